@@ -36,17 +36,46 @@ system = [dependency('threads'), cpp.find_library('dl', required: false)]
 
 subdir('backend')
 
+# Glue mostly hands values on, so -O2 would lengthen its build to save little. A backend that is one
+# unit by the build's own options has one level for all.
+is_one_unit = get_option('unity') == 'on'
+glue_options = get_option('optimization') in ['2', '3'] ? ['optimization=g'] : []
+
+backend_settings = {
+  'dependencies': [is_wheel ? libtorch_beside_wheel : libtorch, backend_dependencies, system],
+  'gnu_symbol_visibility': 'inlineshidden',
+}
+backend_sources = []
+backend_archives = []
+foreach batch : backend_batches
+  if is_one_unit
+    backend_sources += batch['sources']
+  elif batch['sources'].length() > 0
+    # At -Og, GCC takes an empty std::optional for an uninitialised one.
+    quiet = batch['is_glue'] and cpp.get_id() == 'gcc' ? ['-Wno-maybe-uninitialized'] : []
+    level = batch['is_glue'] ? glue_options : []
+    backend_archives += static_library(
+      batch['name'],
+      batch['sources'],
+      cpp_args: backend_arguments + quiet,
+      include_directories: include,
+      override_options: libtorch_options + ['unity=on', 'unity_size=100'] + level,
+      pic: true,
+      kwargs: backend_settings,
+    )
+  endif
+endforeach
+
 backend = shared_library(
   'atenbind_backend',
-  backend_sources + generated_backend,
+  backend_sources + generated_operators,
   cpp_args: backend_arguments,
-  cpp_pch: 'backend/pch/common.h',
   include_directories: include,
-  dependencies: [is_wheel ? libtorch_beside_wheel : libtorch, backend_dependencies, system],
+  link_whole: backend_archives,
   override_options: libtorch_options,
-  gnu_symbol_visibility: 'inlineshidden',
   install: true,
   install_dir: library_folder,
+  kwargs: backend_settings,
 )
 
 front_sources = files(
@@ -58,20 +87,25 @@ front_sources = files(
   'front/typed.c',
 )
 
-front = shared_library(
-  'atenbind',
-  front_sources + generated_front,
-  c_args: [
+front_settings = {
+  'c_args': [
     '-D_GNU_SOURCE',
     '-DATB_BUILDING',
     '-DATB_BUILT_FOR="@0@"'.format(libtorch_version),
     '-DATB_LIBTORCH_ROOT="@0@"'.format(is_wheel ? '' : libtorch_root),
   ],
-  include_directories: include,
-  dependencies: system,
-  gnu_symbol_visibility: 'hidden',
+  'include_directories': include,
+  'dependencies': system,
+  'gnu_symbol_visibility': 'hidden',
+}
+typed = static_library('typed', generated_front, override_options: glue_options, pic: true, kwargs: front_settings)
+front = shared_library(
+  'atenbind',
+  front_sources,
+  link_whole: typed,
   install: true,
   install_dir: library_folder,
+  kwargs: front_settings,
 )
 
 executable(

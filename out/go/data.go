@@ -15,17 +15,29 @@ type Element interface {
 		Float16Bits | Bfloat16Bits | float32 | float64 | complex64 | complex128
 }
 
-func dtypeFor[T Element]() ScalarType {
-	switch any(*new(T)).(type) {
-	case int:
+var elementTypes = typesOf(false, 0, int8(0), int16(0), int32(0), int64(0), uint8(0), uint16(0), uint32(0), uint64(0),
+	Float16Bits(0), Bfloat16Bits(0), float32(0), float64(0), complex64(0), complex128(0))
+
+func typesOf(values ...any) (types []reflect.Type) {
+	for _, value := range values {
+		types = append(types, reflect.TypeOf(value))
+	}
+	return types
+}
+
+func dtypeFor[T Element]() ScalarType { return dtypeOf(reflect.TypeFor[T]()) }
+
+func dtypeOf(element reflect.Type) ScalarType {
+	switch element {
+	case reflect.TypeFor[int]():
 		return Int64
-	case Float16Bits:
+	case reflect.TypeFor[Float16Bits]():
 		return Float16
-	case Bfloat16Bits:
+	case reflect.TypeFor[Bfloat16Bits]():
 		return Bfloat16
 	}
 	// The rest have Go's own names. One that this libtorch lacks is -1, which the shim refuses.
-	return ScalarType(slices.Index(scalarTypeNames, reflect.TypeFor[T]().Name()))
+	return ScalarType(slices.Index(scalarTypeNames, element.Name()))
 }
 
 func bytesOf[T Element](data []T) []byte {

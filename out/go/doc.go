@@ -5,7 +5,7 @@
 // Functions return an error. The methods of a [Tensor] chain, and panic with a [*Error], which
 // [Try] turns back into an error:
 //
-//	x, err := torch.Randn([]int{64, 8})
+//	x, err := torch.Randn([]int{64, 8}) // or torch.RandnOf(64, 8), which panics
 //	h := x.Matmul(w).Add(b).Relu()
 //	s := h.SumDim([]int{1}, torch.SumDimOptions{Keepdim: torch.Some(true)})
 //

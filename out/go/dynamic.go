@@ -24,7 +24,9 @@ type Tuple []any
 type Dict []DictEntry
 
 // A DictEntry is one key of a [Dict], and its value.
-type DictEntry struct{ Key, Value any }
+type DictEntry struct {
+	Key, Value any // dynamic values
+}
 
 // Get returns the value of a key, and whether there is one.
 func (d Dict) Get(key any) (any, bool) {

@@ -10,12 +10,13 @@ import (
 
 // An Error comes from libtorch, or from the checks in front of it.
 type Error struct {
-	Kind     ErrorKind
-	Operator string // such as "add.Tensor", or "ToSlice" for what is no operator; empty if none was reached
-	Message  string
+	Kind     ErrorKind // which of PyTorch's exceptions it is
+	Operator string    // such as "add.Tensor", or "ToSlice" for what is no operator; empty if none was reached
+	Message  string    // what went wrong, with no backtrace
 	native   *abi.NativeError
 }
 
+// Error returns the operator's name and the message.
 func (e *Error) Error() string {
 	if e.Operator == "" {
 		return e.Message

@@ -2,7 +2,10 @@
 
 package torch
 
-import "cmp"
+import (
+	"cmp"
+	"iter"
+)
 
 // A Span is Python's start:stop:step, as an index for [At]. The zero Span is the whole dimension.
 type Span struct{ start, stop, step any }
@@ -14,9 +17,12 @@ type newAxis struct{}
 // Indices for [At], besides integers, bools, tensors, other spans, and slices of integers or bools,
 // which may be nested.
 var (
-	Whole    Span                   // :
-	NewAxis  any  = newAxis{}       // None
-	Ellipsis any  = ellipsis("...") // ...
+	// Whole is Python's colon, which takes all of a dimension.
+	Whole Span
+	// NewAxis is Python's None, which adds a dimension of size 1.
+	NewAxis any = newAxis{}
+	// Ellipsis is Python's three dots, which stand for as many whole dimensions as are needed.
+	Ellipsis any = ellipsis("...")
 )
 
 // Between is start:stop.
@@ -54,6 +60,23 @@ func SetAt(self *Tensor, value any, indices ...any) error {
 
 // SetAt is [SetAt], but panics on an error.
 func (t *Tensor) SetAt(value any, indices ...any) { check(SetAt(t, value, indices...)) }
+
+// Rows yields the index and a view of each slice along the first dimension, as Python's
+// enumerate(t) does. It panics on an error, as for a tensor with no dimensions.
+func (t *Tensor) Rows() iter.Seq2[int, *Tensor] {
+	return func(yield func(int, *Tensor) bool) {
+		shape, err := Shape(t)
+		if err == nil && len(shape) == 0 {
+			err = errorf(KindType, "a tensor with no dimensions has no rows")
+		}
+		check(blame("Rows", err))
+		for i := range shape[0] {
+			if !yield(i, t.At(i)) {
+				return
+			}
+		}
+	}
+}
 
 // The shim would take each of these for an index of another meaning.
 func checkIndices(indices []any) error {

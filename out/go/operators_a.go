@@ -34,6 +34,7 @@ func AbsOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf1c763740e459a91)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -56,6 +57,7 @@ func (t *Tensor) AbsOut(out *Tensor) *Tensor {
 func AbsInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x0b97d8b25302961b)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -100,6 +102,7 @@ func AbsoluteOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x1a94398129cf524c)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -122,6 +125,7 @@ func (t *Tensor) AbsoluteOut(out *Tensor) *Tensor {
 func AbsoluteInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x533f5fc67be23a5e)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -166,6 +170,7 @@ func AcosOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xe4ca17ca0d8b84a5)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -188,6 +193,7 @@ func (t *Tensor) AcosOut(out *Tensor) *Tensor {
 func AcosInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x796fe1e191a3d54f)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -232,6 +238,7 @@ func AcoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x3feadbdcf47d6187)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -254,6 +261,7 @@ func (t *Tensor) AcoshOut(out *Tensor) *Tensor {
 func AcoshInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x54a0672dd45b8add)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -291,6 +299,16 @@ func (t *Tensor) AdaptiveAvgPool1d(outputSize []int) *Tensor {
 	return r1
 }
 
+// AdaptiveAvgPool1dOf averages over 1-d windows that are sized to give output_size. It is
+// [AdaptiveAvgPool1d] with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html
+func (t *Tensor) AdaptiveAvgPool1dOf(outputSize ...int) *Tensor {
+	r1, err := AdaptiveAvgPool1d(t, outputSize)
+	check(err)
+	return r1
+}
+
 // AdaptiveAvgPool1dOut averages over 1-d windows that are sized to give output_size. It writes
 // into given tensors.
 //
@@ -302,6 +320,7 @@ func AdaptiveAvgPool1dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor,
 	call.PutObject(c, self)
 	call.PutInts(c, outputSize)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -339,6 +358,16 @@ func (t *Tensor) AdaptiveAvgPool2d(outputSize []int) *Tensor {
 	return r1
 }
 
+// AdaptiveAvgPool2dOf averages over 2-d windows that are sized to give output_size. It is
+// [AdaptiveAvgPool2d] with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html
+func (t *Tensor) AdaptiveAvgPool2dOf(outputSize ...int) *Tensor {
+	r1, err := AdaptiveAvgPool2d(t, outputSize)
+	check(err)
+	return r1
+}
+
 // AdaptiveAvgPool2dOut averages over 2-d windows that are sized to give output_size. It writes
 // into given tensors.
 //
@@ -350,6 +379,7 @@ func AdaptiveAvgPool2dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor,
 	call.PutObject(c, self)
 	call.PutInts(c, outputSize)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -387,6 +417,16 @@ func (t *Tensor) AdaptiveAvgPool3d(outputSize []int) *Tensor {
 	return r1
 }
 
+// AdaptiveAvgPool3dOf averages over 3-d windows that are sized to give output_size. It is
+// [AdaptiveAvgPool3d] with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html
+func (t *Tensor) AdaptiveAvgPool3dOf(outputSize ...int) *Tensor {
+	r1, err := AdaptiveAvgPool3d(t, outputSize)
+	check(err)
+	return r1
+}
+
 // AdaptiveAvgPool3dOut averages over 3-d windows that are sized to give output_size. It writes
 // into given tensors.
 //
@@ -398,6 +438,7 @@ func AdaptiveAvgPool3dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor,
 	call.PutObject(c, self)
 	call.PutInts(c, outputSize)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -420,6 +461,7 @@ func AdaptiveAvgPool3dBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *T
 	call.PutObject(c, gradOutput)
 	call.PutObject(c, self)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -455,6 +497,17 @@ func (t *Tensor) AdaptiveMaxPool1d(outputSize []int) (*Tensor, *Tensor) {
 	return r1, r2
 }
 
+// AdaptiveMaxPool1dOf finds the maxima, and their places, in 1-d windows that are sized to give
+// output_size. It is [AdaptiveMaxPool1d] with its list spread out and no options, and panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool1d.html
+func (t *Tensor) AdaptiveMaxPool1dOf(outputSize ...int) (*Tensor, *Tensor) {
+	r1, r2, err := AdaptiveMaxPool1d(t, outputSize)
+	check(err)
+	return r1, r2
+}
+
 // AdaptiveMaxPool2d finds the maxima, and their places, in 2-d windows that are sized to give
 // output_size.
 //
@@ -479,6 +532,17 @@ func (t *Tensor) AdaptiveMaxPool2d(outputSize []int) (*Tensor, *Tensor) {
 	return r1, r2
 }
 
+// AdaptiveMaxPool2dOf finds the maxima, and their places, in 2-d windows that are sized to give
+// output_size. It is [AdaptiveMaxPool2d] with its list spread out and no options, and panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html
+func (t *Tensor) AdaptiveMaxPool2dOf(outputSize ...int) (*Tensor, *Tensor) {
+	r1, r2, err := AdaptiveMaxPool2d(t, outputSize)
+	check(err)
+	return r1, r2
+}
+
 // AdaptiveMaxPool2dOut finds the maxima, and their places, in 2-d windows that are sized to give
 // output_size. It writes into given tensors.
 //
@@ -491,6 +555,7 @@ func AdaptiveMaxPool2dOut(self *Tensor, outputSize []int, out *Tensor, indices *
 	call.PutInts(c, outputSize)
 	call.PutObject(c, out)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return out, indices, c.End()
 }
@@ -533,6 +598,7 @@ func AdaptiveMaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, indices *Ten
 	call.PutObject(c, self)
 	call.PutObject(c, indices)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -568,6 +634,17 @@ func (t *Tensor) AdaptiveMaxPool3d(outputSize []int) (*Tensor, *Tensor) {
 	return r1, r2
 }
 
+// AdaptiveMaxPool3dOf finds the maxima, and their places, in 3-d windows that are sized to give
+// output_size. It is [AdaptiveMaxPool3d] with its list spread out and no options, and panics on an
+// error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html
+func (t *Tensor) AdaptiveMaxPool3dOf(outputSize ...int) (*Tensor, *Tensor) {
+	r1, r2, err := AdaptiveMaxPool3d(t, outputSize)
+	check(err)
+	return r1, r2
+}
+
 // AdaptiveMaxPool3dOut finds the maxima, and their places, in 3-d windows that are sized to give
 // output_size. It writes into given tensors.
 //
@@ -580,6 +657,7 @@ func AdaptiveMaxPool3dOut(self *Tensor, outputSize []int, out *Tensor, indices *
 	call.PutInts(c, outputSize)
 	call.PutObject(c, out)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return out, indices, c.End()
 }
@@ -622,6 +700,7 @@ func AdaptiveMaxPool3dBackwardOut(gradOutput *Tensor, self *Tensor, indices *Ten
 	call.PutObject(c, self)
 	call.PutObject(c, indices)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -635,7 +714,8 @@ func (t *Tensor) AdaptiveMaxPool3dBackwardOut(gradOutput *Tensor, indices *Tenso
 
 // AddScalarOptions holds the arguments of [AddScalar] that have a default.
 type AddScalarOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // AddScalar adds other, times alpha, to each element.
@@ -668,7 +748,8 @@ func (t *Tensor) AddScalar(other Scalar, options ...AddScalarOptions) *Tensor {
 
 // AddScalarOutOptions holds the arguments of [AddScalarOut] that have a default.
 type AddScalarOutOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // AddScalarOut adds other, times alpha, to each element. It writes into given tensors.
@@ -686,6 +767,7 @@ func AddScalarOut(self *Tensor, other Scalar, out *Tensor, options ...AddScalarO
 	call.PutScalar(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -702,7 +784,8 @@ func (t *Tensor) AddScalarOut(other Scalar, out *Tensor, options ...AddScalarOut
 
 // AddOptions holds the arguments of [Add] that have a default.
 type AddOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // Add adds other, times alpha, to each element.
@@ -735,7 +818,8 @@ func (t *Tensor) Add(other *Tensor, options ...AddOptions) *Tensor {
 
 // AddOutOptions holds the arguments of [AddOut] that have a default.
 type AddOutOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // AddOut adds other, times alpha, to each element. It writes into given tensors.
@@ -753,6 +837,7 @@ func AddOut(self *Tensor, other *Tensor, out *Tensor, options ...AddOutOptions) 
 	call.PutObject(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -769,7 +854,8 @@ func (t *Tensor) AddOut(other *Tensor, out *Tensor, options ...AddOutOptions) *T
 
 // AddScalarInPlaceOptions holds the arguments of [AddScalarInPlace] that have a default.
 type AddScalarInPlaceOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // AddScalarInPlace adds other, times alpha, to each element. It works in place.
@@ -786,6 +872,7 @@ func AddScalarInPlace(self *Tensor, other Scalar, options ...AddScalarInPlaceOpt
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -802,7 +889,8 @@ func (t *Tensor) AddScalarInPlace(other Scalar, options ...AddScalarInPlaceOptio
 
 // AddInPlaceOptions holds the arguments of [AddInPlace] that have a default.
 type AddInPlaceOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // AddInPlace adds other, times alpha, to each element. It works in place.
@@ -819,6 +907,7 @@ func AddInPlace(self *Tensor, other *Tensor, options ...AddInPlaceOptions) (*Ten
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -835,8 +924,10 @@ func (t *Tensor) AddInPlace(other *Tensor, options ...AddInPlaceOptions) *Tensor
 
 // AddbmmOptions holds the arguments of [Addbmm] that have a default.
 type AddbmmOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // Addbmm sums the matrix products of two batches, and adds that times alpha to self times beta.
@@ -871,8 +962,10 @@ func (t *Tensor) Addbmm(batch1 *Tensor, batch2 *Tensor, options ...AddbmmOptions
 
 // AddbmmOutOptions holds the arguments of [AddbmmOut] that have a default.
 type AddbmmOutOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // AddbmmOut sums the matrix products of two batches, and adds that times alpha to self times beta.
@@ -893,6 +986,7 @@ func AddbmmOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, out *Tensor, option
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -910,8 +1004,10 @@ func (t *Tensor) AddbmmOut(batch1 *Tensor, batch2 *Tensor, out *Tensor, options 
 
 // AddbmmInPlaceOptions holds the arguments of [AddbmmInPlace] that have a default.
 type AddbmmInPlaceOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // AddbmmInPlace sums the matrix products of two batches, and adds that times alpha to self times
@@ -931,6 +1027,7 @@ func AddbmmInPlace(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...Addb
 	call.PutObject(c, batch2)
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -948,7 +1045,8 @@ func (t *Tensor) AddbmmInPlace(batch1 *Tensor, batch2 *Tensor, options ...Addbmm
 
 // AddcdivOptions holds the arguments of [Addcdiv] that have a default.
 type AddcdivOptions struct {
-	Value Scalar // default: 1
+	// Value multiplies the quotient. Default: 1.
+	Value Scalar
 }
 
 // Addcdiv adds value times tensor1 over tensor2 to self, element by element.
@@ -982,7 +1080,8 @@ func (t *Tensor) Addcdiv(tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivOpt
 
 // AddcdivOutOptions holds the arguments of [AddcdivOut] that have a default.
 type AddcdivOutOptions struct {
-	Value Scalar // default: 1
+	// Value multiplies the quotient. Default: 1.
+	Value Scalar
 }
 
 // AddcdivOut adds value times tensor1 over tensor2 to self, element by element. It writes into
@@ -1002,6 +1101,7 @@ func AddcdivOut(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, out *Tensor, opt
 	call.PutObject(c, tensor2)
 	call.PutScalarOrNil(c, o.Value)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1018,7 +1118,8 @@ func (t *Tensor) AddcdivOut(tensor1 *Tensor, tensor2 *Tensor, out *Tensor, optio
 
 // AddcdivInPlaceOptions holds the arguments of [AddcdivInPlace] that have a default.
 type AddcdivInPlaceOptions struct {
-	Value Scalar // default: 1
+	// Value multiplies the quotient. Default: 1.
+	Value Scalar
 }
 
 // AddcdivInPlace adds value times tensor1 over tensor2 to self, element by element. It works in
@@ -1037,6 +1138,7 @@ func AddcdivInPlace(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...A
 	call.PutObject(c, tensor1)
 	call.PutObject(c, tensor2)
 	call.PutScalarOrNil(c, o.Value)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1053,7 +1155,8 @@ func (t *Tensor) AddcdivInPlace(tensor1 *Tensor, tensor2 *Tensor, options ...Add
 
 // AddcmulOptions holds the arguments of [Addcmul] that have a default.
 type AddcmulOptions struct {
-	Value Scalar // default: 1
+	// Value multiplies the product. Default: 1.
+	Value Scalar
 }
 
 // Addcmul adds value times tensor1 times tensor2 to self, element by element.
@@ -1087,7 +1190,8 @@ func (t *Tensor) Addcmul(tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulOpt
 
 // AddcmulOutOptions holds the arguments of [AddcmulOut] that have a default.
 type AddcmulOutOptions struct {
-	Value Scalar // default: 1
+	// Value multiplies the product. Default: 1.
+	Value Scalar
 }
 
 // AddcmulOut adds value times tensor1 times tensor2 to self, element by element. It writes into
@@ -1107,6 +1211,7 @@ func AddcmulOut(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, out *Tensor, opt
 	call.PutObject(c, tensor2)
 	call.PutScalarOrNil(c, o.Value)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1123,7 +1228,8 @@ func (t *Tensor) AddcmulOut(tensor1 *Tensor, tensor2 *Tensor, out *Tensor, optio
 
 // AddcmulInPlaceOptions holds the arguments of [AddcmulInPlace] that have a default.
 type AddcmulInPlaceOptions struct {
-	Value Scalar // default: 1
+	// Value multiplies the product. Default: 1.
+	Value Scalar
 }
 
 // AddcmulInPlace adds value times tensor1 times tensor2 to self, element by element. It works in
@@ -1142,6 +1248,7 @@ func AddcmulInPlace(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...A
 	call.PutObject(c, tensor1)
 	call.PutObject(c, tensor2)
 	call.PutScalarOrNil(c, o.Value)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1158,8 +1265,10 @@ func (t *Tensor) AddcmulInPlace(tensor1 *Tensor, tensor2 *Tensor, options ...Add
 
 // AddmmOptions holds the arguments of [Addmm] that have a default.
 type AddmmOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // Addmm adds alpha times the product of two matrices to beta times self.
@@ -1194,8 +1303,10 @@ func (t *Tensor) Addmm(mat1 *Tensor, mat2 *Tensor, options ...AddmmOptions) *Ten
 
 // AddmmDtypeOptions holds the arguments of [AddmmDtype] that have a default.
 type AddmmDtypeOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // AddmmDtype adds alpha times the product of two matrices to beta times self.
@@ -1231,8 +1342,10 @@ func (t *Tensor) AddmmDtype(mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, opt
 
 // AddmmDtypeOutOptions holds the arguments of [AddmmDtypeOut] that have a default.
 type AddmmDtypeOutOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // AddmmDtypeOut adds alpha times the product of two matrices to beta times self. It writes into
@@ -1254,6 +1367,7 @@ func AddmmDtypeOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, outDtype ScalarType
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1270,8 +1384,10 @@ func (t *Tensor) AddmmDtypeOut(mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, 
 
 // AddmmOutOptions holds the arguments of [AddmmOut] that have a default.
 type AddmmOutOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // AddmmOut adds alpha times the product of two matrices to beta times self. It writes into given
@@ -1292,6 +1408,7 @@ func AddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1308,8 +1425,10 @@ func (t *Tensor) AddmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...Ad
 
 // AddmmInPlaceOptions holds the arguments of [AddmmInPlace] that have a default.
 type AddmmInPlaceOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // AddmmInPlace adds alpha times the product of two matrices to beta times self. It works in place.
@@ -1328,6 +1447,7 @@ func AddmmInPlace(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...AddmmInPl
 	call.PutObject(c, mat2)
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1344,8 +1464,10 @@ func (t *Tensor) AddmmInPlace(mat1 *Tensor, mat2 *Tensor, options ...AddmmInPlac
 
 // AddmvOptions holds the arguments of [Addmv] that have a default.
 type AddmvOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // Addmv adds alpha times a matrix-vector product to beta times self.
@@ -1380,8 +1502,10 @@ func (t *Tensor) Addmv(mat *Tensor, vec *Tensor, options ...AddmvOptions) *Tenso
 
 // AddmvOutOptions holds the arguments of [AddmvOut] that have a default.
 type AddmvOutOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // AddmvOut adds alpha times a matrix-vector product to beta times self. It writes into given
@@ -1402,6 +1526,7 @@ func AddmvOut(self *Tensor, mat *Tensor, vec *Tensor, out *Tensor, options ...Ad
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1418,8 +1543,10 @@ func (t *Tensor) AddmvOut(mat *Tensor, vec *Tensor, out *Tensor, options ...Addm
 
 // AddmvInPlaceOptions holds the arguments of [AddmvInPlace] that have a default.
 type AddmvInPlaceOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // AddmvInPlace adds alpha times a matrix-vector product to beta times self. It works in place.
@@ -1438,6 +1565,7 @@ func AddmvInPlace(self *Tensor, mat *Tensor, vec *Tensor, options ...AddmvInPlac
 	call.PutObject(c, vec)
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1454,8 +1582,10 @@ func (t *Tensor) AddmvInPlace(mat *Tensor, vec *Tensor, options ...AddmvInPlaceO
 
 // AddrOptions holds the arguments of [Addr] that have a default.
 type AddrOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // Addr adds alpha times two vectors' outer product to beta times self.
@@ -1490,8 +1620,10 @@ func (t *Tensor) Addr(vec1 *Tensor, vec2 *Tensor, options ...AddrOptions) *Tenso
 
 // AddrOutOptions holds the arguments of [AddrOut] that have a default.
 type AddrOutOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // AddrOut adds alpha times two vectors' outer product to beta times self. It writes into given
@@ -1512,6 +1644,7 @@ func AddrOut(self *Tensor, vec1 *Tensor, vec2 *Tensor, out *Tensor, options ...A
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1528,8 +1661,10 @@ func (t *Tensor) AddrOut(vec1 *Tensor, vec2 *Tensor, out *Tensor, options ...Add
 
 // AddrInPlaceOptions holds the arguments of [AddrInPlace] that have a default.
 type AddrInPlaceOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // AddrInPlace adds alpha times two vectors' outer product to beta times self. It works in place.
@@ -1548,6 +1683,7 @@ func AddrInPlace(self *Tensor, vec1 *Tensor, vec2 *Tensor, options ...AddrInPlac
 	call.PutObject(c, vec2)
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1620,6 +1756,7 @@ func AffineGridGeneratorOut(theta *Tensor, size []int, alignCorners bool, out *T
 	call.PutInts(c, size)
 	call.PutBool(c, alignCorners)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1694,6 +1831,7 @@ func AliasCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x7692f37e7ebcf227)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1738,6 +1876,7 @@ func AllOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xb77c49878627512c)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1754,7 +1893,8 @@ func (t *Tensor) AllOut(out *Tensor) *Tensor {
 
 // AllDimOptions holds the arguments of [AllDim] that have a default.
 type AllDimOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // AllDim tells whether every element is true, overall or along dimensions.
@@ -1787,8 +1927,10 @@ func (t *Tensor) AllDim(dim int, options ...AllDimOptions) *Tensor {
 
 // AllDimsOptions holds the arguments of [AllDims] that have a default.
 type AllDimsOptions struct {
-	Dim     []int     // default: None
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // AllDims tells whether every element is true, overall or along dimensions.
@@ -1821,8 +1963,10 @@ func (t *Tensor) AllDims(options ...AllDimsOptions) *Tensor {
 
 // AllDimsOutOptions holds the arguments of [AllDimsOut] that have a default.
 type AllDimsOutOptions struct {
-	Dim     []int     // default: None
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // AllDimsOut tells whether every element is true, overall or along dimensions. It writes into
@@ -1841,6 +1985,7 @@ func AllDimsOut(self *Tensor, out *Tensor, options ...AllDimsOutOptions) (*Tenso
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1857,7 +2002,8 @@ func (t *Tensor) AllDimsOut(out *Tensor, options ...AllDimsOutOptions) *Tensor {
 
 // AllDimOutOptions holds the arguments of [AllDimOut] that have a default.
 type AllDimOutOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // AllDimOut tells whether every element is true, overall or along dimensions. It writes into given
@@ -1876,6 +2022,7 @@ func AllDimOut(self *Tensor, dim int, out *Tensor, options ...AllDimOutOptions) 
 	call.PutInt(c, dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1892,9 +2039,12 @@ func (t *Tensor) AllDimOut(dim int, out *Tensor, options ...AllDimOutOptions) *T
 
 // AllcloseOptions holds the arguments of [Allclose] that have a default.
 type AllcloseOptions struct {
-	Rtol     Opt[float64] // default: 1e-05
-	Atol     Opt[float64] // default: 1e-08
-	EqualNan Opt[bool]    // default: false
+	// Rtol is the further difference allowed, as a share of the second tensor. Default: 1e-05.
+	Rtol Opt[float64]
+	// Atol is the difference that is allowed at any size. Default: 1e-08.
+	Atol Opt[float64]
+	// EqualNan counts two NaNs as equal. Default: false.
+	EqualNan Opt[bool]
 }
 
 // Allclose tells whether every element is within atol, plus rtol times other's magnitude, of
@@ -1965,6 +2115,7 @@ func AlphaDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutFloat(c, p)
 	call.PutBool(c, train)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1981,8 +2132,10 @@ func (t *Tensor) AlphaDropoutInPlace(p float64, train bool) *Tensor {
 
 // AmaxOptions holds the arguments of [Amax] that have a default.
 type AmaxOptions struct {
-	Dim     []int     // default: []
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: [].
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // Amax finds the largest values along dimensions, without their indices.
@@ -2015,8 +2168,10 @@ func (t *Tensor) Amax(options ...AmaxOptions) *Tensor {
 
 // AmaxOutOptions holds the arguments of [AmaxOut] that have a default.
 type AmaxOutOptions struct {
-	Dim     []int     // default: []
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: [].
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // AmaxOut finds the largest values along dimensions, without their indices. It writes into given
@@ -2035,6 +2190,7 @@ func AmaxOut(self *Tensor, out *Tensor, options ...AmaxOutOptions) (*Tensor, err
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2051,8 +2207,10 @@ func (t *Tensor) AmaxOut(out *Tensor, options ...AmaxOutOptions) *Tensor {
 
 // AminOptions holds the arguments of [Amin] that have a default.
 type AminOptions struct {
-	Dim     []int     // default: []
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: [].
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // Amin finds the smallest values along dimensions, without their indices.
@@ -2085,8 +2243,10 @@ func (t *Tensor) Amin(options ...AminOptions) *Tensor {
 
 // AminOutOptions holds the arguments of [AminOut] that have a default.
 type AminOutOptions struct {
-	Dim     []int     // default: []
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: [].
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // AminOut finds the smallest values along dimensions, without their indices. It writes into given
@@ -2105,6 +2265,7 @@ func AminOut(self *Tensor, out *Tensor, options ...AminOutOptions) (*Tensor, err
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2121,8 +2282,10 @@ func (t *Tensor) AminOut(out *Tensor, options ...AminOutOptions) *Tensor {
 
 // AminmaxOptions holds the arguments of [Aminmax] that have a default.
 type AminmaxOptions struct {
-	Dim     Opt[int]  // default: None
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // Aminmax finds both the smallest and the largest values in one pass.
@@ -2155,8 +2318,10 @@ func (t *Tensor) Aminmax(options ...AminmaxOptions) (min *Tensor, max *Tensor) {
 
 // AminmaxOutOptions holds the arguments of [AminmaxOut] that have a default.
 type AminmaxOutOptions struct {
-	Dim     Opt[int]  // default: None
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // AminmaxOut finds both the smallest and the largest values in one pass. It writes into given
@@ -2176,6 +2341,7 @@ func AminmaxOut(self *Tensor, min *Tensor, max *Tensor, options ...AminmaxOutOpt
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, min)
 	call.PutObject(c, max)
+	c.NoteWrites()
 	c.Run()
 	return min, max, c.End()
 }
@@ -2220,6 +2386,7 @@ func AngleOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x44e77c33d26e6d68)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2266,6 +2433,7 @@ func AnyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x7710e95f2b0e4223)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2282,7 +2450,8 @@ func (t *Tensor) AnyOut(out *Tensor) *Tensor {
 
 // AnyDimOptions holds the arguments of [AnyDim] that have a default.
 type AnyDimOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // AnyDim tells whether some element is true, overall or along dimensions.
@@ -2315,8 +2484,10 @@ func (t *Tensor) AnyDim(dim int, options ...AnyDimOptions) *Tensor {
 
 // AnyDimsOptions holds the arguments of [AnyDims] that have a default.
 type AnyDimsOptions struct {
-	Dim     []int     // default: None
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // AnyDims tells whether some element is true, overall or along dimensions.
@@ -2349,8 +2520,10 @@ func (t *Tensor) AnyDims(options ...AnyDimsOptions) *Tensor {
 
 // AnyDimsOutOptions holds the arguments of [AnyDimsOut] that have a default.
 type AnyDimsOutOptions struct {
-	Dim     []int     // default: None
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // AnyDimsOut tells whether some element is true, overall or along dimensions. It writes into given
@@ -2369,6 +2542,7 @@ func AnyDimsOut(self *Tensor, out *Tensor, options ...AnyDimsOutOptions) (*Tenso
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2385,7 +2559,8 @@ func (t *Tensor) AnyDimsOut(out *Tensor, options ...AnyDimsOutOptions) *Tensor {
 
 // AnyDimOutOptions holds the arguments of [AnyDimOut] that have a default.
 type AnyDimOutOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // AnyDimOut tells whether some element is true, overall or along dimensions. It writes into given
@@ -2404,6 +2579,7 @@ func AnyDimOut(self *Tensor, dim int, out *Tensor, options ...AnyDimOutOptions) 
 	call.PutInt(c, dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2420,10 +2596,14 @@ func (t *Tensor) AnyDimOut(dim int, out *Tensor, options ...AnyDimOutOptions) *T
 
 // ArangeOptions holds the arguments of [Arange] that have a default.
 type ArangeOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // Arange counts from start by step, stopping short of end.
@@ -2455,16 +2635,21 @@ func ArangeOut(end Scalar, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xd77ac165802172c9)
 	call.PutScalar(c, end)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ArangeStartOptions holds the arguments of [ArangeStart] that have a default.
 type ArangeStartOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // ArangeStart counts from start by step, stopping short of end.
@@ -2490,7 +2675,8 @@ func ArangeStart(start Scalar, end Scalar, options ...ArangeStartOptions) (*Tens
 
 // ArangeStepOutOptions holds the arguments of [ArangeStepOut] that have a default.
 type ArangeStepOutOptions struct {
-	Step Scalar // default: 1
+	// Step is the distance from one value to the next. Default: 1.
+	Step Scalar
 }
 
 // ArangeStepOut counts from start by step, stopping short of end. It writes into given tensors.
@@ -2508,17 +2694,23 @@ func ArangeStepOut(start Scalar, end Scalar, out *Tensor, options ...ArangeStepO
 	call.PutScalar(c, end)
 	call.PutScalarOrNil(c, o.Step)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ArangeStepOptions holds the arguments of [ArangeStep] that have a default.
 type ArangeStepOptions struct {
-	Step      Scalar          // default: 1
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Step is the distance from one value to the next. Default: 1.
+	Step Scalar
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // ArangeStep counts from start by step, stopping short of end.
@@ -2573,6 +2765,7 @@ func ArccosOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x164762a66607955e)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2595,6 +2788,7 @@ func (t *Tensor) ArccosOut(out *Tensor) *Tensor {
 func ArccosInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x5917ee6f4adfb12c)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2639,6 +2833,7 @@ func ArccoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x1c6b58cad567b21a)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2661,6 +2856,7 @@ func (t *Tensor) ArccoshOut(out *Tensor) *Tensor {
 func ArccoshInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x6ea630d4e85ec028)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2705,6 +2901,7 @@ func ArcsinOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x07f5b45e07a3d07d)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2727,6 +2924,7 @@ func (t *Tensor) ArcsinOut(out *Tensor) *Tensor {
 func ArcsinInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9b8ee866ecceba37)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2771,6 +2969,7 @@ func ArcsinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xb604b58994c457bf)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2793,6 +2992,7 @@ func (t *Tensor) ArcsinhOut(out *Tensor) *Tensor {
 func ArcsinhInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xcbb99c8446b10a85)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2837,6 +3037,7 @@ func ArctanOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x1c35c37c81bfa3ea)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2885,6 +3086,7 @@ func Arctan2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2909,6 +3111,7 @@ func Arctan2InPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x41ce6327ef1cb4e3)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2931,6 +3134,7 @@ func (t *Tensor) Arctan2InPlace(other *Tensor) *Tensor {
 func ArctanInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xab0f0b6faf5ab518)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2976,6 +3180,7 @@ func ArctanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x85c37569c2db0c0e)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2998,6 +3203,7 @@ func (t *Tensor) ArctanhOut(out *Tensor) *Tensor {
 func ArctanhInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xdd4152aaeb2660fc)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3014,8 +3220,10 @@ func (t *Tensor) ArctanhInPlace() *Tensor {
 
 // ArgmaxOptions holds the arguments of [Argmax] that have a default.
 type ArgmaxOptions struct {
-	Dim     Opt[int]  // default: None
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // Argmax finds where the largest value is, along a dimension or in the flattened tensor.
@@ -3048,8 +3256,10 @@ func (t *Tensor) Argmax(options ...ArgmaxOptions) *Tensor {
 
 // ArgmaxOutOptions holds the arguments of [ArgmaxOut] that have a default.
 type ArgmaxOutOptions struct {
-	Dim     Opt[int]  // default: None
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // ArgmaxOut finds where the largest value is, along a dimension or in the flattened tensor. It
@@ -3068,6 +3278,7 @@ func ArgmaxOut(self *Tensor, out *Tensor, options ...ArgmaxOutOptions) (*Tensor,
 	call.PutIntOpt(c, o.Dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3085,8 +3296,10 @@ func (t *Tensor) ArgmaxOut(out *Tensor, options ...ArgmaxOutOptions) *Tensor {
 
 // ArgminOptions holds the arguments of [Argmin] that have a default.
 type ArgminOptions struct {
-	Dim     Opt[int]  // default: None
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // Argmin finds where the smallest value is, along a dimension or in the flattened tensor.
@@ -3119,8 +3332,10 @@ func (t *Tensor) Argmin(options ...ArgminOptions) *Tensor {
 
 // ArgminOutOptions holds the arguments of [ArgminOut] that have a default.
 type ArgminOutOptions struct {
-	Dim     Opt[int]  // default: None
-	Keepdim Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // ArgminOut finds where the smallest value is, along a dimension or in the flattened tensor. It
@@ -3139,6 +3354,7 @@ func ArgminOut(self *Tensor, out *Tensor, options ...ArgminOutOptions) (*Tensor,
 	call.PutIntOpt(c, o.Dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3156,8 +3372,10 @@ func (t *Tensor) ArgminOut(out *Tensor, options ...ArgminOutOptions) *Tensor {
 
 // ArgsortOptions holds the arguments of [Argsort] that have a default.
 type ArgsortOptions struct {
-	Dim        Opt[int]  // default: -1
-	Descending Opt[bool] // default: false
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Descending puts the largest first. Default: false.
+	Descending Opt[bool]
 }
 
 // Argsort finds the order of indices that would sort a dimension.
@@ -3190,8 +3408,10 @@ func (t *Tensor) Argsort(options ...ArgsortOptions) *Tensor {
 
 // ArgsortStableOptions holds the arguments of [ArgsortStable] that have a default.
 type ArgsortStableOptions struct {
-	Dim        Opt[int]  // default: -1
-	Descending Opt[bool] // default: false
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Descending puts the largest first. Default: false.
+	Descending Opt[bool]
 }
 
 // ArgsortStable finds the order of indices that would sort a dimension.
@@ -3225,8 +3445,10 @@ func (t *Tensor) ArgsortStable(stable bool, options ...ArgsortStableOptions) *Te
 
 // ArgsortStableOutOptions holds the arguments of [ArgsortStableOut] that have a default.
 type ArgsortStableOutOptions struct {
-	Dim        Opt[int]  // default: -1
-	Descending Opt[bool] // default: false
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Descending puts the largest first. Default: false.
+	Descending Opt[bool]
 }
 
 // ArgsortStableOut finds the order of indices that would sort a dimension. It writes into given
@@ -3246,6 +3468,7 @@ func ArgsortStableOut(self *Tensor, stable bool, out *Tensor, options ...Argsort
 	call.PutIntOpt(c, o.Dim)
 	call.PutBoolOpt(c, o.Descending)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3285,7 +3508,8 @@ func (t *Tensor) Argwhere() *Tensor {
 
 // AsStridedOptions holds the arguments of [AsStrided] that have a default.
 type AsStridedOptions struct {
-	StorageOffset Opt[int] // default: None
+	// StorageOffset is the index in the storage of the first element. Default: None.
+	StorageOffset Opt[int]
 }
 
 // AsStrided views a tensor's storage with any sizes, strides and offset.
@@ -3319,7 +3543,8 @@ func (t *Tensor) AsStrided(size []int, stride []int, options ...AsStridedOptions
 
 // AsStridedInPlaceOptions holds the arguments of [AsStridedInPlace] that have a default.
 type AsStridedInPlaceOptions struct {
-	StorageOffset Opt[int] // default: None
+	// StorageOffset is the index in the storage of the first element. Default: None.
+	StorageOffset Opt[int]
 }
 
 // AsStridedInPlace views a tensor's storage with any sizes, strides and offset. It works in place.
@@ -3337,6 +3562,7 @@ func AsStridedInPlace(self *Tensor, size []int, stride []int, options ...AsStrid
 	call.PutInts(c, size)
 	call.PutInts(c, stride)
 	call.PutIntOpt(c, o.StorageOffset)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3353,7 +3579,8 @@ func (t *Tensor) AsStridedInPlace(size []int, stride []int, options ...AsStrided
 
 // AsStridedCopyOptions holds the arguments of [AsStridedCopy] that have a default.
 type AsStridedCopyOptions struct {
-	StorageOffset Opt[int] // default: None
+	// StorageOffset is the index in the storage of the first element. Default: None.
+	StorageOffset Opt[int]
 }
 
 // AsStridedCopy gives what as_strided does, but in new memory.
@@ -3383,7 +3610,8 @@ func (t *Tensor) AsStridedCopy(size []int, stride []int, options ...AsStridedCop
 
 // AsStridedCopyOutOptions holds the arguments of [AsStridedCopyOut] that have a default.
 type AsStridedCopyOutOptions struct {
-	StorageOffset Opt[int] // default: None
+	// StorageOffset is the index in the storage of the first element. Default: None.
+	StorageOffset Opt[int]
 }
 
 // AsStridedCopyOut gives what as_strided does, but in new memory. It writes into given tensors.
@@ -3400,6 +3628,7 @@ func AsStridedCopyOut(self *Tensor, size []int, stride []int, out *Tensor, optio
 	call.PutInts(c, stride)
 	call.PutIntOpt(c, o.StorageOffset)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3414,7 +3643,8 @@ func (t *Tensor) AsStridedCopyOut(size []int, stride []int, out *Tensor, options
 
 // AsStridedScatterOptions holds the arguments of [AsStridedScatter] that have a default.
 type AsStridedScatterOptions struct {
-	StorageOffset Opt[int] // default: None
+	// StorageOffset is the index in the storage of the first element. Default: None.
+	StorageOffset Opt[int]
 }
 
 // AsStridedScatter copies self, with src written over the part that as_strided would view.
@@ -3449,7 +3679,8 @@ func (t *Tensor) AsStridedScatter(src *Tensor, size []int, stride []int, options
 
 // AsStridedScatterOutOptions holds the arguments of [AsStridedScatterOut] that have a default.
 type AsStridedScatterOutOptions struct {
-	StorageOffset Opt[int] // default: None
+	// StorageOffset is the index in the storage of the first element. Default: None.
+	StorageOffset Opt[int]
 }
 
 // AsStridedScatterOut copies self, with src written over the part that as_strided would view. It
@@ -3470,6 +3701,7 @@ func AsStridedScatterOut(self *Tensor, src *Tensor, size []int, stride []int, ou
 	call.PutInts(c, stride)
 	call.PutIntOpt(c, o.StorageOffset)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3514,6 +3746,7 @@ func AsinOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x0709d6e43999ffe2)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3536,6 +3769,7 @@ func (t *Tensor) AsinOut(out *Tensor) *Tensor {
 func AsinInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x23707d47d3bfadc0)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3580,6 +3814,7 @@ func AsinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xd6ee4defa6363626)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3602,6 +3837,7 @@ func (t *Tensor) AsinhOut(out *Tensor) *Tensor {
 func AsinhInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x80886f0492a64224)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3646,6 +3882,7 @@ func AtanOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x024396cf3c2263c5)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3694,6 +3931,7 @@ func Atan2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3718,6 +3956,7 @@ func Atan2InPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x6a950bf9969e94f4)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3740,6 +3979,7 @@ func (t *Tensor) Atan2InPlace(other *Tensor) *Tensor {
 func AtanInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x2b8023f6c9ce642f)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3784,6 +4024,7 @@ func AtanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x19ccb98685077ba7)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3806,6 +4047,7 @@ func (t *Tensor) AtanhOut(out *Tensor) *Tensor {
 func AtanhInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x4bae83ea8d4421bd)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3924,10 +4166,14 @@ func Atleast3dSequence(tensors []*Tensor) ([]*Tensor, error) {
 
 // AvgPool1dOptions holds the arguments of [AvgPool1d] that have a default.
 type AvgPool1dOptions struct {
-	Stride          []int     // default: []
-	Padding         []int     // default: [0]
-	CeilMode        Opt[bool] // default: false
-	CountIncludePad Opt[bool] // default: true
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
+	// CountIncludePad counts the padding in each average. Default: true.
+	CountIncludePad Opt[bool]
 }
 
 // AvgPool1d averages over a sliding 1-d window.
@@ -3963,10 +4209,14 @@ func (t *Tensor) AvgPool1d(kernelSize []int, options ...AvgPool1dOptions) *Tenso
 
 // AvgPool1dOutOptions holds the arguments of [AvgPool1dOut] that have a default.
 type AvgPool1dOutOptions struct {
-	Stride          []int     // default: []
-	Padding         []int     // default: [0]
-	CeilMode        Opt[bool] // default: false
-	CountIncludePad Opt[bool] // default: true
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
+	// CountIncludePad counts the padding in each average. Default: true.
+	CountIncludePad Opt[bool]
 }
 
 // AvgPool1dOut averages over a sliding 1-d window. It writes into given tensors.
@@ -3987,6 +4237,7 @@ func AvgPool1dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPoo
 	call.PutBoolOpt(c, o.CeilMode)
 	call.PutBoolOpt(c, o.CountIncludePad)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4004,11 +4255,16 @@ func (t *Tensor) AvgPool1dOut(kernelSize []int, out *Tensor, options ...AvgPool1
 
 // AvgPool2dOptions holds the arguments of [AvgPool2d] that have a default.
 type AvgPool2dOptions struct {
-	Stride          []int     // default: []
-	Padding         []int     // default: [0, 0]
-	CeilMode        Opt[bool] // default: false
-	CountIncludePad Opt[bool] // default: true
-	DivisorOverride Opt[int]  // default: None
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
+	// CountIncludePad counts the padding in each average. Default: true.
+	CountIncludePad Opt[bool]
+	// DivisorOverride divides each sum, in place of the window's size. Default: None.
+	DivisorOverride Opt[int]
 }
 
 // AvgPool2d averages over a sliding 2-d window.
@@ -4045,11 +4301,16 @@ func (t *Tensor) AvgPool2d(kernelSize []int, options ...AvgPool2dOptions) *Tenso
 
 // AvgPool2dOutOptions holds the arguments of [AvgPool2dOut] that have a default.
 type AvgPool2dOutOptions struct {
-	Stride          []int     // default: []
-	Padding         []int     // default: [0, 0]
-	CeilMode        Opt[bool] // default: false
-	CountIncludePad Opt[bool] // default: true
-	DivisorOverride Opt[int]  // default: None
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
+	// CountIncludePad counts the padding in each average. Default: true.
+	CountIncludePad Opt[bool]
+	// DivisorOverride divides each sum, in place of the window's size. Default: None.
+	DivisorOverride Opt[int]
 }
 
 // AvgPool2dOut averages over a sliding 2-d window. It writes into given tensors.
@@ -4071,6 +4332,7 @@ func AvgPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPoo
 	call.PutBoolOpt(c, o.CountIncludePad)
 	call.PutIntOpt(c, o.DivisorOverride)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4124,6 +4386,7 @@ func AvgPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, st
 	call.PutBool(c, countIncludePad)
 	call.PutIntOpt(c, divisorOverride)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -4137,11 +4400,16 @@ func (t *Tensor) AvgPool2dBackwardOut(gradOutput *Tensor, kernelSize []int, stri
 
 // AvgPool3dOptions holds the arguments of [AvgPool3d] that have a default.
 type AvgPool3dOptions struct {
-	Stride          []int     // default: []
-	Padding         []int     // default: [0, 0, 0]
-	CeilMode        Opt[bool] // default: false
-	CountIncludePad Opt[bool] // default: true
-	DivisorOverride Opt[int]  // default: None
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
+	// CountIncludePad counts the padding in each average. Default: true.
+	CountIncludePad Opt[bool]
+	// DivisorOverride divides each sum, in place of the window's size. Default: None.
+	DivisorOverride Opt[int]
 }
 
 // AvgPool3d averages over a sliding 3-d window.
@@ -4178,11 +4446,16 @@ func (t *Tensor) AvgPool3d(kernelSize []int, options ...AvgPool3dOptions) *Tenso
 
 // AvgPool3dOutOptions holds the arguments of [AvgPool3dOut] that have a default.
 type AvgPool3dOutOptions struct {
-	Stride          []int     // default: []
-	Padding         []int     // default: [0, 0, 0]
-	CeilMode        Opt[bool] // default: false
-	CountIncludePad Opt[bool] // default: true
-	DivisorOverride Opt[int]  // default: None
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
+	// CountIncludePad counts the padding in each average. Default: true.
+	CountIncludePad Opt[bool]
+	// DivisorOverride divides each sum, in place of the window's size. Default: None.
+	DivisorOverride Opt[int]
 }
 
 // AvgPool3dOut averages over a sliding 3-d window. It writes into given tensors.
@@ -4204,6 +4477,7 @@ func AvgPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPoo
 	call.PutBoolOpt(c, o.CountIncludePad)
 	call.PutIntOpt(c, o.DivisorOverride)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4257,6 +4531,7 @@ func AvgPool3dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, st
 	call.PutBool(c, countIncludePad)
 	call.PutIntOpt(c, divisorOverride)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }

@@ -6,8 +6,10 @@ import "atenbind/torch/internal/call"
 
 // BaddbmmOptions holds the arguments of [Baddbmm] that have a default.
 type BaddbmmOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // Baddbmm adds alpha times the matrix products of two batches to beta times self.
@@ -42,8 +44,10 @@ func (t *Tensor) Baddbmm(batch1 *Tensor, batch2 *Tensor, options ...BaddbmmOptio
 
 // BaddbmmDtypeOptions holds the arguments of [BaddbmmDtype] that have a default.
 type BaddbmmDtypeOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // BaddbmmDtype adds alpha times the matrix products of two batches to beta times self.
@@ -79,8 +83,10 @@ func (t *Tensor) BaddbmmDtype(batch1 *Tensor, batch2 *Tensor, outDtype ScalarTyp
 
 // BaddbmmDtypeOutOptions holds the arguments of [BaddbmmDtypeOut] that have a default.
 type BaddbmmDtypeOutOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // BaddbmmDtypeOut adds alpha times the matrix products of two batches to beta times self. It
@@ -102,6 +108,7 @@ func BaddbmmDtypeOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, outDtype Scal
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -119,8 +126,10 @@ func (t *Tensor) BaddbmmDtypeOut(batch1 *Tensor, batch2 *Tensor, outDtype Scalar
 
 // BaddbmmOutOptions holds the arguments of [BaddbmmOut] that have a default.
 type BaddbmmOutOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // BaddbmmOut adds alpha times the matrix products of two batches to beta times self. It writes
@@ -141,6 +150,7 @@ func BaddbmmOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, out *Tensor, optio
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -157,8 +167,10 @@ func (t *Tensor) BaddbmmOut(batch1 *Tensor, batch2 *Tensor, out *Tensor, options
 
 // BaddbmmInPlaceOptions holds the arguments of [BaddbmmInPlace] that have a default.
 type BaddbmmInPlaceOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // BaddbmmInPlace adds alpha times the matrix products of two batches to beta times self. It works
@@ -178,6 +190,7 @@ func BaddbmmInPlace(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...Bad
 	call.PutObject(c, batch2)
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -194,10 +207,14 @@ func (t *Tensor) BaddbmmInPlace(batch1 *Tensor, batch2 *Tensor, options ...Baddb
 
 // BartlettWindowOptions holds the arguments of [BartlettWindow] that have a default.
 type BartlettWindowOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // BartlettWindow makes a triangular window for signal processing.
@@ -229,16 +246,21 @@ func BartlettWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x93e82c2e62e98e17)
 	call.PutInt(c, windowLength)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // BartlettWindowPeriodicOptions holds the arguments of [BartlettWindowPeriodic] that have a default.
 type BartlettWindowPeriodicOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // BartlettWindowPeriodic makes a triangular window for signal processing.
@@ -273,6 +295,7 @@ func BartlettWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*T
 	call.PutInt(c, windowLength)
 	call.PutBool(c, periodic)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -373,6 +396,7 @@ func BatchNormBackwardElemtOut(gradOut *Tensor, input *Tensor, mean *Tensor, inv
 	call.PutObject(c, sumDyXmu)
 	call.PutObject(c, count)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -425,6 +449,7 @@ func BatchNormBackwardReduceOut(gradOut *Tensor, input *Tensor, mean *Tensor, in
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
 	call.PutObject(c, out3)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, out3, c.End()
 }
@@ -470,6 +495,7 @@ func BatchNormElemtOut(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor
 	call.PutObject(c, invstd)
 	call.PutFloat(c, eps)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -520,6 +546,7 @@ func BatchNormGatherStatsOut(input *Tensor, mean *Tensor, invstd *Tensor, runnin
 	call.PutInt(c, count)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -570,6 +597,7 @@ func BatchNormGatherStatsWithCountsOut(input *Tensor, mean *Tensor, invstd *Tens
 	call.PutObject(c, counts)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -609,6 +637,7 @@ func BatchNormStatsOut(input *Tensor, eps float64, out0 *Tensor, out1 *Tensor) (
 	call.PutFloat(c, eps)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -651,6 +680,7 @@ func BatchNormUpdateStatsOut(input *Tensor, runningMean *Tensor, runningVar *Ten
 	call.PutFloat(c, momentum)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -664,7 +694,8 @@ func (t *Tensor) BatchNormUpdateStatsOut(runningMean *Tensor, runningVar *Tensor
 
 // BernoulliOptions holds the arguments of [Bernoulli] that have a default.
 type BernoulliOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // Bernoulli draws ones with the given probabilities, and zeros otherwise.
@@ -696,7 +727,8 @@ func (t *Tensor) Bernoulli(options ...BernoulliOptions) *Tensor {
 
 // BernoulliTensorOptions holds the arguments of [BernoulliTensor] that have a default.
 type BernoulliTensorOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // BernoulliTensor draws ones with the given probabilities, and zeros otherwise.
@@ -729,7 +761,8 @@ func (t *Tensor) BernoulliTensor(p *Tensor, options ...BernoulliTensorOptions) *
 
 // BernoulliTensorOutOptions holds the arguments of [BernoulliTensorOut] that have a default.
 type BernoulliTensorOutOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // BernoulliTensorOut draws ones with the given probabilities, and zeros otherwise. It writes into
@@ -748,6 +781,7 @@ func BernoulliTensorOut(self *Tensor, p *Tensor, out *Tensor, options ...Bernoul
 	call.PutObject(c, p)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -764,8 +798,10 @@ func (t *Tensor) BernoulliTensorOut(p *Tensor, out *Tensor, options ...Bernoulli
 
 // BernoulliPOutOptions holds the arguments of [BernoulliPOut] that have a default.
 type BernoulliPOutOptions struct {
-	P         Opt[float64] // default: 0.5
-	Generator *Generator   // default: None
+	// P is the chance of a one. Default: 0.5.
+	P Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // BernoulliPOut draws ones with the given probabilities, and zeros otherwise. It writes into given
@@ -784,6 +820,7 @@ func BernoulliPOut(self *Tensor, out *Tensor, options ...BernoulliPOutOptions) (
 	call.PutFloatOpt(c, o.P)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -800,7 +837,8 @@ func (t *Tensor) BernoulliPOut(out *Tensor, options ...BernoulliPOutOptions) *Te
 
 // BernoulliOutOptions holds the arguments of [BernoulliOut] that have a default.
 type BernoulliOutOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // BernoulliOut draws ones with the given probabilities, and zeros otherwise. It writes into given
@@ -818,6 +856,7 @@ func BernoulliOut(self *Tensor, out *Tensor, options ...BernoulliOutOptions) (*T
 	call.PutObject(c, self)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -834,7 +873,8 @@ func (t *Tensor) BernoulliOut(out *Tensor, options ...BernoulliOutOptions) *Tens
 
 // BernoulliPOptions holds the arguments of [BernoulliP] that have a default.
 type BernoulliPOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // BernoulliP draws ones with the given probabilities, and zeros otherwise.
@@ -867,7 +907,8 @@ func (t *Tensor) BernoulliP(p float64, options ...BernoulliPOptions) *Tensor {
 
 // BernoulliTensorInPlaceOptions holds the arguments of [BernoulliTensorInPlace] that have a default.
 type BernoulliTensorInPlaceOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // BernoulliTensorInPlace draws ones with the given probabilities, and zeros otherwise. It works in
@@ -885,6 +926,7 @@ func BernoulliTensorInPlace(self *Tensor, p *Tensor, options ...BernoulliTensorI
 	call.PutObject(c, self)
 	call.PutObject(c, p)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -901,8 +943,10 @@ func (t *Tensor) BernoulliTensorInPlace(p *Tensor, options ...BernoulliTensorInP
 
 // BernoulliInPlaceOptions holds the arguments of [BernoulliInPlace] that have a default.
 type BernoulliInPlaceOptions struct {
-	P         Opt[float64] // default: 0.5
-	Generator *Generator   // default: None
+	// P is the chance of a one. Default: 0.5.
+	P Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // BernoulliInPlace draws ones with the given probabilities, and zeros otherwise. It works in
@@ -920,6 +964,7 @@ func BernoulliInPlace(self *Tensor, options ...BernoulliInPlaceOptions) (*Tensor
 	call.PutObject(c, self)
 	call.PutFloatOpt(c, o.P)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -936,7 +981,8 @@ func (t *Tensor) BernoulliInPlace(options ...BernoulliInPlaceOptions) *Tensor {
 
 // BilinearOptions holds the arguments of [Bilinear] that have a default.
 type BilinearOptions struct {
-	Bias *Tensor // default: None
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
 }
 
 // Bilinear evaluates one bilinear form of two inputs for each output feature, and adds a bias.
@@ -970,8 +1016,10 @@ func (t *Tensor) Bilinear(input2 *Tensor, weight *Tensor, options ...BilinearOpt
 
 // BinaryCrossEntropyOptions holds the arguments of [BinaryCrossEntropy] that have a default.
 type BinaryCrossEntropyOptions struct {
-	Weight    *Tensor        // default: None
-	Reduction Opt[Reduction] // default: mean
+	// Weight multiplies each element's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // BinaryCrossEntropy scores probabilities against targets between 0 and 1 by their log loss.
@@ -1005,8 +1053,10 @@ func (t *Tensor) BinaryCrossEntropy(target *Tensor, options ...BinaryCrossEntrop
 
 // BinaryCrossEntropyOutOptions holds the arguments of [BinaryCrossEntropyOut] that have a default.
 type BinaryCrossEntropyOutOptions struct {
-	Weight    *Tensor        // default: None
-	Reduction Opt[Reduction] // default: mean
+	// Weight multiplies each element's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // BinaryCrossEntropyOut scores probabilities against targets between 0 and 1 by their log loss. It
@@ -1026,6 +1076,7 @@ func BinaryCrossEntropyOut(self *Tensor, target *Tensor, out *Tensor, options ..
 	call.PutObject(c, o.Weight)
 	call.PutIntOpt(c, o.Reduction)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1043,8 +1094,10 @@ func (t *Tensor) BinaryCrossEntropyOut(target *Tensor, out *Tensor, options ...B
 
 // BinaryCrossEntropyBackwardOptions holds the arguments of [BinaryCrossEntropyBackward] that have a default.
 type BinaryCrossEntropyBackwardOptions struct {
-	Weight    *Tensor        // default: None
-	Reduction Opt[Reduction] // default: mean
+	// Weight multiplies each element's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // BinaryCrossEntropyBackward is the operator binary_cross_entropy_backward.
@@ -1075,8 +1128,10 @@ func (t *Tensor) BinaryCrossEntropyBackward(gradOutput *Tensor, target *Tensor, 
 
 // BinaryCrossEntropyBackwardOutOptions holds the arguments of [BinaryCrossEntropyBackwardOut] that have a default.
 type BinaryCrossEntropyBackwardOutOptions struct {
-	Weight    *Tensor        // default: None
-	Reduction Opt[Reduction] // default: mean
+	// Weight multiplies each element's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // BinaryCrossEntropyBackwardOut is the operator binary_cross_entropy_backward.grad_input.
@@ -1094,6 +1149,7 @@ func BinaryCrossEntropyBackwardOut(gradOutput *Tensor, self *Tensor, target *Ten
 	call.PutObject(c, o.Weight)
 	call.PutIntOpt(c, o.Reduction)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1108,9 +1164,12 @@ func (t *Tensor) BinaryCrossEntropyBackwardOut(gradOutput *Tensor, target *Tenso
 
 // BinaryCrossEntropyWithLogitsOptions holds the arguments of [BinaryCrossEntropyWithLogits] that have a default.
 type BinaryCrossEntropyWithLogitsOptions struct {
-	Weight    *Tensor        // default: None
-	PosWeight *Tensor        // default: None
-	Reduction Opt[Reduction] // default: mean
+	// Weight multiplies each element's loss. Default: None.
+	Weight *Tensor
+	// PosWeight multiplies each class's loss on positive targets. Default: None.
+	PosWeight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // BinaryCrossEntropyWithLogits scores logits against targets between 0 and 1, taking the sigmoid
@@ -1147,9 +1206,12 @@ func (t *Tensor) BinaryCrossEntropyWithLogits(target *Tensor, options ...BinaryC
 
 // BinaryCrossEntropyWithLogitsOutOptions holds the arguments of [BinaryCrossEntropyWithLogitsOut] that have a default.
 type BinaryCrossEntropyWithLogitsOutOptions struct {
-	Weight    *Tensor        // default: None
-	PosWeight *Tensor        // default: None
-	Reduction Opt[Reduction] // default: mean
+	// Weight multiplies each element's loss. Default: None.
+	Weight *Tensor
+	// PosWeight multiplies each class's loss on positive targets. Default: None.
+	PosWeight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // BinaryCrossEntropyWithLogitsOut scores logits against targets between 0 and 1, taking the
@@ -1170,6 +1232,7 @@ func BinaryCrossEntropyWithLogitsOut(self *Tensor, target *Tensor, out *Tensor, 
 	call.PutObject(c, o.PosWeight)
 	call.PutIntOpt(c, o.Reduction)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1187,8 +1250,10 @@ func (t *Tensor) BinaryCrossEntropyWithLogitsOut(target *Tensor, out *Tensor, op
 
 // BincountOptions holds the arguments of [Bincount] that have a default.
 type BincountOptions struct {
-	Weights   *Tensor  // default: None
-	Minlength Opt[int] // default: 0
+	// Weights has what each element adds to its bin. Default: None.
+	Weights *Tensor
+	// Minlength is the least number of bins. Default: 0.
+	Minlength Opt[int]
 }
 
 // Bincount tallies how often each non-negative integer occurs, or sums its weights.
@@ -1221,8 +1286,10 @@ func (t *Tensor) Bincount(options ...BincountOptions) *Tensor {
 
 // BincountOutOptions holds the arguments of [BincountOut] that have a default.
 type BincountOutOptions struct {
-	Weights   *Tensor  // default: None
-	Minlength Opt[int] // default: 0
+	// Weights has what each element adds to its bin. Default: None.
+	Weights *Tensor
+	// Minlength is the least number of bins. Default: 0.
+	Minlength Opt[int]
 }
 
 // BincountOut tallies how often each non-negative integer occurs, or sums its weights. It writes
@@ -1241,6 +1308,7 @@ func BincountOut(self *Tensor, out *Tensor, options ...BincountOutOptions) (*Ten
 	call.PutObject(c, o.Weights)
 	call.PutIntOpt(c, o.Minlength)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1257,7 +1325,8 @@ func (t *Tensor) BincountOut(out *Tensor, options ...BincountOutOptions) *Tensor
 
 // BinomialOptions holds the arguments of [Binomial] that have a default.
 type BinomialOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // Binomial draws how many of count trials succeed, each with probability prob.
@@ -1286,7 +1355,8 @@ func (t *Tensor) Binomial(prob *Tensor, options ...BinomialOptions) *Tensor {
 
 // BinomialOutOptions holds the arguments of [BinomialOut] that have a default.
 type BinomialOutOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // BinomialOut draws how many of count trials succeed, each with probability prob. It writes into
@@ -1303,6 +1373,7 @@ func BinomialOut(count *Tensor, prob *Tensor, out *Tensor, options ...BinomialOu
 	call.PutObject(c, prob)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1362,6 +1433,7 @@ func BitwiseAndScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor
 	call.PutScalar(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1376,6 +1448,7 @@ func BitwiseAndScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, erro
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1423,6 +1496,7 @@ func BitwiseAndOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1446,6 +1520,7 @@ func BitwiseAndScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x4653786376337ee8)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1469,6 +1544,7 @@ func BitwiseAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x40fe172d35546bca)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1507,6 +1583,7 @@ func BitwiseLeftShiftScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*
 	call.PutScalar(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1567,6 +1644,7 @@ func BitwiseLeftShiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1591,6 +1669,7 @@ func BitwiseLeftShiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1614,6 +1693,7 @@ func BitwiseLeftShiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xdeb8f420c151926d)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1637,6 +1717,7 @@ func BitwiseLeftShiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) 
 	c := call.Begin(0x4a318c89510a513d)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1682,6 +1763,7 @@ func BitwiseNotOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x2b32f388193151ae)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1704,6 +1786,7 @@ func (t *Tensor) BitwiseNotOut(out *Tensor) *Tensor {
 func BitwiseNotInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x5b846a4e454b115c)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1765,6 +1848,7 @@ func BitwiseOrScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor,
 	call.PutScalar(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1779,6 +1863,7 @@ func BitwiseOrScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1826,6 +1911,7 @@ func BitwiseOrOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1849,6 +1935,7 @@ func BitwiseOrScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0xa57d19010038dfde)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1872,6 +1959,7 @@ func BitwiseOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xb390efe45d8b7c70)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1910,6 +1998,7 @@ func BitwiseRightShiftScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (
 	call.PutScalar(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1971,6 +2060,7 @@ func BitwiseRightShiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tenso
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1996,6 +2086,7 @@ func BitwiseRightShiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, er
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2020,6 +2111,7 @@ func BitwiseRightShiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x8670fcd5fa87fc42)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2044,6 +2136,7 @@ func BitwiseRightShiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error)
 	c := call.Begin(0x6209716f664fff7c)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2105,6 +2198,7 @@ func BitwiseXorScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor
 	call.PutScalar(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2120,6 +2214,7 @@ func BitwiseXorScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, erro
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2167,6 +2262,7 @@ func BitwiseXorOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2190,6 +2286,7 @@ func BitwiseXorScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x96d3f66ce165f5a0)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2213,6 +2310,7 @@ func BitwiseXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x2061aafeca2f7ec2)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2229,10 +2327,14 @@ func (t *Tensor) BitwiseXorInPlace(other *Tensor) *Tensor {
 
 // BlackmanWindowOptions holds the arguments of [BlackmanWindow] that have a default.
 type BlackmanWindowOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // BlackmanWindow makes a Blackman window, a taper of three cosine terms.
@@ -2265,16 +2367,21 @@ func BlackmanWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xc8b71cd82030781a)
 	call.PutInt(c, windowLength)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // BlackmanWindowPeriodicOptions holds the arguments of [BlackmanWindowPeriodic] that have a default.
 type BlackmanWindowPeriodicOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // BlackmanWindowPeriodic makes a Blackman window, a taper of three cosine terms.
@@ -2309,6 +2416,7 @@ func BlackmanWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*T
 	call.PutInt(c, windowLength)
 	call.PutBool(c, periodic)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2335,6 +2443,7 @@ func BlockDiagOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9acde769098c4d61)
 	call.PutObjects(c, tensors)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2398,6 +2507,7 @@ func BmmDtypeOut(self *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor) (
 	call.PutObject(c, mat2)
 	call.PutInt(c, outDtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2423,6 +2533,7 @@ func BmmOut(self *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, mat2)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2472,10 +2583,22 @@ func (t *Tensor) BroadcastTo(size []int) *Tensor {
 	return r1
 }
 
+// BroadcastToOf views a tensor at a larger shape by repeating dimensions of size one, with no
+// copy. It is [BroadcastTo] with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.broadcast_to.html
+func (t *Tensor) BroadcastToOf(size ...int) *Tensor {
+	r1, err := BroadcastTo(t, size)
+	check(err)
+	return r1
+}
+
 // BucketizeScalarOptions holds the arguments of [BucketizeScalar] that have a default.
 type BucketizeScalarOptions struct {
-	OutInt32 Opt[bool] // default: false
-	Right    Opt[bool] // default: false
+	// OutInt32 returns int32 indices, not int64. Default: false.
+	OutInt32 Opt[bool]
+	// Right places a value after those that equal it. Default: false.
+	Right Opt[bool]
 }
 
 // BucketizeScalar finds between which sorted boundaries each element falls.
@@ -2499,8 +2622,10 @@ func BucketizeScalar(self Scalar, boundaries *Tensor, options ...BucketizeScalar
 
 // BucketizeScalarOutOptions holds the arguments of [BucketizeScalarOut] that have a default.
 type BucketizeScalarOutOptions struct {
-	OutInt32 Opt[bool] // default: false
-	Right    Opt[bool] // default: false
+	// OutInt32 returns int32 indices, not int64. Default: false.
+	OutInt32 Opt[bool]
+	// Right places a value after those that equal it. Default: false.
+	Right Opt[bool]
 }
 
 // BucketizeScalarOut finds between which sorted boundaries each element falls. It writes into
@@ -2520,14 +2645,17 @@ func BucketizeScalarOut(self Scalar, boundaries *Tensor, out *Tensor, options ..
 	call.PutBoolOpt(c, o.OutInt32)
 	call.PutBoolOpt(c, o.Right)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // BucketizeOptions holds the arguments of [Bucketize] that have a default.
 type BucketizeOptions struct {
-	OutInt32 Opt[bool] // default: false
-	Right    Opt[bool] // default: false
+	// OutInt32 returns int32 indices, not int64. Default: false.
+	OutInt32 Opt[bool]
+	// Right places a value after those that equal it. Default: false.
+	Right Opt[bool]
 }
 
 // Bucketize finds between which sorted boundaries each element falls.
@@ -2561,8 +2689,10 @@ func (t *Tensor) Bucketize(boundaries *Tensor, options ...BucketizeOptions) *Ten
 
 // BucketizeOutOptions holds the arguments of [BucketizeOut] that have a default.
 type BucketizeOutOptions struct {
-	OutInt32 Opt[bool] // default: false
-	Right    Opt[bool] // default: false
+	// OutInt32 returns int32 indices, not int64. Default: false.
+	OutInt32 Opt[bool]
+	// Right places a value after those that equal it. Default: false.
+	Right Opt[bool]
 }
 
 // BucketizeOut finds between which sorted boundaries each element falls. It writes into given
@@ -2582,6 +2712,7 @@ func BucketizeOut(self *Tensor, boundaries *Tensor, out *Tensor, options ...Buck
 	call.PutBoolOpt(c, o.OutInt32)
 	call.PutBoolOpt(c, o.Right)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -31,7 +31,8 @@ func CartesianProd(tensors []*Tensor) (*Tensor, error) {
 
 // CatOptions holds the arguments of [Cat] that have a default.
 type CatOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to join along. Default: 0.
+	Dim Opt[int]
 }
 
 // Cat joins tensors end to end along a dimension that they already have.
@@ -53,7 +54,8 @@ func Cat(tensors []*Tensor, options ...CatOptions) (*Tensor, error) {
 
 // CatOutOptions holds the arguments of [CatOut] that have a default.
 type CatOutOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to join along. Default: 0.
+	Dim Opt[int]
 }
 
 // CatOut joins tensors end to end along a dimension that they already have. It writes into given
@@ -71,15 +73,19 @@ func CatOut(tensors []*Tensor, out *Tensor, options ...CatOutOptions) (*Tensor, 
 	call.PutObjects(c, tensors)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // CauchyOptions holds the arguments of [Cauchy] that have a default.
 type CauchyOptions struct {
-	Median    Opt[float64] // default: 0.0
-	Sigma     Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// Median is the centre of the distribution. Default: 0.0.
+	Median Opt[float64]
+	// Sigma is half the distance between the quartiles. Default: 1.0.
+	Sigma Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // Cauchy draws every element from a Cauchy distribution.
@@ -113,9 +119,12 @@ func (t *Tensor) Cauchy(options ...CauchyOptions) *Tensor {
 
 // CauchyOutOptions holds the arguments of [CauchyOut] that have a default.
 type CauchyOutOptions struct {
-	Median    Opt[float64] // default: 0.0
-	Sigma     Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// Median is the centre of the distribution. Default: 0.0.
+	Median Opt[float64]
+	// Sigma is half the distance between the quartiles. Default: 1.0.
+	Sigma Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // CauchyOut draws every element from a Cauchy distribution. It writes into given tensors.
@@ -134,6 +143,7 @@ func CauchyOut(self *Tensor, out *Tensor, options ...CauchyOutOptions) (*Tensor,
 	call.PutFloatOpt(c, o.Sigma)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -150,9 +160,12 @@ func (t *Tensor) CauchyOut(out *Tensor, options ...CauchyOutOptions) *Tensor {
 
 // CauchyInPlaceOptions holds the arguments of [CauchyInPlace] that have a default.
 type CauchyInPlaceOptions struct {
-	Median    Opt[float64] // default: 0.0
-	Sigma     Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// Median is the centre of the distribution. Default: 0.0.
+	Median Opt[float64]
+	// Sigma is half the distance between the quartiles. Default: 1.0.
+	Sigma Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // CauchyInPlace draws every element from a Cauchy distribution. It works in place.
@@ -170,6 +183,7 @@ func CauchyInPlace(self *Tensor, options ...CauchyInPlaceOptions) (*Tensor, erro
 	call.PutFloatOpt(c, o.Median)
 	call.PutFloatOpt(c, o.Sigma)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -228,6 +242,7 @@ func CcolIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x4b0ff4c6ae21ed62)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -242,8 +257,10 @@ func (t *Tensor) CcolIndicesCopyOut(out *Tensor) *Tensor {
 
 // CdistOptions holds the arguments of [Cdist] that have a default.
 type CdistOptions struct {
-	P           Opt[float64] // default: 2.0
-	ComputeMode Opt[int]     // default: None
+	// P is the order of the norm. Default: 2.0.
+	P Opt[float64]
+	// ComputeMode is 1 to take Euclidean distances by a matrix product, or 2 never to. Default: None.
+	ComputeMode Opt[int]
 }
 
 // Cdist measures the p-norm distance from every row of x1 to every row of x2.
@@ -305,6 +322,7 @@ func CeilOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xda41ad2793002e98)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -327,6 +345,7 @@ func (t *Tensor) CeilOut(out *Tensor) *Tensor {
 func CeilInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xdfcd106c9f35032a)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -343,7 +362,8 @@ func (t *Tensor) CeilInPlace() *Tensor {
 
 // CeluOptions holds the arguments of [Celu] that have a default.
 type CeluOptions struct {
-	Alpha Scalar // default: 1.0
+	// Alpha is how far below zero the curve levels off. Default: 1.0.
+	Alpha Scalar
 }
 
 // Celu keeps positive elements, and maps each other x to alpha times expm1(x / alpha).
@@ -375,7 +395,8 @@ func (t *Tensor) Celu(options ...CeluOptions) *Tensor {
 
 // CeluOutOptions holds the arguments of [CeluOut] that have a default.
 type CeluOutOptions struct {
-	Alpha Scalar // default: 1.0
+	// Alpha is how far below zero the curve levels off. Default: 1.0.
+	Alpha Scalar
 }
 
 // CeluOut keeps positive elements, and maps each other x to alpha times expm1(x / alpha). It
@@ -393,6 +414,7 @@ func CeluOut(self *Tensor, out *Tensor, options ...CeluOutOptions) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -409,7 +431,8 @@ func (t *Tensor) CeluOut(out *Tensor, options ...CeluOutOptions) *Tensor {
 
 // CeluInPlaceOptions holds the arguments of [CeluInPlace] that have a default.
 type CeluInPlaceOptions struct {
-	Alpha Scalar // default: 1.0
+	// Alpha is how far below zero the curve levels off. Default: 1.0.
+	Alpha Scalar
 }
 
 // CeluInPlace keeps positive elements, and maps each other x to alpha times expm1(x / alpha). It
@@ -426,6 +449,7 @@ func CeluInPlace(self *Tensor, options ...CeluInPlaceOptions) (*Tensor, error) {
 	}
 	call.PutObject(c, self)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -462,13 +486,15 @@ func ChainMatmulOut(matrices []*Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xe9236610785ac350)
 	call.PutObjects(c, matrices)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ChalfOptions holds the arguments of [Chalf] that have a default.
 type ChalfOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // Chalf converts to complex numbers whose parts are half-precision.
@@ -526,6 +552,7 @@ func ChannelShuffleOut(self *Tensor, groups int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInt(c, groups)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -540,7 +567,8 @@ func (t *Tensor) ChannelShuffleOut(groups int, out *Tensor) *Tensor {
 
 // CholeskyInverseOptions holds the arguments of [CholeskyInverse] that have a default.
 type CholeskyInverseOptions struct {
-	Upper Opt[bool] // default: false
+	// Upper uses the upper triangle, not the lower. Default: false.
+	Upper Opt[bool]
 }
 
 // CholeskyInverse inverts a positive-definite matrix, starting from its Cholesky factor.
@@ -572,7 +600,8 @@ func (t *Tensor) CholeskyInverse(options ...CholeskyInverseOptions) *Tensor {
 
 // CholeskyInverseOutOptions holds the arguments of [CholeskyInverseOut] that have a default.
 type CholeskyInverseOutOptions struct {
-	Upper Opt[bool] // default: false
+	// Upper uses the upper triangle, not the lower. Default: false.
+	Upper Opt[bool]
 }
 
 // CholeskyInverseOut inverts a positive-definite matrix, starting from its Cholesky factor. It
@@ -590,6 +619,7 @@ func CholeskyInverseOut(self *Tensor, out *Tensor, options ...CholeskyInverseOut
 	call.PutObject(c, self)
 	call.PutBoolOpt(c, o.Upper)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -607,7 +637,8 @@ func (t *Tensor) CholeskyInverseOut(out *Tensor, options ...CholeskyInverseOutOp
 
 // CholeskySolveOptions holds the arguments of [CholeskySolve] that have a default.
 type CholeskySolveOptions struct {
-	Upper Opt[bool] // default: false
+	// Upper uses the upper triangle, not the lower. Default: false.
+	Upper Opt[bool]
 }
 
 // CholeskySolve solves a positive-definite system, starting from its Cholesky factor.
@@ -640,7 +671,8 @@ func (t *Tensor) CholeskySolve(input2 *Tensor, options ...CholeskySolveOptions) 
 
 // CholeskySolveOutOptions holds the arguments of [CholeskySolveOut] that have a default.
 type CholeskySolveOutOptions struct {
-	Upper Opt[bool] // default: false
+	// Upper uses the upper triangle, not the lower. Default: false.
+	Upper Opt[bool]
 }
 
 // CholeskySolveOut solves a positive-definite system, starting from its Cholesky factor. It writes
@@ -659,6 +691,7 @@ func CholeskySolveOut(self *Tensor, input2 *Tensor, out *Tensor, options ...Chol
 	call.PutObject(c, input2)
 	call.PutBoolOpt(c, o.Upper)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -696,7 +729,8 @@ func (t *Tensor) ChooseQparamsOptimized(numel int, nBins int, ratio float64, bit
 
 // ChunkOptions holds the arguments of [Chunk] that have a default.
 type ChunkOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // Chunk cuts a dimension into at most chunks views, all equal but the last.
@@ -729,8 +763,10 @@ func (t *Tensor) Chunk(chunks int, options ...ChunkOptions) []*Tensor {
 
 // ClampOptions holds the arguments of [Clamp] that have a default.
 type ClampOptions struct {
-	Min Scalar // default: None
-	Max Scalar // default: None
+	// Min is the lower bound. Default: None.
+	Min Scalar
+	// Max is the upper bound. Default: None.
+	Max Scalar
 }
 
 // Clamp limits each element to lie between min and max.
@@ -762,8 +798,10 @@ func (t *Tensor) Clamp(options ...ClampOptions) *Tensor {
 
 // ClampTensorOptions holds the arguments of [ClampTensor] that have a default.
 type ClampTensorOptions struct {
-	Min *Tensor // default: None
-	Max *Tensor // default: None
+	// Min is the lower bound. Default: None.
+	Min *Tensor
+	// Max is the upper bound. Default: None.
+	Max *Tensor
 }
 
 // ClampTensor limits each element to lie between min and max.
@@ -796,8 +834,10 @@ func (t *Tensor) ClampTensor(options ...ClampTensorOptions) *Tensor {
 
 // ClampTensorOutOptions holds the arguments of [ClampTensorOut] that have a default.
 type ClampTensorOutOptions struct {
-	Min *Tensor // default: None
-	Max *Tensor // default: None
+	// Min is the lower bound. Default: None.
+	Min *Tensor
+	// Max is the upper bound. Default: None.
+	Max *Tensor
 }
 
 // ClampTensorOut limits each element to lie between min and max. It writes into given tensors.
@@ -815,6 +855,7 @@ func ClampTensorOut(self *Tensor, out *Tensor, options ...ClampTensorOutOptions)
 	call.PutObject(c, o.Min)
 	call.PutObject(c, o.Max)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -831,8 +872,10 @@ func (t *Tensor) ClampTensorOut(out *Tensor, options ...ClampTensorOutOptions) *
 
 // ClampOutOptions holds the arguments of [ClampOut] that have a default.
 type ClampOutOptions struct {
-	Min Scalar // default: None
-	Max Scalar // default: None
+	// Min is the lower bound. Default: None.
+	Min Scalar
+	// Max is the upper bound. Default: None.
+	Max Scalar
 }
 
 // ClampOut limits each element to lie between min and max. It writes into given tensors.
@@ -850,6 +893,7 @@ func ClampOut(self *Tensor, out *Tensor, options ...ClampOutOptions) (*Tensor, e
 	call.PutScalarOrNil(c, o.Min)
 	call.PutScalarOrNil(c, o.Max)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -866,8 +910,10 @@ func (t *Tensor) ClampOut(out *Tensor, options ...ClampOutOptions) *Tensor {
 
 // ClampInPlaceOptions holds the arguments of [ClampInPlace] that have a default.
 type ClampInPlaceOptions struct {
-	Min Scalar // default: None
-	Max Scalar // default: None
+	// Min is the lower bound. Default: None.
+	Min Scalar
+	// Max is the upper bound. Default: None.
+	Max Scalar
 }
 
 // ClampInPlace limits each element to lie between min and max. It works in place.
@@ -884,6 +930,7 @@ func ClampInPlace(self *Tensor, options ...ClampInPlaceOptions) (*Tensor, error)
 	call.PutObject(c, self)
 	call.PutScalarOrNil(c, o.Min)
 	call.PutScalarOrNil(c, o.Max)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -900,8 +947,10 @@ func (t *Tensor) ClampInPlace(options ...ClampInPlaceOptions) *Tensor {
 
 // ClampTensorInPlaceOptions holds the arguments of [ClampTensorInPlace] that have a default.
 type ClampTensorInPlaceOptions struct {
-	Min *Tensor // default: None
-	Max *Tensor // default: None
+	// Min is the lower bound. Default: None.
+	Min *Tensor
+	// Max is the upper bound. Default: None.
+	Max *Tensor
 }
 
 // ClampTensorInPlace limits each element to lie between min and max. It works in place.
@@ -918,6 +967,7 @@ func ClampTensorInPlace(self *Tensor, options ...ClampTensorInPlaceOptions) (*Te
 	call.PutObject(c, self)
 	call.PutObject(c, o.Min)
 	call.PutObject(c, o.Max)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -977,6 +1027,7 @@ func ClampMaxTensorOut(self *Tensor, max *Tensor, out *Tensor) (*Tensor, error) 
 	call.PutObject(c, self)
 	call.PutObject(c, max)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -997,6 +1048,7 @@ func ClampMaxOut(self *Tensor, max Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, max)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1016,6 +1068,7 @@ func ClampMaxInPlace(self *Tensor, max Scalar) (*Tensor, error) {
 	c := call.Begin(0xc2ffd5782ee4ec0b)
 	call.PutObject(c, self)
 	call.PutScalar(c, max)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1035,6 +1088,7 @@ func ClampMaxTensorInPlace(self *Tensor, max *Tensor) (*Tensor, error) {
 	c := call.Begin(0x3922122144576c0f)
 	call.PutObject(c, self)
 	call.PutObject(c, max)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1092,6 +1146,7 @@ func ClampMinTensorOut(self *Tensor, min *Tensor, out *Tensor) (*Tensor, error) 
 	call.PutObject(c, self)
 	call.PutObject(c, min)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1112,6 +1167,7 @@ func ClampMinOut(self *Tensor, min Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, min)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1131,6 +1187,7 @@ func ClampMinInPlace(self *Tensor, min Scalar) (*Tensor, error) {
 	c := call.Begin(0x4377e29e95c8f85f)
 	call.PutObject(c, self)
 	call.PutScalar(c, min)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1150,6 +1207,7 @@ func ClampMinTensorInPlace(self *Tensor, min *Tensor) (*Tensor, error) {
 	c := call.Begin(0x85c9576e5c620153)
 	call.PutObject(c, self)
 	call.PutObject(c, min)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1164,8 +1222,10 @@ func (t *Tensor) ClampMinTensorInPlace(min *Tensor) *Tensor {
 
 // ClipOptions holds the arguments of [Clip] that have a default.
 type ClipOptions struct {
-	Min Scalar // default: None
-	Max Scalar // default: None
+	// Min is the lower bound. Default: None.
+	Min Scalar
+	// Max is the upper bound. Default: None.
+	Max Scalar
 }
 
 // Clip limits each element to lie between min and max.
@@ -1197,8 +1257,10 @@ func (t *Tensor) Clip(options ...ClipOptions) *Tensor {
 
 // ClipTensorOptions holds the arguments of [ClipTensor] that have a default.
 type ClipTensorOptions struct {
-	Min *Tensor // default: None
-	Max *Tensor // default: None
+	// Min is the lower bound. Default: None.
+	Min *Tensor
+	// Max is the upper bound. Default: None.
+	Max *Tensor
 }
 
 // ClipTensor limits each element to lie between min and max.
@@ -1231,8 +1293,10 @@ func (t *Tensor) ClipTensor(options ...ClipTensorOptions) *Tensor {
 
 // ClipTensorOutOptions holds the arguments of [ClipTensorOut] that have a default.
 type ClipTensorOutOptions struct {
-	Min *Tensor // default: None
-	Max *Tensor // default: None
+	// Min is the lower bound. Default: None.
+	Min *Tensor
+	// Max is the upper bound. Default: None.
+	Max *Tensor
 }
 
 // ClipTensorOut limits each element to lie between min and max. It writes into given tensors.
@@ -1250,6 +1314,7 @@ func ClipTensorOut(self *Tensor, out *Tensor, options ...ClipTensorOutOptions) (
 	call.PutObject(c, o.Min)
 	call.PutObject(c, o.Max)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1266,8 +1331,10 @@ func (t *Tensor) ClipTensorOut(out *Tensor, options ...ClipTensorOutOptions) *Te
 
 // ClipOutOptions holds the arguments of [ClipOut] that have a default.
 type ClipOutOptions struct {
-	Min Scalar // default: None
-	Max Scalar // default: None
+	// Min is the lower bound. Default: None.
+	Min Scalar
+	// Max is the upper bound. Default: None.
+	Max Scalar
 }
 
 // ClipOut limits each element to lie between min and max. It writes into given tensors.
@@ -1285,6 +1352,7 @@ func ClipOut(self *Tensor, out *Tensor, options ...ClipOutOptions) (*Tensor, err
 	call.PutScalarOrNil(c, o.Min)
 	call.PutScalarOrNil(c, o.Max)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1301,8 +1369,10 @@ func (t *Tensor) ClipOut(out *Tensor, options ...ClipOutOptions) *Tensor {
 
 // ClipInPlaceOptions holds the arguments of [ClipInPlace] that have a default.
 type ClipInPlaceOptions struct {
-	Min Scalar // default: None
-	Max Scalar // default: None
+	// Min is the lower bound. Default: None.
+	Min Scalar
+	// Max is the upper bound. Default: None.
+	Max Scalar
 }
 
 // ClipInPlace limits each element to lie between min and max. It works in place.
@@ -1319,6 +1389,7 @@ func ClipInPlace(self *Tensor, options ...ClipInPlaceOptions) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalarOrNil(c, o.Min)
 	call.PutScalarOrNil(c, o.Max)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1335,8 +1406,10 @@ func (t *Tensor) ClipInPlace(options ...ClipInPlaceOptions) *Tensor {
 
 // ClipTensorInPlaceOptions holds the arguments of [ClipTensorInPlace] that have a default.
 type ClipTensorInPlaceOptions struct {
-	Min *Tensor // default: None
-	Max *Tensor // default: None
+	// Min is the lower bound. Default: None.
+	Min *Tensor
+	// Max is the upper bound. Default: None.
+	Max *Tensor
 }
 
 // ClipTensorInPlace limits each element to lie between min and max. It works in place.
@@ -1353,6 +1426,7 @@ func ClipTensorInPlace(self *Tensor, options ...ClipTensorInPlaceOptions) (*Tens
 	call.PutObject(c, self)
 	call.PutObject(c, o.Min)
 	call.PutObject(c, o.Max)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1369,7 +1443,8 @@ func (t *Tensor) ClipTensorInPlace(options ...ClipTensorInPlaceOptions) *Tensor 
 
 // CloneOptions holds the arguments of [Clone] that have a default.
 type CloneOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // Clone copies a tensor into new memory, and lets gradients flow back.
@@ -1401,7 +1476,8 @@ func (t *Tensor) Clone(options ...CloneOptions) *Tensor {
 
 // CloneOutOptions holds the arguments of [CloneOut] that have a default.
 type CloneOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // CloneOut copies a tensor into new memory, and lets gradients flow back. It writes into given
@@ -1419,6 +1495,7 @@ func CloneOut(self *Tensor, out *Tensor, options ...CloneOutOptions) (*Tensor, e
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1496,6 +1573,7 @@ func Col2imOut(self *Tensor, outputSize []int, kernelSize []int, dilation []int,
 	call.PutInts(c, padding)
 	call.PutInts(c, stride)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1557,6 +1635,7 @@ func ColIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xbeceb4d27444071f)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1591,14 +1670,17 @@ func ColumnStackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x2ceffc0db8452505)
 	call.PutObjects(c, tensors)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // CombinationsOptions holds the arguments of [Combinations] that have a default.
 type CombinationsOptions struct {
-	R               Opt[int]  // default: 2
-	WithReplacement Opt[bool] // default: false
+	// R is the number of elements in each combination. Default: 2.
+	R Opt[int]
+	// WithReplacement lets an element repeat in a combination. Default: false.
+	WithReplacement Opt[bool]
 }
 
 // Combinations lists every choice of r elements from a vector.
@@ -1662,6 +1744,7 @@ func ComplexOut(real *Tensor, imag *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, real)
 	call.PutObject(c, imag)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1678,7 +1761,8 @@ func (t *Tensor) ComplexOut(imag *Tensor, out *Tensor) *Tensor {
 
 // ConcatOptions holds the arguments of [Concat] that have a default.
 type ConcatOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to join along. Default: 0.
+	Dim Opt[int]
 }
 
 // Concat joins tensors end to end along a dimension that they already have.
@@ -1700,7 +1784,8 @@ func Concat(tensors []*Tensor, options ...ConcatOptions) (*Tensor, error) {
 
 // ConcatOutOptions holds the arguments of [ConcatOut] that have a default.
 type ConcatOutOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to join along. Default: 0.
+	Dim Opt[int]
 }
 
 // ConcatOut joins tensors end to end along a dimension that they already have. It writes into
@@ -1718,13 +1803,15 @@ func ConcatOut(tensors []*Tensor, out *Tensor, options ...ConcatOutOptions) (*Te
 	call.PutObjects(c, tensors)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ConcatenateOptions holds the arguments of [Concatenate] that have a default.
 type ConcatenateOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to join along. Default: 0.
+	Dim Opt[int]
 }
 
 // Concatenate joins tensors end to end along a dimension that they already have.
@@ -1746,7 +1833,8 @@ func Concatenate(tensors []*Tensor, options ...ConcatenateOptions) (*Tensor, err
 
 // ConcatenateOutOptions holds the arguments of [ConcatenateOut] that have a default.
 type ConcatenateOutOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to join along. Default: 0.
+	Dim Opt[int]
 }
 
 // ConcatenateOut joins tensors end to end along a dimension that they already have. It writes into
@@ -1764,6 +1852,7 @@ func ConcatenateOut(tensors []*Tensor, out *Tensor, options ...ConcatenateOutOpt
 	call.PutObjects(c, tensors)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1822,6 +1911,7 @@ func ConjPhysicalOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x3eae5f7e97b54443)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1844,6 +1934,7 @@ func (t *Tensor) ConjPhysicalOut(out *Tensor) *Tensor {
 func ConjPhysicalInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x6dbe93424da58d69)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1860,7 +1951,8 @@ func (t *Tensor) ConjPhysicalInPlace() *Tensor {
 
 // ConstantPadNdOptions holds the arguments of [ConstantPadNd] that have a default.
 type ConstantPadNdOptions struct {
-	Value Scalar // default: 0
+	// Value fills the padding. Default: 0.
+	Value Scalar
 }
 
 // ConstantPadNd pads with one value, by pairs of amounts that start at the last dimension.
@@ -1893,7 +1985,8 @@ func (t *Tensor) ConstantPadNd(pad []int, options ...ConstantPadNdOptions) *Tens
 
 // ConstantPadNdOutOptions holds the arguments of [ConstantPadNdOut] that have a default.
 type ConstantPadNdOutOptions struct {
-	Value Scalar // default: 0
+	// Value fills the padding. Default: 0.
+	Value Scalar
 }
 
 // ConstantPadNdOut pads with one value, by pairs of amounts that start at the last dimension. It
@@ -1912,6 +2005,7 @@ func ConstantPadNdOut(self *Tensor, pad []int, out *Tensor, options ...ConstantP
 	call.PutInts(c, pad)
 	call.PutScalarOrNil(c, o.Value)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1929,7 +2023,8 @@ func (t *Tensor) ConstantPadNdOut(pad []int, out *Tensor, options ...ConstantPad
 
 // ContiguousOptions holds the arguments of [Contiguous] that have a default.
 type ContiguousOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: contiguous
+	// MemoryFormat is the order of the dimensions in memory. Default: contiguous.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // Contiguous lays a tensor out densely in a memory format, copying only if it must.
@@ -1961,11 +2056,16 @@ func (t *Tensor) Contiguous(options ...ContiguousOptions) *Tensor {
 
 // Conv1dOptions holds the arguments of [Conv1d] that have a default.
 type Conv1dOptions struct {
-	Bias     *Tensor  // default: None
-	Stride   []int    // default: [1]
-	Padding  []int    // default: [0]
-	Dilation []int    // default: [1]
-	Groups   Opt[int] // default: 1
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
 }
 
 // Conv1d slides 1-d filters over the input's channels, and adds a bias.
@@ -2002,11 +2102,16 @@ func (t *Tensor) Conv1d(weight *Tensor, options ...Conv1dOptions) *Tensor {
 
 // Conv1dPaddingOptions holds the arguments of [Conv1dPadding] that have a default.
 type Conv1dPaddingOptions struct {
-	Bias     *Tensor     // default: None
-	Stride   []int       // default: [1]
-	Padding  Opt[string] // default: "valid"
-	Dilation []int       // default: [1]
-	Groups   Opt[int]    // default: 1
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1].
+	Stride []int
+	// Padding is added to each side of the input. Default: "valid".
+	Padding Opt[string]
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
 }
 
 // Conv1dPadding slides 1-d filters over the input's channels, and adds a bias.
@@ -2044,11 +2149,16 @@ func (t *Tensor) Conv1dPadding(weight *Tensor, options ...Conv1dPaddingOptions) 
 
 // Conv2dOptions holds the arguments of [Conv2d] that have a default.
 type Conv2dOptions struct {
-	Bias     *Tensor  // default: None
-	Stride   []int    // default: [1, 1]
-	Padding  []int    // default: [0, 0]
-	Dilation []int    // default: [1, 1]
-	Groups   Opt[int] // default: 1
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1, 1].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
 }
 
 // Conv2d slides 2-d filters over the input's channels, and adds a bias.
@@ -2085,11 +2195,16 @@ func (t *Tensor) Conv2d(weight *Tensor, options ...Conv2dOptions) *Tensor {
 
 // Conv2dPaddingOptions holds the arguments of [Conv2dPadding] that have a default.
 type Conv2dPaddingOptions struct {
-	Bias     *Tensor     // default: None
-	Stride   []int       // default: [1, 1]
-	Padding  Opt[string] // default: "valid"
-	Dilation []int       // default: [1, 1]
-	Groups   Opt[int]    // default: 1
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1, 1].
+	Stride []int
+	// Padding is added to each side of the input. Default: "valid".
+	Padding Opt[string]
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
 }
 
 // Conv2dPadding slides 2-d filters over the input's channels, and adds a bias.
@@ -2127,11 +2242,16 @@ func (t *Tensor) Conv2dPadding(weight *Tensor, options ...Conv2dPaddingOptions) 
 
 // Conv3dOptions holds the arguments of [Conv3d] that have a default.
 type Conv3dOptions struct {
-	Bias     *Tensor  // default: None
-	Stride   []int    // default: [1, 1, 1]
-	Padding  []int    // default: [0, 0, 0]
-	Dilation []int    // default: [1, 1, 1]
-	Groups   Opt[int] // default: 1
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1, 1, 1].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
 }
 
 // Conv3d slides 3-d filters over the input's channels, and adds a bias.
@@ -2169,11 +2289,16 @@ func (t *Tensor) Conv3d(weight *Tensor, options ...Conv3dOptions) *Tensor {
 
 // Conv3dPaddingOptions holds the arguments of [Conv3dPadding] that have a default.
 type Conv3dPaddingOptions struct {
-	Bias     *Tensor     // default: None
-	Stride   []int       // default: [1, 1, 1]
-	Padding  Opt[string] // default: "valid"
-	Dilation []int       // default: [1, 1, 1]
-	Groups   Opt[int]    // default: 1
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1, 1, 1].
+	Stride []int
+	// Padding is added to each side of the input. Default: "valid".
+	Padding Opt[string]
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
 }
 
 // Conv3dPadding slides 3-d filters over the input's channels, and adds a bias.
@@ -2245,6 +2370,7 @@ func ConvDepthwise3dOut(self *Tensor, weight *Tensor, kernelSize []int, bias *Te
 	call.PutInts(c, padding)
 	call.PutInts(c, dilation)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2258,7 +2384,8 @@ func (t *Tensor) ConvDepthwise3dOut(weight *Tensor, kernelSize []int, bias *Tens
 
 // ConvTbcOptions holds the arguments of [ConvTbc] that have a default.
 type ConvTbcOptions struct {
-	Pad Opt[int] // default: 0
+	// Pad is the number of zeros at each end of time. Default: 0.
+	Pad Opt[int]
 }
 
 // ConvTbc slides 1-d filters over sequences that are laid out as time, batch and channel.
@@ -2288,7 +2415,8 @@ func (t *Tensor) ConvTbc(weight *Tensor, bias *Tensor, options ...ConvTbcOptions
 
 // ConvTbcOutOptions holds the arguments of [ConvTbcOut] that have a default.
 type ConvTbcOutOptions struct {
-	Pad Opt[int] // default: 0
+	// Pad is the number of zeros at each end of time. Default: 0.
+	Pad Opt[int]
 }
 
 // ConvTbcOut slides 1-d filters over sequences that are laid out as time, batch and channel. It
@@ -2306,6 +2434,7 @@ func ConvTbcOut(self *Tensor, weight *Tensor, bias *Tensor, out *Tensor, options
 	call.PutObject(c, bias)
 	call.PutIntOpt(c, o.Pad)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2341,12 +2470,18 @@ func (t *Tensor) ConvTbcBackward(input *Tensor, weight *Tensor, bias *Tensor, pa
 
 // ConvTranspose1dOptions holds the arguments of [ConvTranspose1d] that have a default.
 type ConvTranspose1dOptions struct {
-	Bias          *Tensor  // default: None
-	Stride        []int    // default: [1]
-	Padding       []int    // default: [0]
-	OutputPadding []int    // default: [0]
-	Groups        Opt[int] // default: 1
-	Dilation      []int    // default: [1]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is the factor by which the input is spread out. Default: [1].
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0].
+	Padding []int
+	// OutputPadding lengthens one side of the result. Default: [0].
+	OutputPadding []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
 }
 
 // ConvTranspose1d spreads each input element through 1-d filters, as the gradient of conv1d does.
@@ -2385,12 +2520,18 @@ func (t *Tensor) ConvTranspose1d(weight *Tensor, options ...ConvTranspose1dOptio
 
 // ConvTranspose2dOptions holds the arguments of [ConvTranspose2d] that have a default.
 type ConvTranspose2dOptions struct {
-	Bias          *Tensor  // default: None
-	Stride        []int    // default: [1, 1]
-	Padding       []int    // default: [0, 0]
-	OutputPadding []int    // default: [0, 0]
-	Groups        Opt[int] // default: 1
-	Dilation      []int    // default: [1, 1]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is the factor by which the input is spread out. Default: [1, 1].
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0, 0].
+	Padding []int
+	// OutputPadding lengthens one side of the result. Default: [0, 0].
+	OutputPadding []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
 }
 
 // ConvTranspose2d spreads each input element through 2-d filters, as the gradient of conv2d does.
@@ -2429,12 +2570,18 @@ func (t *Tensor) ConvTranspose2d(weight *Tensor, options ...ConvTranspose2dOptio
 
 // ConvTranspose3dOptions holds the arguments of [ConvTranspose3d] that have a default.
 type ConvTranspose3dOptions struct {
-	Bias          *Tensor  // default: None
-	Stride        []int    // default: [1, 1, 1]
-	Padding       []int    // default: [0, 0, 0]
-	OutputPadding []int    // default: [0, 0, 0]
-	Groups        Opt[int] // default: 1
-	Dilation      []int    // default: [1, 1, 1]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is the factor by which the input is spread out. Default: [1, 1, 1].
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0, 0, 0].
+	Padding []int
+	// OutputPadding lengthens one side of the result. Default: [0, 0, 0].
+	OutputPadding []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
 }
 
 // ConvTranspose3d spreads each input element through 3-d filters, as the gradient of conv3d does.
@@ -2513,6 +2660,7 @@ func ConvolutionOut(input *Tensor, weight *Tensor, bias *Tensor, stride []int, p
 	call.PutInts(c, outputPadding)
 	call.PutInt(c, groups)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2571,6 +2719,7 @@ func ConvolutionBackwardOut(gradOutput *Tensor, input *Tensor, weight *Tensor, b
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -2626,6 +2775,7 @@ func ConvolutionBackwardOverrideableOut(gradOutput *Tensor, input *Tensor, weigh
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -2678,6 +2828,7 @@ func ConvolutionOverrideableOut(input *Tensor, weight *Tensor, bias *Tensor, str
 	call.PutInts(c, outputPadding)
 	call.PutInt(c, groups)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2691,7 +2842,8 @@ func (t *Tensor) ConvolutionOverrideableOut(weight *Tensor, bias *Tensor, stride
 
 // CopyOptions holds the arguments of [Copy] that have a default.
 type CopyOptions struct {
-	NonBlocking Opt[bool] // default: false
+	// NonBlocking lets a copy between devices finish after the call returns. Default: false.
+	NonBlocking Opt[bool]
 }
 
 // Copy overwrites the elements with those of src, which is broadcast and converted.
@@ -2724,7 +2876,8 @@ func (t *Tensor) Copy(src *Tensor, options ...CopyOptions) *Tensor {
 
 // CopyOutOptions holds the arguments of [CopyOut] that have a default.
 type CopyOutOptions struct {
-	NonBlocking Opt[bool] // default: false
+	// NonBlocking lets a copy between devices finish after the call returns. Default: false.
+	NonBlocking Opt[bool]
 }
 
 // CopyOut overwrites the elements with those of src, which is broadcast and converted. It writes
@@ -2743,6 +2896,7 @@ func CopyOut(self *Tensor, src *Tensor, out *Tensor, options ...CopyOutOptions) 
 	call.PutObject(c, src)
 	call.PutBoolOpt(c, o.NonBlocking)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2759,7 +2913,8 @@ func (t *Tensor) CopyOut(src *Tensor, out *Tensor, options ...CopyOutOptions) *T
 
 // CopyInPlaceOptions holds the arguments of [CopyInPlace] that have a default.
 type CopyInPlaceOptions struct {
-	NonBlocking Opt[bool] // default: false
+	// NonBlocking lets a copy between devices finish after the call returns. Default: false.
+	NonBlocking Opt[bool]
 }
 
 // CopyInPlace overwrites the elements with those of src, which is broadcast and converted. It
@@ -2777,6 +2932,7 @@ func CopyInPlace(self *Tensor, src *Tensor, options ...CopyInPlaceOptions) (*Ten
 	call.PutObject(c, self)
 	call.PutObject(c, src)
 	call.PutBoolOpt(c, o.NonBlocking)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2793,7 +2949,8 @@ func (t *Tensor) CopyInPlace(src *Tensor, options ...CopyInPlaceOptions) *Tensor
 
 // CopySparseToSparseOptions holds the arguments of [CopySparseToSparse] that have a default.
 type CopySparseToSparseOptions struct {
-	NonBlocking Opt[bool] // default: false
+	// NonBlocking lets a copy between devices finish after the call returns. Default: false.
+	NonBlocking Opt[bool]
 }
 
 // CopySparseToSparse is the operator copy_sparse_to_sparse.
@@ -2822,7 +2979,8 @@ func (t *Tensor) CopySparseToSparse(src *Tensor, options ...CopySparseToSparseOp
 
 // CopySparseToSparseOutOptions holds the arguments of [CopySparseToSparseOut] that have a default.
 type CopySparseToSparseOutOptions struct {
-	NonBlocking Opt[bool] // default: false
+	// NonBlocking lets a copy between devices finish after the call returns. Default: false.
+	NonBlocking Opt[bool]
 }
 
 // CopySparseToSparseOut is the operator copy_sparse_to_sparse.out.
@@ -2838,6 +2996,7 @@ func CopySparseToSparseOut(self *Tensor, src *Tensor, out *Tensor, options ...Co
 	call.PutObject(c, src)
 	call.PutBoolOpt(c, o.NonBlocking)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2852,7 +3011,8 @@ func (t *Tensor) CopySparseToSparseOut(src *Tensor, out *Tensor, options ...Copy
 
 // CopySparseToSparseInPlaceOptions holds the arguments of [CopySparseToSparseInPlace] that have a default.
 type CopySparseToSparseInPlaceOptions struct {
-	NonBlocking Opt[bool] // default: false
+	// NonBlocking lets a copy between devices finish after the call returns. Default: false.
+	NonBlocking Opt[bool]
 }
 
 // CopySparseToSparseInPlace is the operator copy_sparse_to_sparse_.
@@ -2867,6 +3027,7 @@ func CopySparseToSparseInPlace(self *Tensor, src *Tensor, options ...CopySparseT
 	call.PutObject(c, self)
 	call.PutObject(c, src)
 	call.PutBoolOpt(c, o.NonBlocking)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2912,6 +3073,7 @@ func CopysignScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2959,6 +3121,7 @@ func CopysignOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2982,6 +3145,7 @@ func CopysignScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x6aa1db51799eec41)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3005,6 +3169,7 @@ func CopysignInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x7c40a1ee44a803eb)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3071,6 +3236,7 @@ func CosOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x061dc282459f87ac)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3093,6 +3259,7 @@ func (t *Tensor) CosOut(out *Tensor) *Tensor {
 func CosInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9dd965f9a3458a7e)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3137,6 +3304,7 @@ func CoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x0e2f9ad78888beac)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3159,6 +3327,7 @@ func (t *Tensor) CoshOut(out *Tensor) *Tensor {
 func CoshInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xbfcdf2809338997e)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3175,8 +3344,10 @@ func (t *Tensor) CoshInPlace() *Tensor {
 
 // CosineEmbeddingLossOptions holds the arguments of [CosineEmbeddingLoss] that have a default.
 type CosineEmbeddingLossOptions struct {
-	Margin    Opt[float64]   // default: 0.0
-	Reduction Opt[Reduction] // default: mean
+	// Margin is the similarity that an unlike pair may have at no cost. Default: 0.0.
+	Margin Opt[float64]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // CosineEmbeddingLoss penalises the angle between pairs labelled 1, and the likeness of pairs
@@ -3213,8 +3384,10 @@ func (t *Tensor) CosineEmbeddingLoss(input2 *Tensor, target *Tensor, options ...
 
 // CosineSimilarityOptions holds the arguments of [CosineSimilarity] that have a default.
 type CosineSimilarityOptions struct {
-	Dim Opt[int]     // default: 1
-	Eps Opt[float64] // default: 1e-08
+	// Dim is the dimension to work along. Default: 1.
+	Dim Opt[int]
+	// Eps keeps the divisor from zero. Default: 1e-08.
+	Eps Opt[float64]
 }
 
 // CosineSimilarity finds the cosine of the angle between vectors that lie along dim.
@@ -3248,7 +3421,8 @@ func (t *Tensor) CosineSimilarity(x2 *Tensor, options ...CosineSimilarityOptions
 
 // CountNonzeroOptions holds the arguments of [CountNonzero] that have a default.
 type CountNonzeroOptions struct {
-	Dim Opt[int] // default: None
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
 }
 
 // CountNonzero counts how many elements differ from zero.
@@ -3301,6 +3475,16 @@ func (t *Tensor) CountNonzeroDims(dim []int) *Tensor {
 	return r1
 }
 
+// CountNonzeroDimsOf counts how many elements differ from zero. It is [CountNonzeroDims] with its
+// list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html
+func (t *Tensor) CountNonzeroDimsOf(dim ...int) *Tensor {
+	r1, err := CountNonzeroDims(t, dim)
+	check(err)
+	return r1
+}
+
 // CountNonzeroDimsOut counts how many elements differ from zero. It writes into given tensors.
 //
 //	count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
@@ -3311,6 +3495,7 @@ func CountNonzeroDimsOut(self *Tensor, dim []int, out *Tensor) (*Tensor, error) 
 	call.PutObject(c, self)
 	call.PutInts(c, dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3327,7 +3512,8 @@ func (t *Tensor) CountNonzeroDimsOut(dim []int, out *Tensor) *Tensor {
 
 // CountNonzeroOutOptions holds the arguments of [CountNonzeroOut] that have a default.
 type CountNonzeroOutOptions struct {
-	Dim Opt[int] // default: None
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
 }
 
 // CountNonzeroOut counts how many elements differ from zero. It writes into given tensors.
@@ -3344,6 +3530,7 @@ func CountNonzeroOut(self *Tensor, out *Tensor, options ...CountNonzeroOutOption
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3360,9 +3547,12 @@ func (t *Tensor) CountNonzeroOut(out *Tensor, options ...CountNonzeroOutOptions)
 
 // CovOptions holds the arguments of [Cov] that have a default.
 type CovOptions struct {
-	Correction Opt[int] // default: 1
-	Fweights   *Tensor  // default: None
-	Aweights   *Tensor  // default: None
+	// Correction is taken from the count that divides; unset, it is 1. Default: 1.
+	Correction Opt[int]
+	// Fweights gives how often each observation occurred. Default: None.
+	Fweights *Tensor
+	// Aweights gives each observation's importance. Default: None.
+	Aweights *Tensor
 }
 
 // Cov finds the covariance between every two rows.
@@ -3396,7 +3586,8 @@ func (t *Tensor) Cov(options ...CovOptions) *Tensor {
 
 // CrossOptions holds the arguments of [Cross] that have a default.
 type CrossOptions struct {
-	Dim Opt[int] // default: None
+	// Dim is the dimension to work along. Default: None.
+	Dim Opt[int]
 }
 
 // Cross takes cross products along a dimension of size three.
@@ -3429,7 +3620,8 @@ func (t *Tensor) Cross(other *Tensor, options ...CrossOptions) *Tensor {
 
 // CrossOutOptions holds the arguments of [CrossOut] that have a default.
 type CrossOutOptions struct {
-	Dim Opt[int] // default: None
+	// Dim is the dimension to work along. Default: None.
+	Dim Opt[int]
 }
 
 // CrossOut takes cross products along a dimension of size three. It writes into given tensors.
@@ -3447,6 +3639,7 @@ func CrossOut(self *Tensor, other *Tensor, out *Tensor, options ...CrossOutOptio
 	call.PutObject(c, other)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3463,10 +3656,14 @@ func (t *Tensor) CrossOut(other *Tensor, out *Tensor, options ...CrossOutOptions
 
 // CrossEntropyLossOptions holds the arguments of [CrossEntropyLoss] that have a default.
 type CrossEntropyLossOptions struct {
-	Weight         *Tensor        // default: None
-	Reduction      Opt[Reduction] // default: mean
-	IgnoreIndex    Opt[int]       // default: -100
-	LabelSmoothing Opt[float64]   // default: 0.0
+	// Weight multiplies each class's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// IgnoreIndex is a target that adds no loss and no gradient. Default: -100.
+	IgnoreIndex Opt[int]
+	// LabelSmoothing is the share of each target that is spread over all classes. Default: 0.0.
+	LabelSmoothing Opt[float64]
 }
 
 // CrossEntropyLoss scores logits against classes or class probabilities, as log_softmax and then
@@ -3550,6 +3747,7 @@ func CrowIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x2cfaee421e4fce0c)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3564,9 +3762,12 @@ func (t *Tensor) CrowIndicesCopyOut(out *Tensor) *Tensor {
 
 // CtcLossOptions holds the arguments of [CtcLoss] that have a default.
 type CtcLossOptions struct {
-	Blank        Opt[int]       // default: 0
-	Reduction    Opt[Reduction] // default: mean
-	ZeroInfinity Opt[bool]      // default: false
+	// Blank is the class that stands for no label. Default: 0.
+	Blank Opt[int]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// ZeroInfinity replaces an infinite loss, and its gradient, with zero. Default: false.
+	ZeroInfinity Opt[bool]
 }
 
 // CtcLoss scores log-probabilities over time against unaligned label sequences, summing over all
@@ -3605,9 +3806,12 @@ func (t *Tensor) CtcLoss(targets *Tensor, inputLengths []int, targetLengths []in
 
 // CtcLossTensorOptions holds the arguments of [CtcLossTensor] that have a default.
 type CtcLossTensorOptions struct {
-	Blank        Opt[int]       // default: 0
-	Reduction    Opt[Reduction] // default: mean
-	ZeroInfinity Opt[bool]      // default: false
+	// Blank is the class that stands for no label. Default: 0.
+	Blank Opt[int]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// ZeroInfinity replaces an infinite loss, and its gradient, with zero. Default: false.
+	ZeroInfinity Opt[bool]
 }
 
 // CtcLossTensor scores log-probabilities over time against unaligned label sequences, summing over
@@ -3676,6 +3880,7 @@ func CudnnAffineGridGeneratorOut(theta *Tensor, n int, c_ int, h int, w int, out
 	call.PutInt(c, h)
 	call.PutInt(c, w)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3719,6 +3924,7 @@ func CudnnAffineGridGeneratorBackwardOut(grad *Tensor, n int, c_ int, h int, w i
 	call.PutInt(c, h)
 	call.PutInt(c, w)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3772,6 +3978,7 @@ func CudnnBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean 
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
 	call.PutObject(c, out3)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, out3, c.End()
 }
@@ -3825,6 +4032,7 @@ func CudnnBatchNormBackwardOut(input *Tensor, gradOutput *Tensor, weight *Tensor
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -3876,6 +4084,7 @@ func CudnnConvolutionOut(self *Tensor, weight *Tensor, padding []int, stride []i
 	call.PutBool(c, deterministic)
 	call.PutBool(c, allowTf32)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3927,6 +4136,7 @@ func CudnnConvolutionAddReluOut(self *Tensor, weight *Tensor, z *Tensor, alpha S
 	call.PutInts(c, dilation)
 	call.PutInt(c, groups)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3974,6 +4184,7 @@ func CudnnConvolutionReluOut(self *Tensor, weight *Tensor, bias *Tensor, stride 
 	call.PutInts(c, dilation)
 	call.PutInt(c, groups)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4027,6 +4238,7 @@ func CudnnConvolutionTransposeOut(self *Tensor, weight *Tensor, padding []int, o
 	call.PutBool(c, deterministic)
 	call.PutBool(c, allowTf32)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4064,6 +4276,7 @@ func CudnnGridSamplerOut(self *Tensor, grid *Tensor, out *Tensor) (*Tensor, erro
 	call.PutObject(c, self)
 	call.PutObject(c, grid)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4104,6 +4317,7 @@ func CudnnGridSamplerBackwardOut(self *Tensor, grid *Tensor, gradOutput *Tensor,
 	call.PutObject(c, gradOutput)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -4167,6 +4381,7 @@ func CummaxOut(self *Tensor, dim int, values *Tensor, indices *Tensor) (*Tensor,
 	call.PutInt(c, dim)
 	call.PutObject(c, values)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return values, indices, c.End()
 }
@@ -4236,6 +4451,7 @@ func CumminOut(self *Tensor, dim int, values *Tensor, indices *Tensor) (*Tensor,
 	call.PutInt(c, dim)
 	call.PutObject(c, values)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return values, indices, c.End()
 }
@@ -4252,7 +4468,8 @@ func (t *Tensor) CumminOut(dim int, values *Tensor, indices *Tensor) (*Tensor, *
 
 // CumprodOptions holds the arguments of [Cumprod] that have a default.
 type CumprodOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // Cumprod finds the running product along a dimension.
@@ -4284,7 +4501,8 @@ func (t *Tensor) Cumprod(dim int, options ...CumprodOptions) *Tensor {
 
 // CumprodOutOptions holds the arguments of [CumprodOut] that have a default.
 type CumprodOutOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // CumprodOut finds the running product along a dimension. It writes into given tensors.
@@ -4302,6 +4520,7 @@ func CumprodOut(self *Tensor, dim int, out *Tensor, options ...CumprodOutOptions
 	call.PutInt(c, dim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4318,7 +4537,8 @@ func (t *Tensor) CumprodOut(dim int, out *Tensor, options ...CumprodOutOptions) 
 
 // CumprodInPlaceOptions holds the arguments of [CumprodInPlace] that have a default.
 type CumprodInPlaceOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // CumprodInPlace finds the running product along a dimension. It works in place.
@@ -4335,6 +4555,7 @@ func CumprodInPlace(self *Tensor, dim int, options ...CumprodInPlaceOptions) (*T
 	call.PutObject(c, self)
 	call.PutInt(c, dim)
 	call.PutIntOpt(c, o.Dtype)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4371,7 +4592,8 @@ func (t *Tensor) CumprodBackward(input *Tensor, dim int, output *Tensor) *Tensor
 
 // CumsumOptions holds the arguments of [Cumsum] that have a default.
 type CumsumOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // Cumsum finds the running total along a dimension.
@@ -4403,7 +4625,8 @@ func (t *Tensor) Cumsum(dim int, options ...CumsumOptions) *Tensor {
 
 // CumsumOutOptions holds the arguments of [CumsumOut] that have a default.
 type CumsumOutOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // CumsumOut finds the running total along a dimension. It writes into given tensors.
@@ -4421,6 +4644,7 @@ func CumsumOut(self *Tensor, dim int, out *Tensor, options ...CumsumOutOptions) 
 	call.PutInt(c, dim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4437,7 +4661,8 @@ func (t *Tensor) CumsumOut(dim int, out *Tensor, options ...CumsumOutOptions) *T
 
 // CumsumInPlaceOptions holds the arguments of [CumsumInPlace] that have a default.
 type CumsumInPlaceOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // CumsumInPlace finds the running total along a dimension. It works in place.
@@ -4454,6 +4679,7 @@ func CumsumInPlace(self *Tensor, dim int, options ...CumsumInPlaceOptions) (*Ten
 	call.PutObject(c, self)
 	call.PutInt(c, dim)
 	call.PutIntOpt(c, o.Dtype)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4470,8 +4696,10 @@ func (t *Tensor) CumsumInPlace(dim int, options ...CumsumInPlaceOptions) *Tensor
 
 // CumulativeTrapezoidOptions holds the arguments of [CumulativeTrapezoid] that have a default.
 type CumulativeTrapezoidOptions struct {
-	Dx  Scalar   // default: 1
-	Dim Opt[int] // default: -1
+	// Dx is the distance between samples. Default: 1.
+	Dx Scalar
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
 }
 
 // CumulativeTrapezoid finds the running integral of samples by the trapezoid rule.
@@ -4504,7 +4732,8 @@ func (t *Tensor) CumulativeTrapezoid(options ...CumulativeTrapezoidOptions) *Ten
 
 // CumulativeTrapezoidXOptions holds the arguments of [CumulativeTrapezoidX] that have a default.
 type CumulativeTrapezoidXOptions struct {
-	Dim Opt[int] // default: -1
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
 }
 
 // CumulativeTrapezoidX finds the running integral of samples by the trapezoid rule.

@@ -51,6 +51,7 @@ func Deg2radOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x338cedd90d7e49d6)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -73,6 +74,7 @@ func (t *Tensor) Deg2radOut(out *Tensor) *Tensor {
 func Deg2radInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x6e34e3803887b9b4)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -139,6 +141,7 @@ func DequantizeOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x24af7d8c872f56ae)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -174,6 +177,7 @@ func DequantizeTensorsOut(tensors []*Tensor, out []*Tensor) error {
 	c := call.Begin(0x24b01cecd6a5c6ec)
 	call.PutObjects(c, tensors)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -230,6 +234,7 @@ func (t *Tensor) Detach() *Tensor {
 func DetachInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x8b021fc6d385bc9c)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -269,6 +274,7 @@ func DetachCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x60f3f635837ad162)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -283,7 +289,8 @@ func (t *Tensor) DetachCopyOut(out *Tensor) *Tensor {
 
 // DiagOptions holds the arguments of [Diag] that have a default.
 type DiagOptions struct {
-	Diagonal Opt[int] // default: 0
+	// Diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+	Diagonal Opt[int]
 }
 
 // Diag turns a vector into a diagonal matrix, or takes a matrix's diagonal.
@@ -315,7 +322,8 @@ func (t *Tensor) Diag(options ...DiagOptions) *Tensor {
 
 // DiagOutOptions holds the arguments of [DiagOut] that have a default.
 type DiagOutOptions struct {
-	Diagonal Opt[int] // default: 0
+	// Diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+	Diagonal Opt[int]
 }
 
 // DiagOut turns a vector into a diagonal matrix, or takes a matrix's diagonal. It writes into
@@ -333,6 +341,7 @@ func DiagOut(self *Tensor, out *Tensor, options ...DiagOutOptions) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Diagonal)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -349,9 +358,12 @@ func (t *Tensor) DiagOut(out *Tensor, options ...DiagOutOptions) *Tensor {
 
 // DiagEmbedOptions holds the arguments of [DiagEmbed] that have a default.
 type DiagEmbedOptions struct {
-	Offset Opt[int] // default: 0
-	Dim1   Opt[int] // default: -2
-	Dim2   Opt[int] // default: -1
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
+	// Dim1 is the dimension of the rows. Default: -2.
+	Dim1 Opt[int]
+	// Dim2 is the dimension of the columns. Default: -1.
+	Dim2 Opt[int]
 }
 
 // DiagEmbed turns the last dimension into the diagonals of new matrices.
@@ -385,9 +397,12 @@ func (t *Tensor) DiagEmbed(options ...DiagEmbedOptions) *Tensor {
 
 // DiagEmbedOutOptions holds the arguments of [DiagEmbedOut] that have a default.
 type DiagEmbedOutOptions struct {
-	Offset Opt[int] // default: 0
-	Dim1   Opt[int] // default: -2
-	Dim2   Opt[int] // default: -1
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
+	// Dim1 is the dimension of the rows. Default: -2.
+	Dim1 Opt[int]
+	// Dim2 is the dimension of the columns. Default: -1.
+	Dim2 Opt[int]
 }
 
 // DiagEmbedOut turns the last dimension into the diagonals of new matrices. It writes into given
@@ -407,6 +422,7 @@ func DiagEmbedOut(self *Tensor, out *Tensor, options ...DiagEmbedOutOptions) (*T
 	call.PutIntOpt(c, o.Dim1)
 	call.PutIntOpt(c, o.Dim2)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -424,7 +440,8 @@ func (t *Tensor) DiagEmbedOut(out *Tensor, options ...DiagEmbedOutOptions) *Tens
 
 // DiagflatOptions holds the arguments of [Diagflat] that have a default.
 type DiagflatOptions struct {
-	Offset Opt[int] // default: 0
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
 }
 
 // Diagflat puts all the elements on the diagonal of one new matrix.
@@ -456,9 +473,12 @@ func (t *Tensor) Diagflat(options ...DiagflatOptions) *Tensor {
 
 // DiagonalOptions holds the arguments of [Diagonal] that have a default.
 type DiagonalOptions struct {
-	Offset Opt[int] // default: 0
-	Dim1   Opt[int] // default: 0
-	Dim2   Opt[int] // default: 1
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
+	// Dim1 is the dimension of the rows. Default: 0.
+	Dim1 Opt[int]
+	// Dim2 is the dimension of the columns. Default: 1.
+	Dim2 Opt[int]
 }
 
 // Diagonal views the diagonal across two dimensions, as the last dimension.
@@ -522,6 +542,7 @@ func DiagonalBackwardOut(gradOutput *Tensor, inputSizes []int, offset int, dim1 
 	call.PutInt(c, dim1)
 	call.PutInt(c, dim2)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -535,9 +556,12 @@ func (t *Tensor) DiagonalBackwardOut(inputSizes []int, offset int, dim1 int, dim
 
 // DiagonalCopyOptions holds the arguments of [DiagonalCopy] that have a default.
 type DiagonalCopyOptions struct {
-	Offset Opt[int] // default: 0
-	Dim1   Opt[int] // default: 0
-	Dim2   Opt[int] // default: 1
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
+	// Dim1 is the dimension of the rows. Default: 0.
+	Dim1 Opt[int]
+	// Dim2 is the dimension of the columns. Default: 1.
+	Dim2 Opt[int]
 }
 
 // DiagonalCopy gives what diagonal does, but in new memory.
@@ -567,9 +591,12 @@ func (t *Tensor) DiagonalCopy(options ...DiagonalCopyOptions) *Tensor {
 
 // DiagonalCopyOutOptions holds the arguments of [DiagonalCopyOut] that have a default.
 type DiagonalCopyOutOptions struct {
-	Offset Opt[int] // default: 0
-	Dim1   Opt[int] // default: 0
-	Dim2   Opt[int] // default: 1
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
+	// Dim1 is the dimension of the rows. Default: 0.
+	Dim1 Opt[int]
+	// Dim2 is the dimension of the columns. Default: 1.
+	Dim2 Opt[int]
 }
 
 // DiagonalCopyOut gives what diagonal does, but in new memory. It writes into given tensors.
@@ -586,6 +613,7 @@ func DiagonalCopyOut(self *Tensor, out *Tensor, options ...DiagonalCopyOutOption
 	call.PutIntOpt(c, o.Dim1)
 	call.PutIntOpt(c, o.Dim2)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -600,9 +628,12 @@ func (t *Tensor) DiagonalCopyOut(out *Tensor, options ...DiagonalCopyOutOptions)
 
 // DiagonalScatterOptions holds the arguments of [DiagonalScatter] that have a default.
 type DiagonalScatterOptions struct {
-	Offset Opt[int] // default: 0
-	Dim1   Opt[int] // default: 0
-	Dim2   Opt[int] // default: 1
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
+	// Dim1 is the dimension of the rows. Default: 0.
+	Dim1 Opt[int]
+	// Dim2 is the dimension of the columns. Default: 1.
+	Dim2 Opt[int]
 }
 
 // DiagonalScatter copies self, with src written over a diagonal.
@@ -637,9 +668,12 @@ func (t *Tensor) DiagonalScatter(src *Tensor, options ...DiagonalScatterOptions)
 
 // DiagonalScatterOutOptions holds the arguments of [DiagonalScatterOut] that have a default.
 type DiagonalScatterOutOptions struct {
-	Offset Opt[int] // default: 0
-	Dim1   Opt[int] // default: 0
-	Dim2   Opt[int] // default: 1
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
+	// Dim1 is the dimension of the rows. Default: 0.
+	Dim1 Opt[int]
+	// Dim2 is the dimension of the columns. Default: 1.
+	Dim2 Opt[int]
 }
 
 // DiagonalScatterOut copies self, with src written over a diagonal. It writes into given tensors.
@@ -659,6 +693,7 @@ func DiagonalScatterOut(self *Tensor, src *Tensor, out *Tensor, options ...Diago
 	call.PutIntOpt(c, o.Dim1)
 	call.PutIntOpt(c, o.Dim2)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -675,10 +710,14 @@ func (t *Tensor) DiagonalScatterOut(src *Tensor, out *Tensor, options ...Diagona
 
 // DiffOptions holds the arguments of [Diff] that have a default.
 type DiffOptions struct {
-	N       Opt[int] // default: 1
-	Dim     Opt[int] // default: -1
-	Prepend *Tensor  // default: None
-	Append  *Tensor  // default: None
+	// N is how many times to take differences. Default: 1.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Prepend is joined to the start of the input first. Default: None.
+	Prepend *Tensor
+	// Append is joined to the end of the input first. Default: None.
+	Append *Tensor
 }
 
 // Diff subtracts each element from the next along a dimension, n times over.
@@ -713,10 +752,14 @@ func (t *Tensor) Diff(options ...DiffOptions) *Tensor {
 
 // DiffOutOptions holds the arguments of [DiffOut] that have a default.
 type DiffOutOptions struct {
-	N       Opt[int] // default: 1
-	Dim     Opt[int] // default: -1
-	Prepend *Tensor  // default: None
-	Append  *Tensor  // default: None
+	// N is how many times to take differences. Default: 1.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Prepend is joined to the start of the input first. Default: None.
+	Prepend *Tensor
+	// Append is joined to the end of the input first. Default: None.
+	Append *Tensor
 }
 
 // DiffOut subtracts each element from the next along a dimension, n times over. It writes into
@@ -737,6 +780,7 @@ func DiffOut(self *Tensor, out *Tensor, options ...DiffOutOptions) (*Tensor, err
 	call.PutObject(c, o.Prepend)
 	call.PutObject(c, o.Append)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -782,6 +826,7 @@ func DigammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x5e8fcfeed412a69d)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -804,6 +849,7 @@ func (t *Tensor) DigammaOut(out *Tensor) *Tensor {
 func DigammaInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xbabfbb969e867217)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -841,7 +887,8 @@ func (t *Tensor) Dim() int {
 
 // DistOptions holds the arguments of [Dist] that have a default.
 type DistOptions struct {
-	P Scalar // default: 2
+	// P is the order of the norm. Default: 2.
+	P Scalar
 }
 
 // Dist measures the p-norm of the difference of two tensors.
@@ -874,7 +921,8 @@ func (t *Tensor) Dist(other *Tensor, options ...DistOptions) *Tensor {
 
 // DistOutOptions holds the arguments of [DistOut] that have a default.
 type DistOutOptions struct {
-	P Scalar // default: 2
+	// P is the order of the norm. Default: 2.
+	P Scalar
 }
 
 // DistOut measures the p-norm of the difference of two tensors. It writes into given tensors.
@@ -892,6 +940,7 @@ func DistOut(self *Tensor, other *Tensor, out *Tensor, options ...DistOutOptions
 	call.PutObject(c, other)
 	call.PutScalarOrNil(c, o.P)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -965,6 +1014,7 @@ func DivScalarModeOut(self *Tensor, other Scalar, roundingMode Opt[string], out 
 	call.PutScalar(c, other)
 	call.PutStringOpt(c, roundingMode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -990,6 +1040,7 @@ func DivScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1062,6 +1113,7 @@ func DivOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1088,6 +1140,7 @@ func DivModeOut(self *Tensor, other *Tensor, roundingMode Opt[string], out *Tens
 	call.PutObject(c, other)
 	call.PutStringOpt(c, roundingMode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1112,6 +1165,7 @@ func DivScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x376a48ae4584dada)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1137,6 +1191,7 @@ func DivScalarModeInPlace(self *Tensor, other Scalar, roundingMode Opt[string]) 
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutStringOpt(c, roundingMode)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1161,6 +1216,7 @@ func DivInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xc3ecba1b2a6f429c)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1186,6 +1242,7 @@ func DivModeInPlace(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Ten
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutStringOpt(c, roundingMode)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1305,6 +1362,7 @@ func DivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1331,6 +1389,7 @@ func DivideModeOut(self *Tensor, other *Tensor, roundingMode Opt[string], out *T
 	call.PutObject(c, other)
 	call.PutStringOpt(c, roundingMode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1355,6 +1414,7 @@ func DivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x8ee16f64f8a37f32)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1380,6 +1440,7 @@ func DivideScalarModeInPlace(self *Tensor, other Scalar, roundingMode Opt[string
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutStringOpt(c, roundingMode)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1404,6 +1465,7 @@ func DivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x3b07910bcef811b4)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1429,6 +1491,7 @@ func DivideModeInPlace(self *Tensor, other *Tensor, roundingMode Opt[string]) (*
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutStringOpt(c, roundingMode)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1475,6 +1538,7 @@ func DotOut(self *Tensor, tensor *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, tensor)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1524,6 +1588,7 @@ func DropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutFloat(c, p)
 	call.PutBool(c, train)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1556,6 +1621,16 @@ func DsplitIndices(self *Tensor, indices []int) ([]*Tensor, error) {
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html
 func (t *Tensor) DsplitIndices(indices []int) []*Tensor {
+	r1, err := DsplitIndices(t, indices)
+	check(err)
+	return r1
+}
+
+// DsplitIndicesOf cuts the third dimension into views. It is [DsplitIndices] with its list spread
+// out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.dsplit.html
+func (t *Tensor) DsplitIndicesOf(indices ...int) []*Tensor {
 	r1, err := DsplitIndices(t, indices)
 	check(err)
 	return r1
@@ -1605,6 +1680,7 @@ func DstackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xb8e622b657d1514e)
 	call.PutObjects(c, tensors)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -6,7 +6,8 @@ import "atenbind/torch/internal/call"
 
 // EinsumOptions holds the arguments of [Einsum] that have a default.
 type EinsumOptions struct {
-	Path []int // default: None
+	// Path lists the pairs of operands to contract, in order. Default: None.
+	Path []int
 }
 
 // Einsum multiplies and sums tensors as an equation of index letters says, such as ij,jk->ik.
@@ -29,9 +30,12 @@ func Einsum(equation string, tensors []*Tensor, options ...EinsumOptions) (*Tens
 
 // EluOptions holds the arguments of [Elu] that have a default.
 type EluOptions struct {
-	Alpha      Scalar // default: 1
-	Scale      Scalar // default: 1
-	InputScale Scalar // default: 1
+	// Alpha is how far below zero the curve levels off. Default: 1.
+	Alpha Scalar
+	// Scale multiplies the result. Default: 1.
+	Scale Scalar
+	// InputScale multiplies a negative input before the exponential. Default: 1.
+	InputScale Scalar
 }
 
 // Elu keeps positive elements, and maps each other x to alpha times expm1(x).
@@ -65,9 +69,12 @@ func (t *Tensor) Elu(options ...EluOptions) *Tensor {
 
 // EluOutOptions holds the arguments of [EluOut] that have a default.
 type EluOutOptions struct {
-	Alpha      Scalar // default: 1
-	Scale      Scalar // default: 1
-	InputScale Scalar // default: 1
+	// Alpha is how far below zero the curve levels off. Default: 1.
+	Alpha Scalar
+	// Scale multiplies the result. Default: 1.
+	Scale Scalar
+	// InputScale multiplies a negative input before the exponential. Default: 1.
+	InputScale Scalar
 }
 
 // EluOut keeps positive elements, and maps each other x to alpha times expm1(x). It writes into
@@ -87,6 +94,7 @@ func EluOut(self *Tensor, out *Tensor, options ...EluOutOptions) (*Tensor, error
 	call.PutScalarOrNil(c, o.Scale)
 	call.PutScalarOrNil(c, o.InputScale)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -104,9 +112,12 @@ func (t *Tensor) EluOut(out *Tensor, options ...EluOutOptions) *Tensor {
 
 // EluInPlaceOptions holds the arguments of [EluInPlace] that have a default.
 type EluInPlaceOptions struct {
-	Alpha      Scalar // default: 1
-	Scale      Scalar // default: 1
-	InputScale Scalar // default: 1
+	// Alpha is how far below zero the curve levels off. Default: 1.
+	Alpha Scalar
+	// Scale multiplies the result. Default: 1.
+	Scale Scalar
+	// InputScale multiplies a negative input before the exponential. Default: 1.
+	InputScale Scalar
 }
 
 // EluInPlace keeps positive elements, and maps each other x to alpha times expm1(x). It works in
@@ -125,6 +136,7 @@ func EluInPlace(self *Tensor, options ...EluInPlaceOptions) (*Tensor, error) {
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutScalarOrNil(c, o.Scale)
 	call.PutScalarOrNil(c, o.InputScale)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -174,6 +186,7 @@ func EluBackwardOut(gradOutput *Tensor, alpha Scalar, scale Scalar, inputScale S
 	call.PutBool(c, isResult)
 	call.PutObject(c, selfOrResult)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -187,9 +200,12 @@ func (t *Tensor) EluBackwardOut(alpha Scalar, scale Scalar, inputScale Scalar, i
 
 // EmbeddingOptions holds the arguments of [Embedding] that have a default.
 type EmbeddingOptions struct {
-	PaddingIdx      Opt[int]  // default: -1
-	ScaleGradByFreq Opt[bool] // default: false
-	Sparse          Opt[bool] // default: false
+	// PaddingIdx is a row that gets no gradient. Default: -1.
+	PaddingIdx Opt[int]
+	// ScaleGradByFreq divides a row's gradient by its count in the batch. Default: false.
+	ScaleGradByFreq Opt[bool]
+	// Sparse makes the table's gradient sparse. Default: false.
+	Sparse Opt[bool]
 }
 
 // Embedding looks up a row of weight for each index.
@@ -224,9 +240,12 @@ func (t *Tensor) Embedding(indices *Tensor, options ...EmbeddingOptions) *Tensor
 
 // EmbeddingOutOptions holds the arguments of [EmbeddingOut] that have a default.
 type EmbeddingOutOptions struct {
-	PaddingIdx      Opt[int]  // default: -1
-	ScaleGradByFreq Opt[bool] // default: false
-	Sparse          Opt[bool] // default: false
+	// PaddingIdx is a row that gets no gradient. Default: -1.
+	PaddingIdx Opt[int]
+	// ScaleGradByFreq divides a row's gradient by its count in the batch. Default: false.
+	ScaleGradByFreq Opt[bool]
+	// Sparse makes the table's gradient sparse. Default: false.
+	Sparse Opt[bool]
 }
 
 // EmbeddingOut looks up a row of weight for each index. It writes into given tensors.
@@ -246,6 +265,7 @@ func EmbeddingOut(weight *Tensor, indices *Tensor, out *Tensor, options ...Embed
 	call.PutBoolOpt(c, o.ScaleGradByFreq)
 	call.PutBoolOpt(c, o.Sparse)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -285,11 +305,16 @@ func (t *Tensor) EmbeddingBackward(indices *Tensor, numWeights int, paddingIdx i
 
 // EmbeddingBagOptions holds the arguments of [EmbeddingBag] that have a default.
 type EmbeddingBagOptions struct {
-	ScaleGradByFreq   Opt[bool] // default: false
-	Mode              Opt[int]  // default: 0
-	Sparse            Opt[bool] // default: false
-	PerSampleWeights  *Tensor   // default: None
-	IncludeLastOffset Opt[bool] // default: false
+	// ScaleGradByFreq divides a row's gradient by its count in the batch. Default: false.
+	ScaleGradByFreq Opt[bool]
+	// Mode is 0 to sum each bag, 1 to average it, or 2 for its maximum. Default: 0.
+	Mode Opt[int]
+	// Sparse makes the table's gradient sparse. Default: false.
+	Sparse Opt[bool]
+	// PerSampleWeights multiplies each row before the sum. Default: None.
+	PerSampleWeights *Tensor
+	// IncludeLastOffset says that the offsets end with the number of indices. Default: false.
+	IncludeLastOffset Opt[bool]
 }
 
 // EmbeddingBag looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
@@ -389,6 +414,7 @@ func EmbeddingDenseBackwardOut(gradOutput *Tensor, indices *Tensor, numWeights i
 	call.PutInt(c, paddingIdx)
 	call.PutBool(c, scaleGradByFreq)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -430,6 +456,7 @@ func EmbeddingRenormOut(self *Tensor, indices *Tensor, maxNorm float64, normType
 	call.PutFloat(c, maxNorm)
 	call.PutFloat(c, normType)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -450,6 +477,7 @@ func EmbeddingRenormInPlace(self *Tensor, indices *Tensor, maxNorm float64, norm
 	call.PutObject(c, indices)
 	call.PutFloat(c, maxNorm)
 	call.PutFloat(c, normType)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -484,11 +512,16 @@ func (t *Tensor) EmbeddingSparseBackward(indices *Tensor, numWeights int, paddin
 
 // EmptyOptions holds the arguments of [Empty] that have a default.
 type EmptyOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // Empty allocates a tensor without setting its elements.
@@ -512,9 +545,20 @@ func Empty(size []int, options ...EmptyOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// EmptyOf allocates a tensor without setting its elements. It is [Empty] with its list spread out
+// and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.empty.html
+func EmptyOf(size ...int) *Tensor {
+	r1, err := Empty(size)
+	check(err)
+	return r1
+}
+
 // EmptyOutOptions holds the arguments of [EmptyOut] that have a default.
 type EmptyOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // EmptyOut allocates a tensor without setting its elements. It writes into given tensors.
@@ -531,17 +575,23 @@ func EmptyOut(size []int, out *Tensor, options ...EmptyOutOptions) (*Tensor, err
 	call.PutInts(c, size)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // EmptyLikeOptions holds the arguments of [EmptyLike] that have a default.
 type EmptyLikeOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // EmptyLike allocates a tensor shaped like self without setting its elements.
@@ -577,7 +627,8 @@ func (t *Tensor) EmptyLike(options ...EmptyLikeOptions) *Tensor {
 
 // EmptyLikeOutOptions holds the arguments of [EmptyLikeOut] that have a default.
 type EmptyLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // EmptyLikeOut allocates a tensor shaped like self without setting its elements. It writes into
@@ -595,6 +646,7 @@ func EmptyLikeOut(self *Tensor, out *Tensor, options ...EmptyLikeOutOptions) (*T
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -611,10 +663,14 @@ func (t *Tensor) EmptyLikeOut(out *Tensor, options ...EmptyLikeOutOptions) *Tens
 
 // EmptyPermutedOptions holds the arguments of [EmptyPermuted] that have a default.
 type EmptyPermutedOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // EmptyPermuted allocates a tensor whose dimensions lie in memory in a given order, without
@@ -646,17 +702,23 @@ func EmptyPermutedOut(size []int, physicalLayout []int, out *Tensor) (*Tensor, e
 	call.PutInts(c, size)
 	call.PutInts(c, physicalLayout)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // EmptyQuantizedOptions holds the arguments of [EmptyQuantized] that have a default.
 type EmptyQuantizedOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // EmptyQuantized is the operator empty_quantized.
@@ -681,7 +743,8 @@ func EmptyQuantized(size []int, qtensor *Tensor, options ...EmptyQuantizedOption
 
 // EmptyQuantizedOutOptions holds the arguments of [EmptyQuantizedOut] that have a default.
 type EmptyQuantizedOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // EmptyQuantizedOut is the operator empty_quantized.out.
@@ -697,16 +760,21 @@ func EmptyQuantizedOut(size []int, qtensor *Tensor, out *Tensor, options ...Empt
 	call.PutObject(c, qtensor)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // EmptyStridedOptions holds the arguments of [EmptyStrided] that have a default.
 type EmptyStridedOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // EmptyStrided allocates a tensor with given strides without setting its elements.
@@ -741,6 +809,7 @@ func EmptyStridedOut(size []int, stride []int, out *Tensor) (*Tensor, error) {
 	call.PutInts(c, size)
 	call.PutInts(c, stride)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -777,6 +846,7 @@ func EqScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -823,6 +893,7 @@ func EqOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -846,6 +917,7 @@ func EqScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x244be0ac0b067f7f)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -869,6 +941,7 @@ func EqInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf2d7169e228005f9)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -936,6 +1009,7 @@ func ErfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x1e50fd52264fcbe0)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -958,6 +1032,7 @@ func (t *Tensor) ErfOut(out *Tensor) *Tensor {
 func ErfInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xcbca0f46bff19582)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1003,6 +1078,7 @@ func ErfcOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x240e92830bc486bb)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1025,6 +1101,7 @@ func (t *Tensor) ErfcOut(out *Tensor) *Tensor {
 func ErfcInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x65e2f458f3558e31)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1069,6 +1146,7 @@ func ErfinvOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xccfcff941664d191)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1091,6 +1169,7 @@ func (t *Tensor) ErfinvOut(out *Tensor) *Tensor {
 func ErfinvInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xc007fd34a11ba51b)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1135,6 +1214,7 @@ func ExpOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x771c4e87cd92bf18)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1179,6 +1259,7 @@ func Exp2Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x06bb33fcb656690a)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1201,6 +1282,7 @@ func (t *Tensor) Exp2Out(out *Tensor) *Tensor {
 func Exp2InPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa2c649d6e223e5f8)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1223,6 +1305,7 @@ func (t *Tensor) Exp2InPlace() *Tensor {
 func ExpInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x1b12cd31e18287aa)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1239,7 +1322,8 @@ func (t *Tensor) ExpInPlace() *Tensor {
 
 // ExpandOptions holds the arguments of [Expand] that have a default.
 type ExpandOptions struct {
-	Implicit Opt[bool] // default: false
+	// Implicit marks the call as made by broadcasting, for tracing. Default: false.
+	Implicit Opt[bool]
 }
 
 // Expand views a tensor at a larger shape by repeating dimensions of size one, with no copy.
@@ -1270,6 +1354,16 @@ func (t *Tensor) Expand(size []int, options ...ExpandOptions) *Tensor {
 	return r1
 }
 
+// ExpandOf views a tensor at a larger shape by repeating dimensions of size one, with no copy. It
+// is [Expand] with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html
+func (t *Tensor) ExpandOf(size ...int) *Tensor {
+	r1, err := Expand(t, size)
+	check(err)
+	return r1
+}
+
 // ExpandAs views a tensor at other's shape by repeating dimensions of size one, with no copy.
 //
 //	expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
@@ -1295,7 +1389,8 @@ func (t *Tensor) ExpandAs(other *Tensor) *Tensor {
 
 // ExpandCopyOptions holds the arguments of [ExpandCopy] that have a default.
 type ExpandCopyOptions struct {
-	Implicit Opt[bool] // default: false
+	// Implicit marks the call as made by broadcasting, for tracing. Default: false.
+	Implicit Opt[bool]
 }
 
 // ExpandCopy gives what expand does, but in new memory.
@@ -1322,9 +1417,18 @@ func (t *Tensor) ExpandCopy(size []int, options ...ExpandCopyOptions) *Tensor {
 	return r1
 }
 
+// ExpandCopyOf gives what expand does, but in new memory. It is [ExpandCopy] with its list spread
+// out and no options, and panics on an error.
+func (t *Tensor) ExpandCopyOf(size ...int) *Tensor {
+	r1, err := ExpandCopy(t, size)
+	check(err)
+	return r1
+}
+
 // ExpandCopyOutOptions holds the arguments of [ExpandCopyOut] that have a default.
 type ExpandCopyOutOptions struct {
-	Implicit Opt[bool] // default: false
+	// Implicit marks the call as made by broadcasting, for tracing. Default: false.
+	Implicit Opt[bool]
 }
 
 // ExpandCopyOut gives what expand does, but in new memory. It writes into given tensors.
@@ -1340,6 +1444,7 @@ func ExpandCopyOut(self *Tensor, size []int, out *Tensor, options ...ExpandCopyO
 	call.PutInts(c, size)
 	call.PutBoolOpt(c, o.Implicit)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1384,6 +1489,7 @@ func Expm1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x4b446ac3ee33e546)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1407,6 +1513,7 @@ func (t *Tensor) Expm1Out(out *Tensor) *Tensor {
 func Expm1InPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x58d8e1a48ad95404)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1423,8 +1530,10 @@ func (t *Tensor) Expm1InPlace() *Tensor {
 
 // ExponentialOptions holds the arguments of [Exponential] that have a default.
 type ExponentialOptions struct {
-	Lambd     Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// Lambd is the rate, or one over the mean. Default: 1.0.
+	Lambd Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // Exponential draws every element from an exponential distribution of rate lambd.
@@ -1457,8 +1566,10 @@ func (t *Tensor) Exponential(options ...ExponentialOptions) *Tensor {
 
 // ExponentialOutOptions holds the arguments of [ExponentialOut] that have a default.
 type ExponentialOutOptions struct {
-	Lambd     Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// Lambd is the rate, or one over the mean. Default: 1.0.
+	Lambd Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // ExponentialOut draws every element from an exponential distribution of rate lambd. It writes
@@ -1477,6 +1588,7 @@ func ExponentialOut(self *Tensor, out *Tensor, options ...ExponentialOutOptions)
 	call.PutFloatOpt(c, o.Lambd)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1493,8 +1605,10 @@ func (t *Tensor) ExponentialOut(out *Tensor, options ...ExponentialOutOptions) *
 
 // ExponentialInPlaceOptions holds the arguments of [ExponentialInPlace] that have a default.
 type ExponentialInPlaceOptions struct {
-	Lambd     Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// Lambd is the rate, or one over the mean. Default: 1.0.
+	Lambd Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // ExponentialInPlace draws every element from an exponential distribution of rate lambd. It works
@@ -1512,6 +1626,7 @@ func ExponentialInPlace(self *Tensor, options ...ExponentialInPlaceOptions) (*Te
 	call.PutObject(c, self)
 	call.PutFloatOpt(c, o.Lambd)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1528,10 +1643,14 @@ func (t *Tensor) ExponentialInPlace(options ...ExponentialInPlaceOptions) *Tenso
 
 // EyeOptions holds the arguments of [Eye] that have a default.
 type EyeOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // Eye makes an identity matrix, which need not be square.
@@ -1556,10 +1675,14 @@ func Eye(n int, options ...EyeOptions) (*Tensor, error) {
 
 // EyeMOptions holds the arguments of [EyeM] that have a default.
 type EyeMOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // EyeM makes an identity matrix, which need not be square.
@@ -1593,6 +1716,7 @@ func EyeMOut(n int, m int, out *Tensor) (*Tensor, error) {
 	call.PutInt(c, n)
 	call.PutInt(c, m)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1606,6 +1730,7 @@ func EyeOut(n int, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x60b970247da1e8ce)
 	call.PutInt(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

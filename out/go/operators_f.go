@@ -70,6 +70,7 @@ func FakeQuantizePerChannelAffineCachemaskOut(self *Tensor, scale *Tensor, zeroP
 	call.PutInt(c, quantMax)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -190,6 +191,7 @@ func FakeQuantizePerTensorAffineCachemaskOut(self *Tensor, scale float64, zeroPo
 	call.PutInt(c, quantMax)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -250,6 +252,7 @@ func FbgemmLinearFp16WeightOut(input *Tensor, packedWeight *Tensor, bias *Tensor
 	call.PutObject(c, packedWeight)
 	call.PutObject(c, bias)
 	call.PutObject(c, output)
+	c.NoteWrites()
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
 }
@@ -291,6 +294,7 @@ func FbgemmLinearFp16WeightFp32ActivationOut(input *Tensor, packedWeight *Tensor
 	call.PutObject(c, packedWeight)
 	call.PutObject(c, bias)
 	call.PutObject(c, output)
+	c.NoteWrites()
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
 }
@@ -456,6 +460,7 @@ func FeatureAlphaDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, e
 	call.PutObject(c, self)
 	call.PutFloat(c, p)
 	call.PutBool(c, train)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -507,6 +512,7 @@ func FeatureDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error)
 	call.PutObject(c, self)
 	call.PutFloat(c, p)
 	call.PutBool(c, train)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -523,9 +529,12 @@ func (t *Tensor) FeatureDropoutInPlace(p float64, train bool) *Tensor {
 
 // FftFftOptions holds the arguments of [FftFft] that have a default.
 type FftFftOptions struct {
-	N    Opt[int]    // default: None
-	Dim  Opt[int]    // default: -1
-	Norm Opt[string] // default: None
+	// N is the length to cut or pad the input to. Default: None.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftFft takes a signal to its Fourier spectrum, along one dimension.
@@ -559,9 +568,12 @@ func (t *Tensor) FftFft(options ...FftFftOptions) *Tensor {
 
 // FftFftOutOptions holds the arguments of [FftFftOut] that have a default.
 type FftFftOutOptions struct {
-	N    Opt[int]    // default: None
-	Dim  Opt[int]    // default: -1
-	Norm Opt[string] // default: None
+	// N is the length to cut or pad the input to. Default: None.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftFftOut takes a signal to its Fourier spectrum, along one dimension. It writes into given
@@ -581,6 +593,7 @@ func FftFftOut(self *Tensor, out *Tensor, options ...FftFftOutOptions) (*Tensor,
 	call.PutIntOpt(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -597,9 +610,12 @@ func (t *Tensor) FftFftOut(out *Tensor, options ...FftFftOutOptions) *Tensor {
 
 // FftFft2Options holds the arguments of [FftFft2] that have a default.
 type FftFft2Options struct {
-	S    []int       // default: None
-	Dim  []int       // default: [-2, -1]
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: [-2, -1].
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftFft2 takes a signal to its Fourier spectrum, along two dimensions.
@@ -633,9 +649,12 @@ func (t *Tensor) FftFft2(options ...FftFft2Options) *Tensor {
 
 // FftFft2OutOptions holds the arguments of [FftFft2Out] that have a default.
 type FftFft2OutOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: [-2, -1]
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: [-2, -1].
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftFft2Out takes a signal to its Fourier spectrum, along two dimensions. It writes into given
@@ -655,6 +674,7 @@ func FftFft2Out(self *Tensor, out *Tensor, options ...FftFft2OutOptions) (*Tenso
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -671,11 +691,16 @@ func (t *Tensor) FftFft2Out(out *Tensor, options ...FftFft2OutOptions) *Tensor {
 
 // FftFftfreqOptions holds the arguments of [FftFftfreq] that have a default.
 type FftFftfreqOptions struct {
-	D         Opt[float64]    // default: 1.0
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// D is the time between samples. Default: 1.0.
+	D Opt[float64]
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // FftFftfreq lists the frequency of each bin that fft_fft gives.
@@ -701,7 +726,8 @@ func FftFftfreq(n int, options ...FftFftfreqOptions) (*Tensor, error) {
 
 // FftFftfreqOutOptions holds the arguments of [FftFftfreqOut] that have a default.
 type FftFftfreqOutOptions struct {
-	D Opt[float64] // default: 1.0
+	// D is the time between samples. Default: 1.0.
+	D Opt[float64]
 }
 
 // FftFftfreqOut lists the frequency of each bin that fft_fft gives. It writes into given tensors.
@@ -718,15 +744,19 @@ func FftFftfreqOut(n int, out *Tensor, options ...FftFftfreqOutOptions) (*Tensor
 	call.PutInt(c, n)
 	call.PutFloatOpt(c, o.D)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // FftFftnOptions holds the arguments of [FftFftn] that have a default.
 type FftFftnOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: None
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftFftn takes a signal to its Fourier spectrum, along any number of dimensions.
@@ -760,9 +790,12 @@ func (t *Tensor) FftFftn(options ...FftFftnOptions) *Tensor {
 
 // FftFftnOutOptions holds the arguments of [FftFftnOut] that have a default.
 type FftFftnOutOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: None
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftFftnOut takes a signal to its Fourier spectrum, along any number of dimensions. It writes
@@ -782,6 +815,7 @@ func FftFftnOut(self *Tensor, out *Tensor, options ...FftFftnOutOptions) (*Tenso
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -798,7 +832,8 @@ func (t *Tensor) FftFftnOut(out *Tensor, options ...FftFftnOutOptions) *Tensor {
 
 // FftFftshiftOptions holds the arguments of [FftFftshift] that have a default.
 type FftFftshiftOptions struct {
-	Dim []int // default: None
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
 }
 
 // FftFftshift rolls a spectrum so that frequency zero is in the middle.
@@ -830,9 +865,12 @@ func (t *Tensor) FftFftshift(options ...FftFftshiftOptions) *Tensor {
 
 // FftHfftOptions holds the arguments of [FftHfft] that have a default.
 type FftHfftOptions struct {
-	N    Opt[int]    // default: None
-	Dim  Opt[int]    // default: -1
-	Norm Opt[string] // default: None
+	// N is the length of the result. Default: None.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftHfft takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
@@ -866,9 +904,12 @@ func (t *Tensor) FftHfft(options ...FftHfftOptions) *Tensor {
 
 // FftHfftOutOptions holds the arguments of [FftHfftOut] that have a default.
 type FftHfftOutOptions struct {
-	N    Opt[int]    // default: None
-	Dim  Opt[int]    // default: -1
-	Norm Opt[string] // default: None
+	// N is the length of the result. Default: None.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftHfftOut takes half a Hermitian-symmetric signal to its real spectrum, along one dimension. It
@@ -888,6 +929,7 @@ func FftHfftOut(self *Tensor, out *Tensor, options ...FftHfftOutOptions) (*Tenso
 	call.PutIntOpt(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -904,9 +946,12 @@ func (t *Tensor) FftHfftOut(out *Tensor, options ...FftHfftOutOptions) *Tensor {
 
 // FftHfft2Options holds the arguments of [FftHfft2] that have a default.
 type FftHfft2Options struct {
-	S    []int       // default: None
-	Dim  []int       // default: [-2, -1]
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: [-2, -1].
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftHfft2 takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
@@ -940,9 +985,12 @@ func (t *Tensor) FftHfft2(options ...FftHfft2Options) *Tensor {
 
 // FftHfft2OutOptions holds the arguments of [FftHfft2Out] that have a default.
 type FftHfft2OutOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: [-2, -1]
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: [-2, -1].
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftHfft2Out takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
@@ -962,6 +1010,7 @@ func FftHfft2Out(self *Tensor, out *Tensor, options ...FftHfft2OutOptions) (*Ten
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -979,9 +1028,12 @@ func (t *Tensor) FftHfft2Out(out *Tensor, options ...FftHfft2OutOptions) *Tensor
 
 // FftHfftnOptions holds the arguments of [FftHfftn] that have a default.
 type FftHfftnOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: None
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftHfftn takes half a Hermitian-symmetric signal to its real spectrum, along any number of
@@ -1016,9 +1068,12 @@ func (t *Tensor) FftHfftn(options ...FftHfftnOptions) *Tensor {
 
 // FftHfftnOutOptions holds the arguments of [FftHfftnOut] that have a default.
 type FftHfftnOutOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: None
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftHfftnOut takes half a Hermitian-symmetric signal to its real spectrum, along any number of
@@ -1038,6 +1093,7 @@ func FftHfftnOut(self *Tensor, out *Tensor, options ...FftHfftnOutOptions) (*Ten
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1054,9 +1110,12 @@ func (t *Tensor) FftHfftnOut(out *Tensor, options ...FftHfftnOutOptions) *Tensor
 
 // FftIfftOptions holds the arguments of [FftIfft] that have a default.
 type FftIfftOptions struct {
-	N    Opt[int]    // default: None
-	Dim  Opt[int]    // default: -1
-	Norm Opt[string] // default: None
+	// N is the length to cut or pad the input to. Default: None.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIfft takes a Fourier spectrum back to its signal, along one dimension.
@@ -1090,9 +1149,12 @@ func (t *Tensor) FftIfft(options ...FftIfftOptions) *Tensor {
 
 // FftIfftOutOptions holds the arguments of [FftIfftOut] that have a default.
 type FftIfftOutOptions struct {
-	N    Opt[int]    // default: None
-	Dim  Opt[int]    // default: -1
-	Norm Opt[string] // default: None
+	// N is the length to cut or pad the input to. Default: None.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIfftOut takes a Fourier spectrum back to its signal, along one dimension. It writes into
@@ -1112,6 +1174,7 @@ func FftIfftOut(self *Tensor, out *Tensor, options ...FftIfftOutOptions) (*Tenso
 	call.PutIntOpt(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1128,9 +1191,12 @@ func (t *Tensor) FftIfftOut(out *Tensor, options ...FftIfftOutOptions) *Tensor {
 
 // FftIfft2Options holds the arguments of [FftIfft2] that have a default.
 type FftIfft2Options struct {
-	S    []int       // default: None
-	Dim  []int       // default: [-2, -1]
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: [-2, -1].
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIfft2 takes a Fourier spectrum back to its signal, along two dimensions.
@@ -1164,9 +1230,12 @@ func (t *Tensor) FftIfft2(options ...FftIfft2Options) *Tensor {
 
 // FftIfft2OutOptions holds the arguments of [FftIfft2Out] that have a default.
 type FftIfft2OutOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: [-2, -1]
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: [-2, -1].
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIfft2Out takes a Fourier spectrum back to its signal, along two dimensions. It writes into
@@ -1186,6 +1255,7 @@ func FftIfft2Out(self *Tensor, out *Tensor, options ...FftIfft2OutOptions) (*Ten
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1202,9 +1272,12 @@ func (t *Tensor) FftIfft2Out(out *Tensor, options ...FftIfft2OutOptions) *Tensor
 
 // FftIfftnOptions holds the arguments of [FftIfftn] that have a default.
 type FftIfftnOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: None
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIfftn takes a Fourier spectrum back to its signal, along any number of dimensions.
@@ -1238,9 +1311,12 @@ func (t *Tensor) FftIfftn(options ...FftIfftnOptions) *Tensor {
 
 // FftIfftnOutOptions holds the arguments of [FftIfftnOut] that have a default.
 type FftIfftnOutOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: None
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIfftnOut takes a Fourier spectrum back to its signal, along any number of dimensions. It
@@ -1260,6 +1336,7 @@ func FftIfftnOut(self *Tensor, out *Tensor, options ...FftIfftnOutOptions) (*Ten
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1276,7 +1353,8 @@ func (t *Tensor) FftIfftnOut(out *Tensor, options ...FftIfftnOutOptions) *Tensor
 
 // FftIfftshiftOptions holds the arguments of [FftIfftshift] that have a default.
 type FftIfftshiftOptions struct {
-	Dim []int // default: None
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
 }
 
 // FftIfftshift rolls a centred spectrum so that frequency zero comes first again.
@@ -1308,9 +1386,12 @@ func (t *Tensor) FftIfftshift(options ...FftIfftshiftOptions) *Tensor {
 
 // FftIhfftOptions holds the arguments of [FftIhfft] that have a default.
 type FftIhfftOptions struct {
-	N    Opt[int]    // default: None
-	Dim  Opt[int]    // default: -1
-	Norm Opt[string] // default: None
+	// N is the length to cut or pad the input to. Default: None.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIhfft takes a real spectrum back to half of its Hermitian-symmetric signal, along one
@@ -1345,9 +1426,12 @@ func (t *Tensor) FftIhfft(options ...FftIhfftOptions) *Tensor {
 
 // FftIhfftOutOptions holds the arguments of [FftIhfftOut] that have a default.
 type FftIhfftOutOptions struct {
-	N    Opt[int]    // default: None
-	Dim  Opt[int]    // default: -1
-	Norm Opt[string] // default: None
+	// N is the length to cut or pad the input to. Default: None.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIhfftOut takes a real spectrum back to half of its Hermitian-symmetric signal, along one
@@ -1367,6 +1451,7 @@ func FftIhfftOut(self *Tensor, out *Tensor, options ...FftIhfftOutOptions) (*Ten
 	call.PutIntOpt(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1384,9 +1469,12 @@ func (t *Tensor) FftIhfftOut(out *Tensor, options ...FftIhfftOutOptions) *Tensor
 
 // FftIhfft2Options holds the arguments of [FftIhfft2] that have a default.
 type FftIhfft2Options struct {
-	S    []int       // default: None
-	Dim  []int       // default: [-2, -1]
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: [-2, -1].
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIhfft2 takes a real spectrum back to half of its Hermitian-symmetric signal, along two
@@ -1421,9 +1509,12 @@ func (t *Tensor) FftIhfft2(options ...FftIhfft2Options) *Tensor {
 
 // FftIhfft2OutOptions holds the arguments of [FftIhfft2Out] that have a default.
 type FftIhfft2OutOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: [-2, -1]
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: [-2, -1].
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIhfft2Out takes a real spectrum back to half of its Hermitian-symmetric signal, along two
@@ -1443,6 +1534,7 @@ func FftIhfft2Out(self *Tensor, out *Tensor, options ...FftIhfft2OutOptions) (*T
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1460,9 +1552,12 @@ func (t *Tensor) FftIhfft2Out(out *Tensor, options ...FftIhfft2OutOptions) *Tens
 
 // FftIhfftnOptions holds the arguments of [FftIhfftn] that have a default.
 type FftIhfftnOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: None
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIhfftn takes a real spectrum back to half of its Hermitian-symmetric signal, along any number
@@ -1497,9 +1592,12 @@ func (t *Tensor) FftIhfftn(options ...FftIhfftnOptions) *Tensor {
 
 // FftIhfftnOutOptions holds the arguments of [FftIhfftnOut] that have a default.
 type FftIhfftnOutOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: None
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIhfftnOut takes a real spectrum back to half of its Hermitian-symmetric signal, along any
@@ -1519,6 +1617,7 @@ func FftIhfftnOut(self *Tensor, out *Tensor, options ...FftIhfftnOutOptions) (*T
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1536,9 +1635,12 @@ func (t *Tensor) FftIhfftnOut(out *Tensor, options ...FftIhfftnOutOptions) *Tens
 
 // FftIrfftOptions holds the arguments of [FftIrfft] that have a default.
 type FftIrfftOptions struct {
-	N    Opt[int]    // default: None
-	Dim  Opt[int]    // default: -1
-	Norm Opt[string] // default: None
+	// N is the length of the result. Default: None.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIrfft takes half a spectrum back to its real signal, along one dimension.
@@ -1572,9 +1674,12 @@ func (t *Tensor) FftIrfft(options ...FftIrfftOptions) *Tensor {
 
 // FftIrfftOutOptions holds the arguments of [FftIrfftOut] that have a default.
 type FftIrfftOutOptions struct {
-	N    Opt[int]    // default: None
-	Dim  Opt[int]    // default: -1
-	Norm Opt[string] // default: None
+	// N is the length of the result. Default: None.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIrfftOut takes half a spectrum back to its real signal, along one dimension. It writes into
@@ -1594,6 +1699,7 @@ func FftIrfftOut(self *Tensor, out *Tensor, options ...FftIrfftOutOptions) (*Ten
 	call.PutIntOpt(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1610,9 +1716,12 @@ func (t *Tensor) FftIrfftOut(out *Tensor, options ...FftIrfftOutOptions) *Tensor
 
 // FftIrfft2Options holds the arguments of [FftIrfft2] that have a default.
 type FftIrfft2Options struct {
-	S    []int       // default: None
-	Dim  []int       // default: [-2, -1]
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: [-2, -1].
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIrfft2 takes half a spectrum back to its real signal, along two dimensions.
@@ -1646,9 +1755,12 @@ func (t *Tensor) FftIrfft2(options ...FftIrfft2Options) *Tensor {
 
 // FftIrfft2OutOptions holds the arguments of [FftIrfft2Out] that have a default.
 type FftIrfft2OutOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: [-2, -1]
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: [-2, -1].
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIrfft2Out takes half a spectrum back to its real signal, along two dimensions. It writes into
@@ -1668,6 +1780,7 @@ func FftIrfft2Out(self *Tensor, out *Tensor, options ...FftIrfft2OutOptions) (*T
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1684,9 +1797,12 @@ func (t *Tensor) FftIrfft2Out(out *Tensor, options ...FftIrfft2OutOptions) *Tens
 
 // FftIrfftnOptions holds the arguments of [FftIrfftn] that have a default.
 type FftIrfftnOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: None
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIrfftn takes half a spectrum back to its real signal, along any number of dimensions.
@@ -1720,9 +1836,12 @@ func (t *Tensor) FftIrfftn(options ...FftIrfftnOptions) *Tensor {
 
 // FftIrfftnOutOptions holds the arguments of [FftIrfftnOut] that have a default.
 type FftIrfftnOutOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: None
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftIrfftnOut takes half a spectrum back to its real signal, along any number of dimensions. It
@@ -1742,6 +1861,7 @@ func FftIrfftnOut(self *Tensor, out *Tensor, options ...FftIrfftnOutOptions) (*T
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1758,9 +1878,12 @@ func (t *Tensor) FftIrfftnOut(out *Tensor, options ...FftIrfftnOutOptions) *Tens
 
 // FftRfftOptions holds the arguments of [FftRfft] that have a default.
 type FftRfftOptions struct {
-	N    Opt[int]    // default: None
-	Dim  Opt[int]    // default: -1
-	Norm Opt[string] // default: None
+	// N is the length to cut or pad the input to. Default: None.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftRfft takes a real signal to the half of its spectrum that is not redundant, along one
@@ -1795,9 +1918,12 @@ func (t *Tensor) FftRfft(options ...FftRfftOptions) *Tensor {
 
 // FftRfftOutOptions holds the arguments of [FftRfftOut] that have a default.
 type FftRfftOutOptions struct {
-	N    Opt[int]    // default: None
-	Dim  Opt[int]    // default: -1
-	Norm Opt[string] // default: None
+	// N is the length to cut or pad the input to. Default: None.
+	N Opt[int]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftRfftOut takes a real signal to the half of its spectrum that is not redundant, along one
@@ -1817,6 +1943,7 @@ func FftRfftOut(self *Tensor, out *Tensor, options ...FftRfftOutOptions) (*Tenso
 	call.PutIntOpt(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1834,9 +1961,12 @@ func (t *Tensor) FftRfftOut(out *Tensor, options ...FftRfftOutOptions) *Tensor {
 
 // FftRfft2Options holds the arguments of [FftRfft2] that have a default.
 type FftRfft2Options struct {
-	S    []int       // default: None
-	Dim  []int       // default: [-2, -1]
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: [-2, -1].
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftRfft2 takes a real signal to the half of its spectrum that is not redundant, along two
@@ -1871,9 +2001,12 @@ func (t *Tensor) FftRfft2(options ...FftRfft2Options) *Tensor {
 
 // FftRfft2OutOptions holds the arguments of [FftRfft2Out] that have a default.
 type FftRfft2OutOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: [-2, -1]
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: [-2, -1].
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftRfft2Out takes a real signal to the half of its spectrum that is not redundant, along two
@@ -1893,6 +2026,7 @@ func FftRfft2Out(self *Tensor, out *Tensor, options ...FftRfft2OutOptions) (*Ten
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1910,11 +2044,16 @@ func (t *Tensor) FftRfft2Out(out *Tensor, options ...FftRfft2OutOptions) *Tensor
 
 // FftRfftfreqOptions holds the arguments of [FftRfftfreq] that have a default.
 type FftRfftfreqOptions struct {
-	D         Opt[float64]    // default: 1.0
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// D is the time between samples. Default: 1.0.
+	D Opt[float64]
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // FftRfftfreq lists the frequency of each bin that fft_rfft gives.
@@ -1940,7 +2079,8 @@ func FftRfftfreq(n int, options ...FftRfftfreqOptions) (*Tensor, error) {
 
 // FftRfftfreqOutOptions holds the arguments of [FftRfftfreqOut] that have a default.
 type FftRfftfreqOutOptions struct {
-	D Opt[float64] // default: 1.0
+	// D is the time between samples. Default: 1.0.
+	D Opt[float64]
 }
 
 // FftRfftfreqOut lists the frequency of each bin that fft_rfft gives. It writes into given
@@ -1958,15 +2098,19 @@ func FftRfftfreqOut(n int, out *Tensor, options ...FftRfftfreqOutOptions) (*Tens
 	call.PutInt(c, n)
 	call.PutFloatOpt(c, o.D)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // FftRfftnOptions holds the arguments of [FftRfftn] that have a default.
 type FftRfftnOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: None
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftRfftn takes a real signal to the half of its spectrum that is not redundant, along any number
@@ -2001,9 +2145,12 @@ func (t *Tensor) FftRfftn(options ...FftRfftnOptions) *Tensor {
 
 // FftRfftnOutOptions holds the arguments of [FftRfftnOut] that have a default.
 type FftRfftnOutOptions struct {
-	S    []int       // default: None
-	Dim  []int       // default: None
-	Norm Opt[string] // default: None
+	// S has the signal's length along each dimension. Default: None.
+	S []int
+	// Dim lists the dimensions to work along. Default: None.
+	Dim []int
+	// Norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default: None.
+	Norm Opt[string]
 }
 
 // FftRfftnOut takes a real signal to the half of its spectrum that is not redundant, along any
@@ -2023,6 +2170,7 @@ func FftRfftnOut(self *Tensor, out *Tensor, options ...FftRfftnOutOptions) (*Ten
 	call.PutIntsOrNil(c, o.Dim)
 	call.PutStringOpt(c, o.Norm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2069,6 +2217,7 @@ func FillOut(self *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, value)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2115,6 +2264,7 @@ func FillTensorOut(self *Tensor, value *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, value)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2138,6 +2288,7 @@ func FillInPlace(self *Tensor, value Scalar) (*Tensor, error) {
 	c := call.Begin(0x6e659e02a7d81023)
 	call.PutObject(c, self)
 	call.PutScalar(c, value)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2161,6 +2312,7 @@ func FillTensorInPlace(self *Tensor, value *Tensor) (*Tensor, error) {
 	c := call.Begin(0x94857d5929d55849)
 	call.PutObject(c, self)
 	call.PutObject(c, value)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2177,7 +2329,8 @@ func (t *Tensor) FillTensorInPlace(value *Tensor) *Tensor {
 
 // FillDiagonalInPlaceOptions holds the arguments of [FillDiagonalInPlace] that have a default.
 type FillDiagonalInPlaceOptions struct {
-	Wrap Opt[bool] // default: false
+	// Wrap starts the diagonal again further down a tall matrix. Default: false.
+	Wrap Opt[bool]
 }
 
 // FillDiagonalInPlace sets the main diagonal to one value. It works in place.
@@ -2194,6 +2347,7 @@ func FillDiagonalInPlace(self *Tensor, fillValue Scalar, options ...FillDiagonal
 	call.PutObject(c, self)
 	call.PutScalar(c, fillValue)
 	call.PutBoolOpt(c, o.Wrap)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2238,6 +2392,7 @@ func FixOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x8f3874a2a6bbcde8)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2260,6 +2415,7 @@ func (t *Tensor) FixOut(out *Tensor) *Tensor {
 func FixInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x709c27523761c45a)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2276,8 +2432,10 @@ func (t *Tensor) FixInPlace() *Tensor {
 
 // FlattenOptions holds the arguments of [Flatten] that have a default.
 type FlattenOptions struct {
-	StartDim Opt[int] // default: 0
-	EndDim   Opt[int] // default: -1
+	// StartDim is the first dimension to merge. Default: 0.
+	StartDim Opt[int]
+	// EndDim is the last dimension to merge. Default: -1.
+	EndDim Opt[int]
 }
 
 // Flatten merges the dimensions from start_dim to end_dim into one.
@@ -2341,6 +2499,16 @@ func (t *Tensor) Flip(dims []int) *Tensor {
 	return r1
 }
 
+// FlipOf copies a tensor with some dimensions running backwards. It is [Flip] with its list spread
+// out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.flip.html
+func (t *Tensor) FlipOf(dims ...int) *Tensor {
+	r1, err := Flip(t, dims)
+	check(err)
+	return r1
+}
+
 // FlipOut copies a tensor with some dimensions running backwards. It writes into given tensors.
 //
 //	flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
@@ -2351,6 +2519,7 @@ func FlipOut(self *Tensor, dims []int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInts(c, dims)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2432,6 +2601,7 @@ func FloatPowerScalarBaseOut(self Scalar, exponent *Tensor, out *Tensor) (*Tenso
 	call.PutScalar(c, self)
 	call.PutObject(c, exponent)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2470,6 +2640,7 @@ func FloatPowerScalarOut(self *Tensor, exponent Scalar, out *Tensor) (*Tensor, e
 	call.PutObject(c, self)
 	call.PutScalar(c, exponent)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2518,6 +2689,7 @@ func FloatPowerOut(self *Tensor, exponent *Tensor, out *Tensor) (*Tensor, error)
 	call.PutObject(c, self)
 	call.PutObject(c, exponent)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2542,6 +2714,7 @@ func FloatPowerScalarInPlace(self *Tensor, exponent Scalar) (*Tensor, error) {
 	c := call.Begin(0xfaed8091dfe4383a)
 	call.PutObject(c, self)
 	call.PutScalar(c, exponent)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2565,6 +2738,7 @@ func FloatPowerInPlace(self *Tensor, exponent *Tensor) (*Tensor, error) {
 	c := call.Begin(0x02d04e14a784fa52)
 	call.PutObject(c, self)
 	call.PutObject(c, exponent)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2609,6 +2783,7 @@ func FloorOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xca8ef8d7b58c7b8f)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2631,6 +2806,7 @@ func (t *Tensor) FloorOut(out *Tensor) *Tensor {
 func FloorInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x151196bc60b145f5)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2701,6 +2877,7 @@ func FloorDivideScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2725,6 +2902,7 @@ func FloorDivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2748,6 +2926,7 @@ func FloorDivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0xfc19726ca6af67cf)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2771,6 +2950,7 @@ func FloorDivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x74f40fc95acbf409)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2819,6 +2999,7 @@ func FmaxOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2867,6 +3048,7 @@ func FminOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2915,6 +3097,7 @@ func FmodScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2963,6 +3146,7 @@ func FmodOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2987,6 +3171,7 @@ func FmodScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0xc4443da5fb71be83)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3010,6 +3195,7 @@ func FmodInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x3031078b22d6f01d)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3056,6 +3242,7 @@ func FracOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9c5b410cb6e59cdb)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3078,6 +3265,7 @@ func (t *Tensor) FracOut(out *Tensor) *Tensor {
 func FracInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x7dcd31c6f8976691)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3131,6 +3319,7 @@ func FractionalMaxPool2dOut(self *Tensor, kernelSize []int, outputSize []int, ra
 	call.PutObject(c, randomSamples)
 	call.PutObject(c, output)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return output, indices, c.End()
 }
@@ -3177,6 +3366,7 @@ func FractionalMaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize
 	call.PutInts(c, outputSize)
 	call.PutObject(c, indices)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -3227,6 +3417,7 @@ func FractionalMaxPool3dOut(self *Tensor, kernelSize []int, outputSize []int, ra
 	call.PutObject(c, randomSamples)
 	call.PutObject(c, output)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return output, indices, c.End()
 }
@@ -3273,6 +3464,7 @@ func FractionalMaxPool3dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize
 	call.PutInts(c, outputSize)
 	call.PutObject(c, indices)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -3316,6 +3508,7 @@ func FrexpOut(self *Tensor, mantissa *Tensor, exponent *Tensor) (*Tensor, *Tenso
 	call.PutObject(c, self)
 	call.PutObject(c, mantissa)
 	call.PutObject(c, exponent)
+	c.NoteWrites()
 	c.Run()
 	return mantissa, exponent, c.End()
 }
@@ -3332,7 +3525,8 @@ func (t *Tensor) FrexpOut(mantissa *Tensor, exponent *Tensor) (*Tensor, *Tensor)
 
 // FrobeniusNormOptions holds the arguments of [FrobeniusNorm] that have a default.
 type FrobeniusNormOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // FrobeniusNorm is the operator frobenius_norm.dim.
@@ -3360,7 +3554,8 @@ func (t *Tensor) FrobeniusNorm(dim []int, options ...FrobeniusNormOptions) *Tens
 
 // FrobeniusNormOutOptions holds the arguments of [FrobeniusNormOut] that have a default.
 type FrobeniusNormOutOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // FrobeniusNormOut is the operator frobenius_norm.out.
@@ -3376,6 +3571,7 @@ func FrobeniusNormOut(self *Tensor, dim []int, out *Tensor, options ...Frobenius
 	call.PutInts(c, dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3389,12 +3585,18 @@ func (t *Tensor) FrobeniusNormOut(dim []int, out *Tensor, options ...FrobeniusNo
 
 // FromFileOptions holds the arguments of [FromFile] that have a default.
 type FromFileOptions struct {
-	Shared    Opt[bool]       // default: None
-	Size      Opt[int]        // default: 0
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Shared writes changes through to the file. Default: None.
+	Shared Opt[bool]
+	// Size is the number of elements to map. Default: 0.
+	Size Opt[int]
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // FromFile maps a file's raw bytes into memory as a vector.
@@ -3421,8 +3623,10 @@ func FromFile(filename string, options ...FromFileOptions) (*Tensor, error) {
 
 // FromFileOutOptions holds the arguments of [FromFileOut] that have a default.
 type FromFileOutOptions struct {
-	Shared Opt[bool] // default: None
-	Size   Opt[int]  // default: 0
+	// Shared writes changes through to the file. Default: None.
+	Shared Opt[bool]
+	// Size is the number of elements to map. Default: 0.
+	Size Opt[int]
 }
 
 // FromFileOut maps a file's raw bytes into memory as a vector. It writes into given tensors.
@@ -3440,16 +3644,21 @@ func FromFileOut(filename string, out *Tensor, options ...FromFileOutOptions) (*
 	call.PutBoolOpt(c, o.Shared)
 	call.PutIntOpt(c, o.Size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // FullOptions holds the arguments of [Full] that have a default.
 type FullOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // Full makes a tensor that holds one value everywhere.
@@ -3483,17 +3692,23 @@ func FullOut(size []int, fillValue Scalar, out *Tensor) (*Tensor, error) {
 	call.PutInts(c, size)
 	call.PutScalar(c, fillValue)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // FullLikeOptions holds the arguments of [FullLike] that have a default.
 type FullLikeOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // FullLike makes a tensor shaped like self that holds one value everywhere.
@@ -3530,7 +3745,8 @@ func (t *Tensor) FullLike(fillValue Scalar, options ...FullLikeOptions) *Tensor 
 
 // FullLikeOutOptions holds the arguments of [FullLikeOut] that have a default.
 type FullLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // FullLikeOut makes a tensor shaped like self that holds one value everywhere. It writes into
@@ -3549,6 +3765,7 @@ func FullLikeOut(self *Tensor, fillValue Scalar, out *Tensor, options ...FullLik
 	call.PutScalar(c, fillValue)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3565,8 +3782,10 @@ func (t *Tensor) FullLikeOut(fillValue Scalar, out *Tensor, options ...FullLikeO
 
 // FusedMovingAvgObsFakeQuantOptions holds the arguments of [FusedMovingAvgObsFakeQuant] that have a default.
 type FusedMovingAvgObsFakeQuantOptions struct {
-	PerRowFakeQuant Opt[bool] // default: false
-	SymmetricQuant  Opt[bool] // default: false
+	// PerRowFakeQuant quantises each channel on its own. Default: false.
+	PerRowFakeQuant Opt[bool]
+	// SymmetricQuant centres the range on zero. Default: false.
+	SymmetricQuant Opt[bool]
 }
 
 // FusedMovingAvgObsFakeQuant is the operator fused_moving_avg_obs_fake_quant.
@@ -3591,6 +3810,7 @@ func FusedMovingAvgObsFakeQuant(self *Tensor, observerOn *Tensor, fakeQuantOn *T
 	call.PutInt(c, chAxis)
 	call.PutBoolOpt(c, o.PerRowFakeQuant)
 	call.PutBoolOpt(c, o.SymmetricQuant)
+	c.NoteWrites()
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
 }

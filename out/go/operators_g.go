@@ -6,7 +6,8 @@ import "atenbind/torch/internal/call"
 
 // GatherOptions holds the arguments of [Gather] that have a default.
 type GatherOptions struct {
-	SparseGrad Opt[bool] // default: false
+	// SparseGrad makes the input's gradient sparse. Default: false.
+	SparseGrad Opt[bool]
 }
 
 // Gather picks, for each element of index, the value at that position along dim.
@@ -40,7 +41,8 @@ func (t *Tensor) Gather(dim int, index *Tensor, options ...GatherOptions) *Tenso
 
 // GatherOutOptions holds the arguments of [GatherOut] that have a default.
 type GatherOutOptions struct {
-	SparseGrad Opt[bool] // default: false
+	// SparseGrad makes the input's gradient sparse. Default: false.
+	SparseGrad Opt[bool]
 }
 
 // GatherOut picks, for each element of index, the value at that position along dim. It writes into
@@ -60,6 +62,7 @@ func GatherOut(self *Tensor, dim int, index *Tensor, out *Tensor, options ...Gat
 	call.PutObject(c, index)
 	call.PutBoolOpt(c, o.SparseGrad)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -128,6 +131,7 @@ func GcdOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -151,6 +155,7 @@ func GcdInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xcc99b15a1ed87036)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -197,6 +202,7 @@ func GeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -243,6 +249,7 @@ func GeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -266,6 +273,7 @@ func GeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0xc30890ac43615545)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -289,6 +297,7 @@ func GeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x945557cbb0c0b1ef)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -305,7 +314,8 @@ func (t *Tensor) GeInPlace(other *Tensor) *Tensor {
 
 // GeluOptions holds the arguments of [Gelu] that have a default.
 type GeluOptions struct {
-	Approximate Opt[string] // default: "none"
+	// Approximate is "none" for the exact curve, or "tanh" for an estimate. Default: "none".
+	Approximate Opt[string]
 }
 
 // Gelu weights each element by the standard normal probability of lying below it.
@@ -337,7 +347,8 @@ func (t *Tensor) Gelu(options ...GeluOptions) *Tensor {
 
 // GeluOutOptions holds the arguments of [GeluOut] that have a default.
 type GeluOutOptions struct {
-	Approximate Opt[string] // default: "none"
+	// Approximate is "none" for the exact curve, or "tanh" for an estimate. Default: "none".
+	Approximate Opt[string]
 }
 
 // GeluOut weights each element by the standard normal probability of lying below it. It writes
@@ -355,6 +366,7 @@ func GeluOut(self *Tensor, out *Tensor, options ...GeluOutOptions) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutStringOpt(c, o.Approximate)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -371,7 +383,8 @@ func (t *Tensor) GeluOut(out *Tensor, options ...GeluOutOptions) *Tensor {
 
 // GeluInPlaceOptions holds the arguments of [GeluInPlace] that have a default.
 type GeluInPlaceOptions struct {
-	Approximate Opt[string] // default: "none"
+	// Approximate is "none" for the exact curve, or "tanh" for an estimate. Default: "none".
+	Approximate Opt[string]
 }
 
 // GeluInPlace weights each element by the standard normal probability of lying below it. It works
@@ -388,6 +401,7 @@ func GeluInPlace(self *Tensor, options ...GeluInPlaceOptions) (*Tensor, error) {
 	}
 	call.PutObject(c, self)
 	call.PutStringOpt(c, o.Approximate)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -404,7 +418,8 @@ func (t *Tensor) GeluInPlace(options ...GeluInPlaceOptions) *Tensor {
 
 // GeluBackwardOptions holds the arguments of [GeluBackward] that have a default.
 type GeluBackwardOptions struct {
-	Approximate Opt[string] // default: "none"
+	// Approximate is "none" for the exact curve, or "tanh" for an estimate. Default: "none".
+	Approximate Opt[string]
 }
 
 // GeluBackward is the operator gelu_backward.
@@ -432,7 +447,8 @@ func (t *Tensor) GeluBackward(gradOutput *Tensor, options ...GeluBackwardOptions
 
 // GeluBackwardOutOptions holds the arguments of [GeluBackwardOut] that have a default.
 type GeluBackwardOutOptions struct {
-	Approximate Opt[string] // default: "none"
+	// Approximate is "none" for the exact curve, or "tanh" for an estimate. Default: "none".
+	Approximate Opt[string]
 }
 
 // GeluBackwardOut is the operator gelu_backward.grad_input.
@@ -448,6 +464,7 @@ func GeluBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor, option
 	call.PutObject(c, self)
 	call.PutStringOpt(c, o.Approximate)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -461,7 +478,8 @@ func (t *Tensor) GeluBackwardOut(gradOutput *Tensor, gradInput *Tensor, options 
 
 // GeometricOptions holds the arguments of [Geometric] that have a default.
 type GeometricOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // Geometric draws for every element how many trials of probability p the first success takes.
@@ -494,7 +512,8 @@ func (t *Tensor) Geometric(p float64, options ...GeometricOptions) *Tensor {
 
 // GeometricOutOptions holds the arguments of [GeometricOut] that have a default.
 type GeometricOutOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // GeometricOut draws for every element how many trials of probability p the first success takes.
@@ -513,6 +532,7 @@ func GeometricOut(self *Tensor, p float64, out *Tensor, options ...GeometricOutO
 	call.PutFloat(c, p)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -529,7 +549,8 @@ func (t *Tensor) GeometricOut(p float64, out *Tensor, options ...GeometricOutOpt
 
 // GeometricInPlaceOptions holds the arguments of [GeometricInPlace] that have a default.
 type GeometricInPlaceOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // GeometricInPlace draws for every element how many trials of probability p the first success
@@ -547,6 +568,7 @@ func GeometricInPlace(self *Tensor, p float64, options ...GeometricInPlaceOption
 	call.PutObject(c, self)
 	call.PutFloat(c, p)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -594,6 +616,7 @@ func GeqrfOut(self *Tensor, a *Tensor, tau *Tensor) (*Tensor, *Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, a)
 	call.PutObject(c, tau)
+	c.NoteWrites()
 	c.Run()
 	return a, tau, c.End()
 }
@@ -642,6 +665,7 @@ func GerOut(self *Tensor, vec2 *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, vec2)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -680,7 +704,8 @@ func (t *Tensor) GetDevice() int {
 
 // GluOptions holds the arguments of [Glu] that have a default.
 type GluOptions struct {
-	Dim Opt[int] // default: -1
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
 }
 
 // Glu halves a dimension, and multiplies the first half by the sigmoid of the second.
@@ -712,7 +737,8 @@ func (t *Tensor) Glu(options ...GluOptions) *Tensor {
 
 // GluOutOptions holds the arguments of [GluOut] that have a default.
 type GluOutOptions struct {
-	Dim Opt[int] // default: -1
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
 }
 
 // GluOut halves a dimension, and multiplies the first half by the sigmoid of the second. It writes
@@ -730,6 +756,7 @@ func GluOut(self *Tensor, out *Tensor, options ...GluOutOptions) (*Tensor, error
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -772,6 +799,7 @@ func GluBackwardOut(gradOutput *Tensor, self *Tensor, dim int, gradInput *Tensor
 	call.PutObject(c, self)
 	call.PutInt(c, dim)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -817,6 +845,7 @@ func GluBackwardJvpOut(gradX *Tensor, gradGlu *Tensor, x *Tensor, dgradGlu *Tens
 	call.PutObject(c, dx)
 	call.PutInt(c, dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -858,6 +887,7 @@ func GluJvpOut(glu *Tensor, x *Tensor, dx *Tensor, dim int, out *Tensor) (*Tenso
 	call.PutObject(c, dx)
 	call.PutInt(c, dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -871,7 +901,8 @@ func (t *Tensor) GluJvpOut(x *Tensor, dx *Tensor, dim int, out *Tensor) *Tensor 
 
 // GradientDimsOptions holds the arguments of [GradientDims] that have a default.
 type GradientDimsOptions struct {
-	EdgeOrder Opt[int] // default: 1
+	// EdgeOrder is 1 or 2, the order of the estimate at the ends. Default: 1.
+	EdgeOrder Opt[int]
 }
 
 // GradientDims approximates the derivatives of sampled values by finite differences.
@@ -902,9 +933,20 @@ func (t *Tensor) GradientDims(dim []int, options ...GradientDimsOptions) []*Tens
 	return r1
 }
 
+// GradientDimsOf approximates the derivatives of sampled values by finite differences. It is
+// [GradientDims] with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.gradient.html
+func (t *Tensor) GradientDimsOf(dim ...int) []*Tensor {
+	r1, err := GradientDims(t, dim)
+	check(err)
+	return r1
+}
+
 // GradientSpacingDimsOptions holds the arguments of [GradientSpacingDims] that have a default.
 type GradientSpacingDimsOptions struct {
-	EdgeOrder Opt[int] // default: 1
+	// EdgeOrder is 1 or 2, the order of the estimate at the ends. Default: 1.
+	EdgeOrder Opt[int]
 }
 
 // GradientSpacingDims approximates the derivatives of sampled values by finite differences.
@@ -938,9 +980,12 @@ func (t *Tensor) GradientSpacingDims(spacing Scalar, dim []int, options ...Gradi
 
 // GradientOptions holds the arguments of [Gradient] that have a default.
 type GradientOptions struct {
-	Spacing   Scalar   // default: None
-	Dim       Opt[int] // default: None
-	EdgeOrder Opt[int] // default: 1
+	// Spacing is the distance between samples. Default: None.
+	Spacing Scalar
+	// Dim lists the dimensions to work along. Default: None.
+	Dim Opt[int]
+	// EdgeOrder is 1 or 2, the order of the estimate at the ends. Default: 1.
+	EdgeOrder Opt[int]
 }
 
 // Gradient approximates the derivatives of sampled values by finite differences.
@@ -974,7 +1019,8 @@ func (t *Tensor) Gradient(options ...GradientOptions) []*Tensor {
 
 // GradientSpacingsDimsOptions holds the arguments of [GradientSpacingsDims] that have a default.
 type GradientSpacingsDimsOptions struct {
-	EdgeOrder Opt[int] // default: 1
+	// EdgeOrder is 1 or 2, the order of the estimate at the ends. Default: 1.
+	EdgeOrder Opt[int]
 }
 
 // GradientSpacingsDims approximates the derivatives of sampled values by finite differences.
@@ -1008,8 +1054,10 @@ func (t *Tensor) GradientSpacingsDims(spacing []Scalar, dim []int, options ...Gr
 
 // GradientSpacingsOptions holds the arguments of [GradientSpacings] that have a default.
 type GradientSpacingsOptions struct {
-	Dim       Opt[int] // default: None
-	EdgeOrder Opt[int] // default: 1
+	// Dim lists the dimensions to work along. Default: None.
+	Dim Opt[int]
+	// EdgeOrder is 1 or 2, the order of the estimate at the ends. Default: 1.
+	EdgeOrder Opt[int]
 }
 
 // GradientSpacings approximates the derivatives of sampled values by finite differences.
@@ -1043,7 +1091,8 @@ func (t *Tensor) GradientSpacings(spacing []Scalar, options ...GradientSpacingsO
 
 // GradientCoordinatesDimsOptions holds the arguments of [GradientCoordinatesDims] that have a default.
 type GradientCoordinatesDimsOptions struct {
-	EdgeOrder Opt[int] // default: 1
+	// EdgeOrder is 1 or 2, the order of the estimate at the ends. Default: 1.
+	EdgeOrder Opt[int]
 }
 
 // GradientCoordinatesDims approximates the derivatives of sampled values by finite differences.
@@ -1077,8 +1126,10 @@ func (t *Tensor) GradientCoordinatesDims(spacing []*Tensor, dim []int, options .
 
 // GradientCoordinatesOptions holds the arguments of [GradientCoordinates] that have a default.
 type GradientCoordinatesOptions struct {
-	Dim       Opt[int] // default: None
-	EdgeOrder Opt[int] // default: 1
+	// Dim lists the dimensions to work along. Default: None.
+	Dim Opt[int]
+	// EdgeOrder is 1 or 2, the order of the estimate at the ends. Default: 1.
+	EdgeOrder Opt[int]
 }
 
 // GradientCoordinates approximates the derivatives of sampled values by finite differences.
@@ -1143,6 +1194,7 @@ func GreaterScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) 
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1189,6 +1241,7 @@ func GreaterOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1212,6 +1265,7 @@ func GreaterScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0xa264c116ccfd8d05)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1235,6 +1289,7 @@ func GreaterInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x5f7af4ae092233af)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1282,6 +1337,7 @@ func GreaterEqualScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, er
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1329,6 +1385,7 @@ func GreaterEqualOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) 
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1352,6 +1409,7 @@ func GreaterEqualScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x7f8211ab25c1ad20)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1375,6 +1433,7 @@ func GreaterEqualInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x090fc63d0e8b3642)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1447,6 +1506,7 @@ func GridSampler2dOut(input *Tensor, grid *Tensor, interpolationMode int, paddin
 	call.PutInt(c, paddingMode)
 	call.PutBool(c, alignCorners)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1495,6 +1555,7 @@ func GridSampler2dBackwardOut(gradOutput *Tensor, input *Tensor, grid *Tensor, i
 	call.Put(c, outputMask)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -1538,6 +1599,7 @@ func GridSampler3dOut(input *Tensor, grid *Tensor, interpolationMode int, paddin
 	call.PutInt(c, paddingMode)
 	call.PutBool(c, alignCorners)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1586,6 +1648,7 @@ func GridSampler3dBackwardOut(gradOutput *Tensor, input *Tensor, grid *Tensor, i
 	call.Put(c, outputMask)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -1599,10 +1662,14 @@ func (t *Tensor) GridSampler3dBackwardOut(input *Tensor, grid *Tensor, interpola
 
 // GroupNormOptions holds the arguments of [GroupNorm] that have a default.
 type GroupNormOptions struct {
-	Weight       *Tensor      // default: None
-	Bias         *Tensor      // default: None
-	Eps          Opt[float64] // default: 1e-05
-	CudnnEnabled Opt[bool]    // default: true
+	// Weight multiplies the normalised values. Default: None.
+	Weight *Tensor
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Eps keeps the divisor from zero. Default: 1e-05.
+	Eps Opt[float64]
+	// CudnnEnabled has no effect. Default: true.
+	CudnnEnabled Opt[bool]
 }
 
 // GroupNorm standardises each group of each sample's channels, then scales and shifts them.
@@ -1689,8 +1756,10 @@ func (t *Tensor) Gru(hx *Tensor, params []*Tensor, hasBiases bool, numLayers int
 
 // GruCellOptions holds the arguments of [GruCell] that have a default.
 type GruCellOptions struct {
-	BIh *Tensor // default: None
-	BHh *Tensor // default: None
+	// BIh is the bias for the input. Default: None.
+	BIh *Tensor
+	// BHh is the bias for the hidden state. Default: None.
+	BHh *Tensor
 }
 
 // GruCell advances a gated recurrent unit by one step.
@@ -1751,6 +1820,7 @@ func GtScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1797,6 +1867,7 @@ func GtOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1820,6 +1891,7 @@ func GtScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x8cee7b119f16b670)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1843,6 +1915,7 @@ func GtInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x46beb51ceee64c92)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }

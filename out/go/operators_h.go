@@ -6,10 +6,14 @@ import "atenbind/torch/internal/call"
 
 // HammingWindowOptions holds the arguments of [HammingWindow] that have a default.
 type HammingWindowOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // HammingWindow makes a Hamming window, a raised cosine that stops short of zero.
@@ -42,16 +46,21 @@ func HammingWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xfc1c15b17546ddf2)
 	call.PutInt(c, windowLength)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // HammingWindowPeriodicOptions holds the arguments of [HammingWindowPeriodic] that have a default.
 type HammingWindowPeriodicOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // HammingWindowPeriodic makes a Hamming window, a raised cosine that stops short of zero.
@@ -77,10 +86,14 @@ func HammingWindowPeriodic(windowLength int, periodic bool, options ...HammingWi
 
 // HammingWindowPeriodicAlphaOptions holds the arguments of [HammingWindowPeriodicAlpha] that have a default.
 type HammingWindowPeriodicAlphaOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // HammingWindowPeriodicAlpha makes a Hamming window, a raised cosine that stops short of zero.
@@ -107,10 +120,14 @@ func HammingWindowPeriodicAlpha(windowLength int, periodic bool, alpha float64, 
 
 // HammingWindowPeriodicAlphaBetaOptions holds the arguments of [HammingWindowPeriodicAlphaBeta] that have a default.
 type HammingWindowPeriodicAlphaBetaOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // HammingWindowPeriodicAlphaBeta makes a Hamming window, a raised cosine that stops short of zero.
@@ -149,6 +166,7 @@ func HammingWindowPeriodicAlphaBetaOut(windowLength int, periodic bool, alpha fl
 	call.PutFloat(c, alpha)
 	call.PutFloat(c, beta)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -165,6 +183,7 @@ func HammingWindowPeriodicAlphaOut(windowLength int, periodic bool, alpha float6
 	call.PutBool(c, periodic)
 	call.PutFloat(c, alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -180,16 +199,21 @@ func HammingWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Te
 	call.PutInt(c, windowLength)
 	call.PutBool(c, periodic)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // HannWindowOptions holds the arguments of [HannWindow] that have a default.
 type HannWindowOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // HannWindow makes a Hann window, a raised cosine that falls to zero.
@@ -222,16 +246,21 @@ func HannWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xc402181390c83e7c)
 	call.PutInt(c, windowLength)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // HannWindowPeriodicOptions holds the arguments of [HannWindowPeriodic] that have a default.
 type HannWindowPeriodicOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // HannWindowPeriodic makes a Hann window, a raised cosine that falls to zero.
@@ -266,13 +295,15 @@ func HannWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tenso
 	call.PutInt(c, windowLength)
 	call.PutBool(c, periodic)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // HardshrinkOptions holds the arguments of [Hardshrink] that have a default.
 type HardshrinkOptions struct {
-	Lambd Scalar // default: 0.5
+	// Lambd is the size up to which an element becomes zero. Default: 0.5.
+	Lambd Scalar
 }
 
 // Hardshrink zeroes the elements that are within lambd of zero.
@@ -304,7 +335,8 @@ func (t *Tensor) Hardshrink(options ...HardshrinkOptions) *Tensor {
 
 // HardshrinkOutOptions holds the arguments of [HardshrinkOut] that have a default.
 type HardshrinkOutOptions struct {
-	Lambd Scalar // default: 0.5
+	// Lambd is the size up to which an element becomes zero. Default: 0.5.
+	Lambd Scalar
 }
 
 // HardshrinkOut zeroes the elements that are within lambd of zero. It writes into given tensors.
@@ -321,6 +353,7 @@ func HardshrinkOut(self *Tensor, out *Tensor, options ...HardshrinkOutOptions) (
 	call.PutObject(c, self)
 	call.PutScalarOrNil(c, o.Lambd)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -363,6 +396,7 @@ func HardshrinkBackwardOut(gradOut *Tensor, self *Tensor, lambd Scalar, gradInpu
 	call.PutObject(c, self)
 	call.PutScalar(c, lambd)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -406,6 +440,7 @@ func HardsigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xbc7c6d10acf43874)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -429,6 +464,7 @@ func (t *Tensor) HardsigmoidOut(out *Tensor) *Tensor {
 func HardsigmoidInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x029415731d7596b6)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -469,6 +505,7 @@ func HardsigmoidBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor)
 	call.PutObject(c, gradOutput)
 	call.PutObject(c, self)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -510,6 +547,7 @@ func HardswishOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x1c83f6e1f5a3b52a)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -532,6 +570,7 @@ func (t *Tensor) HardswishOut(out *Tensor) *Tensor {
 func HardswishInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x09ab7d9561ae88d8)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -572,6 +611,7 @@ func HardswishBackwardOut(gradOutput *Tensor, self *Tensor, out *Tensor) (*Tenso
 	call.PutObject(c, gradOutput)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -585,8 +625,10 @@ func (t *Tensor) HardswishBackwardOut(gradOutput *Tensor, out *Tensor) *Tensor {
 
 // HardtanhOptions holds the arguments of [Hardtanh] that have a default.
 type HardtanhOptions struct {
-	MinVal Scalar // default: -1
-	MaxVal Scalar // default: 1
+	// MinVal is the lower bound. Default: -1.
+	MinVal Scalar
+	// MaxVal is the upper bound. Default: 1.
+	MaxVal Scalar
 }
 
 // Hardtanh limits each element to lie between min_val and max_val.
@@ -619,8 +661,10 @@ func (t *Tensor) Hardtanh(options ...HardtanhOptions) *Tensor {
 
 // HardtanhOutOptions holds the arguments of [HardtanhOut] that have a default.
 type HardtanhOutOptions struct {
-	MinVal Scalar // default: -1
-	MaxVal Scalar // default: 1
+	// MinVal is the lower bound. Default: -1.
+	MinVal Scalar
+	// MaxVal is the upper bound. Default: 1.
+	MaxVal Scalar
 }
 
 // HardtanhOut limits each element to lie between min_val and max_val. It writes into given
@@ -639,6 +683,7 @@ func HardtanhOut(self *Tensor, out *Tensor, options ...HardtanhOutOptions) (*Ten
 	call.PutScalarOrNil(c, o.MinVal)
 	call.PutScalarOrNil(c, o.MaxVal)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -655,8 +700,10 @@ func (t *Tensor) HardtanhOut(out *Tensor, options ...HardtanhOutOptions) *Tensor
 
 // HardtanhInPlaceOptions holds the arguments of [HardtanhInPlace] that have a default.
 type HardtanhInPlaceOptions struct {
-	MinVal Scalar // default: -1
-	MaxVal Scalar // default: 1
+	// MinVal is the lower bound. Default: -1.
+	MinVal Scalar
+	// MaxVal is the upper bound. Default: 1.
+	MaxVal Scalar
 }
 
 // HardtanhInPlace limits each element to lie between min_val and max_val. It works in place.
@@ -673,6 +720,7 @@ func HardtanhInPlace(self *Tensor, options ...HardtanhInPlaceOptions) (*Tensor, 
 	call.PutObject(c, self)
 	call.PutScalarOrNil(c, o.MinVal)
 	call.PutScalarOrNil(c, o.MaxVal)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -717,6 +765,7 @@ func HardtanhBackwardOut(gradOutput *Tensor, self *Tensor, minVal Scalar, maxVal
 	call.PutScalar(c, minVal)
 	call.PutScalar(c, maxVal)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -730,9 +779,12 @@ func (t *Tensor) HardtanhBackwardOut(gradOutput *Tensor, minVal Scalar, maxVal S
 
 // HashTensorOptions holds the arguments of [HashTensor] that have a default.
 type HashTensorOptions struct {
-	Dim     []int     // default: []
-	Keepdim Opt[bool] // default: false
-	Mode    Opt[int]  // default: 0
+	// Dim is what to reduce over; by default, every dimension. Default: [].
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Mode chooses the hash; 0 is an exclusive or. Default: 0.
+	Mode Opt[int]
 }
 
 // HashTensor reduces elements to a 64-bit hash, overall or along dimensions.
@@ -766,9 +818,12 @@ func (t *Tensor) HashTensor(options ...HashTensorOptions) *Tensor {
 
 // HashTensorOutOptions holds the arguments of [HashTensorOut] that have a default.
 type HashTensorOutOptions struct {
-	Dim     []int     // default: []
-	Keepdim Opt[bool] // default: false
-	Mode    Opt[int]  // default: 0
+	// Dim is what to reduce over; by default, every dimension. Default: [].
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Mode chooses the hash; 0 is an exclusive or. Default: 0.
+	Mode Opt[int]
 }
 
 // HashTensorOut reduces elements to a 64-bit hash, overall or along dimensions. It writes into
@@ -788,6 +843,7 @@ func HashTensorOut(self *Tensor, out *Tensor, options ...HashTensorOutOptions) (
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Mode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -837,6 +893,7 @@ func HeavisideOut(self *Tensor, values *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, values)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -861,6 +918,7 @@ func HeavisideInPlace(self *Tensor, values *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9a918d306e7536d6)
 	call.PutObject(c, self)
 	call.PutObject(c, values)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -877,8 +935,10 @@ func (t *Tensor) HeavisideInPlace(values *Tensor) *Tensor {
 
 // HingeEmbeddingLossOptions holds the arguments of [HingeEmbeddingLoss] that have a default.
 type HingeEmbeddingLossOptions struct {
-	Margin    Opt[float64]   // default: 1.0
-	Reduction Opt[Reduction] // default: mean
+	// Margin is the gap beyond which there is no loss. Default: 1.0.
+	Margin Opt[float64]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // HingeEmbeddingLoss penalises distances labelled 1, and those labelled -1 that fall short of
@@ -914,9 +974,12 @@ func (t *Tensor) HingeEmbeddingLoss(target *Tensor, options ...HingeEmbeddingLos
 
 // HistcOptions holds the arguments of [Histc] that have a default.
 type HistcOptions struct {
-	Bins Opt[int] // default: 100
-	Min  Scalar   // default: 0
-	Max  Scalar   // default: 0
+	// Bins is the number of intervals. Default: 100.
+	Bins Opt[int]
+	// Min is the lower bound. Default: 0.
+	Min Scalar
+	// Max is the top of the range; if it equals min, the data's range is used. Default: 0.
+	Max Scalar
 }
 
 // Histc counts the elements in bins of equal width.
@@ -950,9 +1013,12 @@ func (t *Tensor) Histc(options ...HistcOptions) *Tensor {
 
 // HistcOutOptions holds the arguments of [HistcOut] that have a default.
 type HistcOutOptions struct {
-	Bins Opt[int] // default: 100
-	Min  Scalar   // default: 0
-	Max  Scalar   // default: 0
+	// Bins is the number of intervals. Default: 100.
+	Bins Opt[int]
+	// Min is the lower bound. Default: 0.
+	Min Scalar
+	// Max is the top of the range; if it equals min, the data's range is used. Default: 0.
+	Max Scalar
 }
 
 // HistcOut counts the elements in bins of equal width. It writes into given tensors.
@@ -971,6 +1037,7 @@ func HistcOut(self *Tensor, out *Tensor, options ...HistcOutOptions) (*Tensor, e
 	call.PutScalarOrNil(c, o.Min)
 	call.PutScalarOrNil(c, o.Max)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -987,10 +1054,14 @@ func (t *Tensor) HistcOut(out *Tensor, options ...HistcOutOptions) *Tensor {
 
 // HistogramOptions holds the arguments of [Histogram] that have a default.
 type HistogramOptions struct {
-	Bins    Opt[int]  // default: 100
-	Range   []float64 // default: None
-	Weight  *Tensor   // default: None
-	Density Opt[bool] // default: false
+	// Bins is the number of intervals. Default: 100.
+	Bins Opt[int]
+	// Range has the outer edges of the bins. Default: None.
+	Range []float64
+	// Weight has what each element adds to its bin. Default: None.
+	Weight *Tensor
+	// Density scales the counts so that they integrate to one. Default: false.
+	Density Opt[bool]
 }
 
 // Histogram counts the elements in bins, and also gives the bins' edges.
@@ -1025,10 +1096,14 @@ func (t *Tensor) Histogram(options ...HistogramOptions) (hist *Tensor, binEdges 
 
 // HistogramOutOptions holds the arguments of [HistogramOut] that have a default.
 type HistogramOutOptions struct {
-	Bins    Opt[int]  // default: 100
-	Range   []float64 // default: None
-	Weight  *Tensor   // default: None
-	Density Opt[bool] // default: false
+	// Bins is the number of intervals. Default: 100.
+	Bins Opt[int]
+	// Range has the outer edges of the bins. Default: None.
+	Range []float64
+	// Weight has what each element adds to its bin. Default: None.
+	Weight *Tensor
+	// Density scales the counts so that they integrate to one. Default: false.
+	Density Opt[bool]
 }
 
 // HistogramOut counts the elements in bins, and also gives the bins' edges. It writes into given
@@ -1050,6 +1125,7 @@ func HistogramOut(self *Tensor, hist *Tensor, binEdges *Tensor, options ...Histo
 	call.PutBoolOpt(c, o.Density)
 	call.PutObject(c, hist)
 	call.PutObject(c, binEdges)
+	c.NoteWrites()
 	c.Run()
 	return hist, binEdges, c.End()
 }
@@ -1066,8 +1142,10 @@ func (t *Tensor) HistogramOut(hist *Tensor, binEdges *Tensor, options ...Histogr
 
 // HistogramEdgesOptions holds the arguments of [HistogramEdges] that have a default.
 type HistogramEdgesOptions struct {
-	Weight  *Tensor   // default: None
-	Density Opt[bool] // default: false
+	// Weight has what each element adds to its bin. Default: None.
+	Weight *Tensor
+	// Density scales the counts so that they integrate to one. Default: false.
+	Density Opt[bool]
 }
 
 // HistogramEdges counts the elements in bins, and also gives the bins' edges.
@@ -1101,8 +1179,10 @@ func (t *Tensor) HistogramEdges(bins *Tensor, options ...HistogramEdgesOptions) 
 
 // HistogramEdgesOutOptions holds the arguments of [HistogramEdgesOut] that have a default.
 type HistogramEdgesOutOptions struct {
-	Weight  *Tensor   // default: None
-	Density Opt[bool] // default: false
+	// Weight has what each element adds to its bin. Default: None.
+	Weight *Tensor
+	// Density scales the counts so that they integrate to one. Default: false.
+	Density Opt[bool]
 }
 
 // HistogramEdgesOut counts the elements in bins, and also gives the bins' edges. It writes into
@@ -1123,6 +1203,7 @@ func HistogramEdgesOut(self *Tensor, bins *Tensor, hist *Tensor, binEdges *Tenso
 	call.PutBoolOpt(c, o.Density)
 	call.PutObject(c, hist)
 	call.PutObject(c, binEdges)
+	c.NoteWrites()
 	c.Run()
 	return hist, binEdges, c.End()
 }
@@ -1139,9 +1220,12 @@ func (t *Tensor) HistogramEdgesOut(bins *Tensor, hist *Tensor, binEdges *Tensor,
 
 // HistogramddOptions holds the arguments of [Histogramdd] that have a default.
 type HistogramddOptions struct {
-	Range   []float64 // default: None
-	Weight  *Tensor   // default: None
-	Density Opt[bool] // default: false
+	// Range has the outer edges of the bins. Default: None.
+	Range []float64
+	// Weight has what each element adds to its bin. Default: None.
+	Weight *Tensor
+	// Density scales the counts so that they integrate to one. Default: false.
+	Density Opt[bool]
 }
 
 // Histogramdd counts points in a grid of bins, and also gives the bins' edges.
@@ -1176,9 +1260,12 @@ func (t *Tensor) Histogramdd(bins []int, options ...HistogramddOptions) (hist *T
 
 // HistogramddEdgesOptions holds the arguments of [HistogramddEdges] that have a default.
 type HistogramddEdgesOptions struct {
-	Range   []float64 // default: None
-	Weight  *Tensor   // default: None
-	Density Opt[bool] // default: false
+	// Range has the outer edges of the bins. Default: None.
+	Range []float64
+	// Weight has what each element adds to its bin. Default: None.
+	Weight *Tensor
+	// Density scales the counts so that they integrate to one. Default: false.
+	Density Opt[bool]
 }
 
 // HistogramddEdges counts points in a grid of bins, and also gives the bins' edges.
@@ -1213,9 +1300,12 @@ func (t *Tensor) HistogramddEdges(bins []*Tensor, options ...HistogramddEdgesOpt
 
 // HistogramddIntBinsOptions holds the arguments of [HistogramddIntBins] that have a default.
 type HistogramddIntBinsOptions struct {
-	Range   []float64 // default: None
-	Weight  *Tensor   // default: None
-	Density Opt[bool] // default: false
+	// Range has the outer edges of the bins. Default: None.
+	Range []float64
+	// Weight has what each element adds to its bin. Default: None.
+	Weight *Tensor
+	// Density scales the counts so that they integrate to one. Default: false.
+	Density Opt[bool]
 }
 
 // HistogramddIntBins counts points in a grid of bins, and also gives the bins' edges.
@@ -1266,6 +1356,16 @@ func HsplitIndices(self *Tensor, indices []int) ([]*Tensor, error) {
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html
 func (t *Tensor) HsplitIndices(indices []int) []*Tensor {
+	r1, err := HsplitIndices(t, indices)
+	check(err)
+	return r1
+}
+
+// HsplitIndicesOf cuts the columns, or a vector, into views. It is [HsplitIndices] with its list
+// spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.hsplit.html
+func (t *Tensor) HsplitIndicesOf(indices ...int) []*Tensor {
 	r1, err := HsplitIndices(t, indices)
 	check(err)
 	return r1
@@ -1327,6 +1427,7 @@ func HspmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, mat1)
 	call.PutObject(c, mat2)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1363,14 +1464,17 @@ func HstackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x4fea1fd172536612)
 	call.PutObjects(c, tensors)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // HuberLossOptions holds the arguments of [HuberLoss] that have a default.
 type HuberLossOptions struct {
-	Reduction Opt[Reduction] // default: mean
-	Delta     Opt[float64]   // default: 1.0
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// Delta is the error at which the loss turns linear. Default: 1.0.
+	Delta Opt[float64]
 }
 
 // HuberLoss penalises errors by half their square up to delta, and linearly beyond.
@@ -1404,8 +1508,10 @@ func (t *Tensor) HuberLoss(target *Tensor, options ...HuberLossOptions) *Tensor 
 
 // HuberLossOutOptions holds the arguments of [HuberLossOut] that have a default.
 type HuberLossOutOptions struct {
-	Reduction Opt[Reduction] // default: mean
-	Delta     Opt[float64]   // default: 1.0
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// Delta is the error at which the loss turns linear. Default: 1.0.
+	Delta Opt[float64]
 }
 
 // HuberLossOut penalises errors by half their square up to delta, and linearly beyond. It writes
@@ -1425,6 +1531,7 @@ func HuberLossOut(self *Tensor, target *Tensor, out *Tensor, options ...HuberLos
 	call.PutIntOpt(c, o.Reduction)
 	call.PutFloatOpt(c, o.Delta)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1472,6 +1579,7 @@ func HuberLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, redu
 	call.PutInt(c, reduction)
 	call.PutFloat(c, delta)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1517,6 +1625,7 @@ func HypotOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1540,6 +1649,7 @@ func HypotInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa0a55a24ade86b0a)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }

@@ -35,6 +35,7 @@ func I0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x030150f24f2d14cc)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -57,6 +58,7 @@ func (t *Tensor) I0Out(out *Tensor) *Tensor {
 func I0InPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x1d296dff4fc040de)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -105,6 +107,7 @@ func IgammaOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -129,6 +132,7 @@ func IgammaInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x1299355939b37cfa)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -177,6 +181,7 @@ func IgammacOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -201,6 +206,7 @@ func IgammacInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xe6d6de34de1bc199)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -254,6 +260,7 @@ func Im2colOut(self *Tensor, kernelSize []int, dilation []int, padding []int, st
 	call.PutInts(c, padding)
 	call.PutInts(c, stride)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -317,6 +324,7 @@ func IndexOut(self *Tensor, indices []*Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObjects(c, indices)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -331,7 +339,8 @@ func (t *Tensor) IndexOut(indices []*Tensor, out *Tensor) *Tensor {
 
 // IndexAddOptions holds the arguments of [IndexAdd] that have a default.
 type IndexAddOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // IndexAdd adds source's slices, times alpha, at the given positions along dim.
@@ -366,7 +375,8 @@ func (t *Tensor) IndexAdd(dim int, index *Tensor, source *Tensor, options ...Ind
 
 // IndexAddOutOptions holds the arguments of [IndexAddOut] that have a default.
 type IndexAddOutOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // IndexAddOut adds source's slices, times alpha, at the given positions along dim. It writes into
@@ -387,6 +397,7 @@ func IndexAddOut(self *Tensor, dim int, index *Tensor, source *Tensor, out *Tens
 	call.PutObject(c, source)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -403,7 +414,8 @@ func (t *Tensor) IndexAddOut(dim int, index *Tensor, source *Tensor, out *Tensor
 
 // IndexAddInPlaceOptions holds the arguments of [IndexAddInPlace] that have a default.
 type IndexAddInPlaceOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // IndexAddInPlace adds source's slices, times alpha, at the given positions along dim. It works in
@@ -423,6 +435,7 @@ func IndexAddInPlace(self *Tensor, dim int, index *Tensor, source *Tensor, optio
 	call.PutObject(c, index)
 	call.PutObject(c, source)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -475,6 +488,7 @@ func IndexCopyOut(self *Tensor, dim int, index *Tensor, source *Tensor, out *Ten
 	call.PutObject(c, index)
 	call.PutObject(c, source)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -500,6 +514,7 @@ func IndexCopyInPlace(self *Tensor, dim int, index *Tensor, source *Tensor) (*Te
 	call.PutInt(c, dim)
 	call.PutObject(c, index)
 	call.PutObject(c, source)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -551,6 +566,7 @@ func IndexFillOut(self *Tensor, dim int, index *Tensor, value Scalar, out *Tenso
 	call.PutObject(c, index)
 	call.PutScalar(c, value)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -603,6 +619,7 @@ func IndexFillTensorOut(self *Tensor, dim int, index *Tensor, value *Tensor, out
 	call.PutObject(c, index)
 	call.PutObject(c, value)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -628,6 +645,7 @@ func IndexFillInPlace(self *Tensor, dim int, index *Tensor, value Scalar) (*Tens
 	call.PutInt(c, dim)
 	call.PutObject(c, index)
 	call.PutScalar(c, value)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -653,6 +671,7 @@ func IndexFillTensorInPlace(self *Tensor, dim int, index *Tensor, value *Tensor)
 	call.PutInt(c, dim)
 	call.PutObject(c, index)
 	call.PutObject(c, value)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -669,7 +688,8 @@ func (t *Tensor) IndexFillTensorInPlace(dim int, index *Tensor, value *Tensor) *
 
 // IndexPutOptions holds the arguments of [IndexPut] that have a default.
 type IndexPutOptions struct {
-	Accumulate Opt[bool] // default: false
+	// Accumulate adds the values to those that are there. Default: false.
+	Accumulate Opt[bool]
 }
 
 // IndexPut writes or accumulates values at the places that tensors of indices pick.
@@ -703,7 +723,8 @@ func (t *Tensor) IndexPut(indices []*Tensor, values *Tensor, options ...IndexPut
 
 // IndexPutOutOptions holds the arguments of [IndexPutOut] that have a default.
 type IndexPutOutOptions struct {
-	Accumulate Opt[bool] // default: false
+	// Accumulate adds the values to those that are there. Default: false.
+	Accumulate Opt[bool]
 }
 
 // IndexPutOut writes or accumulates values at the places that tensors of indices pick. It writes
@@ -723,6 +744,7 @@ func IndexPutOut(self *Tensor, indices []*Tensor, values *Tensor, out *Tensor, o
 	call.PutObject(c, values)
 	call.PutBoolOpt(c, o.Accumulate)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -739,7 +761,8 @@ func (t *Tensor) IndexPutOut(indices []*Tensor, values *Tensor, out *Tensor, opt
 
 // IndexPutInPlaceOptions holds the arguments of [IndexPutInPlace] that have a default.
 type IndexPutInPlaceOptions struct {
-	Accumulate Opt[bool] // default: false
+	// Accumulate adds the values to those that are there. Default: false.
+	Accumulate Opt[bool]
 }
 
 // IndexPutInPlace writes or accumulates values at the places that tensors of indices pick. It
@@ -758,6 +781,7 @@ func IndexPutInPlace(self *Tensor, indices []*Tensor, values *Tensor, options ..
 	call.PutObjects(c, indices)
 	call.PutObject(c, values)
 	call.PutBoolOpt(c, o.Accumulate)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -774,7 +798,8 @@ func (t *Tensor) IndexPutInPlace(indices []*Tensor, values *Tensor, options ...I
 
 // IndexReduceOptions holds the arguments of [IndexReduce] that have a default.
 type IndexReduceOptions struct {
-	IncludeSelf Opt[bool] // default: true
+	// IncludeSelf counts the values that are already there. Default: true.
+	IncludeSelf Opt[bool]
 }
 
 // IndexReduce merges source's slices into the given positions along dim, by product, mean, maximum
@@ -811,7 +836,8 @@ func (t *Tensor) IndexReduce(dim int, index *Tensor, source *Tensor, reduce stri
 
 // IndexReduceOutOptions holds the arguments of [IndexReduceOut] that have a default.
 type IndexReduceOutOptions struct {
-	IncludeSelf Opt[bool] // default: true
+	// IncludeSelf counts the values that are already there. Default: true.
+	IncludeSelf Opt[bool]
 }
 
 // IndexReduceOut merges source's slices into the given positions along dim, by product, mean,
@@ -833,6 +859,7 @@ func IndexReduceOut(self *Tensor, dim int, index *Tensor, source *Tensor, reduce
 	call.PutString(c, reduce)
 	call.PutBoolOpt(c, o.IncludeSelf)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -850,7 +877,8 @@ func (t *Tensor) IndexReduceOut(dim int, index *Tensor, source *Tensor, reduce s
 
 // IndexReduceInPlaceOptions holds the arguments of [IndexReduceInPlace] that have a default.
 type IndexReduceInPlaceOptions struct {
-	IncludeSelf Opt[bool] // default: true
+	// IncludeSelf counts the values that are already there. Default: true.
+	IncludeSelf Opt[bool]
 }
 
 // IndexReduceInPlace merges source's slices into the given positions along dim, by product, mean,
@@ -871,6 +899,7 @@ func IndexReduceInPlace(self *Tensor, dim int, index *Tensor, source *Tensor, re
 	call.PutObject(c, source)
 	call.PutString(c, reduce)
 	call.PutBoolOpt(c, o.IncludeSelf)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -922,6 +951,7 @@ func IndexSelectOut(self *Tensor, dim int, index *Tensor, out *Tensor) (*Tensor,
 	call.PutInt(c, dim)
 	call.PutObject(c, index)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1003,6 +1033,7 @@ func IndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x0540a7fa67c93c62)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1068,6 +1099,7 @@ func InnerOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1143,6 +1175,7 @@ func IntReprOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xe1de1fe970675c3c)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1187,6 +1220,7 @@ func InverseOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x432d9f4c0b20f499)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1436,7 +1470,8 @@ func (t *Tensor) IsNonzero() bool {
 
 // IsPinnedOptions holds the arguments of [IsPinned] that have a default.
 type IsPinnedOptions struct {
-	Device Opt[Device] // default: None
+	// Device is deprecated; leave it unset. Default: None.
+	Device Opt[Device]
 }
 
 // IsPinned tells whether a tensor is in page-locked host memory.
@@ -1540,9 +1575,12 @@ func IsVulkanAvailable() (bool, error) {
 
 // IscloseOptions holds the arguments of [Isclose] that have a default.
 type IscloseOptions struct {
-	Rtol     Opt[float64] // default: 1e-05
-	Atol     Opt[float64] // default: 1e-08
-	EqualNan Opt[bool]    // default: false
+	// Rtol is the further difference allowed, as a share of the second tensor. Default: 1e-05.
+	Rtol Opt[float64]
+	// Atol is the difference that is allowed at any size. Default: 1e-08.
+	Atol Opt[float64]
+	// EqualNan counts two NaNs as equal. Default: false.
+	EqualNan Opt[bool]
 }
 
 // Isclose marks the elements that are within atol, plus rtol times other's magnitude, of other.
@@ -1599,8 +1637,10 @@ func (t *Tensor) Isfinite() *Tensor {
 
 // IsinScalarTensorOptions holds the arguments of [IsinScalarTensor] that have a default.
 type IsinScalarTensorOptions struct {
-	AssumeUnique Opt[bool] // default: false
-	Invert       Opt[bool] // default: false
+	// AssumeUnique promises that neither input repeats a value. Default: false.
+	AssumeUnique Opt[bool]
+	// Invert marks the elements that are absent instead. Default: false.
+	Invert Opt[bool]
 }
 
 // IsinScalarTensor marks the elements that occur among the test elements.
@@ -1624,8 +1664,10 @@ func IsinScalarTensor(element Scalar, testElements *Tensor, options ...IsinScala
 
 // IsinScalarTensorOutOptions holds the arguments of [IsinScalarTensorOut] that have a default.
 type IsinScalarTensorOutOptions struct {
-	AssumeUnique Opt[bool] // default: false
-	Invert       Opt[bool] // default: false
+	// AssumeUnique promises that neither input repeats a value. Default: false.
+	AssumeUnique Opt[bool]
+	// Invert marks the elements that are absent instead. Default: false.
+	Invert Opt[bool]
 }
 
 // IsinScalarTensorOut marks the elements that occur among the test elements. It writes into given
@@ -1645,14 +1687,17 @@ func IsinScalarTensorOut(element Scalar, testElements *Tensor, out *Tensor, opti
 	call.PutBoolOpt(c, o.AssumeUnique)
 	call.PutBoolOpt(c, o.Invert)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // IsinScalarOptions holds the arguments of [IsinScalar] that have a default.
 type IsinScalarOptions struct {
-	AssumeUnique Opt[bool] // default: false
-	Invert       Opt[bool] // default: false
+	// AssumeUnique promises that neither input repeats a value. Default: false.
+	AssumeUnique Opt[bool]
+	// Invert marks the elements that are absent instead. Default: false.
+	Invert Opt[bool]
 }
 
 // IsinScalar marks the elements that occur among the test elements.
@@ -1686,8 +1731,10 @@ func (t *Tensor) IsinScalar(testElement Scalar, options ...IsinScalarOptions) *T
 
 // IsinScalarOutOptions holds the arguments of [IsinScalarOut] that have a default.
 type IsinScalarOutOptions struct {
-	AssumeUnique Opt[bool] // default: false
-	Invert       Opt[bool] // default: false
+	// AssumeUnique promises that neither input repeats a value. Default: false.
+	AssumeUnique Opt[bool]
+	// Invert marks the elements that are absent instead. Default: false.
+	Invert Opt[bool]
 }
 
 // IsinScalarOut marks the elements that occur among the test elements. It writes into given
@@ -1707,6 +1754,7 @@ func IsinScalarOut(elements *Tensor, testElement Scalar, out *Tensor, options ..
 	call.PutBoolOpt(c, o.AssumeUnique)
 	call.PutBoolOpt(c, o.Invert)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1724,8 +1772,10 @@ func (t *Tensor) IsinScalarOut(testElement Scalar, out *Tensor, options ...IsinS
 
 // IsinOptions holds the arguments of [Isin] that have a default.
 type IsinOptions struct {
-	AssumeUnique Opt[bool] // default: false
-	Invert       Opt[bool] // default: false
+	// AssumeUnique promises that neither input repeats a value. Default: false.
+	AssumeUnique Opt[bool]
+	// Invert marks the elements that are absent instead. Default: false.
+	Invert Opt[bool]
 }
 
 // Isin marks the elements that occur among the test elements.
@@ -1759,8 +1809,10 @@ func (t *Tensor) Isin(testElements *Tensor, options ...IsinOptions) *Tensor {
 
 // IsinOutOptions holds the arguments of [IsinOut] that have a default.
 type IsinOutOptions struct {
-	AssumeUnique Opt[bool] // default: false
-	Invert       Opt[bool] // default: false
+	// AssumeUnique promises that neither input repeats a value. Default: false.
+	AssumeUnique Opt[bool]
+	// Invert marks the elements that are absent instead. Default: false.
+	Invert Opt[bool]
 }
 
 // IsinOut marks the elements that occur among the test elements. It writes into given tensors.
@@ -1779,6 +1831,7 @@ func IsinOut(elements *Tensor, testElements *Tensor, out *Tensor, options ...Isi
 	call.PutBoolOpt(c, o.AssumeUnique)
 	call.PutBoolOpt(c, o.Invert)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1823,6 +1876,7 @@ func IsinfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf8a03341d1af4808)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1867,6 +1921,7 @@ func IsnanOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x34c495b2a6b2c266)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1910,6 +1965,7 @@ func IsneginfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x17a2be5fe24ef3ec)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1954,6 +2010,7 @@ func IsposinfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xd4750691a874cb04)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1991,14 +2048,22 @@ func (t *Tensor) Isreal() *Tensor {
 
 // IstftOptions holds the arguments of [Istft] that have a default.
 type IstftOptions struct {
-	HopLength     Opt[int]  // default: None
-	WinLength     Opt[int]  // default: None
-	Window        *Tensor   // default: None
-	Center        Opt[bool] // default: true
-	Normalized    Opt[bool] // default: false
-	Onesided      Opt[bool] // default: None
-	Length        Opt[int]  // default: None
-	ReturnComplex Opt[bool] // default: false
+	// HopLength is the number of samples from one frame to the next. Default: None.
+	HopLength Opt[int]
+	// WinLength is the window's length, if less than n_fft. Default: None.
+	WinLength Opt[int]
+	// Window multiplies each frame. Default: None.
+	Window *Tensor
+	// Center centres each frame on its time, by padding both ends. Default: true.
+	Center Opt[bool]
+	// Normalized scales the transform by one over the root of its length. Default: false.
+	Normalized Opt[bool]
+	// Onesided has only the half of the spectrum that a real signal needs. Default: None.
+	Onesided Opt[bool]
+	// Length is the number of samples to cut or pad the signal to. Default: None.
+	Length Opt[int]
+	// ReturnComplex gives a complex result. Default: false.
+	ReturnComplex Opt[bool]
 }
 
 // Istft rebuilds a signal from the overlapping spectra that stft gives.

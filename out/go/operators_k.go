@@ -6,10 +6,14 @@ import "atenbind/torch/internal/call"
 
 // KaiserWindowOptions holds the arguments of [KaiserWindow] that have a default.
 type KaiserWindowOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // KaiserWindow makes a Kaiser window, whose taper is set by beta.
@@ -34,10 +38,14 @@ func KaiserWindow(windowLength int, options ...KaiserWindowOptions) (*Tensor, er
 
 // KaiserWindowBetaOptions holds the arguments of [KaiserWindowBeta] that have a default.
 type KaiserWindowBetaOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // KaiserWindowBeta makes a Kaiser window, whose taper is set by beta.
@@ -74,6 +82,7 @@ func KaiserWindowBetaOut(windowLength int, periodic bool, beta float64, out *Ten
 	call.PutBool(c, periodic)
 	call.PutFloat(c, beta)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -87,16 +96,21 @@ func KaiserWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x4a61d8ec53931600)
 	call.PutInt(c, windowLength)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // KaiserWindowPeriodicOptions holds the arguments of [KaiserWindowPeriodic] that have a default.
 type KaiserWindowPeriodicOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // KaiserWindowPeriodic makes a Kaiser window, whose taper is set by beta.
@@ -131,14 +145,17 @@ func KaiserWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Ten
 	call.PutInt(c, windowLength)
 	call.PutBool(c, periodic)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // KlDivOptions holds the arguments of [KlDiv] that have a default.
 type KlDivOptions struct {
-	Reduction Opt[Reduction] // default: mean
-	LogTarget Opt[bool]      // default: false
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// LogTarget takes the target as logarithms. Default: false.
+	LogTarget Opt[bool]
 }
 
 // KlDiv measures how far target diverges from a distribution given as log-probabilities.
@@ -204,6 +221,7 @@ func KronOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -220,8 +238,10 @@ func (t *Tensor) KronOut(other *Tensor, out *Tensor) *Tensor {
 
 // KthvalueOptions holds the arguments of [Kthvalue] that have a default.
 type KthvalueOptions struct {
-	Dim     Opt[int]  // default: -1
-	Keepdim Opt[bool] // default: false
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // Kthvalue finds the value of rank k along a dimension, counting up from 1, and its index.
@@ -255,8 +275,10 @@ func (t *Tensor) Kthvalue(k int, options ...KthvalueOptions) (values *Tensor, in
 
 // KthvalueOutOptions holds the arguments of [KthvalueOut] that have a default.
 type KthvalueOutOptions struct {
-	Dim     Opt[int]  // default: -1
-	Keepdim Opt[bool] // default: false
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // KthvalueOut finds the value of rank k along a dimension, counting up from 1, and its index. It
@@ -277,6 +299,7 @@ func KthvalueOut(self *Tensor, k int, values *Tensor, indices *Tensor, options .
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, values)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return values, indices, c.End()
 }

@@ -6,7 +6,8 @@ import "atenbind/torch/internal/call"
 
 // L1LossOptions holds the arguments of [L1Loss] that have a default.
 type L1LossOptions struct {
-	Reduction Opt[Reduction] // default: mean
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // L1Loss penalises errors by their magnitude.
@@ -39,10 +40,14 @@ func (t *Tensor) L1Loss(target *Tensor, options ...L1LossOptions) *Tensor {
 
 // LayerNormOptions holds the arguments of [LayerNorm] that have a default.
 type LayerNormOptions struct {
-	Weight      *Tensor      // default: None
-	Bias        *Tensor      // default: None
-	Eps         Opt[float64] // default: 1e-05
-	CudnnEnable Opt[bool]    // default: true
+	// Weight multiplies the normalised values. Default: None.
+	Weight *Tensor
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Eps keeps the divisor from zero. Default: 1e-05.
+	Eps Opt[float64]
+	// CudnnEnable has no effect. Default: true.
+	CudnnEnable Opt[bool]
 }
 
 // LayerNorm standardises over the last dimensions, then scales and shifts.
@@ -109,6 +114,7 @@ func LcmOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -132,6 +138,7 @@ func LcmInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x0e65d985e524189c)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -178,6 +185,7 @@ func LdexpOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -201,6 +209,7 @@ func LdexpInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x980bc107d4ab508f)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -247,6 +256,7 @@ func LeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -293,6 +303,7 @@ func LeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -316,6 +327,7 @@ func LeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x52e79cdb96286914)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -339,6 +351,7 @@ func LeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xd74fffac43de2006)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -355,7 +368,8 @@ func (t *Tensor) LeInPlace(other *Tensor) *Tensor {
 
 // LeakyReluOptions holds the arguments of [LeakyRelu] that have a default.
 type LeakyReluOptions struct {
-	NegativeSlope Scalar // default: 0.01
+	// NegativeSlope multiplies the elements below zero. Default: 0.01.
+	NegativeSlope Scalar
 }
 
 // LeakyRelu keeps positive elements, and scales the others by negative_slope.
@@ -387,7 +401,8 @@ func (t *Tensor) LeakyRelu(options ...LeakyReluOptions) *Tensor {
 
 // LeakyReluOutOptions holds the arguments of [LeakyReluOut] that have a default.
 type LeakyReluOutOptions struct {
-	NegativeSlope Scalar // default: 0.01
+	// NegativeSlope multiplies the elements below zero. Default: 0.01.
+	NegativeSlope Scalar
 }
 
 // LeakyReluOut keeps positive elements, and scales the others by negative_slope. It writes into
@@ -405,6 +420,7 @@ func LeakyReluOut(self *Tensor, out *Tensor, options ...LeakyReluOutOptions) (*T
 	call.PutObject(c, self)
 	call.PutScalarOrNil(c, o.NegativeSlope)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -421,7 +437,8 @@ func (t *Tensor) LeakyReluOut(out *Tensor, options ...LeakyReluOutOptions) *Tens
 
 // LeakyReluInPlaceOptions holds the arguments of [LeakyReluInPlace] that have a default.
 type LeakyReluInPlaceOptions struct {
-	NegativeSlope Scalar // default: 0.01
+	// NegativeSlope multiplies the elements below zero. Default: 0.01.
+	NegativeSlope Scalar
 }
 
 // LeakyReluInPlace keeps positive elements, and scales the others by negative_slope. It works in
@@ -438,6 +455,7 @@ func LeakyReluInPlace(self *Tensor, options ...LeakyReluInPlaceOptions) (*Tensor
 	}
 	call.PutObject(c, self)
 	call.PutScalarOrNil(c, o.NegativeSlope)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -482,6 +500,7 @@ func LeakyReluBackwardOut(gradOutput *Tensor, self *Tensor, negativeSlope Scalar
 	call.PutScalar(c, negativeSlope)
 	call.PutBool(c, selfIsResult)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -527,6 +546,7 @@ func LerpOut(self *Tensor, end *Tensor, weight Scalar, out *Tensor) (*Tensor, er
 	call.PutObject(c, end)
 	call.PutScalar(c, weight)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -576,6 +596,7 @@ func LerpTensorOut(self *Tensor, end *Tensor, weight *Tensor, out *Tensor) (*Ten
 	call.PutObject(c, end)
 	call.PutObject(c, weight)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -600,6 +621,7 @@ func LerpInPlace(self *Tensor, end *Tensor, weight Scalar) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, end)
 	call.PutScalar(c, weight)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -624,6 +646,7 @@ func LerpTensorInPlace(self *Tensor, end *Tensor, weight *Tensor) (*Tensor, erro
 	call.PutObject(c, self)
 	call.PutObject(c, end)
 	call.PutObject(c, weight)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -670,6 +693,7 @@ func LessScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -716,6 +740,7 @@ func LessOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -739,6 +764,7 @@ func LessScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x6a28a673dc89860a)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -762,6 +788,7 @@ func LessInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x67b1b7e636d5ff0c)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -809,6 +836,7 @@ func LessEqualScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -855,6 +883,7 @@ func LessEqualOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -878,6 +907,7 @@ func LessEqualScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0xbcf51104fed161ab)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -901,6 +931,7 @@ func LessEqualInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x920da893896b3fc5)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -947,6 +978,7 @@ func LgammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x911994a4c6ded350)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -970,6 +1002,7 @@ func (t *Tensor) LgammaOut(out *Tensor) *Tensor {
 func LgammaInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x8675620e011cc612)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1008,6 +1041,7 @@ func LiftOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x4a0159dfb74a198c)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1060,6 +1094,7 @@ func LiftFreshCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xbd8f7b15dd9cf063)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1073,10 +1108,14 @@ func (t *Tensor) LiftFreshCopyOut(out *Tensor) *Tensor {
 
 // LinalgPowsumOptions holds the arguments of [LinalgPowsum] that have a default.
 type LinalgPowsumOptions struct {
-	Ord     Scalar          // default: 2
-	Dim     []int           // default: None
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Ord chooses the norm, such as 2 or infinity. Default: 2.
+	Ord Scalar
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LinalgPowsum is the operator linalg__powsum.
@@ -1106,7 +1145,8 @@ func (t *Tensor) LinalgPowsum(options ...LinalgPowsumOptions) *Tensor {
 
 // LinalgCholeskyOptions holds the arguments of [LinalgCholesky] that have a default.
 type LinalgCholeskyOptions struct {
-	Upper Opt[bool] // default: false
+	// Upper uses the upper triangle, not the lower. Default: false.
+	Upper Opt[bool]
 }
 
 // LinalgCholesky factors a positive-definite matrix into a triangle times its conjugate transpose.
@@ -1138,7 +1178,8 @@ func (t *Tensor) LinalgCholesky(options ...LinalgCholeskyOptions) *Tensor {
 
 // LinalgCholeskyOutOptions holds the arguments of [LinalgCholeskyOut] that have a default.
 type LinalgCholeskyOutOptions struct {
-	Upper Opt[bool] // default: false
+	// Upper uses the upper triangle, not the lower. Default: false.
+	Upper Opt[bool]
 }
 
 // LinalgCholeskyOut factors a positive-definite matrix into a triangle times its conjugate
@@ -1156,6 +1197,7 @@ func LinalgCholeskyOut(self *Tensor, out *Tensor, options ...LinalgCholeskyOutOp
 	call.PutObject(c, self)
 	call.PutBoolOpt(c, o.Upper)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1173,8 +1215,10 @@ func (t *Tensor) LinalgCholeskyOut(out *Tensor, options ...LinalgCholeskyOutOpti
 
 // LinalgCholeskyExOptions holds the arguments of [LinalgCholeskyEx] that have a default.
 type LinalgCholeskyExOptions struct {
-	Upper       Opt[bool] // default: false
-	CheckErrors Opt[bool] // default: false
+	// Upper uses the upper triangle, not the lower. Default: false.
+	Upper Opt[bool]
+	// CheckErrors fails on a bad matrix, which waits for the device. Default: false.
+	CheckErrors Opt[bool]
 }
 
 // LinalgCholeskyEx factors like linalg_cholesky, but reports failure in a status tensor.
@@ -1207,8 +1251,10 @@ func (t *Tensor) LinalgCholeskyEx(options ...LinalgCholeskyExOptions) (l *Tensor
 
 // LinalgCholeskyExOutOptions holds the arguments of [LinalgCholeskyExOut] that have a default.
 type LinalgCholeskyExOutOptions struct {
-	Upper       Opt[bool] // default: false
-	CheckErrors Opt[bool] // default: false
+	// Upper uses the upper triangle, not the lower. Default: false.
+	Upper Opt[bool]
+	// CheckErrors fails on a bad matrix, which waits for the device. Default: false.
+	CheckErrors Opt[bool]
 }
 
 // LinalgCholeskyExOut factors like linalg_cholesky, but reports failure in a status tensor. It
@@ -1228,6 +1274,7 @@ func LinalgCholeskyExOut(self *Tensor, l *Tensor, info *Tensor, options ...Linal
 	call.PutBoolOpt(c, o.CheckErrors)
 	call.PutObject(c, l)
 	call.PutObject(c, info)
+	c.NoteWrites()
 	c.Run()
 	return l, info, c.End()
 }
@@ -1245,7 +1292,8 @@ func (t *Tensor) LinalgCholeskyExOut(l *Tensor, info *Tensor, options ...LinalgC
 
 // LinalgCondOptions holds the arguments of [LinalgCond] that have a default.
 type LinalgCondOptions struct {
-	P Scalar // default: None
+	// P is the order of the norm. Default: None.
+	P Scalar
 }
 
 // LinalgCond finds each matrix's condition number under a chosen norm.
@@ -1277,7 +1325,8 @@ func (t *Tensor) LinalgCond(options ...LinalgCondOptions) *Tensor {
 
 // LinalgCondOutOptions holds the arguments of [LinalgCondOut] that have a default.
 type LinalgCondOutOptions struct {
-	P Scalar // default: None
+	// P is the order of the norm. Default: None.
+	P Scalar
 }
 
 // LinalgCondOut finds each matrix's condition number under a chosen norm. It writes into given
@@ -1295,6 +1344,7 @@ func LinalgCondOut(self *Tensor, out *Tensor, options ...LinalgCondOutOptions) (
 	call.PutObject(c, self)
 	call.PutScalarOrNil(c, o.P)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1343,6 +1393,7 @@ func LinalgCondStrOut(self *Tensor, p string, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutString(c, p)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1359,7 +1410,8 @@ func (t *Tensor) LinalgCondStrOut(p string, out *Tensor) *Tensor {
 
 // LinalgCrossOptions holds the arguments of [LinalgCross] that have a default.
 type LinalgCrossOptions struct {
-	Dim Opt[int] // default: -1
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
 }
 
 // LinalgCross takes cross products along a dimension of size three.
@@ -1392,7 +1444,8 @@ func (t *Tensor) LinalgCross(other *Tensor, options ...LinalgCrossOptions) *Tens
 
 // LinalgCrossOutOptions holds the arguments of [LinalgCrossOut] that have a default.
 type LinalgCrossOutOptions struct {
-	Dim Opt[int] // default: -1
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
 }
 
 // LinalgCrossOut takes cross products along a dimension of size three. It writes into given
@@ -1411,6 +1464,7 @@ func LinalgCrossOut(self *Tensor, other *Tensor, out *Tensor, options ...LinalgC
 	call.PutObject(c, other)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1455,6 +1509,7 @@ func LinalgDetOut(a *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x4a14ed90cb8f4c29)
 	call.PutObject(c, a)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1471,9 +1526,12 @@ func (t *Tensor) LinalgDetOut(out *Tensor) *Tensor {
 
 // LinalgDiagonalOptions holds the arguments of [LinalgDiagonal] that have a default.
 type LinalgDiagonalOptions struct {
-	Offset Opt[int] // default: 0
-	Dim1   Opt[int] // default: -2
-	Dim2   Opt[int] // default: -1
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
+	// Dim1 is the dimension of the rows. Default: -2.
+	Dim1 Opt[int]
+	// Dim2 is the dimension of the columns. Default: -1.
+	Dim2 Opt[int]
 }
 
 // LinalgDiagonal views the diagonal across two dimensions, as the last dimension.
@@ -1538,6 +1596,7 @@ func LinalgEigOut(self *Tensor, eigenvalues *Tensor, eigenvectors *Tensor) (*Ten
 	call.PutObject(c, self)
 	call.PutObject(c, eigenvalues)
 	call.PutObject(c, eigenvectors)
+	c.NoteWrites()
 	c.Run()
 	return eigenvalues, eigenvectors, c.End()
 }
@@ -1554,7 +1613,8 @@ func (t *Tensor) LinalgEigOut(eigenvalues *Tensor, eigenvectors *Tensor) (*Tenso
 
 // LinalgEighOptions holds the arguments of [LinalgEigh] that have a default.
 type LinalgEighOptions struct {
-	Uplo Opt[string] // default: "L"
+	// Uplo is "L" to read the lower triangle, or "U" the upper. Default: "L".
+	Uplo Opt[string]
 }
 
 // LinalgEigh finds a symmetric or Hermitian matrix's eigenvalues, ascending, and its eigenvectors.
@@ -1586,7 +1646,8 @@ func (t *Tensor) LinalgEigh(options ...LinalgEighOptions) (eigenvalues *Tensor, 
 
 // LinalgEighOutOptions holds the arguments of [LinalgEighOut] that have a default.
 type LinalgEighOutOptions struct {
-	Uplo Opt[string] // default: "L"
+	// Uplo is "L" to read the lower triangle, or "U" the upper. Default: "L".
+	Uplo Opt[string]
 }
 
 // LinalgEighOut finds a symmetric or Hermitian matrix's eigenvalues, ascending, and its
@@ -1605,6 +1666,7 @@ func LinalgEighOut(self *Tensor, eigvals *Tensor, eigvecs *Tensor, options ...Li
 	call.PutStringOpt(c, o.Uplo)
 	call.PutObject(c, eigvals)
 	call.PutObject(c, eigvecs)
+	c.NoteWrites()
 	c.Run()
 	return eigvals, eigvecs, c.End()
 }
@@ -1652,6 +1714,7 @@ func LinalgEigvalsOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x934a11205d8ab1ca)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1668,7 +1731,8 @@ func (t *Tensor) LinalgEigvalsOut(out *Tensor) *Tensor {
 
 // LinalgEigvalshOptions holds the arguments of [LinalgEigvalsh] that have a default.
 type LinalgEigvalshOptions struct {
-	Uplo Opt[string] // default: "L"
+	// Uplo is "L" to read the lower triangle, or "U" the upper. Default: "L".
+	Uplo Opt[string]
 }
 
 // LinalgEigvalsh finds only a symmetric or Hermitian matrix's eigenvalues, ascending.
@@ -1700,7 +1764,8 @@ func (t *Tensor) LinalgEigvalsh(options ...LinalgEigvalshOptions) *Tensor {
 
 // LinalgEigvalshOutOptions holds the arguments of [LinalgEigvalshOut] that have a default.
 type LinalgEigvalshOutOptions struct {
-	Uplo Opt[string] // default: "L"
+	// Uplo is "L" to read the lower triangle, or "U" the upper. Default: "L".
+	Uplo Opt[string]
 }
 
 // LinalgEigvalshOut finds only a symmetric or Hermitian matrix's eigenvalues, ascending. It writes
@@ -1718,6 +1783,7 @@ func LinalgEigvalshOut(self *Tensor, out *Tensor, options ...LinalgEigvalshOutOp
 	call.PutObject(c, self)
 	call.PutStringOpt(c, o.Uplo)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1766,6 +1832,7 @@ func LinalgHouseholderProductOut(input *Tensor, tau *Tensor, out *Tensor) (*Tens
 	call.PutObject(c, input)
 	call.PutObject(c, tau)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1811,6 +1878,7 @@ func LinalgInvOut(a *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xfd47a03ce34d1c8f)
 	call.PutObject(c, a)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1827,7 +1895,8 @@ func (t *Tensor) LinalgInvOut(out *Tensor) *Tensor {
 
 // LinalgInvExOptions holds the arguments of [LinalgInvEx] that have a default.
 type LinalgInvExOptions struct {
-	CheckErrors Opt[bool] // default: false
+	// CheckErrors fails on a bad matrix, which waits for the device. Default: false.
+	CheckErrors Opt[bool]
 }
 
 // LinalgInvEx inverts each square matrix, and reports failure in a status tensor.
@@ -1859,7 +1928,8 @@ func (t *Tensor) LinalgInvEx(options ...LinalgInvExOptions) (inverse *Tensor, in
 
 // LinalgInvExOutOptions holds the arguments of [LinalgInvExOut] that have a default.
 type LinalgInvExOutOptions struct {
-	CheckErrors Opt[bool] // default: false
+	// CheckErrors fails on a bad matrix, which waits for the device. Default: false.
+	CheckErrors Opt[bool]
 }
 
 // LinalgInvExOut inverts each square matrix, and reports failure in a status tensor. It writes
@@ -1878,6 +1948,7 @@ func LinalgInvExOut(a *Tensor, inverse *Tensor, info *Tensor, options ...LinalgI
 	call.PutBoolOpt(c, o.CheckErrors)
 	call.PutObject(c, inverse)
 	call.PutObject(c, info)
+	c.NoteWrites()
 	c.Run()
 	return inverse, info, c.End()
 }
@@ -1895,7 +1966,8 @@ func (t *Tensor) LinalgInvExOut(inverse *Tensor, info *Tensor, options ...Linalg
 
 // LinalgLdlFactorOptions holds the arguments of [LinalgLdlFactor] that have a default.
 type LinalgLdlFactorOptions struct {
-	Hermitian Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgLdlFactor factors a symmetric or Hermitian matrix into packed LDL form and pivots.
@@ -1927,7 +1999,8 @@ func (t *Tensor) LinalgLdlFactor(options ...LinalgLdlFactorOptions) (ld *Tensor,
 
 // LinalgLdlFactorOutOptions holds the arguments of [LinalgLdlFactorOut] that have a default.
 type LinalgLdlFactorOutOptions struct {
-	Hermitian Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgLdlFactorOut factors a symmetric or Hermitian matrix into packed LDL form and pivots. It
@@ -1946,6 +2019,7 @@ func LinalgLdlFactorOut(self *Tensor, ld *Tensor, pivots *Tensor, options ...Lin
 	call.PutBoolOpt(c, o.Hermitian)
 	call.PutObject(c, ld)
 	call.PutObject(c, pivots)
+	c.NoteWrites()
 	c.Run()
 	return ld, pivots, c.End()
 }
@@ -1963,8 +2037,10 @@ func (t *Tensor) LinalgLdlFactorOut(ld *Tensor, pivots *Tensor, options ...Linal
 
 // LinalgLdlFactorExOptions holds the arguments of [LinalgLdlFactorEx] that have a default.
 type LinalgLdlFactorExOptions struct {
-	Hermitian   Opt[bool] // default: false
-	CheckErrors Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
+	// CheckErrors fails on a bad matrix, which waits for the device. Default: false.
+	CheckErrors Opt[bool]
 }
 
 // LinalgLdlFactorEx factors like linalg_ldl_factor, but reports failure in a status tensor.
@@ -1997,8 +2073,10 @@ func (t *Tensor) LinalgLdlFactorEx(options ...LinalgLdlFactorExOptions) (ld *Ten
 
 // LinalgLdlFactorExOutOptions holds the arguments of [LinalgLdlFactorExOut] that have a default.
 type LinalgLdlFactorExOutOptions struct {
-	Hermitian   Opt[bool] // default: false
-	CheckErrors Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
+	// CheckErrors fails on a bad matrix, which waits for the device. Default: false.
+	CheckErrors Opt[bool]
 }
 
 // LinalgLdlFactorExOut factors like linalg_ldl_factor, but reports failure in a status tensor. It
@@ -2019,6 +2097,7 @@ func LinalgLdlFactorExOut(self *Tensor, ld *Tensor, pivots *Tensor, info *Tensor
 	call.PutObject(c, ld)
 	call.PutObject(c, pivots)
 	call.PutObject(c, info)
+	c.NoteWrites()
 	c.Run()
 	return ld, pivots, info, c.End()
 }
@@ -2036,7 +2115,8 @@ func (t *Tensor) LinalgLdlFactorExOut(ld *Tensor, pivots *Tensor, info *Tensor, 
 
 // LinalgLdlSolveOptions holds the arguments of [LinalgLdlSolve] that have a default.
 type LinalgLdlSolveOptions struct {
-	Hermitian Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgLdlSolve solves a linear system, starting from packed LDL factors.
@@ -2070,7 +2150,8 @@ func (t *Tensor) LinalgLdlSolve(pivots *Tensor, b *Tensor, options ...LinalgLdlS
 
 // LinalgLdlSolveOutOptions holds the arguments of [LinalgLdlSolveOut] that have a default.
 type LinalgLdlSolveOutOptions struct {
-	Hermitian Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgLdlSolveOut solves a linear system, starting from packed LDL factors. It writes into given
@@ -2090,6 +2171,7 @@ func LinalgLdlSolveOut(ld *Tensor, pivots *Tensor, b *Tensor, out *Tensor, optio
 	call.PutObject(c, b)
 	call.PutBoolOpt(c, o.Hermitian)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2106,8 +2188,10 @@ func (t *Tensor) LinalgLdlSolveOut(pivots *Tensor, b *Tensor, out *Tensor, optio
 
 // LinalgLstsqOptions holds the arguments of [LinalgLstsq] that have a default.
 type LinalgLstsqOptions struct {
-	Rcond  Opt[float64] // default: None
-	Driver Opt[string]  // default: None
+	// Rcond is the share of the largest singular value below which one counts as zero. Default: None.
+	Rcond Opt[float64]
+	// Driver names the solver's routine, such as "gelsd" or "gesvdj". Default: None.
+	Driver Opt[string]
 }
 
 // LinalgLstsq finds the X that brings AX nearest to B in squared error.
@@ -2141,8 +2225,10 @@ func (t *Tensor) LinalgLstsq(b *Tensor, options ...LinalgLstsqOptions) (solution
 
 // LinalgLstsqOutOptions holds the arguments of [LinalgLstsqOut] that have a default.
 type LinalgLstsqOutOptions struct {
-	Rcond  Opt[float64] // default: None
-	Driver Opt[string]  // default: None
+	// Rcond is the share of the largest singular value below which one counts as zero. Default: None.
+	Rcond Opt[float64]
+	// Driver names the solver's routine, such as "gelsd" or "gesvdj". Default: None.
+	Driver Opt[string]
 }
 
 // LinalgLstsqOut finds the X that brings AX nearest to B in squared error. It writes into given
@@ -2165,6 +2251,7 @@ func LinalgLstsqOut(self *Tensor, b *Tensor, solution *Tensor, residuals *Tensor
 	call.PutObject(c, residuals)
 	call.PutObject(c, rank)
 	call.PutObject(c, singularValues)
+	c.NoteWrites()
 	c.Run()
 	return solution, residuals, rank, singularValues, c.End()
 }
@@ -2181,7 +2268,8 @@ func (t *Tensor) LinalgLstsqOut(b *Tensor, solution *Tensor, residuals *Tensor, 
 
 // LinalgLuOptions holds the arguments of [LinalgLu] that have a default.
 type LinalgLuOptions struct {
-	Pivot Opt[bool] // default: true
+	// Pivot swaps rows for stability; only CUDA can do without. Default: true.
+	Pivot Opt[bool]
 }
 
 // LinalgLu factors a matrix into a permutation, a lower triangle and an upper triangle.
@@ -2213,7 +2301,8 @@ func (t *Tensor) LinalgLu(options ...LinalgLuOptions) (p *Tensor, l *Tensor, u *
 
 // LinalgLuOutOptions holds the arguments of [LinalgLuOut] that have a default.
 type LinalgLuOutOptions struct {
-	Pivot Opt[bool] // default: true
+	// Pivot swaps rows for stability; only CUDA can do without. Default: true.
+	Pivot Opt[bool]
 }
 
 // LinalgLuOut factors a matrix into a permutation, a lower triangle and an upper triangle. It
@@ -2233,6 +2322,7 @@ func LinalgLuOut(a *Tensor, p *Tensor, l *Tensor, u *Tensor, options ...LinalgLu
 	call.PutObject(c, p)
 	call.PutObject(c, l)
 	call.PutObject(c, u)
+	c.NoteWrites()
 	c.Run()
 	return p, l, u, c.End()
 }
@@ -2249,7 +2339,8 @@ func (t *Tensor) LinalgLuOut(p *Tensor, l *Tensor, u *Tensor, options ...LinalgL
 
 // LinalgLuFactorOptions holds the arguments of [LinalgLuFactor] that have a default.
 type LinalgLuFactorOptions struct {
-	Pivot Opt[bool] // default: true
+	// Pivot swaps rows for stability; only CUDA can do without. Default: true.
+	Pivot Opt[bool]
 }
 
 // LinalgLuFactor factors a matrix into packed LU form and pivots.
@@ -2281,7 +2372,8 @@ func (t *Tensor) LinalgLuFactor(options ...LinalgLuFactorOptions) (lu *Tensor, p
 
 // LinalgLuFactorOutOptions holds the arguments of [LinalgLuFactorOut] that have a default.
 type LinalgLuFactorOutOptions struct {
-	Pivot Opt[bool] // default: true
+	// Pivot swaps rows for stability; only CUDA can do without. Default: true.
+	Pivot Opt[bool]
 }
 
 // LinalgLuFactorOut factors a matrix into packed LU form and pivots. It writes into given tensors.
@@ -2299,6 +2391,7 @@ func LinalgLuFactorOut(a *Tensor, lu *Tensor, pivots *Tensor, options ...LinalgL
 	call.PutBoolOpt(c, o.Pivot)
 	call.PutObject(c, lu)
 	call.PutObject(c, pivots)
+	c.NoteWrites()
 	c.Run()
 	return lu, pivots, c.End()
 }
@@ -2315,8 +2408,10 @@ func (t *Tensor) LinalgLuFactorOut(lu *Tensor, pivots *Tensor, options ...Linalg
 
 // LinalgLuFactorExOptions holds the arguments of [LinalgLuFactorEx] that have a default.
 type LinalgLuFactorExOptions struct {
-	Pivot       Opt[bool] // default: true
-	CheckErrors Opt[bool] // default: false
+	// Pivot swaps rows for stability; only CUDA can do without. Default: true.
+	Pivot Opt[bool]
+	// CheckErrors fails on a bad matrix, which waits for the device. Default: false.
+	CheckErrors Opt[bool]
 }
 
 // LinalgLuFactorEx factors like linalg_lu_factor, but reports failure in a status tensor.
@@ -2349,8 +2444,10 @@ func (t *Tensor) LinalgLuFactorEx(options ...LinalgLuFactorExOptions) (lu *Tenso
 
 // LinalgLuFactorExOutOptions holds the arguments of [LinalgLuFactorExOut] that have a default.
 type LinalgLuFactorExOutOptions struct {
-	Pivot       Opt[bool] // default: true
-	CheckErrors Opt[bool] // default: false
+	// Pivot swaps rows for stability; only CUDA can do without. Default: true.
+	Pivot Opt[bool]
+	// CheckErrors fails on a bad matrix, which waits for the device. Default: false.
+	CheckErrors Opt[bool]
 }
 
 // LinalgLuFactorExOut factors like linalg_lu_factor, but reports failure in a status tensor. It
@@ -2371,6 +2468,7 @@ func LinalgLuFactorExOut(a *Tensor, lu *Tensor, pivots *Tensor, info *Tensor, op
 	call.PutObject(c, lu)
 	call.PutObject(c, pivots)
 	call.PutObject(c, info)
+	c.NoteWrites()
 	c.Run()
 	return lu, pivots, info, c.End()
 }
@@ -2388,8 +2486,10 @@ func (t *Tensor) LinalgLuFactorExOut(lu *Tensor, pivots *Tensor, info *Tensor, o
 
 // LinalgLuSolveOptions holds the arguments of [LinalgLuSolve] that have a default.
 type LinalgLuSolveOptions struct {
-	Left    Opt[bool] // default: true
-	Adjoint Opt[bool] // default: false
+	// Left solves AX = B, or if false XA = B. Default: true.
+	Left Opt[bool]
+	// Adjoint solves with the conjugate transpose. Default: false.
+	Adjoint Opt[bool]
 }
 
 // LinalgLuSolve solves a linear system, starting from packed LU factors.
@@ -2424,8 +2524,10 @@ func (t *Tensor) LinalgLuSolve(pivots *Tensor, b *Tensor, options ...LinalgLuSol
 
 // LinalgLuSolveOutOptions holds the arguments of [LinalgLuSolveOut] that have a default.
 type LinalgLuSolveOutOptions struct {
-	Left    Opt[bool] // default: true
-	Adjoint Opt[bool] // default: false
+	// Left solves AX = B, or if false XA = B. Default: true.
+	Left Opt[bool]
+	// Adjoint solves with the conjugate transpose. Default: false.
+	Adjoint Opt[bool]
 }
 
 // LinalgLuSolveOut solves a linear system, starting from packed LU factors. It writes into given
@@ -2446,6 +2548,7 @@ func LinalgLuSolveOut(lu *Tensor, pivots *Tensor, b *Tensor, out *Tensor, option
 	call.PutBoolOpt(c, o.Left)
 	call.PutBoolOpt(c, o.Adjoint)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2495,6 +2598,7 @@ func LinalgMatmulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) 
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2541,6 +2645,7 @@ func LinalgMatrixExpOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x4220f03a4b2bc396)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2557,9 +2662,12 @@ func (t *Tensor) LinalgMatrixExpOut(out *Tensor) *Tensor {
 
 // LinalgMatrixNormOrdOptions holds the arguments of [LinalgMatrixNormOrd] that have a default.
 type LinalgMatrixNormOrdOptions struct {
-	Dim     []int           // default: [-2, -1]
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Dim names the two dimensions of each matrix. Default: [-2, -1].
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LinalgMatrixNormOrd measures each matrix by its Frobenius, nuclear or induced norm.
@@ -2594,9 +2702,12 @@ func (t *Tensor) LinalgMatrixNormOrd(ord Scalar, options ...LinalgMatrixNormOrdO
 
 // LinalgMatrixNormOrdOutOptions holds the arguments of [LinalgMatrixNormOrdOut] that have a default.
 type LinalgMatrixNormOrdOutOptions struct {
-	Dim     []int           // default: [-2, -1]
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Dim names the two dimensions of each matrix. Default: [-2, -1].
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LinalgMatrixNormOrdOut measures each matrix by its Frobenius, nuclear or induced norm. It writes
@@ -2617,6 +2728,7 @@ func LinalgMatrixNormOrdOut(self *Tensor, ord Scalar, out *Tensor, options ...Li
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2634,10 +2746,14 @@ func (t *Tensor) LinalgMatrixNormOrdOut(ord Scalar, out *Tensor, options ...Lina
 
 // LinalgMatrixNormOptions holds the arguments of [LinalgMatrixNorm] that have a default.
 type LinalgMatrixNormOptions struct {
-	Ord     Opt[string]     // default: "fro"
-	Dim     []int           // default: [-2, -1]
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Ord chooses the norm, such as 2 or infinity. Default: "fro".
+	Ord Opt[string]
+	// Dim names the two dimensions of each matrix. Default: [-2, -1].
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LinalgMatrixNorm measures each matrix by its Frobenius, nuclear or induced norm.
@@ -2673,10 +2789,14 @@ func (t *Tensor) LinalgMatrixNorm(options ...LinalgMatrixNormOptions) *Tensor {
 
 // LinalgMatrixNormOutOptions holds the arguments of [LinalgMatrixNormOut] that have a default.
 type LinalgMatrixNormOutOptions struct {
-	Ord     Opt[string]     // default: "fro"
-	Dim     []int           // default: [-2, -1]
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Ord chooses the norm, such as 2 or infinity. Default: "fro".
+	Ord Opt[string]
+	// Dim names the two dimensions of each matrix. Default: [-2, -1].
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LinalgMatrixNormOut measures each matrix by its Frobenius, nuclear or induced norm. It writes
@@ -2697,6 +2817,7 @@ func LinalgMatrixNormOut(self *Tensor, out *Tensor, options ...LinalgMatrixNormO
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2746,6 +2867,7 @@ func LinalgMatrixPowerOut(self *Tensor, n int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInt(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2762,7 +2884,8 @@ func (t *Tensor) LinalgMatrixPowerOut(n int, out *Tensor) *Tensor {
 
 // LinalgMatrixRankTolOptions holds the arguments of [LinalgMatrixRankTol] that have a default.
 type LinalgMatrixRankTolOptions struct {
-	Hermitian Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgMatrixRankTol counts each matrix's singular values that exceed a tolerance.
@@ -2795,9 +2918,12 @@ func (t *Tensor) LinalgMatrixRankTol(tol float64, options ...LinalgMatrixRankTol
 
 // LinalgMatrixRankOptions holds the arguments of [LinalgMatrixRank] that have a default.
 type LinalgMatrixRankOptions struct {
-	Atol      Opt[float64] // default: None
-	Rtol      Opt[float64] // default: None
-	Hermitian Opt[bool]    // default: false
+	// Atol is the size below which a singular value counts as zero. Default: None.
+	Atol Opt[float64]
+	// Rtol is the share of the largest singular value below which one counts as zero. Default: None.
+	Rtol Opt[float64]
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgMatrixRank counts each matrix's singular values that exceed a tolerance.
@@ -2831,9 +2957,12 @@ func (t *Tensor) LinalgMatrixRank(options ...LinalgMatrixRankOptions) *Tensor {
 
 // LinalgMatrixRankOutOptions holds the arguments of [LinalgMatrixRankOut] that have a default.
 type LinalgMatrixRankOutOptions struct {
-	Atol      Opt[float64] // default: None
-	Rtol      Opt[float64] // default: None
-	Hermitian Opt[bool]    // default: false
+	// Atol is the size below which a singular value counts as zero. Default: None.
+	Atol Opt[float64]
+	// Rtol is the share of the largest singular value below which one counts as zero. Default: None.
+	Rtol Opt[float64]
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgMatrixRankOut counts each matrix's singular values that exceed a tolerance. It writes into
@@ -2853,6 +2982,7 @@ func LinalgMatrixRankOut(self *Tensor, out *Tensor, options ...LinalgMatrixRankO
 	call.PutFloatOpt(c, o.Rtol)
 	call.PutBoolOpt(c, o.Hermitian)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2870,9 +3000,12 @@ func (t *Tensor) LinalgMatrixRankOut(out *Tensor, options ...LinalgMatrixRankOut
 
 // LinalgMatrixRankTensorOptions holds the arguments of [LinalgMatrixRankTensor] that have a default.
 type LinalgMatrixRankTensorOptions struct {
-	Atol      *Tensor   // default: None
-	Rtol      *Tensor   // default: None
-	Hermitian Opt[bool] // default: false
+	// Atol is the size below which a singular value counts as zero. Default: None.
+	Atol *Tensor
+	// Rtol is the share of the largest singular value below which one counts as zero. Default: None.
+	Rtol *Tensor
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgMatrixRankTensor counts each matrix's singular values that exceed a tolerance.
@@ -2906,9 +3039,12 @@ func (t *Tensor) LinalgMatrixRankTensor(options ...LinalgMatrixRankTensorOptions
 
 // LinalgMatrixRankTensorOutOptions holds the arguments of [LinalgMatrixRankTensorOut] that have a default.
 type LinalgMatrixRankTensorOutOptions struct {
-	Atol      *Tensor   // default: None
-	Rtol      *Tensor   // default: None
-	Hermitian Opt[bool] // default: false
+	// Atol is the size below which a singular value counts as zero. Default: None.
+	Atol *Tensor
+	// Rtol is the share of the largest singular value below which one counts as zero. Default: None.
+	Rtol *Tensor
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgMatrixRankTensorOut counts each matrix's singular values that exceed a tolerance. It
@@ -2928,6 +3064,7 @@ func LinalgMatrixRankTensorOut(input *Tensor, out *Tensor, options ...LinalgMatr
 	call.PutObject(c, o.Rtol)
 	call.PutBoolOpt(c, o.Hermitian)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2945,7 +3082,8 @@ func (t *Tensor) LinalgMatrixRankTensorOut(out *Tensor, options ...LinalgMatrixR
 
 // LinalgMatrixRankTolOutOptions holds the arguments of [LinalgMatrixRankTolOut] that have a default.
 type LinalgMatrixRankTolOutOptions struct {
-	Hermitian Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgMatrixRankTolOut counts each matrix's singular values that exceed a tolerance. It writes
@@ -2964,6 +3102,7 @@ func LinalgMatrixRankTolOut(self *Tensor, tol float64, out *Tensor, options ...L
 	call.PutFloat(c, tol)
 	call.PutBoolOpt(c, o.Hermitian)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2981,7 +3120,8 @@ func (t *Tensor) LinalgMatrixRankTolOut(tol float64, out *Tensor, options ...Lin
 
 // LinalgMatrixRankTolTensorOutOptions holds the arguments of [LinalgMatrixRankTolTensorOut] that have a default.
 type LinalgMatrixRankTolTensorOutOptions struct {
-	Hermitian Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgMatrixRankTolTensorOut counts each matrix's singular values that exceed a tolerance. It
@@ -3000,6 +3140,7 @@ func LinalgMatrixRankTolTensorOut(input *Tensor, tol *Tensor, out *Tensor, optio
 	call.PutObject(c, tol)
 	call.PutBoolOpt(c, o.Hermitian)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3017,7 +3158,8 @@ func (t *Tensor) LinalgMatrixRankTolTensorOut(tol *Tensor, out *Tensor, options 
 
 // LinalgMatrixRankTolTensorOptions holds the arguments of [LinalgMatrixRankTolTensor] that have a default.
 type LinalgMatrixRankTolTensorOptions struct {
-	Hermitian Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgMatrixRankTolTensor counts each matrix's singular values that exceed a tolerance.
@@ -3080,6 +3222,7 @@ func LinalgMatrixSqrthOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x94b8c1fd8864a5ed)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3116,16 +3259,21 @@ func LinalgMultiDotOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xe8f51e6b5d19a969)
 	call.PutObjects(c, tensors)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // LinalgNormOptions holds the arguments of [LinalgNorm] that have a default.
 type LinalgNormOptions struct {
-	Ord     Scalar          // default: None
-	Dim     []int           // default: None
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Ord chooses the norm, such as 2 or infinity. Default: None.
+	Ord Scalar
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LinalgNorm measures vectors or matrices by a norm, as ord and dim decide.
@@ -3160,9 +3308,12 @@ func (t *Tensor) LinalgNorm(options ...LinalgNormOptions) *Tensor {
 
 // LinalgNormStrOptions holds the arguments of [LinalgNormStr] that have a default.
 type LinalgNormStrOptions struct {
-	Dim     []int           // default: None
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LinalgNormStr measures vectors or matrices by a norm, as ord and dim decide.
@@ -3197,9 +3348,12 @@ func (t *Tensor) LinalgNormStr(ord string, options ...LinalgNormStrOptions) *Ten
 
 // LinalgNormStrOutOptions holds the arguments of [LinalgNormStrOut] that have a default.
 type LinalgNormStrOutOptions struct {
-	Dim     []int           // default: None
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LinalgNormStrOut measures vectors or matrices by a norm, as ord and dim decide. It writes into
@@ -3220,6 +3374,7 @@ func LinalgNormStrOut(self *Tensor, ord string, out *Tensor, options ...LinalgNo
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3236,10 +3391,14 @@ func (t *Tensor) LinalgNormStrOut(ord string, out *Tensor, options ...LinalgNorm
 
 // LinalgNormOutOptions holds the arguments of [LinalgNormOut] that have a default.
 type LinalgNormOutOptions struct {
-	Ord     Scalar          // default: None
-	Dim     []int           // default: None
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Ord chooses the norm, such as 2 or infinity. Default: None.
+	Ord Scalar
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LinalgNormOut measures vectors or matrices by a norm, as ord and dim decide. It writes into
@@ -3260,6 +3419,7 @@ func LinalgNormOut(self *Tensor, out *Tensor, options ...LinalgNormOutOptions) (
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3276,7 +3436,8 @@ func (t *Tensor) LinalgNormOut(out *Tensor, options ...LinalgNormOutOptions) *Te
 
 // LinalgPinvRcondOptions holds the arguments of [LinalgPinvRcond] that have a default.
 type LinalgPinvRcondOptions struct {
-	Hermitian Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgPinvRcond finds each matrix's Moore-Penrose inverse.
@@ -3309,9 +3470,12 @@ func (t *Tensor) LinalgPinvRcond(rcond float64, options ...LinalgPinvRcondOption
 
 // LinalgPinvOptions holds the arguments of [LinalgPinv] that have a default.
 type LinalgPinvOptions struct {
-	Atol      Opt[float64] // default: None
-	Rtol      Opt[float64] // default: None
-	Hermitian Opt[bool]    // default: false
+	// Atol is the size below which a singular value counts as zero. Default: None.
+	Atol Opt[float64]
+	// Rtol is the share of the largest singular value below which one counts as zero. Default: None.
+	Rtol Opt[float64]
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgPinv finds each matrix's Moore-Penrose inverse.
@@ -3345,9 +3509,12 @@ func (t *Tensor) LinalgPinv(options ...LinalgPinvOptions) *Tensor {
 
 // LinalgPinvOutOptions holds the arguments of [LinalgPinvOut] that have a default.
 type LinalgPinvOutOptions struct {
-	Atol      Opt[float64] // default: None
-	Rtol      Opt[float64] // default: None
-	Hermitian Opt[bool]    // default: false
+	// Atol is the size below which a singular value counts as zero. Default: None.
+	Atol Opt[float64]
+	// Rtol is the share of the largest singular value below which one counts as zero. Default: None.
+	Rtol Opt[float64]
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgPinvOut finds each matrix's Moore-Penrose inverse. It writes into given tensors.
@@ -3366,6 +3533,7 @@ func LinalgPinvOut(self *Tensor, out *Tensor, options ...LinalgPinvOutOptions) (
 	call.PutFloatOpt(c, o.Rtol)
 	call.PutBoolOpt(c, o.Hermitian)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3382,9 +3550,12 @@ func (t *Tensor) LinalgPinvOut(out *Tensor, options ...LinalgPinvOutOptions) *Te
 
 // LinalgPinvTensorOptions holds the arguments of [LinalgPinvTensor] that have a default.
 type LinalgPinvTensorOptions struct {
-	Atol      *Tensor   // default: None
-	Rtol      *Tensor   // default: None
-	Hermitian Opt[bool] // default: false
+	// Atol is the size below which a singular value counts as zero. Default: None.
+	Atol *Tensor
+	// Rtol is the share of the largest singular value below which one counts as zero. Default: None.
+	Rtol *Tensor
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgPinvTensor finds each matrix's Moore-Penrose inverse.
@@ -3418,9 +3589,12 @@ func (t *Tensor) LinalgPinvTensor(options ...LinalgPinvTensorOptions) *Tensor {
 
 // LinalgPinvTensorOutOptions holds the arguments of [LinalgPinvTensorOut] that have a default.
 type LinalgPinvTensorOutOptions struct {
-	Atol      *Tensor   // default: None
-	Rtol      *Tensor   // default: None
-	Hermitian Opt[bool] // default: false
+	// Atol is the size below which a singular value counts as zero. Default: None.
+	Atol *Tensor
+	// Rtol is the share of the largest singular value below which one counts as zero. Default: None.
+	Rtol *Tensor
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgPinvTensorOut finds each matrix's Moore-Penrose inverse. It writes into given tensors.
@@ -3439,6 +3613,7 @@ func LinalgPinvTensorOut(self *Tensor, out *Tensor, options ...LinalgPinvTensorO
 	call.PutObject(c, o.Rtol)
 	call.PutBoolOpt(c, o.Hermitian)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3455,7 +3630,8 @@ func (t *Tensor) LinalgPinvTensorOut(out *Tensor, options ...LinalgPinvTensorOut
 
 // LinalgPinvRcondOutOptions holds the arguments of [LinalgPinvRcondOut] that have a default.
 type LinalgPinvRcondOutOptions struct {
-	Hermitian Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgPinvRcondOut finds each matrix's Moore-Penrose inverse. It writes into given tensors.
@@ -3473,6 +3649,7 @@ func LinalgPinvRcondOut(self *Tensor, rcond float64, out *Tensor, options ...Lin
 	call.PutFloat(c, rcond)
 	call.PutBoolOpt(c, o.Hermitian)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3489,7 +3666,8 @@ func (t *Tensor) LinalgPinvRcondOut(rcond float64, out *Tensor, options ...Linal
 
 // LinalgPinvRcondTensorOutOptions holds the arguments of [LinalgPinvRcondTensorOut] that have a default.
 type LinalgPinvRcondTensorOutOptions struct {
-	Hermitian Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgPinvRcondTensorOut finds each matrix's Moore-Penrose inverse. It writes into given
@@ -3508,6 +3686,7 @@ func LinalgPinvRcondTensorOut(self *Tensor, rcond *Tensor, out *Tensor, options 
 	call.PutObject(c, rcond)
 	call.PutBoolOpt(c, o.Hermitian)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3524,7 +3703,8 @@ func (t *Tensor) LinalgPinvRcondTensorOut(rcond *Tensor, out *Tensor, options ..
 
 // LinalgPinvRcondTensorOptions holds the arguments of [LinalgPinvRcondTensor] that have a default.
 type LinalgPinvRcondTensorOptions struct {
-	Hermitian Opt[bool] // default: false
+	// Hermitian treats the matrix as its own conjugate transpose. Default: false.
+	Hermitian Opt[bool]
 }
 
 // LinalgPinvRcondTensor finds each matrix's Moore-Penrose inverse.
@@ -3588,6 +3768,7 @@ func LinalgPolarOut(a *Tensor, u *Tensor, h *Tensor) (*Tensor, *Tensor, error) {
 	call.PutObject(c, a)
 	call.PutObject(c, u)
 	call.PutObject(c, h)
+	c.NoteWrites()
 	c.Run()
 	return u, h, c.End()
 }
@@ -3604,7 +3785,8 @@ func (t *Tensor) LinalgPolarOut(u *Tensor, h *Tensor) (*Tensor, *Tensor) {
 
 // LinalgQrOptions holds the arguments of [LinalgQr] that have a default.
 type LinalgQrOptions struct {
-	Mode Opt[string] // default: "reduced"
+	// Mode is "reduced", "complete", or "r" to leave Q out. Default: "reduced".
+	Mode Opt[string]
 }
 
 // LinalgQr factors a matrix into orthonormal columns times an upper triangle.
@@ -3636,7 +3818,8 @@ func (t *Tensor) LinalgQr(options ...LinalgQrOptions) (q *Tensor, r *Tensor) {
 
 // LinalgQrOutOptions holds the arguments of [LinalgQrOut] that have a default.
 type LinalgQrOutOptions struct {
-	Mode Opt[string] // default: "reduced"
+	// Mode is "reduced", "complete", or "r" to leave Q out. Default: "reduced".
+	Mode Opt[string]
 }
 
 // LinalgQrOut factors a matrix into orthonormal columns times an upper triangle. It writes into
@@ -3655,6 +3838,7 @@ func LinalgQrOut(a *Tensor, q *Tensor, r *Tensor, options ...LinalgQrOutOptions)
 	call.PutStringOpt(c, o.Mode)
 	call.PutObject(c, q)
 	call.PutObject(c, r)
+	c.NoteWrites()
 	c.Run()
 	return q, r, c.End()
 }
@@ -3702,6 +3886,7 @@ func LinalgSlogdetOut(a *Tensor, sign *Tensor, logabsdet *Tensor) (*Tensor, *Ten
 	call.PutObject(c, a)
 	call.PutObject(c, sign)
 	call.PutObject(c, logabsdet)
+	c.NoteWrites()
 	c.Run()
 	return sign, logabsdet, c.End()
 }
@@ -3718,7 +3903,8 @@ func (t *Tensor) LinalgSlogdetOut(sign *Tensor, logabsdet *Tensor) (*Tensor, *Te
 
 // LinalgSolveOptions holds the arguments of [LinalgSolve] that have a default.
 type LinalgSolveOptions struct {
-	Left Opt[bool] // default: true
+	// Left solves AX = B, or if false XA = B. Default: true.
+	Left Opt[bool]
 }
 
 // LinalgSolve finds the X for which AX equals B, where A is square and invertible.
@@ -3751,7 +3937,8 @@ func (t *Tensor) LinalgSolve(b *Tensor, options ...LinalgSolveOptions) *Tensor {
 
 // LinalgSolveOutOptions holds the arguments of [LinalgSolveOut] that have a default.
 type LinalgSolveOutOptions struct {
-	Left Opt[bool] // default: true
+	// Left solves AX = B, or if false XA = B. Default: true.
+	Left Opt[bool]
 }
 
 // LinalgSolveOut finds the X for which AX equals B, where A is square and invertible. It writes
@@ -3770,6 +3957,7 @@ func LinalgSolveOut(a *Tensor, b *Tensor, out *Tensor, options ...LinalgSolveOut
 	call.PutObject(c, b)
 	call.PutBoolOpt(c, o.Left)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3786,8 +3974,10 @@ func (t *Tensor) LinalgSolveOut(b *Tensor, out *Tensor, options ...LinalgSolveOu
 
 // LinalgSolveExOptions holds the arguments of [LinalgSolveEx] that have a default.
 type LinalgSolveExOptions struct {
-	Left        Opt[bool] // default: true
-	CheckErrors Opt[bool] // default: false
+	// Left solves AX = B, or if false XA = B. Default: true.
+	Left Opt[bool]
+	// CheckErrors fails on a bad matrix, which waits for the device. Default: false.
+	CheckErrors Opt[bool]
 }
 
 // LinalgSolveEx solves like linalg_solve, but reports failure in a status tensor.
@@ -3821,8 +4011,10 @@ func (t *Tensor) LinalgSolveEx(b *Tensor, options ...LinalgSolveExOptions) (resu
 
 // LinalgSolveExOutOptions holds the arguments of [LinalgSolveExOut] that have a default.
 type LinalgSolveExOutOptions struct {
-	Left        Opt[bool] // default: true
-	CheckErrors Opt[bool] // default: false
+	// Left solves AX = B, or if false XA = B. Default: true.
+	Left Opt[bool]
+	// CheckErrors fails on a bad matrix, which waits for the device. Default: false.
+	CheckErrors Opt[bool]
 }
 
 // LinalgSolveExOut solves like linalg_solve, but reports failure in a status tensor. It writes
@@ -3843,6 +4035,7 @@ func LinalgSolveExOut(a *Tensor, b *Tensor, result *Tensor, info *Tensor, option
 	call.PutBoolOpt(c, o.CheckErrors)
 	call.PutObject(c, result)
 	call.PutObject(c, info)
+	c.NoteWrites()
 	c.Run()
 	return result, info, c.End()
 }
@@ -3860,8 +4053,10 @@ func (t *Tensor) LinalgSolveExOut(b *Tensor, result *Tensor, info *Tensor, optio
 
 // LinalgSolveTriangularOptions holds the arguments of [LinalgSolveTriangular] that have a default.
 type LinalgSolveTriangularOptions struct {
-	Left          Opt[bool] // default: true
-	Unitriangular Opt[bool] // default: false
+	// Left solves AX = B, or if false XA = B. Default: true.
+	Left Opt[bool]
+	// Unitriangular takes the diagonal to be ones. Default: false.
+	Unitriangular Opt[bool]
 }
 
 // LinalgSolveTriangular finds the X for which AX equals B, where A is triangular.
@@ -3896,8 +4091,10 @@ func (t *Tensor) LinalgSolveTriangular(b *Tensor, upper bool, options ...LinalgS
 
 // LinalgSolveTriangularOutOptions holds the arguments of [LinalgSolveTriangularOut] that have a default.
 type LinalgSolveTriangularOutOptions struct {
-	Left          Opt[bool] // default: true
-	Unitriangular Opt[bool] // default: false
+	// Left solves AX = B, or if false XA = B. Default: true.
+	Left Opt[bool]
+	// Unitriangular takes the diagonal to be ones. Default: false.
+	Unitriangular Opt[bool]
 }
 
 // LinalgSolveTriangularOut finds the X for which AX equals B, where A is triangular. It writes
@@ -3918,6 +4115,7 @@ func LinalgSolveTriangularOut(self *Tensor, b *Tensor, upper bool, out *Tensor, 
 	call.PutBoolOpt(c, o.Left)
 	call.PutBoolOpt(c, o.Unitriangular)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3935,8 +4133,10 @@ func (t *Tensor) LinalgSolveTriangularOut(b *Tensor, upper bool, out *Tensor, op
 
 // LinalgSvdOptions holds the arguments of [LinalgSvd] that have a default.
 type LinalgSvdOptions struct {
-	FullMatrices Opt[bool]   // default: true
-	Driver       Opt[string] // default: None
+	// FullMatrices makes both matrices of singular vectors square. Default: true.
+	FullMatrices Opt[bool]
+	// Driver names the solver's routine, such as "gelsd" or "gesvdj". Default: None.
+	Driver Opt[string]
 }
 
 // LinalgSvd factors a matrix into U, its singular values, and the conjugate transpose of V.
@@ -3969,8 +4169,10 @@ func (t *Tensor) LinalgSvd(options ...LinalgSvdOptions) (u *Tensor, s *Tensor, v
 
 // LinalgSvdOutOptions holds the arguments of [LinalgSvdOut] that have a default.
 type LinalgSvdOutOptions struct {
-	FullMatrices Opt[bool]   // default: true
-	Driver       Opt[string] // default: None
+	// FullMatrices makes both matrices of singular vectors square. Default: true.
+	FullMatrices Opt[bool]
+	// Driver names the solver's routine, such as "gelsd" or "gesvdj". Default: None.
+	Driver Opt[string]
 }
 
 // LinalgSvdOut factors a matrix into U, its singular values, and the conjugate transpose of V. It
@@ -3991,6 +4193,7 @@ func LinalgSvdOut(a *Tensor, u *Tensor, s *Tensor, vh *Tensor, options ...Linalg
 	call.PutObject(c, u)
 	call.PutObject(c, s)
 	call.PutObject(c, vh)
+	c.NoteWrites()
 	c.Run()
 	return u, s, vh, c.End()
 }
@@ -4008,7 +4211,8 @@ func (t *Tensor) LinalgSvdOut(u *Tensor, s *Tensor, vh *Tensor, options ...Linal
 
 // LinalgSvdvalsOptions holds the arguments of [LinalgSvdvals] that have a default.
 type LinalgSvdvalsOptions struct {
-	Driver Opt[string] // default: None
+	// Driver names the solver's routine, such as "gelsd" or "gesvdj". Default: None.
+	Driver Opt[string]
 }
 
 // LinalgSvdvals finds only a matrix's singular values, descending.
@@ -4040,7 +4244,8 @@ func (t *Tensor) LinalgSvdvals(options ...LinalgSvdvalsOptions) *Tensor {
 
 // LinalgSvdvalsOutOptions holds the arguments of [LinalgSvdvalsOut] that have a default.
 type LinalgSvdvalsOutOptions struct {
-	Driver Opt[string] // default: None
+	// Driver names the solver's routine, such as "gelsd" or "gesvdj". Default: None.
+	Driver Opt[string]
 }
 
 // LinalgSvdvalsOut finds only a matrix's singular values, descending. It writes into given
@@ -4058,6 +4263,7 @@ func LinalgSvdvalsOut(a *Tensor, out *Tensor, options ...LinalgSvdvalsOutOptions
 	call.PutObject(c, a)
 	call.PutStringOpt(c, o.Driver)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4074,7 +4280,8 @@ func (t *Tensor) LinalgSvdvalsOut(out *Tensor, options ...LinalgSvdvalsOutOption
 
 // LinalgTensorinvOptions holds the arguments of [LinalgTensorinv] that have a default.
 type LinalgTensorinvOptions struct {
-	Ind Opt[int] // default: 2
+	// Ind is how many leading dimensions form the rows. Default: 2.
+	Ind Opt[int]
 }
 
 // LinalgTensorinv inverts a tensor, taken as a matrix whose rows are its first ind dimensions.
@@ -4106,7 +4313,8 @@ func (t *Tensor) LinalgTensorinv(options ...LinalgTensorinvOptions) *Tensor {
 
 // LinalgTensorinvOutOptions holds the arguments of [LinalgTensorinvOut] that have a default.
 type LinalgTensorinvOutOptions struct {
-	Ind Opt[int] // default: 2
+	// Ind is how many leading dimensions form the rows. Default: 2.
+	Ind Opt[int]
 }
 
 // LinalgTensorinvOut inverts a tensor, taken as a matrix whose rows are its first ind dimensions.
@@ -4124,6 +4332,7 @@ func LinalgTensorinvOut(self *Tensor, out *Tensor, options ...LinalgTensorinvOut
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Ind)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4141,7 +4350,8 @@ func (t *Tensor) LinalgTensorinvOut(out *Tensor, options ...LinalgTensorinvOutOp
 
 // LinalgTensorsolveOptions holds the arguments of [LinalgTensorsolve] that have a default.
 type LinalgTensorsolveOptions struct {
-	Dims []int // default: None
+	// Dims lists the dimensions to move to the end first. Default: None.
+	Dims []int
 }
 
 // LinalgTensorsolve finds the X whose tensordot with self is other.
@@ -4174,7 +4384,8 @@ func (t *Tensor) LinalgTensorsolve(other *Tensor, options ...LinalgTensorsolveOp
 
 // LinalgTensorsolveOutOptions holds the arguments of [LinalgTensorsolveOut] that have a default.
 type LinalgTensorsolveOutOptions struct {
-	Dims []int // default: None
+	// Dims lists the dimensions to move to the end first. Default: None.
+	Dims []int
 }
 
 // LinalgTensorsolveOut finds the X whose tensordot with self is other. It writes into given
@@ -4193,6 +4404,7 @@ func LinalgTensorsolveOut(self *Tensor, other *Tensor, out *Tensor, options ...L
 	call.PutObject(c, other)
 	call.PutIntsOrNil(c, o.Dims)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4209,7 +4421,8 @@ func (t *Tensor) LinalgTensorsolveOut(other *Tensor, out *Tensor, options ...Lin
 
 // LinalgVanderOptions holds the arguments of [LinalgVander] that have a default.
 type LinalgVanderOptions struct {
-	N Opt[int] // default: None
+	// N is the number of columns. Default: None.
+	N Opt[int]
 }
 
 // LinalgVander makes a matrix whose columns are rising powers of a vector.
@@ -4241,7 +4454,8 @@ func (t *Tensor) LinalgVander(options ...LinalgVanderOptions) *Tensor {
 
 // LinalgVecdotOptions holds the arguments of [LinalgVecdot] that have a default.
 type LinalgVecdotOptions struct {
-	Dim Opt[int] // default: -1
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
 }
 
 // LinalgVecdot takes dot products along a dimension, conjugating the first operand.
@@ -4274,7 +4488,8 @@ func (t *Tensor) LinalgVecdot(y *Tensor, options ...LinalgVecdotOptions) *Tensor
 
 // LinalgVecdotOutOptions holds the arguments of [LinalgVecdotOut] that have a default.
 type LinalgVecdotOutOptions struct {
-	Dim Opt[int] // default: -1
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
 }
 
 // LinalgVecdotOut takes dot products along a dimension, conjugating the first operand. It writes
@@ -4293,6 +4508,7 @@ func LinalgVecdotOut(x *Tensor, y *Tensor, out *Tensor, options ...LinalgVecdotO
 	call.PutObject(c, y)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4309,10 +4525,14 @@ func (t *Tensor) LinalgVecdotOut(y *Tensor, out *Tensor, options ...LinalgVecdot
 
 // LinalgVectorNormOptions holds the arguments of [LinalgVectorNorm] that have a default.
 type LinalgVectorNormOptions struct {
-	Ord     Scalar          // default: 2
-	Dim     []int           // default: None
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Ord chooses the norm, such as 2 or infinity. Default: 2.
+	Ord Scalar
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LinalgVectorNorm measures a p-norm, overall or along dimensions.
@@ -4347,10 +4567,14 @@ func (t *Tensor) LinalgVectorNorm(options ...LinalgVectorNormOptions) *Tensor {
 
 // LinalgVectorNormOutOptions holds the arguments of [LinalgVectorNormOut] that have a default.
 type LinalgVectorNormOutOptions struct {
-	Ord     Scalar          // default: 2
-	Dim     []int           // default: None
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Ord chooses the norm, such as 2 or infinity. Default: 2.
+	Ord Scalar
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LinalgVectorNormOut measures a p-norm, overall or along dimensions. It writes into given
@@ -4371,6 +4595,7 @@ func LinalgVectorNormOut(self *Tensor, out *Tensor, options ...LinalgVectorNormO
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4388,7 +4613,8 @@ func (t *Tensor) LinalgVectorNormOut(out *Tensor, options ...LinalgVectorNormOut
 
 // LinearOptions holds the arguments of [Linear] that have a default.
 type LinearOptions struct {
-	Bias *Tensor // default: None
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
 }
 
 // Linear multiplies the input by the transpose of weight, and adds bias.
@@ -4421,7 +4647,8 @@ func (t *Tensor) Linear(weight *Tensor, options ...LinearOptions) *Tensor {
 
 // LinearOutOptions holds the arguments of [LinearOut] that have a default.
 type LinearOutOptions struct {
-	Bias *Tensor // default: None
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
 }
 
 // LinearOut multiplies the input by the transpose of weight, and adds bias. It writes into given
@@ -4440,6 +4667,7 @@ func LinearOut(input *Tensor, weight *Tensor, out *Tensor, options ...LinearOutO
 	call.PutObject(c, weight)
 	call.PutObject(c, o.Bias)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4486,6 +4714,7 @@ func LinearBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, outputM
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -4499,10 +4728,14 @@ func (t *Tensor) LinearBackwardOut(gradOutput *Tensor, weight *Tensor, outputMas
 
 // LinspaceOptions holds the arguments of [Linspace] that have a default.
 type LinspaceOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // Linspace spaces steps values evenly from start to end, both included.
@@ -4529,10 +4762,14 @@ func Linspace(start Scalar, end Scalar, steps int, options ...LinspaceOptions) (
 
 // LinspaceScalarTensorOptions holds the arguments of [LinspaceScalarTensor] that have a default.
 type LinspaceScalarTensorOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // LinspaceScalarTensor spaces steps values evenly from start to end, both included.
@@ -4569,16 +4806,21 @@ func LinspaceScalarTensorOut(start Scalar, end *Tensor, steps int, out *Tensor) 
 	call.PutObject(c, end)
 	call.PutInt(c, steps)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // LinspaceTensorScalarOptions holds the arguments of [LinspaceTensorScalar] that have a default.
 type LinspaceTensorScalarOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // LinspaceTensorScalar spaces steps values evenly from start to end, both included.
@@ -4625,6 +4867,7 @@ func LinspaceTensorScalarOut(start *Tensor, end Scalar, steps int, out *Tensor) 
 	call.PutScalar(c, end)
 	call.PutInt(c, steps)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4641,10 +4884,14 @@ func (t *Tensor) LinspaceTensorScalarOut(end Scalar, steps int, out *Tensor) *Te
 
 // LinspaceTensorTensorOptions holds the arguments of [LinspaceTensorTensor] that have a default.
 type LinspaceTensorTensorOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // LinspaceTensorTensor spaces steps values evenly from start to end, both included.
@@ -4691,6 +4938,7 @@ func LinspaceTensorTensorOut(start *Tensor, end *Tensor, steps int, out *Tensor)
 	call.PutObject(c, end)
 	call.PutInt(c, steps)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4717,6 +4965,7 @@ func LinspaceOut(start Scalar, end Scalar, steps int, out *Tensor) (*Tensor, err
 	call.PutScalar(c, end)
 	call.PutInt(c, steps)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4751,6 +5000,7 @@ func LogOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x95e4b3633895cce3)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4795,6 +5045,7 @@ func Log10Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xaf9aff795757df40)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4817,6 +5068,7 @@ func (t *Tensor) Log10Out(out *Tensor) *Tensor {
 func Log10InPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x6225ce69e70031a2)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4863,6 +5115,7 @@ func Log1pOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x6393db5da1521380)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4886,6 +5139,7 @@ func (t *Tensor) Log1pOut(out *Tensor) *Tensor {
 func Log1pInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xeff029331dca3662)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4930,6 +5184,7 @@ func Log2Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x90a6f956af91572b)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4952,6 +5207,7 @@ func (t *Tensor) Log2Out(out *Tensor) *Tensor {
 func Log2InPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x7f1af7c665352d01)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4974,6 +5230,7 @@ func (t *Tensor) Log2InPlace() *Tensor {
 func LogInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x2f9e35ed57bf0849)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4990,9 +5247,12 @@ func (t *Tensor) LogInPlace() *Tensor {
 
 // LogNormalOptions holds the arguments of [LogNormal] that have a default.
 type LogNormalOptions struct {
-	Mean      Opt[float64] // default: 1.0
-	Std       Opt[float64] // default: 2.0
-	Generator *Generator   // default: None
+	// Mean is the mean of the values' logarithm. Default: 1.0.
+	Mean Opt[float64]
+	// Std is the standard deviation of the values' logarithm. Default: 2.0.
+	Std Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // LogNormal draws every element so that its logarithm is normal, with this mean and std.
@@ -5026,9 +5286,12 @@ func (t *Tensor) LogNormal(options ...LogNormalOptions) *Tensor {
 
 // LogNormalOutOptions holds the arguments of [LogNormalOut] that have a default.
 type LogNormalOutOptions struct {
-	Mean      Opt[float64] // default: 1.0
-	Std       Opt[float64] // default: 2.0
-	Generator *Generator   // default: None
+	// Mean is the mean of the values' logarithm. Default: 1.0.
+	Mean Opt[float64]
+	// Std is the standard deviation of the values' logarithm. Default: 2.0.
+	Std Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // LogNormalOut draws every element so that its logarithm is normal, with this mean and std. It
@@ -5048,6 +5311,7 @@ func LogNormalOut(self *Tensor, out *Tensor, options ...LogNormalOutOptions) (*T
 	call.PutFloatOpt(c, o.Std)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5065,9 +5329,12 @@ func (t *Tensor) LogNormalOut(out *Tensor, options ...LogNormalOutOptions) *Tens
 
 // LogNormalInPlaceOptions holds the arguments of [LogNormalInPlace] that have a default.
 type LogNormalInPlaceOptions struct {
-	Mean      Opt[float64] // default: 1.0
-	Std       Opt[float64] // default: 2.0
-	Generator *Generator   // default: None
+	// Mean is the mean of the values' logarithm. Default: 1.0.
+	Mean Opt[float64]
+	// Std is the standard deviation of the values' logarithm. Default: 2.0.
+	Std Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // LogNormalInPlace draws every element so that its logarithm is normal, with this mean and std. It
@@ -5086,6 +5353,7 @@ func LogNormalInPlace(self *Tensor, options ...LogNormalInPlaceOptions) (*Tensor
 	call.PutFloatOpt(c, o.Mean)
 	call.PutFloatOpt(c, o.Std)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -5133,6 +5401,7 @@ func LogSigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x0bb23b5b6779d60e)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5175,6 +5444,7 @@ func LogSigmoidBackwardOut(gradOutput *Tensor, self *Tensor, buffer *Tensor, gra
 	call.PutObject(c, self)
 	call.PutObject(c, buffer)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -5211,6 +5481,7 @@ func LogSigmoidForwardOut(self *Tensor, output *Tensor, buffer *Tensor) (*Tensor
 	call.PutObject(c, self)
 	call.PutObject(c, output)
 	call.PutObject(c, buffer)
+	c.NoteWrites()
 	c.Run()
 	return output, buffer, c.End()
 }
@@ -5224,7 +5495,8 @@ func (t *Tensor) LogSigmoidForwardOut(output *Tensor, buffer *Tensor) (*Tensor, 
 
 // LogSoftmaxOptions holds the arguments of [LogSoftmax] that have a default.
 type LogSoftmaxOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LogSoftmax turns scores into log-probabilities along a dimension, in a stable way.
@@ -5257,7 +5529,8 @@ func (t *Tensor) LogSoftmax(dim int, options ...LogSoftmaxOptions) *Tensor {
 
 // LogSoftmaxOutOptions holds the arguments of [LogSoftmaxOut] that have a default.
 type LogSoftmaxOutOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // LogSoftmaxOut turns scores into log-probabilities along a dimension, in a stable way. It writes
@@ -5276,6 +5549,7 @@ func LogSoftmaxOut(self *Tensor, dim int, out *Tensor, options ...LogSoftmaxOutO
 	call.PutInt(c, dim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5324,6 +5598,7 @@ func LogaddexpOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5372,6 +5647,7 @@ func Logaddexp2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5420,6 +5696,7 @@ func LogcumsumexpOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInt(c, dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5488,6 +5765,7 @@ func LogicalAndOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5511,6 +5789,7 @@ func LogicalAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xceecb7d92fe87f81)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -5556,6 +5835,7 @@ func LogicalNotOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x8d0a4c310280b712)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5578,6 +5858,7 @@ func (t *Tensor) LogicalNotOut(out *Tensor) *Tensor {
 func LogicalNotInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x554225ebe35cd610)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -5624,6 +5905,7 @@ func LogicalOrOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5647,6 +5929,7 @@ func LogicalOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa24f32b90be317f7)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -5694,6 +5977,7 @@ func LogicalXorOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5717,6 +6001,7 @@ func LogicalXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x6f1018e6ea526c01)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -5733,7 +6018,8 @@ func (t *Tensor) LogicalXorInPlace(other *Tensor) *Tensor {
 
 // LogitOptions holds the arguments of [Logit] that have a default.
 type LogitOptions struct {
-	Eps Opt[float64] // default: None
+	// Eps keeps the input this far from 0 and 1. Default: None.
+	Eps Opt[float64]
 }
 
 // Logit turns probabilities into log-odds, which undoes sigmoid.
@@ -5765,7 +6051,8 @@ func (t *Tensor) Logit(options ...LogitOptions) *Tensor {
 
 // LogitOutOptions holds the arguments of [LogitOut] that have a default.
 type LogitOutOptions struct {
-	Eps Opt[float64] // default: None
+	// Eps keeps the input this far from 0 and 1. Default: None.
+	Eps Opt[float64]
 }
 
 // LogitOut turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
@@ -5782,6 +6069,7 @@ func LogitOut(self *Tensor, out *Tensor, options ...LogitOutOptions) (*Tensor, e
 	call.PutObject(c, self)
 	call.PutFloatOpt(c, o.Eps)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5798,7 +6086,8 @@ func (t *Tensor) LogitOut(out *Tensor, options ...LogitOutOptions) *Tensor {
 
 // LogitInPlaceOptions holds the arguments of [LogitInPlace] that have a default.
 type LogitInPlaceOptions struct {
-	Eps Opt[float64] // default: None
+	// Eps keeps the input this far from 0 and 1. Default: None.
+	Eps Opt[float64]
 }
 
 // LogitInPlace turns probabilities into log-odds, which undoes sigmoid. It works in place.
@@ -5814,6 +6103,7 @@ func LogitInPlace(self *Tensor, options ...LogitInPlaceOptions) (*Tensor, error)
 	}
 	call.PutObject(c, self)
 	call.PutFloatOpt(c, o.Eps)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -5830,7 +6120,8 @@ func (t *Tensor) LogitInPlace(options ...LogitInPlaceOptions) *Tensor {
 
 // LogitBackwardOptions holds the arguments of [LogitBackward] that have a default.
 type LogitBackwardOptions struct {
-	Eps Opt[float64] // default: None
+	// Eps keeps the input this far from 0 and 1. Default: None.
+	Eps Opt[float64]
 }
 
 // LogitBackward is the operator logit_backward.
@@ -5858,7 +6149,8 @@ func (t *Tensor) LogitBackward(gradOutput *Tensor, options ...LogitBackwardOptio
 
 // LogitBackwardOutOptions holds the arguments of [LogitBackwardOut] that have a default.
 type LogitBackwardOutOptions struct {
-	Eps Opt[float64] // default: None
+	// Eps keeps the input this far from 0 and 1. Default: None.
+	Eps Opt[float64]
 }
 
 // LogitBackwardOut is the operator logit_backward.grad_input.
@@ -5874,6 +6166,7 @@ func LogitBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor, optio
 	call.PutObject(c, self)
 	call.PutFloatOpt(c, o.Eps)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -5887,11 +6180,16 @@ func (t *Tensor) LogitBackwardOut(gradOutput *Tensor, gradInput *Tensor, options
 
 // LogspaceOptions holds the arguments of [Logspace] that have a default.
 type LogspaceOptions struct {
-	Base      Opt[float64]    // default: 10.0
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Base is the number that is raised to each power. Default: 10.0.
+	Base Opt[float64]
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // Logspace raises base to steps exponents that run evenly from start to end.
@@ -5919,11 +6217,16 @@ func Logspace(start Scalar, end Scalar, steps int, options ...LogspaceOptions) (
 
 // LogspaceScalarTensorOptions holds the arguments of [LogspaceScalarTensor] that have a default.
 type LogspaceScalarTensorOptions struct {
-	Base      Opt[float64]    // default: 10.0
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Base is the number that is raised to each power. Default: 10.0.
+	Base Opt[float64]
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // LogspaceScalarTensor raises base to steps exponents that run evenly from start to end.
@@ -5951,7 +6254,8 @@ func LogspaceScalarTensor(start Scalar, end *Tensor, steps int, options ...Logsp
 
 // LogspaceScalarTensorOutOptions holds the arguments of [LogspaceScalarTensorOut] that have a default.
 type LogspaceScalarTensorOutOptions struct {
-	Base Opt[float64] // default: 10.0
+	// Base is the number that is raised to each power. Default: 10.0.
+	Base Opt[float64]
 }
 
 // LogspaceScalarTensorOut raises base to steps exponents that run evenly from start to end. It
@@ -5971,17 +6275,23 @@ func LogspaceScalarTensorOut(start Scalar, end *Tensor, steps int, out *Tensor, 
 	call.PutInt(c, steps)
 	call.PutFloatOpt(c, o.Base)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // LogspaceTensorScalarOptions holds the arguments of [LogspaceTensorScalar] that have a default.
 type LogspaceTensorScalarOptions struct {
-	Base      Opt[float64]    // default: 10.0
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Base is the number that is raised to each power. Default: 10.0.
+	Base Opt[float64]
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // LogspaceTensorScalar raises base to steps exponents that run evenly from start to end.
@@ -6019,7 +6329,8 @@ func (t *Tensor) LogspaceTensorScalar(end Scalar, steps int, options ...Logspace
 
 // LogspaceTensorScalarOutOptions holds the arguments of [LogspaceTensorScalarOut] that have a default.
 type LogspaceTensorScalarOutOptions struct {
-	Base Opt[float64] // default: 10.0
+	// Base is the number that is raised to each power. Default: 10.0.
+	Base Opt[float64]
 }
 
 // LogspaceTensorScalarOut raises base to steps exponents that run evenly from start to end. It
@@ -6039,6 +6350,7 @@ func LogspaceTensorScalarOut(start *Tensor, end Scalar, steps int, out *Tensor, 
 	call.PutInt(c, steps)
 	call.PutFloatOpt(c, o.Base)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6056,11 +6368,16 @@ func (t *Tensor) LogspaceTensorScalarOut(end Scalar, steps int, out *Tensor, opt
 
 // LogspaceTensorTensorOptions holds the arguments of [LogspaceTensorTensor] that have a default.
 type LogspaceTensorTensorOptions struct {
-	Base      Opt[float64]    // default: 10.0
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Base is the number that is raised to each power. Default: 10.0.
+	Base Opt[float64]
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // LogspaceTensorTensor raises base to steps exponents that run evenly from start to end.
@@ -6098,7 +6415,8 @@ func (t *Tensor) LogspaceTensorTensor(end *Tensor, steps int, options ...Logspac
 
 // LogspaceTensorTensorOutOptions holds the arguments of [LogspaceTensorTensorOut] that have a default.
 type LogspaceTensorTensorOutOptions struct {
-	Base Opt[float64] // default: 10.0
+	// Base is the number that is raised to each power. Default: 10.0.
+	Base Opt[float64]
 }
 
 // LogspaceTensorTensorOut raises base to steps exponents that run evenly from start to end. It
@@ -6118,6 +6436,7 @@ func LogspaceTensorTensorOut(start *Tensor, end *Tensor, steps int, out *Tensor,
 	call.PutInt(c, steps)
 	call.PutFloatOpt(c, o.Base)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6135,7 +6454,8 @@ func (t *Tensor) LogspaceTensorTensorOut(end *Tensor, steps int, out *Tensor, op
 
 // LogspaceOutOptions holds the arguments of [LogspaceOut] that have a default.
 type LogspaceOutOptions struct {
-	Base Opt[float64] // default: 10.0
+	// Base is the number that is raised to each power. Default: 10.0.
+	Base Opt[float64]
 }
 
 // LogspaceOut raises base to steps exponents that run evenly from start to end. It writes into
@@ -6155,13 +6475,15 @@ func LogspaceOut(start Scalar, end Scalar, steps int, out *Tensor, options ...Lo
 	call.PutInt(c, steps)
 	call.PutFloatOpt(c, o.Base)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // LogsumexpOptions holds the arguments of [Logsumexp] that have a default.
 type LogsumexpOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // Logsumexp sums numbers that are held as logarithms along dimensions, without overflow.
@@ -6194,7 +6516,8 @@ func (t *Tensor) Logsumexp(dim []int, options ...LogsumexpOptions) *Tensor {
 
 // LogsumexpOutOptions holds the arguments of [LogsumexpOut] that have a default.
 type LogsumexpOutOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // LogsumexpOut sums numbers that are held as logarithms along dimensions, without overflow. It
@@ -6213,6 +6536,7 @@ func LogsumexpOut(self *Tensor, dim []int, out *Tensor, options ...LogsumexpOutO
 	call.PutInts(c, dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6282,8 +6606,10 @@ func (t *Tensor) Lstm(hx []*Tensor, params []*Tensor, hasBiases bool, numLayers 
 
 // LstmCellOptions holds the arguments of [LstmCell] that have a default.
 type LstmCellOptions struct {
-	BIh *Tensor // default: None
-	BHh *Tensor // default: None
+	// BIh is the bias for the input. Default: None.
+	BIh *Tensor
+	// BHh is the bias for the hidden state. Default: None.
+	BHh *Tensor
 }
 
 // LstmCell advances a long short-term memory by one step.
@@ -6360,6 +6686,7 @@ func LstmMpsBackwardOut(gradY *Tensor, gradHy *Tensor, gradCy *Tensor, zState *T
 	call.PutObject(c, out0)
 	call.PutObjects(c, out1)
 	call.PutObjects(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -6396,6 +6723,7 @@ func LtScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6442,6 +6770,7 @@ func LtOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6465,6 +6794,7 @@ func LtScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x9db0fbdcad683199)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -6488,6 +6818,7 @@ func LtInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x2967b7871681f143)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -6538,6 +6869,7 @@ func LuSolveOut(self *Tensor, luData *Tensor, luPivots *Tensor, out *Tensor) (*T
 	call.PutObject(c, luData)
 	call.PutObject(c, luPivots)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6554,8 +6886,10 @@ func (t *Tensor) LuSolveOut(luData *Tensor, luPivots *Tensor, out *Tensor) *Tens
 
 // LuUnpackOptions holds the arguments of [LuUnpack] that have a default.
 type LuUnpackOptions struct {
-	UnpackData   Opt[bool] // default: true
-	UnpackPivots Opt[bool] // default: true
+	// UnpackData computes L and U. Default: true.
+	UnpackData Opt[bool]
+	// UnpackPivots computes the permutation. Default: true.
+	UnpackPivots Opt[bool]
 }
 
 // LuUnpack expands packed LU factors and pivots into three matrices.
@@ -6589,8 +6923,10 @@ func (t *Tensor) LuUnpack(luPivots *Tensor, options ...LuUnpackOptions) (p *Tens
 
 // LuUnpackOutOptions holds the arguments of [LuUnpackOut] that have a default.
 type LuUnpackOutOptions struct {
-	UnpackData   Opt[bool] // default: true
-	UnpackPivots Opt[bool] // default: true
+	// UnpackData computes L and U. Default: true.
+	UnpackData Opt[bool]
+	// UnpackPivots computes the permutation. Default: true.
+	UnpackPivots Opt[bool]
 }
 
 // LuUnpackOut expands packed LU factors and pivots into three matrices. It writes into given
@@ -6612,6 +6948,7 @@ func LuUnpackOut(luData *Tensor, luPivots *Tensor, p *Tensor, l *Tensor, u *Tens
 	call.PutObject(c, p)
 	call.PutObject(c, l)
 	call.PutObject(c, u)
+	c.NoteWrites()
 	c.Run()
 	return p, l, u, c.End()
 }

@@ -48,8 +48,10 @@ func (t *Tensor) MT() *Tensor {
 
 // MarginRankingLossOptions holds the arguments of [MarginRankingLoss] that have a default.
 type MarginRankingLossOptions struct {
-	Margin    Opt[float64]   // default: 0.0
-	Reduction Opt[Reduction] // default: mean
+	// Margin is the gap beyond which there is no loss. Default: 0.0.
+	Margin Opt[float64]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // MarginRankingLoss penalises pairs that are not ordered as target says by at least margin.
@@ -116,6 +118,7 @@ func MaskedFillOut(self *Tensor, mask *Tensor, value Scalar, out *Tensor) (*Tens
 	call.PutObject(c, mask)
 	call.PutScalar(c, value)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -165,6 +168,7 @@ func MaskedFillTensorOut(self *Tensor, mask *Tensor, value *Tensor, out *Tensor)
 	call.PutObject(c, mask)
 	call.PutObject(c, value)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -189,6 +193,7 @@ func MaskedFillInPlace(self *Tensor, mask *Tensor, value Scalar) (*Tensor, error
 	call.PutObject(c, self)
 	call.PutObject(c, mask)
 	call.PutScalar(c, value)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -213,6 +218,7 @@ func MaskedFillTensorInPlace(self *Tensor, mask *Tensor, value *Tensor) (*Tensor
 	call.PutObject(c, self)
 	call.PutObject(c, mask)
 	call.PutObject(c, value)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -263,6 +269,7 @@ func MaskedScatterOut(self *Tensor, mask *Tensor, source *Tensor, out *Tensor) (
 	call.PutObject(c, mask)
 	call.PutObject(c, source)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -288,6 +295,7 @@ func MaskedScatterInPlace(self *Tensor, mask *Tensor, source *Tensor) (*Tensor, 
 	call.PutObject(c, self)
 	call.PutObject(c, mask)
 	call.PutObject(c, source)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -355,6 +363,7 @@ func MaskedSelectOut(self *Tensor, mask *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, mask)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -422,6 +431,7 @@ func MatmulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -467,6 +477,7 @@ func MatmulBackwardOut(grad *Tensor, self *Tensor, other *Tensor, mask []bool, o
 	call.Put(c, mask)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -573,6 +584,7 @@ func MatrixPowerOut(self *Tensor, n int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInt(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -612,7 +624,8 @@ func (t *Tensor) Max() *Tensor {
 
 // MaxDimOptions holds the arguments of [MaxDim] that have a default.
 type MaxDimOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // MaxDim finds the largest element, or those along a dimension with their indices, or the larger
@@ -646,7 +659,8 @@ func (t *Tensor) MaxDim(dim int, options ...MaxDimOptions) (values *Tensor, indi
 
 // MaxDimOutOptions holds the arguments of [MaxDimOut] that have a default.
 type MaxDimOutOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // MaxDimOut finds the largest element, or those along a dimension with their indices, or the
@@ -666,6 +680,7 @@ func MaxDimOut(self *Tensor, dim int, max *Tensor, maxValues *Tensor, options ..
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, max)
 	call.PutObject(c, maxValues)
+	c.NoteWrites()
 	c.Run()
 	return max, maxValues, c.End()
 }
@@ -716,6 +731,7 @@ func MaxOtherOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -740,6 +756,7 @@ func MaxOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf6e6368a148e94e3)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -756,10 +773,14 @@ func (t *Tensor) MaxOut(out *Tensor) *Tensor {
 
 // MaxPool1dOptions holds the arguments of [MaxPool1d] that have a default.
 type MaxPool1dOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0]
-	Dilation []int     // default: [1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MaxPool1d keeps the largest value in a sliding 1-d window.
@@ -795,10 +816,14 @@ func (t *Tensor) MaxPool1d(kernelSize []int, options ...MaxPool1dOptions) *Tenso
 
 // MaxPool1dWithIndicesOptions holds the arguments of [MaxPool1dWithIndices] that have a default.
 type MaxPool1dWithIndicesOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0]
-	Dilation []int     // default: [1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MaxPool1dWithIndices keeps the largest value in a sliding 1-d window, and where it was.
@@ -835,10 +860,14 @@ func (t *Tensor) MaxPool1dWithIndices(kernelSize []int, options ...MaxPool1dWith
 
 // MaxPool2dOptions holds the arguments of [MaxPool2d] that have a default.
 type MaxPool2dOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0]
-	Dilation []int     // default: [1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MaxPool2d keeps the largest value in a sliding 2-d window.
@@ -874,10 +903,14 @@ func (t *Tensor) MaxPool2d(kernelSize []int, options ...MaxPool2dOptions) *Tenso
 
 // MaxPool2dBackwardOptions holds the arguments of [MaxPool2dBackward] that have a default.
 type MaxPool2dBackwardOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0]
-	Dilation []int     // default: [1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MaxPool2dBackward is the operator max_pool2d_backward.
@@ -910,10 +943,14 @@ func (t *Tensor) MaxPool2dBackward(gradOutput *Tensor, kernelSize []int, options
 
 // MaxPool2dBackwardOutOptions holds the arguments of [MaxPool2dBackwardOut] that have a default.
 type MaxPool2dBackwardOutOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0]
-	Dilation []int     // default: [1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MaxPool2dBackwardOut is the operator max_pool2d_backward.out.
@@ -933,6 +970,7 @@ func MaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, ou
 	call.PutIntsOrNil(c, o.Dilation)
 	call.PutBoolOpt(c, o.CeilMode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -947,10 +985,14 @@ func (t *Tensor) MaxPool2dBackwardOut(gradOutput *Tensor, kernelSize []int, out 
 
 // MaxPool2dWithIndicesOptions holds the arguments of [MaxPool2dWithIndices] that have a default.
 type MaxPool2dWithIndicesOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0]
-	Dilation []int     // default: [1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MaxPool2dWithIndices keeps the largest value in a sliding 2-d window, and where it was.
@@ -987,10 +1029,14 @@ func (t *Tensor) MaxPool2dWithIndices(kernelSize []int, options ...MaxPool2dWith
 
 // MaxPool2dWithIndicesOutOptions holds the arguments of [MaxPool2dWithIndicesOut] that have a default.
 type MaxPool2dWithIndicesOutOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0]
-	Dilation []int     // default: [1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MaxPool2dWithIndicesOut keeps the largest value in a sliding 2-d window, and where it was. It
@@ -1013,6 +1059,7 @@ func MaxPool2dWithIndicesOut(self *Tensor, kernelSize []int, out *Tensor, indice
 	call.PutBoolOpt(c, o.CeilMode)
 	call.PutObject(c, out)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return out, indices, c.End()
 }
@@ -1066,6 +1113,7 @@ func MaxPool2dWithIndicesBackwardOut(gradOutput *Tensor, self *Tensor, kernelSiz
 	call.PutBool(c, ceilMode)
 	call.PutObject(c, indices)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1079,10 +1127,14 @@ func (t *Tensor) MaxPool2dWithIndicesBackwardOut(gradOutput *Tensor, kernelSize 
 
 // MaxPool3dOptions holds the arguments of [MaxPool3d] that have a default.
 type MaxPool3dOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0, 0]
-	Dilation []int     // default: [1, 1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MaxPool3d keeps the largest value in a sliding 3-d window.
@@ -1118,10 +1170,14 @@ func (t *Tensor) MaxPool3d(kernelSize []int, options ...MaxPool3dOptions) *Tenso
 
 // MaxPool3dWithIndicesOptions holds the arguments of [MaxPool3dWithIndices] that have a default.
 type MaxPool3dWithIndicesOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0, 0]
-	Dilation []int     // default: [1, 1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MaxPool3dWithIndices keeps the largest value in a sliding 3-d window, and where it was.
@@ -1158,10 +1214,14 @@ func (t *Tensor) MaxPool3dWithIndices(kernelSize []int, options ...MaxPool3dWith
 
 // MaxPool3dWithIndicesOutOptions holds the arguments of [MaxPool3dWithIndicesOut] that have a default.
 type MaxPool3dWithIndicesOutOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0, 0]
-	Dilation []int     // default: [1, 1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MaxPool3dWithIndicesOut keeps the largest value in a sliding 3-d window, and where it was. It
@@ -1184,6 +1244,7 @@ func MaxPool3dWithIndicesOut(self *Tensor, kernelSize []int, out *Tensor, indice
 	call.PutBoolOpt(c, o.CeilMode)
 	call.PutObject(c, out)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return out, indices, c.End()
 }
@@ -1237,6 +1298,7 @@ func MaxPool3dWithIndicesBackwardOut(gradOutput *Tensor, self *Tensor, kernelSiz
 	call.PutBool(c, ceilMode)
 	call.PutObject(c, indices)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1284,6 +1346,7 @@ func MaxUnpool2dOut(self *Tensor, indices *Tensor, outputSize []int, out *Tensor
 	call.PutObject(c, indices)
 	call.PutInts(c, outputSize)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1338,6 +1401,7 @@ func MaxUnpool3dOut(self *Tensor, indices *Tensor, outputSize []int, stride []in
 	call.PutInts(c, stride)
 	call.PutInts(c, padding)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1386,6 +1450,7 @@ func MaximumOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1402,7 +1467,8 @@ func (t *Tensor) MaximumOut(other *Tensor, out *Tensor) *Tensor {
 
 // MeanOptions holds the arguments of [Mean] that have a default.
 type MeanOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // Mean averages the elements, overall or along dimensions.
@@ -1433,8 +1499,10 @@ func (t *Tensor) Mean(options ...MeanOptions) *Tensor {
 
 // MeanDimOptions holds the arguments of [MeanDim] that have a default.
 type MeanDimOptions struct {
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // MeanDim averages the elements, overall or along dimensions.
@@ -1468,7 +1536,8 @@ func (t *Tensor) MeanDim(dim []int, options ...MeanDimOptions) *Tensor {
 
 // MeanOutOptions holds the arguments of [MeanOut] that have a default.
 type MeanOutOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // MeanOut averages the elements, overall or along dimensions. It writes into given tensors.
@@ -1485,6 +1554,7 @@ func MeanOut(self *Tensor, out *Tensor, options ...MeanOutOptions) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1501,8 +1571,10 @@ func (t *Tensor) MeanOut(out *Tensor, options ...MeanOutOptions) *Tensor {
 
 // MeanDimOutOptions holds the arguments of [MeanDimOut] that have a default.
 type MeanDimOutOptions struct {
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // MeanDimOut averages the elements, overall or along dimensions. It writes into given tensors.
@@ -1521,6 +1593,7 @@ func MeanDimOut(self *Tensor, dim []int, out *Tensor, options ...MeanDimOutOptio
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1559,7 +1632,8 @@ func (t *Tensor) Median() *Tensor {
 
 // MedianDimOptions holds the arguments of [MedianDim] that have a default.
 type MedianDimOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // MedianDim finds the middle value, or the lower of two, overall or along a dimension.
@@ -1592,7 +1666,8 @@ func (t *Tensor) MedianDim(dim int, options ...MedianDimOptions) (values *Tensor
 
 // MedianDimOutOptions holds the arguments of [MedianDimOut] that have a default.
 type MedianDimOutOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // MedianDimOut finds the middle value, or the lower of two, overall or along a dimension. It
@@ -1612,6 +1687,7 @@ func MedianDimOut(self *Tensor, dim int, values *Tensor, indices *Tensor, option
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, values)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return values, indices, c.End()
 }
@@ -1637,6 +1713,7 @@ func MedianOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xe3812001ec7adfdd)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1701,7 +1778,8 @@ func (t *Tensor) Min() *Tensor {
 
 // MinDimOptions holds the arguments of [MinDim] that have a default.
 type MinDimOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // MinDim finds the smallest element, or those along a dimension with their indices, or the smaller
@@ -1735,7 +1813,8 @@ func (t *Tensor) MinDim(dim int, options ...MinDimOptions) (values *Tensor, indi
 
 // MinDimOutOptions holds the arguments of [MinDimOut] that have a default.
 type MinDimOutOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // MinDimOut finds the smallest element, or those along a dimension with their indices, or the
@@ -1755,6 +1834,7 @@ func MinDimOut(self *Tensor, dim int, min *Tensor, minIndices *Tensor, options .
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, min)
 	call.PutObject(c, minIndices)
+	c.NoteWrites()
 	c.Run()
 	return min, minIndices, c.End()
 }
@@ -1805,6 +1885,7 @@ func MinOtherOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1829,6 +1910,7 @@ func MinOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x66541b0a33f20cb9)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1877,6 +1959,7 @@ func MinimumOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1931,6 +2014,7 @@ func MiopenBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -1982,6 +2066,7 @@ func MiopenBatchNormBackwardOut(input *Tensor, gradOutput *Tensor, weight *Tenso
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -2033,6 +2118,7 @@ func MiopenConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []
 	call.PutBool(c, benchmark)
 	call.PutBool(c, deterministic)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2134,6 +2220,7 @@ func MiopenConvolutionTransposeOut(self *Tensor, weight *Tensor, bias *Tensor, p
 	call.PutBool(c, benchmark)
 	call.PutBool(c, deterministic)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2205,6 +2292,7 @@ func MiopenCtcLossOut(logProbs *Tensor, targets *Tensor, inputLengths []int, tar
 	call.PutBool(c, zeroInfinity)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -2256,6 +2344,7 @@ func MiopenDepthwiseConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, p
 	call.PutBool(c, benchmark)
 	call.PutBool(c, deterministic)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2321,6 +2410,7 @@ func MiopenRnnOut(input *Tensor, weight []*Tensor, weightStride0 int, hx *Tensor
 	call.PutObject(c, out2)
 	call.PutObject(c, out3)
 	call.PutObject(c, out4)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, out3, out4, c.End()
 }
@@ -2399,6 +2489,7 @@ func MiopenRnnBackwardOut(input *Tensor, weight []*Tensor, weightStride0 int, we
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
 	call.PutObjects(c, out3)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2438,6 +2529,7 @@ func MishOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x72bc7a3a44391ef8)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2460,6 +2552,7 @@ func (t *Tensor) MishOut(out *Tensor) *Tensor {
 func MishInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x11137414e209c9ca)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2510,6 +2603,14 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2d(outputSize []int) *Tensor {
 	return r1
 }
 
+// MkldnnAdaptiveAvgPool2dOf is the operator mkldnn_adaptive_avg_pool2d. It is
+// [MkldnnAdaptiveAvgPool2d] with its list spread out and no options, and panics on an error.
+func (t *Tensor) MkldnnAdaptiveAvgPool2dOf(outputSize ...int) *Tensor {
+	r1, err := MkldnnAdaptiveAvgPool2d(t, outputSize)
+	check(err)
+	return r1
+}
+
 // MkldnnAdaptiveAvgPool2dOut is the operator mkldnn_adaptive_avg_pool2d.out.
 //
 //	mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
@@ -2518,6 +2619,7 @@ func MkldnnAdaptiveAvgPool2dOut(self *Tensor, outputSize []int, out *Tensor) (*T
 	call.PutObject(c, self)
 	call.PutInts(c, outputSize)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2555,6 +2657,7 @@ func MkldnnAdaptiveAvgPool2dBackwardOut(gradOutput *Tensor, self *Tensor, out *T
 	call.PutObject(c, gradOutput)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2603,6 +2706,7 @@ func MkldnnConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []
 	call.PutInts(c, dilation)
 	call.PutInt(c, groups)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2616,7 +2720,8 @@ func (t *Tensor) MkldnnConvolutionOut(weight *Tensor, bias *Tensor, padding []in
 
 // MkldnnLinearOptions holds the arguments of [MkldnnLinear] that have a default.
 type MkldnnLinearOptions struct {
-	Bias *Tensor // default: None
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
 }
 
 // MkldnnLinear is the operator mkldnn_linear.
@@ -2644,7 +2749,8 @@ func (t *Tensor) MkldnnLinear(weight *Tensor, options ...MkldnnLinearOptions) *T
 
 // MkldnnLinearOutOptions holds the arguments of [MkldnnLinearOut] that have a default.
 type MkldnnLinearOutOptions struct {
-	Bias *Tensor // default: None
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
 }
 
 // MkldnnLinearOut is the operator mkldnn_linear.out.
@@ -2660,6 +2766,7 @@ func MkldnnLinearOut(self *Tensor, weight *Tensor, out *Tensor, options ...Mkldn
 	call.PutObject(c, weight)
 	call.PutObject(c, o.Bias)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2703,6 +2810,7 @@ func MkldnnLinearBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, o
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -2735,6 +2843,7 @@ func MkldnnLinearBackwardInputOut(inputSize []int, gradOutput *Tensor, weight *T
 	call.PutObject(c, gradOutput)
 	call.PutObject(c, weight)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2770,6 +2879,7 @@ func MkldnnLinearBackwardWeightsOut(gradOutput *Tensor, input *Tensor, weight *T
 	call.PutBool(c, biasDefined)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -2783,10 +2893,14 @@ func (t *Tensor) MkldnnLinearBackwardWeightsOut(input *Tensor, weight *Tensor, b
 
 // MkldnnMaxPool2dOptions holds the arguments of [MkldnnMaxPool2d] that have a default.
 type MkldnnMaxPool2dOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0]
-	Dilation []int     // default: [1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MkldnnMaxPool2d is the operator mkldnn_max_pool2d.
@@ -2818,10 +2932,14 @@ func (t *Tensor) MkldnnMaxPool2d(kernelSize []int, options ...MkldnnMaxPool2dOpt
 
 // MkldnnMaxPool2dOutOptions holds the arguments of [MkldnnMaxPool2dOut] that have a default.
 type MkldnnMaxPool2dOutOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0]
-	Dilation []int     // default: [1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MkldnnMaxPool2dOut is the operator mkldnn_max_pool2d.out.
@@ -2840,6 +2958,7 @@ func MkldnnMaxPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...
 	call.PutIntsOrNil(c, o.Dilation)
 	call.PutBoolOpt(c, o.CeilMode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2854,10 +2973,14 @@ func (t *Tensor) MkldnnMaxPool2dOut(kernelSize []int, out *Tensor, options ...Mk
 
 // MkldnnMaxPool2dBackwardOptions holds the arguments of [MkldnnMaxPool2dBackward] that have a default.
 type MkldnnMaxPool2dBackwardOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0]
-	Dilation []int     // default: [1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MkldnnMaxPool2dBackward is the operator mkldnn_max_pool2d_backward.
@@ -2891,10 +3014,14 @@ func (t *Tensor) MkldnnMaxPool2dBackward(output *Tensor, input *Tensor, kernelSi
 
 // MkldnnMaxPool2dBackwardOutOptions holds the arguments of [MkldnnMaxPool2dBackwardOut] that have a default.
 type MkldnnMaxPool2dBackwardOutOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0]
-	Dilation []int     // default: [1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MkldnnMaxPool2dBackwardOut is the operator mkldnn_max_pool2d_backward.out.
@@ -2915,6 +3042,7 @@ func MkldnnMaxPool2dBackwardOut(gradOutput *Tensor, output *Tensor, input *Tenso
 	call.PutIntsOrNil(c, o.Dilation)
 	call.PutBoolOpt(c, o.CeilMode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2929,10 +3057,14 @@ func (t *Tensor) MkldnnMaxPool2dBackwardOut(output *Tensor, input *Tensor, kerne
 
 // MkldnnMaxPool3dOptions holds the arguments of [MkldnnMaxPool3d] that have a default.
 type MkldnnMaxPool3dOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0, 0]
-	Dilation []int     // default: [1, 1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MkldnnMaxPool3d is the operator mkldnn_max_pool3d.
@@ -2964,10 +3096,14 @@ func (t *Tensor) MkldnnMaxPool3d(kernelSize []int, options ...MkldnnMaxPool3dOpt
 
 // MkldnnMaxPool3dOutOptions holds the arguments of [MkldnnMaxPool3dOut] that have a default.
 type MkldnnMaxPool3dOutOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0, 0]
-	Dilation []int     // default: [1, 1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MkldnnMaxPool3dOut is the operator mkldnn_max_pool3d.out.
@@ -2986,6 +3122,7 @@ func MkldnnMaxPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...
 	call.PutIntsOrNil(c, o.Dilation)
 	call.PutBoolOpt(c, o.CeilMode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3000,10 +3137,14 @@ func (t *Tensor) MkldnnMaxPool3dOut(kernelSize []int, out *Tensor, options ...Mk
 
 // MkldnnMaxPool3dBackwardOptions holds the arguments of [MkldnnMaxPool3dBackward] that have a default.
 type MkldnnMaxPool3dBackwardOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0, 0]
-	Dilation []int     // default: [1, 1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MkldnnMaxPool3dBackward is the operator mkldnn_max_pool3d_backward.
@@ -3037,10 +3178,14 @@ func (t *Tensor) MkldnnMaxPool3dBackward(output *Tensor, input *Tensor, kernelSi
 
 // MkldnnMaxPool3dBackwardOutOptions holds the arguments of [MkldnnMaxPool3dBackwardOut] that have a default.
 type MkldnnMaxPool3dBackwardOutOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0, 0]
-	Dilation []int     // default: [1, 1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // MkldnnMaxPool3dBackwardOut is the operator mkldnn_max_pool3d_backward.out.
@@ -3061,6 +3206,7 @@ func MkldnnMaxPool3dBackwardOut(gradOutput *Tensor, output *Tensor, input *Tenso
 	call.PutIntsOrNil(c, o.Dilation)
 	call.PutBoolOpt(c, o.CeilMode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3075,11 +3221,16 @@ func (t *Tensor) MkldnnMaxPool3dBackwardOut(output *Tensor, input *Tensor, kerne
 
 // MkldnnReorderConv2dWeightOptions holds the arguments of [MkldnnReorderConv2dWeight] that have a default.
 type MkldnnReorderConv2dWeightOptions struct {
-	Padding   []int    // default: [0, 0]
-	Stride    []int    // default: [1, 1]
-	Dilation  []int    // default: [1, 1]
-	Groups    Opt[int] // default: 1
-	InputSize []int    // default: None
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Stride is how far the window moves. Default: [1, 1].
+	Stride []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
+	// InputSize is the shape of the input that the weight will meet. Default: None.
+	InputSize []int
 }
 
 // MkldnnReorderConv2dWeight is the operator mkldnn_reorder_conv2d_weight.
@@ -3111,11 +3262,16 @@ func (t *Tensor) MkldnnReorderConv2dWeight(options ...MkldnnReorderConv2dWeightO
 
 // MkldnnReorderConv2dWeightOutOptions holds the arguments of [MkldnnReorderConv2dWeightOut] that have a default.
 type MkldnnReorderConv2dWeightOutOptions struct {
-	Padding   []int    // default: [0, 0]
-	Stride    []int    // default: [1, 1]
-	Dilation  []int    // default: [1, 1]
-	Groups    Opt[int] // default: 1
-	InputSize []int    // default: None
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Stride is how far the window moves. Default: [1, 1].
+	Stride []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
+	// InputSize is the shape of the input that the weight will meet. Default: None.
+	InputSize []int
 }
 
 // MkldnnReorderConv2dWeightOut is the operator mkldnn_reorder_conv2d_weight.out.
@@ -3134,6 +3290,7 @@ func MkldnnReorderConv2dWeightOut(self *Tensor, out *Tensor, options ...MkldnnRe
 	call.PutIntOpt(c, o.Groups)
 	call.PutIntsOrNil(c, o.InputSize)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3148,11 +3305,16 @@ func (t *Tensor) MkldnnReorderConv2dWeightOut(out *Tensor, options ...MkldnnReor
 
 // MkldnnReorderConv3dWeightOptions holds the arguments of [MkldnnReorderConv3dWeight] that have a default.
 type MkldnnReorderConv3dWeightOptions struct {
-	Padding   []int    // default: [0, 0, 0]
-	Stride    []int    // default: [1, 1, 1]
-	Dilation  []int    // default: [1, 1, 1]
-	Groups    Opt[int] // default: 1
-	InputSize []int    // default: None
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Stride is how far the window moves. Default: [1, 1, 1].
+	Stride []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
+	// InputSize is the shape of the input that the weight will meet. Default: None.
+	InputSize []int
 }
 
 // MkldnnReorderConv3dWeight is the operator mkldnn_reorder_conv3d_weight.
@@ -3184,11 +3346,16 @@ func (t *Tensor) MkldnnReorderConv3dWeight(options ...MkldnnReorderConv3dWeightO
 
 // MkldnnReorderConv3dWeightOutOptions holds the arguments of [MkldnnReorderConv3dWeightOut] that have a default.
 type MkldnnReorderConv3dWeightOutOptions struct {
-	Padding   []int    // default: [0, 0, 0]
-	Stride    []int    // default: [1, 1, 1]
-	Dilation  []int    // default: [1, 1, 1]
-	Groups    Opt[int] // default: 1
-	InputSize []int    // default: None
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Stride is how far the window moves. Default: [1, 1, 1].
+	Stride []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups Opt[int]
+	// InputSize is the shape of the input that the weight will meet. Default: None.
+	InputSize []int
 }
 
 // MkldnnReorderConv3dWeightOut is the operator mkldnn_reorder_conv3d_weight.out.
@@ -3207,6 +3374,7 @@ func MkldnnReorderConv3dWeightOut(self *Tensor, out *Tensor, options ...MkldnnRe
 	call.PutIntOpt(c, o.Groups)
 	call.PutIntsOrNil(c, o.InputSize)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3276,6 +3444,7 @@ func MkldnnRnnLayerOut(input *Tensor, weight0 *Tensor, weight1 *Tensor, weight2 
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
 	call.PutObject(c, out3)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, out3, c.End()
 }
@@ -3361,6 +3530,7 @@ func MkldnnRnnLayerBackwardOut(input *Tensor, weight1 *Tensor, weight2 *Tensor, 
 	call.PutObject(c, out4)
 	call.PutObject(c, out5)
 	call.PutObject(c, out6)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, out3, out4, out5, out6, c.End()
 }
@@ -3428,6 +3598,7 @@ func MmDtypeOut(self *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor) (*
 	call.PutObject(c, mat2)
 	call.PutInt(c, outDtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3452,6 +3623,7 @@ func MmOut(self *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, mat2)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3468,8 +3640,10 @@ func (t *Tensor) MmOut(mat2 *Tensor, out *Tensor) *Tensor {
 
 // ModeOptions holds the arguments of [Mode] that have a default.
 type ModeOptions struct {
-	Dim     Opt[int]  // default: -1
-	Keepdim Opt[bool] // default: false
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // Mode finds the commonest value along a dimension, and an index of it.
@@ -3502,8 +3676,10 @@ func (t *Tensor) Mode(options ...ModeOptions) (values *Tensor, indices *Tensor) 
 
 // ModeOutOptions holds the arguments of [ModeOut] that have a default.
 type ModeOutOptions struct {
-	Dim     Opt[int]  // default: -1
-	Keepdim Opt[bool] // default: false
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // ModeOut finds the commonest value along a dimension, and an index of it. It writes into given
@@ -3523,6 +3699,7 @@ func ModeOut(self *Tensor, values *Tensor, indices *Tensor, options ...ModeOutOp
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, values)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return values, indices, c.End()
 }
@@ -3673,6 +3850,7 @@ func MpsConvolutionBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor,
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -3725,6 +3903,7 @@ func MpsConvolutionTransposeBackwardOut(self *Tensor, gradOutput *Tensor, weight
 	call.Put(c, outputMask)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -3739,7 +3918,8 @@ func (t *Tensor) MpsConvolutionTransposeBackwardOut(gradOutput *Tensor, weight *
 
 // MseLossOptions holds the arguments of [MseLoss] that have a default.
 type MseLossOptions struct {
-	Reduction Opt[Reduction] // default: mean
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // MseLoss penalises errors by their square.
@@ -3772,7 +3952,8 @@ func (t *Tensor) MseLoss(target *Tensor, options ...MseLossOptions) *Tensor {
 
 // MseLossOutOptions holds the arguments of [MseLossOut] that have a default.
 type MseLossOutOptions struct {
-	Reduction Opt[Reduction] // default: mean
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // MseLossOut penalises errors by their square. It writes into given tensors.
@@ -3790,6 +3971,7 @@ func MseLossOut(self *Tensor, target *Tensor, out *Tensor, options ...MseLossOut
 	call.PutObject(c, target)
 	call.PutIntOpt(c, o.Reduction)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3834,6 +4016,7 @@ func MseLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduct
 	call.PutObject(c, target)
 	call.PutInt(c, reduction)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -3876,6 +4059,7 @@ func MsortOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x380fdcd5ad324cf4)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3922,6 +4106,7 @@ func MulScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3968,6 +4153,7 @@ func MulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3991,6 +4177,7 @@ func MulScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x06d3601e13238a9d)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4014,6 +4201,7 @@ func MulInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xdb3343cbcebe9867)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4030,10 +4218,14 @@ func (t *Tensor) MulInPlace(other *Tensor) *Tensor {
 
 // MultiMarginLossOptions holds the arguments of [MultiMarginLoss] that have a default.
 type MultiMarginLossOptions struct {
-	P         Scalar         // default: 1
-	Margin    Scalar         // default: 1
-	Weight    *Tensor        // default: None
-	Reduction Opt[Reduction] // default: mean
+	// P is 1, or 2 to square each term. Default: 1.
+	P Scalar
+	// Margin is the gap beyond which there is no loss. Default: 1.
+	Margin Scalar
+	// Weight multiplies each class's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // MultiMarginLoss penalises the classes whose scores come within margin of the right one's.
@@ -4069,10 +4261,14 @@ func (t *Tensor) MultiMarginLoss(target *Tensor, options ...MultiMarginLossOptio
 
 // MultiMarginLossOutOptions holds the arguments of [MultiMarginLossOut] that have a default.
 type MultiMarginLossOutOptions struct {
-	P         Scalar         // default: 1
-	Margin    Scalar         // default: 1
-	Weight    *Tensor        // default: None
-	Reduction Opt[Reduction] // default: mean
+	// P is 1, or 2 to square each term. Default: 1.
+	P Scalar
+	// Margin is the gap beyond which there is no loss. Default: 1.
+	Margin Scalar
+	// Weight multiplies each class's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // MultiMarginLossOut penalises the classes whose scores come within margin of the right one's. It
@@ -4094,6 +4290,7 @@ func MultiMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...Mu
 	call.PutObject(c, o.Weight)
 	call.PutIntOpt(c, o.Reduction)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4111,8 +4308,10 @@ func (t *Tensor) MultiMarginLossOut(target *Tensor, out *Tensor, options ...Mult
 
 // MultiMarginLossBackwardOptions holds the arguments of [MultiMarginLossBackward] that have a default.
 type MultiMarginLossBackwardOptions struct {
-	Weight    *Tensor        // default: None
-	Reduction Opt[Reduction] // default: mean
+	// Weight multiplies each class's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // MultiMarginLossBackward is the operator multi_margin_loss_backward.
@@ -4145,8 +4344,10 @@ func (t *Tensor) MultiMarginLossBackward(gradOutput *Tensor, target *Tensor, p S
 
 // MultiMarginLossBackwardOutOptions holds the arguments of [MultiMarginLossBackwardOut] that have a default.
 type MultiMarginLossBackwardOutOptions struct {
-	Weight    *Tensor        // default: None
-	Reduction Opt[Reduction] // default: mean
+	// Weight multiplies each class's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // MultiMarginLossBackwardOut is the operator multi_margin_loss_backward.grad_input.
@@ -4166,6 +4367,7 @@ func MultiMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor
 	call.PutObject(c, o.Weight)
 	call.PutIntOpt(c, o.Reduction)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -4180,7 +4382,8 @@ func (t *Tensor) MultiMarginLossBackwardOut(gradOutput *Tensor, target *Tensor, 
 
 // MultilabelMarginLossOptions holds the arguments of [MultilabelMarginLoss] that have a default.
 type MultilabelMarginLossOptions struct {
-	Reduction Opt[Reduction] // default: mean
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // MultilabelMarginLoss penalises the wrong classes whose scores come within 1 of any right one's.
@@ -4213,7 +4416,8 @@ func (t *Tensor) MultilabelMarginLoss(target *Tensor, options ...MultilabelMargi
 
 // MultilabelMarginLossOutOptions holds the arguments of [MultilabelMarginLossOut] that have a default.
 type MultilabelMarginLossOutOptions struct {
-	Reduction Opt[Reduction] // default: mean
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // MultilabelMarginLossOut penalises the wrong classes whose scores come within 1 of any right
@@ -4232,6 +4436,7 @@ func MultilabelMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options 
 	call.PutObject(c, target)
 	call.PutIntOpt(c, o.Reduction)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4279,6 +4484,7 @@ func MultilabelMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *T
 	call.PutInt(c, reduction)
 	call.PutObject(c, isTarget)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -4319,6 +4525,7 @@ func MultilabelMarginLossForwardOut(self *Tensor, target *Tensor, reduction Redu
 	call.PutInt(c, reduction)
 	call.PutObject(c, output)
 	call.PutObject(c, isTarget)
+	c.NoteWrites()
 	c.Run()
 	return output, isTarget, c.End()
 }
@@ -4332,8 +4539,10 @@ func (t *Tensor) MultilabelMarginLossForwardOut(target *Tensor, reduction Reduct
 
 // MultinomialOptions holds the arguments of [Multinomial] that have a default.
 type MultinomialOptions struct {
-	Replacement Opt[bool]  // default: false
-	Generator   *Generator // default: None
+	// Replacement lets an index be drawn more than once. Default: false.
+	Replacement Opt[bool]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // Multinomial draws indices in proportion to the weights in each row.
@@ -4367,8 +4576,10 @@ func (t *Tensor) Multinomial(numSamples int, options ...MultinomialOptions) *Ten
 
 // MultinomialOutOptions holds the arguments of [MultinomialOut] that have a default.
 type MultinomialOutOptions struct {
-	Replacement Opt[bool]  // default: false
-	Generator   *Generator // default: None
+	// Replacement lets an index be drawn more than once. Default: false.
+	Replacement Opt[bool]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // MultinomialOut draws indices in proportion to the weights in each row. It writes into given
@@ -4388,6 +4599,7 @@ func MultinomialOut(self *Tensor, numSamples int, out *Tensor, options ...Multin
 	call.PutBoolOpt(c, o.Replacement)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4456,6 +4668,7 @@ func MultiplyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4479,6 +4692,7 @@ func MultiplyScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x72e0b08d971d2a21)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4502,6 +4716,7 @@ func MultiplyInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x356f297d6e3208cb)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4548,6 +4763,7 @@ func MvOut(self *Tensor, vec *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, vec)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4596,6 +4812,7 @@ func MvlgammaOut(self *Tensor, p int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInt(c, p)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4620,6 +4837,7 @@ func MvlgammaInPlace(self *Tensor, p int) (*Tensor, error) {
 	c := call.Begin(0x23bcc679f6feeac4)
 	call.PutObject(c, self)
 	call.PutInt(c, p)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }

@@ -6,9 +6,12 @@ import "atenbind/torch/internal/call"
 
 // NanToNumOptions holds the arguments of [NanToNum] that have a default.
 type NanToNumOptions struct {
-	Nan    Opt[float64] // default: None
-	Posinf Opt[float64] // default: None
-	Neginf Opt[float64] // default: None
+	// Nan replaces each NaN; unset, zero does. Default: None.
+	Nan Opt[float64]
+	// Posinf replaces infinity; unset, the highest finite value does. Default: None.
+	Posinf Opt[float64]
+	// Neginf replaces negative infinity; unset, the lowest finite value does. Default: None.
+	Neginf Opt[float64]
 }
 
 // NanToNum puts finite numbers in place of NaNs and infinities.
@@ -42,9 +45,12 @@ func (t *Tensor) NanToNum(options ...NanToNumOptions) *Tensor {
 
 // NanToNumOutOptions holds the arguments of [NanToNumOut] that have a default.
 type NanToNumOutOptions struct {
-	Nan    Opt[float64] // default: None
-	Posinf Opt[float64] // default: None
-	Neginf Opt[float64] // default: None
+	// Nan replaces each NaN; unset, zero does. Default: None.
+	Nan Opt[float64]
+	// Posinf replaces infinity; unset, the highest finite value does. Default: None.
+	Posinf Opt[float64]
+	// Neginf replaces negative infinity; unset, the lowest finite value does. Default: None.
+	Neginf Opt[float64]
 }
 
 // NanToNumOut puts finite numbers in place of NaNs and infinities. It writes into given tensors.
@@ -63,6 +69,7 @@ func NanToNumOut(self *Tensor, out *Tensor, options ...NanToNumOutOptions) (*Ten
 	call.PutFloatOpt(c, o.Posinf)
 	call.PutFloatOpt(c, o.Neginf)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -79,9 +86,12 @@ func (t *Tensor) NanToNumOut(out *Tensor, options ...NanToNumOutOptions) *Tensor
 
 // NanToNumInPlaceOptions holds the arguments of [NanToNumInPlace] that have a default.
 type NanToNumInPlaceOptions struct {
-	Nan    Opt[float64] // default: None
-	Posinf Opt[float64] // default: None
-	Neginf Opt[float64] // default: None
+	// Nan replaces each NaN; unset, zero does. Default: None.
+	Nan Opt[float64]
+	// Posinf replaces infinity; unset, the highest finite value does. Default: None.
+	Posinf Opt[float64]
+	// Neginf replaces negative infinity; unset, the lowest finite value does. Default: None.
+	Neginf Opt[float64]
 }
 
 // NanToNumInPlace puts finite numbers in place of NaNs and infinities. It works in place.
@@ -99,6 +109,7 @@ func NanToNumInPlace(self *Tensor, options ...NanToNumInPlaceOptions) (*Tensor, 
 	call.PutFloatOpt(c, o.Nan)
 	call.PutFloatOpt(c, o.Posinf)
 	call.PutFloatOpt(c, o.Neginf)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -115,9 +126,12 @@ func (t *Tensor) NanToNumInPlace(options ...NanToNumInPlaceOptions) *Tensor {
 
 // NanmeanOptions holds the arguments of [Nanmean] that have a default.
 type NanmeanOptions struct {
-	Dim     []int           // default: None
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // Nanmean averages the elements that are not NaN.
@@ -151,9 +165,12 @@ func (t *Tensor) Nanmean(options ...NanmeanOptions) *Tensor {
 
 // NanmeanOutOptions holds the arguments of [NanmeanOut] that have a default.
 type NanmeanOutOptions struct {
-	Dim     []int           // default: None
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // NanmeanOut averages the elements that are not NaN. It writes into given tensors.
@@ -172,6 +189,7 @@ func NanmeanOut(self *Tensor, out *Tensor, options ...NanmeanOutOptions) (*Tenso
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -210,7 +228,8 @@ func (t *Tensor) Nanmedian() *Tensor {
 
 // NanmedianDimOptions holds the arguments of [NanmedianDim] that have a default.
 type NanmedianDimOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // NanmedianDim finds the middle value among the elements that are not NaN.
@@ -243,7 +262,8 @@ func (t *Tensor) NanmedianDim(dim int, options ...NanmedianDimOptions) (values *
 
 // NanmedianDimOutOptions holds the arguments of [NanmedianDimOut] that have a default.
 type NanmedianDimOutOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // NanmedianDimOut finds the middle value among the elements that are not NaN. It writes into given
@@ -263,6 +283,7 @@ func NanmedianDimOut(self *Tensor, dim int, values *Tensor, indices *Tensor, opt
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, values)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return values, indices, c.End()
 }
@@ -287,6 +308,7 @@ func NanmedianOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x6586f255c0eab7bc)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -303,9 +325,13 @@ func (t *Tensor) NanmedianOut(out *Tensor) *Tensor {
 
 // NanquantileOptions holds the arguments of [Nanquantile] that have a default.
 type NanquantileOptions struct {
-	Dim           Opt[int]    // default: None
-	Keepdim       Opt[bool]   // default: false
-	Interpolation Opt[string] // default: "linear"
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Interpolation says what to take between two values, such as "linear" or "nearest". Default:
+	// "linear".
+	Interpolation Opt[string]
 }
 
 // Nanquantile finds quantiles among the elements that are not NaN.
@@ -340,9 +366,13 @@ func (t *Tensor) Nanquantile(q *Tensor, options ...NanquantileOptions) *Tensor {
 
 // NanquantileOutOptions holds the arguments of [NanquantileOut] that have a default.
 type NanquantileOutOptions struct {
-	Dim           Opt[int]    // default: None
-	Keepdim       Opt[bool]   // default: false
-	Interpolation Opt[string] // default: "linear"
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Interpolation says what to take between two values, such as "linear" or "nearest". Default:
+	// "linear".
+	Interpolation Opt[string]
 }
 
 // NanquantileOut finds quantiles among the elements that are not NaN. It writes into given
@@ -363,6 +393,7 @@ func NanquantileOut(self *Tensor, q *Tensor, out *Tensor, options ...Nanquantile
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutStringOpt(c, o.Interpolation)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -380,9 +411,13 @@ func (t *Tensor) NanquantileOut(q *Tensor, out *Tensor, options ...NanquantileOu
 
 // NanquantileScalarOptions holds the arguments of [NanquantileScalar] that have a default.
 type NanquantileScalarOptions struct {
-	Dim           Opt[int]    // default: None
-	Keepdim       Opt[bool]   // default: false
-	Interpolation Opt[string] // default: "linear"
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Interpolation says what to take between two values, such as "linear" or "nearest". Default:
+	// "linear".
+	Interpolation Opt[string]
 }
 
 // NanquantileScalar finds quantiles among the elements that are not NaN.
@@ -418,9 +453,13 @@ func (t *Tensor) NanquantileScalar(q float64, options ...NanquantileScalarOption
 
 // NanquantileScalarOutOptions holds the arguments of [NanquantileScalarOut] that have a default.
 type NanquantileScalarOutOptions struct {
-	Dim           Opt[int]    // default: None
-	Keepdim       Opt[bool]   // default: false
-	Interpolation Opt[string] // default: "linear"
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Interpolation says what to take between two values, such as "linear" or "nearest". Default:
+	// "linear".
+	Interpolation Opt[string]
 }
 
 // NanquantileScalarOut finds quantiles among the elements that are not NaN. It writes into given
@@ -441,6 +480,7 @@ func NanquantileScalarOut(self *Tensor, q float64, out *Tensor, options ...Nanqu
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutStringOpt(c, o.Interpolation)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -458,9 +498,12 @@ func (t *Tensor) NanquantileScalarOut(q float64, out *Tensor, options ...Nanquan
 
 // NansumOptions holds the arguments of [Nansum] that have a default.
 type NansumOptions struct {
-	Dim     []int           // default: None
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // Nansum adds up the elements that are not NaN.
@@ -494,9 +537,12 @@ func (t *Tensor) Nansum(options ...NansumOptions) *Tensor {
 
 // NansumOutOptions holds the arguments of [NansumOut] that have a default.
 type NansumOutOptions struct {
-	Dim     []int           // default: None
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // NansumOut adds up the elements that are not NaN. It writes into given tensors.
@@ -515,6 +561,7 @@ func NansumOut(self *Tensor, out *Tensor, options ...NansumOutOptions) (*Tensor,
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -616,6 +663,7 @@ func NarrowCopyOut(self *Tensor, dim int, start int, length int, out *Tensor) (*
 	call.PutInt(c, start)
 	call.PutInt(c, length)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -670,6 +718,7 @@ func NativeBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean
 	call.PutObject(c, out)
 	call.PutObject(c, saveMean)
 	call.PutObject(c, saveInvstd)
+	c.NoteWrites()
 	c.Run()
 	return out, saveMean, saveInvstd, c.End()
 }
@@ -725,6 +774,7 @@ func NativeBatchNormBackwardOut(gradOut *Tensor, input *Tensor, weight *Tensor, 
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -784,6 +834,7 @@ func NativeDropoutOut(input *Tensor, p float64, train Opt[bool], out0 *Tensor, o
 	call.PutBoolOpt(c, train)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -823,6 +874,7 @@ func NativeDropoutBackwardOut(gradOutput *Tensor, mask *Tensor, scale float64, o
 	call.PutObject(c, mask)
 	call.PutFloat(c, scale)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -874,6 +926,7 @@ func NativeGroupNormOut(input *Tensor, weight *Tensor, bias *Tensor, n int, c_ i
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -929,6 +982,7 @@ func NativeGroupNormBackwardOut(gradOut *Tensor, input *Tensor, mean *Tensor, rs
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -974,6 +1028,7 @@ func NativeLayerNormOut(input *Tensor, normalizedShape []int, weight *Tensor, bi
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -1025,6 +1080,7 @@ func NativeLayerNormBackwardOut(gradOut *Tensor, input *Tensor, normalizedShape 
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -1038,7 +1094,8 @@ func (t *Tensor) NativeLayerNormBackwardOut(input *Tensor, normalizedShape []int
 
 // NativeNormOptions holds the arguments of [NativeNorm] that have a default.
 type NativeNormOptions struct {
-	P Scalar // default: 2
+	// P is the order of the norm. Default: 2.
+	P Scalar
 }
 
 // NativeNorm is the operator native_norm.
@@ -1095,6 +1152,7 @@ func NativeNormDimOut(self *Tensor, p Scalar, dim []int, keepdim bool, dtype Opt
 	call.PutBool(c, keepdim)
 	call.PutIntOpt(c, dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1108,7 +1166,8 @@ func (t *Tensor) NativeNormDimOut(p Scalar, dim []int, keepdim bool, dtype Opt[S
 
 // NativeNormOutOptions holds the arguments of [NativeNormOut] that have a default.
 type NativeNormOutOptions struct {
-	P Scalar // default: 2
+	// P is the order of the norm. Default: 2.
+	P Scalar
 }
 
 // NativeNormOut is the operator native_norm.out.
@@ -1123,6 +1182,7 @@ func NativeNormOut(self *Tensor, out *Tensor, options ...NativeNormOutOptions) (
 	call.PutObject(c, self)
 	call.PutScalarOrNil(c, o.P)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1166,6 +1226,7 @@ func NeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1212,6 +1273,7 @@ func NeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1235,6 +1297,7 @@ func NeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x274732882bba5d4e)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1258,6 +1321,7 @@ func NeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x06c21d10d67a70a0)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1302,6 +1366,7 @@ func NegOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x91420bcc0b4bab33)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1324,6 +1389,7 @@ func (t *Tensor) NegOut(out *Tensor) *Tensor {
 func NegInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xef1587e3b5018839)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1368,6 +1434,7 @@ func NegativeOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x893a35c70c8c5fd6)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1390,6 +1457,7 @@ func (t *Tensor) NegativeOut(out *Tensor) *Tensor {
 func NegativeInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf3c13d04a039bfb4)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1406,7 +1474,8 @@ func (t *Tensor) NegativeInPlace() *Tensor {
 
 // NestedToPaddedTensorOptions holds the arguments of [NestedToPaddedTensor] that have a default.
 type NestedToPaddedTensorOptions struct {
-	OutputSize []int // default: None
+	// OutputSize is the size of the result. Default: None.
+	OutputSize []int
 }
 
 // NestedToPaddedTensor is the operator nested_to_padded_tensor.
@@ -1434,10 +1503,14 @@ func (t *Tensor) NestedToPaddedTensor(padding float64, options ...NestedToPadded
 
 // NewEmptyOptions holds the arguments of [NewEmpty] that have a default.
 type NewEmptyOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // NewEmpty allocates a tensor with self's dtype and device without setting its elements.
@@ -1471,6 +1544,16 @@ func (t *Tensor) NewEmpty(size []int, options ...NewEmptyOptions) *Tensor {
 	return r1
 }
 
+// NewEmptyOf allocates a tensor with self's dtype and device without setting its elements. It is
+// [NewEmpty] with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html
+func (t *Tensor) NewEmptyOf(size ...int) *Tensor {
+	r1, err := NewEmpty(t, size)
+	check(err)
+	return r1
+}
+
 // NewEmptyOut allocates a tensor with self's dtype and device without setting its elements. It
 // writes into given tensors.
 //
@@ -1482,6 +1565,7 @@ func NewEmptyOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1498,10 +1582,14 @@ func (t *Tensor) NewEmptyOut(size []int, out *Tensor) *Tensor {
 
 // NewEmptyStridedOptions holds the arguments of [NewEmptyStrided] that have a default.
 type NewEmptyStridedOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // NewEmptyStrided allocates a tensor with given strides, and self's dtype and device, without
@@ -1549,6 +1637,7 @@ func NewEmptyStridedOut(self *Tensor, size []int, stride []int, out *Tensor) (*T
 	call.PutInts(c, size)
 	call.PutInts(c, stride)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1566,10 +1655,14 @@ func (t *Tensor) NewEmptyStridedOut(size []int, stride []int, out *Tensor) *Tens
 
 // NewFullOptions holds the arguments of [NewFull] that have a default.
 type NewFullOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // NewFull makes a tensor of one value, with self's dtype and device.
@@ -1616,6 +1709,7 @@ func NewFullOut(self *Tensor, size []int, fillValue Scalar, out *Tensor) (*Tenso
 	call.PutInts(c, size)
 	call.PutScalar(c, fillValue)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1632,10 +1726,14 @@ func (t *Tensor) NewFullOut(size []int, fillValue Scalar, out *Tensor) *Tensor {
 
 // NewOnesOptions holds the arguments of [NewOnes] that have a default.
 type NewOnesOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // NewOnes makes a tensor of ones, with self's dtype and device.
@@ -1669,6 +1767,16 @@ func (t *Tensor) NewOnes(size []int, options ...NewOnesOptions) *Tensor {
 	return r1
 }
 
+// NewOnesOf makes a tensor of ones, with self's dtype and device. It is [NewOnes] with its list
+// spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html
+func (t *Tensor) NewOnesOf(size ...int) *Tensor {
+	r1, err := NewOnes(t, size)
+	check(err)
+	return r1
+}
+
 // NewOnesOut makes a tensor of ones, with self's dtype and device. It writes into given tensors.
 //
 //	new_ones.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
@@ -1679,6 +1787,7 @@ func NewOnesOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1695,10 +1804,14 @@ func (t *Tensor) NewOnesOut(size []int, out *Tensor) *Tensor {
 
 // NewZerosOptions holds the arguments of [NewZeros] that have a default.
 type NewZerosOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // NewZeros makes a tensor of zeros, with self's dtype and device.
@@ -1732,6 +1845,16 @@ func (t *Tensor) NewZeros(size []int, options ...NewZerosOptions) *Tensor {
 	return r1
 }
 
+// NewZerosOf makes a tensor of zeros, with self's dtype and device. It is [NewZeros] with its list
+// spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html
+func (t *Tensor) NewZerosOf(size ...int) *Tensor {
+	r1, err := NewZeros(t, size)
+	check(err)
+	return r1
+}
+
 // NewZerosOut makes a tensor of zeros, with self's dtype and device. It writes into given tensors.
 //
 //	new_zeros.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
@@ -1742,6 +1865,7 @@ func NewZerosOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1790,6 +1914,7 @@ func NextafterOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1814,6 +1939,7 @@ func NextafterInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x873b9d9986207409)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1830,9 +1956,12 @@ func (t *Tensor) NextafterInPlace(other *Tensor) *Tensor {
 
 // NllLossOptions holds the arguments of [NllLoss] that have a default.
 type NllLossOptions struct {
-	Weight      *Tensor        // default: None
-	Reduction   Opt[Reduction] // default: mean
-	IgnoreIndex Opt[int]       // default: -100
+	// Weight multiplies each class's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// IgnoreIndex is a target that adds no loss and no gradient. Default: -100.
+	IgnoreIndex Opt[int]
 }
 
 // NllLoss scores log-probabilities by minus the one at each target class.
@@ -1867,9 +1996,12 @@ func (t *Tensor) NllLoss(target *Tensor, options ...NllLossOptions) *Tensor {
 
 // NllLossOutOptions holds the arguments of [NllLossOut] that have a default.
 type NllLossOutOptions struct {
-	Weight      *Tensor        // default: None
-	Reduction   Opt[Reduction] // default: mean
-	IgnoreIndex Opt[int]       // default: -100
+	// Weight multiplies each class's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// IgnoreIndex is a target that adds no loss and no gradient. Default: -100.
+	IgnoreIndex Opt[int]
 }
 
 // NllLossOut scores log-probabilities by minus the one at each target class. It writes into given
@@ -1890,6 +2022,7 @@ func NllLossOut(self *Tensor, target *Tensor, out *Tensor, options ...NllLossOut
 	call.PutIntOpt(c, o.Reduction)
 	call.PutIntOpt(c, o.IgnoreIndex)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1907,9 +2040,12 @@ func (t *Tensor) NllLossOut(target *Tensor, out *Tensor, options ...NllLossOutOp
 
 // NllLoss2dOptions holds the arguments of [NllLoss2d] that have a default.
 type NllLoss2dOptions struct {
-	Weight      *Tensor        // default: None
-	Reduction   Opt[Reduction] // default: mean
-	IgnoreIndex Opt[int]       // default: -100
+	// Weight multiplies each class's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// IgnoreIndex is a target that adds no loss and no gradient. Default: -100.
+	IgnoreIndex Opt[int]
 }
 
 // NllLoss2d is the operator nll_loss2d.
@@ -1940,9 +2076,12 @@ func (t *Tensor) NllLoss2d(target *Tensor, options ...NllLoss2dOptions) *Tensor 
 
 // NllLoss2dOutOptions holds the arguments of [NllLoss2dOut] that have a default.
 type NllLoss2dOutOptions struct {
-	Weight      *Tensor        // default: None
-	Reduction   Opt[Reduction] // default: mean
-	IgnoreIndex Opt[int]       // default: -100
+	// Weight multiplies each class's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// IgnoreIndex is a target that adds no loss and no gradient. Default: -100.
+	IgnoreIndex Opt[int]
 }
 
 // NllLoss2dOut is the operator nll_loss2d.out.
@@ -1960,6 +2099,7 @@ func NllLoss2dOut(self *Tensor, target *Tensor, out *Tensor, options ...NllLoss2
 	call.PutIntOpt(c, o.Reduction)
 	call.PutIntOpt(c, o.IgnoreIndex)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2008,6 +2148,7 @@ func NllLoss2dBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, weig
 	call.PutInt(c, ignoreIndex)
 	call.PutObject(c, totalWeight)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2052,6 +2193,7 @@ func NllLoss2dForwardOut(self *Tensor, target *Tensor, weight *Tensor, reduction
 	call.PutInt(c, ignoreIndex)
 	call.PutObject(c, output)
 	call.PutObject(c, totalWeight)
+	c.NoteWrites()
 	c.Run()
 	return output, totalWeight, c.End()
 }
@@ -2099,6 +2241,7 @@ func NllLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, weight
 	call.PutInt(c, ignoreIndex)
 	call.PutObject(c, totalWeight)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2143,6 +2286,7 @@ func NllLossForwardOut(self *Tensor, target *Tensor, weight *Tensor, reduction R
 	call.PutInt(c, ignoreIndex)
 	call.PutObject(c, output)
 	call.PutObject(c, totalWeight)
+	c.NoteWrites()
 	c.Run()
 	return output, totalWeight, c.End()
 }
@@ -2156,9 +2300,12 @@ func (t *Tensor) NllLossForwardOut(target *Tensor, weight *Tensor, reduction Red
 
 // NllLossNdOptions holds the arguments of [NllLossNd] that have a default.
 type NllLossNdOptions struct {
-	Weight      *Tensor        // default: None
-	Reduction   Opt[Reduction] // default: mean
-	IgnoreIndex Opt[int]       // default: -100
+	// Weight multiplies each class's loss. Default: None.
+	Weight *Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// IgnoreIndex is a target that adds no loss and no gradient. Default: -100.
+	IgnoreIndex Opt[int]
 }
 
 // NllLossNd scores log-probabilities of any number of dimensions by minus the one at each target
@@ -2225,6 +2372,7 @@ func NonzeroOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x3924dd4602d4f1fa)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2264,7 +2412,8 @@ func (t *Tensor) NonzeroNumpy() []*Tensor {
 
 // NonzeroStaticOptions holds the arguments of [NonzeroStatic] that have a default.
 type NonzeroStaticOptions struct {
-	FillValue Opt[int] // default: -1
+	// FillValue fills the rows that are left over. Default: -1.
+	FillValue Opt[int]
 }
 
 // NonzeroStatic lists the coordinates of the elements that are not zero, cut or padded to size
@@ -2298,7 +2447,8 @@ func (t *Tensor) NonzeroStatic(size int, options ...NonzeroStaticOptions) *Tenso
 
 // NonzeroStaticOutOptions holds the arguments of [NonzeroStaticOut] that have a default.
 type NonzeroStaticOutOptions struct {
-	FillValue Opt[int] // default: -1
+	// FillValue fills the rows that are left over. Default: -1.
+	FillValue Opt[int]
 }
 
 // NonzeroStaticOut lists the coordinates of the elements that are not zero, cut or padded to size
@@ -2317,6 +2467,7 @@ func NonzeroStaticOut(self *Tensor, size int, out *Tensor, options ...NonzeroSta
 	call.PutInt(c, size)
 	call.PutIntOpt(c, o.FillValue)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2334,7 +2485,8 @@ func (t *Tensor) NonzeroStaticOut(size int, out *Tensor, options ...NonzeroStati
 
 // NormOptions holds the arguments of [Norm] that have a default.
 type NormOptions struct {
-	P Scalar // default: 2
+	// P is the order of the norm. Default: 2.
+	P Scalar
 }
 
 // Norm measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
@@ -2366,7 +2518,8 @@ func (t *Tensor) Norm(options ...NormOptions) *Tensor {
 
 // NormDimOptions holds the arguments of [NormDim] that have a default.
 type NormDimOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // NormDim measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
@@ -2460,6 +2613,7 @@ func NormDtypeOut(self *Tensor, p Scalar, dtype ScalarType, out *Tensor) (*Tenso
 	call.PutScalarOrNil(c, p)
 	call.PutInt(c, dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2476,7 +2630,8 @@ func (t *Tensor) NormDtypeOut(p Scalar, dtype ScalarType, out *Tensor) *Tensor {
 
 // NormOutOptions holds the arguments of [NormOut] that have a default.
 type NormOutOptions struct {
-	P Scalar // default: 2
+	// P is the order of the norm. Default: 2.
+	P Scalar
 }
 
 // NormOut measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes
@@ -2494,6 +2649,7 @@ func NormOut(self *Tensor, out *Tensor, options ...NormOutOptions) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutScalarOrNil(c, o.P)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2522,6 +2678,7 @@ func NormDimDtypeOut(self *Tensor, p Scalar, dim []int, keepdim bool, dtype Scal
 	call.PutBool(c, keepdim)
 	call.PutInt(c, dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2538,7 +2695,8 @@ func (t *Tensor) NormDimDtypeOut(p Scalar, dim []int, keepdim bool, dtype Scalar
 
 // NormDimOutOptions holds the arguments of [NormDimOut] that have a default.
 type NormDimOutOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // NormDimOut measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes
@@ -2558,6 +2716,7 @@ func NormDimOut(self *Tensor, p Scalar, dim []int, out *Tensor, options ...NormD
 	call.PutInts(c, dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2574,8 +2733,10 @@ func (t *Tensor) NormDimOut(p Scalar, dim []int, out *Tensor, options ...NormDim
 
 // NormExceptDimOptions holds the arguments of [NormExceptDim] that have a default.
 type NormExceptDimOptions struct {
-	Pow Opt[int] // default: 2
-	Dim Opt[int] // default: 0
+	// Pow is the order of the norm. Default: 2.
+	Pow Opt[int]
+	// Dim is the dimension that is kept. Default: 0.
+	Dim Opt[int]
 }
 
 // NormExceptDim is the operator norm_except_dim.
@@ -2603,7 +2764,8 @@ func (t *Tensor) NormExceptDim(options ...NormExceptDimOptions) *Tensor {
 
 // NormalOptions holds the arguments of [Normal] that have a default.
 type NormalOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // Normal draws from Gaussian distributions with given means and standard deviations.
@@ -2636,7 +2798,8 @@ func (t *Tensor) Normal(std *Tensor, options ...NormalOptions) *Tensor {
 
 // NormalOutOptions holds the arguments of [NormalOut] that have a default.
 type NormalOutOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // NormalOut draws from Gaussian distributions with given means and standard deviations. It writes
@@ -2655,6 +2818,7 @@ func NormalOut(mean *Tensor, std *Tensor, out *Tensor, options ...NormalOutOptio
 	call.PutObject(c, std)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2671,8 +2835,10 @@ func (t *Tensor) NormalOut(std *Tensor, out *Tensor, options ...NormalOutOptions
 
 // NormalTensorFloatOptions holds the arguments of [NormalTensorFloat] that have a default.
 type NormalTensorFloatOptions struct {
-	Std       Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// Std is the standard deviation. Default: 1.0.
+	Std Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // NormalTensorFloat draws from Gaussian distributions with given means and standard deviations.
@@ -2705,8 +2871,10 @@ func (t *Tensor) NormalTensorFloat(options ...NormalTensorFloatOptions) *Tensor 
 
 // NormalTensorFloatOutOptions holds the arguments of [NormalTensorFloatOut] that have a default.
 type NormalTensorFloatOutOptions struct {
-	Std       Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// Std is the standard deviation. Default: 1.0.
+	Std Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // NormalTensorFloatOut draws from Gaussian distributions with given means and standard deviations.
@@ -2725,6 +2893,7 @@ func NormalTensorFloatOut(mean *Tensor, out *Tensor, options ...NormalTensorFloa
 	call.PutFloatOpt(c, o.Std)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2742,7 +2911,8 @@ func (t *Tensor) NormalTensorFloatOut(out *Tensor, options ...NormalTensorFloatO
 
 // NormalFloatTensorOptions holds the arguments of [NormalFloatTensor] that have a default.
 type NormalFloatTensorOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // NormalFloatTensor draws from Gaussian distributions with given means and standard deviations.
@@ -2765,7 +2935,8 @@ func NormalFloatTensor(mean float64, std *Tensor, options ...NormalFloatTensorOp
 
 // NormalFloatTensorOutOptions holds the arguments of [NormalFloatTensorOut] that have a default.
 type NormalFloatTensorOutOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // NormalFloatTensorOut draws from Gaussian distributions with given means and standard deviations.
@@ -2784,17 +2955,23 @@ func NormalFloatTensorOut(mean float64, std *Tensor, out *Tensor, options ...Nor
 	call.PutObject(c, std)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // NormalFloatFloatOptions holds the arguments of [NormalFloatFloat] that have a default.
 type NormalFloatFloatOptions struct {
-	Generator *Generator      // default: None
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // NormalFloatFloat draws from Gaussian distributions with given means and standard deviations.
@@ -2822,7 +2999,8 @@ func NormalFloatFloat(mean float64, std float64, size []int, options ...NormalFl
 
 // NormalFloatFloatOutOptions holds the arguments of [NormalFloatFloatOut] that have a default.
 type NormalFloatFloatOutOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // NormalFloatFloatOut draws from Gaussian distributions with given means and standard deviations.
@@ -2842,15 +3020,19 @@ func NormalFloatFloatOut(mean float64, std float64, size []int, out *Tensor, opt
 	call.PutInts(c, size)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // NormalFunctionalOutOptions holds the arguments of [NormalFunctionalOut] that have a default.
 type NormalFunctionalOutOptions struct {
-	Mean      Opt[float64] // default: 0.0
-	Std       Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// Mean is the centre of the distribution. Default: 0.0.
+	Mean Opt[float64]
+	// Std is the standard deviation. Default: 1.0.
+	Std Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // NormalFunctionalOut draws from Gaussian distributions with given means and standard deviations.
@@ -2870,6 +3052,7 @@ func NormalFunctionalOut(self *Tensor, out *Tensor, options ...NormalFunctionalO
 	call.PutFloatOpt(c, o.Std)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2887,9 +3070,12 @@ func (t *Tensor) NormalFunctionalOut(out *Tensor, options ...NormalFunctionalOut
 
 // NormalInPlaceOptions holds the arguments of [NormalInPlace] that have a default.
 type NormalInPlaceOptions struct {
-	Mean      Opt[float64] // default: 0.0
-	Std       Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// Mean is the centre of the distribution. Default: 0.0.
+	Mean Opt[float64]
+	// Std is the standard deviation. Default: 1.0.
+	Std Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // NormalInPlace draws from Gaussian distributions with given means and standard deviations. It
@@ -2908,6 +3094,7 @@ func NormalInPlace(self *Tensor, options ...NormalInPlaceOptions) (*Tensor, erro
 	call.PutFloatOpt(c, o.Mean)
 	call.PutFloatOpt(c, o.Std)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2924,9 +3111,12 @@ func (t *Tensor) NormalInPlace(options ...NormalInPlaceOptions) *Tensor {
 
 // NormalFunctionalOptions holds the arguments of [NormalFunctional] that have a default.
 type NormalFunctionalOptions struct {
-	Mean      Opt[float64] // default: 0.0
-	Std       Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// Mean is the centre of the distribution. Default: 0.0.
+	Mean Opt[float64]
+	// Std is the standard deviation. Default: 1.0.
+	Std Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // NormalFunctional draws from Gaussian distributions with given means and standard deviations.
@@ -2991,6 +3181,7 @@ func NotEqualScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3037,6 +3228,7 @@ func NotEqualOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3060,6 +3252,7 @@ func NotEqualScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x78c5c16d9cae3d91)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3083,6 +3276,7 @@ func NotEqualInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x1575db00eacd733b)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3099,7 +3293,8 @@ func (t *Tensor) NotEqualInPlace(other *Tensor) *Tensor {
 
 // NuclearNormOptions holds the arguments of [NuclearNorm] that have a default.
 type NuclearNormOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // NuclearNorm is the operator nuclear_norm.
@@ -3126,7 +3321,8 @@ func (t *Tensor) NuclearNorm(options ...NuclearNormOptions) *Tensor {
 
 // NuclearNormDimOptions holds the arguments of [NuclearNormDim] that have a default.
 type NuclearNormDimOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // NuclearNormDim is the operator nuclear_norm.dim.
@@ -3154,7 +3350,8 @@ func (t *Tensor) NuclearNormDim(dim []int, options ...NuclearNormDimOptions) *Te
 
 // NuclearNormDimOutOptions holds the arguments of [NuclearNormDimOut] that have a default.
 type NuclearNormDimOutOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // NuclearNormDimOut is the operator nuclear_norm.dim_out.
@@ -3170,6 +3367,7 @@ func NuclearNormDimOut(self *Tensor, dim []int, out *Tensor, options ...NuclearN
 	call.PutInts(c, dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3183,7 +3381,8 @@ func (t *Tensor) NuclearNormDimOut(dim []int, out *Tensor, options ...NuclearNor
 
 // NuclearNormOutOptions holds the arguments of [NuclearNormOut] that have a default.
 type NuclearNormOutOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // NuclearNormOut is the operator nuclear_norm.out.
@@ -3198,6 +3397,7 @@ func NuclearNormOut(self *Tensor, out *Tensor, options ...NuclearNormOutOptions)
 	call.PutObject(c, self)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -48,6 +48,7 @@ func OpAndScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0xad347089bee68f3a)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -67,6 +68,7 @@ func OpAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x7ceb8774056055fc)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -86,6 +88,7 @@ func OpLshiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0xf5a0b546c3143287)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -105,6 +108,7 @@ func OpLshiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x6903215744554aa1)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -124,6 +128,7 @@ func OpOrScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0xc66d9dd7ed07ed76)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -143,6 +148,7 @@ func OpOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x268e932a44804c48)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -163,6 +169,7 @@ func OpRshiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x3fc25138a4cfa669)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -182,6 +189,7 @@ func OpRshiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa0e684a3fb67f553)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -201,6 +209,7 @@ func OpXorScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x0374cb93ade524b2)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -220,6 +229,7 @@ func OpXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xaf9aed3a8439b734)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -259,6 +269,7 @@ func OpLshiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -297,6 +308,7 @@ func OpLshiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -374,6 +386,7 @@ func OpRshiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -414,6 +427,7 @@ func OpRshiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -465,7 +479,8 @@ func (t *Tensor) OpXor(other *Tensor) *Tensor {
 
 // OneHotOptions holds the arguments of [OneHot] that have a default.
 type OneHotOptions struct {
-	NumClasses Opt[int] // default: -1
+	// NumClasses is the length of each row, or -1 to fit the largest index. Default: -1.
+	NumClasses Opt[int]
 }
 
 // OneHot turns each class index into a vector of zeros with a single one.
@@ -497,10 +512,14 @@ func (t *Tensor) OneHot(options ...OneHotOptions) *Tensor {
 
 // OnesOptions holds the arguments of [Ones] that have a default.
 type OnesOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // Ones makes a tensor of ones.
@@ -523,6 +542,16 @@ func Ones(size []int, options ...OnesOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// OnesOf makes a tensor of ones. It is [Ones] with its list spread out and no options, and panics
+// on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.ones.html
+func OnesOf(size ...int) *Tensor {
+	r1, err := Ones(size)
+	check(err)
+	return r1
+}
+
 // OnesOut makes a tensor of ones. It writes into given tensors.
 //
 //	ones.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
@@ -532,17 +561,23 @@ func OnesOut(size []int, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xcf6af33c63f76e8e)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // OnesLikeOptions holds the arguments of [OnesLike] that have a default.
 type OnesLikeOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // OnesLike makes a tensor of ones shaped like self.
@@ -577,7 +612,8 @@ func (t *Tensor) OnesLike(options ...OnesLikeOptions) *Tensor {
 
 // OnesLikeOutOptions holds the arguments of [OnesLikeOut] that have a default.
 type OnesLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // OnesLikeOut makes a tensor of ones shaped like self. It writes into given tensors.
@@ -594,6 +630,7 @@ func OnesLikeOut(self *Tensor, out *Tensor, options ...OnesLikeOutOptions) (*Ten
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -642,6 +679,7 @@ func OrgqrOut(self *Tensor, input2 *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, input2)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -658,8 +696,10 @@ func (t *Tensor) OrgqrOut(input2 *Tensor, out *Tensor) *Tensor {
 
 // OrmqrOptions holds the arguments of [Ormqr] that have a default.
 type OrmqrOptions struct {
-	Left      Opt[bool] // default: true
-	Transpose Opt[bool] // default: false
+	// Left can be false to multiply by Q from the right. Default: true.
+	Left Opt[bool]
+	// Transpose transposes the matrix first. Default: false.
+	Transpose Opt[bool]
 }
 
 // Ormqr multiplies a matrix by the Q that geqrf left packed.
@@ -694,8 +734,10 @@ func (t *Tensor) Ormqr(input2 *Tensor, input3 *Tensor, options ...OrmqrOptions) 
 
 // OrmqrOutOptions holds the arguments of [OrmqrOut] that have a default.
 type OrmqrOutOptions struct {
-	Left      Opt[bool] // default: true
-	Transpose Opt[bool] // default: false
+	// Left can be false to multiply by Q from the right. Default: true.
+	Left Opt[bool]
+	// Transpose transposes the matrix first. Default: false.
+	Transpose Opt[bool]
 }
 
 // OrmqrOut multiplies a matrix by the Q that geqrf left packed. It writes into given tensors.
@@ -715,6 +757,7 @@ func OrmqrOut(self *Tensor, input2 *Tensor, input3 *Tensor, out *Tensor, options
 	call.PutBoolOpt(c, o.Left)
 	call.PutBoolOpt(c, o.Transpose)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -763,6 +806,7 @@ func OuterOut(self *Tensor, vec2 *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, vec2)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -6,8 +6,10 @@ import "atenbind/torch/internal/call"
 
 // PadOptions holds the arguments of [Pad] that have a default.
 type PadOptions struct {
-	Mode  Opt[string]  // default: "constant"
-	Value Opt[float64] // default: None
+	// Mode is "constant", "reflect", "replicate" or "circular". Default: "constant".
+	Mode Opt[string]
+	// Value fills the padding. Default: None.
+	Value Opt[float64]
 }
 
 // Pad extends the edges, last dimension first, with a constant or by reflecting, replicating or
@@ -42,9 +44,12 @@ func (t *Tensor) Pad(pad []int, options ...PadOptions) *Tensor {
 
 // PadSequenceOptions holds the arguments of [PadSequence] that have a default.
 type PadSequenceOptions struct {
-	BatchFirst   Opt[bool]    // default: false
-	PaddingValue Opt[float64] // default: 0.0
-	PaddingSide  Opt[string]  // default: "right"
+	// BatchFirst puts the batch dimension before that of time. Default: false.
+	BatchFirst Opt[bool]
+	// PaddingValue fills out the shorter sequences. Default: 0.0.
+	PaddingValue Opt[float64]
+	// PaddingSide is "right" or "left", the end that is padded. Default: "right".
+	PaddingSide Opt[string]
 }
 
 // PadSequence stacks sequences of different lengths, padding them to the longest.
@@ -68,9 +73,12 @@ func PadSequence(sequences []*Tensor, options ...PadSequenceOptions) (*Tensor, e
 
 // PairwiseDistanceOptions holds the arguments of [PairwiseDistance] that have a default.
 type PairwiseDistanceOptions struct {
-	P       Opt[float64] // default: 2.0
-	Eps     Opt[float64] // default: 1e-06
-	Keepdim Opt[bool]    // default: false
+	// P is the order of the norm. Default: 2.0.
+	P Opt[float64]
+	// Eps is added to each difference. Default: 1e-06.
+	Eps Opt[float64]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // PairwiseDistance measures the p-norm distance between matching rows of two tensors.
@@ -105,7 +113,8 @@ func (t *Tensor) PairwiseDistance(x2 *Tensor, options ...PairwiseDistanceOptions
 
 // PdistOptions holds the arguments of [Pdist] that have a default.
 type PdistOptions struct {
-	P Opt[float64] // default: 2.0
+	// P is the order of the norm. Default: 2.0.
+	P Opt[float64]
 }
 
 // Pdist measures the p-norm distance between every two rows of one matrix, as a flat list.
@@ -158,6 +167,16 @@ func (t *Tensor) Permute(dims []int) *Tensor {
 	return r1
 }
 
+// PermuteOf views a tensor with its dimensions in a new order. It is [Permute] with its list
+// spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.permute.html
+func (t *Tensor) PermuteOf(dims ...int) *Tensor {
+	r1, err := Permute(t, dims)
+	check(err)
+	return r1
+}
+
 // PermuteCopy gives what permute does, but in new memory.
 //
 //	permute_copy(Tensor self, int[] dims) -> Tensor
@@ -177,6 +196,14 @@ func (t *Tensor) PermuteCopy(dims []int) *Tensor {
 	return r1
 }
 
+// PermuteCopyOf gives what permute does, but in new memory. It is [PermuteCopy] with its list
+// spread out and no options, and panics on an error.
+func (t *Tensor) PermuteCopyOf(dims ...int) *Tensor {
+	r1, err := PermuteCopy(t, dims)
+	check(err)
+	return r1
+}
+
 // PermuteCopyOut gives what permute does, but in new memory. It writes into given tensors.
 //
 //	permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
@@ -185,6 +212,7 @@ func PermuteCopyOut(self *Tensor, dims []int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInts(c, dims)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -199,7 +227,8 @@ func (t *Tensor) PermuteCopyOut(dims []int, out *Tensor) *Tensor {
 
 // PinMemoryOptions holds the arguments of [PinMemory] that have a default.
 type PinMemoryOptions struct {
-	Device Opt[Device] // default: None
+	// Device is deprecated; leave it unset. Default: None.
+	Device Opt[Device]
 }
 
 // PinMemory puts a tensor in page-locked host memory, for faster transfers to a GPU.
@@ -231,7 +260,8 @@ func (t *Tensor) PinMemory(options ...PinMemoryOptions) *Tensor {
 
 // PinverseOptions holds the arguments of [Pinverse] that have a default.
 type PinverseOptions struct {
-	Rcond Opt[float64] // default: 1e-15
+	// Rcond is the share of the largest singular value below which one counts as zero. Default: 1e-15.
+	Rcond Opt[float64]
 }
 
 // Pinverse finds each matrix's Moore-Penrose inverse.
@@ -294,6 +324,7 @@ func PixelShuffleOut(self *Tensor, upscaleFactor int, out *Tensor) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutInt(c, upscaleFactor)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -341,6 +372,7 @@ func PixelUnshuffleOut(self *Tensor, downscaleFactor int, out *Tensor) (*Tensor,
 	call.PutObject(c, self)
 	call.PutInt(c, downscaleFactor)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -357,7 +389,8 @@ func (t *Tensor) PixelUnshuffleOut(downscaleFactor int, out *Tensor) *Tensor {
 
 // PoissonOptions holds the arguments of [Poisson] that have a default.
 type PoissonOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // Poisson draws a count from a Poisson distribution at each element's rate.
@@ -389,7 +422,8 @@ func (t *Tensor) Poisson(options ...PoissonOptions) *Tensor {
 
 // PoissonOutOptions holds the arguments of [PoissonOut] that have a default.
 type PoissonOutOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // PoissonOut draws a count from a Poisson distribution at each element's rate. It writes into
@@ -407,6 +441,7 @@ func PoissonOut(self *Tensor, out *Tensor, options ...PoissonOutOptions) (*Tenso
 	call.PutObject(c, self)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -480,6 +515,7 @@ func PolarOut(abs *Tensor, angle *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, abs)
 	call.PutObject(c, angle)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -528,6 +564,7 @@ func PolygammaOut(n int, self *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutInt(c, n)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -551,6 +588,7 @@ func PolygammaInPlace(self *Tensor, n int) (*Tensor, error) {
 	c := call.Begin(0x3947c8665dfecd53)
 	call.PutObject(c, self)
 	call.PutInt(c, n)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -610,6 +648,7 @@ func PowScalarBaseOut(self Scalar, exponent *Tensor, out *Tensor) (*Tensor, erro
 	call.PutScalar(c, self)
 	call.PutObject(c, exponent)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -647,6 +686,7 @@ func PowScalarOut(self *Tensor, exponent Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, exponent)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -693,6 +733,7 @@ func PowOut(self *Tensor, exponent *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, exponent)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -716,6 +757,7 @@ func PowScalarInPlace(self *Tensor, exponent Scalar) (*Tensor, error) {
 	c := call.Begin(0xbf70aa955793fc00)
 	call.PutObject(c, self)
 	call.PutScalar(c, exponent)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -739,6 +781,7 @@ func PowInPlace(self *Tensor, exponent *Tensor) (*Tensor, error) {
 	c := call.Begin(0xdd8dd534c4e7b7b0)
 	call.PutObject(c, self)
 	call.PutObject(c, exponent)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -778,7 +821,8 @@ func (t *Tensor) Prelu(weight *Tensor) *Tensor {
 
 // ProdOptions holds the arguments of [Prod] that have a default.
 type ProdOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // Prod multiplies the elements together, overall or along a dimension.
@@ -810,8 +854,10 @@ func (t *Tensor) Prod(options ...ProdOptions) *Tensor {
 
 // ProdDimOptions holds the arguments of [ProdDim] that have a default.
 type ProdDimOptions struct {
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // ProdDim multiplies the elements together, overall or along a dimension.
@@ -845,8 +891,10 @@ func (t *Tensor) ProdDim(dim int, options ...ProdDimOptions) *Tensor {
 
 // ProdDimOutOptions holds the arguments of [ProdDimOut] that have a default.
 type ProdDimOutOptions struct {
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // ProdDimOut multiplies the elements together, overall or along a dimension. It writes into given
@@ -866,6 +914,7 @@ func ProdDimOut(self *Tensor, dim int, out *Tensor, options ...ProdDimOutOptions
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -882,7 +931,8 @@ func (t *Tensor) ProdDimOut(dim int, out *Tensor, options ...ProdDimOutOptions) 
 
 // ProdOutOptions holds the arguments of [ProdOut] that have a default.
 type ProdOutOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // ProdOut multiplies the elements together, overall or along a dimension. It writes into given
@@ -900,6 +950,7 @@ func ProdOut(self *Tensor, out *Tensor, options ...ProdOutOptions) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -929,7 +980,8 @@ func PromoteTypes(type1 ScalarType, type2 ScalarType) (ScalarType, error) {
 
 // PutOptions holds the arguments of [Put] that have a default.
 type PutOptions struct {
-	Accumulate Opt[bool] // default: false
+	// Accumulate adds the values to those that are there. Default: false.
+	Accumulate Opt[bool]
 }
 
 // Put writes or accumulates source at indices into the flattened tensor.
@@ -963,7 +1015,8 @@ func (t *Tensor) Put(index *Tensor, source *Tensor, options ...PutOptions) *Tens
 
 // PutOutOptions holds the arguments of [PutOut] that have a default.
 type PutOutOptions struct {
-	Accumulate Opt[bool] // default: false
+	// Accumulate adds the values to those that are there. Default: false.
+	Accumulate Opt[bool]
 }
 
 // PutOut writes or accumulates source at indices into the flattened tensor. It writes into given
@@ -983,6 +1036,7 @@ func PutOut(self *Tensor, index *Tensor, source *Tensor, out *Tensor, options ..
 	call.PutObject(c, source)
 	call.PutBoolOpt(c, o.Accumulate)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -999,7 +1053,8 @@ func (t *Tensor) PutOut(index *Tensor, source *Tensor, out *Tensor, options ...P
 
 // PutInPlaceOptions holds the arguments of [PutInPlace] that have a default.
 type PutInPlaceOptions struct {
-	Accumulate Opt[bool] // default: false
+	// Accumulate adds the values to those that are there. Default: false.
+	Accumulate Opt[bool]
 }
 
 // PutInPlace writes or accumulates source at indices into the flattened tensor. It works in place.
@@ -1017,6 +1072,7 @@ func PutInPlace(self *Tensor, index *Tensor, source *Tensor, options ...PutInPla
 	call.PutObject(c, index)
 	call.PutObject(c, source)
 	call.PutBoolOpt(c, o.Accumulate)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }

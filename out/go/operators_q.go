@@ -58,6 +58,7 @@ func QPerChannelScalesOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xb0b73750e0fcbe7e)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -105,6 +106,7 @@ func QPerChannelZeroPointsOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x77515bc57aa7f025)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -186,9 +188,13 @@ func (t *Tensor) Qscheme() QScheme {
 
 // QuantileOptions holds the arguments of [Quantile] that have a default.
 type QuantileOptions struct {
-	Dim           Opt[int]    // default: None
-	Keepdim       Opt[bool]   // default: false
-	Interpolation Opt[string] // default: "linear"
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Interpolation says what to take between two values, such as "linear" or "nearest". Default:
+	// "linear".
+	Interpolation Opt[string]
 }
 
 // Quantile finds the values below which the fractions q of the elements lie.
@@ -223,9 +229,13 @@ func (t *Tensor) Quantile(q *Tensor, options ...QuantileOptions) *Tensor {
 
 // QuantileOutOptions holds the arguments of [QuantileOut] that have a default.
 type QuantileOutOptions struct {
-	Dim           Opt[int]    // default: None
-	Keepdim       Opt[bool]   // default: false
-	Interpolation Opt[string] // default: "linear"
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Interpolation says what to take between two values, such as "linear" or "nearest". Default:
+	// "linear".
+	Interpolation Opt[string]
 }
 
 // QuantileOut finds the values below which the fractions q of the elements lie. It writes into
@@ -246,6 +256,7 @@ func QuantileOut(self *Tensor, q *Tensor, out *Tensor, options ...QuantileOutOpt
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutStringOpt(c, o.Interpolation)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -263,9 +274,13 @@ func (t *Tensor) QuantileOut(q *Tensor, out *Tensor, options ...QuantileOutOptio
 
 // QuantileScalarOptions holds the arguments of [QuantileScalar] that have a default.
 type QuantileScalarOptions struct {
-	Dim           Opt[int]    // default: None
-	Keepdim       Opt[bool]   // default: false
-	Interpolation Opt[string] // default: "linear"
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Interpolation says what to take between two values, such as "linear" or "nearest". Default:
+	// "linear".
+	Interpolation Opt[string]
 }
 
 // QuantileScalar finds the values below which the fractions q of the elements lie.
@@ -300,9 +315,13 @@ func (t *Tensor) QuantileScalar(q float64, options ...QuantileScalarOptions) *Te
 
 // QuantileScalarOutOptions holds the arguments of [QuantileScalarOut] that have a default.
 type QuantileScalarOutOptions struct {
-	Dim           Opt[int]    // default: None
-	Keepdim       Opt[bool]   // default: false
-	Interpolation Opt[string] // default: "linear"
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim Opt[int]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Interpolation says what to take between two values, such as "linear" or "nearest". Default:
+	// "linear".
+	Interpolation Opt[string]
 }
 
 // QuantileScalarOut finds the values below which the fractions q of the elements lie. It writes
@@ -323,6 +342,7 @@ func QuantileScalarOut(self *Tensor, q float64, out *Tensor, options ...Quantile
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutStringOpt(c, o.Interpolation)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -378,6 +398,7 @@ func QuantizePerChannelOut(self *Tensor, scales *Tensor, zeroPoints *Tensor, axi
 	call.PutInt(c, axis)
 	call.PutInt(c, dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -430,6 +451,7 @@ func QuantizePerTensorOut(self *Tensor, scale float64, zeroPoint int, dtype Scal
 	call.PutInt(c, zeroPoint)
 	call.PutInt(c, dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -482,6 +504,7 @@ func QuantizePerTensorTensorQparamsOut(self *Tensor, scale *Tensor, zeroPoint *T
 	call.PutObject(c, zeroPoint)
 	call.PutInt(c, dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -524,6 +547,7 @@ func QuantizePerTensorTensorsOut(tensors []*Tensor, scales *Tensor, zeroPoints *
 	call.PutObject(c, zeroPoints)
 	call.PutInt(c, dtype)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -565,6 +589,7 @@ func QuantizePerTensorDynamicOut(self *Tensor, dtype ScalarType, reduceRange boo
 	call.PutInt(c, dtype)
 	call.PutBool(c, reduceRange)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -626,6 +651,7 @@ func QuantizedBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, mean *Te
 	call.PutFloat(c, outputScale)
 	call.PutInt(c, outputZeroPoint)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -702,10 +728,14 @@ func (t *Tensor) QuantizedLstmCell(hx []*Tensor, wIh *Tensor, wHh *Tensor, bIh *
 
 // QuantizedMaxPool1dOptions holds the arguments of [QuantizedMaxPool1d] that have a default.
 type QuantizedMaxPool1dOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0]
-	Dilation []int     // default: [1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // QuantizedMaxPool1d keeps the largest quantised value in a sliding 1-d window.
@@ -742,10 +772,14 @@ func (t *Tensor) QuantizedMaxPool1d(kernelSize []int, options ...QuantizedMaxPoo
 
 // QuantizedMaxPool1dOutOptions holds the arguments of [QuantizedMaxPool1dOut] that have a default.
 type QuantizedMaxPool1dOutOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0]
-	Dilation []int     // default: [1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // QuantizedMaxPool1dOut keeps the largest quantised value in a sliding 1-d window. It writes into
@@ -767,6 +801,7 @@ func QuantizedMaxPool1dOut(self *Tensor, kernelSize []int, out *Tensor, options 
 	call.PutIntsOrNil(c, o.Dilation)
 	call.PutBoolOpt(c, o.CeilMode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -784,10 +819,14 @@ func (t *Tensor) QuantizedMaxPool1dOut(kernelSize []int, out *Tensor, options ..
 
 // QuantizedMaxPool2dOptions holds the arguments of [QuantizedMaxPool2d] that have a default.
 type QuantizedMaxPool2dOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0]
-	Dilation []int     // default: [1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // QuantizedMaxPool2d keeps the largest quantised value in a sliding 2-d window.
@@ -824,10 +863,14 @@ func (t *Tensor) QuantizedMaxPool2d(kernelSize []int, options ...QuantizedMaxPoo
 
 // QuantizedMaxPool2dOutOptions holds the arguments of [QuantizedMaxPool2dOut] that have a default.
 type QuantizedMaxPool2dOutOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0]
-	Dilation []int     // default: [1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // QuantizedMaxPool2dOut keeps the largest quantised value in a sliding 2-d window. It writes into
@@ -849,6 +892,7 @@ func QuantizedMaxPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options 
 	call.PutIntsOrNil(c, o.Dilation)
 	call.PutBoolOpt(c, o.CeilMode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -866,10 +910,14 @@ func (t *Tensor) QuantizedMaxPool2dOut(kernelSize []int, out *Tensor, options ..
 
 // QuantizedMaxPool3dOptions holds the arguments of [QuantizedMaxPool3d] that have a default.
 type QuantizedMaxPool3dOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0, 0]
-	Dilation []int     // default: [1, 1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // QuantizedMaxPool3d keeps the largest quantised value in a sliding 3-d window.
@@ -902,10 +950,14 @@ func (t *Tensor) QuantizedMaxPool3d(kernelSize []int, options ...QuantizedMaxPoo
 
 // QuantizedMaxPool3dOutOptions holds the arguments of [QuantizedMaxPool3dOut] that have a default.
 type QuantizedMaxPool3dOutOptions struct {
-	Stride   []int     // default: []
-	Padding  []int     // default: [0, 0, 0]
-	Dilation []int     // default: [1, 1, 1]
-	CeilMode Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: [].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode Opt[bool]
 }
 
 // QuantizedMaxPool3dOut keeps the largest quantised value in a sliding 3-d window. It writes into
@@ -925,6 +977,7 @@ func QuantizedMaxPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options 
 	call.PutIntsOrNil(c, o.Dilation)
 	call.PutBoolOpt(c, o.CeilMode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -34,6 +34,7 @@ func Rad2degOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x3c3dfb9e52ecdc4e)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -56,6 +57,7 @@ func (t *Tensor) Rad2degOut(out *Tensor) *Tensor {
 func Rad2degInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf28f2ed33c7e3fbc)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -72,10 +74,14 @@ func (t *Tensor) Rad2degInPlace() *Tensor {
 
 // RandOptions holds the arguments of [Rand] that have a default.
 type RandOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // Rand draws a tensor of uniform numbers from 0 up to, but short of, 1.
@@ -98,12 +104,26 @@ func Rand(size []int, options ...RandOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// RandOf draws a tensor of uniform numbers from 0 up to, but short of, 1. It is [Rand] with its
+// list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.rand.html
+func RandOf(size ...int) *Tensor {
+	r1, err := Rand(size)
+	check(err)
+	return r1
+}
+
 // RandGeneratorOptions holds the arguments of [RandGenerator] that have a default.
 type RandGeneratorOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // RandGenerator draws a tensor of uniform numbers from 0 up to, but short of, 1.
@@ -138,6 +158,7 @@ func RandGeneratorOut(size []int, generator *Generator, out *Tensor) (*Tensor, e
 	call.PutInts(c, size)
 	call.PutObject(c, generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -152,17 +173,23 @@ func RandOut(size []int, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xecd7bd58442b0c40)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // RandLikeOptions holds the arguments of [RandLike] that have a default.
 type RandLikeOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandLike draws uniform numbers from 0 up to, but short of, 1, in self's shape.
@@ -198,11 +225,16 @@ func (t *Tensor) RandLike(options ...RandLikeOptions) *Tensor {
 
 // RandLikeGeneratorOptions holds the arguments of [RandLikeGenerator] that have a default.
 type RandLikeGeneratorOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandLikeGenerator draws uniform numbers from 0 up to, but short of, 1, in self's shape.
@@ -239,7 +271,8 @@ func (t *Tensor) RandLikeGenerator(generator *Generator, options ...RandLikeGene
 
 // RandLikeGeneratorOutOptions holds the arguments of [RandLikeGeneratorOut] that have a default.
 type RandLikeGeneratorOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandLikeGeneratorOut draws uniform numbers from 0 up to, but short of, 1, in self's shape. It
@@ -258,6 +291,7 @@ func RandLikeGeneratorOut(self *Tensor, generator *Generator, out *Tensor, optio
 	call.PutObject(c, generator)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -274,7 +308,8 @@ func (t *Tensor) RandLikeGeneratorOut(generator *Generator, out *Tensor, options
 
 // RandLikeOutOptions holds the arguments of [RandLikeOut] that have a default.
 type RandLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandLikeOut draws uniform numbers from 0 up to, but short of, 1, in self's shape. It writes into
@@ -292,6 +327,7 @@ func RandLikeOut(self *Tensor, out *Tensor, options ...RandLikeOutOptions) (*Ten
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -308,10 +344,14 @@ func (t *Tensor) RandLikeOut(out *Tensor, options ...RandLikeOutOptions) *Tensor
 
 // RandintOptions holds the arguments of [Randint] that have a default.
 type RandintOptions struct {
-	Dtype     Opt[ScalarType] // default: int64
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: int64.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // Randint draws a tensor of integers from low up to, but short of, high.
@@ -337,10 +377,14 @@ func Randint(high int, size []int, options ...RandintOptions) (*Tensor, error) {
 
 // RandintGeneratorOptions holds the arguments of [RandintGenerator] that have a default.
 type RandintGeneratorOptions struct {
-	Dtype     Opt[ScalarType] // default: int64
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: int64.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // RandintGenerator draws a tensor of integers from low up to, but short of, high.
@@ -377,16 +421,21 @@ func RandintGeneratorOut(high int, size []int, generator *Generator, out *Tensor
 	call.PutInts(c, size)
 	call.PutObject(c, generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // RandintLowOptions holds the arguments of [RandintLow] that have a default.
 type RandintLowOptions struct {
-	Dtype     Opt[ScalarType] // default: int64
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: int64.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // RandintLow draws a tensor of integers from low up to, but short of, high.
@@ -413,10 +462,14 @@ func RandintLow(low int, high int, size []int, options ...RandintLowOptions) (*T
 
 // RandintLowGeneratorOptions holds the arguments of [RandintLowGenerator] that have a default.
 type RandintLowGeneratorOptions struct {
-	Dtype     Opt[ScalarType] // default: int64
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: int64.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // RandintLowGenerator draws a tensor of integers from low up to, but short of, high.
@@ -455,6 +508,7 @@ func RandintLowGeneratorOut(low int, high int, size []int, generator *Generator,
 	call.PutInts(c, size)
 	call.PutObject(c, generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -471,6 +525,7 @@ func RandintLowOut(low int, high int, size []int, out *Tensor) (*Tensor, error) 
 	call.PutInt(c, high)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -486,17 +541,23 @@ func RandintOut(high int, size []int, out *Tensor) (*Tensor, error) {
 	call.PutInt(c, high)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // RandintLikeOptions holds the arguments of [RandintLike] that have a default.
 type RandintLikeOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandintLike draws integers from low up to, but short of, high, in self's shape.
@@ -533,11 +594,16 @@ func (t *Tensor) RandintLike(high int, options ...RandintLikeOptions) *Tensor {
 
 // RandintLikeTensorOptions holds the arguments of [RandintLikeTensor] that have a default.
 type RandintLikeTensorOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandintLikeTensor draws integers from low up to, but short of, high, in self's shape.
@@ -574,11 +640,16 @@ func (t *Tensor) RandintLikeTensor(high *Tensor, options ...RandintLikeTensorOpt
 
 // RandintLikeTensorGeneratorOptions holds the arguments of [RandintLikeTensorGenerator] that have a default.
 type RandintLikeTensorGeneratorOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandintLikeTensorGenerator draws integers from low up to, but short of, high, in self's shape.
@@ -616,7 +687,8 @@ func (t *Tensor) RandintLikeTensorGenerator(high *Tensor, generator *Generator, 
 
 // RandintLikeTensorGeneratorOutOptions holds the arguments of [RandintLikeTensorGeneratorOut] that have a default.
 type RandintLikeTensorGeneratorOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandintLikeTensorGeneratorOut draws integers from low up to, but short of, high, in self's
@@ -636,6 +708,7 @@ func RandintLikeTensorGeneratorOut(self *Tensor, high *Tensor, generator *Genera
 	call.PutObject(c, generator)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -653,7 +726,8 @@ func (t *Tensor) RandintLikeTensorGeneratorOut(high *Tensor, generator *Generato
 
 // RandintLikeTensorOutOptions holds the arguments of [RandintLikeTensorOut] that have a default.
 type RandintLikeTensorOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandintLikeTensorOut draws integers from low up to, but short of, high, in self's shape. It
@@ -672,6 +746,7 @@ func RandintLikeTensorOut(self *Tensor, high *Tensor, out *Tensor, options ...Ra
 	call.PutObject(c, high)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -688,11 +763,16 @@ func (t *Tensor) RandintLikeTensorOut(high *Tensor, out *Tensor, options ...Rand
 
 // RandintLikeGeneratorOptions holds the arguments of [RandintLikeGenerator] that have a default.
 type RandintLikeGeneratorOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandintLikeGenerator draws integers from low up to, but short of, high, in self's shape.
@@ -730,7 +810,8 @@ func (t *Tensor) RandintLikeGenerator(high int, generator *Generator, options ..
 
 // RandintLikeGeneratorOutOptions holds the arguments of [RandintLikeGeneratorOut] that have a default.
 type RandintLikeGeneratorOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandintLikeGeneratorOut draws integers from low up to, but short of, high, in self's shape. It
@@ -750,6 +831,7 @@ func RandintLikeGeneratorOut(self *Tensor, high int, generator *Generator, out *
 	call.PutObject(c, generator)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -766,11 +848,16 @@ func (t *Tensor) RandintLikeGeneratorOut(high int, generator *Generator, out *Te
 
 // RandintLikeLowOptions holds the arguments of [RandintLikeLow] that have a default.
 type RandintLikeLowOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandintLikeLow draws integers from low up to, but short of, high, in self's shape.
@@ -808,7 +895,8 @@ func (t *Tensor) RandintLikeLow(low int, high int, options ...RandintLikeLowOpti
 
 // RandintLikeLowOutOptions holds the arguments of [RandintLikeLowOut] that have a default.
 type RandintLikeLowOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandintLikeLowOut draws integers from low up to, but short of, high, in self's shape. It writes
@@ -828,6 +916,7 @@ func RandintLikeLowOut(self *Tensor, low int, high int, out *Tensor, options ...
 	call.PutInt(c, high)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -844,11 +933,16 @@ func (t *Tensor) RandintLikeLowOut(low int, high int, out *Tensor, options ...Ra
 
 // RandintLikeLowGeneratorOptions holds the arguments of [RandintLikeLowGenerator] that have a default.
 type RandintLikeLowGeneratorOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandintLikeLowGenerator draws integers from low up to, but short of, high, in self's shape.
@@ -887,7 +981,8 @@ func (t *Tensor) RandintLikeLowGenerator(low int, high int, generator *Generator
 
 // RandintLikeLowGeneratorOutOptions holds the arguments of [RandintLikeLowGeneratorOut] that have a default.
 type RandintLikeLowGeneratorOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandintLikeLowGeneratorOut draws integers from low up to, but short of, high, in self's shape.
@@ -908,6 +1003,7 @@ func RandintLikeLowGeneratorOut(self *Tensor, low int, high int, generator *Gene
 	call.PutObject(c, generator)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -924,7 +1020,8 @@ func (t *Tensor) RandintLikeLowGeneratorOut(low int, high int, generator *Genera
 
 // RandintLikeOutOptions holds the arguments of [RandintLikeOut] that have a default.
 type RandintLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandintLikeOut draws integers from low up to, but short of, high, in self's shape. It writes
@@ -943,6 +1040,7 @@ func RandintLikeOut(self *Tensor, high int, out *Tensor, options ...RandintLikeO
 	call.PutInt(c, high)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -959,10 +1057,14 @@ func (t *Tensor) RandintLikeOut(high int, out *Tensor, options ...RandintLikeOut
 
 // RandnOptions holds the arguments of [Randn] that have a default.
 type RandnOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // Randn draws a tensor of standard normal numbers.
@@ -985,12 +1087,26 @@ func Randn(size []int, options ...RandnOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// RandnOf draws a tensor of standard normal numbers. It is [Randn] with its list spread out and no
+// options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.randn.html
+func RandnOf(size ...int) *Tensor {
+	r1, err := Randn(size)
+	check(err)
+	return r1
+}
+
 // RandnGeneratorOptions holds the arguments of [RandnGenerator] that have a default.
 type RandnGeneratorOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // RandnGenerator draws a tensor of standard normal numbers.
@@ -1024,6 +1140,7 @@ func RandnGeneratorOut(size []int, generator *Generator, out *Tensor) (*Tensor, 
 	call.PutInts(c, size)
 	call.PutObject(c, generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1037,17 +1154,23 @@ func RandnOut(size []int, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xaff7c666cc07ff5a)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // RandnLikeOptions holds the arguments of [RandnLike] that have a default.
 type RandnLikeOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandnLike draws standard normal numbers in self's shape.
@@ -1083,11 +1206,16 @@ func (t *Tensor) RandnLike(options ...RandnLikeOptions) *Tensor {
 
 // RandnLikeGeneratorOptions holds the arguments of [RandnLikeGenerator] that have a default.
 type RandnLikeGeneratorOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandnLikeGenerator draws standard normal numbers in self's shape.
@@ -1124,7 +1252,8 @@ func (t *Tensor) RandnLikeGenerator(generator *Generator, options ...RandnLikeGe
 
 // RandnLikeGeneratorOutOptions holds the arguments of [RandnLikeGeneratorOut] that have a default.
 type RandnLikeGeneratorOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandnLikeGeneratorOut draws standard normal numbers in self's shape. It writes into given
@@ -1143,6 +1272,7 @@ func RandnLikeGeneratorOut(self *Tensor, generator *Generator, out *Tensor, opti
 	call.PutObject(c, generator)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1159,7 +1289,8 @@ func (t *Tensor) RandnLikeGeneratorOut(generator *Generator, out *Tensor, option
 
 // RandnLikeOutOptions holds the arguments of [RandnLikeOut] that have a default.
 type RandnLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // RandnLikeOut draws standard normal numbers in self's shape. It writes into given tensors.
@@ -1176,6 +1307,7 @@ func RandnLikeOut(self *Tensor, out *Tensor, options ...RandnLikeOutOptions) (*T
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1192,7 +1324,8 @@ func (t *Tensor) RandnLikeOut(out *Tensor, options ...RandnLikeOutOptions) *Tens
 
 // RandomOptions holds the arguments of [Random] that have a default.
 type RandomOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // Random draws every element as a whole number, uniformly from a range.
@@ -1224,7 +1357,8 @@ func (t *Tensor) Random(options ...RandomOptions) *Tensor {
 
 // RandomFromOptions holds the arguments of [RandomFrom] that have a default.
 type RandomFromOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RandomFrom draws every element as a whole number, uniformly from a range.
@@ -1258,7 +1392,8 @@ func (t *Tensor) RandomFrom(from int, to Opt[int], options ...RandomFromOptions)
 
 // RandomFromOutOptions holds the arguments of [RandomFromOut] that have a default.
 type RandomFromOutOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RandomFromOut draws every element as a whole number, uniformly from a range. It writes into
@@ -1278,6 +1413,7 @@ func RandomFromOut(self *Tensor, from int, to Opt[int], out *Tensor, options ...
 	call.PutIntOpt(c, to)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1294,7 +1430,8 @@ func (t *Tensor) RandomFromOut(from int, to Opt[int], out *Tensor, options ...Ra
 
 // RandomOutOptions holds the arguments of [RandomOut] that have a default.
 type RandomOutOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RandomOut draws every element as a whole number, uniformly from a range. It writes into given
@@ -1312,6 +1449,7 @@ func RandomOut(self *Tensor, out *Tensor, options ...RandomOutOptions) (*Tensor,
 	call.PutObject(c, self)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1328,7 +1466,8 @@ func (t *Tensor) RandomOut(out *Tensor, options ...RandomOutOptions) *Tensor {
 
 // RandomToOptions holds the arguments of [RandomTo] that have a default.
 type RandomToOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RandomTo draws every element as a whole number, uniformly from a range.
@@ -1361,7 +1500,8 @@ func (t *Tensor) RandomTo(to int, options ...RandomToOptions) *Tensor {
 
 // RandomToOutOptions holds the arguments of [RandomToOut] that have a default.
 type RandomToOutOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RandomToOut draws every element as a whole number, uniformly from a range. It writes into given
@@ -1380,6 +1520,7 @@ func RandomToOut(self *Tensor, to int, out *Tensor, options ...RandomToOutOption
 	call.PutInt(c, to)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1396,7 +1537,8 @@ func (t *Tensor) RandomToOut(to int, out *Tensor, options ...RandomToOutOptions)
 
 // RandomInPlaceOptions holds the arguments of [RandomInPlace] that have a default.
 type RandomInPlaceOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RandomInPlace draws every element as a whole number, uniformly from a range. It works in place.
@@ -1412,6 +1554,7 @@ func RandomInPlace(self *Tensor, options ...RandomInPlaceOptions) (*Tensor, erro
 	}
 	call.PutObject(c, self)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1428,7 +1571,8 @@ func (t *Tensor) RandomInPlace(options ...RandomInPlaceOptions) *Tensor {
 
 // RandomFromInPlaceOptions holds the arguments of [RandomFromInPlace] that have a default.
 type RandomFromInPlaceOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RandomFromInPlace draws every element as a whole number, uniformly from a range. It works in
@@ -1447,6 +1591,7 @@ func RandomFromInPlace(self *Tensor, from int, to Opt[int], options ...RandomFro
 	call.PutInt(c, from)
 	call.PutIntOpt(c, to)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1463,7 +1608,8 @@ func (t *Tensor) RandomFromInPlace(from int, to Opt[int], options ...RandomFromI
 
 // RandomToInPlaceOptions holds the arguments of [RandomToInPlace] that have a default.
 type RandomToInPlaceOptions struct {
-	Generator *Generator // default: None
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RandomToInPlace draws every element as a whole number, uniformly from a range. It works in
@@ -1481,6 +1627,7 @@ func RandomToInPlace(self *Tensor, to int, options ...RandomToInPlaceOptions) (*
 	call.PutObject(c, self)
 	call.PutInt(c, to)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1497,10 +1644,14 @@ func (t *Tensor) RandomToInPlace(to int, options ...RandomToInPlaceOptions) *Ten
 
 // RandpermOptions holds the arguments of [Randperm] that have a default.
 type RandpermOptions struct {
-	Dtype     Opt[ScalarType] // default: int64
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: int64.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // Randperm shuffles the integers below n.
@@ -1525,10 +1676,14 @@ func Randperm(n int, options ...RandpermOptions) (*Tensor, error) {
 
 // RandpermGeneratorOptions holds the arguments of [RandpermGenerator] that have a default.
 type RandpermGeneratorOptions struct {
-	Dtype     Opt[ScalarType] // default: int64
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: int64.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // RandpermGenerator shuffles the integers below n.
@@ -1562,6 +1717,7 @@ func RandpermGeneratorOut(n int, generator *Generator, out *Tensor) (*Tensor, er
 	call.PutInt(c, n)
 	call.PutObject(c, generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1575,16 +1731,21 @@ func RandpermOut(n int, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf897d32b2d63b288)
 	call.PutInt(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // RangeOptions holds the arguments of [Range] that have a default.
 type RangeOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // Range counts from start by step, up to and including end; prefer arange.
@@ -1610,7 +1771,8 @@ func Range(start Scalar, end Scalar, options ...RangeOptions) (*Tensor, error) {
 
 // RangeStepOutOptions holds the arguments of [RangeStepOut] that have a default.
 type RangeStepOutOptions struct {
-	Step Scalar // default: 1
+	// Step is the distance from one value to the next. Default: 1.
+	Step Scalar
 }
 
 // RangeStepOut counts from start by step, up to and including end; prefer arange. It writes into
@@ -1629,6 +1791,7 @@ func RangeStepOut(start Scalar, end Scalar, out *Tensor, options ...RangeStepOut
 	call.PutScalar(c, end)
 	call.PutScalarOrNil(c, o.Step)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1644,17 +1807,23 @@ func RangeOut(start Scalar, end Scalar, out *Tensor) (*Tensor, error) {
 	call.PutScalar(c, start)
 	call.PutScalar(c, end)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // RangeStepOptions holds the arguments of [RangeStep] that have a default.
 type RangeStepOptions struct {
-	Step      Scalar          // default: 1
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Step is the distance from one value to the next. Default: 1.
+	Step Scalar
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // RangeStep counts from start by step, up to and including end; prefer arange.
@@ -1751,6 +1920,7 @@ func ReciprocalOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xd37805a73fe9b5a7)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1773,6 +1943,7 @@ func (t *Tensor) ReciprocalOut(out *Tensor) *Tensor {
 func ReciprocalInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xd041f4fd124aebbd)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1796,6 +1967,7 @@ func RecordStream(self *Tensor, s *Stream) error {
 	c := call.Begin(0x35be9c0ba031ade5)
 	call.PutObject(c, self)
 	call.PutObject(c, s)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1831,6 +2003,16 @@ func (t *Tensor) ReflectionPad1d(padding []int) *Tensor {
 	return r1
 }
 
+// ReflectionPad1dOf extends 1-d data by mirroring it at the edges. It is [ReflectionPad1d] with
+// its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
+func (t *Tensor) ReflectionPad1dOf(padding ...int) *Tensor {
+	r1, err := ReflectionPad1d(t, padding)
+	check(err)
+	return r1
+}
+
 // ReflectionPad1dOut extends 1-d data by mirroring it at the edges. It writes into given tensors.
 //
 //	reflection_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
@@ -1841,6 +2023,7 @@ func ReflectionPad1dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, erro
 	call.PutObject(c, self)
 	call.PutInts(c, padding)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1883,6 +2066,7 @@ func ReflectionPad1dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int,
 	call.PutObject(c, self)
 	call.PutInts(c, padding)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1917,6 +2101,16 @@ func (t *Tensor) ReflectionPad2d(padding []int) *Tensor {
 	return r1
 }
 
+// ReflectionPad2dOf extends 2-d data by mirroring it at the edges. It is [ReflectionPad2d] with
+// its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
+func (t *Tensor) ReflectionPad2dOf(padding ...int) *Tensor {
+	r1, err := ReflectionPad2d(t, padding)
+	check(err)
+	return r1
+}
+
 // ReflectionPad2dOut extends 2-d data by mirroring it at the edges. It writes into given tensors.
 //
 //	reflection_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
@@ -1927,6 +2121,7 @@ func ReflectionPad2dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, erro
 	call.PutObject(c, self)
 	call.PutInts(c, padding)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1969,6 +2164,7 @@ func ReflectionPad2dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int,
 	call.PutObject(c, self)
 	call.PutInts(c, padding)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2003,6 +2199,16 @@ func (t *Tensor) ReflectionPad3d(padding []int) *Tensor {
 	return r1
 }
 
+// ReflectionPad3dOf extends 3-d data by mirroring it at the edges. It is [ReflectionPad3d] with
+// its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
+func (t *Tensor) ReflectionPad3dOf(padding ...int) *Tensor {
+	r1, err := ReflectionPad3d(t, padding)
+	check(err)
+	return r1
+}
+
 // ReflectionPad3dOut extends 3-d data by mirroring it at the edges. It writes into given tensors.
 //
 //	reflection_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
@@ -2013,6 +2219,7 @@ func ReflectionPad3dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, erro
 	call.PutObject(c, self)
 	call.PutInts(c, padding)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2055,6 +2262,7 @@ func ReflectionPad3dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int,
 	call.PutObject(c, self)
 	call.PutInts(c, padding)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2096,6 +2304,7 @@ func ReluOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xb320d3225f2b4429)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2139,6 +2348,7 @@ func (t *Tensor) Relu6() *Tensor {
 func Relu6InPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x754e7e366938aa4f)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2161,6 +2371,7 @@ func (t *Tensor) Relu6InPlace() *Tensor {
 func ReluInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x1bd9ad855868ba63)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2222,6 +2433,7 @@ func RemainderScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor,
 	call.PutScalar(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2237,6 +2449,7 @@ func RemainderScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2285,6 +2498,7 @@ func RemainderOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2309,6 +2523,7 @@ func RemainderScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x37b9e35ae03266ca)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2332,6 +2547,7 @@ func RemainderInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xc5bc703e86f48acc)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2384,6 +2600,7 @@ func RenormOut(self *Tensor, p Scalar, dim int, maxnorm Scalar, out *Tensor) (*T
 	call.PutInt(c, dim)
 	call.PutScalar(c, maxnorm)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2409,6 +2626,7 @@ func RenormInPlace(self *Tensor, p Scalar, dim int, maxnorm Scalar) (*Tensor, er
 	call.PutScalar(c, p)
 	call.PutInt(c, dim)
 	call.PutScalar(c, maxnorm)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2446,6 +2664,16 @@ func (t *Tensor) Repeat(repeats []int) *Tensor {
 	return r1
 }
 
+// RepeatOf copies the whole tensor a given number of times along each dimension. It is [Repeat]
+// with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.repeat.html
+func (t *Tensor) RepeatOf(repeats ...int) *Tensor {
+	r1, err := Repeat(t, repeats)
+	check(err)
+	return r1
+}
+
 // RepeatOut copies the whole tensor a given number of times along each dimension. It writes into
 // given tensors.
 //
@@ -2457,6 +2685,7 @@ func RepeatOut(self *Tensor, repeats []int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInts(c, repeats)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2473,7 +2702,8 @@ func (t *Tensor) RepeatOut(repeats []int, out *Tensor) *Tensor {
 
 // RepeatInterleaveIndicesOptions holds the arguments of [RepeatInterleaveIndices] that have a default.
 type RepeatInterleaveIndicesOptions struct {
-	OutputSize Opt[int] // default: None
+	// OutputSize is the result's length, which spares waiting for the device. Default: None.
+	OutputSize Opt[int]
 }
 
 // RepeatInterleaveIndices repeats each element in a run, before going on to the next.
@@ -2505,7 +2735,8 @@ func (t *Tensor) RepeatInterleaveIndices(options ...RepeatInterleaveIndicesOptio
 
 // RepeatInterleaveIndicesOutOptions holds the arguments of [RepeatInterleaveIndicesOut] that have a default.
 type RepeatInterleaveIndicesOutOptions struct {
-	OutputSize Opt[int] // default: None
+	// OutputSize is the result's length, which spares waiting for the device. Default: None.
+	OutputSize Opt[int]
 }
 
 // RepeatInterleaveIndicesOut repeats each element in a run, before going on to the next. It writes
@@ -2523,6 +2754,7 @@ func RepeatInterleaveIndicesOut(repeats *Tensor, out *Tensor, options ...RepeatI
 	call.PutObject(c, repeats)
 	call.PutIntOpt(c, o.OutputSize)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2539,8 +2771,10 @@ func (t *Tensor) RepeatInterleaveIndicesOut(out *Tensor, options ...RepeatInterl
 
 // RepeatInterleaveTensorOptions holds the arguments of [RepeatInterleaveTensor] that have a default.
 type RepeatInterleaveTensorOptions struct {
-	Dim        Opt[int] // default: None
-	OutputSize Opt[int] // default: None
+	// Dim is the dimension to work along. Default: None.
+	Dim Opt[int]
+	// OutputSize is the result's length, which spares waiting for the device. Default: None.
+	OutputSize Opt[int]
 }
 
 // RepeatInterleaveTensor repeats each element in a run, before going on to the next.
@@ -2574,8 +2808,10 @@ func (t *Tensor) RepeatInterleaveTensor(repeats *Tensor, options ...RepeatInterl
 
 // RepeatInterleaveOptions holds the arguments of [RepeatInterleave] that have a default.
 type RepeatInterleaveOptions struct {
-	Dim        Opt[int] // default: None
-	OutputSize Opt[int] // default: None
+	// Dim is the dimension to work along. Default: None.
+	Dim Opt[int]
+	// OutputSize is the result's length, which spares waiting for the device. Default: None.
+	OutputSize Opt[int]
 }
 
 // RepeatInterleave repeats each element in a run, before going on to the next.
@@ -2630,6 +2866,16 @@ func (t *Tensor) ReplicationPad1d(padding []int) *Tensor {
 	return r1
 }
 
+// ReplicationPad1dOf extends 1-d data by repeating its edges. It is [ReplicationPad1d] with its
+// list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
+func (t *Tensor) ReplicationPad1dOf(padding ...int) *Tensor {
+	r1, err := ReplicationPad1d(t, padding)
+	check(err)
+	return r1
+}
+
 // ReplicationPad1dOut extends 1-d data by repeating its edges. It writes into given tensors.
 //
 //	replication_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
@@ -2640,6 +2886,7 @@ func ReplicationPad1dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutInts(c, padding)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2682,6 +2929,7 @@ func ReplicationPad1dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int
 	call.PutObject(c, self)
 	call.PutInts(c, padding)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2716,6 +2964,16 @@ func (t *Tensor) ReplicationPad2d(padding []int) *Tensor {
 	return r1
 }
 
+// ReplicationPad2dOf extends 2-d data by repeating its edges. It is [ReplicationPad2d] with its
+// list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
+func (t *Tensor) ReplicationPad2dOf(padding ...int) *Tensor {
+	r1, err := ReplicationPad2d(t, padding)
+	check(err)
+	return r1
+}
+
 // ReplicationPad2dOut extends 2-d data by repeating its edges. It writes into given tensors.
 //
 //	replication_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
@@ -2726,6 +2984,7 @@ func ReplicationPad2dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutInts(c, padding)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2768,6 +3027,7 @@ func ReplicationPad2dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int
 	call.PutObject(c, self)
 	call.PutInts(c, padding)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2802,6 +3062,16 @@ func (t *Tensor) ReplicationPad3d(padding []int) *Tensor {
 	return r1
 }
 
+// ReplicationPad3dOf extends 3-d data by repeating its edges. It is [ReplicationPad3d] with its
+// list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
+func (t *Tensor) ReplicationPad3dOf(padding ...int) *Tensor {
+	r1, err := ReplicationPad3d(t, padding)
+	check(err)
+	return r1
+}
+
 // ReplicationPad3dOut extends 3-d data by repeating its edges. It writes into given tensors.
 //
 //	replication_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
@@ -2812,6 +3082,7 @@ func ReplicationPad3dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutInts(c, padding)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2854,6 +3125,7 @@ func ReplicationPad3dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int
 	call.PutObject(c, self)
 	call.PutInts(c, padding)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2888,6 +3160,16 @@ func (t *Tensor) Reshape(shape []int) *Tensor {
 	return r1
 }
 
+// ReshapeOf gives the same elements a new shape, as a view if it can and else as a copy. It is
+// [Reshape] with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.reshape.html
+func (t *Tensor) ReshapeOf(shape ...int) *Tensor {
+	r1, err := Reshape(t, shape)
+	check(err)
+	return r1
+}
+
 // ReshapeAs gives the same elements other's shape, as a view if it can and else as a copy.
 //
 //	reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
@@ -2913,7 +3195,8 @@ func (t *Tensor) ReshapeAs(other *Tensor) *Tensor {
 
 // ResizeOptions holds the arguments of [Resize] that have a default.
 type ResizeOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // Resize changes the shape over the same storage, which grows with unset elements if it must.
@@ -2944,9 +3227,20 @@ func (t *Tensor) Resize(size []int, options ...ResizeOptions) *Tensor {
 	return r1
 }
 
+// ResizeOf changes the shape over the same storage, which grows with unset elements if it must. It
+// is [Resize] with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html
+func (t *Tensor) ResizeOf(size ...int) *Tensor {
+	r1, err := Resize(t, size)
+	check(err)
+	return r1
+}
+
 // ResizeOutOptions holds the arguments of [ResizeOut] that have a default.
 type ResizeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // ResizeOut changes the shape over the same storage, which grows with unset elements if it must.
@@ -2965,6 +3259,7 @@ func ResizeOut(self *Tensor, size []int, out *Tensor, options ...ResizeOutOption
 	call.PutInts(c, size)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2981,7 +3276,8 @@ func (t *Tensor) ResizeOut(size []int, out *Tensor, options ...ResizeOutOptions)
 
 // ResizeInPlaceOptions holds the arguments of [ResizeInPlace] that have a default.
 type ResizeInPlaceOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // ResizeInPlace changes the shape over the same storage, which grows with unset elements if it
@@ -2999,6 +3295,7 @@ func ResizeInPlace(self *Tensor, size []int, options ...ResizeInPlaceOptions) (*
 	call.PutObject(c, self)
 	call.PutInts(c, size)
 	call.PutIntOpt(c, o.MemoryFormat)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3013,9 +3310,21 @@ func (t *Tensor) ResizeInPlace(size []int, options ...ResizeInPlaceOptions) *Ten
 	return r1
 }
 
+// ResizeInPlaceOf changes the shape over the same storage, which grows with unset elements if it
+// must. It works in place. It is [ResizeInPlace] with its list spread out and no options, and
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html
+func (t *Tensor) ResizeInPlaceOf(size ...int) *Tensor {
+	r1, err := ResizeInPlace(t, size)
+	check(err)
+	return r1
+}
+
 // ResizeAsOptions holds the arguments of [ResizeAs] that have a default.
 type ResizeAsOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // ResizeAs resizes a tensor to another's shape, leaving any new elements unset.
@@ -3048,7 +3357,8 @@ func (t *Tensor) ResizeAs(theTemplate *Tensor, options ...ResizeAsOptions) *Tens
 
 // ResizeAsOutOptions holds the arguments of [ResizeAsOut] that have a default.
 type ResizeAsOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // ResizeAsOut resizes a tensor to another's shape, leaving any new elements unset. It writes into
@@ -3067,6 +3377,7 @@ func ResizeAsOut(self *Tensor, theTemplate *Tensor, out *Tensor, options ...Resi
 	call.PutObject(c, theTemplate)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3083,7 +3394,8 @@ func (t *Tensor) ResizeAsOut(theTemplate *Tensor, out *Tensor, options ...Resize
 
 // ResizeAsInPlaceOptions holds the arguments of [ResizeAsInPlace] that have a default.
 type ResizeAsInPlaceOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // ResizeAsInPlace resizes a tensor to another's shape, leaving any new elements unset. It works in
@@ -3101,6 +3413,7 @@ func ResizeAsInPlace(self *Tensor, theTemplate *Tensor, options ...ResizeAsInPla
 	call.PutObject(c, self)
 	call.PutObject(c, theTemplate)
 	call.PutIntOpt(c, o.MemoryFormat)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3141,6 +3454,7 @@ func ResizeAsSparseOut(self *Tensor, theTemplate *Tensor, out *Tensor) (*Tensor,
 	call.PutObject(c, self)
 	call.PutObject(c, theTemplate)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3159,6 +3473,7 @@ func ResizeAsSparseInPlace(self *Tensor, theTemplate *Tensor) (*Tensor, error) {
 	c := call.Begin(0xec2e14e3c6509f62)
 	call.PutObject(c, self)
 	call.PutObject(c, theTemplate)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3294,6 +3609,7 @@ func (t *Tensor) ResultType(other *Tensor) ScalarType {
 func RetainGrad(self *Tensor) error {
 	c := call.Begin(0x52dfbe097c890128)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3330,8 +3646,10 @@ func (t *Tensor) RetainsGrad() bool {
 
 // RmsNormOptions holds the arguments of [RmsNorm] that have a default.
 type RmsNormOptions struct {
-	Weight *Tensor      // default: None
-	Eps    Opt[float64] // default: None
+	// Weight multiplies the normalised values. Default: None.
+	Weight *Tensor
+	// Eps keeps the divisor from zero. Default: None.
+	Eps Opt[float64]
 }
 
 // RmsNorm divides by the root mean square over the last dimensions, then scales.
@@ -3417,8 +3735,10 @@ func (t *Tensor) RnnRelu(hx *Tensor, params []*Tensor, hasBiases bool, numLayers
 
 // RnnReluCellOptions holds the arguments of [RnnReluCell] that have a default.
 type RnnReluCellOptions struct {
-	BIh *Tensor // default: None
-	BHh *Tensor // default: None
+	// BIh is the bias for the input. Default: None.
+	BIh *Tensor
+	// BHh is the bias for the hidden state. Default: None.
+	BHh *Tensor
 }
 
 // RnnReluCell advances a plain recurrent layer with ReLU by one step.
@@ -3502,8 +3822,10 @@ func (t *Tensor) RnnTanh(hx *Tensor, params []*Tensor, hasBiases bool, numLayers
 
 // RnnTanhCellOptions holds the arguments of [RnnTanhCell] that have a default.
 type RnnTanhCellOptions struct {
-	BIh *Tensor // default: None
-	BHh *Tensor // default: None
+	// BIh is the bias for the input. Default: None.
+	BIh *Tensor
+	// BHh is the bias for the hidden state. Default: None.
+	BHh *Tensor
 }
 
 // RnnTanhCell advances a plain recurrent layer with tanh by one step.
@@ -3535,7 +3857,8 @@ func (t *Tensor) RnnTanhCell(hx *Tensor, wIh *Tensor, wHh *Tensor, options ...Rn
 
 // RollOptions holds the arguments of [Roll] that have a default.
 type RollOptions struct {
-	Dims []int // default: []
+	// Dims has a dimension for each shift; with none, all elements roll as one row. Default: [].
+	Dims []int
 }
 
 // Roll shifts elements along dimensions, wrapping around at the ends.
@@ -3568,7 +3891,8 @@ func (t *Tensor) Roll(shifts []int, options ...RollOptions) *Tensor {
 
 // RollOutOptions holds the arguments of [RollOut] that have a default.
 type RollOutOptions struct {
-	Dims []int // default: []
+	// Dims has a dimension for each shift; with none, all elements roll as one row. Default: [].
+	Dims []int
 }
 
 // RollOut shifts elements along dimensions, wrapping around at the ends. It writes into given
@@ -3587,6 +3911,7 @@ func RollOut(self *Tensor, shifts []int, out *Tensor, options ...RollOutOptions)
 	call.PutInts(c, shifts)
 	call.PutIntsOrNil(c, o.Dims)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3603,8 +3928,10 @@ func (t *Tensor) RollOut(shifts []int, out *Tensor, options ...RollOutOptions) *
 
 // Rot90Options holds the arguments of [Rot90] that have a default.
 type Rot90Options struct {
-	K    Opt[int] // default: 1
-	Dims []int    // default: [0, 1]
+	// K is the number of quarter turns. Default: 1.
+	K Opt[int]
+	// Dims names the plane of the turn. Default: [0, 1].
+	Dims []int
 }
 
 // Rot90 turns a tensor by k quarter turns in the plane of two dimensions.
@@ -3637,8 +3964,10 @@ func (t *Tensor) Rot90(options ...Rot90Options) *Tensor {
 
 // Rot90OutOptions holds the arguments of [Rot90Out] that have a default.
 type Rot90OutOptions struct {
-	K    Opt[int] // default: 1
-	Dims []int    // default: [0, 1]
+	// K is the number of quarter turns. Default: 1.
+	K Opt[int]
+	// Dims names the plane of the turn. Default: [0, 1].
+	Dims []int
 }
 
 // Rot90Out turns a tensor by k quarter turns in the plane of two dimensions. It writes into given
@@ -3657,6 +3986,7 @@ func Rot90Out(self *Tensor, out *Tensor, options ...Rot90OutOptions) (*Tensor, e
 	call.PutIntOpt(c, o.K)
 	call.PutIntsOrNil(c, o.Dims)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3727,6 +4057,7 @@ func RoundDecimalsOut(self *Tensor, decimals int, out *Tensor) (*Tensor, error) 
 	call.PutObject(c, self)
 	call.PutInt(c, decimals)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3751,6 +4082,7 @@ func RoundOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa382f5758093bfb1)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3773,6 +4105,7 @@ func (t *Tensor) RoundOut(out *Tensor) *Tensor {
 func RoundInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x4b9a7329d127fa7b)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3797,6 +4130,7 @@ func RoundDecimalsInPlace(self *Tensor, decimals int) (*Tensor, error) {
 	c := call.Begin(0x59c19568f228245c)
 	call.PutObject(c, self)
 	call.PutInt(c, decimals)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3854,6 +4188,7 @@ func RowIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x32d203f3f11557f5)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3888,16 +4223,21 @@ func RowStackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x08c5da8a7ab8dfe9)
 	call.PutObjects(c, tensors)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // RreluOptions holds the arguments of [Rrelu] that have a default.
 type RreluOptions struct {
-	Lower     Scalar     // default: 0.125
-	Upper     Scalar     // default: 0.3333333333333333
-	Training  Opt[bool]  // default: false
-	Generator *Generator // default: None
+	// Lower is the least slope. Default: 0.125.
+	Lower Scalar
+	// Upper is the greatest slope. Default: 0.3333333333333333.
+	Upper Scalar
+	// Training draws random slopes, instead of using their mean. Default: false.
+	Training Opt[bool]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // Rrelu scales negative elements by random slopes while training, and by their mean otherwise.
@@ -3933,10 +4273,14 @@ func (t *Tensor) Rrelu(options ...RreluOptions) *Tensor {
 
 // RreluInPlaceOptions holds the arguments of [RreluInPlace] that have a default.
 type RreluInPlaceOptions struct {
-	Lower     Scalar     // default: 0.125
-	Upper     Scalar     // default: 0.3333333333333333
-	Training  Opt[bool]  // default: false
-	Generator *Generator // default: None
+	// Lower is the least slope. Default: 0.125.
+	Lower Scalar
+	// Upper is the greatest slope. Default: 0.3333333333333333.
+	Upper Scalar
+	// Training draws random slopes, instead of using their mean. Default: false.
+	Training Opt[bool]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RreluInPlace scales negative elements by random slopes while training, and by their mean
@@ -3956,6 +4300,7 @@ func RreluInPlace(self *Tensor, options ...RreluInPlaceOptions) (*Tensor, error)
 	call.PutScalarOrNil(c, o.Upper)
 	call.PutBoolOpt(c, o.Training)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -3973,10 +4318,14 @@ func (t *Tensor) RreluInPlace(options ...RreluInPlaceOptions) *Tensor {
 
 // RreluWithNoiseOptions holds the arguments of [RreluWithNoise] that have a default.
 type RreluWithNoiseOptions struct {
-	Lower     Scalar     // default: 0.125
-	Upper     Scalar     // default: 0.3333333333333333
-	Training  Opt[bool]  // default: false
-	Generator *Generator // default: None
+	// Lower is the least slope. Default: 0.125.
+	Lower Scalar
+	// Upper is the greatest slope. Default: 0.3333333333333333.
+	Upper Scalar
+	// Training draws random slopes, instead of using their mean. Default: false.
+	Training Opt[bool]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RreluWithNoise is the operator rrelu_with_noise.
@@ -3994,6 +4343,7 @@ func RreluWithNoise(self *Tensor, noise *Tensor, options ...RreluWithNoiseOption
 	call.PutScalarOrNil(c, o.Upper)
 	call.PutBoolOpt(c, o.Training)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return call.TakeObject[Tensor](c), c.End()
 }
@@ -4008,10 +4358,14 @@ func (t *Tensor) RreluWithNoise(noise *Tensor, options ...RreluWithNoiseOptions)
 
 // RreluWithNoiseOutOptions holds the arguments of [RreluWithNoiseOut] that have a default.
 type RreluWithNoiseOutOptions struct {
-	Lower     Scalar     // default: 0.125
-	Upper     Scalar     // default: 0.3333333333333333
-	Training  Opt[bool]  // default: false
-	Generator *Generator // default: None
+	// Lower is the least slope. Default: 0.125.
+	Lower Scalar
+	// Upper is the greatest slope. Default: 0.3333333333333333.
+	Upper Scalar
+	// Training draws random slopes, instead of using their mean. Default: false.
+	Training Opt[bool]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RreluWithNoiseOut is the operator rrelu_with_noise.out.
@@ -4030,6 +4384,7 @@ func RreluWithNoiseOut(self *Tensor, noise *Tensor, out *Tensor, options ...Rrel
 	call.PutBoolOpt(c, o.Training)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4044,10 +4399,14 @@ func (t *Tensor) RreluWithNoiseOut(noise *Tensor, out *Tensor, options ...RreluW
 
 // RreluWithNoiseInPlaceOptions holds the arguments of [RreluWithNoiseInPlace] that have a default.
 type RreluWithNoiseInPlaceOptions struct {
-	Lower     Scalar     // default: 0.125
-	Upper     Scalar     // default: 0.3333333333333333
-	Training  Opt[bool]  // default: false
-	Generator *Generator // default: None
+	// Lower is the least slope. Default: 0.125.
+	Lower Scalar
+	// Upper is the greatest slope. Default: 0.3333333333333333.
+	Upper Scalar
+	// Training draws random slopes, instead of using their mean. Default: false.
+	Training Opt[bool]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RreluWithNoiseInPlace is the operator rrelu_with_noise_.
@@ -4065,6 +4424,7 @@ func RreluWithNoiseInPlace(self *Tensor, noise *Tensor, options ...RreluWithNois
 	call.PutScalarOrNil(c, o.Upper)
 	call.PutBoolOpt(c, o.Training)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4113,6 +4473,7 @@ func RreluWithNoiseBackwardOut(gradOutput *Tensor, self *Tensor, noise *Tensor, 
 	call.PutBool(c, training)
 	call.PutBool(c, selfIsResult)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4126,10 +4487,14 @@ func (t *Tensor) RreluWithNoiseBackwardOut(gradOutput *Tensor, noise *Tensor, lo
 
 // RreluWithNoiseFunctionalOptions holds the arguments of [RreluWithNoiseFunctional] that have a default.
 type RreluWithNoiseFunctionalOptions struct {
-	Lower     Scalar     // default: 0.125
-	Upper     Scalar     // default: 0.3333333333333333
-	Training  Opt[bool]  // default: false
-	Generator *Generator // default: None
+	// Lower is the least slope. Default: 0.125.
+	Lower Scalar
+	// Upper is the greatest slope. Default: 0.3333333333333333.
+	Upper Scalar
+	// Training draws random slopes, instead of using their mean. Default: false.
+	Training Opt[bool]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // RreluWithNoiseFunctional is the operator rrelu_with_noise_functional.
@@ -4189,6 +4554,7 @@ func RsqrtOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x942e5afa6cb3d2e5)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4211,6 +4577,7 @@ func (t *Tensor) RsqrtOut(out *Tensor) *Tensor {
 func RsqrtInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xdfd6e50cfe069c0f)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4227,7 +4594,8 @@ func (t *Tensor) RsqrtInPlace() *Tensor {
 
 // RsubScalarOptions holds the arguments of [RsubScalar] that have a default.
 type RsubScalarOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the tensor that is subtracted. Default: 1.
+	Alpha Scalar
 }
 
 // RsubScalar subtracts self, times alpha, from other.
@@ -4256,7 +4624,8 @@ func (t *Tensor) RsubScalar(other Scalar, options ...RsubScalarOptions) *Tensor 
 
 // RsubScalarOutOptions holds the arguments of [RsubScalarOut] that have a default.
 type RsubScalarOutOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the tensor that is subtracted. Default: 1.
+	Alpha Scalar
 }
 
 // RsubScalarOut subtracts self, times alpha, from other. It writes into given tensors.
@@ -4272,6 +4641,7 @@ func RsubScalarOut(self *Tensor, other Scalar, out *Tensor, options ...RsubScala
 	call.PutScalar(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4286,7 +4656,8 @@ func (t *Tensor) RsubScalarOut(other Scalar, out *Tensor, options ...RsubScalarO
 
 // RsubOptions holds the arguments of [Rsub] that have a default.
 type RsubOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the tensor that is subtracted. Default: 1.
+	Alpha Scalar
 }
 
 // Rsub subtracts self, times alpha, from other.
@@ -4315,7 +4686,8 @@ func (t *Tensor) Rsub(other *Tensor, options ...RsubOptions) *Tensor {
 
 // RsubOutOptions holds the arguments of [RsubOut] that have a default.
 type RsubOutOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the tensor that is subtracted. Default: 1.
+	Alpha Scalar
 }
 
 // RsubOut subtracts self, times alpha, from other. It writes into given tensors.
@@ -4331,6 +4703,7 @@ func RsubOut(self *Tensor, other *Tensor, out *Tensor, options ...RsubOutOptions
 	call.PutObject(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -6,7 +6,8 @@ import "atenbind/torch/internal/call"
 
 // SetRequiresGradOptions holds the arguments of [SetRequiresGrad] that have a default.
 type SetRequiresGradOptions struct {
-	RequiresGrad Opt[bool] // default: true
+	// RequiresGrad says whether the tensor gets a gradient. Default: true.
+	RequiresGrad Opt[bool]
 }
 
 // SetRequiresGrad sets whether autograd tracks a tensor. It works in place.
@@ -22,6 +23,7 @@ func SetRequiresGrad(self *Tensor, options ...SetRequiresGradOptions) (*Tensor, 
 	}
 	call.PutObject(c, self)
 	call.PutBoolOpt(c, o.RequiresGrad)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -38,10 +40,14 @@ func (t *Tensor) SetRequiresGrad(options ...SetRequiresGradOptions) *Tensor {
 
 // ScalarTensorOptions holds the arguments of [ScalarTensor] that have a default.
 type ScalarTensorOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // ScalarTensor makes a tensor of no dimensions from a number.
@@ -69,17 +75,23 @@ func ScalarTensorOut(s Scalar, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x540bb91bf36d0a57)
 	call.PutScalar(c, s)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ScaledDotProductAttentionOptions holds the arguments of [ScaledDotProductAttention] that have a default.
 type ScaledDotProductAttentionOptions struct {
-	AttnMask  *Tensor      // default: None
-	DropoutP  Opt[float64] // default: 0.0
-	IsCausal  Opt[bool]    // default: false
-	Scale     Opt[float64] // default: None
-	EnableGqa Opt[bool]    // default: false
+	// AttnMask is true where attention is allowed, or is added to the scores. Default: None.
+	AttnMask *Tensor
+	// DropoutP is the chance of zeroing an attention weight. Default: 0.0.
+	DropoutP Opt[float64]
+	// IsCausal bars attention to later positions. Default: false.
+	IsCausal Opt[bool]
+	// Scale multiplies the scores; unset, it is one over the root of a key's size. Default: None.
+	Scale Opt[float64]
+	// EnableGqa lets several query heads share a key and value head. Default: false.
+	EnableGqa Opt[bool]
 }
 
 // ScaledDotProductAttention averages the values, weighted by the softmax of each query's scaled
@@ -157,6 +169,7 @@ func ScatterSrcReduceOut(self *Tensor, dim int, index *Tensor, src *Tensor, redu
 	call.PutObject(c, src)
 	call.PutString(c, reduce)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -209,6 +222,7 @@ func ScatterOut(self *Tensor, dim int, index *Tensor, src *Tensor, out *Tensor) 
 	call.PutObject(c, index)
 	call.PutObject(c, src)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -261,6 +275,7 @@ func ScatterValueOut(self *Tensor, dim int, index *Tensor, value Scalar, out *Te
 	call.PutObject(c, index)
 	call.PutScalar(c, value)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -315,6 +330,7 @@ func ScatterValueReduceOut(self *Tensor, dim int, index *Tensor, value Scalar, r
 	call.PutScalar(c, value)
 	call.PutString(c, reduce)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -342,6 +358,7 @@ func ScatterSrcReduceInPlace(self *Tensor, dim int, index *Tensor, src *Tensor, 
 	call.PutObject(c, index)
 	call.PutObject(c, src)
 	call.PutString(c, reduce)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -367,6 +384,7 @@ func ScatterInPlace(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor,
 	call.PutInt(c, dim)
 	call.PutObject(c, index)
 	call.PutObject(c, src)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -393,6 +411,7 @@ func ScatterValueInPlace(self *Tensor, dim int, index *Tensor, value Scalar) (*T
 	call.PutInt(c, dim)
 	call.PutObject(c, index)
 	call.PutScalar(c, value)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -420,6 +439,7 @@ func ScatterValueReduceInPlace(self *Tensor, dim int, index *Tensor, value Scala
 	call.PutObject(c, index)
 	call.PutScalar(c, value)
 	call.PutString(c, reduce)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -472,6 +492,7 @@ func ScatterAddOut(self *Tensor, dim int, index *Tensor, src *Tensor, out *Tenso
 	call.PutObject(c, index)
 	call.PutObject(c, src)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -498,6 +519,7 @@ func ScatterAddInPlace(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tens
 	call.PutInt(c, dim)
 	call.PutObject(c, index)
 	call.PutObject(c, src)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -514,7 +536,8 @@ func (t *Tensor) ScatterAddInPlace(dim int, index *Tensor, src *Tensor) *Tensor 
 
 // ScatterReduceOptions holds the arguments of [ScatterReduce] that have a default.
 type ScatterReduceOptions struct {
-	IncludeSelf Opt[bool] // default: true
+	// IncludeSelf counts the values that are already there. Default: true.
+	IncludeSelf Opt[bool]
 }
 
 // ScatterReduce merges src's values into the positions along dim that index gives, by a chosen
@@ -551,7 +574,8 @@ func (t *Tensor) ScatterReduce(dim int, index *Tensor, src *Tensor, reduce strin
 
 // ScatterReduceOutOptions holds the arguments of [ScatterReduceOut] that have a default.
 type ScatterReduceOutOptions struct {
-	IncludeSelf Opt[bool] // default: true
+	// IncludeSelf counts the values that are already there. Default: true.
+	IncludeSelf Opt[bool]
 }
 
 // ScatterReduceOut merges src's values into the positions along dim that index gives, by a chosen
@@ -573,6 +597,7 @@ func ScatterReduceOut(self *Tensor, dim int, index *Tensor, src *Tensor, reduce 
 	call.PutString(c, reduce)
 	call.PutBoolOpt(c, o.IncludeSelf)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -590,7 +615,8 @@ func (t *Tensor) ScatterReduceOut(dim int, index *Tensor, src *Tensor, reduce st
 
 // ScatterReduceInPlaceOptions holds the arguments of [ScatterReduceInPlace] that have a default.
 type ScatterReduceInPlaceOptions struct {
-	IncludeSelf Opt[bool] // default: true
+	// IncludeSelf counts the values that are already there. Default: true.
+	IncludeSelf Opt[bool]
 }
 
 // ScatterReduceInPlace merges src's values into the positions along dim that index gives, by a
@@ -611,6 +637,7 @@ func ScatterReduceInPlace(self *Tensor, dim int, index *Tensor, src *Tensor, red
 	call.PutObject(c, src)
 	call.PutString(c, reduce)
 	call.PutBoolOpt(c, o.IncludeSelf)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -628,10 +655,14 @@ func (t *Tensor) ScatterReduceInPlace(dim int, index *Tensor, src *Tensor, reduc
 
 // SearchsortedScalarOptions holds the arguments of [SearchsortedScalar] that have a default.
 type SearchsortedScalarOptions struct {
-	OutInt32 Opt[bool]   // default: false
-	Right    Opt[bool]   // default: false
-	Side     Opt[string] // default: None
-	Sorter   *Tensor     // default: None
+	// OutInt32 returns int32 indices, not int64. Default: false.
+	OutInt32 Opt[bool]
+	// Right places a value after those that equal it. Default: false.
+	Right Opt[bool]
+	// Side is "left" or "right" of equal values, where a value is placed. Default: None.
+	Side Opt[string]
+	// Sorter has the indices that would sort the sequence. Default: None.
+	Sorter *Tensor
 }
 
 // SearchsortedScalar finds where values would be inserted to keep a sequence sorted.
@@ -667,10 +698,14 @@ func (t *Tensor) SearchsortedScalar(self Scalar, options ...SearchsortedScalarOp
 
 // SearchsortedScalarOutOptions holds the arguments of [SearchsortedScalarOut] that have a default.
 type SearchsortedScalarOutOptions struct {
-	OutInt32 Opt[bool]   // default: false
-	Right    Opt[bool]   // default: false
-	Side     Opt[string] // default: None
-	Sorter   *Tensor     // default: None
+	// OutInt32 returns int32 indices, not int64. Default: false.
+	OutInt32 Opt[bool]
+	// Right places a value after those that equal it. Default: false.
+	Right Opt[bool]
+	// Side is "left" or "right" of equal values, where a value is placed. Default: None.
+	Side Opt[string]
+	// Sorter has the indices that would sort the sequence. Default: None.
+	Sorter *Tensor
 }
 
 // SearchsortedScalarOut finds where values would be inserted to keep a sequence sorted. It writes
@@ -692,6 +727,7 @@ func SearchsortedScalarOut(sortedSequence *Tensor, self Scalar, out *Tensor, opt
 	call.PutStringOpt(c, o.Side)
 	call.PutObject(c, o.Sorter)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -709,10 +745,14 @@ func (t *Tensor) SearchsortedScalarOut(self Scalar, out *Tensor, options ...Sear
 
 // SearchsortedOptions holds the arguments of [Searchsorted] that have a default.
 type SearchsortedOptions struct {
-	OutInt32 Opt[bool]   // default: false
-	Right    Opt[bool]   // default: false
-	Side     Opt[string] // default: None
-	Sorter   *Tensor     // default: None
+	// OutInt32 returns int32 indices, not int64. Default: false.
+	OutInt32 Opt[bool]
+	// Right places a value after those that equal it. Default: false.
+	Right Opt[bool]
+	// Side is "left" or "right" of equal values, where a value is placed. Default: None.
+	Side Opt[string]
+	// Sorter has the indices that would sort the sequence. Default: None.
+	Sorter *Tensor
 }
 
 // Searchsorted finds where values would be inserted to keep a sequence sorted.
@@ -748,10 +788,14 @@ func (t *Tensor) Searchsorted(sortedSequence *Tensor, options ...SearchsortedOpt
 
 // SearchsortedOutOptions holds the arguments of [SearchsortedOut] that have a default.
 type SearchsortedOutOptions struct {
-	OutInt32 Opt[bool]   // default: false
-	Right    Opt[bool]   // default: false
-	Side     Opt[string] // default: None
-	Sorter   *Tensor     // default: None
+	// OutInt32 returns int32 indices, not int64. Default: false.
+	OutInt32 Opt[bool]
+	// Right places a value after those that equal it. Default: false.
+	Right Opt[bool]
+	// Side is "left" or "right" of equal values, where a value is placed. Default: None.
+	Side Opt[string]
+	// Sorter has the indices that would sort the sequence. Default: None.
+	Sorter *Tensor
 }
 
 // SearchsortedOut finds where values would be inserted to keep a sequence sorted. It writes into
@@ -773,6 +817,7 @@ func SearchsortedOut(sortedSequence *Tensor, self *Tensor, out *Tensor, options 
 	call.PutStringOpt(c, o.Side)
 	call.PutObject(c, o.Sorter)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -790,12 +835,18 @@ func (t *Tensor) SearchsortedOut(sortedSequence *Tensor, out *Tensor, options ..
 
 // SegmentReduceOptions holds the arguments of [SegmentReduce] that have a default.
 type SegmentReduceOptions struct {
-	Lengths *Tensor   // default: None
-	Indices *Tensor   // default: None
-	Offsets *Tensor   // default: None
-	Axis    Opt[int]  // default: 0
-	Unsafe  Opt[bool] // default: false
-	Initial Scalar    // default: None
+	// Lengths has the size of each segment. Default: None.
+	Lengths *Tensor
+	// Indices gives each element's segment, which libtorch does not support yet. Default: None.
+	Indices *Tensor
+	// Offsets has the bounds of the segments. Default: None.
+	Offsets *Tensor
+	// Axis is the dimension that the segments lie along. Default: 0.
+	Axis Opt[int]
+	// Unsafe skips the checks of the lengths. Default: false.
+	Unsafe Opt[bool]
+	// Initial is the value that each reduction starts from. Default: None.
+	Initial Scalar
 }
 
 // SegmentReduce reduces consecutive runs of elements, given by their lengths or offsets.
@@ -833,12 +884,18 @@ func (t *Tensor) SegmentReduce(reduce string, options ...SegmentReduceOptions) *
 
 // SegmentReduceOutOptions holds the arguments of [SegmentReduceOut] that have a default.
 type SegmentReduceOutOptions struct {
-	Lengths *Tensor   // default: None
-	Indices *Tensor   // default: None
-	Offsets *Tensor   // default: None
-	Axis    Opt[int]  // default: 0
-	Unsafe  Opt[bool] // default: false
-	Initial Scalar    // default: None
+	// Lengths has the size of each segment. Default: None.
+	Lengths *Tensor
+	// Indices gives each element's segment, which libtorch does not support yet. Default: None.
+	Indices *Tensor
+	// Offsets has the bounds of the segments. Default: None.
+	Offsets *Tensor
+	// Axis is the dimension that the segments lie along. Default: 0.
+	Axis Opt[int]
+	// Unsafe skips the checks of the lengths. Default: false.
+	Unsafe Opt[bool]
+	// Initial is the value that each reduction starts from. Default: None.
+	Initial Scalar
 }
 
 // SegmentReduceOut reduces consecutive runs of elements, given by their lengths or offsets. It
@@ -862,6 +919,7 @@ func SegmentReduceOut(data *Tensor, reduce string, out *Tensor, options ...Segme
 	call.PutBoolOpt(c, o.Unsafe)
 	call.PutScalarOrNil(c, o.Initial)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -931,6 +989,7 @@ func SelectBackwardOut(gradOutput *Tensor, inputSizes []int, dim int, index int,
 	call.PutInt(c, dim)
 	call.PutInt(c, index)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -971,6 +1030,7 @@ func SelectCopyOut(self *Tensor, dim int, index int, out *Tensor) (*Tensor, erro
 	call.PutInt(c, dim)
 	call.PutInt(c, index)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1021,6 +1081,7 @@ func SelectScatterOut(self *Tensor, src *Tensor, dim int, index int, out *Tensor
 	call.PutInt(c, dim)
 	call.PutInt(c, index)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1066,6 +1127,7 @@ func (t *Tensor) Selu() *Tensor {
 func SeluInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x1f27c4ec4db6cdf4)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1110,6 +1172,7 @@ func SetOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xaf688c292e8f6039)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1157,6 +1220,7 @@ func SetStorageOut(self *Tensor, source *Storage, out *Tensor) (*Tensor, error) 
 	call.PutObject(c, self)
 	call.PutObject(c, source)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1173,7 +1237,8 @@ func (t *Tensor) SetStorageOut(source *Storage, out *Tensor) *Tensor {
 
 // SetStorageStridedOptions holds the arguments of [SetStorageStrided] that have a default.
 type SetStorageStridedOptions struct {
-	Stride []int // default: []
+	// Stride has each dimension's step through the storage. Default: [].
+	Stride []int
 }
 
 // SetStorageStrided points a tensor at other storage, sizes and strides.
@@ -1208,7 +1273,8 @@ func (t *Tensor) SetStorageStrided(source *Storage, storageOffset int, size []in
 
 // SetStorageStridedOutOptions holds the arguments of [SetStorageStridedOut] that have a default.
 type SetStorageStridedOutOptions struct {
-	Stride []int // default: []
+	// Stride has each dimension's step through the storage. Default: [].
+	Stride []int
 }
 
 // SetStorageStridedOut points a tensor at other storage, sizes and strides. It writes into given
@@ -1229,6 +1295,7 @@ func SetStorageStridedOut(self *Tensor, source *Storage, storageOffset int, size
 	call.PutInts(c, size)
 	call.PutIntsOrNil(c, o.Stride)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1276,6 +1343,7 @@ func SetTensorOut(self *Tensor, source *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, source)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1298,6 +1366,7 @@ func (t *Tensor) SetTensorOut(source *Tensor, out *Tensor) *Tensor {
 func SetInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x526112b39b4ccc53)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1321,6 +1390,7 @@ func SetStorageInPlace(self *Tensor, source *Storage) (*Tensor, error) {
 	c := call.Begin(0xf0095ac405803254)
 	call.PutObject(c, self)
 	call.PutObject(c, source)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1337,7 +1407,8 @@ func (t *Tensor) SetStorageInPlace(source *Storage) *Tensor {
 
 // SetStorageStridedInPlaceOptions holds the arguments of [SetStorageStridedInPlace] that have a default.
 type SetStorageStridedInPlaceOptions struct {
-	Stride []int // default: []
+	// Stride has each dimension's step through the storage. Default: [].
+	Stride []int
 }
 
 // SetStorageStridedInPlace points a tensor at other storage, sizes and strides. It works in place.
@@ -1356,6 +1427,7 @@ func SetStorageStridedInPlace(self *Tensor, source *Storage, storageOffset int, 
 	call.PutInt(c, storageOffset)
 	call.PutInts(c, size)
 	call.PutIntsOrNil(c, o.Stride)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1379,6 +1451,7 @@ func SetTensorInPlace(self *Tensor, source *Tensor) (*Tensor, error) {
 	c := call.Begin(0x82648b8d7142cf26)
 	call.PutObject(c, self)
 	call.PutObject(c, source)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1395,7 +1468,8 @@ func (t *Tensor) SetTensorInPlace(source *Tensor) *Tensor {
 
 // SetTensorStridedInPlaceOptions holds the arguments of [SetTensorStridedInPlace] that have a default.
 type SetTensorStridedInPlaceOptions struct {
-	Stride []int // default: []
+	// Stride has each dimension's step through the storage. Default: [].
+	Stride []int
 }
 
 // SetTensorStridedInPlace points a tensor at other storage, sizes and strides. It works in place.
@@ -1414,6 +1488,7 @@ func SetTensorStridedInPlace(self *Tensor, source *Tensor, storageOffset int, si
 	call.PutInt(c, storageOffset)
 	call.PutInts(c, size)
 	call.PutIntsOrNil(c, o.Stride)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1435,6 +1510,7 @@ func SetData(self *Tensor, newData *Tensor) error {
 	c := call.Begin(0x106046f95f5af5e7)
 	call.PutObject(c, self)
 	call.PutObject(c, newData)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1476,6 +1552,7 @@ func SgnOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x33c1d0459053c8b9)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1499,6 +1576,7 @@ func (t *Tensor) SgnOut(out *Tensor) *Tensor {
 func SgnInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xaee45470d177e8d3)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1545,6 +1623,7 @@ func SigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x22de3ef5ae4dade1)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1568,6 +1647,7 @@ func (t *Tensor) SigmoidOut(out *Tensor) *Tensor {
 func SigmoidInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x0eade1ac487cd14b)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1608,6 +1688,7 @@ func SigmoidBackwardOut(gradOutput *Tensor, output *Tensor, gradInput *Tensor) (
 	call.PutObject(c, gradOutput)
 	call.PutObject(c, output)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1649,6 +1730,7 @@ func SignOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xbe3daa66073ce034)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1671,6 +1753,7 @@ func (t *Tensor) SignOut(out *Tensor) *Tensor {
 func SignInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x6f3a1e3e91b03ff6)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1717,6 +1800,7 @@ func SignbitOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9211ecd5f83bedb5)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1761,6 +1845,7 @@ func SiluOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa8f78a9c90fb35d2)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1783,6 +1868,7 @@ func (t *Tensor) SiluOut(out *Tensor) *Tensor {
 func SiluInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x336327030909b150)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1823,6 +1909,7 @@ func SiluBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor) (*Tens
 	call.PutObject(c, gradOutput)
 	call.PutObject(c, self)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1864,6 +1951,7 @@ func SinOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x4e746ee13d93825f)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1886,6 +1974,7 @@ func (t *Tensor) SinOut(out *Tensor) *Tensor {
 func SinInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x18954ed323cdb9e5)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1930,6 +2019,7 @@ func SincOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x8470175f358d32a6)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1952,6 +2042,7 @@ func (t *Tensor) SincOut(out *Tensor) *Tensor {
 func SincInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xc052c983f77a12a4)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1996,6 +2087,7 @@ func SinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa6b5a160062651a5)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2018,6 +2110,7 @@ func (t *Tensor) SinhOut(out *Tensor) *Tensor {
 func SinhInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x835191387c186a4f)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2056,10 +2149,14 @@ func (t *Tensor) Size(dim int) int {
 
 // SliceOptions holds the arguments of [Slice] that have a default.
 type SliceOptions struct {
-	Dim   Opt[int] // default: 0
-	Start Opt[int] // default: None
-	End   Opt[int] // default: None
-	Step  Opt[int] // default: 1
+	// Dim is the dimension to work along. Default: 0.
+	Dim Opt[int]
+	// Start is the first index. Default: None.
+	Start Opt[int]
+	// End is the index to stop before. Default: None.
+	End Opt[int]
+	// Step is the distance from one value to the next. Default: 1.
+	Step Opt[int]
 }
 
 // Slice views a dimension from start, by step, stopping short of end.
@@ -2122,6 +2219,7 @@ func SliceBackwardOut(gradOutput *Tensor, inputSizes []int, dim int, start int, 
 	call.PutInt(c, end)
 	call.PutInt(c, step)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2135,10 +2233,14 @@ func (t *Tensor) SliceBackwardOut(inputSizes []int, dim int, start int, end int,
 
 // SliceCopyOptions holds the arguments of [SliceCopy] that have a default.
 type SliceCopyOptions struct {
-	Dim   Opt[int] // default: 0
-	Start Opt[int] // default: None
-	End   Opt[int] // default: None
-	Step  Opt[int] // default: 1
+	// Dim is the dimension to work along. Default: 0.
+	Dim Opt[int]
+	// Start is the first index. Default: None.
+	Start Opt[int]
+	// End is the index to stop before. Default: None.
+	End Opt[int]
+	// Step is the distance from one value to the next. Default: 1.
+	Step Opt[int]
 }
 
 // SliceCopy gives what slice does, but in new memory.
@@ -2169,10 +2271,14 @@ func (t *Tensor) SliceCopy(options ...SliceCopyOptions) *Tensor {
 
 // SliceCopyOutOptions holds the arguments of [SliceCopyOut] that have a default.
 type SliceCopyOutOptions struct {
-	Dim   Opt[int] // default: 0
-	Start Opt[int] // default: None
-	End   Opt[int] // default: None
-	Step  Opt[int] // default: 1
+	// Dim is the dimension to work along. Default: 0.
+	Dim Opt[int]
+	// Start is the first index. Default: None.
+	Start Opt[int]
+	// End is the index to stop before. Default: None.
+	End Opt[int]
+	// Step is the distance from one value to the next. Default: 1.
+	Step Opt[int]
 }
 
 // SliceCopyOut gives what slice does, but in new memory. It writes into given tensors.
@@ -2190,6 +2296,7 @@ func SliceCopyOut(self *Tensor, out *Tensor, options ...SliceCopyOutOptions) (*T
 	call.PutIntOpt(c, o.End)
 	call.PutIntOpt(c, o.Step)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2204,10 +2311,14 @@ func (t *Tensor) SliceCopyOut(out *Tensor, options ...SliceCopyOutOptions) *Tens
 
 // SliceInverseOptions holds the arguments of [SliceInverse] that have a default.
 type SliceInverseOptions struct {
-	Dim   Opt[int] // default: 0
-	Start Opt[int] // default: None
-	End   Opt[int] // default: None
-	Step  Opt[int] // default: 1
+	// Dim is the dimension to work along. Default: 0.
+	Dim Opt[int]
+	// Start is the first index. Default: None.
+	Start Opt[int]
+	// End is the index to stop before. Default: None.
+	End Opt[int]
+	// Step is the distance from one value to the next. Default: 1.
+	Step Opt[int]
 }
 
 // SliceInverse is the operator slice_inverse.
@@ -2238,10 +2349,14 @@ func (t *Tensor) SliceInverse(src *Tensor, options ...SliceInverseOptions) *Tens
 
 // SliceScatterOptions holds the arguments of [SliceScatter] that have a default.
 type SliceScatterOptions struct {
-	Dim   Opt[int] // default: 0
-	Start Opt[int] // default: None
-	End   Opt[int] // default: None
-	Step  Opt[int] // default: 1
+	// Dim is the dimension to work along. Default: 0.
+	Dim Opt[int]
+	// Start is the first index. Default: None.
+	Start Opt[int]
+	// End is the index to stop before. Default: None.
+	End Opt[int]
+	// Step is the distance from one value to the next. Default: 1.
+	Step Opt[int]
 }
 
 // SliceScatter copies self, with src written over a slice of a dimension.
@@ -2277,10 +2392,14 @@ func (t *Tensor) SliceScatter(src *Tensor, options ...SliceScatterOptions) *Tens
 
 // SliceScatterOutOptions holds the arguments of [SliceScatterOut] that have a default.
 type SliceScatterOutOptions struct {
-	Dim   Opt[int] // default: 0
-	Start Opt[int] // default: None
-	End   Opt[int] // default: None
-	Step  Opt[int] // default: 1
+	// Dim is the dimension to work along. Default: 0.
+	Dim Opt[int]
+	// Start is the first index. Default: None.
+	Start Opt[int]
+	// End is the index to stop before. Default: None.
+	End Opt[int]
+	// Step is the distance from one value to the next. Default: 1.
+	Step Opt[int]
 }
 
 // SliceScatterOut copies self, with src written over a slice of a dimension. It writes into given
@@ -2302,6 +2421,7 @@ func SliceScatterOut(self *Tensor, src *Tensor, out *Tensor, options ...SliceSca
 	call.PutIntOpt(c, o.End)
 	call.PutIntOpt(c, o.Step)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2349,6 +2469,7 @@ func SlogdetOut(self *Tensor, sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor
 	call.PutObject(c, self)
 	call.PutObject(c, sign)
 	call.PutObject(c, logabsdet)
+	c.NoteWrites()
 	c.Run()
 	return sign, logabsdet, c.End()
 }
@@ -2365,9 +2486,12 @@ func (t *Tensor) SlogdetOut(sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor) 
 
 // SlowConv3dOptions holds the arguments of [SlowConv3d] that have a default.
 type SlowConv3dOptions struct {
-	Bias    *Tensor // default: None
-	Stride  []int   // default: [1, 1, 1]
-	Padding []int   // default: [0, 0, 0]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1, 1, 1].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
 }
 
 // SlowConv3d is the operator slow_conv3d.
@@ -2399,9 +2523,12 @@ func (t *Tensor) SlowConv3d(weight *Tensor, kernelSize []int, options ...SlowCon
 
 // SlowConv3dOutOptions holds the arguments of [SlowConv3dOut] that have a default.
 type SlowConv3dOutOptions struct {
-	Bias    *Tensor // default: None
-	Stride  []int   // default: [1, 1, 1]
-	Padding []int   // default: [0, 0, 0]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1, 1, 1].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
 }
 
 // SlowConv3dOut is the operator slow_conv3d.out.
@@ -2420,6 +2547,7 @@ func SlowConv3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, 
 	call.PutIntsOrNil(c, o.Stride)
 	call.PutIntsOrNil(c, o.Padding)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2466,6 +2594,7 @@ func SlowConv3dForwardOut(self *Tensor, weight *Tensor, kernelSize []int, bias *
 	call.PutInts(c, stride)
 	call.PutInts(c, padding)
 	call.PutObject(c, output)
+	c.NoteWrites()
 	c.Run()
 	return output, c.End()
 }
@@ -2479,10 +2608,14 @@ func (t *Tensor) SlowConv3dForwardOut(weight *Tensor, kernelSize []int, bias *Te
 
 // SlowConvDilated2dOptions holds the arguments of [SlowConvDilated2d] that have a default.
 type SlowConvDilated2dOptions struct {
-	Bias     *Tensor // default: None
-	Stride   []int   // default: [1, 1]
-	Padding  []int   // default: [0, 0]
-	Dilation []int   // default: [1, 1]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1, 1].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
 }
 
 // SlowConvDilated2d is the operator slow_conv_dilated2d.
@@ -2515,10 +2648,14 @@ func (t *Tensor) SlowConvDilated2d(weight *Tensor, kernelSize []int, options ...
 
 // SlowConvDilated2dOutOptions holds the arguments of [SlowConvDilated2dOut] that have a default.
 type SlowConvDilated2dOutOptions struct {
-	Bias     *Tensor // default: None
-	Stride   []int   // default: [1, 1]
-	Padding  []int   // default: [0, 0]
-	Dilation []int   // default: [1, 1]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1, 1].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
 }
 
 // SlowConvDilated2dOut is the operator slow_conv_dilated2d.out.
@@ -2538,6 +2675,7 @@ func SlowConvDilated2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *T
 	call.PutIntsOrNil(c, o.Padding)
 	call.PutIntsOrNil(c, o.Dilation)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2552,10 +2690,14 @@ func (t *Tensor) SlowConvDilated2dOut(weight *Tensor, kernelSize []int, out *Ten
 
 // SlowConvDilated3dOptions holds the arguments of [SlowConvDilated3d] that have a default.
 type SlowConvDilated3dOptions struct {
-	Bias     *Tensor // default: None
-	Stride   []int   // default: [1, 1, 1]
-	Padding  []int   // default: [0, 0, 0]
-	Dilation []int   // default: [1, 1, 1]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1, 1, 1].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
 }
 
 // SlowConvDilated3d is the operator slow_conv_dilated3d.
@@ -2588,10 +2730,14 @@ func (t *Tensor) SlowConvDilated3d(weight *Tensor, kernelSize []int, options ...
 
 // SlowConvDilated3dOutOptions holds the arguments of [SlowConvDilated3dOut] that have a default.
 type SlowConvDilated3dOutOptions struct {
-	Bias     *Tensor // default: None
-	Stride   []int   // default: [1, 1, 1]
-	Padding  []int   // default: [0, 0, 0]
-	Dilation []int   // default: [1, 1, 1]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1, 1, 1].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0, 0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
 }
 
 // SlowConvDilated3dOut is the operator slow_conv_dilated3d.out.
@@ -2611,6 +2757,7 @@ func SlowConvDilated3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *T
 	call.PutIntsOrNil(c, o.Padding)
 	call.PutIntsOrNil(c, o.Dilation)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2625,11 +2772,16 @@ func (t *Tensor) SlowConvDilated3dOut(weight *Tensor, kernelSize []int, out *Ten
 
 // SlowConvTranspose2dOptions holds the arguments of [SlowConvTranspose2d] that have a default.
 type SlowConvTranspose2dOptions struct {
-	Bias          *Tensor // default: None
-	Stride        []int   // default: [1, 1]
-	Padding       []int   // default: [0, 0]
-	OutputPadding []int   // default: [0, 0]
-	Dilation      []int   // default: [1, 1]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is the factor by which the input is spread out. Default: [1, 1].
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0, 0].
+	Padding []int
+	// OutputPadding lengthens one side of the result. Default: [0, 0].
+	OutputPadding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
 }
 
 // SlowConvTranspose2d is the operator slow_conv_transpose2d.
@@ -2663,11 +2815,16 @@ func (t *Tensor) SlowConvTranspose2d(weight *Tensor, kernelSize []int, options .
 
 // SlowConvTranspose2dOutOptions holds the arguments of [SlowConvTranspose2dOut] that have a default.
 type SlowConvTranspose2dOutOptions struct {
-	Bias          *Tensor // default: None
-	Stride        []int   // default: [1, 1]
-	Padding       []int   // default: [0, 0]
-	OutputPadding []int   // default: [0, 0]
-	Dilation      []int   // default: [1, 1]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is the factor by which the input is spread out. Default: [1, 1].
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0, 0].
+	Padding []int
+	// OutputPadding lengthens one side of the result. Default: [0, 0].
+	OutputPadding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1].
+	Dilation []int
 }
 
 // SlowConvTranspose2dOut is the operator slow_conv_transpose2d.out.
@@ -2688,6 +2845,7 @@ func SlowConvTranspose2dOut(self *Tensor, weight *Tensor, kernelSize []int, out 
 	call.PutIntsOrNil(c, o.OutputPadding)
 	call.PutIntsOrNil(c, o.Dilation)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2702,11 +2860,16 @@ func (t *Tensor) SlowConvTranspose2dOut(weight *Tensor, kernelSize []int, out *T
 
 // SlowConvTranspose3dOptions holds the arguments of [SlowConvTranspose3d] that have a default.
 type SlowConvTranspose3dOptions struct {
-	Bias          *Tensor // default: None
-	Stride        []int   // default: [1, 1, 1]
-	Padding       []int   // default: [0, 0, 0]
-	OutputPadding []int   // default: [0, 0, 0]
-	Dilation      []int   // default: [1, 1, 1]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is the factor by which the input is spread out. Default: [1, 1, 1].
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0, 0, 0].
+	Padding []int
+	// OutputPadding lengthens one side of the result. Default: [0, 0, 0].
+	OutputPadding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
 }
 
 // SlowConvTranspose3d is the operator slow_conv_transpose3d.
@@ -2740,11 +2903,16 @@ func (t *Tensor) SlowConvTranspose3d(weight *Tensor, kernelSize []int, options .
 
 // SlowConvTranspose3dOutOptions holds the arguments of [SlowConvTranspose3dOut] that have a default.
 type SlowConvTranspose3dOutOptions struct {
-	Bias          *Tensor // default: None
-	Stride        []int   // default: [1, 1, 1]
-	Padding       []int   // default: [0, 0, 0]
-	OutputPadding []int   // default: [0, 0, 0]
-	Dilation      []int   // default: [1, 1, 1]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is the factor by which the input is spread out. Default: [1, 1, 1].
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0, 0, 0].
+	Padding []int
+	// OutputPadding lengthens one side of the result. Default: [0, 0, 0].
+	OutputPadding []int
+	// Dilation is the distance between a window's elements. Default: [1, 1, 1].
+	Dilation []int
 }
 
 // SlowConvTranspose3dOut is the operator slow_conv_transpose3d.out.
@@ -2765,6 +2933,7 @@ func SlowConvTranspose3dOut(self *Tensor, weight *Tensor, kernelSize []int, out 
 	call.PutIntsOrNil(c, o.OutputPadding)
 	call.PutIntsOrNil(c, o.Dilation)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2802,8 +2971,10 @@ func (t *Tensor) Smm(mat2 *Tensor) *Tensor {
 
 // SmoothL1LossOptions holds the arguments of [SmoothL1Loss] that have a default.
 type SmoothL1LossOptions struct {
-	Reduction Opt[Reduction] // default: mean
-	Beta      Opt[float64]   // default: 1.0
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// Beta is the error at which the loss turns linear. Default: 1.0.
+	Beta Opt[float64]
 }
 
 // SmoothL1Loss penalises errors quadratically up to beta, and with slope one beyond.
@@ -2837,8 +3008,10 @@ func (t *Tensor) SmoothL1Loss(target *Tensor, options ...SmoothL1LossOptions) *T
 
 // SmoothL1LossOutOptions holds the arguments of [SmoothL1LossOut] that have a default.
 type SmoothL1LossOutOptions struct {
-	Reduction Opt[Reduction] // default: mean
-	Beta      Opt[float64]   // default: 1.0
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
+	// Beta is the error at which the loss turns linear. Default: 1.0.
+	Beta Opt[float64]
 }
 
 // SmoothL1LossOut penalises errors quadratically up to beta, and with slope one beyond. It writes
@@ -2858,6 +3031,7 @@ func SmoothL1LossOut(self *Tensor, target *Tensor, out *Tensor, options ...Smoot
 	call.PutIntOpt(c, o.Reduction)
 	call.PutFloatOpt(c, o.Beta)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2905,6 +3079,7 @@ func SmoothL1LossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, r
 	call.PutInt(c, reduction)
 	call.PutFloat(c, beta)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -2918,7 +3093,8 @@ func (t *Tensor) SmoothL1LossBackwardOut(gradOutput *Tensor, target *Tensor, red
 
 // SoftMarginLossOptions holds the arguments of [SoftMarginLoss] that have a default.
 type SoftMarginLossOptions struct {
-	Reduction Opt[Reduction] // default: mean
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // SoftMarginLoss scores predictions against labels of 1 and -1 by their logistic loss.
@@ -2951,7 +3127,8 @@ func (t *Tensor) SoftMarginLoss(target *Tensor, options ...SoftMarginLossOptions
 
 // SoftMarginLossOutOptions holds the arguments of [SoftMarginLossOut] that have a default.
 type SoftMarginLossOutOptions struct {
-	Reduction Opt[Reduction] // default: mean
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // SoftMarginLossOut scores predictions against labels of 1 and -1 by their logistic loss. It
@@ -2970,6 +3147,7 @@ func SoftMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...Sof
 	call.PutObject(c, target)
 	call.PutIntOpt(c, o.Reduction)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3015,6 +3193,7 @@ func SoftMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor,
 	call.PutObject(c, target)
 	call.PutInt(c, reduction)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -3028,7 +3207,8 @@ func (t *Tensor) SoftMarginLossBackwardOut(gradOutput *Tensor, target *Tensor, r
 
 // SoftmaxOptions holds the arguments of [Softmax] that have a default.
 type SoftmaxOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // Softmax turns scores into probabilities that sum to one along a dimension.
@@ -3061,7 +3241,8 @@ func (t *Tensor) Softmax(dim int, options ...SoftmaxOptions) *Tensor {
 
 // SoftmaxOutOptions holds the arguments of [SoftmaxOut] that have a default.
 type SoftmaxOutOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // SoftmaxOut turns scores into probabilities that sum to one along a dimension. It writes into
@@ -3080,6 +3261,7 @@ func SoftmaxOut(self *Tensor, dim int, out *Tensor, options ...SoftmaxOutOptions
 	call.PutInt(c, dim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3096,8 +3278,10 @@ func (t *Tensor) SoftmaxOut(dim int, out *Tensor, options ...SoftmaxOutOptions) 
 
 // SoftplusOptions holds the arguments of [Softplus] that have a default.
 type SoftplusOptions struct {
-	Beta      Scalar // default: 1
-	Threshold Scalar // default: 20
+	// Beta sharpens the bend as it grows. Default: 1.
+	Beta Scalar
+	// Threshold is the scaled input above which the curve is a line. Default: 20.
+	Threshold Scalar
 }
 
 // Softplus maps each x to log1p(exp(beta x)) / beta, a smooth form of relu.
@@ -3130,8 +3314,10 @@ func (t *Tensor) Softplus(options ...SoftplusOptions) *Tensor {
 
 // SoftplusOutOptions holds the arguments of [SoftplusOut] that have a default.
 type SoftplusOutOptions struct {
-	Beta      Scalar // default: 1
-	Threshold Scalar // default: 20
+	// Beta sharpens the bend as it grows. Default: 1.
+	Beta Scalar
+	// Threshold is the scaled input above which the curve is a line. Default: 20.
+	Threshold Scalar
 }
 
 // SoftplusOut maps each x to log1p(exp(beta x)) / beta, a smooth form of relu. It writes into
@@ -3150,6 +3336,7 @@ func SoftplusOut(self *Tensor, out *Tensor, options ...SoftplusOutOptions) (*Ten
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Threshold)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3194,6 +3381,7 @@ func SoftplusBackwardOut(gradOutput *Tensor, self *Tensor, beta Scalar, threshol
 	call.PutScalar(c, beta)
 	call.PutScalar(c, threshold)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -3207,7 +3395,8 @@ func (t *Tensor) SoftplusBackwardOut(gradOutput *Tensor, beta Scalar, threshold 
 
 // SoftshrinkOptions holds the arguments of [Softshrink] that have a default.
 type SoftshrinkOptions struct {
-	Lambd Scalar // default: 0.5
+	// Lambd is the size up to which an element becomes zero. Default: 0.5.
+	Lambd Scalar
 }
 
 // Softshrink moves each element toward zero by lambd, stopping at zero.
@@ -3239,7 +3428,8 @@ func (t *Tensor) Softshrink(options ...SoftshrinkOptions) *Tensor {
 
 // SoftshrinkOutOptions holds the arguments of [SoftshrinkOut] that have a default.
 type SoftshrinkOutOptions struct {
-	Lambd Scalar // default: 0.5
+	// Lambd is the size up to which an element becomes zero. Default: 0.5.
+	Lambd Scalar
 }
 
 // SoftshrinkOut moves each element toward zero by lambd, stopping at zero. It writes into given
@@ -3257,6 +3447,7 @@ func SoftshrinkOut(self *Tensor, out *Tensor, options ...SoftshrinkOutOptions) (
 	call.PutObject(c, self)
 	call.PutScalarOrNil(c, o.Lambd)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -3299,6 +3490,7 @@ func SoftshrinkBackwardOut(gradOutput *Tensor, self *Tensor, lambd Scalar, gradI
 	call.PutObject(c, self)
 	call.PutScalar(c, lambd)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -3312,8 +3504,10 @@ func (t *Tensor) SoftshrinkBackwardOut(gradOutput *Tensor, lambd Scalar, gradInp
 
 // SortOptions holds the arguments of [Sort] that have a default.
 type SortOptions struct {
-	Dim        Opt[int]  // default: -1
-	Descending Opt[bool] // default: false
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Descending puts the largest first. Default: false.
+	Descending Opt[bool]
 }
 
 // Sort orders the elements along a dimension, and also gives where each came from.
@@ -3346,8 +3540,10 @@ func (t *Tensor) Sort(options ...SortOptions) (values *Tensor, indices *Tensor) 
 
 // SortStableOptions holds the arguments of [SortStable] that have a default.
 type SortStableOptions struct {
-	Dim        Opt[int]  // default: -1
-	Descending Opt[bool] // default: false
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Descending puts the largest first. Default: false.
+	Descending Opt[bool]
 }
 
 // SortStable orders the elements along a dimension, and also gives where each came from.
@@ -3381,8 +3577,10 @@ func (t *Tensor) SortStable(stable Opt[bool], options ...SortStableOptions) (val
 
 // SortOutOptions holds the arguments of [SortOut] that have a default.
 type SortOutOptions struct {
-	Dim        Opt[int]  // default: -1
-	Descending Opt[bool] // default: false
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Descending puts the largest first. Default: false.
+	Descending Opt[bool]
 }
 
 // SortOut orders the elements along a dimension, and also gives where each came from. It writes
@@ -3402,6 +3600,7 @@ func SortOut(self *Tensor, values *Tensor, indices *Tensor, options ...SortOutOp
 	call.PutBoolOpt(c, o.Descending)
 	call.PutObject(c, values)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return values, indices, c.End()
 }
@@ -3419,8 +3618,10 @@ func (t *Tensor) SortOut(values *Tensor, indices *Tensor, options ...SortOutOpti
 
 // SortStableOutOptions holds the arguments of [SortStableOut] that have a default.
 type SortStableOutOptions struct {
-	Dim        Opt[int]  // default: -1
-	Descending Opt[bool] // default: false
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Descending puts the largest first. Default: false.
+	Descending Opt[bool]
 }
 
 // SortStableOut orders the elements along a dimension, and also gives where each came from. It
@@ -3441,6 +3642,7 @@ func SortStableOut(self *Tensor, stable Opt[bool], values *Tensor, indices *Tens
 	call.PutBoolOpt(c, o.Descending)
 	call.PutObject(c, values)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return values, indices, c.End()
 }
@@ -3458,10 +3660,14 @@ func (t *Tensor) SortStableOut(stable Opt[bool], values *Tensor, indices *Tensor
 
 // SparseBscTensorUnsizedOptions holds the arguments of [SparseBscTensorUnsized] that have a default.
 type SparseBscTensorUnsizedOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: false
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: false.
+	PinMemory Opt[bool]
 }
 
 // SparseBscTensorUnsized builds a sparse tensor of dense blocks, compressed by column.
@@ -3498,10 +3704,14 @@ func (t *Tensor) SparseBscTensorUnsized(rowIndices *Tensor, values *Tensor, opti
 
 // SparseBscTensorOptions holds the arguments of [SparseBscTensor] that have a default.
 type SparseBscTensorOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: false
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: false.
+	PinMemory Opt[bool]
 }
 
 // SparseBscTensor builds a sparse tensor of dense blocks, compressed by column.
@@ -3539,10 +3749,14 @@ func (t *Tensor) SparseBscTensor(rowIndices *Tensor, values *Tensor, size []int,
 
 // SparseBsrTensorUnsizedOptions holds the arguments of [SparseBsrTensorUnsized] that have a default.
 type SparseBsrTensorUnsizedOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: false
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: false.
+	PinMemory Opt[bool]
 }
 
 // SparseBsrTensorUnsized builds a sparse tensor of dense blocks, compressed by row.
@@ -3579,10 +3793,14 @@ func (t *Tensor) SparseBsrTensorUnsized(colIndices *Tensor, values *Tensor, opti
 
 // SparseBsrTensorOptions holds the arguments of [SparseBsrTensor] that have a default.
 type SparseBsrTensorOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: false
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: false.
+	PinMemory Opt[bool]
 }
 
 // SparseBsrTensor builds a sparse tensor of dense blocks, compressed by row.
@@ -3620,10 +3838,14 @@ func (t *Tensor) SparseBsrTensor(colIndices *Tensor, values *Tensor, size []int,
 
 // SparseCompressedTensorUnsizedOptions holds the arguments of [SparseCompressedTensorUnsized] that have a default.
 type SparseCompressedTensorUnsizedOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: false
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: false.
+	PinMemory Opt[bool]
 }
 
 // SparseCompressedTensorUnsized builds a sparse tensor in whichever compressed layout is given.
@@ -3660,10 +3882,14 @@ func (t *Tensor) SparseCompressedTensorUnsized(plainIndices *Tensor, values *Ten
 
 // SparseCompressedTensorOptions holds the arguments of [SparseCompressedTensor] that have a default.
 type SparseCompressedTensorOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: false
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: false.
+	PinMemory Opt[bool]
 }
 
 // SparseCompressedTensor builds a sparse tensor in whichever compressed layout is given.
@@ -3701,11 +3927,16 @@ func (t *Tensor) SparseCompressedTensor(plainIndices *Tensor, values *Tensor, si
 
 // SparseCooTensorUnsizedOptions holds the arguments of [SparseCooTensorUnsized] that have a default.
 type SparseCooTensorUnsizedOptions struct {
-	Dtype       Opt[ScalarType] // default: None
-	Layout      Opt[Layout]     // default: None
-	Device      Opt[Device]     // default: None
-	PinMemory   Opt[bool]       // default: None
-	IsCoalesced Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// IsCoalesced promises that the indices are sorted and distinct. Default: None.
+	IsCoalesced Opt[bool]
 }
 
 // SparseCooTensorUnsized builds a sparse tensor from coordinates and their values.
@@ -3742,11 +3973,16 @@ func (t *Tensor) SparseCooTensorUnsized(values *Tensor, options ...SparseCooTens
 
 // SparseCooTensorOptions holds the arguments of [SparseCooTensor] that have a default.
 type SparseCooTensorOptions struct {
-	Dtype       Opt[ScalarType] // default: None
-	Layout      Opt[Layout]     // default: None
-	Device      Opt[Device]     // default: None
-	PinMemory   Opt[bool]       // default: None
-	IsCoalesced Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// IsCoalesced promises that the indices are sorted and distinct. Default: None.
+	IsCoalesced Opt[bool]
 }
 
 // SparseCooTensor builds a sparse tensor from coordinates and their values.
@@ -3784,10 +4020,14 @@ func (t *Tensor) SparseCooTensor(values *Tensor, size []int, options ...SparseCo
 
 // SparseCooTensorEmptyOptions holds the arguments of [SparseCooTensorEmpty] that have a default.
 type SparseCooTensorEmptyOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: false
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: false.
+	PinMemory Opt[bool]
 }
 
 // SparseCooTensorEmpty builds a sparse tensor from coordinates and their values.
@@ -3810,6 +4050,16 @@ func SparseCooTensorEmpty(size []int, options ...SparseCooTensorEmptyOptions) (*
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// SparseCooTensorEmptyOf builds a sparse tensor from coordinates and their values. It is
+// [SparseCooTensorEmpty] with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html
+func SparseCooTensorEmptyOf(size ...int) *Tensor {
+	r1, err := SparseCooTensorEmpty(size)
+	check(err)
+	return r1
+}
+
 // SparseCooTensorEmptyOut builds a sparse tensor from coordinates and their values. It writes into
 // given tensors.
 //
@@ -3820,16 +4070,21 @@ func SparseCooTensorEmptyOut(size []int, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xefe4e81368c0feb3)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // SparseCscTensorUnsizedOptions holds the arguments of [SparseCscTensorUnsized] that have a default.
 type SparseCscTensorUnsizedOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: false
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: false.
+	PinMemory Opt[bool]
 }
 
 // SparseCscTensorUnsized builds a sparse tensor that is compressed by column.
@@ -3866,10 +4121,14 @@ func (t *Tensor) SparseCscTensorUnsized(rowIndices *Tensor, values *Tensor, opti
 
 // SparseCscTensorOptions holds the arguments of [SparseCscTensor] that have a default.
 type SparseCscTensorOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: false
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: false.
+	PinMemory Opt[bool]
 }
 
 // SparseCscTensor builds a sparse tensor that is compressed by column.
@@ -3907,10 +4166,14 @@ func (t *Tensor) SparseCscTensor(rowIndices *Tensor, values *Tensor, size []int,
 
 // SparseCsrTensorUnsizedOptions holds the arguments of [SparseCsrTensorUnsized] that have a default.
 type SparseCsrTensorUnsizedOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: false
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: false.
+	PinMemory Opt[bool]
 }
 
 // SparseCsrTensorUnsized builds a sparse tensor that is compressed by row.
@@ -3947,10 +4210,14 @@ func (t *Tensor) SparseCsrTensorUnsized(colIndices *Tensor, values *Tensor, opti
 
 // SparseCsrTensorOptions holds the arguments of [SparseCsrTensor] that have a default.
 type SparseCsrTensorOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: false
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: false.
+	PinMemory Opt[bool]
 }
 
 // SparseCsrTensor builds a sparse tensor that is compressed by row.
@@ -4042,6 +4309,7 @@ func SparseMaskOut(self *Tensor, mask *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, mask)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4094,6 +4362,7 @@ func SparseResizeOut(self *Tensor, size []int, sparseDim int, denseDim int, out 
 	call.PutInt(c, sparseDim)
 	call.PutInt(c, denseDim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4119,6 +4388,7 @@ func SparseResizeInPlace(self *Tensor, size []int, sparseDim int, denseDim int) 
 	call.PutInts(c, size)
 	call.PutInt(c, sparseDim)
 	call.PutInt(c, denseDim)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4171,6 +4441,7 @@ func SparseResizeAndClearOut(self *Tensor, size []int, sparseDim int, denseDim i
 	call.PutInt(c, sparseDim)
 	call.PutInt(c, denseDim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4197,6 +4468,7 @@ func SparseResizeAndClearInPlace(self *Tensor, size []int, sparseDim int, denseD
 	call.PutInts(c, size)
 	call.PutInt(c, sparseDim)
 	call.PutInt(c, denseDim)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -4213,8 +4485,10 @@ func (t *Tensor) SparseResizeAndClearInPlace(size []int, sparseDim int, denseDim
 
 // SparseSampledAddmmOptions holds the arguments of [SparseSampledAddmm] that have a default.
 type SparseSampledAddmmOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // SparseSampledAddmm does addmm only at the places where the sparse self has entries.
@@ -4249,8 +4523,10 @@ func (t *Tensor) SparseSampledAddmm(mat1 *Tensor, mat2 *Tensor, options ...Spars
 
 // SparseSampledAddmmOutOptions holds the arguments of [SparseSampledAddmmOut] that have a default.
 type SparseSampledAddmmOutOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // SparseSampledAddmmOut does addmm only at the places where the sparse self has entries. It writes
@@ -4271,6 +4547,7 @@ func SparseSampledAddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4317,6 +4594,7 @@ func SpecialAiryAiOut(x *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xb0e855b67b8fe143)
 	call.PutObject(c, x)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4362,6 +4640,7 @@ func SpecialBesselJ0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x060c96880f45ea56)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4407,6 +4686,7 @@ func SpecialBesselJ1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x3ed652e266e7e5bf)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4452,6 +4732,7 @@ func SpecialBesselY0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xc92841141861e633)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4497,6 +4778,7 @@ func SpecialBesselY1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x46a51d9efd17a82a)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4568,6 +4850,7 @@ func SpecialChebyshevPolynomialTNScalarOut(x *Tensor, n Scalar, out *Tensor) (*T
 	call.PutObject(c, x)
 	call.PutScalar(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4594,6 +4877,7 @@ func SpecialChebyshevPolynomialTOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor,
 	call.PutObject(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4632,6 +4916,7 @@ func SpecialChebyshevPolynomialTXScalarOut(x Scalar, n *Tensor, out *Tensor) (*T
 	call.PutScalar(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4693,6 +4978,7 @@ func SpecialChebyshevPolynomialUNScalarOut(x *Tensor, n Scalar, out *Tensor) (*T
 	call.PutObject(c, x)
 	call.PutScalar(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4719,6 +5005,7 @@ func SpecialChebyshevPolynomialUOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor,
 	call.PutObject(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4757,6 +5044,7 @@ func SpecialChebyshevPolynomialUXScalarOut(x Scalar, n *Tensor, out *Tensor) (*T
 	call.PutScalar(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4818,6 +5106,7 @@ func SpecialChebyshevPolynomialVNScalarOut(x *Tensor, n Scalar, out *Tensor) (*T
 	call.PutObject(c, x)
 	call.PutScalar(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4844,6 +5133,7 @@ func SpecialChebyshevPolynomialVOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor,
 	call.PutObject(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4882,6 +5172,7 @@ func SpecialChebyshevPolynomialVXScalarOut(x Scalar, n *Tensor, out *Tensor) (*T
 	call.PutScalar(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4943,6 +5234,7 @@ func SpecialChebyshevPolynomialWNScalarOut(x *Tensor, n Scalar, out *Tensor) (*T
 	call.PutObject(c, x)
 	call.PutScalar(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -4969,6 +5261,7 @@ func SpecialChebyshevPolynomialWOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor,
 	call.PutObject(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5007,6 +5300,7 @@ func SpecialChebyshevPolynomialWXScalarOut(x Scalar, n *Tensor, out *Tensor) (*T
 	call.PutScalar(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5043,6 +5337,7 @@ func SpecialDigammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x932a813ea8719035)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5089,6 +5384,7 @@ func SpecialEntrOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xfba9467b2bba5d30)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5134,6 +5430,7 @@ func SpecialErfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa6bafd280d9a6928)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5180,6 +5477,7 @@ func SpecialErfcOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x83c9948d9c5ed1b3)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5226,6 +5524,7 @@ func SpecialErfcxOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x7b8a130cf640b011)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5271,6 +5570,7 @@ func SpecialErfinvOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x78f26982ed522489)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5315,6 +5615,7 @@ func SpecialExp2Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9ea6ceb454173a32)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5361,6 +5662,7 @@ func SpecialExpitOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x0e0cf909e6bd0dbf)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5407,6 +5709,7 @@ func SpecialExpm1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xc4f6b22c703c9dee)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5455,6 +5758,7 @@ func SpecialGammaincOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, erro
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5503,6 +5807,7 @@ func SpecialGammainccOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5549,6 +5854,7 @@ func SpecialGammalnOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x19c1179b07bdcfac)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5620,6 +5926,7 @@ func SpecialHermitePolynomialHNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Ten
 	call.PutObject(c, x)
 	call.PutScalar(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5646,6 +5953,7 @@ func SpecialHermitePolynomialHOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, e
 	call.PutObject(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5684,6 +5992,7 @@ func SpecialHermitePolynomialHXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Ten
 	call.PutScalar(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5746,6 +6055,7 @@ func SpecialHermitePolynomialHeNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Te
 	call.PutObject(c, x)
 	call.PutScalar(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5772,6 +6082,7 @@ func SpecialHermitePolynomialHeOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, 
 	call.PutObject(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5811,6 +6122,7 @@ func SpecialHermitePolynomialHeXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Te
 	call.PutScalar(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5847,6 +6159,7 @@ func SpecialI0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xd82ce71c1f52bfb4)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5893,6 +6206,7 @@ func SpecialI0eOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x83a27494dab063e9)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5939,6 +6253,7 @@ func SpecialI1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa0cee83dd73891bd)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -5985,6 +6300,7 @@ func SpecialI1eOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xba99c393f0849692)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6056,6 +6372,7 @@ func SpecialLaguerrePolynomialLNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Te
 	call.PutObject(c, x)
 	call.PutScalar(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6081,6 +6398,7 @@ func SpecialLaguerrePolynomialLOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, 
 	call.PutObject(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6119,6 +6437,7 @@ func SpecialLaguerrePolynomialLXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Te
 	call.PutScalar(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6180,6 +6499,7 @@ func SpecialLegendrePolynomialPNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Te
 	call.PutObject(c, x)
 	call.PutScalar(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6205,6 +6525,7 @@ func SpecialLegendrePolynomialPOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, 
 	call.PutObject(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6243,6 +6564,7 @@ func SpecialLegendrePolynomialPXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Te
 	call.PutScalar(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6279,6 +6601,7 @@ func SpecialLog1pOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf6baede792f8f688)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6325,6 +6648,7 @@ func SpecialLogNdtrOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x3188552edd263af6)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6341,7 +6665,8 @@ func (t *Tensor) SpecialLogNdtrOut(out *Tensor) *Tensor {
 
 // SpecialLogSoftmaxOptions holds the arguments of [SpecialLogSoftmax] that have a default.
 type SpecialLogSoftmaxOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // SpecialLogSoftmax turns scores into log-probabilities along a dimension, in a stable way.
@@ -6374,7 +6699,8 @@ func (t *Tensor) SpecialLogSoftmax(dim int, options ...SpecialLogSoftmaxOptions)
 
 // SpecialLogitOptions holds the arguments of [SpecialLogit] that have a default.
 type SpecialLogitOptions struct {
-	Eps Opt[float64] // default: None
+	// Eps keeps the input this far from 0 and 1. Default: None.
+	Eps Opt[float64]
 }
 
 // SpecialLogit turns probabilities into log-odds, which undoes sigmoid.
@@ -6406,7 +6732,8 @@ func (t *Tensor) SpecialLogit(options ...SpecialLogitOptions) *Tensor {
 
 // SpecialLogitOutOptions holds the arguments of [SpecialLogitOut] that have a default.
 type SpecialLogitOutOptions struct {
-	Eps Opt[float64] // default: None
+	// Eps keeps the input this far from 0 and 1. Default: None.
+	Eps Opt[float64]
 }
 
 // SpecialLogitOut turns probabilities into log-odds, which undoes sigmoid. It writes into given
@@ -6424,6 +6751,7 @@ func SpecialLogitOut(self *Tensor, out *Tensor, options ...SpecialLogitOutOption
 	call.PutObject(c, self)
 	call.PutFloatOpt(c, o.Eps)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6440,7 +6768,8 @@ func (t *Tensor) SpecialLogitOut(out *Tensor, options ...SpecialLogitOutOptions)
 
 // SpecialLogsumexpOptions holds the arguments of [SpecialLogsumexp] that have a default.
 type SpecialLogsumexpOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // SpecialLogsumexp sums numbers that are held as logarithms along dimensions, without overflow.
@@ -6473,7 +6802,8 @@ func (t *Tensor) SpecialLogsumexp(dim []int, options ...SpecialLogsumexpOptions)
 
 // SpecialLogsumexpOutOptions holds the arguments of [SpecialLogsumexpOut] that have a default.
 type SpecialLogsumexpOutOptions struct {
-	Keepdim Opt[bool] // default: false
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // SpecialLogsumexpOut sums numbers that are held as logarithms along dimensions, without overflow.
@@ -6492,6 +6822,7 @@ func SpecialLogsumexpOut(self *Tensor, dim []int, out *Tensor, options ...Specia
 	call.PutInts(c, dim)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6539,6 +6870,7 @@ func SpecialModifiedBesselI0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xde9f0820f316accd)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6585,6 +6917,7 @@ func SpecialModifiedBesselI1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x54b651a9455d5c04)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6631,6 +6964,7 @@ func SpecialModifiedBesselK0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf3d62d8752fa1967)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6677,6 +7011,7 @@ func SpecialModifiedBesselK1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xfaf35855909185fe)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6725,6 +7060,7 @@ func SpecialMultigammalnOut(self *Tensor, p int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInt(c, p)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6771,6 +7107,7 @@ func SpecialNdtrOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x3772d6b95acbfac3)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6817,6 +7154,7 @@ func SpecialNdtriOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x5dbcd93d5949c4f8)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6865,6 +7203,7 @@ func SpecialPolygammaOut(n int, self *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutInt(c, n)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6911,6 +7250,7 @@ func SpecialPsiOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x89c375aa02524fa5)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -6927,7 +7267,8 @@ func (t *Tensor) SpecialPsiOut(out *Tensor) *Tensor {
 
 // SpecialRoundOptions holds the arguments of [SpecialRound] that have a default.
 type SpecialRoundOptions struct {
-	Decimals Opt[int] // default: 0
+	// Decimals is how many digits stay after the point. Default: 0.
+	Decimals Opt[int]
 }
 
 // SpecialRound rounds each element to the nearest, with ties going to even.
@@ -6959,7 +7300,8 @@ func (t *Tensor) SpecialRound(options ...SpecialRoundOptions) *Tensor {
 
 // SpecialRoundOutOptions holds the arguments of [SpecialRoundOut] that have a default.
 type SpecialRoundOutOptions struct {
-	Decimals Opt[int] // default: 0
+	// Decimals is how many digits stay after the point. Default: 0.
+	Decimals Opt[int]
 }
 
 // SpecialRoundOut rounds each element to the nearest, with ties going to even. It writes into
@@ -6977,6 +7319,7 @@ func SpecialRoundOut(self *Tensor, out *Tensor, options ...SpecialRoundOutOption
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Decimals)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7023,6 +7366,7 @@ func SpecialScaledModifiedBesselK0Out(x *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xdc70412a926fe6b2)
 	call.PutObject(c, x)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7070,6 +7414,7 @@ func SpecialScaledModifiedBesselK1Out(x *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xab9b880caffadf4d)
 	call.PutObject(c, x)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7143,6 +7488,7 @@ func SpecialShiftedChebyshevPolynomialTNScalarOut(x *Tensor, n Scalar, out *Tens
 	call.PutObject(c, x)
 	call.PutScalar(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7169,6 +7515,7 @@ func SpecialShiftedChebyshevPolynomialTOut(x *Tensor, n *Tensor, out *Tensor) (*
 	call.PutObject(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7209,6 +7556,7 @@ func SpecialShiftedChebyshevPolynomialTXScalarOut(x Scalar, n *Tensor, out *Tens
 	call.PutScalar(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7271,6 +7619,7 @@ func SpecialShiftedChebyshevPolynomialUNScalarOut(x *Tensor, n Scalar, out *Tens
 	call.PutObject(c, x)
 	call.PutScalar(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7297,6 +7646,7 @@ func SpecialShiftedChebyshevPolynomialUOut(x *Tensor, n *Tensor, out *Tensor) (*
 	call.PutObject(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7337,6 +7687,7 @@ func SpecialShiftedChebyshevPolynomialUXScalarOut(x Scalar, n *Tensor, out *Tens
 	call.PutScalar(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7399,6 +7750,7 @@ func SpecialShiftedChebyshevPolynomialVNScalarOut(x *Tensor, n Scalar, out *Tens
 	call.PutObject(c, x)
 	call.PutScalar(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7425,6 +7777,7 @@ func SpecialShiftedChebyshevPolynomialVOut(x *Tensor, n *Tensor, out *Tensor) (*
 	call.PutObject(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7465,6 +7818,7 @@ func SpecialShiftedChebyshevPolynomialVXScalarOut(x Scalar, n *Tensor, out *Tens
 	call.PutScalar(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7527,6 +7881,7 @@ func SpecialShiftedChebyshevPolynomialWNScalarOut(x *Tensor, n Scalar, out *Tens
 	call.PutObject(c, x)
 	call.PutScalar(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7553,6 +7908,7 @@ func SpecialShiftedChebyshevPolynomialWOut(x *Tensor, n *Tensor, out *Tensor) (*
 	call.PutObject(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7593,6 +7949,7 @@ func SpecialShiftedChebyshevPolynomialWXScalarOut(x Scalar, n *Tensor, out *Tens
 	call.PutScalar(c, x)
 	call.PutObject(c, n)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7628,6 +7985,7 @@ func SpecialSincOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xe388315c2556cabe)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7644,7 +8002,8 @@ func (t *Tensor) SpecialSincOut(out *Tensor) *Tensor {
 
 // SpecialSoftmaxOptions holds the arguments of [SpecialSoftmax] that have a default.
 type SpecialSoftmaxOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // SpecialSoftmax turns scores into probabilities that sum to one along a dimension.
@@ -7706,6 +8065,7 @@ func SpecialSphericalBesselJ0Out(x *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xaa6edbfe51f6523c)
 	call.PutObject(c, x)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7779,6 +8139,7 @@ func SpecialXlog1pyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, 
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7805,6 +8166,7 @@ func SpecialXlog1pyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7844,6 +8206,7 @@ func SpecialXlog1pyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tens
 	call.PutScalar(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7907,6 +8270,7 @@ func SpecialXlogyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, er
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7933,6 +8297,7 @@ func SpecialXlogyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) 
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -7972,6 +8337,7 @@ func SpecialXlogyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor
 	call.PutScalar(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -8033,6 +8399,7 @@ func SpecialZetaScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -8058,6 +8425,7 @@ func SpecialZetaOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -8096,13 +8464,15 @@ func SpecialZetaScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor,
 	call.PutScalar(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // SplitOptions holds the arguments of [Split] that have a default.
 type SplitOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // Split cuts a dimension into views of one length, or of listed lengths.
@@ -8135,7 +8505,8 @@ func (t *Tensor) Split(splitSize int, options ...SplitOptions) []*Tensor {
 
 // SplitSizesOptions holds the arguments of [SplitSizes] that have a default.
 type SplitSizesOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // SplitSizes cuts a dimension into views of one length, or of listed lengths.
@@ -8168,7 +8539,8 @@ func (t *Tensor) SplitSizes(splitSize []int, options ...SplitSizesOptions) []*Te
 
 // SplitCopyOptions holds the arguments of [SplitCopy] that have a default.
 type SplitCopyOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // SplitCopy gives what split does, but in new memory.
@@ -8197,7 +8569,8 @@ func (t *Tensor) SplitCopy(splitSize int, options ...SplitCopyOptions) []*Tensor
 
 // SplitCopyOutOptions holds the arguments of [SplitCopyOut] that have a default.
 type SplitCopyOutOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // SplitCopyOut gives what split does, but in new memory. It writes into given tensors.
@@ -8213,6 +8586,7 @@ func SplitCopyOut(self *Tensor, splitSize int, out []*Tensor, options ...SplitCo
 	call.PutInt(c, splitSize)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -8225,7 +8599,8 @@ func (t *Tensor) SplitCopyOut(splitSize int, out []*Tensor, options ...SplitCopy
 
 // SplitWithSizesOptions holds the arguments of [SplitWithSizes] that have a default.
 type SplitWithSizesOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // SplitWithSizes cuts a dimension into views of listed lengths.
@@ -8254,7 +8629,8 @@ func (t *Tensor) SplitWithSizes(splitSizes []int, options ...SplitWithSizesOptio
 
 // SplitWithSizesCopyOptions holds the arguments of [SplitWithSizesCopy] that have a default.
 type SplitWithSizesCopyOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // SplitWithSizesCopy gives what split_with_sizes does, but in new memory.
@@ -8283,7 +8659,8 @@ func (t *Tensor) SplitWithSizesCopy(splitSizes []int, options ...SplitWithSizesC
 
 // SplitWithSizesCopyOutOptions holds the arguments of [SplitWithSizesCopyOut] that have a default.
 type SplitWithSizesCopyOutOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // SplitWithSizesCopyOut gives what split_with_sizes does, but in new memory. It writes into given
@@ -8300,6 +8677,7 @@ func SplitWithSizesCopyOut(self *Tensor, splitSizes []int, out []*Tensor, option
 	call.PutInts(c, splitSizes)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -8340,6 +8718,7 @@ func SqrtOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa88955089cee9f95)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -8362,6 +8741,7 @@ func (t *Tensor) SqrtOut(out *Tensor) *Tensor {
 func SqrtInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x69ee0aac6b6b9adf)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -8406,6 +8786,7 @@ func SquareOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x08a3e98195f56382)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -8428,6 +8809,7 @@ func (t *Tensor) SquareOut(out *Tensor) *Tensor {
 func SquareInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9b3731a079d420a0)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -8510,6 +8892,16 @@ func (t *Tensor) SqueezeDims(dim []int) *Tensor {
 	return r1
 }
 
+// SqueezeDimsOf drops dimensions of size one, keeping the same memory. It is [SqueezeDims] with
+// its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
+func (t *Tensor) SqueezeDimsOf(dim ...int) *Tensor {
+	r1, err := SqueezeDims(t, dim)
+	check(err)
+	return r1
+}
+
 // SqueezeInPlace drops dimensions of size one, keeping the same memory. It works in place.
 //
 //	squeeze_(Tensor(a!) self) -> Tensor(a!)
@@ -8518,6 +8910,7 @@ func (t *Tensor) SqueezeDims(dim []int) *Tensor {
 func SqueezeInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf38351c3419e6387)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -8541,6 +8934,7 @@ func SqueezeDimInPlace(self *Tensor, dim int) (*Tensor, error) {
 	c := call.Begin(0x57c8b65ee19a463a)
 	call.PutObject(c, self)
 	call.PutInt(c, dim)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -8564,6 +8958,7 @@ func SqueezeDimsInPlace(self *Tensor, dim []int) (*Tensor, error) {
 	c := call.Begin(0xf5e560e91c48b238)
 	call.PutObject(c, self)
 	call.PutInts(c, dim)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -8573,6 +8968,16 @@ func SqueezeDimsInPlace(self *Tensor, dim []int) (*Tensor, error) {
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
 func (t *Tensor) SqueezeDimsInPlace(dim []int) *Tensor {
+	r1, err := SqueezeDimsInPlace(t, dim)
+	check(err)
+	return r1
+}
+
+// SqueezeDimsInPlaceOf drops dimensions of size one, keeping the same memory. It works in place.
+// It is [SqueezeDimsInPlace] with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.squeeze.html
+func (t *Tensor) SqueezeDimsInPlaceOf(dim ...int) *Tensor {
 	r1, err := SqueezeDimsInPlace(t, dim)
 	check(err)
 	return r1
@@ -8623,6 +9028,7 @@ func SqueezeCopyDimOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInt(c, dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -8654,6 +9060,14 @@ func (t *Tensor) SqueezeCopyDims(dim []int) *Tensor {
 	return r1
 }
 
+// SqueezeCopyDimsOf gives what squeeze does, but in new memory. It is [SqueezeCopyDims] with its
+// list spread out and no options, and panics on an error.
+func (t *Tensor) SqueezeCopyDimsOf(dim ...int) *Tensor {
+	r1, err := SqueezeCopyDims(t, dim)
+	check(err)
+	return r1
+}
+
 // SqueezeCopyDimsOut gives what squeeze does, but in new memory. It writes into given tensors.
 //
 //	squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
@@ -8662,6 +9076,7 @@ func SqueezeCopyDimsOut(self *Tensor, dim []int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInts(c, dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -8681,6 +9096,7 @@ func SqueezeCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x3d2a4254da396d77)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -8695,8 +9111,10 @@ func (t *Tensor) SqueezeCopyOut(out *Tensor) *Tensor {
 
 // SspaddmmOptions holds the arguments of [Sspaddmm] that have a default.
 type SspaddmmOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // Sspaddmm does addmm for a sparse self and mat1, giving a sparse result.
@@ -8731,8 +9149,10 @@ func (t *Tensor) Sspaddmm(mat1 *Tensor, mat2 *Tensor, options ...SspaddmmOptions
 
 // SspaddmmOutOptions holds the arguments of [SspaddmmOut] that have a default.
 type SspaddmmOutOptions struct {
-	Beta  Scalar // default: 1
-	Alpha Scalar // default: 1
+	// Beta multiplies the tensor that the product is added to. Default: 1.
+	Beta Scalar
+	// Alpha multiplies the product. Default: 1.
+	Alpha Scalar
 }
 
 // SspaddmmOut does addmm for a sparse self and mat1, giving a sparse result. It writes into given
@@ -8753,6 +9173,7 @@ func SspaddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options 
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -8769,7 +9190,8 @@ func (t *Tensor) SspaddmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor, options ..
 
 // StackOptions holds the arguments of [Stack] that have a default.
 type StackOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the place of the new dimension. Default: 0.
+	Dim Opt[int]
 }
 
 // Stack joins tensors of one shape along a new dimension.
@@ -8791,7 +9213,8 @@ func Stack(tensors []*Tensor, options ...StackOptions) (*Tensor, error) {
 
 // StackOutOptions holds the arguments of [StackOut] that have a default.
 type StackOutOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the place of the new dimension. Default: 0.
+	Dim Opt[int]
 }
 
 // StackOut joins tensors of one shape along a new dimension. It writes into given tensors.
@@ -8808,13 +9231,15 @@ func StackOut(tensors []*Tensor, out *Tensor, options ...StackOutOptions) (*Tens
 	call.PutObjects(c, tensors)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // StdUnbiasedOptions holds the arguments of [StdUnbiased] that have a default.
 type StdUnbiasedOptions struct {
-	Unbiased Opt[bool] // default: true
+	// Unbiased divides by one less than the count. Default: true.
+	Unbiased Opt[bool]
 }
 
 // StdUnbiased finds the standard deviation, overall or along dimensions.
@@ -8846,9 +9271,12 @@ func (t *Tensor) StdUnbiased(options ...StdUnbiasedOptions) *Tensor {
 
 // StdOptions holds the arguments of [Std] that have a default.
 type StdOptions struct {
-	Dim        []int     // default: None
-	Correction Scalar    // default: None
-	Keepdim    Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Correction is taken from the count that divides; unset, it is 1. Default: None.
+	Correction Scalar
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // Std finds the standard deviation, overall or along dimensions.
@@ -8882,9 +9310,12 @@ func (t *Tensor) Std(options ...StdOptions) *Tensor {
 
 // StdOutOptions holds the arguments of [StdOut] that have a default.
 type StdOutOptions struct {
-	Dim        []int     // default: None
-	Correction Scalar    // default: None
-	Keepdim    Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Correction is taken from the count that divides; unset, it is 1. Default: None.
+	Correction Scalar
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // StdOut finds the standard deviation, overall or along dimensions. It writes into given tensors.
@@ -8903,6 +9334,7 @@ func StdOut(self *Tensor, out *Tensor, options ...StdOutOptions) (*Tensor, error
 	call.PutScalarOrNil(c, o.Correction)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -8919,8 +9351,10 @@ func (t *Tensor) StdOut(out *Tensor, options ...StdOutOptions) *Tensor {
 
 // StdDimOptions holds the arguments of [StdDim] that have a default.
 type StdDimOptions struct {
-	Unbiased Opt[bool] // default: true
-	Keepdim  Opt[bool] // default: false
+	// Unbiased divides by one less than the count. Default: true.
+	Unbiased Opt[bool]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // StdDim finds the standard deviation, overall or along dimensions.
@@ -8954,8 +9388,10 @@ func (t *Tensor) StdDim(dim []int, options ...StdDimOptions) *Tensor {
 
 // StdDimOutOptions holds the arguments of [StdDimOut] that have a default.
 type StdDimOutOptions struct {
-	Unbiased Opt[bool] // default: true
-	Keepdim  Opt[bool] // default: false
+	// Unbiased divides by one less than the count. Default: true.
+	Unbiased Opt[bool]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // StdDimOut finds the standard deviation, overall or along dimensions. It writes into given
@@ -8975,6 +9411,7 @@ func StdDimOut(self *Tensor, dim []int, out *Tensor, options ...StdDimOutOptions
 	call.PutBoolOpt(c, o.Unbiased)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -8991,7 +9428,8 @@ func (t *Tensor) StdDimOut(dim []int, out *Tensor, options ...StdDimOutOptions) 
 
 // StdMeanUnbiasedOptions holds the arguments of [StdMeanUnbiased] that have a default.
 type StdMeanUnbiasedOptions struct {
-	Unbiased Opt[bool] // default: true
+	// Unbiased divides by one less than the count. Default: true.
+	Unbiased Opt[bool]
 }
 
 // StdMeanUnbiased finds both the standard deviation and the mean, overall or along dimensions.
@@ -9023,9 +9461,12 @@ func (t *Tensor) StdMeanUnbiased(options ...StdMeanUnbiasedOptions) (*Tensor, *T
 
 // StdMeanOptions holds the arguments of [StdMean] that have a default.
 type StdMeanOptions struct {
-	Dim        []int     // default: None
-	Correction Scalar    // default: None
-	Keepdim    Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Correction is taken from the count that divides; unset, it is 1. Default: None.
+	Correction Scalar
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // StdMean finds both the standard deviation and the mean, overall or along dimensions.
@@ -9059,9 +9500,12 @@ func (t *Tensor) StdMean(options ...StdMeanOptions) (*Tensor, *Tensor) {
 
 // StdMeanOutOptions holds the arguments of [StdMeanOut] that have a default.
 type StdMeanOutOptions struct {
-	Dim        []int     // default: None
-	Correction Scalar    // default: None
-	Keepdim    Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Correction is taken from the count that divides; unset, it is 1. Default: None.
+	Correction Scalar
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // StdMeanOut finds both the standard deviation and the mean, overall or along dimensions. It
@@ -9082,6 +9526,7 @@ func StdMeanOut(self *Tensor, out0 *Tensor, out1 *Tensor, options ...StdMeanOutO
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -9099,8 +9544,10 @@ func (t *Tensor) StdMeanOut(out0 *Tensor, out1 *Tensor, options ...StdMeanOutOpt
 
 // StdMeanDimOptions holds the arguments of [StdMeanDim] that have a default.
 type StdMeanDimOptions struct {
-	Unbiased Opt[bool] // default: true
-	Keepdim  Opt[bool] // default: false
+	// Unbiased divides by one less than the count. Default: true.
+	Unbiased Opt[bool]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // StdMeanDim finds both the standard deviation and the mean, overall or along dimensions.
@@ -9134,13 +9581,20 @@ func (t *Tensor) StdMeanDim(dim []int, options ...StdMeanDimOptions) (*Tensor, *
 
 // StftUncenteredOptions holds the arguments of [StftUncentered] that have a default.
 type StftUncenteredOptions struct {
-	HopLength     Opt[int]  // default: None
-	WinLength     Opt[int]  // default: None
-	Window        *Tensor   // default: None
-	Normalized    Opt[bool] // default: false
-	Onesided      Opt[bool] // default: None
-	ReturnComplex Opt[bool] // default: None
-	AlignToWindow Opt[bool] // default: None
+	// HopLength is the number of samples from one frame to the next. Default: None.
+	HopLength Opt[int]
+	// WinLength is the window's length, if less than n_fft. Default: None.
+	WinLength Opt[int]
+	// Window multiplies each frame. Default: None.
+	Window *Tensor
+	// Normalized scales the transform by one over the root of its length. Default: false.
+	Normalized Opt[bool]
+	// Onesided has only the half of the spectrum that a real signal needs. Default: None.
+	Onesided Opt[bool]
+	// ReturnComplex gives a complex result. Default: None.
+	ReturnComplex Opt[bool]
+	// AlignToWindow places frames by the window's length, not by n_fft. Default: None.
+	AlignToWindow Opt[bool]
 }
 
 // StftUncentered takes the Fourier spectrum of each of a signal's overlapping windows.
@@ -9179,15 +9633,24 @@ func (t *Tensor) StftUncentered(nFft int, options ...StftUncenteredOptions) *Ten
 
 // StftOptions holds the arguments of [Stft] that have a default.
 type StftOptions struct {
-	HopLength     Opt[int]    // default: None
-	WinLength     Opt[int]    // default: None
-	Window        *Tensor     // default: None
-	Center        Opt[bool]   // default: true
-	PadMode       Opt[string] // default: "reflect"
-	Normalized    Opt[bool]   // default: false
-	Onesided      Opt[bool]   // default: None
-	ReturnComplex Opt[bool]   // default: None
-	AlignToWindow Opt[bool]   // default: None
+	// HopLength is the number of samples from one frame to the next. Default: None.
+	HopLength Opt[int]
+	// WinLength is the window's length, if less than n_fft. Default: None.
+	WinLength Opt[int]
+	// Window multiplies each frame. Default: None.
+	Window *Tensor
+	// Center centres each frame on its time, by padding both ends. Default: true.
+	Center Opt[bool]
+	// PadMode is how the ends are padded, such as "reflect". Default: "reflect".
+	PadMode Opt[string]
+	// Normalized scales the transform by one over the root of its length. Default: false.
+	Normalized Opt[bool]
+	// Onesided has only the half of the spectrum that a real signal needs. Default: None.
+	Onesided Opt[bool]
+	// ReturnComplex gives a complex result. Default: None.
+	ReturnComplex Opt[bool]
+	// AlignToWindow places frames by the window's length, not by n_fft. Default: None.
+	AlignToWindow Opt[bool]
 }
 
 // Stft takes the Fourier spectrum of each of a signal's overlapping windows.
@@ -9273,7 +9736,8 @@ func (t *Tensor) Stride(dim int) int {
 
 // SubScalarOptions holds the arguments of [SubScalar] that have a default.
 type SubScalarOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // SubScalar subtracts other, times alpha, from each element.
@@ -9306,7 +9770,8 @@ func (t *Tensor) SubScalar(other Scalar, options ...SubScalarOptions) *Tensor {
 
 // SubScalarOutOptions holds the arguments of [SubScalarOut] that have a default.
 type SubScalarOutOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // SubScalarOut subtracts other, times alpha, from each element. It writes into given tensors.
@@ -9324,6 +9789,7 @@ func SubScalarOut(self *Tensor, other Scalar, out *Tensor, options ...SubScalarO
 	call.PutScalar(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -9340,7 +9806,8 @@ func (t *Tensor) SubScalarOut(other Scalar, out *Tensor, options ...SubScalarOut
 
 // SubOptions holds the arguments of [Sub] that have a default.
 type SubOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // Sub subtracts other, times alpha, from each element.
@@ -9373,7 +9840,8 @@ func (t *Tensor) Sub(other *Tensor, options ...SubOptions) *Tensor {
 
 // SubOutOptions holds the arguments of [SubOut] that have a default.
 type SubOutOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // SubOut subtracts other, times alpha, from each element. It writes into given tensors.
@@ -9391,6 +9859,7 @@ func SubOut(self *Tensor, other *Tensor, out *Tensor, options ...SubOutOptions) 
 	call.PutObject(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -9407,7 +9876,8 @@ func (t *Tensor) SubOut(other *Tensor, out *Tensor, options ...SubOutOptions) *T
 
 // SubScalarInPlaceOptions holds the arguments of [SubScalarInPlace] that have a default.
 type SubScalarInPlaceOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // SubScalarInPlace subtracts other, times alpha, from each element. It works in place.
@@ -9424,6 +9894,7 @@ func SubScalarInPlace(self *Tensor, other Scalar, options ...SubScalarInPlaceOpt
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -9440,7 +9911,8 @@ func (t *Tensor) SubScalarInPlace(other Scalar, options ...SubScalarInPlaceOptio
 
 // SubInPlaceOptions holds the arguments of [SubInPlace] that have a default.
 type SubInPlaceOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // SubInPlace subtracts other, times alpha, from each element. It works in place.
@@ -9457,6 +9929,7 @@ func SubInPlace(self *Tensor, other *Tensor, options ...SubInPlaceOptions) (*Ten
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -9473,7 +9946,8 @@ func (t *Tensor) SubInPlace(other *Tensor, options ...SubInPlaceOptions) *Tensor
 
 // SubtractScalarOptions holds the arguments of [SubtractScalar] that have a default.
 type SubtractScalarOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // SubtractScalar subtracts other, times alpha, from each element.
@@ -9506,7 +9980,8 @@ func (t *Tensor) SubtractScalar(other Scalar, options ...SubtractScalarOptions) 
 
 // SubtractOptions holds the arguments of [Subtract] that have a default.
 type SubtractOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // Subtract subtracts other, times alpha, from each element.
@@ -9539,7 +10014,8 @@ func (t *Tensor) Subtract(other *Tensor, options ...SubtractOptions) *Tensor {
 
 // SubtractOutOptions holds the arguments of [SubtractOut] that have a default.
 type SubtractOutOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // SubtractOut subtracts other, times alpha, from each element. It writes into given tensors.
@@ -9557,6 +10033,7 @@ func SubtractOut(self *Tensor, other *Tensor, out *Tensor, options ...SubtractOu
 	call.PutObject(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -9573,7 +10050,8 @@ func (t *Tensor) SubtractOut(other *Tensor, out *Tensor, options ...SubtractOutO
 
 // SubtractScalarInPlaceOptions holds the arguments of [SubtractScalarInPlace] that have a default.
 type SubtractScalarInPlaceOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // SubtractScalarInPlace subtracts other, times alpha, from each element. It works in place.
@@ -9590,6 +10068,7 @@ func SubtractScalarInPlace(self *Tensor, other Scalar, options ...SubtractScalar
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -9606,7 +10085,8 @@ func (t *Tensor) SubtractScalarInPlace(other Scalar, options ...SubtractScalarIn
 
 // SubtractInPlaceOptions holds the arguments of [SubtractInPlace] that have a default.
 type SubtractInPlaceOptions struct {
-	Alpha Scalar // default: 1
+	// Alpha multiplies the second operand first. Default: 1.
+	Alpha Scalar
 }
 
 // SubtractInPlace subtracts other, times alpha, from each element. It works in place.
@@ -9623,6 +10103,7 @@ func SubtractInPlace(self *Tensor, other *Tensor, options ...SubtractInPlaceOpti
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -9639,7 +10120,8 @@ func (t *Tensor) SubtractInPlace(other *Tensor, options ...SubtractInPlaceOption
 
 // SumOptions holds the arguments of [Sum] that have a default.
 type SumOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // Sum adds up the elements, overall or along dimensions.
@@ -9670,8 +10152,10 @@ func (t *Tensor) Sum(options ...SumOptions) *Tensor {
 
 // SumDimOutOptions holds the arguments of [SumDimOut] that have a default.
 type SumDimOutOptions struct {
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // SumDimOut adds up the elements, overall or along dimensions. It writes into given tensors.
@@ -9690,6 +10174,7 @@ func SumDimOut(self *Tensor, dim []int, out *Tensor, options ...SumDimOutOptions
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -9706,8 +10191,10 @@ func (t *Tensor) SumDimOut(dim []int, out *Tensor, options ...SumDimOutOptions) 
 
 // SumDimOptions holds the arguments of [SumDim] that have a default.
 type SumDimOptions struct {
-	Keepdim Opt[bool]       // default: false
-	Dtype   Opt[ScalarType] // default: None
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // SumDim adds up the elements, overall or along dimensions.
@@ -9741,7 +10228,8 @@ func (t *Tensor) SumDim(dim []int, options ...SumDimOptions) *Tensor {
 
 // SumOutOptions holds the arguments of [SumOut] that have a default.
 type SumOutOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the element type to compute in. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // SumOut adds up the elements, overall or along dimensions. It writes into given tensors.
@@ -9758,6 +10246,7 @@ func SumOut(self *Tensor, out *Tensor, options ...SumOutOptions) (*Tensor, error
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -9795,10 +10284,22 @@ func (t *Tensor) SumToSize(size []int) *Tensor {
 	return r1
 }
 
+// SumToSizeOf undoes broadcasting by summing down to a shape. It is [SumToSize] with its list
+// spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sum_to_size.html
+func (t *Tensor) SumToSizeOf(size ...int) *Tensor {
+	r1, err := SumToSize(t, size)
+	check(err)
+	return r1
+}
+
 // SvdOptions holds the arguments of [Svd] that have a default.
 type SvdOptions struct {
-	Some      Opt[bool] // default: true
-	ComputeUv Opt[bool] // default: true
+	// Some computes only as many singular vectors as values. Default: true.
+	Some Opt[bool]
+	// ComputeUv also computes the singular vectors. Default: true.
+	ComputeUv Opt[bool]
 }
 
 // Svd factors a matrix into U, its singular values, and V; prefer linalg_svd.
@@ -9831,8 +10332,10 @@ func (t *Tensor) Svd(options ...SvdOptions) (u *Tensor, s *Tensor, v *Tensor) {
 
 // SvdOutOptions holds the arguments of [SvdOut] that have a default.
 type SvdOutOptions struct {
-	Some      Opt[bool] // default: true
-	ComputeUv Opt[bool] // default: true
+	// Some computes only as many singular vectors as values. Default: true.
+	Some Opt[bool]
+	// ComputeUv also computes the singular vectors. Default: true.
+	ComputeUv Opt[bool]
 }
 
 // SvdOut factors a matrix into U, its singular values, and V; prefer linalg_svd. It writes into
@@ -9853,6 +10356,7 @@ func SvdOut(self *Tensor, u *Tensor, s *Tensor, v *Tensor, options ...SvdOutOpti
 	call.PutObject(c, u)
 	call.PutObject(c, s)
 	call.PutObject(c, v)
+	c.NoteWrites()
 	c.Run()
 	return u, s, v, c.End()
 }
@@ -9902,6 +10406,7 @@ func SwapaxesInPlace(self *Tensor, axis0 int, axis1 int) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInt(c, axis0)
 	call.PutInt(c, axis1)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -9950,6 +10455,7 @@ func SwapdimsInPlace(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInt(c, dim0)
 	call.PutInt(c, dim1)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -9966,8 +10472,10 @@ func (t *Tensor) SwapdimsInPlace(dim0 int, dim1 int) *Tensor {
 
 // SymConstrainRangeOptions holds the arguments of [SymConstrainRange] that have a default.
 type SymConstrainRangeOptions struct {
-	Min Opt[int] // default: None
-	Max Opt[int] // default: None
+	// Min is the lower bound. Default: None.
+	Min Opt[int]
+	// Max is the upper bound. Default: None.
+	Max Opt[int]
 }
 
 // SymConstrainRange is the operator sym_constrain_range.
@@ -9988,8 +10496,10 @@ func SymConstrainRange(size Scalar, options ...SymConstrainRangeOptions) error {
 
 // SymConstrainRangeForSizeOptions holds the arguments of [SymConstrainRangeForSize] that have a default.
 type SymConstrainRangeForSizeOptions struct {
-	Min Opt[int] // default: None
-	Max Opt[int] // default: None
+	// Min is the lower bound. Default: None.
+	Min Opt[int]
+	// Max is the upper bound. Default: None.
+	Max Opt[int]
 }
 
 // SymConstrainRangeForSize is the operator sym_constrain_range_for_size.
@@ -10010,7 +10520,8 @@ func SymConstrainRangeForSize(size Scalar, options ...SymConstrainRangeForSizeOp
 
 // SymIsContiguousOptions holds the arguments of [SymIsContiguous] that have a default.
 type SymIsContiguousOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: contiguous
+	// MemoryFormat is the order of the dimensions in memory. Default: contiguous.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // SymIsContiguous is the operator sym_is_contiguous.

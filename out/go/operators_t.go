@@ -34,6 +34,7 @@ func (t *Tensor) T() *Tensor {
 func TInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x2daf9184e31825d3)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -72,6 +73,7 @@ func TCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x75841ff4d5c603cb)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -116,6 +118,7 @@ func TakeOut(self *Tensor, index *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, index)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -132,7 +135,8 @@ func (t *Tensor) TakeOut(index *Tensor, out *Tensor) *Tensor {
 
 // TakeAlongDimOptions holds the arguments of [TakeAlongDim] that have a default.
 type TakeAlongDimOptions struct {
-	Dim Opt[int] // default: None
+	// Dim is the dimension to work along. Default: None.
+	Dim Opt[int]
 }
 
 // TakeAlongDim picks elements along a dimension by indices such as argsort gives.
@@ -165,7 +169,8 @@ func (t *Tensor) TakeAlongDim(indices *Tensor, options ...TakeAlongDimOptions) *
 
 // TakeAlongDimOutOptions holds the arguments of [TakeAlongDimOut] that have a default.
 type TakeAlongDimOutOptions struct {
-	Dim Opt[int] // default: None
+	// Dim is the dimension to work along. Default: None.
+	Dim Opt[int]
 }
 
 // TakeAlongDimOut picks elements along a dimension by indices such as argsort gives. It writes
@@ -184,6 +189,7 @@ func TakeAlongDimOut(self *Tensor, indices *Tensor, out *Tensor, options ...Take
 	call.PutObject(c, indices)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -228,6 +234,7 @@ func TanOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf67204ebf19db988)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -250,6 +257,7 @@ func (t *Tensor) TanOut(out *Tensor) *Tensor {
 func TanInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0xad2b812fd0591cba)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -296,6 +304,7 @@ func TanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xef3ebbd0e3047fc0)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -319,6 +328,7 @@ func (t *Tensor) TanhOut(out *Tensor) *Tensor {
 func TanhInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x790d6460d7064622)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -359,6 +369,7 @@ func TanhBackwardOut(gradOutput *Tensor, output *Tensor, gradInput *Tensor) (*Te
 	call.PutObject(c, gradOutput)
 	call.PutObject(c, output)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -372,7 +383,8 @@ func (t *Tensor) TanhBackwardOut(output *Tensor, gradInput *Tensor) *Tensor {
 
 // TensorSplitIndicesOptions holds the arguments of [TensorSplitIndices] that have a default.
 type TensorSplitIndicesOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // TensorSplitIndices cuts a dimension into a number of nearly equal views, or at given indices.
@@ -405,7 +417,8 @@ func (t *Tensor) TensorSplitIndices(indices []int, options ...TensorSplitIndices
 
 // TensorSplitOptions holds the arguments of [TensorSplit] that have a default.
 type TensorSplitOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // TensorSplit cuts a dimension into a number of nearly equal views, or at given indices.
@@ -438,7 +451,8 @@ func (t *Tensor) TensorSplit(sections int, options ...TensorSplitOptions) []*Ten
 
 // TensorSplitTensorOptions holds the arguments of [TensorSplitTensor] that have a default.
 type TensorSplitTensorOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // TensorSplitTensor cuts a dimension into a number of nearly equal views, or at given indices.
@@ -507,6 +521,7 @@ func TensordotOut(self *Tensor, other *Tensor, dimsSelf []int, dimsOther []int, 
 	call.PutInts(c, dimsSelf)
 	call.PutInts(c, dimsOther)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -523,9 +538,12 @@ func (t *Tensor) TensordotOut(other *Tensor, dimsSelf []int, dimsOther []int, ou
 
 // ThnnConv2dOptions holds the arguments of [ThnnConv2d] that have a default.
 type ThnnConv2dOptions struct {
-	Bias    *Tensor // default: None
-	Stride  []int   // default: [1, 1]
-	Padding []int   // default: [0, 0]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1, 1].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
 }
 
 // ThnnConv2d is the operator thnn_conv2d.
@@ -557,9 +575,12 @@ func (t *Tensor) ThnnConv2d(weight *Tensor, kernelSize []int, options ...ThnnCon
 
 // ThnnConv2dOutOptions holds the arguments of [ThnnConv2dOut] that have a default.
 type ThnnConv2dOutOptions struct {
-	Bias    *Tensor // default: None
-	Stride  []int   // default: [1, 1]
-	Padding []int   // default: [0, 0]
+	// Bias is added to each channel of the result. Default: None.
+	Bias *Tensor
+	// Stride is how far the window moves. Default: [1, 1].
+	Stride []int
+	// Padding is added to each side of the input. Default: [0, 0].
+	Padding []int
 }
 
 // ThnnConv2dOut is the operator thnn_conv2d.out.
@@ -578,6 +599,7 @@ func ThnnConv2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, 
 	call.PutIntsOrNil(c, o.Stride)
 	call.PutIntsOrNil(c, o.Padding)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -626,6 +648,7 @@ func ThresholdOut(self *Tensor, threshold Scalar, value Scalar, out *Tensor) (*T
 	call.PutScalar(c, threshold)
 	call.PutScalar(c, value)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -651,6 +674,7 @@ func ThresholdInPlace(self *Tensor, threshold Scalar, value Scalar) (*Tensor, er
 	call.PutObject(c, self)
 	call.PutScalar(c, threshold)
 	call.PutScalar(c, value)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -693,6 +717,7 @@ func ThresholdBackwardOut(gradOutput *Tensor, self *Tensor, threshold Scalar, gr
 	call.PutObject(c, self)
 	call.PutScalar(c, threshold)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -727,11 +752,24 @@ func (t *Tensor) Tile(dims []int) *Tensor {
 	return r1
 }
 
+// TileOf copies the whole tensor a given number of times along its last dimensions. It is [Tile]
+// with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.tile.html
+func (t *Tensor) TileOf(dims ...int) *Tensor {
+	r1, err := Tile(t, dims)
+	check(err)
+	return r1
+}
+
 // ToDeviceDtypeOptions holds the arguments of [ToDeviceDtype] that have a default.
 type ToDeviceDtypeOptions struct {
-	NonBlocking  Opt[bool]         // default: false
-	Copy         Opt[bool]         // default: false
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// NonBlocking lets a copy between devices finish after the call returns. Default: false.
+	NonBlocking Opt[bool]
+	// Copy makes a new tensor even if nothing changes. Default: false.
+	Copy Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // ToDeviceDtype converts to another dtype or device, copying only if it must or is told to.
@@ -767,9 +805,12 @@ func (t *Tensor) ToDeviceDtype(device Device, dtype ScalarType, options ...ToDev
 
 // ToDtypeOptions holds the arguments of [ToDtype] that have a default.
 type ToDtypeOptions struct {
-	NonBlocking  Opt[bool]         // default: false
-	Copy         Opt[bool]         // default: false
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// NonBlocking lets a copy between devices finish after the call returns. Default: false.
+	NonBlocking Opt[bool]
+	// Copy makes a new tensor even if nothing changes. Default: false.
+	Copy Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // ToDtype converts to another dtype or device, copying only if it must or is told to.
@@ -804,13 +845,20 @@ func (t *Tensor) ToDtype(dtype ScalarType, options ...ToDtypeOptions) *Tensor {
 
 // ToOptions holds the arguments of [To] that have a default.
 type ToOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	NonBlocking  Opt[bool]         // default: false
-	Copy         Opt[bool]         // default: false
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// NonBlocking lets a copy between devices finish after the call returns. Default: false.
+	NonBlocking Opt[bool]
+	// Copy makes a new tensor even if nothing changes. Default: false.
+	Copy Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // To converts to another dtype or device, copying only if it must or is told to.
@@ -848,9 +896,12 @@ func (t *Tensor) To(options ...ToOptions) *Tensor {
 
 // ToOtherOptions holds the arguments of [ToOther] that have a default.
 type ToOtherOptions struct {
-	NonBlocking  Opt[bool]         // default: false
-	Copy         Opt[bool]         // default: false
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// NonBlocking lets a copy between devices finish after the call returns. Default: false.
+	NonBlocking Opt[bool]
+	// Copy makes a new tensor even if nothing changes. Default: false.
+	Copy Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // ToOther converts to another dtype or device, copying only if it must or is told to.
@@ -885,8 +936,10 @@ func (t *Tensor) ToOther(other *Tensor, options ...ToOtherOptions) *Tensor {
 
 // ToDenseOptions holds the arguments of [ToDense] that have a default.
 type ToDenseOptions struct {
-	Dtype      Opt[ScalarType] // default: None
-	MaskedGrad Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// MaskedGrad gives a gradient only to the stored elements. Default: None.
+	MaskedGrad Opt[bool]
 }
 
 // ToDense converts a sparse or oneDNN tensor to an ordinary strided one.
@@ -919,7 +972,8 @@ func (t *Tensor) ToDense(options ...ToDenseOptions) *Tensor {
 
 // ToDenseBackwardOptions holds the arguments of [ToDenseBackward] that have a default.
 type ToDenseBackwardOptions struct {
-	MaskedGrad Opt[bool] // default: None
+	// MaskedGrad gives a gradient only to the stored elements. Default: None.
+	MaskedGrad Opt[bool]
 }
 
 // ToDenseBackward is the operator to_dense_backward.
@@ -947,7 +1001,8 @@ func (t *Tensor) ToDenseBackward(input *Tensor, options ...ToDenseBackwardOption
 
 // ToMkldnnOptions holds the arguments of [ToMkldnn] that have a default.
 type ToMkldnnOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // ToMkldnn converts a tensor to oneDNN's layout.
@@ -978,7 +1033,8 @@ func (t *Tensor) ToMkldnn(options ...ToMkldnnOptions) *Tensor {
 
 // ToMkldnnOutOptions holds the arguments of [ToMkldnnOut] that have a default.
 type ToMkldnnOutOptions struct {
-	Dtype Opt[ScalarType] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // ToMkldnnOut converts a tensor to oneDNN's layout. It writes into given tensors.
@@ -995,6 +1051,7 @@ func ToMkldnnOut(self *Tensor, out *Tensor, options ...ToMkldnnOutOptions) (*Ten
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1029,7 +1086,8 @@ func (t *Tensor) ToMkldnnBackward(input *Tensor) *Tensor {
 
 // ToPaddedTensorOptions holds the arguments of [ToPaddedTensor] that have a default.
 type ToPaddedTensorOptions struct {
-	OutputSize []int // default: None
+	// OutputSize is the size of the result. Default: None.
+	OutputSize []int
 }
 
 // ToPaddedTensor converts a nested tensor to an ordinary one by padding its parts.
@@ -1058,7 +1116,8 @@ func (t *Tensor) ToPaddedTensor(padding float64, options ...ToPaddedTensorOption
 
 // ToPaddedTensorOutOptions holds the arguments of [ToPaddedTensorOut] that have a default.
 type ToPaddedTensorOutOptions struct {
-	OutputSize []int // default: None
+	// OutputSize is the size of the result. Default: None.
+	OutputSize []int
 }
 
 // ToPaddedTensorOut converts a nested tensor to an ordinary one by padding its parts. It writes
@@ -1075,6 +1134,7 @@ func ToPaddedTensorOut(self *Tensor, padding float64, out *Tensor, options ...To
 	call.PutFloat(c, padding)
 	call.PutIntsOrNil(c, o.OutputSize)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1089,9 +1149,12 @@ func (t *Tensor) ToPaddedTensorOut(padding float64, out *Tensor, options ...ToPa
 
 // ToSparseOptions holds the arguments of [ToSparse] that have a default.
 type ToSparseOptions struct {
-	Layout    Opt[Layout] // default: None
-	Blocksize []int       // default: None
-	DenseDim  Opt[int]    // default: None
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Blocksize is the rows and columns of each stored block. Default: None.
+	Blocksize []int
+	// DenseDim is how many of the last dimensions stay dense. Default: None.
+	DenseDim Opt[int]
 }
 
 // ToSparse converts to a sparse layout, by default that of coordinates.
@@ -1148,7 +1211,8 @@ func (t *Tensor) ToSparseDim(sparseDim int) *Tensor {
 
 // ToSparseBscOptions holds the arguments of [ToSparseBsc] that have a default.
 type ToSparseBscOptions struct {
-	DenseDim Opt[int] // default: None
+	// DenseDim is how many of the last dimensions stay dense. Default: None.
+	DenseDim Opt[int]
 }
 
 // ToSparseBsc converts to sparse blocks that are compressed by column.
@@ -1181,7 +1245,8 @@ func (t *Tensor) ToSparseBsc(blocksize []int, options ...ToSparseBscOptions) *Te
 
 // ToSparseBsrOptions holds the arguments of [ToSparseBsr] that have a default.
 type ToSparseBsrOptions struct {
-	DenseDim Opt[int] // default: None
+	// DenseDim is how many of the last dimensions stay dense. Default: None.
+	DenseDim Opt[int]
 }
 
 // ToSparseBsr converts to sparse blocks that are compressed by row.
@@ -1214,7 +1279,8 @@ func (t *Tensor) ToSparseBsr(blocksize []int, options ...ToSparseBsrOptions) *Te
 
 // ToSparseCscOptions holds the arguments of [ToSparseCsc] that have a default.
 type ToSparseCscOptions struct {
-	DenseDim Opt[int] // default: None
+	// DenseDim is how many of the last dimensions stay dense. Default: None.
+	DenseDim Opt[int]
 }
 
 // ToSparseCsc converts to the sparse layout that is compressed by column.
@@ -1246,7 +1312,8 @@ func (t *Tensor) ToSparseCsc(options ...ToSparseCscOptions) *Tensor {
 
 // ToSparseCsrOptions holds the arguments of [ToSparseCsr] that have a default.
 type ToSparseCsrOptions struct {
-	DenseDim Opt[int] // default: None
+	// DenseDim is how many of the last dimensions stay dense. Default: None.
+	DenseDim Opt[int]
 }
 
 // ToSparseCsr converts to the sparse layout that is compressed by row.
@@ -1278,9 +1345,12 @@ func (t *Tensor) ToSparseCsr(options ...ToSparseCsrOptions) *Tensor {
 
 // TopkOptions holds the arguments of [Topk] that have a default.
 type TopkOptions struct {
-	Dim     Opt[int]  // default: -1
-	Largest Opt[bool] // default: true
-	Sorted  Opt[bool] // default: true
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Largest can be false to take the smallest. Default: true.
+	Largest Opt[bool]
+	// Sorted puts the results in order. Default: true.
+	Sorted Opt[bool]
 }
 
 // Topk finds the k greatest or least values along a dimension, and their indices.
@@ -1315,9 +1385,12 @@ func (t *Tensor) Topk(k int, options ...TopkOptions) (values *Tensor, indices *T
 
 // TopkOutOptions holds the arguments of [TopkOut] that have a default.
 type TopkOutOptions struct {
-	Dim     Opt[int]  // default: -1
-	Largest Opt[bool] // default: true
-	Sorted  Opt[bool] // default: true
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
+	// Largest can be false to take the smallest. Default: true.
+	Largest Opt[bool]
+	// Sorted puts the results in order. Default: true.
+	Sorted Opt[bool]
 }
 
 // TopkOut finds the k greatest or least values along a dimension, and their indices. It writes
@@ -1339,6 +1412,7 @@ func TopkOut(self *Tensor, k int, values *Tensor, indices *Tensor, options ...To
 	call.PutBoolOpt(c, o.Sorted)
 	call.PutObject(c, values)
 	call.PutObject(c, indices)
+	c.NoteWrites()
 	c.Run()
 	return values, indices, c.End()
 }
@@ -1384,6 +1458,7 @@ func TraceOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x608d3875a936b9ea)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1411,6 +1486,14 @@ func TraceBackward(grad *Tensor, sizes []int) (*Tensor, error) {
 
 // TraceBackward is [TraceBackward], but panics on an error.
 func (t *Tensor) TraceBackward(sizes []int) *Tensor {
+	r1, err := TraceBackward(t, sizes)
+	check(err)
+	return r1
+}
+
+// TraceBackwardOf is the operator trace_backward. It is [TraceBackward] with its list spread out
+// and no options, and panics on an error.
+func (t *Tensor) TraceBackwardOf(sizes ...int) *Tensor {
 	r1, err := TraceBackward(t, sizes)
 	check(err)
 	return r1
@@ -1450,6 +1533,7 @@ func TransposeInPlace(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInt(c, dim0)
 	call.PutInt(c, dim1)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1493,6 +1577,7 @@ func TransposeCopyOut(self *Tensor, dim0 int, dim1 int, out *Tensor) (*Tensor, e
 	call.PutInt(c, dim0)
 	call.PutInt(c, dim1)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1507,8 +1592,10 @@ func (t *Tensor) TransposeCopyOut(dim0 int, dim1 int, out *Tensor) *Tensor {
 
 // TrapezoidOptions holds the arguments of [Trapezoid] that have a default.
 type TrapezoidOptions struct {
-	Dx  Scalar   // default: 1
-	Dim Opt[int] // default: -1
+	// Dx is the distance between samples. Default: 1.
+	Dx Scalar
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
 }
 
 // Trapezoid integrates samples along a dimension by the trapezoid rule.
@@ -1541,7 +1628,8 @@ func (t *Tensor) Trapezoid(options ...TrapezoidOptions) *Tensor {
 
 // TrapezoidXOptions holds the arguments of [TrapezoidX] that have a default.
 type TrapezoidXOptions struct {
-	Dim Opt[int] // default: -1
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
 }
 
 // TrapezoidX integrates samples along a dimension by the trapezoid rule.
@@ -1574,8 +1662,10 @@ func (t *Tensor) TrapezoidX(x *Tensor, options ...TrapezoidXOptions) *Tensor {
 
 // TrapzOptions holds the arguments of [Trapz] that have a default.
 type TrapzOptions struct {
-	Dx  Opt[float64] // default: 1.0
-	Dim Opt[int]     // default: -1
+	// Dx is the distance between samples. Default: 1.0.
+	Dx Opt[float64]
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
 }
 
 // Trapz integrates samples along a dimension by the trapezoid rule.
@@ -1608,7 +1698,8 @@ func (t *Tensor) Trapz(options ...TrapzOptions) *Tensor {
 
 // TrapzXOptions holds the arguments of [TrapzX] that have a default.
 type TrapzXOptions struct {
-	Dim Opt[int] // default: -1
+	// Dim is the dimension to work along. Default: -1.
+	Dim Opt[int]
 }
 
 // TrapzX integrates samples along a dimension by the trapezoid rule.
@@ -1641,9 +1732,12 @@ func (t *Tensor) TrapzX(x *Tensor, options ...TrapzXOptions) *Tensor {
 
 // TriangularSolveOptions holds the arguments of [TriangularSolve] that have a default.
 type TriangularSolveOptions struct {
-	Upper         Opt[bool] // default: true
-	Transpose     Opt[bool] // default: false
-	Unitriangular Opt[bool] // default: false
+	// Upper uses the upper triangle, not the lower. Default: true.
+	Upper Opt[bool]
+	// Transpose transposes the matrix first. Default: false.
+	Transpose Opt[bool]
+	// Unitriangular takes the diagonal to be ones. Default: false.
+	Unitriangular Opt[bool]
 }
 
 // TriangularSolve solves a triangular system; prefer linalg_solve_triangular.
@@ -1679,9 +1773,12 @@ func (t *Tensor) TriangularSolve(a *Tensor, options ...TriangularSolveOptions) (
 
 // TriangularSolveOutOptions holds the arguments of [TriangularSolveOut] that have a default.
 type TriangularSolveOutOptions struct {
-	Upper         Opt[bool] // default: true
-	Transpose     Opt[bool] // default: false
-	Unitriangular Opt[bool] // default: false
+	// Upper uses the upper triangle, not the lower. Default: true.
+	Upper Opt[bool]
+	// Transpose transposes the matrix first. Default: false.
+	Transpose Opt[bool]
+	// Unitriangular takes the diagonal to be ones. Default: false.
+	Unitriangular Opt[bool]
 }
 
 // TriangularSolveOut solves a triangular system; prefer linalg_solve_triangular. It writes into
@@ -1703,6 +1800,7 @@ func TriangularSolveOut(self *Tensor, a *Tensor, x *Tensor, m *Tensor, options .
 	call.PutBoolOpt(c, o.Unitriangular)
 	call.PutObject(c, x)
 	call.PutObject(c, m)
+	c.NoteWrites()
 	c.Run()
 	return x, m, c.End()
 }
@@ -1720,7 +1818,8 @@ func (t *Tensor) TriangularSolveOut(a *Tensor, x *Tensor, m *Tensor, options ...
 
 // TrilOptions holds the arguments of [Tril] that have a default.
 type TrilOptions struct {
-	Diagonal Opt[int] // default: 0
+	// Diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+	Diagonal Opt[int]
 }
 
 // Tril zeroes what lies above a diagonal of each matrix.
@@ -1752,7 +1851,8 @@ func (t *Tensor) Tril(options ...TrilOptions) *Tensor {
 
 // TrilOutOptions holds the arguments of [TrilOut] that have a default.
 type TrilOutOptions struct {
-	Diagonal Opt[int] // default: 0
+	// Diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+	Diagonal Opt[int]
 }
 
 // TrilOut zeroes what lies above a diagonal of each matrix. It writes into given tensors.
@@ -1769,6 +1869,7 @@ func TrilOut(self *Tensor, out *Tensor, options ...TrilOutOptions) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Diagonal)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1785,7 +1886,8 @@ func (t *Tensor) TrilOut(out *Tensor, options ...TrilOutOptions) *Tensor {
 
 // TrilInPlaceOptions holds the arguments of [TrilInPlace] that have a default.
 type TrilInPlaceOptions struct {
-	Diagonal Opt[int] // default: 0
+	// Diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+	Diagonal Opt[int]
 }
 
 // TrilInPlace zeroes what lies above a diagonal of each matrix. It works in place.
@@ -1801,6 +1903,7 @@ func TrilInPlace(self *Tensor, options ...TrilInPlaceOptions) (*Tensor, error) {
 	}
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Diagonal)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -1817,11 +1920,16 @@ func (t *Tensor) TrilInPlace(options ...TrilInPlaceOptions) *Tensor {
 
 // TrilIndicesOptions holds the arguments of [TrilIndices] that have a default.
 type TrilIndicesOptions struct {
-	Offset    Opt[int]        // default: 0
-	Dtype     Opt[ScalarType] // default: int64
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
+	// Dtype is the result's element type. Default: int64.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // TrilIndices lists the rows and columns of a matrix's lower triangle.
@@ -1848,7 +1956,8 @@ func TrilIndices(row int, col int, options ...TrilIndicesOptions) (*Tensor, erro
 
 // TrilIndicesOutOptions holds the arguments of [TrilIndicesOut] that have a default.
 type TrilIndicesOutOptions struct {
-	Offset Opt[int] // default: 0
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
 }
 
 // TrilIndicesOut lists the rows and columns of a matrix's lower triangle. It writes into given
@@ -1867,17 +1976,23 @@ func TrilIndicesOut(row int, col int, out *Tensor, options ...TrilIndicesOutOpti
 	call.PutInt(c, col)
 	call.PutIntOpt(c, o.Offset)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // TripletMarginLossOptions holds the arguments of [TripletMarginLoss] that have a default.
 type TripletMarginLossOptions struct {
-	Margin    Opt[float64]   // default: 1.0
-	P         Opt[float64]   // default: 2.0
-	Eps       Opt[float64]   // default: 1e-06
-	Swap      Opt[bool]      // default: false
-	Reduction Opt[Reduction] // default: mean
+	// Margin is the gap beyond which there is no loss. Default: 1.0.
+	Margin Opt[float64]
+	// P is the order of the norm. Default: 2.0.
+	P Opt[float64]
+	// Eps is added to each difference. Default: 1e-06.
+	Eps Opt[float64]
+	// Swap takes the nearer of anchor and positive to the negative. Default: false.
+	Swap Opt[bool]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: mean.
+	Reduction Opt[Reduction]
 }
 
 // TripletMarginLoss penalises anchors that are not nearer their positive than their negative by
@@ -1917,7 +2032,8 @@ func (t *Tensor) TripletMarginLoss(positive *Tensor, negative *Tensor, options .
 
 // TriuOptions holds the arguments of [Triu] that have a default.
 type TriuOptions struct {
-	Diagonal Opt[int] // default: 0
+	// Diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+	Diagonal Opt[int]
 }
 
 // Triu zeroes what lies below a diagonal of each matrix.
@@ -1949,7 +2065,8 @@ func (t *Tensor) Triu(options ...TriuOptions) *Tensor {
 
 // TriuOutOptions holds the arguments of [TriuOut] that have a default.
 type TriuOutOptions struct {
-	Diagonal Opt[int] // default: 0
+	// Diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+	Diagonal Opt[int]
 }
 
 // TriuOut zeroes what lies below a diagonal of each matrix. It writes into given tensors.
@@ -1966,6 +2083,7 @@ func TriuOut(self *Tensor, out *Tensor, options ...TriuOutOptions) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Diagonal)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1982,7 +2100,8 @@ func (t *Tensor) TriuOut(out *Tensor, options ...TriuOutOptions) *Tensor {
 
 // TriuInPlaceOptions holds the arguments of [TriuInPlace] that have a default.
 type TriuInPlaceOptions struct {
-	Diagonal Opt[int] // default: 0
+	// Diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+	Diagonal Opt[int]
 }
 
 // TriuInPlace zeroes what lies below a diagonal of each matrix. It works in place.
@@ -1998,6 +2117,7 @@ func TriuInPlace(self *Tensor, options ...TriuInPlaceOptions) (*Tensor, error) {
 	}
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Diagonal)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2014,11 +2134,16 @@ func (t *Tensor) TriuInPlace(options ...TriuInPlaceOptions) *Tensor {
 
 // TriuIndicesOptions holds the arguments of [TriuIndices] that have a default.
 type TriuIndicesOptions struct {
-	Offset    Opt[int]        // default: 0
-	Dtype     Opt[ScalarType] // default: int64
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
+	// Dtype is the result's element type. Default: int64.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // TriuIndices lists the rows and columns of a matrix's upper triangle.
@@ -2045,7 +2170,8 @@ func TriuIndices(row int, col int, options ...TriuIndicesOptions) (*Tensor, erro
 
 // TriuIndicesOutOptions holds the arguments of [TriuIndicesOut] that have a default.
 type TriuIndicesOutOptions struct {
-	Offset Opt[int] // default: 0
+	// Offset is 0 for the main diagonal, and positive above it. Default: 0.
+	Offset Opt[int]
 }
 
 // TriuIndicesOut lists the rows and columns of a matrix's upper triangle. It writes into given
@@ -2064,6 +2190,7 @@ func TriuIndicesOut(row int, col int, out *Tensor, options ...TriuIndicesOutOpti
 	call.PutInt(c, col)
 	call.PutIntOpt(c, o.Offset)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2125,6 +2252,7 @@ func TrueDivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2149,6 +2277,7 @@ func TrueDivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x9f2cbeb831a95087)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2173,6 +2302,7 @@ func TrueDivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0x128f2ac8b2ea68a1)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -2218,6 +2348,7 @@ func TruncOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x10cfbb281fe114b7)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2240,6 +2371,7 @@ func (t *Tensor) TruncOut(out *Tensor) *Tensor {
 func TruncInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x9e0ddb7dc19d766d)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }

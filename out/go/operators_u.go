@@ -6,7 +6,8 @@ import "atenbind/torch/internal/call"
 
 // UnbindOptions holds the arguments of [Unbind] that have a default.
 type UnbindOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // Unbind takes a dimension apart into one view for each position.
@@ -38,7 +39,8 @@ func (t *Tensor) Unbind(options ...UnbindOptions) []*Tensor {
 
 // UnbindCopyOptions holds the arguments of [UnbindCopy] that have a default.
 type UnbindCopyOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // UnbindCopy gives what unbind does, but in new memory.
@@ -66,7 +68,8 @@ func (t *Tensor) UnbindCopy(options ...UnbindCopyOptions) []*Tensor {
 
 // UnbindCopyOutOptions holds the arguments of [UnbindCopyOut] that have a default.
 type UnbindCopyOutOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // UnbindCopyOut gives what unbind does, but in new memory. It writes into given tensors.
@@ -81,6 +84,7 @@ func UnbindCopyOut(self *Tensor, out []*Tensor, options ...UnbindCopyOutOptions)
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -189,6 +193,7 @@ func UnfoldBackwardOut(gradIn *Tensor, inputSizes []int, dim int, size int, step
 	call.PutInt(c, size)
 	call.PutInt(c, step)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -231,6 +236,7 @@ func UnfoldCopyOut(self *Tensor, dimension int, size int, step int, out *Tensor)
 	call.PutInt(c, size)
 	call.PutInt(c, step)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -245,9 +251,12 @@ func (t *Tensor) UnfoldCopyOut(dimension int, size int, step int, out *Tensor) *
 
 // UniformOptions holds the arguments of [Uniform] that have a default.
 type UniformOptions struct {
-	From      Opt[float64] // default: 0.0
-	To        Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// From is the lower bound. Default: 0.0.
+	From Opt[float64]
+	// To is the upper bound. Default: 1.0.
+	To Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // Uniform draws every element uniformly between two bounds.
@@ -281,9 +290,12 @@ func (t *Tensor) Uniform(options ...UniformOptions) *Tensor {
 
 // UniformOutOptions holds the arguments of [UniformOut] that have a default.
 type UniformOutOptions struct {
-	From      Opt[float64] // default: 0.0
-	To        Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// From is the lower bound. Default: 0.0.
+	From Opt[float64]
+	// To is the upper bound. Default: 1.0.
+	To Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // UniformOut draws every element uniformly between two bounds. It writes into given tensors.
@@ -302,6 +314,7 @@ func UniformOut(self *Tensor, out *Tensor, options ...UniformOutOptions) (*Tenso
 	call.PutFloatOpt(c, o.To)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -318,9 +331,12 @@ func (t *Tensor) UniformOut(out *Tensor, options ...UniformOutOptions) *Tensor {
 
 // UniformInPlaceOptions holds the arguments of [UniformInPlace] that have a default.
 type UniformInPlaceOptions struct {
-	From      Opt[float64] // default: 0.0
-	To        Opt[float64] // default: 1.0
-	Generator *Generator   // default: None
+	// From is the lower bound. Default: 0.0.
+	From Opt[float64]
+	// To is the upper bound. Default: 1.0.
+	To Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *Generator
 }
 
 // UniformInPlace draws every element uniformly between two bounds. It works in place.
@@ -338,6 +354,7 @@ func UniformInPlace(self *Tensor, options ...UniformInPlaceOptions) (*Tensor, er
 	call.PutFloatOpt(c, o.From)
 	call.PutFloatOpt(c, o.To)
 	call.PutObject(c, o.Generator)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -354,9 +371,12 @@ func (t *Tensor) UniformInPlace(options ...UniformInPlaceOptions) *Tensor {
 
 // UniqueConsecutiveOptions holds the arguments of [UniqueConsecutive] that have a default.
 type UniqueConsecutiveOptions struct {
-	ReturnInverse Opt[bool] // default: false
-	ReturnCounts  Opt[bool] // default: false
-	Dim           Opt[int]  // default: None
+	// ReturnInverse also returns each element's index in the result. Default: false.
+	ReturnInverse Opt[bool]
+	// ReturnCounts also returns how often each value occurs. Default: false.
+	ReturnCounts Opt[bool]
+	// Dim is the dimension to work along. Default: None.
+	Dim Opt[int]
 }
 
 // UniqueConsecutive collapses each run of equal neighbours into one.
@@ -390,9 +410,12 @@ func (t *Tensor) UniqueConsecutive(options ...UniqueConsecutiveOptions) (*Tensor
 
 // UniqueConsecutiveOutOptions holds the arguments of [UniqueConsecutiveOut] that have a default.
 type UniqueConsecutiveOutOptions struct {
-	ReturnInverse Opt[bool] // default: false
-	ReturnCounts  Opt[bool] // default: false
-	Dim           Opt[int]  // default: None
+	// ReturnInverse also returns each element's index in the result. Default: false.
+	ReturnInverse Opt[bool]
+	// ReturnCounts also returns how often each value occurs. Default: false.
+	ReturnCounts Opt[bool]
+	// Dim is the dimension to work along. Default: None.
+	Dim Opt[int]
 }
 
 // UniqueConsecutiveOut collapses each run of equal neighbours into one. It writes into given
@@ -414,6 +437,7 @@ func UniqueConsecutiveOut(self *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -431,9 +455,12 @@ func (t *Tensor) UniqueConsecutiveOut(out0 *Tensor, out1 *Tensor, out2 *Tensor, 
 
 // UniqueDimOptions holds the arguments of [UniqueDim] that have a default.
 type UniqueDimOptions struct {
-	Sorted        Opt[bool] // default: true
-	ReturnInverse Opt[bool] // default: false
-	ReturnCounts  Opt[bool] // default: false
+	// Sorted puts the results in order. Default: true.
+	Sorted Opt[bool]
+	// ReturnInverse also returns each element's index in the result. Default: false.
+	ReturnInverse Opt[bool]
+	// ReturnCounts also returns how often each value occurs. Default: false.
+	ReturnCounts Opt[bool]
 }
 
 // UniqueDim finds the distinct slices along a dimension, and on request their counts and an
@@ -470,9 +497,12 @@ func (t *Tensor) UniqueDim(dim int, options ...UniqueDimOptions) (*Tensor, *Tens
 
 // UniqueDimOutOptions holds the arguments of [UniqueDimOut] that have a default.
 type UniqueDimOutOptions struct {
-	Sorted        Opt[bool] // default: true
-	ReturnInverse Opt[bool] // default: false
-	ReturnCounts  Opt[bool] // default: false
+	// Sorted puts the results in order. Default: true.
+	Sorted Opt[bool]
+	// ReturnInverse also returns each element's index in the result. Default: false.
+	ReturnInverse Opt[bool]
+	// ReturnCounts also returns how often each value occurs. Default: false.
+	ReturnCounts Opt[bool]
 }
 
 // UniqueDimOut finds the distinct slices along a dimension, and on request their counts and an
@@ -495,6 +525,7 @@ func UniqueDimOut(self *Tensor, dim int, out0 *Tensor, out1 *Tensor, out2 *Tenso
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -512,8 +543,10 @@ func (t *Tensor) UniqueDimOut(dim int, out0 *Tensor, out1 *Tensor, out2 *Tensor,
 
 // UniqueDimConsecutiveOptions holds the arguments of [UniqueDimConsecutive] that have a default.
 type UniqueDimConsecutiveOptions struct {
-	ReturnInverse Opt[bool] // default: false
-	ReturnCounts  Opt[bool] // default: false
+	// ReturnInverse also returns each element's index in the result. Default: false.
+	ReturnInverse Opt[bool]
+	// ReturnCounts also returns how often each value occurs. Default: false.
+	ReturnCounts Opt[bool]
 }
 
 // UniqueDimConsecutive is the operator unique_dim_consecutive.
@@ -543,8 +576,10 @@ func (t *Tensor) UniqueDimConsecutive(dim int, options ...UniqueDimConsecutiveOp
 
 // UniqueDimConsecutiveOutOptions holds the arguments of [UniqueDimConsecutiveOut] that have a default.
 type UniqueDimConsecutiveOutOptions struct {
-	ReturnInverse Opt[bool] // default: false
-	ReturnCounts  Opt[bool] // default: false
+	// ReturnInverse also returns each element's index in the result. Default: false.
+	ReturnInverse Opt[bool]
+	// ReturnCounts also returns how often each value occurs. Default: false.
+	ReturnCounts Opt[bool]
 }
 
 // UniqueDimConsecutiveOut is the operator unique_dim_consecutive.out.
@@ -563,6 +598,7 @@ func UniqueDimConsecutiveOut(self *Tensor, dim int, out0 *Tensor, out1 *Tensor, 
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -577,7 +613,8 @@ func (t *Tensor) UniqueDimConsecutiveOut(dim int, out0 *Tensor, out1 *Tensor, ou
 
 // UnsafeChunkOptions holds the arguments of [UnsafeChunk] that have a default.
 type UnsafeChunkOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // UnsafeChunk cuts like chunk, but autograd does not check changes made in place.
@@ -606,7 +643,8 @@ func (t *Tensor) UnsafeChunk(chunks int, options ...UnsafeChunkOptions) []*Tenso
 
 // UnsafeSplitOptions holds the arguments of [UnsafeSplit] that have a default.
 type UnsafeSplitOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // UnsafeSplit cuts like split, but autograd does not check changes made in place.
@@ -635,7 +673,8 @@ func (t *Tensor) UnsafeSplit(splitSize int, options ...UnsafeSplitOptions) []*Te
 
 // UnsafeSplitOutOptions holds the arguments of [UnsafeSplitOut] that have a default.
 type UnsafeSplitOutOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // UnsafeSplitOut cuts like split, but autograd does not check changes made in place. It writes
@@ -652,6 +691,7 @@ func UnsafeSplitOut(self *Tensor, splitSize int, out []*Tensor, options ...Unsaf
 	call.PutInt(c, splitSize)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -664,7 +704,8 @@ func (t *Tensor) UnsafeSplitOut(splitSize int, out []*Tensor, options ...UnsafeS
 
 // UnsafeSplitWithSizesOptions holds the arguments of [UnsafeSplitWithSizes] that have a default.
 type UnsafeSplitWithSizesOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // UnsafeSplitWithSizes is the operator unsafe_split_with_sizes.
@@ -692,7 +733,8 @@ func (t *Tensor) UnsafeSplitWithSizes(splitSizes []int, options ...UnsafeSplitWi
 
 // UnsafeSplitWithSizesOutOptions holds the arguments of [UnsafeSplitWithSizesOut] that have a default.
 type UnsafeSplitWithSizesOutOptions struct {
-	Dim Opt[int] // default: 0
+	// Dim is the dimension to cut along. Default: 0.
+	Dim Opt[int]
 }
 
 // UnsafeSplitWithSizesOut is the operator unsafe_split_with_sizes.out.
@@ -708,6 +750,7 @@ func UnsafeSplitWithSizesOut(self *Tensor, splitSizes []int, out []*Tensor, opti
 	call.PutInts(c, splitSizes)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -750,6 +793,7 @@ func UnsqueezeInPlace(self *Tensor, dim int) (*Tensor, error) {
 	c := call.Begin(0xee456a8674ff20fd)
 	call.PutObject(c, self)
 	call.PutInt(c, dim)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -791,6 +835,7 @@ func UnsqueezeCopyOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInt(c, dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -805,8 +850,10 @@ func (t *Tensor) UnsqueezeCopyOut(dim int, out *Tensor) *Tensor {
 
 // UpsampleBicubic2dOptions holds the arguments of [UpsampleBicubic2d] that have a default.
 type UpsampleBicubic2dOptions struct {
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleBicubic2d resizes images by bicubic interpolation.
@@ -841,8 +888,10 @@ func (t *Tensor) UpsampleBicubic2d(outputSize []int, alignCorners bool, options 
 
 // UpsampleBicubic2dOutOptions holds the arguments of [UpsampleBicubic2dOut] that have a default.
 type UpsampleBicubic2dOutOptions struct {
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleBicubic2dOut resizes images by bicubic interpolation. It writes into given tensors.
@@ -862,6 +911,7 @@ func UpsampleBicubic2dOut(self *Tensor, outputSize []int, alignCorners bool, out
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -903,8 +953,10 @@ func (t *Tensor) UpsampleBicubic2dVec(outputSize []int, alignCorners bool, scale
 
 // UpsampleBicubic2dBackwardOptions holds the arguments of [UpsampleBicubic2dBackward] that have a default.
 type UpsampleBicubic2dBackwardOptions struct {
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleBicubic2dBackward is the operator upsample_bicubic2d_backward.
@@ -935,8 +987,10 @@ func (t *Tensor) UpsampleBicubic2dBackward(outputSize []int, inputSize []int, al
 
 // UpsampleBicubic2dBackwardOutOptions holds the arguments of [UpsampleBicubic2dBackwardOut] that have a default.
 type UpsampleBicubic2dBackwardOutOptions struct {
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleBicubic2dBackwardOut is the operator upsample_bicubic2d_backward.grad_input.
@@ -955,6 +1009,7 @@ func UpsampleBicubic2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSiz
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -968,8 +1023,10 @@ func (t *Tensor) UpsampleBicubic2dBackwardOut(outputSize []int, inputSize []int,
 
 // UpsampleBilinear2dOptions holds the arguments of [UpsampleBilinear2d] that have a default.
 type UpsampleBilinear2dOptions struct {
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleBilinear2d resizes images by bilinear interpolation.
@@ -1004,8 +1061,10 @@ func (t *Tensor) UpsampleBilinear2d(outputSize []int, alignCorners bool, options
 
 // UpsampleBilinear2dOutOptions holds the arguments of [UpsampleBilinear2dOut] that have a default.
 type UpsampleBilinear2dOutOptions struct {
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleBilinear2dOut resizes images by bilinear interpolation. It writes into given tensors.
@@ -1025,6 +1084,7 @@ func UpsampleBilinear2dOut(self *Tensor, outputSize []int, alignCorners bool, ou
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1076,6 +1136,7 @@ func UpsampleBilinear2dVecOut(input *Tensor, outputSize []int, alignCorners bool
 	call.PutBool(c, alignCorners)
 	call.PutOrNil(c, scaleFactors)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1092,8 +1153,10 @@ func (t *Tensor) UpsampleBilinear2dVecOut(outputSize []int, alignCorners bool, s
 
 // UpsampleBilinear2dBackwardOptions holds the arguments of [UpsampleBilinear2dBackward] that have a default.
 type UpsampleBilinear2dBackwardOptions struct {
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleBilinear2dBackward is the operator upsample_bilinear2d_backward.
@@ -1124,8 +1187,10 @@ func (t *Tensor) UpsampleBilinear2dBackward(outputSize []int, inputSize []int, a
 
 // UpsampleBilinear2dBackwardOutOptions holds the arguments of [UpsampleBilinear2dBackwardOut] that have a default.
 type UpsampleBilinear2dBackwardOutOptions struct {
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleBilinear2dBackwardOut is the operator upsample_bilinear2d_backward.grad_input.
@@ -1144,6 +1209,7 @@ func UpsampleBilinear2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSi
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1157,7 +1223,8 @@ func (t *Tensor) UpsampleBilinear2dBackwardOut(outputSize []int, inputSize []int
 
 // UpsampleLinear1dOptions holds the arguments of [UpsampleLinear1d] that have a default.
 type UpsampleLinear1dOptions struct {
-	Scales Opt[float64] // default: None
+	// Scales is the exact factor on the length. Default: None.
+	Scales Opt[float64]
 }
 
 // UpsampleLinear1d resizes 1-d data by linear interpolation.
@@ -1191,7 +1258,8 @@ func (t *Tensor) UpsampleLinear1d(outputSize []int, alignCorners bool, options .
 
 // UpsampleLinear1dOutOptions holds the arguments of [UpsampleLinear1dOut] that have a default.
 type UpsampleLinear1dOutOptions struct {
-	Scales Opt[float64] // default: None
+	// Scales is the exact factor on the length. Default: None.
+	Scales Opt[float64]
 }
 
 // UpsampleLinear1dOut resizes 1-d data by linear interpolation. It writes into given tensors.
@@ -1210,6 +1278,7 @@ func UpsampleLinear1dOut(self *Tensor, outputSize []int, alignCorners bool, out 
 	call.PutBool(c, alignCorners)
 	call.PutFloatOpt(c, o.Scales)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1251,7 +1320,8 @@ func (t *Tensor) UpsampleLinear1dVec(outputSize []int, alignCorners bool, scaleF
 
 // UpsampleLinear1dBackwardOptions holds the arguments of [UpsampleLinear1dBackward] that have a default.
 type UpsampleLinear1dBackwardOptions struct {
-	Scales Opt[float64] // default: None
+	// Scales is the exact factor on the length. Default: None.
+	Scales Opt[float64]
 }
 
 // UpsampleLinear1dBackward is the operator upsample_linear1d_backward.
@@ -1281,7 +1351,8 @@ func (t *Tensor) UpsampleLinear1dBackward(outputSize []int, inputSize []int, ali
 
 // UpsampleLinear1dBackwardOutOptions holds the arguments of [UpsampleLinear1dBackwardOut] that have a default.
 type UpsampleLinear1dBackwardOutOptions struct {
-	Scales Opt[float64] // default: None
+	// Scales is the exact factor on the length. Default: None.
+	Scales Opt[float64]
 }
 
 // UpsampleLinear1dBackwardOut is the operator upsample_linear1d_backward.grad_input.
@@ -1299,6 +1370,7 @@ func UpsampleLinear1dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize
 	call.PutBool(c, alignCorners)
 	call.PutFloatOpt(c, o.Scales)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1312,7 +1384,8 @@ func (t *Tensor) UpsampleLinear1dBackwardOut(outputSize []int, inputSize []int, 
 
 // UpsampleNearest1dOptions holds the arguments of [UpsampleNearest1d] that have a default.
 type UpsampleNearest1dOptions struct {
-	Scales Opt[float64] // default: None
+	// Scales is the exact factor on the length. Default: None.
+	Scales Opt[float64]
 }
 
 // UpsampleNearest1d resizes 1-d data by repeating the nearest element.
@@ -1345,7 +1418,8 @@ func (t *Tensor) UpsampleNearest1d(outputSize []int, options ...UpsampleNearest1
 
 // UpsampleNearest1dOutOptions holds the arguments of [UpsampleNearest1dOut] that have a default.
 type UpsampleNearest1dOutOptions struct {
-	Scales Opt[float64] // default: None
+	// Scales is the exact factor on the length. Default: None.
+	Scales Opt[float64]
 }
 
 // UpsampleNearest1dOut resizes 1-d data by repeating the nearest element. It writes into given
@@ -1364,6 +1438,7 @@ func UpsampleNearest1dOut(self *Tensor, outputSize []int, out *Tensor, options .
 	call.PutInts(c, outputSize)
 	call.PutFloatOpt(c, o.Scales)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1404,7 +1479,8 @@ func (t *Tensor) UpsampleNearest1dVec(outputSize []int, scaleFactors []float64) 
 
 // UpsampleNearest1dBackwardOptions holds the arguments of [UpsampleNearest1dBackward] that have a default.
 type UpsampleNearest1dBackwardOptions struct {
-	Scales Opt[float64] // default: None
+	// Scales is the exact factor on the length. Default: None.
+	Scales Opt[float64]
 }
 
 // UpsampleNearest1dBackward is the operator upsample_nearest1d_backward.
@@ -1433,7 +1509,8 @@ func (t *Tensor) UpsampleNearest1dBackward(outputSize []int, inputSize []int, op
 
 // UpsampleNearest1dBackwardOutOptions holds the arguments of [UpsampleNearest1dBackwardOut] that have a default.
 type UpsampleNearest1dBackwardOutOptions struct {
-	Scales Opt[float64] // default: None
+	// Scales is the exact factor on the length. Default: None.
+	Scales Opt[float64]
 }
 
 // UpsampleNearest1dBackwardOut is the operator upsample_nearest1d_backward.grad_input.
@@ -1450,6 +1527,7 @@ func UpsampleNearest1dBackwardOut(gradOutput *Tensor, outputSize []int, inputSiz
 	call.PutInts(c, inputSize)
 	call.PutFloatOpt(c, o.Scales)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1463,8 +1541,10 @@ func (t *Tensor) UpsampleNearest1dBackwardOut(outputSize []int, inputSize []int,
 
 // UpsampleNearest2dOptions holds the arguments of [UpsampleNearest2d] that have a default.
 type UpsampleNearest2dOptions struct {
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleNearest2d resizes 2-d data by repeating the nearest element.
@@ -1498,8 +1578,10 @@ func (t *Tensor) UpsampleNearest2d(outputSize []int, options ...UpsampleNearest2
 
 // UpsampleNearest2dOutOptions holds the arguments of [UpsampleNearest2dOut] that have a default.
 type UpsampleNearest2dOutOptions struct {
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleNearest2dOut resizes 2-d data by repeating the nearest element. It writes into given
@@ -1519,6 +1601,7 @@ func UpsampleNearest2dOut(self *Tensor, outputSize []int, out *Tensor, options .
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1569,6 +1652,7 @@ func UpsampleNearest2dVecOut(input *Tensor, outputSize []int, scaleFactors []flo
 	call.PutIntsOrNil(c, outputSize)
 	call.PutOrNil(c, scaleFactors)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1585,8 +1669,10 @@ func (t *Tensor) UpsampleNearest2dVecOut(outputSize []int, scaleFactors []float6
 
 // UpsampleNearest2dBackwardOptions holds the arguments of [UpsampleNearest2dBackward] that have a default.
 type UpsampleNearest2dBackwardOptions struct {
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleNearest2dBackward is the operator upsample_nearest2d_backward.
@@ -1616,8 +1702,10 @@ func (t *Tensor) UpsampleNearest2dBackward(outputSize []int, inputSize []int, op
 
 // UpsampleNearest2dBackwardOutOptions holds the arguments of [UpsampleNearest2dBackwardOut] that have a default.
 type UpsampleNearest2dBackwardOutOptions struct {
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleNearest2dBackwardOut is the operator upsample_nearest2d_backward.grad_input.
@@ -1635,6 +1723,7 @@ func UpsampleNearest2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSiz
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1648,9 +1737,12 @@ func (t *Tensor) UpsampleNearest2dBackwardOut(outputSize []int, inputSize []int,
 
 // UpsampleNearest3dOptions holds the arguments of [UpsampleNearest3d] that have a default.
 type UpsampleNearest3dOptions struct {
-	ScalesD Opt[float64] // default: None
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesD is the exact factor on the depth. Default: None.
+	ScalesD Opt[float64]
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleNearest3d resizes 3-d data by repeating the nearest element.
@@ -1685,9 +1777,12 @@ func (t *Tensor) UpsampleNearest3d(outputSize []int, options ...UpsampleNearest3
 
 // UpsampleNearest3dOutOptions holds the arguments of [UpsampleNearest3dOut] that have a default.
 type UpsampleNearest3dOutOptions struct {
-	ScalesD Opt[float64] // default: None
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesD is the exact factor on the depth. Default: None.
+	ScalesD Opt[float64]
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleNearest3dOut resizes 3-d data by repeating the nearest element. It writes into given
@@ -1708,6 +1803,7 @@ func UpsampleNearest3dOut(self *Tensor, outputSize []int, out *Tensor, options .
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1748,9 +1844,12 @@ func (t *Tensor) UpsampleNearest3dVec(outputSize []int, scaleFactors []float64) 
 
 // UpsampleNearest3dBackwardOptions holds the arguments of [UpsampleNearest3dBackward] that have a default.
 type UpsampleNearest3dBackwardOptions struct {
-	ScalesD Opt[float64] // default: None
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesD is the exact factor on the depth. Default: None.
+	ScalesD Opt[float64]
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleNearest3dBackward is the operator upsample_nearest3d_backward.
@@ -1781,9 +1880,12 @@ func (t *Tensor) UpsampleNearest3dBackward(outputSize []int, inputSize []int, op
 
 // UpsampleNearest3dBackwardOutOptions holds the arguments of [UpsampleNearest3dBackwardOut] that have a default.
 type UpsampleNearest3dBackwardOutOptions struct {
-	ScalesD Opt[float64] // default: None
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesD is the exact factor on the depth. Default: None.
+	ScalesD Opt[float64]
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleNearest3dBackwardOut is the operator upsample_nearest3d_backward.grad_input.
@@ -1802,6 +1904,7 @@ func UpsampleNearest3dBackwardOut(gradOutput *Tensor, outputSize []int, inputSiz
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
@@ -1815,9 +1918,12 @@ func (t *Tensor) UpsampleNearest3dBackwardOut(outputSize []int, inputSize []int,
 
 // UpsampleTrilinear3dOptions holds the arguments of [UpsampleTrilinear3d] that have a default.
 type UpsampleTrilinear3dOptions struct {
-	ScalesD Opt[float64] // default: None
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesD is the exact factor on the depth. Default: None.
+	ScalesD Opt[float64]
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleTrilinear3d resizes volumes by trilinear interpolation.
@@ -1853,9 +1959,12 @@ func (t *Tensor) UpsampleTrilinear3d(outputSize []int, alignCorners bool, option
 
 // UpsampleTrilinear3dOutOptions holds the arguments of [UpsampleTrilinear3dOut] that have a default.
 type UpsampleTrilinear3dOutOptions struct {
-	ScalesD Opt[float64] // default: None
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesD is the exact factor on the depth. Default: None.
+	ScalesD Opt[float64]
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleTrilinear3dOut resizes volumes by trilinear interpolation. It writes into given tensors.
@@ -1876,6 +1985,7 @@ func UpsampleTrilinear3dOut(self *Tensor, outputSize []int, alignCorners bool, o
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1917,9 +2027,12 @@ func (t *Tensor) UpsampleTrilinear3dVec(outputSize []int, alignCorners bool, sca
 
 // UpsampleTrilinear3dBackwardOptions holds the arguments of [UpsampleTrilinear3dBackward] that have a default.
 type UpsampleTrilinear3dBackwardOptions struct {
-	ScalesD Opt[float64] // default: None
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesD is the exact factor on the depth. Default: None.
+	ScalesD Opt[float64]
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleTrilinear3dBackward is the operator upsample_trilinear3d_backward.
@@ -1951,9 +2064,12 @@ func (t *Tensor) UpsampleTrilinear3dBackward(outputSize []int, inputSize []int, 
 
 // UpsampleTrilinear3dBackwardOutOptions holds the arguments of [UpsampleTrilinear3dBackwardOut] that have a default.
 type UpsampleTrilinear3dBackwardOutOptions struct {
-	ScalesD Opt[float64] // default: None
-	ScalesH Opt[float64] // default: None
-	ScalesW Opt[float64] // default: None
+	// ScalesD is the exact factor on the depth. Default: None.
+	ScalesD Opt[float64]
+	// ScalesH is the exact factor on the height. Default: None.
+	ScalesH Opt[float64]
+	// ScalesW is the exact factor on the width. Default: None.
+	ScalesW Opt[float64]
 }
 
 // UpsampleTrilinear3dBackwardOut is the operator upsample_trilinear3d_backward.grad_input.
@@ -1973,6 +2089,7 @@ func UpsampleTrilinear3dBackwardOut(gradOutput *Tensor, outputSize []int, inputS
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }

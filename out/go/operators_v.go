@@ -72,6 +72,7 @@ func ValuesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xbdb5c70607e56483)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -86,8 +87,10 @@ func (t *Tensor) ValuesCopyOut(out *Tensor) *Tensor {
 
 // VanderOptions holds the arguments of [Vander] that have a default.
 type VanderOptions struct {
-	N          Opt[int]  // default: None
-	Increasing Opt[bool] // default: false
+	// N is the number of columns. Default: None.
+	N Opt[int]
+	// Increasing orders the powers from low to high. Default: false.
+	Increasing Opt[bool]
 }
 
 // Vander makes a matrix whose columns are powers of a vector, falling unless increasing is set.
@@ -120,7 +123,8 @@ func (t *Tensor) Vander(options ...VanderOptions) *Tensor {
 
 // VarUnbiasedOptions holds the arguments of [VarUnbiased] that have a default.
 type VarUnbiasedOptions struct {
-	Unbiased Opt[bool] // default: true
+	// Unbiased divides by one less than the count. Default: true.
+	Unbiased Opt[bool]
 }
 
 // VarUnbiased finds the variance, overall or along dimensions.
@@ -152,9 +156,12 @@ func (t *Tensor) VarUnbiased(options ...VarUnbiasedOptions) *Tensor {
 
 // VarOptions holds the arguments of [Var] that have a default.
 type VarOptions struct {
-	Dim        []int     // default: None
-	Correction Scalar    // default: None
-	Keepdim    Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Correction is taken from the count that divides; unset, it is 1. Default: None.
+	Correction Scalar
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // Var finds the variance, overall or along dimensions.
@@ -188,9 +195,12 @@ func (t *Tensor) Var(options ...VarOptions) *Tensor {
 
 // VarOutOptions holds the arguments of [VarOut] that have a default.
 type VarOutOptions struct {
-	Dim        []int     // default: None
-	Correction Scalar    // default: None
-	Keepdim    Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Correction is taken from the count that divides; unset, it is 1. Default: None.
+	Correction Scalar
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // VarOut finds the variance, overall or along dimensions. It writes into given tensors.
@@ -209,6 +219,7 @@ func VarOut(self *Tensor, out *Tensor, options ...VarOutOptions) (*Tensor, error
 	call.PutScalarOrNil(c, o.Correction)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -225,8 +236,10 @@ func (t *Tensor) VarOut(out *Tensor, options ...VarOutOptions) *Tensor {
 
 // VarDimOptions holds the arguments of [VarDim] that have a default.
 type VarDimOptions struct {
-	Unbiased Opt[bool] // default: true
-	Keepdim  Opt[bool] // default: false
+	// Unbiased divides by one less than the count. Default: true.
+	Unbiased Opt[bool]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // VarDim finds the variance, overall or along dimensions.
@@ -260,8 +273,10 @@ func (t *Tensor) VarDim(dim []int, options ...VarDimOptions) *Tensor {
 
 // VarDimOutOptions holds the arguments of [VarDimOut] that have a default.
 type VarDimOutOptions struct {
-	Unbiased Opt[bool] // default: true
-	Keepdim  Opt[bool] // default: false
+	// Unbiased divides by one less than the count. Default: true.
+	Unbiased Opt[bool]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // VarDimOut finds the variance, overall or along dimensions. It writes into given tensors.
@@ -280,6 +295,7 @@ func VarDimOut(self *Tensor, dim []int, out *Tensor, options ...VarDimOutOptions
 	call.PutBoolOpt(c, o.Unbiased)
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -296,7 +312,8 @@ func (t *Tensor) VarDimOut(dim []int, out *Tensor, options ...VarDimOutOptions) 
 
 // VarMeanUnbiasedOptions holds the arguments of [VarMeanUnbiased] that have a default.
 type VarMeanUnbiasedOptions struct {
-	Unbiased Opt[bool] // default: true
+	// Unbiased divides by one less than the count. Default: true.
+	Unbiased Opt[bool]
 }
 
 // VarMeanUnbiased finds both the variance and the mean, overall or along dimensions.
@@ -328,9 +345,12 @@ func (t *Tensor) VarMeanUnbiased(options ...VarMeanUnbiasedOptions) (*Tensor, *T
 
 // VarMeanOptions holds the arguments of [VarMean] that have a default.
 type VarMeanOptions struct {
-	Dim        []int     // default: None
-	Correction Scalar    // default: None
-	Keepdim    Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Correction is taken from the count that divides; unset, it is 1. Default: None.
+	Correction Scalar
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // VarMean finds both the variance and the mean, overall or along dimensions.
@@ -364,9 +384,12 @@ func (t *Tensor) VarMean(options ...VarMeanOptions) (*Tensor, *Tensor) {
 
 // VarMeanOutOptions holds the arguments of [VarMeanOut] that have a default.
 type VarMeanOutOptions struct {
-	Dim        []int     // default: None
-	Correction Scalar    // default: None
-	Keepdim    Opt[bool] // default: false
+	// Dim is what to reduce over; by default, every dimension. Default: None.
+	Dim []int
+	// Correction is taken from the count that divides; unset, it is 1. Default: None.
+	Correction Scalar
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // VarMeanOut finds both the variance and the mean, overall or along dimensions. It writes into
@@ -387,6 +410,7 @@ func VarMeanOut(self *Tensor, out0 *Tensor, out1 *Tensor, options ...VarMeanOutO
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -403,8 +427,10 @@ func (t *Tensor) VarMeanOut(out0 *Tensor, out1 *Tensor, options ...VarMeanOutOpt
 
 // VarMeanDimOptions holds the arguments of [VarMeanDim] that have a default.
 type VarMeanDimOptions struct {
-	Unbiased Opt[bool] // default: true
-	Keepdim  Opt[bool] // default: false
+	// Unbiased divides by one less than the count. Default: true.
+	Unbiased Opt[bool]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim Opt[bool]
 }
 
 // VarMeanDim finds both the variance and the mean, overall or along dimensions.
@@ -470,6 +496,7 @@ func VdotOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -502,6 +529,16 @@ func View(self *Tensor, size []int) (*Tensor, error) {
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html
 func (t *Tensor) View(size []int) *Tensor {
+	r1, err := View(t, size)
+	check(err)
+	return r1
+}
+
+// ViewOf sees the same memory in another shape or dtype, and fails if the strides do not allow it.
+// It is [View] with its list spread out and no options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html
+func (t *Tensor) ViewOf(size ...int) *Tensor {
 	r1, err := View(t, size)
 	check(err)
 	return r1
@@ -602,6 +639,7 @@ func ViewAsComplexCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x06e30a5564222a4e)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -661,6 +699,7 @@ func ViewAsRealCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa1c014d6857b7cce)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -686,6 +725,14 @@ func ViewCopy(self *Tensor, size []int) (*Tensor, error) {
 
 // ViewCopy gives what view does, but in new memory. It is [ViewCopy], but panics on an error.
 func (t *Tensor) ViewCopy(size []int) *Tensor {
+	r1, err := ViewCopy(t, size)
+	check(err)
+	return r1
+}
+
+// ViewCopyOf gives what view does, but in new memory. It is [ViewCopy] with its list spread out
+// and no options, and panics on an error.
+func (t *Tensor) ViewCopyOf(size ...int) *Tensor {
 	r1, err := ViewCopy(t, size)
 	check(err)
 	return r1
@@ -718,6 +765,7 @@ func ViewCopyDtypeOut(self *Tensor, dtype ScalarType, out *Tensor) (*Tensor, err
 	call.PutObject(c, self)
 	call.PutInt(c, dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -738,6 +786,7 @@ func ViewCopyOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -767,6 +816,16 @@ func VsplitIndices(self *Tensor, indices []int) ([]*Tensor, error) {
 //
 // See https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html
 func (t *Tensor) VsplitIndices(indices []int) []*Tensor {
+	r1, err := VsplitIndices(t, indices)
+	check(err)
+	return r1
+}
+
+// VsplitIndicesOf cuts the rows into views. It is [VsplitIndices] with its list spread out and no
+// options, and panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.vsplit.html
+func (t *Tensor) VsplitIndicesOf(indices ...int) []*Tensor {
 	r1, err := VsplitIndices(t, indices)
 	check(err)
 	return r1
@@ -816,6 +875,7 @@ func VstackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xc20ce3616236909c)
 	call.PutObjects(c, tensors)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -138,6 +138,7 @@ func WhereOut(condition *Tensor, self *Tensor, other *Tensor, out *Tensor) (*Ten
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -15,6 +15,7 @@ func XlogyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -40,6 +41,7 @@ func XlogyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error
 	call.PutScalar(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -55,6 +57,7 @@ func XlogyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -140,6 +143,7 @@ func XlogyScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := call.Begin(0x496adc2bcee40823)
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -164,6 +168,7 @@ func XlogyInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := call.Begin(0xf1fa7353761737b6)
 	call.PutObject(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }

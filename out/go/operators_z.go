@@ -34,6 +34,7 @@ func ZeroOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0x46d63730134ffe99)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -56,6 +57,7 @@ func (t *Tensor) ZeroOut(out *Tensor) *Tensor {
 func ZeroInPlace(self *Tensor) (*Tensor, error) {
 	c := call.Begin(0x47bc4be023a53b73)
 	call.PutObject(c, self)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -72,10 +74,14 @@ func (t *Tensor) ZeroInPlace() *Tensor {
 
 // ZerosOptions holds the arguments of [Zeros] that have a default.
 type ZerosOptions struct {
-	Dtype     Opt[ScalarType] // default: None
-	Layout    Opt[Layout]     // default: None
-	Device    Opt[Device]     // default: None
-	PinMemory Opt[bool]       // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
 }
 
 // Zeros makes a tensor of zeros.
@@ -98,6 +104,16 @@ func Zeros(size []int, options ...ZerosOptions) (*Tensor, error) {
 	return call.TakeObject[Tensor](c), c.End()
 }
 
+// ZerosOf makes a tensor of zeros. It is [Zeros] with its list spread out and no options, and
+// panics on an error.
+//
+// See https://docs.pytorch.org/docs/stable/generated/torch.zeros.html
+func ZerosOf(size ...int) *Tensor {
+	r1, err := Zeros(size)
+	check(err)
+	return r1
+}
+
 // ZerosOut makes a tensor of zeros. It writes into given tensors.
 //
 //	zeros.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
@@ -107,17 +123,23 @@ func ZerosOut(size []int, out *Tensor) (*Tensor, error) {
 	c := call.Begin(0xa583d58d45fd7e42)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ZerosLikeOptions holds the arguments of [ZerosLike] that have a default.
 type ZerosLikeOptions struct {
-	Dtype        Opt[ScalarType]   // default: None
-	Layout       Opt[Layout]       // default: None
-	Device       Opt[Device]       // default: None
-	PinMemory    Opt[bool]         // default: None
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// Dtype is the result's element type. Default: None.
+	Dtype Opt[ScalarType]
+	// Layout is how the result is stored, strided or sparse. Default: None.
+	Layout Opt[Layout]
+	// Device is where the result lives. Default: None.
+	Device Opt[Device]
+	// PinMemory uses page-locked memory, which a GPU copies faster. Default: None.
+	PinMemory Opt[bool]
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // ZerosLike makes a tensor of zeros shaped like self.
@@ -152,7 +174,8 @@ func (t *Tensor) ZerosLike(options ...ZerosLikeOptions) *Tensor {
 
 // ZerosLikeOutOptions holds the arguments of [ZerosLikeOut] that have a default.
 type ZerosLikeOutOptions struct {
-	MemoryFormat Opt[MemoryFormat] // default: None
+	// MemoryFormat is the order of the dimensions in memory. Default: None.
+	MemoryFormat Opt[MemoryFormat]
 }
 
 // ZerosLikeOut makes a tensor of zeros shaped like self. It writes into given tensors.
@@ -169,6 +192,7 @@ func ZerosLikeOut(self *Tensor, out *Tensor, options ...ZerosLikeOutOptions) (*T
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -313,7 +313,8 @@ func (t *Tensor) ElementSize() int {
 
 // ToDeviceOptions holds the arguments of [ToDevice] that have a default.
 type ToDeviceOptions struct {
-	NonBlocking Opt[bool] // default: false
+	// NonBlocking lets a copy between devices finish after the call returns. Default: false.
+	NonBlocking Opt[bool]
 }
 
 // ToDevice returns the tensor on a device, copying it if it is elsewhere.
@@ -346,8 +347,10 @@ func (t *Tensor) ToDevice(device Device, options ...ToDeviceOptions) *Tensor {
 
 // ToTextOptions holds the arguments of [ToText] that have a default.
 type ToTextOptions struct {
-	Precision Opt[int] // default: 4
-	Threshold Opt[int] // default: 1000
+	// Precision is the number of digits after the point. Default: 4.
+	Precision Opt[int]
+	// Threshold is the most elements that are printed in full. Default: 1000.
+	Threshold Opt[int]
 }
 
 // ToText prints a tensor. One with more than threshold elements shows only its edges.
@@ -443,6 +446,7 @@ func indexSet(self *Tensor, indices []any, value any) error {
 	call.PutObject(c, self)
 	call.PutAnys(c, indices)
 	call.PutAny(c, value)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -493,9 +497,12 @@ func (t *Tensor) RequiresGrad() bool {
 
 // BackwardOptions holds the arguments of [Backward] that have a default.
 type BackwardOptions struct {
-	Gradient    *Tensor   // default: None
-	RetainGraph Opt[bool] // default: None
-	CreateGraph Opt[bool] // default: false
+	// Gradient is that of the tensor itself; a scalar needs none. Default: None.
+	Gradient *Tensor
+	// RetainGraph keeps the graph for another pass; unset, it follows create_graph. Default: None.
+	RetainGraph Opt[bool]
+	// CreateGraph lets the gradients be differentiated in turn. Default: false.
+	CreateGraph Opt[bool]
 }
 
 // Backward adds the gradient of a tensor to each leaf that it was computed from.
@@ -564,10 +571,14 @@ func (t *Tensor) ClearGrad() {
 
 // AutogradGradOptions holds the arguments of [AutogradGrad] that have a default.
 type AutogradGradOptions struct {
-	GradOutputs []*Tensor // default: None
-	RetainGraph Opt[bool] // default: None
-	CreateGraph Opt[bool] // default: false
-	AllowUnused Opt[bool] // default: false
+	// GradOutputs has the gradient of each output; a scalar needs none. Default: None.
+	GradOutputs []*Tensor
+	// RetainGraph keeps the graph for another pass; unset, it follows create_graph. Default: None.
+	RetainGraph Opt[bool]
+	// CreateGraph lets the gradients be differentiated in turn. Default: false.
+	CreateGraph Opt[bool]
+	// AllowUnused accepts an input that no output depends on. Default: false.
+	AllowUnused Opt[bool]
 }
 
 // AutogradGrad returns the gradients of outputs with respect to inputs. With create_graph they can
@@ -638,7 +649,8 @@ func ManualSeed(seed int) error {
 
 // NewGeneratorOptions holds the arguments of [NewGenerator] that have a default.
 type NewGeneratorOptions struct {
-	Device Opt[Device] // default: None
+	// Device is the device that it draws numbers for. Default: None.
+	Device Opt[Device]
 }
 
 // NewGenerator returns a source of random numbers that is apart from the default one.
@@ -787,6 +799,7 @@ func SetNumInteropThreads(count int) error {
 //
 //	live_handles() -> int
 func LiveHandles() (int, error) {
+	call.FinishFrees()
 	c := call.Begin(0xa241281f8c990b1a)
 	c.Run()
 	return call.TakeInt[int](c), c.End()
@@ -797,6 +810,7 @@ func LiveHandles() (int, error) {
 //
 //	live_bytes() -> int
 func LiveBytes() (int, error) {
+	call.FinishFrees()
 	c := call.Begin(0xe0f96f3ef812fa16)
 	c.Run()
 	return call.TakeInt[int](c), c.End()
@@ -914,6 +928,7 @@ func Synchronize(device Device) error {
 //
 //	empty_cache(DeviceType device_type) -> ()
 func EmptyCache(deviceType DeviceType) error {
+	call.FinishFrees()
 	c := call.Begin(0x5ce1a251076e2db9)
 	call.PutInt(c, deviceType)
 	c.Run()
@@ -924,6 +939,7 @@ func EmptyCache(deviceType DeviceType) error {
 //
 //	memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
 func MemoryStats(device Device) (allocated int, peakAllocated int, reserved int, peakReserved int, err error) {
+	call.FinishFrees()
 	c := call.Begin(0x2f0e86f434b10d10)
 	call.PutDevice(c, device)
 	c.Run()
@@ -994,7 +1010,8 @@ func writeSafetensors(path string, names []string, tensors []*Tensor, keys []str
 
 // LoadScriptModuleOptions holds the arguments of [LoadScriptModule] that have a default.
 type LoadScriptModuleOptions struct {
-	Device Opt[Device] // default: None
+	// Device is where the tensors go. Default: None.
+	Device Opt[Device]
 }
 
 // LoadScriptModule loads a TorchScript file. The file is a program, so load only one that you
@@ -1017,7 +1034,8 @@ func LoadScriptModule(path string, options ...LoadScriptModuleOptions) (*ScriptM
 
 // ScriptModuleRunOptions holds the arguments of [ScriptModuleRun] that have a default.
 type ScriptModuleRunOptions struct {
-	Method Opt[string] // default: "forward"
+	// Method names the module's method. Default: "forward".
+	Method Opt[string]
 }
 
 // ScriptModuleRun calls a method of a TorchScript module. With forward, the module's hooks run
@@ -1033,6 +1051,7 @@ func ScriptModuleRun(self *ScriptModule, inputs []any, options ...ScriptModuleRu
 	call.PutObject(c, self)
 	call.PutAnys(c, inputs)
 	call.PutStringOpt(c, o.Method)
+	c.NoteWrites()
 	c.Run()
 	return call.TakeAny(c), c.End()
 }
@@ -1135,6 +1154,7 @@ func ScriptObjectRun(self *ScriptObject, method string, inputs []any) (any, erro
 	call.PutObject(c, self)
 	call.PutString(c, method)
 	call.PutAnys(c, inputs)
+	c.NoteWrites()
 	c.Run()
 	return call.TakeAny(c), c.End()
 }
@@ -1146,8 +1166,10 @@ func (o *ScriptObject) Run(method string, inputs []any) (any, error) {
 
 // LoadExportedModelOptions holds the arguments of [LoadExportedModel] that have a default.
 type LoadExportedModelOptions struct {
-	Name    Opt[string] // default: "model"
-	Runners Opt[int]    // default: 1
+	// Name chooses among the models in the file. Default: "model".
+	Name Opt[string]
+	// Runners is how many calls may run at once. Default: 1.
+	Runners Opt[int]
 }
 
 // LoadExportedModel loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file
@@ -1195,7 +1217,8 @@ func LoadLibrary(path string) error {
 
 // CallOperatorOptions holds the arguments of [CallOperator] that have a default.
 type CallOperatorOptions struct {
-	Keywords []string // default: []
+	// Keywords names the last arguments. Default: [].
+	Keywords []string
 }
 
 // CallOperator calls a registered operator, such as aten::add.Tensor. The keywords name the last
@@ -1211,6 +1234,7 @@ func CallOperator(name string, arguments []any, options ...CallOperatorOptions) 
 	call.PutString(c, name)
 	call.PutAnys(c, arguments)
 	call.PutOrNil(c, o.Keywords)
+	c.NoteWrites()
 	c.Run()
 	return call.Take[[]any](c), c.End()
 }
@@ -1361,7 +1385,8 @@ func Checkpoint(segment Segment, inputs []*Tensor) ([]*Tensor, error) {
 
 // TimelineTableOptions holds the arguments of [Timeline.Table] that have a default.
 type TimelineTableOptions struct {
-	Rows Opt[int] // default: 20
+	// Rows is the number of operators to list. Default: 20.
+	Rows Opt[int]
 }
 
 // Table prints the operators that took the most time of their own.
@@ -1403,7 +1428,8 @@ func (o *Timeline) SaveChromeTrace(path string) error {
 
 // ProfileOptions holds the arguments of [Profile] that have a default.
 type ProfileOptions struct {
-	RecordShapes Opt[bool] // default: false
+	// RecordShapes also records the shapes of each call's inputs. Default: false.
+	RecordShapes Opt[bool]
 }
 
 // Profile runs a block, and records the operators that it calls and the kernels that they launch
@@ -1424,7 +1450,8 @@ func Profile(body Block, options ...ProfileOptions) (*Timeline, error) {
 
 // LoadSafetensorsFromBytesOptions holds the arguments of [LoadSafetensorsFromBytes] that have a default.
 type LoadSafetensorsFromBytesOptions struct {
-	Device Opt[Device] // default: None
+	// Device is where the tensors go. Default: None.
+	Device Opt[Device]
 }
 
 // LoadSafetensorsFromBytes reads the tensors in the contents of a safetensors file, and refuses
@@ -1502,7 +1529,8 @@ func fromDlpack(address int) (*Tensor, error) {
 
 // NewStreamOptions holds the arguments of [NewStream] that have a default.
 type NewStreamOptions struct {
-	HighPriority Opt[bool] // default: false
+	// HighPriority puts its work ahead of that of other streams. Default: false.
+	HighPriority Opt[bool]
 }
 
 // NewStream returns a stream from a device's pool. The CPU has only one.
@@ -1564,7 +1592,8 @@ func (o *Stream) WaitStream(other *Stream) error {
 
 // StreamRecordEventOptions holds the arguments of [Stream.RecordEvent] that have a default.
 type StreamRecordEventOptions struct {
-	Timing Opt[bool] // default: false
+	// Timing lets the event measure time. Default: false.
+	Timing Opt[bool]
 }
 
 // RecordEvent marks the present end of a stream's work.
@@ -1627,7 +1656,8 @@ func WithStream(stream *Stream, body Block) error {
 
 // RngStateOptions holds the arguments of [RngState] that have a default.
 type RngStateOptions struct {
-	Device Opt[Device] // default: None
+	// Device is the device whose generator is meant. Default: None.
+	Device Opt[Device]
 }
 
 // RngState returns the state of a device's default generator, by default the CPU's.
@@ -1648,7 +1678,8 @@ func RngState(options ...RngStateOptions) (*Tensor, error) {
 
 // SetRngStateOptions holds the arguments of [SetRngState] that have a default.
 type SetRngStateOptions struct {
-	Device Opt[Device] // default: None
+	// Device is the device whose generator is meant. Default: None.
+	Device Opt[Device]
 }
 
 // SetRngState puts a device's default generator back in an earlier state.
@@ -1678,7 +1709,8 @@ func (t *Tensor) SetRngState(options ...SetRngStateOptions) {
 
 // SetDeterministicAlgorithmsOptions holds the arguments of [SetDeterministicAlgorithms] that have a default.
 type SetDeterministicAlgorithmsOptions struct {
-	WarnOnly Opt[bool] // default: false
+	// WarnOnly warns, instead of failing, where no kernel is deterministic. Default: false.
+	WarnOnly Opt[bool]
 }
 
 // SetDeterministicAlgorithms sets whether operators use deterministic kernels, and fail where they
@@ -1889,9 +1921,59 @@ func DefaultDtype() (ScalarType, error) {
 	return call.TakeInt[ScalarType](c), c.End()
 }
 
+// AssertCloseOptions holds the arguments of [AssertClose] that have a default.
+type AssertCloseOptions struct {
+	// Rtol is the further difference allowed, as a share of the second tensor. Default: None.
+	Rtol Opt[float64]
+	// Atol is the difference that is allowed at any size. Default: None.
+	Atol Opt[float64]
+	// EqualNan counts two NaNs as equal. Default: false.
+	EqualNan Opt[bool]
+}
+
+// AssertClose fails unless two tensors have one shape, dtype and device and nearly the same
+// elements, and says where they differ most. The tolerances follow the dtype unless they are
+// given.
+//
+//	assert_close(Tensor actual, Tensor expected, float? rtol=None, float? atol=None, bool equal_nan=False) -> ()
+func AssertClose(actual *Tensor, expected *Tensor, options ...AssertCloseOptions) error {
+	c := call.Begin(0x9c3c74e46da34add)
+	var o AssertCloseOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutObject(c, actual)
+	call.PutObject(c, expected)
+	call.PutFloatOpt(c, o.Rtol)
+	call.PutFloatOpt(c, o.Atol)
+	call.PutBoolOpt(c, o.EqualNan)
+	c.Run()
+	return c.End()
+}
+
+// AssertClose fails unless two tensors have one shape, dtype and device and nearly the same
+// elements, and says where they differ most. The tolerances follow the dtype unless they are
+// given. It is [AssertClose], but panics on an error. By default equal_nan = false.
+func (t *Tensor) AssertClose(expected *Tensor, options ...AssertCloseOptions) {
+	check(AssertClose(t, expected, options...))
+}
+
+// compare is Python's left == right, or the same with one of != < <= > >=.
+//
+//	compare(str symbol, Any left, Any right) -> Tensor
+func compare(symbol string, left any, right any) (*Tensor, error) {
+	c := call.Begin(0x471902e2157e5f31)
+	call.PutString(c, symbol)
+	call.PutAny(c, left)
+	call.PutAny(c, right)
+	c.Run()
+	return call.TakeObject[Tensor](c), c.End()
+}
+
 // ScriptModuleRunWithKeywordsOptions holds the arguments of [ScriptModule.RunWithKeywords] that have a default.
 type ScriptModuleRunWithKeywordsOptions struct {
-	Method Opt[string] // default: "forward"
+	// Method names the module's method. Default: "forward".
+	Method Opt[string]
 }
 
 // RunWithKeywords is run, with some arguments given by name.
@@ -1907,6 +1989,7 @@ func (o *ScriptModule) RunWithKeywords(inputs []any, keywords map[string]any, op
 	call.PutAnys(c, inputs)
 	call.Put(c, keywords)
 	call.PutStringOpt(c, given.Method)
+	c.NoteWrites()
 	c.Run()
 	return call.TakeAny(c), c.End()
 }
@@ -1923,7 +2006,8 @@ func (o *ScriptModule) Methods() (map[string]string, error) {
 
 // ScriptModuleMethodParametersOptions holds the arguments of [ScriptModule.MethodParameters] that have a default.
 type ScriptModuleMethodParametersOptions struct {
-	Method Opt[string] // default: "forward"
+	// Method names the module's method. Default: "forward".
+	Method Opt[string]
 }
 
 // MethodParameters returns the name and the type of each of a method's parameters, and whether it
@@ -1976,7 +2060,8 @@ func (o *ScriptModule) StateDict() (map[string]*Tensor, error) {
 
 // ScriptModuleLoadStateDictOptions holds the arguments of [ScriptModule.LoadStateDict] that have a default.
 type ScriptModuleLoadStateDictOptions struct {
-	Strict Opt[bool] // default: true
+	// Strict fails if a name is missing or unexpected. Default: true.
+	Strict Opt[bool]
 }
 
 // LoadStateDict copies values into the parameters and buffers. If a shape differs, or with strict
@@ -2026,6 +2111,7 @@ func (o *ScriptModule) SetAttribute(name string, value any) error {
 	call.PutObject(c, o)
 	call.PutString(c, name)
 	call.PutAny(c, value)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2076,8 +2162,10 @@ func (o *ScriptModule) Copy() (*ScriptModule, error) {
 
 // ScriptModuleMoveToOptions holds the arguments of [ScriptModule.MoveTo] that have a default.
 type ScriptModuleMoveToOptions struct {
-	Device Opt[Device]     // default: None
-	Dtype  Opt[ScalarType] // default: None
+	// Device is where the tensors go. Default: None.
+	Device Opt[Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype Opt[ScalarType]
 }
 
 // MoveTo moves the parameters and buffers to a device, and casts the floating-point and complex
@@ -2099,8 +2187,10 @@ func (o *ScriptModule) MoveTo(options ...ScriptModuleMoveToOptions) error {
 
 // ScriptModuleFreezeOptions holds the arguments of [ScriptModule.Freeze] that have a default.
 type ScriptModuleFreezeOptions struct {
-	Preserved        []string  // default: []
-	OptimizeNumerics Opt[bool] // default: true
+	// Preserved names other methods and attributes to keep. Default: [].
+	Preserved []string
+	// OptimizeNumerics allows rewrites that change the rounding. Default: true.
+	OptimizeNumerics Opt[bool]
 }
 
 // Freeze returns a copy for inference, whose weights are constants. It keeps forward, and the
@@ -2133,7 +2223,8 @@ func (o *ScriptModule) ExtraFiles() (map[string]any, error) {
 
 // ScriptModuleSaveOptions holds the arguments of [ScriptModule.Save] that have a default.
 type ScriptModuleSaveOptions struct {
-	ExtraFiles map[string]any // default: None
+	// ExtraFiles are stored beside the model, by name. Default: None.
+	ExtraFiles map[string]any
 }
 
 // Save writes a TorchScript file, with these extra files (strings or uint8 tensors) or else those
@@ -2155,7 +2246,8 @@ func (o *ScriptModule) Save(path string, options ...ScriptModuleSaveOptions) err
 
 // LoadScriptModuleFromBytesOptions holds the arguments of [LoadScriptModuleFromBytes] that have a default.
 type LoadScriptModuleFromBytesOptions struct {
-	Device Opt[Device] // default: None
+	// Device is where the tensors go. Default: None.
+	Device Opt[Device]
 }
 
 // LoadScriptModuleFromBytes is load_script_module for a file's contents. They are a program, so
@@ -2176,8 +2268,10 @@ func LoadScriptModuleFromBytes(data []byte, options ...LoadScriptModuleFromBytes
 
 // LoadExportedModelFromBytesOptions holds the arguments of [LoadExportedModelFromBytes] that have a default.
 type LoadExportedModelFromBytesOptions struct {
-	Name    Opt[string] // default: "model"
-	Runners Opt[int]    // default: 1
+	// Name chooses among the models in the file. Default: "model".
+	Name Opt[string]
+	// Runners is how many calls may run at once. Default: 1.
+	Runners Opt[int]
 }
 
 // LoadExportedModelFromBytes is load_exported_model for a file's contents. They hold machine code,
@@ -2199,7 +2293,8 @@ func LoadExportedModelFromBytes(data []byte, options ...LoadExportedModelFromByt
 
 // LoadTensorsOptions holds the arguments of [LoadTensors] that have a default.
 type LoadTensorsOptions struct {
-	Device Opt[Device] // default: None
+	// Device is where the tensors go. Default: None.
+	Device Opt[Device]
 }
 
 // LoadTensors reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of a
@@ -2223,7 +2318,8 @@ func LoadTensors(path string, options ...LoadTensorsOptions) (map[string]*Tensor
 
 // LoadTensorsFromBytesOptions holds the arguments of [LoadTensorsFromBytes] that have a default.
 type LoadTensorsFromBytesOptions struct {
-	Device Opt[Device] // default: None
+	// Device is where the tensors go. Default: None.
+	Device Opt[Device]
 }
 
 // LoadTensorsFromBytes is load_tensors for a file's contents. The tensors are copies.
@@ -2254,7 +2350,8 @@ func MapTensors(path string) (map[string]*Tensor, error) {
 
 // LoadCheckpointOptions holds the arguments of [LoadCheckpoint] that have a default.
 type LoadCheckpointOptions struct {
-	Device Opt[Device] // default: None
+	// Device is where the tensors go. Default: None.
+	Device Opt[Device]
 }
 
 // LoadCheckpoint reads the whole nested value of any file that load_tensors reads. An instance of
@@ -2277,7 +2374,8 @@ func LoadCheckpoint(path string, options ...LoadCheckpointOptions) (any, error) 
 
 // LoadCheckpointFromBytesOptions holds the arguments of [LoadCheckpointFromBytes] that have a default.
 type LoadCheckpointFromBytesOptions struct {
-	Device Opt[Device] // default: None
+	// Device is where the tensors go. Default: None.
+	Device Opt[Device]
 }
 
 // LoadCheckpointFromBytes is load_checkpoint for a file's contents. The tensors are copies.
@@ -2317,6 +2415,7 @@ func SaveCheckpoint(path string, value any) error {
 	c := call.Begin(0x7bf71ec22049b404)
 	call.PutString(c, path)
 	call.PutAny(c, value)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }

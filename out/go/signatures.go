@@ -4,7 +4,9 @@ package torch
 
 // A Tuple2 is a tuple of 2 members that differ in type.
 type Tuple2[T1, T2 any] struct {
-	First  T1
+	// First is member 1 of the 2.
+	First T1
+	// Second is member 2 of the 2.
 	Second T2
 }
 
@@ -12,9 +14,12 @@ func (Tuple2[T1, T2]) isTuple() {}
 
 // A Tuple3 is a tuple of 3 members that differ in type.
 type Tuple3[T1, T2, T3 any] struct {
-	First  T1
+	// First is member 1 of the 3.
+	First T1
+	// Second is member 2 of the 3.
 	Second T2
-	Third  T3
+	// Third is member 3 of the 3.
+	Third T3
 }
 
 func (Tuple3[T1, T2, T3]) isTuple() {}

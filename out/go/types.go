@@ -180,31 +180,52 @@ func (o *DeviceEvent) Unscope() *DeviceEvent {
 	return o
 }
 
-// DeviceType is an enum of libtorch.
+// DeviceType is a kind of device that can hold tensors.
 type DeviceType int
 
 // The members of [DeviceType].
 const (
-	DeviceCpu         DeviceType = 0
-	DeviceCuda        DeviceType = 1
-	DeviceMkldnn      DeviceType = 2
-	DeviceOpengl      DeviceType = 3
-	DeviceOpencl      DeviceType = 4
-	DeviceIdeep       DeviceType = 5
-	DeviceHip         DeviceType = 6
-	DeviceFpga        DeviceType = 7
-	DeviceMaia        DeviceType = 8
-	DeviceXla         DeviceType = 9
-	DeviceVulkan      DeviceType = 10
-	DeviceMetal       DeviceType = 11
-	DeviceXpu         DeviceType = 12
-	DeviceMps         DeviceType = 13
-	DeviceMeta        DeviceType = 14
-	DeviceHpu         DeviceType = 15
-	DeviceVe          DeviceType = 16
-	DeviceLazy        DeviceType = 17
-	DeviceIpu         DeviceType = 18
-	DeviceMtia        DeviceType = 19
+	// DeviceCpu is the host's processor and memory.
+	DeviceCpu DeviceType = 0
+	// DeviceCuda is an NVIDIA GPU, or an AMD one in a ROCm build.
+	DeviceCuda DeviceType = 1
+	// DeviceMkldnn is reserved, and holds no tensors.
+	DeviceMkldnn DeviceType = 2
+	// DeviceOpengl is reserved, and holds no tensors.
+	DeviceOpengl DeviceType = 3
+	// DeviceOpencl is reserved, and holds no tensors.
+	DeviceOpencl DeviceType = 4
+	// DeviceIdeep is reserved, and holds no tensors.
+	DeviceIdeep DeviceType = 5
+	// DeviceHip is AMD's HIP; a ROCm build calls its GPUs CUDA.
+	DeviceHip DeviceType = 6
+	// DeviceFpga is a programmable gate array.
+	DeviceFpga DeviceType = 7
+	// DeviceMaia is Microsoft's accelerator.
+	DeviceMaia DeviceType = 8
+	// DeviceXla is a device behind the XLA compiler, such as a TPU.
+	DeviceXla DeviceType = 9
+	// DeviceVulkan is a GPU behind Vulkan.
+	DeviceVulkan DeviceType = 10
+	// DeviceMetal is the GPU of iOS; a Mac's is MPS.
+	DeviceMetal DeviceType = 11
+	// DeviceXpu is an Intel GPU.
+	DeviceXpu DeviceType = 12
+	// DeviceMps is a Mac's GPU.
+	DeviceMps DeviceType = 13
+	// DeviceMeta keeps shapes and types, and no data.
+	DeviceMeta DeviceType = 14
+	// DeviceHpu is Intel's Gaudi accelerator.
+	DeviceHpu DeviceType = 15
+	// DeviceVe is NEC's vector engine.
+	DeviceVe DeviceType = 16
+	// DeviceLazy records operations, to compile them later.
+	DeviceLazy DeviceType = 17
+	// DeviceIpu is Graphcore's accelerator.
+	DeviceIpu DeviceType = 18
+	// DeviceMtia is Meta's accelerator.
+	DeviceMtia DeviceType = 19
+	// DevicePrivateUse1 is a device that an extension adds.
 	DevicePrivateUse1 DeviceType = 20
 )
 
@@ -232,25 +253,34 @@ var deviceTypeNames = []string{
 	"private_use1",
 }
 
+// String returns the member's name, in lower case.
 func (e DeviceType) String() string {
 	return call.MemberName("DeviceType", deviceTypeNames, int(e))
 }
 
 func (DeviceType) isEnum() {}
 
-// Layout is an enum of libtorch.
+// Layout is how a tensor's elements are stored.
 type Layout int
 
 // The members of [Layout].
 const (
-	LayoutStrided   Layout = 0
-	LayoutSparse    Layout = 1
+	// LayoutStrided stores every element, with a step for each dimension.
+	LayoutStrided Layout = 0
+	// LayoutSparse stores some elements, each with its coordinates.
+	LayoutSparse Layout = 1
+	// LayoutSparseCsr stores some elements, row by row.
 	LayoutSparseCsr Layout = 2
-	LayoutMkldnn    Layout = 3
+	// LayoutMkldnn is oneDNN's own order.
+	LayoutMkldnn Layout = 3
+	// LayoutSparseCsc stores some elements, column by column.
 	LayoutSparseCsc Layout = 4
+	// LayoutSparseBsr stores some blocks, row by row.
 	LayoutSparseBsr Layout = 5
+	// LayoutSparseBsc stores some blocks, column by column.
 	LayoutSparseBsc Layout = 6
-	LayoutJagged    Layout = 7
+	// LayoutJagged stores rows of different lengths.
+	LayoutJagged Layout = 7
 )
 
 var layoutNames = []string{
@@ -264,20 +294,25 @@ var layoutNames = []string{
 	"jagged",
 }
 
+// String returns the member's name, in lower case.
 func (e Layout) String() string {
 	return call.MemberName("Layout", layoutNames, int(e))
 }
 
 func (Layout) isEnum() {}
 
-// MemoryFormat is an enum of libtorch.
+// MemoryFormat is the order of a tensor's dimensions in memory.
 type MemoryFormat int
 
 // The members of [MemoryFormat].
 const (
-	MemoryFormatContiguous     MemoryFormat = 0
-	MemoryFormatPreserve       MemoryFormat = 1
-	MemoryFormatChannelsLast   MemoryFormat = 2
+	// MemoryFormatContiguous has the last dimension vary fastest.
+	MemoryFormatContiguous MemoryFormat = 0
+	// MemoryFormatPreserve keeps the input's order.
+	MemoryFormatPreserve MemoryFormat = 1
+	// MemoryFormatChannelsLast has the channels of images vary fastest.
+	MemoryFormatChannelsLast MemoryFormat = 2
+	// MemoryFormatChannelsLast3d has the channels of volumes vary fastest.
 	MemoryFormatChannelsLast3d MemoryFormat = 3
 )
 
@@ -288,21 +323,27 @@ var memoryFormatNames = []string{
 	"channels_last3d",
 }
 
+// String returns the member's name, in lower case.
 func (e MemoryFormat) String() string {
 	return call.MemberName("MemoryFormat", memoryFormatNames, int(e))
 }
 
 func (MemoryFormat) isEnum() {}
 
-// QScheme is an enum of libtorch.
+// QScheme is how a quantised tensor's integers map to real numbers.
 type QScheme int
 
 // The members of [QScheme].
 const (
-	QschemePerTensorAffine              QScheme = 0
-	QschemePerChannelAffine             QScheme = 1
-	QschemePerTensorSymmetric           QScheme = 2
-	QschemePerChannelSymmetric          QScheme = 3
+	// QschemePerTensorAffine has one scale and one zero point.
+	QschemePerTensorAffine QScheme = 0
+	// QschemePerChannelAffine has a scale and a zero point for each channel.
+	QschemePerChannelAffine QScheme = 1
+	// QschemePerTensorSymmetric has one scale, and a range centred on zero.
+	QschemePerTensorSymmetric QScheme = 2
+	// QschemePerChannelSymmetric has a scale for each channel, and ranges centred on zero.
+	QschemePerChannelSymmetric QScheme = 3
+	// QschemePerChannelAffineFloatQparams has a scale and a fractional zero point for each channel.
 	QschemePerChannelAffineFloatQparams QScheme = 4
 )
 
@@ -314,20 +355,24 @@ var qSchemeNames = []string{
 	"per_channel_affine_float_qparams",
 }
 
+// String returns the member's name, in lower case.
 func (e QScheme) String() string {
 	return call.MemberName("QScheme", qSchemeNames, int(e))
 }
 
 func (QScheme) isEnum() {}
 
-// Reduction is an enum of libtorch.
+// Reduction is how a batch's losses are combined.
 type Reduction int
 
 // The members of [Reduction].
 const (
+	// ReductionNone leaves them apart.
 	ReductionNone Reduction = 0
+	// ReductionMean averages them.
 	ReductionMean Reduction = 1
-	ReductionSum  Reduction = 2
+	// ReductionSum adds them up.
+	ReductionSum Reduction = 2
 )
 
 var reductionNames = []string{
@@ -336,64 +381,112 @@ var reductionNames = []string{
 	"sum",
 }
 
+// String returns the member's name, in lower case.
 func (e Reduction) String() string {
 	return call.MemberName("Reduction", reductionNames, int(e))
 }
 
 func (Reduction) isEnum() {}
 
-// ScalarType is an enum of libtorch.
+// ScalarType is the type of a tensor's elements, which Python calls its dtype.
 type ScalarType int
 
 // The members of [ScalarType].
 const (
-	Uint8          ScalarType = 0
-	Int8           ScalarType = 1
-	Int16          ScalarType = 2
-	Int32          ScalarType = 3
-	Int64          ScalarType = 4
-	Float16        ScalarType = 5
-	Float32        ScalarType = 6
-	Float64        ScalarType = 7
-	Complex32      ScalarType = 8
-	Complex64      ScalarType = 9
-	Complex128     ScalarType = 10
-	Bool           ScalarType = 11
-	Qint8          ScalarType = 12
-	Quint8         ScalarType = 13
-	Qint32         ScalarType = 14
-	Bfloat16       ScalarType = 15
-	Quint4x2       ScalarType = 16
-	Quint2x4       ScalarType = 17
-	Bits1x8        ScalarType = 18
-	Bits2x4        ScalarType = 19
-	Bits4x2        ScalarType = 20
-	Bits8          ScalarType = 21
-	Bits16         ScalarType = 22
-	Float8E5m2     ScalarType = 23
-	Float8E4m3fn   ScalarType = 24
+	// Uint8 is an unsigned integer of 8 bits.
+	Uint8 ScalarType = 0
+	// Int8 is a signed integer of 8 bits.
+	Int8 ScalarType = 1
+	// Int16 is a signed integer of 16 bits.
+	Int16 ScalarType = 2
+	// Int32 is a signed integer of 32 bits.
+	Int32 ScalarType = 3
+	// Int64 is a signed integer of 64 bits.
+	Int64 ScalarType = 4
+	// Float16 is a float of 16 bits.
+	Float16 ScalarType = 5
+	// Float32 is a float of 32 bits.
+	Float32 ScalarType = 6
+	// Float64 is a float of 64 bits.
+	Float64 ScalarType = 7
+	// Complex32 is a complex number of two 16-bit floats.
+	Complex32 ScalarType = 8
+	// Complex64 is a complex number of two 32-bit floats.
+	Complex64 ScalarType = 9
+	// Complex128 is a complex number of two 64-bit floats.
+	Complex128 ScalarType = 10
+	// Bool is true or false, in a byte.
+	Bool ScalarType = 11
+	// Qint8 is a quantised signed integer of 8 bits.
+	Qint8 ScalarType = 12
+	// Quint8 is a quantised unsigned integer of 8 bits.
+	Quint8 ScalarType = 13
+	// Qint32 is a quantised signed integer of 32 bits.
+	Qint32 ScalarType = 14
+	// Bfloat16 is a float of 16 bits, with the range of one of 32.
+	Bfloat16 ScalarType = 15
+	// Quint4x2 is two quantised integers of 4 bits in a byte.
+	Quint4x2 ScalarType = 16
+	// Quint2x4 is four quantised integers of 2 bits in a byte.
+	Quint2x4 ScalarType = 17
+	// Bits1x8 is eight raw bits in a byte.
+	Bits1x8 ScalarType = 18
+	// Bits2x4 is four raw fields of 2 bits in a byte.
+	Bits2x4 ScalarType = 19
+	// Bits4x2 is two raw fields of 4 bits in a byte.
+	Bits4x2 ScalarType = 20
+	// Bits8 is 8 raw bits.
+	Bits8 ScalarType = 21
+	// Bits16 is 16 raw bits.
+	Bits16 ScalarType = 22
+	// Float8E5m2 is a float of 8 bits, 5 of them the exponent.
+	Float8E5m2 ScalarType = 23
+	// Float8E4m3fn is a float of 8 bits, 4 of them the exponent, with no infinity.
+	Float8E4m3fn ScalarType = 24
+	// Float8E5m2fnuz is a float of 8 bits, 5 of them the exponent, with no infinity or negative zero.
 	Float8E5m2fnuz ScalarType = 25
+	// Float8E4m3fnuz is a float of 8 bits, 4 of them the exponent, with no infinity or negative zero.
 	Float8E4m3fnuz ScalarType = 26
-	Uint16         ScalarType = 27
-	Uint32         ScalarType = 28
-	Uint64         ScalarType = 29
-	Uint1          ScalarType = 30
-	Uint2          ScalarType = 31
-	Uint3          ScalarType = 32
-	Uint4          ScalarType = 33
-	Uint5          ScalarType = 34
-	Uint6          ScalarType = 35
-	Uint7          ScalarType = 36
-	Int1           ScalarType = 37
-	Int2           ScalarType = 38
-	Int3           ScalarType = 39
-	Int4           ScalarType = 40
-	Int5           ScalarType = 41
-	Int6           ScalarType = 42
-	Int7           ScalarType = 43
-	Float8E8m0fnu  ScalarType = 44
+	// Uint16 is an unsigned integer of 16 bits, which few operators take.
+	Uint16 ScalarType = 27
+	// Uint32 is an unsigned integer of 32 bits, which few operators take.
+	Uint32 ScalarType = 28
+	// Uint64 is an unsigned integer of 64 bits, which few operators take.
+	Uint64 ScalarType = 29
+	// Uint1 marks an unsigned integer of 1 bit, for extensions.
+	Uint1 ScalarType = 30
+	// Uint2 marks an unsigned integer of 2 bits, for extensions.
+	Uint2 ScalarType = 31
+	// Uint3 marks an unsigned integer of 3 bits, for extensions.
+	Uint3 ScalarType = 32
+	// Uint4 marks an unsigned integer of 4 bits, for extensions.
+	Uint4 ScalarType = 33
+	// Uint5 marks an unsigned integer of 5 bits, for extensions.
+	Uint5 ScalarType = 34
+	// Uint6 marks an unsigned integer of 6 bits, for extensions.
+	Uint6 ScalarType = 35
+	// Uint7 marks an unsigned integer of 7 bits, for extensions.
+	Uint7 ScalarType = 36
+	// Int1 marks a signed integer of 1 bit, for extensions.
+	Int1 ScalarType = 37
+	// Int2 marks a signed integer of 2 bits, for extensions.
+	Int2 ScalarType = 38
+	// Int3 marks a signed integer of 3 bits, for extensions.
+	Int3 ScalarType = 39
+	// Int4 marks a signed integer of 4 bits, for extensions.
+	Int4 ScalarType = 40
+	// Int5 marks a signed integer of 5 bits, for extensions.
+	Int5 ScalarType = 41
+	// Int6 marks a signed integer of 6 bits, for extensions.
+	Int6 ScalarType = 42
+	// Int7 marks a signed integer of 7 bits, for extensions.
+	Int7 ScalarType = 43
+	// Float8E8m0fnu is a power of two in 8 bits, for scales.
+	Float8E8m0fnu ScalarType = 44
+	// Float4E2m1fnX2 is two floats of 4 bits in a byte.
 	Float4E2m1fnX2 ScalarType = 45
-	Bcomplex32     ScalarType = 46
+	// Bcomplex32 is a complex number of two bfloat16 parts.
+	Bcomplex32 ScalarType = 46
 )
 
 var scalarTypeNames = []string{
@@ -446,27 +539,38 @@ var scalarTypeNames = []string{
 	"bcomplex32",
 }
 
+// String returns the member's name, in lower case.
 func (e ScalarType) String() string {
 	return call.MemberName("ScalarType", scalarTypeNames, int(e))
 }
 
 func (ScalarType) isEnum() {}
 
-// ErrorKind is an enum of the ways that a call can fail.
+// ErrorKind says what sort of failure an error is.
 type ErrorKind int
 
 // The members of [ErrorKind].
 const (
-	KindRuntime        ErrorKind = 0
-	KindValue          ErrorKind = 1
-	KindIndex          ErrorKind = 2
-	KindType           ErrorKind = 3
+	// KindRuntime is any failure that has no other kind.
+	KindRuntime ErrorKind = 0
+	// KindValue is an argument with a bad value.
+	KindValue ErrorKind = 1
+	// KindIndex is an index or a dimension that is out of range.
+	KindIndex ErrorKind = 2
+	// KindType is an argument of the wrong type.
+	KindType ErrorKind = 3
+	// KindNotImplemented is a case that has no kernel.
 	KindNotImplemented ErrorKind = 4
-	KindLinearAlgebra  ErrorKind = 5
-	KindOutOfMemory    ErrorKind = 6
+	// KindLinearAlgebra is a matrix that cannot be factored or solved.
+	KindLinearAlgebra ErrorKind = 5
+	// KindOutOfMemory is an allocation that failed.
+	KindOutOfMemory ErrorKind = 6
+	// KindMissingBackend is a type of device that this libtorch was built without.
 	KindMissingBackend ErrorKind = 7
-	KindHandle         ErrorKind = 8
-	KindLoad           ErrorKind = 9
+	// KindHandle is an object that was released, or is absent.
+	KindHandle ErrorKind = 8
+	// KindLoad is a libtorch that does not load, or does not match the shim or the binding.
+	KindLoad ErrorKind = 9
 )
 
 var errorKindNames = []string{
@@ -482,21 +586,26 @@ var errorKindNames = []string{
 	"load",
 }
 
+// String returns the member's name, in lower case.
 func (e ErrorKind) String() string {
 	return call.MemberName("ErrorKind", errorKindNames, int(e))
 }
 
 func (ErrorKind) isEnum() {}
 
-// AttentionBackend is an enum of libtorch.
+// AttentionBackend is a way to compute scaled_dot_product_attention.
 type AttentionBackend int
 
 // The members of [AttentionBackend].
 const (
-	AttentionBackendMath      AttentionBackend = 0
-	AttentionBackendFlash     AttentionBackend = 1
+	// AttentionBackendMath is the plain formula, which takes any input.
+	AttentionBackendMath AttentionBackend = 0
+	// AttentionBackendFlash is FlashAttention, which never stores all the scores.
+	AttentionBackendFlash AttentionBackend = 1
+	// AttentionBackendEfficient is the fused kernel that saves memory on a GPU.
 	AttentionBackendEfficient AttentionBackend = 2
-	AttentionBackendCudnn     AttentionBackend = 3
+	// AttentionBackendCudnn is cuDNN's kernel.
+	AttentionBackendCudnn AttentionBackend = 3
 )
 
 var attentionBackendNames = []string{
@@ -506,6 +615,7 @@ var attentionBackendNames = []string{
 	"cudnn",
 }
 
+// String returns the member's name, in lower case.
 func (e AttentionBackend) String() string {
 	return call.MemberName("AttentionBackend", attentionBackendNames, int(e))
 }

@@ -30,14 +30,17 @@ func (o Opt[T]) IsNone() bool { return call.Opt[T](o).IsNone() }
 
 // A Device holds tensors. The zero Device is the CPU.
 type Device struct {
-	Type  DeviceType
-	Index int // -1 for the current device of its type
+	Type  DeviceType // the kind of hardware
+	Index int        // which one of that kind, or -1 for the current one
 }
 
 // The devices of which there is only one.
 var (
-	CPU  = Device{DeviceCpu, 0}
-	MPS  = Device{DeviceMps, 0}
+	// CPU is the host's processor and memory.
+	CPU = Device{DeviceCpu, 0}
+	// MPS is the GPU of a Mac.
+	MPS = Device{DeviceMps, 0}
+	// Meta has tensors with a shape and a dtype, but no data.
 	Meta = Device{DeviceMeta, -1}
 )
 
@@ -47,6 +50,7 @@ func CUDA(index int) Device { return Device{DeviceCuda, index} }
 // XPU returns an Intel GPU.
 func XPU(index int) Device { return Device{DeviceXpu, index} }
 
+// String returns the name that Python has for it, such as "cuda:0".
 func (d Device) String() string {
 	if d == CPU || d.Index < 0 {
 		return d.Type.String()

@@ -16,6 +16,12 @@ bool atb_free(atb_handle handle) {
   return backend && backend->free_handle(handle);
 }
 
+void atb_free_many(const atb_handle *handles, int64_t count) {
+  const atb_backend *backend = atb_get_backend();
+  if (backend && handles)
+    backend->free_many(handles, count);
+}
+
 bool atb_free_if_quick(atb_handle handle) {
   const atb_backend *backend = atb_get_backend();
   return !backend || backend->free_if_quick(handle);

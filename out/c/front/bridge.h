@@ -28,7 +28,8 @@ enum {
   ATB_IS_HEAVY = 4,
   ATB_IS_SIZED = 8,
   ATB_IS_BORROWER = 16,
-  ATB_IS_WAITING = 32
+  ATB_IS_WAITING = 32,
+  ATB_IS_BOUNDED = 64
 };
 
 typedef struct {
@@ -45,6 +46,7 @@ typedef struct {
   const char *built_for, *loaded; // releases of libtorch
   atb_error *(*call)(atb_frame *frame);
   bool (*free_handle)(atb_handle handle);
+  void (*free_many)(const atb_handle *handles, int64_t count);
   bool (*free_if_quick)(atb_handle handle);
   void (*free_later)(atb_handle handle);
   atb_scope (*scope_open)(atb_scope parent);

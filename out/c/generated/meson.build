@@ -30,11 +30,5 @@ generated_front = files(
   'private_g_to_z.c',
 )
 
-generated_backend = files(
-  'kernel_tables.cpp',
-  'runtime_kernels.cpp',
-  'operators_a_to_e_kernels.cpp',
-  'operators_f_to_l_kernels.cpp',
-  'operators_m_to_r_kernels.cpp',
-  'operators_s_to_z_kernels.cpp',
-)
+generated_operators = files('operator_kernels.cpp')
+generated_runtime = files('runtime_kernels.cpp')

@@ -990,6 +990,28 @@ atb_error *atb_default_dtype(atb_scalar_type *result) {
   return atb_invoke(0xdaa51e432eee4010, NULL, "e", (void *[]){result});
 }
 
+atb_error *atb_assert_close(atb_tensor actual, atb_tensor expected, const atb_assert_close_options *options) {
+  static const atb_assert_close_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, actual),
+      INTEGER(ATB_HANDLE, expected),
+      REAL(IF_GIVEN(options->rtol, ATB_FLOAT), options->rtol.value),
+      REAL(IF_GIVEN(options->atol, ATB_FLOAT), options->atol.value),
+      INTEGER(IF_GIVEN(options->equal_nan, ATB_BOOL), options->equal_nan.value),
+  };
+  return atb_invoke(0x9c3c74e46da34add, arguments, "", NULL);
+}
+
+atb_error *atb_compare(atb_tensor *result, const char *symbol, atb_value left, atb_value right) {
+  const atb_value arguments[] = {
+      STRING(ATB_STRING, symbol),
+      left,
+      right,
+  };
+  return atb_invoke_for_handle(0x471902e2157e5f31, arguments, result);
+}
+
 atb_error *atb_script_module_run_with_keywords(atb_value *result, atb_script_module self, atb_any_list inputs, atb_value keywords, const atb_script_module_run_with_keywords_options *options) {
   static const atb_script_module_run_with_keywords_options omitted;
   options = options ? options : &omitted;
@@ -1487,9 +1509,9 @@ const atb_function atb_table_runtime[] = {
     {0x26bf3543492155b0, "cycle_scale_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0x5662b5ede725632a, "loss_closure_receive", "", NULL, NULL, 0, 0, false, ATB_IS_RUNTIME, NULL},
     {0x0aededc2d8cd89ab, "loss_closure_reply", "result", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
-    {0xbbcda86c68fb1acb, "shape", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xbbcda86c68fb1acb, "shape", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_BOUNDED, NULL},
     {0x7f5064bbce17e1b0, "strides", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
-    {0xb4444f75a0b68e11, "dtype", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xb4444f75a0b68e11, "dtype", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_BOUNDED, NULL},
     {0x4599a499a29a565c, "device_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x45eae5938b7b3e30, "layout_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0xcf4fa9b27208c22e, "storage_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
@@ -1497,16 +1519,16 @@ const atb_function atb_table_runtime[] = {
     {0x0cadd0cd602391b4, "to_device", "self device non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
     {0xb4d7ea39f4a83a1f, "to_text", "self precision threshold", (const atb_value[]){{0}, INTEGER(ATB_INT, 4), INTEGER(ATB_INT, 1000)}, NULL, 3, 1, false, ATB_IS_RUNTIME, NULL},
     {0x639337bdf40c9d62, "storage_bytes", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
-    {0x6b7b9017e293e082, "from_host", "data dtype shape", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
-    {0xbadf098deacc7bd1, "host_length", "self dtype", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
-    {0x47776ca36db1fdf0, "copy_to_host", "self dtype buffer", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
+    {0x6b7b9017e293e082, "from_host", "data dtype shape", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED | ATB_IS_BOUNDED, NULL},
+    {0xbadf098deacc7bd1, "host_length", "self dtype", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_BOUNDED, NULL},
+    {0x47776ca36db1fdf0, "copy_to_host", "self dtype buffer", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED | ATB_IS_BOUNDED, NULL},
     {0x8302da87c725e366, "index_get", "self indices", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE, NULL},
     {0xbc5a2a30325027d4, "index_set", "self indices value", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_SIZED, NULL},
-    {0xc489f0ece62edd8a, "arithmetic", "symbol left right", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
-    {0x33bc14eec9fbd69b, "arithmetic_negate", "operand", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
+    {0xc489f0ece62edd8a, "arithmetic", "symbol left right", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED | ATB_IS_BOUNDED, NULL},
+    {0x33bc14eec9fbd69b, "arithmetic_negate", "operand", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED | ATB_IS_BOUNDED, NULL},
     {0x25f85885c6052135, "requires_grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0xd45dcda24964b73d, "backward", "self gradient retain_graph create_graph", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
-    {0x871207dc3199692a, "grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x871207dc3199692a, "grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_BOUNDED, NULL},
     {0xf847a120d651a752, "clear_grad", "self", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0x098b828b2b273687, "autograd_grad", "outputs inputs grad_outputs retain_graph create_graph allow_unused", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x540cab2966d90fce, "is_grad_enabled", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
@@ -1608,6 +1630,8 @@ const atb_function atb_table_runtime[] = {
     {0xd00ec57b2d79d342, "set_flush_denormal", "enabled", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x8362d1b7e08b203d, "set_default_dtype", "dtype", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0xdaa51e432eee4010, "default_dtype", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x9c3c74e46da34add, "assert_close", "actual expected rtol atol equal_nan", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 0, false, ATB_IS_RUNTIME | ATB_IS_SIZED, NULL},
+    {0x471902e2157e5f31, "compare", "symbol left right", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED | ATB_IS_BOUNDED, NULL},
     {0xc1147e8dcffd1eae, "script_module_run_with_keywords", "self inputs keywords method", (const atb_value[]){{0}, {0}, {0}, DATA(ATB_STRING, "forward", 7)}, NULL, 4, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x0f35bd09646e8cf4, "script_module_methods", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x8d9b9996c4d55237, "script_module_method_parameters", "self method", (const atb_value[]){{0}, DATA(ATB_STRING, "forward", 7)}, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},

@@ -10,6 +10,7 @@
 #include "../backend/functions/sharing.h"
 #include "../backend/functions/streams.h"
 #include "../backend/functions/switches.h"
+#include "../backend/functions/testing.h"
 
 #ifdef ATB_WITHOUT_DIST
 static const char *part_dist() { return "dist"; }
@@ -200,6 +201,8 @@ extern const Kernel runtime_kernels[] = {
     ATB_KERNEL("set_flush_denormal", runtime::set_flush_denormal),
     ATB_KERNEL("set_default_dtype", runtime::set_default_dtype),
     ATB_KERNEL("default_dtype", runtime::default_dtype),
+    ATB_KERNEL("assert_close", runtime::assert_close),
+    ATB_KERNEL("compare", runtime::compare),
     ATB_QUERY("has_cuda", hasCUDA),
     ATB_QUERY("has_eigensparse", hasEigenSparse),
     ATB_QUERY("has_hip", hasHIP),

@@ -108,3 +108,9 @@ module internal Flag =
 
     [<Literal>]
     let Waits = 512UL
+
+    [<Literal>]
+    let OnlyQuick = 1024UL
+
+    [<Literal>]
+    let Small = 2048UL

@@ -3,6 +3,7 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module DistFunctions =
 
@@ -11,6 +12,13 @@ module DistFunctions =
         /// not given. The timeout, in seconds, also bounds each later call. By default backend = "gloo",
         /// init_method = "env://", timeout = 300.0.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.init_process_group">PyTorch</see></summary>
+        /// <param name="backend">Is "gloo" or "nccl", which carries the tensors. By default "gloo".</param>
+        /// <param name="init_method">Is the address at which the ranks meet. By default "env://".</param>
+        /// <param name="rank">Is this process's number, from 0. By default None.</param>
+        /// <param name="world_size">Is the number of processes. By default None.</param>
+        /// <param name="timeout">Is how many seconds a call waits for the other ranks. By default 300.0.</param>
+        /// <param name="network_interface">Is where Gloo listens, such as "eth0". By default None.</param>
+        /// <param name="device">Is where this rank keeps its tensors. By default None.</param>
         static member init_process_group
             (
                 ?backend: string,
@@ -35,6 +43,10 @@ module DistFunctions =
         /// <summary>Gives every rank the parameters and buffers of rank 0. Move and freeze the module first. By default
         /// broadcast_buffers = true, find_unused_parameters = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html">PyTorch</see></summary>
+        /// <param name="group"/><param name="module"/>
+        /// <param name="bucket_cap_mb">Is how many megabytes of gradients are averaged at once. By default None.</param>
+        /// <param name="broadcast_buffers">Keeps every rank's buffers equal to those of rank 0. By default true.</param>
+        /// <param name="find_unused_parameters">Allows a step in which some parameter gets no gradient. By default false.</param>
         static member new_data_parallel
             (
                 group: dist.ProcessGroup,
@@ -59,6 +71,8 @@ module DistFunctions =
     type dist.DataParallel with
         /// <summary>Computes the gradients of a loss, and averages each bucket of them as soon as it is full. Without
         /// exchange they only accumulate. By default exchange = true.</summary>
+        /// <param name="loss"/>
+        /// <param name="exchange">Can be false to accumulate without averaging. By default true.</param>
         member self.backward(loss: Tensor, ?exchange: bool) : unit =
             Call.Start(0x8406f5ebff33ec18UL).DataParallel(self).Tensor(loss).BoolOrDefault(exchange).Run()
 
@@ -87,6 +101,11 @@ module DistFunctions =
 
         /// <summary>Returns this rank's share of the rows of a data set, as Python's DistributedSampler does. By
         /// default epoch = 0, shuffle = true, seed = 0, drop_last = false.</summary>
+        /// <param name="size"/>
+        /// <param name="epoch">Varies the shuffle. By default 0.</param>
+        /// <param name="shuffle">Puts the rows in a random order. By default true.</param>
+        /// <param name="seed">Fixes the shuffle, and must be the same on every rank. By default 0.</param>
+        /// <param name="drop_last">Drops the rows that do not divide evenly, instead of repeating some. By default false.</param>
         member self.sample_indices
             (
                 size: int64,
@@ -111,24 +130,35 @@ module DistFunctions =
 
         /// <summary>Replaces a tensor, on every rank, with the combination of them all. By default op = sum.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_reduce">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="op">Is how the ranks' values are combined. By default sum.</param>
         member self.all_reduce(tensor: Tensor, ?op: dist.ReduceOp) : unit =
             Call.Start(0x89a81978ed2aa14fUL).ProcessGroup(self).Tensor(tensor).ReduceOpOrDefault(op).Run()
 
         /// <summary>Begins all_reduce. Its Work gives the tensor. By default op = sum.</summary>
+        /// <param name="tensor"/>
+        /// <param name="op">Is how the ranks' values are combined. By default sum.</param>
         member self.start_all_reduce(tensor: Tensor, ?op: dist.ReduceOp) : dist.Work =
             Call.Start(0x8c4b92ec8337e495UL).ProcessGroup(self).Tensor(tensor).ReduceOpOrDefault(op).Run(1).TakeWork()
 
         /// <summary>Replaces a tensor, on every rank, with that of src. By default src = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.broadcast">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="src">Is the rank that sends. By default 0.</param>
         member self.broadcast(tensor: Tensor, ?src: int64) : unit =
             Call.Start(0xe89405ff18a668deUL).ProcessGroup(self).Tensor(tensor).IntOrDefault(src).Run()
 
         /// <summary>Begins broadcast. Its Work gives the tensor. By default src = 0.</summary>
+        /// <param name="tensor"/>
+        /// <param name="src">Is the rank that sends. By default 0.</param>
         member self.start_broadcast(tensor: Tensor, ?src: int64) : dist.Work =
             Call.Start(0xa71ea6b82c5ff99cUL).ProcessGroup(self).Tensor(tensor).IntOrDefault(src).Run(1).TakeWork()
 
         /// <summary>Replaces the tensor of dst with the combination of them all. By default dst = 0, op = sum.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="dst">Is the rank that gets the result. By default 0.</param>
+        /// <param name="op">Is how the ranks' values are combined. By default sum.</param>
         member self.reduce(tensor: Tensor, ?dst: int64, ?op: dist.ReduceOp) : unit =
             Call.Start(0x3dbf32114a033977UL)
                 .ProcessGroup(self)
@@ -138,6 +168,9 @@ module DistFunctions =
                 .Run()
 
         /// <summary>Begins reduce. Its Work gives the tensor. By default dst = 0, op = sum.</summary>
+        /// <param name="tensor"/>
+        /// <param name="dst">Is the rank that gets the result. By default 0.</param>
+        /// <param name="op">Is how the ranks' values are combined. By default sum.</param>
         member self.start_reduce(tensor: Tensor, ?dst: int64, ?op: dist.ReduceOp) : dist.Work =
             Call.Start(0xf22070ba2ff341cdUL)
                 .ProcessGroup(self)
@@ -158,15 +191,21 @@ module DistFunctions =
 
         /// <summary>Returns every rank's tensor on dst, and none elsewhere. By default dst = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.gather">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="dst">Is the rank that gets the result. By default 0.</param>
         member self.gather(tensor: Tensor, ?dst: int64) : Tensor[] =
             Call.Start(0xd75b121274330d9bUL).ProcessGroup(self).Tensor(tensor).IntOrDefault(dst).Run(1).TakeTensorList()
 
         /// <summary>Begins gather. Its Work gives every rank's tensor on dst. By default dst = 0.</summary>
+        /// <param name="tensor"/>
+        /// <param name="dst">Is the rank that gets the result. By default 0.</param>
         member self.start_gather(tensor: Tensor, ?dst: int64) : dist.Work =
             Call.Start(0xccb067a5d0099e4dUL).ProcessGroup(self).Tensor(tensor).IntOrDefault(dst).Run(1).TakeWork()
 
         /// <summary>Replaces each rank's tensor with its own of the pieces, which only src gives. By default src = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.scatter">PyTorch</see></summary>
+        /// <param name="tensor"/><param name="pieces"/>
+        /// <param name="src">Is the rank that sends. By default 0.</param>
         member self.scatter(tensor: Tensor, pieces: seq<Tensor>, ?src: int64) : unit =
             Call.Start(0xbcd53b045f64b602UL)
                 .ProcessGroup(self)
@@ -176,6 +215,8 @@ module DistFunctions =
                 .Run()
 
         /// <summary>Begins scatter. Its Work gives the tensor. By default src = 0.</summary>
+        /// <param name="tensor"/><param name="pieces"/>
+        /// <param name="src">Is the rank that sends. By default 0.</param>
         member self.start_scatter(tensor: Tensor, pieces: seq<Tensor>, ?src: int64) : dist.Work =
             Call.Start(0x911700ab38b487e6UL)
                 .ProcessGroup(self)
@@ -188,6 +229,8 @@ module DistFunctions =
         /// <summary>Takes a piece for each rank, and returns the combination of all the pieces for this one. By default
         /// op = sum.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce_scatter">PyTorch</see></summary>
+        /// <param name="pieces"/>
+        /// <param name="op">Is how the ranks' values are combined. By default sum.</param>
         member self.reduce_scatter(pieces: seq<Tensor>, ?op: dist.ReduceOp) : Tensor =
             Call.Start(0x7408f476c0d015deUL)
                 .ProcessGroup(self)
@@ -197,6 +240,8 @@ module DistFunctions =
                 .TakeTensor()
 
         /// <summary>Begins reduce_scatter. Its Work gives the combination. By default op = sum.</summary>
+        /// <param name="pieces"/>
+        /// <param name="op">Is how the ranks' values are combined. By default sum.</param>
         member self.start_reduce_scatter(pieces: seq<Tensor>, ?op: dist.ReduceOp) : dist.Work =
             Call.Start(0x42e593b53380b471UL)
                 .ProcessGroup(self)
@@ -208,6 +253,9 @@ module DistFunctions =
         /// <summary>Sends each rank some of a tensor's rows, equally many unless the sizes say otherwise, and returns
         /// the rows that came.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_to_all">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="output_split_sizes">Has the number of rows received from each rank. By default None.</param>
+        /// <param name="input_split_sizes">Has the number of rows sent to each rank. By default None.</param>
         member self.all_to_all(tensor: Tensor, ?output_split_sizes: Ints, ?input_split_sizes: Ints) : Tensor =
             Call.Start(0xf6cf63ab439a14f7UL)
                 .ProcessGroup(self)
@@ -218,6 +266,9 @@ module DistFunctions =
                 .TakeTensor()
 
         /// <summary>Begins all_to_all. Its Work gives the rows that came.</summary>
+        /// <param name="tensor"/>
+        /// <param name="output_split_sizes">Has the number of rows received from each rank. By default None.</param>
+        /// <param name="input_split_sizes">Has the number of rows sent to each rank. By default None.</param>
         member self.start_all_to_all(tensor: Tensor, ?output_split_sizes: Ints, ?input_split_sizes: Ints) : dist.Work =
             Call.Start(0x8fe890409454c0c6UL)
                 .ProcessGroup(self)
@@ -238,10 +289,14 @@ module DistFunctions =
 
         /// <summary>Sends a tensor to one rank, which must receive it with the same tag. By default tag = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.send">PyTorch</see></summary>
+        /// <param name="tensor"/><param name="dst"/>
+        /// <param name="tag">Pairs a send with its receive. By default 0.</param>
         member self.send(tensor: Tensor, dst: int64, ?tag: int64) : unit =
             Call.Start(0x08260dfba1ad4761UL).ProcessGroup(self).Tensor(tensor).Int(dst).IntOrDefault(tag).Run()
 
         /// <summary>Begins send. By default tag = 0.</summary>
+        /// <param name="tensor"/><param name="dst"/>
+        /// <param name="tag">Pairs a send with its receive. By default 0.</param>
         member self.start_send(tensor: Tensor, dst: int64, ?tag: int64) : dist.Work =
             Call.Start(0xb69577c8942bcb5dUL)
                 .ProcessGroup(self)
@@ -254,6 +309,9 @@ module DistFunctions =
         /// <summary>Fills a tensor with what src sends, or else any rank, and returns the sender's rank. By default tag
         /// = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.recv">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="src">Is the rank that sends. By default None.</param>
+        /// <param name="tag">Pairs a send with its receive. By default 0.</param>
         member self.recv(tensor: Tensor, ?src: int64, ?tag: int64) : int64 =
             Call.Start(0x39182dc039cfa570UL)
                 .ProcessGroup(self)
@@ -264,6 +322,9 @@ module DistFunctions =
                 .TakeInt()
 
         /// <summary>Begins recv. Its Work gives the tensor. By default tag = 0.</summary>
+        /// <param name="tensor"/>
+        /// <param name="src">Is the rank that sends. By default None.</param>
+        /// <param name="tag">Pairs a send with its receive. By default 0.</param>
         member self.start_recv(tensor: Tensor, ?src: int64, ?tag: int64) : dist.Work =
             Call.Start(0xf65b9a79a01d8283UL)
                 .ProcessGroup(self)
@@ -290,6 +351,9 @@ module DistFunctionsForLists =
         /// <summary>Sends each rank some of a tensor's rows, equally many unless the sizes say otherwise, and returns
         /// the rows that came.
         /// <see href="https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_to_all">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="output_split_sizes">Has the number of rows received from each rank. By default None.</param>
+        /// <param name="input_split_sizes">Has the number of rows sent to each rank. By default None.</param>
         member self.all_to_all(tensor: Tensor, ?output_split_sizes: int list, ?input_split_sizes: int list) : Tensor =
             Call.Start(0xf6cf63ab439a14f7UL)
                 .ProcessGroup(self)
@@ -300,6 +364,9 @@ module DistFunctionsForLists =
                 .TakeTensor()
 
         /// <summary>Begins all_to_all. Its Work gives the rows that came.</summary>
+        /// <param name="tensor"/>
+        /// <param name="output_split_sizes">Has the number of rows received from each rank. By default None.</param>
+        /// <param name="input_split_sizes">Has the number of rows sent to each rank. By default None.</param>
         member self.start_all_to_all
             (
                 tensor: Tensor,

@@ -3,6 +3,7 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module Functions =
 
@@ -70,6 +71,8 @@ module Functions =
     type ScriptModule with
         /// <summary>Calls a method of a TorchScript module. With forward, the module's hooks run too. By default method
         /// = "forward".</summary>
+        /// <param name="inputs"/>
+        /// <param name="method">Names the module's method. By default "forward".</param>
         member self.run(inputs: seq<Value>, ?method: string) : Value =
             Call.Start(0xce2c6dc546bb88f3UL).ScriptModule(self).AnyList(inputs).StringOrDefault(method).Run(1).TakeAny()
 
@@ -85,6 +88,8 @@ module Functions =
             call'.TakeStringList(), call'.TakeTensorList()
 
         /// <summary>Is run, with some arguments given by name. By default method = "forward".</summary>
+        /// <param name="inputs"/><param name="keywords"/>
+        /// <param name="method">Names the module's method. By default "forward".</param>
         member self.run_with_keywords
             (
                 inputs: seq<Value>,
@@ -105,6 +110,7 @@ module Functions =
 
         /// <summary>Returns the name and the type of each of a method's parameters, and whether it has a default. By
         /// default method = "forward".</summary>
+        /// <param name="method">Names the module's method. By default "forward".</param>
         member self.method_parameters(?method: string) : (string * string * bool)[] =
             Call.Start(0x8d9b9996c4d55237UL)
                 .ScriptModule(self)
@@ -126,6 +132,8 @@ module Functions =
 
         /// <summary>Copies values into the parameters and buffers. If a shape differs, or with strict a name, it fails
         /// and changes nothing. By default strict = true.</summary>
+        /// <param name="state"/>
+        /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
         member self.load_state_dict(state: seq<KeyValuePair<string, Tensor>>, ?strict: bool) : string[] * string[] =
             let call' =
                 Call.Start(0x9a33ed033f7b0427UL).ScriptModule(self).StringTensorDict(state).BoolOrDefault(strict).Run(2)
@@ -163,12 +171,16 @@ module Functions =
 
         /// <summary>Moves the parameters and buffers to a device, and casts the floating-point and complex ones, in
         /// place.</summary>
+        /// <param name="device">Is where the tensors go. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         member self.move_to(?device: Device, ?dtype: ScalarType) : unit =
             Call.Start(0x67d86be5f0beae90UL).ScriptModule(self).DeviceOrDefault(device).ScalarTypeOrDefault(dtype).Run()
 
         /// <summary>Returns a copy for inference, whose weights are constants. It keeps forward, and the methods and
         /// attributes that are preserved. The module must be in evaluation mode. By default preserved = [],
         /// optimize_numerics = true.</summary>
+        /// <param name="preserved">Names other methods and attributes to keep. By default [].</param>
+        /// <param name="optimize_numerics">Allows rewrites that change the rounding. By default true.</param>
         member self.freeze(?preserved: seq<string>, ?optimize_numerics: bool) : ScriptModule =
             Call.Start(0xed999f284bf23849UL)
                 .ScriptModule(self)
@@ -184,6 +196,8 @@ module Functions =
 
         /// <summary>Writes a TorchScript file, with these extra files (strings or uint8 tensors) or else those that it
         /// was loaded with. The old file is replaced only once the new one is whole.</summary>
+        /// <param name="path"/>
+        /// <param name="extra_files">Are stored beside the model, by name. By default None.</param>
         member self.save(path: string, ?extra_files: seq<KeyValuePair<string, Value>>) : unit =
             Call.Start(0x5b8ba099fce31acdUL).ScriptModule(self).String(path).StringAnyDictOrDefault(extra_files).Run()
 
@@ -231,6 +245,7 @@ module Functions =
             Call.Start(0xeaa4a9cdb5b2b2fcUL).Stream(self).Stream(other).Run()
 
         /// <summary>Marks the present end of a stream's work. By default timing = false.</summary>
+        /// <param name="timing">Lets the event measure time. By default false.</param>
         member self.record_event(?timing: bool) : DeviceEvent =
             Call.Start(0x99ca500d1d4fbb37UL).Stream(self).BoolOrDefault(timing).Run(1).TakeDeviceEvent()
 
@@ -269,11 +284,15 @@ module Functions =
 
         /// <summary>Returns the tensor on a device, copying it if it is elsewhere. By default non_blocking = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="device"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         member self.to_device(device: Device, ?non_blocking: bool) : Tensor =
             Call.Start(0x0cadd0cd602391b4UL).Tensor(self).Device(device).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>Prints a tensor. One with more than threshold elements shows only its edges. By default precision =
         /// 4, threshold = 1000.</summary>
+        /// <param name="precision">Is the number of digits after the point. By default 4.</param>
+        /// <param name="threshold">Is the most elements that are printed in full. By default 1000.</param>
         member self.to_text(?precision: int64, ?threshold: int64) : string =
             Call.Start(0xb4d7ea39f4a83a1fUL)
                 .Tensor(self)
@@ -290,6 +309,9 @@ module Functions =
         /// <summary>Adds the gradient of a tensor to each leaf that it was computed from. By default create_graph =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html">PyTorch</see></summary>
+        /// <param name="gradient">Is that of the tensor itself; a scalar needs none. By default None.</param>
+        /// <param name="retain_graph">Keeps the graph for another pass; unset, it follows create_graph. By default None.</param>
+        /// <param name="create_graph">Lets the gradients be differentiated in turn. By default false.</param>
         member self.backward(?gradient: Tensor, ?retain_graph: bool, ?create_graph: bool) : unit =
             Call.Start(0xd45dcda24964b73dUL)
                 .Tensor(self)
@@ -318,8 +340,25 @@ module Functions =
 
         /// <summary>Puts a device's default generator back in an earlier state.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html">PyTorch</see></summary>
+        /// <param name="device">Is the device whose generator is meant. By default None.</param>
         member state.set_rng_state(?device: Device) : unit =
             Call.Start(0xf2a9a7344fccee84UL).Tensor(state).DeviceOrDefault(device).Run()
+
+        /// <summary>Fails unless two tensors have one shape, dtype and device and nearly the same elements, and says
+        /// where they differ most. The tolerances follow the dtype unless they are given. By default equal_nan
+        /// = false.</summary>
+        /// <param name="expected"/>
+        /// <param name="rtol">Is the further difference allowed, as a share of the second tensor. By default None.</param>
+        /// <param name="atol">Is the difference that is allowed at any size. By default None.</param>
+        /// <param name="equal_nan">Counts two NaNs as equal. By default false.</param>
+        member actual.assert_close(expected: Tensor, ?rtol: float, ?atol: float, ?equal_nan: bool) : unit =
+            Call.Start(0x9c3c74e46da34addUL)
+                .Tensor(actual)
+                .Tensor(expected)
+                .FloatOrDefault(rtol)
+                .FloatOrDefault(atol)
+                .BoolOrDefault(equal_nan)
+                .Run()
 
         /// <summary>Is libtorch's Tensor::is_cpu.</summary>
         member self.is_cpu() : bool =
@@ -427,6 +466,7 @@ module Functions =
 
     type Timeline with
         /// <summary>Prints the operators that took the most time of their own. By default rows = 20.</summary>
+        /// <param name="rows">Is the number of operators to list. By default 20.</param>
         member self.table(?rows: int64) : string =
             Call.Start(0x6d561314a49fb787UL).Timeline(self).IntOrDefault(rows).Run(1).TakeString()
 
@@ -484,11 +524,16 @@ module Functions =
         /// <summary>Returns the tensor on a device, copying it if it is elsewhere.
         /// <c>to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="device"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         static member to_device(self: Tensor, device: Device, ?non_blocking: bool) : Tensor =
             Call.Start(0x0cadd0cd602391b4UL).Tensor(self).Device(device).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>Prints a tensor. One with more than threshold elements shows only its edges.
         /// <c>to_text(Tensor self, int precision=4, int threshold=1000) -> str</c></summary>
+        /// <param name="self"/>
+        /// <param name="precision">Is the number of digits after the point. By default 4.</param>
+        /// <param name="threshold">Is the most elements that are printed in full. By default 1000.</param>
         static member to_text(self: Tensor, ?precision: int64, ?threshold: int64) : string =
             Call.Start(0xb4d7ea39f4a83a1fUL)
                 .Tensor(self)
@@ -511,6 +556,10 @@ module Functions =
         /// <summary>Adds the gradient of a tensor to each leaf that it was computed from.
         /// <c>backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="gradient">Is that of the tensor itself; a scalar needs none. By default None.</param>
+        /// <param name="retain_graph">Keeps the graph for another pass; unset, it follows create_graph. By default None.</param>
+        /// <param name="create_graph">Lets the gradients be differentiated in turn. By default false.</param>
         static member backward(self: Tensor, ?gradient: Tensor, ?retain_graph: bool, ?create_graph: bool) : unit =
             Call.Start(0xd45dcda24964b73dUL)
                 .Tensor(self)
@@ -537,6 +586,11 @@ module Functions =
         /// differentiated again.
         /// <c>autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html">PyTorch</see></summary>
+        /// <param name="outputs"/><param name="inputs"/>
+        /// <param name="grad_outputs">Has the gradient of each output; a scalar needs none. By default None.</param>
+        /// <param name="retain_graph">Keeps the graph for another pass; unset, it follows create_graph. By default None.</param>
+        /// <param name="create_graph">Lets the gradients be differentiated in turn. By default false.</param>
+        /// <param name="allow_unused">Accepts an input that no output depends on. By default false.</param>
         static member autograd_grad
             (
                 outputs: seq<Tensor>,
@@ -581,6 +635,8 @@ module Functions =
 
         /// <summary>Returns a source of random numbers that is apart from the default one.
         /// <c>new_generator(int seed, Device? device=None) -> Generator</c></summary>
+        /// <param name="seed"/>
+        /// <param name="device">Is the device that it draws numbers for. By default None.</param>
         static member new_generator(seed: int64, ?device: Device) : Generator =
             Call.Start(0x8937d7abd0e5f095UL).Int(seed).DeviceOrDefault(device).Run(1).TakeGenerator()
 
@@ -731,11 +787,15 @@ module Functions =
         /// <summary>Loads a TorchScript file. The file is a program, so load only one that you trust.
         /// <c>load_script_module(str path, Device? device=None) -> ScriptModule</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.jit.load.html">PyTorch</see></summary>
+        /// <param name="path"/>
+        /// <param name="device">Is where the tensors go. By default None.</param>
         static member load_script_module(path: string, ?device: Device) : ScriptModule =
             Call.Start(0xabdc556a023ae1fbUL).String(path).DeviceOrDefault(device).Run(1).TakeScriptModule()
 
         /// <summary>Calls a method of a TorchScript module. With forward, the module's hooks run too.
         /// <c>script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any</c></summary>
+        /// <param name="self"/><param name="inputs"/>
+        /// <param name="method">Names the module's method. By default "forward".</param>
         static member script_module_run(self: ScriptModule, inputs: seq<Value>, ?method: string) : Value =
             Call.Start(0xce2c6dc546bb88f3UL).ScriptModule(self).AnyList(inputs).StringOrDefault(method).Run(1).TakeAny()
 
@@ -775,6 +835,9 @@ module Functions =
         /// <summary>Loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine code,
         /// so load only one that you trust.
         /// <c>load_exported_model(str path, str name="model", int runners=1) -> ExportedModel</c></summary>
+        /// <param name="path"/>
+        /// <param name="name">Chooses among the models in the file. By default "model".</param>
+        /// <param name="runners">Is how many calls may run at once. By default 1.</param>
         static member load_exported_model(path: string, ?name: string, ?runners: int64) : ExportedModel =
             Call.Start(0xe325bd3dbf5ef51cUL)
                 .String(path)
@@ -795,6 +858,8 @@ module Functions =
 
         /// <summary>Calls a registered operator, such as aten::add.Tensor. The keywords name the last arguments.
         /// <c>call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]</c></summary>
+        /// <param name="name"/><param name="arguments"/>
+        /// <param name="keywords">Names the last arguments. By default [].</param>
         static member call_operator(name: string, arguments: seq<Value>, ?keywords: seq<string>) : Value[] =
             Call.Start(0x5f2dc6303b77da5aUL)
                 .String(name)
@@ -813,7 +878,8 @@ module Functions =
         /// <summary>Runs forward, and has autograd use backward as its gradient. If that is made of differentiable
         /// operators, second derivatives work too.
         /// `forward` computes the outputs of a custom function, with gradients off.
-        /// `backward` takes a gradient for each output of a custom function, and returns one, or none, for each input.
+        /// `backward` takes a gradient for each output of a custom function, and returns one, or none, for
+        /// each input.
         /// <c>apply_function(ForwardFunction forward, BackwardFunction backward, Tensor[] inputs) -> Tensor[]</c></summary>
         static member apply_function
             (
@@ -845,12 +911,16 @@ module Functions =
         /// <summary>Runs a block, and records the operators that it calls and the kernels that they launch on CUDA.
         /// `body` is code that runs before the call which takes it returns, in the caller's scope.
         /// <c>profile(Block body, bool record_shapes=False) -> Timeline</c></summary>
+        /// <param name="body"/>
+        /// <param name="record_shapes">Also records the shapes of each call's inputs. By default false.</param>
         static member profile(body: (unit -> unit), ?record_shapes: bool) : Timeline =
             Call.Start(0x621a8f3adda84748UL).Block(body).BoolOrDefault(record_shapes).Run(1).TakeTimeline()
 
         /// <summary>Reads the tensors in the contents of a safetensors file, and refuses any other format. The tensors
         /// are copies.
         /// <c>load_safetensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)</c></summary>
+        /// <param name="data"/>
+        /// <param name="device">Is where the tensors go. By default None.</param>
         static member load_safetensors_from_bytes
             (
                 data: System.ReadOnlyMemory<byte>,
@@ -868,6 +938,8 @@ module Functions =
 
         /// <summary>Returns a stream from a device's pool. The CPU has only one.
         /// <c>new_stream(Device device, bool high_priority=False) -> Stream</c></summary>
+        /// <param name="device"/>
+        /// <param name="high_priority">Puts its work ahead of that of other streams. By default false.</param>
         static member new_stream(device: Device, ?high_priority: bool) : Stream =
             Call.Start(0xf6a571000ce4b29bUL).Device(device).BoolOrDefault(high_priority).Run(1).TakeStream()
 
@@ -880,18 +952,23 @@ module Functions =
         /// <summary>Returns the state of a device's default generator, by default the CPU's.
         /// <c>rng_state(Device? device=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.get_rng_state.html">PyTorch</see></summary>
+        /// <param name="device">Is the device whose generator is meant. By default None.</param>
         static member rng_state(?device: Device) : Tensor =
             Call.Start(0x9191b1742c9db968UL).DeviceOrDefault(device).Run(1).TakeTensor()
 
         /// <summary>Puts a device's default generator back in an earlier state.
         /// <c>set_rng_state(Tensor state, Device? device=None) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html">PyTorch</see></summary>
+        /// <param name="state"/>
+        /// <param name="device">Is the device whose generator is meant. By default None.</param>
         static member set_rng_state(state: Tensor, ?device: Device) : unit =
             Call.Start(0xf2a9a7344fccee84UL).Tensor(state).DeviceOrDefault(device).Run()
 
         /// <summary>Sets whether operators use deterministic kernels, and fail where they have none.
         /// <c>set_deterministic_algorithms(bool enabled, bool warn_only=False) -> ()</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.use_deterministic_algorithms.html">PyTorch</see></summary>
+        /// <param name="enabled"/>
+        /// <param name="warn_only">Warns, instead of failing, where no kernel is deterministic. By default false.</param>
         static member set_deterministic_algorithms(enabled: bool, ?warn_only: bool) : unit =
             Call.Start(0xe7b828fd52199a7dUL).Bool(enabled).BoolOrDefault(warn_only).Run()
 
@@ -992,13 +1069,41 @@ module Functions =
         static member default_dtype() : ScalarType =
             Call.Start(0xdaa51e432eee4010UL).Run(1).TakeScalarType()
 
+        /// <summary>Fails unless two tensors have one shape, dtype and device and nearly the same elements, and says
+        /// where they differ most. The tolerances follow the dtype unless they are given.
+        /// <c>assert_close(Tensor actual, Tensor expected, float? rtol=None, float? atol=None, bool equal_nan=False) -> ()</c></summary>
+        /// <param name="actual"/><param name="expected"/>
+        /// <param name="rtol">Is the further difference allowed, as a share of the second tensor. By default None.</param>
+        /// <param name="atol">Is the difference that is allowed at any size. By default None.</param>
+        /// <param name="equal_nan">Counts two NaNs as equal. By default false.</param>
+        static member assert_close
+            (
+                actual: Tensor,
+                expected: Tensor,
+                ?rtol: float,
+                ?atol: float,
+                ?equal_nan: bool
+            ) : unit =
+            Call.Start(0x9c3c74e46da34addUL)
+                .Tensor(actual)
+                .Tensor(expected)
+                .FloatOrDefault(rtol)
+                .FloatOrDefault(atol)
+                .BoolOrDefault(equal_nan)
+                .Run()
+
         /// <summary>Is load_script_module for a file's contents. They are a program, so load only what you trust.
         /// <c>load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule</c></summary>
+        /// <param name="data"/>
+        /// <param name="device">Is where the tensors go. By default None.</param>
         static member load_script_module_from_bytes(data: System.ReadOnlyMemory<byte>, ?device: Device) : ScriptModule =
             Call.Start(0xa456d1b5b1043117UL).Bytes(data).DeviceOrDefault(device).Run(1).TakeScriptModule()
 
         /// <summary>Is load_exported_model for a file's contents. They hold machine code, so load only what you trust.
         /// <c>load_exported_model_from_bytes(Bytes data, str name="model", int runners=1) -> ExportedModel</c></summary>
+        /// <param name="data"/>
+        /// <param name="name">Chooses among the models in the file. By default "model".</param>
+        /// <param name="runners">Is how many calls may run at once. By default 1.</param>
         static member load_exported_model_from_bytes
             (
                 data: System.ReadOnlyMemory<byte>,
@@ -1017,11 +1122,15 @@ module Functions =
         /// Nothing in the file is run.
         /// <c>load_tensors(str path, Device? device=None) -> Dict(str, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.load.html">PyTorch</see></summary>
+        /// <param name="path"/>
+        /// <param name="device">Is where the tensors go. By default None.</param>
         static member load_tensors(path: string, ?device: Device) : OrderedDictionary<string, Tensor> =
             Call.Start(0x5506046770a2a5abUL).String(path).DeviceOrDefault(device).Run(1).TakeStringTensorDict()
 
         /// <summary>Is load_tensors for a file's contents. The tensors are copies.
         /// <c>load_tensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)</c></summary>
+        /// <param name="data"/>
+        /// <param name="device">Is where the tensors go. By default None.</param>
         static member load_tensors_from_bytes
             (
                 data: System.ReadOnlyMemory<byte>,
@@ -1039,11 +1148,15 @@ module Functions =
         /// becomes a dict of its attributes. Nothing in the file is run.
         /// <c>load_checkpoint(str path, Device? device=None) -> Any</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.load.html">PyTorch</see></summary>
+        /// <param name="path"/>
+        /// <param name="device">Is where the tensors go. By default None.</param>
         static member load_checkpoint(path: string, ?device: Device) : Value =
             Call.Start(0xc9d80d43ca630c1bUL).String(path).DeviceOrDefault(device).Run(1).TakeAny()
 
         /// <summary>Is load_checkpoint for a file's contents. The tensors are copies.
         /// <c>load_checkpoint_from_bytes(Bytes data, Device? device=None) -> Any</c></summary>
+        /// <param name="data"/>
+        /// <param name="device">Is where the tensors go. By default None.</param>
         static member load_checkpoint_from_bytes(data: System.ReadOnlyMemory<byte>, ?device: Device) : Value =
             Call.Start(0xe58eeafbfc6ff3abUL).Bytes(data).DeviceOrDefault(device).Run(1).TakeAny()
 

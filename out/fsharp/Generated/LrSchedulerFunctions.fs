@@ -3,12 +3,16 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module LrSchedulerFunctions =
 
     type lr_scheduler with
         /// <summary>Multiplies the rate by gamma every step_size epochs. By default gamma = 0.1, last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.StepLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/><param name="step_size"/>
+        /// <param name="gamma">Multiplies the rate at each decay. By default 0.1.</param>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member StepLR
             (
                 optimizer: optim.Optimizer,
@@ -26,6 +30,9 @@ module LrSchedulerFunctions =
 
         /// <summary>Multiplies the rate by gamma at each milestone. By default gamma = 0.1, last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiStepLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/><param name="milestones"/>
+        /// <param name="gamma">Multiplies the rate at each decay. By default 0.1.</param>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member MultiStepLR
             (
                 optimizer: optim.Optimizer,
@@ -43,6 +50,8 @@ module LrSchedulerFunctions =
 
         /// <summary>Multiplies the rate by gamma every epoch. By default last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ExponentialLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/><param name="gamma"/>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member ExponentialLR
             (
                 optimizer: optim.Optimizer,
@@ -59,6 +68,10 @@ module LrSchedulerFunctions =
         /// <summary>Holds the rate at a fraction of its value for total_iters epochs. By default factor =
         /// 0.3333333333333333, total_iters = 5, last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ConstantLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/>
+        /// <param name="factor">Multiplies the rate until total_iters. By default 0.3333333333333333.</param>
+        /// <param name="total_iters">Is the number of steps that the schedule lasts. By default 5.</param>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member ConstantLR
             (
                 optimizer: optim.Optimizer,
@@ -77,6 +90,11 @@ module LrSchedulerFunctions =
         /// <summary>Moves a factor on the rate in a straight line over total_iters epochs. By default start_factor =
         /// 0.3333333333333333, end_factor = 1.0, total_iters = 5, last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LinearLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/>
+        /// <param name="start_factor">Is the factor on the rate at the start. By default 0.3333333333333333.</param>
+        /// <param name="end_factor">Is the factor on the rate at the end. By default 1.0.</param>
+        /// <param name="total_iters">Is the number of steps that the schedule lasts. By default 5.</param>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member LinearLR
             (
                 optimizer: optim.Optimizer,
@@ -97,6 +115,10 @@ module LrSchedulerFunctions =
         /// <summary>Brings the rate down to zero as a power of the epochs that are left. By default total_iters = 5,
         /// power = 1.0, last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.PolynomialLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/>
+        /// <param name="total_iters">Is the number of steps that the schedule lasts. By default 5.</param>
+        /// <param name="power">Is the degree of the decay. By default 1.0.</param>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member PolynomialLR
             (
                 optimizer: optim.Optimizer,
@@ -115,6 +137,9 @@ module LrSchedulerFunctions =
         /// <summary>Brings the rate down to eta_min along half a cosine, over T_max epochs. By default eta_min = 0.0,
         /// last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/><param name="t_max"/>
+        /// <param name="eta_min">Is the lowest learning rate. By default 0.0.</param>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member CosineAnnealingLR
             (
                 optimizer: optim.Optimizer,
@@ -133,6 +158,10 @@ module LrSchedulerFunctions =
         /// <summary>Repeats a cosine's descent, first over T_0 epochs, and then over T_mult times as many as before. By
         /// default t_mult = 1, eta_min = 0.0, last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingWarmRestarts.html">PyTorch</see></summary>
+        /// <param name="optimizer"/><param name="t_0"/>
+        /// <param name="t_mult">Multiplies the period after each restart. By default 1.</param>
+        /// <param name="eta_min">Is the lowest learning rate. By default 0.0.</param>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member CosineAnnealingWarmRestarts
             (
                 optimizer: optim.Optimizer,
@@ -155,6 +184,17 @@ module LrSchedulerFunctions =
         /// base_momentum = 0.8, max_momentum = 0.9, last_epoch = -1.
         /// `scale_fn` gives the height of a cycle, from 0 to 1, for its number or for the number of steps.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/><param name="base_lr"/><param name="max_lr"/>
+        /// <param name="step_size_up">Is the number of steps in which the rate rises. By default 2000.</param>
+        /// <param name="step_size_down">Is the number of steps in which the rate falls. By default None.</param>
+        /// <param name="mode">Is "triangular", "triangular2" or "exp_range". By default "triangular".</param>
+        /// <param name="gamma">Shrinks the height at each step, in the mode "exp_range". By default 1.0.</param>
+        /// <param name="scale_fn">Gives each cycle's height, in place of mode. By default None.</param>
+        /// <param name="scale_mode">Is "cycle" or "iterations", the count that scale_fn gets. By default "cycle".</param>
+        /// <param name="cycle_momentum">Moves the momentum against the learning rate. By default true.</param>
+        /// <param name="base_momentum">Is the lowest momentum of a cycle. By default 0.8.</param>
+        /// <param name="max_momentum">Is the highest momentum of a cycle. By default 0.9.</param>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member CyclicLR
             (
                 optimizer: optim.Optimizer,
@@ -192,6 +232,19 @@ module LrSchedulerFunctions =
         /// 0.3, anneal_strategy = "cos", cycle_momentum = true, base_momentum = 0.85, max_momentum = 0.95,
         /// div_factor = 25.0, final_div_factor = 10000.0, three_phase = false, last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/><param name="max_lr"/>
+        /// <param name="total_steps">Is the cycle's length. By default None.</param>
+        /// <param name="epochs">Gives the cycle's length, with steps_per_epoch. By default None.</param>
+        /// <param name="steps_per_epoch">Gives the cycle's length, with epochs. By default None.</param>
+        /// <param name="pct_start">Is the share of the cycle in which the rate rises. By default 0.3.</param>
+        /// <param name="anneal_strategy">Is "cos" or "linear", the curve of each phase. By default "cos".</param>
+        /// <param name="cycle_momentum">Moves the momentum against the learning rate. By default true.</param>
+        /// <param name="base_momentum">Is the lowest momentum of a cycle. By default 0.85.</param>
+        /// <param name="max_momentum">Is the highest momentum of a cycle. By default 0.95.</param>
+        /// <param name="div_factor">Divides max_lr to give the first rate. By default 25.0.</param>
+        /// <param name="final_div_factor">Divides the first rate to give the last. By default 10000.0.</param>
+        /// <param name="three_phase">Falls back to the first rate before the final descent. By default false.</param>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member OneCycleLR
             (
                 optimizer: optim.Optimizer,
@@ -231,6 +284,15 @@ module LrSchedulerFunctions =
         /// "min", factor = 0.1, patience = 10, threshold = 0.0001, threshold_mode = "rel", cooldown = 0,
         /// min_lr = 0.0, eps = 1e-08.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ReduceLROnPlateau.html">PyTorch</see></summary>
+        /// <param name="optimizer"/>
+        /// <param name="mode">Is "min" if the metric should fall, or "max" if it should rise. By default "min".</param>
+        /// <param name="factor">Multiplies the rate at each reduction. By default 0.1.</param>
+        /// <param name="patience">Is how many epochs may pass without improvement. By default 10.</param>
+        /// <param name="threshold">Is the least change that counts as improvement. By default 0.0001.</param>
+        /// <param name="threshold_mode">Is "rel" or "abs", how the threshold is measured. By default "rel".</param>
+        /// <param name="cooldown">Is how many epochs are ignored after a reduction. By default 0.</param>
+        /// <param name="min_lr">Is the lowest learning rate. By default 0.0.</param>
+        /// <param name="eps">Is the smallest change of rate that is made. By default 1e-08.</param>
         static member ReduceLROnPlateau
             (
                 optimizer: optim.Optimizer,
@@ -259,6 +321,8 @@ module LrSchedulerFunctions =
         /// <summary>Sets the rate to its initial value times a function of the epoch. By default last_epoch = -1.
         /// `lr_lambda` gives the factor on the learning rate for an epoch.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LambdaLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/><param name="lr_lambda"/>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member LambdaLR
             (
                 optimizer: optim.Optimizer,
@@ -275,6 +339,8 @@ module LrSchedulerFunctions =
         /// <summary>Multiplies the rate by a function of the epoch, every epoch. By default last_epoch = -1.
         /// `lr_lambda` gives the factor on the learning rate for an epoch.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiplicativeLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/><param name="lr_lambda"/>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member MultiplicativeLR
             (
                 optimizer: optim.Optimizer,
@@ -290,6 +356,8 @@ module LrSchedulerFunctions =
 
         /// <summary>Follows one scheduler after another, changing at each milestone. By default last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.SequentialLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/><param name="schedulers"/><param name="milestones"/>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member SequentialLR
             (
                 optimizer: optim.Optimizer,
@@ -307,6 +375,8 @@ module LrSchedulerFunctions =
 
         /// <summary>Steps several schedulers of one optimiser, in order.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ChainedScheduler.html">PyTorch</see></summary>
+        /// <param name="schedulers"/>
+        /// <param name="optimizer">Is the one that the schedulers share. By default None.</param>
         static member ChainedScheduler
             (
                 schedulers: seq<lr_scheduler.Scheduler>,
@@ -354,6 +424,9 @@ module LrSchedulerFunctionsForLists =
     type lr_scheduler with
         /// <summary>Multiplies the rate by gamma at each milestone. By default gamma = 0.1, last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiStepLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/><param name="milestones"/>
+        /// <param name="gamma">Multiplies the rate at each decay. By default 0.1.</param>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member MultiStepLR
             (
                 optimizer: optim.Optimizer,
@@ -371,6 +444,8 @@ module LrSchedulerFunctionsForLists =
 
         /// <summary>Follows one scheduler after another, changing at each milestone. By default last_epoch = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.SequentialLR.html">PyTorch</see></summary>
+        /// <param name="optimizer"/><param name="schedulers"/><param name="milestones"/>
+        /// <param name="last_epoch">Is the epoch to resume after, or -1 to start. By default -1.</param>
         static member SequentialLR
             (
                 optimizer: optim.Optimizer,

@@ -3,6 +3,7 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module NnFunctions =
 
@@ -10,6 +11,7 @@ module NnFunctions =
         /// <summary>Returns an empty module, to which a model adds its layers. The name is what it prints as. By
         /// default name = "Module".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html">PyTorch</see></summary>
+        /// <param name="name">Is what the module prints as. By default "Module".</param>
         static member new_module(?name: string) : nn.Module =
             Call.Start(0x9b0d5032a925107eUL).StringOrDefault(name).Run(1).TakeModule()
 
@@ -20,23 +22,31 @@ module NnFunctions =
 
         /// <summary>Makes a layer that gives max(x, 0). By default inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU.html">PyTorch</see></summary>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member ReLU(?inplace: bool) : nn.Module =
             Call.Start(0x9c36fec33c2c82ebUL).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that clamps between 0 and 6. By default inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU6.html">PyTorch</see></summary>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member ReLU6(?inplace: bool) : nn.Module =
             Call.Start(0xd7c8c7b6a5ea4bd7UL).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that scales negative values by a fixed slope. By default negative_slope = 0.01,
         /// inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LeakyReLU.html">PyTorch</see></summary>
+        /// <param name="negative_slope">Multiplies the elements below zero. By default 0.01.</param>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member LeakyReLU(?negative_slope: float, ?inplace: bool) : nn.Module =
             Call.Start(0xdcc8d18505a01de4UL).FloatOrDefault(negative_slope).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that scales negative values by a learned slope, or by one for each channel. By
         /// default num_parameters = 1, init = 0.25.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.PReLU.html">PyTorch</see></summary>
+        /// <param name="num_parameters">Is 1 for a shared slope, or the number of channels. By default 1.</param>
+        /// <param name="init">Is the slope to start from. By default 0.25.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member PReLU(?num_parameters: int64, ?init: float, ?device: Device, ?dtype: ScalarType) : nn.Module =
             Call.Start(0x377402bf50daa16aUL)
                 .IntOrDefault(num_parameters)
@@ -49,6 +59,9 @@ module NnFunctions =
         /// <summary>Makes a layer that scales negative values by random slopes in training, and by their mean in
         /// evaluation. By default lower = 0.125, upper = 0.3333333333333333, inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.RReLU.html">PyTorch</see></summary>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member RReLU(?lower: float, ?upper: float, ?inplace: bool) : nn.Module =
             Call.Start(0xf4ac0b93c706ecd8UL)
                 .FloatOrDefault(lower)
@@ -60,40 +73,49 @@ module NnFunctions =
         /// <summary>Makes a layer that turns a negative x into alpha * (exp(x) - 1). By default alpha = 1.0, inplace =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ELU.html">PyTorch</see></summary>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member ELU(?alpha: float, ?inplace: bool) : nn.Module =
             Call.Start(0x6e60d891d124f953UL).FloatOrDefault(alpha).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that turns a negative x into alpha * (exp(x / alpha) - 1). By default alpha = 1.0,
         /// inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.CELU.html">PyTorch</see></summary>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member CELU(?alpha: float, ?inplace: bool) : nn.Module =
             Call.Start(0x17034af68e2dd920UL).FloatOrDefault(alpha).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that is an ELU with the constants that keep mean and variance. By default inplace =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.SELU.html">PyTorch</see></summary>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member SELU(?inplace: bool) : nn.Module =
             Call.Start(0xeb850099bc27ea2cUL).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that weighs x by the normal distribution function at x, exactly or with "tanh". By
         /// default approximate = "none".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.GELU.html">PyTorch</see></summary>
+        /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
         static member GELU(?approximate: string) : nn.Module =
             Call.Start(0x450b3fb035bec10dUL).StringOrDefault(approximate).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives x * sigmoid(x). By default inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.SiLU.html">PyTorch</see></summary>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member SiLU(?inplace: bool) : nn.Module =
             Call.Start(0x555ca57f53bb2070UL).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives x * tanh(softplus(x)). By default inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Mish.html">PyTorch</see></summary>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member Mish(?inplace: bool) : nn.Module =
             Call.Start(0x0888e11bdf13a9f6UL).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gates the first half of a dimension by the sigmoid of the second. By default dim
         /// = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.GLU.html">PyTorch</see></summary>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member GLU(?dim: int64) : nn.Module =
             Call.Start(0xf06d905cc3a04216UL).IntOrDefault(dim).Run(1).TakeModule()
 
@@ -114,17 +136,22 @@ module NnFunctions =
 
         /// <summary>Makes a layer that clamps x / 6 + 1 / 2 between 0 and 1. By default inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardsigmoid.html">PyTorch</see></summary>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member Hardsigmoid(?inplace: bool) : nn.Module =
             Call.Start(0x1ce815008f5a59caUL).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives x * hardsigmoid(x). By default inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardswish.html">PyTorch</see></summary>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member Hardswish(?inplace: bool) : nn.Module =
             Call.Start(0xfd0ada0262f69470UL).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that clamps between two values. By default min_val = -1.0, max_val = 1.0, inplace =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardtanh.html">PyTorch</see></summary>
+        /// <param name="min_val">Is the lower bound. By default -1.0.</param>
+        /// <param name="max_val">Is the upper bound. By default 1.0.</param>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member Hardtanh(?min_val: float, ?max_val: float, ?inplace: bool) : nn.Module =
             Call.Start(0x67ac9b4818e1bf17UL)
                 .FloatOrDefault(min_val)
@@ -135,11 +162,13 @@ module NnFunctions =
 
         /// <summary>Makes a layer that zeroes the values within lambd of zero. By default lambd = 0.5.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardshrink.html">PyTorch</see></summary>
+        /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
         static member Hardshrink(?lambd: float) : nn.Module =
             Call.Start(0x9c4cf00b8e44fbe7UL).FloatOrDefault(lambd).Run(1).TakeModule()
 
         /// <summary>Makes a layer that moves each value up to lambd towards zero. By default lambd = 0.5.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Softshrink.html">PyTorch</see></summary>
+        /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
         static member Softshrink(?lambd: float) : nn.Module =
             Call.Start(0xd56a37d58c496feeUL).FloatOrDefault(lambd).Run(1).TakeModule()
 
@@ -155,27 +184,34 @@ module NnFunctions =
 
         /// <summary>Makes a layer that gives log(1 + exp(beta * x)) / beta. By default beta = 1.0, threshold = 20.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Softplus.html">PyTorch</see></summary>
+        /// <param name="beta">Sharpens the bend as it grows. By default 1.0.</param>
+        /// <param name="threshold">Is the scaled input above which the curve is a line. By default 20.0.</param>
         static member Softplus(?beta: float, ?threshold: float) : nn.Module =
             Call.Start(0xaa55e0c3192971e4UL).FloatOrDefault(beta).FloatOrDefault(threshold).Run(1).TakeModule()
 
         /// <summary>Makes a layer that puts a value in place of all that is not above a threshold. By default inplace =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Threshold.html">PyTorch</see></summary>
+        /// <param name="threshold"/><param name="value"/>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member Threshold(threshold: float, value: float, ?inplace: bool) : nn.Module =
             Call.Start(0x40f849a44b7094acUL).Float(threshold).Float(value).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a layer that turns scores into probabilities along a dimension.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmax.html">PyTorch</see></summary>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         static member Softmax(?dim: int64) : nn.Module =
             Call.Start(0xb8ec2e570d08f8bbUL).IntOrDefault(dim).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives the softmax of -x.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmin.html">PyTorch</see></summary>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         static member Softmin(?dim: int64) : nn.Module =
             Call.Start(0x05ccf59a40bd9cd5UL).IntOrDefault(dim).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives the logarithm of the softmax.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LogSoftmax.html">PyTorch</see></summary>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         static member LogSoftmax(?dim: int64) : nn.Module =
             Call.Start(0x7bf28006125ae9efUL).IntOrDefault(dim).Run(1).TakeModule()
 
@@ -187,42 +223,60 @@ module NnFunctions =
         /// <summary>Makes a layer that in training zeroes each value with probability p, and scales up the rest. By
         /// default p = 0.5, inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout.html">PyTorch</see></summary>
+        /// <param name="p">Is the chance of being dropped. By default 0.5.</param>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member Dropout(?p: float, ?inplace: bool) : nn.Module =
             Call.Start(0xdb76d0eba0d92c0aUL).FloatOrDefault(p).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a dropout of whole channels of one dimension. By default p = 0.5, inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout1d.html">PyTorch</see></summary>
+        /// <param name="p">Is the chance of being dropped. By default 0.5.</param>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member Dropout1d(?p: float, ?inplace: bool) : nn.Module =
             Call.Start(0xfc29c5853a02eaa1UL).FloatOrDefault(p).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a dropout of whole channels of two dimensions. By default p = 0.5, inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout2d.html">PyTorch</see></summary>
+        /// <param name="p">Is the chance of being dropped. By default 0.5.</param>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member Dropout2d(?p: float, ?inplace: bool) : nn.Module =
             Call.Start(0xefdcd5061d850ff8UL).FloatOrDefault(p).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a dropout of whole channels of three dimensions. By default p = 0.5, inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout3d.html">PyTorch</see></summary>
+        /// <param name="p">Is the chance of being dropped. By default 0.5.</param>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member Dropout3d(?p: float, ?inplace: bool) : nn.Module =
             Call.Start(0xcb20e0ea85dd4683UL).FloatOrDefault(p).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes a dropout that keeps mean and variance, to go with SELU. By default p = 0.5, inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AlphaDropout.html">PyTorch</see></summary>
+        /// <param name="p">Is the chance of being dropped. By default 0.5.</param>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member AlphaDropout(?p: float, ?inplace: bool) : nn.Module =
             Call.Start(0x7d61552db89c3ea0UL).FloatOrDefault(p).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Makes an AlphaDropout of whole channels. By default p = 0.5, inplace = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.FeatureAlphaDropout.html">PyTorch</see></summary>
+        /// <param name="p">Is the chance of being dropped. By default 0.5.</param>
+        /// <param name="inplace">Overwrites the input. By default false.</param>
         static member FeatureAlphaDropout(?p: float, ?inplace: bool) : nn.Module =
             Call.Start(0x1535f748e7df0018UL).FloatOrDefault(p).BoolOrDefault(inplace).Run(1).TakeModule()
 
         /// <summary>Returns the factor that keeps the variance through a nonlinearity, such as "relu". param is the
         /// slope of "leaky_relu".
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.calculate_gain">PyTorch</see></summary>
+        /// <param name="nonlinearity"/>
+        /// <param name="param">Is the slope of "leaky_relu". By default None.</param>
         static member init_calculate_gain(nonlinearity: string, ?param: float) : float =
             Call.Start(0x4f11c7a883a05c93UL).String(nonlinearity).FloatOrDefault(param).Run(1).TakeFloat()
 
         /// <summary>Fills a tensor uniformly from a to b. By default a = 0.0, b = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.uniform_">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="a">Is the lower bound. By default 0.0.</param>
+        /// <param name="b">Is the upper bound. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member init_uniform(tensor: Tensor, ?a: float, ?b: float, ?generator: Generator) : unit =
             Call.Start(0xc81632abbd079b24UL)
                 .Tensor(tensor)
@@ -233,6 +287,10 @@ module NnFunctions =
 
         /// <summary>Fills a tensor from a normal distribution. By default mean = 0.0, std = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.normal_">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="mean">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member init_normal(tensor: Tensor, ?mean: float, ?std: float, ?generator: Generator) : unit =
             Call.Start(0x93258edc572c83a8UL)
                 .Tensor(tensor)
@@ -244,6 +302,12 @@ module NnFunctions =
         /// <summary>Fills a tensor from the part of a normal distribution between a and b. By default mean = 0.0, std =
         /// 1.0, a = -2.0, b = 2.0.
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.trunc_normal_">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="mean">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="a">Is the lower bound. By default -2.0.</param>
+        /// <param name="b">Is the upper bound. By default 2.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member init_trunc_normal
             (
                 tensor: Tensor,
@@ -284,22 +348,35 @@ module NnFunctions =
 
         /// <summary>Makes a convolution's weight pass its channels through. By default groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.dirac_">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member init_dirac(tensor: Tensor, ?groups: int64) : unit =
             Call.Start(0x4b7a6930f808efdeUL).Tensor(tensor).IntOrDefault(groups).Run()
 
         /// <summary>Fills a weight uniformly, with the variance 2 * gain^2 / (fan_in + fan_out). By default gain = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_uniform_">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="gain">Multiplies the values. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member init_xavier_uniform(tensor: Tensor, ?gain: float, ?generator: Generator) : unit =
             Call.Start(0x685c6530c988306cUL).Tensor(tensor).FloatOrDefault(gain).GeneratorOrDefault(generator).Run()
 
         /// <summary>Fills a weight normally, with the variance 2 * gain^2 / (fan_in + fan_out). By default gain = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_normal_">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="gain">Multiplies the values. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member init_xavier_normal(tensor: Tensor, ?gain: float, ?generator: Generator) : unit =
             Call.Start(0x2f8f02bcfbbef333UL).Tensor(tensor).FloatOrDefault(gain).GeneratorOrDefault(generator).Run()
 
         /// <summary>Fills a weight uniformly, with the variance gain^2 / fan. The mode is "fan_in" or "fan_out". By
         /// default a = 0.0, mode = "fan_in", nonlinearity = "leaky_relu".
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_uniform_">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="a">Is the slope of the leaky ReLU that follows. By default 0.0.</param>
+        /// <param name="mode">Is "fan_in" to keep the variance forwards, or "fan_out" backwards. By default "fan_in".</param>
+        /// <param name="nonlinearity">Names the activation that follows, which sets the gain. By default "leaky_relu".</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member init_kaiming_uniform
             (
                 tensor: Tensor,
@@ -319,6 +396,11 @@ module NnFunctions =
         /// <summary>Fills a weight normally, with the variance gain^2 / fan. The mode is "fan_in" or "fan_out". By
         /// default a = 0.0, mode = "fan_in", nonlinearity = "leaky_relu".
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_normal_">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="a">Is the slope of the leaky ReLU that follows. By default 0.0.</param>
+        /// <param name="mode">Is "fan_in" to keep the variance forwards, or "fan_out" backwards. By default "fan_in".</param>
+        /// <param name="nonlinearity">Names the activation that follows, which sets the gain. By default "leaky_relu".</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member init_kaiming_normal
             (
                 tensor: Tensor,
@@ -337,11 +419,17 @@ module NnFunctions =
 
         /// <summary>Makes the rows or the columns of a weight orthogonal, at random. By default gain = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.orthogonal_">PyTorch</see></summary>
+        /// <param name="tensor"/>
+        /// <param name="gain">Multiplies the values. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member init_orthogonal(tensor: Tensor, ?gain: float, ?generator: Generator) : unit =
             Call.Start(0xdcda402b5aead181UL).Tensor(tensor).FloatOrDefault(gain).GeneratorOrDefault(generator).Run()
 
         /// <summary>Fills a matrix normally, and zeroes that share of each column. By default std = 0.01.
         /// <see href="https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.sparse_">PyTorch</see></summary>
+        /// <param name="tensor"/><param name="sparsity"/>
+        /// <param name="std">Is the standard deviation. By default 0.01.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member init_sparse(tensor: Tensor, sparsity: float, ?std: float, ?generator: Generator) : unit =
             Call.Start(0xb50aff9262052969UL)
                 .Tensor(tensor)
@@ -353,6 +441,9 @@ module NnFunctions =
         /// <summary>Scales the gradients of parameters so that their joint norm is at most max_norm, and returns what
         /// it was. By default norm_type = 2.0, error_if_nonfinite = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.clip_grad_norm_.html">PyTorch</see></summary>
+        /// <param name="parameters"/><param name="max_norm"/>
+        /// <param name="norm_type">Is the order of the norm. By default 2.0.</param>
+        /// <param name="error_if_nonfinite">Fails if the norm is NaN or infinite. By default false.</param>
         static member clip_grad_norm
             (
                 parameters: seq<Tensor>,
@@ -375,6 +466,9 @@ module NnFunctions =
 
         /// <summary>Returns the square mask that keeps attention from later positions, as Python's
         /// generate_square_subsequent_mask does.</summary>
+        /// <param name="size"/>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
         static member causal_mask(size: int64, ?device: Device, ?dtype: ScalarType) : Tensor =
             Call.Start(0x66466950a31b7dc3UL)
                 .Int(size)
@@ -390,27 +484,35 @@ module NnFunctions =
 
         /// <summary>Makes a module whose children are named by their indices.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ModuleList.html">PyTorch</see></summary>
+        /// <param name="modules">Are the children to start with. By default None.</param>
         static member ModuleList(?modules: seq<nn.Module>) : nn.Module =
             Call.Start(0x93c7245bf9a6373eUL).ModuleListOrDefault(modules).Run(1).TakeModule()
 
         /// <summary>Makes a module of named children.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ModuleDict.html">PyTorch</see></summary>
+        /// <param name="modules">Are the children to start with. By default None.</param>
         static member ModuleDict(?modules: seq<(string * nn.Module)>) : nn.Module =
             Call.Start(0x767498493e23c24fUL).StringModuleTuple2ListOrDefault(modules).Run(1).TakeModule()
 
         /// <summary>Makes a module whose parameters are named by their indices.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ParameterList.html">PyTorch</see></summary>
+        /// <param name="values">Are the entries to start with. By default None.</param>
         static member ParameterList(?values: seq<Tensor>) : nn.Module =
             Call.Start(0x49eef3e997240a2bUL).TensorListOrDefault(values).Run(1).TakeModule()
 
         /// <summary>Makes a module of named parameters.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ParameterDict.html">PyTorch</see></summary>
+        /// <param name="parameters">Are the entries to start with. By default None.</param>
         static member ParameterDict(?parameters: seq<(string * Tensor)>) : nn.Module =
             Call.Start(0x9aaddf8e2a3a2edeUL).StringTensorTuple2ListOrDefault(parameters).Run(1).TakeModule()
 
         /// <summary>Makes a layer that multiplies the last dimension by a learned matrix, and adds a bias. By default
         /// bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Linear.html">PyTorch</see></summary>
+        /// <param name="in_features"/><param name="out_features"/>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member Linear
             (
                 in_features: int64,
@@ -430,6 +532,10 @@ module NnFunctions =
 
         /// <summary>Makes a layer of learned bilinear forms of two inputs, for forward_pair. By default bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Bilinear.html">PyTorch</see></summary>
+        /// <param name="in1_features"/><param name="in2_features"/><param name="out_features"/>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member Bilinear
             (
                 in1_features: int64,
@@ -453,6 +559,15 @@ module NnFunctions =
         /// By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true, padding_mode =
         /// "zeros".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html">PyTorch</see></summary>
+        /// <param name="in_channels"/><param name="out_channels"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default 0.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="padding_mode">Is "zeros", "reflect", "replicate" or "circular". By default "zeros".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member Conv1d
             (
                 in_channels: int64,
@@ -486,6 +601,15 @@ module NnFunctions =
         /// "valid". By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true,
         /// padding_mode = "zeros".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html">PyTorch</see></summary>
+        /// <param name="in_channels"/><param name="out_channels"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default 0.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="padding_mode">Is "zeros", "reflect", "replicate" or "circular". By default "zeros".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member Conv2d
             (
                 in_channels: int64,
@@ -519,6 +643,15 @@ module NnFunctions =
         /// "valid". By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true,
         /// padding_mode = "zeros".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html">PyTorch</see></summary>
+        /// <param name="in_channels"/><param name="out_channels"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default 0.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="padding_mode">Is "zeros", "reflect", "replicate" or "circular". By default "zeros".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member Conv3d
             (
                 in_channels: int64,
@@ -551,6 +684,16 @@ module NnFunctions =
         /// <summary>Makes a transposed convolution over one dimension. By default stride = [1], padding = [0],
         /// output_padding = [0], groups = 1, bias = true, dilation = [1], padding_mode = "zeros".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html">PyTorch</see></summary>
+        /// <param name="in_channels"/><param name="out_channels"/><param name="kernel_size"/>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="padding_mode">Must be "zeros". By default "zeros".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member ConvTranspose1d
             (
                 in_channels: int64,
@@ -585,6 +728,16 @@ module NnFunctions =
         /// <summary>Makes a transposed convolution over two dimensions. By default stride = [1], padding = [0],
         /// output_padding = [0], groups = 1, bias = true, dilation = [1], padding_mode = "zeros".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html">PyTorch</see></summary>
+        /// <param name="in_channels"/><param name="out_channels"/><param name="kernel_size"/>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="padding_mode">Must be "zeros". By default "zeros".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member ConvTranspose2d
             (
                 in_channels: int64,
@@ -619,6 +772,16 @@ module NnFunctions =
         /// <summary>Makes a transposed convolution over three dimensions. By default stride = [1], padding = [0],
         /// output_padding = [0], groups = 1, bias = true, dilation = [1], padding_mode = "zeros".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html">PyTorch</see></summary>
+        /// <param name="in_channels"/><param name="out_channels"/><param name="kernel_size"/>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="padding_mode">Must be "zeros". By default "zeros".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member ConvTranspose3d
             (
                 in_channels: int64,
@@ -653,6 +816,16 @@ module NnFunctions =
         /// <summary>Makes a table of learned vectors, which its input indexes. By default norm_type = 2.0,
         /// scale_grad_by_freq = false, sparse = false, freeze = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html">PyTorch</see></summary>
+        /// <param name="num_embeddings"/><param name="embedding_dim"/>
+        /// <param name="padding_idx">Is a row that gets no gradient. By default None.</param>
+        /// <param name="max_norm">Rescales, in place, each row used whose norm is above it. By default None.</param>
+        /// <param name="norm_type">Is the order of the norm. By default 2.0.</param>
+        /// <param name="scale_grad_by_freq">Divides a row's gradient by its count in the batch. By default false.</param>
+        /// <param name="sparse">Makes the table's gradient sparse. By default false.</param>
+        /// <param name="weight">Is the table to start from, in place of a random one. By default None.</param>
+        /// <param name="freeze">Keeps the table out of training. By default false.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member Embedding
             (
                 num_embeddings: int64,
@@ -686,6 +859,17 @@ module NnFunctions =
         /// forward_bags. By default norm_type = 2.0, scale_grad_by_freq = false, mode = "mean", sparse =
         /// false, include_last_offset = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html">PyTorch</see></summary>
+        /// <param name="num_embeddings"/><param name="embedding_dim"/>
+        /// <param name="max_norm">Rescales, in place, each row used whose norm is above it. By default None.</param>
+        /// <param name="norm_type">Is the order of the norm. By default 2.0.</param>
+        /// <param name="scale_grad_by_freq">Divides a row's gradient by its count in the batch. By default false.</param>
+        /// <param name="mode">Is "sum", "mean" or "max", the reduction of a bag. By default "mean".</param>
+        /// <param name="sparse">Makes the table's gradient sparse. By default false.</param>
+        /// <param name="weight">Is the table to start from, in place of a random one. By default None.</param>
+        /// <param name="include_last_offset">Says that the offsets end with the number of indices. By default false.</param>
+        /// <param name="padding_idx">Is a row that gets no gradient. By default None.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member EmbeddingBag
             (
                 num_embeddings: int64,
@@ -721,6 +905,14 @@ module NnFunctions =
         /// statistics are plain averages. By default eps = 1e-05, momentum = 0.1, affine = true,
         /// track_running_stats = true, bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm1d.html">PyTorch</see></summary>
+        /// <param name="num_features"/>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="momentum">Is the weight of each batch in the running statistics. By default 0.1.</param>
+        /// <param name="affine">Learns a scale and a shift for each channel. By default true.</param>
+        /// <param name="track_running_stats">Keeps a running mean and variance for evaluation. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         static member BatchNorm1d
             (
                 num_features: int64,
@@ -748,6 +940,14 @@ module NnFunctions =
         /// statistics are plain averages. By default eps = 1e-05, momentum = 0.1, affine = true,
         /// track_running_stats = true, bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm2d.html">PyTorch</see></summary>
+        /// <param name="num_features"/>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="momentum">Is the weight of each batch in the running statistics. By default 0.1.</param>
+        /// <param name="affine">Learns a scale and a shift for each channel. By default true.</param>
+        /// <param name="track_running_stats">Keeps a running mean and variance for evaluation. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         static member BatchNorm2d
             (
                 num_features: int64,
@@ -775,6 +975,14 @@ module NnFunctions =
         /// its statistics are plain averages. By default eps = 1e-05, momentum = 0.1, affine = true,
         /// track_running_stats = true, bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm3d.html">PyTorch</see></summary>
+        /// <param name="num_features"/>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="momentum">Is the weight of each batch in the running statistics. By default 0.1.</param>
+        /// <param name="affine">Learns a scale and a shift for each channel. By default true.</param>
+        /// <param name="track_running_stats">Keeps a running mean and variance for evaluation. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         static member BatchNorm3d
             (
                 num_features: int64,
@@ -801,6 +1009,14 @@ module NnFunctions =
         /// <summary>Makes a layer that normalises each channel of each sample over one dimension. By default eps =
         /// 1e-05, momentum = 0.1, affine = false, track_running_stats = false, bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm1d.html">PyTorch</see></summary>
+        /// <param name="num_features"/>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="momentum">Is the weight of each batch in the running statistics. By default 0.1.</param>
+        /// <param name="affine">Learns a scale and a shift for each channel. By default false.</param>
+        /// <param name="track_running_stats">Keeps a running mean and variance for evaluation. By default false.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         static member InstanceNorm1d
             (
                 num_features: int64,
@@ -827,6 +1043,14 @@ module NnFunctions =
         /// <summary>Makes a layer that normalises each channel of each sample over two dimensions. By default eps =
         /// 1e-05, momentum = 0.1, affine = false, track_running_stats = false, bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm2d.html">PyTorch</see></summary>
+        /// <param name="num_features"/>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="momentum">Is the weight of each batch in the running statistics. By default 0.1.</param>
+        /// <param name="affine">Learns a scale and a shift for each channel. By default false.</param>
+        /// <param name="track_running_stats">Keeps a running mean and variance for evaluation. By default false.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         static member InstanceNorm2d
             (
                 num_features: int64,
@@ -853,6 +1077,14 @@ module NnFunctions =
         /// <summary>Makes a layer that normalises each channel of each sample over three dimensions. By default eps =
         /// 1e-05, momentum = 0.1, affine = false, track_running_stats = false, bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm3d.html">PyTorch</see></summary>
+        /// <param name="num_features"/>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="momentum">Is the weight of each batch in the running statistics. By default 0.1.</param>
+        /// <param name="affine">Learns a scale and a shift for each channel. By default false.</param>
+        /// <param name="track_running_stats">Keeps a running mean and variance for evaluation. By default false.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         static member InstanceNorm3d
             (
                 num_features: int64,
@@ -879,6 +1111,12 @@ module NnFunctions =
         /// <summary>Makes a layer that normalises each sample over groups of its channels. By default eps = 1e-05,
         /// affine = true, bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.GroupNorm.html">PyTorch</see></summary>
+        /// <param name="num_groups"/><param name="num_channels"/>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="affine">Learns a scale and a shift for each channel. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
         static member GroupNorm
             (
                 num_groups: int64,
@@ -903,6 +1141,12 @@ module NnFunctions =
         /// <summary>Makes a layer that normalises over the last dimensions. By default eps = 1e-05, elementwise_affine
         /// = true, bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html">PyTorch</see></summary>
+        /// <param name="normalized_shape"/>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="elementwise_affine">Learns a scale for each element. By default true.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member LayerNorm
             (
                 normalized_shape: Ints,
@@ -925,6 +1169,11 @@ module NnFunctions =
         /// <summary>Makes a layer that divides by the root mean square of the last dimensions. By default
         /// elementwise_affine = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.RMSNorm.html">PyTorch</see></summary>
+        /// <param name="normalized_shape"/>
+        /// <param name="eps">Keeps the divisor from zero. By default None.</param>
+        /// <param name="elementwise_affine">Learns a scale for each element. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member RMSNorm
             (
                 normalized_shape: Ints,
@@ -945,6 +1194,10 @@ module NnFunctions =
         /// <summary>Makes a layer that damps each value by the squares in the channels around it. By default alpha =
         /// 0.0001, beta = 0.75, k = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LocalResponseNorm.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="alpha">Multiplies the mean of the squares. By default 0.0001.</param>
+        /// <param name="beta">Is the power of the divisor. By default 0.75.</param>
+        /// <param name="k">Is added to the divisor, before its power. By default 1.0.</param>
         static member LocalResponseNorm(size: int64, ?alpha: float, ?beta: float, ?k: float) : nn.Module =
             Call.Start(0xf6c1d0e694c95cbeUL)
                 .Int(size)
@@ -956,29 +1209,39 @@ module NnFunctions =
 
         /// <summary>Makes the loss of absolute differences, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.L1Loss.html">PyTorch</see></summary>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member L1Loss(?reduction: string) : nn.Module =
             Call.Start(0x7dfdc242e92a6e19UL).StringOrDefault(reduction).Run(1).TakeModule()
 
         /// <summary>Makes the loss of squared differences, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MSELoss.html">PyTorch</see></summary>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member MSELoss(?reduction: string) : nn.Module =
             Call.Start(0x4cb144c855547723UL).StringOrDefault(reduction).Run(1).TakeModule()
 
         /// <summary>Makes an L1 loss that is quadratic below beta, for forward_loss. By default reduction = "mean",
         /// beta = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.SmoothL1Loss.html">PyTorch</see></summary>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        /// <param name="beta">Is the error at which the loss turns linear. By default 1.0.</param>
         static member SmoothL1Loss(?reduction: string, ?beta: float) : nn.Module =
             Call.Start(0xf7563bc190e10a5fUL).StringOrDefault(reduction).FloatOrDefault(beta).Run(1).TakeModule()
 
         /// <summary>Makes a squared loss that is linear above delta, for forward_loss. By default reduction = "mean",
         /// delta = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.HuberLoss.html">PyTorch</see></summary>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        /// <param name="delta">Is the error at which the loss turns linear. By default 1.0.</param>
         static member HuberLoss(?reduction: string, ?delta: float) : nn.Module =
             Call.Start(0x325755d0170c2588UL).StringOrDefault(reduction).FloatOrDefault(delta).Run(1).TakeModule()
 
         /// <summary>Makes the cross entropy of logits with classes or their probabilities, for forward_loss. By default
         /// ignore_index = -100, reduction = "mean", label_smoothing = 0.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.CrossEntropyLoss.html">PyTorch</see></summary>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        /// <param name="label_smoothing">Is the share of each target that is spread over all classes. By default 0.0.</param>
         static member CrossEntropyLoss
             (
                 ?weight: Tensor,
@@ -997,6 +1260,9 @@ module NnFunctions =
         /// <summary>Makes the loss of log-probabilities against classes, for forward_loss. By default ignore_index =
         /// -100, reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.NLLLoss.html">PyTorch</see></summary>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member NLLLoss(?weight: Tensor, ?ignore_index: int64, ?reduction: string) : nn.Module =
             Call.Start(0x91c8c408d44c16b4UL)
                 .TensorOrDefault(weight)
@@ -1007,11 +1273,16 @@ module NnFunctions =
 
         /// <summary>Makes the binary cross entropy of probabilities, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html">PyTorch</see></summary>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member BCELoss(?weight: Tensor, ?reduction: string) : nn.Module =
             Call.Start(0xa48ce71d0f83394aUL).TensorOrDefault(weight).StringOrDefault(reduction).Run(1).TakeModule()
 
         /// <summary>Makes the binary cross entropy of logits, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.BCEWithLogitsLoss.html">PyTorch</see></summary>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        /// <param name="pos_weight">Multiplies each class's loss on positive targets. By default None.</param>
         static member BCEWithLogitsLoss(?weight: Tensor, ?reduction: string, ?pos_weight: Tensor) : nn.Module =
             Call.Start(0x63b682cf629147cfUL)
                 .TensorOrDefault(weight)
@@ -1023,12 +1294,18 @@ module NnFunctions =
         /// <summary>Makes the Kullback-Leibler divergence of log-probabilities, whose reduction may be "batchmean", for
         /// forward_loss. By default reduction = "mean", log_target = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.KLDivLoss.html">PyTorch</see></summary>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        /// <param name="log_target">Takes the target as logarithms. By default false.</param>
         static member KLDivLoss(?reduction: string, ?log_target: bool) : nn.Module =
             Call.Start(0xf42c281fe41e9b74UL).StringOrDefault(reduction).BoolOrDefault(log_target).Run(1).TakeModule()
 
         /// <summary>Makes the negative log-likelihood of counts under Poisson rates, for forward_loss. By default
         /// log_input = true, full = false, eps = 1e-08, reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.PoissonNLLLoss.html">PyTorch</see></summary>
+        /// <param name="log_input">Takes the input as the logarithm of the rate. By default true.</param>
+        /// <param name="full">Adds Stirling's estimate of the factorial's term. By default false.</param>
+        /// <param name="eps">Keeps the logarithm from zero. By default 1e-08.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member PoissonNLLLoss(?log_input: bool, ?full: bool, ?eps: float, ?reduction: string) : nn.Module =
             Call.Start(0xbf56fa1c75ac138dUL)
                 .BoolOrDefault(log_input)
@@ -1041,6 +1318,9 @@ module NnFunctions =
         /// <summary>Makes the negative log-likelihood under means and variances, for forward_gaussian. By default full
         /// = false, eps = 1e-06, reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.GaussianNLLLoss.html">PyTorch</see></summary>
+        /// <param name="full">Adds the constant term. By default false.</param>
+        /// <param name="eps">Is the least variance. By default 1e-06.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member GaussianNLLLoss(?full: bool, ?eps: float, ?reduction: string) : nn.Module =
             Call.Start(0xb628b715f4b2fc26UL)
                 .BoolOrDefault(full)
@@ -1052,6 +1332,9 @@ module NnFunctions =
         /// <summary>Makes the loss of a sequence over all its alignments with a target, for forward_ctc. By default
         /// blank = 0, reduction = "mean", zero_infinity = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.CTCLoss.html">PyTorch</see></summary>
+        /// <param name="blank">Is the class that stands for no label. By default 0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
+        /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
         static member CTCLoss(?blank: int64, ?reduction: string, ?zero_infinity: bool) : nn.Module =
             Call.Start(0x24c2a6bec8e3d350UL)
                 .IntOrDefault(blank)
@@ -1063,18 +1346,25 @@ module NnFunctions =
         /// <summary>Makes the hinge loss of distances whose targets are 1 or -1, for forward_loss. By default margin =
         /// 1.0, reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.HingeEmbeddingLoss.html">PyTorch</see></summary>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member HingeEmbeddingLoss(?margin: float, ?reduction: string) : nn.Module =
             Call.Start(0x638c53f3bd5873b6UL).FloatOrDefault(margin).StringOrDefault(reduction).Run(1).TakeModule()
 
         /// <summary>Makes the logistic loss of scores whose targets are 1 or -1, for forward_loss. By default reduction
         /// = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.SoftMarginLoss.html">PyTorch</see></summary>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member SoftMarginLoss(?reduction: string) : nn.Module =
             Call.Start(0xa41b90ba7f36d5caUL).StringOrDefault(reduction).Run(1).TakeModule()
 
         /// <summary>Makes the hinge loss of scores against one right class, for forward_loss. By default p = 1, margin
         /// = 1.0, reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiMarginLoss.html">PyTorch</see></summary>
+        /// <param name="p">Is 1, or 2 to square each term. By default 1.</param>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member MultiMarginLoss(?p: int64, ?margin: float, ?weight: Tensor, ?reduction: string) : nn.Module =
             Call.Start(0x733dab5adf3c9aaaUL)
                 .IntOrDefault(p)
@@ -1087,29 +1377,41 @@ module NnFunctions =
         /// <summary>Makes the hinge loss of scores against several right classes, for forward_loss. By default
         /// reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelMarginLoss.html">PyTorch</see></summary>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member MultiLabelMarginLoss(?reduction: string) : nn.Module =
             Call.Start(0x657d48ff4b5e24e9UL).StringOrDefault(reduction).Run(1).TakeModule()
 
         /// <summary>Makes the logistic loss of each class apart, for forward_loss. By default reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html">PyTorch</see></summary>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member MultiLabelSoftMarginLoss(?weight: Tensor, ?reduction: string) : nn.Module =
             Call.Start(0x8be7240318021c81UL).TensorOrDefault(weight).StringOrDefault(reduction).Run(1).TakeModule()
 
         /// <summary>Makes a loss on the angle between two inputs, for forward_pair_loss. By default margin = 0.0,
         /// reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineEmbeddingLoss.html">PyTorch</see></summary>
+        /// <param name="margin">Is the similarity that an unlike pair may have at no cost. By default 0.0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member CosineEmbeddingLoss(?margin: float, ?reduction: string) : nn.Module =
             Call.Start(0x939f7557cd0dce64UL).FloatOrDefault(margin).StringOrDefault(reduction).Run(1).TakeModule()
 
         /// <summary>Makes a loss on which of two inputs is larger, for forward_pair_loss. By default margin = 0.0,
         /// reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MarginRankingLoss.html">PyTorch</see></summary>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 0.0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member MarginRankingLoss(?margin: float, ?reduction: string) : nn.Module =
             Call.Start(0xfc6f07cdaf6d04a4UL).FloatOrDefault(margin).StringOrDefault(reduction).Run(1).TakeModule()
 
         /// <summary>Makes a loss that draws an anchor nearer to one input than to another, for forward_triplet. By
         /// default margin = 1.0, p = 2.0, eps = 1e-06, swap = false, reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html">PyTorch</see></summary>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
+        /// <param name="p">Is the order of the norm. By default 2.0.</param>
+        /// <param name="eps">Is added to each difference. By default 1e-06.</param>
+        /// <param name="swap">Takes the nearer of anchor and positive to the negative. By default false.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member TripletMarginLoss
             (
                 ?margin: float,
@@ -1130,6 +1432,10 @@ module NnFunctions =
         /// <summary>Makes a triplet loss whose distance is a module's forward_pair, for forward_triplet. By default
         /// margin = 1.0, swap = false, reduction = "mean".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginWithDistanceLoss.html">PyTorch</see></summary>
+        /// <param name="distance_function">Measures how far apart two batches are. By default None.</param>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
+        /// <param name="swap">Takes the nearer of anchor and positive to the negative. By default false.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default "mean".</param>
         static member TripletMarginWithDistanceLoss
             (
                 ?distance_function: nn.Module,
@@ -1148,6 +1454,11 @@ module NnFunctions =
         /// <summary>Makes a softmax over many classes that spends less on the rare ones, for forward_adaptive. By
         /// default div_value = 4.0, head_bias = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html">PyTorch</see></summary>
+        /// <param name="in_features"/><param name="n_classes"/><param name="cutoffs"/>
+        /// <param name="div_value">Divides the width from each cluster to the next. By default 4.0.</param>
+        /// <param name="head_bias">Gives the head learned offsets. By default false.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member AdaptiveLogSoftmaxWithLoss
             (
                 in_features: int64,
@@ -1172,12 +1483,17 @@ module NnFunctions =
         /// <summary>Makes a layer that gives the cosine between two inputs, for forward_pair. By default dim = 1, eps =
         /// 1e-08.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineSimilarity.html">PyTorch</see></summary>
+        /// <param name="dim">Is the dimension to work along. By default 1.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
         static member CosineSimilarity(?dim: int64, ?eps: float) : nn.Module =
             Call.Start(0x71060477c9471080UL).IntOrDefault(dim).FloatOrDefault(eps).Run(1).TakeModule()
 
         /// <summary>Makes a layer that gives the distance between matching rows of two inputs, for forward_pair. By
         /// default p = 2.0, eps = 1e-06, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.PairwiseDistance.html">PyTorch</see></summary>
+        /// <param name="p">Is the order of the norm. By default 2.0.</param>
+        /// <param name="eps">Is added to each difference. By default 1e-06.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member PairwiseDistance(?p: float, ?eps: float, ?keepdim: bool) : nn.Module =
             Call.Start(0xee851395b6621203UL)
                 .FloatOrDefault(p)
@@ -1189,6 +1505,15 @@ module NnFunctions =
         /// <summary>Makes a plain recurrent network with "tanh" or "relu", for forward_rnn. By default num_layers = 1,
         /// nonlinearity = "tanh", bias = true, batch_first = false, dropout = 0.0, bidirectional = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html">PyTorch</see></summary>
+        /// <param name="input_size"/><param name="hidden_size"/>
+        /// <param name="num_layers">Is how many layers are stacked. By default 1.</param>
+        /// <param name="nonlinearity">Is "tanh" or "relu", the activation of each step. By default "tanh".</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="batch_first">Puts the batch dimension before that of time. By default false.</param>
+        /// <param name="dropout">Is the chance of zeroing an activation in training. By default 0.0.</param>
+        /// <param name="bidirectional">Also runs over each sequence backwards. By default false.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member RNN
             (
                 input_size: int64,
@@ -1219,6 +1544,15 @@ module NnFunctions =
         /// <summary>Makes a long short-term memory network, for forward_lstm. By default num_layers = 1, bias = true,
         /// batch_first = false, dropout = 0.0, bidirectional = false, proj_size = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html">PyTorch</see></summary>
+        /// <param name="input_size"/><param name="hidden_size"/>
+        /// <param name="num_layers">Is how many layers are stacked. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="batch_first">Puts the batch dimension before that of time. By default false.</param>
+        /// <param name="dropout">Is the chance of zeroing an activation in training. By default 0.0.</param>
+        /// <param name="bidirectional">Also runs over each sequence backwards. By default false.</param>
+        /// <param name="proj_size">Projects the hidden state to this size, unless it is 0. By default 0.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member LSTM
             (
                 input_size: int64,
@@ -1249,6 +1583,14 @@ module NnFunctions =
         /// <summary>Makes a network of gated recurrent units, for forward_rnn. By default num_layers = 1, bias = true,
         /// batch_first = false, dropout = 0.0, bidirectional = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html">PyTorch</see></summary>
+        /// <param name="input_size"/><param name="hidden_size"/>
+        /// <param name="num_layers">Is how many layers are stacked. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="batch_first">Puts the batch dimension before that of time. By default false.</param>
+        /// <param name="dropout">Is the chance of zeroing an activation in training. By default 0.0.</param>
+        /// <param name="bidirectional">Also runs over each sequence backwards. By default false.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member GRU
             (
                 input_size: int64,
@@ -1276,6 +1618,11 @@ module NnFunctions =
 
         /// <summary>Makes one step of an RNN, for forward_cell. By default bias = true, nonlinearity = "tanh".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.RNNCell.html">PyTorch</see></summary>
+        /// <param name="input_size"/><param name="hidden_size"/>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="nonlinearity">Is "tanh" or "relu", the activation of each step. By default "tanh".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member RNNCell
             (
                 input_size: int64,
@@ -1297,6 +1644,10 @@ module NnFunctions =
 
         /// <summary>Makes one step of an LSTM, for forward_lstm_cell. By default bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html">PyTorch</see></summary>
+        /// <param name="input_size"/><param name="hidden_size"/>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member LSTMCell
             (
                 input_size: int64,
@@ -1316,6 +1667,10 @@ module NnFunctions =
 
         /// <summary>Makes one step of a GRU, for forward_cell. By default bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.GRUCell.html">PyTorch</see></summary>
+        /// <param name="input_size"/><param name="hidden_size"/>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member GRUCell
             (
                 input_size: int64,
@@ -1336,6 +1691,16 @@ module NnFunctions =
         /// <summary>Makes attention of several heads with its projections, for forward_attention. By default dropout =
         /// 0.0, bias = true, add_bias_kv = false, add_zero_attn = false, batch_first = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html">PyTorch</see></summary>
+        /// <param name="embed_dim"/><param name="num_heads"/>
+        /// <param name="dropout">Is the chance of zeroing an activation in training. By default 0.0.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="add_bias_kv">Appends a learned position to the keys and values. By default false.</param>
+        /// <param name="add_zero_attn">Appends a position of zeros to the keys and values. By default false.</param>
+        /// <param name="kdim">Is the number of features of a key, if not embed_dim. By default None.</param>
+        /// <param name="vdim">Is the number of features of a value, if not embed_dim. By default None.</param>
+        /// <param name="batch_first">Puts the batch dimension before that of time. By default false.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member MultiheadAttention
             (
                 embed_dim: int64,
@@ -1369,6 +1734,16 @@ module NnFunctions =
         /// forward_encoder. By default dim_feedforward = 2048, dropout = 0.1, activation = "relu",
         /// layer_norm_eps = 1e-05, batch_first = false, norm_first = false, bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html">PyTorch</see></summary>
+        /// <param name="d_model"/><param name="nhead"/>
+        /// <param name="dim_feedforward">Is the width of the feed-forward block. By default 2048.</param>
+        /// <param name="dropout">Is the chance of zeroing an activation in training. By default 0.1.</param>
+        /// <param name="activation">Is the nonlinearity of the feed-forward block. By default "relu".</param>
+        /// <param name="layer_norm_eps">Keeps the divisor of each LayerNorm from zero. By default 1e-05.</param>
+        /// <param name="batch_first">Puts the batch dimension before that of time. By default false.</param>
+        /// <param name="norm_first">Normalises before each block, not after it. By default false.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member TransformerEncoderLayer
             (
                 d_model: int64,
@@ -1402,6 +1777,16 @@ module NnFunctions =
         /// forward_decoder. By default dim_feedforward = 2048, dropout = 0.1, activation = "relu",
         /// layer_norm_eps = 1e-05, batch_first = false, norm_first = false, bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html">PyTorch</see></summary>
+        /// <param name="d_model"/><param name="nhead"/>
+        /// <param name="dim_feedforward">Is the width of the feed-forward block. By default 2048.</param>
+        /// <param name="dropout">Is the chance of zeroing an activation in training. By default 0.1.</param>
+        /// <param name="activation">Is the nonlinearity of the feed-forward block. By default "relu".</param>
+        /// <param name="layer_norm_eps">Keeps the divisor of each LayerNorm from zero. By default 1e-05.</param>
+        /// <param name="batch_first">Puts the batch dimension before that of time. By default false.</param>
+        /// <param name="norm_first">Normalises before each block, not after it. By default false.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member TransformerDecoderLayer
             (
                 d_model: int64,
@@ -1434,6 +1819,10 @@ module NnFunctions =
         /// <summary>Makes a stack of copies of a layer, for forward or forward_encoder. It never uses nested tensors.
         /// By default enable_nested_tensor = true, mask_check = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoder.html">PyTorch</see></summary>
+        /// <param name="encoder_layer"/><param name="num_layers"/>
+        /// <param name="norm">Is a module that is applied after the last layer. By default None.</param>
+        /// <param name="enable_nested_tensor">Is only for parity with Python, and has no effect. By default true.</param>
+        /// <param name="mask_check">Is only for parity with Python, and has no effect. By default true.</param>
         static member TransformerEncoder
             (
                 encoder_layer: nn.Module,
@@ -1453,6 +1842,8 @@ module NnFunctions =
 
         /// <summary>Makes a stack of copies of a layer, for forward_decoder.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoder.html">PyTorch</see></summary>
+        /// <param name="decoder_layer"/><param name="num_layers"/>
+        /// <param name="norm">Is a module that is applied after the last layer. By default None.</param>
         static member TransformerDecoder(decoder_layer: nn.Module, num_layers: int64, ?norm: nn.Module) : nn.Module =
             Call.Start(0xe2865a0eb32aadd7UL)
                 .Module(decoder_layer)
@@ -1465,6 +1856,21 @@ module NnFunctions =
         /// num_encoder_layers = 6, num_decoder_layers = 6, dim_feedforward = 2048, dropout = 0.1, activation =
         /// "relu", layer_norm_eps = 1e-05, batch_first = false, norm_first = false, bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html">PyTorch</see></summary>
+        /// <param name="d_model">Is the number of features at each position. By default 512.</param>
+        /// <param name="nhead">Is the number of attention heads. By default 8.</param>
+        /// <param name="num_encoder_layers">Is the depth of the encoder. By default 6.</param>
+        /// <param name="num_decoder_layers">Is the depth of the decoder. By default 6.</param>
+        /// <param name="dim_feedforward">Is the width of the feed-forward block. By default 2048.</param>
+        /// <param name="dropout">Is the chance of zeroing an activation in training. By default 0.1.</param>
+        /// <param name="activation">Is the nonlinearity of the feed-forward block. By default "relu".</param>
+        /// <param name="custom_encoder">Replaces the usual encoder. By default None.</param>
+        /// <param name="custom_decoder">Replaces the usual decoder. By default None.</param>
+        /// <param name="layer_norm_eps">Keeps the divisor of each LayerNorm from zero. By default 1e-05.</param>
+        /// <param name="batch_first">Puts the batch dimension before that of time. By default false.</param>
+        /// <param name="norm_first">Normalises before each block, not after it. By default false.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member Transformer
             (
                 ?d_model: int64,
@@ -1505,6 +1911,12 @@ module NnFunctions =
         /// <summary>Makes a layer that takes the maximum of each window of one dimension. By default padding = [0],
         /// dilation = [1], return_indices = false, ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member MaxPool1d
             (
                 kernel_size: Ints,
@@ -1527,6 +1939,12 @@ module NnFunctions =
         /// <summary>Makes a layer that takes the maximum of each window of two dimensions. By default padding = [0],
         /// dilation = [1], return_indices = false, ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member MaxPool2d
             (
                 kernel_size: Ints,
@@ -1549,6 +1967,12 @@ module NnFunctions =
         /// <summary>Makes a layer that takes the maximum of each window of three dimensions. By default padding = [0],
         /// dilation = [1], return_indices = false, ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member MaxPool3d
             (
                 kernel_size: Ints,
@@ -1571,6 +1995,9 @@ module NnFunctions =
         /// <summary>Makes a layer that puts the maxima of a MaxPool1d back among zeros, for forward_unpool. By default
         /// padding = [0].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
         static member MaxUnpool1d(kernel_size: Ints, ?stride: Ints, ?padding: Ints) : nn.Module =
             Call.Start(0x52b00c02f64b5327UL)
                 .IntList(kernel_size)
@@ -1582,6 +2009,9 @@ module NnFunctions =
         /// <summary>Makes a layer that puts the maxima of a MaxPool2d back among zeros, for forward_unpool. By default
         /// padding = [0].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
         static member MaxUnpool2d(kernel_size: Ints, ?stride: Ints, ?padding: Ints) : nn.Module =
             Call.Start(0x93add5f6154bebb6UL)
                 .IntList(kernel_size)
@@ -1593,6 +2023,9 @@ module NnFunctions =
         /// <summary>Makes a layer that puts the maxima of a MaxPool3d back among zeros, for forward_unpool. By default
         /// padding = [0].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
         static member MaxUnpool3d(kernel_size: Ints, ?stride: Ints, ?padding: Ints) : nn.Module =
             Call.Start(0xd9074170d45b9195UL)
                 .IntList(kernel_size)
@@ -1604,6 +2037,11 @@ module NnFunctions =
         /// <summary>Makes a layer that takes the mean of each window of one dimension. By default padding = [0],
         /// ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         static member AvgPool1d
             (
                 kernel_size: Ints,
@@ -1624,6 +2062,12 @@ module NnFunctions =
         /// <summary>Makes a layer that takes the mean of each window of two dimensions. By default padding = [0],
         /// ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         static member AvgPool2d
             (
                 kernel_size: Ints,
@@ -1646,6 +2090,12 @@ module NnFunctions =
         /// <summary>Makes a layer that takes the mean of each window of three dimensions. By default padding = [0],
         /// ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         static member AvgPool3d
             (
                 kernel_size: Ints,
@@ -1668,6 +2118,9 @@ module NnFunctions =
         /// <summary>Makes a layer that takes a root of the sum of powers in each window of one dimension. By default
         /// ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool1d.html">PyTorch</see></summary>
+        /// <param name="norm_type"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member LPPool1d(norm_type: float, kernel_size: Ints, ?stride: Ints, ?ceil_mode: bool) : nn.Module =
             Call.Start(0x113aae40cc351b55UL)
                 .Float(norm_type)
@@ -1680,6 +2133,9 @@ module NnFunctions =
         /// <summary>Makes a layer that takes a root of the sum of powers in each window of two dimensions. By default
         /// ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool2d.html">PyTorch</see></summary>
+        /// <param name="norm_type"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member LPPool2d(norm_type: float, kernel_size: Ints, ?stride: Ints, ?ceil_mode: bool) : nn.Module =
             Call.Start(0x067ba1a3f5942260UL)
                 .Float(norm_type)
@@ -1692,6 +2148,9 @@ module NnFunctions =
         /// <summary>Makes a layer that takes a root of the sum of powers in each window of three dimensions. By default
         /// ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool3d.html">PyTorch</see></summary>
+        /// <param name="norm_type"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member LPPool3d(norm_type: float, kernel_size: Ints, ?stride: Ints, ?ceil_mode: bool) : nn.Module =
             Call.Start(0x9e9a40532c0a1137UL)
                 .Float(norm_type)
@@ -1704,6 +2163,11 @@ module NnFunctions =
         /// <summary>Makes a max-pooling of two dimensions whose windows lie at random steps. By default return_indices
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
+        /// <param name="output_ratio">Is the result's size, as a share of the input's. By default None.</param>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        /// <param name="random_samples">Fixes the random offsets of the windows. By default None.</param>
         static member FractionalMaxPool2d
             (
                 kernel_size: Ints,
@@ -1724,6 +2188,11 @@ module NnFunctions =
         /// <summary>Makes a max-pooling of three dimensions whose windows lie at random steps. By default
         /// return_indices = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
+        /// <param name="output_ratio">Is the result's size, as a share of the input's. By default None.</param>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        /// <param name="random_samples">Fixes the random offsets of the windows. By default None.</param>
         static member FractionalMaxPool3d
             (
                 kernel_size: Ints,
@@ -1744,18 +2213,24 @@ module NnFunctions =
         /// <summary>Makes a max-pooling of one dimension to a fixed size, in which -1 keeps that of the input. By
         /// default return_indices = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool1d.html">PyTorch</see></summary>
+        /// <param name="output_size"/>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
         static member AdaptiveMaxPool1d(output_size: Ints, ?return_indices: bool) : nn.Module =
             Call.Start(0x848d23087bc01915UL).IntList(output_size).BoolOrDefault(return_indices).Run(1).TakeModule()
 
         /// <summary>Makes a max-pooling of two dimensions to a fixed size, in which -1 keeps that of the input. By
         /// default return_indices = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool2d.html">PyTorch</see></summary>
+        /// <param name="output_size"/>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
         static member AdaptiveMaxPool2d(output_size: Ints, ?return_indices: bool) : nn.Module =
             Call.Start(0x92fbd5842e7a562cUL).IntList(output_size).BoolOrDefault(return_indices).Run(1).TakeModule()
 
         /// <summary>Makes a max-pooling of three dimensions to a fixed size, in which -1 keeps that of the input. By
         /// default return_indices = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool3d.html">PyTorch</see></summary>
+        /// <param name="output_size"/>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
         static member AdaptiveMaxPool3d(output_size: Ints, ?return_indices: bool) : nn.Module =
             Call.Start(0xf33effc611f16a57UL).IntList(output_size).BoolOrDefault(return_indices).Run(1).TakeModule()
 
@@ -1851,6 +2326,8 @@ module NnFunctions =
 
         /// <summary>Makes a layer that merges a run of dimensions. By default start_dim = 1, end_dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Flatten.html">PyTorch</see></summary>
+        /// <param name="start_dim">Is the first dimension to merge. By default 1.</param>
+        /// <param name="end_dim">Is the last dimension to merge. By default -1.</param>
         static member Flatten(?start_dim: int64, ?end_dim: int64) : nn.Module =
             Call.Start(0xcf0208e32fd1e376UL).IntOrDefault(start_dim).IntOrDefault(end_dim).Run(1).TakeModule()
 
@@ -1862,6 +2339,10 @@ module NnFunctions =
         /// <summary>Makes a layer that adds up columns of patches into an image. By default dilation = [1], padding =
         /// [0], stride = [1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Fold.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="kernel_size"/>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
         static member Fold
             (
                 output_size: Ints,
@@ -1882,6 +2363,10 @@ module NnFunctions =
         /// <summary>Makes a layer that lays out the patches of an image as columns. By default dilation = [1], padding
         /// = [0], stride = [1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Unfold.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
         static member Unfold(kernel_size: Ints, ?dilation: Ints, ?padding: Ints, ?stride: Ints) : nn.Module =
             Call.Start(0x82d22836405fe3deUL)
                 .IntList(kernel_size)
@@ -1908,6 +2393,11 @@ module NnFunctions =
 
         /// <summary>Makes a layer that resizes to a size or by a factor. By default mode = "nearest".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Upsample.html">PyTorch</see></summary>
+        /// <param name="size">Is the spatial size of the result. By default None.</param>
+        /// <param name="scale_factor">Multiplies the spatial sizes. By default None.</param>
+        /// <param name="mode">Names the interpolation, such as "nearest" or "bilinear". By default "nearest".</param>
+        /// <param name="align_corners">Lines up the centres of the corner pixels. By default None.</param>
+        /// <param name="recompute_scale_factor">Interpolates by the ratio of the rounded sizes. By default None.</param>
         static member Upsample
             (
                 ?size: Ints,
@@ -1927,11 +2417,15 @@ module NnFunctions =
 
         /// <summary>Makes an Upsample of images that takes the nearest pixel.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingNearest2d.html">PyTorch</see></summary>
+        /// <param name="size">Is the spatial size of the result. By default None.</param>
+        /// <param name="scale_factor">Multiplies the spatial sizes. By default None.</param>
         static member UpsamplingNearest2d(?size: Ints, ?scale_factor: seq<float>) : nn.Module =
             Call.Start(0xa6a950e6a0664e25UL).IntListOrDefault(size).FloatListOrDefault(scale_factor).Run(1).TakeModule()
 
         /// <summary>Makes an Upsample of images that is bilinear, with the corners aligned.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingBilinear2d.html">PyTorch</see></summary>
+        /// <param name="size">Is the spatial size of the result. By default None.</param>
+        /// <param name="scale_factor">Multiplies the spatial sizes. By default None.</param>
         static member UpsamplingBilinear2d(?size: Ints, ?scale_factor: seq<float>) : nn.Module =
             Call.Start(0x979679aaf4399ba9UL).IntListOrDefault(size).FloatListOrDefault(scale_factor).Run(1).TakeModule()
 
@@ -1948,6 +2442,8 @@ module NnFunctions =
         /// <summary>Adds a parameter that shares the memory of a tensor, and returns it. A tensor that is a parameter
         /// already is tied. By default requires_grad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter">PyTorch</see></summary>
+        /// <param name="name"/><param name="tensor"/>
+        /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
         member self.add_parameter(name: string, tensor: Tensor, ?requires_grad: bool) : Tensor =
             Call.Start(0xfb0f1ed80241e943UL)
                 .Module(self)
@@ -1960,6 +2456,8 @@ module NnFunctions =
         /// <summary>Adds a tensor that moves with the module and is not trained, and returns it. Only a persistent one
         /// is saved. By default persistent = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer">PyTorch</see></summary>
+        /// <param name="name"/><param name="tensor"/>
+        /// <param name="persistent">Includes the buffer in the saved state. By default true.</param>
         member self.add_buffer(name: string, tensor: Tensor, ?persistent: bool) : Tensor =
             Call.Start(0xf8f11ae94b07b3c4UL)
                 .Module(self)
@@ -1975,6 +2473,8 @@ module NnFunctions =
 
         /// <summary>Replaces the parameter at a dotted name, as add_parameter would make it, and returns the new one.
         /// By default requires_grad = true.</summary>
+        /// <param name="name"/><param name="tensor"/>
+        /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
         member self.set_parameter(name: string, tensor: Tensor, ?requires_grad: bool) : Tensor =
             Call.Start(0x13a6024bf262476eUL)
                 .Module(self)
@@ -2026,23 +2526,27 @@ module NnFunctions =
 
         /// <summary>Lists the parameters in order, a tied one once. By default recurse = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters">PyTorch</see></summary>
+        /// <param name="recurse">Includes those of the modules below. By default true.</param>
         member self.parameters(?recurse: bool) : Tensor[] =
             Call.Start(0x50b724c43050e501UL).Module(self).BoolOrDefault(recurse).Run(1).TakeTensorList()
 
         /// <summary>Lists the parameters with their dotted names, a tied one under its first name only. By default
         /// recurse = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters">PyTorch</see></summary>
+        /// <param name="recurse">Includes those of the modules below. By default true.</param>
         member self.named_parameters(?recurse: bool) : (string * Tensor)[] =
             Call.Start(0x54f78535979a91c8UL).Module(self).BoolOrDefault(recurse).Run(1).TakeStringTensorTuple2List()
 
         /// <summary>Lists the buffers in order, a shared one once. By default recurse = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.buffers">PyTorch</see></summary>
+        /// <param name="recurse">Includes those of the modules below. By default true.</param>
         member self.buffers(?recurse: bool) : Tensor[] =
             Call.Start(0x23a41d555035a1baUL).Module(self).BoolOrDefault(recurse).Run(1).TakeTensorList()
 
         /// <summary>Lists the buffers with their dotted names, a shared one under its first name only. By default
         /// recurse = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_buffers">PyTorch</see></summary>
+        /// <param name="recurse">Includes those of the modules below. By default true.</param>
         member self.named_buffers(?recurse: bool) : (string * Tensor)[] =
             Call.Start(0x94959f62cf8660e3UL).Module(self).BoolOrDefault(recurse).Run(1).TakeStringTensorTuple2List()
 
@@ -2068,6 +2572,7 @@ module NnFunctions =
         /// <summary>Puts the module and all below it in training, or with mode off in evaluation. By default mode =
         /// true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train">PyTorch</see></summary>
+        /// <param name="mode">Is true for training, and false for evaluation. By default true.</param>
         member self.train(?mode: bool) : unit =
             Call.Start(0x3975dc7e2988991fUL).Module(self).BoolOrDefault(mode).Run()
 
@@ -2088,6 +2593,7 @@ module NnFunctions =
         /// <summary>Drops the gradients of the parameters, or with set_to_none off fills them with zeros. By default
         /// set_to_none = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad">PyTorch</see></summary>
+        /// <param name="set_to_none">Drops the gradients, instead of zeroing them. By default true.</param>
         member self.zero_grad(?set_to_none: bool) : unit =
             Call.Start(0x44c75fa0d816780cUL).Module(self).BoolOrDefault(set_to_none).Run()
 
@@ -2111,6 +2617,8 @@ module NnFunctions =
         /// <summary>Copies a state into the module, or fails and changes nothing. With strict off, keys may be missing
         /// or unexpected. By default strict = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict">PyTorch</see></summary>
+        /// <param name="state"/>
+        /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>
         member self.load_state_dict(state: seq<KeyValuePair<string, Tensor>>, ?strict: bool) : string[] * string[] =
             let call' =
                 Call.Start(0x821accd3ca64b4dbUL).Module(self).StringTensorDict(state).BoolOrDefault(strict).Run(2)
@@ -2188,6 +2696,9 @@ module NnFunctions =
 
         /// <summary>Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence
         /// stops at its own.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
         member self.forward_rnn(input: Tensor, ?hidden: Tensor, ?lengths: Ints) : Tensor * Tensor =
             let call' =
                 Call.Start(0xaf235ae35893c3edUL)
@@ -2201,6 +2712,10 @@ module NnFunctions =
 
         /// <summary>Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence stops at
         /// its own.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="cell">Is the cell state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
         member self.forward_lstm
             (
                 input: Tensor,
@@ -2220,10 +2735,15 @@ module NnFunctions =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>Takes one step of an RNNCell or a GRUCell, and returns the next state.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
         member self.forward_cell(input: Tensor, ?hidden: Tensor) : Tensor =
             Call.Start(0x9ea198b067f709c0UL).Module(self).Tensor(input).TensorOrDefault(hidden).Run(1).TakeTensor()
 
         /// <summary>Takes one step of an LSTMCell.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="cell">Is the cell state to start from. By default None.</param>
         member self.forward_lstm_cell(input: Tensor, ?hidden: Tensor, ?cell: Tensor) : Tensor * Tensor =
             let call' =
                 Call.Start(0xc59e197f72aad82eUL)
@@ -2237,6 +2757,12 @@ module NnFunctions =
 
         /// <summary>Applies MultiheadAttention. It is faster with need_weights off. By default need_weights = true,
         /// average_attn_weights = true, is_causal = false.</summary>
+        /// <param name="query"/><param name="key"/><param name="value"/>
+        /// <param name="key_padding_mask">Is true for the keys to ignore. By default None.</param>
+        /// <param name="need_weights">Also returns the attention weights. By default true.</param>
+        /// <param name="attn_mask">Is true where attention is barred, or is added to the scores. By default None.</param>
+        /// <param name="average_attn_weights">Averages the returned weights over the heads. By default true.</param>
+        /// <param name="is_causal">Promises that the mask is the causal one. By default false.</param>
         member self.forward_attention
             (
                 query: Tensor,
@@ -2264,6 +2790,10 @@ module NnFunctions =
             call'.TakeTensor(), call'.TakeOption(call'.TakeTensor)
 
         /// <summary>Applies a TransformerEncoder or a TransformerEncoderLayer, with masks.</summary>
+        /// <param name="src"/>
+        /// <param name="mask">Is true where attention is barred, or is added to the scores. By default None.</param>
+        /// <param name="src_key_padding_mask">Is true for the source's positions to ignore. By default None.</param>
+        /// <param name="is_causal">Promises that the mask is the causal one. By default None.</param>
         member self.forward_encoder
             (
                 src: Tensor,
@@ -2281,6 +2811,13 @@ module NnFunctions =
                 .TakeTensor()
 
         /// <summary>Applies a TransformerDecoder or a TransformerDecoderLayer. By default memory_is_causal = false.</summary>
+        /// <param name="tgt"/><param name="memory"/>
+        /// <param name="tgt_mask">Limits attention within the target. By default None.</param>
+        /// <param name="memory_mask">Limits attention to the encoder's outputs. By default None.</param>
+        /// <param name="tgt_key_padding_mask">Is true for the target's positions to ignore. By default None.</param>
+        /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
+        /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
+        /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
         member self.forward_decoder
             (
                 tgt: Tensor,
@@ -2306,6 +2843,16 @@ module NnFunctions =
                 .TakeTensor()
 
         /// <summary>Applies a Transformer. By default memory_is_causal = false.</summary>
+        /// <param name="src"/><param name="tgt"/>
+        /// <param name="src_mask">Limits attention within the source. By default None.</param>
+        /// <param name="tgt_mask">Limits attention within the target. By default None.</param>
+        /// <param name="memory_mask">Limits attention to the encoder's outputs. By default None.</param>
+        /// <param name="src_key_padding_mask">Is true for the source's positions to ignore. By default None.</param>
+        /// <param name="tgt_key_padding_mask">Is true for the target's positions to ignore. By default None.</param>
+        /// <param name="memory_key_padding_mask">Is true for the encoder's outputs to ignore. By default None.</param>
+        /// <param name="src_is_causal">Promises that src_mask is the causal one. By default None.</param>
+        /// <param name="tgt_is_causal">Promises that tgt_mask is the causal one. By default None.</param>
+        /// <param name="memory_is_causal">Promises that memory_mask is the causal one. By default false.</param>
         member self.forward_transformer
             (
                 src: Tensor,
@@ -2338,6 +2885,9 @@ module NnFunctions =
 
         /// <summary>Applies EmbeddingBag to rows of indices, or to one list of them and the offsets at which its bags
         /// start.</summary>
+        /// <param name="input"/>
+        /// <param name="offsets">Has the index at which each bag starts. By default None.</param>
+        /// <param name="per_sample_weights">Multiplies each row before the sum. By default None.</param>
         member self.forward_bags(input: Tensor, ?offsets: Tensor, ?per_sample_weights: Tensor) : Tensor =
             Call.Start(0x6f2615877e5094d1UL)
                 .Module(self)
@@ -2355,6 +2905,8 @@ module NnFunctions =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>Applies MaxUnpool1d, MaxUnpool2d or MaxUnpool3d.</summary>
+        /// <param name="input"/><param name="indices"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         member self.forward_unpool(input: Tensor, indices: Tensor, ?output_size: Ints) : Tensor =
             Call.Start(0x9767f41f82253f85UL)
                 .Module(self)
@@ -2393,6 +2945,15 @@ module NnFunctionsForLists =
         /// By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true, padding_mode =
         /// "zeros".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html">PyTorch</see></summary>
+        /// <param name="in_channels"/><param name="out_channels"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default 0.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="padding_mode">Is "zeros", "reflect", "replicate" or "circular". By default "zeros".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member Conv1d
             (
                 in_channels: int64,
@@ -2426,6 +2987,15 @@ module NnFunctionsForLists =
         /// "valid". By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true,
         /// padding_mode = "zeros".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html">PyTorch</see></summary>
+        /// <param name="in_channels"/><param name="out_channels"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default 0.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="padding_mode">Is "zeros", "reflect", "replicate" or "circular". By default "zeros".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member Conv2d
             (
                 in_channels: int64,
@@ -2459,6 +3029,15 @@ module NnFunctionsForLists =
         /// "valid". By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true,
         /// padding_mode = "zeros".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html">PyTorch</see></summary>
+        /// <param name="in_channels"/><param name="out_channels"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default 0.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="padding_mode">Is "zeros", "reflect", "replicate" or "circular". By default "zeros".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member Conv3d
             (
                 in_channels: int64,
@@ -2491,6 +3070,16 @@ module NnFunctionsForLists =
         /// <summary>Makes a transposed convolution over one dimension. By default stride = [1], padding = [0],
         /// output_padding = [0], groups = 1, bias = true, dilation = [1], padding_mode = "zeros".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html">PyTorch</see></summary>
+        /// <param name="in_channels"/><param name="out_channels"/><param name="kernel_size"/>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="padding_mode">Must be "zeros". By default "zeros".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member ConvTranspose1d
             (
                 in_channels: int64,
@@ -2525,6 +3114,16 @@ module NnFunctionsForLists =
         /// <summary>Makes a transposed convolution over two dimensions. By default stride = [1], padding = [0],
         /// output_padding = [0], groups = 1, bias = true, dilation = [1], padding_mode = "zeros".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html">PyTorch</see></summary>
+        /// <param name="in_channels"/><param name="out_channels"/><param name="kernel_size"/>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="padding_mode">Must be "zeros". By default "zeros".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member ConvTranspose2d
             (
                 in_channels: int64,
@@ -2559,6 +3158,16 @@ module NnFunctionsForLists =
         /// <summary>Makes a transposed convolution over three dimensions. By default stride = [1], padding = [0],
         /// output_padding = [0], groups = 1, bias = true, dilation = [1], padding_mode = "zeros".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html">PyTorch</see></summary>
+        /// <param name="in_channels"/><param name="out_channels"/><param name="kernel_size"/>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="padding_mode">Must be "zeros". By default "zeros".</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member ConvTranspose3d
             (
                 in_channels: int64,
@@ -2593,6 +3202,12 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that normalises over the last dimensions. By default eps = 1e-05, elementwise_affine
         /// = true, bias = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html">PyTorch</see></summary>
+        /// <param name="normalized_shape"/>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="elementwise_affine">Learns a scale for each element. By default true.</param>
+        /// <param name="bias">Gives the layer learned offsets. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member LayerNorm
             (
                 normalized_shape: int list,
@@ -2615,6 +3230,11 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that divides by the root mean square of the last dimensions. By default
         /// elementwise_affine = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.RMSNorm.html">PyTorch</see></summary>
+        /// <param name="normalized_shape"/>
+        /// <param name="eps">Keeps the divisor from zero. By default None.</param>
+        /// <param name="elementwise_affine">Learns a scale for each element. By default true.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member RMSNorm
             (
                 normalized_shape: int list,
@@ -2635,6 +3255,11 @@ module NnFunctionsForLists =
         /// <summary>Makes a softmax over many classes that spends less on the rare ones, for forward_adaptive. By
         /// default div_value = 4.0, head_bias = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html">PyTorch</see></summary>
+        /// <param name="in_features"/><param name="n_classes"/><param name="cutoffs"/>
+        /// <param name="div_value">Divides the width from each cluster to the next. By default 4.0.</param>
+        /// <param name="head_bias">Gives the head learned offsets. By default false.</param>
+        /// <param name="device">Is where the parameters live. By default None.</param>
+        /// <param name="dtype">Is the parameters' element type. By default None.</param>
         static member AdaptiveLogSoftmaxWithLoss
             (
                 in_features: int64,
@@ -2659,6 +3284,12 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that takes the maximum of each window of one dimension. By default padding = [0],
         /// dilation = [1], return_indices = false, ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member MaxPool1d
             (
                 kernel_size: int list,
@@ -2681,6 +3312,12 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that takes the maximum of each window of two dimensions. By default padding = [0],
         /// dilation = [1], return_indices = false, ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member MaxPool2d
             (
                 kernel_size: int list,
@@ -2703,6 +3340,12 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that takes the maximum of each window of three dimensions. By default padding = [0],
         /// dilation = [1], return_indices = false, ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member MaxPool3d
             (
                 kernel_size: int list,
@@ -2725,6 +3368,9 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that puts the maxima of a MaxPool1d back among zeros, for forward_unpool. By default
         /// padding = [0].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
         static member MaxUnpool1d(kernel_size: int list, ?stride: int list, ?padding: int list) : nn.Module =
             Call.Start(0x52b00c02f64b5327UL)
                 .LiteralList(kernel_size)
@@ -2736,6 +3382,9 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that puts the maxima of a MaxPool2d back among zeros, for forward_unpool. By default
         /// padding = [0].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
         static member MaxUnpool2d(kernel_size: int list, ?stride: int list, ?padding: int list) : nn.Module =
             Call.Start(0x93add5f6154bebb6UL)
                 .LiteralList(kernel_size)
@@ -2747,6 +3396,9 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that puts the maxima of a MaxPool3d back among zeros, for forward_unpool. By default
         /// padding = [0].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
         static member MaxUnpool3d(kernel_size: int list, ?stride: int list, ?padding: int list) : nn.Module =
             Call.Start(0xd9074170d45b9195UL)
                 .LiteralList(kernel_size)
@@ -2758,6 +3410,11 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that takes the mean of each window of one dimension. By default padding = [0],
         /// ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         static member AvgPool1d
             (
                 kernel_size: int list,
@@ -2778,6 +3435,12 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that takes the mean of each window of two dimensions. By default padding = [0],
         /// ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         static member AvgPool2d
             (
                 kernel_size: int list,
@@ -2800,6 +3463,12 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that takes the mean of each window of three dimensions. By default padding = [0],
         /// ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         static member AvgPool3d
             (
                 kernel_size: int list,
@@ -2822,6 +3491,9 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that takes a root of the sum of powers in each window of one dimension. By default
         /// ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool1d.html">PyTorch</see></summary>
+        /// <param name="norm_type"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member LPPool1d
             (
                 norm_type: float,
@@ -2840,6 +3512,9 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that takes a root of the sum of powers in each window of two dimensions. By default
         /// ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool2d.html">PyTorch</see></summary>
+        /// <param name="norm_type"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member LPPool2d
             (
                 norm_type: float,
@@ -2858,6 +3533,9 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that takes a root of the sum of powers in each window of three dimensions. By default
         /// ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool3d.html">PyTorch</see></summary>
+        /// <param name="norm_type"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default None.</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member LPPool3d
             (
                 norm_type: float,
@@ -2876,6 +3554,11 @@ module NnFunctionsForLists =
         /// <summary>Makes a max-pooling of two dimensions whose windows lie at random steps. By default return_indices
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
+        /// <param name="output_ratio">Is the result's size, as a share of the input's. By default None.</param>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        /// <param name="random_samples">Fixes the random offsets of the windows. By default None.</param>
         static member FractionalMaxPool2d
             (
                 kernel_size: int list,
@@ -2896,6 +3579,11 @@ module NnFunctionsForLists =
         /// <summary>Makes a max-pooling of three dimensions whose windows lie at random steps. By default
         /// return_indices = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
+        /// <param name="output_ratio">Is the result's size, as a share of the input's. By default None.</param>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
+        /// <param name="random_samples">Fixes the random offsets of the windows. By default None.</param>
         static member FractionalMaxPool3d
             (
                 kernel_size: int list,
@@ -2916,18 +3604,24 @@ module NnFunctionsForLists =
         /// <summary>Makes a max-pooling of one dimension to a fixed size, in which -1 keeps that of the input. By
         /// default return_indices = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool1d.html">PyTorch</see></summary>
+        /// <param name="output_size"/>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
         static member AdaptiveMaxPool1d(output_size: int list, ?return_indices: bool) : nn.Module =
             Call.Start(0x848d23087bc01915UL).LiteralList(output_size).BoolOrDefault(return_indices).Run(1).TakeModule()
 
         /// <summary>Makes a max-pooling of two dimensions to a fixed size, in which -1 keeps that of the input. By
         /// default return_indices = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool2d.html">PyTorch</see></summary>
+        /// <param name="output_size"/>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
         static member AdaptiveMaxPool2d(output_size: int list, ?return_indices: bool) : nn.Module =
             Call.Start(0x92fbd5842e7a562cUL).LiteralList(output_size).BoolOrDefault(return_indices).Run(1).TakeModule()
 
         /// <summary>Makes a max-pooling of three dimensions to a fixed size, in which -1 keeps that of the input. By
         /// default return_indices = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool3d.html">PyTorch</see></summary>
+        /// <param name="output_size"/>
+        /// <param name="return_indices">Also returns where each maximum was. By default false.</param>
         static member AdaptiveMaxPool3d(output_size: int list, ?return_indices: bool) : nn.Module =
             Call.Start(0xf33effc611f16a57UL).LiteralList(output_size).BoolOrDefault(return_indices).Run(1).TakeModule()
 
@@ -3029,6 +3723,10 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that adds up columns of patches into an image. By default dilation = [1], padding =
         /// [0], stride = [1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Fold.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="kernel_size"/>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
         static member Fold
             (
                 output_size: int list,
@@ -3049,6 +3747,10 @@ module NnFunctionsForLists =
         /// <summary>Makes a layer that lays out the patches of an image as columns. By default dilation = [1], padding
         /// = [0], stride = [1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Unfold.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
         static member Unfold
             (
                 kernel_size: int list,
@@ -3066,6 +3768,11 @@ module NnFunctionsForLists =
 
         /// <summary>Makes a layer that resizes to a size or by a factor. By default mode = "nearest".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Upsample.html">PyTorch</see></summary>
+        /// <param name="size">Is the spatial size of the result. By default None.</param>
+        /// <param name="scale_factor">Multiplies the spatial sizes. By default None.</param>
+        /// <param name="mode">Names the interpolation, such as "nearest" or "bilinear". By default "nearest".</param>
+        /// <param name="align_corners">Lines up the centres of the corner pixels. By default None.</param>
+        /// <param name="recompute_scale_factor">Interpolates by the ratio of the rounded sizes. By default None.</param>
         static member Upsample
             (
                 ?size: int list,
@@ -3085,6 +3792,8 @@ module NnFunctionsForLists =
 
         /// <summary>Makes an Upsample of images that takes the nearest pixel.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingNearest2d.html">PyTorch</see></summary>
+        /// <param name="size">Is the spatial size of the result. By default None.</param>
+        /// <param name="scale_factor">Multiplies the spatial sizes. By default None.</param>
         static member UpsamplingNearest2d(?size: int list, ?scale_factor: seq<float>) : nn.Module =
             Call.Start(0xa6a950e6a0664e25UL)
                 .LiteralListOrDefault(size)
@@ -3094,6 +3803,8 @@ module NnFunctionsForLists =
 
         /// <summary>Makes an Upsample of images that is bilinear, with the corners aligned.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingBilinear2d.html">PyTorch</see></summary>
+        /// <param name="size">Is the spatial size of the result. By default None.</param>
+        /// <param name="scale_factor">Multiplies the spatial sizes. By default None.</param>
         static member UpsamplingBilinear2d(?size: int list, ?scale_factor: seq<float>) : nn.Module =
             Call.Start(0x979679aaf4399ba9UL)
                 .LiteralListOrDefault(size)
@@ -3104,6 +3815,9 @@ module NnFunctionsForLists =
     type nn.Module with
         /// <summary>Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence
         /// stops at its own.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
         member self.forward_rnn(input: Tensor, ?hidden: Tensor, ?lengths: int list) : Tensor * Tensor =
             let call' =
                 Call.Start(0xaf235ae35893c3edUL)
@@ -3117,6 +3831,10 @@ module NnFunctionsForLists =
 
         /// <summary>Runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence stops at
         /// its own.</summary>
+        /// <param name="input"/>
+        /// <param name="hidden">Is the hidden state to start from. By default None.</param>
+        /// <param name="cell">Is the cell state to start from. By default None.</param>
+        /// <param name="lengths">Has the number of steps in each sequence. By default None.</param>
         member self.forward_lstm
             (
                 input: Tensor,
@@ -3136,6 +3854,8 @@ module NnFunctionsForLists =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>Applies MaxUnpool1d, MaxUnpool2d or MaxUnpool3d.</summary>
+        /// <param name="input"/><param name="indices"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         member self.forward_unpool(input: Tensor, indices: Tensor, ?output_size: int list) : Tensor =
             Call.Start(0x9767f41f82253f85UL)
                 .Module(self)

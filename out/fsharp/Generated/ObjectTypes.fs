@@ -67,6 +67,8 @@ module nn =
         inherit Handle(id, scoped)
 
         member private this.Text = this.ToString()
+
+        /// Describes it, also after it is released.
         override this.ToString() = Printing.text 0x7c22a293f3a46bf8UL 0 this
 
 /// Has layers, losses and the modules that hold them.
@@ -108,14 +110,23 @@ type lr_scheduler = class end
 [<CompilationRepresentation(CompilationRepresentationFlags.ModuleSuffix)>]
 module dist =
 
+    /// ReduceOp is how the ranks' values are combined.
     type ReduceOp =
+        /// Sum adds them.
         | Sum = 0
+        /// Average takes their mean.
         | Average = 1
+        /// Product multiplies them.
         | Product = 2
+        /// Min takes the least.
         | Min = 3
+        /// Max takes the greatest.
         | Max = 4
+        /// BitAnd keeps the bits that all of them have.
         | BitAnd = 5
+        /// BitOr keeps the bits that any of them has.
         | BitOr = 6
+        /// BitXor keeps the bits that an odd number of them have.
         | BitXor = 7
 
     /// Is this process's membership of a job. Every rank must make the same collective calls, in the same order, on

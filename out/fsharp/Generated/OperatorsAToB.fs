@@ -3,6 +3,7 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module OperatorsAToB =
 
@@ -181,34 +182,46 @@ module OperatorsAToB =
 
         /// <summary>Adds other, times alpha, to each element. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.add_scalar(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x17e8c773d879b962UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Adds other, times alpha, to each element. It writes into given tensors. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.add_scalar_out(other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x10ef13633f7cf893UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// <summary>Adds other, times alpha, to each element. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.add(other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xa0bb7a8393e878b0UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Adds other, times alpha, to each element. It writes into given tensors. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.add_out(other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xc2749cc5c37b3c93UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// <summary>Adds other, times alpha, to each element. It works in place. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.add_scalar_(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xfa7f480c9321a304UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// <summary>Adds other, times alpha, to each element. It works in place. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.add_(other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xf107ae1bdb0b65baUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
@@ -216,6 +229,9 @@ module OperatorsAToB =
         /// <summary>Sums the matrix products of two batches, and adds that times alpha to self times beta. By default
         /// beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html">PyTorch</see></summary>
+        /// <param name="batch1"/><param name="batch2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addbmm(batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x094edd2d8260c95fUL)
                 .Tensor(self)
@@ -229,6 +245,9 @@ module OperatorsAToB =
         /// <summary>Sums the matrix products of two batches, and adds that times alpha to self times beta. It writes
         /// into given tensors. By default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html">PyTorch</see></summary>
+        /// <param name="batch1"/><param name="batch2"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addbmm_out(batch1: Tensor, batch2: Tensor, out: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xb8a6417c1152bfafUL)
                 .Tensor(self)
@@ -243,6 +262,9 @@ module OperatorsAToB =
         /// <summary>Sums the matrix products of two batches, and adds that times alpha to self times beta. It works in
         /// place. By default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html">PyTorch</see></summary>
+        /// <param name="batch1"/><param name="batch2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addbmm_(batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x2ec1aecd9f7d6f1dUL)
                 .Tensor(self)
@@ -255,6 +277,8 @@ module OperatorsAToB =
 
         /// <summary>Adds value times tensor1 over tensor2 to self, element by element. By default value = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html">PyTorch</see></summary>
+        /// <param name="tensor1"/><param name="tensor2"/>
+        /// <param name="value">Multiplies the quotient. By default 1.</param>
         member self.addcdiv(tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x6c1bf952f26ea16eUL)
                 .Tensor(self)
@@ -267,6 +291,8 @@ module OperatorsAToB =
         /// <summary>Adds value times tensor1 over tensor2 to self, element by element. It writes into given tensors. By
         /// default value = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html">PyTorch</see></summary>
+        /// <param name="tensor1"/><param name="tensor2"/><param name="out"/>
+        /// <param name="value">Multiplies the quotient. By default 1.</param>
         member self.addcdiv_out(tensor1: Tensor, tensor2: Tensor, out: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x7b55ad12f32ccb7cUL)
                 .Tensor(self)
@@ -280,12 +306,16 @@ module OperatorsAToB =
         /// <summary>Adds value times tensor1 over tensor2 to self, element by element. It works in place. By default
         /// value = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html">PyTorch</see></summary>
+        /// <param name="tensor1"/><param name="tensor2"/>
+        /// <param name="value">Multiplies the quotient. By default 1.</param>
         member self.addcdiv_(tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x3bc28d7f71e21d6cUL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
             self
 
         /// <summary>Adds value times tensor1 times tensor2 to self, element by element. By default value = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html">PyTorch</see></summary>
+        /// <param name="tensor1"/><param name="tensor2"/>
+        /// <param name="value">Multiplies the product. By default 1.</param>
         member self.addcmul(tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x0673efc6a9bc9111UL)
                 .Tensor(self)
@@ -298,6 +328,8 @@ module OperatorsAToB =
         /// <summary>Adds value times tensor1 times tensor2 to self, element by element. It writes into given tensors.
         /// By default value = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html">PyTorch</see></summary>
+        /// <param name="tensor1"/><param name="tensor2"/><param name="out"/>
+        /// <param name="value">Multiplies the product. By default 1.</param>
         member self.addcmul_out(tensor1: Tensor, tensor2: Tensor, out: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0xb7cb2b22d9a01c7dUL)
                 .Tensor(self)
@@ -311,12 +343,17 @@ module OperatorsAToB =
         /// <summary>Adds value times tensor1 times tensor2 to self, element by element. It works in place. By default
         /// value = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html">PyTorch</see></summary>
+        /// <param name="tensor1"/><param name="tensor2"/>
+        /// <param name="value">Multiplies the product. By default 1.</param>
         member self.addcmul_(tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x1dac575329ee5f6dUL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
             self
 
         /// <summary>Adds alpha times the product of two matrices to beta times self. By default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmm.html">PyTorch</see></summary>
+        /// <param name="mat1"/><param name="mat2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addmm(mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x56829647932f93edUL)
                 .Tensor(self)
@@ -329,6 +366,9 @@ module OperatorsAToB =
 
         /// <summary>Adds alpha times the product of two matrices to beta times self. By default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmm.html">PyTorch</see></summary>
+        /// <param name="mat1"/><param name="mat2"/><param name="out_dtype"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addmm_dtype
             (
                 mat1: Tensor,
@@ -350,6 +390,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the product of two matrices to beta times self. It writes into given tensors. By
         /// default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmm.html">PyTorch</see></summary>
+        /// <param name="mat1"/><param name="mat2"/><param name="out_dtype"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addmm_dtype_out
             (
                 mat1: Tensor,
@@ -373,6 +416,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the product of two matrices to beta times self. It writes into given tensors. By
         /// default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmm.html">PyTorch</see></summary>
+        /// <param name="mat1"/><param name="mat2"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addmm_out(mat1: Tensor, mat2: Tensor, out: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xf2a105705a830119UL)
                 .Tensor(self)
@@ -387,6 +433,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the product of two matrices to beta times self. It works in place. By default beta
         /// = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmm.html">PyTorch</see></summary>
+        /// <param name="mat1"/><param name="mat2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addmm_(mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x1bdcb25f32d11b6bUL)
                 .Tensor(self)
@@ -399,6 +448,9 @@ module OperatorsAToB =
 
         /// <summary>Adds alpha times a matrix-vector product to beta times self. By default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmv.html">PyTorch</see></summary>
+        /// <param name="mat"/><param name="vec"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addmv(mat: Tensor, vec: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x9d19b586f6cb2e69UL)
                 .Tensor(self)
@@ -412,6 +464,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times a matrix-vector product to beta times self. It writes into given tensors. By
         /// default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmv.html">PyTorch</see></summary>
+        /// <param name="mat"/><param name="vec"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addmv_out(mat: Tensor, vec: Tensor, out: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xa524a5b580390219UL)
                 .Tensor(self)
@@ -426,6 +481,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times a matrix-vector product to beta times self. It works in place. By default beta =
         /// 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmv.html">PyTorch</see></summary>
+        /// <param name="mat"/><param name="vec"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addmv_(mat: Tensor, vec: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x7f7be2f3eba35655UL)
                 .Tensor(self)
@@ -438,6 +496,9 @@ module OperatorsAToB =
 
         /// <summary>Adds alpha times two vectors' outer product to beta times self. By default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addr.html">PyTorch</see></summary>
+        /// <param name="vec1"/><param name="vec2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addr(vec1: Tensor, vec2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x26c6fa1f56f7839dUL)
                 .Tensor(self)
@@ -451,6 +512,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times two vectors' outer product to beta times self. It writes into given tensors. By
         /// default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addr.html">PyTorch</see></summary>
+        /// <param name="vec1"/><param name="vec2"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addr_out(vec1: Tensor, vec2: Tensor, out: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x1f459fdd9984bd59UL)
                 .Tensor(self)
@@ -465,6 +529,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times two vectors' outer product to beta times self. It works in place. By default beta
         /// = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addr.html">PyTorch</see></summary>
+        /// <param name="vec1"/><param name="vec2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addr_(vec1: Tensor, vec2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x330b3df27c941fcbUL)
                 .Tensor(self)
@@ -522,11 +589,15 @@ module OperatorsAToB =
 
         /// <summary>Tells whether every element is true, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.all_dim(dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xd4047c1b2cb91226UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Tells whether every element is true, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.all_dims(?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0xc685480bcb04958fUL)
                 .Tensor(self)
@@ -538,6 +609,9 @@ module OperatorsAToB =
         /// <summary>Tells whether every element is true, overall or along dimensions. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.all_dims_out(out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x9717e481ba1b747eUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -545,6 +619,8 @@ module OperatorsAToB =
         /// <summary>Tells whether every element is true, overall or along dimensions. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.all_dim_out(dim: int64, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xbc54af8dfa281024UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -552,6 +628,10 @@ module OperatorsAToB =
         /// <summary>Tells whether every element is within atol, plus rtol times other's magnitude, of other. By default
         /// rtol = 1e-05, atol = 1e-08, equal_nan = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.allclose.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="rtol">Is the further difference allowed, as a share of the second tensor. By default 1e-05.</param>
+        /// <param name="atol">Is the difference that is allowed at any size. By default 1e-08.</param>
+        /// <param name="equal_nan">Counts two NaNs as equal. By default false.</param>
         member self.allclose(other: Tensor, ?rtol: float, ?atol: float, ?equal_nan: bool) : bool =
             Call.Start(0xe068911406367323UL)
                 .Tensor(self)
@@ -577,6 +657,8 @@ module OperatorsAToB =
         /// <summary>Finds the largest values along dimensions, without their indices. By default dim = [], keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amax.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.amax(?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x34f5e59f9747a117UL)
                 .Tensor(self)
@@ -588,6 +670,9 @@ module OperatorsAToB =
         /// <summary>Finds the largest values along dimensions, without their indices. It writes into given tensors. By
         /// default dim = [], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amax.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.amax_out(out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x8053c08703ab7bafUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -595,6 +680,8 @@ module OperatorsAToB =
         /// <summary>Finds the smallest values along dimensions, without their indices. By default dim = [], keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amin.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.amin(?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x6f0c2823887781b1UL)
                 .Tensor(self)
@@ -606,12 +693,17 @@ module OperatorsAToB =
         /// <summary>Finds the smallest values along dimensions, without their indices. It writes into given tensors. By
         /// default dim = [], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amin.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.amin_out(out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x04ecd496aa60a8ddUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// <summary>Finds both the smallest and the largest values in one pass. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.aminmax(?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x526e30a92dc9cefcUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
@@ -621,6 +713,9 @@ module OperatorsAToB =
         /// <summary>Finds both the smallest and the largest values in one pass. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html">PyTorch</see></summary>
+        /// <param name="min"/><param name="max"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.aminmax_out(min: Tensor, max: Tensor, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             Call.Start(0x6824579f3ee2132eUL)
                 .Tensor(self)
@@ -655,11 +750,15 @@ module OperatorsAToB =
 
         /// <summary>Tells whether some element is true, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.any_dim(dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xbca8072b6c6828f1UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Tells whether some element is true, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.any_dims(?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0xcc0abdeb552c304aUL)
                 .Tensor(self)
@@ -671,6 +770,9 @@ module OperatorsAToB =
         /// <summary>Tells whether some element is true, overall or along dimensions. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.any_dims_out(out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x05dcfd317c68c959UL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -678,6 +780,8 @@ module OperatorsAToB =
         /// <summary>Tells whether some element is true, overall or along dimensions. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.any_dim_out(dim: int64, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x00c2431dfe2654f9UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -806,12 +910,17 @@ module OperatorsAToB =
         /// <summary>Finds where the largest value is, along a dimension or in the flattened tensor. By default keepdim
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argmax.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.argmax(?dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xb20065a273653a9aUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Finds where the largest value is, along a dimension or in the flattened tensor. It writes into
         /// given tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argmax.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.argmax_out(out: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xa907d6e97a791ab0UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -819,18 +928,25 @@ module OperatorsAToB =
         /// <summary>Finds where the smallest value is, along a dimension or in the flattened tensor. By default keepdim
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argmin.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.argmin(?dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0x549e81a1902e6020UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Finds where the smallest value is, along a dimension or in the flattened tensor. It writes into
         /// given tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argmin.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.argmin_out(out: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0x4b397601e2764e92UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// <summary>Finds the order of indices that would sort a dimension. By default dim = -1, descending = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argsort.html">PyTorch</see></summary>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         member self.argsort(?dim: int64, ?descending: bool) : Tensor =
             Call.Start(0x20c451e4836d3464UL)
                 .Tensor(self)
@@ -841,6 +957,9 @@ module OperatorsAToB =
 
         /// <summary>Finds the order of indices that would sort a dimension. By default dim = -1, descending = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argsort.html">PyTorch</see></summary>
+        /// <param name="stable"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         member self.argsort_stable(stable: bool, ?dim: int64, ?descending: bool) : Tensor =
             Call.Start(0xae76266a0cb5ee40UL)
                 .Tensor(self)
@@ -853,6 +972,9 @@ module OperatorsAToB =
         /// <summary>Finds the order of indices that would sort a dimension. It writes into given tensors. By default
         /// dim = -1, descending = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argsort.html">PyTorch</see></summary>
+        /// <param name="stable"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         member self.argsort_stable_out(stable: bool, out: Tensor, ?dim: int64, ?descending: bool) : Tensor =
             Call.Start(0x4673b171d25c7f51UL)
                 .Tensor(self)
@@ -870,6 +992,8 @@ module OperatorsAToB =
 
         /// <summary>Views a tensor's storage with any sizes, strides and offset.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         member self.as_strided(size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
             Call.Start(0x8d71cf584ce03c1cUL)
                 .Tensor(self)
@@ -881,6 +1005,8 @@ module OperatorsAToB =
 
         /// <summary>Views a tensor's storage with any sizes, strides and offset. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         member self.as_strided_(size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
             Call.Start(0x50c7a347ac7a60baUL)
                 .Tensor(self)
@@ -891,6 +1017,8 @@ module OperatorsAToB =
             self
 
         /// <summary>Gives what as_strided does, but in new memory.</summary>
+        /// <param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         member self.as_strided_copy(size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
             Call.Start(0x5d14ea4d1ae619feUL)
                 .Tensor(self)
@@ -901,6 +1029,8 @@ module OperatorsAToB =
                 .TakeTensor()
 
         /// <summary>Gives what as_strided does, but in new memory. It writes into given tensors.</summary>
+        /// <param name="size"/><param name="stride"/><param name="out"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         member self.as_strided_copy_out(size: Ints, stride: Ints, out: Tensor, ?storage_offset: int64) : Tensor =
             Call.Start(0x4f36ca08091c9a34UL)
                 .Tensor(self)
@@ -913,6 +1043,8 @@ module OperatorsAToB =
 
         /// <summary>Copies self, with src written over the part that as_strided would view.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html">PyTorch</see></summary>
+        /// <param name="src"/><param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         member self.as_strided_scatter(src: Tensor, size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
             Call.Start(0xe5df8c314688e416UL)
                 .Tensor(self)
@@ -926,6 +1058,8 @@ module OperatorsAToB =
         /// <summary>Copies self, with src written over the part that as_strided would view. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html">PyTorch</see></summary>
+        /// <param name="src"/><param name="size"/><param name="stride"/><param name="out"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         member self.as_strided_scatter_out
             (
                 src: Tensor,
@@ -1049,6 +1183,11 @@ module OperatorsAToB =
         /// <summary>Averages over a sliding 1-d window. By default stride = [], padding = [0], ceil_mode = false,
         /// count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         member self.avg_pool1d
             (
                 kernel_size: Ints,
@@ -1070,6 +1209,11 @@ module OperatorsAToB =
         /// <summary>Averages over a sliding 1-d window. It writes into given tensors. By default stride = [], padding =
         /// [0], ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         member self.avg_pool1d_out
             (
                 kernel_size: Ints,
@@ -1093,6 +1237,12 @@ module OperatorsAToB =
         /// <summary>Averages over a sliding 2-d window. By default stride = [], padding = [0, 0], ceil_mode = false,
         /// count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         member self.avg_pool2d
             (
                 kernel_size: Ints,
@@ -1116,6 +1266,12 @@ module OperatorsAToB =
         /// <summary>Averages over a sliding 2-d window. It writes into given tensors. By default stride = [], padding =
         /// [0, 0], ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         member self.avg_pool2d_out
             (
                 kernel_size: Ints,
@@ -1189,6 +1345,12 @@ module OperatorsAToB =
         /// <summary>Averages over a sliding 3-d window. By default stride = [], padding = [0, 0, 0], ceil_mode = false,
         /// count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         member self.avg_pool3d
             (
                 kernel_size: Ints,
@@ -1212,6 +1374,12 @@ module OperatorsAToB =
         /// <summary>Averages over a sliding 3-d window. It writes into given tensors. By default stride = [], padding =
         /// [0, 0, 0], ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         member self.avg_pool3d_out
             (
                 kernel_size: Ints,
@@ -1285,6 +1453,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the matrix products of two batches to beta times self. By default beta = 1, alpha
         /// = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html">PyTorch</see></summary>
+        /// <param name="batch1"/><param name="batch2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.baddbmm(batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x104a23fa3e32e0dfUL)
                 .Tensor(self)
@@ -1298,6 +1469,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the matrix products of two batches to beta times self. By default beta = 1, alpha
         /// = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html">PyTorch</see></summary>
+        /// <param name="batch1"/><param name="batch2"/><param name="out_dtype"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.baddbmm_dtype
             (
                 batch1: Tensor,
@@ -1319,6 +1493,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the matrix products of two batches to beta times self. It writes into given
         /// tensors. By default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html">PyTorch</see></summary>
+        /// <param name="batch1"/><param name="batch2"/><param name="out_dtype"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.baddbmm_dtype_out
             (
                 batch1: Tensor,
@@ -1342,6 +1519,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the matrix products of two batches to beta times self. It writes into given
         /// tensors. By default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html">PyTorch</see></summary>
+        /// <param name="batch1"/><param name="batch2"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.baddbmm_out(batch1: Tensor, batch2: Tensor, out: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xdf33baa2077f7e2fUL)
                 .Tensor(self)
@@ -1356,6 +1536,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the matrix products of two batches to beta times self. It works in place. By
         /// default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html">PyTorch</see></summary>
+        /// <param name="batch1"/><param name="batch2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.baddbmm_(batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xe5830658407ed19dUL)
                 .Tensor(self)
@@ -1721,16 +1904,21 @@ module OperatorsAToB =
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.bernoulli(?generator: Generator) : Tensor =
             Call.Start(0x5553c1a7a1f40fa6UL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.bernoulli_tensor(p: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x4da7345cf432dcd6UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="p"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.bernoulli_tensor_out(p: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x873327e8515909dbUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -1738,6 +1926,9 @@ module OperatorsAToB =
         /// <summary>Draws ones with the given probabilities, and zeros otherwise. It writes into given tensors. By
         /// default p = 0.5.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="p">Is the chance of a one. By default 0.5.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.bernoulli_p_out(out: Tensor, ?p: float, ?generator: Generator) : Tensor =
             Call.Start(0x9854c4a773e97cd5UL)
                 .Tensor(self)
@@ -1749,17 +1940,23 @@ module OperatorsAToB =
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.bernoulli_out(out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x0a8e0d191051f618UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.bernoulli_p(p: float, ?generator: Generator) : Tensor =
             Call.Start(0x64eed39429b9caecUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.bernoulli_tensor_(p: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xd3f8ae373c34b10eUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
             self
@@ -1767,12 +1964,16 @@ module OperatorsAToB =
         /// <summary>Draws ones with the given probabilities, and zeros otherwise. It works in place. By default p =
         /// 0.5.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="p">Is the chance of a one. By default 0.5.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.bernoulli_(?p: float, ?generator: Generator) : Tensor =
             Call.Start(0xcea0ba99b4108efeUL).Tensor(self).FloatOrDefault(p).GeneratorOrDefault(generator).Run()
             self
 
         /// <summary>Evaluates one bilinear form of two inputs for each output feature, and adds a bias.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.bilinear.html">PyTorch</see></summary>
+        /// <param name="input2"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
         member input1.bilinear(input2: Tensor, weight: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0x7e151f0fe94e324bUL)
                 .Tensor(input1)
@@ -1785,6 +1986,9 @@ module OperatorsAToB =
         /// <summary>Scores probabilities against targets between 0 and 1 by their log loss. By default reduction =
         /// mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.binary_cross_entropy(target: Tensor, ?weight: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0xbf40551093407cc3UL)
                 .Tensor(self)
@@ -1797,6 +2001,9 @@ module OperatorsAToB =
         /// <summary>Scores probabilities against targets between 0 and 1 by their log loss. It writes into given
         /// tensors. By default reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html">PyTorch</see></summary>
+        /// <param name="target"/><param name="out"/>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.binary_cross_entropy_out
             (
                 target: Tensor,
@@ -1814,6 +2021,9 @@ module OperatorsAToB =
             out
 
         /// <summary>The operator binary_cross_entropy_backward. By default reduction = mean.</summary>
+        /// <param name="grad_output"/><param name="target"/>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.binary_cross_entropy_backward
             (
                 grad_output: Tensor,
@@ -1831,6 +2041,9 @@ module OperatorsAToB =
                 .TakeTensor()
 
         /// <summary>The operator binary_cross_entropy_backward.grad_input. By default reduction = mean.</summary>
+        /// <param name="grad_output"/><param name="target"/><param name="grad_input"/>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.binary_cross_entropy_backward_out
             (
                 grad_output: Tensor,
@@ -1852,6 +2065,10 @@ module OperatorsAToB =
         /// <summary>Scores logits against targets between 0 and 1, taking the sigmoid in a stable way. By default
         /// reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="pos_weight">Multiplies each class's loss on positive targets. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.binary_cross_entropy_with_logits
             (
                 target: Tensor,
@@ -1871,6 +2088,10 @@ module OperatorsAToB =
         /// <summary>Scores logits against targets between 0 and 1, taking the sigmoid in a stable way. It writes into
         /// given tensors. By default reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html">PyTorch</see></summary>
+        /// <param name="target"/><param name="out"/>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="pos_weight">Multiplies each class's loss on positive targets. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.binary_cross_entropy_with_logits_out
             (
                 target: Tensor,
@@ -1891,6 +2112,8 @@ module OperatorsAToB =
 
         /// <summary>Tallies how often each non-negative integer occurs, or sums its weights. By default minlength = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bincount.html">PyTorch</see></summary>
+        /// <param name="weights">Has what each element adds to its bin. By default None.</param>
+        /// <param name="minlength">Is the least number of bins. By default 0.</param>
         member self.bincount(?weights: Tensor, ?minlength: int64) : Tensor =
             Call.Start(0x6e1b7b2829272433UL)
                 .Tensor(self)
@@ -1902,6 +2125,9 @@ module OperatorsAToB =
         /// <summary>Tallies how often each non-negative integer occurs, or sums its weights. It writes into given
         /// tensors. By default minlength = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bincount.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="weights">Has what each element adds to its bin. By default None.</param>
+        /// <param name="minlength">Is the least number of bins. By default 0.</param>
         member self.bincount_out(out: Tensor, ?weights: Tensor, ?minlength: int64) : Tensor =
             Call.Start(0x32fa80c900c45f13UL)
                 .Tensor(self)
@@ -1912,6 +2138,8 @@ module OperatorsAToB =
             out
 
         /// <summary>Draws how many of count trials succeed, each with probability prob.</summary>
+        /// <param name="prob"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member count.binomial(prob: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x5ce28d79b58a5d04UL)
                 .Tensor(count)
@@ -1921,6 +2149,8 @@ module OperatorsAToB =
                 .TakeTensor()
 
         /// <summary>Draws how many of count trials succeed, each with probability prob. It writes into given tensors.</summary>
+        /// <param name="prob"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member count.binomial_out(prob: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xf442c20574e8fb1aUL).Tensor(count).Tensor(prob).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -2144,6 +2374,9 @@ module OperatorsAToB =
         /// <summary>Finds between which sorted boundaries each element falls. By default out_int32 = false, right =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html">PyTorch</see></summary>
+        /// <param name="boundaries"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
         member self.bucketize(boundaries: Tensor, ?out_int32: bool, ?right: bool) : Tensor =
             Call.Start(0x7c16b795f315b9d8UL)
                 .Tensor(self)
@@ -2156,6 +2389,9 @@ module OperatorsAToB =
         /// <summary>Finds between which sorted boundaries each element falls. It writes into given tensors. By default
         /// out_int32 = false, right = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html">PyTorch</see></summary>
+        /// <param name="boundaries"/><param name="out"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
         member self.bucketize_out(boundaries: Tensor, out: Tensor, ?out_int32: bool, ?right: bool) : Tensor =
             Call.Start(0x0c0e1ac61ae64125UL)
                 .Tensor(self)
@@ -2384,12 +2620,16 @@ module OperatorsAToB =
         /// <summary>Adds other, times alpha, to each element.
         /// <c>add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member add_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x17e8c773d879b962UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Adds other, times alpha, to each element. It writes into given tensors.
         /// <c>add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member add_scalar_out(self: Tensor, other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x10ef13633f7cf893UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -2397,12 +2637,16 @@ module OperatorsAToB =
         /// <summary>Adds other, times alpha, to each element.
         /// <c>add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member add(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xa0bb7a8393e878b0UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Adds other, times alpha, to each element. It writes into given tensors.
         /// <c>add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member add_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xc2749cc5c37b3c93UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -2410,6 +2654,8 @@ module OperatorsAToB =
         /// <summary>Adds other, times alpha, to each element. It works in place.
         /// <c>add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member add_scalar_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xfa7f480c9321a304UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
@@ -2417,6 +2663,8 @@ module OperatorsAToB =
         /// <summary>Adds other, times alpha, to each element. It works in place.
         /// <c>add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member add_(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xf107ae1bdb0b65baUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
@@ -2424,6 +2672,9 @@ module OperatorsAToB =
         /// <summary>Sums the matrix products of two batches, and adds that times alpha to self times beta.
         /// <c>addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="batch1"/><param name="batch2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addbmm(self: Tensor, batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x094edd2d8260c95fUL)
                 .Tensor(self)
@@ -2438,6 +2689,9 @@ module OperatorsAToB =
         /// into given tensors.
         /// <c>addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="batch1"/><param name="batch2"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addbmm_out
             (
                 self: Tensor,
@@ -2461,6 +2715,9 @@ module OperatorsAToB =
         /// place.
         /// <c>addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="batch1"/><param name="batch2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addbmm_(self: Tensor, batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x2ec1aecd9f7d6f1dUL)
                 .Tensor(self)
@@ -2474,6 +2731,8 @@ module OperatorsAToB =
         /// <summary>Adds value times tensor1 over tensor2 to self, element by element.
         /// <c>addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="tensor1"/><param name="tensor2"/>
+        /// <param name="value">Multiplies the quotient. By default 1.</param>
         static member addcdiv(self: Tensor, tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x6c1bf952f26ea16eUL)
                 .Tensor(self)
@@ -2486,6 +2745,8 @@ module OperatorsAToB =
         /// <summary>Adds value times tensor1 over tensor2 to self, element by element. It writes into given tensors.
         /// <c>addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="tensor1"/><param name="tensor2"/><param name="out"/>
+        /// <param name="value">Multiplies the quotient. By default 1.</param>
         static member addcdiv_out
             (
                 self: Tensor,
@@ -2506,6 +2767,8 @@ module OperatorsAToB =
         /// <summary>Adds value times tensor1 over tensor2 to self, element by element. It works in place.
         /// <c>addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="tensor1"/><param name="tensor2"/>
+        /// <param name="value">Multiplies the quotient. By default 1.</param>
         static member addcdiv_(self: Tensor, tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x3bc28d7f71e21d6cUL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
             self
@@ -2513,6 +2776,8 @@ module OperatorsAToB =
         /// <summary>Adds value times tensor1 times tensor2 to self, element by element.
         /// <c>addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="tensor1"/><param name="tensor2"/>
+        /// <param name="value">Multiplies the product. By default 1.</param>
         static member addcmul(self: Tensor, tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x0673efc6a9bc9111UL)
                 .Tensor(self)
@@ -2525,6 +2790,8 @@ module OperatorsAToB =
         /// <summary>Adds value times tensor1 times tensor2 to self, element by element. It writes into given tensors.
         /// <c>addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="tensor1"/><param name="tensor2"/><param name="out"/>
+        /// <param name="value">Multiplies the product. By default 1.</param>
         static member addcmul_out
             (
                 self: Tensor,
@@ -2545,6 +2812,8 @@ module OperatorsAToB =
         /// <summary>Adds value times tensor1 times tensor2 to self, element by element. It works in place.
         /// <c>addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="tensor1"/><param name="tensor2"/>
+        /// <param name="value">Multiplies the product. By default 1.</param>
         static member addcmul_(self: Tensor, tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x1dac575329ee5f6dUL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
             self
@@ -2552,6 +2821,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the product of two matrices to beta times self.
         /// <c>addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat1"/><param name="mat2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addmm(self: Tensor, mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x56829647932f93edUL)
                 .Tensor(self)
@@ -2565,6 +2837,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the product of two matrices to beta times self.
         /// <c>addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat1"/><param name="mat2"/><param name="out_dtype"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addmm_dtype
             (
                 self: Tensor,
@@ -2587,6 +2862,10 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the product of two matrices to beta times self. It writes into given tensors.
         /// <c>addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat1"/><param name="mat2"/><param name="out_dtype"/>
+        /// <param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addmm_dtype_out
             (
                 self: Tensor,
@@ -2611,6 +2890,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the product of two matrices to beta times self. It writes into given tensors.
         /// <c>addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat1"/><param name="mat2"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addmm_out
             (
                 self: Tensor,
@@ -2633,6 +2915,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the product of two matrices to beta times self. It works in place.
         /// <c>addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat1"/><param name="mat2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addmm_(self: Tensor, mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x1bdcb25f32d11b6bUL)
                 .Tensor(self)
@@ -2646,6 +2931,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times a matrix-vector product to beta times self.
         /// <c>addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat"/><param name="vec"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addmv(self: Tensor, mat: Tensor, vec: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x9d19b586f6cb2e69UL)
                 .Tensor(self)
@@ -2659,6 +2947,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times a matrix-vector product to beta times self. It writes into given tensors.
         /// <c>addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat"/><param name="vec"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addmv_out
             (
                 self: Tensor,
@@ -2681,6 +2972,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times a matrix-vector product to beta times self. It works in place.
         /// <c>addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat"/><param name="vec"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addmv_(self: Tensor, mat: Tensor, vec: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x7f7be2f3eba35655UL)
                 .Tensor(self)
@@ -2694,6 +2988,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times two vectors' outer product to beta times self.
         /// <c>addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addr.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="vec1"/><param name="vec2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addr(self: Tensor, vec1: Tensor, vec2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x26c6fa1f56f7839dUL)
                 .Tensor(self)
@@ -2707,6 +3004,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times two vectors' outer product to beta times self. It writes into given tensors.
         /// <c>addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addr.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="vec1"/><param name="vec2"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addr_out
             (
                 self: Tensor,
@@ -2729,6 +3029,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times two vectors' outer product to beta times self. It works in place.
         /// <c>addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addr.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="vec1"/><param name="vec2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addr_(self: Tensor, vec1: Tensor, vec2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x330b3df27c941fcbUL)
                 .Tensor(self)
@@ -2796,12 +3099,17 @@ module OperatorsAToB =
         /// <summary>Tells whether every element is true, overall or along dimensions.
         /// <c>all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member all_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xd4047c1b2cb91226UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Tells whether every element is true, overall or along dimensions.
         /// <c>all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member all_dims(self: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0xc685480bcb04958fUL)
                 .Tensor(self)
@@ -2813,6 +3121,9 @@ module OperatorsAToB =
         /// <summary>Tells whether every element is true, overall or along dimensions. It writes into given tensors.
         /// <c>all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member all_dims_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x9717e481ba1b747eUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -2820,6 +3131,8 @@ module OperatorsAToB =
         /// <summary>Tells whether every element is true, overall or along dimensions. It writes into given tensors.
         /// <c>all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member all_dim_out(self: Tensor, dim: int64, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xbc54af8dfa281024UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -2827,6 +3140,10 @@ module OperatorsAToB =
         /// <summary>Tells whether every element is within atol, plus rtol times other's magnitude, of other.
         /// <c>allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.allclose.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="rtol">Is the further difference allowed, as a share of the second tensor. By default 1e-05.</param>
+        /// <param name="atol">Is the difference that is allowed at any size. By default 1e-08.</param>
+        /// <param name="equal_nan">Counts two NaNs as equal. By default false.</param>
         static member allclose(self: Tensor, other: Tensor, ?rtol: float, ?atol: float, ?equal_nan: bool) : bool =
             Call.Start(0xe068911406367323UL)
                 .Tensor(self)
@@ -2854,6 +3171,9 @@ module OperatorsAToB =
         /// <summary>Finds the largest values along dimensions, without their indices.
         /// <c>amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amax.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member amax(self: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x34f5e59f9747a117UL)
                 .Tensor(self)
@@ -2865,6 +3185,9 @@ module OperatorsAToB =
         /// <summary>Finds the largest values along dimensions, without their indices. It writes into given tensors.
         /// <c>amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amax.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member amax_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x8053c08703ab7bafUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -2872,6 +3195,9 @@ module OperatorsAToB =
         /// <summary>Finds the smallest values along dimensions, without their indices.
         /// <c>amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amin.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member amin(self: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x6f0c2823887781b1UL)
                 .Tensor(self)
@@ -2883,6 +3209,9 @@ module OperatorsAToB =
         /// <summary>Finds the smallest values along dimensions, without their indices. It writes into given tensors.
         /// <c>amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amin.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member amin_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x04ecd496aa60a8ddUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -2890,6 +3219,9 @@ module OperatorsAToB =
         /// <summary>Finds both the smallest and the largest values in one pass.
         /// <c>aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member aminmax(self: Tensor, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x526e30a92dc9cefcUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
@@ -2899,6 +3231,9 @@ module OperatorsAToB =
         /// <summary>Finds both the smallest and the largest values in one pass. It writes into given tensors.
         /// <c>aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="min"/><param name="max"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member aminmax_out
             (
                 self: Tensor,
@@ -2945,12 +3280,17 @@ module OperatorsAToB =
         /// <summary>Tells whether some element is true, overall or along dimensions.
         /// <c>any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member any_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xbca8072b6c6828f1UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Tells whether some element is true, overall or along dimensions.
         /// <c>any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member any_dims(self: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0xcc0abdeb552c304aUL)
                 .Tensor(self)
@@ -2962,6 +3302,9 @@ module OperatorsAToB =
         /// <summary>Tells whether some element is true, overall or along dimensions. It writes into given tensors.
         /// <c>any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member any_dims_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x05dcfd317c68c959UL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -2969,6 +3312,8 @@ module OperatorsAToB =
         /// <summary>Tells whether some element is true, overall or along dimensions. It writes into given tensors.
         /// <c>any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member any_dim_out(self: Tensor, dim: int64, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x00c2431dfe2654f9UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -2976,6 +3321,11 @@ module OperatorsAToB =
         /// <summary>Counts from start by step, stopping short of end.
         /// <c>arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arange.html">PyTorch</see></summary>
+        /// <param name="end"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member arange
             (
                 ``end``: Scalar,
@@ -3003,6 +3353,11 @@ module OperatorsAToB =
         /// <summary>Counts from start by step, stopping short of end.
         /// <c>arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arange.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member arange_start
             (
                 start: Scalar,
@@ -3025,6 +3380,8 @@ module OperatorsAToB =
         /// <summary>Counts from start by step, stopping short of end. It writes into given tensors.
         /// <c>arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arange.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="out"/>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         static member arange_step_out(start: Scalar, ``end``: Scalar, out: Tensor, ?step: Scalar) : Tensor =
             Call.Start(0xeea7640df963081cUL).Scalar(start).Scalar(``end``).ScalarOrDefault(step).Tensor(out).Run()
             out
@@ -3032,6 +3389,12 @@ module OperatorsAToB =
         /// <summary>Counts from start by step, stopping short of end.
         /// <c>arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arange.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member arange_step
             (
                 start: Scalar,
@@ -3198,6 +3561,9 @@ module OperatorsAToB =
         /// <summary>Finds where the largest value is, along a dimension or in the flattened tensor.
         /// <c>argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argmax.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member argmax(self: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xb20065a273653a9aUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -3205,6 +3571,9 @@ module OperatorsAToB =
         /// given tensors.
         /// <c>argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argmax.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member argmax_out(self: Tensor, out: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xa907d6e97a791ab0UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -3212,6 +3581,9 @@ module OperatorsAToB =
         /// <summary>Finds where the smallest value is, along a dimension or in the flattened tensor.
         /// <c>argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argmin.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member argmin(self: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0x549e81a1902e6020UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -3219,6 +3591,9 @@ module OperatorsAToB =
         /// given tensors.
         /// <c>argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argmin.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member argmin_out(self: Tensor, out: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0x4b397601e2764e92UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -3226,6 +3601,9 @@ module OperatorsAToB =
         /// <summary>Finds the order of indices that would sort a dimension.
         /// <c>argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argsort.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         static member argsort(self: Tensor, ?dim: int64, ?descending: bool) : Tensor =
             Call.Start(0x20c451e4836d3464UL)
                 .Tensor(self)
@@ -3237,6 +3615,9 @@ module OperatorsAToB =
         /// <summary>Finds the order of indices that would sort a dimension.
         /// <c>argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argsort.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="stable"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         static member argsort_stable(self: Tensor, stable: bool, ?dim: int64, ?descending: bool) : Tensor =
             Call.Start(0xae76266a0cb5ee40UL)
                 .Tensor(self)
@@ -3249,6 +3630,9 @@ module OperatorsAToB =
         /// <summary>Finds the order of indices that would sort a dimension. It writes into given tensors.
         /// <c>argsort.stable_out(Tensor self, *, bool stable, int dim=-1, bool descending=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argsort.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="stable"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         static member argsort_stable_out
             (
                 self: Tensor,
@@ -3275,6 +3659,8 @@ module OperatorsAToB =
         /// <summary>Views a tensor's storage with any sizes, strides and offset.
         /// <c>as_strided(Tensor(a) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         static member as_strided(self: Tensor, size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
             Call.Start(0x8d71cf584ce03c1cUL)
                 .Tensor(self)
@@ -3287,6 +3673,8 @@ module OperatorsAToB =
         /// <summary>Views a tensor's storage with any sizes, strides and offset. It works in place.
         /// <c>as_strided_(Tensor(a!) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         static member as_strided_(self: Tensor, size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
             Call.Start(0x50c7a347ac7a60baUL)
                 .Tensor(self)
@@ -3298,6 +3686,8 @@ module OperatorsAToB =
 
         /// <summary>Gives what as_strided does, but in new memory.
         /// <c>as_strided_copy(Tensor self, int[] size, int[] stride, int? storage_offset=None) -> Tensor</c></summary>
+        /// <param name="self"/><param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         static member as_strided_copy(self: Tensor, size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
             Call.Start(0x5d14ea4d1ae619feUL)
                 .Tensor(self)
@@ -3309,6 +3699,8 @@ module OperatorsAToB =
 
         /// <summary>Gives what as_strided does, but in new memory. It writes into given tensors.
         /// <c>as_strided_copy.out(Tensor self, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="size"/><param name="stride"/><param name="out"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         static member as_strided_copy_out
             (
                 self: Tensor,
@@ -3329,6 +3721,8 @@ module OperatorsAToB =
         /// <summary>Copies self, with src written over the part that as_strided would view.
         /// <c>as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="src"/><param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         static member as_strided_scatter
             (
                 self: Tensor,
@@ -3350,6 +3744,9 @@ module OperatorsAToB =
         /// tensors.
         /// <c>as_strided_scatter.out(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="src"/><param name="size"/><param name="stride"/>
+        /// <param name="out"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         static member as_strided_scatter_out
             (
                 self: Tensor,
@@ -3510,6 +3907,11 @@ module OperatorsAToB =
         /// <summary>Averages over a sliding 1-d window.
         /// <c>avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         static member avg_pool1d
             (
                 self: Tensor,
@@ -3532,6 +3934,11 @@ module OperatorsAToB =
         /// <summary>Averages over a sliding 1-d window. It writes into given tensors.
         /// <c>avg_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         static member avg_pool1d_out
             (
                 self: Tensor,
@@ -3556,6 +3963,12 @@ module OperatorsAToB =
         /// <summary>Averages over a sliding 2-d window.
         /// <c>avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         static member avg_pool2d
             (
                 self: Tensor,
@@ -3580,6 +3993,12 @@ module OperatorsAToB =
         /// <summary>Averages over a sliding 2-d window. It writes into given tensors.
         /// <c>avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         static member avg_pool2d_out
             (
                 self: Tensor,
@@ -3658,6 +4077,12 @@ module OperatorsAToB =
         /// <summary>Averages over a sliding 3-d window.
         /// <c>avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         static member avg_pool3d
             (
                 self: Tensor,
@@ -3682,6 +4107,12 @@ module OperatorsAToB =
         /// <summary>Averages over a sliding 3-d window. It writes into given tensors.
         /// <c>avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         static member avg_pool3d_out
             (
                 self: Tensor,
@@ -3760,6 +4191,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the matrix products of two batches to beta times self.
         /// <c>baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="batch1"/><param name="batch2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member baddbmm(self: Tensor, batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x104a23fa3e32e0dfUL)
                 .Tensor(self)
@@ -3773,6 +4207,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the matrix products of two batches to beta times self.
         /// <c>baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="batch1"/><param name="batch2"/><param name="out_dtype"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member baddbmm_dtype
             (
                 self: Tensor,
@@ -3796,6 +4233,10 @@ module OperatorsAToB =
         /// tensors.
         /// <c>baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="batch1"/><param name="batch2"/><param name="out_dtype"/>
+        /// <param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member baddbmm_dtype_out
             (
                 self: Tensor,
@@ -3821,6 +4262,9 @@ module OperatorsAToB =
         /// tensors.
         /// <c>baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="batch1"/><param name="batch2"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member baddbmm_out
             (
                 self: Tensor,
@@ -3843,6 +4287,9 @@ module OperatorsAToB =
         /// <summary>Adds alpha times the matrix products of two batches to beta times self. It works in place.
         /// <c>baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="batch1"/><param name="batch2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member baddbmm_(self: Tensor, batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xe5830658407ed19dUL)
                 .Tensor(self)
@@ -3856,6 +4303,11 @@ module OperatorsAToB =
         /// <summary>Makes a triangular window for signal processing.
         /// <c>bartlett_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member bartlett_window
             (
                 window_length: int64,
@@ -3883,6 +4335,11 @@ module OperatorsAToB =
         /// <summary>Makes a triangular window for signal processing.
         /// <c>bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member bartlett_window_periodic
             (
                 window_length: int64,
@@ -4295,18 +4752,24 @@ module OperatorsAToB =
         /// <summary>Draws ones with the given probabilities, and zeros otherwise.
         /// <c>bernoulli(Tensor self, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member bernoulli(self: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x5553c1a7a1f40fa6UL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise.
         /// <c>bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member bernoulli_tensor(self: Tensor, p: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x4da7345cf432dcd6UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise. It writes into given tensors.
         /// <c>bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member bernoulli_tensor_out(self: Tensor, p: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x873327e8515909dbUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -4314,6 +4777,9 @@ module OperatorsAToB =
         /// <summary>Draws ones with the given probabilities, and zeros otherwise. It writes into given tensors.
         /// <c>bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="p">Is the chance of a one. By default 0.5.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member bernoulli_p_out(self: Tensor, out: Tensor, ?p: float, ?generator: Generator) : Tensor =
             Call.Start(0x9854c4a773e97cd5UL)
                 .Tensor(self)
@@ -4326,6 +4792,8 @@ module OperatorsAToB =
         /// <summary>Draws ones with the given probabilities, and zeros otherwise. It writes into given tensors.
         /// <c>bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member bernoulli_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x0a8e0d191051f618UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -4333,12 +4801,16 @@ module OperatorsAToB =
         /// <summary>Draws ones with the given probabilities, and zeros otherwise.
         /// <c>bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member bernoulli_p(self: Tensor, p: float, ?generator: Generator) : Tensor =
             Call.Start(0x64eed39429b9caecUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise. It works in place.
         /// <c>bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member bernoulli_tensor_(self: Tensor, p: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xd3f8ae373c34b10eUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
             self
@@ -4346,6 +4818,9 @@ module OperatorsAToB =
         /// <summary>Draws ones with the given probabilities, and zeros otherwise. It works in place.
         /// <c>bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="p">Is the chance of a one. By default 0.5.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member bernoulli_(self: Tensor, ?p: float, ?generator: Generator) : Tensor =
             Call.Start(0xcea0ba99b4108efeUL).Tensor(self).FloatOrDefault(p).GeneratorOrDefault(generator).Run()
             self
@@ -4353,6 +4828,8 @@ module OperatorsAToB =
         /// <summary>Evaluates one bilinear form of two inputs for each output feature, and adds a bias.
         /// <c>bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.bilinear.html">PyTorch</see></summary>
+        /// <param name="input1"/><param name="input2"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
         static member bilinear(input1: Tensor, input2: Tensor, weight: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0x7e151f0fe94e324bUL)
                 .Tensor(input1)
@@ -4365,6 +4842,9 @@ module OperatorsAToB =
         /// <summary>Scores probabilities against targets between 0 and 1 by their log loss.
         /// <c>binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member binary_cross_entropy
             (
                 self: Tensor,
@@ -4384,6 +4864,9 @@ module OperatorsAToB =
         /// tensors.
         /// <c>binary_cross_entropy.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/><param name="out"/>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member binary_cross_entropy_out
             (
                 self: Tensor,
@@ -4403,6 +4886,9 @@ module OperatorsAToB =
 
         /// <summary>The operator binary_cross_entropy_backward.
         /// <c>binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="self"/><param name="target"/>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member binary_cross_entropy_backward
             (
                 grad_output: Tensor,
@@ -4422,6 +4908,9 @@ module OperatorsAToB =
 
         /// <summary>The operator binary_cross_entropy_backward.grad_input.
         /// <c>binary_cross_entropy_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="self"/><param name="target"/><param name="grad_input"/>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member binary_cross_entropy_backward_out
             (
                 grad_output: Tensor,
@@ -4444,6 +4933,10 @@ module OperatorsAToB =
         /// <summary>Scores logits against targets between 0 and 1, taking the sigmoid in a stable way.
         /// <c>binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="pos_weight">Multiplies each class's loss on positive targets. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member binary_cross_entropy_with_logits
             (
                 self: Tensor,
@@ -4465,6 +4958,10 @@ module OperatorsAToB =
         /// given tensors.
         /// <c>binary_cross_entropy_with_logits.out(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/><param name="out"/>
+        /// <param name="weight">Multiplies each element's loss. By default None.</param>
+        /// <param name="pos_weight">Multiplies each class's loss on positive targets. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member binary_cross_entropy_with_logits_out
             (
                 self: Tensor,
@@ -4487,6 +4984,9 @@ module OperatorsAToB =
         /// <summary>Tallies how often each non-negative integer occurs, or sums its weights.
         /// <c>bincount(Tensor self, Tensor? weights=None, int minlength=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bincount.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="weights">Has what each element adds to its bin. By default None.</param>
+        /// <param name="minlength">Is the least number of bins. By default 0.</param>
         static member bincount(self: Tensor, ?weights: Tensor, ?minlength: int64) : Tensor =
             Call.Start(0x6e1b7b2829272433UL)
                 .Tensor(self)
@@ -4499,6 +4999,9 @@ module OperatorsAToB =
         /// tensors.
         /// <c>bincount.out(Tensor self, Tensor? weights=None, int minlength=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bincount.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="weights">Has what each element adds to its bin. By default None.</param>
+        /// <param name="minlength">Is the least number of bins. By default 0.</param>
         static member bincount_out(self: Tensor, out: Tensor, ?weights: Tensor, ?minlength: int64) : Tensor =
             Call.Start(0x32fa80c900c45f13UL)
                 .Tensor(self)
@@ -4510,6 +5013,8 @@ module OperatorsAToB =
 
         /// <summary>Draws how many of count trials succeed, each with probability prob.
         /// <c>binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor</c></summary>
+        /// <param name="count"/><param name="prob"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member binomial(count: Tensor, prob: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x5ce28d79b58a5d04UL)
                 .Tensor(count)
@@ -4520,6 +5025,8 @@ module OperatorsAToB =
 
         /// <summary>Draws how many of count trials succeed, each with probability prob. It writes into given tensors.
         /// <c>binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="count"/><param name="prob"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member binomial_out(count: Tensor, prob: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xf442c20574e8fb1aUL).Tensor(count).Tensor(prob).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -4812,6 +5319,11 @@ module OperatorsAToB =
         /// <summary>Makes a Blackman window, a taper of three cosine terms.
         /// <c>blackman_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member blackman_window
             (
                 window_length: int64,
@@ -4839,6 +5351,11 @@ module OperatorsAToB =
         /// <summary>Makes a Blackman window, a taper of three cosine terms.
         /// <c>blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member blackman_window_periodic
             (
                 window_length: int64,
@@ -4921,6 +5438,9 @@ module OperatorsAToB =
         /// <summary>Finds between which sorted boundaries each element falls.
         /// <c>bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="boundaries"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
         static member bucketize_scalar(self: Scalar, boundaries: Tensor, ?out_int32: bool, ?right: bool) : Tensor =
             Call.Start(0xf73ecad5a03552ecUL)
                 .Scalar(self)
@@ -4933,6 +5453,9 @@ module OperatorsAToB =
         /// <summary>Finds between which sorted boundaries each element falls. It writes into given tensors.
         /// <c>bucketize.Scalar_out(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="boundaries"/><param name="out"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
         static member bucketize_scalar_out
             (
                 self: Scalar,
@@ -4953,6 +5476,9 @@ module OperatorsAToB =
         /// <summary>Finds between which sorted boundaries each element falls.
         /// <c>bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="boundaries"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
         static member bucketize(self: Tensor, boundaries: Tensor, ?out_int32: bool, ?right: bool) : Tensor =
             Call.Start(0x7c16b795f315b9d8UL)
                 .Tensor(self)
@@ -4965,6 +5491,9 @@ module OperatorsAToB =
         /// <summary>Finds between which sorted boundaries each element falls. It writes into given tensors.
         /// <c>bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="boundaries"/><param name="out"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
         static member bucketize_out
             (
                 self: Tensor,
@@ -5076,6 +5605,8 @@ module OperatorsAToBForLists =
 
         /// <summary>Tells whether every element is true, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.all_dims(?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0xc685480bcb04958fUL)
                 .Tensor(self)
@@ -5087,6 +5618,9 @@ module OperatorsAToBForLists =
         /// <summary>Tells whether every element is true, overall or along dimensions. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.all_dims_out(out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x9717e481ba1b747eUL)
                 .Tensor(self)
@@ -5099,6 +5633,8 @@ module OperatorsAToBForLists =
         /// <summary>Finds the largest values along dimensions, without their indices. By default dim = [], keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amax.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.amax(?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x34f5e59f9747a117UL)
                 .Tensor(self)
@@ -5110,6 +5646,9 @@ module OperatorsAToBForLists =
         /// <summary>Finds the largest values along dimensions, without their indices. It writes into given tensors. By
         /// default dim = [], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amax.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.amax_out(out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x8053c08703ab7bafUL)
                 .Tensor(self)
@@ -5122,6 +5661,8 @@ module OperatorsAToBForLists =
         /// <summary>Finds the smallest values along dimensions, without their indices. By default dim = [], keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amin.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.amin(?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x6f0c2823887781b1UL)
                 .Tensor(self)
@@ -5133,6 +5674,9 @@ module OperatorsAToBForLists =
         /// <summary>Finds the smallest values along dimensions, without their indices. It writes into given tensors. By
         /// default dim = [], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amin.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.amin_out(out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x04ecd496aa60a8ddUL)
                 .Tensor(self)
@@ -5144,6 +5688,8 @@ module OperatorsAToBForLists =
 
         /// <summary>Tells whether some element is true, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.any_dims(?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0xcc0abdeb552c304aUL)
                 .Tensor(self)
@@ -5155,6 +5701,9 @@ module OperatorsAToBForLists =
         /// <summary>Tells whether some element is true, overall or along dimensions. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.any_dims_out(out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x05dcfd317c68c959UL)
                 .Tensor(self)
@@ -5166,6 +5715,8 @@ module OperatorsAToBForLists =
 
         /// <summary>Views a tensor's storage with any sizes, strides and offset.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         member self.as_strided(size: int list, stride: int list, ?storage_offset: int64) : Tensor =
             Call.Start(0x8d71cf584ce03c1cUL)
                 .Tensor(self)
@@ -5177,6 +5728,8 @@ module OperatorsAToBForLists =
 
         /// <summary>Views a tensor's storage with any sizes, strides and offset. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         member self.as_strided_(size: int list, stride: int list, ?storage_offset: int64) : Tensor =
             Call.Start(0x50c7a347ac7a60baUL)
                 .Tensor(self)
@@ -5187,6 +5740,8 @@ module OperatorsAToBForLists =
             self
 
         /// <summary>Gives what as_strided does, but in new memory.</summary>
+        /// <param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         member self.as_strided_copy(size: int list, stride: int list, ?storage_offset: int64) : Tensor =
             Call.Start(0x5d14ea4d1ae619feUL)
                 .Tensor(self)
@@ -5197,6 +5752,8 @@ module OperatorsAToBForLists =
                 .TakeTensor()
 
         /// <summary>Gives what as_strided does, but in new memory. It writes into given tensors.</summary>
+        /// <param name="size"/><param name="stride"/><param name="out"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         member self.as_strided_copy_out
             (
                 size: int list,
@@ -5215,6 +5772,8 @@ module OperatorsAToBForLists =
 
         /// <summary>Copies self, with src written over the part that as_strided would view.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html">PyTorch</see></summary>
+        /// <param name="src"/><param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         member self.as_strided_scatter(src: Tensor, size: int list, stride: int list, ?storage_offset: int64) : Tensor =
             Call.Start(0xe5df8c314688e416UL)
                 .Tensor(self)
@@ -5228,6 +5787,8 @@ module OperatorsAToBForLists =
         /// <summary>Copies self, with src written over the part that as_strided would view. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html">PyTorch</see></summary>
+        /// <param name="src"/><param name="size"/><param name="stride"/><param name="out"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         member self.as_strided_scatter_out
             (
                 src: Tensor,
@@ -5249,6 +5810,11 @@ module OperatorsAToBForLists =
         /// <summary>Averages over a sliding 1-d window. By default stride = [], padding = [0], ceil_mode = false,
         /// count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         member self.avg_pool1d
             (
                 kernel_size: int list,
@@ -5270,6 +5836,11 @@ module OperatorsAToBForLists =
         /// <summary>Averages over a sliding 1-d window. It writes into given tensors. By default stride = [], padding =
         /// [0], ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         member self.avg_pool1d_out
             (
                 kernel_size: int list,
@@ -5293,6 +5864,12 @@ module OperatorsAToBForLists =
         /// <summary>Averages over a sliding 2-d window. By default stride = [], padding = [0, 0], ceil_mode = false,
         /// count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         member self.avg_pool2d
             (
                 kernel_size: int list,
@@ -5316,6 +5893,12 @@ module OperatorsAToBForLists =
         /// <summary>Averages over a sliding 2-d window. It writes into given tensors. By default stride = [], padding =
         /// [0, 0], ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         member self.avg_pool2d_out
             (
                 kernel_size: int list,
@@ -5389,6 +5972,12 @@ module OperatorsAToBForLists =
         /// <summary>Averages over a sliding 3-d window. By default stride = [], padding = [0, 0, 0], ceil_mode = false,
         /// count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         member self.avg_pool3d
             (
                 kernel_size: int list,
@@ -5412,6 +6001,12 @@ module OperatorsAToBForLists =
         /// <summary>Averages over a sliding 3-d window. It writes into given tensors. By default stride = [], padding =
         /// [0, 0, 0], ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         member self.avg_pool3d_out
             (
                 kernel_size: int list,
@@ -5595,6 +6190,9 @@ module OperatorsAToBForLists =
 
         /// <summary>Tells whether every element is true, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member all_dims(self: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0xc685480bcb04958fUL)
                 .Tensor(self)
@@ -5606,6 +6204,9 @@ module OperatorsAToBForLists =
         /// <summary>Tells whether every element is true, overall or along dimensions. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member all_dims_out(self: Tensor, out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x9717e481ba1b747eUL)
                 .Tensor(self)
@@ -5618,6 +6219,9 @@ module OperatorsAToBForLists =
         /// <summary>Finds the largest values along dimensions, without their indices. By default dim = [], keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amax.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member amax(self: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x34f5e59f9747a117UL)
                 .Tensor(self)
@@ -5629,6 +6233,9 @@ module OperatorsAToBForLists =
         /// <summary>Finds the largest values along dimensions, without their indices. It writes into given tensors. By
         /// default dim = [], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amax.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member amax_out(self: Tensor, out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x8053c08703ab7bafUL)
                 .Tensor(self)
@@ -5641,6 +6248,9 @@ module OperatorsAToBForLists =
         /// <summary>Finds the smallest values along dimensions, without their indices. By default dim = [], keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amin.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member amin(self: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x6f0c2823887781b1UL)
                 .Tensor(self)
@@ -5652,6 +6262,9 @@ module OperatorsAToBForLists =
         /// <summary>Finds the smallest values along dimensions, without their indices. It writes into given tensors. By
         /// default dim = [], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.amin.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member amin_out(self: Tensor, out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x04ecd496aa60a8ddUL)
                 .Tensor(self)
@@ -5663,6 +6276,9 @@ module OperatorsAToBForLists =
 
         /// <summary>Tells whether some element is true, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member any_dims(self: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0xcc0abdeb552c304aUL)
                 .Tensor(self)
@@ -5674,6 +6290,9 @@ module OperatorsAToBForLists =
         /// <summary>Tells whether some element is true, overall or along dimensions. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member any_dims_out(self: Tensor, out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x05dcfd317c68c959UL)
                 .Tensor(self)
@@ -5685,6 +6304,8 @@ module OperatorsAToBForLists =
 
         /// <summary>Views a tensor's storage with any sizes, strides and offset.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         static member as_strided(self: Tensor, size: int list, stride: int list, ?storage_offset: int64) : Tensor =
             Call.Start(0x8d71cf584ce03c1cUL)
                 .Tensor(self)
@@ -5696,6 +6317,8 @@ module OperatorsAToBForLists =
 
         /// <summary>Views a tensor's storage with any sizes, strides and offset. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         static member as_strided_(self: Tensor, size: int list, stride: int list, ?storage_offset: int64) : Tensor =
             Call.Start(0x50c7a347ac7a60baUL)
                 .Tensor(self)
@@ -5706,6 +6329,8 @@ module OperatorsAToBForLists =
             self
 
         /// <summary>Gives what as_strided does, but in new memory.</summary>
+        /// <param name="self"/><param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         static member as_strided_copy(self: Tensor, size: int list, stride: int list, ?storage_offset: int64) : Tensor =
             Call.Start(0x5d14ea4d1ae619feUL)
                 .Tensor(self)
@@ -5716,6 +6341,8 @@ module OperatorsAToBForLists =
                 .TakeTensor()
 
         /// <summary>Gives what as_strided does, but in new memory. It writes into given tensors.</summary>
+        /// <param name="self"/><param name="size"/><param name="stride"/><param name="out"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         static member as_strided_copy_out
             (
                 self: Tensor,
@@ -5735,6 +6362,8 @@ module OperatorsAToBForLists =
 
         /// <summary>Copies self, with src written over the part that as_strided would view.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="src"/><param name="size"/><param name="stride"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         static member as_strided_scatter
             (
                 self: Tensor,
@@ -5755,6 +6384,9 @@ module OperatorsAToBForLists =
         /// <summary>Copies self, with src written over the part that as_strided would view. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="src"/><param name="size"/><param name="stride"/>
+        /// <param name="out"/>
+        /// <param name="storage_offset">Is the index in the storage of the first element. By default None.</param>
         static member as_strided_scatter_out
             (
                 self: Tensor,
@@ -5777,6 +6409,11 @@ module OperatorsAToBForLists =
         /// <summary>Averages over a sliding 1-d window. By default stride = [], padding = [0], ceil_mode = false,
         /// count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         static member avg_pool1d
             (
                 self: Tensor,
@@ -5799,6 +6436,11 @@ module OperatorsAToBForLists =
         /// <summary>Averages over a sliding 1-d window. It writes into given tensors. By default stride = [], padding =
         /// [0], ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
         static member avg_pool1d_out
             (
                 self: Tensor,
@@ -5823,6 +6465,12 @@ module OperatorsAToBForLists =
         /// <summary>Averages over a sliding 2-d window. By default stride = [], padding = [0, 0], ceil_mode = false,
         /// count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         static member avg_pool2d
             (
                 self: Tensor,
@@ -5847,6 +6495,12 @@ module OperatorsAToBForLists =
         /// <summary>Averages over a sliding 2-d window. It writes into given tensors. By default stride = [], padding =
         /// [0, 0], ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         static member avg_pool2d_out
             (
                 self: Tensor,
@@ -5923,6 +6577,12 @@ module OperatorsAToBForLists =
         /// <summary>Averages over a sliding 3-d window. By default stride = [], padding = [0, 0, 0], ceil_mode = false,
         /// count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         static member avg_pool3d
             (
                 self: Tensor,
@@ -5947,6 +6607,12 @@ module OperatorsAToBForLists =
         /// <summary>Averages over a sliding 3-d window. It writes into given tensors. By default stride = [], padding =
         /// [0, 0, 0], ceil_mode = false, count_include_pad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
+        /// <param name="count_include_pad">Counts the padding in each average. By default true.</param>
+        /// <param name="divisor_override">Divides each sum, in place of the window's size. By default None.</param>
         static member avg_pool3d_out
             (
                 self: Tensor,

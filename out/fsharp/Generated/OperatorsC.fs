@@ -3,12 +3,16 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module OperatorsC =
 
     type Tensor with
         /// <summary>Draws every element from a Cauchy distribution. By default median = 0.0, sigma = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html">PyTorch</see></summary>
+        /// <param name="median">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="sigma">Is half the distance between the quartiles. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.cauchy(?median: float, ?sigma: float, ?generator: Generator) : Tensor =
             Call.Start(0xf7cd24e96d4cabb4UL)
                 .Tensor(self)
@@ -21,6 +25,10 @@ module OperatorsC =
         /// <summary>Draws every element from a Cauchy distribution. It writes into given tensors. By default median =
         /// 0.0, sigma = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="median">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="sigma">Is half the distance between the quartiles. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.cauchy_out(out: Tensor, ?median: float, ?sigma: float, ?generator: Generator) : Tensor =
             Call.Start(0x8cdec419ed4aabe2UL)
                 .Tensor(self)
@@ -34,6 +42,9 @@ module OperatorsC =
         /// <summary>Draws every element from a Cauchy distribution. It works in place. By default median = 0.0, sigma =
         /// 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html">PyTorch</see></summary>
+        /// <param name="median">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="sigma">Is half the distance between the quartiles. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.cauchy_(?median: float, ?sigma: float, ?generator: Generator) : Tensor =
             Call.Start(0x081e5c093b8e50ecUL)
                 .Tensor(self)
@@ -58,6 +69,9 @@ module OperatorsC =
 
         /// <summary>Measures the p-norm distance from every row of x1 to every row of x2. By default p = 2.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cdist.html">PyTorch</see></summary>
+        /// <param name="x2"/>
+        /// <param name="p">Is the order of the norm. By default 2.0.</param>
+        /// <param name="compute_mode">Is 1 to take Euclidean distances by a matrix product, or 2 never to. By default None.</param>
         member x1.cdist(x2: Tensor, ?p: float, ?compute_mode: int64) : Tensor =
             Call.Start(0x7e5729f2d8263badUL)
                 .Tensor(x1)
@@ -87,12 +101,15 @@ module OperatorsC =
         /// <summary>Keeps positive elements, and maps each other x to alpha times expm1(x / alpha). By default alpha =
         /// 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html">PyTorch</see></summary>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
         member self.celu(?alpha: Scalar) : Tensor =
             Call.Start(0xa0fe27cde40155c0UL).Tensor(self).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Keeps positive elements, and maps each other x to alpha times expm1(x / alpha). It writes into
         /// given tensors. By default alpha = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
         member self.celu_out(out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x06a89da40c0a28c2UL).Tensor(self).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -100,12 +117,14 @@ module OperatorsC =
         /// <summary>Keeps positive elements, and maps each other x to alpha times expm1(x / alpha). It works in place.
         /// By default alpha = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html">PyTorch</see></summary>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
         member self.celu_(?alpha: Scalar) : Tensor =
             Call.Start(0x391a23529423769eUL).Tensor(self).ScalarOrDefault(alpha).Run()
             self
 
         /// <summary>Converts to complex numbers whose parts are half-precision.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html">PyTorch</see></summary>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.chalf(?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xb2eed6d89c2e7fe2UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
@@ -120,24 +139,31 @@ module OperatorsC =
 
         /// <summary>Inverts a positive-definite matrix, starting from its Cholesky factor. By default upper = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html">PyTorch</see></summary>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         member self.cholesky_inverse(?upper: bool) : Tensor =
             Call.Start(0xfeca0dcd632634f0UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
 
         /// <summary>Inverts a positive-definite matrix, starting from its Cholesky factor. It writes into given
         /// tensors. By default upper = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         member self.cholesky_inverse_out(out: Tensor, ?upper: bool) : Tensor =
             Call.Start(0x29bd55e70f9bb536UL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
             out
 
         /// <summary>Solves a positive-definite system, starting from its Cholesky factor. By default upper = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html">PyTorch</see></summary>
+        /// <param name="input2"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         member self.cholesky_solve(input2: Tensor, ?upper: bool) : Tensor =
             Call.Start(0xb564614d10424c5eUL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Run(1).TakeTensor()
 
         /// <summary>Solves a positive-definite system, starting from its Cholesky factor. It writes into given tensors.
         /// By default upper = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html">PyTorch</see></summary>
+        /// <param name="input2"/><param name="out"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         member self.cholesky_solve_out(input2: Tensor, out: Tensor, ?upper: bool) : Tensor =
             Call.Start(0xba7d4e1cb3e39bccUL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Tensor(out).Run()
             out
@@ -157,39 +183,55 @@ module OperatorsC =
 
         /// <summary>Cuts a dimension into at most chunks views, all equal but the last. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.chunk.html">PyTorch</see></summary>
+        /// <param name="chunks"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.chunk(chunks: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x3a6cc52eb293083bUL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Limits each element to lie between min and max.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clamp.html">PyTorch</see></summary>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         member self.clamp(?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xafd8df21448a6ab4UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
 
         /// <summary>Limits each element to lie between min and max.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clamp.html">PyTorch</see></summary>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         member self.clamp_tensor(?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x65869127eaeb84fbUL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
 
         /// <summary>Limits each element to lie between min and max. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clamp.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         member self.clamp_tensor_out(out: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x7bacfaf9f2c0bce4UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
             out
 
         /// <summary>Limits each element to lie between min and max. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clamp.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         member self.clamp_out(out: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xa8154cc89bb29c06UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
             out
 
         /// <summary>Limits each element to lie between min and max. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clamp.html">PyTorch</see></summary>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         member self.clamp_(?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xf08d3d4cf1ddd764UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
             self
 
         /// <summary>Limits each element to lie between min and max. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clamp.html">PyTorch</see></summary>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         member self.clamp_tensor_(?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x416c1af11e05a041UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
             self
@@ -252,45 +294,62 @@ module OperatorsC =
 
         /// <summary>Limits each element to lie between min and max.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clip.html">PyTorch</see></summary>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         member self.clip(?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xc75a18bb9abd3d33UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
 
         /// <summary>Limits each element to lie between min and max.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clip.html">PyTorch</see></summary>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         member self.clip_tensor(?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x43b2da236b513356UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
 
         /// <summary>Limits each element to lie between min and max. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clip.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         member self.clip_tensor_out(out: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x7dc864c97477b79bUL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
             out
 
         /// <summary>Limits each element to lie between min and max. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clip.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         member self.clip_out(out: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0x091628cd608870c3UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
             out
 
         /// <summary>Limits each element to lie between min and max. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clip.html">PyTorch</see></summary>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         member self.clip_(?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xeddcf4dd22ed9465UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
             self
 
         /// <summary>Limits each element to lie between min and max. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clip.html">PyTorch</see></summary>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         member self.clip_tensor_(?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0xd8338528e6abbd32UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
             self
 
         /// <summary>Copies a tensor into new memory, and lets gradients flow back.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clone.html">PyTorch</see></summary>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.clone(?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x98f0be06d3a4b9e1UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
         /// <summary>Copies a tensor into new memory, and lets gradients flow back. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clone.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.clone_out(out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x5d5b1e674b26d459UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -351,6 +410,8 @@ module OperatorsC =
 
         /// <summary>Lists every choice of r elements from a vector. By default r = 2, with_replacement = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.combinations.html">PyTorch</see></summary>
+        /// <param name="r">Is the number of elements in each combination. By default 2.</param>
+        /// <param name="with_replacement">Lets an element repeat in a combination. By default false.</param>
         member self.combinations(?r: int64, ?with_replacement: bool) : Tensor =
             Call.Start(0x20ae22816168e891UL)
                 .Tensor(self)
@@ -394,12 +455,16 @@ module OperatorsC =
 
         /// <summary>Pads with one value, by pairs of amounts that start at the last dimension. By default value = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        /// <param name="pad"/>
+        /// <param name="value">Fills the padding. By default 0.</param>
         member self.constant_pad_nd(pad: Ints, ?value: Scalar) : Tensor =
             Call.Start(0x1752488f3e902d40UL).Tensor(self).IntList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
 
         /// <summary>Pads with one value, by pairs of amounts that start at the last dimension. It writes into given
         /// tensors. By default value = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        /// <param name="pad"/><param name="out"/>
+        /// <param name="value">Fills the padding. By default 0.</param>
         member self.constant_pad_nd_out(pad: Ints, out: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x8c892103611e776aUL).Tensor(self).IntList(pad).ScalarOrDefault(value).Tensor(out).Run()
             out
@@ -407,12 +472,19 @@ module OperatorsC =
         /// <summary>Lays a tensor out densely in a memory format, copying only if it must. By default memory_format =
         /// contiguous.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html">PyTorch</see></summary>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default contiguous.</param>
         member self.contiguous(?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x61d97007c24f3fa9UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
         /// <summary>Slides 1-d filters over the input's channels, and adds a bias. By default stride = [1], padding =
         /// [0], dilation = [1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         member input.conv1d
             (
                 weight: Tensor,
@@ -436,6 +508,12 @@ module OperatorsC =
         /// <summary>Slides 1-d filters over the input's channels, and adds a bias. By default stride = [1], padding =
         /// "valid", dilation = [1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default "valid".</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         member input.conv1d_padding
             (
                 weight: Tensor,
@@ -459,6 +537,12 @@ module OperatorsC =
         /// <summary>Slides 2-d filters over the input's channels, and adds a bias. By default stride = [1, 1], padding
         /// = [0, 0], dilation = [1, 1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         member input.conv2d
             (
                 weight: Tensor,
@@ -482,6 +566,12 @@ module OperatorsC =
         /// <summary>Slides 2-d filters over the input's channels, and adds a bias. By default stride = [1, 1], padding
         /// = "valid", dilation = [1, 1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default "valid".</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         member input.conv2d_padding
             (
                 weight: Tensor,
@@ -505,6 +595,12 @@ module OperatorsC =
         /// <summary>Slides 3-d filters over the input's channels, and adds a bias. By default stride = [1, 1, 1],
         /// padding = [0, 0, 0], dilation = [1, 1, 1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         member input.conv3d
             (
                 weight: Tensor,
@@ -528,6 +624,12 @@ module OperatorsC =
         /// <summary>Slides 3-d filters over the input's channels, and adds a bias. By default stride = [1, 1, 1],
         /// padding = "valid", dilation = [1, 1, 1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default "valid".</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         member input.conv3d_padding
             (
                 weight: Tensor,
@@ -593,6 +695,8 @@ module OperatorsC =
             out
 
         /// <summary>Slides 1-d filters over sequences that are laid out as time, batch and channel. By default pad = 0.</summary>
+        /// <param name="weight"/><param name="bias"/>
+        /// <param name="pad">Is the number of zeros at each end of time. By default 0.</param>
         member self.conv_tbc(weight: Tensor, bias: Tensor, ?pad: int64) : Tensor =
             Call.Start(0xb7b4f49188433c60UL)
                 .Tensor(self)
@@ -604,6 +708,8 @@ module OperatorsC =
 
         /// <summary>Slides 1-d filters over sequences that are laid out as time, batch and channel. It writes into
         /// given tensors. By default pad = 0.</summary>
+        /// <param name="weight"/><param name="bias"/><param name="out"/>
+        /// <param name="pad">Is the number of zeros at each end of time. By default 0.</param>
         member self.conv_tbc_out(weight: Tensor, bias: Tensor, out: Tensor, ?pad: int64) : Tensor =
             Call.Start(0x501aade3fa77a2e6UL)
                 .Tensor(self)
@@ -630,6 +736,13 @@ module OperatorsC =
         /// <summary>Spreads each input element through 1-d filters, as the gradient of conv1d does. By default stride =
         /// [1], padding = [0], output_padding = [0], groups = 1, dilation = [1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         member input.conv_transpose1d
             (
                 weight: Tensor,
@@ -655,6 +768,13 @@ module OperatorsC =
         /// <summary>Spreads each input element through 2-d filters, as the gradient of conv2d does. By default stride =
         /// [1, 1], padding = [0, 0], output_padding = [0, 0], groups = 1, dilation = [1, 1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         member input.conv_transpose2d
             (
                 weight: Tensor,
@@ -680,6 +800,13 @@ module OperatorsC =
         /// <summary>Spreads each input element through 3-d filters, as the gradient of conv3d does. By default stride =
         /// [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], groups = 1, dilation = [1, 1, 1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         member input.conv_transpose3d
             (
                 weight: Tensor,
@@ -938,12 +1065,16 @@ module OperatorsC =
         /// <summary>Overwrites the elements with those of src, which is broadcast and converted. By default
         /// non_blocking = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html">PyTorch</see></summary>
+        /// <param name="src"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         member self.copy(src: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x400dab35703752c6UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>Overwrites the elements with those of src, which is broadcast and converted. It writes into given
         /// tensors. By default non_blocking = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html">PyTorch</see></summary>
+        /// <param name="src"/><param name="out"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         member self.copy_out(src: Tensor, out: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xa6f3e6d55af4b5c4UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
             out
@@ -951,20 +1082,28 @@ module OperatorsC =
         /// <summary>Overwrites the elements with those of src, which is broadcast and converted. It works in place. By
         /// default non_blocking = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html">PyTorch</see></summary>
+        /// <param name="src"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         member self.copy_(src: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x73c1b7e848202930UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
             self
 
         /// <summary>The operator copy_sparse_to_sparse. By default non_blocking = false.</summary>
+        /// <param name="src"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         member self.copy_sparse_to_sparse(src: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x497ccc49618db6baUL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>The operator copy_sparse_to_sparse.out. By default non_blocking = false.</summary>
+        /// <param name="src"/><param name="out"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         member self.copy_sparse_to_sparse_out(src: Tensor, out: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xdb6780a235a63f28UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
             out
 
         /// <summary>The operator copy_sparse_to_sparse_. By default non_blocking = false.</summary>
+        /// <param name="src"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         member self.copy_sparse_to_sparse_(src: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xdbce70c25b31c004UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
             self
@@ -1045,6 +1184,9 @@ module OperatorsC =
         /// <summary>Penalises the angle between pairs labelled 1, and the likeness of pairs labelled -1. By default
         /// margin = 0.0, reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html">PyTorch</see></summary>
+        /// <param name="input2"/><param name="target"/>
+        /// <param name="margin">Is the similarity that an unlike pair may have at no cost. By default 0.0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member input1.cosine_embedding_loss
             (
                 input2: Tensor,
@@ -1063,6 +1205,9 @@ module OperatorsC =
 
         /// <summary>Finds the cosine of the angle between vectors that lie along dim. By default dim = 1, eps = 1e-08.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html">PyTorch</see></summary>
+        /// <param name="x2"/>
+        /// <param name="dim">Is the dimension to work along. By default 1.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
         member x1.cosine_similarity(x2: Tensor, ?dim: int64, ?eps: float) : Tensor =
             Call.Start(0x13fdd189879c7c37UL)
                 .Tensor(x1)
@@ -1074,6 +1219,7 @@ module OperatorsC =
 
         /// <summary>Counts how many elements differ from zero.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         member self.count_nonzero(?dim: int64) : Tensor =
             Call.Start(0xe82b9ca08714a710UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -1090,12 +1236,17 @@ module OperatorsC =
 
         /// <summary>Counts how many elements differ from zero. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         member self.count_nonzero_out(out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x2db5e162704e774aUL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// <summary>Finds the covariance between every two rows. By default correction = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cov.html">PyTorch</see></summary>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default 1.</param>
+        /// <param name="fweights">Gives how often each observation occurred. By default None.</param>
+        /// <param name="aweights">Gives each observation's importance. By default None.</param>
         member self.cov(?correction: int64, ?fweights: Tensor, ?aweights: Tensor) : Tensor =
             Call.Start(0xc32805f3b18c9eefUL)
                 .Tensor(self)
@@ -1107,11 +1258,15 @@ module OperatorsC =
 
         /// <summary>Takes cross products along a dimension of size three.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cross.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         member self.cross(other: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x428ff5e86e221a8cUL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes cross products along a dimension of size three. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cross.html">PyTorch</see></summary>
+        /// <param name="other"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         member self.cross_out(other: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x11b0b02ed28202c6UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -1119,6 +1274,11 @@ module OperatorsC =
         /// <summary>Scores logits against classes or class probabilities, as log_softmax and then nll_loss do. By
         /// default reduction = mean, ignore_index = -100, label_smoothing = 0.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
+        /// <param name="label_smoothing">Is the share of each target that is spread over all classes. By default 0.0.</param>
         member self.cross_entropy_loss
             (
                 target: Tensor,
@@ -1154,6 +1314,10 @@ module OperatorsC =
         /// <summary>Scores log-probabilities over time against unaligned label sequences, summing over all alignments.
         /// By default blank = 0, reduction = mean, zero_infinity = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html">PyTorch</see></summary>
+        /// <param name="targets"/><param name="input_lengths"/><param name="target_lengths"/>
+        /// <param name="blank">Is the class that stands for no label. By default 0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
         member log_probs.ctc_loss
             (
                 targets: Tensor,
@@ -1177,6 +1341,10 @@ module OperatorsC =
         /// <summary>Scores log-probabilities over time against unaligned label sequences, summing over all alignments.
         /// By default blank = 0, reduction = mean, zero_infinity = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html">PyTorch</see></summary>
+        /// <param name="targets"/><param name="input_lengths"/><param name="target_lengths"/>
+        /// <param name="blank">Is the class that stands for no label. By default 0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
         member log_probs.ctc_loss_tensor
             (
                 targets: Tensor,
@@ -1611,17 +1779,23 @@ module OperatorsC =
 
         /// <summary>Finds the running product along a dimension.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.cumprod(dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xc73a90413ce1f0ecUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Finds the running product along a dimension. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.cumprod_out(dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x2f93d447f314e402UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// <summary>Finds the running product along a dimension. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.cumprod_(dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x141517b79d531b08UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
             self
@@ -1632,28 +1806,38 @@ module OperatorsC =
 
         /// <summary>Finds the running total along a dimension.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.cumsum(dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x3a7fd619ae2869aaUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Finds the running total along a dimension. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.cumsum_out(dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xa8ce6f9fa9f612b4UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// <summary>Finds the running total along a dimension. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.cumsum_(dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x629d4d3e38fa1446UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
             self
 
         /// <summary>Finds the running integral of samples by the trapezoid rule. By default dx = 1, dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html">PyTorch</see></summary>
+        /// <param name="dx">Is the distance between samples. By default 1.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member y.cumulative_trapezoid(?dx: Scalar, ?dim: int64) : Tensor =
             Call.Start(0x909683a66c9b4be5UL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Finds the running integral of samples by the trapezoid rule. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html">PyTorch</see></summary>
+        /// <param name="x"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member y.cumulative_trapezoid_x(x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xe2727de4ab12f114UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -1673,12 +1857,16 @@ module OperatorsC =
         /// <summary>Joins tensors end to end along a dimension that they already have.
         /// <c>cat(Tensor[] tensors, int dim=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cat.html">PyTorch</see></summary>
+        /// <param name="tensors"/>
+        /// <param name="dim">Is the dimension to join along. By default 0.</param>
         static member cat(tensors: seq<Tensor>, ?dim: int64) : Tensor =
             Call.Start(0x7ce563813e2b9753UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Joins tensors end to end along a dimension that they already have. It writes into given tensors.
         /// <c>cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cat.html">PyTorch</see></summary>
+        /// <param name="tensors"/><param name="out"/>
+        /// <param name="dim">Is the dimension to join along. By default 0.</param>
         static member cat_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xd9dd4cd43be9a613UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -1686,6 +1874,10 @@ module OperatorsC =
         /// <summary>Draws every element from a Cauchy distribution.
         /// <c>cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="median">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="sigma">Is half the distance between the quartiles. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member cauchy(self: Tensor, ?median: float, ?sigma: float, ?generator: Generator) : Tensor =
             Call.Start(0xf7cd24e96d4cabb4UL)
                 .Tensor(self)
@@ -1698,6 +1890,10 @@ module OperatorsC =
         /// <summary>Draws every element from a Cauchy distribution. It writes into given tensors.
         /// <c>cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="median">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="sigma">Is half the distance between the quartiles. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member cauchy_out
             (
                 self: Tensor,
@@ -1718,6 +1914,10 @@ module OperatorsC =
         /// <summary>Draws every element from a Cauchy distribution. It works in place.
         /// <c>cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="median">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="sigma">Is half the distance between the quartiles. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member cauchy_(self: Tensor, ?median: float, ?sigma: float, ?generator: Generator) : Tensor =
             Call.Start(0x081e5c093b8e50ecUL)
                 .Tensor(self)
@@ -1746,6 +1946,9 @@ module OperatorsC =
         /// <summary>Measures the p-norm distance from every row of x1 to every row of x2.
         /// <c>cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cdist.html">PyTorch</see></summary>
+        /// <param name="x1"/><param name="x2"/>
+        /// <param name="p">Is the order of the norm. By default 2.0.</param>
+        /// <param name="compute_mode">Is 1 to take Euclidean distances by a matrix product, or 2 never to. By default None.</param>
         static member cdist(x1: Tensor, x2: Tensor, ?p: float, ?compute_mode: int64) : Tensor =
             Call.Start(0x7e5729f2d8263badUL)
                 .Tensor(x1)
@@ -1778,6 +1981,8 @@ module OperatorsC =
         /// <summary>Keeps positive elements, and maps each other x to alpha times expm1(x / alpha).
         /// <c>celu(Tensor self, Scalar alpha=1.0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
         static member celu(self: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xa0fe27cde40155c0UL).Tensor(self).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
@@ -1785,6 +1990,8 @@ module OperatorsC =
         /// given tensors.
         /// <c>celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
         static member celu_out(self: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x06a89da40c0a28c2UL).Tensor(self).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -1792,6 +1999,8 @@ module OperatorsC =
         /// <summary>Keeps positive elements, and maps each other x to alpha times expm1(x / alpha). It works in place.
         /// <c>celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.0.</param>
         static member celu_(self: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x391a23529423769eUL).Tensor(self).ScalarOrDefault(alpha).Run()
             self
@@ -1813,6 +2022,8 @@ module OperatorsC =
         /// <summary>Converts to complex numbers whose parts are half-precision.
         /// <c>chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member chalf(self: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xb2eed6d89c2e7fe2UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
@@ -1830,6 +2041,8 @@ module OperatorsC =
         /// <summary>Inverts a positive-definite matrix, starting from its Cholesky factor.
         /// <c>cholesky_inverse(Tensor self, bool upper=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         static member cholesky_inverse(self: Tensor, ?upper: bool) : Tensor =
             Call.Start(0xfeca0dcd632634f0UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
 
@@ -1837,6 +2050,8 @@ module OperatorsC =
         /// tensors.
         /// <c>cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         static member cholesky_inverse_out(self: Tensor, out: Tensor, ?upper: bool) : Tensor =
             Call.Start(0x29bd55e70f9bb536UL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
             out
@@ -1844,12 +2059,16 @@ module OperatorsC =
         /// <summary>Solves a positive-definite system, starting from its Cholesky factor.
         /// <c>cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="input2"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         static member cholesky_solve(self: Tensor, input2: Tensor, ?upper: bool) : Tensor =
             Call.Start(0xb564614d10424c5eUL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Run(1).TakeTensor()
 
         /// <summary>Solves a positive-definite system, starting from its Cholesky factor. It writes into given tensors.
         /// <c>cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="input2"/><param name="out"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         static member cholesky_solve_out(self: Tensor, input2: Tensor, out: Tensor, ?upper: bool) : Tensor =
             Call.Start(0xba7d4e1cb3e39bccUL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Tensor(out).Run()
             out
@@ -1872,24 +2091,35 @@ module OperatorsC =
         /// <summary>Cuts a dimension into at most chunks views, all equal but the last.
         /// <c>chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.chunk.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="chunks"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member chunk(self: Tensor, chunks: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x3a6cc52eb293083bUL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Limits each element to lie between min and max.
         /// <c>clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clamp.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member clamp(self: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xafd8df21448a6ab4UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
 
         /// <summary>Limits each element to lie between min and max.
         /// <c>clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clamp.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member clamp_tensor(self: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x65869127eaeb84fbUL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
 
         /// <summary>Limits each element to lie between min and max. It writes into given tensors.
         /// <c>clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clamp.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member clamp_tensor_out(self: Tensor, out: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x7bacfaf9f2c0bce4UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
             out
@@ -1897,6 +2127,9 @@ module OperatorsC =
         /// <summary>Limits each element to lie between min and max. It writes into given tensors.
         /// <c>clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clamp.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member clamp_out(self: Tensor, out: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xa8154cc89bb29c06UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
             out
@@ -1904,6 +2137,9 @@ module OperatorsC =
         /// <summary>Limits each element to lie between min and max. It works in place.
         /// <c>clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clamp.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member clamp_(self: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xf08d3d4cf1ddd764UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
             self
@@ -1911,6 +2147,9 @@ module OperatorsC =
         /// <summary>Limits each element to lie between min and max. It works in place.
         /// <c>clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clamp.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member clamp_tensor_(self: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x416c1af11e05a041UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
             self
@@ -1986,18 +2225,27 @@ module OperatorsC =
         /// <summary>Limits each element to lie between min and max.
         /// <c>clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clip.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member clip(self: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xc75a18bb9abd3d33UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
 
         /// <summary>Limits each element to lie between min and max.
         /// <c>clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clip.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member clip_tensor(self: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x43b2da236b513356UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
 
         /// <summary>Limits each element to lie between min and max. It writes into given tensors.
         /// <c>clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clip.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member clip_tensor_out(self: Tensor, out: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0x7dc864c97477b79bUL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
             out
@@ -2005,6 +2253,9 @@ module OperatorsC =
         /// <summary>Limits each element to lie between min and max. It writes into given tensors.
         /// <c>clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clip.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member clip_out(self: Tensor, out: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0x091628cd608870c3UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
             out
@@ -2012,6 +2263,9 @@ module OperatorsC =
         /// <summary>Limits each element to lie between min and max. It works in place.
         /// <c>clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clip.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member clip_(self: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0xeddcf4dd22ed9465UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
             self
@@ -2019,6 +2273,9 @@ module OperatorsC =
         /// <summary>Limits each element to lie between min and max. It works in place.
         /// <c>clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clip.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member clip_tensor_(self: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
             Call.Start(0xd8338528e6abbd32UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
             self
@@ -2026,12 +2283,16 @@ module OperatorsC =
         /// <summary>Copies a tensor into new memory, and lets gradients flow back.
         /// <c>clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clone.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member clone(self: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x98f0be06d3a4b9e1UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
         /// <summary>Copies a tensor into new memory, and lets gradients flow back. It writes into given tensors.
         /// <c>clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.clone.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member clone_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x5d5b1e674b26d459UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -2121,6 +2382,9 @@ module OperatorsC =
         /// <summary>Lists every choice of r elements from a vector.
         /// <c>combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.combinations.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="r">Is the number of elements in each combination. By default 2.</param>
+        /// <param name="with_replacement">Lets an element repeat in a combination. By default false.</param>
         static member combinations(self: Tensor, ?r: int64, ?with_replacement: bool) : Tensor =
             Call.Start(0x20ae22816168e891UL)
                 .Tensor(self)
@@ -2145,12 +2409,16 @@ module OperatorsC =
         /// <summary>Joins tensors end to end along a dimension that they already have.
         /// <c>concat(Tensor[] tensors, int dim=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.concat.html">PyTorch</see></summary>
+        /// <param name="tensors"/>
+        /// <param name="dim">Is the dimension to join along. By default 0.</param>
         static member concat(tensors: seq<Tensor>, ?dim: int64) : Tensor =
             Call.Start(0x815b5fc9bf5534f5UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Joins tensors end to end along a dimension that they already have. It writes into given tensors.
         /// <c>concat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.concat.html">PyTorch</see></summary>
+        /// <param name="tensors"/><param name="out"/>
+        /// <param name="dim">Is the dimension to join along. By default 0.</param>
         static member concat_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x883ef417a99676f1UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -2158,12 +2426,16 @@ module OperatorsC =
         /// <summary>Joins tensors end to end along a dimension that they already have.
         /// <c>concatenate(Tensor[] tensors, int dim=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html">PyTorch</see></summary>
+        /// <param name="tensors"/>
+        /// <param name="dim">Is the dimension to join along. By default 0.</param>
         static member concatenate(tensors: seq<Tensor>, ?dim: int64) : Tensor =
             Call.Start(0x7ecba17ea406100aUL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Joins tensors end to end along a dimension that they already have. It writes into given tensors.
         /// <c>concatenate.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html">PyTorch</see></summary>
+        /// <param name="tensors"/><param name="out"/>
+        /// <param name="dim">Is the dimension to join along. By default 0.</param>
         static member concatenate_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x0ae51943dde61a20UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -2197,6 +2469,8 @@ module OperatorsC =
         /// <summary>Pads with one value, by pairs of amounts that start at the last dimension.
         /// <c>constant_pad_nd(Tensor self, int[] pad, Scalar value=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="pad"/>
+        /// <param name="value">Fills the padding. By default 0.</param>
         static member constant_pad_nd(self: Tensor, pad: Ints, ?value: Scalar) : Tensor =
             Call.Start(0x1752488f3e902d40UL).Tensor(self).IntList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
 
@@ -2204,6 +2478,8 @@ module OperatorsC =
         /// tensors.
         /// <c>constant_pad_nd.out(Tensor self, int[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="pad"/><param name="out"/>
+        /// <param name="value">Fills the padding. By default 0.</param>
         static member constant_pad_nd_out(self: Tensor, pad: Ints, out: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x8c892103611e776aUL).Tensor(self).IntList(pad).ScalarOrDefault(value).Tensor(out).Run()
             out
@@ -2211,12 +2487,20 @@ module OperatorsC =
         /// <summary>Lays a tensor out densely in a memory format, copying only if it must.
         /// <c>contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default contiguous.</param>
         static member contiguous(self: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x61d97007c24f3fa9UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
         /// <summary>Slides 1-d filters over the input's channels, and adds a bias.
         /// <c>conv1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] dilation=1, int groups=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member conv1d
             (
                 input: Tensor,
@@ -2241,6 +2525,12 @@ module OperatorsC =
         /// <summary>Slides 1-d filters over the input's channels, and adds a bias.
         /// <c>conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, str padding="valid", int[1] dilation=1, int groups=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default "valid".</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member conv1d_padding
             (
                 input: Tensor,
@@ -2265,6 +2555,12 @@ module OperatorsC =
         /// <summary>Slides 2-d filters over the input's channels, and adds a bias.
         /// <c>conv2d(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, int groups=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member conv2d
             (
                 input: Tensor,
@@ -2289,6 +2585,12 @@ module OperatorsC =
         /// <summary>Slides 2-d filters over the input's channels, and adds a bias.
         /// <c>conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, str padding="valid", int[2] dilation=1, int groups=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default "valid".</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member conv2d_padding
             (
                 input: Tensor,
@@ -2313,6 +2615,12 @@ module OperatorsC =
         /// <summary>Slides 3-d filters over the input's channels, and adds a bias.
         /// <c>conv3d(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, int groups=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member conv3d
             (
                 input: Tensor,
@@ -2337,6 +2645,12 @@ module OperatorsC =
         /// <summary>Slides 3-d filters over the input's channels, and adds a bias.
         /// <c>conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, str padding="valid", int[3] dilation=1, int groups=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default "valid".</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member conv3d_padding
             (
                 input: Tensor,
@@ -2408,6 +2722,8 @@ module OperatorsC =
 
         /// <summary>Slides 1-d filters over sequences that are laid out as time, batch and channel.
         /// <c>conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="bias"/>
+        /// <param name="pad">Is the number of zeros at each end of time. By default 0.</param>
         static member conv_tbc(self: Tensor, weight: Tensor, bias: Tensor, ?pad: int64) : Tensor =
             Call.Start(0xb7b4f49188433c60UL)
                 .Tensor(self)
@@ -2420,6 +2736,8 @@ module OperatorsC =
         /// <summary>Slides 1-d filters over sequences that are laid out as time, batch and channel. It writes into
         /// given tensors.
         /// <c>conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="bias"/><param name="out"/>
+        /// <param name="pad">Is the number of zeros at each end of time. By default 0.</param>
         static member conv_tbc_out(self: Tensor, weight: Tensor, bias: Tensor, out: Tensor, ?pad: int64) : Tensor =
             Call.Start(0x501aade3fa77a2e6UL)
                 .Tensor(self)
@@ -2448,6 +2766,13 @@ module OperatorsC =
         /// <summary>Spreads each input element through 1-d filters, as the gradient of conv1d does.
         /// <c>conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] output_padding=0, int groups=1, int[1] dilation=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         static member conv_transpose1d
             (
                 input: Tensor,
@@ -2474,6 +2799,13 @@ module OperatorsC =
         /// <summary>Spreads each input element through 2-d filters, as the gradient of conv2d does.
         /// <c>conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int groups=1, int[2] dilation=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         static member conv_transpose2d
             (
                 input: Tensor,
@@ -2500,6 +2832,13 @@ module OperatorsC =
         /// <summary>Spreads each input element through 3-d filters, as the gradient of conv3d does.
         /// <c>conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int groups=1, int[3] dilation=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         static member conv_transpose3d
             (
                 input: Tensor,
@@ -2775,6 +3114,8 @@ module OperatorsC =
         /// <summary>Overwrites the elements with those of src, which is broadcast and converted.
         /// <c>copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="src"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         static member copy(self: Tensor, src: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x400dab35703752c6UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
@@ -2782,6 +3123,8 @@ module OperatorsC =
         /// tensors.
         /// <c>copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="src"/><param name="out"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         static member copy_out(self: Tensor, src: Tensor, out: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xa6f3e6d55af4b5c4UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
             out
@@ -2789,23 +3132,31 @@ module OperatorsC =
         /// <summary>Overwrites the elements with those of src, which is broadcast and converted. It works in place.
         /// <c>copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="src"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         static member copy_(self: Tensor, src: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x73c1b7e848202930UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
             self
 
         /// <summary>The operator copy_sparse_to_sparse.
         /// <c>copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor</c></summary>
+        /// <param name="self"/><param name="src"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         static member copy_sparse_to_sparse(self: Tensor, src: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0x497ccc49618db6baUL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// <summary>The operator copy_sparse_to_sparse.out.
         /// <c>copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="src"/><param name="out"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         static member copy_sparse_to_sparse_out(self: Tensor, src: Tensor, out: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xdb6780a235a63f28UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
             out
 
         /// <summary>The operator copy_sparse_to_sparse_.
         /// <c>copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="src"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
         static member copy_sparse_to_sparse_(self: Tensor, src: Tensor, ?non_blocking: bool) : Tensor =
             Call.Start(0xdbce70c25b31c004UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
             self
@@ -2899,6 +3250,9 @@ module OperatorsC =
         /// <summary>Penalises the angle between pairs labelled 1, and the likeness of pairs labelled -1.
         /// <c>cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html">PyTorch</see></summary>
+        /// <param name="input1"/><param name="input2"/><param name="target"/>
+        /// <param name="margin">Is the similarity that an unlike pair may have at no cost. By default 0.0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member cosine_embedding_loss
             (
                 input1: Tensor,
@@ -2919,6 +3273,9 @@ module OperatorsC =
         /// <summary>Finds the cosine of the angle between vectors that lie along dim.
         /// <c>cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html">PyTorch</see></summary>
+        /// <param name="x1"/><param name="x2"/>
+        /// <param name="dim">Is the dimension to work along. By default 1.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
         static member cosine_similarity(x1: Tensor, x2: Tensor, ?dim: int64, ?eps: float) : Tensor =
             Call.Start(0x13fdd189879c7c37UL)
                 .Tensor(x1)
@@ -2931,6 +3288,8 @@ module OperatorsC =
         /// <summary>Counts how many elements differ from zero.
         /// <c>count_nonzero(Tensor self, int? dim=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         static member count_nonzero(self: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xe82b9ca08714a710UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2950,6 +3309,8 @@ module OperatorsC =
         /// <summary>Counts how many elements differ from zero. It writes into given tensors.
         /// <c>count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
         static member count_nonzero_out(self: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x2db5e162704e774aUL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -2957,6 +3318,10 @@ module OperatorsC =
         /// <summary>Finds the covariance between every two rows.
         /// <c>cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cov.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default 1.</param>
+        /// <param name="fweights">Gives how often each observation occurred. By default None.</param>
+        /// <param name="aweights">Gives each observation's importance. By default None.</param>
         static member cov(self: Tensor, ?correction: int64, ?fweights: Tensor, ?aweights: Tensor) : Tensor =
             Call.Start(0xc32805f3b18c9eefUL)
                 .Tensor(self)
@@ -2969,12 +3334,16 @@ module OperatorsC =
         /// <summary>Takes cross products along a dimension of size three.
         /// <c>cross(Tensor self, Tensor other, int? dim=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cross.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         static member cross(self: Tensor, other: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x428ff5e86e221a8cUL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes cross products along a dimension of size three. It writes into given tensors.
         /// <c>cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cross.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         static member cross_out(self: Tensor, other: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x11b0b02ed28202c6UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -2982,6 +3351,11 @@ module OperatorsC =
         /// <summary>Scores logits against classes or class probabilities, as log_softmax and then nll_loss do.
         /// <c>cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, float label_smoothing=0.0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
+        /// <param name="label_smoothing">Is the share of each target that is spread over all classes. By default 0.0.</param>
         static member cross_entropy_loss
             (
                 self: Tensor,
@@ -3021,6 +3395,10 @@ module OperatorsC =
         /// <summary>Scores log-probabilities over time against unaligned label sequences, summing over all alignments.
         /// <c>ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html">PyTorch</see></summary>
+        /// <param name="log_probs"/><param name="targets"/><param name="input_lengths"/><param name="target_lengths"/>
+        /// <param name="blank">Is the class that stands for no label. By default 0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
         static member ctc_loss
             (
                 log_probs: Tensor,
@@ -3045,6 +3423,10 @@ module OperatorsC =
         /// <summary>Scores log-probabilities over time against unaligned label sequences, summing over all alignments.
         /// <c>ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html">PyTorch</see></summary>
+        /// <param name="log_probs"/><param name="targets"/><param name="input_lengths"/><param name="target_lengths"/>
+        /// <param name="blank">Is the class that stands for no label. By default 0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
         static member ctc_loss_tensor
             (
                 log_probs: Tensor,
@@ -3536,12 +3918,16 @@ module OperatorsC =
         /// <summary>Finds the running product along a dimension.
         /// <c>cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member cumprod(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xc73a90413ce1f0ecUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Finds the running product along a dimension. It writes into given tensors.
         /// <c>cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member cumprod_out(self: Tensor, dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x2f93d447f314e402UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -3549,6 +3935,8 @@ module OperatorsC =
         /// <summary>Finds the running product along a dimension. It works in place.
         /// <c>cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member cumprod_(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x141517b79d531b08UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
             self
@@ -3561,12 +3949,16 @@ module OperatorsC =
         /// <summary>Finds the running total along a dimension.
         /// <c>cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member cumsum(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x3a7fd619ae2869aaUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Finds the running total along a dimension. It writes into given tensors.
         /// <c>cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member cumsum_out(self: Tensor, dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xa8ce6f9fa9f612b4UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -3574,6 +3966,8 @@ module OperatorsC =
         /// <summary>Finds the running total along a dimension. It works in place.
         /// <c>cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member cumsum_(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x629d4d3e38fa1446UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
             self
@@ -3581,12 +3975,17 @@ module OperatorsC =
         /// <summary>Finds the running integral of samples by the trapezoid rule.
         /// <c>cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html">PyTorch</see></summary>
+        /// <param name="y"/>
+        /// <param name="dx">Is the distance between samples. By default 1.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member cumulative_trapezoid(y: Tensor, ?dx: Scalar, ?dim: int64) : Tensor =
             Call.Start(0x909683a66c9b4be5UL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Finds the running integral of samples by the trapezoid rule.
         /// <c>cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html">PyTorch</see></summary>
+        /// <param name="y"/><param name="x"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member cumulative_trapezoid_x(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xe2727de4ab12f114UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -3639,12 +4038,16 @@ module OperatorsCForLists =
 
         /// <summary>Pads with one value, by pairs of amounts that start at the last dimension. By default value = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        /// <param name="pad"/>
+        /// <param name="value">Fills the padding. By default 0.</param>
         member self.constant_pad_nd(pad: int list, ?value: Scalar) : Tensor =
             Call.Start(0x1752488f3e902d40UL).Tensor(self).LiteralList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
 
         /// <summary>Pads with one value, by pairs of amounts that start at the last dimension. It writes into given
         /// tensors. By default value = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        /// <param name="pad"/><param name="out"/>
+        /// <param name="value">Fills the padding. By default 0.</param>
         member self.constant_pad_nd_out(pad: int list, out: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x8c892103611e776aUL).Tensor(self).LiteralList(pad).ScalarOrDefault(value).Tensor(out).Run()
             out
@@ -3652,6 +4055,12 @@ module OperatorsCForLists =
         /// <summary>Slides 1-d filters over the input's channels, and adds a bias. By default stride = [1], padding =
         /// [0], dilation = [1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         member input.conv1d
             (
                 weight: Tensor,
@@ -3675,6 +4084,12 @@ module OperatorsCForLists =
         /// <summary>Slides 1-d filters over the input's channels, and adds a bias. By default stride = [1], padding =
         /// "valid", dilation = [1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default "valid".</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         member input.conv1d_padding
             (
                 weight: Tensor,
@@ -3698,6 +4113,12 @@ module OperatorsCForLists =
         /// <summary>Slides 2-d filters over the input's channels, and adds a bias. By default stride = [1, 1], padding
         /// = [0, 0], dilation = [1, 1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         member input.conv2d
             (
                 weight: Tensor,
@@ -3721,6 +4142,12 @@ module OperatorsCForLists =
         /// <summary>Slides 2-d filters over the input's channels, and adds a bias. By default stride = [1, 1], padding
         /// = "valid", dilation = [1, 1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default "valid".</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         member input.conv2d_padding
             (
                 weight: Tensor,
@@ -3744,6 +4171,12 @@ module OperatorsCForLists =
         /// <summary>Slides 3-d filters over the input's channels, and adds a bias. By default stride = [1, 1, 1],
         /// padding = [0, 0, 0], dilation = [1, 1, 1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         member input.conv3d
             (
                 weight: Tensor,
@@ -3767,6 +4200,12 @@ module OperatorsCForLists =
         /// <summary>Slides 3-d filters over the input's channels, and adds a bias. By default stride = [1, 1, 1],
         /// padding = "valid", dilation = [1, 1, 1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default "valid".</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         member input.conv3d_padding
             (
                 weight: Tensor,
@@ -3834,6 +4273,13 @@ module OperatorsCForLists =
         /// <summary>Spreads each input element through 1-d filters, as the gradient of conv1d does. By default stride =
         /// [1], padding = [0], output_padding = [0], groups = 1, dilation = [1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         member input.conv_transpose1d
             (
                 weight: Tensor,
@@ -3859,6 +4305,13 @@ module OperatorsCForLists =
         /// <summary>Spreads each input element through 2-d filters, as the gradient of conv2d does. By default stride =
         /// [1, 1], padding = [0, 0], output_padding = [0, 0], groups = 1, dilation = [1, 1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         member input.conv_transpose2d
             (
                 weight: Tensor,
@@ -3884,6 +4337,13 @@ module OperatorsCForLists =
         /// <summary>Spreads each input element through 3-d filters, as the gradient of conv3d does. By default stride =
         /// [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], groups = 1, dilation = [1, 1, 1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         member input.conv_transpose3d
             (
                 weight: Tensor,
@@ -4153,6 +4613,10 @@ module OperatorsCForLists =
         /// <summary>Scores log-probabilities over time against unaligned label sequences, summing over all alignments.
         /// By default blank = 0, reduction = mean, zero_infinity = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html">PyTorch</see></summary>
+        /// <param name="targets"/><param name="input_lengths"/><param name="target_lengths"/>
+        /// <param name="blank">Is the class that stands for no label. By default 0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
         member log_probs.ctc_loss
             (
                 targets: Tensor,
@@ -4424,12 +4888,16 @@ module OperatorsCForLists =
 
         /// <summary>Pads with one value, by pairs of amounts that start at the last dimension. By default value = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="pad"/>
+        /// <param name="value">Fills the padding. By default 0.</param>
         static member constant_pad_nd(self: Tensor, pad: int list, ?value: Scalar) : Tensor =
             Call.Start(0x1752488f3e902d40UL).Tensor(self).LiteralList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
 
         /// <summary>Pads with one value, by pairs of amounts that start at the last dimension. It writes into given
         /// tensors. By default value = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="pad"/><param name="out"/>
+        /// <param name="value">Fills the padding. By default 0.</param>
         static member constant_pad_nd_out(self: Tensor, pad: int list, out: Tensor, ?value: Scalar) : Tensor =
             Call.Start(0x8c892103611e776aUL).Tensor(self).LiteralList(pad).ScalarOrDefault(value).Tensor(out).Run()
             out
@@ -4437,6 +4905,12 @@ module OperatorsCForLists =
         /// <summary>Slides 1-d filters over the input's channels, and adds a bias. By default stride = [1], padding =
         /// [0], dilation = [1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member conv1d
             (
                 input: Tensor,
@@ -4461,6 +4935,12 @@ module OperatorsCForLists =
         /// <summary>Slides 1-d filters over the input's channels, and adds a bias. By default stride = [1], padding =
         /// "valid", dilation = [1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1].</param>
+        /// <param name="padding">Is added to each side of the input. By default "valid".</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member conv1d_padding
             (
                 input: Tensor,
@@ -4485,6 +4965,12 @@ module OperatorsCForLists =
         /// <summary>Slides 2-d filters over the input's channels, and adds a bias. By default stride = [1, 1], padding
         /// = [0, 0], dilation = [1, 1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member conv2d
             (
                 input: Tensor,
@@ -4509,6 +4995,12 @@ module OperatorsCForLists =
         /// <summary>Slides 2-d filters over the input's channels, and adds a bias. By default stride = [1, 1], padding
         /// = "valid", dilation = [1, 1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default "valid".</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member conv2d_padding
             (
                 input: Tensor,
@@ -4533,6 +5025,12 @@ module OperatorsCForLists =
         /// <summary>Slides 3-d filters over the input's channels, and adds a bias. By default stride = [1, 1, 1],
         /// padding = [0, 0, 0], dilation = [1, 1, 1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member conv3d
             (
                 input: Tensor,
@@ -4557,6 +5055,12 @@ module OperatorsCForLists =
         /// <summary>Slides 3-d filters over the input's channels, and adds a bias. By default stride = [1, 1, 1],
         /// padding = "valid", dilation = [1, 1, 1], groups = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default "valid".</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
         static member conv3d_padding
             (
                 input: Tensor,
@@ -4627,6 +5131,13 @@ module OperatorsCForLists =
         /// <summary>Spreads each input element through 1-d filters, as the gradient of conv1d does. By default stride =
         /// [1], padding = [0], output_padding = [0], groups = 1, dilation = [1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
         static member conv_transpose1d
             (
                 input: Tensor,
@@ -4653,6 +5164,13 @@ module OperatorsCForLists =
         /// <summary>Spreads each input element through 2-d filters, as the gradient of conv2d does. By default stride =
         /// [1, 1], padding = [0, 0], output_padding = [0, 0], groups = 1, dilation = [1, 1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         static member conv_transpose2d
             (
                 input: Tensor,
@@ -4679,6 +5197,13 @@ module OperatorsCForLists =
         /// <summary>Spreads each input element through 3-d filters, as the gradient of conv3d does. By default stride =
         /// [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], groups = 1, dilation = [1, 1, 1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         static member conv_transpose3d
             (
                 input: Tensor,
@@ -4957,6 +5482,10 @@ module OperatorsCForLists =
         /// <summary>Scores log-probabilities over time against unaligned label sequences, summing over all alignments.
         /// By default blank = 0, reduction = mean, zero_infinity = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html">PyTorch</see></summary>
+        /// <param name="log_probs"/><param name="targets"/><param name="input_lengths"/><param name="target_lengths"/>
+        /// <param name="blank">Is the class that stands for no label. By default 0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
         static member ctc_loss
             (
                 log_probs: Tensor,

@@ -3,6 +3,7 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module OperatorsDToF =
 
@@ -71,12 +72,15 @@ module OperatorsDToF =
 
         /// <summary>Turns a vector into a diagonal matrix, or takes a matrix's diagonal. By default diagonal = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diag.html">PyTorch</see></summary>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         member self.diag(?diagonal: int64) : Tensor =
             Call.Start(0x39ef4e2d720e47eaUL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
         /// <summary>Turns a vector into a diagonal matrix, or takes a matrix's diagonal. It writes into given tensors.
         /// By default diagonal = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diag.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         member self.diag_out(out: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0xf79651572bc28d84UL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
@@ -84,6 +88,9 @@ module OperatorsDToF =
         /// <summary>Turns the last dimension into the diagonals of new matrices. By default offset = 0, dim1 = -2, dim2
         /// = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html">PyTorch</see></summary>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default -2.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default -1.</param>
         member self.diag_embed(?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0xbf52bd1d8742ada5UL)
                 .Tensor(self)
@@ -96,6 +103,10 @@ module OperatorsDToF =
         /// <summary>Turns the last dimension into the diagonals of new matrices. It writes into given tensors. By
         /// default offset = 0, dim1 = -2, dim2 = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default -2.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default -1.</param>
         member self.diag_embed_out(out: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0xc1cc576df783f53dUL)
                 .Tensor(self)
@@ -108,12 +119,16 @@ module OperatorsDToF =
 
         /// <summary>Puts all the elements on the diagonal of one new matrix. By default offset = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html">PyTorch</see></summary>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         member self.diagflat(?offset: int64) : Tensor =
             Call.Start(0xde46b6998e3c4d63UL).Tensor(self).IntOrDefault(offset).Run(1).TakeTensor()
 
         /// <summary>Views the diagonal across two dimensions, as the last dimension. By default offset = 0, dim1 = 0,
         /// dim2 = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html">PyTorch</see></summary>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
         member self.diagonal(?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0x5c5d031486c00a43UL)
                 .Tensor(self)
@@ -154,6 +169,9 @@ module OperatorsDToF =
             out
 
         /// <summary>Gives what diagonal does, but in new memory. By default offset = 0, dim1 = 0, dim2 = 1.</summary>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
         member self.diagonal_copy(?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0x038bd37e8e2178a7UL)
                 .Tensor(self)
@@ -165,6 +183,10 @@ module OperatorsDToF =
 
         /// <summary>Gives what diagonal does, but in new memory. It writes into given tensors. By default offset = 0,
         /// dim1 = 0, dim2 = 1.</summary>
+        /// <param name="out"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
         member self.diagonal_copy_out(out: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0xc6856917cae8c003UL)
                 .Tensor(self)
@@ -177,6 +199,10 @@ module OperatorsDToF =
 
         /// <summary>Copies self, with src written over a diagonal. By default offset = 0, dim1 = 0, dim2 = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html">PyTorch</see></summary>
+        /// <param name="src"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
         member self.diagonal_scatter(src: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0x00f285826a2032f7UL)
                 .Tensor(self)
@@ -190,6 +216,10 @@ module OperatorsDToF =
         /// <summary>Copies self, with src written over a diagonal. It writes into given tensors. By default offset = 0,
         /// dim1 = 0, dim2 = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html">PyTorch</see></summary>
+        /// <param name="src"/><param name="out"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
         member self.diagonal_scatter_out
             (
                 src: Tensor,
@@ -210,6 +240,10 @@ module OperatorsDToF =
 
         /// <summary>Subtracts each element from the next along a dimension, n times over. By default n = 1, dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diff.html">PyTorch</see></summary>
+        /// <param name="n">Is how many times to take differences. By default 1.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="prepend">Is joined to the start of the input first. By default None.</param>
+        /// <param name="append">Is joined to the end of the input first. By default None.</param>
         member self.diff(?n: int64, ?dim: int64, ?prepend: Tensor, ?append: Tensor) : Tensor =
             Call.Start(0x6245a272d0c606baUL)
                 .Tensor(self)
@@ -223,6 +257,11 @@ module OperatorsDToF =
         /// <summary>Subtracts each element from the next along a dimension, n times over. It writes into given tensors.
         /// By default n = 1, dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diff.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="n">Is how many times to take differences. By default 1.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="prepend">Is joined to the start of the input first. By default None.</param>
+        /// <param name="append">Is joined to the end of the input first. By default None.</param>
         member self.diff_out(out: Tensor, ?n: int64, ?dim: int64, ?prepend: Tensor, ?append: Tensor) : Tensor =
             Call.Start(0xde428a80ff025180UL)
                 .Tensor(self)
@@ -258,12 +297,16 @@ module OperatorsDToF =
 
         /// <summary>Measures the p-norm of the difference of two tensors. By default p = 2.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dist.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="p">Is the order of the norm. By default 2.</param>
         member self.dist(other: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0xd677345570382c5aUL).Tensor(self).Tensor(other).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// <summary>Measures the p-norm of the difference of two tensors. It writes into given tensors. By default p =
         /// 2.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dist.html">PyTorch</see></summary>
+        /// <param name="other"/><param name="out"/>
+        /// <param name="p">Is the order of the norm. By default 2.</param>
         member self.dist_out(other: Tensor, out: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x7917808865543168UL).Tensor(self).Tensor(other).ScalarOrDefault(p).Tensor(out).Run()
             out
@@ -427,6 +470,9 @@ module OperatorsDToF =
         /// <summary>Keeps positive elements, and maps each other x to alpha times expm1(x). By default alpha = 1, scale
         /// = 1, input_scale = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html">PyTorch</see></summary>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.</param>
+        /// <param name="scale">Multiplies the result. By default 1.</param>
+        /// <param name="input_scale">Multiplies a negative input before the exponential. By default 1.</param>
         member self.elu(?alpha: Scalar, ?scale: Scalar, ?input_scale: Scalar) : Tensor =
             Call.Start(0xf8fc09fda27eb566UL)
                 .Tensor(self)
@@ -439,6 +485,10 @@ module OperatorsDToF =
         /// <summary>Keeps positive elements, and maps each other x to alpha times expm1(x). It writes into given
         /// tensors. By default alpha = 1, scale = 1, input_scale = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.</param>
+        /// <param name="scale">Multiplies the result. By default 1.</param>
+        /// <param name="input_scale">Multiplies a negative input before the exponential. By default 1.</param>
         member self.elu_out(out: Tensor, ?alpha: Scalar, ?scale: Scalar, ?input_scale: Scalar) : Tensor =
             Call.Start(0xa5ae6f813e435a74UL)
                 .Tensor(self)
@@ -452,6 +502,9 @@ module OperatorsDToF =
         /// <summary>Keeps positive elements, and maps each other x to alpha times expm1(x). It works in place. By
         /// default alpha = 1, scale = 1, input_scale = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html">PyTorch</see></summary>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.</param>
+        /// <param name="scale">Multiplies the result. By default 1.</param>
+        /// <param name="input_scale">Multiplies a negative input before the exponential. By default 1.</param>
         member self.elu_(?alpha: Scalar, ?scale: Scalar, ?input_scale: Scalar) : Tensor =
             Call.Start(0x19a0633eb91a5d6aUL)
                 .Tensor(self)
@@ -504,6 +557,10 @@ module OperatorsDToF =
         /// <summary>Looks up a row of weight for each index. By default padding_idx = -1, scale_grad_by_freq = false,
         /// sparse = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html">PyTorch</see></summary>
+        /// <param name="indices"/>
+        /// <param name="padding_idx">Is a row that gets no gradient. By default -1.</param>
+        /// <param name="scale_grad_by_freq">Divides a row's gradient by its count in the batch. By default false.</param>
+        /// <param name="sparse">Makes the table's gradient sparse. By default false.</param>
         member weight.embedding
             (
                 indices: Tensor,
@@ -523,6 +580,10 @@ module OperatorsDToF =
         /// <summary>Looks up a row of weight for each index. It writes into given tensors. By default padding_idx = -1,
         /// scale_grad_by_freq = false, sparse = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html">PyTorch</see></summary>
+        /// <param name="indices"/><param name="out"/>
+        /// <param name="padding_idx">Is a row that gets no gradient. By default -1.</param>
+        /// <param name="scale_grad_by_freq">Divides a row's gradient by its count in the batch. By default false.</param>
+        /// <param name="sparse">Makes the table's gradient sparse. By default false.</param>
         member weight.embedding_out
             (
                 indices: Tensor,
@@ -563,6 +624,12 @@ module OperatorsDToF =
         /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum. By default
         /// scale_grad_by_freq = false, mode = 0, sparse = false, include_last_offset = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html">PyTorch</see></summary>
+        /// <param name="indices"/><param name="offsets"/>
+        /// <param name="scale_grad_by_freq">Divides a row's gradient by its count in the batch. By default false.</param>
+        /// <param name="mode">Is 0 to sum each bag, 1 to average it, or 2 for its maximum. By default 0.</param>
+        /// <param name="sparse">Makes the table's gradient sparse. By default false.</param>
+        /// <param name="per_sample_weights">Multiplies each row before the sum. By default None.</param>
+        /// <param name="include_last_offset">Says that the offsets end with the number of indices. By default false.</param>
         member weight.embedding_bag
             (
                 indices: Tensor,
@@ -696,6 +763,11 @@ module OperatorsDToF =
 
         /// <summary>Allocates a tensor shaped like self without setting its elements.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html">PyTorch</see></summary>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.empty_like
             (
                 ?dtype: ScalarType,
@@ -716,6 +788,8 @@ module OperatorsDToF =
 
         /// <summary>Allocates a tensor shaped like self without setting its elements. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.empty_like_out(out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xdd682ec0cd32d393UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -847,6 +921,8 @@ module OperatorsDToF =
         /// <summary>Views a tensor at a larger shape by repeating dimensions of size one, with no copy. By default
         /// implicit = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
         member self.expand(size: Ints, ?implicit: bool) : Tensor =
             Call.Start(0x74cb8475fa1487bbUL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
@@ -856,11 +932,15 @@ module OperatorsDToF =
             Call.Start(0x5157e6f803c1355bUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// <summary>Gives what expand does, but in new memory. By default implicit = false.</summary>
+        /// <param name="size"/>
+        /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
         member self.expand_copy(size: Ints, ?implicit: bool) : Tensor =
             Call.Start(0xc16258df79802385UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// <summary>Gives what expand does, but in new memory. It writes into given tensors. By default implicit =
         /// false.</summary>
+        /// <param name="size"/><param name="out"/>
+        /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
         member self.expand_copy_out(size: Ints, out: Tensor, ?implicit: bool) : Tensor =
             Call.Start(0xf6c34fac24f35b69UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Tensor(out).Run()
             out
@@ -884,6 +964,8 @@ module OperatorsDToF =
 
         /// <summary>Draws every element from an exponential distribution of rate lambd. By default lambd = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html">PyTorch</see></summary>
+        /// <param name="lambd">Is the rate, or one over the mean. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.exponential(?lambd: float, ?generator: Generator) : Tensor =
             Call.Start(0xfb9c364f2f66e8a7UL)
                 .Tensor(self)
@@ -895,6 +977,9 @@ module OperatorsDToF =
         /// <summary>Draws every element from an exponential distribution of rate lambd. It writes into given tensors.
         /// By default lambd = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="lambd">Is the rate, or one over the mean. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.exponential_out(out: Tensor, ?lambd: float, ?generator: Generator) : Tensor =
             Call.Start(0x2ff61de950d090a3UL)
                 .Tensor(self)
@@ -907,6 +992,8 @@ module OperatorsDToF =
         /// <summary>Draws every element from an exponential distribution of rate lambd. It works in place. By default
         /// lambd = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html">PyTorch</see></summary>
+        /// <param name="lambd">Is the rate, or one over the mean. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.exponential_(?lambd: float, ?generator: Generator) : Tensor =
             Call.Start(0xebc3b262c752a565UL).Tensor(self).FloatOrDefault(lambd).GeneratorOrDefault(generator).Run()
             self
@@ -1179,6 +1266,9 @@ module OperatorsDToF =
 
         /// <summary>Takes a signal to its Fourier spectrum, along one dimension. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html">PyTorch</see></summary>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_fft(?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x57c35c972bcd9843UL)
                 .Tensor(self)
@@ -1191,6 +1281,10 @@ module OperatorsDToF =
         /// <summary>Takes a signal to its Fourier spectrum, along one dimension. It writes into given tensors. By
         /// default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_fft_out(out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0xe24c53dc5f25355bUL)
                 .Tensor(self)
@@ -1203,6 +1297,9 @@ module OperatorsDToF =
 
         /// <summary>Takes a signal to its Fourier spectrum, along two dimensions. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_fft2(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x334cb97bedd45fc6UL)
                 .Tensor(self)
@@ -1215,6 +1312,10 @@ module OperatorsDToF =
         /// <summary>Takes a signal to its Fourier spectrum, along two dimensions. It writes into given tensors. By
         /// default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_fft2_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xa9e3b8a428a1de94UL)
                 .Tensor(self)
@@ -1227,6 +1328,9 @@ module OperatorsDToF =
 
         /// <summary>Takes a signal to its Fourier spectrum, along any number of dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_fftn(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xf9b58e85f6d8ae77UL)
                 .Tensor(self)
@@ -1239,6 +1343,10 @@ module OperatorsDToF =
         /// <summary>Takes a signal to its Fourier spectrum, along any number of dimensions. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_fftn_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x4ccf1cbc6a13b1c3UL)
                 .Tensor(self)
@@ -1251,12 +1359,16 @@ module OperatorsDToF =
 
         /// <summary>Rolls a spectrum so that frequency zero is in the middle.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html">PyTorch</see></summary>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         member self.fft_fftshift(?dim: Ints) : Tensor =
             Call.Start(0x599cdfc68047e869UL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along one dimension. By default dim =
         /// -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html">PyTorch</see></summary>
+        /// <param name="n">Is the length of the result. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_hfft(?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x34fd5a151f12b0a3UL)
                 .Tensor(self)
@@ -1269,6 +1381,10 @@ module OperatorsDToF =
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along one dimension. It writes into
         /// given tensors. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="n">Is the length of the result. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_hfft_out(out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x8d3aa6ccfe0643bbUL)
                 .Tensor(self)
@@ -1282,6 +1398,9 @@ module OperatorsDToF =
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. By default dim
         /// = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_hfft2(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x78ec968a41220fa6UL)
                 .Tensor(self)
@@ -1294,6 +1413,10 @@ module OperatorsDToF =
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. It writes into
         /// given tensors. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_hfft2_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x213c26a2c563d4f4UL)
                 .Tensor(self)
@@ -1306,6 +1429,9 @@ module OperatorsDToF =
 
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_hfftn(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x8aea4a7eb693ea17UL)
                 .Tensor(self)
@@ -1318,6 +1444,10 @@ module OperatorsDToF =
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions. It
         /// writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_hfftn_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xb90793041ca459e3UL)
                 .Tensor(self)
@@ -1330,6 +1460,9 @@ module OperatorsDToF =
 
         /// <summary>Takes a Fourier spectrum back to its signal, along one dimension. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html">PyTorch</see></summary>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ifft(?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x6f86ecec0477bf0aUL)
                 .Tensor(self)
@@ -1342,6 +1475,10 @@ module OperatorsDToF =
         /// <summary>Takes a Fourier spectrum back to its signal, along one dimension. It writes into given tensors. By
         /// default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ifft_out(out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x59ac88dfc25b9d10UL)
                 .Tensor(self)
@@ -1354,6 +1491,9 @@ module OperatorsDToF =
 
         /// <summary>Takes a Fourier spectrum back to its signal, along two dimensions. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ifft2(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x560a73e22709b679UL)
                 .Tensor(self)
@@ -1366,6 +1506,10 @@ module OperatorsDToF =
         /// <summary>Takes a Fourier spectrum back to its signal, along two dimensions. It writes into given tensors. By
         /// default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ifft2_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x6c534e9b4df096ddUL)
                 .Tensor(self)
@@ -1378,6 +1522,9 @@ module OperatorsDToF =
 
         /// <summary>Takes a Fourier spectrum back to its signal, along any number of dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ifftn(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x2fc0b62e0eadf8caUL)
                 .Tensor(self)
@@ -1390,6 +1537,10 @@ module OperatorsDToF =
         /// <summary>Takes a Fourier spectrum back to its signal, along any number of dimensions. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ifftn_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xaa7b23f8bff980dcUL)
                 .Tensor(self)
@@ -1402,12 +1553,16 @@ module OperatorsDToF =
 
         /// <summary>Rolls a centred spectrum so that frequency zero comes first again.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html">PyTorch</see></summary>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         member self.fft_ifftshift(?dim: Ints) : Tensor =
             Call.Start(0x949b06c75edb47daUL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension. By
         /// default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html">PyTorch</see></summary>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ihfft(?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x9fc63f0028fdb1e0UL)
                 .Tensor(self)
@@ -1420,6 +1575,10 @@ module OperatorsDToF =
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension. It
         /// writes into given tensors. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ihfft_out(out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0xb7c10868c4ee5112UL)
                 .Tensor(self)
@@ -1433,6 +1592,9 @@ module OperatorsDToF =
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions. By
         /// default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ihfft2(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xff93f09087a533afUL)
                 .Tensor(self)
@@ -1445,6 +1607,10 @@ module OperatorsDToF =
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions. It
         /// writes into given tensors. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ihfft2_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xdb43e76ab78beb57UL)
                 .Tensor(self)
@@ -1458,6 +1624,9 @@ module OperatorsDToF =
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
         /// dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ihfftn(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x5f450320b2b9e364UL)
                 .Tensor(self)
@@ -1470,6 +1639,10 @@ module OperatorsDToF =
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
         /// dimensions. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ihfftn_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x3818bf951735812aUL)
                 .Tensor(self)
@@ -1482,6 +1655,9 @@ module OperatorsDToF =
 
         /// <summary>Takes half a spectrum back to its real signal, along one dimension. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html">PyTorch</see></summary>
+        /// <param name="n">Is the length of the result. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_irfft(?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x11a0638c37655952UL)
                 .Tensor(self)
@@ -1494,6 +1670,10 @@ module OperatorsDToF =
         /// <summary>Takes half a spectrum back to its real signal, along one dimension. It writes into given tensors.
         /// By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="n">Is the length of the result. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_irfft_out(out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x551c6fa052440008UL)
                 .Tensor(self)
@@ -1506,6 +1686,9 @@ module OperatorsDToF =
 
         /// <summary>Takes half a spectrum back to its real signal, along two dimensions. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_irfft2(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x12330e15b4ba0161UL)
                 .Tensor(self)
@@ -1518,6 +1701,10 @@ module OperatorsDToF =
         /// <summary>Takes half a spectrum back to its real signal, along two dimensions. It writes into given tensors.
         /// By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_irfft2_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xc142c743cd5a6f15UL)
                 .Tensor(self)
@@ -1530,6 +1717,9 @@ module OperatorsDToF =
 
         /// <summary>Takes half a spectrum back to its real signal, along any number of dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_irfftn(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x6ed0f5f25a2229b2UL)
                 .Tensor(self)
@@ -1542,6 +1732,10 @@ module OperatorsDToF =
         /// <summary>Takes half a spectrum back to its real signal, along any number of dimensions. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_irfftn_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x5ffc20624ef69cb4UL)
                 .Tensor(self)
@@ -1555,6 +1749,9 @@ module OperatorsDToF =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along one dimension. By
         /// default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html">PyTorch</see></summary>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_rfft(?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x63cb2fc573c98279UL)
                 .Tensor(self)
@@ -1567,6 +1764,10 @@ module OperatorsDToF =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along one dimension. It
         /// writes into given tensors. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_rfft_out(out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x67f17da51628bb9dUL)
                 .Tensor(self)
@@ -1580,6 +1781,9 @@ module OperatorsDToF =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along two dimensions. By
         /// default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_rfft2(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x50f9dc179fed76b4UL)
                 .Tensor(self)
@@ -1592,6 +1796,10 @@ module OperatorsDToF =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along two dimensions. It
         /// writes into given tensors. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_rfft2_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x93981259c1827aaeUL)
                 .Tensor(self)
@@ -1605,6 +1813,9 @@ module OperatorsDToF =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along any number of
         /// dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_rfftn(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x38e295b9a66d8fd1UL)
                 .Tensor(self)
@@ -1617,6 +1828,10 @@ module OperatorsDToF =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along any number of
         /// dimensions. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_rfftn_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xe1448b30bd5894e1UL)
                 .Tensor(self)
@@ -1663,6 +1878,8 @@ module OperatorsDToF =
 
         /// <summary>Sets the main diagonal to one value. It works in place. By default wrap = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html">PyTorch</see></summary>
+        /// <param name="fill_value"/>
+        /// <param name="wrap">Starts the diagonal again further down a tall matrix. By default false.</param>
         member self.fill_diagonal_(fill_value: Scalar, ?wrap: bool) : Tensor =
             Call.Start(0xed585176935aa9c9UL).Tensor(self).Scalar(fill_value).BoolOrDefault(wrap).Run()
             self
@@ -1686,6 +1903,8 @@ module OperatorsDToF =
 
         /// <summary>Merges the dimensions from start_dim to end_dim into one. By default start_dim = 0, end_dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.flatten.html">PyTorch</see></summary>
+        /// <param name="start_dim">Is the first dimension to merge. By default 0.</param>
+        /// <param name="end_dim">Is the last dimension to merge. By default -1.</param>
         member self.flatten(?start_dim: int64, ?end_dim: int64) : Tensor =
             Call.Start(0x25855b1d1716a459UL)
                 .Tensor(self)
@@ -2040,16 +2259,26 @@ module OperatorsDToF =
             mantissa, exponent
 
         /// <summary>The operator frobenius_norm.dim. By default keepdim = false.</summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.frobenius_norm(dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator frobenius_norm.out. By default keepdim = false.</summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.frobenius_norm_out(dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// <summary>Makes a tensor shaped like self that holds one value everywhere.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.full_like.html">PyTorch</see></summary>
+        /// <param name="fill_value"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.full_like
             (
                 fill_value: Scalar,
@@ -2072,6 +2301,8 @@ module OperatorsDToF =
 
         /// <summary>Makes a tensor shaped like self that holds one value everywhere. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.full_like.html">PyTorch</see></summary>
+        /// <param name="fill_value"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.full_like_out(fill_value: Scalar, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x525863752fd4f0f6UL)
                 .Tensor(self)
@@ -2083,6 +2314,11 @@ module OperatorsDToF =
 
         /// <summary>The operator fused_moving_avg_obs_fake_quant. By default per_row_fake_quant = false,
         /// symmetric_quant = false.</summary>
+        /// <param name="observer_on"/><param name="fake_quant_on"/><param name="running_min"/><param name="running_max"/>
+        /// <param name="scale"/><param name="zero_point"/><param name="averaging_const"/><param name="quant_min"/>
+        /// <param name="quant_max"/><param name="ch_axis"/>
+        /// <param name="per_row_fake_quant">Quantises each channel on its own. By default false.</param>
+        /// <param name="symmetric_quant">Centres the range on zero. By default false.</param>
         member self.fused_moving_avg_obs_fake_quant
             (
                 observer_on: Tensor,
@@ -2205,12 +2441,16 @@ module OperatorsDToF =
         /// <summary>Turns a vector into a diagonal matrix, or takes a matrix's diagonal.
         /// <c>diag(Tensor self, int diagonal=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diag.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         static member diag(self: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0x39ef4e2d720e47eaUL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
         /// <summary>Turns a vector into a diagonal matrix, or takes a matrix's diagonal. It writes into given tensors.
         /// <c>diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diag.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         static member diag_out(self: Tensor, out: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0xf79651572bc28d84UL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
@@ -2218,6 +2458,10 @@ module OperatorsDToF =
         /// <summary>Turns the last dimension into the diagonals of new matrices.
         /// <c>diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default -2.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default -1.</param>
         static member diag_embed(self: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0xbf52bd1d8742ada5UL)
                 .Tensor(self)
@@ -2230,6 +2474,10 @@ module OperatorsDToF =
         /// <summary>Turns the last dimension into the diagonals of new matrices. It writes into given tensors.
         /// <c>diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default -2.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default -1.</param>
         static member diag_embed_out(self: Tensor, out: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0xc1cc576df783f53dUL)
                 .Tensor(self)
@@ -2243,12 +2491,18 @@ module OperatorsDToF =
         /// <summary>Puts all the elements on the diagonal of one new matrix.
         /// <c>diagflat(Tensor self, int offset=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         static member diagflat(self: Tensor, ?offset: int64) : Tensor =
             Call.Start(0xde46b6998e3c4d63UL).Tensor(self).IntOrDefault(offset).Run(1).TakeTensor()
 
         /// <summary>Views the diagonal across two dimensions, as the last dimension.
         /// <c>diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
         static member diagonal(self: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0x5c5d031486c00a43UL)
                 .Tensor(self)
@@ -2300,6 +2554,10 @@ module OperatorsDToF =
 
         /// <summary>Gives what diagonal does, but in new memory.
         /// <c>diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor</c></summary>
+        /// <param name="self"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
         static member diagonal_copy(self: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0x038bd37e8e2178a7UL)
                 .Tensor(self)
@@ -2311,6 +2569,10 @@ module OperatorsDToF =
 
         /// <summary>Gives what diagonal does, but in new memory. It writes into given tensors.
         /// <c>diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
         static member diagonal_copy_out
             (
                 self: Tensor,
@@ -2331,6 +2593,10 @@ module OperatorsDToF =
         /// <summary>Copies self, with src written over a diagonal.
         /// <c>diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="src"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
         static member diagonal_scatter(self: Tensor, src: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0x00f285826a2032f7UL)
                 .Tensor(self)
@@ -2344,6 +2610,10 @@ module OperatorsDToF =
         /// <summary>Copies self, with src written over a diagonal. It writes into given tensors.
         /// <c>diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="src"/><param name="out"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default 0.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default 1.</param>
         static member diagonal_scatter_out
             (
                 self: Tensor,
@@ -2366,6 +2636,11 @@ module OperatorsDToF =
         /// <summary>Subtracts each element from the next along a dimension, n times over.
         /// <c>diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diff.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="n">Is how many times to take differences. By default 1.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="prepend">Is joined to the start of the input first. By default None.</param>
+        /// <param name="append">Is joined to the end of the input first. By default None.</param>
         static member diff(self: Tensor, ?n: int64, ?dim: int64, ?prepend: Tensor, ?append: Tensor) : Tensor =
             Call.Start(0x6245a272d0c606baUL)
                 .Tensor(self)
@@ -2379,6 +2654,11 @@ module OperatorsDToF =
         /// <summary>Subtracts each element from the next along a dimension, n times over. It writes into given tensors.
         /// <c>diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.diff.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="n">Is how many times to take differences. By default 1.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="prepend">Is joined to the start of the input first. By default None.</param>
+        /// <param name="append">Is joined to the end of the input first. By default None.</param>
         static member diff_out
             (
                 self: Tensor,
@@ -2427,12 +2707,16 @@ module OperatorsDToF =
         /// <summary>Measures the p-norm of the difference of two tensors.
         /// <c>dist(Tensor self, Tensor other, Scalar p=2) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dist.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="p">Is the order of the norm. By default 2.</param>
         static member dist(self: Tensor, other: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0xd677345570382c5aUL).Tensor(self).Tensor(other).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// <summary>Measures the p-norm of the difference of two tensors. It writes into given tensors.
         /// <c>dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.dist.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/><param name="out"/>
+        /// <param name="p">Is the order of the norm. By default 2.</param>
         static member dist_out(self: Tensor, other: Tensor, out: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x7917808865543168UL).Tensor(self).Tensor(other).ScalarOrDefault(p).Tensor(out).Run()
             out
@@ -2649,6 +2933,8 @@ module OperatorsDToF =
         /// <summary>Multiplies and sums tensors as an equation of index letters says, such as ij,jk->ik.
         /// <c>einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.einsum.html">PyTorch</see></summary>
+        /// <param name="equation"/><param name="tensors"/>
+        /// <param name="path">Lists the pairs of operands to contract, in order. By default None.</param>
         static member einsum(equation: string, tensors: seq<Tensor>, ?path: Ints) : Tensor =
             Call.Start(0xa3501c92db1c48c6UL)
                 .String(equation)
@@ -2660,6 +2946,10 @@ module OperatorsDToF =
         /// <summary>Keeps positive elements, and maps each other x to alpha times expm1(x).
         /// <c>elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.</param>
+        /// <param name="scale">Multiplies the result. By default 1.</param>
+        /// <param name="input_scale">Multiplies a negative input before the exponential. By default 1.</param>
         static member elu(self: Tensor, ?alpha: Scalar, ?scale: Scalar, ?input_scale: Scalar) : Tensor =
             Call.Start(0xf8fc09fda27eb566UL)
                 .Tensor(self)
@@ -2673,6 +2963,10 @@ module OperatorsDToF =
         /// tensors.
         /// <c>elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.</param>
+        /// <param name="scale">Multiplies the result. By default 1.</param>
+        /// <param name="input_scale">Multiplies a negative input before the exponential. By default 1.</param>
         static member elu_out
             (
                 self: Tensor,
@@ -2693,6 +2987,10 @@ module OperatorsDToF =
         /// <summary>Keeps positive elements, and maps each other x to alpha times expm1(x). It works in place.
         /// <c>elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="alpha">Is how far below zero the curve levels off. By default 1.</param>
+        /// <param name="scale">Multiplies the result. By default 1.</param>
+        /// <param name="input_scale">Multiplies a negative input before the exponential. By default 1.</param>
         static member elu_(self: Tensor, ?alpha: Scalar, ?scale: Scalar, ?input_scale: Scalar) : Tensor =
             Call.Start(0x19a0633eb91a5d6aUL)
                 .Tensor(self)
@@ -2749,6 +3047,10 @@ module OperatorsDToF =
         /// <summary>Looks up a row of weight for each index.
         /// <c>embedding(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html">PyTorch</see></summary>
+        /// <param name="weight"/><param name="indices"/>
+        /// <param name="padding_idx">Is a row that gets no gradient. By default -1.</param>
+        /// <param name="scale_grad_by_freq">Divides a row's gradient by its count in the batch. By default false.</param>
+        /// <param name="sparse">Makes the table's gradient sparse. By default false.</param>
         static member embedding
             (
                 weight: Tensor,
@@ -2769,6 +3071,10 @@ module OperatorsDToF =
         /// <summary>Looks up a row of weight for each index. It writes into given tensors.
         /// <c>embedding.out(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html">PyTorch</see></summary>
+        /// <param name="weight"/><param name="indices"/><param name="out"/>
+        /// <param name="padding_idx">Is a row that gets no gradient. By default -1.</param>
+        /// <param name="scale_grad_by_freq">Divides a row's gradient by its count in the batch. By default false.</param>
+        /// <param name="sparse">Makes the table's gradient sparse. By default false.</param>
         static member embedding_out
             (
                 weight: Tensor,
@@ -2812,6 +3118,12 @@ module OperatorsDToF =
         /// <summary>Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
         /// <c>embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html">PyTorch</see></summary>
+        /// <param name="weight"/><param name="indices"/><param name="offsets"/>
+        /// <param name="scale_grad_by_freq">Divides a row's gradient by its count in the batch. By default false.</param>
+        /// <param name="mode">Is 0 to sum each bag, 1 to average it, or 2 for its maximum. By default 0.</param>
+        /// <param name="sparse">Makes the table's gradient sparse. By default false.</param>
+        /// <param name="per_sample_weights">Multiplies each row before the sum. By default None.</param>
+        /// <param name="include_last_offset">Says that the offsets end with the number of indices. By default false.</param>
         static member embedding_bag
             (
                 weight: Tensor,
@@ -2965,6 +3277,12 @@ module OperatorsDToF =
         /// <summary>Allocates a tensor without setting its elements.
         /// <c>empty.memory_format(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member empty
             (
                 size: Ints,
@@ -2987,6 +3305,8 @@ module OperatorsDToF =
         /// <summary>Allocates a tensor without setting its elements. It writes into given tensors.
         /// <c>empty.out(int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member empty_out(size: Ints, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x0a7a83b7f9ec93cbUL).IntList(size).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -2994,6 +3314,12 @@ module OperatorsDToF =
         /// <summary>Allocates a tensor shaped like self without setting its elements.
         /// <c>empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member empty_like
             (
                 self: Tensor,
@@ -3016,12 +3342,19 @@ module OperatorsDToF =
         /// <summary>Allocates a tensor shaped like self without setting its elements. It writes into given tensors.
         /// <c>empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member empty_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xdd682ec0cd32d393UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// <summary>Allocates a tensor whose dimensions lie in memory in a given order, without setting its elements.
         /// <c>empty_permuted(int[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c></summary>
+        /// <param name="size"/><param name="physical_layout"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member empty_permuted
             (
                 size: Ints,
@@ -3050,6 +3383,12 @@ module OperatorsDToF =
 
         /// <summary>The operator empty_quantized.
         /// <c>empty_quantized(int[] size, Tensor qtensor, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c></summary>
+        /// <param name="size"/><param name="qtensor"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member empty_quantized
             (
                 size: Ints,
@@ -3073,6 +3412,8 @@ module OperatorsDToF =
 
         /// <summary>The operator empty_quantized.out.
         /// <c>empty_quantized.out(int[] size, Tensor qtensor, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="size"/><param name="qtensor"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member empty_quantized_out
             (
                 size: Ints,
@@ -3091,6 +3432,11 @@ module OperatorsDToF =
         /// <summary>Allocates a tensor with given strides without setting its elements.
         /// <c>empty_strided(int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="stride"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member empty_strided
             (
                 size: Ints,
@@ -3266,6 +3612,8 @@ module OperatorsDToF =
         /// <summary>Views a tensor at a larger shape by repeating dimensions of size one, with no copy.
         /// <c>expand(Tensor(a) self, int[] size, *, bool implicit=False) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
         static member expand(self: Tensor, size: Ints, ?implicit: bool) : Tensor =
             Call.Start(0x74cb8475fa1487bbUL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
@@ -3277,11 +3625,15 @@ module OperatorsDToF =
 
         /// <summary>Gives what expand does, but in new memory.
         /// <c>expand_copy(Tensor self, int[] size, *, bool implicit=False) -> Tensor</c></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
         static member expand_copy(self: Tensor, size: Ints, ?implicit: bool) : Tensor =
             Call.Start(0xc16258df79802385UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// <summary>Gives what expand does, but in new memory. It writes into given tensors.
         /// <c>expand_copy.out(Tensor self, int[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="size"/><param name="out"/>
+        /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
         static member expand_copy_out(self: Tensor, size: Ints, out: Tensor, ?implicit: bool) : Tensor =
             Call.Start(0xf6c34fac24f35b69UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Tensor(out).Run()
             out
@@ -3309,6 +3661,9 @@ module OperatorsDToF =
         /// <summary>Draws every element from an exponential distribution of rate lambd.
         /// <c>exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="lambd">Is the rate, or one over the mean. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member exponential(self: Tensor, ?lambd: float, ?generator: Generator) : Tensor =
             Call.Start(0xfb9c364f2f66e8a7UL)
                 .Tensor(self)
@@ -3320,6 +3675,9 @@ module OperatorsDToF =
         /// <summary>Draws every element from an exponential distribution of rate lambd. It writes into given tensors.
         /// <c>exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="lambd">Is the rate, or one over the mean. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member exponential_out(self: Tensor, out: Tensor, ?lambd: float, ?generator: Generator) : Tensor =
             Call.Start(0x2ff61de950d090a3UL)
                 .Tensor(self)
@@ -3332,6 +3690,9 @@ module OperatorsDToF =
         /// <summary>Draws every element from an exponential distribution of rate lambd. It works in place.
         /// <c>exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="lambd">Is the rate, or one over the mean. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member exponential_(self: Tensor, ?lambd: float, ?generator: Generator) : Tensor =
             Call.Start(0xebc3b262c752a565UL).Tensor(self).FloatOrDefault(lambd).GeneratorOrDefault(generator).Run()
             self
@@ -3339,6 +3700,11 @@ module OperatorsDToF =
         /// <summary>Makes an identity matrix, which need not be square.
         /// <c>eye(int n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.eye.html">PyTorch</see></summary>
+        /// <param name="n"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member eye(n: int64, ?dtype: ScalarType, ?layout: Layout, ?device: Device, ?pin_memory: bool) : Tensor =
             Call.Start(0xff6bf7a949ff0a3aUL)
                 .Int(n)
@@ -3352,6 +3718,11 @@ module OperatorsDToF =
         /// <summary>Makes an identity matrix, which need not be square.
         /// <c>eye.m(int n, int m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.eye.html">PyTorch</see></summary>
+        /// <param name="n"/><param name="m"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member eye_m
             (
                 n: int64,
@@ -3698,6 +4069,10 @@ module OperatorsDToF =
         /// <summary>Takes a signal to its Fourier spectrum, along one dimension.
         /// <c>fft_fft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_fft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x57c35c972bcd9843UL)
                 .Tensor(self)
@@ -3710,6 +4085,10 @@ module OperatorsDToF =
         /// <summary>Takes a signal to its Fourier spectrum, along one dimension. It writes into given tensors.
         /// <c>fft_fft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_fft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0xe24c53dc5f25355bUL)
                 .Tensor(self)
@@ -3723,6 +4102,10 @@ module OperatorsDToF =
         /// <summary>Takes a signal to its Fourier spectrum, along two dimensions.
         /// <c>fft_fft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_fft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x334cb97bedd45fc6UL)
                 .Tensor(self)
@@ -3735,6 +4118,10 @@ module OperatorsDToF =
         /// <summary>Takes a signal to its Fourier spectrum, along two dimensions. It writes into given tensors.
         /// <c>fft_fft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_fft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xa9e3b8a428a1de94UL)
                 .Tensor(self)
@@ -3748,6 +4135,12 @@ module OperatorsDToF =
         /// <summary>Lists the frequency of each bin that fft_fft gives.
         /// <c>fft_fftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html">PyTorch</see></summary>
+        /// <param name="n"/>
+        /// <param name="d">Is the time between samples. By default 1.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member fft_fftfreq
             (
                 n: int64,
@@ -3770,6 +4163,8 @@ module OperatorsDToF =
         /// <summary>Lists the frequency of each bin that fft_fft gives. It writes into given tensors.
         /// <c>fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html">PyTorch</see></summary>
+        /// <param name="n"/><param name="out"/>
+        /// <param name="d">Is the time between samples. By default 1.0.</param>
         static member fft_fftfreq_out(n: int64, out: Tensor, ?d: float) : Tensor =
             Call.Start(0x5197c25f08c1d5feUL).Int(n).FloatOrDefault(d).Tensor(out).Run()
             out
@@ -3777,6 +4172,10 @@ module OperatorsDToF =
         /// <summary>Takes a signal to its Fourier spectrum, along any number of dimensions.
         /// <c>fft_fftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_fftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xf9b58e85f6d8ae77UL)
                 .Tensor(self)
@@ -3790,6 +4189,10 @@ module OperatorsDToF =
         /// tensors.
         /// <c>fft_fftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_fftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x4ccf1cbc6a13b1c3UL)
                 .Tensor(self)
@@ -3803,12 +4206,18 @@ module OperatorsDToF =
         /// <summary>Rolls a spectrum so that frequency zero is in the middle.
         /// <c>fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         static member fft_fftshift(self: Tensor, ?dim: Ints) : Tensor =
             Call.Start(0x599cdfc68047e869UL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
         /// <c>fft_hfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="n">Is the length of the result. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_hfft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x34fd5a151f12b0a3UL)
                 .Tensor(self)
@@ -3822,6 +4231,10 @@ module OperatorsDToF =
         /// given tensors.
         /// <c>fft_hfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="n">Is the length of the result. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_hfft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x8d3aa6ccfe0643bbUL)
                 .Tensor(self)
@@ -3835,6 +4248,10 @@ module OperatorsDToF =
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
         /// <c>fft_hfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_hfft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x78ec968a41220fa6UL)
                 .Tensor(self)
@@ -3848,6 +4265,10 @@ module OperatorsDToF =
         /// given tensors.
         /// <c>fft_hfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_hfft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x213c26a2c563d4f4UL)
                 .Tensor(self)
@@ -3861,6 +4282,10 @@ module OperatorsDToF =
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
         /// <c>fft_hfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_hfftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x8aea4a7eb693ea17UL)
                 .Tensor(self)
@@ -3874,6 +4299,10 @@ module OperatorsDToF =
         /// writes into given tensors.
         /// <c>fft_hfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_hfftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xb90793041ca459e3UL)
                 .Tensor(self)
@@ -3887,6 +4316,10 @@ module OperatorsDToF =
         /// <summary>Takes a Fourier spectrum back to its signal, along one dimension.
         /// <c>fft_ifft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ifft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x6f86ecec0477bf0aUL)
                 .Tensor(self)
@@ -3899,6 +4332,10 @@ module OperatorsDToF =
         /// <summary>Takes a Fourier spectrum back to its signal, along one dimension. It writes into given tensors.
         /// <c>fft_ifft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ifft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x59ac88dfc25b9d10UL)
                 .Tensor(self)
@@ -3912,6 +4349,10 @@ module OperatorsDToF =
         /// <summary>Takes a Fourier spectrum back to its signal, along two dimensions.
         /// <c>fft_ifft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ifft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x560a73e22709b679UL)
                 .Tensor(self)
@@ -3924,6 +4365,10 @@ module OperatorsDToF =
         /// <summary>Takes a Fourier spectrum back to its signal, along two dimensions. It writes into given tensors.
         /// <c>fft_ifft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ifft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x6c534e9b4df096ddUL)
                 .Tensor(self)
@@ -3937,6 +4382,10 @@ module OperatorsDToF =
         /// <summary>Takes a Fourier spectrum back to its signal, along any number of dimensions.
         /// <c>fft_ifftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ifftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x2fc0b62e0eadf8caUL)
                 .Tensor(self)
@@ -3950,6 +4399,10 @@ module OperatorsDToF =
         /// tensors.
         /// <c>fft_ifftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ifftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xaa7b23f8bff980dcUL)
                 .Tensor(self)
@@ -3963,12 +4416,18 @@ module OperatorsDToF =
         /// <summary>Rolls a centred spectrum so that frequency zero comes first again.
         /// <c>fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         static member fft_ifftshift(self: Tensor, ?dim: Ints) : Tensor =
             Call.Start(0x949b06c75edb47daUL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension.
         /// <c>fft_ihfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ihfft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x9fc63f0028fdb1e0UL)
                 .Tensor(self)
@@ -3982,6 +4441,10 @@ module OperatorsDToF =
         /// writes into given tensors.
         /// <c>fft_ihfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ihfft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0xb7c10868c4ee5112UL)
                 .Tensor(self)
@@ -3995,6 +4458,10 @@ module OperatorsDToF =
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions.
         /// <c>fft_ihfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ihfft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xff93f09087a533afUL)
                 .Tensor(self)
@@ -4008,6 +4475,10 @@ module OperatorsDToF =
         /// writes into given tensors.
         /// <c>fft_ihfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ihfft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xdb43e76ab78beb57UL)
                 .Tensor(self)
@@ -4022,6 +4493,10 @@ module OperatorsDToF =
         /// dimensions.
         /// <c>fft_ihfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ihfftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x5f450320b2b9e364UL)
                 .Tensor(self)
@@ -4035,6 +4510,10 @@ module OperatorsDToF =
         /// dimensions. It writes into given tensors.
         /// <c>fft_ihfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ihfftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x3818bf951735812aUL)
                 .Tensor(self)
@@ -4048,6 +4527,10 @@ module OperatorsDToF =
         /// <summary>Takes half a spectrum back to its real signal, along one dimension.
         /// <c>fft_irfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="n">Is the length of the result. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_irfft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x11a0638c37655952UL)
                 .Tensor(self)
@@ -4060,6 +4543,10 @@ module OperatorsDToF =
         /// <summary>Takes half a spectrum back to its real signal, along one dimension. It writes into given tensors.
         /// <c>fft_irfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="n">Is the length of the result. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_irfft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x551c6fa052440008UL)
                 .Tensor(self)
@@ -4073,6 +4560,10 @@ module OperatorsDToF =
         /// <summary>Takes half a spectrum back to its real signal, along two dimensions.
         /// <c>fft_irfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_irfft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x12330e15b4ba0161UL)
                 .Tensor(self)
@@ -4085,6 +4576,10 @@ module OperatorsDToF =
         /// <summary>Takes half a spectrum back to its real signal, along two dimensions. It writes into given tensors.
         /// <c>fft_irfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_irfft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xc142c743cd5a6f15UL)
                 .Tensor(self)
@@ -4098,6 +4593,10 @@ module OperatorsDToF =
         /// <summary>Takes half a spectrum back to its real signal, along any number of dimensions.
         /// <c>fft_irfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_irfftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x6ed0f5f25a2229b2UL)
                 .Tensor(self)
@@ -4111,6 +4610,10 @@ module OperatorsDToF =
         /// tensors.
         /// <c>fft_irfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_irfftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x5ffc20624ef69cb4UL)
                 .Tensor(self)
@@ -4124,6 +4627,10 @@ module OperatorsDToF =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along one dimension.
         /// <c>fft_rfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_rfft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x63cb2fc573c98279UL)
                 .Tensor(self)
@@ -4137,6 +4644,10 @@ module OperatorsDToF =
         /// writes into given tensors.
         /// <c>fft_rfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="n">Is the length to cut or pad the input to. By default None.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_rfft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
             Call.Start(0x67f17da51628bb9dUL)
                 .Tensor(self)
@@ -4150,6 +4661,10 @@ module OperatorsDToF =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
         /// <c>fft_rfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_rfft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x50f9dc179fed76b4UL)
                 .Tensor(self)
@@ -4163,6 +4678,10 @@ module OperatorsDToF =
         /// writes into given tensors.
         /// <c>fft_rfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_rfft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x93981259c1827aaeUL)
                 .Tensor(self)
@@ -4176,6 +4695,12 @@ module OperatorsDToF =
         /// <summary>Lists the frequency of each bin that fft_rfft gives.
         /// <c>fft_rfftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html">PyTorch</see></summary>
+        /// <param name="n"/>
+        /// <param name="d">Is the time between samples. By default 1.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member fft_rfftfreq
             (
                 n: int64,
@@ -4198,6 +4723,8 @@ module OperatorsDToF =
         /// <summary>Lists the frequency of each bin that fft_rfft gives. It writes into given tensors.
         /// <c>fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html">PyTorch</see></summary>
+        /// <param name="n"/><param name="out"/>
+        /// <param name="d">Is the time between samples. By default 1.0.</param>
         static member fft_rfftfreq_out(n: int64, out: Tensor, ?d: float) : Tensor =
             Call.Start(0x724df2e89624dad8UL).Int(n).FloatOrDefault(d).Tensor(out).Run()
             out
@@ -4206,6 +4733,10 @@ module OperatorsDToF =
         /// dimensions.
         /// <c>fft_rfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_rfftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0x38e295b9a66d8fd1UL)
                 .Tensor(self)
@@ -4219,6 +4750,10 @@ module OperatorsDToF =
         /// dimensions. It writes into given tensors.
         /// <c>fft_rfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_rfftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
             Call.Start(0xe1448b30bd5894e1UL)
                 .Tensor(self)
@@ -4272,6 +4807,8 @@ module OperatorsDToF =
         /// <summary>Sets the main diagonal to one value. It works in place.
         /// <c>fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="fill_value"/>
+        /// <param name="wrap">Starts the diagonal again further down a tall matrix. By default false.</param>
         static member fill_diagonal_(self: Tensor, fill_value: Scalar, ?wrap: bool) : Tensor =
             Call.Start(0xed585176935aa9c9UL).Tensor(self).Scalar(fill_value).BoolOrDefault(wrap).Run()
             self
@@ -4299,6 +4836,9 @@ module OperatorsDToF =
         /// <summary>Merges the dimensions from start_dim to end_dim into one.
         /// <c>flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.flatten.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="start_dim">Is the first dimension to merge. By default 0.</param>
+        /// <param name="end_dim">Is the last dimension to merge. By default -1.</param>
         static member flatten(self: Tensor, ?start_dim: int64, ?end_dim: int64) : Tensor =
             Call.Start(0x25855b1d1716a459UL)
                 .Tensor(self)
@@ -4722,11 +5262,15 @@ module OperatorsDToF =
 
         /// <summary>The operator frobenius_norm.dim.
         /// <c>frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor</c></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member frobenius_norm(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator frobenius_norm.out.
         /// <c>frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member frobenius_norm_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -4734,6 +5278,13 @@ module OperatorsDToF =
         /// <summary>Maps a file's raw bytes into memory as a vector.
         /// <c>from_file(str filename, bool? shared=None, int? size=0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.from_file.html">PyTorch</see></summary>
+        /// <param name="filename"/>
+        /// <param name="shared">Writes changes through to the file. By default None.</param>
+        /// <param name="size">Is the number of elements to map. By default 0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member from_file
             (
                 filename: string,
@@ -4758,6 +5309,9 @@ module OperatorsDToF =
         /// <summary>Maps a file's raw bytes into memory as a vector. It writes into given tensors.
         /// <c>from_file.out(str filename, bool? shared=None, int? size=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.from_file.html">PyTorch</see></summary>
+        /// <param name="filename"/><param name="out"/>
+        /// <param name="shared">Writes changes through to the file. By default None.</param>
+        /// <param name="size">Is the number of elements to map. By default 0.</param>
         static member from_file_out(filename: string, out: Tensor, ?shared: bool, ?size: Optional<int64>) : Tensor =
             Call.Start(0xcd0bd13f45856478UL)
                 .String(filename)
@@ -4770,6 +5324,11 @@ module OperatorsDToF =
         /// <summary>Makes a tensor that holds one value everywhere.
         /// <c>full(int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.full.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="fill_value"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member full
             (
                 size: Ints,
@@ -4799,6 +5358,12 @@ module OperatorsDToF =
         /// <summary>Makes a tensor shaped like self that holds one value everywhere.
         /// <c>full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.full_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="fill_value"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member full_like
             (
                 self: Tensor,
@@ -4823,6 +5388,8 @@ module OperatorsDToF =
         /// <summary>Makes a tensor shaped like self that holds one value everywhere. It writes into given tensors.
         /// <c>full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.full_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="fill_value"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member full_like_out
             (
                 self: Tensor,
@@ -4840,6 +5407,11 @@ module OperatorsDToF =
 
         /// <summary>The operator fused_moving_avg_obs_fake_quant.
         /// <c>fused_moving_avg_obs_fake_quant(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> Tensor</c></summary>
+        /// <param name="self"/><param name="observer_on"/><param name="fake_quant_on"/><param name="running_min"/>
+        /// <param name="running_max"/><param name="scale"/><param name="zero_point"/><param name="averaging_const"/>
+        /// <param name="quant_min"/><param name="quant_max"/><param name="ch_axis"/>
+        /// <param name="per_row_fake_quant">Quantises each channel on its own. By default false.</param>
+        /// <param name="symmetric_quant">Centres the range on zero. By default false.</param>
         static member fused_moving_avg_obs_fake_quant
             (
                 self: Tensor,
@@ -4916,21 +5488,30 @@ module OperatorsDToFForLists =
         /// <summary>Views a tensor at a larger shape by repeating dimensions of size one, with no copy. By default
         /// implicit = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
         member self.expand(size: int list, ?implicit: bool) : Tensor =
             Call.Start(0x74cb8475fa1487bbUL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// <summary>Gives what expand does, but in new memory. By default implicit = false.</summary>
+        /// <param name="size"/>
+        /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
         member self.expand_copy(size: int list, ?implicit: bool) : Tensor =
             Call.Start(0xc16258df79802385UL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// <summary>Gives what expand does, but in new memory. It writes into given tensors. By default implicit =
         /// false.</summary>
+        /// <param name="size"/><param name="out"/>
+        /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
         member self.expand_copy_out(size: int list, out: Tensor, ?implicit: bool) : Tensor =
             Call.Start(0xf6c34fac24f35b69UL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Tensor(out).Run()
             out
 
         /// <summary>Takes a signal to its Fourier spectrum, along two dimensions. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_fft2(?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x334cb97bedd45fc6UL)
                 .Tensor(self)
@@ -4943,6 +5524,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a signal to its Fourier spectrum, along two dimensions. It writes into given tensors. By
         /// default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_fft2_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xa9e3b8a428a1de94UL)
                 .Tensor(self)
@@ -4955,6 +5540,9 @@ module OperatorsDToFForLists =
 
         /// <summary>Takes a signal to its Fourier spectrum, along any number of dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_fftn(?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xf9b58e85f6d8ae77UL)
                 .Tensor(self)
@@ -4967,6 +5555,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a signal to its Fourier spectrum, along any number of dimensions. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_fftn_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x4ccf1cbc6a13b1c3UL)
                 .Tensor(self)
@@ -4979,12 +5571,16 @@ module OperatorsDToFForLists =
 
         /// <summary>Rolls a spectrum so that frequency zero is in the middle.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html">PyTorch</see></summary>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         member self.fft_fftshift(?dim: int list) : Tensor =
             Call.Start(0x599cdfc68047e869UL).Tensor(self).LiteralListOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. By default dim
         /// = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_hfft2(?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x78ec968a41220fa6UL)
                 .Tensor(self)
@@ -4997,6 +5593,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. It writes into
         /// given tensors. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_hfft2_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x213c26a2c563d4f4UL)
                 .Tensor(self)
@@ -5009,6 +5609,9 @@ module OperatorsDToFForLists =
 
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_hfftn(?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x8aea4a7eb693ea17UL)
                 .Tensor(self)
@@ -5021,6 +5624,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions. It
         /// writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_hfftn_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xb90793041ca459e3UL)
                 .Tensor(self)
@@ -5033,6 +5640,9 @@ module OperatorsDToFForLists =
 
         /// <summary>Takes a Fourier spectrum back to its signal, along two dimensions. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ifft2(?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x560a73e22709b679UL)
                 .Tensor(self)
@@ -5045,6 +5655,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a Fourier spectrum back to its signal, along two dimensions. It writes into given tensors. By
         /// default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ifft2_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x6c534e9b4df096ddUL)
                 .Tensor(self)
@@ -5057,6 +5671,9 @@ module OperatorsDToFForLists =
 
         /// <summary>Takes a Fourier spectrum back to its signal, along any number of dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ifftn(?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x2fc0b62e0eadf8caUL)
                 .Tensor(self)
@@ -5069,6 +5686,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a Fourier spectrum back to its signal, along any number of dimensions. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ifftn_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xaa7b23f8bff980dcUL)
                 .Tensor(self)
@@ -5081,12 +5702,16 @@ module OperatorsDToFForLists =
 
         /// <summary>Rolls a centred spectrum so that frequency zero comes first again.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html">PyTorch</see></summary>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         member self.fft_ifftshift(?dim: int list) : Tensor =
             Call.Start(0x949b06c75edb47daUL).Tensor(self).LiteralListOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions. By
         /// default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ihfft2(?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xff93f09087a533afUL)
                 .Tensor(self)
@@ -5099,6 +5724,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions. It
         /// writes into given tensors. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ihfft2_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xdb43e76ab78beb57UL)
                 .Tensor(self)
@@ -5112,6 +5741,9 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
         /// dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ihfftn(?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x5f450320b2b9e364UL)
                 .Tensor(self)
@@ -5124,6 +5756,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
         /// dimensions. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_ihfftn_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x3818bf951735812aUL)
                 .Tensor(self)
@@ -5136,6 +5772,9 @@ module OperatorsDToFForLists =
 
         /// <summary>Takes half a spectrum back to its real signal, along two dimensions. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_irfft2(?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x12330e15b4ba0161UL)
                 .Tensor(self)
@@ -5148,6 +5787,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes half a spectrum back to its real signal, along two dimensions. It writes into given tensors.
         /// By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_irfft2_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xc142c743cd5a6f15UL)
                 .Tensor(self)
@@ -5160,6 +5803,9 @@ module OperatorsDToFForLists =
 
         /// <summary>Takes half a spectrum back to its real signal, along any number of dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_irfftn(?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x6ed0f5f25a2229b2UL)
                 .Tensor(self)
@@ -5172,6 +5818,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes half a spectrum back to its real signal, along any number of dimensions. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_irfftn_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x5ffc20624ef69cb4UL)
                 .Tensor(self)
@@ -5185,6 +5835,9 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along two dimensions. By
         /// default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_rfft2(?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x50f9dc179fed76b4UL)
                 .Tensor(self)
@@ -5197,6 +5850,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along two dimensions. It
         /// writes into given tensors. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_rfft2_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x93981259c1827aaeUL)
                 .Tensor(self)
@@ -5210,6 +5867,9 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along any number of
         /// dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html">PyTorch</see></summary>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_rfftn(?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x38e295b9a66d8fd1UL)
                 .Tensor(self)
@@ -5222,6 +5882,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along any number of
         /// dimensions. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         member self.fft_rfftn_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xe1448b30bd5894e1UL)
                 .Tensor(self)
@@ -5394,10 +6058,14 @@ module OperatorsDToFForLists =
             grad_input
 
         /// <summary>The operator frobenius_norm.dim. By default keepdim = false.</summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.frobenius_norm(dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator frobenius_norm.out. By default keepdim = false.</summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.frobenius_norm_out(dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -5448,6 +6116,8 @@ module OperatorsDToFForLists =
 
         /// <summary>Multiplies and sums tensors as an equation of index letters says, such as ij,jk->ik.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.einsum.html">PyTorch</see></summary>
+        /// <param name="equation"/><param name="tensors"/>
+        /// <param name="path">Lists the pairs of operands to contract, in order. By default None.</param>
         static member einsum(equation: string, tensors: seq<Tensor>, ?path: int list) : Tensor =
             Call.Start(0xa3501c92db1c48c6UL)
                 .String(equation)
@@ -5458,6 +6128,12 @@ module OperatorsDToFForLists =
 
         /// <summary>Allocates a tensor without setting its elements.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member empty
             (
                 size: int list,
@@ -5479,11 +6155,18 @@ module OperatorsDToFForLists =
 
         /// <summary>Allocates a tensor without setting its elements. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member empty_out(size: int list, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x0a7a83b7f9ec93cbUL).LiteralList(size).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// <summary>Allocates a tensor whose dimensions lie in memory in a given order, without setting its elements.</summary>
+        /// <param name="size"/><param name="physical_layout"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member empty_permuted
             (
                 size: int list,
@@ -5510,6 +6193,12 @@ module OperatorsDToFForLists =
             out
 
         /// <summary>The operator empty_quantized.</summary>
+        /// <param name="size"/><param name="qtensor"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member empty_quantized
             (
                 size: int list,
@@ -5532,6 +6221,8 @@ module OperatorsDToFForLists =
                 .TakeTensor()
 
         /// <summary>The operator empty_quantized.out.</summary>
+        /// <param name="size"/><param name="qtensor"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member empty_quantized_out
             (
                 size: int list,
@@ -5549,6 +6240,11 @@ module OperatorsDToFForLists =
 
         /// <summary>Allocates a tensor with given strides without setting its elements.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="stride"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member empty_strided
             (
                 size: int list,
@@ -5577,21 +6273,31 @@ module OperatorsDToFForLists =
         /// <summary>Views a tensor at a larger shape by repeating dimensions of size one, with no copy. By default
         /// implicit = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
         static member expand(self: Tensor, size: int list, ?implicit: bool) : Tensor =
             Call.Start(0x74cb8475fa1487bbUL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// <summary>Gives what expand does, but in new memory. By default implicit = false.</summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
         static member expand_copy(self: Tensor, size: int list, ?implicit: bool) : Tensor =
             Call.Start(0xc16258df79802385UL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// <summary>Gives what expand does, but in new memory. It writes into given tensors. By default implicit =
         /// false.</summary>
+        /// <param name="self"/><param name="size"/><param name="out"/>
+        /// <param name="implicit">Marks the call as made by broadcasting, for tracing. By default false.</param>
         static member expand_copy_out(self: Tensor, size: int list, out: Tensor, ?implicit: bool) : Tensor =
             Call.Start(0xf6c34fac24f35b69UL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Tensor(out).Run()
             out
 
         /// <summary>Takes a signal to its Fourier spectrum, along two dimensions. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_fft2(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x334cb97bedd45fc6UL)
                 .Tensor(self)
@@ -5604,6 +6310,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a signal to its Fourier spectrum, along two dimensions. It writes into given tensors. By
         /// default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_fft2_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xa9e3b8a428a1de94UL)
                 .Tensor(self)
@@ -5616,6 +6326,10 @@ module OperatorsDToFForLists =
 
         /// <summary>Takes a signal to its Fourier spectrum, along any number of dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_fftn(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xf9b58e85f6d8ae77UL)
                 .Tensor(self)
@@ -5628,6 +6342,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a signal to its Fourier spectrum, along any number of dimensions. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_fftn_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x4ccf1cbc6a13b1c3UL)
                 .Tensor(self)
@@ -5640,12 +6358,18 @@ module OperatorsDToFForLists =
 
         /// <summary>Rolls a spectrum so that frequency zero is in the middle.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         static member fft_fftshift(self: Tensor, ?dim: int list) : Tensor =
             Call.Start(0x599cdfc68047e869UL).Tensor(self).LiteralListOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. By default dim
         /// = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_hfft2(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x78ec968a41220fa6UL)
                 .Tensor(self)
@@ -5658,6 +6382,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. It writes into
         /// given tensors. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_hfft2_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x213c26a2c563d4f4UL)
                 .Tensor(self)
@@ -5670,6 +6398,10 @@ module OperatorsDToFForLists =
 
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_hfftn(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x8aea4a7eb693ea17UL)
                 .Tensor(self)
@@ -5682,6 +6414,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions. It
         /// writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_hfftn_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xb90793041ca459e3UL)
                 .Tensor(self)
@@ -5694,6 +6430,10 @@ module OperatorsDToFForLists =
 
         /// <summary>Takes a Fourier spectrum back to its signal, along two dimensions. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ifft2(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x560a73e22709b679UL)
                 .Tensor(self)
@@ -5706,6 +6446,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a Fourier spectrum back to its signal, along two dimensions. It writes into given tensors. By
         /// default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ifft2_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x6c534e9b4df096ddUL)
                 .Tensor(self)
@@ -5718,6 +6462,10 @@ module OperatorsDToFForLists =
 
         /// <summary>Takes a Fourier spectrum back to its signal, along any number of dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ifftn(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x2fc0b62e0eadf8caUL)
                 .Tensor(self)
@@ -5730,6 +6478,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a Fourier spectrum back to its signal, along any number of dimensions. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ifftn_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xaa7b23f8bff980dcUL)
                 .Tensor(self)
@@ -5742,12 +6494,18 @@ module OperatorsDToFForLists =
 
         /// <summary>Rolls a centred spectrum so that frequency zero comes first again.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
         static member fft_ifftshift(self: Tensor, ?dim: int list) : Tensor =
             Call.Start(0x949b06c75edb47daUL).Tensor(self).LiteralListOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions. By
         /// default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ihfft2(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xff93f09087a533afUL)
                 .Tensor(self)
@@ -5760,6 +6518,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions. It
         /// writes into given tensors. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ihfft2_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xdb43e76ab78beb57UL)
                 .Tensor(self)
@@ -5773,6 +6535,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
         /// dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ihfftn(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x5f450320b2b9e364UL)
                 .Tensor(self)
@@ -5785,6 +6551,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
         /// dimensions. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_ihfftn_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x3818bf951735812aUL)
                 .Tensor(self)
@@ -5797,6 +6567,10 @@ module OperatorsDToFForLists =
 
         /// <summary>Takes half a spectrum back to its real signal, along two dimensions. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_irfft2(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x12330e15b4ba0161UL)
                 .Tensor(self)
@@ -5809,6 +6583,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes half a spectrum back to its real signal, along two dimensions. It writes into given tensors.
         /// By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_irfft2_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xc142c743cd5a6f15UL)
                 .Tensor(self)
@@ -5821,6 +6599,10 @@ module OperatorsDToFForLists =
 
         /// <summary>Takes half a spectrum back to its real signal, along any number of dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_irfftn(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x6ed0f5f25a2229b2UL)
                 .Tensor(self)
@@ -5833,6 +6615,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes half a spectrum back to its real signal, along any number of dimensions. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_irfftn_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x5ffc20624ef69cb4UL)
                 .Tensor(self)
@@ -5846,6 +6632,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along two dimensions. By
         /// default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_rfft2(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x50f9dc179fed76b4UL)
                 .Tensor(self)
@@ -5858,6 +6648,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along two dimensions. It
         /// writes into given tensors. By default dim = [-2, -1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default [-2, -1].</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_rfft2_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x93981259c1827aaeUL)
                 .Tensor(self)
@@ -5871,6 +6665,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along any number of
         /// dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_rfftn(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0x38e295b9a66d8fd1UL)
                 .Tensor(self)
@@ -5883,6 +6681,10 @@ module OperatorsDToFForLists =
         /// <summary>Takes a real signal to the half of its spectrum that is not redundant, along any number of
         /// dimensions. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="s">Has the signal's length along each dimension. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="norm">Says which direction is scaled, "backward", "forward", or "ortho" for both. By default None.</param>
         static member fft_rfftn_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
             Call.Start(0xe1448b30bd5894e1UL)
                 .Tensor(self)
@@ -6063,16 +6865,25 @@ module OperatorsDToFForLists =
             grad_input
 
         /// <summary>The operator frobenius_norm.dim. By default keepdim = false.</summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member frobenius_norm(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator frobenius_norm.out. By default keepdim = false.</summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member frobenius_norm_out(self: Tensor, dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// <summary>Makes a tensor that holds one value everywhere.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.full.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="fill_value"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member full
             (
                 size: int list,

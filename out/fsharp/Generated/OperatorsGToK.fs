@@ -3,6 +3,7 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module OperatorsGToK =
 
@@ -10,6 +11,8 @@ module OperatorsGToK =
         /// <summary>Picks, for each element of index, the value at that position along dim. By default sparse_grad =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gather.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="index"/>
+        /// <param name="sparse_grad">Makes the input's gradient sparse. By default false.</param>
         member self.gather(dim: int64, index: Tensor, ?sparse_grad: bool) : Tensor =
             Call.Start(0x62d1e2f1f6dadaa1UL)
                 .Tensor(self)
@@ -22,6 +25,8 @@ module OperatorsGToK =
         /// <summary>Picks, for each element of index, the value at that position along dim. It writes into given
         /// tensors. By default sparse_grad = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gather.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="index"/><param name="out"/>
+        /// <param name="sparse_grad">Makes the input's gradient sparse. By default false.</param>
         member self.gather_out(dim: int64, index: Tensor, out: Tensor, ?sparse_grad: bool) : Tensor =
             Call.Start(0xbfd5414d6c833749UL)
                 .Tensor(self)
@@ -97,12 +102,15 @@ module OperatorsGToK =
         /// <summary>Weights each element by the standard normal probability of lying below it. By default approximate =
         /// "none".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html">PyTorch</see></summary>
+        /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
         member self.gelu(?approximate: string) : Tensor =
             Call.Start(0xec60d0caa53c2883UL).Tensor(self).StringOrDefault(approximate).Run(1).TakeTensor()
 
         /// <summary>Weights each element by the standard normal probability of lying below it. It writes into given
         /// tensors. By default approximate = "none".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
         member self.gelu_out(out: Tensor, ?approximate: string) : Tensor =
             Call.Start(0x5ee36498fe082e6fUL).Tensor(self).StringOrDefault(approximate).Tensor(out).Run()
             out
@@ -110,11 +118,14 @@ module OperatorsGToK =
         /// <summary>Weights each element by the standard normal probability of lying below it. It works in place. By
         /// default approximate = "none".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html">PyTorch</see></summary>
+        /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
         member self.gelu_(?approximate: string) : Tensor =
             Call.Start(0x28e293f51a069115UL).Tensor(self).StringOrDefault(approximate).Run()
             self
 
         /// <summary>The operator gelu_backward. By default approximate = "none".</summary>
+        /// <param name="grad_output"/>
+        /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
         member self.gelu_backward(grad_output: Tensor, ?approximate: string) : Tensor =
             Call.Start(0x892edfd6bcfcae12UL)
                 .Tensor(grad_output)
@@ -124,6 +135,8 @@ module OperatorsGToK =
                 .TakeTensor()
 
         /// <summary>The operator gelu_backward.grad_input. By default approximate = "none".</summary>
+        /// <param name="grad_output"/><param name="grad_input"/>
+        /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
         member self.gelu_backward_out(grad_output: Tensor, grad_input: Tensor, ?approximate: string) : Tensor =
             Call.Start(0x312c765cbc968328UL)
                 .Tensor(grad_output)
@@ -135,12 +148,16 @@ module OperatorsGToK =
 
         /// <summary>Draws for every element how many trials of probability p the first success takes.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html">PyTorch</see></summary>
+        /// <param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.geometric(p: float, ?generator: Generator) : Tensor =
             Call.Start(0x694f9183beddf1fdUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws for every element how many trials of probability p the first success takes. It writes into
         /// given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html">PyTorch</see></summary>
+        /// <param name="p"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.geometric_out(p: float, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xea198f2c3e9d81e1UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -148,6 +165,8 @@ module OperatorsGToK =
         /// <summary>Draws for every element how many trials of probability p the first success takes. It works in
         /// place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html">PyTorch</see></summary>
+        /// <param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.geometric_(p: float, ?generator: Generator) : Tensor =
             Call.Start(0x62fb15fc8aceaa37UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run()
             self
@@ -186,12 +205,15 @@ module OperatorsGToK =
         /// <summary>Halves a dimension, and multiplies the first half by the sigmoid of the second. By default dim =
         /// -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html">PyTorch</see></summary>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member self.glu(?dim: int64) : Tensor =
             Call.Start(0xd1245320593abe8eUL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Halves a dimension, and multiplies the first half by the sigmoid of the second. It writes into
         /// given tensors. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member self.glu_out(out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xc128d16867881ae0UL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -256,11 +278,15 @@ module OperatorsGToK =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient_dims(dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0x6f8da00c0978f2c8UL).Tensor(self).IntList(dim).IntOrDefault(edge_order).Run(1).TakeTensorList()
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient_spacing_dims(spacing: Scalar, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
@@ -272,6 +298,9 @@ module OperatorsGToK =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing">Is the distance between samples. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient(?spacing: Scalar, ?dim: int64, ?edge_order: int64) : Tensor[] =
             Call.Start(0x024f09c35b85af5aUL)
                 .Tensor(self)
@@ -283,6 +312,8 @@ module OperatorsGToK =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient_spacings_dims(spacing: seq<Scalar>, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
@@ -294,6 +325,9 @@ module OperatorsGToK =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient_spacings(spacing: seq<Scalar>, ?dim: int64, ?edge_order: int64) : Tensor[] =
             Call.Start(0x2a9b29bd9ad75b48UL)
                 .Tensor(self)
@@ -305,6 +339,8 @@ module OperatorsGToK =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient_coordinates_dims(spacing: seq<Tensor>, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
@@ -316,6 +352,9 @@ module OperatorsGToK =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient_coordinates(spacing: seq<Tensor>, ?dim: int64, ?edge_order: int64) : Tensor[] =
             Call.Start(0x879434e27b033f2fUL)
                 .Tensor(self)
@@ -582,6 +621,11 @@ module OperatorsGToK =
         /// <summary>Standardises each group of each sample's channels, then scales and shifts them. By default eps =
         /// 1e-05, cudnn_enabled = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html">PyTorch</see></summary>
+        /// <param name="num_groups"/>
+        /// <param name="weight">Multiplies the normalised values. By default None.</param>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="cudnn_enabled">Has no effect. By default true.</param>
         member input.group_norm
             (
                 num_groups: int64,
@@ -655,6 +699,9 @@ module OperatorsGToK =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>Advances a gated recurrent unit by one step.</summary>
+        /// <param name="hx"/><param name="w_ih"/><param name="w_hh"/>
+        /// <param name="b_ih">Is the bias for the input. By default None.</param>
+        /// <param name="b_hh">Is the bias for the hidden state. By default None.</param>
         member input.gru_cell(hx: Tensor, w_ih: Tensor, w_hh: Tensor, ?b_ih: Tensor, ?b_hh: Tensor) : Tensor =
             Call.Start(0x97c13455fde90365UL)
                 .Tensor(input)
@@ -702,12 +749,15 @@ module OperatorsGToK =
 
         /// <summary>Zeroes the elements that are within lambd of zero. By default lambd = 0.5.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html">PyTorch</see></summary>
+        /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
         member self.hardshrink(?lambd: Scalar) : Tensor =
             Call.Start(0xcdd6915d6f049235UL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
 
         /// <summary>Zeroes the elements that are within lambd of zero. It writes into given tensors. By default lambd =
         /// 0.5.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
         member self.hardshrink_out(out: Tensor, ?lambd: Scalar) : Tensor =
             Call.Start(0xaf266e35f8300bd5UL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
             out
@@ -775,6 +825,8 @@ module OperatorsGToK =
 
         /// <summary>Limits each element to lie between min_val and max_val. By default min_val = -1, max_val = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html">PyTorch</see></summary>
+        /// <param name="min_val">Is the lower bound. By default -1.</param>
+        /// <param name="max_val">Is the upper bound. By default 1.</param>
         member self.hardtanh(?min_val: Scalar, ?max_val: Scalar) : Tensor =
             Call.Start(0xb2a09bb5f50ffc55UL)
                 .Tensor(self)
@@ -786,6 +838,9 @@ module OperatorsGToK =
         /// <summary>Limits each element to lie between min_val and max_val. It writes into given tensors. By default
         /// min_val = -1, max_val = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="min_val">Is the lower bound. By default -1.</param>
+        /// <param name="max_val">Is the upper bound. By default 1.</param>
         member self.hardtanh_out(out: Tensor, ?min_val: Scalar, ?max_val: Scalar) : Tensor =
             Call.Start(0x36bf3fd67a3decd9UL)
                 .Tensor(self)
@@ -798,6 +853,8 @@ module OperatorsGToK =
         /// <summary>Limits each element to lie between min_val and max_val. It works in place. By default min_val = -1,
         /// max_val = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html">PyTorch</see></summary>
+        /// <param name="min_val">Is the lower bound. By default -1.</param>
+        /// <param name="max_val">Is the upper bound. By default 1.</param>
         member self.hardtanh_(?min_val: Scalar, ?max_val: Scalar) : Tensor =
             Call.Start(0x29d08c7d02f50ee7UL).Tensor(self).ScalarOrDefault(min_val).ScalarOrDefault(max_val).Run()
             self
@@ -832,6 +889,9 @@ module OperatorsGToK =
         /// <summary>Reduces elements to a 64-bit hash, overall or along dimensions. By default dim = [], keepdim =
         /// false, mode = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="mode">Chooses the hash; 0 is an exclusive or. By default 0.</param>
         member self.hash_tensor(?dim: Ints, ?keepdim: bool, ?mode: int64) : Tensor =
             Call.Start(0x6ac9f7e94e36ec60UL)
                 .Tensor(self)
@@ -844,6 +904,10 @@ module OperatorsGToK =
         /// <summary>Reduces elements to a 64-bit hash, overall or along dimensions. It writes into given tensors. By
         /// default dim = [], keepdim = false, mode = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="mode">Chooses the hash; 0 is an exclusive or. By default 0.</param>
         member self.hash_tensor_out(out: Tensor, ?dim: Ints, ?keepdim: bool, ?mode: int64) : Tensor =
             Call.Start(0x7429c95461a1dbeaUL)
                 .Tensor(self)
@@ -875,6 +939,9 @@ module OperatorsGToK =
         /// <summary>Penalises distances labelled 1, and those labelled -1 that fall short of margin. By default margin
         /// = 1.0, reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.hinge_embedding_loss(target: Tensor, ?margin: float, ?reduction: Reduction) : Tensor =
             Call.Start(0x2f75790b25cf3d04UL)
                 .Tensor(self)
@@ -886,6 +953,9 @@ module OperatorsGToK =
 
         /// <summary>Counts the elements in bins of equal width. By default bins = 100, min = 0, max = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histc.html">PyTorch</see></summary>
+        /// <param name="bins">Is the number of intervals. By default 100.</param>
+        /// <param name="min">Is the lower bound. By default 0.</param>
+        /// <param name="max">Is the top of the range; if it equals min, the data's range is used. By default 0.</param>
         member self.histc(?bins: int64, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0x32838a5109060da5UL)
                 .Tensor(self)
@@ -898,6 +968,10 @@ module OperatorsGToK =
         /// <summary>Counts the elements in bins of equal width. It writes into given tensors. By default bins = 100,
         /// min = 0, max = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histc.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="bins">Is the number of intervals. By default 100.</param>
+        /// <param name="min">Is the lower bound. By default 0.</param>
+        /// <param name="max">Is the top of the range; if it equals min, the data's range is used. By default 0.</param>
         member self.histc_out(out: Tensor, ?bins: int64, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0x3663d2bd8645c2d9UL)
                 .Tensor(self)
@@ -911,6 +985,10 @@ module OperatorsGToK =
         /// <summary>Counts the elements in bins, and also gives the bins' edges. By default bins = 100, density =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogram.html">PyTorch</see></summary>
+        /// <param name="bins">Is the number of intervals. By default 100.</param>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         member self.histogram(?bins: int64, ?range: seq<float>, ?weight: Tensor, ?density: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xa1c804a044f947b3UL)
@@ -926,6 +1004,11 @@ module OperatorsGToK =
         /// <summary>Counts the elements in bins, and also gives the bins' edges. It writes into given tensors. By
         /// default bins = 100, density = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogram.html">PyTorch</see></summary>
+        /// <param name="hist"/><param name="bin_edges"/>
+        /// <param name="bins">Is the number of intervals. By default 100.</param>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         member self.histogram_out
             (
                 hist: Tensor,
@@ -948,6 +1031,9 @@ module OperatorsGToK =
 
         /// <summary>Counts the elements in bins, and also gives the bins' edges. By default density = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogram.html">PyTorch</see></summary>
+        /// <param name="bins"/>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         member self.histogram_edges(bins: Tensor, ?weight: Tensor, ?density: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x847a5c1c04949de9UL)
@@ -962,6 +1048,9 @@ module OperatorsGToK =
         /// <summary>Counts the elements in bins, and also gives the bins' edges. It writes into given tensors. By
         /// default density = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogram.html">PyTorch</see></summary>
+        /// <param name="bins"/><param name="hist"/><param name="bin_edges"/>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         member self.histogram_edges_out
             (
                 bins: Tensor,
@@ -982,6 +1071,10 @@ module OperatorsGToK =
 
         /// <summary>Counts points in a grid of bins, and also gives the bins' edges. By default density = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html">PyTorch</see></summary>
+        /// <param name="bins"/>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         member self.histogramdd(bins: Ints, ?range: seq<float>, ?weight: Tensor, ?density: bool) : Tensor * Tensor[] =
             let call' =
                 Call.Start(0xa2741b76341e1b8cUL)
@@ -996,6 +1089,10 @@ module OperatorsGToK =
 
         /// <summary>Counts points in a grid of bins, and also gives the bins' edges. By default density = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html">PyTorch</see></summary>
+        /// <param name="bins"/>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         member self.histogramdd_edges
             (
                 bins: seq<Tensor>,
@@ -1016,6 +1113,10 @@ module OperatorsGToK =
 
         /// <summary>Counts points in a grid of bins, and also gives the bins' edges. By default density = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html">PyTorch</see></summary>
+        /// <param name="bins"/>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         member self.histogramdd_int_bins
             (
                 bins: int64,
@@ -1059,6 +1160,9 @@ module OperatorsGToK =
         /// <summary>Penalises errors by half their square up to delta, and linearly beyond. By default reduction =
         /// mean, delta = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="delta">Is the error at which the loss turns linear. By default 1.0.</param>
         member self.huber_loss(target: Tensor, ?reduction: Reduction, ?delta: float) : Tensor =
             Call.Start(0xcdd0ce6fbbe1af0dUL)
                 .Tensor(self)
@@ -1071,6 +1175,9 @@ module OperatorsGToK =
         /// <summary>Penalises errors by half their square up to delta, and linearly beyond. It writes into given
         /// tensors. By default reduction = mean, delta = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html">PyTorch</see></summary>
+        /// <param name="target"/><param name="out"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="delta">Is the error at which the loss turns linear. By default 1.0.</param>
         member self.huber_loss_out(target: Tensor, out: Tensor, ?reduction: Reduction, ?delta: float) : Tensor =
             Call.Start(0x23a2db6f8aa74c31UL)
                 .Tensor(self)
@@ -1227,6 +1334,8 @@ module OperatorsGToK =
 
         /// <summary>Adds source's slices, times alpha, at the given positions along dim. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_add.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="index"/><param name="source"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.index_add(dim: int64, index: Tensor, source: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x0a37b42eca6aac3fUL)
                 .Tensor(self)
@@ -1240,6 +1349,8 @@ module OperatorsGToK =
         /// <summary>Adds source's slices, times alpha, at the given positions along dim. It writes into given tensors.
         /// By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_add.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="index"/><param name="source"/><param name="out"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.index_add_out(dim: int64, index: Tensor, source: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x3cac47f3da1d3c47UL)
                 .Tensor(self)
@@ -1254,6 +1365,8 @@ module OperatorsGToK =
         /// <summary>Adds source's slices, times alpha, at the given positions along dim. It works in place. By default
         /// alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_add.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="index"/><param name="source"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.index_add_(dim: int64, index: Tensor, source: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xb2094f9d54b16671UL)
                 .Tensor(self)
@@ -1318,6 +1431,8 @@ module OperatorsGToK =
         /// <summary>Writes or accumulates values at the places that tensors of indices pick. By default accumulate =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html">PyTorch</see></summary>
+        /// <param name="indices"/><param name="values"/>
+        /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
         member self.index_put(indices: seq<Tensor option>, values: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0xfa60140a3db00b46UL)
                 .Tensor(self)
@@ -1330,6 +1445,8 @@ module OperatorsGToK =
         /// <summary>Writes or accumulates values at the places that tensors of indices pick. It writes into given
         /// tensors. By default accumulate = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html">PyTorch</see></summary>
+        /// <param name="indices"/><param name="values"/><param name="out"/>
+        /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
         member self.index_put_out
             (
                 indices: seq<Tensor option>,
@@ -1349,6 +1466,8 @@ module OperatorsGToK =
         /// <summary>Writes or accumulates values at the places that tensors of indices pick. It works in place. By
         /// default accumulate = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html">PyTorch</see></summary>
+        /// <param name="indices"/><param name="values"/>
+        /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
         member self.index_put_(indices: seq<Tensor option>, values: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0x2eff909f96f55a88UL)
                 .Tensor(self)
@@ -1361,6 +1480,8 @@ module OperatorsGToK =
         /// <summary>Merges source's slices into the given positions along dim, by product, mean, maximum or minimum. By
         /// default include_self = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="index"/><param name="source"/><param name="reduce"/>
+        /// <param name="include_self">Counts the values that are already there. By default true.</param>
         member self.index_reduce
             (
                 dim: int64,
@@ -1382,6 +1503,9 @@ module OperatorsGToK =
         /// <summary>Merges source's slices into the given positions along dim, by product, mean, maximum or minimum. It
         /// writes into given tensors. By default include_self = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="index"/><param name="source"/><param name="reduce"/>
+        /// <param name="out"/>
+        /// <param name="include_self">Counts the values that are already there. By default true.</param>
         member self.index_reduce_out
             (
                 dim: int64,
@@ -1405,6 +1529,8 @@ module OperatorsGToK =
         /// <summary>Merges source's slices into the given positions along dim, by product, mean, maximum or minimum. It
         /// works in place. By default include_self = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="index"/><param name="source"/><param name="reduce"/>
+        /// <param name="include_self">Counts the values that are already there. By default true.</param>
         member self.index_reduce_
             (
                 dim: int64,
@@ -1570,6 +1696,7 @@ module OperatorsGToK =
 
         /// <summary>Tells whether a tensor is in page-locked host memory.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_pinned.html">PyTorch</see></summary>
+        /// <param name="device">Is deprecated; leave it unset. By default None.</param>
         member self.is_pinned(?device: Device) : bool =
             Call.Start(0x9bdfa991df830fc6UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeBool()
 
@@ -1590,6 +1717,10 @@ module OperatorsGToK =
         /// <summary>Marks the elements that are within atol, plus rtol times other's magnitude, of other. By default
         /// rtol = 1e-05, atol = 1e-08, equal_nan = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isclose.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="rtol">Is the further difference allowed, as a share of the second tensor. By default 1e-05.</param>
+        /// <param name="atol">Is the difference that is allowed at any size. By default 1e-08.</param>
+        /// <param name="equal_nan">Counts two NaNs as equal. By default false.</param>
         member self.isclose(other: Tensor, ?rtol: float, ?atol: float, ?equal_nan: bool) : Tensor =
             Call.Start(0xc227286d1bf915fdUL)
                 .Tensor(self)
@@ -1608,6 +1739,9 @@ module OperatorsGToK =
         /// <summary>Marks the elements that occur among the test elements. By default assume_unique = false, invert =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="test_element"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         member elements.isin_scalar(test_element: Scalar, ?assume_unique: bool, ?invert: bool) : Tensor =
             Call.Start(0x8b4fd9dadfa0bdb8UL)
                 .Tensor(elements)
@@ -1620,6 +1754,9 @@ module OperatorsGToK =
         /// <summary>Marks the elements that occur among the test elements. It writes into given tensors. By default
         /// assume_unique = false, invert = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="test_element"/><param name="out"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         member elements.isin_scalar_out
             (
                 test_element: Scalar,
@@ -1639,6 +1776,9 @@ module OperatorsGToK =
         /// <summary>Marks the elements that occur among the test elements. By default assume_unique = false, invert =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="test_elements"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         member elements.isin(test_elements: Tensor, ?assume_unique: bool, ?invert: bool) : Tensor =
             Call.Start(0x461fe5211a2325edUL)
                 .Tensor(elements)
@@ -1651,6 +1791,9 @@ module OperatorsGToK =
         /// <summary>Marks the elements that occur among the test elements. It writes into given tensors. By default
         /// assume_unique = false, invert = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="test_elements"/><param name="out"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         member elements.isin_out(test_elements: Tensor, out: Tensor, ?assume_unique: bool, ?invert: bool) : Tensor =
             Call.Start(0x116ac3309361faaaUL)
                 .Tensor(elements)
@@ -1713,6 +1856,15 @@ module OperatorsGToK =
         /// <summary>Rebuilds a signal from the overlapping spectra that stft gives. By default center = true,
         /// normalized = false, return_complex = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.istft.html">PyTorch</see></summary>
+        /// <param name="n_fft"/>
+        /// <param name="hop_length">Is the number of samples from one frame to the next. By default None.</param>
+        /// <param name="win_length">Is the window's length, if less than n_fft. By default None.</param>
+        /// <param name="window">Multiplies each frame. By default None.</param>
+        /// <param name="center">Centres each frame on its time, by padding both ends. By default true.</param>
+        /// <param name="normalized">Scales the transform by one over the root of its length. By default false.</param>
+        /// <param name="onesided">Has only the half of the spectrum that a real signal needs. By default None.</param>
+        /// <param name="length">Is the number of samples to cut or pad the signal to. By default None.</param>
+        /// <param name="return_complex">Gives a complex result. By default false.</param>
         member self.istft
             (
                 n_fft: int64,
@@ -1747,6 +1899,9 @@ module OperatorsGToK =
         /// <summary>Measures how far target diverges from a distribution given as log-probabilities. By default
         /// reduction = mean, log_target = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="log_target">Takes the target as logarithms. By default false.</param>
         member self.kl_div(target: Tensor, ?reduction: Reduction, ?log_target: bool) : Tensor =
             Call.Start(0x9f6cbfedb77968f2UL)
                 .Tensor(self)
@@ -1771,6 +1926,9 @@ module OperatorsGToK =
         /// <summary>Finds the value of rank k along a dimension, counting up from 1, and its index. By default dim =
         /// -1, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html">PyTorch</see></summary>
+        /// <param name="k"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.kthvalue(k: int64, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x8964d0babc7cd6d2UL).Tensor(self).Int(k).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
@@ -1780,6 +1938,9 @@ module OperatorsGToK =
         /// <summary>Finds the value of rank k along a dimension, counting up from 1, and its index. It writes into
         /// given tensors. By default dim = -1, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html">PyTorch</see></summary>
+        /// <param name="k"/><param name="values"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.kthvalue_out
             (
                 k: int64,
@@ -1802,6 +1963,8 @@ module OperatorsGToK =
         /// <summary>Picks, for each element of index, the value at that position along dim.
         /// <c>gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gather.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="index"/>
+        /// <param name="sparse_grad">Makes the input's gradient sparse. By default false.</param>
         static member gather(self: Tensor, dim: int64, index: Tensor, ?sparse_grad: bool) : Tensor =
             Call.Start(0x62d1e2f1f6dadaa1UL)
                 .Tensor(self)
@@ -1815,6 +1978,8 @@ module OperatorsGToK =
         /// tensors.
         /// <c>gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gather.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="index"/><param name="out"/>
+        /// <param name="sparse_grad">Makes the input's gradient sparse. By default false.</param>
         static member gather_out(self: Tensor, dim: int64, index: Tensor, out: Tensor, ?sparse_grad: bool) : Tensor =
             Call.Start(0xbfd5414d6c833749UL)
                 .Tensor(self)
@@ -1907,6 +2072,8 @@ module OperatorsGToK =
         /// <summary>Weights each element by the standard normal probability of lying below it.
         /// <c>gelu(Tensor self, *, str approximate='none') -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
         static member gelu(self: Tensor, ?approximate: string) : Tensor =
             Call.Start(0xec60d0caa53c2883UL).Tensor(self).StringOrDefault(approximate).Run(1).TakeTensor()
 
@@ -1914,6 +2081,8 @@ module OperatorsGToK =
         /// tensors.
         /// <c>gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
         static member gelu_out(self: Tensor, out: Tensor, ?approximate: string) : Tensor =
             Call.Start(0x5ee36498fe082e6fUL).Tensor(self).StringOrDefault(approximate).Tensor(out).Run()
             out
@@ -1921,12 +2090,16 @@ module OperatorsGToK =
         /// <summary>Weights each element by the standard normal probability of lying below it. It works in place.
         /// <c>gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
         static member gelu_(self: Tensor, ?approximate: string) : Tensor =
             Call.Start(0x28e293f51a069115UL).Tensor(self).StringOrDefault(approximate).Run()
             self
 
         /// <summary>The operator gelu_backward.
         /// <c>gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="self"/>
+        /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
         static member gelu_backward(grad_output: Tensor, self: Tensor, ?approximate: string) : Tensor =
             Call.Start(0x892edfd6bcfcae12UL)
                 .Tensor(grad_output)
@@ -1937,6 +2110,8 @@ module OperatorsGToK =
 
         /// <summary>The operator gelu_backward.grad_input.
         /// <c>gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="self"/><param name="grad_input"/>
+        /// <param name="approximate">Is "none" for the exact curve, or "tanh" for an estimate. By default "none".</param>
         static member gelu_backward_out
             (
                 grad_output: Tensor,
@@ -1955,6 +2130,8 @@ module OperatorsGToK =
         /// <summary>Draws for every element how many trials of probability p the first success takes.
         /// <c>geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member geometric(self: Tensor, p: float, ?generator: Generator) : Tensor =
             Call.Start(0x694f9183beddf1fdUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
@@ -1962,6 +2139,8 @@ module OperatorsGToK =
         /// given tensors.
         /// <c>geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member geometric_out(self: Tensor, p: float, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xea198f2c3e9d81e1UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -1970,6 +2149,8 @@ module OperatorsGToK =
         /// place.
         /// <c>geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member geometric_(self: Tensor, p: float, ?generator: Generator) : Tensor =
             Call.Start(0x62fb15fc8aceaa37UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run()
             self
@@ -2013,6 +2194,8 @@ module OperatorsGToK =
         /// <summary>Halves a dimension, and multiplies the first half by the sigmoid of the second.
         /// <c>glu(Tensor self, int dim=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member glu(self: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xd1245320593abe8eUL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2020,6 +2203,8 @@ module OperatorsGToK =
         /// given tensors.
         /// <c>glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member glu_out(self: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xc128d16867881ae0UL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -2093,12 +2278,16 @@ module OperatorsGToK =
         /// <summary>Approximates the derivatives of sampled values by finite differences.
         /// <c>gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient_dims(self: Tensor, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0x6f8da00c0978f2c8UL).Tensor(self).IntList(dim).IntOrDefault(edge_order).Run(1).TakeTensorList()
 
         /// <summary>Approximates the derivatives of sampled values by finite differences.
         /// <c>gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient_spacing_dims(self: Tensor, spacing: Scalar, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
@@ -2111,6 +2300,10 @@ module OperatorsGToK =
         /// <summary>Approximates the derivatives of sampled values by finite differences.
         /// <c>gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="spacing">Is the distance between samples. By default None.</param>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient(self: Tensor, ?spacing: Scalar, ?dim: int64, ?edge_order: int64) : Tensor[] =
             Call.Start(0x024f09c35b85af5aUL)
                 .Tensor(self)
@@ -2123,6 +2316,8 @@ module OperatorsGToK =
         /// <summary>Approximates the derivatives of sampled values by finite differences.
         /// <c>gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient_spacings_dims
             (
                 self: Tensor,
@@ -2141,6 +2336,9 @@ module OperatorsGToK =
         /// <summary>Approximates the derivatives of sampled values by finite differences.
         /// <c>gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient_spacings
             (
                 self: Tensor,
@@ -2159,6 +2357,8 @@ module OperatorsGToK =
         /// <summary>Approximates the derivatives of sampled values by finite differences.
         /// <c>gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient_coordinates_dims
             (
                 self: Tensor,
@@ -2177,6 +2377,9 @@ module OperatorsGToK =
         /// <summary>Approximates the derivatives of sampled values by finite differences.
         /// <c>gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient_coordinates
             (
                 self: Tensor,
@@ -2479,6 +2682,11 @@ module OperatorsGToK =
         /// <summary>Standardises each group of each sample's channels, then scales and shifts them.
         /// <c>group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="num_groups"/>
+        /// <param name="weight">Multiplies the normalised values. By default None.</param>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="cudnn_enabled">Has no effect. By default true.</param>
         static member group_norm
             (
                 input: Tensor,
@@ -2558,6 +2766,9 @@ module OperatorsGToK =
 
         /// <summary>Advances a gated recurrent unit by one step.
         /// <c>gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor</c></summary>
+        /// <param name="input"/><param name="hx"/><param name="w_ih"/><param name="w_hh"/>
+        /// <param name="b_ih">Is the bias for the input. By default None.</param>
+        /// <param name="b_hh">Is the bias for the hidden state. By default None.</param>
         static member gru_cell
             (
                 input: Tensor,
@@ -2620,6 +2831,11 @@ module OperatorsGToK =
         /// <summary>Makes a Hamming window, a raised cosine that stops short of zero.
         /// <c>hamming_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member hamming_window
             (
                 window_length: int64,
@@ -2647,6 +2863,11 @@ module OperatorsGToK =
         /// <summary>Makes a Hamming window, a raised cosine that stops short of zero.
         /// <c>hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member hamming_window_periodic
             (
                 window_length: int64,
@@ -2669,6 +2890,11 @@ module OperatorsGToK =
         /// <summary>Makes a Hamming window, a raised cosine that stops short of zero.
         /// <c>hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/><param name="alpha"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member hamming_window_periodic_alpha
             (
                 window_length: int64,
@@ -2693,6 +2919,11 @@ module OperatorsGToK =
         /// <summary>Makes a Hamming window, a raised cosine that stops short of zero.
         /// <c>hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/><param name="alpha"/><param name="beta"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member hamming_window_periodic_alpha_beta
             (
                 window_length: int64,
@@ -2759,6 +2990,11 @@ module OperatorsGToK =
         /// <summary>Makes a Hann window, a raised cosine that falls to zero.
         /// <c>hann_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member hann_window
             (
                 window_length: int64,
@@ -2786,6 +3022,11 @@ module OperatorsGToK =
         /// <summary>Makes a Hann window, a raised cosine that falls to zero.
         /// <c>hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member hann_window_periodic
             (
                 window_length: int64,
@@ -2815,12 +3056,16 @@ module OperatorsGToK =
         /// <summary>Zeroes the elements that are within lambd of zero.
         /// <c>hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
         static member hardshrink(self: Tensor, ?lambd: Scalar) : Tensor =
             Call.Start(0xcdd6915d6f049235UL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
 
         /// <summary>Zeroes the elements that are within lambd of zero. It writes into given tensors.
         /// <c>hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
         static member hardshrink_out(self: Tensor, out: Tensor, ?lambd: Scalar) : Tensor =
             Call.Start(0xaf266e35f8300bd5UL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
             out
@@ -2907,6 +3152,9 @@ module OperatorsGToK =
         /// <summary>Limits each element to lie between min_val and max_val.
         /// <c>hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="min_val">Is the lower bound. By default -1.</param>
+        /// <param name="max_val">Is the upper bound. By default 1.</param>
         static member hardtanh(self: Tensor, ?min_val: Scalar, ?max_val: Scalar) : Tensor =
             Call.Start(0xb2a09bb5f50ffc55UL)
                 .Tensor(self)
@@ -2918,6 +3166,9 @@ module OperatorsGToK =
         /// <summary>Limits each element to lie between min_val and max_val. It writes into given tensors.
         /// <c>hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="min_val">Is the lower bound. By default -1.</param>
+        /// <param name="max_val">Is the upper bound. By default 1.</param>
         static member hardtanh_out(self: Tensor, out: Tensor, ?min_val: Scalar, ?max_val: Scalar) : Tensor =
             Call.Start(0x36bf3fd67a3decd9UL)
                 .Tensor(self)
@@ -2930,6 +3181,9 @@ module OperatorsGToK =
         /// <summary>Limits each element to lie between min_val and max_val. It works in place.
         /// <c>hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="min_val">Is the lower bound. By default -1.</param>
+        /// <param name="max_val">Is the upper bound. By default 1.</param>
         static member hardtanh_(self: Tensor, ?min_val: Scalar, ?max_val: Scalar) : Tensor =
             Call.Start(0x29d08c7d02f50ee7UL).Tensor(self).ScalarOrDefault(min_val).ScalarOrDefault(max_val).Run()
             self
@@ -2967,6 +3221,10 @@ module OperatorsGToK =
         /// <summary>Reduces elements to a 64-bit hash, overall or along dimensions.
         /// <c>hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="mode">Chooses the hash; 0 is an exclusive or. By default 0.</param>
         static member hash_tensor(self: Tensor, ?dim: Ints, ?keepdim: bool, ?mode: int64) : Tensor =
             Call.Start(0x6ac9f7e94e36ec60UL)
                 .Tensor(self)
@@ -2979,6 +3237,10 @@ module OperatorsGToK =
         /// <summary>Reduces elements to a 64-bit hash, overall or along dimensions. It writes into given tensors.
         /// <c>hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="mode">Chooses the hash; 0 is an exclusive or. By default 0.</param>
         static member hash_tensor_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool, ?mode: int64) : Tensor =
             Call.Start(0x7429c95461a1dbeaUL)
                 .Tensor(self)
@@ -3013,6 +3275,9 @@ module OperatorsGToK =
         /// <summary>Penalises distances labelled 1, and those labelled -1 that fall short of margin.
         /// <c>hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member hinge_embedding_loss
             (
                 self: Tensor,
@@ -3031,6 +3296,10 @@ module OperatorsGToK =
         /// <summary>Counts the elements in bins of equal width.
         /// <c>histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histc.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="bins">Is the number of intervals. By default 100.</param>
+        /// <param name="min">Is the lower bound. By default 0.</param>
+        /// <param name="max">Is the top of the range; if it equals min, the data's range is used. By default 0.</param>
         static member histc(self: Tensor, ?bins: int64, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0x32838a5109060da5UL)
                 .Tensor(self)
@@ -3043,6 +3312,10 @@ module OperatorsGToK =
         /// <summary>Counts the elements in bins of equal width. It writes into given tensors.
         /// <c>histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histc.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="bins">Is the number of intervals. By default 100.</param>
+        /// <param name="min">Is the lower bound. By default 0.</param>
+        /// <param name="max">Is the top of the range; if it equals min, the data's range is used. By default 0.</param>
         static member histc_out(self: Tensor, out: Tensor, ?bins: int64, ?min: Scalar, ?max: Scalar) : Tensor =
             Call.Start(0x3663d2bd8645c2d9UL)
                 .Tensor(self)
@@ -3056,6 +3329,11 @@ module OperatorsGToK =
         /// <summary>Counts the elements in bins, and also gives the bins' edges.
         /// <c>histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogram.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="bins">Is the number of intervals. By default 100.</param>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         static member histogram
             (
                 self: Tensor,
@@ -3078,6 +3356,11 @@ module OperatorsGToK =
         /// <summary>Counts the elements in bins, and also gives the bins' edges. It writes into given tensors.
         /// <c>histogram.bin_ct_out(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogram.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="hist"/><param name="bin_edges"/>
+        /// <param name="bins">Is the number of intervals. By default 100.</param>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         static member histogram_out
             (
                 self: Tensor,
@@ -3102,6 +3385,9 @@ module OperatorsGToK =
         /// <summary>Counts the elements in bins, and also gives the bins' edges.
         /// <c>histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogram.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="bins"/>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         static member histogram_edges(self: Tensor, bins: Tensor, ?weight: Tensor, ?density: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x847a5c1c04949de9UL)
@@ -3116,6 +3402,9 @@ module OperatorsGToK =
         /// <summary>Counts the elements in bins, and also gives the bins' edges. It writes into given tensors.
         /// <c>histogram.bins_tensor_out(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogram.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="bins"/><param name="hist"/><param name="bin_edges"/>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         static member histogram_edges_out
             (
                 self: Tensor,
@@ -3138,6 +3427,10 @@ module OperatorsGToK =
         /// <summary>Counts points in a grid of bins, and also gives the bins' edges.
         /// <c>histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="bins"/>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         static member histogramdd
             (
                 self: Tensor,
@@ -3160,6 +3453,10 @@ module OperatorsGToK =
         /// <summary>Counts points in a grid of bins, and also gives the bins' edges.
         /// <c>histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="bins"/>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         static member histogramdd_edges
             (
                 self: Tensor,
@@ -3182,6 +3479,10 @@ module OperatorsGToK =
         /// <summary>Counts points in a grid of bins, and also gives the bins' edges.
         /// <c>histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="bins"/>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         static member histogramdd_int_bins
             (
                 self: Tensor,
@@ -3243,6 +3544,9 @@ module OperatorsGToK =
         /// <summary>Penalises errors by half their square up to delta, and linearly beyond.
         /// <c>huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="delta">Is the error at which the loss turns linear. By default 1.0.</param>
         static member huber_loss(self: Tensor, target: Tensor, ?reduction: Reduction, ?delta: float) : Tensor =
             Call.Start(0xcdd0ce6fbbe1af0dUL)
                 .Tensor(self)
@@ -3256,6 +3560,9 @@ module OperatorsGToK =
         /// tensors.
         /// <c>huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/><param name="out"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="delta">Is the error at which the loss turns linear. By default 1.0.</param>
         static member huber_loss_out
             (
                 self: Tensor,
@@ -3449,6 +3756,8 @@ module OperatorsGToK =
         /// <summary>Adds source's slices, times alpha, at the given positions along dim.
         /// <c>index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_add.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="index"/><param name="source"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member index_add(self: Tensor, dim: int64, index: Tensor, source: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x0a37b42eca6aac3fUL)
                 .Tensor(self)
@@ -3462,6 +3771,9 @@ module OperatorsGToK =
         /// <summary>Adds source's slices, times alpha, at the given positions along dim. It writes into given tensors.
         /// <c>index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_add.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="index"/><param name="source"/>
+        /// <param name="out"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member index_add_out
             (
                 self: Tensor,
@@ -3484,6 +3796,8 @@ module OperatorsGToK =
         /// <summary>Adds source's slices, times alpha, at the given positions along dim. It works in place.
         /// <c>index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_add.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="index"/><param name="source"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member index_add_(self: Tensor, dim: int64, index: Tensor, source: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xb2094f9d54b16671UL)
                 .Tensor(self)
@@ -3564,6 +3878,8 @@ module OperatorsGToK =
         /// <summary>Writes or accumulates values at the places that tensors of indices pick.
         /// <c>index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="indices"/><param name="values"/>
+        /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
         static member index_put(self: Tensor, indices: seq<Tensor option>, values: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0xfa60140a3db00b46UL)
                 .Tensor(self)
@@ -3577,6 +3893,8 @@ module OperatorsGToK =
         /// tensors.
         /// <c>index_put.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="indices"/><param name="values"/><param name="out"/>
+        /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
         static member index_put_out
             (
                 self: Tensor,
@@ -3597,6 +3915,8 @@ module OperatorsGToK =
         /// <summary>Writes or accumulates values at the places that tensors of indices pick. It works in place.
         /// <c>index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="indices"/><param name="values"/>
+        /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
         static member index_put_
             (
                 self: Tensor,
@@ -3615,6 +3935,9 @@ module OperatorsGToK =
         /// <summary>Merges source's slices into the given positions along dim, by product, mean, maximum or minimum.
         /// <c>index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="index"/><param name="source"/>
+        /// <param name="reduce"/>
+        /// <param name="include_self">Counts the values that are already there. By default true.</param>
         static member index_reduce
             (
                 self: Tensor,
@@ -3638,6 +3961,9 @@ module OperatorsGToK =
         /// writes into given tensors.
         /// <c>index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="index"/><param name="source"/>
+        /// <param name="reduce"/><param name="out"/>
+        /// <param name="include_self">Counts the values that are already there. By default true.</param>
         static member index_reduce_out
             (
                 self: Tensor,
@@ -3663,6 +3989,9 @@ module OperatorsGToK =
         /// works in place.
         /// <c>index_reduce_(Tensor(a!) self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="index"/><param name="source"/>
+        /// <param name="reduce"/>
+        /// <param name="include_self">Counts the values that are already there. By default true.</param>
         static member index_reduce_
             (
                 self: Tensor,
@@ -3856,6 +4185,8 @@ module OperatorsGToK =
         /// <summary>Tells whether a tensor is in page-locked host memory.
         /// <c>is_pinned(Tensor self, Device? device=None) -> bool</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_pinned.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="device">Is deprecated; leave it unset. By default None.</param>
         static member is_pinned(self: Tensor, ?device: Device) : bool =
             Call.Start(0x9bdfa991df830fc6UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeBool()
 
@@ -3884,6 +4215,10 @@ module OperatorsGToK =
         /// <summary>Marks the elements that are within atol, plus rtol times other's magnitude, of other.
         /// <c>isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isclose.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="rtol">Is the further difference allowed, as a share of the second tensor. By default 1e-05.</param>
+        /// <param name="atol">Is the difference that is allowed at any size. By default 1e-08.</param>
+        /// <param name="equal_nan">Counts two NaNs as equal. By default false.</param>
         static member isclose(self: Tensor, other: Tensor, ?rtol: float, ?atol: float, ?equal_nan: bool) : Tensor =
             Call.Start(0xc227286d1bf915fdUL)
                 .Tensor(self)
@@ -3903,6 +4238,9 @@ module OperatorsGToK =
         /// <summary>Marks the elements that occur among the test elements.
         /// <c>isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="element"/><param name="test_elements"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         static member isin_scalar_tensor
             (
                 element: Scalar,
@@ -3921,6 +4259,9 @@ module OperatorsGToK =
         /// <summary>Marks the elements that occur among the test elements. It writes into given tensors.
         /// <c>isin.Scalar_Tensor_out(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="element"/><param name="test_elements"/><param name="out"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         static member isin_scalar_tensor_out
             (
                 element: Scalar,
@@ -3941,6 +4282,9 @@ module OperatorsGToK =
         /// <summary>Marks the elements that occur among the test elements.
         /// <c>isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="elements"/><param name="test_element"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         static member isin_scalar
             (
                 elements: Tensor,
@@ -3959,6 +4303,9 @@ module OperatorsGToK =
         /// <summary>Marks the elements that occur among the test elements. It writes into given tensors.
         /// <c>isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="elements"/><param name="test_element"/><param name="out"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         static member isin_scalar_out
             (
                 elements: Tensor,
@@ -3979,6 +4326,9 @@ module OperatorsGToK =
         /// <summary>Marks the elements that occur among the test elements.
         /// <c>isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="elements"/><param name="test_elements"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         static member isin(elements: Tensor, test_elements: Tensor, ?assume_unique: bool, ?invert: bool) : Tensor =
             Call.Start(0x461fe5211a2325edUL)
                 .Tensor(elements)
@@ -3991,6 +4341,9 @@ module OperatorsGToK =
         /// <summary>Marks the elements that occur among the test elements. It writes into given tensors.
         /// <c>isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="elements"/><param name="test_elements"/><param name="out"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         static member isin_out
             (
                 elements: Tensor,
@@ -4069,6 +4422,15 @@ module OperatorsGToK =
         /// <summary>Rebuilds a signal from the overlapping spectra that stft gives.
         /// <c>istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.istft.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="n_fft"/>
+        /// <param name="hop_length">Is the number of samples from one frame to the next. By default None.</param>
+        /// <param name="win_length">Is the window's length, if less than n_fft. By default None.</param>
+        /// <param name="window">Multiplies each frame. By default None.</param>
+        /// <param name="center">Centres each frame on its time, by padding both ends. By default true.</param>
+        /// <param name="normalized">Scales the transform by one over the root of its length. By default false.</param>
+        /// <param name="onesided">Has only the half of the spectrum that a real signal needs. By default None.</param>
+        /// <param name="length">Is the number of samples to cut or pad the signal to. By default None.</param>
+        /// <param name="return_complex">Gives a complex result. By default false.</param>
         static member istft
             (
                 self: Tensor,
@@ -4105,6 +4467,11 @@ module OperatorsGToK =
         /// <summary>Makes a Kaiser window, whose taper is set by beta.
         /// <c>kaiser_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member kaiser_window
             (
                 window_length: int64,
@@ -4125,6 +4492,11 @@ module OperatorsGToK =
         /// <summary>Makes a Kaiser window, whose taper is set by beta.
         /// <c>kaiser_window.beta(int window_length, bool periodic, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/><param name="beta"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member kaiser_window_beta
             (
                 window_length: int64,
@@ -4163,6 +4535,11 @@ module OperatorsGToK =
         /// <summary>Makes a Kaiser window, whose taper is set by beta.
         /// <c>kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member kaiser_window_periodic
             (
                 window_length: int64,
@@ -4192,6 +4569,9 @@ module OperatorsGToK =
         /// <summary>Measures how far target diverges from a distribution given as log-probabilities.
         /// <c>kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="log_target">Takes the target as logarithms. By default false.</param>
         static member kl_div(self: Tensor, target: Tensor, ?reduction: Reduction, ?log_target: bool) : Tensor =
             Call.Start(0x9f6cbfedb77968f2UL)
                 .Tensor(self)
@@ -4218,6 +4598,9 @@ module OperatorsGToK =
         /// <summary>Finds the value of rank k along a dimension, counting up from 1, and its index.
         /// <c>kthvalue(Tensor self, int k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="k"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member kthvalue(self: Tensor, k: int64, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x8964d0babc7cd6d2UL).Tensor(self).Int(k).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
@@ -4228,6 +4611,9 @@ module OperatorsGToK =
         /// given tensors.
         /// <c>kthvalue.values(Tensor self, int k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="k"/><param name="values"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member kthvalue_out
             (
                 self: Tensor,
@@ -4254,6 +4640,8 @@ module OperatorsGToKForLists =
     type Tensor with
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient_dims(dim: int list, ?edge_order: int64) : Tensor[] =
             Call.Start(0x6f8da00c0978f2c8UL)
                 .Tensor(self)
@@ -4264,6 +4652,8 @@ module OperatorsGToKForLists =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient_spacing_dims(spacing: Scalar, dim: int list, ?edge_order: int64) : Tensor[] =
             Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
@@ -4275,6 +4665,8 @@ module OperatorsGToKForLists =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient_spacings_dims(spacing: seq<Scalar>, dim: int list, ?edge_order: int64) : Tensor[] =
             Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
@@ -4286,6 +4678,8 @@ module OperatorsGToKForLists =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient_coordinates_dims(spacing: seq<Tensor>, dim: int list, ?edge_order: int64) : Tensor[] =
             Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
@@ -4298,6 +4692,9 @@ module OperatorsGToKForLists =
         /// <summary>Reduces elements to a 64-bit hash, overall or along dimensions. By default dim = [], keepdim =
         /// false, mode = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="mode">Chooses the hash; 0 is an exclusive or. By default 0.</param>
         member self.hash_tensor(?dim: int list, ?keepdim: bool, ?mode: int64) : Tensor =
             Call.Start(0x6ac9f7e94e36ec60UL)
                 .Tensor(self)
@@ -4310,6 +4707,10 @@ module OperatorsGToKForLists =
         /// <summary>Reduces elements to a 64-bit hash, overall or along dimensions. It writes into given tensors. By
         /// default dim = [], keepdim = false, mode = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="mode">Chooses the hash; 0 is an exclusive or. By default 0.</param>
         member self.hash_tensor_out(out: Tensor, ?dim: int list, ?keepdim: bool, ?mode: int64) : Tensor =
             Call.Start(0x7429c95461a1dbeaUL)
                 .Tensor(self)
@@ -4322,6 +4723,10 @@ module OperatorsGToKForLists =
 
         /// <summary>Counts points in a grid of bins, and also gives the bins' edges. By default density = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html">PyTorch</see></summary>
+        /// <param name="bins"/>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         member self.histogramdd
             (
                 bins: int list,
@@ -4390,6 +4795,8 @@ module OperatorsGToKForLists =
     type torch with
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient_dims(self: Tensor, dim: int list, ?edge_order: int64) : Tensor[] =
             Call.Start(0x6f8da00c0978f2c8UL)
                 .Tensor(self)
@@ -4400,6 +4807,8 @@ module OperatorsGToKForLists =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient_spacing_dims
             (
                 self: Tensor,
@@ -4417,6 +4826,8 @@ module OperatorsGToKForLists =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient_spacings_dims
             (
                 self: Tensor,
@@ -4434,6 +4845,8 @@ module OperatorsGToKForLists =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient_coordinates_dims
             (
                 self: Tensor,
@@ -4452,6 +4865,10 @@ module OperatorsGToKForLists =
         /// <summary>Reduces elements to a 64-bit hash, overall or along dimensions. By default dim = [], keepdim =
         /// false, mode = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="mode">Chooses the hash; 0 is an exclusive or. By default 0.</param>
         static member hash_tensor(self: Tensor, ?dim: int list, ?keepdim: bool, ?mode: int64) : Tensor =
             Call.Start(0x6ac9f7e94e36ec60UL)
                 .Tensor(self)
@@ -4464,6 +4881,10 @@ module OperatorsGToKForLists =
         /// <summary>Reduces elements to a 64-bit hash, overall or along dimensions. It writes into given tensors. By
         /// default dim = [], keepdim = false, mode = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default [].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="mode">Chooses the hash; 0 is an exclusive or. By default 0.</param>
         static member hash_tensor_out
             (
                 self: Tensor,
@@ -4483,6 +4904,10 @@ module OperatorsGToKForLists =
 
         /// <summary>Counts points in a grid of bins, and also gives the bins' edges. By default density = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="bins"/>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         static member histogramdd
             (
                 self: Tensor,

@@ -3,12 +3,15 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module OperatorsL =
 
     type Tensor with
         /// <summary>Penalises errors by their magnitude. By default reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.l1_loss(target: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0xab46472797054bb8UL)
                 .Tensor(self)
@@ -20,6 +23,11 @@ module OperatorsL =
         /// <summary>Standardises over the last dimensions, then scales and shifts. By default eps = 1e-05, cudnn_enable
         /// = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html">PyTorch</see></summary>
+        /// <param name="normalized_shape"/>
+        /// <param name="weight">Multiplies the normalised values. By default None.</param>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="cudnn_enable">Has no effect. By default true.</param>
         member input.layer_norm
             (
                 normalized_shape: Ints,
@@ -108,12 +116,15 @@ module OperatorsL =
 
         /// <summary>Keeps positive elements, and scales the others by negative_slope. By default negative_slope = 0.01.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html">PyTorch</see></summary>
+        /// <param name="negative_slope">Multiplies the elements below zero. By default 0.01.</param>
         member self.leaky_relu(?negative_slope: Scalar) : Tensor =
             Call.Start(0x5c38b8bb19a72e91UL).Tensor(self).ScalarOrDefault(negative_slope).Run(1).TakeTensor()
 
         /// <summary>Keeps positive elements, and scales the others by negative_slope. It writes into given tensors. By
         /// default negative_slope = 0.01.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="negative_slope">Multiplies the elements below zero. By default 0.01.</param>
         member self.leaky_relu_out(out: Tensor, ?negative_slope: Scalar) : Tensor =
             Call.Start(0xdbb919f97066ffe1UL).Tensor(self).ScalarOrDefault(negative_slope).Tensor(out).Run()
             out
@@ -121,6 +132,7 @@ module OperatorsL =
         /// <summary>Keeps positive elements, and scales the others by negative_slope. It works in place. By default
         /// negative_slope = 0.01.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html">PyTorch</see></summary>
+        /// <param name="negative_slope">Multiplies the elements below zero. By default 0.01.</param>
         member self.leaky_relu_(?negative_slope: Scalar) : Tensor =
             Call.Start(0xa79c1bb036c2fb95UL).Tensor(self).ScalarOrDefault(negative_slope).Run()
             self
@@ -294,6 +306,10 @@ module OperatorsL =
             out
 
         /// <summary>The operator linalg__powsum. By default ord = 2, keepdim = false.</summary>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default 2.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_powsum(?ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xa6e9f3d272568c74UL)
                 .Tensor(self)
@@ -307,12 +323,15 @@ module OperatorsL =
         /// <summary>Factors a positive-definite matrix into a triangle times its conjugate transpose. By default upper
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html">PyTorch</see></summary>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         member self.linalg_cholesky(?upper: bool) : Tensor =
             Call.Start(0xc1d0410b0a1f4ac3UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
 
         /// <summary>Factors a positive-definite matrix into a triangle times its conjugate transpose. It writes into
         /// given tensors. By default upper = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         member self.linalg_cholesky_out(out: Tensor, ?upper: bool) : Tensor =
             Call.Start(0x36a761b1b366ca97UL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
             out
@@ -320,6 +339,8 @@ module OperatorsL =
         /// <summary>Factors like linalg_cholesky, but reports failure in a status tensor. By default upper = false,
         /// check_errors = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html">PyTorch</see></summary>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         member self.linalg_cholesky_ex(?upper: bool, ?check_errors: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xa71990a8fa1cfafeUL).Tensor(self).BoolOrDefault(upper).BoolOrDefault(check_errors).Run(2)
@@ -329,6 +350,9 @@ module OperatorsL =
         /// <summary>Factors like linalg_cholesky, but reports failure in a status tensor. It writes into given tensors.
         /// By default upper = false, check_errors = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html">PyTorch</see></summary>
+        /// <param name="l"/><param name="info"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         member self.linalg_cholesky_ex_out
             (
                 l: Tensor,
@@ -347,11 +371,14 @@ module OperatorsL =
 
         /// <summary>Finds each matrix's condition number under a chosen norm.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html">PyTorch</see></summary>
+        /// <param name="p">Is the order of the norm. By default None.</param>
         member self.linalg_cond(?p: Scalar) : Tensor =
             Call.Start(0x8a1dd35ae24aff32UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// <summary>Finds each matrix's condition number under a chosen norm. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="p">Is the order of the norm. By default None.</param>
         member self.linalg_cond_out(out: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0xd4e41e3508b2b0ecUL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
@@ -369,12 +396,16 @@ module OperatorsL =
 
         /// <summary>Takes cross products along a dimension of size three. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member self.linalg_cross(other: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x2ad1c616107aaecbUL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes cross products along a dimension of size three. It writes into given tensors. By default dim
         /// = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html">PyTorch</see></summary>
+        /// <param name="other"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member self.linalg_cross_out(other: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xd974fdcf320cc6f7UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -393,6 +424,9 @@ module OperatorsL =
         /// <summary>Views the diagonal across two dimensions, as the last dimension. By default offset = 0, dim1 = -2,
         /// dim2 = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html">PyTorch</see></summary>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default -2.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default -1.</param>
         member a.linalg_diagonal(?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0xcd642705f168376cUL)
                 .Tensor(a)
@@ -420,6 +454,7 @@ module OperatorsL =
         /// <summary>Finds a symmetric or Hermitian matrix's eigenvalues, ascending, and its eigenvectors. By default
         /// uplo = "L".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html">PyTorch</see></summary>
+        /// <param name="uplo">Is "L" to read the lower triangle, or "U" the upper. By default "L".</param>
         member self.linalg_eigh(?uplo: string) : Tensor * Tensor =
             let call' =
                 Call.Start(0x21518afec3c0917cUL).Tensor(self).StringOrDefault(uplo).Run(2)
@@ -429,6 +464,8 @@ module OperatorsL =
         /// <summary>Finds a symmetric or Hermitian matrix's eigenvalues, ascending, and its eigenvectors. It writes
         /// into given tensors. By default uplo = "L".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html">PyTorch</see></summary>
+        /// <param name="eigvals"/><param name="eigvecs"/>
+        /// <param name="uplo">Is "L" to read the lower triangle, or "U" the upper. By default "L".</param>
         member self.linalg_eigh_out(eigvals: Tensor, eigvecs: Tensor, ?uplo: string) : Tensor * Tensor =
             Call.Start(0x9d2822b73a3ac31cUL).Tensor(self).StringOrDefault(uplo).Tensor(eigvals).Tensor(eigvecs).Run()
             eigvals, eigvecs
@@ -446,12 +483,15 @@ module OperatorsL =
 
         /// <summary>Finds only a symmetric or Hermitian matrix's eigenvalues, ascending. By default uplo = "L".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html">PyTorch</see></summary>
+        /// <param name="uplo">Is "L" to read the lower triangle, or "U" the upper. By default "L".</param>
         member self.linalg_eigvalsh(?uplo: string) : Tensor =
             Call.Start(0x449cce10350e7b07UL).Tensor(self).StringOrDefault(uplo).Run(1).TakeTensor()
 
         /// <summary>Finds only a symmetric or Hermitian matrix's eigenvalues, ascending. It writes into given tensors.
         /// By default uplo = "L".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="uplo">Is "L" to read the lower triangle, or "U" the upper. By default "L".</param>
         member self.linalg_eigvalsh_out(out: Tensor, ?uplo: string) : Tensor =
             Call.Start(0x9dcb6d7e1d9c6443UL).Tensor(self).StringOrDefault(uplo).Tensor(out).Run()
             out
@@ -482,6 +522,7 @@ module OperatorsL =
         /// <summary>Inverts each square matrix, and reports failure in a status tensor. By default check_errors =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html">PyTorch</see></summary>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         member a.linalg_inv_ex(?check_errors: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xca28494b941e6ba4UL).Tensor(a).BoolOrDefault(check_errors).Run(2)
@@ -491,6 +532,8 @@ module OperatorsL =
         /// <summary>Inverts each square matrix, and reports failure in a status tensor. It writes into given tensors.
         /// By default check_errors = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html">PyTorch</see></summary>
+        /// <param name="inverse"/><param name="info"/>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         member a.linalg_inv_ex_out(inverse: Tensor, info: Tensor, ?check_errors: bool) : Tensor * Tensor =
             Call.Start(0xb93a32d4947f753aUL).Tensor(a).BoolOrDefault(check_errors).Tensor(inverse).Tensor(info).Run()
             inverse, info
@@ -498,6 +541,7 @@ module OperatorsL =
         /// <summary>Factors a symmetric or Hermitian matrix into packed LDL form and pivots. By default hermitian =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html">PyTorch</see></summary>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_ldl_factor(?hermitian: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x872d8f24433931c9UL).Tensor(self).BoolOrDefault(hermitian).Run(2)
@@ -507,6 +551,8 @@ module OperatorsL =
         /// <summary>Factors a symmetric or Hermitian matrix into packed LDL form and pivots. It writes into given
         /// tensors. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html">PyTorch</see></summary>
+        /// <param name="ld"/><param name="pivots"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_ldl_factor_out(ld: Tensor, pivots: Tensor, ?hermitian: bool) : Tensor * Tensor =
             Call.Start(0x8bd39822c2db67ecUL).Tensor(self).BoolOrDefault(hermitian).Tensor(ld).Tensor(pivots).Run()
             ld, pivots
@@ -514,6 +560,8 @@ module OperatorsL =
         /// <summary>Factors like linalg_ldl_factor, but reports failure in a status tensor. By default hermitian =
         /// false, check_errors = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html">PyTorch</see></summary>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         member self.linalg_ldl_factor_ex(?hermitian: bool, ?check_errors: bool) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0xd64dc8532835ce5cUL)
@@ -527,6 +575,9 @@ module OperatorsL =
         /// <summary>Factors like linalg_ldl_factor, but reports failure in a status tensor. It writes into given
         /// tensors. By default hermitian = false, check_errors = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html">PyTorch</see></summary>
+        /// <param name="ld"/><param name="pivots"/><param name="info"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         member self.linalg_ldl_factor_ex_out
             (
                 ld: Tensor,
@@ -547,6 +598,8 @@ module OperatorsL =
 
         /// <summary>Solves a linear system, starting from packed LDL factors. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html">PyTorch</see></summary>
+        /// <param name="pivots"/><param name="b"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member ld.linalg_ldl_solve(pivots: Tensor, b: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x898855b430fa1d8fUL)
                 .Tensor(ld)
@@ -559,6 +612,8 @@ module OperatorsL =
         /// <summary>Solves a linear system, starting from packed LDL factors. It writes into given tensors. By default
         /// hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html">PyTorch</see></summary>
+        /// <param name="pivots"/><param name="b"/><param name="out"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member ld.linalg_ldl_solve_out(pivots: Tensor, b: Tensor, out: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x6567a29eedd96813UL)
                 .Tensor(ld)
@@ -571,6 +626,9 @@ module OperatorsL =
 
         /// <summary>Finds the X that brings AX nearest to B in squared error.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html">PyTorch</see></summary>
+        /// <param name="b"/>
+        /// <param name="rcond">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
         member self.linalg_lstsq(b: Tensor, ?rcond: float, ?driver: string) : Tensor * Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0xf95c22a7b9836fcfUL)
@@ -584,6 +642,10 @@ module OperatorsL =
 
         /// <summary>Finds the X that brings AX nearest to B in squared error. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html">PyTorch</see></summary>
+        /// <param name="b"/><param name="solution"/><param name="residuals"/><param name="rank"/>
+        /// <param name="singular_values"/>
+        /// <param name="rcond">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
         member self.linalg_lstsq_out
             (
                 b: Tensor,
@@ -609,6 +671,7 @@ module OperatorsL =
         /// <summary>Factors a matrix into a permutation, a lower triangle and an upper triangle. By default pivot =
         /// true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html">PyTorch</see></summary>
+        /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
         member a.linalg_lu(?pivot: bool) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0xe204e33b2edb7b0bUL).Tensor(a).BoolOrDefault(pivot).Run(3)
@@ -618,12 +681,15 @@ module OperatorsL =
         /// <summary>Factors a matrix into a permutation, a lower triangle and an upper triangle. It writes into given
         /// tensors. By default pivot = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html">PyTorch</see></summary>
+        /// <param name="p"/><param name="l"/><param name="u"/>
+        /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
         member a.linalg_lu_out(p: Tensor, l: Tensor, u: Tensor, ?pivot: bool) : Tensor * Tensor * Tensor =
             Call.Start(0xf5233bd6a6ecdd94UL).Tensor(a).BoolOrDefault(pivot).Tensor(p).Tensor(l).Tensor(u).Run()
             p, l, u
 
         /// <summary>Factors a matrix into packed LU form and pivots. By default pivot = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html">PyTorch</see></summary>
+        /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
         member a.linalg_lu_factor(?pivot: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x1a331f506df30b52UL).Tensor(a).BoolOrDefault(pivot).Run(2)
@@ -633,6 +699,8 @@ module OperatorsL =
         /// <summary>Factors a matrix into packed LU form and pivots. It writes into given tensors. By default pivot =
         /// true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html">PyTorch</see></summary>
+        /// <param name="lu"/><param name="pivots"/>
+        /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
         member a.linalg_lu_factor_out(lu: Tensor, pivots: Tensor, ?pivot: bool) : Tensor * Tensor =
             Call.Start(0x2c8027e217adbf46UL).Tensor(a).BoolOrDefault(pivot).Tensor(lu).Tensor(pivots).Run()
             lu, pivots
@@ -640,6 +708,8 @@ module OperatorsL =
         /// <summary>Factors like linalg_lu_factor, but reports failure in a status tensor. By default pivot = true,
         /// check_errors = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html">PyTorch</see></summary>
+        /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         member a.linalg_lu_factor_ex(?pivot: bool, ?check_errors: bool) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0xfb2e789c8db3adf9UL).Tensor(a).BoolOrDefault(pivot).BoolOrDefault(check_errors).Run(3)
@@ -649,6 +719,9 @@ module OperatorsL =
         /// <summary>Factors like linalg_lu_factor, but reports failure in a status tensor. It writes into given
         /// tensors. By default pivot = true, check_errors = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html">PyTorch</see></summary>
+        /// <param name="lu"/><param name="pivots"/><param name="info"/>
+        /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         member a.linalg_lu_factor_ex_out
             (
                 lu: Tensor,
@@ -669,6 +742,9 @@ module OperatorsL =
 
         /// <summary>Solves a linear system, starting from packed LU factors. By default left = true, adjoint = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html">PyTorch</see></summary>
+        /// <param name="pivots"/><param name="b"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        /// <param name="adjoint">Solves with the conjugate transpose. By default false.</param>
         member lu.linalg_lu_solve(pivots: Tensor, b: Tensor, ?left: bool, ?adjoint: bool) : Tensor =
             Call.Start(0x1f8f6f837235048aUL)
                 .Tensor(lu)
@@ -682,6 +758,9 @@ module OperatorsL =
         /// <summary>Solves a linear system, starting from packed LU factors. It writes into given tensors. By default
         /// left = true, adjoint = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html">PyTorch</see></summary>
+        /// <param name="pivots"/><param name="b"/><param name="out"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        /// <param name="adjoint">Solves with the conjugate transpose. By default false.</param>
         member lu.linalg_lu_solve_out(pivots: Tensor, b: Tensor, out: Tensor, ?left: bool, ?adjoint: bool) : Tensor =
             Call.Start(0x7c08d0783604482cUL)
                 .Tensor(lu)
@@ -719,6 +798,10 @@ module OperatorsL =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. By default dim = [-2, -1], keepdim
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="ord"/>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_matrix_norm_ord(ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xfc78cf9cfd763ba7UL)
                 .Tensor(self)
@@ -732,6 +815,10 @@ module OperatorsL =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. It writes into given tensors. By
         /// default dim = [-2, -1], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="ord"/><param name="out"/>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_matrix_norm_ord_out
             (
                 ord: Scalar,
@@ -753,6 +840,10 @@ module OperatorsL =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. By default ord = "fro", dim = [-2,
         /// -1], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default "fro".</param>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_matrix_norm(?ord: string, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xbfa18ab8bdd83fb5UL)
                 .Tensor(self)
@@ -766,6 +857,11 @@ module OperatorsL =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. It writes into given tensors. By
         /// default ord = "fro", dim = [-2, -1], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default "fro".</param>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_matrix_norm_out
             (
                 out: Tensor,
@@ -797,11 +893,16 @@ module OperatorsL =
 
         /// <summary>Counts each matrix's singular values that exceed a tolerance. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="tol"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_matrix_rank_tol(tol: float, ?hermitian: bool) : Tensor =
             Call.Start(0x18a384d8d429cb5fUL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Counts each matrix's singular values that exceed a tolerance. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_matrix_rank(?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
             Call.Start(0xdb4c524e311ebda6UL)
                 .Tensor(self)
@@ -814,6 +915,10 @@ module OperatorsL =
         /// <summary>Counts each matrix's singular values that exceed a tolerance. It writes into given tensors. By
         /// default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_matrix_rank_out(out: Tensor, ?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
             Call.Start(0xaa9a9cbf017fdf0dUL)
                 .Tensor(self)
@@ -826,6 +931,9 @@ module OperatorsL =
 
         /// <summary>Counts each matrix's singular values that exceed a tolerance. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member input.linalg_matrix_rank_tensor(?atol: Tensor, ?rtol: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0xd8fbca6ecc3d7099UL)
                 .Tensor(input)
@@ -838,6 +946,10 @@ module OperatorsL =
         /// <summary>Counts each matrix's singular values that exceed a tolerance. It writes into given tensors. By
         /// default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member input.linalg_matrix_rank_tensor_out
             (
                 out: Tensor,
@@ -857,6 +969,8 @@ module OperatorsL =
         /// <summary>Counts each matrix's singular values that exceed a tolerance. It writes into given tensors. By
         /// default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="tol"/><param name="out"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_matrix_rank_tol_out(tol: float, out: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x0a3c60ae71f1b0b7UL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Tensor(out).Run()
             out
@@ -864,12 +978,16 @@ module OperatorsL =
         /// <summary>Counts each matrix's singular values that exceed a tolerance. It writes into given tensors. By
         /// default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="tol"/><param name="out"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member input.linalg_matrix_rank_tol_tensor_out(tol: Tensor, out: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x9e87c4488dd74bc8UL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Tensor(out).Run()
             out
 
         /// <summary>Counts each matrix's singular values that exceed a tolerance. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="tol"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member input.linalg_matrix_rank_tol_tensor(tol: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x6298453eaf455a1fUL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
@@ -887,6 +1005,10 @@ module OperatorsL =
 
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default None.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_norm(?ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xf43a81135e0f6edbUL)
                 .Tensor(self)
@@ -899,6 +1021,10 @@ module OperatorsL =
 
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="ord"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_norm_str(ord: string, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
@@ -912,6 +1038,10 @@ module OperatorsL =
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="ord"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_norm_str_out
             (
                 ord: string,
@@ -933,6 +1063,11 @@ module OperatorsL =
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default None.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_norm_out
             (
                 out: Tensor,
@@ -953,11 +1088,16 @@ module OperatorsL =
 
         /// <summary>Finds each matrix's Moore-Penrose inverse. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="rcond"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_pinv_rcond(rcond: float, ?hermitian: bool) : Tensor =
             Call.Start(0x69d1422fed1ee3d7UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Finds each matrix's Moore-Penrose inverse. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_pinv(?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
             Call.Start(0xd5b4787eb4a66ba1UL)
                 .Tensor(self)
@@ -970,6 +1110,10 @@ module OperatorsL =
         /// <summary>Finds each matrix's Moore-Penrose inverse. It writes into given tensors. By default hermitian =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_pinv_out(out: Tensor, ?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
             Call.Start(0x0c25fc8acd15c614UL)
                 .Tensor(self)
@@ -982,6 +1126,9 @@ module OperatorsL =
 
         /// <summary>Finds each matrix's Moore-Penrose inverse. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_pinv_tensor(?atol: Tensor, ?rtol: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x0316acba3ead6750UL)
                 .Tensor(self)
@@ -994,6 +1141,10 @@ module OperatorsL =
         /// <summary>Finds each matrix's Moore-Penrose inverse. It writes into given tensors. By default hermitian =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_pinv_tensor_out(out: Tensor, ?atol: Tensor, ?rtol: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0xbfc44c43f5ef5f9bUL)
                 .Tensor(self)
@@ -1007,6 +1158,8 @@ module OperatorsL =
         /// <summary>Finds each matrix's Moore-Penrose inverse. It writes into given tensors. By default hermitian =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="rcond"/><param name="out"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_pinv_rcond_out(rcond: float, out: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x3f539fb7d07185d3UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Tensor(out).Run()
             out
@@ -1014,12 +1167,16 @@ module OperatorsL =
         /// <summary>Finds each matrix's Moore-Penrose inverse. It writes into given tensors. By default hermitian =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="rcond"/><param name="out"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_pinv_rcond_tensor_out(rcond: Tensor, out: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x830d09262c5890ffUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Tensor(out).Run()
             out
 
         /// <summary>Finds each matrix's Moore-Penrose inverse. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="rcond"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_pinv_rcond_tensor(rcond: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x3519b8e83d92f33cUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
@@ -1040,6 +1197,7 @@ module OperatorsL =
 
         /// <summary>Factors a matrix into orthonormal columns times an upper triangle. By default mode = "reduced".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html">PyTorch</see></summary>
+        /// <param name="mode">Is "reduced", "complete", or "r" to leave Q out. By default "reduced".</param>
         member a.linalg_qr(?mode: string) : Tensor * Tensor =
             let call' =
                 Call.Start(0x75ed743f6d9eb110UL).Tensor(a).StringOrDefault(mode).Run(2)
@@ -1049,6 +1207,8 @@ module OperatorsL =
         /// <summary>Factors a matrix into orthonormal columns times an upper triangle. It writes into given tensors. By
         /// default mode = "reduced".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html">PyTorch</see></summary>
+        /// <param name="q"/><param name="r"/>
+        /// <param name="mode">Is "reduced", "complete", or "r" to leave Q out. By default "reduced".</param>
         member a.linalg_qr_out(q: Tensor, r: Tensor, ?mode: string) : Tensor * Tensor =
             Call.Start(0x69e1754888e57a51UL).Tensor(a).StringOrDefault(mode).Tensor(q).Tensor(r).Run()
             q, r
@@ -1069,12 +1229,16 @@ module OperatorsL =
 
         /// <summary>Finds the X for which AX equals B, where A is square and invertible. By default left = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html">PyTorch</see></summary>
+        /// <param name="b"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
         member a.linalg_solve(b: Tensor, ?left: bool) : Tensor =
             Call.Start(0xa79f09103c3bfd17UL).Tensor(a).Tensor(b).BoolOrDefault(left).Run(1).TakeTensor()
 
         /// <summary>Finds the X for which AX equals B, where A is square and invertible. It writes into given tensors.
         /// By default left = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html">PyTorch</see></summary>
+        /// <param name="b"/><param name="out"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
         member a.linalg_solve_out(b: Tensor, out: Tensor, ?left: bool) : Tensor =
             Call.Start(0x8cb42d9572bee6afUL).Tensor(a).Tensor(b).BoolOrDefault(left).Tensor(out).Run()
             out
@@ -1082,6 +1246,9 @@ module OperatorsL =
         /// <summary>Solves like linalg_solve, but reports failure in a status tensor. By default left = true,
         /// check_errors = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html">PyTorch</see></summary>
+        /// <param name="b"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         member a.linalg_solve_ex(b: Tensor, ?left: bool, ?check_errors: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x5ff2400e9757ae24UL)
@@ -1096,6 +1263,9 @@ module OperatorsL =
         /// <summary>Solves like linalg_solve, but reports failure in a status tensor. It writes into given tensors. By
         /// default left = true, check_errors = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html">PyTorch</see></summary>
+        /// <param name="b"/><param name="result"/><param name="info"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         member a.linalg_solve_ex_out
             (
                 b: Tensor,
@@ -1117,6 +1287,9 @@ module OperatorsL =
         /// <summary>Finds the X for which AX equals B, where A is triangular. By default left = true, unitriangular =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html">PyTorch</see></summary>
+        /// <param name="b"/><param name="upper"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
         member self.linalg_solve_triangular(b: Tensor, upper: bool, ?left: bool, ?unitriangular: bool) : Tensor =
             Call.Start(0xbe08b10886d870d9UL)
                 .Tensor(self)
@@ -1130,6 +1303,9 @@ module OperatorsL =
         /// <summary>Finds the X for which AX equals B, where A is triangular. It writes into given tensors. By default
         /// left = true, unitriangular = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html">PyTorch</see></summary>
+        /// <param name="b"/><param name="upper"/><param name="out"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
         member self.linalg_solve_triangular_out
             (
                 b: Tensor,
@@ -1151,6 +1327,8 @@ module OperatorsL =
         /// <summary>Factors a matrix into U, its singular values, and the conjugate transpose of V. By default
         /// full_matrices = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html">PyTorch</see></summary>
+        /// <param name="full_matrices">Makes both matrices of singular vectors square. By default true.</param>
+        /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
         member a.linalg_svd(?full_matrices: bool, ?driver: string) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0x84f5b30124fefc37UL).Tensor(a).BoolOrDefault(full_matrices).StringOrDefault(driver).Run(3)
@@ -1160,6 +1338,9 @@ module OperatorsL =
         /// <summary>Factors a matrix into U, its singular values, and the conjugate transpose of V. It writes into
         /// given tensors. By default full_matrices = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html">PyTorch</see></summary>
+        /// <param name="u"/><param name="s"/><param name="vh"/>
+        /// <param name="full_matrices">Makes both matrices of singular vectors square. By default true.</param>
+        /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
         member a.linalg_svd_out
             (
                 u: Tensor,
@@ -1180,57 +1361,76 @@ module OperatorsL =
 
         /// <summary>Finds only a matrix's singular values, descending.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html">PyTorch</see></summary>
+        /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
         member a.linalg_svdvals(?driver: string) : Tensor =
             Call.Start(0xdc5fbc12cd010783UL).Tensor(a).StringOrDefault(driver).Run(1).TakeTensor()
 
         /// <summary>Finds only a matrix's singular values, descending. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
         member a.linalg_svdvals_out(out: Tensor, ?driver: string) : Tensor =
             Call.Start(0xf6594d6ff689407fUL).Tensor(a).StringOrDefault(driver).Tensor(out).Run()
             out
 
         /// <summary>Inverts a tensor, taken as a matrix whose rows are its first ind dimensions. By default ind = 2.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html">PyTorch</see></summary>
+        /// <param name="ind">Is how many leading dimensions form the rows. By default 2.</param>
         member self.linalg_tensorinv(?ind: int64) : Tensor =
             Call.Start(0xe0e71171c464ba4dUL).Tensor(self).IntOrDefault(ind).Run(1).TakeTensor()
 
         /// <summary>Inverts a tensor, taken as a matrix whose rows are its first ind dimensions. It writes into given
         /// tensors. By default ind = 2.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="ind">Is how many leading dimensions form the rows. By default 2.</param>
         member self.linalg_tensorinv_out(out: Tensor, ?ind: int64) : Tensor =
             Call.Start(0xe73051a3e7d58901UL).Tensor(self).IntOrDefault(ind).Tensor(out).Run()
             out
 
         /// <summary>Finds the X whose tensordot with self is other.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="dims">Lists the dimensions to move to the end first. By default None.</param>
         member self.linalg_tensorsolve(other: Tensor, ?dims: Ints) : Tensor =
             Call.Start(0x9effa1377afd85faUL).Tensor(self).Tensor(other).IntListOrDefault(dims).Run(1).TakeTensor()
 
         /// <summary>Finds the X whose tensordot with self is other. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html">PyTorch</see></summary>
+        /// <param name="other"/><param name="out"/>
+        /// <param name="dims">Lists the dimensions to move to the end first. By default None.</param>
         member self.linalg_tensorsolve_out(other: Tensor, out: Tensor, ?dims: Ints) : Tensor =
             Call.Start(0xdc7c931bff006afcUL).Tensor(self).Tensor(other).IntListOrDefault(dims).Tensor(out).Run()
             out
 
         /// <summary>Makes a matrix whose columns are rising powers of a vector.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vander.html">PyTorch</see></summary>
+        /// <param name="n">Is the number of columns. By default None.</param>
         member x.linalg_vander(?n: int64) : Tensor =
             Call.Start(0x17855af699fc80f3UL).Tensor(x).IntOrDefault(n).Run(1).TakeTensor()
 
         /// <summary>Takes dot products along a dimension, conjugating the first operand. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html">PyTorch</see></summary>
+        /// <param name="y"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member x.linalg_vecdot(y: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x080f9624a355aec3UL).Tensor(x).Tensor(y).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes dot products along a dimension, conjugating the first operand. It writes into given tensors.
         /// By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html">PyTorch</see></summary>
+        /// <param name="y"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member x.linalg_vecdot_out(y: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x52fa7eecc68439e3UL).Tensor(x).Tensor(y).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// <summary>Measures a p-norm, overall or along dimensions. By default ord = 2, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html">PyTorch</see></summary>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default 2.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_vector_norm(?ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x6a7454666428ff3aUL)
                 .Tensor(self)
@@ -1244,6 +1444,11 @@ module OperatorsL =
         /// <summary>Measures a p-norm, overall or along dimensions. It writes into given tensors. By default ord = 2,
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default 2.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_vector_norm_out
             (
                 out: Tensor,
@@ -1264,11 +1469,15 @@ module OperatorsL =
 
         /// <summary>Multiplies the input by the transpose of weight, and adds bias.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html">PyTorch</see></summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
         member input.linear(weight: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0x73134b726c777058UL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
 
         /// <summary>Multiplies the input by the transpose of weight, and adds bias. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html">PyTorch</see></summary>
+        /// <param name="weight"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
         member input.linear_out(weight: Tensor, out: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0xde4a98414c46f6daUL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
             out
@@ -1313,6 +1522,11 @@ module OperatorsL =
 
         /// <summary>Spaces steps values evenly from start to end, both included.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        /// <param name="end"/><param name="steps"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member start.linspace_tensor_scalar
             (
                 ``end``: Scalar,
@@ -1341,6 +1555,11 @@ module OperatorsL =
 
         /// <summary>Spaces steps values evenly from start to end, both included.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        /// <param name="end"/><param name="steps"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member start.linspace_tensor_tensor
             (
                 ``end``: Tensor,
@@ -1438,6 +1657,9 @@ module OperatorsL =
         /// <summary>Draws every element so that its logarithm is normal, with this mean and std. By default mean = 1.0,
         /// std = 2.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html">PyTorch</see></summary>
+        /// <param name="mean">Is the mean of the values' logarithm. By default 1.0.</param>
+        /// <param name="std">Is the standard deviation of the values' logarithm. By default 2.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.log_normal(?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0xd40d938d03ca39b8UL)
                 .Tensor(self)
@@ -1450,6 +1672,10 @@ module OperatorsL =
         /// <summary>Draws every element so that its logarithm is normal, with this mean and std. It writes into given
         /// tensors. By default mean = 1.0, std = 2.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="mean">Is the mean of the values' logarithm. By default 1.0.</param>
+        /// <param name="std">Is the standard deviation of the values' logarithm. By default 2.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.log_normal_out(out: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0xfc68b9246dd5f5faUL)
                 .Tensor(self)
@@ -1463,6 +1689,9 @@ module OperatorsL =
         /// <summary>Draws every element so that its logarithm is normal, with this mean and std. It works in place. By
         /// default mean = 1.0, std = 2.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html">PyTorch</see></summary>
+        /// <param name="mean">Is the mean of the values' logarithm. By default 1.0.</param>
+        /// <param name="std">Is the standard deviation of the values' logarithm. By default 2.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.log_normal_(?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0xb79d73be2aa73cf2UL)
                 .Tensor(self)
@@ -1506,12 +1735,16 @@ module OperatorsL =
 
         /// <summary>Turns scores into log-probabilities along a dimension, in a stable way.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.log_softmax(dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xf5d32ad63dd3fc1aUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Turns scores into log-probabilities along a dimension, in a stable way. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.log_softmax_out(dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x4f2209aec3f798b5UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -1624,26 +1857,34 @@ module OperatorsL =
 
         /// <summary>Turns probabilities into log-odds, which undoes sigmoid.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logit.html">PyTorch</see></summary>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         member self.logit(?eps: float) : Tensor =
             Call.Start(0x5e8b7b2c560a4b0dUL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
         /// <summary>Turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logit.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         member self.logit_out(out: Tensor, ?eps: float) : Tensor =
             Call.Start(0x55e65d15c858aa91UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
             out
 
         /// <summary>Turns probabilities into log-odds, which undoes sigmoid. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logit.html">PyTorch</see></summary>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         member self.logit_(?eps: float) : Tensor =
             Call.Start(0x65233444a403f8a3UL).Tensor(self).FloatOrDefault(eps).Run()
             self
 
         /// <summary>The operator logit_backward.</summary>
+        /// <param name="grad_output"/>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         member self.logit_backward(grad_output: Tensor, ?eps: float) : Tensor =
             Call.Start(0x7e300f220eb25298UL).Tensor(grad_output).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
         /// <summary>The operator logit_backward.grad_input.</summary>
+        /// <param name="grad_output"/><param name="grad_input"/>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         member self.logit_backward_out(grad_output: Tensor, grad_input: Tensor, ?eps: float) : Tensor =
             Call.Start(0xe17e25f6070f3542UL)
                 .Tensor(grad_output)
@@ -1655,6 +1896,12 @@ module OperatorsL =
 
         /// <summary>Raises base to steps exponents that run evenly from start to end. By default base = 10.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="end"/><param name="steps"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member start.logspace_tensor_scalar
             (
                 ``end``: Scalar,
@@ -1680,6 +1927,8 @@ module OperatorsL =
         /// <summary>Raises base to steps exponents that run evenly from start to end. It writes into given tensors. By
         /// default base = 10.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="end"/><param name="steps"/><param name="out"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
         member start.logspace_tensor_scalar_out(``end``: Scalar, steps: int64, out: Tensor, ?``base``: float) : Tensor =
             Call.Start(0x499816b0da284f84UL)
                 .Tensor(start)
@@ -1692,6 +1941,12 @@ module OperatorsL =
 
         /// <summary>Raises base to steps exponents that run evenly from start to end. By default base = 10.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="end"/><param name="steps"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member start.logspace_tensor_tensor
             (
                 ``end``: Tensor,
@@ -1717,6 +1972,8 @@ module OperatorsL =
         /// <summary>Raises base to steps exponents that run evenly from start to end. It writes into given tensors. By
         /// default base = 10.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="end"/><param name="steps"/><param name="out"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
         member start.logspace_tensor_tensor_out(``end``: Tensor, steps: int64, out: Tensor, ?``base``: float) : Tensor =
             Call.Start(0x8768938b32974904UL)
                 .Tensor(start)
@@ -1730,12 +1987,16 @@ module OperatorsL =
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.logsumexp(dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x5154cd205a590cf2UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.logsumexp_out(dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xc007e5a441279828UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -1795,6 +2056,9 @@ module OperatorsL =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>Advances a long short-term memory by one step.</summary>
+        /// <param name="hx"/><param name="w_ih"/><param name="w_hh"/>
+        /// <param name="b_ih">Is the bias for the input. By default None.</param>
+        /// <param name="b_hh">Is the bias for the hidden state. By default None.</param>
         member input.lstm_cell
             (
                 hx: seq<Tensor>,
@@ -1863,6 +2127,9 @@ module OperatorsL =
         /// <summary>Expands packed LU factors and pivots into three matrices. By default unpack_data = true,
         /// unpack_pivots = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html">PyTorch</see></summary>
+        /// <param name="lu_pivots"/>
+        /// <param name="unpack_data">Computes L and U. By default true.</param>
+        /// <param name="unpack_pivots">Computes the permutation. By default true.</param>
         member lu_data.lu_unpack
             (
                 lu_pivots: Tensor,
@@ -1882,6 +2149,9 @@ module OperatorsL =
         /// <summary>Expands packed LU factors and pivots into three matrices. It writes into given tensors. By default
         /// unpack_data = true, unpack_pivots = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html">PyTorch</see></summary>
+        /// <param name="lu_pivots"/><param name="p"/><param name="l"/><param name="u"/>
+        /// <param name="unpack_data">Computes L and U. By default true.</param>
+        /// <param name="unpack_pivots">Computes the permutation. By default true.</param>
         member lu_data.lu_unpack_out
             (
                 lu_pivots: Tensor,
@@ -1906,6 +2176,8 @@ module OperatorsL =
         /// <summary>Penalises errors by their magnitude.
         /// <c>l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member l1_loss(self: Tensor, target: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0xab46472797054bb8UL)
                 .Tensor(self)
@@ -1917,6 +2189,11 @@ module OperatorsL =
         /// <summary>Standardises over the last dimensions, then scales and shifts.
         /// <c>layer_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="normalized_shape"/>
+        /// <param name="weight">Multiplies the normalised values. By default None.</param>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="cudnn_enable">Has no effect. By default true.</param>
         static member layer_norm
             (
                 input: Tensor,
@@ -2019,12 +2296,16 @@ module OperatorsL =
         /// <summary>Keeps positive elements, and scales the others by negative_slope.
         /// <c>leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="negative_slope">Multiplies the elements below zero. By default 0.01.</param>
         static member leaky_relu(self: Tensor, ?negative_slope: Scalar) : Tensor =
             Call.Start(0x5c38b8bb19a72e91UL).Tensor(self).ScalarOrDefault(negative_slope).Run(1).TakeTensor()
 
         /// <summary>Keeps positive elements, and scales the others by negative_slope. It writes into given tensors.
         /// <c>leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="negative_slope">Multiplies the elements below zero. By default 0.01.</param>
         static member leaky_relu_out(self: Tensor, out: Tensor, ?negative_slope: Scalar) : Tensor =
             Call.Start(0xdbb919f97066ffe1UL).Tensor(self).ScalarOrDefault(negative_slope).Tensor(out).Run()
             out
@@ -2032,6 +2313,8 @@ module OperatorsL =
         /// <summary>Keeps positive elements, and scales the others by negative_slope. It works in place.
         /// <c>leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="negative_slope">Multiplies the elements below zero. By default 0.01.</param>
         static member leaky_relu_(self: Tensor, ?negative_slope: Scalar) : Tensor =
             Call.Start(0xa79c1bb036c2fb95UL).Tensor(self).ScalarOrDefault(negative_slope).Run()
             self
@@ -2241,6 +2524,11 @@ module OperatorsL =
 
         /// <summary>The operator linalg__powsum.
         /// <c>linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c></summary>
+        /// <param name="self"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default 2.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_powsum
             (
                 self: Tensor,
@@ -2261,6 +2549,8 @@ module OperatorsL =
         /// <summary>Factors a positive-definite matrix into a triangle times its conjugate transpose.
         /// <c>linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         static member linalg_cholesky(self: Tensor, ?upper: bool) : Tensor =
             Call.Start(0xc1d0410b0a1f4ac3UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
 
@@ -2268,6 +2558,8 @@ module OperatorsL =
         /// given tensors.
         /// <c>linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
         static member linalg_cholesky_out(self: Tensor, out: Tensor, ?upper: bool) : Tensor =
             Call.Start(0x36a761b1b366ca97UL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
             out
@@ -2275,6 +2567,9 @@ module OperatorsL =
         /// <summary>Factors like linalg_cholesky, but reports failure in a status tensor.
         /// <c>linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         static member linalg_cholesky_ex(self: Tensor, ?upper: bool, ?check_errors: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xa71990a8fa1cfafeUL).Tensor(self).BoolOrDefault(upper).BoolOrDefault(check_errors).Run(2)
@@ -2284,6 +2579,9 @@ module OperatorsL =
         /// <summary>Factors like linalg_cholesky, but reports failure in a status tensor. It writes into given tensors.
         /// <c>linalg_cholesky_ex.L(Tensor self, *, bool upper=False, bool check_errors=False, Tensor(a!) L, Tensor(b!) info) -> (Tensor(a!) L, Tensor(b!) info)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="l"/><param name="info"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default false.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         static member linalg_cholesky_ex_out
             (
                 self: Tensor,
@@ -2304,12 +2602,16 @@ module OperatorsL =
         /// <summary>Finds each matrix's condition number under a chosen norm.
         /// <c>linalg_cond(Tensor self, Scalar? p=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="p">Is the order of the norm. By default None.</param>
         static member linalg_cond(self: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x8a1dd35ae24aff32UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// <summary>Finds each matrix's condition number under a chosen norm. It writes into given tensors.
         /// <c>linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="p">Is the order of the norm. By default None.</param>
         static member linalg_cond_out(self: Tensor, out: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0xd4e41e3508b2b0ecUL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
@@ -2330,12 +2632,16 @@ module OperatorsL =
         /// <summary>Takes cross products along a dimension of size three.
         /// <c>linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member linalg_cross(self: Tensor, other: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x2ad1c616107aaecbUL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes cross products along a dimension of size three. It writes into given tensors.
         /// <c>linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member linalg_cross_out(self: Tensor, other: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xd974fdcf320cc6f7UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -2356,6 +2662,10 @@ module OperatorsL =
         /// <summary>Views the diagonal across two dimensions, as the last dimension.
         /// <c>linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html">PyTorch</see></summary>
+        /// <param name="a"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dim1">Is the dimension of the rows. By default -2.</param>
+        /// <param name="dim2">Is the dimension of the columns. By default -1.</param>
         static member linalg_diagonal(a: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
             Call.Start(0xcd642705f168376cUL)
                 .Tensor(a)
@@ -2385,6 +2695,8 @@ module OperatorsL =
         /// <summary>Finds a symmetric or Hermitian matrix's eigenvalues, ascending, and its eigenvectors.
         /// <c>linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="uplo">Is "L" to read the lower triangle, or "U" the upper. By default "L".</param>
         static member linalg_eigh(self: Tensor, ?uplo: string) : Tensor * Tensor =
             let call' =
                 Call.Start(0x21518afec3c0917cUL).Tensor(self).StringOrDefault(uplo).Run(2)
@@ -2395,6 +2707,8 @@ module OperatorsL =
         /// into given tensors.
         /// <c>linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="eigvals"/><param name="eigvecs"/>
+        /// <param name="uplo">Is "L" to read the lower triangle, or "U" the upper. By default "L".</param>
         static member linalg_eigh_out(self: Tensor, eigvals: Tensor, eigvecs: Tensor, ?uplo: string) : Tensor * Tensor =
             Call.Start(0x9d2822b73a3ac31cUL).Tensor(self).StringOrDefault(uplo).Tensor(eigvals).Tensor(eigvecs).Run()
             eigvals, eigvecs
@@ -2415,12 +2729,16 @@ module OperatorsL =
         /// <summary>Finds only a symmetric or Hermitian matrix's eigenvalues, ascending.
         /// <c>linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="uplo">Is "L" to read the lower triangle, or "U" the upper. By default "L".</param>
         static member linalg_eigvalsh(self: Tensor, ?uplo: string) : Tensor =
             Call.Start(0x449cce10350e7b07UL).Tensor(self).StringOrDefault(uplo).Run(1).TakeTensor()
 
         /// <summary>Finds only a symmetric or Hermitian matrix's eigenvalues, ascending. It writes into given tensors.
         /// <c>linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="uplo">Is "L" to read the lower triangle, or "U" the upper. By default "L".</param>
         static member linalg_eigvalsh_out(self: Tensor, out: Tensor, ?uplo: string) : Tensor =
             Call.Start(0x9dcb6d7e1d9c6443UL).Tensor(self).StringOrDefault(uplo).Tensor(out).Run()
             out
@@ -2455,6 +2773,8 @@ module OperatorsL =
         /// <summary>Inverts each square matrix, and reports failure in a status tensor.
         /// <c>linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html">PyTorch</see></summary>
+        /// <param name="a"/>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         static member linalg_inv_ex(a: Tensor, ?check_errors: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xca28494b941e6ba4UL).Tensor(a).BoolOrDefault(check_errors).Run(2)
@@ -2464,6 +2784,8 @@ module OperatorsL =
         /// <summary>Inverts each square matrix, and reports failure in a status tensor. It writes into given tensors.
         /// <c>linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html">PyTorch</see></summary>
+        /// <param name="a"/><param name="inverse"/><param name="info"/>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         static member linalg_inv_ex_out
             (
                 a: Tensor,
@@ -2477,6 +2799,8 @@ module OperatorsL =
         /// <summary>Factors a symmetric or Hermitian matrix into packed LDL form and pivots.
         /// <c>linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_ldl_factor(self: Tensor, ?hermitian: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x872d8f24433931c9UL).Tensor(self).BoolOrDefault(hermitian).Run(2)
@@ -2487,6 +2811,8 @@ module OperatorsL =
         /// tensors.
         /// <c>linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ld"/><param name="pivots"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_ldl_factor_out
             (
                 self: Tensor,
@@ -2500,6 +2826,9 @@ module OperatorsL =
         /// <summary>Factors like linalg_ldl_factor, but reports failure in a status tensor.
         /// <c>linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         static member linalg_ldl_factor_ex
             (
                 self: Tensor,
@@ -2519,6 +2848,9 @@ module OperatorsL =
         /// tensors.
         /// <c>linalg_ldl_factor_ex.out(Tensor self, *, bool hermitian=False, bool check_errors=False, Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ld"/><param name="pivots"/><param name="info"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         static member linalg_ldl_factor_ex_out
             (
                 self: Tensor,
@@ -2541,6 +2873,8 @@ module OperatorsL =
         /// <summary>Solves a linear system, starting from packed LDL factors.
         /// <c>linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html">PyTorch</see></summary>
+        /// <param name="ld"/><param name="pivots"/><param name="b"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_ldl_solve(ld: Tensor, pivots: Tensor, b: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x898855b430fa1d8fUL)
                 .Tensor(ld)
@@ -2553,6 +2887,8 @@ module OperatorsL =
         /// <summary>Solves a linear system, starting from packed LDL factors. It writes into given tensors.
         /// <c>linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html">PyTorch</see></summary>
+        /// <param name="ld"/><param name="pivots"/><param name="b"/><param name="out"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_ldl_solve_out
             (
                 ld: Tensor,
@@ -2573,6 +2909,9 @@ module OperatorsL =
         /// <summary>Finds the X that brings AX nearest to B in squared error.
         /// <c>linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="b"/>
+        /// <param name="rcond">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
         static member linalg_lstsq
             (
                 self: Tensor,
@@ -2593,6 +2932,10 @@ module OperatorsL =
         /// <summary>Finds the X that brings AX nearest to B in squared error. It writes into given tensors.
         /// <c>linalg_lstsq.out(Tensor self, Tensor b, float? rcond=None, *, str? driver=None, Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values) -> (Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="b"/><param name="solution"/><param name="residuals"/>
+        /// <param name="rank"/><param name="singular_values"/>
+        /// <param name="rcond">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
         static member linalg_lstsq_out
             (
                 self: Tensor,
@@ -2619,6 +2962,8 @@ module OperatorsL =
         /// <summary>Factors a matrix into a permutation, a lower triangle and an upper triangle.
         /// <c>linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html">PyTorch</see></summary>
+        /// <param name="a"/>
+        /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
         static member linalg_lu(a: Tensor, ?pivot: bool) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0xe204e33b2edb7b0bUL).Tensor(a).BoolOrDefault(pivot).Run(3)
@@ -2629,6 +2974,8 @@ module OperatorsL =
         /// tensors.
         /// <c>linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html">PyTorch</see></summary>
+        /// <param name="a"/><param name="p"/><param name="l"/><param name="u"/>
+        /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
         static member linalg_lu_out
             (
                 a: Tensor,
@@ -2643,6 +2990,8 @@ module OperatorsL =
         /// <summary>Factors a matrix into packed LU form and pivots.
         /// <c>linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html">PyTorch</see></summary>
+        /// <param name="a"/>
+        /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
         static member linalg_lu_factor(a: Tensor, ?pivot: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x1a331f506df30b52UL).Tensor(a).BoolOrDefault(pivot).Run(2)
@@ -2652,6 +3001,8 @@ module OperatorsL =
         /// <summary>Factors a matrix into packed LU form and pivots. It writes into given tensors.
         /// <c>linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html">PyTorch</see></summary>
+        /// <param name="a"/><param name="lu"/><param name="pivots"/>
+        /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
         static member linalg_lu_factor_out(a: Tensor, lu: Tensor, pivots: Tensor, ?pivot: bool) : Tensor * Tensor =
             Call.Start(0x2c8027e217adbf46UL).Tensor(a).BoolOrDefault(pivot).Tensor(lu).Tensor(pivots).Run()
             lu, pivots
@@ -2659,6 +3010,9 @@ module OperatorsL =
         /// <summary>Factors like linalg_lu_factor, but reports failure in a status tensor.
         /// <c>linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html">PyTorch</see></summary>
+        /// <param name="a"/>
+        /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         static member linalg_lu_factor_ex(a: Tensor, ?pivot: bool, ?check_errors: bool) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0xfb2e789c8db3adf9UL).Tensor(a).BoolOrDefault(pivot).BoolOrDefault(check_errors).Run(3)
@@ -2669,6 +3023,9 @@ module OperatorsL =
         /// tensors.
         /// <c>linalg_lu_factor_ex.out(Tensor A, *, bool pivot=True, bool check_errors=False, Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html">PyTorch</see></summary>
+        /// <param name="a"/><param name="lu"/><param name="pivots"/><param name="info"/>
+        /// <param name="pivot">Swaps rows for stability; only CUDA can do without. By default true.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         static member linalg_lu_factor_ex_out
             (
                 a: Tensor,
@@ -2691,6 +3048,9 @@ module OperatorsL =
         /// <summary>Solves a linear system, starting from packed LU factors.
         /// <c>linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html">PyTorch</see></summary>
+        /// <param name="lu"/><param name="pivots"/><param name="b"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        /// <param name="adjoint">Solves with the conjugate transpose. By default false.</param>
         static member linalg_lu_solve(lu: Tensor, pivots: Tensor, b: Tensor, ?left: bool, ?adjoint: bool) : Tensor =
             Call.Start(0x1f8f6f837235048aUL)
                 .Tensor(lu)
@@ -2704,6 +3064,9 @@ module OperatorsL =
         /// <summary>Solves a linear system, starting from packed LU factors. It writes into given tensors.
         /// <c>linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html">PyTorch</see></summary>
+        /// <param name="lu"/><param name="pivots"/><param name="b"/><param name="out"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        /// <param name="adjoint">Solves with the conjugate transpose. By default false.</param>
         static member linalg_lu_solve_out
             (
                 lu: Tensor,
@@ -2753,6 +3116,10 @@ module OperatorsL =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm.
         /// <c>linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ord"/>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_matrix_norm_ord
             (
                 self: Tensor,
@@ -2773,6 +3140,10 @@ module OperatorsL =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. It writes into given tensors.
         /// <c>linalg_matrix_norm.out(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ord"/><param name="out"/>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_matrix_norm_ord_out
             (
                 self: Tensor,
@@ -2795,6 +3166,11 @@ module OperatorsL =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm.
         /// <c>linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default "fro".</param>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_matrix_norm
             (
                 self: Tensor,
@@ -2815,6 +3191,11 @@ module OperatorsL =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. It writes into given tensors.
         /// <c>linalg_matrix_norm.str_ord_out(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default "fro".</param>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_matrix_norm_out
             (
                 self: Tensor,
@@ -2850,12 +3231,18 @@ module OperatorsL =
         /// <summary>Counts each matrix's singular values that exceed a tolerance.
         /// <c>linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="tol"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_matrix_rank_tol(self: Tensor, tol: float, ?hermitian: bool) : Tensor =
             Call.Start(0x18a384d8d429cb5fUL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Counts each matrix's singular values that exceed a tolerance.
         /// <c>linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_matrix_rank(self: Tensor, ?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
             Call.Start(0xdb4c524e311ebda6UL)
                 .Tensor(self)
@@ -2868,6 +3255,10 @@ module OperatorsL =
         /// <summary>Counts each matrix's singular values that exceed a tolerance. It writes into given tensors.
         /// <c>linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_matrix_rank_out
             (
                 self: Tensor,
@@ -2888,6 +3279,10 @@ module OperatorsL =
         /// <summary>Counts each matrix's singular values that exceed a tolerance.
         /// <c>linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="input"/>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_matrix_rank_tensor
             (
                 input: Tensor,
@@ -2906,6 +3301,10 @@ module OperatorsL =
         /// <summary>Counts each matrix's singular values that exceed a tolerance. It writes into given tensors.
         /// <c>linalg_matrix_rank.atol_rtol_tensor_out(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="out"/>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_matrix_rank_tensor_out
             (
                 input: Tensor,
@@ -2926,6 +3325,8 @@ module OperatorsL =
         /// <summary>Counts each matrix's singular values that exceed a tolerance. It writes into given tensors.
         /// <c>linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="tol"/><param name="out"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_matrix_rank_tol_out(self: Tensor, tol: float, out: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x0a3c60ae71f1b0b7UL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Tensor(out).Run()
             out
@@ -2933,6 +3334,8 @@ module OperatorsL =
         /// <summary>Counts each matrix's singular values that exceed a tolerance. It writes into given tensors.
         /// <c>linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="tol"/><param name="out"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_matrix_rank_tol_tensor_out
             (
                 input: Tensor,
@@ -2946,6 +3349,8 @@ module OperatorsL =
         /// <summary>Counts each matrix's singular values that exceed a tolerance.
         /// <c>linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="tol"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_matrix_rank_tol_tensor(input: Tensor, tol: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x6298453eaf455a1fUL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
@@ -2979,6 +3384,11 @@ module OperatorsL =
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide.
         /// <c>linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default None.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_norm(self: Tensor, ?ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xf43a81135e0f6edbUL)
                 .Tensor(self)
@@ -2992,6 +3402,10 @@ module OperatorsL =
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide.
         /// <c>linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ord"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_norm_str
             (
                 self: Tensor,
@@ -3012,6 +3426,10 @@ module OperatorsL =
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors.
         /// <c>linalg_norm.ord_str_out(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ord"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_norm_str_out
             (
                 self: Tensor,
@@ -3034,6 +3452,11 @@ module OperatorsL =
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors.
         /// <c>linalg_norm.out(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default None.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_norm_out
             (
                 self: Tensor,
@@ -3056,12 +3479,18 @@ module OperatorsL =
         /// <summary>Finds each matrix's Moore-Penrose inverse.
         /// <c>linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="rcond"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_pinv_rcond(self: Tensor, rcond: float, ?hermitian: bool) : Tensor =
             Call.Start(0x69d1422fed1ee3d7UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Finds each matrix's Moore-Penrose inverse.
         /// <c>linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_pinv(self: Tensor, ?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
             Call.Start(0xd5b4787eb4a66ba1UL)
                 .Tensor(self)
@@ -3074,6 +3503,10 @@ module OperatorsL =
         /// <summary>Finds each matrix's Moore-Penrose inverse. It writes into given tensors.
         /// <c>linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_pinv_out
             (
                 self: Tensor,
@@ -3094,6 +3527,10 @@ module OperatorsL =
         /// <summary>Finds each matrix's Moore-Penrose inverse.
         /// <c>linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_pinv_tensor(self: Tensor, ?atol: Tensor, ?rtol: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x0316acba3ead6750UL)
                 .Tensor(self)
@@ -3106,6 +3543,10 @@ module OperatorsL =
         /// <summary>Finds each matrix's Moore-Penrose inverse. It writes into given tensors.
         /// <c>linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="atol">Is the size below which a singular value counts as zero. By default None.</param>
+        /// <param name="rtol">Is the share of the largest singular value below which one counts as zero. By default None.</param>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_pinv_tensor_out
             (
                 self: Tensor,
@@ -3126,6 +3567,8 @@ module OperatorsL =
         /// <summary>Finds each matrix's Moore-Penrose inverse. It writes into given tensors.
         /// <c>linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="rcond"/><param name="out"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_pinv_rcond_out(self: Tensor, rcond: float, out: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x3f539fb7d07185d3UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Tensor(out).Run()
             out
@@ -3133,6 +3576,8 @@ module OperatorsL =
         /// <summary>Finds each matrix's Moore-Penrose inverse. It writes into given tensors.
         /// <c>linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="rcond"/><param name="out"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_pinv_rcond_tensor_out
             (
                 self: Tensor,
@@ -3146,6 +3591,8 @@ module OperatorsL =
         /// <summary>Finds each matrix's Moore-Penrose inverse.
         /// <c>linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="rcond"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_pinv_rcond_tensor(self: Tensor, rcond: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x3519b8e83d92f33cUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
@@ -3169,6 +3616,8 @@ module OperatorsL =
         /// <summary>Factors a matrix into orthonormal columns times an upper triangle.
         /// <c>linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html">PyTorch</see></summary>
+        /// <param name="a"/>
+        /// <param name="mode">Is "reduced", "complete", or "r" to leave Q out. By default "reduced".</param>
         static member linalg_qr(a: Tensor, ?mode: string) : Tensor * Tensor =
             let call' =
                 Call.Start(0x75ed743f6d9eb110UL).Tensor(a).StringOrDefault(mode).Run(2)
@@ -3178,6 +3627,8 @@ module OperatorsL =
         /// <summary>Factors a matrix into orthonormal columns times an upper triangle. It writes into given tensors.
         /// <c>linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html">PyTorch</see></summary>
+        /// <param name="a"/><param name="q"/><param name="r"/>
+        /// <param name="mode">Is "reduced", "complete", or "r" to leave Q out. By default "reduced".</param>
         static member linalg_qr_out(a: Tensor, q: Tensor, r: Tensor, ?mode: string) : Tensor * Tensor =
             Call.Start(0x69e1754888e57a51UL).Tensor(a).StringOrDefault(mode).Tensor(q).Tensor(r).Run()
             q, r
@@ -3201,12 +3652,16 @@ module OperatorsL =
         /// <summary>Finds the X for which AX equals B, where A is square and invertible.
         /// <c>linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html">PyTorch</see></summary>
+        /// <param name="a"/><param name="b"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
         static member linalg_solve(a: Tensor, b: Tensor, ?left: bool) : Tensor =
             Call.Start(0xa79f09103c3bfd17UL).Tensor(a).Tensor(b).BoolOrDefault(left).Run(1).TakeTensor()
 
         /// <summary>Finds the X for which AX equals B, where A is square and invertible. It writes into given tensors.
         /// <c>linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html">PyTorch</see></summary>
+        /// <param name="a"/><param name="b"/><param name="out"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
         static member linalg_solve_out(a: Tensor, b: Tensor, out: Tensor, ?left: bool) : Tensor =
             Call.Start(0x8cb42d9572bee6afUL).Tensor(a).Tensor(b).BoolOrDefault(left).Tensor(out).Run()
             out
@@ -3214,6 +3669,9 @@ module OperatorsL =
         /// <summary>Solves like linalg_solve, but reports failure in a status tensor.
         /// <c>linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html">PyTorch</see></summary>
+        /// <param name="a"/><param name="b"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         static member linalg_solve_ex(a: Tensor, b: Tensor, ?left: bool, ?check_errors: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x5ff2400e9757ae24UL)
@@ -3228,6 +3686,9 @@ module OperatorsL =
         /// <summary>Solves like linalg_solve, but reports failure in a status tensor. It writes into given tensors.
         /// <c>linalg_solve_ex.out(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) info) -> (Tensor(a!) result, Tensor(b!) info)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html">PyTorch</see></summary>
+        /// <param name="a"/><param name="b"/><param name="result"/><param name="info"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        /// <param name="check_errors">Fails on a bad matrix, which waits for the device. By default false.</param>
         static member linalg_solve_ex_out
             (
                 a: Tensor,
@@ -3250,6 +3711,9 @@ module OperatorsL =
         /// <summary>Finds the X for which AX equals B, where A is triangular.
         /// <c>linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="b"/><param name="upper"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
         static member linalg_solve_triangular
             (
                 self: Tensor,
@@ -3270,6 +3734,9 @@ module OperatorsL =
         /// <summary>Finds the X for which AX equals B, where A is triangular. It writes into given tensors.
         /// <c>linalg_solve_triangular.out(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="b"/><param name="upper"/><param name="out"/>
+        /// <param name="left">Solves AX = B, or if false XA = B. By default true.</param>
+        /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
         static member linalg_solve_triangular_out
             (
                 self: Tensor,
@@ -3292,6 +3759,9 @@ module OperatorsL =
         /// <summary>Factors a matrix into U, its singular values, and the conjugate transpose of V.
         /// <c>linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html">PyTorch</see></summary>
+        /// <param name="a"/>
+        /// <param name="full_matrices">Makes both matrices of singular vectors square. By default true.</param>
+        /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
         static member linalg_svd(a: Tensor, ?full_matrices: bool, ?driver: string) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0x84f5b30124fefc37UL).Tensor(a).BoolOrDefault(full_matrices).StringOrDefault(driver).Run(3)
@@ -3302,6 +3772,9 @@ module OperatorsL =
         /// given tensors.
         /// <c>linalg_svd.U(Tensor A, bool full_matrices=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html">PyTorch</see></summary>
+        /// <param name="a"/><param name="u"/><param name="s"/><param name="vh"/>
+        /// <param name="full_matrices">Makes both matrices of singular vectors square. By default true.</param>
+        /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
         static member linalg_svd_out
             (
                 a: Tensor,
@@ -3324,12 +3797,16 @@ module OperatorsL =
         /// <summary>Finds only a matrix's singular values, descending.
         /// <c>linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html">PyTorch</see></summary>
+        /// <param name="a"/>
+        /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
         static member linalg_svdvals(a: Tensor, ?driver: string) : Tensor =
             Call.Start(0xdc5fbc12cd010783UL).Tensor(a).StringOrDefault(driver).Run(1).TakeTensor()
 
         /// <summary>Finds only a matrix's singular values, descending. It writes into given tensors.
         /// <c>linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html">PyTorch</see></summary>
+        /// <param name="a"/><param name="out"/>
+        /// <param name="driver">Names the solver's routine, such as "gelsd" or "gesvdj". By default None.</param>
         static member linalg_svdvals_out(a: Tensor, out: Tensor, ?driver: string) : Tensor =
             Call.Start(0xf6594d6ff689407fUL).Tensor(a).StringOrDefault(driver).Tensor(out).Run()
             out
@@ -3337,6 +3814,8 @@ module OperatorsL =
         /// <summary>Inverts a tensor, taken as a matrix whose rows are its first ind dimensions.
         /// <c>linalg_tensorinv(Tensor self, int ind=2) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="ind">Is how many leading dimensions form the rows. By default 2.</param>
         static member linalg_tensorinv(self: Tensor, ?ind: int64) : Tensor =
             Call.Start(0xe0e71171c464ba4dUL).Tensor(self).IntOrDefault(ind).Run(1).TakeTensor()
 
@@ -3344,6 +3823,8 @@ module OperatorsL =
         /// tensors.
         /// <c>linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="ind">Is how many leading dimensions form the rows. By default 2.</param>
         static member linalg_tensorinv_out(self: Tensor, out: Tensor, ?ind: int64) : Tensor =
             Call.Start(0xe73051a3e7d58901UL).Tensor(self).IntOrDefault(ind).Tensor(out).Run()
             out
@@ -3351,12 +3832,16 @@ module OperatorsL =
         /// <summary>Finds the X whose tensordot with self is other.
         /// <c>linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="dims">Lists the dimensions to move to the end first. By default None.</param>
         static member linalg_tensorsolve(self: Tensor, other: Tensor, ?dims: Ints) : Tensor =
             Call.Start(0x9effa1377afd85faUL).Tensor(self).Tensor(other).IntListOrDefault(dims).Run(1).TakeTensor()
 
         /// <summary>Finds the X whose tensordot with self is other. It writes into given tensors.
         /// <c>linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/><param name="out"/>
+        /// <param name="dims">Lists the dimensions to move to the end first. By default None.</param>
         static member linalg_tensorsolve_out(self: Tensor, other: Tensor, out: Tensor, ?dims: Ints) : Tensor =
             Call.Start(0xdc7c931bff006afcUL).Tensor(self).Tensor(other).IntListOrDefault(dims).Tensor(out).Run()
             out
@@ -3364,18 +3849,24 @@ module OperatorsL =
         /// <summary>Makes a matrix whose columns are rising powers of a vector.
         /// <c>linalg_vander(Tensor x, *, int? N=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vander.html">PyTorch</see></summary>
+        /// <param name="x"/>
+        /// <param name="n">Is the number of columns. By default None.</param>
         static member linalg_vander(x: Tensor, ?n: int64) : Tensor =
             Call.Start(0x17855af699fc80f3UL).Tensor(x).IntOrDefault(n).Run(1).TakeTensor()
 
         /// <summary>Takes dot products along a dimension, conjugating the first operand.
         /// <c>linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html">PyTorch</see></summary>
+        /// <param name="x"/><param name="y"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member linalg_vecdot(x: Tensor, y: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x080f9624a355aec3UL).Tensor(x).Tensor(y).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Takes dot products along a dimension, conjugating the first operand. It writes into given tensors.
         /// <c>linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html">PyTorch</see></summary>
+        /// <param name="x"/><param name="y"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member linalg_vecdot_out(x: Tensor, y: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x52fa7eecc68439e3UL).Tensor(x).Tensor(y).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -3383,6 +3874,11 @@ module OperatorsL =
         /// <summary>Measures a p-norm, overall or along dimensions.
         /// <c>linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default 2.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_vector_norm
             (
                 self: Tensor,
@@ -3403,6 +3899,11 @@ module OperatorsL =
         /// <summary>Measures a p-norm, overall or along dimensions. It writes into given tensors.
         /// <c>linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default 2.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_vector_norm_out
             (
                 self: Tensor,
@@ -3425,12 +3926,16 @@ module OperatorsL =
         /// <summary>Multiplies the input by the transpose of weight, and adds bias.
         /// <c>linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
         static member linear(input: Tensor, weight: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0x73134b726c777058UL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
 
         /// <summary>Multiplies the input by the transpose of weight, and adds bias. It writes into given tensors.
         /// <c>linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="weight"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
         static member linear_out(input: Tensor, weight: Tensor, out: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0xde4a98414c46f6daUL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
             out
@@ -3480,6 +3985,11 @@ module OperatorsL =
         /// <summary>Spaces steps values evenly from start to end, both included.
         /// <c>linspace(Scalar start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member linspace
             (
                 start: Scalar,
@@ -3504,6 +4014,11 @@ module OperatorsL =
         /// <summary>Spaces steps values evenly from start to end, both included.
         /// <c>linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member linspace_scalar_tensor
             (
                 start: Scalar,
@@ -3535,6 +4050,11 @@ module OperatorsL =
         /// <summary>Spaces steps values evenly from start to end, both included.
         /// <c>linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member linspace_tensor_scalar
             (
                 start: Tensor,
@@ -3566,6 +4086,11 @@ module OperatorsL =
         /// <summary>Spaces steps values evenly from start to end, both included.
         /// <c>linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member linspace_tensor_tensor
             (
                 start: Tensor,
@@ -3684,6 +4209,10 @@ module OperatorsL =
         /// <summary>Draws every element so that its logarithm is normal, with this mean and std.
         /// <c>log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="mean">Is the mean of the values' logarithm. By default 1.0.</param>
+        /// <param name="std">Is the standard deviation of the values' logarithm. By default 2.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member log_normal(self: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0xd40d938d03ca39b8UL)
                 .Tensor(self)
@@ -3697,6 +4226,10 @@ module OperatorsL =
         /// tensors.
         /// <c>log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="mean">Is the mean of the values' logarithm. By default 1.0.</param>
+        /// <param name="std">Is the standard deviation of the values' logarithm. By default 2.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member log_normal_out
             (
                 self: Tensor,
@@ -3717,6 +4250,10 @@ module OperatorsL =
         /// <summary>Draws every element so that its logarithm is normal, with this mean and std. It works in place.
         /// <c>log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="mean">Is the mean of the values' logarithm. By default 1.0.</param>
+        /// <param name="std">Is the standard deviation of the values' logarithm. By default 2.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member log_normal_(self: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0xb79d73be2aa73cf2UL)
                 .Tensor(self)
@@ -3773,6 +4310,8 @@ module OperatorsL =
         /// <summary>Turns scores into log-probabilities along a dimension, in a stable way.
         /// <c>log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member log_softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xf5d32ad63dd3fc1aUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
@@ -3780,6 +4319,8 @@ module OperatorsL =
         /// tensors.
         /// <c>log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member log_softmax_out(self: Tensor, dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x4f2209aec3f798b5UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -3912,12 +4453,16 @@ module OperatorsL =
         /// <summary>Turns probabilities into log-odds, which undoes sigmoid.
         /// <c>logit(Tensor self, float? eps=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logit.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         static member logit(self: Tensor, ?eps: float) : Tensor =
             Call.Start(0x5e8b7b2c560a4b0dUL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
         /// <summary>Turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
         /// <c>logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logit.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         static member logit_out(self: Tensor, out: Tensor, ?eps: float) : Tensor =
             Call.Start(0x55e65d15c858aa91UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
             out
@@ -3925,17 +4470,23 @@ module OperatorsL =
         /// <summary>Turns probabilities into log-odds, which undoes sigmoid. It works in place.
         /// <c>logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logit.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         static member logit_(self: Tensor, ?eps: float) : Tensor =
             Call.Start(0x65233444a403f8a3UL).Tensor(self).FloatOrDefault(eps).Run()
             self
 
         /// <summary>The operator logit_backward.
         /// <c>logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="self"/>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         static member logit_backward(grad_output: Tensor, self: Tensor, ?eps: float) : Tensor =
             Call.Start(0x7e300f220eb25298UL).Tensor(grad_output).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
         /// <summary>The operator logit_backward.grad_input.
         /// <c>logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="self"/><param name="grad_input"/>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         static member logit_backward_out(grad_output: Tensor, self: Tensor, grad_input: Tensor, ?eps: float) : Tensor =
             Call.Start(0xe17e25f6070f3542UL)
                 .Tensor(grad_output)
@@ -3948,6 +4499,12 @@ module OperatorsL =
         /// <summary>Raises base to steps exponents that run evenly from start to end.
         /// <c>logspace(Scalar start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member logspace
             (
                 start: Scalar,
@@ -3974,6 +4531,12 @@ module OperatorsL =
         /// <summary>Raises base to steps exponents that run evenly from start to end.
         /// <c>logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member logspace_scalar_tensor
             (
                 start: Scalar,
@@ -4000,6 +4563,8 @@ module OperatorsL =
         /// <summary>Raises base to steps exponents that run evenly from start to end. It writes into given tensors.
         /// <c>logspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/><param name="out"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
         static member logspace_scalar_tensor_out
             (
                 start: Scalar,
@@ -4020,6 +4585,12 @@ module OperatorsL =
         /// <summary>Raises base to steps exponents that run evenly from start to end.
         /// <c>logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member logspace_tensor_scalar
             (
                 start: Tensor,
@@ -4046,6 +4617,8 @@ module OperatorsL =
         /// <summary>Raises base to steps exponents that run evenly from start to end. It writes into given tensors.
         /// <c>logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/><param name="out"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
         static member logspace_tensor_scalar_out
             (
                 start: Tensor,
@@ -4066,6 +4639,12 @@ module OperatorsL =
         /// <summary>Raises base to steps exponents that run evenly from start to end.
         /// <c>logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member logspace_tensor_tensor
             (
                 start: Tensor,
@@ -4092,6 +4671,8 @@ module OperatorsL =
         /// <summary>Raises base to steps exponents that run evenly from start to end. It writes into given tensors.
         /// <c>logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/><param name="out"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
         static member logspace_tensor_tensor_out
             (
                 start: Tensor,
@@ -4112,6 +4693,8 @@ module OperatorsL =
         /// <summary>Raises base to steps exponents that run evenly from start to end. It writes into given tensors.
         /// <c>logspace.out(Scalar start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/><param name="out"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
         static member logspace_out
             (
                 start: Scalar,
@@ -4132,6 +4715,8 @@ module OperatorsL =
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow.
         /// <c>logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member logsumexp(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x5154cd205a590cf2UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -4139,6 +4724,8 @@ module OperatorsL =
         /// tensors.
         /// <c>logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member logsumexp_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xc007e5a441279828UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -4203,6 +4790,9 @@ module OperatorsL =
 
         /// <summary>Advances a long short-term memory by one step.
         /// <c>lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)</c></summary>
+        /// <param name="input"/><param name="hx"/><param name="w_ih"/><param name="w_hh"/>
+        /// <param name="b_ih">Is the bias for the input. By default None.</param>
+        /// <param name="b_hh">Is the bias for the hidden state. By default None.</param>
         static member lstm_cell
             (
                 input: Tensor,
@@ -4365,6 +4955,9 @@ module OperatorsL =
         /// <summary>Expands packed LU factors and pivots into three matrices.
         /// <c>lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html">PyTorch</see></summary>
+        /// <param name="lu_data"/><param name="lu_pivots"/>
+        /// <param name="unpack_data">Computes L and U. By default true.</param>
+        /// <param name="unpack_pivots">Computes the permutation. By default true.</param>
         static member lu_unpack
             (
                 lu_data: Tensor,
@@ -4385,6 +4978,10 @@ module OperatorsL =
         /// <summary>Expands packed LU factors and pivots into three matrices. It writes into given tensors.
         /// <c>lu_unpack.out(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True, *, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html">PyTorch</see></summary>
+        /// <param name="lu_data"/><param name="lu_pivots"/><param name="p"/><param name="l"/>
+        /// <param name="u"/>
+        /// <param name="unpack_data">Computes L and U. By default true.</param>
+        /// <param name="unpack_pivots">Computes the permutation. By default true.</param>
         static member lu_unpack_out
             (
                 lu_data: Tensor,
@@ -4414,6 +5011,11 @@ module OperatorsLForLists =
         /// <summary>Standardises over the last dimensions, then scales and shifts. By default eps = 1e-05, cudnn_enable
         /// = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html">PyTorch</see></summary>
+        /// <param name="normalized_shape"/>
+        /// <param name="weight">Multiplies the normalised values. By default None.</param>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="cudnn_enable">Has no effect. By default true.</param>
         member input.layer_norm
             (
                 normalized_shape: int list,
@@ -4433,6 +5035,10 @@ module OperatorsLForLists =
                 .TakeTensor()
 
         /// <summary>The operator linalg__powsum. By default ord = 2, keepdim = false.</summary>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default 2.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_powsum(?ord: Scalar, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xa6e9f3d272568c74UL)
                 .Tensor(self)
@@ -4446,6 +5052,10 @@ module OperatorsLForLists =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. By default dim = [-2, -1], keepdim
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="ord"/>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_matrix_norm_ord(ord: Scalar, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xfc78cf9cfd763ba7UL)
                 .Tensor(self)
@@ -4459,6 +5069,10 @@ module OperatorsLForLists =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. It writes into given tensors. By
         /// default dim = [-2, -1], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="ord"/><param name="out"/>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_matrix_norm_ord_out
             (
                 ord: Scalar,
@@ -4480,6 +5094,10 @@ module OperatorsLForLists =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. By default ord = "fro", dim = [-2,
         /// -1], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default "fro".</param>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_matrix_norm(?ord: string, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xbfa18ab8bdd83fb5UL)
                 .Tensor(self)
@@ -4493,6 +5111,11 @@ module OperatorsLForLists =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. It writes into given tensors. By
         /// default ord = "fro", dim = [-2, -1], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default "fro".</param>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_matrix_norm_out
             (
                 out: Tensor,
@@ -4513,6 +5136,10 @@ module OperatorsLForLists =
 
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default None.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_norm(?ord: Scalar, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xf43a81135e0f6edbUL)
                 .Tensor(self)
@@ -4525,6 +5152,10 @@ module OperatorsLForLists =
 
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="ord"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_norm_str(ord: string, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
@@ -4538,6 +5169,10 @@ module OperatorsLForLists =
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="ord"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_norm_str_out
             (
                 ord: string,
@@ -4559,6 +5194,11 @@ module OperatorsLForLists =
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default None.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_norm_out
             (
                 out: Tensor,
@@ -4579,17 +5219,25 @@ module OperatorsLForLists =
 
         /// <summary>Finds the X whose tensordot with self is other.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="dims">Lists the dimensions to move to the end first. By default None.</param>
         member self.linalg_tensorsolve(other: Tensor, ?dims: int list) : Tensor =
             Call.Start(0x9effa1377afd85faUL).Tensor(self).Tensor(other).LiteralListOrDefault(dims).Run(1).TakeTensor()
 
         /// <summary>Finds the X whose tensordot with self is other. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html">PyTorch</see></summary>
+        /// <param name="other"/><param name="out"/>
+        /// <param name="dims">Lists the dimensions to move to the end first. By default None.</param>
         member self.linalg_tensorsolve_out(other: Tensor, out: Tensor, ?dims: int list) : Tensor =
             Call.Start(0xdc7c931bff006afcUL).Tensor(self).Tensor(other).LiteralListOrDefault(dims).Tensor(out).Run()
             out
 
         /// <summary>Measures a p-norm, overall or along dimensions. By default ord = 2, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html">PyTorch</see></summary>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default 2.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_vector_norm(?ord: Scalar, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x6a7454666428ff3aUL)
                 .Tensor(self)
@@ -4603,6 +5251,11 @@ module OperatorsLForLists =
         /// <summary>Measures a p-norm, overall or along dimensions. It writes into given tensors. By default ord = 2,
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default 2.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_vector_norm_out
             (
                 out: Tensor,
@@ -4624,12 +5277,16 @@ module OperatorsLForLists =
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.logsumexp(dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x5154cd205a590cf2UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.logsumexp_out(dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xc007e5a441279828UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -4638,6 +5295,11 @@ module OperatorsLForLists =
         /// <summary>Standardises over the last dimensions, then scales and shifts. By default eps = 1e-05, cudnn_enable
         /// = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="normalized_shape"/>
+        /// <param name="weight">Multiplies the normalised values. By default None.</param>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-05.</param>
+        /// <param name="cudnn_enable">Has no effect. By default true.</param>
         static member layer_norm
             (
                 input: Tensor,
@@ -4658,6 +5320,11 @@ module OperatorsLForLists =
                 .TakeTensor()
 
         /// <summary>The operator linalg__powsum. By default ord = 2, keepdim = false.</summary>
+        /// <param name="self"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default 2.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_powsum
             (
                 self: Tensor,
@@ -4678,6 +5345,10 @@ module OperatorsLForLists =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. By default dim = [-2, -1], keepdim
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ord"/>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_matrix_norm_ord
             (
                 self: Tensor,
@@ -4698,6 +5369,10 @@ module OperatorsLForLists =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. It writes into given tensors. By
         /// default dim = [-2, -1], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ord"/><param name="out"/>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_matrix_norm_ord_out
             (
                 self: Tensor,
@@ -4720,6 +5395,11 @@ module OperatorsLForLists =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. By default ord = "fro", dim = [-2,
         /// -1], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default "fro".</param>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_matrix_norm
             (
                 self: Tensor,
@@ -4740,6 +5420,11 @@ module OperatorsLForLists =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. It writes into given tensors. By
         /// default ord = "fro", dim = [-2, -1], keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default "fro".</param>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_matrix_norm_out
             (
                 self: Tensor,
@@ -4761,6 +5446,11 @@ module OperatorsLForLists =
 
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default None.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_norm
             (
                 self: Tensor,
@@ -4780,6 +5470,10 @@ module OperatorsLForLists =
 
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ord"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_norm_str
             (
                 self: Tensor,
@@ -4800,6 +5494,10 @@ module OperatorsLForLists =
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ord"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_norm_str_out
             (
                 self: Tensor,
@@ -4822,6 +5520,11 @@ module OperatorsLForLists =
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default None.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_norm_out
             (
                 self: Tensor,
@@ -4843,17 +5546,26 @@ module OperatorsLForLists =
 
         /// <summary>Finds the X whose tensordot with self is other.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="dims">Lists the dimensions to move to the end first. By default None.</param>
         static member linalg_tensorsolve(self: Tensor, other: Tensor, ?dims: int list) : Tensor =
             Call.Start(0x9effa1377afd85faUL).Tensor(self).Tensor(other).LiteralListOrDefault(dims).Run(1).TakeTensor()
 
         /// <summary>Finds the X whose tensordot with self is other. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/><param name="out"/>
+        /// <param name="dims">Lists the dimensions to move to the end first. By default None.</param>
         static member linalg_tensorsolve_out(self: Tensor, other: Tensor, out: Tensor, ?dims: int list) : Tensor =
             Call.Start(0xdc7c931bff006afcUL).Tensor(self).Tensor(other).LiteralListOrDefault(dims).Tensor(out).Run()
             out
 
         /// <summary>Measures a p-norm, overall or along dimensions. By default ord = 2, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default 2.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_vector_norm
             (
                 self: Tensor,
@@ -4874,6 +5586,11 @@ module OperatorsLForLists =
         /// <summary>Measures a p-norm, overall or along dimensions. It writes into given tensors. By default ord = 2,
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="ord">Chooses the norm, such as 2 or infinity. By default 2.</param>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_vector_norm_out
             (
                 self: Tensor,
@@ -4896,12 +5613,16 @@ module OperatorsLForLists =
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member logsumexp(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x5154cd205a590cf2UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member logsumexp_out(self: Tensor, dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xc007e5a441279828UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out

@@ -3,6 +3,7 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module OperatorsM =
 
@@ -20,6 +21,9 @@ module OperatorsM =
         /// <summary>Penalises pairs that are not ordered as target says by at least margin. By default margin = 0.0,
         /// reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html">PyTorch</see></summary>
+        /// <param name="input2"/><param name="target"/>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 0.0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member input1.margin_ranking_loss
             (
                 input2: Tensor,
@@ -178,6 +182,8 @@ module OperatorsM =
         /// <summary>Finds the largest element, or those along a dimension with their indices, or the larger of each
         /// pair. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.max.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.max_dim(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x52492a1171fa534aUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -187,6 +193,8 @@ module OperatorsM =
         /// <summary>Finds the largest element, or those along a dimension with their indices, or the larger of each
         /// pair. It writes into given tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.max.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="max"/><param name="max_values"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.max_dim_out(dim: int64, max: Tensor, max_values: Tensor, ?keepdim: bool) : Tensor * Tensor =
             Call.Start(0x1c004fb9086117feUL)
                 .Tensor(self)
@@ -220,6 +228,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 1-d window. By default stride = [], padding = [0], dilation =
         /// [1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool1d
             (
                 kernel_size: Ints,
@@ -241,6 +254,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 1-d window, and where it was. By default stride = [], padding
         /// = [0], dilation = [1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool1d_with_indices
             (
                 kernel_size: Ints,
@@ -264,6 +282,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 2-d window. By default stride = [], padding = [0, 0], dilation
         /// = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool2d
             (
                 kernel_size: Ints,
@@ -284,6 +307,11 @@ module OperatorsM =
 
         /// <summary>The operator max_pool2d_backward. By default stride = [], padding = [0, 0], dilation = [1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="grad_output"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool2d_backward
             (
                 grad_output: Tensor,
@@ -306,6 +334,11 @@ module OperatorsM =
 
         /// <summary>The operator max_pool2d_backward.out. By default stride = [], padding = [0, 0], dilation = [1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="grad_output"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool2d_backward_out
             (
                 grad_output: Tensor,
@@ -331,6 +364,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 2-d window, and where it was. By default stride = [], padding
         /// = [0, 0], dilation = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool2d_with_indices
             (
                 kernel_size: Ints,
@@ -354,6 +392,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 2-d window, and where it was. It writes into given tensors. By
         /// default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/><param name="indices"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool2d_with_indices_out
             (
                 kernel_size: Ints,
@@ -427,6 +470,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 3-d window. By default stride = [], padding = [0, 0, 0],
         /// dilation = [1, 1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool3d
             (
                 kernel_size: Ints,
@@ -448,6 +496,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 3-d window, and where it was. By default stride = [], padding
         /// = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool3d_with_indices
             (
                 kernel_size: Ints,
@@ -471,6 +524,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 3-d window, and where it was. It writes into given tensors. By
         /// default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/><param name="indices"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool3d_with_indices_out
             (
                 kernel_size: Ints,
@@ -597,11 +655,15 @@ module OperatorsM =
 
         /// <summary>Averages the elements, overall or along dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.mean(?dtype: ScalarType) : Tensor =
             Call.Start(0x2d7ca14d29e1bc64UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Averages the elements, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.mean_dim(dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
@@ -613,6 +675,8 @@ module OperatorsM =
 
         /// <summary>Averages the elements, overall or along dimensions. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.mean_out(out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xee161ea69cf76f51UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -620,6 +684,9 @@ module OperatorsM =
         /// <summary>Averages the elements, overall or along dimensions. It writes into given tensors. By default
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.mean_dim_out(dim: Optional<Ints>, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x958f27c809d5cff8UL)
                 .Tensor(self)
@@ -638,6 +705,8 @@ module OperatorsM =
         /// <summary>Finds the middle value, or the lower of two, overall or along a dimension. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.median.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.median_dim(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xf65f5bb0133f70d0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -647,6 +716,8 @@ module OperatorsM =
         /// <summary>Finds the middle value, or the lower of two, overall or along a dimension. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.median.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="values"/><param name="indices"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.median_dim_out(dim: int64, values: Tensor, indices: Tensor, ?keepdim: bool) : Tensor * Tensor =
             Call.Start(0xdbf686d5617e03caUL)
                 .Tensor(self)
@@ -673,6 +744,8 @@ module OperatorsM =
         /// <summary>Finds the smallest element, or those along a dimension with their indices, or the smaller of each
         /// pair. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.min.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.min_dim(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb6790fe15d02c710UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -682,6 +755,8 @@ module OperatorsM =
         /// <summary>Finds the smallest element, or those along a dimension with their indices, or the smaller of each
         /// pair. It writes into given tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.min.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="min"/><param name="min_indices"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.min_dim_out(dim: int64, min: Tensor, min_indices: Tensor, ?keepdim: bool) : Tensor * Tensor =
             Call.Start(0xaa3a5651b3bc0ee9UL)
                 .Tensor(self)
@@ -1381,10 +1456,14 @@ module OperatorsM =
             out
 
         /// <summary>The operator mkldnn_linear.</summary>
+        /// <param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
         member self.mkldnn_linear(weight: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0xd800a4376d5c951fUL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
 
         /// <summary>The operator mkldnn_linear.out.</summary>
+        /// <param name="weight"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
         member self.mkldnn_linear_out(weight: Tensor, out: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0xd1b5f55b3750bedfUL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
             out
@@ -1465,6 +1544,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool2d. By default stride = [], padding = [0, 0], dilation = [1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.mkldnn_max_pool2d
             (
                 kernel_size: Ints,
@@ -1485,6 +1569,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool2d.out. By default stride = [], padding = [0, 0], dilation = [1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.mkldnn_max_pool2d_out
             (
                 kernel_size: Ints,
@@ -1507,6 +1596,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool2d_backward. By default stride = [], padding = [0, 0], dilation = [1,
         /// 1], ceil_mode = false.</summary>
+        /// <param name="output"/><param name="input"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member grad_output.mkldnn_max_pool2d_backward
             (
                 output: Tensor,
@@ -1531,6 +1625,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool2d_backward.out. By default stride = [], padding = [0, 0], dilation =
         /// [1, 1], ceil_mode = false.</summary>
+        /// <param name="output"/><param name="input"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member grad_output.mkldnn_max_pool2d_backward_out
             (
                 output: Tensor,
@@ -1557,6 +1656,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool3d. By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.mkldnn_max_pool3d
             (
                 kernel_size: Ints,
@@ -1577,6 +1681,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool3d.out. By default stride = [], padding = [0, 0, 0], dilation = [1, 1,
         /// 1], ceil_mode = false.</summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.mkldnn_max_pool3d_out
             (
                 kernel_size: Ints,
@@ -1599,6 +1708,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool3d_backward. By default stride = [], padding = [0, 0, 0], dilation =
         /// [1, 1, 1], ceil_mode = false.</summary>
+        /// <param name="output"/><param name="input"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member grad_output.mkldnn_max_pool3d_backward
             (
                 output: Tensor,
@@ -1623,6 +1737,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool3d_backward.out. By default stride = [], padding = [0, 0, 0], dilation
         /// = [1, 1, 1], ceil_mode = false.</summary>
+        /// <param name="output"/><param name="input"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member grad_output.mkldnn_max_pool3d_backward_out
             (
                 output: Tensor,
@@ -1649,6 +1768,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_reorder_conv2d_weight. By default padding = [0, 0], stride = [1, 1], dilation =
         /// [1, 1], groups = 1.</summary>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         member self.mkldnn_reorder_conv2d_weight
             (
                 ?padding: Ints,
@@ -1669,6 +1793,12 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_reorder_conv2d_weight.out. By default padding = [0, 0], stride = [1, 1],
         /// dilation = [1, 1], groups = 1.</summary>
+        /// <param name="out"/>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         member self.mkldnn_reorder_conv2d_weight_out
             (
                 out: Tensor,
@@ -1691,6 +1821,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_reorder_conv3d_weight. By default padding = [0, 0, 0], stride = [1, 1, 1],
         /// dilation = [1, 1, 1], groups = 1.</summary>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         member self.mkldnn_reorder_conv3d_weight
             (
                 ?padding: Ints,
@@ -1711,6 +1846,12 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_reorder_conv3d_weight.out. By default padding = [0, 0, 0], stride = [1, 1, 1],
         /// dilation = [1, 1, 1], groups = 1.</summary>
+        /// <param name="out"/>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         member self.mkldnn_reorder_conv3d_weight_out
             (
                 out: Tensor,
@@ -1966,6 +2107,8 @@ module OperatorsM =
         /// <summary>Finds the commonest value along a dimension, and an index of it. By default dim = -1, keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mode.html">PyTorch</see></summary>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.mode(?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x6960fff5bc5b9df3UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
@@ -1975,6 +2118,9 @@ module OperatorsM =
         /// <summary>Finds the commonest value along a dimension, and an index of it. It writes into given tensors. By
         /// default dim = -1, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mode.html">PyTorch</see></summary>
+        /// <param name="values"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.mode_out(values: Tensor, indices: Tensor, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             Call.Start(0xed89ee6647f660baUL)
                 .Tensor(self)
@@ -2117,6 +2263,8 @@ module OperatorsM =
 
         /// <summary>Penalises errors by their square. By default reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.mse_loss(target: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x3987b4bb790a89daUL)
                 .Tensor(self)
@@ -2127,6 +2275,8 @@ module OperatorsM =
 
         /// <summary>Penalises errors by their square. It writes into given tensors. By default reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html">PyTorch</see></summary>
+        /// <param name="target"/><param name="out"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.mse_loss_out(target: Tensor, out: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x0786c830396fbc1cUL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
@@ -2206,6 +2356,11 @@ module OperatorsM =
         /// <summary>Penalises the classes whose scores come within margin of the right one's. By default p = 1, margin
         /// = 1, reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="p">Is 1, or 2 to square each term. By default 1.</param>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 1.</param>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.multi_margin_loss
             (
                 target: Tensor,
@@ -2227,6 +2382,11 @@ module OperatorsM =
         /// <summary>Penalises the classes whose scores come within margin of the right one's. It writes into given
         /// tensors. By default p = 1, margin = 1, reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html">PyTorch</see></summary>
+        /// <param name="target"/><param name="out"/>
+        /// <param name="p">Is 1, or 2 to square each term. By default 1.</param>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 1.</param>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.multi_margin_loss_out
             (
                 target: Tensor,
@@ -2248,6 +2408,9 @@ module OperatorsM =
             out
 
         /// <summary>The operator multi_margin_loss_backward. By default reduction = mean.</summary>
+        /// <param name="grad_output"/><param name="target"/><param name="p"/><param name="margin"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.multi_margin_loss_backward
             (
                 grad_output: Tensor,
@@ -2269,6 +2432,10 @@ module OperatorsM =
                 .TakeTensor()
 
         /// <summary>The operator multi_margin_loss_backward.grad_input. By default reduction = mean.</summary>
+        /// <param name="grad_output"/><param name="target"/><param name="p"/><param name="margin"/>
+        /// <param name="grad_input"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.multi_margin_loss_backward_out
             (
                 grad_output: Tensor,
@@ -2294,6 +2461,8 @@ module OperatorsM =
         /// <summary>Penalises the wrong classes whose scores come within 1 of any right one's. By default reduction =
         /// mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.multilabel_margin_loss(target: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x6b0be3b9ddedb693UL)
                 .Tensor(self)
@@ -2305,6 +2474,8 @@ module OperatorsM =
         /// <summary>Penalises the wrong classes whose scores come within 1 of any right one's. It writes into given
         /// tensors. By default reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html">PyTorch</see></summary>
+        /// <param name="target"/><param name="out"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.multilabel_margin_loss_out(target: Tensor, out: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0xb5e24f4543851e0fUL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
@@ -2371,6 +2542,9 @@ module OperatorsM =
 
         /// <summary>Draws indices in proportion to the weights in each row. By default replacement = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html">PyTorch</see></summary>
+        /// <param name="num_samples"/>
+        /// <param name="replacement">Lets an index be drawn more than once. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.multinomial(num_samples: int64, ?replacement: bool, ?generator: Generator) : Tensor =
             Call.Start(0x7d34223ad3b01582UL)
                 .Tensor(self)
@@ -2383,6 +2557,9 @@ module OperatorsM =
         /// <summary>Draws indices in proportion to the weights in each row. It writes into given tensors. By default
         /// replacement = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html">PyTorch</see></summary>
+        /// <param name="num_samples"/><param name="out"/>
+        /// <param name="replacement">Lets an index be drawn more than once. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.multinomial_out
             (
                 num_samples: int64,
@@ -2471,6 +2648,9 @@ module OperatorsM =
         /// <summary>Penalises pairs that are not ordered as target says by at least margin.
         /// <c>margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html">PyTorch</see></summary>
+        /// <param name="input1"/><param name="input2"/><param name="target"/>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 0.0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member margin_ranking_loss
             (
                 input1: Tensor,
@@ -2655,6 +2835,8 @@ module OperatorsM =
         /// pair.
         /// <c>max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.max.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member max_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x52492a1171fa534aUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -2665,6 +2847,8 @@ module OperatorsM =
         /// pair. It writes into given tensors.
         /// <c>max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.max.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="max"/><param name="max_values"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member max_dim_out
             (
                 self: Tensor,
@@ -2708,6 +2892,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 1-d window.
         /// <c>max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool1d
             (
                 self: Tensor,
@@ -2730,6 +2919,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 1-d window, and where it was.
         /// <c>max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool1d_with_indices
             (
                 self: Tensor,
@@ -2754,6 +2948,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 2-d window.
         /// <c>max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool2d
             (
                 self: Tensor,
@@ -2775,6 +2974,11 @@ module OperatorsM =
 
         /// <summary>The operator max_pool2d_backward.
         /// <c>max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool2d_backward
             (
                 grad_output: Tensor,
@@ -2798,6 +3002,11 @@ module OperatorsM =
 
         /// <summary>The operator max_pool2d_backward.out.
         /// <c>max_pool2d_backward.out(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool2d_backward_out
             (
                 grad_output: Tensor,
@@ -2824,6 +3033,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 2-d window, and where it was.
         /// <c>max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool2d_with_indices
             (
                 self: Tensor,
@@ -2848,6 +3062,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 2-d window, and where it was. It writes into given tensors.
         /// <c>max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/><param name="indices"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool2d_with_indices_out
             (
                 self: Tensor,
@@ -2926,6 +3145,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 3-d window.
         /// <c>max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool3d
             (
                 self: Tensor,
@@ -2948,6 +3172,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 3-d window, and where it was.
         /// <c>max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool3d_with_indices
             (
                 self: Tensor,
@@ -2972,6 +3201,11 @@ module OperatorsM =
         /// <summary>Keeps the largest value in a sliding 3-d window, and where it was. It writes into given tensors.
         /// <c>max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/><param name="indices"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool3d_with_indices_out
             (
                 self: Tensor,
@@ -3118,12 +3352,17 @@ module OperatorsM =
         /// <summary>Averages the elements, overall or along dimensions.
         /// <c>mean(Tensor self, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member mean(self: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x2d7ca14d29e1bc64UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Averages the elements, overall or along dimensions.
         /// <c>mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member mean_dim(self: Tensor, dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
@@ -3136,6 +3375,8 @@ module OperatorsM =
         /// <summary>Averages the elements, overall or along dimensions. It writes into given tensors.
         /// <c>mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member mean_out(self: Tensor, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xee161ea69cf76f51UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -3143,6 +3384,9 @@ module OperatorsM =
         /// <summary>Averages the elements, overall or along dimensions. It writes into given tensors.
         /// <c>mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member mean_dim_out
             (
                 self: Tensor,
@@ -3169,6 +3413,8 @@ module OperatorsM =
         /// <summary>Finds the middle value, or the lower of two, overall or along a dimension.
         /// <c>median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.median.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member median_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xf65f5bb0133f70d0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -3179,6 +3425,8 @@ module OperatorsM =
         /// tensors.
         /// <c>median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.median.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="values"/><param name="indices"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member median_dim_out
             (
                 self: Tensor,
@@ -3227,6 +3475,8 @@ module OperatorsM =
         /// pair.
         /// <c>min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.min.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member min_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb6790fe15d02c710UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -3237,6 +3487,8 @@ module OperatorsM =
         /// pair. It writes into given tensors.
         /// <c>min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.min.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="min"/><param name="min_indices"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member min_dim_out
             (
                 self: Tensor,
@@ -3999,11 +4251,15 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_linear.
         /// <c>mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor</c></summary>
+        /// <param name="self"/><param name="weight"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
         static member mkldnn_linear(self: Tensor, weight: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0xd800a4376d5c951fUL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
 
         /// <summary>The operator mkldnn_linear.out.
         /// <c>mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
         static member mkldnn_linear_out(self: Tensor, weight: Tensor, out: Tensor, ?bias: Tensor) : Tensor =
             Call.Start(0xd1b5f55b3750bedfUL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
             out
@@ -4109,6 +4365,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool2d.
         /// <c>mkldnn_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor</c></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool2d
             (
                 self: Tensor,
@@ -4130,6 +4391,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool2d.out.
         /// <c>mkldnn_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool2d_out
             (
                 self: Tensor,
@@ -4153,6 +4419,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool2d_backward.
         /// <c>mkldnn_max_pool2d_backward(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="output"/><param name="input"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool2d_backward
             (
                 grad_output: Tensor,
@@ -4178,6 +4449,12 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool2d_backward.out.
         /// <c>mkldnn_max_pool2d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="output"/><param name="input"/><param name="kernel_size"/>
+        /// <param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool2d_backward_out
             (
                 grad_output: Tensor,
@@ -4205,6 +4482,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool3d.
         /// <c>mkldnn_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor</c></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool3d
             (
                 self: Tensor,
@@ -4226,6 +4508,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool3d.out.
         /// <c>mkldnn_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool3d_out
             (
                 self: Tensor,
@@ -4249,6 +4536,11 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool3d_backward.
         /// <c>mkldnn_max_pool3d_backward(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="output"/><param name="input"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool3d_backward
             (
                 grad_output: Tensor,
@@ -4274,6 +4566,12 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_max_pool3d_backward.out.
         /// <c>mkldnn_max_pool3d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="output"/><param name="input"/><param name="kernel_size"/>
+        /// <param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool3d_backward_out
             (
                 grad_output: Tensor,
@@ -4301,6 +4599,12 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_reorder_conv2d_weight.
         /// <c>mkldnn_reorder_conv2d_weight(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None) -> Tensor</c></summary>
+        /// <param name="self"/>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         static member mkldnn_reorder_conv2d_weight
             (
                 self: Tensor,
@@ -4322,6 +4626,12 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_reorder_conv2d_weight.out.
         /// <c>mkldnn_reorder_conv2d_weight.out(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         static member mkldnn_reorder_conv2d_weight_out
             (
                 self: Tensor,
@@ -4345,6 +4655,12 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_reorder_conv3d_weight.
         /// <c>mkldnn_reorder_conv3d_weight(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None) -> Tensor</c></summary>
+        /// <param name="self"/>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         static member mkldnn_reorder_conv3d_weight
             (
                 self: Tensor,
@@ -4366,6 +4682,12 @@ module OperatorsM =
 
         /// <summary>The operator mkldnn_reorder_conv3d_weight.out.
         /// <c>mkldnn_reorder_conv3d_weight.out(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         static member mkldnn_reorder_conv3d_weight_out
             (
                 self: Tensor,
@@ -4634,6 +4956,9 @@ module OperatorsM =
         /// <summary>Finds the commonest value along a dimension, and an index of it.
         /// <c>mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mode.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member mode(self: Tensor, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x6960fff5bc5b9df3UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
@@ -4643,6 +4968,9 @@ module OperatorsM =
         /// <summary>Finds the commonest value along a dimension, and an index of it. It writes into given tensors.
         /// <c>mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mode.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="values"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member mode_out
             (
                 self: Tensor,
@@ -4805,6 +5133,8 @@ module OperatorsM =
         /// <summary>Penalises errors by their square.
         /// <c>mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member mse_loss(self: Tensor, target: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x3987b4bb790a89daUL)
                 .Tensor(self)
@@ -4816,6 +5146,8 @@ module OperatorsM =
         /// <summary>Penalises errors by their square. It writes into given tensors.
         /// <c>mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/><param name="out"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member mse_loss_out(self: Tensor, target: Tensor, out: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x0786c830396fbc1cUL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
@@ -4912,6 +5244,11 @@ module OperatorsM =
         /// <summary>Penalises the classes whose scores come within margin of the right one's.
         /// <c>multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="p">Is 1, or 2 to square each term. By default 1.</param>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 1.</param>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member multi_margin_loss
             (
                 self: Tensor,
@@ -4935,6 +5272,11 @@ module OperatorsM =
         /// tensors.
         /// <c>multi_margin_loss.out(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/><param name="out"/>
+        /// <param name="p">Is 1, or 2 to square each term. By default 1.</param>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 1.</param>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member multi_margin_loss_out
             (
                 self: Tensor,
@@ -4958,6 +5300,10 @@ module OperatorsM =
 
         /// <summary>The operator multi_margin_loss_backward.
         /// <c>multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="self"/><param name="target"/><param name="p"/>
+        /// <param name="margin"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member multi_margin_loss_backward
             (
                 grad_output: Tensor,
@@ -4981,6 +5327,10 @@ module OperatorsM =
 
         /// <summary>The operator multi_margin_loss_backward.grad_input.
         /// <c>multi_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="self"/><param name="target"/><param name="p"/>
+        /// <param name="margin"/><param name="grad_input"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member multi_margin_loss_backward_out
             (
                 grad_output: Tensor,
@@ -5007,6 +5357,8 @@ module OperatorsM =
         /// <summary>Penalises the wrong classes whose scores come within 1 of any right one's.
         /// <c>multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member multilabel_margin_loss(self: Tensor, target: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x6b0be3b9ddedb693UL)
                 .Tensor(self)
@@ -5019,6 +5371,8 @@ module OperatorsM =
         /// tensors.
         /// <c>multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/><param name="out"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member multilabel_margin_loss_out
             (
                 self: Tensor,
@@ -5104,6 +5458,9 @@ module OperatorsM =
         /// <summary>Draws indices in proportion to the weights in each row.
         /// <c>multinomial(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="num_samples"/>
+        /// <param name="replacement">Lets an index be drawn more than once. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member multinomial
             (
                 self: Tensor,
@@ -5122,6 +5479,9 @@ module OperatorsM =
         /// <summary>Draws indices in proportion to the weights in each row. It writes into given tensors.
         /// <c>multinomial.out(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="num_samples"/><param name="out"/>
+        /// <param name="replacement">Lets an index be drawn more than once. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member multinomial_out
             (
                 self: Tensor,
@@ -5217,6 +5577,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 1-d window. By default stride = [], padding = [0], dilation =
         /// [1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool1d
             (
                 kernel_size: int list,
@@ -5238,6 +5603,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 1-d window, and where it was. By default stride = [], padding
         /// = [0], dilation = [1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool1d_with_indices
             (
                 kernel_size: int list,
@@ -5261,6 +5631,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 2-d window. By default stride = [], padding = [0, 0], dilation
         /// = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool2d
             (
                 kernel_size: int list,
@@ -5281,6 +5656,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator max_pool2d_backward. By default stride = [], padding = [0, 0], dilation = [1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="grad_output"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool2d_backward
             (
                 grad_output: Tensor,
@@ -5303,6 +5683,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator max_pool2d_backward.out. By default stride = [], padding = [0, 0], dilation = [1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="grad_output"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool2d_backward_out
             (
                 grad_output: Tensor,
@@ -5328,6 +5713,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 2-d window, and where it was. By default stride = [], padding
         /// = [0, 0], dilation = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool2d_with_indices
             (
                 kernel_size: int list,
@@ -5351,6 +5741,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 2-d window, and where it was. It writes into given tensors. By
         /// default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/><param name="indices"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool2d_with_indices_out
             (
                 kernel_size: int list,
@@ -5424,6 +5819,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 3-d window. By default stride = [], padding = [0, 0, 0],
         /// dilation = [1, 1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool3d
             (
                 kernel_size: int list,
@@ -5445,6 +5845,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 3-d window, and where it was. By default stride = [], padding
         /// = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool3d_with_indices
             (
                 kernel_size: int list,
@@ -5468,6 +5873,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 3-d window, and where it was. It writes into given tensors. By
         /// default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/><param name="indices"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.max_pool3d_with_indices_out
             (
                 kernel_size: int list,
@@ -5583,6 +5993,9 @@ module OperatorsMForLists =
 
         /// <summary>Averages the elements, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.mean_dim(dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
@@ -5595,6 +6008,9 @@ module OperatorsMForLists =
         /// <summary>Averages the elements, overall or along dimensions. It writes into given tensors. By default
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.mean_dim_out(dim: int list, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x958f27c809d5cff8UL)
                 .Tensor(self)
@@ -6103,6 +6519,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool2d. By default stride = [], padding = [0, 0], dilation = [1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.mkldnn_max_pool2d
             (
                 kernel_size: int list,
@@ -6123,6 +6544,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool2d.out. By default stride = [], padding = [0, 0], dilation = [1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.mkldnn_max_pool2d_out
             (
                 kernel_size: int list,
@@ -6145,6 +6571,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool2d_backward. By default stride = [], padding = [0, 0], dilation = [1,
         /// 1], ceil_mode = false.</summary>
+        /// <param name="output"/><param name="input"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member grad_output.mkldnn_max_pool2d_backward
             (
                 output: Tensor,
@@ -6169,6 +6600,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool2d_backward.out. By default stride = [], padding = [0, 0], dilation =
         /// [1, 1], ceil_mode = false.</summary>
+        /// <param name="output"/><param name="input"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member grad_output.mkldnn_max_pool2d_backward_out
             (
                 output: Tensor,
@@ -6195,6 +6631,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool3d. By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.mkldnn_max_pool3d
             (
                 kernel_size: int list,
@@ -6215,6 +6656,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool3d.out. By default stride = [], padding = [0, 0, 0], dilation = [1, 1,
         /// 1], ceil_mode = false.</summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.mkldnn_max_pool3d_out
             (
                 kernel_size: int list,
@@ -6237,6 +6683,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool3d_backward. By default stride = [], padding = [0, 0, 0], dilation =
         /// [1, 1, 1], ceil_mode = false.</summary>
+        /// <param name="output"/><param name="input"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member grad_output.mkldnn_max_pool3d_backward
             (
                 output: Tensor,
@@ -6261,6 +6712,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool3d_backward.out. By default stride = [], padding = [0, 0, 0], dilation
         /// = [1, 1, 1], ceil_mode = false.</summary>
+        /// <param name="output"/><param name="input"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member grad_output.mkldnn_max_pool3d_backward_out
             (
                 output: Tensor,
@@ -6287,6 +6743,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_reorder_conv2d_weight. By default padding = [0, 0], stride = [1, 1], dilation =
         /// [1, 1], groups = 1.</summary>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         member self.mkldnn_reorder_conv2d_weight
             (
                 ?padding: int list,
@@ -6307,6 +6768,12 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_reorder_conv2d_weight.out. By default padding = [0, 0], stride = [1, 1],
         /// dilation = [1, 1], groups = 1.</summary>
+        /// <param name="out"/>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         member self.mkldnn_reorder_conv2d_weight_out
             (
                 out: Tensor,
@@ -6329,6 +6796,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_reorder_conv3d_weight. By default padding = [0, 0, 0], stride = [1, 1, 1],
         /// dilation = [1, 1, 1], groups = 1.</summary>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         member self.mkldnn_reorder_conv3d_weight
             (
                 ?padding: int list,
@@ -6349,6 +6821,12 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_reorder_conv3d_weight.out. By default padding = [0, 0, 0], stride = [1, 1, 1],
         /// dilation = [1, 1, 1], groups = 1.</summary>
+        /// <param name="out"/>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         member self.mkldnn_reorder_conv3d_weight_out
             (
                 out: Tensor,
@@ -6717,6 +7195,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 1-d window. By default stride = [], padding = [0], dilation =
         /// [1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool1d
             (
                 self: Tensor,
@@ -6739,6 +7222,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 1-d window, and where it was. By default stride = [], padding
         /// = [0], dilation = [1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool1d_with_indices
             (
                 self: Tensor,
@@ -6763,6 +7251,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 2-d window. By default stride = [], padding = [0, 0], dilation
         /// = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool2d
             (
                 self: Tensor,
@@ -6784,6 +7277,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator max_pool2d_backward. By default stride = [], padding = [0, 0], dilation = [1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="grad_output"/><param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool2d_backward
             (
                 grad_output: Tensor,
@@ -6807,6 +7305,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator max_pool2d_backward.out. By default stride = [], padding = [0, 0], dilation = [1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="grad_output"/><param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool2d_backward_out
             (
                 grad_output: Tensor,
@@ -6833,6 +7336,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 2-d window, and where it was. By default stride = [], padding
         /// = [0, 0], dilation = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool2d_with_indices
             (
                 self: Tensor,
@@ -6857,6 +7365,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 2-d window, and where it was. It writes into given tensors. By
         /// default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/><param name="indices"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool2d_with_indices_out
             (
                 self: Tensor,
@@ -6933,6 +7446,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 3-d window. By default stride = [], padding = [0, 0, 0],
         /// dilation = [1, 1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool3d
             (
                 self: Tensor,
@@ -6955,6 +7473,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 3-d window, and where it was. By default stride = [], padding
         /// = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool3d_with_indices
             (
                 self: Tensor,
@@ -6979,6 +7502,11 @@ module OperatorsMForLists =
         /// <summary>Keeps the largest value in a sliding 3-d window, and where it was. It writes into given tensors. By
         /// default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/><param name="indices"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member max_pool3d_with_indices_out
             (
                 self: Tensor,
@@ -7105,6 +7633,9 @@ module OperatorsMForLists =
 
         /// <summary>Averages the elements, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member mean_dim(self: Tensor, dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
@@ -7117,6 +7648,9 @@ module OperatorsMForLists =
         /// <summary>Averages the elements, overall or along dimensions. It writes into given tensors. By default
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member mean_dim_out
             (
                 self: Tensor,
@@ -7673,6 +8207,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool2d. By default stride = [], padding = [0, 0], dilation = [1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool2d
             (
                 self: Tensor,
@@ -7694,6 +8233,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool2d.out. By default stride = [], padding = [0, 0], dilation = [1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool2d_out
             (
                 self: Tensor,
@@ -7717,6 +8261,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool2d_backward. By default stride = [], padding = [0, 0], dilation = [1,
         /// 1], ceil_mode = false.</summary>
+        /// <param name="grad_output"/><param name="output"/><param name="input"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool2d_backward
             (
                 grad_output: Tensor,
@@ -7742,6 +8291,12 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool2d_backward.out. By default stride = [], padding = [0, 0], dilation =
         /// [1, 1], ceil_mode = false.</summary>
+        /// <param name="grad_output"/><param name="output"/><param name="input"/><param name="kernel_size"/>
+        /// <param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool2d_backward_out
             (
                 grad_output: Tensor,
@@ -7769,6 +8324,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool3d. By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1],
         /// ceil_mode = false.</summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool3d
             (
                 self: Tensor,
@@ -7790,6 +8350,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool3d.out. By default stride = [], padding = [0, 0, 0], dilation = [1, 1,
         /// 1], ceil_mode = false.</summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool3d_out
             (
                 self: Tensor,
@@ -7813,6 +8378,11 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool3d_backward. By default stride = [], padding = [0, 0, 0], dilation =
         /// [1, 1, 1], ceil_mode = false.</summary>
+        /// <param name="grad_output"/><param name="output"/><param name="input"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool3d_backward
             (
                 grad_output: Tensor,
@@ -7838,6 +8408,12 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_max_pool3d_backward.out. By default stride = [], padding = [0, 0, 0], dilation
         /// = [1, 1, 1], ceil_mode = false.</summary>
+        /// <param name="grad_output"/><param name="output"/><param name="input"/><param name="kernel_size"/>
+        /// <param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member mkldnn_max_pool3d_backward_out
             (
                 grad_output: Tensor,
@@ -7865,6 +8441,12 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_reorder_conv2d_weight. By default padding = [0, 0], stride = [1, 1], dilation =
         /// [1, 1], groups = 1.</summary>
+        /// <param name="self"/>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         static member mkldnn_reorder_conv2d_weight
             (
                 self: Tensor,
@@ -7886,6 +8468,12 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_reorder_conv2d_weight.out. By default padding = [0, 0], stride = [1, 1],
         /// dilation = [1, 1], groups = 1.</summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         static member mkldnn_reorder_conv2d_weight_out
             (
                 self: Tensor,
@@ -7909,6 +8497,12 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_reorder_conv3d_weight. By default padding = [0, 0, 0], stride = [1, 1, 1],
         /// dilation = [1, 1, 1], groups = 1.</summary>
+        /// <param name="self"/>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         static member mkldnn_reorder_conv3d_weight
             (
                 self: Tensor,
@@ -7930,6 +8524,12 @@ module OperatorsMForLists =
 
         /// <summary>The operator mkldnn_reorder_conv3d_weight.out. By default padding = [0, 0, 0], stride = [1, 1, 1],
         /// dilation = [1, 1, 1], groups = 1.</summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="groups">Splits the channels into this many separate sets. By default 1.</param>
+        /// <param name="input_size">Is the shape of the input that the weight will meet. By default None.</param>
         static member mkldnn_reorder_conv3d_weight_out
             (
                 self: Tensor,

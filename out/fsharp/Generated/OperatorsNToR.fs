@@ -3,6 +3,7 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module OperatorsNToR =
 
@@ -119,6 +120,9 @@ module OperatorsNToR =
 
         /// <summary>Puts finite numbers in place of NaNs and infinities.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html">PyTorch</see></summary>
+        /// <param name="nan">Replaces each NaN; unset, zero does. By default None.</param>
+        /// <param name="posinf">Replaces infinity; unset, the highest finite value does. By default None.</param>
+        /// <param name="neginf">Replaces negative infinity; unset, the lowest finite value does. By default None.</param>
         member self.nan_to_num(?nan: float, ?posinf: float, ?neginf: float) : Tensor =
             Call.Start(0x305033e186251697UL)
                 .Tensor(self)
@@ -130,6 +134,10 @@ module OperatorsNToR =
 
         /// <summary>Puts finite numbers in place of NaNs and infinities. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="nan">Replaces each NaN; unset, zero does. By default None.</param>
+        /// <param name="posinf">Replaces infinity; unset, the highest finite value does. By default None.</param>
+        /// <param name="neginf">Replaces negative infinity; unset, the lowest finite value does. By default None.</param>
         member self.nan_to_num_out(out: Tensor, ?nan: float, ?posinf: float, ?neginf: float) : Tensor =
             Call.Start(0xb3b2cebd4586d42bUL)
                 .Tensor(self)
@@ -142,6 +150,9 @@ module OperatorsNToR =
 
         /// <summary>Puts finite numbers in place of NaNs and infinities. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html">PyTorch</see></summary>
+        /// <param name="nan">Replaces each NaN; unset, zero does. By default None.</param>
+        /// <param name="posinf">Replaces infinity; unset, the highest finite value does. By default None.</param>
+        /// <param name="neginf">Replaces negative infinity; unset, the lowest finite value does. By default None.</param>
         member self.nan_to_num_(?nan: float, ?posinf: float, ?neginf: float) : Tensor =
             Call.Start(0xdcccf84936e0e153UL)
                 .Tensor(self)
@@ -153,6 +164,9 @@ module OperatorsNToR =
 
         /// <summary>Averages the elements that are not NaN. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.nanmean(?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x32dd4c5a53c98311UL)
                 .Tensor(self)
@@ -164,6 +178,10 @@ module OperatorsNToR =
 
         /// <summary>Averages the elements that are not NaN. It writes into given tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.nanmean_out(out: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x934055ed1767b231UL)
                 .Tensor(self)
@@ -181,6 +199,8 @@ module OperatorsNToR =
 
         /// <summary>Finds the middle value among the elements that are not NaN. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.nanmedian_dim(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x9179b498b8c49265UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -190,6 +210,8 @@ module OperatorsNToR =
         /// <summary>Finds the middle value among the elements that are not NaN. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="values"/><param name="indices"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.nanmedian_dim_out(dim: int64, values: Tensor, indices: Tensor, ?keepdim: bool) : Tensor * Tensor =
             Call.Start(0x198c9e44c8385d1fUL)
                 .Tensor(self)
@@ -209,6 +231,10 @@ module OperatorsNToR =
         /// <summary>Finds quantiles among the elements that are not NaN. By default keepdim = false, interpolation =
         /// "linear".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html">PyTorch</see></summary>
+        /// <param name="q"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         member self.nanquantile(q: Tensor, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
             Call.Start(0x58f082627fba2dafUL)
                 .Tensor(self)
@@ -222,6 +248,10 @@ module OperatorsNToR =
         /// <summary>Finds quantiles among the elements that are not NaN. It writes into given tensors. By default
         /// keepdim = false, interpolation = "linear".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html">PyTorch</see></summary>
+        /// <param name="q"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         member self.nanquantile_out
             (
                 q: Tensor,
@@ -243,6 +273,10 @@ module OperatorsNToR =
         /// <summary>Finds quantiles among the elements that are not NaN. By default keepdim = false, interpolation =
         /// "linear".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html">PyTorch</see></summary>
+        /// <param name="q"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         member self.nanquantile_scalar(q: float, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
             Call.Start(0x7af2337c77485decUL)
                 .Tensor(self)
@@ -256,6 +290,10 @@ module OperatorsNToR =
         /// <summary>Finds quantiles among the elements that are not NaN. It writes into given tensors. By default
         /// keepdim = false, interpolation = "linear".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html">PyTorch</see></summary>
+        /// <param name="q"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         member self.nanquantile_scalar_out
             (
                 q: float,
@@ -276,6 +314,9 @@ module OperatorsNToR =
 
         /// <summary>Adds up the elements that are not NaN. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nansum.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.nansum(?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xc7ea874e797ce567UL)
                 .Tensor(self)
@@ -287,6 +328,10 @@ module OperatorsNToR =
 
         /// <summary>Adds up the elements that are not NaN. It writes into given tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nansum.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.nansum_out(out: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x3057cad9e521c0ebUL)
                 .Tensor(self)
@@ -672,6 +717,7 @@ module OperatorsNToR =
             out0, out1, out2
 
         /// <summary>The operator native_norm. By default p = 2.</summary>
+        /// <param name="p">Is the order of the norm. By default 2.</param>
         member self.native_norm(?p: Scalar) : Tensor =
             Call.Start(0x6740c1e6996ed7a5UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
@@ -712,6 +758,8 @@ module OperatorsNToR =
             out
 
         /// <summary>The operator native_norm.out. By default p = 2.</summary>
+        /// <param name="out"/>
+        /// <param name="p">Is the order of the norm. By default 2.</param>
         member self.native_norm_out(out: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x3803037ab97d0ef1UL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
@@ -785,6 +833,8 @@ module OperatorsNToR =
             self
 
         /// <summary>The operator nested_to_padded_tensor.</summary>
+        /// <param name="padding"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         member self.nested_to_padded_tensor(padding: float, ?output_size: Ints) : Tensor =
             Call.Start(0xdfe69d430b2998daUL)
                 .Tensor(self)
@@ -795,6 +845,11 @@ module OperatorsNToR =
 
         /// <summary>Allocates a tensor with self's dtype and device without setting its elements.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member self.new_empty
             (
                 size: Ints,
@@ -822,6 +877,11 @@ module OperatorsNToR =
 
         /// <summary>Allocates a tensor with given strides, and self's dtype and device, without setting its elements.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="stride"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member self.new_empty_strided
             (
                 size: Ints,
@@ -851,6 +911,11 @@ module OperatorsNToR =
 
         /// <summary>Makes a tensor of one value, with self's dtype and device.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="fill_value"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member self.new_full
             (
                 size: Ints,
@@ -879,6 +944,11 @@ module OperatorsNToR =
 
         /// <summary>Makes a tensor of ones, with self's dtype and device.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member self.new_ones
             (
                 size: Ints,
@@ -905,6 +975,11 @@ module OperatorsNToR =
 
         /// <summary>Makes a tensor of zeros, with self's dtype and device.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member self.new_zeros
             (
                 size: Ints,
@@ -950,6 +1025,10 @@ module OperatorsNToR =
         /// <summary>Scores log-probabilities by minus the one at each target class. By default reduction = mean,
         /// ignore_index = -100.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         member self.nll_loss(target: Tensor, ?weight: Tensor, ?reduction: Reduction, ?ignore_index: int64) : Tensor =
             Call.Start(0xdb40f651d5d83189UL)
                 .Tensor(self)
@@ -963,6 +1042,10 @@ module OperatorsNToR =
         /// <summary>Scores log-probabilities by minus the one at each target class. It writes into given tensors. By
         /// default reduction = mean, ignore_index = -100.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html">PyTorch</see></summary>
+        /// <param name="target"/><param name="out"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         member self.nll_loss_out
             (
                 target: Tensor,
@@ -982,6 +1065,10 @@ module OperatorsNToR =
             out
 
         /// <summary>The operator nll_loss2d. By default reduction = mean, ignore_index = -100.</summary>
+        /// <param name="target"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         member self.nll_loss2d(target: Tensor, ?weight: Tensor, ?reduction: Reduction, ?ignore_index: int64) : Tensor =
             Call.Start(0xb06adeb107847b73UL)
                 .Tensor(self)
@@ -993,6 +1080,10 @@ module OperatorsNToR =
                 .TakeTensor()
 
         /// <summary>The operator nll_loss2d.out. By default reduction = mean, ignore_index = -100.</summary>
+        /// <param name="target"/><param name="out"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         member self.nll_loss2d_out
             (
                 target: Tensor,
@@ -1182,6 +1273,10 @@ module OperatorsNToR =
         /// <summary>Scores log-probabilities of any number of dimensions by minus the one at each target class. By
         /// default reduction = mean, ignore_index = -100.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         member self.nll_loss_nd(target: Tensor, ?weight: Tensor, ?reduction: Reduction, ?ignore_index: int64) : Tensor =
             Call.Start(0x6d9ad0eeaf410f30UL)
                 .Tensor(self)
@@ -1212,24 +1307,31 @@ module OperatorsNToR =
         /// <summary>Lists the coordinates of the elements that are not zero, cut or padded to size rows. By default
         /// fill_value = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="fill_value">Fills the rows that are left over. By default -1.</param>
         member self.nonzero_static(size: int64, ?fill_value: int64) : Tensor =
             Call.Start(0x1220b2662c766999UL).Tensor(self).Int(size).IntOrDefault(fill_value).Run(1).TakeTensor()
 
         /// <summary>Lists the coordinates of the elements that are not zero, cut or padded to size rows. It writes into
         /// given tensors. By default fill_value = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="out"/>
+        /// <param name="fill_value">Fills the rows that are left over. By default -1.</param>
         member self.nonzero_static_out(size: int64, out: Tensor, ?fill_value: int64) : Tensor =
             Call.Start(0x45f6f66033eb9b0dUL).Tensor(self).Int(size).IntOrDefault(fill_value).Tensor(out).Run()
             out
 
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. By default p = 2.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="p">Is the order of the norm. By default 2.</param>
         member self.norm(?p: Scalar) : Tensor =
             Call.Start(0x678d26bd048cb7cbUL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="p"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.norm_dim(p: Optional<Scalar>, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
@@ -1266,6 +1368,8 @@ module OperatorsNToR =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes into given
         /// tensors. By default p = 2.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="p">Is the order of the norm. By default 2.</param>
         member self.norm_out(out: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x1dbf8e9c65b74702UL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
@@ -1294,6 +1398,8 @@ module OperatorsNToR =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="p"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.norm_dim_out(p: Optional<Scalar>, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x572bb3accc7d4fa9UL)
                 .Tensor(self)
@@ -1305,23 +1411,31 @@ module OperatorsNToR =
             out
 
         /// <summary>The operator norm_except_dim. By default pow = 2, dim = 0.</summary>
+        /// <param name="pow">Is the order of the norm. By default 2.</param>
+        /// <param name="dim">Is the dimension that is kept. By default 0.</param>
         member v.norm_except_dim(?pow: int64, ?dim: int64) : Tensor =
             Call.Start(0xf0da649e51c8f556UL).Tensor(v).IntOrDefault(pow).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Draws from Gaussian distributions with given means and standard deviations.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="std"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member mean.normal(std: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x6d2ad1706b3c30efUL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws from Gaussian distributions with given means and standard deviations. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="std"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member mean.normal_out(std: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xfdf4f485eec93f78UL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// <summary>Draws from Gaussian distributions with given means and standard deviations. By default std = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member mean.normal_tensor_float(?std: float, ?generator: Generator) : Tensor =
             Call.Start(0x1369e05ad1333e87UL)
                 .Tensor(mean)
@@ -1333,6 +1447,9 @@ module OperatorsNToR =
         /// <summary>Draws from Gaussian distributions with given means and standard deviations. It writes into given
         /// tensors. By default std = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member mean.normal_tensor_float_out(out: Tensor, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0xd1e4d4ea40eff8f6UL)
                 .Tensor(mean)
@@ -1345,6 +1462,10 @@ module OperatorsNToR =
         /// <summary>Draws from Gaussian distributions with given means and standard deviations. It writes into given
         /// tensors. By default mean = 0.0, std = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="mean">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.normal_functional_out(out: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0xfad5bb652678794bUL)
                 .Tensor(self)
@@ -1358,6 +1479,9 @@ module OperatorsNToR =
         /// <summary>Draws from Gaussian distributions with given means and standard deviations. It works in place. By
         /// default mean = 0.0, std = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.normal_(?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0x776a10a866783bdbUL)
                 .Tensor(self)
@@ -1370,6 +1494,9 @@ module OperatorsNToR =
         /// <summary>Draws from Gaussian distributions with given means and standard deviations. By default mean = 0.0,
         /// std = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html">PyTorch</see></summary>
+        /// <param name="mean">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.normal_functional(?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0x9570d6b4a1f9ab03UL)
                 .Tensor(self)
@@ -1414,19 +1541,26 @@ module OperatorsNToR =
             self
 
         /// <summary>The operator nuclear_norm. By default keepdim = false.</summary>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.nuclear_norm(?keepdim: bool) : Tensor =
             Call.Start(0xd96675e5b5065499UL).Tensor(self).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.nuclear_norm_dim(dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator nuclear_norm.dim_out. By default keepdim = false.</summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.nuclear_norm_dim_out(dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x190a3a8129041f86UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// <summary>The operator nuclear_norm.out. By default keepdim = false.</summary>
+        /// <param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.nuclear_norm_out(out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xc7af82e78611a301UL).Tensor(self).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -1443,11 +1577,17 @@ module OperatorsNToR =
 
         /// <summary>Turns each class index into a vector of zeros with a single one. By default num_classes = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html">PyTorch</see></summary>
+        /// <param name="num_classes">Is the length of each row, or -1 to fit the largest index. By default -1.</param>
         member self.one_hot(?num_classes: int64) : Tensor =
             Call.Start(0xc6d70fca98d51a39UL).Tensor(self).IntOrDefault(num_classes).Run(1).TakeTensor()
 
         /// <summary>Makes a tensor of ones shaped like self.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html">PyTorch</see></summary>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.ones_like
             (
                 ?dtype: ScalarType,
@@ -1468,6 +1608,8 @@ module OperatorsNToR =
 
         /// <summary>Makes a tensor of ones shaped like self. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.ones_like_out(out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xad472688ab140619UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -1486,6 +1628,9 @@ module OperatorsNToR =
 
         /// <summary>Multiplies a matrix by the Q that geqrf left packed. By default left = true, transpose = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html">PyTorch</see></summary>
+        /// <param name="input2"/><param name="input3"/>
+        /// <param name="left">Can be false to multiply by Q from the right. By default true.</param>
+        /// <param name="transpose">Transposes the matrix first. By default false.</param>
         member self.ormqr(input2: Tensor, input3: Tensor, ?left: bool, ?transpose: bool) : Tensor =
             Call.Start(0x90220fe15f9b4907UL)
                 .Tensor(self)
@@ -1499,6 +1644,9 @@ module OperatorsNToR =
         /// <summary>Multiplies a matrix by the Q that geqrf left packed. It writes into given tensors. By default left
         /// = true, transpose = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html">PyTorch</see></summary>
+        /// <param name="input2"/><param name="input3"/><param name="out"/>
+        /// <param name="left">Can be false to multiply by Q from the right. By default true.</param>
+        /// <param name="transpose">Transposes the matrix first. By default false.</param>
         member self.ormqr_out(input2: Tensor, input3: Tensor, out: Tensor, ?left: bool, ?transpose: bool) : Tensor =
             Call.Start(0xb92856371edaee47UL)
                 .Tensor(self)
@@ -1529,6 +1677,9 @@ module OperatorsNToR =
         /// <summary>Extends the edges, last dimension first, with a constant or by reflecting, replicating or wrapping.
         /// By default mode = "constant".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        /// <param name="pad"/>
+        /// <param name="mode">Is "constant", "reflect", "replicate" or "circular". By default "constant".</param>
+        /// <param name="value">Fills the padding. By default None.</param>
         member self.pad(pad: Ints, ?mode: string, ?value: float) : Tensor =
             Call.Start(0x47921a3667452613UL)
                 .Tensor(self)
@@ -1541,6 +1692,10 @@ module OperatorsNToR =
         /// <summary>Measures the p-norm distance between matching rows of two tensors. By default p = 2.0, eps = 1e-06,
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html">PyTorch</see></summary>
+        /// <param name="x2"/>
+        /// <param name="p">Is the order of the norm. By default 2.0.</param>
+        /// <param name="eps">Is added to each difference. By default 1e-06.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member x1.pairwise_distance(x2: Tensor, ?p: float, ?eps: float, ?keepdim: bool) : Tensor =
             Call.Start(0xae7ec496526b7862UL)
                 .Tensor(x1)
@@ -1554,6 +1709,7 @@ module OperatorsNToR =
         /// <summary>Measures the p-norm distance between every two rows of one matrix, as a flat list. By default p =
         /// 2.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html">PyTorch</see></summary>
+        /// <param name="p">Is the order of the norm. By default 2.0.</param>
         member self.pdist(?p: float) : Tensor =
             Call.Start(0x1666c3519bbaa71dUL).Tensor(self).FloatOrDefault(p).Run(1).TakeTensor()
 
@@ -1573,11 +1729,13 @@ module OperatorsNToR =
 
         /// <summary>Puts a tensor in page-locked host memory, for faster transfers to a GPU.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.pin_memory.html">PyTorch</see></summary>
+        /// <param name="device">Is deprecated; leave it unset. By default None.</param>
         member self.pin_memory(?device: Device) : Tensor =
             Call.Start(0x10b6a6b7e73d0af5UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeTensor()
 
         /// <summary>Finds each matrix's Moore-Penrose inverse. By default rcond = 1e-15.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html">PyTorch</see></summary>
+        /// <param name="rcond">Is the share of the largest singular value below which one counts as zero. By default 1e-15.</param>
         member self.pinverse(?rcond: float) : Tensor =
             Call.Start(0x22e7372120a359e5UL).Tensor(self).FloatOrDefault(rcond).Run(1).TakeTensor()
 
@@ -1605,11 +1763,14 @@ module OperatorsNToR =
 
         /// <summary>Draws a count from a Poisson distribution at each element's rate.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.poisson.html">PyTorch</see></summary>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.poisson(?generator: Generator) : Tensor =
             Call.Start(0x5559acbd3d334cdfUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws a count from a Poisson distribution at each element's rate. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.poisson.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.poisson_out(out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xe37fd40256ac4dd3UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -1708,11 +1869,15 @@ module OperatorsNToR =
 
         /// <summary>Multiplies the elements together, overall or along a dimension.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.prod.html">PyTorch</see></summary>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.prod(?dtype: ScalarType) : Tensor =
             Call.Start(0xe8fb2c01d21813e4UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Multiplies the elements together, overall or along a dimension. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.prod.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.prod_dim(dim: int64, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x1839fa5ed1a6fe6eUL)
                 .Tensor(self)
@@ -1725,6 +1890,9 @@ module OperatorsNToR =
         /// <summary>Multiplies the elements together, overall or along a dimension. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.prod.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.prod_dim_out(dim: int64, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x5a8017bd21a19220UL)
                 .Tensor(self)
@@ -1737,12 +1905,16 @@ module OperatorsNToR =
 
         /// <summary>Multiplies the elements together, overall or along a dimension. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.prod.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.prod_out(out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x0d86a2bbab637cd2UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// <summary>Writes or accumulates source at indices into the flattened tensor. By default accumulate = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html">PyTorch</see></summary>
+        /// <param name="index"/><param name="source"/>
+        /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
         member self.put(index: Tensor, source: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0xe6174c5ba540f079UL)
                 .Tensor(self)
@@ -1755,6 +1927,8 @@ module OperatorsNToR =
         /// <summary>Writes or accumulates source at indices into the flattened tensor. It writes into given tensors. By
         /// default accumulate = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html">PyTorch</see></summary>
+        /// <param name="index"/><param name="source"/><param name="out"/>
+        /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
         member self.put_out(index: Tensor, source: Tensor, out: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0x3efdefb8615e76b9UL)
                 .Tensor(self)
@@ -1768,6 +1942,8 @@ module OperatorsNToR =
         /// <summary>Writes or accumulates source at indices into the flattened tensor. It works in place. By default
         /// accumulate = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html">PyTorch</see></summary>
+        /// <param name="index"/><param name="source"/>
+        /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
         member self.put_(index: Tensor, source: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0x6982ccea30f76983UL).Tensor(self).Tensor(index).Tensor(source).BoolOrDefault(accumulate).Run()
             self
@@ -1818,6 +1994,10 @@ module OperatorsNToR =
         /// <summary>Finds the values below which the fractions q of the elements lie. By default keepdim = false,
         /// interpolation = "linear".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantile.html">PyTorch</see></summary>
+        /// <param name="q"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         member self.quantile(q: Tensor, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
             Call.Start(0xef59728210cf79e4UL)
                 .Tensor(self)
@@ -1831,6 +2011,10 @@ module OperatorsNToR =
         /// <summary>Finds the values below which the fractions q of the elements lie. It writes into given tensors. By
         /// default keepdim = false, interpolation = "linear".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantile.html">PyTorch</see></summary>
+        /// <param name="q"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         member self.quantile_out(q: Tensor, out: Tensor, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
             Call.Start(0x423ad8e371859ef2UL)
                 .Tensor(self)
@@ -1845,6 +2029,10 @@ module OperatorsNToR =
         /// <summary>Finds the values below which the fractions q of the elements lie. By default keepdim = false,
         /// interpolation = "linear".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantile.html">PyTorch</see></summary>
+        /// <param name="q"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         member self.quantile_scalar(q: float, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
             Call.Start(0x29c255f279c45a43UL)
                 .Tensor(self)
@@ -1858,6 +2046,10 @@ module OperatorsNToR =
         /// <summary>Finds the values below which the fractions q of the elements lie. It writes into given tensors. By
         /// default keepdim = false, interpolation = "linear".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantile.html">PyTorch</see></summary>
+        /// <param name="q"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         member self.quantile_scalar_out
             (
                 q: float,
@@ -2098,6 +2290,11 @@ module OperatorsNToR =
         /// <summary>Keeps the largest quantised value in a sliding 1-d window. By default stride = [], padding = [0],
         /// dilation = [1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.quantized_max_pool1d
             (
                 kernel_size: Ints,
@@ -2119,6 +2316,11 @@ module OperatorsNToR =
         /// <summary>Keeps the largest quantised value in a sliding 1-d window. It writes into given tensors. By default
         /// stride = [], padding = [0], dilation = [1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.quantized_max_pool1d_out
             (
                 kernel_size: Ints,
@@ -2142,6 +2344,11 @@ module OperatorsNToR =
         /// <summary>Keeps the largest quantised value in a sliding 2-d window. By default stride = [], padding = [0,
         /// 0], dilation = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.quantized_max_pool2d
             (
                 kernel_size: Ints,
@@ -2163,6 +2370,11 @@ module OperatorsNToR =
         /// <summary>Keeps the largest quantised value in a sliding 2-d window. It writes into given tensors. By default
         /// stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.quantized_max_pool2d_out
             (
                 kernel_size: Ints,
@@ -2185,6 +2397,11 @@ module OperatorsNToR =
 
         /// <summary>Keeps the largest quantised value in a sliding 3-d window. By default stride = [], padding = [0, 0,
         /// 0], dilation = [1, 1, 1], ceil_mode = false.</summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.quantized_max_pool3d
             (
                 kernel_size: Ints,
@@ -2205,6 +2422,11 @@ module OperatorsNToR =
 
         /// <summary>Keeps the largest quantised value in a sliding 3-d window. It writes into given tensors. By default
         /// stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.</summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.quantized_max_pool3d_out
             (
                 kernel_size: Ints,
@@ -2314,6 +2536,11 @@ module OperatorsNToR =
 
         /// <summary>Draws uniform numbers from 0 up to, but short of, 1, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html">PyTorch</see></summary>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.rand_like
             (
                 ?dtype: ScalarType,
@@ -2334,6 +2561,12 @@ module OperatorsNToR =
 
         /// <summary>Draws uniform numbers from 0 up to, but short of, 1, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html">PyTorch</see></summary>
+        /// <param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.rand_like_generator
             (
                 generator: Optional<Generator>,
@@ -2356,6 +2589,8 @@ module OperatorsNToR =
 
         /// <summary>Draws uniform numbers from 0 up to, but short of, 1, in self's shape. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html">PyTorch</see></summary>
+        /// <param name="generator"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.rand_like_generator_out
             (
                 generator: Optional<Generator>,
@@ -2372,12 +2607,20 @@ module OperatorsNToR =
 
         /// <summary>Draws uniform numbers from 0 up to, but short of, 1, in self's shape. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.rand_like_out(out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x42ccde24eef4b88bUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="high"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like
             (
                 high: int64,
@@ -2400,6 +2643,12 @@ module OperatorsNToR =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="high"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like_tensor
             (
                 high: Tensor,
@@ -2422,6 +2671,12 @@ module OperatorsNToR =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like_tensor_generator
             (
                 high: Tensor,
@@ -2446,6 +2701,8 @@ module OperatorsNToR =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="generator"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like_tensor_generator_out
             (
                 high: Tensor,
@@ -2464,6 +2721,8 @@ module OperatorsNToR =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like_tensor_out(high: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x707ffc9efe3c3fbbUL)
                 .Tensor(self)
@@ -2475,6 +2734,12 @@ module OperatorsNToR =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like_generator
             (
                 high: int64,
@@ -2499,6 +2764,8 @@ module OperatorsNToR =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="generator"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like_generator_out
             (
                 high: int64,
@@ -2517,6 +2784,12 @@ module OperatorsNToR =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like_low
             (
                 low: int64,
@@ -2541,6 +2814,8 @@ module OperatorsNToR =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like_low_out(low: int64, high: int64, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xb154d8cbd61aae86UL)
                 .Tensor(self)
@@ -2553,6 +2828,12 @@ module OperatorsNToR =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like_low_generator
             (
                 low: int64,
@@ -2579,6 +2860,8 @@ module OperatorsNToR =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/><param name="generator"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like_low_generator_out
             (
                 low: int64,
@@ -2599,6 +2882,8 @@ module OperatorsNToR =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like_out(high: int64, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xfe48435d121ebc07UL)
                 .Tensor(self)
@@ -2610,6 +2895,11 @@ module OperatorsNToR =
 
         /// <summary>Draws standard normal numbers in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html">PyTorch</see></summary>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randn_like
             (
                 ?dtype: ScalarType,
@@ -2630,6 +2920,12 @@ module OperatorsNToR =
 
         /// <summary>Draws standard normal numbers in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html">PyTorch</see></summary>
+        /// <param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randn_like_generator
             (
                 generator: Optional<Generator>,
@@ -2652,6 +2948,8 @@ module OperatorsNToR =
 
         /// <summary>Draws standard normal numbers in self's shape. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html">PyTorch</see></summary>
+        /// <param name="generator"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randn_like_generator_out
             (
                 generator: Optional<Generator>,
@@ -2668,17 +2966,22 @@ module OperatorsNToR =
 
         /// <summary>Draws standard normal numbers in self's shape. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randn_like_out(out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x14b4ad73720685b5UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// <summary>Draws every element as a whole number, uniformly from a range.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random(?generator: Generator) : Tensor =
             Call.Start(0x9cf0924dcf6e1a7dUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws every element as a whole number, uniformly from a range.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="from"/><param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random_from(from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
             Call.Start(0x570605900d24aa61UL)
                 .Tensor(self)
@@ -2690,6 +2993,8 @@ module OperatorsNToR =
 
         /// <summary>Draws every element as a whole number, uniformly from a range. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="from"/><param name="to"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random_from_out(from: int64, ``to``: Optional<int64>, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x8d4400e7e0e48c12UL)
                 .Tensor(self)
@@ -2702,29 +3007,38 @@ module OperatorsNToR =
 
         /// <summary>Draws every element as a whole number, uniformly from a range. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random_out(out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xe278653016d7fca5UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// <summary>Draws every element as a whole number, uniformly from a range.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random_to(``to``: int64, ?generator: Generator) : Tensor =
             Call.Start(0xcedff109f0310316UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws every element as a whole number, uniformly from a range. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="to"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random_to_out(``to``: int64, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xa2788cb164b09a9fUL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// <summary>Draws every element as a whole number, uniformly from a range. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random_(?generator: Generator) : Tensor =
             Call.Start(0xfe19ecfebb5a6a7bUL).Tensor(self).GeneratorOrDefault(generator).Run()
             self
 
         /// <summary>Draws every element as a whole number, uniformly from a range. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="from"/><param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random_from_(from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
             Call.Start(0x17cce12b6c5f5837UL)
                 .Tensor(self)
@@ -2736,6 +3050,8 @@ module OperatorsNToR =
 
         /// <summary>Draws every element as a whole number, uniformly from a range. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random_to_(``to``: int64, ?generator: Generator) : Tensor =
             Call.Start(0x8bd1bcd9fde69634UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
             self
@@ -2924,17 +3240,23 @@ module OperatorsNToR =
 
         /// <summary>Repeats each element in a run, before going on to the next.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
+        /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
         member repeats.repeat_interleave_indices(?output_size: int64) : Tensor =
             Call.Start(0x6113cad576c54ee6UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
 
         /// <summary>Repeats each element in a run, before going on to the next. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
         member repeats.repeat_interleave_indices_out(out: Tensor, ?output_size: int64) : Tensor =
             Call.Start(0x2e6e71b2c4a73db3UL).Tensor(repeats).IntOrDefault(output_size).Tensor(out).Run()
             out
 
         /// <summary>Repeats each element in a run, before going on to the next.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
+        /// <param name="repeats"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
+        /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
         member self.repeat_interleave_tensor(repeats: Tensor, ?dim: int64, ?output_size: int64) : Tensor =
             Call.Start(0x7726808fa5d7efcaUL)
                 .Tensor(self)
@@ -2946,6 +3268,9 @@ module OperatorsNToR =
 
         /// <summary>Repeats each element in a run, before going on to the next.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
+        /// <param name="repeats"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
+        /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
         member self.repeat_interleave(repeats: int64, ?dim: int64, ?output_size: int64) : Tensor =
             Call.Start(0x9b9347bb61f58c22UL)
                 .Tensor(self)
@@ -3027,6 +3352,8 @@ module OperatorsNToR =
 
         /// <summary>Changes the shape over the same storage, which grows with unset elements if it must.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.resize(size: Ints, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x33c94170d6d2311dUL)
                 .Tensor(self)
@@ -3038,6 +3365,8 @@ module OperatorsNToR =
         /// <summary>Changes the shape over the same storage, which grows with unset elements if it must. It writes into
         /// given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.resize_out(size: Ints, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x135160fc2dbd8135UL)
                 .Tensor(self)
@@ -3050,12 +3379,16 @@ module OperatorsNToR =
         /// <summary>Changes the shape over the same storage, which grows with unset elements if it must. It works in
         /// place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.resize_(size: Ints, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xb5a3ad1e664bbb9dUL).Tensor(self).IntList(size).MemoryFormatOrDefault(memory_format).Run()
             self
 
         /// <summary>Resizes a tensor to another's shape, leaving any new elements unset.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html">PyTorch</see></summary>
+        /// <param name="the_template"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.resize_as(the_template: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x46bf6979cdc90666UL)
                 .Tensor(self)
@@ -3066,6 +3399,8 @@ module OperatorsNToR =
 
         /// <summary>Resizes a tensor to another's shape, leaving any new elements unset. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html">PyTorch</see></summary>
+        /// <param name="the_template"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.resize_as_out(the_template: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xa29ecb2145b83a50UL)
                 .Tensor(self)
@@ -3077,6 +3412,8 @@ module OperatorsNToR =
 
         /// <summary>Resizes a tensor to another's shape, leaving any new elements unset. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html">PyTorch</see></summary>
+        /// <param name="the_template"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.resize_as_(the_template: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x9eade88218573c58UL)
                 .Tensor(self)
@@ -3131,6 +3468,9 @@ module OperatorsNToR =
 
         /// <summary>Divides by the root mean square over the last dimensions, then scales.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html">PyTorch</see></summary>
+        /// <param name="normalized_shape"/>
+        /// <param name="weight">Multiplies the normalised values. By default None.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default None.</param>
         member input.rms_norm(normalized_shape: Ints, ?weight: Tensor, ?eps: float) : Tensor =
             Call.Start(0xb6f9893f0d2e8982UL)
                 .Tensor(input)
@@ -3195,6 +3535,9 @@ module OperatorsNToR =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>Advances a plain recurrent layer with ReLU by one step.</summary>
+        /// <param name="hx"/><param name="w_ih"/><param name="w_hh"/>
+        /// <param name="b_ih">Is the bias for the input. By default None.</param>
+        /// <param name="b_hh">Is the bias for the hidden state. By default None.</param>
         member input.rnn_relu_cell(hx: Tensor, w_ih: Tensor, w_hh: Tensor, ?b_ih: Tensor, ?b_hh: Tensor) : Tensor =
             Call.Start(0x1d12b8b9147033eeUL)
                 .Tensor(input)
@@ -3261,6 +3604,9 @@ module OperatorsNToR =
             call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>Advances a plain recurrent layer with tanh by one step.</summary>
+        /// <param name="hx"/><param name="w_ih"/><param name="w_hh"/>
+        /// <param name="b_ih">Is the bias for the input. By default None.</param>
+        /// <param name="b_hh">Is the bias for the hidden state. By default None.</param>
         member input.rnn_tanh_cell(hx: Tensor, w_ih: Tensor, w_hh: Tensor, ?b_ih: Tensor, ?b_hh: Tensor) : Tensor =
             Call.Start(0xdf122f82ddacbae5UL)
                 .Tensor(input)
@@ -3274,24 +3620,33 @@ module OperatorsNToR =
 
         /// <summary>Shifts elements along dimensions, wrapping around at the ends. By default dims = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.roll.html">PyTorch</see></summary>
+        /// <param name="shifts"/>
+        /// <param name="dims">Has a dimension for each shift; with none, all elements roll as one row. By default [].</param>
         member self.roll(shifts: Ints, ?dims: Ints) : Tensor =
             Call.Start(0x2b0895af54712c96UL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Run(1).TakeTensor()
 
         /// <summary>Shifts elements along dimensions, wrapping around at the ends. It writes into given tensors. By
         /// default dims = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.roll.html">PyTorch</see></summary>
+        /// <param name="shifts"/><param name="out"/>
+        /// <param name="dims">Has a dimension for each shift; with none, all elements roll as one row. By default [].</param>
         member self.roll_out(shifts: Ints, out: Tensor, ?dims: Ints) : Tensor =
             Call.Start(0xef1a2647d83b1400UL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Tensor(out).Run()
             out
 
         /// <summary>Turns a tensor by k quarter turns in the plane of two dimensions. By default k = 1, dims = [0, 1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rot90.html">PyTorch</see></summary>
+        /// <param name="k">Is the number of quarter turns. By default 1.</param>
+        /// <param name="dims">Names the plane of the turn. By default [0, 1].</param>
         member self.rot90(?k: int64, ?dims: Ints) : Tensor =
             Call.Start(0x58ea09d86ae91dc2UL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Run(1).TakeTensor()
 
         /// <summary>Turns a tensor by k quarter turns in the plane of two dimensions. It writes into given tensors. By
         /// default k = 1, dims = [0, 1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rot90.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="k">Is the number of quarter turns. By default 1.</param>
+        /// <param name="dims">Names the plane of the turn. By default [0, 1].</param>
         member self.rot90_out(out: Tensor, ?k: int64, ?dims: Ints) : Tensor =
             Call.Start(0x25defa44c9890bf4UL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Tensor(out).Run()
             out
@@ -3346,6 +3701,10 @@ module OperatorsNToR =
         /// <summary>Scales negative elements by random slopes while training, and by their mean otherwise. By default
         /// lower = 0.125, upper = 0.3333333333333333, training = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html">PyTorch</see></summary>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.rrelu(?lower: Scalar, ?upper: Scalar, ?training: bool, ?generator: Generator) : Tensor =
             Call.Start(0xb0aacab3915e519dUL)
                 .Tensor(self)
@@ -3359,6 +3718,10 @@ module OperatorsNToR =
         /// <summary>Scales negative elements by random slopes while training, and by their mean otherwise. It works in
         /// place. By default lower = 0.125, upper = 0.3333333333333333, training = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html">PyTorch</see></summary>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.rrelu_(?lower: Scalar, ?upper: Scalar, ?training: bool, ?generator: Generator) : Tensor =
             Call.Start(0x97fa39d4efa89059UL)
                 .Tensor(self)
@@ -3371,6 +3734,11 @@ module OperatorsNToR =
 
         /// <summary>The operator rrelu_with_noise. By default lower = 0.125, upper = 0.3333333333333333, training =
         /// false.</summary>
+        /// <param name="noise"/>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.rrelu_with_noise
             (
                 noise: Tensor,
@@ -3391,6 +3759,11 @@ module OperatorsNToR =
 
         /// <summary>The operator rrelu_with_noise.out. By default lower = 0.125, upper = 0.3333333333333333, training =
         /// false.</summary>
+        /// <param name="noise"/><param name="out"/>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.rrelu_with_noise_out
             (
                 noise: Tensor,
@@ -3413,6 +3786,11 @@ module OperatorsNToR =
 
         /// <summary>The operator rrelu_with_noise_. By default lower = 0.125, upper = 0.3333333333333333, training =
         /// false.</summary>
+        /// <param name="noise"/>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.rrelu_with_noise_
             (
                 noise: Tensor,
@@ -3477,6 +3855,11 @@ module OperatorsNToR =
 
         /// <summary>The operator rrelu_with_noise_functional. By default lower = 0.125, upper = 0.3333333333333333,
         /// training = false.</summary>
+        /// <param name="noise"/>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.rrelu_with_noise_functional
             (
                 noise: Tensor,
@@ -3515,19 +3898,27 @@ module OperatorsNToR =
             self
 
         /// <summary>Subtracts self, times alpha, from other. By default alpha = 1.</summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
         member self.rsub_scalar(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x38bce1f05b75e509UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts self, times alpha, from other. It writes into given tensors. By default alpha = 1.</summary>
+        /// <param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
         member self.rsub_scalar_out(other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xc43e445fc4fa3feaUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// <summary>Subtracts self, times alpha, from other. By default alpha = 1.</summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
         member self.rsub(other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x376b747ad82c2cefUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts self, times alpha, from other. It writes into given tensors. By default alpha = 1.</summary>
+        /// <param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
         member self.rsub_out(other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xb0db8f136cadaa04UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -3670,6 +4061,10 @@ module OperatorsNToR =
         /// <summary>Puts finite numbers in place of NaNs and infinities.
         /// <c>nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="nan">Replaces each NaN; unset, zero does. By default None.</param>
+        /// <param name="posinf">Replaces infinity; unset, the highest finite value does. By default None.</param>
+        /// <param name="neginf">Replaces negative infinity; unset, the lowest finite value does. By default None.</param>
         static member nan_to_num(self: Tensor, ?nan: float, ?posinf: float, ?neginf: float) : Tensor =
             Call.Start(0x305033e186251697UL)
                 .Tensor(self)
@@ -3682,6 +4077,10 @@ module OperatorsNToR =
         /// <summary>Puts finite numbers in place of NaNs and infinities. It writes into given tensors.
         /// <c>nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="nan">Replaces each NaN; unset, zero does. By default None.</param>
+        /// <param name="posinf">Replaces infinity; unset, the highest finite value does. By default None.</param>
+        /// <param name="neginf">Replaces negative infinity; unset, the lowest finite value does. By default None.</param>
         static member nan_to_num_out(self: Tensor, out: Tensor, ?nan: float, ?posinf: float, ?neginf: float) : Tensor =
             Call.Start(0xb3b2cebd4586d42bUL)
                 .Tensor(self)
@@ -3695,6 +4094,10 @@ module OperatorsNToR =
         /// <summary>Puts finite numbers in place of NaNs and infinities. It works in place.
         /// <c>nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="nan">Replaces each NaN; unset, zero does. By default None.</param>
+        /// <param name="posinf">Replaces infinity; unset, the highest finite value does. By default None.</param>
+        /// <param name="neginf">Replaces negative infinity; unset, the lowest finite value does. By default None.</param>
         static member nan_to_num_(self: Tensor, ?nan: float, ?posinf: float, ?neginf: float) : Tensor =
             Call.Start(0xdcccf84936e0e153UL)
                 .Tensor(self)
@@ -3707,6 +4110,10 @@ module OperatorsNToR =
         /// <summary>Averages the elements that are not NaN.
         /// <c>nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member nanmean(self: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x32dd4c5a53c98311UL)
                 .Tensor(self)
@@ -3719,6 +4126,10 @@ module OperatorsNToR =
         /// <summary>Averages the elements that are not NaN. It writes into given tensors.
         /// <c>nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member nanmean_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x934055ed1767b231UL)
                 .Tensor(self)
@@ -3738,6 +4149,8 @@ module OperatorsNToR =
         /// <summary>Finds the middle value among the elements that are not NaN.
         /// <c>nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member nanmedian_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x9179b498b8c49265UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -3747,6 +4160,8 @@ module OperatorsNToR =
         /// <summary>Finds the middle value among the elements that are not NaN. It writes into given tensors.
         /// <c>nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="values"/><param name="indices"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member nanmedian_dim_out
             (
                 self: Tensor,
@@ -3774,6 +4189,10 @@ module OperatorsNToR =
         /// <summary>Finds quantiles among the elements that are not NaN.
         /// <c>nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="q"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         static member nanquantile
             (
                 self: Tensor,
@@ -3794,6 +4213,10 @@ module OperatorsNToR =
         /// <summary>Finds quantiles among the elements that are not NaN. It writes into given tensors.
         /// <c>nanquantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="q"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         static member nanquantile_out
             (
                 self: Tensor,
@@ -3816,6 +4239,10 @@ module OperatorsNToR =
         /// <summary>Finds quantiles among the elements that are not NaN.
         /// <c>nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="q"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         static member nanquantile_scalar
             (
                 self: Tensor,
@@ -3836,6 +4263,10 @@ module OperatorsNToR =
         /// <summary>Finds quantiles among the elements that are not NaN. It writes into given tensors.
         /// <c>nanquantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="q"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         static member nanquantile_scalar_out
             (
                 self: Tensor,
@@ -3858,6 +4289,10 @@ module OperatorsNToR =
         /// <summary>Adds up the elements that are not NaN.
         /// <c>nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nansum.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member nansum(self: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xc7ea874e797ce567UL)
                 .Tensor(self)
@@ -3870,6 +4305,10 @@ module OperatorsNToR =
         /// <summary>Adds up the elements that are not NaN. It writes into given tensors.
         /// <c>nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nansum.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member nansum_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x3057cad9e521c0ebUL)
                 .Tensor(self)
@@ -4302,6 +4741,8 @@ module OperatorsNToR =
 
         /// <summary>The operator native_norm.
         /// <c>native_norm(Tensor self, Scalar p=2) -> Tensor</c></summary>
+        /// <param name="self"/>
+        /// <param name="p">Is the order of the norm. By default 2.</param>
         static member native_norm(self: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x6740c1e6996ed7a5UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
@@ -4347,6 +4788,8 @@ module OperatorsNToR =
 
         /// <summary>The operator native_norm.out.
         /// <c>native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="p">Is the order of the norm. By default 2.</param>
         static member native_norm_out(self: Tensor, out: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x3803037ab97d0ef1UL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
@@ -4433,6 +4876,8 @@ module OperatorsNToR =
 
         /// <summary>The operator nested_to_padded_tensor.
         /// <c>nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor</c></summary>
+        /// <param name="self"/><param name="padding"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         static member nested_to_padded_tensor(self: Tensor, padding: float, ?output_size: Ints) : Tensor =
             Call.Start(0xdfe69d430b2998daUL)
                 .Tensor(self)
@@ -4444,6 +4889,11 @@ module OperatorsNToR =
         /// <summary>Allocates a tensor with self's dtype and device without setting its elements.
         /// <c>new_empty(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member new_empty
             (
                 self: Tensor,
@@ -4474,6 +4924,11 @@ module OperatorsNToR =
         /// <summary>Allocates a tensor with given strides, and self's dtype and device, without setting its elements.
         /// <c>new_empty_strided(Tensor self, int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/><param name="stride"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member new_empty_strided
             (
                 self: Tensor,
@@ -4506,6 +4961,11 @@ module OperatorsNToR =
         /// <summary>Makes a tensor of one value, with self's dtype and device.
         /// <c>new_full(Tensor self, int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/><param name="fill_value"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member new_full
             (
                 self: Tensor,
@@ -4537,6 +4997,11 @@ module OperatorsNToR =
         /// <summary>Makes a tensor of ones, with self's dtype and device.
         /// <c>new_ones(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member new_ones
             (
                 self: Tensor,
@@ -4566,6 +5031,11 @@ module OperatorsNToR =
         /// <summary>Makes a tensor of zeros, with self's dtype and device.
         /// <c>new_zeros(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member new_zeros
             (
                 self: Tensor,
@@ -4616,6 +5086,10 @@ module OperatorsNToR =
         /// <summary>Scores log-probabilities by minus the one at each target class.
         /// <c>nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         static member nll_loss
             (
                 self: Tensor,
@@ -4636,6 +5110,10 @@ module OperatorsNToR =
         /// <summary>Scores log-probabilities by minus the one at each target class. It writes into given tensors.
         /// <c>nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/><param name="out"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         static member nll_loss_out
             (
                 self: Tensor,
@@ -4657,6 +5135,10 @@ module OperatorsNToR =
 
         /// <summary>The operator nll_loss2d.
         /// <c>nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor</c></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         static member nll_loss2d
             (
                 self: Tensor,
@@ -4676,6 +5158,10 @@ module OperatorsNToR =
 
         /// <summary>The operator nll_loss2d.out.
         /// <c>nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="target"/><param name="out"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         static member nll_loss2d_out
             (
                 self: Tensor,
@@ -4882,6 +5368,10 @@ module OperatorsNToR =
         /// <summary>Scores log-probabilities of any number of dimensions by minus the one at each target class.
         /// <c>nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="weight">Multiplies each class's loss. By default None.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="ignore_index">Is a target that adds no loss and no gradient. By default -100.</param>
         static member nll_loss_nd
             (
                 self: Tensor,
@@ -4922,6 +5412,8 @@ module OperatorsNToR =
         /// <summary>Lists the coordinates of the elements that are not zero, cut or padded to size rows.
         /// <c>nonzero_static(Tensor self, *, int size, int fill_value=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="fill_value">Fills the rows that are left over. By default -1.</param>
         static member nonzero_static(self: Tensor, size: int64, ?fill_value: int64) : Tensor =
             Call.Start(0x1220b2662c766999UL).Tensor(self).Int(size).IntOrDefault(fill_value).Run(1).TakeTensor()
 
@@ -4929,6 +5421,8 @@ module OperatorsNToR =
         /// given tensors.
         /// <c>nonzero_static.out(Tensor self, *, int size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/><param name="out"/>
+        /// <param name="fill_value">Fills the rows that are left over. By default -1.</param>
         static member nonzero_static_out(self: Tensor, size: int64, out: Tensor, ?fill_value: int64) : Tensor =
             Call.Start(0x45f6f66033eb9b0dUL).Tensor(self).Int(size).IntOrDefault(fill_value).Tensor(out).Run()
             out
@@ -4936,12 +5430,16 @@ module OperatorsNToR =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
         /// <c>norm.Scalar(Tensor self, Scalar p=2) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="p">Is the order of the norm. By default 2.</param>
         static member norm(self: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x678d26bd048cb7cbUL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
         /// <c>norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member norm_dim(self: Tensor, p: Optional<Scalar>, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
@@ -4989,6 +5487,8 @@ module OperatorsNToR =
         /// tensors.
         /// <c>norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="p">Is the order of the norm. By default 2.</param>
         static member norm_out(self: Tensor, out: Tensor, ?p: Scalar) : Tensor =
             Call.Start(0x1dbf8e9c65b74702UL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
@@ -5020,6 +5520,8 @@ module OperatorsNToR =
         /// tensors.
         /// <c>norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member norm_dim_out(self: Tensor, p: Optional<Scalar>, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x572bb3accc7d4fa9UL)
                 .Tensor(self)
@@ -5032,12 +5534,17 @@ module OperatorsNToR =
 
         /// <summary>The operator norm_except_dim.
         /// <c>norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor</c></summary>
+        /// <param name="v"/>
+        /// <param name="pow">Is the order of the norm. By default 2.</param>
+        /// <param name="dim">Is the dimension that is kept. By default 0.</param>
         static member norm_except_dim(v: Tensor, ?pow: int64, ?dim: int64) : Tensor =
             Call.Start(0xf0da649e51c8f556UL).Tensor(v).IntOrDefault(pow).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Draws from Gaussian distributions with given means and standard deviations.
         /// <c>normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/><param name="std"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal(mean: Tensor, std: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x6d2ad1706b3c30efUL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
@@ -5045,6 +5552,8 @@ module OperatorsNToR =
         /// tensors.
         /// <c>normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/><param name="std"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal_out(mean: Tensor, std: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xfdf4f485eec93f78UL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -5052,6 +5561,9 @@ module OperatorsNToR =
         /// <summary>Draws from Gaussian distributions with given means and standard deviations.
         /// <c>normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal_tensor_float(mean: Tensor, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0x1369e05ad1333e87UL)
                 .Tensor(mean)
@@ -5064,6 +5576,9 @@ module OperatorsNToR =
         /// tensors.
         /// <c>normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/><param name="out"/>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal_tensor_float_out(mean: Tensor, out: Tensor, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0xd1e4d4ea40eff8f6UL)
                 .Tensor(mean)
@@ -5076,6 +5591,8 @@ module OperatorsNToR =
         /// <summary>Draws from Gaussian distributions with given means and standard deviations.
         /// <c>normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/><param name="std"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal_float_tensor(mean: float, std: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xc7168bb1fd15c943UL).Float(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
@@ -5083,6 +5600,8 @@ module OperatorsNToR =
         /// tensors.
         /// <c>normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/><param name="std"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal_float_tensor_out(mean: float, std: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x06da3cf4065eb5f6UL).Float(mean).Tensor(std).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -5090,6 +5609,12 @@ module OperatorsNToR =
         /// <summary>Draws from Gaussian distributions with given means and standard deviations.
         /// <c>normal.float_float(float mean, float std, int[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/><param name="std"/><param name="size"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member normal_float_float
             (
                 mean: float,
@@ -5117,6 +5642,8 @@ module OperatorsNToR =
         /// tensors.
         /// <c>normal.float_float_out(float mean, float std, int[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/><param name="std"/><param name="size"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal_float_float_out
             (
                 mean: float,
@@ -5138,6 +5665,10 @@ module OperatorsNToR =
         /// tensors.
         /// <c>normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="mean">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal_functional_out
             (
                 self: Tensor,
@@ -5158,6 +5689,10 @@ module OperatorsNToR =
         /// <summary>Draws from Gaussian distributions with given means and standard deviations. It works in place.
         /// <c>normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="mean">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal_(self: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0x776a10a866783bdbUL)
                 .Tensor(self)
@@ -5170,6 +5705,10 @@ module OperatorsNToR =
         /// <summary>Draws from Gaussian distributions with given means and standard deviations.
         /// <c>normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="mean">Is the centre of the distribution. By default 0.0.</param>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal_functional(self: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0x9570d6b4a1f9ab03UL)
                 .Tensor(self)
@@ -5221,22 +5760,30 @@ module OperatorsNToR =
 
         /// <summary>The operator nuclear_norm.
         /// <c>nuclear_norm(Tensor self, bool keepdim=False) -> Tensor</c></summary>
+        /// <param name="self"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member nuclear_norm(self: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xd96675e5b5065499UL).Tensor(self).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator nuclear_norm.dim.
         /// <c>nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor</c></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member nuclear_norm_dim(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator nuclear_norm.dim_out.
         /// <c>nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member nuclear_norm_dim_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x190a3a8129041f86UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// <summary>The operator nuclear_norm.out.
         /// <c>nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member nuclear_norm_out(self: Tensor, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0xc7af82e78611a301UL).Tensor(self).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -5256,12 +5803,19 @@ module OperatorsNToR =
         /// <summary>Turns each class index into a vector of zeros with a single one.
         /// <c>one_hot(Tensor self, int num_classes=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="num_classes">Is the length of each row, or -1 to fit the largest index. By default -1.</param>
         static member one_hot(self: Tensor, ?num_classes: int64) : Tensor =
             Call.Start(0xc6d70fca98d51a39UL).Tensor(self).IntOrDefault(num_classes).Run(1).TakeTensor()
 
         /// <summary>Makes a tensor of ones.
         /// <c>ones(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ones.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member ones
             (
                 size: Ints,
@@ -5289,6 +5843,12 @@ module OperatorsNToR =
         /// <summary>Makes a tensor of ones shaped like self.
         /// <c>ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member ones_like
             (
                 self: Tensor,
@@ -5311,6 +5871,8 @@ module OperatorsNToR =
         /// <summary>Makes a tensor of ones shaped like self. It writes into given tensors.
         /// <c>ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member ones_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xad472688ab140619UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -5332,6 +5894,9 @@ module OperatorsNToR =
         /// <summary>Multiplies a matrix by the Q that geqrf left packed.
         /// <c>ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="input2"/><param name="input3"/>
+        /// <param name="left">Can be false to multiply by Q from the right. By default true.</param>
+        /// <param name="transpose">Transposes the matrix first. By default false.</param>
         static member ormqr(self: Tensor, input2: Tensor, input3: Tensor, ?left: bool, ?transpose: bool) : Tensor =
             Call.Start(0x90220fe15f9b4907UL)
                 .Tensor(self)
@@ -5345,6 +5910,9 @@ module OperatorsNToR =
         /// <summary>Multiplies a matrix by the Q that geqrf left packed. It writes into given tensors.
         /// <c>ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="input2"/><param name="input3"/><param name="out"/>
+        /// <param name="left">Can be false to multiply by Q from the right. By default true.</param>
+        /// <param name="transpose">Transposes the matrix first. By default false.</param>
         static member ormqr_out
             (
                 self: Tensor,
@@ -5386,6 +5954,9 @@ module OperatorsNToR =
         /// <summary>Extends the edges, last dimension first, with a constant or by reflecting, replicating or wrapping.
         /// <c>pad(Tensor self, int[] pad, str mode="constant", float? value=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="pad"/>
+        /// <param name="mode">Is "constant", "reflect", "replicate" or "circular". By default "constant".</param>
+        /// <param name="value">Fills the padding. By default None.</param>
         static member pad(self: Tensor, pad: Ints, ?mode: string, ?value: float) : Tensor =
             Call.Start(0x47921a3667452613UL)
                 .Tensor(self)
@@ -5398,6 +5969,10 @@ module OperatorsNToR =
         /// <summary>Stacks sequences of different lengths, padding them to the longest.
         /// <c>pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0, str padding_side="right") -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.rnn.pad_sequence.html">PyTorch</see></summary>
+        /// <param name="sequences"/>
+        /// <param name="batch_first">Puts the batch dimension before that of time. By default false.</param>
+        /// <param name="padding_value">Fills out the shorter sequences. By default 0.0.</param>
+        /// <param name="padding_side">Is "right" or "left", the end that is padded. By default "right".</param>
         static member pad_sequence
             (
                 sequences: seq<Tensor>,
@@ -5416,6 +5991,10 @@ module OperatorsNToR =
         /// <summary>Measures the p-norm distance between matching rows of two tensors.
         /// <c>pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html">PyTorch</see></summary>
+        /// <param name="x1"/><param name="x2"/>
+        /// <param name="p">Is the order of the norm. By default 2.0.</param>
+        /// <param name="eps">Is added to each difference. By default 1e-06.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member pairwise_distance(x1: Tensor, x2: Tensor, ?p: float, ?eps: float, ?keepdim: bool) : Tensor =
             Call.Start(0xae7ec496526b7862UL)
                 .Tensor(x1)
@@ -5429,6 +6008,8 @@ module OperatorsNToR =
         /// <summary>Measures the p-norm distance between every two rows of one matrix, as a flat list.
         /// <c>pdist(Tensor self, float p=2) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="p">Is the order of the norm. By default 2.0.</param>
         static member pdist(self: Tensor, ?p: float) : Tensor =
             Call.Start(0x1666c3519bbaa71dUL).Tensor(self).FloatOrDefault(p).Run(1).TakeTensor()
 
@@ -5452,12 +6033,16 @@ module OperatorsNToR =
         /// <summary>Puts a tensor in page-locked host memory, for faster transfers to a GPU.
         /// <c>pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.pin_memory.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="device">Is deprecated; leave it unset. By default None.</param>
         static member pin_memory(self: Tensor, ?device: Device) : Tensor =
             Call.Start(0x10b6a6b7e73d0af5UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeTensor()
 
         /// <summary>Finds each matrix's Moore-Penrose inverse.
         /// <c>pinverse(Tensor self, float rcond=1e-15) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="rcond">Is the share of the largest singular value below which one counts as zero. By default 1e-15.</param>
         static member pinverse(self: Tensor, ?rcond: float) : Tensor =
             Call.Start(0x22e7372120a359e5UL).Tensor(self).FloatOrDefault(rcond).Run(1).TakeTensor()
 
@@ -5490,12 +6075,16 @@ module OperatorsNToR =
         /// <summary>Draws a count from a Poisson distribution at each element's rate.
         /// <c>poisson(Tensor self, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.poisson.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member poisson(self: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x5559acbd3d334cdfUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws a count from a Poisson distribution at each element's rate. It writes into given tensors.
         /// <c>poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.poisson.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member poisson_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xe37fd40256ac4dd3UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -5623,12 +6212,17 @@ module OperatorsNToR =
         /// <summary>Multiplies the elements together, overall or along a dimension.
         /// <c>prod(Tensor self, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.prod.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member prod(self: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xe8fb2c01d21813e4UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Multiplies the elements together, overall or along a dimension.
         /// <c>prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.prod.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member prod_dim(self: Tensor, dim: int64, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x1839fa5ed1a6fe6eUL)
                 .Tensor(self)
@@ -5641,6 +6235,9 @@ module OperatorsNToR =
         /// <summary>Multiplies the elements together, overall or along a dimension. It writes into given tensors.
         /// <c>prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.prod.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member prod_dim_out(self: Tensor, dim: int64, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x5a8017bd21a19220UL)
                 .Tensor(self)
@@ -5654,6 +6251,8 @@ module OperatorsNToR =
         /// <summary>Multiplies the elements together, overall or along a dimension. It writes into given tensors.
         /// <c>prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.prod.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member prod_out(self: Tensor, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x0d86a2bbab637cd2UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -5667,6 +6266,8 @@ module OperatorsNToR =
         /// <summary>Writes or accumulates source at indices into the flattened tensor.
         /// <c>put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="index"/><param name="source"/>
+        /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
         static member put(self: Tensor, index: Tensor, source: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0xe6174c5ba540f079UL)
                 .Tensor(self)
@@ -5679,6 +6280,8 @@ module OperatorsNToR =
         /// <summary>Writes or accumulates source at indices into the flattened tensor. It writes into given tensors.
         /// <c>put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="index"/><param name="source"/><param name="out"/>
+        /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
         static member put_out(self: Tensor, index: Tensor, source: Tensor, out: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0x3efdefb8615e76b9UL)
                 .Tensor(self)
@@ -5692,6 +6295,8 @@ module OperatorsNToR =
         /// <summary>Writes or accumulates source at indices into the flattened tensor. It works in place.
         /// <c>put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="index"/><param name="source"/>
+        /// <param name="accumulate">Adds the values to those that are there. By default false.</param>
         static member put_(self: Tensor, index: Tensor, source: Tensor, ?accumulate: bool) : Tensor =
             Call.Start(0x6982ccea30f76983UL).Tensor(self).Tensor(index).Tensor(source).BoolOrDefault(accumulate).Run()
             self
@@ -5750,6 +6355,10 @@ module OperatorsNToR =
         /// <summary>Finds the values below which the fractions q of the elements lie.
         /// <c>quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantile.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="q"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         static member quantile(self: Tensor, q: Tensor, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
             Call.Start(0xef59728210cf79e4UL)
                 .Tensor(self)
@@ -5763,6 +6372,10 @@ module OperatorsNToR =
         /// <summary>Finds the values below which the fractions q of the elements lie. It writes into given tensors.
         /// <c>quantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantile.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="q"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         static member quantile_out
             (
                 self: Tensor,
@@ -5785,6 +6398,10 @@ module OperatorsNToR =
         /// <summary>Finds the values below which the fractions q of the elements lie.
         /// <c>quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantile.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="q"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         static member quantile_scalar
             (
                 self: Tensor,
@@ -5805,6 +6422,10 @@ module OperatorsNToR =
         /// <summary>Finds the values below which the fractions q of the elements lie. It writes into given tensors.
         /// <c>quantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantile.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="q"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         static member quantile_scalar_out
             (
                 self: Tensor,
@@ -6127,6 +6748,11 @@ module OperatorsNToR =
         /// <summary>Keeps the largest quantised value in a sliding 1-d window.
         /// <c>quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member quantized_max_pool1d
             (
                 self: Tensor,
@@ -6149,6 +6775,11 @@ module OperatorsNToR =
         /// <summary>Keeps the largest quantised value in a sliding 1-d window. It writes into given tensors.
         /// <c>quantized_max_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member quantized_max_pool1d_out
             (
                 self: Tensor,
@@ -6173,6 +6804,11 @@ module OperatorsNToR =
         /// <summary>Keeps the largest quantised value in a sliding 2-d window.
         /// <c>quantized_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member quantized_max_pool2d
             (
                 self: Tensor,
@@ -6195,6 +6831,11 @@ module OperatorsNToR =
         /// <summary>Keeps the largest quantised value in a sliding 2-d window. It writes into given tensors.
         /// <c>quantized_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member quantized_max_pool2d_out
             (
                 self: Tensor,
@@ -6218,6 +6859,11 @@ module OperatorsNToR =
 
         /// <summary>Keeps the largest quantised value in a sliding 3-d window.
         /// <c>quantized_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor</c></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member quantized_max_pool3d
             (
                 self: Tensor,
@@ -6239,6 +6885,11 @@ module OperatorsNToR =
 
         /// <summary>Keeps the largest quantised value in a sliding 3-d window. It writes into given tensors.
         /// <c>quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member quantized_max_pool3d_out
             (
                 self: Tensor,
@@ -6357,6 +7008,11 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of uniform numbers from 0 up to, but short of, 1.
         /// <c>rand(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member rand
             (
                 size: Ints,
@@ -6377,6 +7033,11 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of uniform numbers from 0 up to, but short of, 1.
         /// <c>rand.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member rand_generator
             (
                 size: Ints,
@@ -6413,6 +7074,12 @@ module OperatorsNToR =
         /// <summary>Draws uniform numbers from 0 up to, but short of, 1, in self's shape.
         /// <c>rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member rand_like
             (
                 self: Tensor,
@@ -6435,6 +7102,12 @@ module OperatorsNToR =
         /// <summary>Draws uniform numbers from 0 up to, but short of, 1, in self's shape.
         /// <c>rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member rand_like_generator
             (
                 self: Tensor,
@@ -6459,6 +7132,8 @@ module OperatorsNToR =
         /// <summary>Draws uniform numbers from 0 up to, but short of, 1, in self's shape. It writes into given tensors.
         /// <c>rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="generator"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member rand_like_generator_out
             (
                 self: Tensor,
@@ -6477,6 +7152,8 @@ module OperatorsNToR =
         /// <summary>Draws uniform numbers from 0 up to, but short of, 1, in self's shape. It writes into given tensors.
         /// <c>rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member rand_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x42ccde24eef4b88bUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -6484,6 +7161,11 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of integers from low up to, but short of, high.
         /// <c>randint(int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint
             (
                 high: int64,
@@ -6506,6 +7188,11 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of integers from low up to, but short of, high.
         /// <c>randint.generator(int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint_generator
             (
                 high: int64,
@@ -6543,6 +7230,11 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of integers from low up to, but short of, high.
         /// <c>randint.low(int low, int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint_low
             (
                 low: int64,
@@ -6567,6 +7259,11 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of integers from low up to, but short of, high.
         /// <c>randint.low_generator(int low, int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/><param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint_low_generator
             (
                 low: int64,
@@ -6627,6 +7324,12 @@ module OperatorsNToR =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <c>randint_like(Tensor self, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="high"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like
             (
                 self: Tensor,
@@ -6651,6 +7354,12 @@ module OperatorsNToR =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <c>randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="high"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like_tensor
             (
                 self: Tensor,
@@ -6675,6 +7384,12 @@ module OperatorsNToR =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <c>randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="high"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like_tensor_generator
             (
                 self: Tensor,
@@ -6701,6 +7416,8 @@ module OperatorsNToR =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape. It writes into given tensors.
         /// <c>randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="high"/><param name="generator"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like_tensor_generator_out
             (
                 self: Tensor,
@@ -6721,6 +7438,8 @@ module OperatorsNToR =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape. It writes into given tensors.
         /// <c>randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="high"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like_tensor_out
             (
                 self: Tensor,
@@ -6739,6 +7458,12 @@ module OperatorsNToR =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <c>randint_like.generator(Tensor self, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="high"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like_generator
             (
                 self: Tensor,
@@ -6765,6 +7490,8 @@ module OperatorsNToR =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape. It writes into given tensors.
         /// <c>randint_like.generator_out(Tensor self, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="high"/><param name="generator"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like_generator_out
             (
                 self: Tensor,
@@ -6785,6 +7512,12 @@ module OperatorsNToR =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <c>randint_like.low_dtype(Tensor self, int low, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="low"/><param name="high"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like_low
             (
                 self: Tensor,
@@ -6811,6 +7544,8 @@ module OperatorsNToR =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape. It writes into given tensors.
         /// <c>randint_like.low_dtype_out(Tensor self, int low, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="low"/><param name="high"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like_low_out
             (
                 self: Tensor,
@@ -6831,6 +7566,12 @@ module OperatorsNToR =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <c>randint_like.low_generator_dtype(Tensor self, int low, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="low"/><param name="high"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like_low_generator
             (
                 self: Tensor,
@@ -6859,6 +7600,9 @@ module OperatorsNToR =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape. It writes into given tensors.
         /// <c>randint_like.low_generator_dtype_out(Tensor self, int low, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="low"/><param name="high"/><param name="generator"/>
+        /// <param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like_low_generator_out
             (
                 self: Tensor,
@@ -6881,6 +7625,8 @@ module OperatorsNToR =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape. It writes into given tensors.
         /// <c>randint_like.out(Tensor self, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="high"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like_out(self: Tensor, high: int64, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xfe48435d121ebc07UL)
                 .Tensor(self)
@@ -6893,6 +7639,11 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of standard normal numbers.
         /// <c>randn(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randn
             (
                 size: Ints,
@@ -6913,6 +7664,11 @@ module OperatorsNToR =
         /// <summary>Draws a tensor of standard normal numbers.
         /// <c>randn.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randn_generator
             (
                 size: Ints,
@@ -6949,6 +7705,12 @@ module OperatorsNToR =
         /// <summary>Draws standard normal numbers in self's shape.
         /// <c>randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randn_like
             (
                 self: Tensor,
@@ -6971,6 +7733,12 @@ module OperatorsNToR =
         /// <summary>Draws standard normal numbers in self's shape.
         /// <c>randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randn_like_generator
             (
                 self: Tensor,
@@ -6995,6 +7763,8 @@ module OperatorsNToR =
         /// <summary>Draws standard normal numbers in self's shape. It writes into given tensors.
         /// <c>randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="generator"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randn_like_generator_out
             (
                 self: Tensor,
@@ -7013,6 +7783,8 @@ module OperatorsNToR =
         /// <summary>Draws standard normal numbers in self's shape. It writes into given tensors.
         /// <c>randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randn_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x14b4ad73720685b5UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -7020,12 +7792,16 @@ module OperatorsNToR =
         /// <summary>Draws every element as a whole number, uniformly from a range.
         /// <c>random(Tensor self, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random(self: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x9cf0924dcf6e1a7dUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws every element as a whole number, uniformly from a range.
         /// <c>random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="from"/><param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random_from(self: Tensor, from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
             Call.Start(0x570605900d24aa61UL)
                 .Tensor(self)
@@ -7038,6 +7814,8 @@ module OperatorsNToR =
         /// <summary>Draws every element as a whole number, uniformly from a range. It writes into given tensors.
         /// <c>random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="from"/><param name="to"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random_from_out
             (
                 self: Tensor,
@@ -7058,6 +7836,8 @@ module OperatorsNToR =
         /// <summary>Draws every element as a whole number, uniformly from a range. It writes into given tensors.
         /// <c>random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xe278653016d7fca5UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -7065,12 +7845,16 @@ module OperatorsNToR =
         /// <summary>Draws every element as a whole number, uniformly from a range.
         /// <c>random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random_to(self: Tensor, ``to``: int64, ?generator: Generator) : Tensor =
             Call.Start(0xcedff109f0310316UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws every element as a whole number, uniformly from a range. It writes into given tensors.
         /// <c>random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="to"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random_to_out(self: Tensor, ``to``: int64, out: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xa2788cb164b09a9fUL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Tensor(out).Run()
             out
@@ -7078,6 +7862,8 @@ module OperatorsNToR =
         /// <summary>Draws every element as a whole number, uniformly from a range. It works in place.
         /// <c>random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random_(self: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xfe19ecfebb5a6a7bUL).Tensor(self).GeneratorOrDefault(generator).Run()
             self
@@ -7085,6 +7871,8 @@ module OperatorsNToR =
         /// <summary>Draws every element as a whole number, uniformly from a range. It works in place.
         /// <c>random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="from"/><param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random_from_(self: Tensor, from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
             Call.Start(0x17cce12b6c5f5837UL)
                 .Tensor(self)
@@ -7097,6 +7885,8 @@ module OperatorsNToR =
         /// <summary>Draws every element as a whole number, uniformly from a range. It works in place.
         /// <c>random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random_to_(self: Tensor, ``to``: int64, ?generator: Generator) : Tensor =
             Call.Start(0x8bd1bcd9fde69634UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
             self
@@ -7104,6 +7894,11 @@ module OperatorsNToR =
         /// <summary>Shuffles the integers below n.
         /// <c>randperm(int n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randperm.html">PyTorch</see></summary>
+        /// <param name="n"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randperm
             (
                 n: int64,
@@ -7124,6 +7919,11 @@ module OperatorsNToR =
         /// <summary>Shuffles the integers below n.
         /// <c>randperm.generator(int n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randperm.html">PyTorch</see></summary>
+        /// <param name="n"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randperm_generator
             (
                 n: int64,
@@ -7160,6 +7960,11 @@ module OperatorsNToR =
         /// <summary>Counts from start by step, up to and including end; prefer arange.
         /// <c>range(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.range.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member range
             (
                 start: Scalar,
@@ -7182,6 +7987,8 @@ module OperatorsNToR =
         /// <summary>Counts from start by step, up to and including end; prefer arange. It writes into given tensors.
         /// <c>range.out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.range.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="out"/>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         static member range_step_out(start: Scalar, ``end``: Scalar, out: Tensor, ?step: Scalar) : Tensor =
             Call.Start(0x0ed454043a5d8390UL).Scalar(start).Scalar(``end``).ScalarOrDefault(step).Tensor(out).Run()
             out
@@ -7196,6 +8003,12 @@ module OperatorsNToR =
         /// <summary>Counts from start by step, up to and including end; prefer arange.
         /// <c>range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.range.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member range_step
             (
                 start: Scalar,
@@ -7467,12 +8280,16 @@ module OperatorsNToR =
         /// <summary>Repeats each element in a run, before going on to the next.
         /// <c>repeat_interleave.Tensor(Tensor repeats, *, int? output_size=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
+        /// <param name="repeats"/>
+        /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
         static member repeat_interleave_indices(repeats: Tensor, ?output_size: int64) : Tensor =
             Call.Start(0x6113cad576c54ee6UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
 
         /// <summary>Repeats each element in a run, before going on to the next. It writes into given tensors.
         /// <c>repeat_interleave.Tensor_out(Tensor repeats, *, int? output_size=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
+        /// <param name="repeats"/><param name="out"/>
+        /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
         static member repeat_interleave_indices_out(repeats: Tensor, out: Tensor, ?output_size: int64) : Tensor =
             Call.Start(0x2e6e71b2c4a73db3UL).Tensor(repeats).IntOrDefault(output_size).Tensor(out).Run()
             out
@@ -7480,6 +8297,9 @@ module OperatorsNToR =
         /// <summary>Repeats each element in a run, before going on to the next.
         /// <c>repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, int? output_size=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="repeats"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
+        /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
         static member repeat_interleave_tensor
             (
                 self: Tensor,
@@ -7498,6 +8318,9 @@ module OperatorsNToR =
         /// <summary>Repeats each element in a run, before going on to the next.
         /// <c>repeat_interleave.self_int(Tensor self, int repeats, int? dim=None, *, int? output_size=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="repeats"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
+        /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
         static member repeat_interleave(self: Tensor, repeats: int64, ?dim: int64, ?output_size: int64) : Tensor =
             Call.Start(0x9b9347bb61f58c22UL)
                 .Tensor(self)
@@ -7612,6 +8435,8 @@ module OperatorsNToR =
         /// <summary>Changes the shape over the same storage, which grows with unset elements if it must.
         /// <c>resize(Tensor self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member resize(self: Tensor, size: Ints, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x33c94170d6d2311dUL)
                 .Tensor(self)
@@ -7624,6 +8449,8 @@ module OperatorsNToR =
         /// given tensors.
         /// <c>resize.out(Tensor self, int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member resize_out(self: Tensor, size: Ints, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x135160fc2dbd8135UL)
                 .Tensor(self)
@@ -7637,6 +8464,8 @@ module OperatorsNToR =
         /// place.
         /// <c>resize_(Tensor(a!) self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member resize_(self: Tensor, size: Ints, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xb5a3ad1e664bbb9dUL).Tensor(self).IntList(size).MemoryFormatOrDefault(memory_format).Run()
             self
@@ -7644,6 +8473,8 @@ module OperatorsNToR =
         /// <summary>Resizes a tensor to another's shape, leaving any new elements unset.
         /// <c>resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="the_template"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member resize_as(self: Tensor, the_template: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x46bf6979cdc90666UL)
                 .Tensor(self)
@@ -7655,6 +8486,8 @@ module OperatorsNToR =
         /// <summary>Resizes a tensor to another's shape, leaving any new elements unset. It writes into given tensors.
         /// <c>resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="the_template"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member resize_as_out
             (
                 self: Tensor,
@@ -7673,6 +8506,8 @@ module OperatorsNToR =
         /// <summary>Resizes a tensor to another's shape, leaving any new elements unset. It works in place.
         /// <c>resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="the_template"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member resize_as_(self: Tensor, the_template: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x9eade88218573c58UL)
                 .Tensor(self)
@@ -7749,6 +8584,9 @@ module OperatorsNToR =
         /// <summary>Divides by the root mean square over the last dimensions, then scales.
         /// <c>rms_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="normalized_shape"/>
+        /// <param name="weight">Multiplies the normalised values. By default None.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default None.</param>
         static member rms_norm(input: Tensor, normalized_shape: Ints, ?weight: Tensor, ?eps: float) : Tensor =
             Call.Start(0xb6f9893f0d2e8982UL)
                 .Tensor(input)
@@ -7818,6 +8656,9 @@ module OperatorsNToR =
 
         /// <summary>Advances a plain recurrent layer with ReLU by one step.
         /// <c>rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor</c></summary>
+        /// <param name="input"/><param name="hx"/><param name="w_ih"/><param name="w_hh"/>
+        /// <param name="b_ih">Is the bias for the input. By default None.</param>
+        /// <param name="b_hh">Is the bias for the hidden state. By default None.</param>
         static member rnn_relu_cell
             (
                 input: Tensor,
@@ -7897,6 +8738,9 @@ module OperatorsNToR =
 
         /// <summary>Advances a plain recurrent layer with tanh by one step.
         /// <c>rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor</c></summary>
+        /// <param name="input"/><param name="hx"/><param name="w_ih"/><param name="w_hh"/>
+        /// <param name="b_ih">Is the bias for the input. By default None.</param>
+        /// <param name="b_hh">Is the bias for the hidden state. By default None.</param>
         static member rnn_tanh_cell
             (
                 input: Tensor,
@@ -7919,12 +8763,16 @@ module OperatorsNToR =
         /// <summary>Shifts elements along dimensions, wrapping around at the ends.
         /// <c>roll(Tensor self, int[1] shifts, int[1] dims=[]) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.roll.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="shifts"/>
+        /// <param name="dims">Has a dimension for each shift; with none, all elements roll as one row. By default [].</param>
         static member roll(self: Tensor, shifts: Ints, ?dims: Ints) : Tensor =
             Call.Start(0x2b0895af54712c96UL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Run(1).TakeTensor()
 
         /// <summary>Shifts elements along dimensions, wrapping around at the ends. It writes into given tensors.
         /// <c>roll.out(Tensor self, int[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.roll.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="shifts"/><param name="out"/>
+        /// <param name="dims">Has a dimension for each shift; with none, all elements roll as one row. By default [].</param>
         static member roll_out(self: Tensor, shifts: Ints, out: Tensor, ?dims: Ints) : Tensor =
             Call.Start(0xef1a2647d83b1400UL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Tensor(out).Run()
             out
@@ -7932,12 +8780,18 @@ module OperatorsNToR =
         /// <summary>Turns a tensor by k quarter turns in the plane of two dimensions.
         /// <c>rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rot90.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="k">Is the number of quarter turns. By default 1.</param>
+        /// <param name="dims">Names the plane of the turn. By default [0, 1].</param>
         static member rot90(self: Tensor, ?k: int64, ?dims: Ints) : Tensor =
             Call.Start(0x58ea09d86ae91dc2UL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Run(1).TakeTensor()
 
         /// <summary>Turns a tensor by k quarter turns in the plane of two dimensions. It writes into given tensors.
         /// <c>rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rot90.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="k">Is the number of quarter turns. By default 1.</param>
+        /// <param name="dims">Names the plane of the turn. By default [0, 1].</param>
         static member rot90_out(self: Tensor, out: Tensor, ?k: int64, ?dims: Ints) : Tensor =
             Call.Start(0x25defa44c9890bf4UL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Tensor(out).Run()
             out
@@ -8014,6 +8868,11 @@ module OperatorsNToR =
         /// <summary>Scales negative elements by random slopes while training, and by their mean otherwise.
         /// <c>rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member rrelu
             (
                 self: Tensor,
@@ -8035,6 +8894,11 @@ module OperatorsNToR =
         /// place.
         /// <c>rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member rrelu_
             (
                 self: Tensor,
@@ -8054,6 +8918,11 @@ module OperatorsNToR =
 
         /// <summary>The operator rrelu_with_noise.
         /// <c>rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor</c></summary>
+        /// <param name="self"/><param name="noise"/>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member rrelu_with_noise
             (
                 self: Tensor,
@@ -8075,6 +8944,11 @@ module OperatorsNToR =
 
         /// <summary>The operator rrelu_with_noise.out.
         /// <c>rrelu_with_noise.out(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="noise"/><param name="out"/>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member rrelu_with_noise_out
             (
                 self: Tensor,
@@ -8098,6 +8972,11 @@ module OperatorsNToR =
 
         /// <summary>The operator rrelu_with_noise_.
         /// <c>rrelu_with_noise_(Tensor(a!) self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="noise"/>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member rrelu_with_noise_
             (
                 self: Tensor,
@@ -8167,6 +9046,11 @@ module OperatorsNToR =
 
         /// <summary>The operator rrelu_with_noise_functional.
         /// <c>rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)</c></summary>
+        /// <param name="self"/><param name="noise"/>
+        /// <param name="lower">Is the least slope. By default 0.125.</param>
+        /// <param name="upper">Is the greatest slope. By default 0.3333333333333333.</param>
+        /// <param name="training">Draws random slopes, instead of using their mean. By default false.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member rrelu_with_noise_functional
             (
                 self: Tensor,
@@ -8210,22 +9094,30 @@ module OperatorsNToR =
 
         /// <summary>Subtracts self, times alpha, from other.
         /// <c>rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor</c></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
         static member rsub_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x38bce1f05b75e509UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts self, times alpha, from other. It writes into given tensors.
         /// <c>rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
         static member rsub_scalar_out(self: Tensor, other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xc43e445fc4fa3feaUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// <summary>Subtracts self, times alpha, from other.
         /// <c>rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor</c></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
         static member rsub(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x376b747ad82c2cefUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts self, times alpha, from other. It writes into given tensors.
         /// <c>rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
         static member rsub_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xb0db8f136cadaa04UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -8237,6 +9129,9 @@ module OperatorsNToRForLists =
     type Tensor with
         /// <summary>Averages the elements that are not NaN. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.nanmean(?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x32dd4c5a53c98311UL)
                 .Tensor(self)
@@ -8248,6 +9143,10 @@ module OperatorsNToRForLists =
 
         /// <summary>Averages the elements that are not NaN. It writes into given tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.nanmean_out(out: Tensor, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x934055ed1767b231UL)
                 .Tensor(self)
@@ -8260,6 +9159,9 @@ module OperatorsNToRForLists =
 
         /// <summary>Adds up the elements that are not NaN. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nansum.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.nansum(?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xc7ea874e797ce567UL)
                 .Tensor(self)
@@ -8271,6 +9173,10 @@ module OperatorsNToRForLists =
 
         /// <summary>Adds up the elements that are not NaN. It writes into given tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nansum.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.nansum_out(out: Tensor, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x3057cad9e521c0ebUL)
                 .Tensor(self)
@@ -8414,6 +9320,8 @@ module OperatorsNToRForLists =
             out
 
         /// <summary>The operator nested_to_padded_tensor.</summary>
+        /// <param name="padding"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         member self.nested_to_padded_tensor(padding: float, ?output_size: int list) : Tensor =
             Call.Start(0xdfe69d430b2998daUL)
                 .Tensor(self)
@@ -8424,6 +9332,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Allocates a tensor with self's dtype and device without setting its elements.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member self.new_empty
             (
                 size: int list,
@@ -8451,6 +9364,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Allocates a tensor with given strides, and self's dtype and device, without setting its elements.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="stride"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member self.new_empty_strided
             (
                 size: int list,
@@ -8480,6 +9398,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Makes a tensor of one value, with self's dtype and device.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="fill_value"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member self.new_full
             (
                 size: int list,
@@ -8508,6 +9431,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Makes a tensor of ones, with self's dtype and device.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member self.new_ones
             (
                 size: int list,
@@ -8534,6 +9462,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Makes a tensor of zeros, with self's dtype and device.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member self.new_zeros
             (
                 size: int list,
@@ -8561,6 +9494,8 @@ module OperatorsNToRForLists =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="p"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.norm_dim(p: Optional<Scalar>, dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
@@ -8606,6 +9541,8 @@ module OperatorsNToRForLists =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="p"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.norm_dim_out(p: Optional<Scalar>, dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x572bb3accc7d4fa9UL)
                 .Tensor(self)
@@ -8617,10 +9554,14 @@ module OperatorsNToRForLists =
             out
 
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.nuclear_norm_dim(dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator nuclear_norm.dim_out. By default keepdim = false.</summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.nuclear_norm_dim_out(dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x190a3a8129041f86UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -8628,6 +9569,9 @@ module OperatorsNToRForLists =
         /// <summary>Extends the edges, last dimension first, with a constant or by reflecting, replicating or wrapping.
         /// By default mode = "constant".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        /// <param name="pad"/>
+        /// <param name="mode">Is "constant", "reflect", "replicate" or "circular". By default "constant".</param>
+        /// <param name="value">Fills the padding. By default None.</param>
         member self.pad(pad: int list, ?mode: string, ?value: float) : Tensor =
             Call.Start(0x47921a3667452613UL)
                 .Tensor(self)
@@ -8654,6 +9598,11 @@ module OperatorsNToRForLists =
         /// <summary>Keeps the largest quantised value in a sliding 1-d window. By default stride = [], padding = [0],
         /// dilation = [1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.quantized_max_pool1d
             (
                 kernel_size: int list,
@@ -8675,6 +9624,11 @@ module OperatorsNToRForLists =
         /// <summary>Keeps the largest quantised value in a sliding 1-d window. It writes into given tensors. By default
         /// stride = [], padding = [0], dilation = [1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.quantized_max_pool1d_out
             (
                 kernel_size: int list,
@@ -8698,6 +9652,11 @@ module OperatorsNToRForLists =
         /// <summary>Keeps the largest quantised value in a sliding 2-d window. By default stride = [], padding = [0,
         /// 0], dilation = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.quantized_max_pool2d
             (
                 kernel_size: int list,
@@ -8719,6 +9678,11 @@ module OperatorsNToRForLists =
         /// <summary>Keeps the largest quantised value in a sliding 2-d window. It writes into given tensors. By default
         /// stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html">PyTorch</see></summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.quantized_max_pool2d_out
             (
                 kernel_size: int list,
@@ -8741,6 +9705,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Keeps the largest quantised value in a sliding 3-d window. By default stride = [], padding = [0, 0,
         /// 0], dilation = [1, 1, 1], ceil_mode = false.</summary>
+        /// <param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.quantized_max_pool3d
             (
                 kernel_size: int list,
@@ -8761,6 +9730,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Keeps the largest quantised value in a sliding 3-d window. It writes into given tensors. By default
         /// stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.</summary>
+        /// <param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         member self.quantized_max_pool3d_out
             (
                 kernel_size: int list,
@@ -8964,6 +9938,8 @@ module OperatorsNToRForLists =
 
         /// <summary>Changes the shape over the same storage, which grows with unset elements if it must.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.resize(size: int list, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x33c94170d6d2311dUL)
                 .Tensor(self)
@@ -8975,6 +9951,8 @@ module OperatorsNToRForLists =
         /// <summary>Changes the shape over the same storage, which grows with unset elements if it must. It writes into
         /// given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.resize_out(size: int list, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x135160fc2dbd8135UL)
                 .Tensor(self)
@@ -8987,12 +9965,17 @@ module OperatorsNToRForLists =
         /// <summary>Changes the shape over the same storage, which grows with unset elements if it must. It works in
         /// place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.resize_(size: int list, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xb5a3ad1e664bbb9dUL).Tensor(self).LiteralList(size).MemoryFormatOrDefault(memory_format).Run()
             self
 
         /// <summary>Divides by the root mean square over the last dimensions, then scales.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html">PyTorch</see></summary>
+        /// <param name="normalized_shape"/>
+        /// <param name="weight">Multiplies the normalised values. By default None.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default None.</param>
         member input.rms_norm(normalized_shape: int list, ?weight: Tensor, ?eps: float) : Tensor =
             Call.Start(0xb6f9893f0d2e8982UL)
                 .Tensor(input)
@@ -9004,6 +9987,8 @@ module OperatorsNToRForLists =
 
         /// <summary>Shifts elements along dimensions, wrapping around at the ends. By default dims = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.roll.html">PyTorch</see></summary>
+        /// <param name="shifts"/>
+        /// <param name="dims">Has a dimension for each shift; with none, all elements roll as one row. By default [].</param>
         member self.roll(shifts: int list, ?dims: int list) : Tensor =
             Call.Start(0x2b0895af54712c96UL)
                 .Tensor(self)
@@ -9015,6 +10000,8 @@ module OperatorsNToRForLists =
         /// <summary>Shifts elements along dimensions, wrapping around at the ends. It writes into given tensors. By
         /// default dims = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.roll.html">PyTorch</see></summary>
+        /// <param name="shifts"/><param name="out"/>
+        /// <param name="dims">Has a dimension for each shift; with none, all elements roll as one row. By default [].</param>
         member self.roll_out(shifts: int list, out: Tensor, ?dims: int list) : Tensor =
             Call.Start(0xef1a2647d83b1400UL)
                 .Tensor(self)
@@ -9026,12 +10013,17 @@ module OperatorsNToRForLists =
 
         /// <summary>Turns a tensor by k quarter turns in the plane of two dimensions. By default k = 1, dims = [0, 1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rot90.html">PyTorch</see></summary>
+        /// <param name="k">Is the number of quarter turns. By default 1.</param>
+        /// <param name="dims">Names the plane of the turn. By default [0, 1].</param>
         member self.rot90(?k: int64, ?dims: int list) : Tensor =
             Call.Start(0x58ea09d86ae91dc2UL).Tensor(self).IntOrDefault(k).LiteralListOrDefault(dims).Run(1).TakeTensor()
 
         /// <summary>Turns a tensor by k quarter turns in the plane of two dimensions. It writes into given tensors. By
         /// default k = 1, dims = [0, 1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rot90.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="k">Is the number of quarter turns. By default 1.</param>
+        /// <param name="dims">Names the plane of the turn. By default [0, 1].</param>
         member self.rot90_out(out: Tensor, ?k: int64, ?dims: int list) : Tensor =
             Call.Start(0x25defa44c9890bf4UL).Tensor(self).IntOrDefault(k).LiteralListOrDefault(dims).Tensor(out).Run()
             out
@@ -9039,6 +10031,10 @@ module OperatorsNToRForLists =
     type torch with
         /// <summary>Averages the elements that are not NaN. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member nanmean(self: Tensor, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x32dd4c5a53c98311UL)
                 .Tensor(self)
@@ -9050,6 +10046,10 @@ module OperatorsNToRForLists =
 
         /// <summary>Averages the elements that are not NaN. It writes into given tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member nanmean_out
             (
                 self: Tensor,
@@ -9069,6 +10069,10 @@ module OperatorsNToRForLists =
 
         /// <summary>Adds up the elements that are not NaN. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nansum.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member nansum(self: Tensor, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xc7ea874e797ce567UL)
                 .Tensor(self)
@@ -9080,6 +10084,10 @@ module OperatorsNToRForLists =
 
         /// <summary>Adds up the elements that are not NaN. It writes into given tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nansum.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member nansum_out
             (
                 self: Tensor,
@@ -9236,6 +10244,8 @@ module OperatorsNToRForLists =
             out
 
         /// <summary>The operator nested_to_padded_tensor.</summary>
+        /// <param name="self"/><param name="padding"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         static member nested_to_padded_tensor(self: Tensor, padding: float, ?output_size: int list) : Tensor =
             Call.Start(0xdfe69d430b2998daUL)
                 .Tensor(self)
@@ -9246,6 +10256,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Allocates a tensor with self's dtype and device without setting its elements.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member new_empty
             (
                 self: Tensor,
@@ -9274,6 +10289,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Allocates a tensor with given strides, and self's dtype and device, without setting its elements.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/><param name="stride"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member new_empty_strided
             (
                 self: Tensor,
@@ -9304,6 +10324,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Makes a tensor of one value, with self's dtype and device.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/><param name="fill_value"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member new_full
             (
                 self: Tensor,
@@ -9333,6 +10358,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Makes a tensor of ones, with self's dtype and device.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member new_ones
             (
                 self: Tensor,
@@ -9360,6 +10390,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Makes a tensor of zeros, with self's dtype and device.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member new_zeros
             (
                 self: Tensor,
@@ -9388,6 +10423,8 @@ module OperatorsNToRForLists =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member norm_dim(self: Tensor, p: Optional<Scalar>, dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
@@ -9441,6 +10478,8 @@ module OperatorsNToRForLists =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member norm_dim_out
             (
                 self: Tensor,
@@ -9460,6 +10499,12 @@ module OperatorsNToRForLists =
 
         /// <summary>Draws from Gaussian distributions with given means and standard deviations.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/><param name="std"/><param name="size"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member normal_float_float
             (
                 mean: float,
@@ -9486,6 +10531,8 @@ module OperatorsNToRForLists =
         /// <summary>Draws from Gaussian distributions with given means and standard deviations. It writes into given
         /// tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/><param name="std"/><param name="size"/><param name="out"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal_float_float_out
             (
                 mean: float,
@@ -9504,16 +10551,25 @@ module OperatorsNToRForLists =
             out
 
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member nuclear_norm_dim(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>The operator nuclear_norm.dim_out. By default keepdim = false.</summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member nuclear_norm_dim_out(self: Tensor, dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x190a3a8129041f86UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// <summary>Makes a tensor of ones.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.ones.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member ones
             (
                 size: int list,
@@ -9540,6 +10596,9 @@ module OperatorsNToRForLists =
         /// <summary>Extends the edges, last dimension first, with a constant or by reflecting, replicating or wrapping.
         /// By default mode = "constant".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="pad"/>
+        /// <param name="mode">Is "constant", "reflect", "replicate" or "circular". By default "constant".</param>
+        /// <param name="value">Fills the padding. By default None.</param>
         static member pad(self: Tensor, pad: int list, ?mode: string, ?value: float) : Tensor =
             Call.Start(0x47921a3667452613UL)
                 .Tensor(self)
@@ -9566,6 +10625,11 @@ module OperatorsNToRForLists =
         /// <summary>Keeps the largest quantised value in a sliding 1-d window. By default stride = [], padding = [0],
         /// dilation = [1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member quantized_max_pool1d
             (
                 self: Tensor,
@@ -9588,6 +10652,11 @@ module OperatorsNToRForLists =
         /// <summary>Keeps the largest quantised value in a sliding 1-d window. It writes into given tensors. By default
         /// stride = [], padding = [0], dilation = [1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member quantized_max_pool1d_out
             (
                 self: Tensor,
@@ -9612,6 +10681,11 @@ module OperatorsNToRForLists =
         /// <summary>Keeps the largest quantised value in a sliding 2-d window. By default stride = [], padding = [0,
         /// 0], dilation = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member quantized_max_pool2d
             (
                 self: Tensor,
@@ -9634,6 +10708,11 @@ module OperatorsNToRForLists =
         /// <summary>Keeps the largest quantised value in a sliding 2-d window. It writes into given tensors. By default
         /// stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member quantized_max_pool2d_out
             (
                 self: Tensor,
@@ -9657,6 +10736,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Keeps the largest quantised value in a sliding 3-d window. By default stride = [], padding = [0, 0,
         /// 0], dilation = [1, 1, 1], ceil_mode = false.</summary>
+        /// <param name="self"/><param name="kernel_size"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member quantized_max_pool3d
             (
                 self: Tensor,
@@ -9678,6 +10762,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Keeps the largest quantised value in a sliding 3-d window. It writes into given tensors. By default
         /// stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.</summary>
+        /// <param name="self"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="stride">Is how far the window moves; by default, its own size. By default [].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
+        /// <param name="ceil_mode">Keeps a last window that overhangs the edge. By default false.</param>
         static member quantized_max_pool3d_out
             (
                 self: Tensor,
@@ -9701,6 +10790,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Draws a tensor of uniform numbers from 0 up to, but short of, 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member rand
             (
                 size: int list,
@@ -9720,6 +10814,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Draws a tensor of uniform numbers from 0 up to, but short of, 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member rand_generator
             (
                 size: int list,
@@ -9753,6 +10852,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Draws a tensor of integers from low up to, but short of, high. By default dtype = int64.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint
             (
                 high: int64,
@@ -9774,6 +10878,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Draws a tensor of integers from low up to, but short of, high. By default dtype = int64.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint_generator
             (
                 high: int64,
@@ -9809,6 +10918,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Draws a tensor of integers from low up to, but short of, high. By default dtype = int64.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint_low
             (
                 low: int64,
@@ -9832,6 +10946,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Draws a tensor of integers from low up to, but short of, high. By default dtype = int64.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/><param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint_low_generator
             (
                 low: int64,
@@ -9888,6 +11007,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Draws a tensor of standard normal numbers.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randn
             (
                 size: int list,
@@ -9907,6 +11031,11 @@ module OperatorsNToRForLists =
 
         /// <summary>Draws a tensor of standard normal numbers.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randn_generator
             (
                 size: int list,
@@ -10142,6 +11271,8 @@ module OperatorsNToRForLists =
 
         /// <summary>Changes the shape over the same storage, which grows with unset elements if it must.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member resize(self: Tensor, size: int list, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x33c94170d6d2311dUL)
                 .Tensor(self)
@@ -10153,6 +11284,8 @@ module OperatorsNToRForLists =
         /// <summary>Changes the shape over the same storage, which grows with unset elements if it must. It writes into
         /// given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member resize_out(self: Tensor, size: int list, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x135160fc2dbd8135UL)
                 .Tensor(self)
@@ -10165,12 +11298,17 @@ module OperatorsNToRForLists =
         /// <summary>Changes the shape over the same storage, which grows with unset elements if it must. It works in
         /// place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="size"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member resize_(self: Tensor, size: int list, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xb5a3ad1e664bbb9dUL).Tensor(self).LiteralList(size).MemoryFormatOrDefault(memory_format).Run()
             self
 
         /// <summary>Divides by the root mean square over the last dimensions, then scales.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="normalized_shape"/>
+        /// <param name="weight">Multiplies the normalised values. By default None.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default None.</param>
         static member rms_norm(input: Tensor, normalized_shape: int list, ?weight: Tensor, ?eps: float) : Tensor =
             Call.Start(0xb6f9893f0d2e8982UL)
                 .Tensor(input)
@@ -10182,6 +11320,8 @@ module OperatorsNToRForLists =
 
         /// <summary>Shifts elements along dimensions, wrapping around at the ends. By default dims = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.roll.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="shifts"/>
+        /// <param name="dims">Has a dimension for each shift; with none, all elements roll as one row. By default [].</param>
         static member roll(self: Tensor, shifts: int list, ?dims: int list) : Tensor =
             Call.Start(0x2b0895af54712c96UL)
                 .Tensor(self)
@@ -10193,6 +11333,8 @@ module OperatorsNToRForLists =
         /// <summary>Shifts elements along dimensions, wrapping around at the ends. It writes into given tensors. By
         /// default dims = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.roll.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="shifts"/><param name="out"/>
+        /// <param name="dims">Has a dimension for each shift; with none, all elements roll as one row. By default [].</param>
         static member roll_out(self: Tensor, shifts: int list, out: Tensor, ?dims: int list) : Tensor =
             Call.Start(0xef1a2647d83b1400UL)
                 .Tensor(self)
@@ -10204,12 +11346,18 @@ module OperatorsNToRForLists =
 
         /// <summary>Turns a tensor by k quarter turns in the plane of two dimensions. By default k = 1, dims = [0, 1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rot90.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="k">Is the number of quarter turns. By default 1.</param>
+        /// <param name="dims">Names the plane of the turn. By default [0, 1].</param>
         static member rot90(self: Tensor, ?k: int64, ?dims: int list) : Tensor =
             Call.Start(0x58ea09d86ae91dc2UL).Tensor(self).IntOrDefault(k).LiteralListOrDefault(dims).Run(1).TakeTensor()
 
         /// <summary>Turns a tensor by k quarter turns in the plane of two dimensions. It writes into given tensors. By
         /// default k = 1, dims = [0, 1].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rot90.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="k">Is the number of quarter turns. By default 1.</param>
+        /// <param name="dims">Names the plane of the turn. By default [0, 1].</param>
         static member rot90_out(self: Tensor, out: Tensor, ?k: int64, ?dims: int list) : Tensor =
             Call.Start(0x25defa44c9890bf4UL).Tensor(self).IntOrDefault(k).LiteralListOrDefault(dims).Tensor(out).Run()
             out

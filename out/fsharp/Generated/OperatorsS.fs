@@ -3,12 +3,14 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module OperatorsS =
 
     type Tensor with
         /// <summary>Sets whether autograd tracks a tensor. It works in place. By default requires_grad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html">PyTorch</see></summary>
+        /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
         member self.set_requires_grad(?requires_grad: bool) : Tensor =
             Call.Start(0x74ce0d92edf7bc75UL).Tensor(self).BoolOrDefault(requires_grad).Run()
             self
@@ -16,6 +18,12 @@ module OperatorsS =
         /// <summary>Averages the values, weighted by the softmax of each query's scaled products with the keys. By
         /// default dropout_p = 0.0, is_causal = false, enable_gqa = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html">PyTorch</see></summary>
+        /// <param name="key"/><param name="value"/>
+        /// <param name="attn_mask">Is true where attention is allowed, or is added to the scores. By default None.</param>
+        /// <param name="dropout_p">Is the chance of zeroing an attention weight. By default 0.0.</param>
+        /// <param name="is_causal">Bars attention to later positions. By default false.</param>
+        /// <param name="scale">Multiplies the scores; unset, it is one over the root of a key's size. By default None.</param>
+        /// <param name="enable_gqa">Lets several query heads share a key and value head. By default false.</param>
         member query.scaled_dot_product_attention
             (
                 key: Tensor,
@@ -168,6 +176,8 @@ module OperatorsS =
         /// <summary>Merges src's values into the positions along dim that index gives, by a chosen reduction. By
         /// default include_self = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="index"/><param name="src"/><param name="reduce"/>
+        /// <param name="include_self">Counts the values that are already there. By default true.</param>
         member self.scatter_reduce
             (
                 dim: int64,
@@ -189,6 +199,9 @@ module OperatorsS =
         /// <summary>Merges src's values into the positions along dim that index gives, by a chosen reduction. It writes
         /// into given tensors. By default include_self = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="index"/><param name="src"/><param name="reduce"/>
+        /// <param name="out"/>
+        /// <param name="include_self">Counts the values that are already there. By default true.</param>
         member self.scatter_reduce_out
             (
                 dim: int64,
@@ -212,6 +225,8 @@ module OperatorsS =
         /// <summary>Merges src's values into the positions along dim that index gives, by a chosen reduction. It works
         /// in place. By default include_self = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="index"/><param name="src"/><param name="reduce"/>
+        /// <param name="include_self">Counts the values that are already there. By default true.</param>
         member self.scatter_reduce_
             (
                 dim: int64,
@@ -233,6 +248,11 @@ module OperatorsS =
         /// <summary>Finds where values would be inserted to keep a sequence sorted. By default out_int32 = false, right
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
+        /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
+        /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
         member sorted_sequence.searchsorted_scalar
             (
                 self: Scalar,
@@ -254,6 +274,11 @@ module OperatorsS =
         /// <summary>Finds where values would be inserted to keep a sequence sorted. It writes into given tensors. By
         /// default out_int32 = false, right = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
+        /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
+        /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
         member sorted_sequence.searchsorted_scalar_out
             (
                 self: Scalar,
@@ -277,6 +302,11 @@ module OperatorsS =
         /// <summary>Finds where values would be inserted to keep a sequence sorted. By default out_int32 = false, right
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html">PyTorch</see></summary>
+        /// <param name="sorted_sequence"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
+        /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
+        /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
         member self.searchsorted
             (
                 sorted_sequence: Tensor,
@@ -298,6 +328,11 @@ module OperatorsS =
         /// <summary>Finds where values would be inserted to keep a sequence sorted. It writes into given tensors. By
         /// default out_int32 = false, right = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html">PyTorch</see></summary>
+        /// <param name="sorted_sequence"/><param name="out"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
+        /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
+        /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
         member self.searchsorted_out
             (
                 sorted_sequence: Tensor,
@@ -321,6 +356,13 @@ module OperatorsS =
         /// <summary>Reduces consecutive runs of elements, given by their lengths or offsets. By default axis = 0,
         /// unsafe = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html">PyTorch</see></summary>
+        /// <param name="reduce"/>
+        /// <param name="lengths">Has the size of each segment. By default None.</param>
+        /// <param name="indices">Gives each element's segment, which libtorch does not support yet. By default None.</param>
+        /// <param name="offsets">Has the bounds of the segments. By default None.</param>
+        /// <param name="axis">Is the dimension that the segments lie along. By default 0.</param>
+        /// <param name="unsafe">Skips the checks of the lengths. By default false.</param>
+        /// <param name="initial">Is the value that each reduction starts from. By default None.</param>
         member data.segment_reduce
             (
                 reduce: string,
@@ -346,6 +388,13 @@ module OperatorsS =
         /// <summary>Reduces consecutive runs of elements, given by their lengths or offsets. It writes into given
         /// tensors. By default axis = 0, unsafe = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html">PyTorch</see></summary>
+        /// <param name="reduce"/><param name="out"/>
+        /// <param name="lengths">Has the size of each segment. By default None.</param>
+        /// <param name="indices">Gives each element's segment, which libtorch does not support yet. By default None.</param>
+        /// <param name="offsets">Has the bounds of the segments. By default None.</param>
+        /// <param name="axis">Is the dimension that the segments lie along. By default 0.</param>
+        /// <param name="unsafe">Skips the checks of the lengths. By default false.</param>
+        /// <param name="initial">Is the value that each reduction starts from. By default None.</param>
         member data.segment_reduce_out
             (
                 reduce: string,
@@ -451,6 +500,8 @@ module OperatorsS =
 
         /// <summary>Points a tensor at other storage, sizes and strides. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set_storage_strided(source: Storage, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
             Call.Start(0x41e69abc8602c3feUL)
                 .Tensor(self)
@@ -464,6 +515,8 @@ module OperatorsS =
         /// <summary>Points a tensor at other storage, sizes and strides. It writes into given tensors. By default
         /// stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/><param name="out"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set_storage_strided_out
             (
                 source: Storage,
@@ -507,6 +560,8 @@ module OperatorsS =
 
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set_storage_strided_(source: Storage, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
             Call.Start(0x13f3dfb2a8e36dc0UL)
                 .Tensor(self)
@@ -525,6 +580,8 @@ module OperatorsS =
 
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set_tensor_strided_(source: Tensor, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
             Call.Start(0x090b8968209425c6UL)
                 .Tensor(self)
@@ -693,6 +750,10 @@ module OperatorsS =
             Call.Start(0x4295e860225ed9c6UL).Tensor(self).Int(dim).Run(1).TakeInt()
 
         /// <summary>Views a dimension from start, by step, stopping short of end. By default dim = 0, step = 1.</summary>
+        /// <param name="dim">Is the dimension to work along. By default 0.</param>
+        /// <param name="start">Is the first index. By default None.</param>
+        /// <param name="end">Is the index to stop before. By default None.</param>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         member self.slice(?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
             Call.Start(0x518c1047ef5609c7UL)
                 .Tensor(self)
@@ -744,6 +805,10 @@ module OperatorsS =
             out
 
         /// <summary>Gives what slice does, but in new memory. By default dim = 0, step = 1.</summary>
+        /// <param name="dim">Is the dimension to work along. By default 0.</param>
+        /// <param name="start">Is the first index. By default None.</param>
+        /// <param name="end">Is the index to stop before. By default None.</param>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         member self.slice_copy(?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
             Call.Start(0x917c7a1261427f09UL)
                 .Tensor(self)
@@ -756,6 +821,11 @@ module OperatorsS =
 
         /// <summary>Gives what slice does, but in new memory. It writes into given tensors. By default dim = 0, step =
         /// 1.</summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default 0.</param>
+        /// <param name="start">Is the first index. By default None.</param>
+        /// <param name="end">Is the index to stop before. By default None.</param>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         member self.slice_copy_out(out: Tensor, ?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
             Call.Start(0x80f6ef700e06ffc8UL)
                 .Tensor(self)
@@ -768,6 +838,11 @@ module OperatorsS =
             out
 
         /// <summary>The operator slice_inverse. By default dim = 0, step = 1.</summary>
+        /// <param name="src"/>
+        /// <param name="dim">Is the dimension to work along. By default 0.</param>
+        /// <param name="start">Is the first index. By default None.</param>
+        /// <param name="end">Is the index to stop before. By default None.</param>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         member self.slice_inverse(src: Tensor, ?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
             Call.Start(0xde2298c0c92380f8UL)
                 .Tensor(self)
@@ -781,6 +856,11 @@ module OperatorsS =
 
         /// <summary>Copies self, with src written over a slice of a dimension. By default dim = 0, step = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html">PyTorch</see></summary>
+        /// <param name="src"/>
+        /// <param name="dim">Is the dimension to work along. By default 0.</param>
+        /// <param name="start">Is the first index. By default None.</param>
+        /// <param name="end">Is the index to stop before. By default None.</param>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         member self.slice_scatter(src: Tensor, ?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
             Call.Start(0xff11996efab47f9eUL)
                 .Tensor(self)
@@ -795,6 +875,11 @@ module OperatorsS =
         /// <summary>Copies self, with src written over a slice of a dimension. It writes into given tensors. By default
         /// dim = 0, step = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html">PyTorch</see></summary>
+        /// <param name="src"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default 0.</param>
+        /// <param name="start">Is the first index. By default None.</param>
+        /// <param name="end">Is the index to stop before. By default None.</param>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         member self.slice_scatter_out
             (
                 src: Tensor,
@@ -830,6 +915,10 @@ module OperatorsS =
             sign, logabsdet
 
         /// <summary>The operator slow_conv3d. By default stride = [1, 1, 1], padding = [0, 0, 0].</summary>
+        /// <param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         member self.slow_conv3d
             (
                 weight: Tensor,
@@ -849,6 +938,10 @@ module OperatorsS =
                 .TakeTensor()
 
         /// <summary>The operator slow_conv3d.out. By default stride = [1, 1, 1], padding = [0, 0, 0].</summary>
+        /// <param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         member self.slow_conv3d_out
             (
                 weight: Tensor,
@@ -910,6 +1003,11 @@ module OperatorsS =
             output
 
         /// <summary>The operator slow_conv_dilated2d. By default stride = [1, 1], padding = [0, 0], dilation = [1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         member self.slow_conv_dilated2d
             (
                 weight: Tensor,
@@ -932,6 +1030,11 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_dilated2d.out. By default stride = [1, 1], padding = [0, 0], dilation = [1,
         /// 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         member self.slow_conv_dilated2d_out
             (
                 weight: Tensor,
@@ -956,6 +1059,11 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_dilated3d. By default stride = [1, 1, 1], padding = [0, 0, 0], dilation =
         /// [1, 1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         member self.slow_conv_dilated3d
             (
                 weight: Tensor,
@@ -978,6 +1086,11 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_dilated3d.out. By default stride = [1, 1, 1], padding = [0, 0, 0], dilation
         /// = [1, 1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         member self.slow_conv_dilated3d_out
             (
                 weight: Tensor,
@@ -1002,6 +1115,12 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_transpose2d. By default stride = [1, 1], padding = [0, 0], output_padding =
         /// [0, 0], dilation = [1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         member self.slow_conv_transpose2d
             (
                 weight: Tensor,
@@ -1026,6 +1145,12 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_transpose2d.out. By default stride = [1, 1], padding = [0, 0],
         /// output_padding = [0, 0], dilation = [1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         member self.slow_conv_transpose2d_out
             (
                 weight: Tensor,
@@ -1052,6 +1177,12 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_transpose3d. By default stride = [1, 1, 1], padding = [0, 0, 0],
         /// output_padding = [0, 0, 0], dilation = [1, 1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         member self.slow_conv_transpose3d
             (
                 weight: Tensor,
@@ -1076,6 +1207,12 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_transpose3d.out. By default stride = [1, 1, 1], padding = [0, 0, 0],
         /// output_padding = [0, 0, 0], dilation = [1, 1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         member self.slow_conv_transpose3d_out
             (
                 weight: Tensor,
@@ -1108,6 +1245,9 @@ module OperatorsS =
         /// <summary>Penalises errors quadratically up to beta, and with slope one beyond. By default reduction = mean,
         /// beta = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="beta">Is the error at which the loss turns linear. By default 1.0.</param>
         member self.smooth_l1_loss(target: Tensor, ?reduction: Reduction, ?beta: float) : Tensor =
             Call.Start(0x5da5f24cca23902dUL)
                 .Tensor(self)
@@ -1120,6 +1260,9 @@ module OperatorsS =
         /// <summary>Penalises errors quadratically up to beta, and with slope one beyond. It writes into given tensors.
         /// By default reduction = mean, beta = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html">PyTorch</see></summary>
+        /// <param name="target"/><param name="out"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="beta">Is the error at which the loss turns linear. By default 1.0.</param>
         member self.smooth_l1_loss_out(target: Tensor, out: Tensor, ?reduction: Reduction, ?beta: float) : Tensor =
             Call.Start(0x2737bcaafc823179UL)
                 .Tensor(self)
@@ -1168,6 +1311,8 @@ module OperatorsS =
 
         /// <summary>Scores predictions against labels of 1 and -1 by their logistic loss. By default reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html">PyTorch</see></summary>
+        /// <param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.soft_margin_loss(target: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x80d23778da2888e6UL)
                 .Tensor(self)
@@ -1179,6 +1324,8 @@ module OperatorsS =
         /// <summary>Scores predictions against labels of 1 and -1 by their logistic loss. It writes into given tensors.
         /// By default reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html">PyTorch</see></summary>
+        /// <param name="target"/><param name="out"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member self.soft_margin_loss_out(target: Tensor, out: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x92e741a321afc678UL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
@@ -1212,11 +1359,15 @@ module OperatorsS =
 
         /// <summary>Turns scores into probabilities that sum to one along a dimension.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.softmax(dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xade2c433117e5381UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Turns scores into probabilities that sum to one along a dimension. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.softmax_out(dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x268ef56eacb8d460UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -1224,6 +1375,8 @@ module OperatorsS =
         /// <summary>Maps each x to log1p(exp(beta x)) / beta, a smooth form of relu. By default beta = 1, threshold =
         /// 20.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html">PyTorch</see></summary>
+        /// <param name="beta">Sharpens the bend as it grows. By default 1.</param>
+        /// <param name="threshold">Is the scaled input above which the curve is a line. By default 20.</param>
         member self.softplus(?beta: Scalar, ?threshold: Scalar) : Tensor =
             Call.Start(0xdb2f3b024d90aca4UL)
                 .Tensor(self)
@@ -1235,6 +1388,9 @@ module OperatorsS =
         /// <summary>Maps each x to log1p(exp(beta x)) / beta, a smooth form of relu. It writes into given tensors. By
         /// default beta = 1, threshold = 20.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="beta">Sharpens the bend as it grows. By default 1.</param>
+        /// <param name="threshold">Is the scaled input above which the curve is a line. By default 20.</param>
         member self.softplus_out(out: Tensor, ?beta: Scalar, ?threshold: Scalar) : Tensor =
             Call.Start(0xa2523d6ece5b1beeUL)
                 .Tensor(self)
@@ -1273,12 +1429,15 @@ module OperatorsS =
 
         /// <summary>Moves each element toward zero by lambd, stopping at zero. By default lambd = 0.5.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html">PyTorch</see></summary>
+        /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
         member self.softshrink(?lambd: Scalar) : Tensor =
             Call.Start(0xd2e1e7202515587aUL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
 
         /// <summary>Moves each element toward zero by lambd, stopping at zero. It writes into given tensors. By default
         /// lambd = 0.5.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
         member self.softshrink_out(out: Tensor, ?lambd: Scalar) : Tensor =
             Call.Start(0x861f98f41208011cUL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
             out
@@ -1295,6 +1454,8 @@ module OperatorsS =
         /// <summary>Orders the elements along a dimension, and also gives where each came from. By default dim = -1,
         /// descending = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sort.html">PyTorch</see></summary>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         member self.sort(?dim: int64, ?descending: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xd7a075f1af541d01UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(descending).Run(2)
@@ -1304,6 +1465,9 @@ module OperatorsS =
         /// <summary>Orders the elements along a dimension, and also gives where each came from. By default dim = -1,
         /// descending = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sort.html">PyTorch</see></summary>
+        /// <param name="stable"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         member self.sort_stable(stable: Optional<bool>, ?dim: int64, ?descending: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x8710daf52c493df8UL)
@@ -1318,6 +1482,9 @@ module OperatorsS =
         /// <summary>Orders the elements along a dimension, and also gives where each came from. It writes into given
         /// tensors. By default dim = -1, descending = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sort.html">PyTorch</see></summary>
+        /// <param name="values"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         member self.sort_out(values: Tensor, indices: Tensor, ?dim: int64, ?descending: bool) : Tensor * Tensor =
             Call.Start(0xaff5340d72d2f48aUL)
                 .Tensor(self)
@@ -1331,6 +1498,9 @@ module OperatorsS =
         /// <summary>Orders the elements along a dimension, and also gives where each came from. It writes into given
         /// tensors. By default dim = -1, descending = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sort.html">PyTorch</see></summary>
+        /// <param name="stable"/><param name="values"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         member self.sort_stable_out
             (
                 stable: Optional<bool>,
@@ -1351,6 +1521,11 @@ module OperatorsS =
 
         /// <summary>Builds a sparse tensor of dense blocks, compressed by column. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html">PyTorch</see></summary>
+        /// <param name="row_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member ccol_indices.sparse_bsc_tensor_unsized
             (
                 row_indices: Tensor,
@@ -1373,6 +1548,11 @@ module OperatorsS =
 
         /// <summary>Builds a sparse tensor of dense blocks, compressed by column. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html">PyTorch</see></summary>
+        /// <param name="row_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member ccol_indices.sparse_bsc_tensor
             (
                 row_indices: Tensor,
@@ -1397,6 +1577,11 @@ module OperatorsS =
 
         /// <summary>Builds a sparse tensor of dense blocks, compressed by row. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html">PyTorch</see></summary>
+        /// <param name="col_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member crow_indices.sparse_bsr_tensor_unsized
             (
                 col_indices: Tensor,
@@ -1419,6 +1604,11 @@ module OperatorsS =
 
         /// <summary>Builds a sparse tensor of dense blocks, compressed by row. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html">PyTorch</see></summary>
+        /// <param name="col_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member crow_indices.sparse_bsr_tensor
             (
                 col_indices: Tensor,
@@ -1443,6 +1633,11 @@ module OperatorsS =
 
         /// <summary>Builds a sparse tensor in whichever compressed layout is given. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html">PyTorch</see></summary>
+        /// <param name="plain_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member compressed_indices.sparse_compressed_tensor_unsized
             (
                 plain_indices: Tensor,
@@ -1465,6 +1660,11 @@ module OperatorsS =
 
         /// <summary>Builds a sparse tensor in whichever compressed layout is given. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html">PyTorch</see></summary>
+        /// <param name="plain_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member compressed_indices.sparse_compressed_tensor
             (
                 plain_indices: Tensor,
@@ -1489,6 +1689,12 @@ module OperatorsS =
 
         /// <summary>Builds a sparse tensor from coordinates and their values.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        /// <param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="is_coalesced">Promises that the indices are sorted and distinct. By default None.</param>
         member indices.sparse_coo_tensor_unsized
             (
                 values: Tensor,
@@ -1511,6 +1717,12 @@ module OperatorsS =
 
         /// <summary>Builds a sparse tensor from coordinates and their values.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        /// <param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="is_coalesced">Promises that the indices are sorted and distinct. By default None.</param>
         member indices.sparse_coo_tensor
             (
                 values: Tensor,
@@ -1535,6 +1747,11 @@ module OperatorsS =
 
         /// <summary>Builds a sparse tensor that is compressed by column. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html">PyTorch</see></summary>
+        /// <param name="row_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member ccol_indices.sparse_csc_tensor_unsized
             (
                 row_indices: Tensor,
@@ -1557,6 +1774,11 @@ module OperatorsS =
 
         /// <summary>Builds a sparse tensor that is compressed by column. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html">PyTorch</see></summary>
+        /// <param name="row_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member ccol_indices.sparse_csc_tensor
             (
                 row_indices: Tensor,
@@ -1581,6 +1803,11 @@ module OperatorsS =
 
         /// <summary>Builds a sparse tensor that is compressed by row. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html">PyTorch</see></summary>
+        /// <param name="col_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member crow_indices.sparse_csr_tensor_unsized
             (
                 col_indices: Tensor,
@@ -1603,6 +1830,11 @@ module OperatorsS =
 
         /// <summary>Builds a sparse tensor that is compressed by row. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html">PyTorch</see></summary>
+        /// <param name="col_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member crow_indices.sparse_csr_tensor
             (
                 col_indices: Tensor,
@@ -1690,6 +1922,9 @@ module OperatorsS =
 
         /// <summary>Does addmm only at the places where the sparse self has entries. By default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html">PyTorch</see></summary>
+        /// <param name="mat1"/><param name="mat2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.sparse_sampled_addmm(mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x154df30ba239d59dUL)
                 .Tensor(self)
@@ -1703,6 +1938,9 @@ module OperatorsS =
         /// <summary>Does addmm only at the places where the sparse self has entries. It writes into given tensors. By
         /// default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html">PyTorch</see></summary>
+        /// <param name="mat1"/><param name="mat2"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.sparse_sampled_addmm_out
             (
                 mat1: Tensor,
@@ -2155,16 +2393,21 @@ module OperatorsS =
 
         /// <summary>Turns scores into log-probabilities along a dimension, in a stable way.
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.special_log_softmax(dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x100683567206cab3UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Turns probabilities into log-odds, which undoes sigmoid.
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logit">PyTorch</see></summary>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         member self.special_logit(?eps: float) : Tensor =
             Call.Start(0x0d73bc82dfea8db5UL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
         /// <summary>Turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logit">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         member self.special_logit_out(out: Tensor, ?eps: float) : Tensor =
             Call.Start(0xf129284a6b1779a9UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
             out
@@ -2172,12 +2415,16 @@ module OperatorsS =
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.special_logsumexp(dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x3b9acd7fad5bc6faUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.special_logsumexp_out(dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x301f17c716086c60UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -2283,12 +2530,15 @@ module OperatorsS =
 
         /// <summary>Rounds each element to the nearest, with ties going to even. By default decimals = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.round">PyTorch</see></summary>
+        /// <param name="decimals">Is how many digits stay after the point. By default 0.</param>
         member self.special_round(?decimals: int64) : Tensor =
             Call.Start(0x97a6a2bcd3ec2e76UL).Tensor(self).IntOrDefault(decimals).Run(1).TakeTensor()
 
         /// <summary>Rounds each element to the nearest, with ties going to even. It writes into given tensors. By
         /// default decimals = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.round">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="decimals">Is how many digits stay after the point. By default 0.</param>
         member self.special_round_out(out: Tensor, ?decimals: int64) : Tensor =
             Call.Start(0x389d350f5f7ab1dcUL).Tensor(self).IntOrDefault(decimals).Tensor(out).Run()
             out
@@ -2416,6 +2666,8 @@ module OperatorsS =
 
         /// <summary>Turns scores into probabilities that sum to one along a dimension.
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.special_softmax(dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xfeb7126d509c4988UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
@@ -2502,32 +2754,46 @@ module OperatorsS =
 
         /// <summary>Cuts a dimension into views of one length, or of listed lengths. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.split.html">PyTorch</see></summary>
+        /// <param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split(split_size: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x321fdd4f438bca49UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Cuts a dimension into views of one length, or of listed lengths. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.split.html">PyTorch</see></summary>
+        /// <param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split_sizes(split_size: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0xb2162b9672a9b691UL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Gives what split does, but in new memory. By default dim = 0.</summary>
+        /// <param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split_copy(split_size: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x65cf133ddce20f27UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Gives what split does, but in new memory. It writes into given tensors. By default dim = 0.</summary>
+        /// <param name="split_size"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split_copy_out(split_size: int64, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0x39493c737dbd3ed8UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
 
         /// <summary>Cuts a dimension into views of listed lengths. By default dim = 0.</summary>
+        /// <param name="split_sizes"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split_with_sizes(split_sizes: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0x34cf11c71fb61e8eUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Gives what split_with_sizes does, but in new memory. By default dim = 0.</summary>
+        /// <param name="split_sizes"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split_with_sizes_copy(split_sizes: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0xc890932a72acceb8UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Gives what split_with_sizes does, but in new memory. It writes into given tensors. By default dim =
         /// 0.</summary>
+        /// <param name="split_sizes"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split_with_sizes_copy_out(split_sizes: Ints, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0xfc5841b3fe27647aUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).TensorList(out).Run()
 
@@ -2627,6 +2893,9 @@ module OperatorsS =
 
         /// <summary>Does addmm for a sparse self and mat1, giving a sparse result. By default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html">PyTorch</see></summary>
+        /// <param name="mat1"/><param name="mat2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.sspaddmm(mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x72837fc520c04e09UL)
                 .Tensor(self)
@@ -2640,6 +2909,9 @@ module OperatorsS =
         /// <summary>Does addmm for a sparse self and mat1, giving a sparse result. It writes into given tensors. By
         /// default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html">PyTorch</see></summary>
+        /// <param name="mat1"/><param name="mat2"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.sspaddmm_out(mat1: Tensor, mat2: Tensor, out: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x98557efb30fb3c45UL)
                 .Tensor(self)
@@ -2653,11 +2925,15 @@ module OperatorsS =
 
         /// <summary>Finds the standard deviation, overall or along dimensions. By default unbiased = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         member self.std_unbiased(?unbiased: bool) : Tensor =
             Call.Start(0x3d76ed862f788e1fUL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
 
         /// <summary>Finds the standard deviation, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std(?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x05f6a1149a960501UL)
                 .Tensor(self)
@@ -2670,6 +2946,10 @@ module OperatorsS =
         /// <summary>Finds the standard deviation, overall or along dimensions. It writes into given tensors. By default
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_out(out: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x5bc911faffa922eeUL)
                 .Tensor(self)
@@ -2683,6 +2963,9 @@ module OperatorsS =
         /// <summary>Finds the standard deviation, overall or along dimensions. By default unbiased = true, keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_dim(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
@@ -2695,6 +2978,9 @@ module OperatorsS =
         /// <summary>Finds the standard deviation, overall or along dimensions. It writes into given tensors. By default
         /// unbiased = true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_dim_out(dim: Optional<Ints>, out: Tensor, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0x9f96e5f217606e87UL)
                 .Tensor(self)
@@ -2708,6 +2994,7 @@ module OperatorsS =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. By default unbiased =
         /// true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         member self.std_mean_unbiased(?unbiased: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x3abbe0210dfe66c0UL).Tensor(self).BoolOrDefault(unbiased).Run(2)
@@ -2717,6 +3004,9 @@ module OperatorsS =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_mean(?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xa38fd7ef26306636UL)
@@ -2731,6 +3021,10 @@ module OperatorsS =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="out0"/><param name="out1"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_mean_out
             (
                 out0: Tensor,
@@ -2752,6 +3046,9 @@ module OperatorsS =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. By default unbiased =
         /// true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_mean_dim(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xc2358a6a9183b1c8UL)
@@ -2766,6 +3063,14 @@ module OperatorsS =
         /// <summary>Takes the Fourier spectrum of each of a signal's overlapping windows. By default normalized =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.stft.html">PyTorch</see></summary>
+        /// <param name="n_fft"/>
+        /// <param name="hop_length">Is the number of samples from one frame to the next. By default None.</param>
+        /// <param name="win_length">Is the window's length, if less than n_fft. By default None.</param>
+        /// <param name="window">Multiplies each frame. By default None.</param>
+        /// <param name="normalized">Scales the transform by one over the root of its length. By default false.</param>
+        /// <param name="onesided">Has only the half of the spectrum that a real signal needs. By default None.</param>
+        /// <param name="return_complex">Gives a complex result. By default None.</param>
+        /// <param name="align_to_window">Places frames by the window's length, not by n_fft. By default None.</param>
         member self.stft_uncentered
             (
                 n_fft: int64,
@@ -2793,6 +3098,16 @@ module OperatorsS =
         /// <summary>Takes the Fourier spectrum of each of a signal's overlapping windows. By default center = true,
         /// pad_mode = "reflect", normalized = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.stft.html">PyTorch</see></summary>
+        /// <param name="n_fft"/>
+        /// <param name="hop_length">Is the number of samples from one frame to the next. By default None.</param>
+        /// <param name="win_length">Is the window's length, if less than n_fft. By default None.</param>
+        /// <param name="window">Multiplies each frame. By default None.</param>
+        /// <param name="center">Centres each frame on its time, by padding both ends. By default true.</param>
+        /// <param name="pad_mode">Is how the ends are padded, such as "reflect". By default "reflect".</param>
+        /// <param name="normalized">Scales the transform by one over the root of its length. By default false.</param>
+        /// <param name="onesided">Has only the half of the spectrum that a real signal needs. By default None.</param>
+        /// <param name="return_complex">Gives a complex result. By default None.</param>
+        /// <param name="align_to_window">Places frames by the window's length, not by n_fft. By default None.</param>
         member self.stft
             (
                 n_fft: int64,
@@ -2833,77 +3148,103 @@ module OperatorsS =
 
         /// <summary>Subtracts other, times alpha, from each element. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.sub_scalar(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x1cea785223a48f59UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts other, times alpha, from each element. It writes into given tensors. By default alpha =
         /// 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.sub_scalar_out(other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x8d4869924eb7019aUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// <summary>Subtracts other, times alpha, from each element. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.sub(other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xb866f8cb5ef457ffUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts other, times alpha, from each element. It writes into given tensors. By default alpha =
         /// 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.sub_out(other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x54b75aff5d5bdb40UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// <summary>Subtracts other, times alpha, from each element. It works in place. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.sub_scalar_(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x424dca0810f1bc49UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// <summary>Subtracts other, times alpha, from each element. It works in place. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.sub_(other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x6fc07f4038d8d24fUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
 
         /// <summary>Subtracts other, times alpha, from each element. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.subtract_scalar(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x3438033105bfb6adUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts other, times alpha, from each element. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.subtract(other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xd6ea213c64dc35e3UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts other, times alpha, from each element. It writes into given tensors. By default alpha =
         /// 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.subtract_out(other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x9c0d8cf5e13ba134UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// <summary>Subtracts other, times alpha, from each element. It works in place. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.subtract_scalar_(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xfc349f3a3dd6accdUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// <summary>Subtracts other, times alpha, from each element. It works in place. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.subtract_(other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xa9046361ba0ff323UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
 
         /// <summary>Adds up the elements, overall or along dimensions.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.sum(?dtype: ScalarType) : Tensor =
             Call.Start(0xca322612ebe927f8UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Adds up the elements, overall or along dimensions. It writes into given tensors. By default keepdim
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.sum_dim_out(dim: Optional<Ints>, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xb197a59584a0684aUL)
                 .Tensor(self)
@@ -2916,6 +3257,9 @@ module OperatorsS =
 
         /// <summary>Adds up the elements, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.sum_dim(dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
@@ -2927,6 +3271,8 @@ module OperatorsS =
 
         /// <summary>Adds up the elements, overall or along dimensions. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.sum_out(out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xcc4dbce6bf1d8046UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -2939,6 +3285,8 @@ module OperatorsS =
         /// <summary>Factors a matrix into U, its singular values, and V; prefer linalg_svd. By default some = true,
         /// compute_uv = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.svd.html">PyTorch</see></summary>
+        /// <param name="some">Computes only as many singular vectors as values. By default true.</param>
+        /// <param name="compute_uv">Also computes the singular vectors. By default true.</param>
         member self.svd(?some: bool, ?compute_uv: bool) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0x40f934126487b0e1UL).Tensor(self).BoolOrDefault(some).BoolOrDefault(compute_uv).Run(3)
@@ -2948,6 +3296,9 @@ module OperatorsS =
         /// <summary>Factors a matrix into U, its singular values, and V; prefer linalg_svd. It writes into given
         /// tensors. By default some = true, compute_uv = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.svd.html">PyTorch</see></summary>
+        /// <param name="u"/><param name="s"/><param name="v"/>
+        /// <param name="some">Computes only as many singular vectors as values. By default true.</param>
+        /// <param name="compute_uv">Also computes the singular vectors. By default true.</param>
         member self.svd_out
             (
                 u: Tensor,
@@ -2989,6 +3340,7 @@ module OperatorsS =
             self
 
         /// <summary>The operator sym_is_contiguous. By default memory_format = contiguous.</summary>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default contiguous.</param>
         member self.sym_is_contiguous(?memory_format: MemoryFormat) : bool =
             Call.Start(0xbbb552f0f17aa82fUL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeBool()
 
@@ -3012,12 +3364,19 @@ module OperatorsS =
         /// <summary>Sets whether autograd tracks a tensor. It works in place.
         /// <c>requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
         static member set_requires_grad(self: Tensor, ?requires_grad: bool) : Tensor =
             Call.Start(0x74ce0d92edf7bc75UL).Tensor(self).BoolOrDefault(requires_grad).Run()
             self
 
         /// <summary>Makes a tensor of no dimensions from a number.
         /// <c>scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c></summary>
+        /// <param name="s"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member scalar_tensor
             (
                 s: Scalar,
@@ -3044,6 +3403,12 @@ module OperatorsS =
         /// <summary>Averages the values, weighted by the softmax of each query's scaled products with the keys.
         /// <c>scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html">PyTorch</see></summary>
+        /// <param name="query"/><param name="key"/><param name="value"/>
+        /// <param name="attn_mask">Is true where attention is allowed, or is added to the scores. By default None.</param>
+        /// <param name="dropout_p">Is the chance of zeroing an attention weight. By default 0.0.</param>
+        /// <param name="is_causal">Bars attention to later positions. By default false.</param>
+        /// <param name="scale">Multiplies the scores; unset, it is one over the root of a key's size. By default None.</param>
+        /// <param name="enable_gqa">Lets several query heads share a key and value head. By default false.</param>
         static member scaled_dot_product_attention
             (
                 query: Tensor,
@@ -3242,6 +3607,9 @@ module OperatorsS =
         /// <summary>Merges src's values into the positions along dim that index gives, by a chosen reduction.
         /// <c>scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="index"/><param name="src"/>
+        /// <param name="reduce"/>
+        /// <param name="include_self">Counts the values that are already there. By default true.</param>
         static member scatter_reduce
             (
                 self: Tensor,
@@ -3265,6 +3633,9 @@ module OperatorsS =
         /// into given tensors.
         /// <c>scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="index"/><param name="src"/>
+        /// <param name="reduce"/><param name="out"/>
+        /// <param name="include_self">Counts the values that are already there. By default true.</param>
         static member scatter_reduce_out
             (
                 self: Tensor,
@@ -3290,6 +3661,9 @@ module OperatorsS =
         /// in place.
         /// <c>scatter_reduce_.two(Tensor(a!) self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="index"/><param name="src"/>
+        /// <param name="reduce"/>
+        /// <param name="include_self">Counts the values that are already there. By default true.</param>
         static member scatter_reduce_
             (
                 self: Tensor,
@@ -3312,6 +3686,11 @@ module OperatorsS =
         /// <summary>Finds where values would be inserted to keep a sequence sorted.
         /// <c>searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html">PyTorch</see></summary>
+        /// <param name="sorted_sequence"/><param name="self"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
+        /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
+        /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
         static member searchsorted_scalar
             (
                 sorted_sequence: Tensor,
@@ -3334,6 +3713,11 @@ module OperatorsS =
         /// <summary>Finds where values would be inserted to keep a sequence sorted. It writes into given tensors.
         /// <c>searchsorted.Scalar_out(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html">PyTorch</see></summary>
+        /// <param name="sorted_sequence"/><param name="self"/><param name="out"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
+        /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
+        /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
         static member searchsorted_scalar_out
             (
                 sorted_sequence: Tensor,
@@ -3358,6 +3742,11 @@ module OperatorsS =
         /// <summary>Finds where values would be inserted to keep a sequence sorted.
         /// <c>searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html">PyTorch</see></summary>
+        /// <param name="sorted_sequence"/><param name="self"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
+        /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
+        /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
         static member searchsorted
             (
                 sorted_sequence: Tensor,
@@ -3380,6 +3769,11 @@ module OperatorsS =
         /// <summary>Finds where values would be inserted to keep a sequence sorted. It writes into given tensors.
         /// <c>searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html">PyTorch</see></summary>
+        /// <param name="sorted_sequence"/><param name="self"/><param name="out"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
+        /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
+        /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
         static member searchsorted_out
             (
                 sorted_sequence: Tensor,
@@ -3404,6 +3798,13 @@ module OperatorsS =
         /// <summary>Reduces consecutive runs of elements, given by their lengths or offsets.
         /// <c>segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html">PyTorch</see></summary>
+        /// <param name="data"/><param name="reduce"/>
+        /// <param name="lengths">Has the size of each segment. By default None.</param>
+        /// <param name="indices">Gives each element's segment, which libtorch does not support yet. By default None.</param>
+        /// <param name="offsets">Has the bounds of the segments. By default None.</param>
+        /// <param name="axis">Is the dimension that the segments lie along. By default 0.</param>
+        /// <param name="unsafe">Skips the checks of the lengths. By default false.</param>
+        /// <param name="initial">Is the value that each reduction starts from. By default None.</param>
         static member segment_reduce
             (
                 data: Tensor,
@@ -3431,6 +3832,13 @@ module OperatorsS =
         /// tensors.
         /// <c>segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html">PyTorch</see></summary>
+        /// <param name="data"/><param name="reduce"/><param name="out"/>
+        /// <param name="lengths">Has the size of each segment. By default None.</param>
+        /// <param name="indices">Gives each element's segment, which libtorch does not support yet. By default None.</param>
+        /// <param name="offsets">Has the bounds of the segments. By default None.</param>
+        /// <param name="axis">Is the dimension that the segments lie along. By default 0.</param>
+        /// <param name="unsafe">Skips the checks of the lengths. By default false.</param>
+        /// <param name="initial">Is the value that each reduction starts from. By default None.</param>
         static member segment_reduce_out
             (
                 data: Tensor,
@@ -3558,6 +3966,8 @@ module OperatorsS =
         /// <summary>Points a tensor at other storage, sizes and strides.
         /// <c>set.source_Storage_storage_offset(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set_storage_strided
             (
                 self: Tensor,
@@ -3578,6 +3988,9 @@ module OperatorsS =
         /// <summary>Points a tensor at other storage, sizes and strides. It writes into given tensors.
         /// <c>set.source_Storage_storage_offset_out(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[], *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="out"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set_storage_strided_out
             (
                 self: Tensor,
@@ -3627,6 +4040,8 @@ module OperatorsS =
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place.
         /// <c>set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set_storage_strided_
             (
                 self: Tensor,
@@ -3654,6 +4069,8 @@ module OperatorsS =
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place.
         /// <c>set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set_tensor_strided_
             (
                 self: Tensor,
@@ -3859,6 +4276,11 @@ module OperatorsS =
 
         /// <summary>Views a dimension from start, by step, stopping short of end.
         /// <c>slice.Tensor(Tensor(a) self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)</c></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is the dimension to work along. By default 0.</param>
+        /// <param name="start">Is the first index. By default None.</param>
+        /// <param name="end">Is the index to stop before. By default None.</param>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         static member slice(self: Tensor, ?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
             Call.Start(0x518c1047ef5609c7UL)
                 .Tensor(self)
@@ -3915,6 +4337,11 @@ module OperatorsS =
 
         /// <summary>Gives what slice does, but in new memory.
         /// <c>slice_copy.Tensor(Tensor self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor</c></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is the dimension to work along. By default 0.</param>
+        /// <param name="start">Is the first index. By default None.</param>
+        /// <param name="end">Is the index to stop before. By default None.</param>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         static member slice_copy(self: Tensor, ?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
             Call.Start(0x917c7a1261427f09UL)
                 .Tensor(self)
@@ -3927,6 +4354,11 @@ module OperatorsS =
 
         /// <summary>Gives what slice does, but in new memory. It writes into given tensors.
         /// <c>slice_copy.Tensor_out(Tensor self, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default 0.</param>
+        /// <param name="start">Is the first index. By default None.</param>
+        /// <param name="end">Is the index to stop before. By default None.</param>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         static member slice_copy_out
             (
                 self: Tensor,
@@ -3948,6 +4380,11 @@ module OperatorsS =
 
         /// <summary>The operator slice_inverse.
         /// <c>slice_inverse(Tensor(a) self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)</c></summary>
+        /// <param name="self"/><param name="src"/>
+        /// <param name="dim">Is the dimension to work along. By default 0.</param>
+        /// <param name="start">Is the first index. By default None.</param>
+        /// <param name="end">Is the index to stop before. By default None.</param>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         static member slice_inverse
             (
                 self: Tensor,
@@ -3970,6 +4407,11 @@ module OperatorsS =
         /// <summary>Copies self, with src written over a slice of a dimension.
         /// <c>slice_scatter(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="src"/>
+        /// <param name="dim">Is the dimension to work along. By default 0.</param>
+        /// <param name="start">Is the first index. By default None.</param>
+        /// <param name="end">Is the index to stop before. By default None.</param>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         static member slice_scatter
             (
                 self: Tensor,
@@ -3992,6 +4434,11 @@ module OperatorsS =
         /// <summary>Copies self, with src written over a slice of a dimension. It writes into given tensors.
         /// <c>slice_scatter.out(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="src"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default 0.</param>
+        /// <param name="start">Is the first index. By default None.</param>
+        /// <param name="end">Is the index to stop before. By default None.</param>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
         static member slice_scatter_out
             (
                 self: Tensor,
@@ -4031,6 +4478,10 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv3d.
         /// <c>slow_conv3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0) -> Tensor</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         static member slow_conv3d
             (
                 self: Tensor,
@@ -4052,6 +4503,10 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv3d.out.
         /// <c>slow_conv3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         static member slow_conv3d_out
             (
                 self: Tensor,
@@ -4119,6 +4574,11 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_dilated2d.
         /// <c>slow_conv_dilated2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1) -> Tensor</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         static member slow_conv_dilated2d
             (
                 self: Tensor,
@@ -4142,6 +4602,11 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_dilated2d.out.
         /// <c>slow_conv_dilated2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         static member slow_conv_dilated2d_out
             (
                 self: Tensor,
@@ -4167,6 +4632,11 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_dilated3d.
         /// <c>slow_conv_dilated3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1) -> Tensor</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         static member slow_conv_dilated3d
             (
                 self: Tensor,
@@ -4190,6 +4660,11 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_dilated3d.out.
         /// <c>slow_conv_dilated3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         static member slow_conv_dilated3d_out
             (
                 self: Tensor,
@@ -4215,6 +4690,12 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_transpose2d.
         /// <c>slow_conv_transpose2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1) -> Tensor</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         static member slow_conv_transpose2d
             (
                 self: Tensor,
@@ -4240,6 +4721,12 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_transpose2d.out.
         /// <c>slow_conv_transpose2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         static member slow_conv_transpose2d_out
             (
                 self: Tensor,
@@ -4267,6 +4754,12 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_transpose3d.
         /// <c>slow_conv_transpose3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1) -> Tensor</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         static member slow_conv_transpose3d
             (
                 self: Tensor,
@@ -4292,6 +4785,12 @@ module OperatorsS =
 
         /// <summary>The operator slow_conv_transpose3d.out.
         /// <c>slow_conv_transpose3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         static member slow_conv_transpose3d_out
             (
                 self: Tensor,
@@ -4326,6 +4825,9 @@ module OperatorsS =
         /// <summary>Penalises errors quadratically up to beta, and with slope one beyond.
         /// <c>smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="beta">Is the error at which the loss turns linear. By default 1.0.</param>
         static member smooth_l1_loss(self: Tensor, target: Tensor, ?reduction: Reduction, ?beta: float) : Tensor =
             Call.Start(0x5da5f24cca23902dUL)
                 .Tensor(self)
@@ -4338,6 +4840,9 @@ module OperatorsS =
         /// <summary>Penalises errors quadratically up to beta, and with slope one beyond. It writes into given tensors.
         /// <c>smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/><param name="out"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="beta">Is the error at which the loss turns linear. By default 1.0.</param>
         static member smooth_l1_loss_out
             (
                 self: Tensor,
@@ -4398,6 +4903,8 @@ module OperatorsS =
         /// <summary>Scores predictions against labels of 1 and -1 by their logistic loss.
         /// <c>soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member soft_margin_loss(self: Tensor, target: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x80d23778da2888e6UL)
                 .Tensor(self)
@@ -4409,6 +4916,8 @@ module OperatorsS =
         /// <summary>Scores predictions against labels of 1 and -1 by their logistic loss. It writes into given tensors.
         /// <c>soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="target"/><param name="out"/>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member soft_margin_loss_out(self: Tensor, target: Tensor, out: Tensor, ?reduction: Reduction) : Tensor =
             Call.Start(0x92e741a321afc678UL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
@@ -4452,12 +4961,16 @@ module OperatorsS =
         /// <summary>Turns scores into probabilities that sum to one along a dimension.
         /// <c>softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xade2c433117e5381UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Turns scores into probabilities that sum to one along a dimension. It writes into given tensors.
         /// <c>softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member softmax_out(self: Tensor, dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x268ef56eacb8d460UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -4465,6 +4978,9 @@ module OperatorsS =
         /// <summary>Maps each x to log1p(exp(beta x)) / beta, a smooth form of relu.
         /// <c>softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="beta">Sharpens the bend as it grows. By default 1.</param>
+        /// <param name="threshold">Is the scaled input above which the curve is a line. By default 20.</param>
         static member softplus(self: Tensor, ?beta: Scalar, ?threshold: Scalar) : Tensor =
             Call.Start(0xdb2f3b024d90aca4UL)
                 .Tensor(self)
@@ -4476,6 +4992,9 @@ module OperatorsS =
         /// <summary>Maps each x to log1p(exp(beta x)) / beta, a smooth form of relu. It writes into given tensors.
         /// <c>softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="beta">Sharpens the bend as it grows. By default 1.</param>
+        /// <param name="threshold">Is the scaled input above which the curve is a line. By default 20.</param>
         static member softplus_out(self: Tensor, out: Tensor, ?beta: Scalar, ?threshold: Scalar) : Tensor =
             Call.Start(0xa2523d6ece5b1beeUL)
                 .Tensor(self)
@@ -4518,12 +5037,16 @@ module OperatorsS =
         /// <summary>Moves each element toward zero by lambd, stopping at zero.
         /// <c>softshrink(Tensor self, Scalar lambd=0.5) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
         static member softshrink(self: Tensor, ?lambd: Scalar) : Tensor =
             Call.Start(0xd2e1e7202515587aUL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
 
         /// <summary>Moves each element toward zero by lambd, stopping at zero. It writes into given tensors.
         /// <c>softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="lambd">Is the size up to which an element becomes zero. By default 0.5.</param>
         static member softshrink_out(self: Tensor, out: Tensor, ?lambd: Scalar) : Tensor =
             Call.Start(0x861f98f41208011cUL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
             out
@@ -4548,6 +5071,9 @@ module OperatorsS =
         /// <summary>Orders the elements along a dimension, and also gives where each came from.
         /// <c>sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sort.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         static member sort(self: Tensor, ?dim: int64, ?descending: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xd7a075f1af541d01UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(descending).Run(2)
@@ -4557,6 +5083,9 @@ module OperatorsS =
         /// <summary>Orders the elements along a dimension, and also gives where each came from.
         /// <c>sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sort.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="stable"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         static member sort_stable
             (
                 self: Tensor,
@@ -4578,6 +5107,9 @@ module OperatorsS =
         /// tensors.
         /// <c>sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sort.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="values"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         static member sort_out
             (
                 self: Tensor,
@@ -4599,6 +5131,9 @@ module OperatorsS =
         /// tensors.
         /// <c>sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sort.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="stable"/><param name="values"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         static member sort_stable_out
             (
                 self: Tensor,
@@ -4621,6 +5156,11 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor of dense blocks, compressed by column.
         /// <c>sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html">PyTorch</see></summary>
+        /// <param name="ccol_indices"/><param name="row_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_bsc_tensor_unsized
             (
                 ccol_indices: Tensor,
@@ -4645,6 +5185,11 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor of dense blocks, compressed by column.
         /// <c>sparse_bsc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html">PyTorch</see></summary>
+        /// <param name="ccol_indices"/><param name="row_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_bsc_tensor
             (
                 ccol_indices: Tensor,
@@ -4671,6 +5216,11 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor of dense blocks, compressed by row.
         /// <c>sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html">PyTorch</see></summary>
+        /// <param name="crow_indices"/><param name="col_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_bsr_tensor_unsized
             (
                 crow_indices: Tensor,
@@ -4695,6 +5245,11 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor of dense blocks, compressed by row.
         /// <c>sparse_bsr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html">PyTorch</see></summary>
+        /// <param name="crow_indices"/><param name="col_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_bsr_tensor
             (
                 crow_indices: Tensor,
@@ -4721,6 +5276,11 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor in whichever compressed layout is given.
         /// <c>sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html">PyTorch</see></summary>
+        /// <param name="compressed_indices"/><param name="plain_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_compressed_tensor_unsized
             (
                 compressed_indices: Tensor,
@@ -4745,6 +5305,11 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor in whichever compressed layout is given.
         /// <c>sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html">PyTorch</see></summary>
+        /// <param name="compressed_indices"/><param name="plain_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_compressed_tensor
             (
                 compressed_indices: Tensor,
@@ -4771,6 +5336,12 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor from coordinates and their values.
         /// <c>sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        /// <param name="indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="is_coalesced">Promises that the indices are sorted and distinct. By default None.</param>
         static member sparse_coo_tensor_unsized
             (
                 indices: Tensor,
@@ -4795,6 +5366,12 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor from coordinates and their values.
         /// <c>sparse_coo_tensor.indices_size(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        /// <param name="indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="is_coalesced">Promises that the indices are sorted and distinct. By default None.</param>
         static member sparse_coo_tensor
             (
                 indices: Tensor,
@@ -4821,6 +5398,11 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor from coordinates and their values.
         /// <c>sparse_coo_tensor.size(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_coo_tensor_empty
             (
                 size: Ints,
@@ -4848,6 +5430,11 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor that is compressed by column.
         /// <c>sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html">PyTorch</see></summary>
+        /// <param name="ccol_indices"/><param name="row_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_csc_tensor_unsized
             (
                 ccol_indices: Tensor,
@@ -4872,6 +5459,11 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor that is compressed by column.
         /// <c>sparse_csc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html">PyTorch</see></summary>
+        /// <param name="ccol_indices"/><param name="row_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_csc_tensor
             (
                 ccol_indices: Tensor,
@@ -4898,6 +5490,11 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor that is compressed by row.
         /// <c>sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html">PyTorch</see></summary>
+        /// <param name="crow_indices"/><param name="col_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_csr_tensor_unsized
             (
                 crow_indices: Tensor,
@@ -4922,6 +5519,11 @@ module OperatorsS =
         /// <summary>Builds a sparse tensor that is compressed by row.
         /// <c>sparse_csr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html">PyTorch</see></summary>
+        /// <param name="crow_indices"/><param name="col_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_csr_tensor
             (
                 crow_indices: Tensor,
@@ -5034,6 +5636,9 @@ module OperatorsS =
         /// <summary>Does addmm only at the places where the sparse self has entries.
         /// <c>sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat1"/><param name="mat2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member sparse_sampled_addmm
             (
                 self: Tensor,
@@ -5054,6 +5659,9 @@ module OperatorsS =
         /// <summary>Does addmm only at the places where the sparse self has entries. It writes into given tensors.
         /// <c>sparse_sampled_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat1"/><param name="mat2"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member sparse_sampled_addmm_out
             (
                 self: Tensor,
@@ -5690,18 +6298,24 @@ module OperatorsS =
         /// <summary>Turns scores into log-probabilities along a dimension, in a stable way.
         /// <c>special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member special_log_softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0x100683567206cab3UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Turns probabilities into log-odds, which undoes sigmoid.
         /// <c>special_logit(Tensor self, float? eps=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logit">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         static member special_logit(self: Tensor, ?eps: float) : Tensor =
             Call.Start(0x0d73bc82dfea8db5UL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
         /// <summary>Turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
         /// <c>special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logit">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="eps">Keeps the input this far from 0 and 1. By default None.</param>
         static member special_logit_out(self: Tensor, out: Tensor, ?eps: float) : Tensor =
             Call.Start(0xf129284a6b1779a9UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
             out
@@ -5709,6 +6323,8 @@ module OperatorsS =
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow.
         /// <c>special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member special_logsumexp(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x3b9acd7fad5bc6faUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -5716,6 +6332,8 @@ module OperatorsS =
         /// tensors.
         /// <c>special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member special_logsumexp_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x301f17c716086c60UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
@@ -5840,12 +6458,16 @@ module OperatorsS =
         /// <summary>Rounds each element to the nearest, with ties going to even.
         /// <c>special_round(Tensor self, *, int decimals=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.round">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="decimals">Is how many digits stay after the point. By default 0.</param>
         static member special_round(self: Tensor, ?decimals: int64) : Tensor =
             Call.Start(0x97a6a2bcd3ec2e76UL).Tensor(self).IntOrDefault(decimals).Run(1).TakeTensor()
 
         /// <summary>Rounds each element to the nearest, with ties going to even. It writes into given tensors.
         /// <c>special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.round">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="decimals">Is how many digits stay after the point. By default 0.</param>
         static member special_round_out(self: Tensor, out: Tensor, ?decimals: int64) : Tensor =
             Call.Start(0x389d350f5f7ab1dcUL).Tensor(self).IntOrDefault(decimals).Tensor(out).Run()
             out
@@ -6048,6 +6670,8 @@ module OperatorsS =
         /// <summary>Turns scores into probabilities that sum to one along a dimension.
         /// <c>special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member special_softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
             Call.Start(0xfeb7126d509c4988UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
@@ -6190,37 +6814,51 @@ module OperatorsS =
         /// <summary>Cuts a dimension into views of one length, or of listed lengths.
         /// <c>split.Tensor(Tensor(a -> *) self, int split_size, int dim=0) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.split.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split(self: Tensor, split_size: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x321fdd4f438bca49UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Cuts a dimension into views of one length, or of listed lengths.
         /// <c>split.sizes(Tensor(a -> *) self, int[] split_size, int dim=0) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.split.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split_sizes(self: Tensor, split_size: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0xb2162b9672a9b691UL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Gives what split does, but in new memory.
         /// <c>split_copy.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]</c></summary>
+        /// <param name="self"/><param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split_copy(self: Tensor, split_size: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x65cf133ddce20f27UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Gives what split does, but in new memory. It writes into given tensors.
         /// <c>split_copy.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()</c></summary>
+        /// <param name="self"/><param name="split_size"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split_copy_out(self: Tensor, split_size: int64, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0x39493c737dbd3ed8UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
 
         /// <summary>Cuts a dimension into views of listed lengths.
         /// <c>split_with_sizes(Tensor(a -> *) self, int[] split_sizes, int dim=0) -> Tensor(a)[]</c></summary>
+        /// <param name="self"/><param name="split_sizes"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split_with_sizes(self: Tensor, split_sizes: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0x34cf11c71fb61e8eUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Gives what split_with_sizes does, but in new memory.
         /// <c>split_with_sizes_copy(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]</c></summary>
+        /// <param name="self"/><param name="split_sizes"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split_with_sizes_copy(self: Tensor, split_sizes: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0xc890932a72acceb8UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Gives what split_with_sizes does, but in new memory. It writes into given tensors.
         /// <c>split_with_sizes_copy.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()</c></summary>
+        /// <param name="self"/><param name="split_sizes"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split_with_sizes_copy_out(self: Tensor, split_sizes: Ints, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0xfc5841b3fe27647aUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).TensorList(out).Run()
 
@@ -6339,6 +6977,9 @@ module OperatorsS =
         /// <summary>Does addmm for a sparse self and mat1, giving a sparse result.
         /// <c>sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat1"/><param name="mat2"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member sspaddmm(self: Tensor, mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x72837fc520c04e09UL)
                 .Tensor(self)
@@ -6352,6 +6993,9 @@ module OperatorsS =
         /// <summary>Does addmm for a sparse self and mat1, giving a sparse result. It writes into given tensors.
         /// <c>sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat1"/><param name="mat2"/><param name="out"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member sspaddmm_out
             (
                 self: Tensor,
@@ -6374,12 +7018,16 @@ module OperatorsS =
         /// <summary>Joins tensors of one shape along a new dimension.
         /// <c>stack(Tensor[] tensors, int dim=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.stack.html">PyTorch</see></summary>
+        /// <param name="tensors"/>
+        /// <param name="dim">Is the place of the new dimension. By default 0.</param>
         static member stack(tensors: seq<Tensor>, ?dim: int64) : Tensor =
             Call.Start(0xc66e0cca3da7deabUL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Joins tensors of one shape along a new dimension. It writes into given tensors.
         /// <c>stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.stack.html">PyTorch</see></summary>
+        /// <param name="tensors"/><param name="out"/>
+        /// <param name="dim">Is the place of the new dimension. By default 0.</param>
         static member stack_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xd7681dba7b5620fbUL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -6387,12 +7035,18 @@ module OperatorsS =
         /// <summary>Finds the standard deviation, overall or along dimensions.
         /// <c>std(Tensor self, bool unbiased=True) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         static member std_unbiased(self: Tensor, ?unbiased: bool) : Tensor =
             Call.Start(0x3d76ed862f788e1fUL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
 
         /// <summary>Finds the standard deviation, overall or along dimensions.
         /// <c>std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std(self: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x05f6a1149a960501UL)
                 .Tensor(self)
@@ -6405,6 +7059,10 @@ module OperatorsS =
         /// <summary>Finds the standard deviation, overall or along dimensions. It writes into given tensors.
         /// <c>std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_out(self: Tensor, out: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x5bc911faffa922eeUL)
                 .Tensor(self)
@@ -6418,6 +7076,9 @@ module OperatorsS =
         /// <summary>Finds the standard deviation, overall or along dimensions.
         /// <c>std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_dim(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
@@ -6430,6 +7091,9 @@ module OperatorsS =
         /// <summary>Finds the standard deviation, overall or along dimensions. It writes into given tensors.
         /// <c>std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_dim_out
             (
                 self: Tensor,
@@ -6450,6 +7114,8 @@ module OperatorsS =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions.
         /// <c>std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         static member std_mean_unbiased(self: Tensor, ?unbiased: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x3abbe0210dfe66c0UL).Tensor(self).BoolOrDefault(unbiased).Run(2)
@@ -6459,6 +7125,10 @@ module OperatorsS =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions.
         /// <c>std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_mean(self: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xa38fd7ef26306636UL)
@@ -6474,6 +7144,10 @@ module OperatorsS =
         /// tensors.
         /// <c>std_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out0"/><param name="out1"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_mean_out
             (
                 self: Tensor,
@@ -6496,6 +7170,9 @@ module OperatorsS =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions.
         /// <c>std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_mean_dim
             (
                 self: Tensor,
@@ -6516,6 +7193,14 @@ module OperatorsS =
         /// <summary>Takes the Fourier spectrum of each of a signal's overlapping windows.
         /// <c>stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.stft.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="n_fft"/>
+        /// <param name="hop_length">Is the number of samples from one frame to the next. By default None.</param>
+        /// <param name="win_length">Is the window's length, if less than n_fft. By default None.</param>
+        /// <param name="window">Multiplies each frame. By default None.</param>
+        /// <param name="normalized">Scales the transform by one over the root of its length. By default false.</param>
+        /// <param name="onesided">Has only the half of the spectrum that a real signal needs. By default None.</param>
+        /// <param name="return_complex">Gives a complex result. By default None.</param>
+        /// <param name="align_to_window">Places frames by the window's length, not by n_fft. By default None.</param>
         static member stft_uncentered
             (
                 self: Tensor,
@@ -6544,6 +7229,16 @@ module OperatorsS =
         /// <summary>Takes the Fourier spectrum of each of a signal's overlapping windows.
         /// <c>stft.center(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, str pad_mode="reflect", bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.stft.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="n_fft"/>
+        /// <param name="hop_length">Is the number of samples from one frame to the next. By default None.</param>
+        /// <param name="win_length">Is the window's length, if less than n_fft. By default None.</param>
+        /// <param name="window">Multiplies each frame. By default None.</param>
+        /// <param name="center">Centres each frame on its time, by padding both ends. By default true.</param>
+        /// <param name="pad_mode">Is how the ends are padded, such as "reflect". By default "reflect".</param>
+        /// <param name="normalized">Scales the transform by one over the root of its length. By default false.</param>
+        /// <param name="onesided">Has only the half of the spectrum that a real signal needs. By default None.</param>
+        /// <param name="return_complex">Gives a complex result. By default None.</param>
+        /// <param name="align_to_window">Places frames by the window's length, not by n_fft. By default None.</param>
         static member stft
             (
                 self: Tensor,
@@ -6588,12 +7283,16 @@ module OperatorsS =
         /// <summary>Subtracts other, times alpha, from each element.
         /// <c>sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member sub_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x1cea785223a48f59UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts other, times alpha, from each element. It writes into given tensors.
         /// <c>sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member sub_scalar_out(self: Tensor, other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x8d4869924eb7019aUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -6601,12 +7300,16 @@ module OperatorsS =
         /// <summary>Subtracts other, times alpha, from each element.
         /// <c>sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member sub(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xb866f8cb5ef457ffUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts other, times alpha, from each element. It writes into given tensors.
         /// <c>sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member sub_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x54b75aff5d5bdb40UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -6614,6 +7317,8 @@ module OperatorsS =
         /// <summary>Subtracts other, times alpha, from each element. It works in place.
         /// <c>sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member sub_scalar_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x424dca0810f1bc49UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
@@ -6621,6 +7326,8 @@ module OperatorsS =
         /// <summary>Subtracts other, times alpha, from each element. It works in place.
         /// <c>sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member sub_(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x6fc07f4038d8d24fUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
@@ -6628,18 +7335,24 @@ module OperatorsS =
         /// <summary>Subtracts other, times alpha, from each element.
         /// <c>subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member subtract_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x3438033105bfb6adUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts other, times alpha, from each element.
         /// <c>subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member subtract(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xd6ea213c64dc35e3UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts other, times alpha, from each element. It writes into given tensors.
         /// <c>subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/><param name="out"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member subtract_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0x9c0d8cf5e13ba134UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
@@ -6647,6 +7360,8 @@ module OperatorsS =
         /// <summary>Subtracts other, times alpha, from each element. It works in place.
         /// <c>subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member subtract_scalar_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xfc349f3a3dd6accdUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
@@ -6654,6 +7369,8 @@ module OperatorsS =
         /// <summary>Subtracts other, times alpha, from each element. It works in place.
         /// <c>subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member subtract_(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
             Call.Start(0xa9046361ba0ff323UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
@@ -6661,12 +7378,17 @@ module OperatorsS =
         /// <summary>Adds up the elements, overall or along dimensions.
         /// <c>sum(Tensor self, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member sum(self: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xca322612ebe927f8UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Adds up the elements, overall or along dimensions. It writes into given tensors.
         /// <c>sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member sum_dim_out
             (
                 self: Tensor,
@@ -6687,6 +7409,9 @@ module OperatorsS =
         /// <summary>Adds up the elements, overall or along dimensions.
         /// <c>sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member sum_dim(self: Tensor, dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
@@ -6699,6 +7424,8 @@ module OperatorsS =
         /// <summary>Adds up the elements, overall or along dimensions. It writes into given tensors.
         /// <c>sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member sum_out(self: Tensor, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0xcc4dbce6bf1d8046UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -6712,6 +7439,9 @@ module OperatorsS =
         /// <summary>Factors a matrix into U, its singular values, and V; prefer linalg_svd.
         /// <c>svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.svd.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="some">Computes only as many singular vectors as values. By default true.</param>
+        /// <param name="compute_uv">Also computes the singular vectors. By default true.</param>
         static member svd(self: Tensor, ?some: bool, ?compute_uv: bool) : Tensor * Tensor * Tensor =
             let call' =
                 Call.Start(0x40f934126487b0e1UL).Tensor(self).BoolOrDefault(some).BoolOrDefault(compute_uv).Run(3)
@@ -6722,6 +7452,9 @@ module OperatorsS =
         /// tensors.
         /// <c>svd.U(Tensor self, bool some=True, bool compute_uv=True, *, Tensor(a!) U, Tensor(b!) S, Tensor(c!) V) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) V)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.svd.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="u"/><param name="s"/><param name="v"/>
+        /// <param name="some">Computes only as many singular vectors as values. By default true.</param>
+        /// <param name="compute_uv">Also computes the singular vectors. By default true.</param>
         static member svd_out
             (
                 self: Tensor,
@@ -6769,16 +7502,24 @@ module OperatorsS =
 
         /// <summary>The operator sym_constrain_range.
         /// <c>sym_constrain_range(Scalar size, *, int? min=None, int? max=None) -> ()</c></summary>
+        /// <param name="size"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member sym_constrain_range(size: Scalar, ?min: int64, ?max: int64) : unit =
             Call.Start(0xacb3e5694e8c69b3UL).Scalar(size).IntOrDefault(min).IntOrDefault(max).Run()
 
         /// <summary>The operator sym_constrain_range_for_size.
         /// <c>sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()</c></summary>
+        /// <param name="size"/>
+        /// <param name="min">Is the lower bound. By default None.</param>
+        /// <param name="max">Is the upper bound. By default None.</param>
         static member sym_constrain_range_for_size(size: Scalar, ?min: int64, ?max: int64) : unit =
             Call.Start(0x1777fdabf3afa607UL).Scalar(size).IntOrDefault(min).IntOrDefault(max).Run()
 
         /// <summary>The operator sym_is_contiguous.
         /// <c>sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> bool</c></summary>
+        /// <param name="self"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default contiguous.</param>
         static member sym_is_contiguous(self: Tensor, ?memory_format: MemoryFormat) : bool =
             Call.Start(0xbbb552f0f17aa82fUL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeBool()
 
@@ -6830,6 +7571,8 @@ module OperatorsSForLists =
 
         /// <summary>Points a tensor at other storage, sizes and strides. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set_storage_strided
             (
                 source: Storage,
@@ -6849,6 +7592,8 @@ module OperatorsSForLists =
         /// <summary>Points a tensor at other storage, sizes and strides. It writes into given tensors. By default
         /// stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/><param name="out"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set_storage_strided_out
             (
                 source: Storage,
@@ -6869,6 +7614,8 @@ module OperatorsSForLists =
 
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set_storage_strided_
             (
                 source: Storage,
@@ -6887,6 +7634,8 @@ module OperatorsSForLists =
 
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set_tensor_strided_
             (
                 source: Tensor,
@@ -6944,6 +7693,10 @@ module OperatorsSForLists =
             out
 
         /// <summary>The operator slow_conv3d. By default stride = [1, 1, 1], padding = [0, 0, 0].</summary>
+        /// <param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         member self.slow_conv3d
             (
                 weight: Tensor,
@@ -6963,6 +7716,10 @@ module OperatorsSForLists =
                 .TakeTensor()
 
         /// <summary>The operator slow_conv3d.out. By default stride = [1, 1, 1], padding = [0, 0, 0].</summary>
+        /// <param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         member self.slow_conv3d_out
             (
                 weight: Tensor,
@@ -7024,6 +7781,11 @@ module OperatorsSForLists =
             output
 
         /// <summary>The operator slow_conv_dilated2d. By default stride = [1, 1], padding = [0, 0], dilation = [1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         member self.slow_conv_dilated2d
             (
                 weight: Tensor,
@@ -7046,6 +7808,11 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_dilated2d.out. By default stride = [1, 1], padding = [0, 0], dilation = [1,
         /// 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         member self.slow_conv_dilated2d_out
             (
                 weight: Tensor,
@@ -7070,6 +7837,11 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_dilated3d. By default stride = [1, 1, 1], padding = [0, 0, 0], dilation =
         /// [1, 1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         member self.slow_conv_dilated3d
             (
                 weight: Tensor,
@@ -7092,6 +7864,11 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_dilated3d.out. By default stride = [1, 1, 1], padding = [0, 0, 0], dilation
         /// = [1, 1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         member self.slow_conv_dilated3d_out
             (
                 weight: Tensor,
@@ -7116,6 +7893,12 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_transpose2d. By default stride = [1, 1], padding = [0, 0], output_padding =
         /// [0, 0], dilation = [1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         member self.slow_conv_transpose2d
             (
                 weight: Tensor,
@@ -7140,6 +7923,12 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_transpose2d.out. By default stride = [1, 1], padding = [0, 0],
         /// output_padding = [0, 0], dilation = [1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         member self.slow_conv_transpose2d_out
             (
                 weight: Tensor,
@@ -7166,6 +7955,12 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_transpose3d. By default stride = [1, 1, 1], padding = [0, 0, 0],
         /// output_padding = [0, 0, 0], dilation = [1, 1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         member self.slow_conv_transpose3d
             (
                 weight: Tensor,
@@ -7190,6 +7985,12 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_transpose3d.out. By default stride = [1, 1, 1], padding = [0, 0, 0],
         /// output_padding = [0, 0, 0], dilation = [1, 1, 1].</summary>
+        /// <param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         member self.slow_conv_transpose3d_out
             (
                 weight: Tensor,
@@ -7216,6 +8017,11 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor of dense blocks, compressed by column. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html">PyTorch</see></summary>
+        /// <param name="row_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member ccol_indices.sparse_bsc_tensor
             (
                 row_indices: Tensor,
@@ -7240,6 +8046,11 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor of dense blocks, compressed by row. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html">PyTorch</see></summary>
+        /// <param name="col_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member crow_indices.sparse_bsr_tensor
             (
                 col_indices: Tensor,
@@ -7264,6 +8075,11 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor in whichever compressed layout is given. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html">PyTorch</see></summary>
+        /// <param name="plain_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member compressed_indices.sparse_compressed_tensor
             (
                 plain_indices: Tensor,
@@ -7288,6 +8104,12 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor from coordinates and their values.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        /// <param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="is_coalesced">Promises that the indices are sorted and distinct. By default None.</param>
         member indices.sparse_coo_tensor
             (
                 values: Tensor,
@@ -7312,6 +8134,11 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor that is compressed by column. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html">PyTorch</see></summary>
+        /// <param name="row_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member ccol_indices.sparse_csc_tensor
             (
                 row_indices: Tensor,
@@ -7336,6 +8163,11 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor that is compressed by row. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html">PyTorch</see></summary>
+        /// <param name="col_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member crow_indices.sparse_csr_tensor
             (
                 col_indices: Tensor,
@@ -7425,18 +8257,24 @@ module OperatorsSForLists =
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.special_logsumexp(dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x3b9acd7fad5bc6faUL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.special_logsumexp_out(dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x301f17c716086c60UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// <summary>Cuts a dimension into views of one length, or of listed lengths. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.split.html">PyTorch</see></summary>
+        /// <param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split_sizes(split_size: int list, ?dim: int64) : Tensor[] =
             Call.Start(0xb2162b9672a9b691UL)
                 .Tensor(self)
@@ -7446,6 +8284,8 @@ module OperatorsSForLists =
                 .TakeTensorList()
 
         /// <summary>Cuts a dimension into views of listed lengths. By default dim = 0.</summary>
+        /// <param name="split_sizes"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split_with_sizes(split_sizes: int list, ?dim: int64) : Tensor[] =
             Call.Start(0x34cf11c71fb61e8eUL)
                 .Tensor(self)
@@ -7455,6 +8295,8 @@ module OperatorsSForLists =
                 .TakeTensorList()
 
         /// <summary>Gives what split_with_sizes does, but in new memory. By default dim = 0.</summary>
+        /// <param name="split_sizes"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split_with_sizes_copy(split_sizes: int list, ?dim: int64) : Tensor[] =
             Call.Start(0xc890932a72acceb8UL)
                 .Tensor(self)
@@ -7465,6 +8307,8 @@ module OperatorsSForLists =
 
         /// <summary>Gives what split_with_sizes does, but in new memory. It writes into given tensors. By default dim =
         /// 0.</summary>
+        /// <param name="split_sizes"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split_with_sizes_copy_out(split_sizes: int list, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0xfc5841b3fe27647aUL)
                 .Tensor(self)
@@ -7495,6 +8339,9 @@ module OperatorsSForLists =
 
         /// <summary>Finds the standard deviation, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std(?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x05f6a1149a960501UL)
                 .Tensor(self)
@@ -7507,6 +8354,10 @@ module OperatorsSForLists =
         /// <summary>Finds the standard deviation, overall or along dimensions. It writes into given tensors. By default
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_out(out: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x5bc911faffa922eeUL)
                 .Tensor(self)
@@ -7520,6 +8371,9 @@ module OperatorsSForLists =
         /// <summary>Finds the standard deviation, overall or along dimensions. By default unbiased = true, keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_dim(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
@@ -7532,6 +8386,9 @@ module OperatorsSForLists =
         /// <summary>Finds the standard deviation, overall or along dimensions. It writes into given tensors. By default
         /// unbiased = true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_dim_out(dim: int list, out: Tensor, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0x9f96e5f217606e87UL)
                 .Tensor(self)
@@ -7545,6 +8402,9 @@ module OperatorsSForLists =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_mean(?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xa38fd7ef26306636UL)
@@ -7559,6 +8419,10 @@ module OperatorsSForLists =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="out0"/><param name="out1"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_mean_out
             (
                 out0: Tensor,
@@ -7580,6 +8444,9 @@ module OperatorsSForLists =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. By default unbiased =
         /// true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_mean_dim(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xc2358a6a9183b1c8UL)
@@ -7594,6 +8461,9 @@ module OperatorsSForLists =
         /// <summary>Adds up the elements, overall or along dimensions. It writes into given tensors. By default keepdim
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.sum_dim_out(dim: int list, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xb197a59584a0684aUL)
                 .Tensor(self)
@@ -7606,6 +8476,9 @@ module OperatorsSForLists =
 
         /// <summary>Adds up the elements, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.sum_dim(dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
@@ -7651,6 +8524,8 @@ module OperatorsSForLists =
 
         /// <summary>Points a tensor at other storage, sizes and strides. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set_storage_strided
             (
                 self: Tensor,
@@ -7671,6 +8546,9 @@ module OperatorsSForLists =
         /// <summary>Points a tensor at other storage, sizes and strides. It writes into given tensors. By default
         /// stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="out"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set_storage_strided_out
             (
                 self: Tensor,
@@ -7692,6 +8570,8 @@ module OperatorsSForLists =
 
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set_storage_strided_
             (
                 self: Tensor,
@@ -7711,6 +8591,8 @@ module OperatorsSForLists =
 
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set_tensor_strided_
             (
                 self: Tensor,
@@ -7771,6 +8653,10 @@ module OperatorsSForLists =
             out
 
         /// <summary>The operator slow_conv3d. By default stride = [1, 1, 1], padding = [0, 0, 0].</summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         static member slow_conv3d
             (
                 self: Tensor,
@@ -7791,6 +8677,10 @@ module OperatorsSForLists =
                 .TakeTensor()
 
         /// <summary>The operator slow_conv3d.out. By default stride = [1, 1, 1], padding = [0, 0, 0].</summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
         static member slow_conv3d_out
             (
                 self: Tensor,
@@ -7855,6 +8745,11 @@ module OperatorsSForLists =
             output
 
         /// <summary>The operator slow_conv_dilated2d. By default stride = [1, 1], padding = [0, 0], dilation = [1, 1].</summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         static member slow_conv_dilated2d
             (
                 self: Tensor,
@@ -7878,6 +8773,11 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_dilated2d.out. By default stride = [1, 1], padding = [0, 0], dilation = [1,
         /// 1].</summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         static member slow_conv_dilated2d_out
             (
                 self: Tensor,
@@ -7903,6 +8803,11 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_dilated3d. By default stride = [1, 1, 1], padding = [0, 0, 0], dilation =
         /// [1, 1, 1].</summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         static member slow_conv_dilated3d
             (
                 self: Tensor,
@@ -7926,6 +8831,11 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_dilated3d.out. By default stride = [1, 1, 1], padding = [0, 0, 0], dilation
         /// = [1, 1, 1].</summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         static member slow_conv_dilated3d_out
             (
                 self: Tensor,
@@ -7951,6 +8861,12 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_transpose2d. By default stride = [1, 1], padding = [0, 0], output_padding =
         /// [0, 0], dilation = [1, 1].</summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         static member slow_conv_transpose2d
             (
                 self: Tensor,
@@ -7976,6 +8892,12 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_transpose2d.out. By default stride = [1, 1], padding = [0, 0],
         /// output_padding = [0, 0], dilation = [1, 1].</summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1].</param>
         static member slow_conv_transpose2d_out
             (
                 self: Tensor,
@@ -8003,6 +8925,12 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_transpose3d. By default stride = [1, 1, 1], padding = [0, 0, 0],
         /// output_padding = [0, 0, 0], dilation = [1, 1, 1].</summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         static member slow_conv_transpose3d
             (
                 self: Tensor,
@@ -8028,6 +8956,12 @@ module OperatorsSForLists =
 
         /// <summary>The operator slow_conv_transpose3d.out. By default stride = [1, 1, 1], padding = [0, 0, 0],
         /// output_padding = [0, 0, 0], dilation = [1, 1, 1].</summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is the factor by which the input is spread out. By default [1, 1, 1].</param>
+        /// <param name="padding">Is taken off each side of the result. By default [0, 0, 0].</param>
+        /// <param name="output_padding">Lengthens one side of the result. By default [0, 0, 0].</param>
+        /// <param name="dilation">Is the distance between a window's elements. By default [1, 1, 1].</param>
         static member slow_conv_transpose3d_out
             (
                 self: Tensor,
@@ -8055,6 +8989,11 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor of dense blocks, compressed by column. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html">PyTorch</see></summary>
+        /// <param name="ccol_indices"/><param name="row_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_bsc_tensor
             (
                 ccol_indices: Tensor,
@@ -8080,6 +9019,11 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor of dense blocks, compressed by row. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html">PyTorch</see></summary>
+        /// <param name="crow_indices"/><param name="col_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_bsr_tensor
             (
                 crow_indices: Tensor,
@@ -8105,6 +9049,11 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor in whichever compressed layout is given. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html">PyTorch</see></summary>
+        /// <param name="compressed_indices"/><param name="plain_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_compressed_tensor
             (
                 compressed_indices: Tensor,
@@ -8130,6 +9079,12 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor from coordinates and their values.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        /// <param name="indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="is_coalesced">Promises that the indices are sorted and distinct. By default None.</param>
         static member sparse_coo_tensor
             (
                 indices: Tensor,
@@ -8155,6 +9110,11 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor from coordinates and their values. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_coo_tensor_empty
             (
                 size: int list,
@@ -8180,6 +9140,11 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor that is compressed by column. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html">PyTorch</see></summary>
+        /// <param name="ccol_indices"/><param name="row_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_csc_tensor
             (
                 ccol_indices: Tensor,
@@ -8205,6 +9170,11 @@ module OperatorsSForLists =
 
         /// <summary>Builds a sparse tensor that is compressed by row. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html">PyTorch</see></summary>
+        /// <param name="crow_indices"/><param name="col_indices"/><param name="values"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_csr_tensor
             (
                 crow_indices: Tensor,
@@ -8315,18 +9285,24 @@ module OperatorsSForLists =
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member special_logsumexp(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x3b9acd7fad5bc6faUL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Sums numbers that are held as logarithms along dimensions, without overflow. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member special_logsumexp_out(self: Tensor, dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
             Call.Start(0x301f17c716086c60UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// <summary>Cuts a dimension into views of one length, or of listed lengths. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.split.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split_sizes(self: Tensor, split_size: int list, ?dim: int64) : Tensor[] =
             Call.Start(0xb2162b9672a9b691UL)
                 .Tensor(self)
@@ -8336,6 +9312,8 @@ module OperatorsSForLists =
                 .TakeTensorList()
 
         /// <summary>Cuts a dimension into views of listed lengths. By default dim = 0.</summary>
+        /// <param name="self"/><param name="split_sizes"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split_with_sizes(self: Tensor, split_sizes: int list, ?dim: int64) : Tensor[] =
             Call.Start(0x34cf11c71fb61e8eUL)
                 .Tensor(self)
@@ -8345,6 +9323,8 @@ module OperatorsSForLists =
                 .TakeTensorList()
 
         /// <summary>Gives what split_with_sizes does, but in new memory. By default dim = 0.</summary>
+        /// <param name="self"/><param name="split_sizes"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split_with_sizes_copy(self: Tensor, split_sizes: int list, ?dim: int64) : Tensor[] =
             Call.Start(0xc890932a72acceb8UL)
                 .Tensor(self)
@@ -8355,6 +9335,8 @@ module OperatorsSForLists =
 
         /// <summary>Gives what split_with_sizes does, but in new memory. It writes into given tensors. By default dim =
         /// 0.</summary>
+        /// <param name="self"/><param name="split_sizes"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split_with_sizes_copy_out
             (
                 self: Tensor,
@@ -8391,6 +9373,10 @@ module OperatorsSForLists =
 
         /// <summary>Finds the standard deviation, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std(self: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x05f6a1149a960501UL)
                 .Tensor(self)
@@ -8403,6 +9389,10 @@ module OperatorsSForLists =
         /// <summary>Finds the standard deviation, overall or along dimensions. It writes into given tensors. By default
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_out(self: Tensor, out: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x5bc911faffa922eeUL)
                 .Tensor(self)
@@ -8416,6 +9406,9 @@ module OperatorsSForLists =
         /// <summary>Finds the standard deviation, overall or along dimensions. By default unbiased = true, keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_dim(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
@@ -8428,6 +9421,9 @@ module OperatorsSForLists =
         /// <summary>Finds the standard deviation, overall or along dimensions. It writes into given tensors. By default
         /// unbiased = true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_dim_out(self: Tensor, dim: int list, out: Tensor, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0x9f96e5f217606e87UL)
                 .Tensor(self)
@@ -8441,6 +9437,10 @@ module OperatorsSForLists =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_mean(self: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xa38fd7ef26306636UL)
@@ -8455,6 +9455,10 @@ module OperatorsSForLists =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. It writes into given
         /// tensors. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out0"/><param name="out1"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_mean_out
             (
                 self: Tensor,
@@ -8477,6 +9481,9 @@ module OperatorsSForLists =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. By default unbiased =
         /// true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_mean_dim(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xc2358a6a9183b1c8UL)
@@ -8491,6 +9498,9 @@ module OperatorsSForLists =
         /// <summary>Adds up the elements, overall or along dimensions. It writes into given tensors. By default keepdim
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member sum_dim_out
             (
                 self: Tensor,
@@ -8510,6 +9520,9 @@ module OperatorsSForLists =
 
         /// <summary>Adds up the elements, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member sum_dim(self: Tensor, dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)

@@ -3,6 +3,7 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module OperatorsTToZ =
 
@@ -40,11 +41,15 @@ module OperatorsTToZ =
 
         /// <summary>Picks elements along a dimension by indices such as argsort gives.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html">PyTorch</see></summary>
+        /// <param name="indices"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         member self.take_along_dim(indices: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x91b1cf2e12a04ec5UL).Tensor(self).Tensor(indices).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Picks elements along a dimension by indices such as argsort gives. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html">PyTorch</see></summary>
+        /// <param name="indices"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         member self.take_along_dim_out(indices: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x91c2eac1256d22f5UL).Tensor(self).Tensor(indices).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -94,16 +99,22 @@ module OperatorsTToZ =
 
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="indices"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.tensor_split_indices(indices: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0x65b09215fc67dec7UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="sections"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.tensor_split(sections: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x8483f2f0d29d4068UL).Tensor(self).Int(sections).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="tensor_indices_or_sections"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.tensor_split_tensor(tensor_indices_or_sections: Tensor, ?dim: int64) : Tensor[] =
             Call.Start(0xad47d070332bfb6cUL)
                 .Tensor(self)
@@ -136,6 +147,10 @@ module OperatorsTToZ =
             out
 
         /// <summary>The operator thnn_conv2d. By default stride = [1, 1], padding = [0, 0].</summary>
+        /// <param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         member self.thnn_conv2d
             (
                 weight: Tensor,
@@ -155,6 +170,10 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator thnn_conv2d.out. By default stride = [1, 1], padding = [0, 0].</summary>
+        /// <param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         member self.thnn_conv2d_out
             (
                 weight: Tensor,
@@ -209,6 +228,10 @@ module OperatorsTToZ =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to. By default non_blocking
         /// = false, copy = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="device"/><param name="dtype"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.to_device_dtype
             (
                 device: Device,
@@ -230,6 +253,10 @@ module OperatorsTToZ =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to. By default non_blocking
         /// = false, copy = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="dtype"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.to_dtype
             (
                 dtype: ScalarType,
@@ -249,6 +276,13 @@ module OperatorsTToZ =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to. By default non_blocking
         /// = false, copy = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.``to``
             (
                 ?dtype: ScalarType,
@@ -274,6 +308,10 @@ module OperatorsTToZ =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to. By default non_blocking
         /// = false, copy = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.to_other(other: Tensor, ?non_blocking: bool, ?copy: bool, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xb5f3de5a5a39c958UL)
                 .Tensor(self)
@@ -286,6 +324,8 @@ module OperatorsTToZ =
 
         /// <summary>Converts a sparse or oneDNN tensor to an ordinary strided one.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_dense.html">PyTorch</see></summary>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="masked_grad">Gives a gradient only to the stored elements. By default None.</param>
         member self.to_dense(?dtype: ScalarType, ?masked_grad: bool) : Tensor =
             Call.Start(0x1ebfc200d56d20c5UL)
                 .Tensor(self)
@@ -295,16 +335,21 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator to_dense_backward.</summary>
+        /// <param name="input"/>
+        /// <param name="masked_grad">Gives a gradient only to the stored elements. By default None.</param>
         member grad.to_dense_backward(input: Tensor, ?masked_grad: bool) : Tensor =
             Call.Start(0x6dfc6f58b717af20UL).Tensor(grad).Tensor(input).BoolOrDefault(masked_grad).Run(1).TakeTensor()
 
         /// <summary>Converts a tensor to oneDNN's layout.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html">PyTorch</see></summary>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
         member self.to_mkldnn(?dtype: ScalarType) : Tensor =
             Call.Start(0x363b401ea4c165e7UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Converts a tensor to oneDNN's layout. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
         member self.to_mkldnn_out(out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x529804990514195bUL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -314,6 +359,8 @@ module OperatorsTToZ =
             Call.Start(0xa3ae713524a187f0UL).Tensor(grad).Tensor(input).Run(1).TakeTensor()
 
         /// <summary>Converts a nested tensor to an ordinary one by padding its parts.</summary>
+        /// <param name="padding"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         member self.to_padded_tensor(padding: float, ?output_size: Ints) : Tensor =
             Call.Start(0x39f79ce14626a508UL)
                 .Tensor(self)
@@ -323,12 +370,17 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>Converts a nested tensor to an ordinary one by padding its parts. It writes into given tensors.</summary>
+        /// <param name="padding"/><param name="out"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         member self.to_padded_tensor_out(padding: float, out: Tensor, ?output_size: Ints) : Tensor =
             Call.Start(0x192b4bb0856a1802UL).Tensor(self).Float(padding).IntListOrDefault(output_size).Tensor(out).Run()
             out
 
         /// <summary>Converts to a sparse layout, by default that of coordinates.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html">PyTorch</see></summary>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="blocksize">Is the rows and columns of each stored block. By default None.</param>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         member self.to_sparse(?layout: Layout, ?blocksize: Ints, ?dense_dim: int64) : Tensor =
             Call.Start(0xef97d91a1418d7c3UL)
                 .Tensor(self)
@@ -345,27 +397,37 @@ module OperatorsTToZ =
 
         /// <summary>Converts to sparse blocks that are compressed by column.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html">PyTorch</see></summary>
+        /// <param name="blocksize"/>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         member self.to_sparse_bsc(blocksize: Ints, ?dense_dim: int64) : Tensor =
             Call.Start(0x2d6b01cc351ae9a6UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// <summary>Converts to sparse blocks that are compressed by row.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html">PyTorch</see></summary>
+        /// <param name="blocksize"/>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         member self.to_sparse_bsr(blocksize: Ints, ?dense_dim: int64) : Tensor =
             Call.Start(0x707854316c0b1f9dUL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// <summary>Converts to the sparse layout that is compressed by column.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csc.html">PyTorch</see></summary>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         member self.to_sparse_csc(?dense_dim: int64) : Tensor =
             Call.Start(0x28333c4614f40785UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// <summary>Converts to the sparse layout that is compressed by row.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csr.html">PyTorch</see></summary>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         member self.to_sparse_csr(?dense_dim: int64) : Tensor =
             Call.Start(0xaee555d101b27794UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// <summary>Finds the k greatest or least values along a dimension, and their indices. By default dim = -1,
         /// largest = true, sorted = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.topk.html">PyTorch</see></summary>
+        /// <param name="k"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="largest">Can be false to take the smallest. By default true.</param>
+        /// <param name="sorted">Puts the results in order. By default true.</param>
         member self.topk(k: int64, ?dim: int64, ?largest: bool, ?sorted: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x5d443335033d63c6UL)
@@ -381,6 +443,10 @@ module OperatorsTToZ =
         /// <summary>Finds the k greatest or least values along a dimension, and their indices. It writes into given
         /// tensors. By default dim = -1, largest = true, sorted = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.topk.html">PyTorch</see></summary>
+        /// <param name="k"/><param name="values"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="largest">Can be false to take the smallest. By default true.</param>
+        /// <param name="sorted">Puts the results in order. By default true.</param>
         member self.topk_out
             (
                 k: int64,
@@ -438,27 +504,39 @@ module OperatorsTToZ =
 
         /// <summary>Integrates samples along a dimension by the trapezoid rule. By default dx = 1, dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html">PyTorch</see></summary>
+        /// <param name="dx">Is the distance between samples. By default 1.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member y.trapezoid(?dx: Scalar, ?dim: int64) : Tensor =
             Call.Start(0x8e9d81767fa0a50fUL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Integrates samples along a dimension by the trapezoid rule. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html">PyTorch</see></summary>
+        /// <param name="x"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member y.trapezoid_x(x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xbf6817b798d74382UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Integrates samples along a dimension by the trapezoid rule. By default dx = 1.0, dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapz.html">PyTorch</see></summary>
+        /// <param name="dx">Is the distance between samples. By default 1.0.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member y.trapz(?dx: float, ?dim: int64) : Tensor =
             Call.Start(0x1bd54c04c9df76eaUL).Tensor(y).FloatOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Integrates samples along a dimension by the trapezoid rule. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapz.html">PyTorch</see></summary>
+        /// <param name="x"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member y.trapz_x(x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x11fbf11648ce7a49UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Solves a triangular system; prefer linalg_solve_triangular. By default upper = true, transpose =
         /// false, unitriangular = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html">PyTorch</see></summary>
+        /// <param name="a"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
+        /// <param name="transpose">Transposes the matrix first. By default false.</param>
+        /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
         member self.triangular_solve
             (
                 a: Tensor,
@@ -480,6 +558,10 @@ module OperatorsTToZ =
         /// <summary>Solves a triangular system; prefer linalg_solve_triangular. It writes into given tensors. By
         /// default upper = true, transpose = false, unitriangular = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html">PyTorch</see></summary>
+        /// <param name="a"/><param name="x"/><param name="m"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
+        /// <param name="transpose">Transposes the matrix first. By default false.</param>
+        /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
         member self.triangular_solve_out
             (
                 a: Tensor,
@@ -502,18 +584,22 @@ module OperatorsTToZ =
 
         /// <summary>Zeroes what lies above a diagonal of each matrix. By default diagonal = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tril.html">PyTorch</see></summary>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         member self.tril(?diagonal: int64) : Tensor =
             Call.Start(0x5b80bb6ed0af4be2UL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
         /// <summary>Zeroes what lies above a diagonal of each matrix. It writes into given tensors. By default diagonal
         /// = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tril.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         member self.tril_out(out: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0x4c9c9703a01cefecUL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
 
         /// <summary>Zeroes what lies above a diagonal of each matrix. It works in place. By default diagonal = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tril.html">PyTorch</see></summary>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         member self.tril_(?diagonal: int64) : Tensor =
             Call.Start(0x0ea2ca05fada4b28UL).Tensor(self).IntOrDefault(diagonal).Run()
             self
@@ -521,6 +607,12 @@ module OperatorsTToZ =
         /// <summary>Penalises anchors that are not nearer their positive than their negative by margin. By default
         /// margin = 1.0, p = 2.0, eps = 1e-06, swap = false, reduction = mean.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html">PyTorch</see></summary>
+        /// <param name="positive"/><param name="negative"/>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
+        /// <param name="p">Is the order of the norm. By default 2.0.</param>
+        /// <param name="eps">Is added to each difference. By default 1e-06.</param>
+        /// <param name="swap">Takes the nearer of anchor and positive to the negative. By default false.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         member anchor.triplet_margin_loss
             (
                 positive: Tensor,
@@ -545,18 +637,22 @@ module OperatorsTToZ =
 
         /// <summary>Zeroes what lies below a diagonal of each matrix. By default diagonal = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triu.html">PyTorch</see></summary>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         member self.triu(?diagonal: int64) : Tensor =
             Call.Start(0xced1f7fdf19a5e0fUL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
         /// <summary>Zeroes what lies below a diagonal of each matrix. It writes into given tensors. By default diagonal
         /// = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triu.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         member self.triu_out(out: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0x4202ecd48864d52bUL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
 
         /// <summary>Zeroes what lies below a diagonal of each matrix. It works in place. By default diagonal = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triu.html">PyTorch</see></summary>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         member self.triu_(?diagonal: int64) : Tensor =
             Call.Start(0xe3f4641693af83efUL).Tensor(self).IntOrDefault(diagonal).Run()
             self
@@ -613,14 +709,18 @@ module OperatorsTToZ =
 
         /// <summary>Takes a dimension apart into one view for each position. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unbind.html">PyTorch</see></summary>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.unbind(?dim: int64) : Tensor[] =
             Call.Start(0xdef1d7e7a1a047daUL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Gives what unbind does, but in new memory. By default dim = 0.</summary>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.unbind_copy(?dim: int64) : Tensor[] =
             Call.Start(0xebeb198a7dcfcce4UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Gives what unbind does, but in new memory. It writes into given tensors. By default dim = 0.</summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.unbind_copy_out(out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0x050fcadd1c85bbebUL).Tensor(self).IntOrDefault(dim).TensorList(out).Run()
 
@@ -679,6 +779,9 @@ module OperatorsTToZ =
 
         /// <summary>Draws every element uniformly between two bounds. By default from = 0.0, to = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html">PyTorch</see></summary>
+        /// <param name="from">Is the lower bound. By default 0.0.</param>
+        /// <param name="to">Is the upper bound. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.uniform(?from: float, ?``to``: float, ?generator: Generator) : Tensor =
             Call.Start(0xc9768c9dc7373badUL)
                 .Tensor(self)
@@ -691,6 +794,10 @@ module OperatorsTToZ =
         /// <summary>Draws every element uniformly between two bounds. It writes into given tensors. By default from =
         /// 0.0, to = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="from">Is the lower bound. By default 0.0.</param>
+        /// <param name="to">Is the upper bound. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.uniform_out(out: Tensor, ?from: float, ?``to``: float, ?generator: Generator) : Tensor =
             Call.Start(0xd7693e25b87eccb5UL)
                 .Tensor(self)
@@ -704,6 +811,9 @@ module OperatorsTToZ =
         /// <summary>Draws every element uniformly between two bounds. It works in place. By default from = 0.0, to =
         /// 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html">PyTorch</see></summary>
+        /// <param name="from">Is the lower bound. By default 0.0.</param>
+        /// <param name="to">Is the upper bound. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.uniform_(?from: float, ?``to``: float, ?generator: Generator) : Tensor =
             Call.Start(0xf64d6b87eb49e7f9UL)
                 .Tensor(self)
@@ -716,6 +826,9 @@ module OperatorsTToZ =
         /// <summary>Collapses each run of equal neighbours into one. By default return_inverse = false, return_counts =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html">PyTorch</see></summary>
+        /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
+        /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         member self.unique_consecutive
             (
                 ?return_inverse: bool,
@@ -735,6 +848,10 @@ module OperatorsTToZ =
         /// <summary>Collapses each run of equal neighbours into one. It writes into given tensors. By default
         /// return_inverse = false, return_counts = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html">PyTorch</see></summary>
+        /// <param name="out0"/><param name="out1"/><param name="out2"/>
+        /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
+        /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         member self.unique_consecutive_out
             (
                 out0: Tensor,
@@ -758,6 +875,10 @@ module OperatorsTToZ =
         /// <summary>Finds the distinct slices along a dimension, and on request their counts and an inverse index. By
         /// default sorted = true, return_inverse = false, return_counts = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unique.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="sorted">Puts the results in order. By default true.</param>
+        /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
+        /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
         member self.unique_dim
             (
                 dim: int64,
@@ -779,6 +900,10 @@ module OperatorsTToZ =
         /// <summary>Finds the distinct slices along a dimension, and on request their counts and an inverse index. It
         /// writes into given tensors. By default sorted = true, return_inverse = false, return_counts = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unique.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out0"/><param name="out1"/><param name="out2"/>
+        /// <param name="sorted">Puts the results in order. By default true.</param>
+        /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
+        /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
         member self.unique_dim_out
             (
                 dim: int64,
@@ -802,6 +927,9 @@ module OperatorsTToZ =
             out0, out1, out2
 
         /// <summary>The operator unique_dim_consecutive. By default return_inverse = false, return_counts = false.</summary>
+        /// <param name="dim"/>
+        /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
+        /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
         member self.unique_dim_consecutive
             (
                 dim: int64,
@@ -819,6 +947,9 @@ module OperatorsTToZ =
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// <summary>The operator unique_dim_consecutive.out. By default return_inverse = false, return_counts = false.</summary>
+        /// <param name="dim"/><param name="out0"/><param name="out1"/><param name="out2"/>
+        /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
+        /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
         member self.unique_dim_consecutive_out
             (
                 dim: int64,
@@ -840,23 +971,33 @@ module OperatorsTToZ =
             out0, out1, out2
 
         /// <summary>Cuts like chunk, but autograd does not check changes made in place. By default dim = 0.</summary>
+        /// <param name="chunks"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.unsafe_chunk(chunks: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x120bd4e751e80c90UL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Cuts like split, but autograd does not check changes made in place. By default dim = 0.</summary>
+        /// <param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.unsafe_split(split_size: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x13d6df5728f5c190UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Cuts like split, but autograd does not check changes made in place. It writes into given tensors.
         /// By default dim = 0.</summary>
+        /// <param name="split_size"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.unsafe_split_out(split_size: int64, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0x1e9067d51b2a5d95UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
 
         /// <summary>The operator unsafe_split_with_sizes. By default dim = 0.</summary>
+        /// <param name="split_sizes"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.unsafe_split_with_sizes(split_sizes: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0x978f84bba9b92cffUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>The operator unsafe_split_with_sizes.out. By default dim = 0.</summary>
+        /// <param name="split_sizes"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.unsafe_split_with_sizes_out(split_sizes: Ints, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0x73763cad4c543acbUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).TensorList(out).Run()
 
@@ -882,6 +1023,9 @@ module OperatorsTToZ =
 
         /// <summary>Resizes images by bicubic interpolation.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_bicubic2d
             (
                 output_size: Ints,
@@ -900,6 +1044,9 @@ module OperatorsTToZ =
 
         /// <summary>Resizes images by bicubic interpolation. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_bicubic2d_out
             (
                 output_size: Ints,
@@ -935,6 +1082,9 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator upsample_bicubic2d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_bicubic2d_backward
             (
                 output_size: Ints,
@@ -954,6 +1104,9 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator upsample_bicubic2d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/><param name="grad_input"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_bicubic2d_backward_out
             (
                 output_size: Ints,
@@ -976,6 +1129,9 @@ module OperatorsTToZ =
 
         /// <summary>Resizes images by bilinear interpolation.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_bilinear2d
             (
                 output_size: Ints,
@@ -994,6 +1150,9 @@ module OperatorsTToZ =
 
         /// <summary>Resizes images by bilinear interpolation. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_bilinear2d_out
             (
                 output_size: Ints,
@@ -1047,6 +1206,9 @@ module OperatorsTToZ =
             out
 
         /// <summary>The operator upsample_bilinear2d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_bilinear2d_backward
             (
                 output_size: Ints,
@@ -1066,6 +1228,9 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator upsample_bilinear2d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/><param name="grad_input"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_bilinear2d_backward_out
             (
                 output_size: Ints,
@@ -1088,6 +1253,8 @@ module OperatorsTToZ =
 
         /// <summary>Resizes 1-d data by linear interpolation.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member self.upsample_linear1d(output_size: Ints, align_corners: bool, ?scales: float) : Tensor =
             Call.Start(0x084927cc83b154c6UL)
                 .Tensor(self)
@@ -1099,6 +1266,8 @@ module OperatorsTToZ =
 
         /// <summary>Resizes 1-d data by linear interpolation. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member self.upsample_linear1d_out
             (
                 output_size: Ints,
@@ -1132,6 +1301,8 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator upsample_linear1d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member grad_output.upsample_linear1d_backward
             (
                 output_size: Ints,
@@ -1149,6 +1320,8 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator upsample_linear1d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/><param name="grad_input"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member grad_output.upsample_linear1d_backward_out
             (
                 output_size: Ints,
@@ -1169,6 +1342,8 @@ module OperatorsTToZ =
 
         /// <summary>Resizes 1-d data by repeating the nearest element.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member self.upsample_nearest1d(output_size: Ints, ?scales: float) : Tensor =
             Call.Start(0x9e16475052217b69UL)
                 .Tensor(self)
@@ -1179,6 +1354,8 @@ module OperatorsTToZ =
 
         /// <summary>Resizes 1-d data by repeating the nearest element. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="out"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member self.upsample_nearest1d_out(output_size: Ints, out: Tensor, ?scales: float) : Tensor =
             Call.Start(0x344c92c370a3141dUL).Tensor(self).IntList(output_size).FloatOrDefault(scales).Tensor(out).Run()
             out
@@ -1194,6 +1371,8 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest1d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member grad_output.upsample_nearest1d_backward(output_size: Ints, input_size: Ints, ?scales: float) : Tensor =
             Call.Start(0x6c82f453d2d6a6cfUL)
                 .Tensor(grad_output)
@@ -1204,6 +1383,8 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest1d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="grad_input"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member grad_output.upsample_nearest1d_backward_out
             (
                 output_size: Ints,
@@ -1222,6 +1403,9 @@ module OperatorsTToZ =
 
         /// <summary>Resizes 2-d data by repeating the nearest element.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_nearest2d(output_size: Ints, ?scales_h: float, ?scales_w: float) : Tensor =
             Call.Start(0xff3bc5fb7a6db045UL)
                 .Tensor(self)
@@ -1233,6 +1417,9 @@ module OperatorsTToZ =
 
         /// <summary>Resizes 2-d data by repeating the nearest element. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="out"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_nearest2d_out
             (
                 output_size: Ints,
@@ -1276,6 +1463,9 @@ module OperatorsTToZ =
             out
 
         /// <summary>The operator upsample_nearest2d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_nearest2d_backward
             (
                 output_size: Ints,
@@ -1293,6 +1483,9 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest2d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="grad_input"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_nearest2d_backward_out
             (
                 output_size: Ints,
@@ -1313,6 +1506,10 @@ module OperatorsTToZ =
 
         /// <summary>Resizes 3-d data by repeating the nearest element.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_nearest3d
             (
                 output_size: Ints,
@@ -1331,6 +1528,10 @@ module OperatorsTToZ =
 
         /// <summary>Resizes 3-d data by repeating the nearest element. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="out"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_nearest3d_out
             (
                 output_size: Ints,
@@ -1360,6 +1561,10 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest3d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_nearest3d_backward
             (
                 output_size: Ints,
@@ -1379,6 +1584,10 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest3d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="grad_input"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_nearest3d_backward_out
             (
                 output_size: Ints,
@@ -1401,6 +1610,10 @@ module OperatorsTToZ =
 
         /// <summary>Resizes volumes by trilinear interpolation.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_trilinear3d
             (
                 output_size: Ints,
@@ -1421,6 +1634,10 @@ module OperatorsTToZ =
 
         /// <summary>Resizes volumes by trilinear interpolation. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_trilinear3d_out
             (
                 output_size: Ints,
@@ -1458,6 +1675,10 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator upsample_trilinear3d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_trilinear3d_backward
             (
                 output_size: Ints,
@@ -1479,6 +1700,10 @@ module OperatorsTToZ =
                 .TakeTensor()
 
         /// <summary>The operator upsample_trilinear3d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/><param name="grad_input"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_trilinear3d_backward_out
             (
                 output_size: Ints,
@@ -1535,16 +1760,22 @@ module OperatorsTToZ =
         /// <summary>Makes a matrix whose columns are powers of a vector, falling unless increasing is set. By default
         /// increasing = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.vander.html">PyTorch</see></summary>
+        /// <param name="n">Is the number of columns. By default None.</param>
+        /// <param name="increasing">Orders the powers from low to high. By default false.</param>
         member x.vander(?n: int64, ?increasing: bool) : Tensor =
             Call.Start(0x33b5fb8f15849efaUL).Tensor(x).IntOrDefault(n).BoolOrDefault(increasing).Run(1).TakeTensor()
 
         /// <summary>Finds the variance, overall or along dimensions. By default unbiased = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         member self.var_unbiased(?unbiased: bool) : Tensor =
             Call.Start(0xc695cdff3f69f203UL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
 
         /// <summary>Finds the variance, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var(?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x7dceaa9c342edb05UL)
                 .Tensor(self)
@@ -1557,6 +1788,10 @@ module OperatorsTToZ =
         /// <summary>Finds the variance, overall or along dimensions. It writes into given tensors. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_out(out: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x37568624361d10c2UL)
                 .Tensor(self)
@@ -1569,6 +1804,9 @@ module OperatorsTToZ =
 
         /// <summary>Finds the variance, overall or along dimensions. By default unbiased = true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_dim(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
@@ -1581,6 +1819,9 @@ module OperatorsTToZ =
         /// <summary>Finds the variance, overall or along dimensions. It writes into given tensors. By default unbiased
         /// = true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_dim_out(dim: Optional<Ints>, out: Tensor, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0x57e63d70521e9373UL)
                 .Tensor(self)
@@ -1593,6 +1834,7 @@ module OperatorsTToZ =
 
         /// <summary>Finds both the variance and the mean, overall or along dimensions. By default unbiased = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         member self.var_mean_unbiased(?unbiased: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x1c1d8e7c5f0e7a64UL).Tensor(self).BoolOrDefault(unbiased).Run(2)
@@ -1601,6 +1843,9 @@ module OperatorsTToZ =
 
         /// <summary>Finds both the variance and the mean, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_mean(?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xbc3dd74520b8d5caUL)
@@ -1615,6 +1860,10 @@ module OperatorsTToZ =
         /// <summary>Finds both the variance and the mean, overall or along dimensions. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="out0"/><param name="out1"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_mean_out
             (
                 out0: Tensor,
@@ -1636,6 +1885,9 @@ module OperatorsTToZ =
         /// <summary>Finds both the variance and the mean, overall or along dimensions. By default unbiased = true,
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_mean_dim(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb1f318034582f3ccUL)
@@ -1818,6 +2070,11 @@ module OperatorsTToZ =
 
         /// <summary>Makes a tensor of zeros shaped like self.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html">PyTorch</see></summary>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.zeros_like
             (
                 ?dtype: ScalarType,
@@ -1838,6 +2095,8 @@ module OperatorsTToZ =
 
         /// <summary>Makes a tensor of zeros shaped like self. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.zeros_like_out(out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x94cd2621b7f77c2dUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -1883,12 +2142,16 @@ module OperatorsTToZ =
         /// <summary>Picks elements along a dimension by indices such as argsort gives.
         /// <c>take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         static member take_along_dim(self: Tensor, indices: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x91b1cf2e12a04ec5UL).Tensor(self).Tensor(indices).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Picks elements along a dimension by indices such as argsort gives. It writes into given tensors.
         /// <c>take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="indices"/><param name="out"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         static member take_along_dim_out(self: Tensor, indices: Tensor, out: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x91c2eac1256d22f5UL).Tensor(self).Tensor(indices).IntOrDefault(dim).Tensor(out).Run()
             out
@@ -1947,18 +2210,24 @@ module OperatorsTToZ =
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices.
         /// <c>tensor_split.indices(Tensor(a -> *) self, int[] indices, int dim=0) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member tensor_split_indices(self: Tensor, indices: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0x65b09215fc67dec7UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices.
         /// <c>tensor_split.sections(Tensor(a -> *) self, int sections, int dim=0) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="sections"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member tensor_split(self: Tensor, sections: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x8483f2f0d29d4068UL).Tensor(self).Int(sections).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices.
         /// <c>tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="tensor_indices_or_sections"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member tensor_split_tensor(self: Tensor, tensor_indices_or_sections: Tensor, ?dim: int64) : Tensor[] =
             Call.Start(0xad47d070332bfb6cUL)
                 .Tensor(self)
@@ -2001,6 +2270,10 @@ module OperatorsTToZ =
 
         /// <summary>The operator thnn_conv2d.
         /// <c>thnn_conv2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0) -> Tensor</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         static member thnn_conv2d
             (
                 self: Tensor,
@@ -2022,6 +2295,10 @@ module OperatorsTToZ =
 
         /// <summary>The operator thnn_conv2d.out.
         /// <c>thnn_conv2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         static member thnn_conv2d_out
             (
                 self: Tensor,
@@ -2089,6 +2366,10 @@ module OperatorsTToZ =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to.
         /// <c>to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="device"/><param name="dtype"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member to_device_dtype
             (
                 self: Tensor,
@@ -2111,6 +2392,10 @@ module OperatorsTToZ =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to.
         /// <c>to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dtype"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member to_dtype
             (
                 self: Tensor,
@@ -2131,6 +2416,14 @@ module OperatorsTToZ =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to.
         /// <c>to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member ``to``
             (
                 self: Tensor,
@@ -2157,6 +2450,10 @@ module OperatorsTToZ =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to.
         /// <c>to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member to_other
             (
                 self: Tensor,
@@ -2177,6 +2474,9 @@ module OperatorsTToZ =
         /// <summary>Converts a sparse or oneDNN tensor to an ordinary strided one.
         /// <c>to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_dense.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="masked_grad">Gives a gradient only to the stored elements. By default None.</param>
         static member to_dense(self: Tensor, ?dtype: ScalarType, ?masked_grad: bool) : Tensor =
             Call.Start(0x1ebfc200d56d20c5UL)
                 .Tensor(self)
@@ -2187,18 +2487,24 @@ module OperatorsTToZ =
 
         /// <summary>The operator to_dense_backward.
         /// <c>to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor</c></summary>
+        /// <param name="grad"/><param name="input"/>
+        /// <param name="masked_grad">Gives a gradient only to the stored elements. By default None.</param>
         static member to_dense_backward(grad: Tensor, input: Tensor, ?masked_grad: bool) : Tensor =
             Call.Start(0x6dfc6f58b717af20UL).Tensor(grad).Tensor(input).BoolOrDefault(masked_grad).Run(1).TakeTensor()
 
         /// <summary>Converts a tensor to oneDNN's layout.
         /// <c>to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
         static member to_mkldnn(self: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x363b401ea4c165e7UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// <summary>Converts a tensor to oneDNN's layout. It writes into given tensors.
         /// <c>to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
         static member to_mkldnn_out(self: Tensor, out: Tensor, ?dtype: ScalarType) : Tensor =
             Call.Start(0x529804990514195bUL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
@@ -2210,6 +2516,8 @@ module OperatorsTToZ =
 
         /// <summary>Converts a nested tensor to an ordinary one by padding its parts.
         /// <c>to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor</c></summary>
+        /// <param name="self"/><param name="padding"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         static member to_padded_tensor(self: Tensor, padding: float, ?output_size: Ints) : Tensor =
             Call.Start(0x39f79ce14626a508UL)
                 .Tensor(self)
@@ -2220,6 +2528,8 @@ module OperatorsTToZ =
 
         /// <summary>Converts a nested tensor to an ordinary one by padding its parts. It writes into given tensors.
         /// <c>to_padded_tensor.out(Tensor self, float padding, int[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)</c></summary>
+        /// <param name="self"/><param name="padding"/><param name="out"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         static member to_padded_tensor_out(self: Tensor, padding: float, out: Tensor, ?output_size: Ints) : Tensor =
             Call.Start(0x192b4bb0856a1802UL).Tensor(self).Float(padding).IntListOrDefault(output_size).Tensor(out).Run()
             out
@@ -2227,6 +2537,10 @@ module OperatorsTToZ =
         /// <summary>Converts to a sparse layout, by default that of coordinates.
         /// <c>to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="blocksize">Is the rows and columns of each stored block. By default None.</param>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         static member to_sparse(self: Tensor, ?layout: Layout, ?blocksize: Ints, ?dense_dim: int64) : Tensor =
             Call.Start(0xef97d91a1418d7c3UL)
                 .Tensor(self)
@@ -2245,30 +2559,42 @@ module OperatorsTToZ =
         /// <summary>Converts to sparse blocks that are compressed by column.
         /// <c>to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="blocksize"/>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         static member to_sparse_bsc(self: Tensor, blocksize: Ints, ?dense_dim: int64) : Tensor =
             Call.Start(0x2d6b01cc351ae9a6UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// <summary>Converts to sparse blocks that are compressed by row.
         /// <c>to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="blocksize"/>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         static member to_sparse_bsr(self: Tensor, blocksize: Ints, ?dense_dim: int64) : Tensor =
             Call.Start(0x707854316c0b1f9dUL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// <summary>Converts to the sparse layout that is compressed by column.
         /// <c>to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csc.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         static member to_sparse_csc(self: Tensor, ?dense_dim: int64) : Tensor =
             Call.Start(0x28333c4614f40785UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// <summary>Converts to the sparse layout that is compressed by row.
         /// <c>to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csr.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         static member to_sparse_csr(self: Tensor, ?dense_dim: int64) : Tensor =
             Call.Start(0xaee555d101b27794UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// <summary>Finds the k greatest or least values along a dimension, and their indices.
         /// <c>topk(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.topk.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="k"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="largest">Can be false to take the smallest. By default true.</param>
+        /// <param name="sorted">Puts the results in order. By default true.</param>
         static member topk(self: Tensor, k: int64, ?dim: int64, ?largest: bool, ?sorted: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x5d443335033d63c6UL)
@@ -2285,6 +2611,10 @@ module OperatorsTToZ =
         /// tensors.
         /// <c>topk.values(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.topk.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="k"/><param name="values"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="largest">Can be false to take the smallest. By default true.</param>
+        /// <param name="sorted">Puts the results in order. By default true.</param>
         static member topk_out
             (
                 self: Tensor,
@@ -2351,30 +2681,44 @@ module OperatorsTToZ =
         /// <summary>Integrates samples along a dimension by the trapezoid rule.
         /// <c>trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html">PyTorch</see></summary>
+        /// <param name="y"/>
+        /// <param name="dx">Is the distance between samples. By default 1.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member trapezoid(y: Tensor, ?dx: Scalar, ?dim: int64) : Tensor =
             Call.Start(0x8e9d81767fa0a50fUL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Integrates samples along a dimension by the trapezoid rule.
         /// <c>trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html">PyTorch</see></summary>
+        /// <param name="y"/><param name="x"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member trapezoid_x(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xbf6817b798d74382UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Integrates samples along a dimension by the trapezoid rule.
         /// <c>trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapz.html">PyTorch</see></summary>
+        /// <param name="y"/>
+        /// <param name="dx">Is the distance between samples. By default 1.0.</param>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member trapz(y: Tensor, ?dx: float, ?dim: int64) : Tensor =
             Call.Start(0x1bd54c04c9df76eaUL).Tensor(y).FloatOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Integrates samples along a dimension by the trapezoid rule.
         /// <c>trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapz.html">PyTorch</see></summary>
+        /// <param name="y"/><param name="x"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member trapz_x(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x11fbf11648ce7a49UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Solves a triangular system; prefer linalg_solve_triangular.
         /// <c>triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="a"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
+        /// <param name="transpose">Transposes the matrix first. By default false.</param>
+        /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
         static member triangular_solve
             (
                 self: Tensor,
@@ -2397,6 +2741,10 @@ module OperatorsTToZ =
         /// <summary>Solves a triangular system; prefer linalg_solve_triangular. It writes into given tensors.
         /// <c>triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="a"/><param name="x"/><param name="m"/>
+        /// <param name="upper">Uses the upper triangle, not the lower. By default true.</param>
+        /// <param name="transpose">Transposes the matrix first. By default false.</param>
+        /// <param name="unitriangular">Takes the diagonal to be ones. By default false.</param>
         static member triangular_solve_out
             (
                 self: Tensor,
@@ -2421,12 +2769,16 @@ module OperatorsTToZ =
         /// <summary>Zeroes what lies above a diagonal of each matrix.
         /// <c>tril(Tensor self, int diagonal=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tril.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         static member tril(self: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0x5b80bb6ed0af4be2UL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
         /// <summary>Zeroes what lies above a diagonal of each matrix. It writes into given tensors.
         /// <c>tril.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tril.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         static member tril_out(self: Tensor, out: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0x4c9c9703a01cefecUL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
@@ -2434,6 +2786,8 @@ module OperatorsTToZ =
         /// <summary>Zeroes what lies above a diagonal of each matrix. It works in place.
         /// <c>tril_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tril.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         static member tril_(self: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0x0ea2ca05fada4b28UL).Tensor(self).IntOrDefault(diagonal).Run()
             self
@@ -2441,6 +2795,12 @@ module OperatorsTToZ =
         /// <summary>Lists the rows and columns of a matrix's lower triangle.
         /// <c>tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html">PyTorch</see></summary>
+        /// <param name="row"/><param name="col"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member tril_indices
             (
                 row: int64,
@@ -2465,6 +2825,8 @@ module OperatorsTToZ =
         /// <summary>Lists the rows and columns of a matrix's lower triangle. It writes into given tensors.
         /// <c>tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html">PyTorch</see></summary>
+        /// <param name="row"/><param name="col"/><param name="out"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         static member tril_indices_out(row: int64, col: int64, out: Tensor, ?offset: int64) : Tensor =
             Call.Start(0xcbf4e72a24077a39UL).Int(row).Int(col).IntOrDefault(offset).Tensor(out).Run()
             out
@@ -2472,6 +2834,12 @@ module OperatorsTToZ =
         /// <summary>Penalises anchors that are not nearer their positive than their negative by margin.
         /// <c>triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html">PyTorch</see></summary>
+        /// <param name="anchor"/><param name="positive"/><param name="negative"/>
+        /// <param name="margin">Is the gap beyond which there is no loss. By default 1.0.</param>
+        /// <param name="p">Is the order of the norm. By default 2.0.</param>
+        /// <param name="eps">Is added to each difference. By default 1e-06.</param>
+        /// <param name="swap">Takes the nearer of anchor and positive to the negative. By default false.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
         static member triplet_margin_loss
             (
                 anchor: Tensor,
@@ -2498,12 +2866,16 @@ module OperatorsTToZ =
         /// <summary>Zeroes what lies below a diagonal of each matrix.
         /// <c>triu(Tensor self, int diagonal=0) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         static member triu(self: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0xced1f7fdf19a5e0fUL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
         /// <summary>Zeroes what lies below a diagonal of each matrix. It writes into given tensors.
         /// <c>triu.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triu.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         static member triu_out(self: Tensor, out: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0x4202ecd48864d52bUL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
@@ -2511,6 +2883,8 @@ module OperatorsTToZ =
         /// <summary>Zeroes what lies below a diagonal of each matrix. It works in place.
         /// <c>triu_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triu.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="diagonal">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         static member triu_(self: Tensor, ?diagonal: int64) : Tensor =
             Call.Start(0xe3f4641693af83efUL).Tensor(self).IntOrDefault(diagonal).Run()
             self
@@ -2518,6 +2892,12 @@ module OperatorsTToZ =
         /// <summary>Lists the rows and columns of a matrix's upper triangle.
         /// <c>triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html">PyTorch</see></summary>
+        /// <param name="row"/><param name="col"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member triu_indices
             (
                 row: int64,
@@ -2542,6 +2922,8 @@ module OperatorsTToZ =
         /// <summary>Lists the rows and columns of a matrix's upper triangle. It writes into given tensors.
         /// <c>triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html">PyTorch</see></summary>
+        /// <param name="row"/><param name="col"/><param name="out"/>
+        /// <param name="offset">Is 0 for the main diagonal, and positive above it. By default 0.</param>
         static member triu_indices_out(row: int64, col: int64, out: Tensor, ?offset: int64) : Tensor =
             Call.Start(0x187b614e3b506896UL).Int(row).Int(col).IntOrDefault(offset).Tensor(out).Run()
             out
@@ -2608,16 +2990,22 @@ module OperatorsTToZ =
         /// <summary>Takes a dimension apart into one view for each position.
         /// <c>unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unbind.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member unbind(self: Tensor, ?dim: int64) : Tensor[] =
             Call.Start(0xdef1d7e7a1a047daUL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Gives what unbind does, but in new memory.
         /// <c>unbind_copy.int(Tensor self, int dim=0) -> Tensor[]</c></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member unbind_copy(self: Tensor, ?dim: int64) : Tensor[] =
             Call.Start(0xebeb198a7dcfcce4UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Gives what unbind does, but in new memory. It writes into given tensors.
         /// <c>unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()</c></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member unbind_copy_out(self: Tensor, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0x050fcadd1c85bbebUL).Tensor(self).IntOrDefault(dim).TensorList(out).Run()
 
@@ -2692,6 +3080,10 @@ module OperatorsTToZ =
         /// <summary>Draws every element uniformly between two bounds.
         /// <c>uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="from">Is the lower bound. By default 0.0.</param>
+        /// <param name="to">Is the upper bound. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member uniform(self: Tensor, ?from: float, ?``to``: float, ?generator: Generator) : Tensor =
             Call.Start(0xc9768c9dc7373badUL)
                 .Tensor(self)
@@ -2704,6 +3096,10 @@ module OperatorsTToZ =
         /// <summary>Draws every element uniformly between two bounds. It writes into given tensors.
         /// <c>uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="from">Is the lower bound. By default 0.0.</param>
+        /// <param name="to">Is the upper bound. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member uniform_out
             (
                 self: Tensor,
@@ -2724,6 +3120,10 @@ module OperatorsTToZ =
         /// <summary>Draws every element uniformly between two bounds. It works in place.
         /// <c>uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="from">Is the lower bound. By default 0.0.</param>
+        /// <param name="to">Is the upper bound. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member uniform_(self: Tensor, ?from: float, ?``to``: float, ?generator: Generator) : Tensor =
             Call.Start(0xf64d6b87eb49e7f9UL)
                 .Tensor(self)
@@ -2736,6 +3136,10 @@ module OperatorsTToZ =
         /// <summary>Collapses each run of equal neighbours into one.
         /// <c>unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
+        /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         static member unique_consecutive
             (
                 self: Tensor,
@@ -2756,6 +3160,10 @@ module OperatorsTToZ =
         /// <summary>Collapses each run of equal neighbours into one. It writes into given tensors.
         /// <c>unique_consecutive.out(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out0"/><param name="out1"/><param name="out2"/>
+        /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
+        /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
         static member unique_consecutive_out
             (
                 self: Tensor,
@@ -2780,6 +3188,10 @@ module OperatorsTToZ =
         /// <summary>Finds the distinct slices along a dimension, and on request their counts and an inverse index.
         /// <c>unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unique.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="sorted">Puts the results in order. By default true.</param>
+        /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
+        /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
         static member unique_dim
             (
                 self: Tensor,
@@ -2803,6 +3215,11 @@ module OperatorsTToZ =
         /// writes into given tensors.
         /// <c>unique_dim.out(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.unique.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out0"/><param name="out1"/>
+        /// <param name="out2"/>
+        /// <param name="sorted">Puts the results in order. By default true.</param>
+        /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
+        /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
         static member unique_dim_out
             (
                 self: Tensor,
@@ -2828,6 +3245,9 @@ module OperatorsTToZ =
 
         /// <summary>The operator unique_dim_consecutive.
         /// <c>unique_dim_consecutive(Tensor self, int dim, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)</c></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
+        /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
         static member unique_dim_consecutive
             (
                 self: Tensor,
@@ -2847,6 +3267,10 @@ module OperatorsTToZ =
 
         /// <summary>The operator unique_dim_consecutive.out.
         /// <c>unique_dim_consecutive.out(Tensor self, int dim, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))</c></summary>
+        /// <param name="self"/><param name="dim"/><param name="out0"/><param name="out1"/>
+        /// <param name="out2"/>
+        /// <param name="return_inverse">Also returns each element's index in the result. By default false.</param>
+        /// <param name="return_counts">Also returns how often each value occurs. By default false.</param>
         static member unique_dim_consecutive_out
             (
                 self: Tensor,
@@ -2870,26 +3294,36 @@ module OperatorsTToZ =
 
         /// <summary>Cuts like chunk, but autograd does not check changes made in place.
         /// <c>unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]</c></summary>
+        /// <param name="self"/><param name="chunks"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member unsafe_chunk(self: Tensor, chunks: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x120bd4e751e80c90UL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Cuts like split, but autograd does not check changes made in place.
         /// <c>unsafe_split.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]</c></summary>
+        /// <param name="self"/><param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member unsafe_split(self: Tensor, split_size: int64, ?dim: int64) : Tensor[] =
             Call.Start(0x13d6df5728f5c190UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Cuts like split, but autograd does not check changes made in place. It writes into given tensors.
         /// <c>unsafe_split.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()</c></summary>
+        /// <param name="self"/><param name="split_size"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member unsafe_split_out(self: Tensor, split_size: int64, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0x1e9067d51b2a5d95UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
 
         /// <summary>The operator unsafe_split_with_sizes.
         /// <c>unsafe_split_with_sizes(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]</c></summary>
+        /// <param name="self"/><param name="split_sizes"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member unsafe_split_with_sizes(self: Tensor, split_sizes: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0x978f84bba9b92cffUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>The operator unsafe_split_with_sizes.out.
         /// <c>unsafe_split_with_sizes.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()</c></summary>
+        /// <param name="self"/><param name="split_sizes"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member unsafe_split_with_sizes_out
             (
                 self: Tensor,
@@ -2926,6 +3360,9 @@ module OperatorsTToZ =
         /// <summary>Resizes images by bicubic interpolation.
         /// <c>upsample_bicubic2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bicubic2d
             (
                 self: Tensor,
@@ -2946,6 +3383,9 @@ module OperatorsTToZ =
         /// <summary>Resizes images by bicubic interpolation. It writes into given tensors.
         /// <c>upsample_bicubic2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bicubic2d_out
             (
                 self: Tensor,
@@ -2985,6 +3425,9 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_bicubic2d_backward.
         /// <c>upsample_bicubic2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bicubic2d_backward
             (
                 grad_output: Tensor,
@@ -3006,6 +3449,10 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_bicubic2d_backward.grad_input.
         /// <c>upsample_bicubic2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="grad_input"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bicubic2d_backward_out
             (
                 grad_output: Tensor,
@@ -3030,6 +3477,9 @@ module OperatorsTToZ =
         /// <summary>Resizes images by bilinear interpolation.
         /// <c>upsample_bilinear2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bilinear2d
             (
                 self: Tensor,
@@ -3050,6 +3500,9 @@ module OperatorsTToZ =
         /// <summary>Resizes images by bilinear interpolation. It writes into given tensors.
         /// <c>upsample_bilinear2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bilinear2d_out
             (
                 self: Tensor,
@@ -3109,6 +3562,9 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_bilinear2d_backward.
         /// <c>upsample_bilinear2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bilinear2d_backward
             (
                 grad_output: Tensor,
@@ -3130,6 +3586,10 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_bilinear2d_backward.grad_input.
         /// <c>upsample_bilinear2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="grad_input"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bilinear2d_backward_out
             (
                 grad_output: Tensor,
@@ -3154,6 +3614,8 @@ module OperatorsTToZ =
         /// <summary>Resizes 1-d data by linear interpolation.
         /// <c>upsample_linear1d(Tensor self, int[1] output_size, bool align_corners, float? scales=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_linear1d(self: Tensor, output_size: Ints, align_corners: bool, ?scales: float) : Tensor =
             Call.Start(0x084927cc83b154c6UL)
                 .Tensor(self)
@@ -3166,6 +3628,8 @@ module OperatorsTToZ =
         /// <summary>Resizes 1-d data by linear interpolation. It writes into given tensors.
         /// <c>upsample_linear1d.out(Tensor self, int[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_linear1d_out
             (
                 self: Tensor,
@@ -3203,6 +3667,8 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_linear1d_backward.
         /// <c>upsample_linear1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_linear1d_backward
             (
                 grad_output: Tensor,
@@ -3222,6 +3688,9 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_linear1d_backward.grad_input.
         /// <c>upsample_linear1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="grad_input"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_linear1d_backward_out
             (
                 grad_output: Tensor,
@@ -3244,6 +3713,8 @@ module OperatorsTToZ =
         /// <summary>Resizes 1-d data by repeating the nearest element.
         /// <c>upsample_nearest1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_nearest1d(self: Tensor, output_size: Ints, ?scales: float) : Tensor =
             Call.Start(0x9e16475052217b69UL)
                 .Tensor(self)
@@ -3255,6 +3726,8 @@ module OperatorsTToZ =
         /// <summary>Resizes 1-d data by repeating the nearest element. It writes into given tensors.
         /// <c>upsample_nearest1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="out"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_nearest1d_out(self: Tensor, output_size: Ints, out: Tensor, ?scales: float) : Tensor =
             Call.Start(0x344c92c370a3141dUL).Tensor(self).IntList(output_size).FloatOrDefault(scales).Tensor(out).Run()
             out
@@ -3277,6 +3750,8 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_nearest1d_backward.
         /// <c>upsample_nearest1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_nearest1d_backward
             (
                 grad_output: Tensor,
@@ -3294,6 +3769,8 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_nearest1d_backward.grad_input.
         /// <c>upsample_nearest1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="grad_input"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_nearest1d_backward_out
             (
                 grad_output: Tensor,
@@ -3314,6 +3791,9 @@ module OperatorsTToZ =
         /// <summary>Resizes 2-d data by repeating the nearest element.
         /// <c>upsample_nearest2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest2d(self: Tensor, output_size: Ints, ?scales_h: float, ?scales_w: float) : Tensor =
             Call.Start(0xff3bc5fb7a6db045UL)
                 .Tensor(self)
@@ -3326,6 +3806,9 @@ module OperatorsTToZ =
         /// <summary>Resizes 2-d data by repeating the nearest element. It writes into given tensors.
         /// <c>upsample_nearest2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="out"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest2d_out
             (
                 self: Tensor,
@@ -3379,6 +3862,9 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_nearest2d_backward.
         /// <c>upsample_nearest2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest2d_backward
             (
                 grad_output: Tensor,
@@ -3398,6 +3884,9 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_nearest2d_backward.grad_input.
         /// <c>upsample_nearest2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="grad_input"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest2d_backward_out
             (
                 grad_output: Tensor,
@@ -3420,6 +3909,10 @@ module OperatorsTToZ =
         /// <summary>Resizes 3-d data by repeating the nearest element.
         /// <c>upsample_nearest3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest3d
             (
                 self: Tensor,
@@ -3440,6 +3933,10 @@ module OperatorsTToZ =
         /// <summary>Resizes 3-d data by repeating the nearest element. It writes into given tensors.
         /// <c>upsample_nearest3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="out"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest3d_out
             (
                 self: Tensor,
@@ -3477,6 +3974,10 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_nearest3d_backward.
         /// <c>upsample_nearest3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest3d_backward
             (
                 grad_output: Tensor,
@@ -3498,6 +3999,10 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_nearest3d_backward.grad_input.
         /// <c>upsample_nearest3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="grad_input"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest3d_backward_out
             (
                 grad_output: Tensor,
@@ -3522,6 +4027,10 @@ module OperatorsTToZ =
         /// <summary>Resizes volumes by trilinear interpolation.
         /// <c>upsample_trilinear3d(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_trilinear3d
             (
                 self: Tensor,
@@ -3544,6 +4053,10 @@ module OperatorsTToZ =
         /// <summary>Resizes volumes by trilinear interpolation. It writes into given tensors.
         /// <c>upsample_trilinear3d.out(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_trilinear3d_out
             (
                 self: Tensor,
@@ -3585,6 +4098,10 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_trilinear3d_backward.
         /// <c>upsample_trilinear3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_trilinear3d_backward
             (
                 grad_output: Tensor,
@@ -3608,6 +4125,11 @@ module OperatorsTToZ =
 
         /// <summary>The operator upsample_trilinear3d_backward.grad_input.
         /// <c>upsample_trilinear3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)</c></summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="grad_input"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_trilinear3d_backward_out
             (
                 grad_output: Tensor,
@@ -3670,18 +4192,27 @@ module OperatorsTToZ =
         /// <summary>Makes a matrix whose columns are powers of a vector, falling unless increasing is set.
         /// <c>vander(Tensor x, int? N=None, bool increasing=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.vander.html">PyTorch</see></summary>
+        /// <param name="x"/>
+        /// <param name="n">Is the number of columns. By default None.</param>
+        /// <param name="increasing">Orders the powers from low to high. By default false.</param>
         static member vander(x: Tensor, ?n: int64, ?increasing: bool) : Tensor =
             Call.Start(0x33b5fb8f15849efaUL).Tensor(x).IntOrDefault(n).BoolOrDefault(increasing).Run(1).TakeTensor()
 
         /// <summary>Finds the variance, overall or along dimensions.
         /// <c>var(Tensor self, bool unbiased=True) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         static member var_unbiased(self: Tensor, ?unbiased: bool) : Tensor =
             Call.Start(0xc695cdff3f69f203UL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
 
         /// <summary>Finds the variance, overall or along dimensions.
         /// <c>var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var(self: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x7dceaa9c342edb05UL)
                 .Tensor(self)
@@ -3694,6 +4225,10 @@ module OperatorsTToZ =
         /// <summary>Finds the variance, overall or along dimensions. It writes into given tensors.
         /// <c>var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_out(self: Tensor, out: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x37568624361d10c2UL)
                 .Tensor(self)
@@ -3707,6 +4242,9 @@ module OperatorsTToZ =
         /// <summary>Finds the variance, overall or along dimensions.
         /// <c>var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_dim(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
@@ -3719,6 +4257,9 @@ module OperatorsTToZ =
         /// <summary>Finds the variance, overall or along dimensions. It writes into given tensors.
         /// <c>var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_dim_out
             (
                 self: Tensor,
@@ -3739,6 +4280,8 @@ module OperatorsTToZ =
         /// <summary>Finds both the variance and the mean, overall or along dimensions.
         /// <c>var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
         static member var_mean_unbiased(self: Tensor, ?unbiased: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x1c1d8e7c5f0e7a64UL).Tensor(self).BoolOrDefault(unbiased).Run(2)
@@ -3748,6 +4291,10 @@ module OperatorsTToZ =
         /// <summary>Finds both the variance and the mean, overall or along dimensions.
         /// <c>var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_mean(self: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xbc3dd74520b8d5caUL)
@@ -3762,6 +4309,10 @@ module OperatorsTToZ =
         /// <summary>Finds both the variance and the mean, overall or along dimensions. It writes into given tensors.
         /// <c>var_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out0"/><param name="out1"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_mean_out
             (
                 self: Tensor,
@@ -3784,6 +4335,9 @@ module OperatorsTToZ =
         /// <summary>Finds both the variance and the mean, overall or along dimensions.
         /// <c>var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_mean_dim
             (
                 self: Tensor,
@@ -4032,6 +4586,11 @@ module OperatorsTToZ =
         /// <summary>Makes a tensor of zeros.
         /// <c>zeros(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.zeros.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member zeros
             (
                 size: Ints,
@@ -4059,6 +4618,12 @@ module OperatorsTToZ =
         /// <summary>Makes a tensor of zeros shaped like self.
         /// <c>zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member zeros_like
             (
                 self: Tensor,
@@ -4081,6 +4646,8 @@ module OperatorsTToZ =
         /// <summary>Makes a tensor of zeros shaped like self. It writes into given tensors.
         /// <c>zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member zeros_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x94cd2621b7f77c2dUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
@@ -4092,6 +4659,8 @@ module OperatorsTToZForLists =
     type Tensor with
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="indices"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.tensor_split_indices(indices: int list, ?dim: int64) : Tensor[] =
             Call.Start(0x65b09215fc67dec7UL).Tensor(self).LiteralList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -4119,6 +4688,10 @@ module OperatorsTToZForLists =
             out
 
         /// <summary>The operator thnn_conv2d. By default stride = [1, 1], padding = [0, 0].</summary>
+        /// <param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         member self.thnn_conv2d
             (
                 weight: Tensor,
@@ -4138,6 +4711,10 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator thnn_conv2d.out. By default stride = [1, 1], padding = [0, 0].</summary>
+        /// <param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         member self.thnn_conv2d_out
             (
                 weight: Tensor,
@@ -4164,6 +4741,8 @@ module OperatorsTToZForLists =
             Call.Start(0x7c1657312bcfed82UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
 
         /// <summary>Converts a nested tensor to an ordinary one by padding its parts.</summary>
+        /// <param name="padding"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         member self.to_padded_tensor(padding: float, ?output_size: int list) : Tensor =
             Call.Start(0x39f79ce14626a508UL)
                 .Tensor(self)
@@ -4173,6 +4752,8 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>Converts a nested tensor to an ordinary one by padding its parts. It writes into given tensors.</summary>
+        /// <param name="padding"/><param name="out"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         member self.to_padded_tensor_out(padding: float, out: Tensor, ?output_size: int list) : Tensor =
             Call.Start(0x192b4bb0856a1802UL)
                 .Tensor(self)
@@ -4184,6 +4765,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Converts to a sparse layout, by default that of coordinates.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html">PyTorch</see></summary>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="blocksize">Is the rows and columns of each stored block. By default None.</param>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         member self.to_sparse(?layout: Layout, ?blocksize: int list, ?dense_dim: int64) : Tensor =
             Call.Start(0xef97d91a1418d7c3UL)
                 .Tensor(self)
@@ -4195,6 +4779,8 @@ module OperatorsTToZForLists =
 
         /// <summary>Converts to sparse blocks that are compressed by column.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html">PyTorch</see></summary>
+        /// <param name="blocksize"/>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         member self.to_sparse_bsc(blocksize: int list, ?dense_dim: int64) : Tensor =
             Call.Start(0x2d6b01cc351ae9a6UL)
                 .Tensor(self)
@@ -4205,6 +4791,8 @@ module OperatorsTToZForLists =
 
         /// <summary>Converts to sparse blocks that are compressed by row.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html">PyTorch</see></summary>
+        /// <param name="blocksize"/>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         member self.to_sparse_bsr(blocksize: int list, ?dense_dim: int64) : Tensor =
             Call.Start(0x707854316c0b1f9dUL)
                 .Tensor(self)
@@ -4253,6 +4841,8 @@ module OperatorsTToZForLists =
             out
 
         /// <summary>The operator unsafe_split_with_sizes. By default dim = 0.</summary>
+        /// <param name="split_sizes"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.unsafe_split_with_sizes(split_sizes: int list, ?dim: int64) : Tensor[] =
             Call.Start(0x978f84bba9b92cffUL)
                 .Tensor(self)
@@ -4262,6 +4852,8 @@ module OperatorsTToZForLists =
                 .TakeTensorList()
 
         /// <summary>The operator unsafe_split_with_sizes.out. By default dim = 0.</summary>
+        /// <param name="split_sizes"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.unsafe_split_with_sizes_out(split_sizes: int list, out: seq<Tensor>, ?dim: int64) : unit =
             Call.Start(0x73763cad4c543acbUL)
                 .Tensor(self)
@@ -4272,6 +4864,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes images by bicubic interpolation.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_bicubic2d
             (
                 output_size: int list,
@@ -4290,6 +4885,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes images by bicubic interpolation. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_bicubic2d_out
             (
                 output_size: int list,
@@ -4325,6 +4923,9 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_bicubic2d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_bicubic2d_backward
             (
                 output_size: int list,
@@ -4344,6 +4945,9 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_bicubic2d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/><param name="grad_input"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_bicubic2d_backward_out
             (
                 output_size: int list,
@@ -4366,6 +4970,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes images by bilinear interpolation.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_bilinear2d
             (
                 output_size: int list,
@@ -4384,6 +4991,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes images by bilinear interpolation. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_bilinear2d_out
             (
                 output_size: int list,
@@ -4437,6 +5047,9 @@ module OperatorsTToZForLists =
             out
 
         /// <summary>The operator upsample_bilinear2d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_bilinear2d_backward
             (
                 output_size: int list,
@@ -4456,6 +5069,9 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_bilinear2d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/><param name="grad_input"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_bilinear2d_backward_out
             (
                 output_size: int list,
@@ -4478,6 +5094,8 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 1-d data by linear interpolation.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member self.upsample_linear1d(output_size: int list, align_corners: bool, ?scales: float) : Tensor =
             Call.Start(0x084927cc83b154c6UL)
                 .Tensor(self)
@@ -4489,6 +5107,8 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 1-d data by linear interpolation. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member self.upsample_linear1d_out
             (
                 output_size: int list,
@@ -4522,6 +5142,8 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_linear1d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member grad_output.upsample_linear1d_backward
             (
                 output_size: int list,
@@ -4539,6 +5161,8 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_linear1d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/><param name="grad_input"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member grad_output.upsample_linear1d_backward_out
             (
                 output_size: int list,
@@ -4559,6 +5183,8 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 1-d data by repeating the nearest element.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member self.upsample_nearest1d(output_size: int list, ?scales: float) : Tensor =
             Call.Start(0x9e16475052217b69UL)
                 .Tensor(self)
@@ -4569,6 +5195,8 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 1-d data by repeating the nearest element. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="out"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member self.upsample_nearest1d_out(output_size: int list, out: Tensor, ?scales: float) : Tensor =
             Call.Start(0x344c92c370a3141dUL)
                 .Tensor(self)
@@ -4589,6 +5217,8 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest1d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member grad_output.upsample_nearest1d_backward
             (
                 output_size: int list,
@@ -4604,6 +5234,8 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest1d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="grad_input"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         member grad_output.upsample_nearest1d_backward_out
             (
                 output_size: int list,
@@ -4622,6 +5254,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 2-d data by repeating the nearest element.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_nearest2d(output_size: int list, ?scales_h: float, ?scales_w: float) : Tensor =
             Call.Start(0xff3bc5fb7a6db045UL)
                 .Tensor(self)
@@ -4633,6 +5268,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 2-d data by repeating the nearest element. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="out"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_nearest2d_out
             (
                 output_size: int list,
@@ -4676,6 +5314,9 @@ module OperatorsTToZForLists =
             out
 
         /// <summary>The operator upsample_nearest2d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_nearest2d_backward
             (
                 output_size: int list,
@@ -4693,6 +5334,9 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest2d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="grad_input"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_nearest2d_backward_out
             (
                 output_size: int list,
@@ -4713,6 +5357,10 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 3-d data by repeating the nearest element.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_nearest3d
             (
                 output_size: int list,
@@ -4731,6 +5379,10 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 3-d data by repeating the nearest element. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="out"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_nearest3d_out
             (
                 output_size: int list,
@@ -4760,6 +5412,10 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest3d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_nearest3d_backward
             (
                 output_size: int list,
@@ -4779,6 +5435,10 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest3d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="grad_input"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_nearest3d_backward_out
             (
                 output_size: int list,
@@ -4801,6 +5461,10 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes volumes by trilinear interpolation.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_trilinear3d
             (
                 output_size: int list,
@@ -4821,6 +5485,10 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes volumes by trilinear interpolation. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member self.upsample_trilinear3d_out
             (
                 output_size: int list,
@@ -4858,6 +5526,10 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_trilinear3d_backward.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_trilinear3d_backward
             (
                 output_size: int list,
@@ -4879,6 +5551,10 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_trilinear3d_backward.grad_input.</summary>
+        /// <param name="output_size"/><param name="input_size"/><param name="align_corners"/><param name="grad_input"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         member grad_output.upsample_trilinear3d_backward_out
             (
                 output_size: int list,
@@ -4920,6 +5596,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Finds the variance, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var(?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x7dceaa9c342edb05UL)
                 .Tensor(self)
@@ -4932,6 +5611,10 @@ module OperatorsTToZForLists =
         /// <summary>Finds the variance, overall or along dimensions. It writes into given tensors. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_out(out: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x37568624361d10c2UL)
                 .Tensor(self)
@@ -4944,6 +5627,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Finds the variance, overall or along dimensions. By default unbiased = true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_dim(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
@@ -4956,6 +5642,9 @@ module OperatorsTToZForLists =
         /// <summary>Finds the variance, overall or along dimensions. It writes into given tensors. By default unbiased
         /// = true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="dim"/><param name="out"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_dim_out(dim: int list, out: Tensor, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0x57e63d70521e9373UL)
                 .Tensor(self)
@@ -4968,6 +5657,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Finds both the variance and the mean, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_mean(?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xbc3dd74520b8d5caUL)
@@ -4982,6 +5674,10 @@ module OperatorsTToZForLists =
         /// <summary>Finds both the variance and the mean, overall or along dimensions. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="out0"/><param name="out1"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_mean_out
             (
                 out0: Tensor,
@@ -5003,6 +5699,9 @@ module OperatorsTToZForLists =
         /// <summary>Finds both the variance and the mean, overall or along dimensions. By default unbiased = true,
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_mean_dim(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb1f318034582f3ccUL)
@@ -5036,6 +5735,8 @@ module OperatorsTToZForLists =
     type torch with
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member tensor_split_indices(self: Tensor, indices: int list, ?dim: int64) : Tensor[] =
             Call.Start(0x65b09215fc67dec7UL).Tensor(self).LiteralList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -5070,6 +5771,10 @@ module OperatorsTToZForLists =
             out
 
         /// <summary>The operator thnn_conv2d. By default stride = [1, 1], padding = [0, 0].</summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         static member thnn_conv2d
             (
                 self: Tensor,
@@ -5090,6 +5795,10 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator thnn_conv2d.out. By default stride = [1, 1], padding = [0, 0].</summary>
+        /// <param name="self"/><param name="weight"/><param name="kernel_size"/><param name="out"/>
+        /// <param name="bias">Is added to each channel of the result. By default None.</param>
+        /// <param name="stride">Is how far the window moves. By default [1, 1].</param>
+        /// <param name="padding">Is added to each side of the input. By default [0, 0].</param>
         static member thnn_conv2d_out
             (
                 self: Tensor,
@@ -5117,6 +5826,8 @@ module OperatorsTToZForLists =
             Call.Start(0x7c1657312bcfed82UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
 
         /// <summary>Converts a nested tensor to an ordinary one by padding its parts.</summary>
+        /// <param name="self"/><param name="padding"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         static member to_padded_tensor(self: Tensor, padding: float, ?output_size: int list) : Tensor =
             Call.Start(0x39f79ce14626a508UL)
                 .Tensor(self)
@@ -5126,6 +5837,8 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>Converts a nested tensor to an ordinary one by padding its parts. It writes into given tensors.</summary>
+        /// <param name="self"/><param name="padding"/><param name="out"/>
+        /// <param name="output_size">Is the size of the result. By default None.</param>
         static member to_padded_tensor_out(self: Tensor, padding: float, out: Tensor, ?output_size: int list) : Tensor =
             Call.Start(0x192b4bb0856a1802UL)
                 .Tensor(self)
@@ -5137,6 +5850,10 @@ module OperatorsTToZForLists =
 
         /// <summary>Converts to a sparse layout, by default that of coordinates.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="blocksize">Is the rows and columns of each stored block. By default None.</param>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         static member to_sparse(self: Tensor, ?layout: Layout, ?blocksize: int list, ?dense_dim: int64) : Tensor =
             Call.Start(0xef97d91a1418d7c3UL)
                 .Tensor(self)
@@ -5148,6 +5865,8 @@ module OperatorsTToZForLists =
 
         /// <summary>Converts to sparse blocks that are compressed by column.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="blocksize"/>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         static member to_sparse_bsc(self: Tensor, blocksize: int list, ?dense_dim: int64) : Tensor =
             Call.Start(0x2d6b01cc351ae9a6UL)
                 .Tensor(self)
@@ -5158,6 +5877,8 @@ module OperatorsTToZForLists =
 
         /// <summary>Converts to sparse blocks that are compressed by row.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="blocksize"/>
+        /// <param name="dense_dim">Is how many of the last dimensions stay dense. By default None.</param>
         static member to_sparse_bsr(self: Tensor, blocksize: int list, ?dense_dim: int64) : Tensor =
             Call.Start(0x707854316c0b1f9dUL)
                 .Tensor(self)
@@ -5214,6 +5935,8 @@ module OperatorsTToZForLists =
             out
 
         /// <summary>The operator unsafe_split_with_sizes. By default dim = 0.</summary>
+        /// <param name="self"/><param name="split_sizes"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member unsafe_split_with_sizes(self: Tensor, split_sizes: int list, ?dim: int64) : Tensor[] =
             Call.Start(0x978f84bba9b92cffUL)
                 .Tensor(self)
@@ -5223,6 +5946,8 @@ module OperatorsTToZForLists =
                 .TakeTensorList()
 
         /// <summary>The operator unsafe_split_with_sizes.out. By default dim = 0.</summary>
+        /// <param name="self"/><param name="split_sizes"/><param name="out"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member unsafe_split_with_sizes_out
             (
                 self: Tensor,
@@ -5239,6 +5964,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes images by bicubic interpolation.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bicubic2d
             (
                 self: Tensor,
@@ -5258,6 +5986,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes images by bicubic interpolation. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bicubic2d_out
             (
                 self: Tensor,
@@ -5295,6 +6026,9 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_bicubic2d_backward.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bicubic2d_backward
             (
                 grad_output: Tensor,
@@ -5315,6 +6049,10 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_bicubic2d_backward.grad_input.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="grad_input"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bicubic2d_backward_out
             (
                 grad_output: Tensor,
@@ -5338,6 +6076,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes images by bilinear interpolation.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bilinear2d
             (
                 self: Tensor,
@@ -5357,6 +6098,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes images by bilinear interpolation. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bilinear2d_out
             (
                 self: Tensor,
@@ -5413,6 +6157,9 @@ module OperatorsTToZForLists =
             out
 
         /// <summary>The operator upsample_bilinear2d_backward.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bilinear2d_backward
             (
                 grad_output: Tensor,
@@ -5433,6 +6180,10 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_bilinear2d_backward.grad_input.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="grad_input"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_bilinear2d_backward_out
             (
                 grad_output: Tensor,
@@ -5456,6 +6207,8 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 1-d data by linear interpolation.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_linear1d
             (
                 self: Tensor,
@@ -5473,6 +6226,8 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 1-d data by linear interpolation. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_linear1d_out
             (
                 self: Tensor,
@@ -5508,6 +6263,8 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_linear1d_backward.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_linear1d_backward
             (
                 grad_output: Tensor,
@@ -5526,6 +6283,9 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_linear1d_backward.grad_input.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="grad_input"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_linear1d_backward_out
             (
                 grad_output: Tensor,
@@ -5547,6 +6307,8 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 1-d data by repeating the nearest element.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_nearest1d(self: Tensor, output_size: int list, ?scales: float) : Tensor =
             Call.Start(0x9e16475052217b69UL)
                 .Tensor(self)
@@ -5557,6 +6319,8 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 1-d data by repeating the nearest element. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="out"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_nearest1d_out
             (
                 self: Tensor,
@@ -5588,6 +6352,8 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest1d_backward.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_nearest1d_backward
             (
                 grad_output: Tensor,
@@ -5604,6 +6370,8 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest1d_backward.grad_input.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="grad_input"/>
+        /// <param name="scales">Is the exact factor on the length. By default None.</param>
         static member upsample_nearest1d_backward_out
             (
                 grad_output: Tensor,
@@ -5623,6 +6391,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 2-d data by repeating the nearest element.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest2d
             (
                 self: Tensor,
@@ -5640,6 +6411,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 2-d data by repeating the nearest element. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="out"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest2d_out
             (
                 self: Tensor,
@@ -5690,6 +6464,9 @@ module OperatorsTToZForLists =
             out
 
         /// <summary>The operator upsample_nearest2d_backward.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest2d_backward
             (
                 grad_output: Tensor,
@@ -5708,6 +6485,9 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest2d_backward.grad_input.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="grad_input"/>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest2d_backward_out
             (
                 grad_output: Tensor,
@@ -5729,6 +6509,10 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 3-d data by repeating the nearest element.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest3d
             (
                 self: Tensor,
@@ -5748,6 +6532,10 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes 3-d data by repeating the nearest element. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="out"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest3d_out
             (
                 self: Tensor,
@@ -5783,6 +6571,10 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest3d_backward.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest3d_backward
             (
                 grad_output: Tensor,
@@ -5803,6 +6595,10 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_nearest3d_backward.grad_input.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="grad_input"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_nearest3d_backward_out
             (
                 grad_output: Tensor,
@@ -5826,6 +6622,10 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes volumes by trilinear interpolation.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_trilinear3d
             (
                 self: Tensor,
@@ -5847,6 +6647,10 @@ module OperatorsTToZForLists =
 
         /// <summary>Resizes volumes by trilinear interpolation. It writes into given tensors.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="output_size"/><param name="align_corners"/><param name="out"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_trilinear3d_out
             (
                 self: Tensor,
@@ -5886,6 +6690,10 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_trilinear3d_backward.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_trilinear3d_backward
             (
                 grad_output: Tensor,
@@ -5908,6 +6716,11 @@ module OperatorsTToZForLists =
                 .TakeTensor()
 
         /// <summary>The operator upsample_trilinear3d_backward.grad_input.</summary>
+        /// <param name="grad_output"/><param name="output_size"/><param name="input_size"/><param name="align_corners"/>
+        /// <param name="grad_input"/>
+        /// <param name="scales_d">Is the exact factor on the depth. By default None.</param>
+        /// <param name="scales_h">Is the exact factor on the height. By default None.</param>
+        /// <param name="scales_w">Is the exact factor on the width. By default None.</param>
         static member upsample_trilinear3d_backward_out
             (
                 grad_output: Tensor,
@@ -5951,6 +6764,10 @@ module OperatorsTToZForLists =
 
         /// <summary>Finds the variance, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var(self: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x7dceaa9c342edb05UL)
                 .Tensor(self)
@@ -5963,6 +6780,10 @@ module OperatorsTToZForLists =
         /// <summary>Finds the variance, overall or along dimensions. It writes into given tensors. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_out(self: Tensor, out: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
             Call.Start(0x37568624361d10c2UL)
                 .Tensor(self)
@@ -5975,6 +6796,9 @@ module OperatorsTToZForLists =
 
         /// <summary>Finds the variance, overall or along dimensions. By default unbiased = true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_dim(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
@@ -5987,6 +6811,9 @@ module OperatorsTToZForLists =
         /// <summary>Finds the variance, overall or along dimensions. It writes into given tensors. By default unbiased
         /// = true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/><param name="out"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_dim_out(self: Tensor, dim: int list, out: Tensor, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0x57e63d70521e9373UL)
                 .Tensor(self)
@@ -5999,6 +6826,10 @@ module OperatorsTToZForLists =
 
         /// <summary>Finds both the variance and the mean, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_mean(self: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xbc3dd74520b8d5caUL)
@@ -6013,6 +6844,10 @@ module OperatorsTToZForLists =
         /// <summary>Finds both the variance and the mean, overall or along dimensions. It writes into given tensors. By
         /// default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="out0"/><param name="out1"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="correction">Is taken from the count that divides; unset, it is 1. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_mean_out
             (
                 self: Tensor,
@@ -6035,6 +6870,9 @@ module OperatorsTToZForLists =
         /// <summary>Finds both the variance and the mean, overall or along dimensions. By default unbiased = true,
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_mean_dim(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb1f318034582f3ccUL)
@@ -6067,6 +6905,11 @@ module OperatorsTToZForLists =
 
         /// <summary>Makes a tensor of zeros.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.zeros.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member zeros
             (
                 size: int list,

@@ -3,6 +3,7 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module OptimFunctions =
 
@@ -10,6 +11,12 @@ module OptimFunctions =
         /// <summary>Returns a scaler, which does nothing if there is no such device. By default device = "cuda",
         /// init_scale = 65536.0, growth_factor = 2.0, backoff_factor = 0.5, growth_interval = 2000, enabled =
         /// true.</summary>
+        /// <param name="device">Is where the gradients are. By default "cuda".</param>
+        /// <param name="init_scale">Is the scale to start from. By default 65536.0.</param>
+        /// <param name="growth_factor">Multiplies the scale after a run without overflow. By default 2.0.</param>
+        /// <param name="backoff_factor">Multiplies the scale after an overflow. By default 0.5.</param>
+        /// <param name="growth_interval">Is how many steps without overflow raise the scale. By default 2000.</param>
+        /// <param name="enabled">Can be false to make the scaler do nothing. By default true.</param>
         static member new_grad_scaler
             (
                 ?device: string,
@@ -32,6 +39,16 @@ module OptimFunctions =
         /// <summary>Is stochastic gradient descent, with or without momentum. By default lr = 0.001, momentum = 0.0,
         /// dampening = 0.0, weight_decay = 0.0, nesterov = false, maximize = false, differentiable = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.001.</param>
+        /// <param name="momentum">Is the share of the last update that carries over. By default 0.0.</param>
+        /// <param name="dampening">Is the share of each gradient that the momentum leaves out. By default 0.0.</param>
+        /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.0.</param>
+        /// <param name="nesterov">Looks ahead along the momentum. By default false.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
+        /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="fused">Is accepted, but the step is the usual one. By default None.</param>
         static member SGD
             (
                 ``params``: seq<Tensor>,
@@ -63,6 +80,18 @@ module OptimFunctions =
         /// 0.001, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0, amsgrad = false, maximize = false,
         /// capturable = false, differentiable = false, decoupled_weight_decay = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.001.</param>
+        /// <param name="betas">Are the decays of the two running moments. By default [0.9, 0.999].</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
+        /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.0.</param>
+        /// <param name="amsgrad">Divides by the largest second moment so far. By default false.</param>
+        /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="fused">Takes the whole step in one kernel. By default None.</param>
+        /// <param name="decoupled_weight_decay">Shrinks the weights directly, not through the gradient. By default false.</param>
         static member Adam
             (
                 ``params``: seq<Tensor>,
@@ -98,6 +127,17 @@ module OptimFunctions =
         /// [0.9, 0.999], eps = 1e-08, weight_decay = 0.01, amsgrad = false, maximize = false, capturable =
         /// false, differentiable = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.001.</param>
+        /// <param name="betas">Are the decays of the two running moments. By default [0.9, 0.999].</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
+        /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.01.</param>
+        /// <param name="amsgrad">Divides by the largest second moment so far. By default false.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
+        /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="fused">Takes the whole step in one kernel. By default None.</param>
         static member AdamW
             (
                 ``params``: seq<Tensor>,
@@ -131,6 +171,17 @@ module OptimFunctions =
         /// 0.99, eps = 1e-08, weight_decay = 0.0, momentum = 0.0, centered = false, capturable = false,
         /// maximize = false, differentiable = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.01.</param>
+        /// <param name="alpha">Is the decay of the average of squared gradients. By default 0.99.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
+        /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.0.</param>
+        /// <param name="momentum">Is the share of the last update that carries over. By default 0.0.</param>
+        /// <param name="centered">Divides by the gradients' deviation about their mean. By default false.</param>
+        /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
         static member RMSprop
             (
                 ``params``: seq<Tensor>,
@@ -164,6 +215,16 @@ module OptimFunctions =
         /// lr_decay = 0.0, weight_decay = 0.0, initial_accumulator_value = 0.0, eps = 1e-10, maximize = false,
         /// differentiable = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.01.</param>
+        /// <param name="lr_decay">Lowers the rate as the steps add up. By default 0.0.</param>
+        /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.0.</param>
+        /// <param name="initial_accumulator_value">Starts the sum of squared gradients. By default 0.0.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-10.</param>
+        /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="fused">Is accepted, but the step is the usual one. By default None.</param>
         static member Adagrad
             (
                 ``params``: seq<Tensor>,
@@ -195,6 +256,15 @@ module OptimFunctions =
         /// = 1.0, rho = 0.9, eps = 1e-06, weight_decay = 0.0, capturable = false, maximize = false,
         /// differentiable = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 1.0.</param>
+        /// <param name="rho">Is the decay of the running averages. By default 0.9.</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-06.</param>
+        /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.0.</param>
+        /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
+        /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
         static member Adadelta
             (
                 ``params``: seq<Tensor>,
@@ -224,6 +294,15 @@ module OptimFunctions =
         /// 0.999], eps = 1e-08, weight_decay = 0.0, maximize = false, differentiable = false, capturable =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.002.</param>
+        /// <param name="betas">Are the decays of the two running moments. By default [0.9, 0.999].</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
+        /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.0.</param>
+        /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
         static member Adamax
             (
                 ``params``: seq<Tensor>,
@@ -253,6 +332,17 @@ module OptimFunctions =
         /// weight_decay = 0.0, momentum_decay = 0.004, decoupled_weight_decay = false, maximize = false,
         /// capturable = false, differentiable = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.002.</param>
+        /// <param name="betas">Are the decays of the two running moments. By default [0.9, 0.999].</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
+        /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.0.</param>
+        /// <param name="momentum_decay">Sets how fast the momentum warms up. By default 0.004.</param>
+        /// <param name="decoupled_weight_decay">Shrinks the weights directly, not through the gradient. By default false.</param>
+        /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
         static member NAdam
             (
                 ``params``: seq<Tensor>,
@@ -286,6 +376,16 @@ module OptimFunctions =
         /// 0.001, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0, decoupled_weight_decay = false,
         /// maximize = false, capturable = false, differentiable = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.001.</param>
+        /// <param name="betas">Are the decays of the two running moments. By default [0.9, 0.999].</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
+        /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.0.</param>
+        /// <param name="decoupled_weight_decay">Shrinks the weights directly, not through the gradient. By default false.</param>
+        /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
         static member RAdam
             (
                 ``params``: seq<Tensor>,
@@ -316,6 +416,11 @@ module OptimFunctions =
         /// <summary>Is Adam for sparse gradients, which touches only the rows that they hold. By default lr = 0.001,
         /// betas = [0.9, 0.999], eps = 1e-08, maximize = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.SparseAdam.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.001.</param>
+        /// <param name="betas">Are the decays of the two running moments. By default [0.9, 0.999].</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-08.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
         static member SparseAdam
             (
                 ``params``: seq<Tensor>,
@@ -337,6 +442,16 @@ module OptimFunctions =
         /// 0.01, lambd = 0.0001, alpha = 0.75, t0 = 1000000.0, weight_decay = 0.0, maximize = false,
         /// differentiable = false, capturable = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.01.</param>
+        /// <param name="lambd">Is the strength of the decay. By default 0.0001.</param>
+        /// <param name="alpha">Is the power by which the rate decays. By default 0.75.</param>
+        /// <param name="t0">Is the step at which averaging begins. By default 1000000.0.</param>
+        /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.0.</param>
+        /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
         static member ASGD
             (
                 ``params``: seq<Tensor>,
@@ -368,6 +483,14 @@ module OptimFunctions =
         /// lr = 0.01, etas = [0.5, 1.2], step_sizes = [1e-06, 50.0], capturable = false, maximize = false,
         /// differentiable = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Rprop.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.01.</param>
+        /// <param name="etas">Are the factors that shrink and grow a step. By default [0.5, 1.2].</param>
+        /// <param name="step_sizes">Are the smallest and the largest step. By default [1e-06, 50.0].</param>
+        /// <param name="capturable">Is only for parity with Python, and must be false. By default false.</param>
+        /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
+        /// <param name="differentiable">Is only for parity with Python, and must be false. By default false.</param>
         static member Rprop
             (
                 ``params``: seq<Tensor>,
@@ -394,6 +517,14 @@ module OptimFunctions =
         /// <summary>Keeps a matrix's second moment as one row and one column, to save memory. By default lr = 0.01,
         /// beta2_decay = -0.8, eps = [None, 0.001], d = 1.0, weight_decay = 0.0, maximize = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Adafactor.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.01.</param>
+        /// <param name="beta2_decay">Is the power of the step that weights new squared gradients. By default -0.8.</param>
+        /// <param name="eps">Has the floors of the second moment and of a parameter's scale. By default [None, 0.001].</param>
+        /// <param name="d">Caps the root mean square of an update. By default 1.0.</param>
+        /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.0.</param>
+        /// <param name="foreach">Updates many parameters at once; by default, only on CUDA. By default None.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
         static member Adafactor
             (
                 ``params``: seq<Tensor>,
@@ -421,6 +552,15 @@ module OptimFunctions =
         /// 0.1, momentum = 0.95, nesterov = true, ns_coefficients = [3.4445, -4.775, 2.0315], eps = 1e-07,
         /// ns_steps = 5.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 0.001.</param>
+        /// <param name="weight_decay">Is how strongly the weights are pulled to zero. By default 0.1.</param>
+        /// <param name="momentum">Is the share of the last update that carries over. By default 0.95.</param>
+        /// <param name="nesterov">Looks ahead along the momentum. By default true.</param>
+        /// <param name="ns_coefficients">Define the polynomial that orthogonalises an update. By default [3.4445, -4.775, 2.0315].</param>
+        /// <param name="eps">Keeps the divisor from zero. By default 1e-07.</param>
+        /// <param name="ns_steps">Is the number of passes that orthogonalise an update. By default 5.</param>
+        /// <param name="adjust_lr_fn">Names the rule that fits the rate to a matrix's shape. By default None.</param>
         static member Muon
             (
                 ``params``: seq<Tensor>,
@@ -450,6 +590,15 @@ module OptimFunctions =
         /// max_iter = 20, tolerance_grad = 1e-07, tolerance_change = 1e-09, history_size = 100, maximize =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="lr">Is the learning rate. By default 1.0.</param>
+        /// <param name="max_iter">Caps the iterations in one step. By default 20.</param>
+        /// <param name="max_eval">Caps the closure's calls in one step. By default None.</param>
+        /// <param name="tolerance_grad">Stops the step once no gradient is larger. By default 1e-07.</param>
+        /// <param name="tolerance_change">Stops the step once the loss or the parameters move less. By default 1e-09.</param>
+        /// <param name="history_size">Is how many past updates are remembered. By default 100.</param>
+        /// <param name="line_search_fn">Is "strong_wolfe" to search for each step's length. By default None.</param>
+        /// <param name="maximize">Climbs the gradient instead. By default false.</param>
         static member LBFGS
             (
                 ``params``: seq<Tensor>,
@@ -489,6 +638,7 @@ module OptimFunctions =
             Call.Start(0xd145d9a22fe41a23UL).GradScaler(self).Optimizer(optimizer).Run(1).TakeBool()
 
         /// <summary>Ends an iteration. It lowers the scale after an overflow, and raises it after a run without one.</summary>
+        /// <param name="new_scale">Sets the scale outright. By default None.</param>
         member self.update(?new_scale: float) : unit =
             Call.Start(0xff4a41c10242282cUL).GradScaler(self).FloatOrDefault(new_scale).Run()
 
@@ -522,11 +672,14 @@ module OptimFunctions =
 
         /// <summary>Drops the gradient of each parameter, or fills it with zeros. By default set_to_none = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.zero_grad.html">PyTorch</see></summary>
+        /// <param name="set_to_none">Drops the gradients, instead of zeroing them. By default true.</param>
         member self.zero_grad(?set_to_none: bool) : unit =
             Call.Start(0xdc7e1374fd5d4d1bUL).Optimizer(self).BoolOrDefault(set_to_none).Run()
 
         /// <summary>Adds parameters whose options, such as lr, differ from those that the optimiser was made with.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.add_param_group.html">PyTorch</see></summary>
+        /// <param name="params"/>
+        /// <param name="options">Has the group's own values, by name. By default None.</param>
         member self.add_param_group(``params``: seq<Tensor>, ?options: seq<KeyValuePair<string, Value>>) : unit =
             Call.Start(0x737711d70f88c62eUL)
                 .Optimizer(self)
@@ -539,22 +692,30 @@ module OptimFunctions =
             Call.Start(0x41591d4b7ee22407UL).Optimizer(self).Run(1).TakeInt()
 
         /// <summary>Returns the parameters of a group. By default group = 0.</summary>
+        /// <param name="group">Is the index of the group. By default 0.</param>
         member self.group_params(?group: int64) : Tensor[] =
             Call.Start(0xe282b9ca0c9b8d9dUL).Optimizer(self).IntOrDefault(group).Run(1).TakeTensorList()
 
         /// <summary>Returns the learning rate of a group. By default group = 0.</summary>
+        /// <param name="group">Is the index of the group. By default 0.</param>
         member self.lr(?group: int64) : float =
             Call.Start(0x860315e5d6416241UL).Optimizer(self).IntOrDefault(group).Run(1).TakeFloat()
 
         /// <summary>Sets the learning rate of one group, or of all.</summary>
+        /// <param name="lr"/>
+        /// <param name="group">Is the index of the one group to change. By default None.</param>
         member self.set_lr(lr: float, ?group: int64) : unit =
             Call.Start(0x61db1381fc5663b7UL).Optimizer(self).Float(lr).IntOrDefault(group).Run()
 
         /// <summary>Returns an option of a group, such as weight_decay. By default group = 0.</summary>
+        /// <param name="name"/>
+        /// <param name="group">Is the index of the group. By default 0.</param>
         member self.option(name: string, ?group: int64) : Value =
             Call.Start(0x9db4ba9e13d10fd0UL).Optimizer(self).String(name).IntOrDefault(group).Run(1).TakeAny()
 
         /// <summary>Sets an option of one group, or of all.</summary>
+        /// <param name="name"/><param name="value"/>
+        /// <param name="group">Is the index of the one group to change. By default None.</param>
         member self.set_option(name: string, value: Value, ?group: int64) : unit =
             Call.Start(0x2881438a9360b587UL).Optimizer(self).String(name).Any(value).IntOrDefault(group).Run()
 

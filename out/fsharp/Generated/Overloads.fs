@@ -3,6 +3,7 @@ namespace Atenbind
 
 open System.Collections.Generic
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module Overloads =
 
@@ -54,17 +55,24 @@ module Overloads =
 
         /// <summary>Adds other, times alpha, to each element. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.add(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x17e8c773d879b962UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Adds other, times alpha, to each element. It works in place. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.add_(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xfa7f480c9321a304UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// <summary>Adds alpha times the product of two matrices to beta times self. By default beta = 1, alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmm.html">PyTorch</see></summary>
+        /// <param name="mat1"/><param name="mat2"/><param name="out_dtype"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.addmm(mat1: Tensor, mat2: Tensor, out_dtype: ScalarType, ?beta: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xd0bc79a0a9610c1fUL)
                 .Tensor(self)
@@ -78,16 +86,23 @@ module Overloads =
 
         /// <summary>Tells whether every element is true, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.all(dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xd4047c1b2cb91226UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Tells whether some element is true, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.any(dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xbca8072b6c6828f1UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Finds the order of indices that would sort a dimension. By default dim = -1, descending = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argsort.html">PyTorch</see></summary>
+        /// <param name="stable"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         member self.argsort(stable: bool, ?dim: int64, ?descending: bool) : Tensor =
             Call.Start(0xae76266a0cb5ee40UL)
                 .Tensor(self)
@@ -100,6 +115,9 @@ module Overloads =
         /// <summary>Adds alpha times the matrix products of two batches to beta times self. By default beta = 1, alpha
         /// = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html">PyTorch</see></summary>
+        /// <param name="batch1"/><param name="batch2"/><param name="out_dtype"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         member self.baddbmm
             (
                 batch1: Tensor,
@@ -120,16 +138,22 @@ module Overloads =
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.bernoulli(p: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x4da7345cf432dcd6UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.bernoulli(p: float, ?generator: Generator) : Tensor =
             Call.Start(0x64eed39429b9caecUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.bernoulli_(p: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xd3f8ae373c34b10eUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
             self
@@ -231,6 +255,10 @@ module Overloads =
         /// <summary>Scores log-probabilities over time against unaligned label sequences, summing over all alignments.
         /// By default blank = 0, reduction = mean, zero_infinity = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html">PyTorch</see></summary>
+        /// <param name="targets"/><param name="input_lengths"/><param name="target_lengths"/>
+        /// <param name="blank">Is the class that stands for no label. By default 0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
         member log_probs.ctc_loss
             (
                 targets: Tensor,
@@ -253,6 +281,8 @@ module Overloads =
 
         /// <summary>Finds the running integral of samples by the trapezoid rule. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html">PyTorch</see></summary>
+        /// <param name="x"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member y.cumulative_trapezoid(x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xe2727de4ab12f114UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -470,6 +500,8 @@ module Overloads =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient(spacing: Scalar, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
@@ -481,6 +513,8 @@ module Overloads =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient(spacing: seq<Scalar>, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
@@ -492,6 +526,9 @@ module Overloads =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient(spacing: seq<Scalar>, ?dim: int64, ?edge_order: int64) : Tensor[] =
             Call.Start(0x2a9b29bd9ad75b48UL)
                 .Tensor(self)
@@ -503,6 +540,8 @@ module Overloads =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient(spacing: seq<Tensor>, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
@@ -514,6 +553,9 @@ module Overloads =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient(spacing: seq<Tensor>, ?dim: int64, ?edge_order: int64) : Tensor[] =
             Call.Start(0x879434e27b033f2fUL)
                 .Tensor(self)
@@ -585,6 +627,9 @@ module Overloads =
 
         /// <summary>Counts the elements in bins, and also gives the bins' edges. By default density = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogram.html">PyTorch</see></summary>
+        /// <param name="bins"/>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         member self.histogram(bins: Tensor, ?weight: Tensor, ?density: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x847a5c1c04949de9UL)
@@ -598,6 +643,10 @@ module Overloads =
 
         /// <summary>Counts points in a grid of bins, and also gives the bins' edges. By default density = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html">PyTorch</see></summary>
+        /// <param name="bins"/>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         member self.histogramdd
             (
                 bins: seq<Tensor>,
@@ -618,6 +667,10 @@ module Overloads =
 
         /// <summary>Counts points in a grid of bins, and also gives the bins' edges. By default density = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html">PyTorch</see></summary>
+        /// <param name="bins"/>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         member self.histogramdd(bins: int64, ?range: seq<float>, ?weight: Tensor, ?density: bool) : Tensor * Tensor[] =
             let call' =
                 Call.Start(0xf4f8ffc7bf4674adUL)
@@ -654,6 +707,9 @@ module Overloads =
         /// <summary>Marks the elements that occur among the test elements. By default assume_unique = false, invert =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="test_element"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         member elements.isin(test_element: Scalar, ?assume_unique: bool, ?invert: bool) : Tensor =
             Call.Start(0x8b4fd9dadfa0bdb8UL)
                 .Tensor(elements)
@@ -715,6 +771,10 @@ module Overloads =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. By default dim = [-2, -1], keepdim
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="ord"/>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_matrix_norm(ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xfc78cf9cfd763ba7UL)
                 .Tensor(self)
@@ -727,16 +787,24 @@ module Overloads =
 
         /// <summary>Counts each matrix's singular values that exceed a tolerance. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="tol"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_matrix_rank(tol: float, ?hermitian: bool) : Tensor =
             Call.Start(0x18a384d8d429cb5fUL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Counts each matrix's singular values that exceed a tolerance. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="tol"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member input.linalg_matrix_rank(tol: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x6298453eaf455a1fUL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="ord"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_norm(ord: string, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
@@ -749,16 +817,25 @@ module Overloads =
 
         /// <summary>Finds each matrix's Moore-Penrose inverse. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="rcond"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_pinv(rcond: float, ?hermitian: bool) : Tensor =
             Call.Start(0x69d1422fed1ee3d7UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Finds each matrix's Moore-Penrose inverse. By default hermitian = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="rcond"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         member self.linalg_pinv(rcond: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x3519b8e83d92f33cUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Spaces steps values evenly from start to end, both included.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        /// <param name="end"/><param name="steps"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member start.linspace
             (
                 ``end``: Scalar,
@@ -781,6 +858,11 @@ module Overloads =
 
         /// <summary>Spaces steps values evenly from start to end, both included.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        /// <param name="end"/><param name="steps"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member start.linspace
             (
                 ``end``: Tensor,
@@ -803,6 +885,12 @@ module Overloads =
 
         /// <summary>Raises base to steps exponents that run evenly from start to end. By default base = 10.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="end"/><param name="steps"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member start.logspace
             (
                 ``end``: Scalar,
@@ -827,6 +915,12 @@ module Overloads =
 
         /// <summary>Raises base to steps exponents that run evenly from start to end. By default base = 10.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="end"/><param name="steps"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         member start.logspace
             (
                 ``end``: Tensor,
@@ -901,6 +995,8 @@ module Overloads =
         /// <summary>Finds the largest element, or those along a dimension with their indices, or the larger of each
         /// pair. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.max.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.max(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x52492a1171fa534aUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -915,6 +1011,9 @@ module Overloads =
 
         /// <summary>Averages the elements, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.mean(dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
@@ -927,6 +1026,8 @@ module Overloads =
         /// <summary>Finds the middle value, or the lower of two, overall or along a dimension. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.median.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.median(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xf65f5bb0133f70d0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -936,6 +1037,8 @@ module Overloads =
         /// <summary>Finds the smallest element, or those along a dimension with their indices, or the smaller of each
         /// pair. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.min.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.min(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb6790fe15d02c710UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -1010,6 +1113,8 @@ module Overloads =
 
         /// <summary>Finds the middle value among the elements that are not NaN. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.nanmedian(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x9179b498b8c49265UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -1019,6 +1124,10 @@ module Overloads =
         /// <summary>Finds quantiles among the elements that are not NaN. By default keepdim = false, interpolation =
         /// "linear".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html">PyTorch</see></summary>
+        /// <param name="q"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         member self.nanquantile(q: float, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
             Call.Start(0x7af2337c77485decUL)
                 .Tensor(self)
@@ -1059,6 +1168,8 @@ module Overloads =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="p"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.norm(p: Optional<Scalar>, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
@@ -1087,6 +1198,8 @@ module Overloads =
 
         /// <summary>Draws from Gaussian distributions with given means and standard deviations. By default std = 1.0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member mean.normal(?std: float, ?generator: Generator) : Tensor =
             Call.Start(0x1369e05ad1333e87UL)
                 .Tensor(mean)
@@ -1107,6 +1220,8 @@ module Overloads =
             self
 
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.nuclear_norm(dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -1123,6 +1238,9 @@ module Overloads =
 
         /// <summary>Multiplies the elements together, overall or along a dimension. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.prod.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.prod(dim: int64, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x1839fa5ed1a6fe6eUL)
                 .Tensor(self)
@@ -1135,6 +1253,10 @@ module Overloads =
         /// <summary>Finds the values below which the fractions q of the elements lie. By default keepdim = false,
         /// interpolation = "linear".
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantile.html">PyTorch</see></summary>
+        /// <param name="q"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         member self.quantile(q: float, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
             Call.Start(0x29c255f279c45a43UL)
                 .Tensor(self)
@@ -1158,6 +1280,12 @@ module Overloads =
 
         /// <summary>Draws uniform numbers from 0 up to, but short of, 1, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html">PyTorch</see></summary>
+        /// <param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.rand_like
             (
                 generator: Optional<Generator>,
@@ -1180,6 +1308,12 @@ module Overloads =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="high"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like
             (
                 high: Tensor,
@@ -1202,6 +1336,12 @@ module Overloads =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like
             (
                 high: Tensor,
@@ -1226,6 +1366,12 @@ module Overloads =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like
             (
                 high: int64,
@@ -1250,6 +1396,12 @@ module Overloads =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like
             (
                 low: int64,
@@ -1274,6 +1426,12 @@ module Overloads =
 
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randint_like
             (
                 low: int64,
@@ -1300,6 +1458,12 @@ module Overloads =
 
         /// <summary>Draws standard normal numbers in self's shape.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html">PyTorch</see></summary>
+        /// <param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.randn_like
             (
                 generator: Optional<Generator>,
@@ -1322,6 +1486,8 @@ module Overloads =
 
         /// <summary>Draws every element as a whole number, uniformly from a range.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="from"/><param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random(from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
             Call.Start(0x570605900d24aa61UL)
                 .Tensor(self)
@@ -1333,11 +1499,15 @@ module Overloads =
 
         /// <summary>Draws every element as a whole number, uniformly from a range.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random(``to``: int64, ?generator: Generator) : Tensor =
             Call.Start(0xcedff109f0310316UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws every element as a whole number, uniformly from a range. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="from"/><param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random_(from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
             Call.Start(0x17cce12b6c5f5837UL)
                 .Tensor(self)
@@ -1349,6 +1519,8 @@ module Overloads =
 
         /// <summary>Draws every element as a whole number, uniformly from a range. It works in place.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         member self.random_(``to``: int64, ?generator: Generator) : Tensor =
             Call.Start(0x8bd1bcd9fde69634UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
             self
@@ -1366,11 +1538,15 @@ module Overloads =
 
         /// <summary>Repeats each element in a run, before going on to the next.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
+        /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
         member repeats.repeat_interleave(?output_size: int64) : Tensor =
             Call.Start(0x6113cad576c54ee6UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
 
         /// <summary>Repeats each element in a run, before going on to the next.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
+        /// <param name="repeats"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
+        /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
         member self.repeat_interleave(repeats: Tensor, ?dim: int64, ?output_size: int64) : Tensor =
             Call.Start(0x7726808fa5d7efcaUL)
                 .Tensor(self)
@@ -1382,6 +1558,7 @@ module Overloads =
 
         /// <summary>Sets whether autograd tracks a tensor. It works in place. By default requires_grad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html">PyTorch</see></summary>
+        /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
         member self.requires_grad_(?requires_grad: bool) : Tensor =
             Call.Start(0x74ce0d92edf7bc75UL).Tensor(self).BoolOrDefault(requires_grad).Run()
             self
@@ -1457,6 +1634,8 @@ module Overloads =
             self
 
         /// <summary>Subtracts self, times alpha, from other. By default alpha = 1.</summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
         member self.rsub(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x38bce1f05b75e509UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
@@ -1510,6 +1689,11 @@ module Overloads =
         /// <summary>Finds where values would be inserted to keep a sequence sorted. By default out_int32 = false, right
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
+        /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
+        /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
         member sorted_sequence.searchsorted
             (
                 self: Scalar,
@@ -1535,6 +1719,8 @@ module Overloads =
 
         /// <summary>Points a tensor at other storage, sizes and strides. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set(source: Storage, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
             Call.Start(0x41e69abc8602c3feUL)
                 .Tensor(self)
@@ -1558,6 +1744,8 @@ module Overloads =
 
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set_(source: Storage, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
             Call.Start(0x13f3dfb2a8e36dc0UL)
                 .Tensor(self)
@@ -1576,6 +1764,8 @@ module Overloads =
 
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set_(source: Tensor, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
             Call.Start(0x090b8968209425c6UL)
                 .Tensor(self)
@@ -1589,6 +1779,9 @@ module Overloads =
         /// <summary>Orders the elements along a dimension, and also gives where each came from. By default dim = -1,
         /// descending = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sort.html">PyTorch</see></summary>
+        /// <param name="stable"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         member self.sort(stable: Optional<bool>, ?dim: int64, ?descending: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x8710daf52c493df8UL)
@@ -1602,6 +1795,11 @@ module Overloads =
 
         /// <summary>Builds a sparse tensor of dense blocks, compressed by column. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html">PyTorch</see></summary>
+        /// <param name="row_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member ccol_indices.sparse_bsc_tensor
             (
                 row_indices: Tensor,
@@ -1624,6 +1822,11 @@ module Overloads =
 
         /// <summary>Builds a sparse tensor of dense blocks, compressed by row. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html">PyTorch</see></summary>
+        /// <param name="col_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member crow_indices.sparse_bsr_tensor
             (
                 col_indices: Tensor,
@@ -1646,6 +1849,11 @@ module Overloads =
 
         /// <summary>Builds a sparse tensor in whichever compressed layout is given. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html">PyTorch</see></summary>
+        /// <param name="plain_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member compressed_indices.sparse_compressed_tensor
             (
                 plain_indices: Tensor,
@@ -1668,6 +1876,12 @@ module Overloads =
 
         /// <summary>Builds a sparse tensor from coordinates and their values.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        /// <param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="is_coalesced">Promises that the indices are sorted and distinct. By default None.</param>
         member indices.sparse_coo_tensor
             (
                 values: Tensor,
@@ -1690,6 +1904,11 @@ module Overloads =
 
         /// <summary>Builds a sparse tensor that is compressed by column. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html">PyTorch</see></summary>
+        /// <param name="row_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member ccol_indices.sparse_csc_tensor
             (
                 row_indices: Tensor,
@@ -1712,6 +1931,11 @@ module Overloads =
 
         /// <summary>Builds a sparse tensor that is compressed by row. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html">PyTorch</see></summary>
+        /// <param name="col_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         member crow_indices.sparse_csr_tensor
             (
                 col_indices: Tensor,
@@ -1809,6 +2033,8 @@ module Overloads =
 
         /// <summary>Cuts a dimension into views of one length, or of listed lengths. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.split.html">PyTorch</see></summary>
+        /// <param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split(split_size: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0xb2162b9672a9b691UL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -1845,6 +2071,9 @@ module Overloads =
         /// <summary>Finds the standard deviation, overall or along dimensions. By default unbiased = true, keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
@@ -1857,6 +2086,9 @@ module Overloads =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. By default unbiased =
         /// true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_mean(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xc2358a6a9183b1c8UL)
@@ -1870,28 +2102,39 @@ module Overloads =
 
         /// <summary>Subtracts other, times alpha, from each element. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.sub(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x1cea785223a48f59UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts other, times alpha, from each element. It works in place. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.sub_(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x424dca0810f1bc49UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// <summary>Subtracts other, times alpha, from each element. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.subtract(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x3438033105bfb6adUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts other, times alpha, from each element. It works in place. By default alpha = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         member self.subtract_(other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xfc349f3a3dd6accdUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// <summary>Adds up the elements, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.sum(dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
@@ -1903,11 +2146,15 @@ module Overloads =
 
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="indices"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.tensor_split(indices: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0x65b09215fc67dec7UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="tensor_indices_or_sections"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.tensor_split(tensor_indices_or_sections: Tensor, ?dim: int64) : Tensor[] =
             Call.Start(0xad47d070332bfb6cUL)
                 .Tensor(self)
@@ -1919,6 +2166,10 @@ module Overloads =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to. By default non_blocking
         /// = false, copy = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="device"/><param name="dtype"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.``to``
             (
                 device: Device,
@@ -1940,6 +2191,10 @@ module Overloads =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to. By default non_blocking
         /// = false, copy = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="dtype"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.``to``(dtype: ScalarType, ?non_blocking: bool, ?copy: bool, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0x113100416e211fa6UL)
                 .Tensor(self)
@@ -1953,6 +2208,10 @@ module Overloads =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to. By default non_blocking
         /// = false, copy = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="other"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         member self.``to``(other: Tensor, ?non_blocking: bool, ?copy: bool, ?memory_format: MemoryFormat) : Tensor =
             Call.Start(0xb5f3de5a5a39c958UL)
                 .Tensor(self)
@@ -1970,11 +2229,15 @@ module Overloads =
 
         /// <summary>Integrates samples along a dimension by the trapezoid rule. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html">PyTorch</see></summary>
+        /// <param name="x"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member y.trapezoid(x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xbf6817b798d74382UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Integrates samples along a dimension by the trapezoid rule. By default dim = -1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapz.html">PyTorch</see></summary>
+        /// <param name="x"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         member y.trapz(x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x11fbf11648ce7a49UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2085,6 +2348,9 @@ module Overloads =
 
         /// <summary>Finds the variance, overall or along dimensions. By default unbiased = true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
@@ -2097,6 +2363,9 @@ module Overloads =
         /// <summary>Finds both the variance and the mean, overall or along dimensions. By default unbiased = true,
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_mean(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb1f318034582f3ccUL)
@@ -2213,12 +2482,16 @@ module Overloads =
         /// <summary>Adds other, times alpha, to each element.
         /// <c>add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member add(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x17e8c773d879b962UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Adds other, times alpha, to each element. It works in place.
         /// <c>add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.add.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member add_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xfa7f480c9321a304UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
@@ -2226,6 +2499,9 @@ module Overloads =
         /// <summary>Adds alpha times the product of two matrices to beta times self.
         /// <c>addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.addmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="mat1"/><param name="mat2"/><param name="out_dtype"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member addmm
             (
                 self: Tensor,
@@ -2248,18 +2524,28 @@ module Overloads =
         /// <summary>Tells whether every element is true, overall or along dimensions.
         /// <c>all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.all.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member all(self: Tensor, dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xd4047c1b2cb91226UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Tells whether some element is true, overall or along dimensions.
         /// <c>any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.any.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member any(self: Tensor, dim: int64, ?keepdim: bool) : Tensor =
             Call.Start(0xbca8072b6c6828f1UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Counts from start by step, stopping short of end.
         /// <c>arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.arange.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/>
+        /// <param name="step">Is the distance from one value to the next. By default 1.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member arange
             (
                 start: Scalar,
@@ -2284,6 +2570,9 @@ module Overloads =
         /// <summary>Finds the order of indices that would sort a dimension.
         /// <c>argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.argsort.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="stable"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         static member argsort(self: Tensor, stable: bool, ?dim: int64, ?descending: bool) : Tensor =
             Call.Start(0xae76266a0cb5ee40UL)
                 .Tensor(self)
@@ -2314,6 +2603,9 @@ module Overloads =
         /// <summary>Adds alpha times the matrix products of two batches to beta times self.
         /// <c>baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="batch1"/><param name="batch2"/><param name="out_dtype"/>
+        /// <param name="beta">Multiplies the tensor that the product is added to. By default 1.</param>
+        /// <param name="alpha">Multiplies the product. By default 1.</param>
         static member baddbmm
             (
                 self: Tensor,
@@ -2336,6 +2628,11 @@ module Overloads =
         /// <summary>Makes a triangular window for signal processing.
         /// <c>bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member bartlett_window
             (
                 window_length: int64,
@@ -2358,18 +2655,24 @@ module Overloads =
         /// <summary>Draws ones with the given probabilities, and zeros otherwise.
         /// <c>bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member bernoulli(self: Tensor, p: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0x4da7345cf432dcd6UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise.
         /// <c>bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member bernoulli(self: Tensor, p: float, ?generator: Generator) : Tensor =
             Call.Start(0x64eed39429b9caecUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws ones with the given probabilities, and zeros otherwise. It works in place.
         /// <c>bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member bernoulli_(self: Tensor, p: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xd3f8ae373c34b10eUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
             self
@@ -2472,6 +2775,11 @@ module Overloads =
         /// <summary>Makes a Blackman window, a taper of three cosine terms.
         /// <c>blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member blackman_window
             (
                 window_length: int64,
@@ -2500,6 +2808,9 @@ module Overloads =
         /// <summary>Finds between which sorted boundaries each element falls.
         /// <c>bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="boundaries"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
         static member bucketize(self: Scalar, boundaries: Tensor, ?out_int32: bool, ?right: bool) : Tensor =
             Call.Start(0xf73ecad5a03552ecUL)
                 .Scalar(self)
@@ -2553,6 +2864,10 @@ module Overloads =
         /// <summary>Scores log-probabilities over time against unaligned label sequences, summing over all alignments.
         /// <c>ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html">PyTorch</see></summary>
+        /// <param name="log_probs"/><param name="targets"/><param name="input_lengths"/><param name="target_lengths"/>
+        /// <param name="blank">Is the class that stands for no label. By default 0.</param>
+        /// <param name="reduction">Says whether the losses are averaged, summed or left apart. By default mean.</param>
+        /// <param name="zero_infinity">Replaces an infinite loss, and its gradient, with zero. By default false.</param>
         static member ctc_loss
             (
                 log_probs: Tensor,
@@ -2577,6 +2892,8 @@ module Overloads =
         /// <summary>Finds the running integral of samples by the trapezoid rule.
         /// <c>cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html">PyTorch</see></summary>
+        /// <param name="y"/><param name="x"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member cumulative_trapezoid(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xe2727de4ab12f114UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -2716,6 +3033,11 @@ module Overloads =
         /// <summary>Makes an identity matrix, which need not be square.
         /// <c>eye.m(int n, int m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.eye.html">PyTorch</see></summary>
+        /// <param name="n"/><param name="m"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member eye
             (
                 n: int64,
@@ -2868,6 +3190,8 @@ module Overloads =
         /// <summary>Approximates the derivatives of sampled values by finite differences.
         /// <c>gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient(self: Tensor, spacing: Scalar, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
@@ -2880,6 +3204,8 @@ module Overloads =
         /// <summary>Approximates the derivatives of sampled values by finite differences.
         /// <c>gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient(self: Tensor, spacing: seq<Scalar>, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
@@ -2892,6 +3218,9 @@ module Overloads =
         /// <summary>Approximates the derivatives of sampled values by finite differences.
         /// <c>gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient(self: Tensor, spacing: seq<Scalar>, ?dim: int64, ?edge_order: int64) : Tensor[] =
             Call.Start(0x2a9b29bd9ad75b48UL)
                 .Tensor(self)
@@ -2904,6 +3233,8 @@ module Overloads =
         /// <summary>Approximates the derivatives of sampled values by finite differences.
         /// <c>gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient(self: Tensor, spacing: seq<Tensor>, dim: Ints, ?edge_order: int64) : Tensor[] =
             Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
@@ -2916,6 +3247,9 @@ module Overloads =
         /// <summary>Approximates the derivatives of sampled values by finite differences.
         /// <c>gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/>
+        /// <param name="dim">Lists the dimensions to work along. By default None.</param>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient(self: Tensor, spacing: seq<Tensor>, ?dim: int64, ?edge_order: int64) : Tensor[] =
             Call.Start(0x879434e27b033f2fUL)
                 .Tensor(self)
@@ -2996,6 +3330,11 @@ module Overloads =
         /// <summary>Makes a Hamming window, a raised cosine that stops short of zero.
         /// <c>hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member hamming_window
             (
                 window_length: int64,
@@ -3018,6 +3357,11 @@ module Overloads =
         /// <summary>Makes a Hamming window, a raised cosine that stops short of zero.
         /// <c>hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/><param name="alpha"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member hamming_window
             (
                 window_length: int64,
@@ -3042,6 +3386,11 @@ module Overloads =
         /// <summary>Makes a Hamming window, a raised cosine that stops short of zero.
         /// <c>hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/><param name="alpha"/><param name="beta"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member hamming_window
             (
                 window_length: int64,
@@ -3068,6 +3417,11 @@ module Overloads =
         /// <summary>Makes a Hann window, a raised cosine that falls to zero.
         /// <c>hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member hann_window
             (
                 window_length: int64,
@@ -3090,6 +3444,9 @@ module Overloads =
         /// <summary>Counts the elements in bins, and also gives the bins' edges.
         /// <c>histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogram.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="bins"/>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         static member histogram(self: Tensor, bins: Tensor, ?weight: Tensor, ?density: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x847a5c1c04949de9UL)
@@ -3104,6 +3461,10 @@ module Overloads =
         /// <summary>Counts points in a grid of bins, and also gives the bins' edges.
         /// <c>histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="bins"/>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         static member histogramdd
             (
                 self: Tensor,
@@ -3126,6 +3487,10 @@ module Overloads =
         /// <summary>Counts points in a grid of bins, and also gives the bins' edges.
         /// <c>histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="bins"/>
+        /// <param name="range">Has the outer edges of the bins. By default None.</param>
+        /// <param name="weight">Has what each element adds to its bin. By default None.</param>
+        /// <param name="density">Scales the counts so that they integrate to one. By default false.</param>
         static member histogramdd
             (
                 self: Tensor,
@@ -3173,6 +3538,9 @@ module Overloads =
         /// <summary>Marks the elements that occur among the test elements.
         /// <c>isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="element"/><param name="test_elements"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         static member isin(element: Scalar, test_elements: Tensor, ?assume_unique: bool, ?invert: bool) : Tensor =
             Call.Start(0x55b4591b5fede98cUL)
                 .Scalar(element)
@@ -3185,6 +3553,9 @@ module Overloads =
         /// <summary>Marks the elements that occur among the test elements.
         /// <c>isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.isin.html">PyTorch</see></summary>
+        /// <param name="elements"/><param name="test_element"/>
+        /// <param name="assume_unique">Promises that neither input repeats a value. By default false.</param>
+        /// <param name="invert">Marks the elements that are absent instead. By default false.</param>
         static member isin(elements: Tensor, test_element: Scalar, ?assume_unique: bool, ?invert: bool) : Tensor =
             Call.Start(0x8b4fd9dadfa0bdb8UL)
                 .Tensor(elements)
@@ -3197,6 +3568,11 @@ module Overloads =
         /// <summary>Makes a Kaiser window, whose taper is set by beta.
         /// <c>kaiser_window.beta(int window_length, bool periodic, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/><param name="beta"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member kaiser_window
             (
                 window_length: int64,
@@ -3221,6 +3597,11 @@ module Overloads =
         /// <summary>Makes a Kaiser window, whose taper is set by beta.
         /// <c>kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html">PyTorch</see></summary>
+        /// <param name="window_length"/><param name="periodic"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member kaiser_window
             (
                 window_length: int64,
@@ -3301,6 +3682,10 @@ module Overloads =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm.
         /// <c>linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ord"/>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_matrix_norm
             (
                 self: Tensor,
@@ -3321,18 +3706,26 @@ module Overloads =
         /// <summary>Counts each matrix's singular values that exceed a tolerance.
         /// <c>linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="tol"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_matrix_rank(self: Tensor, tol: float, ?hermitian: bool) : Tensor =
             Call.Start(0x18a384d8d429cb5fUL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Counts each matrix's singular values that exceed a tolerance.
         /// <c>linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html">PyTorch</see></summary>
+        /// <param name="input"/><param name="tol"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_matrix_rank(input: Tensor, tol: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x6298453eaf455a1fUL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide.
         /// <c>linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ord"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_norm(self: Tensor, ord: string, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
@@ -3346,18 +3739,27 @@ module Overloads =
         /// <summary>Finds each matrix's Moore-Penrose inverse.
         /// <c>linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="rcond"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_pinv(self: Tensor, rcond: float, ?hermitian: bool) : Tensor =
             Call.Start(0x69d1422fed1ee3d7UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Finds each matrix's Moore-Penrose inverse.
         /// <c>linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="rcond"/>
+        /// <param name="hermitian">Treats the matrix as its own conjugate transpose. By default false.</param>
         static member linalg_pinv(self: Tensor, rcond: Tensor, ?hermitian: bool) : Tensor =
             Call.Start(0x3519b8e83d92f33cUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// <summary>Spaces steps values evenly from start to end, both included.
         /// <c>linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member linspace
             (
                 start: Scalar,
@@ -3382,6 +3784,11 @@ module Overloads =
         /// <summary>Spaces steps values evenly from start to end, both included.
         /// <c>linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member linspace
             (
                 start: Tensor,
@@ -3406,6 +3813,11 @@ module Overloads =
         /// <summary>Spaces steps values evenly from start to end, both included.
         /// <c>linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member linspace
             (
                 start: Tensor,
@@ -3430,6 +3842,12 @@ module Overloads =
         /// <summary>Raises base to steps exponents that run evenly from start to end.
         /// <c>logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member logspace
             (
                 start: Scalar,
@@ -3456,6 +3874,12 @@ module Overloads =
         /// <summary>Raises base to steps exponents that run evenly from start to end.
         /// <c>logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member logspace
             (
                 start: Tensor,
@@ -3482,6 +3906,12 @@ module Overloads =
         /// <summary>Raises base to steps exponents that run evenly from start to end.
         /// <c>logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.logspace.html">PyTorch</see></summary>
+        /// <param name="start"/><param name="end"/><param name="steps"/>
+        /// <param name="base">Is the number that is raised to each power. By default 10.0.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member logspace
             (
                 start: Tensor,
@@ -3564,6 +3994,8 @@ module Overloads =
         /// pair.
         /// <c>max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.max.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member max(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x52492a1171fa534aUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -3580,6 +4012,9 @@ module Overloads =
         /// <summary>Averages the elements, overall or along dimensions.
         /// <c>mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member mean(self: Tensor, dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
@@ -3592,6 +4027,8 @@ module Overloads =
         /// <summary>Finds the middle value, or the lower of two, overall or along a dimension.
         /// <c>median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.median.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member median(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xf65f5bb0133f70d0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -3608,6 +4045,8 @@ module Overloads =
         /// pair.
         /// <c>min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.min.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member min(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb6790fe15d02c710UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -3693,6 +4132,8 @@ module Overloads =
         /// <summary>Finds the middle value among the elements that are not NaN.
         /// <c>nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member nanmedian(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x9179b498b8c49265UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
@@ -3702,6 +4143,10 @@ module Overloads =
         /// <summary>Finds quantiles among the elements that are not NaN.
         /// <c>nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="q"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         static member nanquantile
             (
                 self: Tensor,
@@ -3760,6 +4205,8 @@ module Overloads =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
         /// <c>norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member norm(self: Tensor, p: Optional<Scalar>, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
@@ -3791,6 +4238,9 @@ module Overloads =
         /// <summary>Draws from Gaussian distributions with given means and standard deviations.
         /// <c>normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/>
+        /// <param name="std">Is the standard deviation. By default 1.0.</param>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal(mean: Tensor, ?std: float, ?generator: Generator) : Tensor =
             Call.Start(0x1369e05ad1333e87UL)
                 .Tensor(mean)
@@ -3802,12 +4252,20 @@ module Overloads =
         /// <summary>Draws from Gaussian distributions with given means and standard deviations.
         /// <c>normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/><param name="std"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member normal(mean: float, std: Tensor, ?generator: Generator) : Tensor =
             Call.Start(0xc7168bb1fd15c943UL).Float(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws from Gaussian distributions with given means and standard deviations.
         /// <c>normal.float_float(float mean, float std, int[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/><param name="std"/><param name="size"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member normal
             (
                 mean: float,
@@ -3846,6 +4304,8 @@ module Overloads =
 
         /// <summary>The operator nuclear_norm.dim.
         /// <c>nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor</c></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member nuclear_norm(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
@@ -3871,6 +4331,9 @@ module Overloads =
         /// <summary>Multiplies the elements together, overall or along a dimension.
         /// <c>prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.prod.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member prod(self: Tensor, dim: int64, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x1839fa5ed1a6fe6eUL)
                 .Tensor(self)
@@ -3883,6 +4346,10 @@ module Overloads =
         /// <summary>Finds the values below which the fractions q of the elements lie.
         /// <c>quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.quantile.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="q"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="interpolation">Says what to take between two values, such as "linear" or "nearest". By default "linear".</param>
         static member quantile(self: Tensor, q: float, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
             Call.Start(0x29c255f279c45a43UL)
                 .Tensor(self)
@@ -3926,6 +4393,11 @@ module Overloads =
         /// <summary>Draws a tensor of uniform numbers from 0 up to, but short of, 1.
         /// <c>rand.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member rand
             (
                 size: Ints,
@@ -3948,6 +4420,12 @@ module Overloads =
         /// <summary>Draws uniform numbers from 0 up to, but short of, 1, in self's shape.
         /// <c>rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member rand_like
             (
                 self: Tensor,
@@ -3972,6 +4450,11 @@ module Overloads =
         /// <summary>Draws a tensor of integers from low up to, but short of, high.
         /// <c>randint.generator(int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint
             (
                 high: int64,
@@ -3996,6 +4479,11 @@ module Overloads =
         /// <summary>Draws a tensor of integers from low up to, but short of, high.
         /// <c>randint.low(int low, int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint
             (
                 low: int64,
@@ -4020,6 +4508,11 @@ module Overloads =
         /// <summary>Draws a tensor of integers from low up to, but short of, high.
         /// <c>randint.low_generator(int low, int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/><param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint
             (
                 low: int64,
@@ -4046,6 +4539,12 @@ module Overloads =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <c>randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="high"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like
             (
                 self: Tensor,
@@ -4070,6 +4569,12 @@ module Overloads =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <c>randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="high"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like
             (
                 self: Tensor,
@@ -4096,6 +4601,12 @@ module Overloads =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <c>randint_like.generator(Tensor self, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="high"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like
             (
                 self: Tensor,
@@ -4122,6 +4633,12 @@ module Overloads =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <c>randint_like.low_dtype(Tensor self, int low, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="low"/><param name="high"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like
             (
                 self: Tensor,
@@ -4148,6 +4665,12 @@ module Overloads =
         /// <summary>Draws integers from low up to, but short of, high, in self's shape.
         /// <c>randint_like.low_generator_dtype(Tensor self, int low, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="low"/><param name="high"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randint_like
             (
                 self: Tensor,
@@ -4176,6 +4699,11 @@ module Overloads =
         /// <summary>Draws a tensor of standard normal numbers.
         /// <c>randn.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randn
             (
                 size: Ints,
@@ -4198,6 +4726,12 @@ module Overloads =
         /// <summary>Draws standard normal numbers in self's shape.
         /// <c>randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member randn_like
             (
                 self: Tensor,
@@ -4222,6 +4756,8 @@ module Overloads =
         /// <summary>Draws every element as a whole number, uniformly from a range.
         /// <c>random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="from"/><param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random(self: Tensor, from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
             Call.Start(0x570605900d24aa61UL)
                 .Tensor(self)
@@ -4234,12 +4770,16 @@ module Overloads =
         /// <summary>Draws every element as a whole number, uniformly from a range.
         /// <c>random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random(self: Tensor, ``to``: int64, ?generator: Generator) : Tensor =
             Call.Start(0xcedff109f0310316UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// <summary>Draws every element as a whole number, uniformly from a range. It works in place.
         /// <c>random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="from"/><param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random_(self: Tensor, from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
             Call.Start(0x17cce12b6c5f5837UL)
                 .Tensor(self)
@@ -4252,6 +4792,8 @@ module Overloads =
         /// <summary>Draws every element as a whole number, uniformly from a range. It works in place.
         /// <c>random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="to"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
         static member random_(self: Tensor, ``to``: int64, ?generator: Generator) : Tensor =
             Call.Start(0x8bd1bcd9fde69634UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
             self
@@ -4259,6 +4801,11 @@ module Overloads =
         /// <summary>Shuffles the integers below n.
         /// <c>randperm.generator(int n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randperm.html">PyTorch</see></summary>
+        /// <param name="n"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randperm
             (
                 n: int64,
@@ -4300,12 +4847,17 @@ module Overloads =
         /// <summary>Repeats each element in a run, before going on to the next.
         /// <c>repeat_interleave.Tensor(Tensor repeats, *, int? output_size=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
+        /// <param name="repeats"/>
+        /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
         static member repeat_interleave(repeats: Tensor, ?output_size: int64) : Tensor =
             Call.Start(0x6113cad576c54ee6UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
 
         /// <summary>Repeats each element in a run, before going on to the next.
         /// <c>repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, int? output_size=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="repeats"/>
+        /// <param name="dim">Is the dimension to work along. By default None.</param>
+        /// <param name="output_size">Is the result's length, which spares waiting for the device. By default None.</param>
         static member repeat_interleave(self: Tensor, repeats: Tensor, ?dim: int64, ?output_size: int64) : Tensor =
             Call.Start(0x7726808fa5d7efcaUL)
                 .Tensor(self)
@@ -4318,6 +4870,8 @@ module Overloads =
         /// <summary>Sets whether autograd tracks a tensor. It works in place.
         /// <c>requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html">PyTorch</see></summary>
+        /// <param name="self"/>
+        /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
         static member requires_grad_(self: Tensor, ?requires_grad: bool) : Tensor =
             Call.Start(0x74ce0d92edf7bc75UL).Tensor(self).BoolOrDefault(requires_grad).Run()
             self
@@ -4413,6 +4967,8 @@ module Overloads =
 
         /// <summary>Subtracts self, times alpha, from other.
         /// <c>rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor</c></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the tensor that is subtracted. By default 1.</param>
         static member rsub(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x38bce1f05b75e509UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
@@ -4472,6 +5028,11 @@ module Overloads =
         /// <summary>Finds where values would be inserted to keep a sequence sorted.
         /// <c>searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html">PyTorch</see></summary>
+        /// <param name="sorted_sequence"/><param name="self"/>
+        /// <param name="out_int32">Returns int32 indices, not int64. By default false.</param>
+        /// <param name="right">Places a value after those that equal it. By default false.</param>
+        /// <param name="side">Is "left" or "right" of equal values, where a value is placed. By default None.</param>
+        /// <param name="sorter">Has the indices that would sort the sequence. By default None.</param>
         static member searchsorted
             (
                 sorted_sequence: Tensor,
@@ -4500,6 +5061,8 @@ module Overloads =
         /// <summary>Points a tensor at other storage, sizes and strides.
         /// <c>set.source_Storage_storage_offset(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set(self: Tensor, source: Storage, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
             Call.Start(0x41e69abc8602c3feUL)
                 .Tensor(self)
@@ -4526,6 +5089,8 @@ module Overloads =
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place.
         /// <c>set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set_(self: Tensor, source: Storage, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
             Call.Start(0x13f3dfb2a8e36dc0UL)
                 .Tensor(self)
@@ -4546,6 +5111,8 @@ module Overloads =
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place.
         /// <c>set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set_(self: Tensor, source: Tensor, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
             Call.Start(0x090b8968209425c6UL)
                 .Tensor(self)
@@ -4559,6 +5126,9 @@ module Overloads =
         /// <summary>Orders the elements along a dimension, and also gives where each came from.
         /// <c>sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sort.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="stable"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
+        /// <param name="descending">Puts the largest first. By default false.</param>
         static member sort(self: Tensor, stable: Optional<bool>, ?dim: int64, ?descending: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0x8710daf52c493df8UL)
@@ -4573,6 +5143,11 @@ module Overloads =
         /// <summary>Builds a sparse tensor of dense blocks, compressed by column.
         /// <c>sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html">PyTorch</see></summary>
+        /// <param name="ccol_indices"/><param name="row_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_bsc_tensor
             (
                 ccol_indices: Tensor,
@@ -4597,6 +5172,11 @@ module Overloads =
         /// <summary>Builds a sparse tensor of dense blocks, compressed by row.
         /// <c>sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html">PyTorch</see></summary>
+        /// <param name="crow_indices"/><param name="col_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_bsr_tensor
             (
                 crow_indices: Tensor,
@@ -4621,6 +5201,11 @@ module Overloads =
         /// <summary>Builds a sparse tensor in whichever compressed layout is given.
         /// <c>sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html">PyTorch</see></summary>
+        /// <param name="compressed_indices"/><param name="plain_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_compressed_tensor
             (
                 compressed_indices: Tensor,
@@ -4645,6 +5230,12 @@ module Overloads =
         /// <summary>Builds a sparse tensor from coordinates and their values.
         /// <c>sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        /// <param name="indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
+        /// <param name="is_coalesced">Promises that the indices are sorted and distinct. By default None.</param>
         static member sparse_coo_tensor
             (
                 indices: Tensor,
@@ -4669,6 +5260,11 @@ module Overloads =
         /// <summary>Builds a sparse tensor from coordinates and their values.
         /// <c>sparse_coo_tensor.size(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_coo_tensor
             (
                 size: Ints,
@@ -4689,6 +5285,11 @@ module Overloads =
         /// <summary>Builds a sparse tensor that is compressed by column.
         /// <c>sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html">PyTorch</see></summary>
+        /// <param name="ccol_indices"/><param name="row_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_csc_tensor
             (
                 ccol_indices: Tensor,
@@ -4713,6 +5314,11 @@ module Overloads =
         /// <summary>Builds a sparse tensor that is compressed by row.
         /// <c>sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html">PyTorch</see></summary>
+        /// <param name="crow_indices"/><param name="col_indices"/><param name="values"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_csr_tensor
             (
                 crow_indices: Tensor,
@@ -4917,6 +5523,8 @@ module Overloads =
         /// <summary>Cuts a dimension into views of one length, or of listed lengths.
         /// <c>split.sizes(Tensor(a -> *) self, int[] split_size, int dim=0) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.split.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split(self: Tensor, split_size: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0xb2162b9672a9b691UL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -4959,6 +5567,9 @@ module Overloads =
         /// <summary>Finds the standard deviation, overall or along dimensions.
         /// <c>std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
@@ -4971,6 +5582,9 @@ module Overloads =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions.
         /// <c>std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_mean(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xc2358a6a9183b1c8UL)
@@ -4985,12 +5599,16 @@ module Overloads =
         /// <summary>Subtracts other, times alpha, from each element.
         /// <c>sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member sub(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x1cea785223a48f59UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts other, times alpha, from each element. It works in place.
         /// <c>sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sub.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member sub_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x424dca0810f1bc49UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
@@ -4998,12 +5616,16 @@ module Overloads =
         /// <summary>Subtracts other, times alpha, from each element.
         /// <c>subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member subtract(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0x3438033105bfb6adUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// <summary>Subtracts other, times alpha, from each element. It works in place.
         /// <c>subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.subtract.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="alpha">Multiplies the second operand first. By default 1.</param>
         static member subtract_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
             Call.Start(0xfc349f3a3dd6accdUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
@@ -5011,6 +5633,9 @@ module Overloads =
         /// <summary>Adds up the elements, overall or along dimensions.
         /// <c>sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member sum(self: Tensor, dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
@@ -5023,12 +5648,16 @@ module Overloads =
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices.
         /// <c>tensor_split.indices(Tensor(a -> *) self, int[] indices, int dim=0) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member tensor_split(self: Tensor, indices: Ints, ?dim: int64) : Tensor[] =
             Call.Start(0x65b09215fc67dec7UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices.
         /// <c>tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="tensor_indices_or_sections"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member tensor_split(self: Tensor, tensor_indices_or_sections: Tensor, ?dim: int64) : Tensor[] =
             Call.Start(0xad47d070332bfb6cUL)
                 .Tensor(self)
@@ -5040,6 +5669,10 @@ module Overloads =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to.
         /// <c>to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="device"/><param name="dtype"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member ``to``
             (
                 self: Tensor,
@@ -5062,6 +5695,10 @@ module Overloads =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to.
         /// <c>to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dtype"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member ``to``
             (
                 self: Tensor,
@@ -5082,6 +5719,10 @@ module Overloads =
         /// <summary>Converts to another dtype or device, copying only if it must or is told to.
         /// <c>to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="other"/>
+        /// <param name="non_blocking">Lets a copy between devices finish after the call returns. By default false.</param>
+        /// <param name="copy">Makes a new tensor even if nothing changes. By default false.</param>
+        /// <param name="memory_format">Is the order of the dimensions in memory. By default None.</param>
         static member ``to``
             (
                 self: Tensor,
@@ -5108,12 +5749,16 @@ module Overloads =
         /// <summary>Integrates samples along a dimension by the trapezoid rule.
         /// <c>trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html">PyTorch</see></summary>
+        /// <param name="y"/><param name="x"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member trapezoid(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0xbf6817b798d74382UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// <summary>Integrates samples along a dimension by the trapezoid rule.
         /// <c>trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.trapz.html">PyTorch</see></summary>
+        /// <param name="y"/><param name="x"/>
+        /// <param name="dim">Is the dimension to work along. By default -1.</param>
         static member trapz(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
             Call.Start(0x11fbf11648ce7a49UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
@@ -5253,6 +5898,9 @@ module Overloads =
         /// <summary>Finds the variance, overall or along dimensions.
         /// <c>var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
@@ -5265,6 +5913,9 @@ module Overloads =
         /// <summary>Finds both the variance and the mean, overall or along dimensions.
         /// <c>var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)</c>
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_mean(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb1f318034582f3ccUL)
@@ -5354,6 +6005,8 @@ module OverloadsForLists =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient(spacing: Scalar, dim: int list, ?edge_order: int64) : Tensor[] =
             Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
@@ -5365,6 +6018,8 @@ module OverloadsForLists =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient(spacing: seq<Scalar>, dim: int list, ?edge_order: int64) : Tensor[] =
             Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
@@ -5376,6 +6031,8 @@ module OverloadsForLists =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         member self.gradient(spacing: seq<Tensor>, dim: int list, ?edge_order: int64) : Tensor[] =
             Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
@@ -5393,6 +6050,10 @@ module OverloadsForLists =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. By default dim = [-2, -1], keepdim
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="ord"/>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_matrix_norm(ord: Scalar, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xfc78cf9cfd763ba7UL)
                 .Tensor(self)
@@ -5405,6 +6066,10 @@ module OverloadsForLists =
 
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="ord"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.linalg_norm(ord: string, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
@@ -5417,6 +6082,9 @@ module OverloadsForLists =
 
         /// <summary>Averages the elements, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.mean(dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
@@ -5466,6 +6134,8 @@ module OverloadsForLists =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="p"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.norm(p: Optional<Scalar>, dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
@@ -5488,11 +6158,15 @@ module OverloadsForLists =
                 .TakeTensor()
 
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.nuclear_norm(dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Points a tensor at other storage, sizes and strides. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set(source: Storage, storage_offset: int64, size: int list, ?stride: int list) : Tensor =
             Call.Start(0x41e69abc8602c3feUL)
                 .Tensor(self)
@@ -5505,6 +6179,8 @@ module OverloadsForLists =
 
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set_(source: Storage, storage_offset: int64, size: int list, ?stride: int list) : Tensor =
             Call.Start(0x13f3dfb2a8e36dc0UL)
                 .Tensor(self)
@@ -5517,6 +6193,8 @@ module OverloadsForLists =
 
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         member self.set_(source: Tensor, storage_offset: int64, size: int list, ?stride: int list) : Tensor =
             Call.Start(0x090b8968209425c6UL)
                 .Tensor(self)
@@ -5529,6 +6207,8 @@ module OverloadsForLists =
 
         /// <summary>Cuts a dimension into views of one length, or of listed lengths. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.split.html">PyTorch</see></summary>
+        /// <param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.split(split_size: int list, ?dim: int64) : Tensor[] =
             Call.Start(0xb2162b9672a9b691UL)
                 .Tensor(self)
@@ -5555,6 +6235,9 @@ module OverloadsForLists =
         /// <summary>Finds the standard deviation, overall or along dimensions. By default unbiased = true, keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
@@ -5567,6 +6250,9 @@ module OverloadsForLists =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. By default unbiased =
         /// true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.std_mean(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xc2358a6a9183b1c8UL)
@@ -5580,6 +6266,9 @@ module OverloadsForLists =
 
         /// <summary>Adds up the elements, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         member self.sum(dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
@@ -5591,6 +6280,8 @@ module OverloadsForLists =
 
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="indices"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         member self.tensor_split(indices: int list, ?dim: int64) : Tensor[] =
             Call.Start(0x65b09215fc67dec7UL).Tensor(self).LiteralList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -5690,6 +6381,9 @@ module OverloadsForLists =
 
         /// <summary>Finds the variance, overall or along dimensions. By default unbiased = true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
@@ -5702,6 +6396,9 @@ module OverloadsForLists =
         /// <summary>Finds both the variance and the mean, overall or along dimensions. By default unbiased = true,
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         member self.var_mean(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb1f318034582f3ccUL)
@@ -5731,6 +6428,8 @@ module OverloadsForLists =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient(self: Tensor, spacing: Scalar, dim: int list, ?edge_order: int64) : Tensor[] =
             Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
@@ -5742,6 +6441,8 @@ module OverloadsForLists =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient(self: Tensor, spacing: seq<Scalar>, dim: int list, ?edge_order: int64) : Tensor[] =
             Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
@@ -5753,6 +6454,8 @@ module OverloadsForLists =
 
         /// <summary>Approximates the derivatives of sampled values by finite differences. By default edge_order = 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.gradient.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="spacing"/><param name="dim"/>
+        /// <param name="edge_order">Is 1 or 2, the order of the estimate at the ends. By default 1.</param>
         static member gradient(self: Tensor, spacing: seq<Tensor>, dim: int list, ?edge_order: int64) : Tensor[] =
             Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
@@ -5770,6 +6473,10 @@ module OverloadsForLists =
         /// <summary>Measures each matrix by its Frobenius, nuclear or induced norm. By default dim = [-2, -1], keepdim
         /// = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ord"/>
+        /// <param name="dim">Names the two dimensions of each matrix. By default [-2, -1].</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_matrix_norm
             (
                 self: Tensor,
@@ -5789,6 +6496,10 @@ module OverloadsForLists =
 
         /// <summary>Measures vectors or matrices by a norm, as ord and dim decide. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="ord"/>
+        /// <param name="dim">Is what to reduce over; by default, every dimension. By default None.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member linalg_norm
             (
                 self: Tensor,
@@ -5808,6 +6519,9 @@ module OverloadsForLists =
 
         /// <summary>Averages the elements, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member mean(self: Tensor, dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
@@ -5858,6 +6572,8 @@ module OverloadsForLists =
         /// <summary>Measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. By default keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.norm.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="p"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member norm(self: Tensor, p: Optional<Scalar>, dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
@@ -5888,6 +6604,12 @@ module OverloadsForLists =
 
         /// <summary>Draws from Gaussian distributions with given means and standard deviations.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.normal.html">PyTorch</see></summary>
+        /// <param name="mean"/><param name="std"/><param name="size"/>
+        /// <param name="generator">Supplies the random numbers, in place of the default one. By default None.</param>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member normal
             (
                 mean: float,
@@ -5912,11 +6634,18 @@ module OverloadsForLists =
                 .TakeTensor()
 
         /// <summary>The operator nuclear_norm.dim. By default keepdim = false.</summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member nuclear_norm(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
             Call.Start(0x6e801c4a6893ce89UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// <summary>Draws a tensor of uniform numbers from 0 up to, but short of, 1.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.rand.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member rand
             (
                 size: int list,
@@ -5938,6 +6667,11 @@ module OverloadsForLists =
 
         /// <summary>Draws a tensor of integers from low up to, but short of, high. By default dtype = int64.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="high"/><param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint
             (
                 high: int64,
@@ -5961,6 +6695,11 @@ module OverloadsForLists =
 
         /// <summary>Draws a tensor of integers from low up to, but short of, high. By default dtype = int64.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/><param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint
             (
                 low: int64,
@@ -5984,6 +6723,11 @@ module OverloadsForLists =
 
         /// <summary>Draws a tensor of integers from low up to, but short of, high. By default dtype = int64.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randint.html">PyTorch</see></summary>
+        /// <param name="low"/><param name="high"/><param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default int64.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randint
             (
                 low: int64,
@@ -6009,6 +6753,11 @@ module OverloadsForLists =
 
         /// <summary>Draws a tensor of standard normal numbers.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.randn.html">PyTorch</see></summary>
+        /// <param name="size"/><param name="generator"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default None.</param>
         static member randn
             (
                 size: int list,
@@ -6030,6 +6779,8 @@ module OverloadsForLists =
 
         /// <summary>Points a tensor at other storage, sizes and strides. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set
             (
                 self: Tensor,
@@ -6049,6 +6800,8 @@ module OverloadsForLists =
 
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set_
             (
                 self: Tensor,
@@ -6068,6 +6821,8 @@ module OverloadsForLists =
 
         /// <summary>Points a tensor at other storage, sizes and strides. It works in place. By default stride = [].
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="source"/><param name="storage_offset"/><param name="size"/>
+        /// <param name="stride">Has each dimension's step through the storage. By default [].</param>
         static member set_
             (
                 self: Tensor,
@@ -6087,6 +6842,11 @@ module OverloadsForLists =
 
         /// <summary>Builds a sparse tensor from coordinates and their values. By default pin_memory = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html">PyTorch</see></summary>
+        /// <param name="size"/>
+        /// <param name="dtype">Is the result's element type. By default None.</param>
+        /// <param name="layout">Is how the result is stored, strided or sparse. By default None.</param>
+        /// <param name="device">Is where the result lives. By default None.</param>
+        /// <param name="pin_memory">Uses page-locked memory, which a GPU copies faster. By default false.</param>
         static member sparse_coo_tensor
             (
                 size: int list,
@@ -6106,6 +6866,8 @@ module OverloadsForLists =
 
         /// <summary>Cuts a dimension into views of one length, or of listed lengths. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.split.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="split_size"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member split(self: Tensor, split_size: int list, ?dim: int64) : Tensor[] =
             Call.Start(0xb2162b9672a9b691UL)
                 .Tensor(self)
@@ -6132,6 +6894,9 @@ module OverloadsForLists =
         /// <summary>Finds the standard deviation, overall or along dimensions. By default unbiased = true, keepdim =
         /// false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
@@ -6144,6 +6909,9 @@ module OverloadsForLists =
         /// <summary>Finds both the standard deviation and the mean, overall or along dimensions. By default unbiased =
         /// true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member std_mean(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xc2358a6a9183b1c8UL)
@@ -6157,6 +6925,9 @@ module OverloadsForLists =
 
         /// <summary>Adds up the elements, overall or along dimensions. By default keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.sum.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
+        /// <param name="dtype">Is the element type to compute in. By default None.</param>
         static member sum(self: Tensor, dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
             Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
@@ -6168,6 +6939,8 @@ module OverloadsForLists =
 
         /// <summary>Cuts a dimension into a number of nearly equal views, or at given indices. By default dim = 0.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="indices"/>
+        /// <param name="dim">Is the dimension to cut along. By default 0.</param>
         static member tensor_split(self: Tensor, indices: int list, ?dim: int64) : Tensor[] =
             Call.Start(0x65b09215fc67dec7UL).Tensor(self).LiteralList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
@@ -6286,6 +7059,9 @@ module OverloadsForLists =
 
         /// <summary>Finds the variance, overall or along dimensions. By default unbiased = true, keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
             Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
@@ -6298,6 +7074,9 @@ module OverloadsForLists =
         /// <summary>Finds both the variance and the mean, overall or along dimensions. By default unbiased = true,
         /// keepdim = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html">PyTorch</see></summary>
+        /// <param name="self"/><param name="dim"/>
+        /// <param name="unbiased">Divides by one less than the count. By default true.</param>
+        /// <param name="keepdim">Keeps each reduced dimension, with size 1. By default false.</param>
         static member var_mean(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
                 Call.Start(0xb1f318034582f3ccUL)

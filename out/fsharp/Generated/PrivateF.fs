@@ -4,6 +4,7 @@ namespace Atenbind.Private
 open System.Collections.Generic
 open Atenbind
 
+/// A part of the members. It opens with its namespace.
 [<AutoOpen>]
 module PrivateF =
 

@@ -89,6 +89,10 @@ let LossClosureReceive = 0x5662b5ede725632aUL
 [<Literal>]
 let LossClosureReply = 0x0aededc2d8cd89abUL
 
+/// shape(Tensor self) -> int[]
+[<Literal>]
+let Shape = 0xbbcda86c68fb1acbUL
+
 /// to_text(Tensor self, int precision=4, int threshold=1000) -> str
 [<Literal>]
 let ToText = 0xb4d7ea39f4a83a1fUL
@@ -160,3 +164,7 @@ let ToDlpack = 0x23bd08c155599efcUL
 /// from_dlpack(int address) -> Tensor
 [<Literal>]
 let FromDlpack = 0x188d4c0687916647UL
+
+/// compare(str symbol, Any left, Any right) -> Tensor
+[<Literal>]
+let Compare = 0x471902e2157e5f31UL

@@ -7,158 +7,210 @@ module Atenbind.Slices
 let private range first last = TensorIndex.Range(first, last)
 
 type Tensor with
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option) : Tensor =
         Indices.get tensor [| range i0 i1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j: TensorIndex) : Tensor =
         Indices.get tensor [| range i0 i1; j |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j: TensorIndex, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; j |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i: TensorIndex, j0: int option, j1: int option) : Tensor =
         Indices.get tensor [| i; range j0 j1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i: TensorIndex, j0: int option, j1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| i; range j0 j1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j0: int option, j1: int option) : Tensor =
         Indices.get tensor [| range i0 i1; range j0 j1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j0: int option, j1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; range j0 j1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j: TensorIndex, k: TensorIndex) : Tensor =
         Indices.get tensor [| range i0 i1; j; k |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j: TensorIndex, k: TensorIndex, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; j; k |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i: TensorIndex, j0: int option, j1: int option, k: TensorIndex) : Tensor =
         Indices.get tensor [| i; range j0 j1; k |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i: TensorIndex, j0: int option, j1: int option, k: TensorIndex, value: TensorOrNumber) : unit =
         Indices.set tensor [| i; range j0 j1; k |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j0: int option, j1: int option, k: TensorIndex) : Tensor =
         Indices.get tensor [| range i0 i1; range j0 j1; k |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j0: int option, j1: int option, k: TensorIndex, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; range j0 j1; k |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i: TensorIndex, j: TensorIndex, k0: int option, k1: int option) : Tensor =
         Indices.get tensor [| i; j; range k0 k1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i: TensorIndex, j: TensorIndex, k0: int option, k1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| i; j; range k0 k1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j: TensorIndex, k0: int option, k1: int option) : Tensor =
         Indices.get tensor [| range i0 i1; j; range k0 k1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j: TensorIndex, k0: int option, k1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; j; range k0 k1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i: TensorIndex, j0: int option, j1: int option, k0: int option, k1: int option) : Tensor =
         Indices.get tensor [| i; range j0 j1; range k0 k1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i: TensorIndex, j0: int option, j1: int option, k0: int option, k1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| i; range j0 j1; range k0 k1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j0: int option, j1: int option, k0: int option, k1: int option) : Tensor =
         Indices.get tensor [| range i0 i1; range j0 j1; range k0 k1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j0: int option, j1: int option, k0: int option, k1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; range j0 j1; range k0 k1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j: TensorIndex, k: TensorIndex, l: TensorIndex) : Tensor =
         Indices.get tensor [| range i0 i1; j; k; l |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j: TensorIndex, k: TensorIndex, l: TensorIndex, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; j; k; l |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i: TensorIndex, j0: int option, j1: int option, k: TensorIndex, l: TensorIndex) : Tensor =
         Indices.get tensor [| i; range j0 j1; k; l |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i: TensorIndex, j0: int option, j1: int option, k: TensorIndex, l: TensorIndex, value: TensorOrNumber) : unit =
         Indices.set tensor [| i; range j0 j1; k; l |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j0: int option, j1: int option, k: TensorIndex, l: TensorIndex) : Tensor =
         Indices.get tensor [| range i0 i1; range j0 j1; k; l |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j0: int option, j1: int option, k: TensorIndex, l: TensorIndex, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; range j0 j1; k; l |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i: TensorIndex, j: TensorIndex, k0: int option, k1: int option, l: TensorIndex) : Tensor =
         Indices.get tensor [| i; j; range k0 k1; l |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i: TensorIndex, j: TensorIndex, k0: int option, k1: int option, l: TensorIndex, value: TensorOrNumber) : unit =
         Indices.set tensor [| i; j; range k0 k1; l |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j: TensorIndex, k0: int option, k1: int option, l: TensorIndex) : Tensor =
         Indices.get tensor [| range i0 i1; j; range k0 k1; l |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j: TensorIndex, k0: int option, k1: int option, l: TensorIndex, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; j; range k0 k1; l |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i: TensorIndex, j0: int option, j1: int option, k0: int option, k1: int option, l: TensorIndex) : Tensor =
         Indices.get tensor [| i; range j0 j1; range k0 k1; l |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i: TensorIndex, j0: int option, j1: int option, k0: int option, k1: int option, l: TensorIndex, value: TensorOrNumber) : unit =
         Indices.set tensor [| i; range j0 j1; range k0 k1; l |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j0: int option, j1: int option, k0: int option, k1: int option, l: TensorIndex) : Tensor =
         Indices.get tensor [| range i0 i1; range j0 j1; range k0 k1; l |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j0: int option, j1: int option, k0: int option, k1: int option, l: TensorIndex, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; range j0 j1; range k0 k1; l |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i: TensorIndex, j: TensorIndex, k: TensorIndex, l0: int option, l1: int option) : Tensor =
         Indices.get tensor [| i; j; k; range l0 l1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i: TensorIndex, j: TensorIndex, k: TensorIndex, l0: int option, l1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| i; j; k; range l0 l1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j: TensorIndex, k: TensorIndex, l0: int option, l1: int option) : Tensor =
         Indices.get tensor [| range i0 i1; j; k; range l0 l1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j: TensorIndex, k: TensorIndex, l0: int option, l1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; j; k; range l0 l1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i: TensorIndex, j0: int option, j1: int option, k: TensorIndex, l0: int option, l1: int option) : Tensor =
         Indices.get tensor [| i; range j0 j1; k; range l0 l1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i: TensorIndex, j0: int option, j1: int option, k: TensorIndex, l0: int option, l1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| i; range j0 j1; k; range l0 l1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j0: int option, j1: int option, k: TensorIndex, l0: int option, l1: int option) : Tensor =
         Indices.get tensor [| range i0 i1; range j0 j1; k; range l0 l1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j0: int option, j1: int option, k: TensorIndex, l0: int option, l1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; range j0 j1; k; range l0 l1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i: TensorIndex, j: TensorIndex, k0: int option, k1: int option, l0: int option, l1: int option) : Tensor =
         Indices.get tensor [| i; j; range k0 k1; range l0 l1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i: TensorIndex, j: TensorIndex, k0: int option, k1: int option, l0: int option, l1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| i; j; range k0 k1; range l0 l1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j: TensorIndex, k0: int option, k1: int option, l0: int option, l1: int option) : Tensor =
         Indices.get tensor [| range i0 i1; j; range k0 k1; range l0 l1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j: TensorIndex, k0: int option, k1: int option, l0: int option, l1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; j; range k0 k1; range l0 l1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i: TensorIndex, j0: int option, j1: int option, k0: int option, k1: int option, l0: int option, l1: int option) : Tensor =
         Indices.get tensor [| i; range j0 j1; range k0 k1; range l0 l1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i: TensorIndex, j0: int option, j1: int option, k0: int option, k1: int option, l0: int option, l1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| i; range j0 j1; range k0 k1; range l0 l1 |] value
 
+    /// What F# calls to read tensor[...] with a range in it, which includes its end.
     member tensor.GetSlice(i0: int option, i1: int option, j0: int option, j1: int option, k0: int option, k1: int option, l0: int option, l1: int option) : Tensor =
         Indices.get tensor [| range i0 i1; range j0 j1; range k0 k1; range l0 l1 |]
 
+    /// What F# calls to assign to tensor[...] with a range in it, which includes its end.
     member tensor.SetSlice(i0: int option, i1: int option, j0: int option, j1: int option, k0: int option, k1: int option, l0: int option, l1: int option, value: TensorOrNumber) : unit =
         Indices.set tensor [| range i0 i1; range j0 j1; range k0 k1; range l0 l1 |] value

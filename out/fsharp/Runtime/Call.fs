@@ -3,6 +3,7 @@
 namespace Atenbind
 
 open System
+open System.Runtime.CompilerServices
 open System.Runtime.InteropServices
 open System.Text
 open Microsoft.FSharp.NativeInterop
@@ -12,7 +13,11 @@ module internal Pinned =
 
     let start (items: 'T[]) : nativeptr<'T> =
         let first = &MemoryMarshal.GetArrayDataReference items
-        NativePtr.ofVoidPtr (Runtime.CompilerServices.Unsafe.AsPointer(&first))
+        NativePtr.ofVoidPtr (Unsafe.AsPointer(&first))
+
+/// An array of these needs no check of the type of what is stored in it.
+[<Struct; NoComparison; NoEquality>]
+type internal Held = { Item: obj }
 
 /// One call to the shim: Start, a method for each argument, Run, and then a Take for each result.
 /// A thread uses the same one again and again, so that a call allocates only its results.
@@ -41,12 +46,16 @@ type internal Call private () =
     let mutable used = 0
 
     // What the garbage collector must leave alone until the call returns.
-    let held = ResizeArray<obj>()
+    let mutable held = Array.zeroCreate<Held> 32
+    let mutable holding = 0
 
     let pins = ResizeArray<Pin>()
 
     // Each attempt needs tokens of its own, so these are the places and the values of the loans.
     let loans = ResizeArray<struct (int * obj)>()
+
+    // Whether there are any pins or loans.
+    let mutable lends = false
 
     /// The one that callbacks use while this one runs.
     member val private Inner: Call = null with get, set
@@ -60,16 +69,19 @@ type internal Call private () =
         given <- 0
         used <- 0
 
+    [<MethodImpl(MethodImplOptions.NoInlining)>]
+    static member private Renew() : Call =
+        Loader.ensureLoaded ()
+        exitHook.Force()
+        Call.reusable <- Call()
+        Call.reusable
+
+    [<MethodImpl(MethodImplOptions.AggressiveInlining)>]
     static member Start(id: uint64) : Call =
-        let mutable call = Call.reusable
+        let own = Call.reusable
 
         // It is busy if a lazy sequence among its arguments calls an operator, or has raised.
-        if isNull call || call.Busy then
-            Loader.ensureLoaded ()
-            exitHook.Force()
-            call <- Call()
-            Call.reusable <- call
-
+        let call = if isNull own || own.Busy then Call.Renew() else own
         call.Reset id
         call
 
@@ -92,8 +104,16 @@ type internal Call private () =
         name <- known
         call
 
+    [<MethodImpl(MethodImplOptions.AggressiveInlining)>]
+    member private _.Hold(item: obj) : unit =
+        if holding = held.Length then
+            Array.Resize(&held, 2 * holding)
+
+        held[holding] <- { Item = item }
+        holding <- holding + 1
+
     /// Memory that stays in place until the call returns.
-    member _.Reserve<'T when 'T: unmanaged>(count: int) : nativeptr<'T> =
+    member call.Reserve<'T when 'T: unmanaged>(count: int) : nativeptr<'T> =
         let words = Checked.int ((int64 count * int64 sizeof<'T> + 7L) / 8L)
 
         if words < room.Length - used then
@@ -101,15 +121,16 @@ type internal Call private () =
             NativePtr.add (Pinned.start room) (used - words) |> NativePtr.toVoidPtr |> NativePtr.ofVoidPtr
         else
             let more = Pinned.array<int64> words
-            held.Add more
+            call.Hold more
             Pinned.start more |> NativePtr.toVoidPtr |> NativePtr.ofVoidPtr
 
-    member _.OfHandle(handle: Handle) =
+    [<MethodImpl(MethodImplOptions.AggressiveInlining)>]
+    member call.OfHandle(handle: Handle) =
         if obj.ReferenceEquals(handle, null) then
             Slot(Tag.Handle, 0L, 0L)
         else
-            if not (isNull handle.Backstop) then
-                held.Add handle
+            if handle.IsWatched then
+                call.Hold handle
 
             Slot(Tag.Handle, int64 handle.Id, 0L)
 
@@ -125,15 +146,21 @@ type internal Call private () =
     /// The pin is released when the call returns.
     member _.OfPinned(pin: Pin, size: int64) =
         pins.Add pin
+        lends <- true
         Slot(Tag.Bytes, pin.Address, size)
 
     member call.OfBytes(data: ReadOnlyMemory<byte>) = call.OfPinned(Pin(data.Pin()), int64 data.Length)
 
+    [<MethodImpl(MethodImplOptions.NoInlining)>]
+    member private _.Widen() : unit =
+        let more = Pinned.array<Slot> (2 * given)
+        arguments.CopyTo(more, 0)
+        arguments <- more
+
+    [<MethodImpl(MethodImplOptions.AggressiveInlining)>]
     member call.Add(argument: Slot) : Call =
         if given = arguments.Length then
-            let more = Pinned.array<Slot> (2 * given)
-            arguments.CopyTo(more, 0)
-            arguments <- more
+            call.Widen()
 
         arguments[given] <- argument
         given <- given + 1
@@ -142,14 +169,20 @@ type internal Call private () =
     /// Passes a value that the shim may keep after the call.
     member call.Loan(value: obj) : Call =
         loans.Add(struct (given, value))
+        lends <- true
         call.Add(Slot(Tag.None, 0L, 0L))
 
-    member private _.Attempt(flags: byref<uint64>) : nativeint =
+    [<MethodImpl(MethodImplOptions.NoInlining)>]
+    member private _.BeginLoans() : unit =
+        for struct (place, value) in loans do
+            arguments[place] <- Loans.Lend value
+
+    [<MethodImpl(MethodImplOptions.AggressiveInlining)>]
+    member private call.Attempt(flags: byref<uint64>) : nativeint =
         let block = Block.Current
 
-        for index in 0 .. loans.Count - 1 do
-            let struct (place, value) = loans[index]
-            arguments[place] <- Loans.Lend value
+        if lends then
+            call.BeginLoans()
 
         let mutable frame =
             { Function = functionId
@@ -169,6 +202,7 @@ type internal Call private () =
 
         pins.Clear()
         loans.Clear()
+        lends <- false
 
     member private _.Raise(error: nativeint) : unit =
         match Loans.CauseOf error with
@@ -178,25 +212,27 @@ type internal Call private () =
             Loans.TakeBack() |> ignore
             cause.Throw()
 
-    /// Calls the function, which has `count` results, or raises its error.
-    member call.Run(count: int) : Call =
-        if count > results.Length then
-            results <- Pinned.array<Slot> count
+    member private _.LetGo(flags: uint64) : unit =
+        for place in 0 .. holding - 1 do
+            held[place] <- { Item = null }
 
-        let mutable flags = 0UL
-        let mutable error = call.Attempt &flags
+        holding <- 0
+        taken <- 0
+        scoped <- flags &&& Flag.Scoped <> 0UL
+
+    /// Ends a call that failed, lent something, or came back with a request from the shim.
+    [<MethodImpl(MethodImplOptions.NoInlining)>]
+    member private call.Settle(firstError: nativeint, firstFlags: uint64) : unit =
+        let mutable error = firstError
+        let mutable flags = firstFlags
 
         if error <> 0n && flags &&& Flag.Retry <> 0UL && isNull (Loans.CauseOf error) then
             Native.atb_error_free error
             Collector.CollectOrWait()
             error <- call.Attempt &flags
 
-        held.Clear()
-        taken <- 0
-        scoped <- flags &&& Flag.Scoped <> 0UL
-
-        if pins.Count + loans.Count > 0 then
-            call.EndLoans()
+        call.LetGo flags
+        call.EndLoans()
 
         if flags &&& Flag.Returned <> 0UL then
             Loans.TakeBack() |> ignore
@@ -209,6 +245,20 @@ type internal Call private () =
 
         if error <> 0n then
             call.Raise error
+
+    /// Calls the function, which has `count` results, or raises its error.
+    member call.Run(count: int) : Call =
+        if count > results.Length then
+            results <- Pinned.array<Slot> count
+
+        let mutable flags = 0UL
+        let error = call.Attempt &flags
+
+        if error <> 0n || lends || flags &&& (Flag.Returned ||| Flag.Collect ||| Flag.Wait) <> 0UL then
+            call.Settle(error, flags)
+        else
+            call.LetGo flags
+            busy <- false
 
         call
 

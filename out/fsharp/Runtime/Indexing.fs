@@ -61,21 +61,52 @@ type TensorIndex private (value: Value) =
         let stop = last |> Option.filter ((<>) -1) |> Option.map (fun last -> int64 last + 1L)
         TensorIndex.Slice(?start = Option.map int64 first, ?stop = stop)
 
+    /// Lets a plain `int` stand for it.
     static member op_Implicit(place: int) = TensorIndex(Value.Int(int64 place))
+
+    /// Lets a plain `int64` stand for it.
     static member op_Implicit(place: int64) = TensorIndex(Value.Int place)
+
+    /// Lets a plain `bool` stand for it.
     static member op_Implicit(flag: bool) = TensorIndex(Value.Bool flag)
+
+    /// Lets a plain `Tensor` stand for it.
     static member op_Implicit(places: Tensor) = TensorIndex(Value.Tensor places)
+
+    /// Lets a plain `int list` stand for it.
     static member op_Implicit(places: int list) = TensorIndex.List places
+
+    /// Lets a plain `int[]` stand for it.
     static member op_Implicit(places: int[]) = TensorIndex.List places
+
+    /// Lets a plain `int64 list` stand for it.
     static member op_Implicit(places: int64 list) = TensorIndex.List places
+
+    /// Lets a plain `int64[]` stand for it.
     static member op_Implicit(places: int64[]) = TensorIndex.List places
+
+    /// Lets a plain `bool list` stand for it.
     static member op_Implicit(flags: bool list) = TensorIndex.List flags
+
+    /// Lets a plain `bool[]` stand for it.
     static member op_Implicit(flags: bool[]) = TensorIndex.List flags
+
+    /// Lets a plain `int list list` stand for it.
     static member op_Implicit(places: int list list) = TensorIndex.List places
+
+    /// Lets a plain `int[][]` stand for it.
     static member op_Implicit(places: int[][]) = TensorIndex.List places
+
+    /// Lets a plain `int64 list list` stand for it.
     static member op_Implicit(places: int64 list list) = TensorIndex.List places
+
+    /// Lets a plain `int64[][]` stand for it.
     static member op_Implicit(places: int64[][]) = TensorIndex.List places
+
+    /// Lets a plain `bool list list` stand for it.
     static member op_Implicit(flags: bool list list) = TensorIndex.List flags
+
+    /// Lets a plain `bool[][]` stand for it.
     static member op_Implicit(flags: bool[][]) = TensorIndex.List flags
 
 /// What is assigned through a tensor's brackets. Pass a tensor or a plain number for it.
@@ -83,13 +114,28 @@ type TensorIndex private (value: Value) =
 type TensorOrNumber private (value: Value) =
     member internal _.Value = value
 
+    /// Lets a plain `Tensor` stand for it.
     static member op_Implicit(tensor: Tensor) = TensorOrNumber(Value.Tensor tensor)
+
+    /// Lets a plain `bool` stand for it.
     static member op_Implicit(flag: bool) = TensorOrNumber(Value.Bool flag)
+
+    /// Lets a plain `int` stand for it.
     static member op_Implicit(number: int) = TensorOrNumber(Value.Int(int64 number))
+
+    /// Lets a plain `int64` stand for it.
     static member op_Implicit(number: int64) = TensorOrNumber(Value.Int number)
+
+    /// Lets a plain `uint64` stand for it.
     static member op_Implicit(number: uint64) = TensorOrNumber(Value.Unsigned number)
+
+    /// Lets a plain `float32` stand for it.
     static member op_Implicit(number: float32) = TensorOrNumber(Value.Float(float number))
+
+    /// Lets a plain `float` stand for it.
     static member op_Implicit(number: float) = TensorOrNumber(Value.Float number)
+
+    /// Lets a plain `Numerics.Complex` stand for it.
     static member op_Implicit(number: Numerics.Complex) = TensorOrNumber(Value.Complex number)
 
 module internal Indices =
@@ -104,6 +150,7 @@ module internal Indices =
 
 // A getter and a setter may differ in type only if they are in different modules.
 // The overloads for Tensor[] matter too: F# converts a list literal only in an overloaded call.
+/// Assignment through a tensor's brackets.
 [<AutoOpen>]
 module Assignment =
     type Tensor with
@@ -116,6 +163,7 @@ module Assignment =
             with set ([<ParamArray>] indices: Tensor[]) (value: Tensor) =
                 Indices.set tensor (Indices.ofTensors indices) (TensorOrNumber.op_Implicit value)
 
+/// Reading through a tensor's brackets.
 [<AutoOpen>]
 module Indexing =
     type Tensor with

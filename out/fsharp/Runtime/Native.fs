@@ -46,6 +46,9 @@ module internal Native =
     extern byte atb_free(uint64 handle)
 
     [<DllImport(Library)>]
+    extern void atb_free_many(uint64* handles, int64 count)
+
+    [<DllImport(Library)>]
     extern void atb_collected()
 
     [<DllImport(Library)>]

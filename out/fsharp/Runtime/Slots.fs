@@ -135,6 +135,12 @@ type Call with
     member call.Device(device) = call.Add(Slot.ofDevice device)
     member call.IntList(items) = call.Add(Slot.ofInts call items)
     member call.LiteralList(items) = call.Add(Slot.ofIntList call items)
+    member call.IntArray(items: int64[]) = call.IntList(Ints.op_Implicit items)
+    member call.Repeated(item: int64, count: int) = call.IntArray(Array.create count item)
+
+    member call.RepeatedOrDefault(item: int64 option, count: int) =
+        if item.IsSome then call.Repeated(item.Value, count) else call.Omitted()
+
     member call.Bytes(data) = call.Add(call.OfBytes data)
     member call.BoolList(items) = call.Add(Slot.ofItems call Tag.List items Slot.ofBool)
     member call.FloatList(items) = call.Add(Slot.ofItems call Tag.List items Slot.ofFloat)

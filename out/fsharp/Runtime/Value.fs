@@ -9,73 +9,121 @@ open System.Runtime.CompilerServices
 /// Build one with Value.Of, and take it apart by matching, or with indices and the As properties.
 [<RequireQualifiedAccess; NoComparison>]
 type Value =
+    /// Python's None.
     | None
+    /// A truth value.
     | Bool of bool
-    /// Also a member of an enum.
+    /// An integer, or a member of an enum.
     | Int of int64
+    /// A real number.
     | Float of float
+    /// A complex number.
     | Complex of System.Numerics.Complex
+    /// A text.
     | String of string
+    /// A device.
     | Device of Device
+    /// A tensor.
     | Tensor of Tensor
+    /// Python's list.
     | List of Value list
+    /// Python's tuple.
     | Tuple of Value list
-    /// In the order of its entries.
+    /// Python's dict, in the order of its entries.
     | Dict of (Value * Value) list
     /// Any object but a tensor. A result is a ScriptObject, a Generator, a Storage or a Stream.
     | Object of Handle
     /// A result is this only if it is too large for Int.
     | Unsigned of uint64
 
+    /// Wraps a plain `bool`.
     static member Of(flag: bool) = Bool flag
+
+    /// Wraps a plain `int`.
     static member Of(number: int) = Int(int64 number)
+
+    /// Wraps a plain `int64`.
     static member Of(number: int64) = Int number
+
+    /// Wraps a plain `float`.
     static member Of(number: float) = Float number
+
+    /// Wraps a plain `string`.
     static member Of(text: string) = String text
+
+    /// Wraps a plain `Tensor`.
     static member Of(tensor: Tensor) = Tensor tensor
+
+    /// Makes a list of values.
     static member Of(items: seq<Value>) = List [ yield! items ]
+
+    /// Makes a list of tensors.
     static member Of(tensors: seq<Tensor>) = List [ for tensor in tensors -> Tensor tensor ]
+
+    /// Makes a dict of named values.
     static member Of(entries: seq<string * Value>) = Dict [ for name, item in entries -> String name, item ]
 
+    /// Makes a dict of named tensors, such as a module's state.
     static member Of(tensors: seq<KeyValuePair<string, Tensor>>) =
         Dict [ for entry in tensors -> String entry.Key, Tensor entry.Value ]
 
+    /// Lets a call take a plain `bool` for it.
     static member op_Implicit(flag: bool) = Bool flag
+
+    /// Lets a call take a plain `int` for it.
     static member op_Implicit(number: int) = Int(int64 number)
+
+    /// Lets a call take a plain `int64` for it.
     static member op_Implicit(number: int64) = Int number
+
+    /// Lets a call take a plain `float` for it.
     static member op_Implicit(number: float) = Float number
+
+    /// Lets a call take a plain `string` for it.
     static member op_Implicit(text: string) = String text
+
+    /// Lets a call take a plain `Tensor` for it.
     static member op_Implicit(tensor: Tensor) = Tensor tensor
+
+    /// Lets a call take a plain `int list` for it.
     static member op_Implicit(numbers: int list) = List [ for number in numbers -> Int(int64 number) ]
+
+    /// Lets a call take a plain `float list` for it.
     static member op_Implicit(numbers: float list) = List [ for number in numbers -> Float number ]
+
+    /// Lets a call take a plain `OrderedDictionary<string, Tensor>` for it.
     static member op_Implicit(tensors: OrderedDictionary<string, Tensor>) : Value = Value.Of tensors
 
     member private value.Refuse<'T>(name: string, wanted: string) : 'T =
         let case, _ = Reflection.FSharpValue.GetUnionFields(value, typeof<Value>)
         raise (TorchException(ErrorKind.Type, name, $"the value is a Value.{case.Name}, not {wanted}"))
 
+    /// The bool that it is. Any other value raises an error of kind Type.
     member value.AsBool: bool =
         match value with
         | Bool flag -> flag
         | _ -> value.Refuse("AsBool", "a bool")
 
+    /// The integer that it is. Any other value raises an error of kind Type.
     member value.AsInt: int64 =
         match value with
         | Int number -> number
         | _ -> value.Refuse("AsInt", "an integer")
 
-    /// An integer is converted.
+    /// The real number or the integer that it is. Any other value raises an error of kind Type.
     member value.AsFloat: float =
         match value with
         | Float number -> number
         | Int number -> float number
         | _ -> value.Refuse("AsFloat", "a real number")
 
+    /// The string that it is. Any other value raises an error of kind Type.
     member value.AsString: string =
         match value with
         | String text -> text
         | _ -> value.Refuse("AsString", "a string")
 
+    /// The tensor that it is. Any other value raises an error of kind Type.
     member value.AsTensor: Tensor =
         match value with
         | Tensor tensor -> tensor

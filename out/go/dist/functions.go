@@ -10,13 +10,20 @@ import (
 
 // InitProcessGroupOptions holds the arguments of [InitProcessGroup] that have a default.
 type InitProcessGroupOptions struct {
-	Backend          torch.Opt[string]       // default: "gloo"
-	InitMethod       torch.Opt[string]       // default: "env://"
-	Rank             torch.Opt[int]          // default: None
-	WorldSize        torch.Opt[int]          // default: None
-	Timeout          torch.Opt[float64]      // default: 300.0
-	NetworkInterface torch.Opt[string]       // default: None
-	Device           torch.Opt[torch.Device] // default: None
+	// Backend is "gloo" or "nccl", which carries the tensors. Default: "gloo".
+	Backend torch.Opt[string]
+	// InitMethod is the address at which the ranks meet. Default: "env://".
+	InitMethod torch.Opt[string]
+	// Rank is this process's number, from 0. Default: None.
+	Rank torch.Opt[int]
+	// WorldSize is the number of processes. Default: None.
+	WorldSize torch.Opt[int]
+	// Timeout is how many seconds a call waits for the other ranks. Default: 300.0.
+	Timeout torch.Opt[float64]
+	// NetworkInterface is where Gloo listens, such as "eth0". Default: None.
+	NetworkInterface torch.Opt[string]
+	// Device is where this rank keeps its tensors. Default: None.
+	Device torch.Opt[torch.Device]
 }
 
 // InitProcessGroup joins the other ranks at env://, tcp://HOST:PORT or file://PATH. RANK and
@@ -92,10 +99,14 @@ func (o *ProcessGroup) Device() torch.Device {
 
 // ProcessGroupSampleIndicesOptions holds the arguments of [ProcessGroup.SampleIndices] that have a default.
 type ProcessGroupSampleIndicesOptions struct {
-	Epoch    torch.Opt[int]  // default: 0
-	Shuffle  torch.Opt[bool] // default: true
-	Seed     torch.Opt[int]  // default: 0
-	DropLast torch.Opt[bool] // default: false
+	// Epoch varies the shuffle. Default: 0.
+	Epoch torch.Opt[int]
+	// Shuffle puts the rows in a random order. Default: true.
+	Shuffle torch.Opt[bool]
+	// Seed fixes the shuffle, and must be the same on every rank. Default: 0.
+	Seed torch.Opt[int]
+	// DropLast drops the rows that do not divide evenly, instead of repeating some. Default: false.
+	DropLast torch.Opt[bool]
 }
 
 // SampleIndices returns this rank's share of the rows of a data set, as Python's
@@ -131,7 +142,8 @@ func (o *ProcessGroup) Leave() {
 
 // ProcessGroupAllReduceOptions holds the arguments of [ProcessGroup.AllReduce] that have a default.
 type ProcessGroupAllReduceOptions struct {
-	Op torch.Opt[ReduceOp] // default: sum
+	// Op is how the ranks' values are combined. Default: sum.
+	Op torch.Opt[ReduceOp]
 }
 
 // AllReduce replaces a tensor, on every rank, with the combination of them all.
@@ -154,7 +166,8 @@ func (o *ProcessGroup) AllReduce(tensor *torch.Tensor, options ...ProcessGroupAl
 
 // ProcessGroupStartAllReduceOptions holds the arguments of [ProcessGroup.StartAllReduce] that have a default.
 type ProcessGroupStartAllReduceOptions struct {
-	Op torch.Opt[ReduceOp] // default: sum
+	// Op is how the ranks' values are combined. Default: sum.
+	Op torch.Opt[ReduceOp]
 }
 
 // StartAllReduce begins all_reduce. Its Work gives the tensor.
@@ -175,7 +188,8 @@ func (o *ProcessGroup) StartAllReduce(tensor *torch.Tensor, options ...ProcessGr
 
 // ProcessGroupBroadcastOptions holds the arguments of [ProcessGroup.Broadcast] that have a default.
 type ProcessGroupBroadcastOptions struct {
-	Src torch.Opt[int] // default: 0
+	// Src is the rank that sends. Default: 0.
+	Src torch.Opt[int]
 }
 
 // Broadcast replaces a tensor, on every rank, with that of src.
@@ -198,7 +212,8 @@ func (o *ProcessGroup) Broadcast(tensor *torch.Tensor, options ...ProcessGroupBr
 
 // ProcessGroupStartBroadcastOptions holds the arguments of [ProcessGroup.StartBroadcast] that have a default.
 type ProcessGroupStartBroadcastOptions struct {
-	Src torch.Opt[int] // default: 0
+	// Src is the rank that sends. Default: 0.
+	Src torch.Opt[int]
 }
 
 // StartBroadcast begins broadcast. Its Work gives the tensor.
@@ -219,8 +234,10 @@ func (o *ProcessGroup) StartBroadcast(tensor *torch.Tensor, options ...ProcessGr
 
 // ProcessGroupReduceOptions holds the arguments of [ProcessGroup.Reduce] that have a default.
 type ProcessGroupReduceOptions struct {
-	Dst torch.Opt[int]      // default: 0
-	Op  torch.Opt[ReduceOp] // default: sum
+	// Dst is the rank that gets the result. Default: 0.
+	Dst torch.Opt[int]
+	// Op is how the ranks' values are combined. Default: sum.
+	Op torch.Opt[ReduceOp]
 }
 
 // Reduce replaces the tensor of dst with the combination of them all.
@@ -244,8 +261,10 @@ func (o *ProcessGroup) Reduce(tensor *torch.Tensor, options ...ProcessGroupReduc
 
 // ProcessGroupStartReduceOptions holds the arguments of [ProcessGroup.StartReduce] that have a default.
 type ProcessGroupStartReduceOptions struct {
-	Dst torch.Opt[int]      // default: 0
-	Op  torch.Opt[ReduceOp] // default: sum
+	// Dst is the rank that gets the result. Default: 0.
+	Dst torch.Opt[int]
+	// Op is how the ranks' values are combined. Default: sum.
+	Op torch.Opt[ReduceOp]
 }
 
 // StartReduce begins reduce. Its Work gives the tensor.
@@ -291,7 +310,8 @@ func (o *ProcessGroup) StartAllGather(tensor *torch.Tensor) (*Work, error) {
 
 // ProcessGroupGatherOptions holds the arguments of [ProcessGroup.Gather] that have a default.
 type ProcessGroupGatherOptions struct {
-	Dst torch.Opt[int] // default: 0
+	// Dst is the rank that gets the result. Default: 0.
+	Dst torch.Opt[int]
 }
 
 // Gather returns every rank's tensor on dst, and none elsewhere.
@@ -314,7 +334,8 @@ func (o *ProcessGroup) Gather(tensor *torch.Tensor, options ...ProcessGroupGathe
 
 // ProcessGroupStartGatherOptions holds the arguments of [ProcessGroup.StartGather] that have a default.
 type ProcessGroupStartGatherOptions struct {
-	Dst torch.Opt[int] // default: 0
+	// Dst is the rank that gets the result. Default: 0.
+	Dst torch.Opt[int]
 }
 
 // StartGather begins gather. Its Work gives every rank's tensor on dst.
@@ -335,7 +356,8 @@ func (o *ProcessGroup) StartGather(tensor *torch.Tensor, options ...ProcessGroup
 
 // ProcessGroupScatterOptions holds the arguments of [ProcessGroup.Scatter] that have a default.
 type ProcessGroupScatterOptions struct {
-	Src torch.Opt[int] // default: 0
+	// Src is the rank that sends. Default: 0.
+	Src torch.Opt[int]
 }
 
 // Scatter replaces each rank's tensor with its own of the pieces, which only src gives.
@@ -359,7 +381,8 @@ func (o *ProcessGroup) Scatter(tensor *torch.Tensor, pieces []*torch.Tensor, opt
 
 // ProcessGroupStartScatterOptions holds the arguments of [ProcessGroup.StartScatter] that have a default.
 type ProcessGroupStartScatterOptions struct {
-	Src torch.Opt[int] // default: 0
+	// Src is the rank that sends. Default: 0.
+	Src torch.Opt[int]
 }
 
 // StartScatter begins scatter. Its Work gives the tensor.
@@ -381,7 +404,8 @@ func (o *ProcessGroup) StartScatter(tensor *torch.Tensor, pieces []*torch.Tensor
 
 // ProcessGroupReduceScatterOptions holds the arguments of [ProcessGroup.ReduceScatter] that have a default.
 type ProcessGroupReduceScatterOptions struct {
-	Op torch.Opt[ReduceOp] // default: sum
+	// Op is how the ranks' values are combined. Default: sum.
+	Op torch.Opt[ReduceOp]
 }
 
 // ReduceScatter takes a piece for each rank, and returns the combination of all the pieces for
@@ -405,7 +429,8 @@ func (o *ProcessGroup) ReduceScatter(pieces []*torch.Tensor, options ...ProcessG
 
 // ProcessGroupStartReduceScatterOptions holds the arguments of [ProcessGroup.StartReduceScatter] that have a default.
 type ProcessGroupStartReduceScatterOptions struct {
-	Op torch.Opt[ReduceOp] // default: sum
+	// Op is how the ranks' values are combined. Default: sum.
+	Op torch.Opt[ReduceOp]
 }
 
 // StartReduceScatter begins reduce_scatter. Its Work gives the combination.
@@ -426,8 +451,10 @@ func (o *ProcessGroup) StartReduceScatter(pieces []*torch.Tensor, options ...Pro
 
 // ProcessGroupAllToAllOptions holds the arguments of [ProcessGroup.AllToAll] that have a default.
 type ProcessGroupAllToAllOptions struct {
-	OutputSplitSizes []int // default: None
-	InputSplitSizes  []int // default: None
+	// OutputSplitSizes has the number of rows received from each rank. Default: None.
+	OutputSplitSizes []int
+	// InputSplitSizes has the number of rows sent to each rank. Default: None.
+	InputSplitSizes []int
 }
 
 // AllToAll sends each rank some of a tensor's rows, equally many unless the sizes say otherwise,
@@ -452,8 +479,10 @@ func (o *ProcessGroup) AllToAll(tensor *torch.Tensor, options ...ProcessGroupAll
 
 // ProcessGroupStartAllToAllOptions holds the arguments of [ProcessGroup.StartAllToAll] that have a default.
 type ProcessGroupStartAllToAllOptions struct {
-	OutputSplitSizes []int // default: None
-	InputSplitSizes  []int // default: None
+	// OutputSplitSizes has the number of rows received from each rank. Default: None.
+	OutputSplitSizes []int
+	// InputSplitSizes has the number of rows sent to each rank. Default: None.
+	InputSplitSizes []int
 }
 
 // StartAllToAll begins all_to_all. Its Work gives the rows that came.
@@ -497,7 +526,8 @@ func (o *ProcessGroup) StartBarrier() (*Work, error) {
 
 // ProcessGroupSendOptions holds the arguments of [ProcessGroup.Send] that have a default.
 type ProcessGroupSendOptions struct {
-	Tag torch.Opt[int] // default: 0
+	// Tag pairs a send with its receive. Default: 0.
+	Tag torch.Opt[int]
 }
 
 // Send sends a tensor to one rank, which must receive it with the same tag.
@@ -521,7 +551,8 @@ func (o *ProcessGroup) Send(tensor *torch.Tensor, dst int, options ...ProcessGro
 
 // ProcessGroupStartSendOptions holds the arguments of [ProcessGroup.StartSend] that have a default.
 type ProcessGroupStartSendOptions struct {
-	Tag torch.Opt[int] // default: 0
+	// Tag pairs a send with its receive. Default: 0.
+	Tag torch.Opt[int]
 }
 
 // StartSend begins send.
@@ -543,8 +574,10 @@ func (o *ProcessGroup) StartSend(tensor *torch.Tensor, dst int, options ...Proce
 
 // ProcessGroupRecvOptions holds the arguments of [ProcessGroup.Recv] that have a default.
 type ProcessGroupRecvOptions struct {
-	Src torch.Opt[int] // default: None
-	Tag torch.Opt[int] // default: 0
+	// Src is the rank that sends. Default: None.
+	Src torch.Opt[int]
+	// Tag pairs a send with its receive. Default: 0.
+	Tag torch.Opt[int]
 }
 
 // Recv fills a tensor with what src sends, or else any rank, and returns the sender's rank.
@@ -568,8 +601,10 @@ func (o *ProcessGroup) Recv(tensor *torch.Tensor, options ...ProcessGroupRecvOpt
 
 // ProcessGroupStartRecvOptions holds the arguments of [ProcessGroup.StartRecv] that have a default.
 type ProcessGroupStartRecvOptions struct {
-	Src torch.Opt[int] // default: None
-	Tag torch.Opt[int] // default: 0
+	// Src is the rank that sends. Default: None.
+	Src torch.Opt[int]
+	// Tag pairs a send with its receive. Default: 0.
+	Tag torch.Opt[int]
 }
 
 // StartRecv begins recv. Its Work gives the tensor.
@@ -613,9 +648,12 @@ func (o *Work) IsCompleted() bool {
 
 // NewDataParallelOptions holds the arguments of [NewDataParallel] that have a default.
 type NewDataParallelOptions struct {
-	BucketCapMb          torch.Opt[float64] // default: None
-	BroadcastBuffers     torch.Opt[bool]    // default: true
-	FindUnusedParameters torch.Opt[bool]    // default: false
+	// BucketCapMb is how many megabytes of gradients are averaged at once. Default: None.
+	BucketCapMb torch.Opt[float64]
+	// BroadcastBuffers keeps every rank's buffers equal to those of rank 0. Default: true.
+	BroadcastBuffers torch.Opt[bool]
+	// FindUnusedParameters allows a step in which some parameter gets no gradient. Default: false.
+	FindUnusedParameters torch.Opt[bool]
 }
 
 // NewDataParallel gives every rank the parameters and buffers of rank 0. Move and freeze the
@@ -641,7 +679,8 @@ func NewDataParallel(group *ProcessGroup, module *nn.Module, options ...NewDataP
 
 // DataParallelBackwardOptions holds the arguments of [DataParallel.Backward] that have a default.
 type DataParallelBackwardOptions struct {
-	Exchange torch.Opt[bool] // default: true
+	// Exchange can be false to accumulate without averaging. Default: true.
+	Exchange torch.Opt[bool]
 }
 
 // Backward computes the gradients of a loss, and averages each bucket of them as soon as it is

@@ -54,19 +54,27 @@ func (o *DataParallel) Unscope() *DataParallel {
 	return o
 }
 
-// ReduceOp is an enum of libtorch.
+// ReduceOp is how the ranks' values are combined.
 type ReduceOp int
 
 // The members of [ReduceOp].
 const (
-	ReduceOpSum     ReduceOp = 0
+	// ReduceOpSum adds them.
+	ReduceOpSum ReduceOp = 0
+	// ReduceOpAverage takes their mean.
 	ReduceOpAverage ReduceOp = 1
+	// ReduceOpProduct multiplies them.
 	ReduceOpProduct ReduceOp = 2
-	ReduceOpMin     ReduceOp = 3
-	ReduceOpMax     ReduceOp = 4
-	ReduceOpBitAnd  ReduceOp = 5
-	ReduceOpBitOr   ReduceOp = 6
-	ReduceOpBitXor  ReduceOp = 7
+	// ReduceOpMin takes the least.
+	ReduceOpMin ReduceOp = 3
+	// ReduceOpMax takes the greatest.
+	ReduceOpMax ReduceOp = 4
+	// ReduceOpBitAnd keeps the bits that all of them have.
+	ReduceOpBitAnd ReduceOp = 5
+	// ReduceOpBitOr keeps the bits that any of them has.
+	ReduceOpBitOr ReduceOp = 6
+	// ReduceOpBitXor keeps the bits that an odd number of them have.
+	ReduceOpBitXor ReduceOp = 7
 )
 
 var reduceOpNames = []string{
@@ -80,6 +88,7 @@ var reduceOpNames = []string{
 	"bit_xor",
 }
 
+// String returns the member's name, in lower case.
 func (e ReduceOp) String() string {
 	return call.MemberName("ReduceOp", reduceOpNames, int(e))
 }

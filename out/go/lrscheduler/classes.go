@@ -10,8 +10,10 @@ import (
 
 // StepLROptions holds the arguments of [StepLR] that have a default.
 type StepLROptions struct {
-	Gamma     torch.Opt[float64] // default: 0.1
-	LastEpoch torch.Opt[int]     // default: -1
+	// Gamma multiplies the rate at each decay. Default: 0.1.
+	Gamma torch.Opt[float64]
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // StepLR multiplies the rate by gamma every step_size epochs.
@@ -36,8 +38,10 @@ func StepLR(optimizer *optim.Optimizer, stepSize int, options ...StepLROptions) 
 
 // MultiStepLROptions holds the arguments of [MultiStepLR] that have a default.
 type MultiStepLROptions struct {
-	Gamma     torch.Opt[float64] // default: 0.1
-	LastEpoch torch.Opt[int]     // default: -1
+	// Gamma multiplies the rate at each decay. Default: 0.1.
+	Gamma torch.Opt[float64]
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // MultiStepLR multiplies the rate by gamma at each milestone.
@@ -62,7 +66,8 @@ func MultiStepLR(optimizer *optim.Optimizer, milestones []int, options ...MultiS
 
 // ExponentialLROptions holds the arguments of [ExponentialLR] that have a default.
 type ExponentialLROptions struct {
-	LastEpoch torch.Opt[int] // default: -1
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // ExponentialLR multiplies the rate by gamma every epoch.
@@ -86,9 +91,12 @@ func ExponentialLR(optimizer *optim.Optimizer, gamma float64, options ...Exponen
 
 // ConstantLROptions holds the arguments of [ConstantLR] that have a default.
 type ConstantLROptions struct {
-	Factor     torch.Opt[float64] // default: 0.3333333333333333
-	TotalIters torch.Opt[int]     // default: 5
-	LastEpoch  torch.Opt[int]     // default: -1
+	// Factor multiplies the rate until total_iters. Default: 0.3333333333333333.
+	Factor torch.Opt[float64]
+	// TotalIters is the number of steps that the schedule lasts. Default: 5.
+	TotalIters torch.Opt[int]
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // ConstantLR holds the rate at a fraction of its value for total_iters epochs.
@@ -113,10 +121,14 @@ func ConstantLR(optimizer *optim.Optimizer, options ...ConstantLROptions) *Sched
 
 // LinearLROptions holds the arguments of [LinearLR] that have a default.
 type LinearLROptions struct {
-	StartFactor torch.Opt[float64] // default: 0.3333333333333333
-	EndFactor   torch.Opt[float64] // default: 1.0
-	TotalIters  torch.Opt[int]     // default: 5
-	LastEpoch   torch.Opt[int]     // default: -1
+	// StartFactor is the factor on the rate at the start. Default: 0.3333333333333333.
+	StartFactor torch.Opt[float64]
+	// EndFactor is the factor on the rate at the end. Default: 1.0.
+	EndFactor torch.Opt[float64]
+	// TotalIters is the number of steps that the schedule lasts. Default: 5.
+	TotalIters torch.Opt[int]
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // LinearLR moves a factor on the rate in a straight line over total_iters epochs.
@@ -142,9 +154,12 @@ func LinearLR(optimizer *optim.Optimizer, options ...LinearLROptions) *Scheduler
 
 // PolynomialLROptions holds the arguments of [PolynomialLR] that have a default.
 type PolynomialLROptions struct {
-	TotalIters torch.Opt[int]     // default: 5
-	Power      torch.Opt[float64] // default: 1.0
-	LastEpoch  torch.Opt[int]     // default: -1
+	// TotalIters is the number of steps that the schedule lasts. Default: 5.
+	TotalIters torch.Opt[int]
+	// Power is the degree of the decay. Default: 1.0.
+	Power torch.Opt[float64]
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // PolynomialLR brings the rate down to zero as a power of the epochs that are left.
@@ -169,8 +184,10 @@ func PolynomialLR(optimizer *optim.Optimizer, options ...PolynomialLROptions) *S
 
 // CosineAnnealingLROptions holds the arguments of [CosineAnnealingLR] that have a default.
 type CosineAnnealingLROptions struct {
-	EtaMin    torch.Opt[float64] // default: 0.0
-	LastEpoch torch.Opt[int]     // default: -1
+	// EtaMin is the lowest learning rate. Default: 0.0.
+	EtaMin torch.Opt[float64]
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // CosineAnnealingLR brings the rate down to eta_min along half a cosine, over T_max epochs.
@@ -195,9 +212,12 @@ func CosineAnnealingLR(optimizer *optim.Optimizer, tMax int, options ...CosineAn
 
 // CosineAnnealingWarmRestartsOptions holds the arguments of [CosineAnnealingWarmRestarts] that have a default.
 type CosineAnnealingWarmRestartsOptions struct {
-	TMult     torch.Opt[int]     // default: 1
-	EtaMin    torch.Opt[float64] // default: 0.0
-	LastEpoch torch.Opt[int]     // default: -1
+	// TMult multiplies the period after each restart. Default: 1.
+	TMult torch.Opt[int]
+	// EtaMin is the lowest learning rate. Default: 0.0.
+	EtaMin torch.Opt[float64]
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // CosineAnnealingWarmRestarts repeats a cosine's descent, first over T_0 epochs, and then over
@@ -224,16 +244,26 @@ func CosineAnnealingWarmRestarts(optimizer *optim.Optimizer, t0 int, options ...
 
 // CyclicLROptions holds the arguments of [CyclicLR] that have a default.
 type CyclicLROptions struct {
-	StepSizeUp    torch.Opt[int]     // default: 2000
-	StepSizeDown  torch.Opt[int]     // default: None
-	Mode          torch.Opt[string]  // default: "triangular"
-	Gamma         torch.Opt[float64] // default: 1.0
-	ScaleFn       torch.CycleScale   // default: None
-	ScaleMode     torch.Opt[string]  // default: "cycle"
-	CycleMomentum torch.Opt[bool]    // default: true
-	BaseMomentum  any                // default: 0.8
-	MaxMomentum   any                // default: 0.9
-	LastEpoch     torch.Opt[int]     // default: -1
+	// StepSizeUp is the number of steps in which the rate rises. Default: 2000.
+	StepSizeUp torch.Opt[int]
+	// StepSizeDown is the number of steps in which the rate falls. Default: None.
+	StepSizeDown torch.Opt[int]
+	// Mode is "triangular", "triangular2" or "exp_range". Default: "triangular".
+	Mode torch.Opt[string]
+	// Gamma shrinks the height at each step, in the mode "exp_range". Default: 1.0.
+	Gamma torch.Opt[float64]
+	// ScaleFn gives each cycle's height, in place of mode. Default: None.
+	ScaleFn torch.CycleScale
+	// ScaleMode is "cycle" or "iterations", the count that scale_fn gets. Default: "cycle".
+	ScaleMode torch.Opt[string]
+	// CycleMomentum moves the momentum against the learning rate. Default: true.
+	CycleMomentum torch.Opt[bool]
+	// BaseMomentum is the lowest momentum of a cycle. Default: 0.8.
+	BaseMomentum any
+	// MaxMomentum is the highest momentum of a cycle. Default: 0.9.
+	MaxMomentum any
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // CyclicLR moves the rate up and down between two bounds, and the momentum the other way.
@@ -260,6 +290,7 @@ func CyclicLR(optimizer *optim.Optimizer, baseLr any, maxLr any, options ...Cycl
 	call.PutAnyOrNil(c, o.BaseMomentum)
 	call.PutAnyOrNil(c, o.MaxMomentum)
 	call.PutIntOpt(c, o.LastEpoch)
+	c.NoteWrites()
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[Scheduler](c)
@@ -267,18 +298,30 @@ func CyclicLR(optimizer *optim.Optimizer, baseLr any, maxLr any, options ...Cycl
 
 // OneCycleLROptions holds the arguments of [OneCycleLR] that have a default.
 type OneCycleLROptions struct {
-	TotalSteps     torch.Opt[int]     // default: None
-	Epochs         torch.Opt[int]     // default: None
-	StepsPerEpoch  torch.Opt[int]     // default: None
-	PctStart       torch.Opt[float64] // default: 0.3
-	AnnealStrategy torch.Opt[string]  // default: "cos"
-	CycleMomentum  torch.Opt[bool]    // default: true
-	BaseMomentum   any                // default: 0.85
-	MaxMomentum    any                // default: 0.95
-	DivFactor      torch.Opt[float64] // default: 25.0
-	FinalDivFactor torch.Opt[float64] // default: 10000.0
-	ThreePhase     torch.Opt[bool]    // default: false
-	LastEpoch      torch.Opt[int]     // default: -1
+	// TotalSteps is the cycle's length. Default: None.
+	TotalSteps torch.Opt[int]
+	// Epochs gives the cycle's length, with steps_per_epoch. Default: None.
+	Epochs torch.Opt[int]
+	// StepsPerEpoch gives the cycle's length, with epochs. Default: None.
+	StepsPerEpoch torch.Opt[int]
+	// PctStart is the share of the cycle in which the rate rises. Default: 0.3.
+	PctStart torch.Opt[float64]
+	// AnnealStrategy is "cos" or "linear", the curve of each phase. Default: "cos".
+	AnnealStrategy torch.Opt[string]
+	// CycleMomentum moves the momentum against the learning rate. Default: true.
+	CycleMomentum torch.Opt[bool]
+	// BaseMomentum is the lowest momentum of a cycle. Default: 0.85.
+	BaseMomentum any
+	// MaxMomentum is the highest momentum of a cycle. Default: 0.95.
+	MaxMomentum any
+	// DivFactor divides max_lr to give the first rate. Default: 25.0.
+	DivFactor torch.Opt[float64]
+	// FinalDivFactor divides the first rate to give the last. Default: 10000.0.
+	FinalDivFactor torch.Opt[float64]
+	// ThreePhase falls back to the first rate before the final descent. Default: false.
+	ThreePhase torch.Opt[bool]
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // OneCycleLR raises the rate to max_lr once, and then brings it far below where it began.
@@ -306,6 +349,7 @@ func OneCycleLR(optimizer *optim.Optimizer, maxLr any, options ...OneCycleLROpti
 	call.PutFloatOpt(c, o.FinalDivFactor)
 	call.PutBoolOpt(c, o.ThreePhase)
 	call.PutIntOpt(c, o.LastEpoch)
+	c.NoteWrites()
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[Scheduler](c)
@@ -313,14 +357,22 @@ func OneCycleLR(optimizer *optim.Optimizer, maxLr any, options ...OneCycleLROpti
 
 // ReduceLROnPlateauOptions holds the arguments of [ReduceLROnPlateau] that have a default.
 type ReduceLROnPlateauOptions struct {
-	Mode          torch.Opt[string]  // default: "min"
-	Factor        torch.Opt[float64] // default: 0.1
-	Patience      torch.Opt[int]     // default: 10
-	Threshold     torch.Opt[float64] // default: 0.0001
-	ThresholdMode torch.Opt[string]  // default: "rel"
-	Cooldown      torch.Opt[int]     // default: 0
-	MinLr         any                // default: 0.0
-	Eps           torch.Opt[float64] // default: 1e-08
+	// Mode is "min" if the metric should fall, or "max" if it should rise. Default: "min".
+	Mode torch.Opt[string]
+	// Factor multiplies the rate at each reduction. Default: 0.1.
+	Factor torch.Opt[float64]
+	// Patience is how many epochs may pass without improvement. Default: 10.
+	Patience torch.Opt[int]
+	// Threshold is the least change that counts as improvement. Default: 0.0001.
+	Threshold torch.Opt[float64]
+	// ThresholdMode is "rel" or "abs", how the threshold is measured. Default: "rel".
+	ThresholdMode torch.Opt[string]
+	// Cooldown is how many epochs are ignored after a reduction. Default: 0.
+	Cooldown torch.Opt[int]
+	// MinLr is the lowest learning rate. Default: 0.0.
+	MinLr any
+	// Eps is the smallest change of rate that is made. Default: 1e-08.
+	Eps torch.Opt[float64]
 }
 
 // ReduceLROnPlateau lowers the rate when a metric has not improved for more than patience epochs.
@@ -343,6 +395,7 @@ func ReduceLROnPlateau(optimizer *optim.Optimizer, options ...ReduceLROnPlateauO
 	call.PutIntOpt(c, o.Cooldown)
 	call.PutAnyOrNil(c, o.MinLr)
 	call.PutFloatOpt(c, o.Eps)
+	c.NoteWrites()
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[Scheduler](c)
@@ -350,7 +403,8 @@ func ReduceLROnPlateau(optimizer *optim.Optimizer, options ...ReduceLROnPlateauO
 
 // LambdaLROptions holds the arguments of [LambdaLR] that have a default.
 type LambdaLROptions struct {
-	LastEpoch torch.Opt[int] // default: -1
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // LambdaLR sets the rate to its initial value times a function of the epoch.
@@ -374,7 +428,8 @@ func LambdaLR(optimizer *optim.Optimizer, lrLambda torch.EpochFactor, options ..
 
 // MultiplicativeLROptions holds the arguments of [MultiplicativeLR] that have a default.
 type MultiplicativeLROptions struct {
-	LastEpoch torch.Opt[int] // default: -1
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // MultiplicativeLR multiplies the rate by a function of the epoch, every epoch.
@@ -398,7 +453,8 @@ func MultiplicativeLR(optimizer *optim.Optimizer, lrLambda torch.EpochFactor, op
 
 // SequentialLROptions holds the arguments of [SequentialLR] that have a default.
 type SequentialLROptions struct {
-	LastEpoch torch.Opt[int] // default: -1
+	// LastEpoch is the epoch to resume after, or -1 to start. Default: -1.
+	LastEpoch torch.Opt[int]
 }
 
 // SequentialLR follows one scheduler after another, changing at each milestone.
@@ -423,7 +479,8 @@ func SequentialLR(optimizer *optim.Optimizer, schedulers []*Scheduler, milestone
 
 // ChainedSchedulerOptions holds the arguments of [ChainedScheduler] that have a default.
 type ChainedSchedulerOptions struct {
-	Optimizer *optim.Optimizer // default: None
+	// Optimizer is the one that the schedulers share. Default: None.
+	Optimizer *optim.Optimizer
 }
 
 // ChainedScheduler steps several schedulers of one optimiser, in order.

@@ -78,6 +78,7 @@ func (o *Scheduler) LoadStateDict(state any) error {
 	c := call.Begin(0x07a461796d8297fa)
 	call.PutObject(c, o)
 	call.PutAny(c, state)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }

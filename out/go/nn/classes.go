@@ -21,7 +21,8 @@ func Identity() *Module {
 
 // ReLUOptions holds the arguments of [ReLU] that have a default.
 type ReLUOptions struct {
-	Inplace torch.Opt[bool] // default: false
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // ReLU makes a layer that gives max(x, 0).
@@ -43,7 +44,8 @@ func ReLU(options ...ReLUOptions) *Module {
 
 // ReLU6Options holds the arguments of [ReLU6] that have a default.
 type ReLU6Options struct {
-	Inplace torch.Opt[bool] // default: false
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // ReLU6 makes a layer that clamps between 0 and 6.
@@ -65,8 +67,10 @@ func ReLU6(options ...ReLU6Options) *Module {
 
 // LeakyReLUOptions holds the arguments of [LeakyReLU] that have a default.
 type LeakyReLUOptions struct {
-	NegativeSlope torch.Opt[float64] // default: 0.01
-	Inplace       torch.Opt[bool]    // default: false
+	// NegativeSlope multiplies the elements below zero. Default: 0.01.
+	NegativeSlope torch.Opt[float64]
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // LeakyReLU makes a layer that scales negative values by a fixed slope.
@@ -89,10 +93,14 @@ func LeakyReLU(options ...LeakyReLUOptions) *Module {
 
 // PReLUOptions holds the arguments of [PReLU] that have a default.
 type PReLUOptions struct {
-	NumParameters torch.Opt[int]              // default: 1
-	Init          torch.Opt[float64]          // default: 0.25
-	Device        torch.Opt[torch.Device]     // default: None
-	Dtype         torch.Opt[torch.ScalarType] // default: None
+	// NumParameters is 1 for a shared slope, or the number of channels. Default: 1.
+	NumParameters torch.Opt[int]
+	// Init is the slope to start from. Default: 0.25.
+	Init torch.Opt[float64]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // PReLU makes a layer that scales negative values by a learned slope, or by one for each channel.
@@ -117,9 +125,12 @@ func PReLU(options ...PReLUOptions) *Module {
 
 // RReLUOptions holds the arguments of [RReLU] that have a default.
 type RReLUOptions struct {
-	Lower   torch.Opt[float64] // default: 0.125
-	Upper   torch.Opt[float64] // default: 0.3333333333333333
-	Inplace torch.Opt[bool]    // default: false
+	// Lower is the least slope. Default: 0.125.
+	Lower torch.Opt[float64]
+	// Upper is the greatest slope. Default: 0.3333333333333333.
+	Upper torch.Opt[float64]
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // RReLU makes a layer that scales negative values by random slopes in training, and by their mean
@@ -144,8 +155,10 @@ func RReLU(options ...RReLUOptions) *Module {
 
 // ELUOptions holds the arguments of [ELU] that have a default.
 type ELUOptions struct {
-	Alpha   torch.Opt[float64] // default: 1.0
-	Inplace torch.Opt[bool]    // default: false
+	// Alpha is how far below zero the curve levels off. Default: 1.0.
+	Alpha torch.Opt[float64]
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // ELU makes a layer that turns a negative x into alpha * (exp(x) - 1).
@@ -168,8 +181,10 @@ func ELU(options ...ELUOptions) *Module {
 
 // CELUOptions holds the arguments of [CELU] that have a default.
 type CELUOptions struct {
-	Alpha   torch.Opt[float64] // default: 1.0
-	Inplace torch.Opt[bool]    // default: false
+	// Alpha is how far below zero the curve levels off. Default: 1.0.
+	Alpha torch.Opt[float64]
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // CELU makes a layer that turns a negative x into alpha * (exp(x / alpha) - 1).
@@ -192,7 +207,8 @@ func CELU(options ...CELUOptions) *Module {
 
 // SELUOptions holds the arguments of [SELU] that have a default.
 type SELUOptions struct {
-	Inplace torch.Opt[bool] // default: false
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // SELU makes a layer that is an ELU with the constants that keep mean and variance.
@@ -214,7 +230,8 @@ func SELU(options ...SELUOptions) *Module {
 
 // GELUOptions holds the arguments of [GELU] that have a default.
 type GELUOptions struct {
-	Approximate torch.Opt[string] // default: "none"
+	// Approximate is "none" for the exact curve, or "tanh" for an estimate. Default: "none".
+	Approximate torch.Opt[string]
 }
 
 // GELU makes a layer that weighs x by the normal distribution function at x, exactly or with
@@ -237,7 +254,8 @@ func GELU(options ...GELUOptions) *Module {
 
 // SiLUOptions holds the arguments of [SiLU] that have a default.
 type SiLUOptions struct {
-	Inplace torch.Opt[bool] // default: false
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // SiLU makes a layer that gives x * sigmoid(x).
@@ -259,7 +277,8 @@ func SiLU(options ...SiLUOptions) *Module {
 
 // MishOptions holds the arguments of [Mish] that have a default.
 type MishOptions struct {
-	Inplace torch.Opt[bool] // default: false
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // Mish makes a layer that gives x * tanh(softplus(x)).
@@ -281,7 +300,8 @@ func Mish(options ...MishOptions) *Module {
 
 // GLUOptions holds the arguments of [GLU] that have a default.
 type GLUOptions struct {
-	Dim torch.Opt[int] // default: -1
+	// Dim is the dimension to work along. Default: -1.
+	Dim torch.Opt[int]
 }
 
 // GLU makes a layer that gates the first half of a dimension by the sigmoid of the second.
@@ -339,7 +359,8 @@ func Tanh() *Module {
 
 // HardsigmoidOptions holds the arguments of [Hardsigmoid] that have a default.
 type HardsigmoidOptions struct {
-	Inplace torch.Opt[bool] // default: false
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // Hardsigmoid makes a layer that clamps x / 6 + 1 / 2 between 0 and 1.
@@ -361,7 +382,8 @@ func Hardsigmoid(options ...HardsigmoidOptions) *Module {
 
 // HardswishOptions holds the arguments of [Hardswish] that have a default.
 type HardswishOptions struct {
-	Inplace torch.Opt[bool] // default: false
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // Hardswish makes a layer that gives x * hardsigmoid(x).
@@ -383,9 +405,12 @@ func Hardswish(options ...HardswishOptions) *Module {
 
 // HardtanhOptions holds the arguments of [Hardtanh] that have a default.
 type HardtanhOptions struct {
-	MinVal  torch.Opt[float64] // default: -1.0
-	MaxVal  torch.Opt[float64] // default: 1.0
-	Inplace torch.Opt[bool]    // default: false
+	// MinVal is the lower bound. Default: -1.0.
+	MinVal torch.Opt[float64]
+	// MaxVal is the upper bound. Default: 1.0.
+	MaxVal torch.Opt[float64]
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // Hardtanh makes a layer that clamps between two values.
@@ -409,7 +434,8 @@ func Hardtanh(options ...HardtanhOptions) *Module {
 
 // HardshrinkOptions holds the arguments of [Hardshrink] that have a default.
 type HardshrinkOptions struct {
-	Lambd torch.Opt[float64] // default: 0.5
+	// Lambd is the size up to which an element becomes zero. Default: 0.5.
+	Lambd torch.Opt[float64]
 }
 
 // Hardshrink makes a layer that zeroes the values within lambd of zero.
@@ -431,7 +457,8 @@ func Hardshrink(options ...HardshrinkOptions) *Module {
 
 // SoftshrinkOptions holds the arguments of [Softshrink] that have a default.
 type SoftshrinkOptions struct {
-	Lambd torch.Opt[float64] // default: 0.5
+	// Lambd is the size up to which an element becomes zero. Default: 0.5.
+	Lambd torch.Opt[float64]
 }
 
 // Softshrink makes a layer that moves each value up to lambd towards zero.
@@ -477,8 +504,10 @@ func Softsign() *Module {
 
 // SoftplusOptions holds the arguments of [Softplus] that have a default.
 type SoftplusOptions struct {
-	Beta      torch.Opt[float64] // default: 1.0
-	Threshold torch.Opt[float64] // default: 20.0
+	// Beta sharpens the bend as it grows. Default: 1.0.
+	Beta torch.Opt[float64]
+	// Threshold is the scaled input above which the curve is a line. Default: 20.0.
+	Threshold torch.Opt[float64]
 }
 
 // Softplus makes a layer that gives log(1 + exp(beta * x)) / beta.
@@ -501,7 +530,8 @@ func Softplus(options ...SoftplusOptions) *Module {
 
 // ThresholdOptions holds the arguments of [Threshold] that have a default.
 type ThresholdOptions struct {
-	Inplace torch.Opt[bool] // default: false
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // Threshold makes a layer that puts a value in place of all that is not above a threshold.
@@ -525,7 +555,8 @@ func Threshold(threshold float64, value float64, options ...ThresholdOptions) *M
 
 // SoftmaxOptions holds the arguments of [Softmax] that have a default.
 type SoftmaxOptions struct {
-	Dim torch.Opt[int] // default: None
+	// Dim is the dimension to work along. Default: None.
+	Dim torch.Opt[int]
 }
 
 // Softmax makes a layer that turns scores into probabilities along a dimension.
@@ -547,7 +578,8 @@ func Softmax(options ...SoftmaxOptions) *Module {
 
 // SoftminOptions holds the arguments of [Softmin] that have a default.
 type SoftminOptions struct {
-	Dim torch.Opt[int] // default: None
+	// Dim is the dimension to work along. Default: None.
+	Dim torch.Opt[int]
 }
 
 // Softmin makes a layer that gives the softmax of -x.
@@ -569,7 +601,8 @@ func Softmin(options ...SoftminOptions) *Module {
 
 // LogSoftmaxOptions holds the arguments of [LogSoftmax] that have a default.
 type LogSoftmaxOptions struct {
-	Dim torch.Opt[int] // default: None
+	// Dim is the dimension to work along. Default: None.
+	Dim torch.Opt[int]
 }
 
 // LogSoftmax makes a layer that gives the logarithm of the softmax.
@@ -603,8 +636,10 @@ func Softmax2d() *Module {
 
 // DropoutOptions holds the arguments of [Dropout] that have a default.
 type DropoutOptions struct {
-	P       torch.Opt[float64] // default: 0.5
-	Inplace torch.Opt[bool]    // default: false
+	// P is the chance of being dropped. Default: 0.5.
+	P torch.Opt[float64]
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // Dropout makes a layer that in training zeroes each value with probability p, and scales up the
@@ -628,8 +663,10 @@ func Dropout(options ...DropoutOptions) *Module {
 
 // Dropout1dOptions holds the arguments of [Dropout1d] that have a default.
 type Dropout1dOptions struct {
-	P       torch.Opt[float64] // default: 0.5
-	Inplace torch.Opt[bool]    // default: false
+	// P is the chance of being dropped. Default: 0.5.
+	P torch.Opt[float64]
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // Dropout1d makes a dropout of whole channels of one dimension.
@@ -652,8 +689,10 @@ func Dropout1d(options ...Dropout1dOptions) *Module {
 
 // Dropout2dOptions holds the arguments of [Dropout2d] that have a default.
 type Dropout2dOptions struct {
-	P       torch.Opt[float64] // default: 0.5
-	Inplace torch.Opt[bool]    // default: false
+	// P is the chance of being dropped. Default: 0.5.
+	P torch.Opt[float64]
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // Dropout2d makes a dropout of whole channels of two dimensions.
@@ -676,8 +715,10 @@ func Dropout2d(options ...Dropout2dOptions) *Module {
 
 // Dropout3dOptions holds the arguments of [Dropout3d] that have a default.
 type Dropout3dOptions struct {
-	P       torch.Opt[float64] // default: 0.5
-	Inplace torch.Opt[bool]    // default: false
+	// P is the chance of being dropped. Default: 0.5.
+	P torch.Opt[float64]
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // Dropout3d makes a dropout of whole channels of three dimensions.
@@ -700,8 +741,10 @@ func Dropout3d(options ...Dropout3dOptions) *Module {
 
 // AlphaDropoutOptions holds the arguments of [AlphaDropout] that have a default.
 type AlphaDropoutOptions struct {
-	P       torch.Opt[float64] // default: 0.5
-	Inplace torch.Opt[bool]    // default: false
+	// P is the chance of being dropped. Default: 0.5.
+	P torch.Opt[float64]
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // AlphaDropout makes a dropout that keeps mean and variance, to go with SELU.
@@ -724,8 +767,10 @@ func AlphaDropout(options ...AlphaDropoutOptions) *Module {
 
 // FeatureAlphaDropoutOptions holds the arguments of [FeatureAlphaDropout] that have a default.
 type FeatureAlphaDropoutOptions struct {
-	P       torch.Opt[float64] // default: 0.5
-	Inplace torch.Opt[bool]    // default: false
+	// P is the chance of being dropped. Default: 0.5.
+	P torch.Opt[float64]
+	// Inplace overwrites the input. Default: false.
+	Inplace torch.Opt[bool]
 }
 
 // FeatureAlphaDropout makes an AlphaDropout of whole channels.
@@ -761,7 +806,8 @@ func Sequential(args []*Module) *Module {
 
 // ModuleListOptions holds the arguments of [ModuleList] that have a default.
 type ModuleListOptions struct {
-	Modules []*Module // default: None
+	// Modules are the children to start with. Default: None.
+	Modules []*Module
 }
 
 // ModuleList makes a module whose children are named by their indices.
@@ -783,7 +829,8 @@ func ModuleList(options ...ModuleListOptions) *Module {
 
 // ModuleDictOptions holds the arguments of [ModuleDict] that have a default.
 type ModuleDictOptions struct {
-	Modules []torch.Tuple2[string, *Module] // default: None
+	// Modules are the children to start with. Default: None.
+	Modules []torch.Tuple2[string, *Module]
 }
 
 // ModuleDict makes a module of named children.
@@ -805,7 +852,8 @@ func ModuleDict(options ...ModuleDictOptions) *Module {
 
 // ParameterListOptions holds the arguments of [ParameterList] that have a default.
 type ParameterListOptions struct {
-	Values []*torch.Tensor // default: None
+	// Values are the entries to start with. Default: None.
+	Values []*torch.Tensor
 }
 
 // ParameterList makes a module whose parameters are named by their indices.
@@ -827,7 +875,8 @@ func ParameterList(options ...ParameterListOptions) *Module {
 
 // ParameterDictOptions holds the arguments of [ParameterDict] that have a default.
 type ParameterDictOptions struct {
-	Parameters []torch.Tuple2[string, *torch.Tensor] // default: None
+	// Parameters are the entries to start with. Default: None.
+	Parameters []torch.Tuple2[string, *torch.Tensor]
 }
 
 // ParameterDict makes a module of named parameters.
@@ -849,9 +898,12 @@ func ParameterDict(options ...ParameterDictOptions) *Module {
 
 // LinearOptions holds the arguments of [Linear] that have a default.
 type LinearOptions struct {
-	Bias   torch.Opt[bool]             // default: true
-	Device torch.Opt[torch.Device]     // default: None
-	Dtype  torch.Opt[torch.ScalarType] // default: None
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // Linear makes a layer that multiplies the last dimension by a learned matrix, and adds a bias.
@@ -877,9 +929,12 @@ func Linear(inFeatures int, outFeatures int, options ...LinearOptions) *Module {
 
 // BilinearOptions holds the arguments of [Bilinear] that have a default.
 type BilinearOptions struct {
-	Bias   torch.Opt[bool]             // default: true
-	Device torch.Opt[torch.Device]     // default: None
-	Dtype  torch.Opt[torch.ScalarType] // default: None
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // Bilinear makes a layer of learned bilinear forms of two inputs, for forward_pair.
@@ -906,14 +961,22 @@ func Bilinear(in1Features int, in2Features int, outFeatures int, options ...Bili
 
 // Conv1dOptions holds the arguments of [Conv1d] that have a default.
 type Conv1dOptions struct {
-	Stride      []int                       // default: [1]
-	Padding     any                         // default: 0
-	Dilation    []int                       // default: [1]
-	Groups      torch.Opt[int]              // default: 1
-	Bias        torch.Opt[bool]             // default: true
-	PaddingMode torch.Opt[string]           // default: "zeros"
-	Device      torch.Opt[torch.Device]     // default: None
-	Dtype       torch.Opt[torch.ScalarType] // default: None
+	// Stride is how far the window moves. Default: [1].
+	Stride []int
+	// Padding is added to each side of the input. Default: 0.
+	Padding any
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups torch.Opt[int]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// PaddingMode is "zeros", "reflect", "replicate" or "circular". Default: "zeros".
+	PaddingMode torch.Opt[string]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // Conv1d makes a convolution over one dimension. Its padding is a number, a list of them, "same"
@@ -939,6 +1002,7 @@ func Conv1d(inChannels int, outChannels int, kernelSize []int, options ...Conv1d
 	call.PutStringOpt(c, o.PaddingMode)
 	call.PutDeviceOpt(c, o.Device)
 	call.PutIntOpt(c, o.Dtype)
+	c.NoteWrites()
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[Module](c)
@@ -946,14 +1010,22 @@ func Conv1d(inChannels int, outChannels int, kernelSize []int, options ...Conv1d
 
 // Conv2dOptions holds the arguments of [Conv2d] that have a default.
 type Conv2dOptions struct {
-	Stride      []int                       // default: [1]
-	Padding     any                         // default: 0
-	Dilation    []int                       // default: [1]
-	Groups      torch.Opt[int]              // default: 1
-	Bias        torch.Opt[bool]             // default: true
-	PaddingMode torch.Opt[string]           // default: "zeros"
-	Device      torch.Opt[torch.Device]     // default: None
-	Dtype       torch.Opt[torch.ScalarType] // default: None
+	// Stride is how far the window moves. Default: [1].
+	Stride []int
+	// Padding is added to each side of the input. Default: 0.
+	Padding any
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups torch.Opt[int]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// PaddingMode is "zeros", "reflect", "replicate" or "circular". Default: "zeros".
+	PaddingMode torch.Opt[string]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // Conv2d makes a convolution over two dimensions. Its padding is a number, a list of them, "same"
@@ -979,6 +1051,7 @@ func Conv2d(inChannels int, outChannels int, kernelSize []int, options ...Conv2d
 	call.PutStringOpt(c, o.PaddingMode)
 	call.PutDeviceOpt(c, o.Device)
 	call.PutIntOpt(c, o.Dtype)
+	c.NoteWrites()
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[Module](c)
@@ -986,14 +1059,22 @@ func Conv2d(inChannels int, outChannels int, kernelSize []int, options ...Conv2d
 
 // Conv3dOptions holds the arguments of [Conv3d] that have a default.
 type Conv3dOptions struct {
-	Stride      []int                       // default: [1]
-	Padding     any                         // default: 0
-	Dilation    []int                       // default: [1]
-	Groups      torch.Opt[int]              // default: 1
-	Bias        torch.Opt[bool]             // default: true
-	PaddingMode torch.Opt[string]           // default: "zeros"
-	Device      torch.Opt[torch.Device]     // default: None
-	Dtype       torch.Opt[torch.ScalarType] // default: None
+	// Stride is how far the window moves. Default: [1].
+	Stride []int
+	// Padding is added to each side of the input. Default: 0.
+	Padding any
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups torch.Opt[int]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// PaddingMode is "zeros", "reflect", "replicate" or "circular". Default: "zeros".
+	PaddingMode torch.Opt[string]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // Conv3d makes a convolution over three dimensions. Its padding is a number, a list of them,
@@ -1019,6 +1100,7 @@ func Conv3d(inChannels int, outChannels int, kernelSize []int, options ...Conv3d
 	call.PutStringOpt(c, o.PaddingMode)
 	call.PutDeviceOpt(c, o.Device)
 	call.PutIntOpt(c, o.Dtype)
+	c.NoteWrites()
 	c.Run()
 	defer c.EndOrPanic()
 	return call.TakeObject[Module](c)
@@ -1026,15 +1108,24 @@ func Conv3d(inChannels int, outChannels int, kernelSize []int, options ...Conv3d
 
 // ConvTranspose1dOptions holds the arguments of [ConvTranspose1d] that have a default.
 type ConvTranspose1dOptions struct {
-	Stride        []int                       // default: [1]
-	Padding       []int                       // default: [0]
-	OutputPadding []int                       // default: [0]
-	Groups        torch.Opt[int]              // default: 1
-	Bias          torch.Opt[bool]             // default: true
-	Dilation      []int                       // default: [1]
-	PaddingMode   torch.Opt[string]           // default: "zeros"
-	Device        torch.Opt[torch.Device]     // default: None
-	Dtype         torch.Opt[torch.ScalarType] // default: None
+	// Stride is the factor by which the input is spread out. Default: [1].
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0].
+	Padding []int
+	// OutputPadding lengthens one side of the result. Default: [0].
+	OutputPadding []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups torch.Opt[int]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// PaddingMode must be "zeros". Default: "zeros".
+	PaddingMode torch.Opt[string]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // ConvTranspose1d makes a transposed convolution over one dimension.
@@ -1067,15 +1158,24 @@ func ConvTranspose1d(inChannels int, outChannels int, kernelSize []int, options 
 
 // ConvTranspose2dOptions holds the arguments of [ConvTranspose2d] that have a default.
 type ConvTranspose2dOptions struct {
-	Stride        []int                       // default: [1]
-	Padding       []int                       // default: [0]
-	OutputPadding []int                       // default: [0]
-	Groups        torch.Opt[int]              // default: 1
-	Bias          torch.Opt[bool]             // default: true
-	Dilation      []int                       // default: [1]
-	PaddingMode   torch.Opt[string]           // default: "zeros"
-	Device        torch.Opt[torch.Device]     // default: None
-	Dtype         torch.Opt[torch.ScalarType] // default: None
+	// Stride is the factor by which the input is spread out. Default: [1].
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0].
+	Padding []int
+	// OutputPadding lengthens one side of the result. Default: [0].
+	OutputPadding []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups torch.Opt[int]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// PaddingMode must be "zeros". Default: "zeros".
+	PaddingMode torch.Opt[string]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // ConvTranspose2d makes a transposed convolution over two dimensions.
@@ -1108,15 +1208,24 @@ func ConvTranspose2d(inChannels int, outChannels int, kernelSize []int, options 
 
 // ConvTranspose3dOptions holds the arguments of [ConvTranspose3d] that have a default.
 type ConvTranspose3dOptions struct {
-	Stride        []int                       // default: [1]
-	Padding       []int                       // default: [0]
-	OutputPadding []int                       // default: [0]
-	Groups        torch.Opt[int]              // default: 1
-	Bias          torch.Opt[bool]             // default: true
-	Dilation      []int                       // default: [1]
-	PaddingMode   torch.Opt[string]           // default: "zeros"
-	Device        torch.Opt[torch.Device]     // default: None
-	Dtype         torch.Opt[torch.ScalarType] // default: None
+	// Stride is the factor by which the input is spread out. Default: [1].
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0].
+	Padding []int
+	// OutputPadding lengthens one side of the result. Default: [0].
+	OutputPadding []int
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups torch.Opt[int]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// PaddingMode must be "zeros". Default: "zeros".
+	PaddingMode torch.Opt[string]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // ConvTranspose3d makes a transposed convolution over three dimensions.
@@ -1149,15 +1258,24 @@ func ConvTranspose3d(inChannels int, outChannels int, kernelSize []int, options 
 
 // EmbeddingOptions holds the arguments of [Embedding] that have a default.
 type EmbeddingOptions struct {
-	PaddingIdx      torch.Opt[int]              // default: None
-	MaxNorm         torch.Opt[float64]          // default: None
-	NormType        torch.Opt[float64]          // default: 2.0
-	ScaleGradByFreq torch.Opt[bool]             // default: false
-	Sparse          torch.Opt[bool]             // default: false
-	Weight          *torch.Tensor               // default: None
-	Freeze          torch.Opt[bool]             // default: false
-	Device          torch.Opt[torch.Device]     // default: None
-	Dtype           torch.Opt[torch.ScalarType] // default: None
+	// PaddingIdx is a row that gets no gradient. Default: None.
+	PaddingIdx torch.Opt[int]
+	// MaxNorm rescales, in place, each row used whose norm is above it. Default: None.
+	MaxNorm torch.Opt[float64]
+	// NormType is the order of the norm. Default: 2.0.
+	NormType torch.Opt[float64]
+	// ScaleGradByFreq divides a row's gradient by its count in the batch. Default: false.
+	ScaleGradByFreq torch.Opt[bool]
+	// Sparse makes the table's gradient sparse. Default: false.
+	Sparse torch.Opt[bool]
+	// Weight is the table to start from, in place of a random one. Default: None.
+	Weight *torch.Tensor
+	// Freeze keeps the table out of training. Default: false.
+	Freeze torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // Embedding makes a table of learned vectors, which its input indexes.
@@ -1189,16 +1307,26 @@ func Embedding(numEmbeddings int, embeddingDim int, options ...EmbeddingOptions)
 
 // EmbeddingBagOptions holds the arguments of [EmbeddingBag] that have a default.
 type EmbeddingBagOptions struct {
-	MaxNorm           torch.Opt[float64]          // default: None
-	NormType          torch.Opt[float64]          // default: 2.0
-	ScaleGradByFreq   torch.Opt[bool]             // default: false
-	Mode              torch.Opt[string]           // default: "mean"
-	Sparse            torch.Opt[bool]             // default: false
-	Weight            *torch.Tensor               // default: None
-	IncludeLastOffset torch.Opt[bool]             // default: false
-	PaddingIdx        torch.Opt[int]              // default: None
-	Device            torch.Opt[torch.Device]     // default: None
-	Dtype             torch.Opt[torch.ScalarType] // default: None
+	// MaxNorm rescales, in place, each row used whose norm is above it. Default: None.
+	MaxNorm torch.Opt[float64]
+	// NormType is the order of the norm. Default: 2.0.
+	NormType torch.Opt[float64]
+	// ScaleGradByFreq divides a row's gradient by its count in the batch. Default: false.
+	ScaleGradByFreq torch.Opt[bool]
+	// Mode is "sum", "mean" or "max", the reduction of a bag. Default: "mean".
+	Mode torch.Opt[string]
+	// Sparse makes the table's gradient sparse. Default: false.
+	Sparse torch.Opt[bool]
+	// Weight is the table to start from, in place of a random one. Default: None.
+	Weight *torch.Tensor
+	// IncludeLastOffset says that the offsets end with the number of indices. Default: false.
+	IncludeLastOffset torch.Opt[bool]
+	// PaddingIdx is a row that gets no gradient. Default: None.
+	PaddingIdx torch.Opt[int]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // EmbeddingBag makes a table of learned vectors that gives the "sum", "mean" or "max" of each bag
@@ -1232,13 +1360,20 @@ func EmbeddingBag(numEmbeddings int, embeddingDim int, options ...EmbeddingBagOp
 
 // BatchNorm1dOptions holds the arguments of [BatchNorm1d] that have a default.
 type BatchNorm1dOptions struct {
-	Eps               torch.Opt[float64]          // default: 1e-05
-	Momentum          torch.Opt[float64]          // default: 0.1
-	Affine            torch.Opt[bool]             // default: true
-	TrackRunningStats torch.Opt[bool]             // default: true
-	Device            torch.Opt[torch.Device]     // default: None
-	Dtype             torch.Opt[torch.ScalarType] // default: None
-	Bias              torch.Opt[bool]             // default: true
+	// Eps keeps the divisor from zero. Default: 1e-05.
+	Eps torch.Opt[float64]
+	// Momentum is the weight of each batch in the running statistics. Default: 0.1.
+	Momentum torch.Opt[float64]
+	// Affine learns a scale and a shift for each channel. Default: true.
+	Affine torch.Opt[bool]
+	// TrackRunningStats keeps a running mean and variance for evaluation. Default: true.
+	TrackRunningStats torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
 }
 
 // BatchNorm1d makes a layer that normalises each channel over the batch and one dimension. With no
@@ -1268,13 +1403,20 @@ func BatchNorm1d(numFeatures int, options ...BatchNorm1dOptions) *Module {
 
 // BatchNorm2dOptions holds the arguments of [BatchNorm2d] that have a default.
 type BatchNorm2dOptions struct {
-	Eps               torch.Opt[float64]          // default: 1e-05
-	Momentum          torch.Opt[float64]          // default: 0.1
-	Affine            torch.Opt[bool]             // default: true
-	TrackRunningStats torch.Opt[bool]             // default: true
-	Device            torch.Opt[torch.Device]     // default: None
-	Dtype             torch.Opt[torch.ScalarType] // default: None
-	Bias              torch.Opt[bool]             // default: true
+	// Eps keeps the divisor from zero. Default: 1e-05.
+	Eps torch.Opt[float64]
+	// Momentum is the weight of each batch in the running statistics. Default: 0.1.
+	Momentum torch.Opt[float64]
+	// Affine learns a scale and a shift for each channel. Default: true.
+	Affine torch.Opt[bool]
+	// TrackRunningStats keeps a running mean and variance for evaluation. Default: true.
+	TrackRunningStats torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
 }
 
 // BatchNorm2d makes a layer that normalises each channel over the batch and two dimensions. With
@@ -1304,13 +1446,20 @@ func BatchNorm2d(numFeatures int, options ...BatchNorm2dOptions) *Module {
 
 // BatchNorm3dOptions holds the arguments of [BatchNorm3d] that have a default.
 type BatchNorm3dOptions struct {
-	Eps               torch.Opt[float64]          // default: 1e-05
-	Momentum          torch.Opt[float64]          // default: 0.1
-	Affine            torch.Opt[bool]             // default: true
-	TrackRunningStats torch.Opt[bool]             // default: true
-	Device            torch.Opt[torch.Device]     // default: None
-	Dtype             torch.Opt[torch.ScalarType] // default: None
-	Bias              torch.Opt[bool]             // default: true
+	// Eps keeps the divisor from zero. Default: 1e-05.
+	Eps torch.Opt[float64]
+	// Momentum is the weight of each batch in the running statistics. Default: 0.1.
+	Momentum torch.Opt[float64]
+	// Affine learns a scale and a shift for each channel. Default: true.
+	Affine torch.Opt[bool]
+	// TrackRunningStats keeps a running mean and variance for evaluation. Default: true.
+	TrackRunningStats torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
 }
 
 // BatchNorm3d makes a layer that normalises each channel over the batch and three dimensions. With
@@ -1340,13 +1489,20 @@ func BatchNorm3d(numFeatures int, options ...BatchNorm3dOptions) *Module {
 
 // InstanceNorm1dOptions holds the arguments of [InstanceNorm1d] that have a default.
 type InstanceNorm1dOptions struct {
-	Eps               torch.Opt[float64]          // default: 1e-05
-	Momentum          torch.Opt[float64]          // default: 0.1
-	Affine            torch.Opt[bool]             // default: false
-	TrackRunningStats torch.Opt[bool]             // default: false
-	Device            torch.Opt[torch.Device]     // default: None
-	Dtype             torch.Opt[torch.ScalarType] // default: None
-	Bias              torch.Opt[bool]             // default: true
+	// Eps keeps the divisor from zero. Default: 1e-05.
+	Eps torch.Opt[float64]
+	// Momentum is the weight of each batch in the running statistics. Default: 0.1.
+	Momentum torch.Opt[float64]
+	// Affine learns a scale and a shift for each channel. Default: false.
+	Affine torch.Opt[bool]
+	// TrackRunningStats keeps a running mean and variance for evaluation. Default: false.
+	TrackRunningStats torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
 }
 
 // InstanceNorm1d makes a layer that normalises each channel of each sample over one dimension.
@@ -1375,13 +1531,20 @@ func InstanceNorm1d(numFeatures int, options ...InstanceNorm1dOptions) *Module {
 
 // InstanceNorm2dOptions holds the arguments of [InstanceNorm2d] that have a default.
 type InstanceNorm2dOptions struct {
-	Eps               torch.Opt[float64]          // default: 1e-05
-	Momentum          torch.Opt[float64]          // default: 0.1
-	Affine            torch.Opt[bool]             // default: false
-	TrackRunningStats torch.Opt[bool]             // default: false
-	Device            torch.Opt[torch.Device]     // default: None
-	Dtype             torch.Opt[torch.ScalarType] // default: None
-	Bias              torch.Opt[bool]             // default: true
+	// Eps keeps the divisor from zero. Default: 1e-05.
+	Eps torch.Opt[float64]
+	// Momentum is the weight of each batch in the running statistics. Default: 0.1.
+	Momentum torch.Opt[float64]
+	// Affine learns a scale and a shift for each channel. Default: false.
+	Affine torch.Opt[bool]
+	// TrackRunningStats keeps a running mean and variance for evaluation. Default: false.
+	TrackRunningStats torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
 }
 
 // InstanceNorm2d makes a layer that normalises each channel of each sample over two dimensions.
@@ -1410,13 +1573,20 @@ func InstanceNorm2d(numFeatures int, options ...InstanceNorm2dOptions) *Module {
 
 // InstanceNorm3dOptions holds the arguments of [InstanceNorm3d] that have a default.
 type InstanceNorm3dOptions struct {
-	Eps               torch.Opt[float64]          // default: 1e-05
-	Momentum          torch.Opt[float64]          // default: 0.1
-	Affine            torch.Opt[bool]             // default: false
-	TrackRunningStats torch.Opt[bool]             // default: false
-	Device            torch.Opt[torch.Device]     // default: None
-	Dtype             torch.Opt[torch.ScalarType] // default: None
-	Bias              torch.Opt[bool]             // default: true
+	// Eps keeps the divisor from zero. Default: 1e-05.
+	Eps torch.Opt[float64]
+	// Momentum is the weight of each batch in the running statistics. Default: 0.1.
+	Momentum torch.Opt[float64]
+	// Affine learns a scale and a shift for each channel. Default: false.
+	Affine torch.Opt[bool]
+	// TrackRunningStats keeps a running mean and variance for evaluation. Default: false.
+	TrackRunningStats torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
 }
 
 // InstanceNorm3d makes a layer that normalises each channel of each sample over three dimensions.
@@ -1445,11 +1615,16 @@ func InstanceNorm3d(numFeatures int, options ...InstanceNorm3dOptions) *Module {
 
 // GroupNormOptions holds the arguments of [GroupNorm] that have a default.
 type GroupNormOptions struct {
-	Eps    torch.Opt[float64]          // default: 1e-05
-	Affine torch.Opt[bool]             // default: true
-	Device torch.Opt[torch.Device]     // default: None
-	Dtype  torch.Opt[torch.ScalarType] // default: None
-	Bias   torch.Opt[bool]             // default: true
+	// Eps keeps the divisor from zero. Default: 1e-05.
+	Eps torch.Opt[float64]
+	// Affine learns a scale and a shift for each channel. Default: true.
+	Affine torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
 }
 
 // GroupNorm makes a layer that normalises each sample over groups of its channels.
@@ -1477,11 +1652,16 @@ func GroupNorm(numGroups int, numChannels int, options ...GroupNormOptions) *Mod
 
 // LayerNormOptions holds the arguments of [LayerNorm] that have a default.
 type LayerNormOptions struct {
-	Eps               torch.Opt[float64]          // default: 1e-05
-	ElementwiseAffine torch.Opt[bool]             // default: true
-	Bias              torch.Opt[bool]             // default: true
-	Device            torch.Opt[torch.Device]     // default: None
-	Dtype             torch.Opt[torch.ScalarType] // default: None
+	// Eps keeps the divisor from zero. Default: 1e-05.
+	Eps torch.Opt[float64]
+	// ElementwiseAffine learns a scale for each element. Default: true.
+	ElementwiseAffine torch.Opt[bool]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // LayerNorm makes a layer that normalises over the last dimensions.
@@ -1508,10 +1688,14 @@ func LayerNorm(normalizedShape []int, options ...LayerNormOptions) *Module {
 
 // RMSNormOptions holds the arguments of [RMSNorm] that have a default.
 type RMSNormOptions struct {
-	Eps               torch.Opt[float64]          // default: None
-	ElementwiseAffine torch.Opt[bool]             // default: true
-	Device            torch.Opt[torch.Device]     // default: None
-	Dtype             torch.Opt[torch.ScalarType] // default: None
+	// Eps keeps the divisor from zero. Default: None.
+	Eps torch.Opt[float64]
+	// ElementwiseAffine learns a scale for each element. Default: true.
+	ElementwiseAffine torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // RMSNorm makes a layer that divides by the root mean square of the last dimensions.
@@ -1537,9 +1721,12 @@ func RMSNorm(normalizedShape []int, options ...RMSNormOptions) *Module {
 
 // LocalResponseNormOptions holds the arguments of [LocalResponseNorm] that have a default.
 type LocalResponseNormOptions struct {
-	Alpha torch.Opt[float64] // default: 0.0001
-	Beta  torch.Opt[float64] // default: 0.75
-	K     torch.Opt[float64] // default: 1.0
+	// Alpha multiplies the mean of the squares. Default: 0.0001.
+	Alpha torch.Opt[float64]
+	// Beta is the power of the divisor. Default: 0.75.
+	Beta torch.Opt[float64]
+	// K is added to the divisor, before its power. Default: 1.0.
+	K torch.Opt[float64]
 }
 
 // LocalResponseNorm makes a layer that damps each value by the squares in the channels around it.
@@ -1564,7 +1751,8 @@ func LocalResponseNorm(size int, options ...LocalResponseNormOptions) *Module {
 
 // L1LossOptions holds the arguments of [L1Loss] that have a default.
 type L1LossOptions struct {
-	Reduction torch.Opt[string] // default: "mean"
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // L1Loss makes the loss of absolute differences, for forward_loss.
@@ -1586,7 +1774,8 @@ func L1Loss(options ...L1LossOptions) *Module {
 
 // MSELossOptions holds the arguments of [MSELoss] that have a default.
 type MSELossOptions struct {
-	Reduction torch.Opt[string] // default: "mean"
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // MSELoss makes the loss of squared differences, for forward_loss.
@@ -1608,8 +1797,10 @@ func MSELoss(options ...MSELossOptions) *Module {
 
 // SmoothL1LossOptions holds the arguments of [SmoothL1Loss] that have a default.
 type SmoothL1LossOptions struct {
-	Reduction torch.Opt[string]  // default: "mean"
-	Beta      torch.Opt[float64] // default: 1.0
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
+	// Beta is the error at which the loss turns linear. Default: 1.0.
+	Beta torch.Opt[float64]
 }
 
 // SmoothL1Loss makes an L1 loss that is quadratic below beta, for forward_loss.
@@ -1632,8 +1823,10 @@ func SmoothL1Loss(options ...SmoothL1LossOptions) *Module {
 
 // HuberLossOptions holds the arguments of [HuberLoss] that have a default.
 type HuberLossOptions struct {
-	Reduction torch.Opt[string]  // default: "mean"
-	Delta     torch.Opt[float64] // default: 1.0
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
+	// Delta is the error at which the loss turns linear. Default: 1.0.
+	Delta torch.Opt[float64]
 }
 
 // HuberLoss makes a squared loss that is linear above delta, for forward_loss.
@@ -1656,10 +1849,14 @@ func HuberLoss(options ...HuberLossOptions) *Module {
 
 // CrossEntropyLossOptions holds the arguments of [CrossEntropyLoss] that have a default.
 type CrossEntropyLossOptions struct {
-	Weight         *torch.Tensor      // default: None
-	IgnoreIndex    torch.Opt[int]     // default: -100
-	Reduction      torch.Opt[string]  // default: "mean"
-	LabelSmoothing torch.Opt[float64] // default: 0.0
+	// Weight multiplies each class's loss. Default: None.
+	Weight *torch.Tensor
+	// IgnoreIndex is a target that adds no loss and no gradient. Default: -100.
+	IgnoreIndex torch.Opt[int]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
+	// LabelSmoothing is the share of each target that is spread over all classes. Default: 0.0.
+	LabelSmoothing torch.Opt[float64]
 }
 
 // CrossEntropyLoss makes the cross entropy of logits with classes or their probabilities, for
@@ -1685,9 +1882,12 @@ func CrossEntropyLoss(options ...CrossEntropyLossOptions) *Module {
 
 // NLLLossOptions holds the arguments of [NLLLoss] that have a default.
 type NLLLossOptions struct {
-	Weight      *torch.Tensor     // default: None
-	IgnoreIndex torch.Opt[int]    // default: -100
-	Reduction   torch.Opt[string] // default: "mean"
+	// Weight multiplies each class's loss. Default: None.
+	Weight *torch.Tensor
+	// IgnoreIndex is a target that adds no loss and no gradient. Default: -100.
+	IgnoreIndex torch.Opt[int]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // NLLLoss makes the loss of log-probabilities against classes, for forward_loss.
@@ -1711,8 +1911,10 @@ func NLLLoss(options ...NLLLossOptions) *Module {
 
 // BCELossOptions holds the arguments of [BCELoss] that have a default.
 type BCELossOptions struct {
-	Weight    *torch.Tensor     // default: None
-	Reduction torch.Opt[string] // default: "mean"
+	// Weight multiplies each element's loss. Default: None.
+	Weight *torch.Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // BCELoss makes the binary cross entropy of probabilities, for forward_loss.
@@ -1735,9 +1937,12 @@ func BCELoss(options ...BCELossOptions) *Module {
 
 // BCEWithLogitsLossOptions holds the arguments of [BCEWithLogitsLoss] that have a default.
 type BCEWithLogitsLossOptions struct {
-	Weight    *torch.Tensor     // default: None
-	Reduction torch.Opt[string] // default: "mean"
-	PosWeight *torch.Tensor     // default: None
+	// Weight multiplies each element's loss. Default: None.
+	Weight *torch.Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
+	// PosWeight multiplies each class's loss on positive targets. Default: None.
+	PosWeight *torch.Tensor
 }
 
 // BCEWithLogitsLoss makes the binary cross entropy of logits, for forward_loss.
@@ -1761,8 +1966,10 @@ func BCEWithLogitsLoss(options ...BCEWithLogitsLossOptions) *Module {
 
 // KLDivLossOptions holds the arguments of [KLDivLoss] that have a default.
 type KLDivLossOptions struct {
-	Reduction torch.Opt[string] // default: "mean"
-	LogTarget torch.Opt[bool]   // default: false
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
+	// LogTarget takes the target as logarithms. Default: false.
+	LogTarget torch.Opt[bool]
 }
 
 // KLDivLoss makes the Kullback-Leibler divergence of log-probabilities, whose reduction may be
@@ -1786,10 +1993,14 @@ func KLDivLoss(options ...KLDivLossOptions) *Module {
 
 // PoissonNLLLossOptions holds the arguments of [PoissonNLLLoss] that have a default.
 type PoissonNLLLossOptions struct {
-	LogInput  torch.Opt[bool]    // default: true
-	Full      torch.Opt[bool]    // default: false
-	Eps       torch.Opt[float64] // default: 1e-08
-	Reduction torch.Opt[string]  // default: "mean"
+	// LogInput takes the input as the logarithm of the rate. Default: true.
+	LogInput torch.Opt[bool]
+	// Full adds Stirling's estimate of the factorial's term. Default: false.
+	Full torch.Opt[bool]
+	// Eps keeps the logarithm from zero. Default: 1e-08.
+	Eps torch.Opt[float64]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // PoissonNLLLoss makes the negative log-likelihood of counts under Poisson rates, for
@@ -1815,9 +2026,12 @@ func PoissonNLLLoss(options ...PoissonNLLLossOptions) *Module {
 
 // GaussianNLLLossOptions holds the arguments of [GaussianNLLLoss] that have a default.
 type GaussianNLLLossOptions struct {
-	Full      torch.Opt[bool]    // default: false
-	Eps       torch.Opt[float64] // default: 1e-06
-	Reduction torch.Opt[string]  // default: "mean"
+	// Full adds the constant term. Default: false.
+	Full torch.Opt[bool]
+	// Eps is the least variance. Default: 1e-06.
+	Eps torch.Opt[float64]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // GaussianNLLLoss makes the negative log-likelihood under means and variances, for
@@ -1842,9 +2056,12 @@ func GaussianNLLLoss(options ...GaussianNLLLossOptions) *Module {
 
 // CTCLossOptions holds the arguments of [CTCLoss] that have a default.
 type CTCLossOptions struct {
-	Blank        torch.Opt[int]    // default: 0
-	Reduction    torch.Opt[string] // default: "mean"
-	ZeroInfinity torch.Opt[bool]   // default: false
+	// Blank is the class that stands for no label. Default: 0.
+	Blank torch.Opt[int]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
+	// ZeroInfinity replaces an infinite loss, and its gradient, with zero. Default: false.
+	ZeroInfinity torch.Opt[bool]
 }
 
 // CTCLoss makes the loss of a sequence over all its alignments with a target, for forward_ctc.
@@ -1868,8 +2085,10 @@ func CTCLoss(options ...CTCLossOptions) *Module {
 
 // HingeEmbeddingLossOptions holds the arguments of [HingeEmbeddingLoss] that have a default.
 type HingeEmbeddingLossOptions struct {
-	Margin    torch.Opt[float64] // default: 1.0
-	Reduction torch.Opt[string]  // default: "mean"
+	// Margin is the gap beyond which there is no loss. Default: 1.0.
+	Margin torch.Opt[float64]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // HingeEmbeddingLoss makes the hinge loss of distances whose targets are 1 or -1, for
@@ -1893,7 +2112,8 @@ func HingeEmbeddingLoss(options ...HingeEmbeddingLossOptions) *Module {
 
 // SoftMarginLossOptions holds the arguments of [SoftMarginLoss] that have a default.
 type SoftMarginLossOptions struct {
-	Reduction torch.Opt[string] // default: "mean"
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // SoftMarginLoss makes the logistic loss of scores whose targets are 1 or -1, for forward_loss.
@@ -1915,10 +2135,14 @@ func SoftMarginLoss(options ...SoftMarginLossOptions) *Module {
 
 // MultiMarginLossOptions holds the arguments of [MultiMarginLoss] that have a default.
 type MultiMarginLossOptions struct {
-	P         torch.Opt[int]     // default: 1
-	Margin    torch.Opt[float64] // default: 1.0
-	Weight    *torch.Tensor      // default: None
-	Reduction torch.Opt[string]  // default: "mean"
+	// P is 1, or 2 to square each term. Default: 1.
+	P torch.Opt[int]
+	// Margin is the gap beyond which there is no loss. Default: 1.0.
+	Margin torch.Opt[float64]
+	// Weight multiplies each class's loss. Default: None.
+	Weight *torch.Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // MultiMarginLoss makes the hinge loss of scores against one right class, for forward_loss.
@@ -1943,7 +2167,8 @@ func MultiMarginLoss(options ...MultiMarginLossOptions) *Module {
 
 // MultiLabelMarginLossOptions holds the arguments of [MultiLabelMarginLoss] that have a default.
 type MultiLabelMarginLossOptions struct {
-	Reduction torch.Opt[string] // default: "mean"
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // MultiLabelMarginLoss makes the hinge loss of scores against several right classes, for
@@ -1966,8 +2191,10 @@ func MultiLabelMarginLoss(options ...MultiLabelMarginLossOptions) *Module {
 
 // MultiLabelSoftMarginLossOptions holds the arguments of [MultiLabelSoftMarginLoss] that have a default.
 type MultiLabelSoftMarginLossOptions struct {
-	Weight    *torch.Tensor     // default: None
-	Reduction torch.Opt[string] // default: "mean"
+	// Weight multiplies each class's loss. Default: None.
+	Weight *torch.Tensor
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // MultiLabelSoftMarginLoss makes the logistic loss of each class apart, for forward_loss.
@@ -1990,8 +2217,10 @@ func MultiLabelSoftMarginLoss(options ...MultiLabelSoftMarginLossOptions) *Modul
 
 // CosineEmbeddingLossOptions holds the arguments of [CosineEmbeddingLoss] that have a default.
 type CosineEmbeddingLossOptions struct {
-	Margin    torch.Opt[float64] // default: 0.0
-	Reduction torch.Opt[string]  // default: "mean"
+	// Margin is the similarity that an unlike pair may have at no cost. Default: 0.0.
+	Margin torch.Opt[float64]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // CosineEmbeddingLoss makes a loss on the angle between two inputs, for forward_pair_loss.
@@ -2014,8 +2243,10 @@ func CosineEmbeddingLoss(options ...CosineEmbeddingLossOptions) *Module {
 
 // MarginRankingLossOptions holds the arguments of [MarginRankingLoss] that have a default.
 type MarginRankingLossOptions struct {
-	Margin    torch.Opt[float64] // default: 0.0
-	Reduction torch.Opt[string]  // default: "mean"
+	// Margin is the gap beyond which there is no loss. Default: 0.0.
+	Margin torch.Opt[float64]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // MarginRankingLoss makes a loss on which of two inputs is larger, for forward_pair_loss.
@@ -2038,11 +2269,16 @@ func MarginRankingLoss(options ...MarginRankingLossOptions) *Module {
 
 // TripletMarginLossOptions holds the arguments of [TripletMarginLoss] that have a default.
 type TripletMarginLossOptions struct {
-	Margin    torch.Opt[float64] // default: 1.0
-	P         torch.Opt[float64] // default: 2.0
-	Eps       torch.Opt[float64] // default: 1e-06
-	Swap      torch.Opt[bool]    // default: false
-	Reduction torch.Opt[string]  // default: "mean"
+	// Margin is the gap beyond which there is no loss. Default: 1.0.
+	Margin torch.Opt[float64]
+	// P is the order of the norm. Default: 2.0.
+	P torch.Opt[float64]
+	// Eps is added to each difference. Default: 1e-06.
+	Eps torch.Opt[float64]
+	// Swap takes the nearer of anchor and positive to the negative. Default: false.
+	Swap torch.Opt[bool]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // TripletMarginLoss makes a loss that draws an anchor nearer to one input than to another, for
@@ -2069,10 +2305,14 @@ func TripletMarginLoss(options ...TripletMarginLossOptions) *Module {
 
 // TripletMarginWithDistanceLossOptions holds the arguments of [TripletMarginWithDistanceLoss] that have a default.
 type TripletMarginWithDistanceLossOptions struct {
-	DistanceFunction *Module            // default: None
-	Margin           torch.Opt[float64] // default: 1.0
-	Swap             torch.Opt[bool]    // default: false
-	Reduction        torch.Opt[string]  // default: "mean"
+	// DistanceFunction measures how far apart two batches are. Default: None.
+	DistanceFunction *Module
+	// Margin is the gap beyond which there is no loss. Default: 1.0.
+	Margin torch.Opt[float64]
+	// Swap takes the nearer of anchor and positive to the negative. Default: false.
+	Swap torch.Opt[bool]
+	// Reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+	Reduction torch.Opt[string]
 }
 
 // TripletMarginWithDistanceLoss makes a triplet loss whose distance is a module's forward_pair,
@@ -2098,10 +2338,14 @@ func TripletMarginWithDistanceLoss(options ...TripletMarginWithDistanceLossOptio
 
 // AdaptiveLogSoftmaxWithLossOptions holds the arguments of [AdaptiveLogSoftmaxWithLoss] that have a default.
 type AdaptiveLogSoftmaxWithLossOptions struct {
-	DivValue torch.Opt[float64]          // default: 4.0
-	HeadBias torch.Opt[bool]             // default: false
-	Device   torch.Opt[torch.Device]     // default: None
-	Dtype    torch.Opt[torch.ScalarType] // default: None
+	// DivValue divides the width from each cluster to the next. Default: 4.0.
+	DivValue torch.Opt[float64]
+	// HeadBias gives the head learned offsets. Default: false.
+	HeadBias torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // AdaptiveLogSoftmaxWithLoss makes a softmax over many classes that spends less on the rare ones,
@@ -2130,8 +2374,10 @@ func AdaptiveLogSoftmaxWithLoss(inFeatures int, nClasses int, cutoffs []int, opt
 
 // CosineSimilarityOptions holds the arguments of [CosineSimilarity] that have a default.
 type CosineSimilarityOptions struct {
-	Dim torch.Opt[int]     // default: 1
-	Eps torch.Opt[float64] // default: 1e-08
+	// Dim is the dimension to work along. Default: 1.
+	Dim torch.Opt[int]
+	// Eps keeps the divisor from zero. Default: 1e-08.
+	Eps torch.Opt[float64]
 }
 
 // CosineSimilarity makes a layer that gives the cosine between two inputs, for forward_pair.
@@ -2154,9 +2400,12 @@ func CosineSimilarity(options ...CosineSimilarityOptions) *Module {
 
 // PairwiseDistanceOptions holds the arguments of [PairwiseDistance] that have a default.
 type PairwiseDistanceOptions struct {
-	P       torch.Opt[float64] // default: 2.0
-	Eps     torch.Opt[float64] // default: 1e-06
-	Keepdim torch.Opt[bool]    // default: false
+	// P is the order of the norm. Default: 2.0.
+	P torch.Opt[float64]
+	// Eps is added to each difference. Default: 1e-06.
+	Eps torch.Opt[float64]
+	// Keepdim keeps each reduced dimension, with size 1. Default: false.
+	Keepdim torch.Opt[bool]
 }
 
 // PairwiseDistance makes a layer that gives the distance between matching rows of two inputs, for
@@ -2181,14 +2430,22 @@ func PairwiseDistance(options ...PairwiseDistanceOptions) *Module {
 
 // RNNOptions holds the arguments of [RNN] that have a default.
 type RNNOptions struct {
-	NumLayers     torch.Opt[int]              // default: 1
-	Nonlinearity  torch.Opt[string]           // default: "tanh"
-	Bias          torch.Opt[bool]             // default: true
-	BatchFirst    torch.Opt[bool]             // default: false
-	Dropout       torch.Opt[float64]          // default: 0.0
-	Bidirectional torch.Opt[bool]             // default: false
-	Device        torch.Opt[torch.Device]     // default: None
-	Dtype         torch.Opt[torch.ScalarType] // default: None
+	// NumLayers is how many layers are stacked. Default: 1.
+	NumLayers torch.Opt[int]
+	// Nonlinearity is "tanh" or "relu", the activation of each step. Default: "tanh".
+	Nonlinearity torch.Opt[string]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// BatchFirst puts the batch dimension before that of time. Default: false.
+	BatchFirst torch.Opt[bool]
+	// Dropout is the chance of zeroing an activation in training. Default: 0.0.
+	Dropout torch.Opt[float64]
+	// Bidirectional also runs over each sequence backwards. Default: false.
+	Bidirectional torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // RNN makes a plain recurrent network with "tanh" or "relu", for forward_rnn.
@@ -2219,14 +2476,22 @@ func RNN(inputSize int, hiddenSize int, options ...RNNOptions) *Module {
 
 // LSTMOptions holds the arguments of [LSTM] that have a default.
 type LSTMOptions struct {
-	NumLayers     torch.Opt[int]              // default: 1
-	Bias          torch.Opt[bool]             // default: true
-	BatchFirst    torch.Opt[bool]             // default: false
-	Dropout       torch.Opt[float64]          // default: 0.0
-	Bidirectional torch.Opt[bool]             // default: false
-	ProjSize      torch.Opt[int]              // default: 0
-	Device        torch.Opt[torch.Device]     // default: None
-	Dtype         torch.Opt[torch.ScalarType] // default: None
+	// NumLayers is how many layers are stacked. Default: 1.
+	NumLayers torch.Opt[int]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// BatchFirst puts the batch dimension before that of time. Default: false.
+	BatchFirst torch.Opt[bool]
+	// Dropout is the chance of zeroing an activation in training. Default: 0.0.
+	Dropout torch.Opt[float64]
+	// Bidirectional also runs over each sequence backwards. Default: false.
+	Bidirectional torch.Opt[bool]
+	// ProjSize projects the hidden state to this size, unless it is 0. Default: 0.
+	ProjSize torch.Opt[int]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // LSTM makes a long short-term memory network, for forward_lstm.
@@ -2257,13 +2522,20 @@ func LSTM(inputSize int, hiddenSize int, options ...LSTMOptions) *Module {
 
 // GRUOptions holds the arguments of [GRU] that have a default.
 type GRUOptions struct {
-	NumLayers     torch.Opt[int]              // default: 1
-	Bias          torch.Opt[bool]             // default: true
-	BatchFirst    torch.Opt[bool]             // default: false
-	Dropout       torch.Opt[float64]          // default: 0.0
-	Bidirectional torch.Opt[bool]             // default: false
-	Device        torch.Opt[torch.Device]     // default: None
-	Dtype         torch.Opt[torch.ScalarType] // default: None
+	// NumLayers is how many layers are stacked. Default: 1.
+	NumLayers torch.Opt[int]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// BatchFirst puts the batch dimension before that of time. Default: false.
+	BatchFirst torch.Opt[bool]
+	// Dropout is the chance of zeroing an activation in training. Default: 0.0.
+	Dropout torch.Opt[float64]
+	// Bidirectional also runs over each sequence backwards. Default: false.
+	Bidirectional torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // GRU makes a network of gated recurrent units, for forward_rnn.
@@ -2293,10 +2565,14 @@ func GRU(inputSize int, hiddenSize int, options ...GRUOptions) *Module {
 
 // RNNCellOptions holds the arguments of [RNNCell] that have a default.
 type RNNCellOptions struct {
-	Bias         torch.Opt[bool]             // default: true
-	Nonlinearity torch.Opt[string]           // default: "tanh"
-	Device       torch.Opt[torch.Device]     // default: None
-	Dtype        torch.Opt[torch.ScalarType] // default: None
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// Nonlinearity is "tanh" or "relu", the activation of each step. Default: "tanh".
+	Nonlinearity torch.Opt[string]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // RNNCell makes one step of an RNN, for forward_cell.
@@ -2323,9 +2599,12 @@ func RNNCell(inputSize int, hiddenSize int, options ...RNNCellOptions) *Module {
 
 // LSTMCellOptions holds the arguments of [LSTMCell] that have a default.
 type LSTMCellOptions struct {
-	Bias   torch.Opt[bool]             // default: true
-	Device torch.Opt[torch.Device]     // default: None
-	Dtype  torch.Opt[torch.ScalarType] // default: None
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // LSTMCell makes one step of an LSTM, for forward_lstm_cell.
@@ -2351,9 +2630,12 @@ func LSTMCell(inputSize int, hiddenSize int, options ...LSTMCellOptions) *Module
 
 // GRUCellOptions holds the arguments of [GRUCell] that have a default.
 type GRUCellOptions struct {
-	Bias   torch.Opt[bool]             // default: true
-	Device torch.Opt[torch.Device]     // default: None
-	Dtype  torch.Opt[torch.ScalarType] // default: None
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // GRUCell makes one step of a GRU, for forward_cell.
@@ -2379,15 +2661,24 @@ func GRUCell(inputSize int, hiddenSize int, options ...GRUCellOptions) *Module {
 
 // MultiheadAttentionOptions holds the arguments of [MultiheadAttention] that have a default.
 type MultiheadAttentionOptions struct {
-	Dropout     torch.Opt[float64]          // default: 0.0
-	Bias        torch.Opt[bool]             // default: true
-	AddBiasKv   torch.Opt[bool]             // default: false
-	AddZeroAttn torch.Opt[bool]             // default: false
-	Kdim        torch.Opt[int]              // default: None
-	Vdim        torch.Opt[int]              // default: None
-	BatchFirst  torch.Opt[bool]             // default: false
-	Device      torch.Opt[torch.Device]     // default: None
-	Dtype       torch.Opt[torch.ScalarType] // default: None
+	// Dropout is the chance of zeroing an activation in training. Default: 0.0.
+	Dropout torch.Opt[float64]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// AddBiasKv appends a learned position to the keys and values. Default: false.
+	AddBiasKv torch.Opt[bool]
+	// AddZeroAttn appends a position of zeros to the keys and values. Default: false.
+	AddZeroAttn torch.Opt[bool]
+	// Kdim is the number of features of a key, if not embed_dim. Default: None.
+	Kdim torch.Opt[int]
+	// Vdim is the number of features of a value, if not embed_dim. Default: None.
+	Vdim torch.Opt[int]
+	// BatchFirst puts the batch dimension before that of time. Default: false.
+	BatchFirst torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // MultiheadAttention makes attention of several heads with its projections, for forward_attention.
@@ -2419,15 +2710,24 @@ func MultiheadAttention(embedDim int, numHeads int, options ...MultiheadAttentio
 
 // TransformerEncoderLayerOptions holds the arguments of [TransformerEncoderLayer] that have a default.
 type TransformerEncoderLayerOptions struct {
-	DimFeedforward torch.Opt[int]              // default: 2048
-	Dropout        torch.Opt[float64]          // default: 0.1
-	Activation     torch.Opt[string]           // default: "relu"
-	LayerNormEps   torch.Opt[float64]          // default: 1e-05
-	BatchFirst     torch.Opt[bool]             // default: false
-	NormFirst      torch.Opt[bool]             // default: false
-	Bias           torch.Opt[bool]             // default: true
-	Device         torch.Opt[torch.Device]     // default: None
-	Dtype          torch.Opt[torch.ScalarType] // default: None
+	// DimFeedforward is the width of the feed-forward block. Default: 2048.
+	DimFeedforward torch.Opt[int]
+	// Dropout is the chance of zeroing an activation in training. Default: 0.1.
+	Dropout torch.Opt[float64]
+	// Activation is the nonlinearity of the feed-forward block. Default: "relu".
+	Activation torch.Opt[string]
+	// LayerNormEps keeps the divisor of each LayerNorm from zero. Default: 1e-05.
+	LayerNormEps torch.Opt[float64]
+	// BatchFirst puts the batch dimension before that of time. Default: false.
+	BatchFirst torch.Opt[bool]
+	// NormFirst normalises before each block, not after it. Default: false.
+	NormFirst torch.Opt[bool]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // TransformerEncoderLayer makes a block of self-attention and a feed-forward network with "relu"
@@ -2460,15 +2760,24 @@ func TransformerEncoderLayer(dModel int, nhead int, options ...TransformerEncode
 
 // TransformerDecoderLayerOptions holds the arguments of [TransformerDecoderLayer] that have a default.
 type TransformerDecoderLayerOptions struct {
-	DimFeedforward torch.Opt[int]              // default: 2048
-	Dropout        torch.Opt[float64]          // default: 0.1
-	Activation     torch.Opt[string]           // default: "relu"
-	LayerNormEps   torch.Opt[float64]          // default: 1e-05
-	BatchFirst     torch.Opt[bool]             // default: false
-	NormFirst      torch.Opt[bool]             // default: false
-	Bias           torch.Opt[bool]             // default: true
-	Device         torch.Opt[torch.Device]     // default: None
-	Dtype          torch.Opt[torch.ScalarType] // default: None
+	// DimFeedforward is the width of the feed-forward block. Default: 2048.
+	DimFeedforward torch.Opt[int]
+	// Dropout is the chance of zeroing an activation in training. Default: 0.1.
+	Dropout torch.Opt[float64]
+	// Activation is the nonlinearity of the feed-forward block. Default: "relu".
+	Activation torch.Opt[string]
+	// LayerNormEps keeps the divisor of each LayerNorm from zero. Default: 1e-05.
+	LayerNormEps torch.Opt[float64]
+	// BatchFirst puts the batch dimension before that of time. Default: false.
+	BatchFirst torch.Opt[bool]
+	// NormFirst normalises before each block, not after it. Default: false.
+	NormFirst torch.Opt[bool]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // TransformerDecoderLayer makes a block of self-attention, attention to a memory and a
@@ -2501,9 +2810,12 @@ func TransformerDecoderLayer(dModel int, nhead int, options ...TransformerDecode
 
 // TransformerEncoderOptions holds the arguments of [TransformerEncoder] that have a default.
 type TransformerEncoderOptions struct {
-	Norm               *Module         // default: None
-	EnableNestedTensor torch.Opt[bool] // default: true
-	MaskCheck          torch.Opt[bool] // default: true
+	// Norm is a module that is applied after the last layer. Default: None.
+	Norm *Module
+	// EnableNestedTensor is only for parity with Python, and has no effect. Default: true.
+	EnableNestedTensor torch.Opt[bool]
+	// MaskCheck is only for parity with Python, and has no effect. Default: true.
+	MaskCheck torch.Opt[bool]
 }
 
 // TransformerEncoder makes a stack of copies of a layer, for forward or forward_encoder. It never
@@ -2530,7 +2842,8 @@ func TransformerEncoder(encoderLayer *Module, numLayers int, options ...Transfor
 
 // TransformerDecoderOptions holds the arguments of [TransformerDecoder] that have a default.
 type TransformerDecoderOptions struct {
-	Norm *Module // default: None
+	// Norm is a module that is applied after the last layer. Default: None.
+	Norm *Module
 }
 
 // TransformerDecoder makes a stack of copies of a layer, for forward_decoder.
@@ -2554,21 +2867,36 @@ func TransformerDecoder(decoderLayer *Module, numLayers int, options ...Transfor
 
 // TransformerOptions holds the arguments of [Transformer] that have a default.
 type TransformerOptions struct {
-	DModel           torch.Opt[int]              // default: 512
-	Nhead            torch.Opt[int]              // default: 8
-	NumEncoderLayers torch.Opt[int]              // default: 6
-	NumDecoderLayers torch.Opt[int]              // default: 6
-	DimFeedforward   torch.Opt[int]              // default: 2048
-	Dropout          torch.Opt[float64]          // default: 0.1
-	Activation       torch.Opt[string]           // default: "relu"
-	CustomEncoder    *Module                     // default: None
-	CustomDecoder    *Module                     // default: None
-	LayerNormEps     torch.Opt[float64]          // default: 1e-05
-	BatchFirst       torch.Opt[bool]             // default: false
-	NormFirst        torch.Opt[bool]             // default: false
-	Bias             torch.Opt[bool]             // default: true
-	Device           torch.Opt[torch.Device]     // default: None
-	Dtype            torch.Opt[torch.ScalarType] // default: None
+	// DModel is the number of features at each position. Default: 512.
+	DModel torch.Opt[int]
+	// Nhead is the number of attention heads. Default: 8.
+	Nhead torch.Opt[int]
+	// NumEncoderLayers is the depth of the encoder. Default: 6.
+	NumEncoderLayers torch.Opt[int]
+	// NumDecoderLayers is the depth of the decoder. Default: 6.
+	NumDecoderLayers torch.Opt[int]
+	// DimFeedforward is the width of the feed-forward block. Default: 2048.
+	DimFeedforward torch.Opt[int]
+	// Dropout is the chance of zeroing an activation in training. Default: 0.1.
+	Dropout torch.Opt[float64]
+	// Activation is the nonlinearity of the feed-forward block. Default: "relu".
+	Activation torch.Opt[string]
+	// CustomEncoder replaces the usual encoder. Default: None.
+	CustomEncoder *Module
+	// CustomDecoder replaces the usual decoder. Default: None.
+	CustomDecoder *Module
+	// LayerNormEps keeps the divisor of each LayerNorm from zero. Default: 1e-05.
+	LayerNormEps torch.Opt[float64]
+	// BatchFirst puts the batch dimension before that of time. Default: false.
+	BatchFirst torch.Opt[bool]
+	// NormFirst normalises before each block, not after it. Default: false.
+	NormFirst torch.Opt[bool]
+	// Bias gives the layer learned offsets. Default: true.
+	Bias torch.Opt[bool]
+	// Device is where the parameters live. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the parameters' element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // Transformer makes an encoder and a decoder, for forward_transformer.
@@ -2604,11 +2932,16 @@ func Transformer(options ...TransformerOptions) *Module {
 
 // MaxPool1dOptions holds the arguments of [MaxPool1d] that have a default.
 type MaxPool1dOptions struct {
-	Stride        []int           // default: None
-	Padding       []int           // default: [0]
-	Dilation      []int           // default: [1]
-	ReturnIndices torch.Opt[bool] // default: false
-	CeilMode      torch.Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: None.
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// ReturnIndices also returns where each maximum was. Default: false.
+	ReturnIndices torch.Opt[bool]
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode torch.Opt[bool]
 }
 
 // MaxPool1d makes a layer that takes the maximum of each window of one dimension.
@@ -2635,11 +2968,16 @@ func MaxPool1d(kernelSize []int, options ...MaxPool1dOptions) *Module {
 
 // MaxPool2dOptions holds the arguments of [MaxPool2d] that have a default.
 type MaxPool2dOptions struct {
-	Stride        []int           // default: None
-	Padding       []int           // default: [0]
-	Dilation      []int           // default: [1]
-	ReturnIndices torch.Opt[bool] // default: false
-	CeilMode      torch.Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: None.
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// ReturnIndices also returns where each maximum was. Default: false.
+	ReturnIndices torch.Opt[bool]
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode torch.Opt[bool]
 }
 
 // MaxPool2d makes a layer that takes the maximum of each window of two dimensions.
@@ -2666,11 +3004,16 @@ func MaxPool2d(kernelSize []int, options ...MaxPool2dOptions) *Module {
 
 // MaxPool3dOptions holds the arguments of [MaxPool3d] that have a default.
 type MaxPool3dOptions struct {
-	Stride        []int           // default: None
-	Padding       []int           // default: [0]
-	Dilation      []int           // default: [1]
-	ReturnIndices torch.Opt[bool] // default: false
-	CeilMode      torch.Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: None.
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// ReturnIndices also returns where each maximum was. Default: false.
+	ReturnIndices torch.Opt[bool]
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode torch.Opt[bool]
 }
 
 // MaxPool3d makes a layer that takes the maximum of each window of three dimensions.
@@ -2697,8 +3040,10 @@ func MaxPool3d(kernelSize []int, options ...MaxPool3dOptions) *Module {
 
 // MaxUnpool1dOptions holds the arguments of [MaxUnpool1d] that have a default.
 type MaxUnpool1dOptions struct {
-	Stride  []int // default: None
-	Padding []int // default: [0]
+	// Stride is how far the window moves; by default, its own size. Default: None.
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0].
+	Padding []int
 }
 
 // MaxUnpool1d makes a layer that puts the maxima of a MaxPool1d back among zeros, for
@@ -2723,8 +3068,10 @@ func MaxUnpool1d(kernelSize []int, options ...MaxUnpool1dOptions) *Module {
 
 // MaxUnpool2dOptions holds the arguments of [MaxUnpool2d] that have a default.
 type MaxUnpool2dOptions struct {
-	Stride  []int // default: None
-	Padding []int // default: [0]
+	// Stride is how far the window moves; by default, its own size. Default: None.
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0].
+	Padding []int
 }
 
 // MaxUnpool2d makes a layer that puts the maxima of a MaxPool2d back among zeros, for
@@ -2749,8 +3096,10 @@ func MaxUnpool2d(kernelSize []int, options ...MaxUnpool2dOptions) *Module {
 
 // MaxUnpool3dOptions holds the arguments of [MaxUnpool3d] that have a default.
 type MaxUnpool3dOptions struct {
-	Stride  []int // default: None
-	Padding []int // default: [0]
+	// Stride is how far the window moves; by default, its own size. Default: None.
+	Stride []int
+	// Padding is taken off each side of the result. Default: [0].
+	Padding []int
 }
 
 // MaxUnpool3d makes a layer that puts the maxima of a MaxPool3d back among zeros, for
@@ -2775,10 +3124,14 @@ func MaxUnpool3d(kernelSize []int, options ...MaxUnpool3dOptions) *Module {
 
 // AvgPool1dOptions holds the arguments of [AvgPool1d] that have a default.
 type AvgPool1dOptions struct {
-	Stride          []int           // default: None
-	Padding         []int           // default: [0]
-	CeilMode        torch.Opt[bool] // default: false
-	CountIncludePad torch.Opt[bool] // default: true
+	// Stride is how far the window moves; by default, its own size. Default: None.
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode torch.Opt[bool]
+	// CountIncludePad counts the padding in each average. Default: true.
+	CountIncludePad torch.Opt[bool]
 }
 
 // AvgPool1d makes a layer that takes the mean of each window of one dimension.
@@ -2804,11 +3157,16 @@ func AvgPool1d(kernelSize []int, options ...AvgPool1dOptions) *Module {
 
 // AvgPool2dOptions holds the arguments of [AvgPool2d] that have a default.
 type AvgPool2dOptions struct {
-	Stride          []int           // default: None
-	Padding         []int           // default: [0]
-	CeilMode        torch.Opt[bool] // default: false
-	CountIncludePad torch.Opt[bool] // default: true
-	DivisorOverride torch.Opt[int]  // default: None
+	// Stride is how far the window moves; by default, its own size. Default: None.
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode torch.Opt[bool]
+	// CountIncludePad counts the padding in each average. Default: true.
+	CountIncludePad torch.Opt[bool]
+	// DivisorOverride divides each sum, in place of the window's size. Default: None.
+	DivisorOverride torch.Opt[int]
 }
 
 // AvgPool2d makes a layer that takes the mean of each window of two dimensions.
@@ -2835,11 +3193,16 @@ func AvgPool2d(kernelSize []int, options ...AvgPool2dOptions) *Module {
 
 // AvgPool3dOptions holds the arguments of [AvgPool3d] that have a default.
 type AvgPool3dOptions struct {
-	Stride          []int           // default: None
-	Padding         []int           // default: [0]
-	CeilMode        torch.Opt[bool] // default: false
-	CountIncludePad torch.Opt[bool] // default: true
-	DivisorOverride torch.Opt[int]  // default: None
+	// Stride is how far the window moves; by default, its own size. Default: None.
+	Stride []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode torch.Opt[bool]
+	// CountIncludePad counts the padding in each average. Default: true.
+	CountIncludePad torch.Opt[bool]
+	// DivisorOverride divides each sum, in place of the window's size. Default: None.
+	DivisorOverride torch.Opt[int]
 }
 
 // AvgPool3d makes a layer that takes the mean of each window of three dimensions.
@@ -2866,8 +3229,10 @@ func AvgPool3d(kernelSize []int, options ...AvgPool3dOptions) *Module {
 
 // LPPool1dOptions holds the arguments of [LPPool1d] that have a default.
 type LPPool1dOptions struct {
-	Stride   []int           // default: None
-	CeilMode torch.Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: None.
+	Stride []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode torch.Opt[bool]
 }
 
 // LPPool1d makes a layer that takes a root of the sum of powers in each window of one dimension.
@@ -2892,8 +3257,10 @@ func LPPool1d(normType float64, kernelSize []int, options ...LPPool1dOptions) *M
 
 // LPPool2dOptions holds the arguments of [LPPool2d] that have a default.
 type LPPool2dOptions struct {
-	Stride   []int           // default: None
-	CeilMode torch.Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: None.
+	Stride []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode torch.Opt[bool]
 }
 
 // LPPool2d makes a layer that takes a root of the sum of powers in each window of two dimensions.
@@ -2918,8 +3285,10 @@ func LPPool2d(normType float64, kernelSize []int, options ...LPPool2dOptions) *M
 
 // LPPool3dOptions holds the arguments of [LPPool3d] that have a default.
 type LPPool3dOptions struct {
-	Stride   []int           // default: None
-	CeilMode torch.Opt[bool] // default: false
+	// Stride is how far the window moves; by default, its own size. Default: None.
+	Stride []int
+	// CeilMode keeps a last window that overhangs the edge. Default: false.
+	CeilMode torch.Opt[bool]
 }
 
 // LPPool3d makes a layer that takes a root of the sum of powers in each window of three
@@ -2945,10 +3314,14 @@ func LPPool3d(normType float64, kernelSize []int, options ...LPPool3dOptions) *M
 
 // FractionalMaxPool2dOptions holds the arguments of [FractionalMaxPool2d] that have a default.
 type FractionalMaxPool2dOptions struct {
-	OutputSize    []int           // default: None
-	OutputRatio   []float64       // default: None
-	ReturnIndices torch.Opt[bool] // default: false
-	RandomSamples *torch.Tensor   // default: None
+	// OutputSize is the size of the result. Default: None.
+	OutputSize []int
+	// OutputRatio is the result's size, as a share of the input's. Default: None.
+	OutputRatio []float64
+	// ReturnIndices also returns where each maximum was. Default: false.
+	ReturnIndices torch.Opt[bool]
+	// RandomSamples fixes the random offsets of the windows. Default: None.
+	RandomSamples *torch.Tensor
 }
 
 // FractionalMaxPool2d makes a max-pooling of two dimensions whose windows lie at random steps.
@@ -2974,10 +3347,14 @@ func FractionalMaxPool2d(kernelSize []int, options ...FractionalMaxPool2dOptions
 
 // FractionalMaxPool3dOptions holds the arguments of [FractionalMaxPool3d] that have a default.
 type FractionalMaxPool3dOptions struct {
-	OutputSize    []int           // default: None
-	OutputRatio   []float64       // default: None
-	ReturnIndices torch.Opt[bool] // default: false
-	RandomSamples *torch.Tensor   // default: None
+	// OutputSize is the size of the result. Default: None.
+	OutputSize []int
+	// OutputRatio is the result's size, as a share of the input's. Default: None.
+	OutputRatio []float64
+	// ReturnIndices also returns where each maximum was. Default: false.
+	ReturnIndices torch.Opt[bool]
+	// RandomSamples fixes the random offsets of the windows. Default: None.
+	RandomSamples *torch.Tensor
 }
 
 // FractionalMaxPool3d makes a max-pooling of three dimensions whose windows lie at random steps.
@@ -3003,7 +3380,8 @@ func FractionalMaxPool3d(kernelSize []int, options ...FractionalMaxPool3dOptions
 
 // AdaptiveMaxPool1dOptions holds the arguments of [AdaptiveMaxPool1d] that have a default.
 type AdaptiveMaxPool1dOptions struct {
-	ReturnIndices torch.Opt[bool] // default: false
+	// ReturnIndices also returns where each maximum was. Default: false.
+	ReturnIndices torch.Opt[bool]
 }
 
 // AdaptiveMaxPool1d makes a max-pooling of one dimension to a fixed size, in which -1 keeps that
@@ -3027,7 +3405,8 @@ func AdaptiveMaxPool1d(outputSize []int, options ...AdaptiveMaxPool1dOptions) *M
 
 // AdaptiveMaxPool2dOptions holds the arguments of [AdaptiveMaxPool2d] that have a default.
 type AdaptiveMaxPool2dOptions struct {
-	ReturnIndices torch.Opt[bool] // default: false
+	// ReturnIndices also returns where each maximum was. Default: false.
+	ReturnIndices torch.Opt[bool]
 }
 
 // AdaptiveMaxPool2d makes a max-pooling of two dimensions to a fixed size, in which -1 keeps that
@@ -3051,7 +3430,8 @@ func AdaptiveMaxPool2d(outputSize []int, options ...AdaptiveMaxPool2dOptions) *M
 
 // AdaptiveMaxPool3dOptions holds the arguments of [AdaptiveMaxPool3d] that have a default.
 type AdaptiveMaxPool3dOptions struct {
-	ReturnIndices torch.Opt[bool] // default: false
+	// ReturnIndices also returns where each maximum was. Default: false.
+	ReturnIndices torch.Opt[bool]
 }
 
 // AdaptiveMaxPool3d makes a max-pooling of three dimensions to a fixed size, in which -1 keeps
@@ -3315,8 +3695,10 @@ func CircularPad3d(padding []int) *Module {
 
 // FlattenOptions holds the arguments of [Flatten] that have a default.
 type FlattenOptions struct {
-	StartDim torch.Opt[int] // default: 1
-	EndDim   torch.Opt[int] // default: -1
+	// StartDim is the first dimension to merge. Default: 1.
+	StartDim torch.Opt[int]
+	// EndDim is the last dimension to merge. Default: -1.
+	EndDim torch.Opt[int]
 }
 
 // Flatten makes a layer that merges a run of dimensions.
@@ -3353,9 +3735,12 @@ func Unflatten(dim int, unflattenedSize []int) *Module {
 
 // FoldOptions holds the arguments of [Fold] that have a default.
 type FoldOptions struct {
-	Dilation []int // default: [1]
-	Padding  []int // default: [0]
-	Stride   []int // default: [1]
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// Padding is taken off each side of the result. Default: [0].
+	Padding []int
+	// Stride is how far the window moves. Default: [1].
+	Stride []int
 }
 
 // Fold makes a layer that adds up columns of patches into an image.
@@ -3381,9 +3766,12 @@ func Fold(outputSize []int, kernelSize []int, options ...FoldOptions) *Module {
 
 // UnfoldOptions holds the arguments of [Unfold] that have a default.
 type UnfoldOptions struct {
-	Dilation []int // default: [1]
-	Padding  []int // default: [0]
-	Stride   []int // default: [1]
+	// Dilation is the distance between a window's elements. Default: [1].
+	Dilation []int
+	// Padding is added to each side of the input. Default: [0].
+	Padding []int
+	// Stride is how far the window moves. Default: [1].
+	Stride []int
 }
 
 // Unfold makes a layer that lays out the patches of an image as columns.
@@ -3447,11 +3835,16 @@ func ChannelShuffle(groups int) *Module {
 
 // UpsampleOptions holds the arguments of [Upsample] that have a default.
 type UpsampleOptions struct {
-	Size                 []int             // default: None
-	ScaleFactor          []float64         // default: None
-	Mode                 torch.Opt[string] // default: "nearest"
-	AlignCorners         torch.Opt[bool]   // default: None
-	RecomputeScaleFactor torch.Opt[bool]   // default: None
+	// Size is the spatial size of the result. Default: None.
+	Size []int
+	// ScaleFactor multiplies the spatial sizes. Default: None.
+	ScaleFactor []float64
+	// Mode names the interpolation, such as "nearest" or "bilinear". Default: "nearest".
+	Mode torch.Opt[string]
+	// AlignCorners lines up the centres of the corner pixels. Default: None.
+	AlignCorners torch.Opt[bool]
+	// RecomputeScaleFactor interpolates by the ratio of the rounded sizes. Default: None.
+	RecomputeScaleFactor torch.Opt[bool]
 }
 
 // Upsample makes a layer that resizes to a size or by a factor.
@@ -3477,8 +3870,10 @@ func Upsample(options ...UpsampleOptions) *Module {
 
 // UpsamplingNearest2dOptions holds the arguments of [UpsamplingNearest2d] that have a default.
 type UpsamplingNearest2dOptions struct {
-	Size        []int     // default: None
-	ScaleFactor []float64 // default: None
+	// Size is the spatial size of the result. Default: None.
+	Size []int
+	// ScaleFactor multiplies the spatial sizes. Default: None.
+	ScaleFactor []float64
 }
 
 // UpsamplingNearest2d makes an Upsample of images that takes the nearest pixel.
@@ -3501,8 +3896,10 @@ func UpsamplingNearest2d(options ...UpsamplingNearest2dOptions) *Module {
 
 // UpsamplingBilinear2dOptions holds the arguments of [UpsamplingBilinear2d] that have a default.
 type UpsamplingBilinear2dOptions struct {
-	Size        []int     // default: None
-	ScaleFactor []float64 // default: None
+	// Size is the spatial size of the result. Default: None.
+	Size []int
+	// ScaleFactor multiplies the spatial sizes. Default: None.
+	ScaleFactor []float64
 }
 
 // UpsamplingBilinear2d makes an Upsample of images that is bilinear, with the corners aligned.

@@ -9,7 +9,8 @@ import (
 
 // NewModuleOptions holds the arguments of [NewModule] that have a default.
 type NewModuleOptions struct {
-	Name torch.Opt[string] // default: "Module"
+	// Name is what the module prints as. Default: "Module".
+	Name torch.Opt[string]
 }
 
 // NewModule returns an empty module, to which a model adds its layers. The name is what it prints
@@ -60,7 +61,8 @@ func (o *Module) Append(child *Module) *Module {
 
 // ModuleAddParameterOptions holds the arguments of [Module.AddParameter] that have a default.
 type ModuleAddParameterOptions struct {
-	RequiresGrad torch.Opt[bool] // default: true
+	// RequiresGrad says whether the tensor gets a gradient. Default: true.
+	RequiresGrad torch.Opt[bool]
 }
 
 // AddParameter adds a parameter that shares the memory of a tensor, and returns it. A tensor that
@@ -86,7 +88,8 @@ func (o *Module) AddParameter(name string, tensor *torch.Tensor, options ...Modu
 
 // ModuleAddBufferOptions holds the arguments of [Module.AddBuffer] that have a default.
 type ModuleAddBufferOptions struct {
-	Persistent torch.Opt[bool] // default: true
+	// Persistent includes the buffer in the saved state. Default: true.
+	Persistent torch.Opt[bool]
 }
 
 // AddBuffer adds a tensor that moves with the module and is not trained, and returns it. Only a
@@ -125,7 +128,8 @@ func (o *Module) SetChild(name string, child *Module) *Module {
 
 // ModuleSetParameterOptions holds the arguments of [Module.SetParameter] that have a default.
 type ModuleSetParameterOptions struct {
-	RequiresGrad torch.Opt[bool] // default: true
+	// RequiresGrad says whether the tensor gets a gradient. Default: true.
+	RequiresGrad torch.Opt[bool]
 }
 
 // SetParameter replaces the parameter at a dotted name, as add_parameter would make it, and
@@ -270,7 +274,8 @@ func (o *Module) Buffer(name string) *torch.Tensor {
 
 // ModuleParametersOptions holds the arguments of [Module.Parameters] that have a default.
 type ModuleParametersOptions struct {
-	Recurse torch.Opt[bool] // default: true
+	// Recurse includes those of the modules below. Default: true.
+	Recurse torch.Opt[bool]
 }
 
 // Parameters lists the parameters in order, a tied one once.
@@ -293,7 +298,8 @@ func (o *Module) Parameters(options ...ModuleParametersOptions) []*torch.Tensor 
 
 // ModuleNamedParametersOptions holds the arguments of [Module.NamedParameters] that have a default.
 type ModuleNamedParametersOptions struct {
-	Recurse torch.Opt[bool] // default: true
+	// Recurse includes those of the modules below. Default: true.
+	Recurse torch.Opt[bool]
 }
 
 // NamedParameters lists the parameters with their dotted names, a tied one under its first name
@@ -317,7 +323,8 @@ func (o *Module) NamedParameters(options ...ModuleNamedParametersOptions) []torc
 
 // ModuleBuffersOptions holds the arguments of [Module.Buffers] that have a default.
 type ModuleBuffersOptions struct {
-	Recurse torch.Opt[bool] // default: true
+	// Recurse includes those of the modules below. Default: true.
+	Recurse torch.Opt[bool]
 }
 
 // Buffers lists the buffers in order, a shared one once.
@@ -340,7 +347,8 @@ func (o *Module) Buffers(options ...ModuleBuffersOptions) []*torch.Tensor {
 
 // ModuleNamedBuffersOptions holds the arguments of [Module.NamedBuffers] that have a default.
 type ModuleNamedBuffersOptions struct {
-	Recurse torch.Opt[bool] // default: true
+	// Recurse includes those of the modules below. Default: true.
+	Recurse torch.Opt[bool]
 }
 
 // NamedBuffers lists the buffers with their dotted names, a shared one under its first name only.
@@ -415,7 +423,8 @@ func (o *Module) Training() bool {
 
 // ModuleTrainOptions holds the arguments of [Module.Train] that have a default.
 type ModuleTrainOptions struct {
-	Mode torch.Opt[bool] // default: true
+	// Mode is true for training, and false for evaluation. Default: true.
+	Mode torch.Opt[bool]
 }
 
 // Train puts the module and all below it in training, or with mode off in evaluation.
@@ -470,7 +479,8 @@ func (o *Module) Unfreeze() {
 
 // ModuleZeroGradOptions holds the arguments of [Module.ZeroGrad] that have a default.
 type ModuleZeroGradOptions struct {
-	SetToNone torch.Opt[bool] // default: true
+	// SetToNone drops the gradients, instead of zeroing them. Default: true.
+	SetToNone torch.Opt[bool]
 }
 
 // ZeroGrad drops the gradients of the parameters, or with set_to_none off fills them with zeros.
@@ -534,7 +544,8 @@ func (o *Module) StateDict() map[string]*torch.Tensor {
 
 // ModuleLoadStateDictOptions holds the arguments of [Module.LoadStateDict] that have a default.
 type ModuleLoadStateDictOptions struct {
-	Strict torch.Opt[bool] // default: true
+	// Strict fails if a name is missing or unexpected. Default: true.
+	Strict torch.Opt[bool]
 }
 
 // LoadStateDict copies a state into the module, or fails and changes nothing. With strict off,
@@ -678,8 +689,10 @@ func (o *Module) ForwardCtc(logProbs *torch.Tensor, targets *torch.Tensor, input
 
 // ModuleForwardRnnOptions holds the arguments of [Module.ForwardRnn] that have a default.
 type ModuleForwardRnnOptions struct {
-	Hidden  *torch.Tensor // default: None
-	Lengths []int         // default: None
+	// Hidden is the hidden state to start from. Default: None.
+	Hidden *torch.Tensor
+	// Lengths has the number of steps in each sequence. Default: None.
+	Lengths []int
 }
 
 // ForwardRnn runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths,
@@ -703,9 +716,12 @@ func (o *Module) ForwardRnn(input *torch.Tensor, options ...ModuleForwardRnnOpti
 
 // ModuleForwardLstmOptions holds the arguments of [Module.ForwardLstm] that have a default.
 type ModuleForwardLstmOptions struct {
-	Hidden  *torch.Tensor // default: None
-	Cell    *torch.Tensor // default: None
-	Lengths []int         // default: None
+	// Hidden is the hidden state to start from. Default: None.
+	Hidden *torch.Tensor
+	// Cell is the cell state to start from. Default: None.
+	Cell *torch.Tensor
+	// Lengths has the number of steps in each sequence. Default: None.
+	Lengths []int
 }
 
 // ForwardLstm runs an LSTM over sequences, from zeros if there is no state. With lengths, each
@@ -730,7 +746,8 @@ func (o *Module) ForwardLstm(input *torch.Tensor, options ...ModuleForwardLstmOp
 
 // ModuleForwardCellOptions holds the arguments of [Module.ForwardCell] that have a default.
 type ModuleForwardCellOptions struct {
-	Hidden *torch.Tensor // default: None
+	// Hidden is the hidden state to start from. Default: None.
+	Hidden *torch.Tensor
 }
 
 // ForwardCell takes one step of an RNNCell or a GRUCell, and returns the next state.
@@ -752,8 +769,10 @@ func (o *Module) ForwardCell(input *torch.Tensor, options ...ModuleForwardCellOp
 
 // ModuleForwardLstmCellOptions holds the arguments of [Module.ForwardLstmCell] that have a default.
 type ModuleForwardLstmCellOptions struct {
-	Hidden *torch.Tensor // default: None
-	Cell   *torch.Tensor // default: None
+	// Hidden is the hidden state to start from. Default: None.
+	Hidden *torch.Tensor
+	// Cell is the cell state to start from. Default: None.
+	Cell *torch.Tensor
 }
 
 // ForwardLstmCell takes one step of an LSTMCell.
@@ -776,11 +795,16 @@ func (o *Module) ForwardLstmCell(input *torch.Tensor, options ...ModuleForwardLs
 
 // ModuleForwardAttentionOptions holds the arguments of [Module.ForwardAttention] that have a default.
 type ModuleForwardAttentionOptions struct {
-	KeyPaddingMask     *torch.Tensor   // default: None
-	NeedWeights        torch.Opt[bool] // default: true
-	AttnMask           *torch.Tensor   // default: None
-	AverageAttnWeights torch.Opt[bool] // default: true
-	IsCausal           torch.Opt[bool] // default: false
+	// KeyPaddingMask is true for the keys to ignore. Default: None.
+	KeyPaddingMask *torch.Tensor
+	// NeedWeights also returns the attention weights. Default: true.
+	NeedWeights torch.Opt[bool]
+	// AttnMask is true where attention is barred, or is added to the scores. Default: None.
+	AttnMask *torch.Tensor
+	// AverageAttnWeights averages the returned weights over the heads. Default: true.
+	AverageAttnWeights torch.Opt[bool]
+	// IsCausal promises that the mask is the causal one. Default: false.
+	IsCausal torch.Opt[bool]
 }
 
 // ForwardAttention applies MultiheadAttention. It is faster with need_weights off.
@@ -808,9 +832,12 @@ func (o *Module) ForwardAttention(query *torch.Tensor, key *torch.Tensor, value 
 
 // ModuleForwardEncoderOptions holds the arguments of [Module.ForwardEncoder] that have a default.
 type ModuleForwardEncoderOptions struct {
-	Mask              *torch.Tensor   // default: None
-	SrcKeyPaddingMask *torch.Tensor   // default: None
-	IsCausal          torch.Opt[bool] // default: None
+	// Mask is true where attention is barred, or is added to the scores. Default: None.
+	Mask *torch.Tensor
+	// SrcKeyPaddingMask is true for the source's positions to ignore. Default: None.
+	SrcKeyPaddingMask *torch.Tensor
+	// IsCausal promises that the mask is the causal one. Default: None.
+	IsCausal torch.Opt[bool]
 }
 
 // ForwardEncoder applies a TransformerEncoder or a TransformerEncoderLayer, with masks.
@@ -834,12 +861,18 @@ func (o *Module) ForwardEncoder(src *torch.Tensor, options ...ModuleForwardEncod
 
 // ModuleForwardDecoderOptions holds the arguments of [Module.ForwardDecoder] that have a default.
 type ModuleForwardDecoderOptions struct {
-	TgtMask              *torch.Tensor   // default: None
-	MemoryMask           *torch.Tensor   // default: None
-	TgtKeyPaddingMask    *torch.Tensor   // default: None
-	MemoryKeyPaddingMask *torch.Tensor   // default: None
-	TgtIsCausal          torch.Opt[bool] // default: None
-	MemoryIsCausal       torch.Opt[bool] // default: false
+	// TgtMask limits attention within the target. Default: None.
+	TgtMask *torch.Tensor
+	// MemoryMask limits attention to the encoder's outputs. Default: None.
+	MemoryMask *torch.Tensor
+	// TgtKeyPaddingMask is true for the target's positions to ignore. Default: None.
+	TgtKeyPaddingMask *torch.Tensor
+	// MemoryKeyPaddingMask is true for the encoder's outputs to ignore. Default: None.
+	MemoryKeyPaddingMask *torch.Tensor
+	// TgtIsCausal promises that tgt_mask is the causal one. Default: None.
+	TgtIsCausal torch.Opt[bool]
+	// MemoryIsCausal promises that memory_mask is the causal one. Default: false.
+	MemoryIsCausal torch.Opt[bool]
 }
 
 // ForwardDecoder applies a TransformerDecoder or a TransformerDecoderLayer.
@@ -867,15 +900,24 @@ func (o *Module) ForwardDecoder(tgt *torch.Tensor, memory *torch.Tensor, options
 
 // ModuleForwardTransformerOptions holds the arguments of [Module.ForwardTransformer] that have a default.
 type ModuleForwardTransformerOptions struct {
-	SrcMask              *torch.Tensor   // default: None
-	TgtMask              *torch.Tensor   // default: None
-	MemoryMask           *torch.Tensor   // default: None
-	SrcKeyPaddingMask    *torch.Tensor   // default: None
-	TgtKeyPaddingMask    *torch.Tensor   // default: None
-	MemoryKeyPaddingMask *torch.Tensor   // default: None
-	SrcIsCausal          torch.Opt[bool] // default: None
-	TgtIsCausal          torch.Opt[bool] // default: None
-	MemoryIsCausal       torch.Opt[bool] // default: false
+	// SrcMask limits attention within the source. Default: None.
+	SrcMask *torch.Tensor
+	// TgtMask limits attention within the target. Default: None.
+	TgtMask *torch.Tensor
+	// MemoryMask limits attention to the encoder's outputs. Default: None.
+	MemoryMask *torch.Tensor
+	// SrcKeyPaddingMask is true for the source's positions to ignore. Default: None.
+	SrcKeyPaddingMask *torch.Tensor
+	// TgtKeyPaddingMask is true for the target's positions to ignore. Default: None.
+	TgtKeyPaddingMask *torch.Tensor
+	// MemoryKeyPaddingMask is true for the encoder's outputs to ignore. Default: None.
+	MemoryKeyPaddingMask *torch.Tensor
+	// SrcIsCausal promises that src_mask is the causal one. Default: None.
+	SrcIsCausal torch.Opt[bool]
+	// TgtIsCausal promises that tgt_mask is the causal one. Default: None.
+	TgtIsCausal torch.Opt[bool]
+	// MemoryIsCausal promises that memory_mask is the causal one. Default: false.
+	MemoryIsCausal torch.Opt[bool]
 }
 
 // ForwardTransformer applies a Transformer.
@@ -906,8 +948,10 @@ func (o *Module) ForwardTransformer(src *torch.Tensor, tgt *torch.Tensor, option
 
 // ModuleForwardBagsOptions holds the arguments of [Module.ForwardBags] that have a default.
 type ModuleForwardBagsOptions struct {
-	Offsets          *torch.Tensor // default: None
-	PerSampleWeights *torch.Tensor // default: None
+	// Offsets has the index at which each bag starts. Default: None.
+	Offsets *torch.Tensor
+	// PerSampleWeights multiplies each row before the sum. Default: None.
+	PerSampleWeights *torch.Tensor
 }
 
 // ForwardBags applies EmbeddingBag to rows of indices, or to one list of them and the offsets at
@@ -943,7 +987,8 @@ func (o *Module) ForwardWithIndices(input *torch.Tensor) (output *torch.Tensor, 
 
 // ModuleForwardUnpoolOptions holds the arguments of [Module.ForwardUnpool] that have a default.
 type ModuleForwardUnpoolOptions struct {
-	OutputSize []int // default: None
+	// OutputSize is the size of the result. Default: None.
+	OutputSize []int
 }
 
 // ForwardUnpool applies MaxUnpool1d, MaxUnpool2d or MaxUnpool3d.
@@ -1017,7 +1062,8 @@ func (o *Module) Predict(input *torch.Tensor) *torch.Tensor {
 
 // InitCalculateGainOptions holds the arguments of [InitCalculateGain] that have a default.
 type InitCalculateGainOptions struct {
-	Param torch.Opt[float64] // default: None
+	// Param is the slope of "leaky_relu". Default: None.
+	Param torch.Opt[float64]
 }
 
 // InitCalculateGain returns the factor that keeps the variance through a nonlinearity, such as
@@ -1041,9 +1087,12 @@ func InitCalculateGain(nonlinearity string, options ...InitCalculateGainOptions)
 
 // InitUniformOptions holds the arguments of [InitUniform] that have a default.
 type InitUniformOptions struct {
-	A         torch.Opt[float64] // default: 0.0
-	B         torch.Opt[float64] // default: 1.0
-	Generator *torch.Generator   // default: None
+	// A is the lower bound. Default: 0.0.
+	A torch.Opt[float64]
+	// B is the upper bound. Default: 1.0.
+	B torch.Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *torch.Generator
 }
 
 // InitUniform fills a tensor uniformly from a to b.
@@ -1067,9 +1116,12 @@ func InitUniform(tensor *torch.Tensor, options ...InitUniformOptions) {
 
 // InitNormalOptions holds the arguments of [InitNormal] that have a default.
 type InitNormalOptions struct {
-	Mean      torch.Opt[float64] // default: 0.0
-	Std       torch.Opt[float64] // default: 1.0
-	Generator *torch.Generator   // default: None
+	// Mean is the centre of the distribution. Default: 0.0.
+	Mean torch.Opt[float64]
+	// Std is the standard deviation. Default: 1.0.
+	Std torch.Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *torch.Generator
 }
 
 // InitNormal fills a tensor from a normal distribution.
@@ -1093,11 +1145,16 @@ func InitNormal(tensor *torch.Tensor, options ...InitNormalOptions) {
 
 // InitTruncNormalOptions holds the arguments of [InitTruncNormal] that have a default.
 type InitTruncNormalOptions struct {
-	Mean      torch.Opt[float64] // default: 0.0
-	Std       torch.Opt[float64] // default: 1.0
-	A         torch.Opt[float64] // default: -2.0
-	B         torch.Opt[float64] // default: 2.0
-	Generator *torch.Generator   // default: None
+	// Mean is the centre of the distribution. Default: 0.0.
+	Mean torch.Opt[float64]
+	// Std is the standard deviation. Default: 1.0.
+	Std torch.Opt[float64]
+	// A is the lower bound. Default: -2.0.
+	A torch.Opt[float64]
+	// B is the upper bound. Default: 2.0.
+	B torch.Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *torch.Generator
 }
 
 // InitTruncNormal fills a tensor from the part of a normal distribution between a and b.
@@ -1172,7 +1229,8 @@ func InitEye(tensor *torch.Tensor) {
 
 // InitDiracOptions holds the arguments of [InitDirac] that have a default.
 type InitDiracOptions struct {
-	Groups torch.Opt[int] // default: 1
+	// Groups splits the channels into this many separate sets. Default: 1.
+	Groups torch.Opt[int]
 }
 
 // InitDirac makes a convolution's weight pass its channels through.
@@ -1194,8 +1252,10 @@ func InitDirac(tensor *torch.Tensor, options ...InitDiracOptions) {
 
 // InitXavierUniformOptions holds the arguments of [InitXavierUniform] that have a default.
 type InitXavierUniformOptions struct {
-	Gain      torch.Opt[float64] // default: 1.0
-	Generator *torch.Generator   // default: None
+	// Gain multiplies the values. Default: 1.0.
+	Gain torch.Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *torch.Generator
 }
 
 // InitXavierUniform fills a weight uniformly, with the variance 2 * gain^2 / (fan_in + fan_out).
@@ -1218,8 +1278,10 @@ func InitXavierUniform(tensor *torch.Tensor, options ...InitXavierUniformOptions
 
 // InitXavierNormalOptions holds the arguments of [InitXavierNormal] that have a default.
 type InitXavierNormalOptions struct {
-	Gain      torch.Opt[float64] // default: 1.0
-	Generator *torch.Generator   // default: None
+	// Gain multiplies the values. Default: 1.0.
+	Gain torch.Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *torch.Generator
 }
 
 // InitXavierNormal fills a weight normally, with the variance 2 * gain^2 / (fan_in + fan_out).
@@ -1242,10 +1304,14 @@ func InitXavierNormal(tensor *torch.Tensor, options ...InitXavierNormalOptions) 
 
 // InitKaimingUniformOptions holds the arguments of [InitKaimingUniform] that have a default.
 type InitKaimingUniformOptions struct {
-	A            torch.Opt[float64] // default: 0.0
-	Mode         torch.Opt[string]  // default: "fan_in"
-	Nonlinearity torch.Opt[string]  // default: "leaky_relu"
-	Generator    *torch.Generator   // default: None
+	// A is the slope of the leaky ReLU that follows. Default: 0.0.
+	A torch.Opt[float64]
+	// Mode is "fan_in" to keep the variance forwards, or "fan_out" backwards. Default: "fan_in".
+	Mode torch.Opt[string]
+	// Nonlinearity names the activation that follows, which sets the gain. Default: "leaky_relu".
+	Nonlinearity torch.Opt[string]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *torch.Generator
 }
 
 // InitKaimingUniform fills a weight uniformly, with the variance gain^2 / fan. The mode is
@@ -1271,10 +1337,14 @@ func InitKaimingUniform(tensor *torch.Tensor, options ...InitKaimingUniformOptio
 
 // InitKaimingNormalOptions holds the arguments of [InitKaimingNormal] that have a default.
 type InitKaimingNormalOptions struct {
-	A            torch.Opt[float64] // default: 0.0
-	Mode         torch.Opt[string]  // default: "fan_in"
-	Nonlinearity torch.Opt[string]  // default: "leaky_relu"
-	Generator    *torch.Generator   // default: None
+	// A is the slope of the leaky ReLU that follows. Default: 0.0.
+	A torch.Opt[float64]
+	// Mode is "fan_in" to keep the variance forwards, or "fan_out" backwards. Default: "fan_in".
+	Mode torch.Opt[string]
+	// Nonlinearity names the activation that follows, which sets the gain. Default: "leaky_relu".
+	Nonlinearity torch.Opt[string]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *torch.Generator
 }
 
 // InitKaimingNormal fills a weight normally, with the variance gain^2 / fan. The mode is "fan_in"
@@ -1300,8 +1370,10 @@ func InitKaimingNormal(tensor *torch.Tensor, options ...InitKaimingNormalOptions
 
 // InitOrthogonalOptions holds the arguments of [InitOrthogonal] that have a default.
 type InitOrthogonalOptions struct {
-	Gain      torch.Opt[float64] // default: 1.0
-	Generator *torch.Generator   // default: None
+	// Gain multiplies the values. Default: 1.0.
+	Gain torch.Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *torch.Generator
 }
 
 // InitOrthogonal makes the rows or the columns of a weight orthogonal, at random.
@@ -1324,8 +1396,10 @@ func InitOrthogonal(tensor *torch.Tensor, options ...InitOrthogonalOptions) {
 
 // InitSparseOptions holds the arguments of [InitSparse] that have a default.
 type InitSparseOptions struct {
-	Std       torch.Opt[float64] // default: 0.01
-	Generator *torch.Generator   // default: None
+	// Std is the standard deviation. Default: 0.01.
+	Std torch.Opt[float64]
+	// Generator supplies the random numbers, in place of the default one. Default: None.
+	Generator *torch.Generator
 }
 
 // InitSparse fills a matrix normally, and zeroes that share of each column.
@@ -1349,8 +1423,10 @@ func InitSparse(tensor *torch.Tensor, sparsity float64, options ...InitSparseOpt
 
 // ClipGradNormOptions holds the arguments of [ClipGradNorm] that have a default.
 type ClipGradNormOptions struct {
-	NormType         torch.Opt[float64] // default: 2.0
-	ErrorIfNonfinite torch.Opt[bool]    // default: false
+	// NormType is the order of the norm. Default: 2.0.
+	NormType torch.Opt[float64]
+	// ErrorIfNonfinite fails if the norm is NaN or infinite. Default: false.
+	ErrorIfNonfinite torch.Opt[bool]
 }
 
 // ClipGradNorm scales the gradients of parameters so that their joint norm is at most max_norm,
@@ -1389,8 +1465,10 @@ func ClipGradValue(parameters []*torch.Tensor, clipValue float64) {
 
 // CausalMaskOptions holds the arguments of [CausalMask] that have a default.
 type CausalMaskOptions struct {
-	Device torch.Opt[torch.Device]     // default: None
-	Dtype  torch.Opt[torch.ScalarType] // default: None
+	// Device is where the result lives. Default: None.
+	Device torch.Opt[torch.Device]
+	// Dtype is the result's element type. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // CausalMask returns the square mask that keeps attention from later positions, as Python's

@@ -9,15 +9,24 @@ import (
 
 // SGDOptions holds the arguments of [SGD] that have a default.
 type SGDOptions struct {
-	Lr             torch.Opt[float64] // default: 0.001
-	Momentum       torch.Opt[float64] // default: 0.0
-	Dampening      torch.Opt[float64] // default: 0.0
-	WeightDecay    torch.Opt[float64] // default: 0.0
-	Nesterov       torch.Opt[bool]    // default: false
-	Maximize       torch.Opt[bool]    // default: false
-	Foreach        torch.Opt[bool]    // default: None
-	Differentiable torch.Opt[bool]    // default: false
-	Fused          torch.Opt[bool]    // default: None
+	// Lr is the learning rate. Default: 0.001.
+	Lr torch.Opt[float64]
+	// Momentum is the share of the last update that carries over. Default: 0.0.
+	Momentum torch.Opt[float64]
+	// Dampening is the share of each gradient that the momentum leaves out. Default: 0.0.
+	Dampening torch.Opt[float64]
+	// WeightDecay is how strongly the weights are pulled to zero. Default: 0.0.
+	WeightDecay torch.Opt[float64]
+	// Nesterov looks ahead along the momentum. Default: false.
+	Nesterov torch.Opt[bool]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
+	// Foreach updates many parameters at once; by default, only on CUDA. Default: None.
+	Foreach torch.Opt[bool]
+	// Differentiable is only for parity with Python, and must be false. Default: false.
+	Differentiable torch.Opt[bool]
+	// Fused is accepted, but the step is the usual one. Default: None.
+	Fused torch.Opt[bool]
 }
 
 // SGD is stochastic gradient descent, with or without momentum.
@@ -48,17 +57,28 @@ func SGD(params []*torch.Tensor, options ...SGDOptions) *Optimizer {
 
 // AdamOptions holds the arguments of [Adam] that have a default.
 type AdamOptions struct {
-	Lr                   torch.Opt[float64] // default: 0.001
-	Betas                []float64          // default: [0.9, 0.999]
-	Eps                  torch.Opt[float64] // default: 1e-08
-	WeightDecay          torch.Opt[float64] // default: 0.0
-	Amsgrad              torch.Opt[bool]    // default: false
-	Foreach              torch.Opt[bool]    // default: None
-	Maximize             torch.Opt[bool]    // default: false
-	Capturable           torch.Opt[bool]    // default: false
-	Differentiable       torch.Opt[bool]    // default: false
-	Fused                torch.Opt[bool]    // default: None
-	DecoupledWeightDecay torch.Opt[bool]    // default: false
+	// Lr is the learning rate. Default: 0.001.
+	Lr torch.Opt[float64]
+	// Betas are the decays of the two running moments. Default: [0.9, 0.999].
+	Betas []float64
+	// Eps keeps the divisor from zero. Default: 1e-08.
+	Eps torch.Opt[float64]
+	// WeightDecay is how strongly the weights are pulled to zero. Default: 0.0.
+	WeightDecay torch.Opt[float64]
+	// Amsgrad divides by the largest second moment so far. Default: false.
+	Amsgrad torch.Opt[bool]
+	// Foreach updates many parameters at once; by default, only on CUDA. Default: None.
+	Foreach torch.Opt[bool]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
+	// Capturable is only for parity with Python, and must be false. Default: false.
+	Capturable torch.Opt[bool]
+	// Differentiable is only for parity with Python, and must be false. Default: false.
+	Differentiable torch.Opt[bool]
+	// Fused takes the whole step in one kernel. Default: None.
+	Fused torch.Opt[bool]
+	// DecoupledWeightDecay shrinks the weights directly, not through the gradient. Default: false.
+	DecoupledWeightDecay torch.Opt[bool]
 }
 
 // Adam divides a running mean of the gradient by the root of a running mean of its square.
@@ -91,16 +111,26 @@ func Adam(params []*torch.Tensor, options ...AdamOptions) *Optimizer {
 
 // AdamWOptions holds the arguments of [AdamW] that have a default.
 type AdamWOptions struct {
-	Lr             torch.Opt[float64] // default: 0.001
-	Betas          []float64          // default: [0.9, 0.999]
-	Eps            torch.Opt[float64] // default: 1e-08
-	WeightDecay    torch.Opt[float64] // default: 0.01
-	Amsgrad        torch.Opt[bool]    // default: false
-	Maximize       torch.Opt[bool]    // default: false
-	Foreach        torch.Opt[bool]    // default: None
-	Capturable     torch.Opt[bool]    // default: false
-	Differentiable torch.Opt[bool]    // default: false
-	Fused          torch.Opt[bool]    // default: None
+	// Lr is the learning rate. Default: 0.001.
+	Lr torch.Opt[float64]
+	// Betas are the decays of the two running moments. Default: [0.9, 0.999].
+	Betas []float64
+	// Eps keeps the divisor from zero. Default: 1e-08.
+	Eps torch.Opt[float64]
+	// WeightDecay is how strongly the weights are pulled to zero. Default: 0.01.
+	WeightDecay torch.Opt[float64]
+	// Amsgrad divides by the largest second moment so far. Default: false.
+	Amsgrad torch.Opt[bool]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
+	// Foreach updates many parameters at once; by default, only on CUDA. Default: None.
+	Foreach torch.Opt[bool]
+	// Capturable is only for parity with Python, and must be false. Default: false.
+	Capturable torch.Opt[bool]
+	// Differentiable is only for parity with Python, and must be false. Default: false.
+	Differentiable torch.Opt[bool]
+	// Fused takes the whole step in one kernel. Default: None.
+	Fused torch.Opt[bool]
 }
 
 // AdamW is Adam with a weight decay that shrinks the parameters directly.
@@ -132,16 +162,26 @@ func AdamW(params []*torch.Tensor, options ...AdamWOptions) *Optimizer {
 
 // RMSpropOptions holds the arguments of [RMSprop] that have a default.
 type RMSpropOptions struct {
-	Lr             torch.Opt[float64] // default: 0.01
-	Alpha          torch.Opt[float64] // default: 0.99
-	Eps            torch.Opt[float64] // default: 1e-08
-	WeightDecay    torch.Opt[float64] // default: 0.0
-	Momentum       torch.Opt[float64] // default: 0.0
-	Centered       torch.Opt[bool]    // default: false
-	Capturable     torch.Opt[bool]    // default: false
-	Foreach        torch.Opt[bool]    // default: None
-	Maximize       torch.Opt[bool]    // default: false
-	Differentiable torch.Opt[bool]    // default: false
+	// Lr is the learning rate. Default: 0.01.
+	Lr torch.Opt[float64]
+	// Alpha is the decay of the average of squared gradients. Default: 0.99.
+	Alpha torch.Opt[float64]
+	// Eps keeps the divisor from zero. Default: 1e-08.
+	Eps torch.Opt[float64]
+	// WeightDecay is how strongly the weights are pulled to zero. Default: 0.0.
+	WeightDecay torch.Opt[float64]
+	// Momentum is the share of the last update that carries over. Default: 0.0.
+	Momentum torch.Opt[float64]
+	// Centered divides by the gradients' deviation about their mean. Default: false.
+	Centered torch.Opt[bool]
+	// Capturable is only for parity with Python, and must be false. Default: false.
+	Capturable torch.Opt[bool]
+	// Foreach updates many parameters at once; by default, only on CUDA. Default: None.
+	Foreach torch.Opt[bool]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
+	// Differentiable is only for parity with Python, and must be false. Default: false.
+	Differentiable torch.Opt[bool]
 }
 
 // RMSprop divides the gradient by the root of a running mean of its square.
@@ -173,15 +213,24 @@ func RMSprop(params []*torch.Tensor, options ...RMSpropOptions) *Optimizer {
 
 // AdagradOptions holds the arguments of [Adagrad] that have a default.
 type AdagradOptions struct {
-	Lr                      torch.Opt[float64] // default: 0.01
-	LrDecay                 torch.Opt[float64] // default: 0.0
-	WeightDecay             torch.Opt[float64] // default: 0.0
-	InitialAccumulatorValue torch.Opt[float64] // default: 0.0
-	Eps                     torch.Opt[float64] // default: 1e-10
-	Foreach                 torch.Opt[bool]    // default: None
-	Maximize                torch.Opt[bool]    // default: false
-	Differentiable          torch.Opt[bool]    // default: false
-	Fused                   torch.Opt[bool]    // default: None
+	// Lr is the learning rate. Default: 0.01.
+	Lr torch.Opt[float64]
+	// LrDecay lowers the rate as the steps add up. Default: 0.0.
+	LrDecay torch.Opt[float64]
+	// WeightDecay is how strongly the weights are pulled to zero. Default: 0.0.
+	WeightDecay torch.Opt[float64]
+	// InitialAccumulatorValue starts the sum of squared gradients. Default: 0.0.
+	InitialAccumulatorValue torch.Opt[float64]
+	// Eps keeps the divisor from zero. Default: 1e-10.
+	Eps torch.Opt[float64]
+	// Foreach updates many parameters at once; by default, only on CUDA. Default: None.
+	Foreach torch.Opt[bool]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
+	// Differentiable is only for parity with Python, and must be false. Default: false.
+	Differentiable torch.Opt[bool]
+	// Fused is accepted, but the step is the usual one. Default: None.
+	Fused torch.Opt[bool]
 }
 
 // Adagrad divides the gradient by the root of the sum of all its squares so far.
@@ -212,14 +261,22 @@ func Adagrad(params []*torch.Tensor, options ...AdagradOptions) *Optimizer {
 
 // AdadeltaOptions holds the arguments of [Adadelta] that have a default.
 type AdadeltaOptions struct {
-	Lr             torch.Opt[float64] // default: 1.0
-	Rho            torch.Opt[float64] // default: 0.9
-	Eps            torch.Opt[float64] // default: 1e-06
-	WeightDecay    torch.Opt[float64] // default: 0.0
-	Foreach        torch.Opt[bool]    // default: None
-	Capturable     torch.Opt[bool]    // default: false
-	Maximize       torch.Opt[bool]    // default: false
-	Differentiable torch.Opt[bool]    // default: false
+	// Lr is the learning rate. Default: 1.0.
+	Lr torch.Opt[float64]
+	// Rho is the decay of the running averages. Default: 0.9.
+	Rho torch.Opt[float64]
+	// Eps keeps the divisor from zero. Default: 1e-06.
+	Eps torch.Opt[float64]
+	// WeightDecay is how strongly the weights are pulled to zero. Default: 0.0.
+	WeightDecay torch.Opt[float64]
+	// Foreach updates many parameters at once; by default, only on CUDA. Default: None.
+	Foreach torch.Opt[bool]
+	// Capturable is only for parity with Python, and must be false. Default: false.
+	Capturable torch.Opt[bool]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
+	// Differentiable is only for parity with Python, and must be false. Default: false.
+	Differentiable torch.Opt[bool]
 }
 
 // Adadelta scales the gradient by the size of recent updates over the size of recent gradients.
@@ -249,14 +306,22 @@ func Adadelta(params []*torch.Tensor, options ...AdadeltaOptions) *Optimizer {
 
 // AdamaxOptions holds the arguments of [Adamax] that have a default.
 type AdamaxOptions struct {
-	Lr             torch.Opt[float64] // default: 0.002
-	Betas          []float64          // default: [0.9, 0.999]
-	Eps            torch.Opt[float64] // default: 1e-08
-	WeightDecay    torch.Opt[float64] // default: 0.0
-	Foreach        torch.Opt[bool]    // default: None
-	Maximize       torch.Opt[bool]    // default: false
-	Differentiable torch.Opt[bool]    // default: false
-	Capturable     torch.Opt[bool]    // default: false
+	// Lr is the learning rate. Default: 0.002.
+	Lr torch.Opt[float64]
+	// Betas are the decays of the two running moments. Default: [0.9, 0.999].
+	Betas []float64
+	// Eps keeps the divisor from zero. Default: 1e-08.
+	Eps torch.Opt[float64]
+	// WeightDecay is how strongly the weights are pulled to zero. Default: 0.0.
+	WeightDecay torch.Opt[float64]
+	// Foreach updates many parameters at once; by default, only on CUDA. Default: None.
+	Foreach torch.Opt[bool]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
+	// Differentiable is only for parity with Python, and must be false. Default: false.
+	Differentiable torch.Opt[bool]
+	// Capturable is only for parity with Python, and must be false. Default: false.
+	Capturable torch.Opt[bool]
 }
 
 // Adamax is Adam with a decaying maximum in place of the second moment.
@@ -286,16 +351,26 @@ func Adamax(params []*torch.Tensor, options ...AdamaxOptions) *Optimizer {
 
 // NAdamOptions holds the arguments of [NAdam] that have a default.
 type NAdamOptions struct {
-	Lr                   torch.Opt[float64] // default: 0.002
-	Betas                []float64          // default: [0.9, 0.999]
-	Eps                  torch.Opt[float64] // default: 1e-08
-	WeightDecay          torch.Opt[float64] // default: 0.0
-	MomentumDecay        torch.Opt[float64] // default: 0.004
-	DecoupledWeightDecay torch.Opt[bool]    // default: false
-	Foreach              torch.Opt[bool]    // default: None
-	Maximize             torch.Opt[bool]    // default: false
-	Capturable           torch.Opt[bool]    // default: false
-	Differentiable       torch.Opt[bool]    // default: false
+	// Lr is the learning rate. Default: 0.002.
+	Lr torch.Opt[float64]
+	// Betas are the decays of the two running moments. Default: [0.9, 0.999].
+	Betas []float64
+	// Eps keeps the divisor from zero. Default: 1e-08.
+	Eps torch.Opt[float64]
+	// WeightDecay is how strongly the weights are pulled to zero. Default: 0.0.
+	WeightDecay torch.Opt[float64]
+	// MomentumDecay sets how fast the momentum warms up. Default: 0.004.
+	MomentumDecay torch.Opt[float64]
+	// DecoupledWeightDecay shrinks the weights directly, not through the gradient. Default: false.
+	DecoupledWeightDecay torch.Opt[bool]
+	// Foreach updates many parameters at once; by default, only on CUDA. Default: None.
+	Foreach torch.Opt[bool]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
+	// Capturable is only for parity with Python, and must be false. Default: false.
+	Capturable torch.Opt[bool]
+	// Differentiable is only for parity with Python, and must be false. Default: false.
+	Differentiable torch.Opt[bool]
 }
 
 // NAdam is Adam with Nesterov's momentum.
@@ -327,15 +402,24 @@ func NAdam(params []*torch.Tensor, options ...NAdamOptions) *Optimizer {
 
 // RAdamOptions holds the arguments of [RAdam] that have a default.
 type RAdamOptions struct {
-	Lr                   torch.Opt[float64] // default: 0.001
-	Betas                []float64          // default: [0.9, 0.999]
-	Eps                  torch.Opt[float64] // default: 1e-08
-	WeightDecay          torch.Opt[float64] // default: 0.0
-	DecoupledWeightDecay torch.Opt[bool]    // default: false
-	Foreach              torch.Opt[bool]    // default: None
-	Maximize             torch.Opt[bool]    // default: false
-	Capturable           torch.Opt[bool]    // default: false
-	Differentiable       torch.Opt[bool]    // default: false
+	// Lr is the learning rate. Default: 0.001.
+	Lr torch.Opt[float64]
+	// Betas are the decays of the two running moments. Default: [0.9, 0.999].
+	Betas []float64
+	// Eps keeps the divisor from zero. Default: 1e-08.
+	Eps torch.Opt[float64]
+	// WeightDecay is how strongly the weights are pulled to zero. Default: 0.0.
+	WeightDecay torch.Opt[float64]
+	// DecoupledWeightDecay shrinks the weights directly, not through the gradient. Default: false.
+	DecoupledWeightDecay torch.Opt[bool]
+	// Foreach updates many parameters at once; by default, only on CUDA. Default: None.
+	Foreach torch.Opt[bool]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
+	// Capturable is only for parity with Python, and must be false. Default: false.
+	Capturable torch.Opt[bool]
+	// Differentiable is only for parity with Python, and must be false. Default: false.
+	Differentiable torch.Opt[bool]
 }
 
 // RAdam is Adam that trusts its second moment only once enough steps have gone into it.
@@ -366,10 +450,14 @@ func RAdam(params []*torch.Tensor, options ...RAdamOptions) *Optimizer {
 
 // SparseAdamOptions holds the arguments of [SparseAdam] that have a default.
 type SparseAdamOptions struct {
-	Lr       torch.Opt[float64] // default: 0.001
-	Betas    []float64          // default: [0.9, 0.999]
-	Eps      torch.Opt[float64] // default: 1e-08
-	Maximize torch.Opt[bool]    // default: false
+	// Lr is the learning rate. Default: 0.001.
+	Lr torch.Opt[float64]
+	// Betas are the decays of the two running moments. Default: [0.9, 0.999].
+	Betas []float64
+	// Eps keeps the divisor from zero. Default: 1e-08.
+	Eps torch.Opt[float64]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
 }
 
 // SparseAdam is Adam for sparse gradients, which touches only the rows that they hold.
@@ -395,15 +483,24 @@ func SparseAdam(params []*torch.Tensor, options ...SparseAdamOptions) *Optimizer
 
 // ASGDOptions holds the arguments of [ASGD] that have a default.
 type ASGDOptions struct {
-	Lr             torch.Opt[float64] // default: 0.01
-	Lambd          torch.Opt[float64] // default: 0.0001
-	Alpha          torch.Opt[float64] // default: 0.75
-	T0             torch.Opt[float64] // default: 1000000.0
-	WeightDecay    torch.Opt[float64] // default: 0.0
-	Foreach        torch.Opt[bool]    // default: None
-	Maximize       torch.Opt[bool]    // default: false
-	Differentiable torch.Opt[bool]    // default: false
-	Capturable     torch.Opt[bool]    // default: false
+	// Lr is the learning rate. Default: 0.01.
+	Lr torch.Opt[float64]
+	// Lambd is the strength of the decay. Default: 0.0001.
+	Lambd torch.Opt[float64]
+	// Alpha is the power by which the rate decays. Default: 0.75.
+	Alpha torch.Opt[float64]
+	// T0 is the step at which averaging begins. Default: 1000000.0.
+	T0 torch.Opt[float64]
+	// WeightDecay is how strongly the weights are pulled to zero. Default: 0.0.
+	WeightDecay torch.Opt[float64]
+	// Foreach updates many parameters at once; by default, only on CUDA. Default: None.
+	Foreach torch.Opt[bool]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
+	// Differentiable is only for parity with Python, and must be false. Default: false.
+	Differentiable torch.Opt[bool]
+	// Capturable is only for parity with Python, and must be false. Default: false.
+	Capturable torch.Opt[bool]
 }
 
 // ASGD is gradient descent that also keeps the average of the parameters from step t0 on.
@@ -434,13 +531,20 @@ func ASGD(params []*torch.Tensor, options ...ASGDOptions) *Optimizer {
 
 // RpropOptions holds the arguments of [Rprop] that have a default.
 type RpropOptions struct {
-	Lr             torch.Opt[float64] // default: 0.01
-	Etas           []float64          // default: [0.5, 1.2]
-	StepSizes      []float64          // default: [1e-06, 50.0]
-	Capturable     torch.Opt[bool]    // default: false
-	Foreach        torch.Opt[bool]    // default: None
-	Maximize       torch.Opt[bool]    // default: false
-	Differentiable torch.Opt[bool]    // default: false
+	// Lr is the learning rate. Default: 0.01.
+	Lr torch.Opt[float64]
+	// Etas are the factors that shrink and grow a step. Default: [0.5, 1.2].
+	Etas []float64
+	// StepSizes are the smallest and the largest step. Default: [1e-06, 50.0].
+	StepSizes []float64
+	// Capturable is only for parity with Python, and must be false. Default: false.
+	Capturable torch.Opt[bool]
+	// Foreach updates many parameters at once; by default, only on CUDA. Default: None.
+	Foreach torch.Opt[bool]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
+	// Differentiable is only for parity with Python, and must be false. Default: false.
+	Differentiable torch.Opt[bool]
 }
 
 // Rprop follows the sign of the gradient, with a step that grows for as long as the sign stays.
@@ -469,13 +573,20 @@ func Rprop(params []*torch.Tensor, options ...RpropOptions) *Optimizer {
 
 // AdafactorOptions holds the arguments of [Adafactor] that have a default.
 type AdafactorOptions struct {
-	Lr          torch.Opt[float64]   // default: 0.01
-	Beta2Decay  torch.Opt[float64]   // default: -0.8
-	Eps         []torch.Opt[float64] // default: [None, 0.001]
-	D           torch.Opt[float64]   // default: 1.0
-	WeightDecay torch.Opt[float64]   // default: 0.0
-	Foreach     torch.Opt[bool]      // default: None
-	Maximize    torch.Opt[bool]      // default: false
+	// Lr is the learning rate. Default: 0.01.
+	Lr torch.Opt[float64]
+	// Beta2Decay is the power of the step that weights new squared gradients. Default: -0.8.
+	Beta2Decay torch.Opt[float64]
+	// Eps has the floors of the second moment and of a parameter's scale. Default: [None, 0.001].
+	Eps []torch.Opt[float64]
+	// D caps the root mean square of an update. Default: 1.0.
+	D torch.Opt[float64]
+	// WeightDecay is how strongly the weights are pulled to zero. Default: 0.0.
+	WeightDecay torch.Opt[float64]
+	// Foreach updates many parameters at once; by default, only on CUDA. Default: None.
+	Foreach torch.Opt[bool]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
 }
 
 // Adafactor keeps a matrix's second moment as one row and one column, to save memory.
@@ -504,14 +615,23 @@ func Adafactor(params []*torch.Tensor, options ...AdafactorOptions) *Optimizer {
 
 // MuonOptions holds the arguments of [Muon] that have a default.
 type MuonOptions struct {
-	Lr             torch.Opt[float64] // default: 0.001
-	WeightDecay    torch.Opt[float64] // default: 0.1
-	Momentum       torch.Opt[float64] // default: 0.95
-	Nesterov       torch.Opt[bool]    // default: true
-	NsCoefficients []float64          // default: [3.4445, -4.775, 2.0315]
-	Eps            torch.Opt[float64] // default: 1e-07
-	NsSteps        torch.Opt[int]     // default: 5
-	AdjustLrFn     torch.Opt[string]  // default: None
+	// Lr is the learning rate. Default: 0.001.
+	Lr torch.Opt[float64]
+	// WeightDecay is how strongly the weights are pulled to zero. Default: 0.1.
+	WeightDecay torch.Opt[float64]
+	// Momentum is the share of the last update that carries over. Default: 0.95.
+	Momentum torch.Opt[float64]
+	// Nesterov looks ahead along the momentum. Default: true.
+	Nesterov torch.Opt[bool]
+	// NsCoefficients define the polynomial that orthogonalises an update. Default: [3.4445, -4.775,
+	// 2.0315].
+	NsCoefficients []float64
+	// Eps keeps the divisor from zero. Default: 1e-07.
+	Eps torch.Opt[float64]
+	// NsSteps is the number of passes that orthogonalise an update. Default: 5.
+	NsSteps torch.Opt[int]
+	// AdjustLrFn names the rule that fits the rate to a matrix's shape. Default: None.
+	AdjustLrFn torch.Opt[string]
 }
 
 // Muon updates each matrix by its momentum, made nearly orthogonal.
@@ -541,14 +661,22 @@ func Muon(params []*torch.Tensor, options ...MuonOptions) *Optimizer {
 
 // LBFGSOptions holds the arguments of [LBFGS] that have a default.
 type LBFGSOptions struct {
-	Lr              torch.Opt[float64] // default: 1.0
-	MaxIter         torch.Opt[int]     // default: 20
-	MaxEval         torch.Opt[int]     // default: None
-	ToleranceGrad   torch.Opt[float64] // default: 1e-07
-	ToleranceChange torch.Opt[float64] // default: 1e-09
-	HistorySize     torch.Opt[int]     // default: 100
-	LineSearchFn    torch.Opt[string]  // default: None
-	Maximize        torch.Opt[bool]    // default: false
+	// Lr is the learning rate. Default: 1.0.
+	Lr torch.Opt[float64]
+	// MaxIter caps the iterations in one step. Default: 20.
+	MaxIter torch.Opt[int]
+	// MaxEval caps the closure's calls in one step. Default: None.
+	MaxEval torch.Opt[int]
+	// ToleranceGrad stops the step once no gradient is larger. Default: 1e-07.
+	ToleranceGrad torch.Opt[float64]
+	// ToleranceChange stops the step once the loss or the parameters move less. Default: 1e-09.
+	ToleranceChange torch.Opt[float64]
+	// HistorySize is how many past updates are remembered. Default: 100.
+	HistorySize torch.Opt[int]
+	// LineSearchFn is "strong_wolfe" to search for each step's length. Default: None.
+	LineSearchFn torch.Opt[string]
+	// Maximize climbs the gradient instead. Default: false.
+	Maximize torch.Opt[bool]
 }
 
 // LBFGS is a quasi-Newton method with a limited memory. Its steps need a closure.

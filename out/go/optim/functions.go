@@ -34,7 +34,8 @@ func (o *Optimizer) StepWithClosure(closure torch.LossClosure) *torch.Tensor {
 
 // OptimizerZeroGradOptions holds the arguments of [Optimizer.ZeroGrad] that have a default.
 type OptimizerZeroGradOptions struct {
-	SetToNone torch.Opt[bool] // default: true
+	// SetToNone drops the gradients, instead of zeroing them. Default: true.
+	SetToNone torch.Opt[bool]
 }
 
 // ZeroGrad drops the gradient of each parameter, or fills it with zeros.
@@ -56,7 +57,8 @@ func (o *Optimizer) ZeroGrad(options ...OptimizerZeroGradOptions) {
 
 // OptimizerAddParamGroupOptions holds the arguments of [Optimizer.AddParamGroup] that have a default.
 type OptimizerAddParamGroupOptions struct {
-	Options map[string]any // default: None
+	// Options has the group's own values, by name. Default: None.
+	Options map[string]any
 }
 
 // AddParamGroup adds parameters whose options, such as lr, differ from those that the optimiser
@@ -91,7 +93,8 @@ func (o *Optimizer) GroupCount() int {
 
 // OptimizerGroupParamsOptions holds the arguments of [Optimizer.GroupParams] that have a default.
 type OptimizerGroupParamsOptions struct {
-	Group torch.Opt[int] // default: 0
+	// Group is the index of the group. Default: 0.
+	Group torch.Opt[int]
 }
 
 // GroupParams returns the parameters of a group.
@@ -112,7 +115,8 @@ func (o *Optimizer) GroupParams(options ...OptimizerGroupParamsOptions) []*torch
 
 // OptimizerLrOptions holds the arguments of [Optimizer.Lr] that have a default.
 type OptimizerLrOptions struct {
-	Group torch.Opt[int] // default: 0
+	// Group is the index of the group. Default: 0.
+	Group torch.Opt[int]
 }
 
 // Lr returns the learning rate of a group.
@@ -133,7 +137,8 @@ func (o *Optimizer) Lr(options ...OptimizerLrOptions) float64 {
 
 // OptimizerSetLrOptions holds the arguments of [Optimizer.SetLr] that have a default.
 type OptimizerSetLrOptions struct {
-	Group torch.Opt[int] // default: None
+	// Group is the index of the one group to change. Default: None.
+	Group torch.Opt[int]
 }
 
 // SetLr sets the learning rate of one group, or of all.
@@ -154,7 +159,8 @@ func (o *Optimizer) SetLr(lr float64, options ...OptimizerSetLrOptions) {
 
 // OptimizerOptionOptions holds the arguments of [Optimizer.Option] that have a default.
 type OptimizerOptionOptions struct {
-	Group torch.Opt[int] // default: 0
+	// Group is the index of the group. Default: 0.
+	Group torch.Opt[int]
 }
 
 // Option returns an option of a group, such as weight_decay.
@@ -176,7 +182,8 @@ func (o *Optimizer) Option(name string, options ...OptimizerOptionOptions) any {
 
 // OptimizerSetOptionOptions holds the arguments of [Optimizer.SetOption] that have a default.
 type OptimizerSetOptionOptions struct {
-	Group torch.Opt[int] // default: None
+	// Group is the index of the one group to change. Default: None.
+	Group torch.Opt[int]
 }
 
 // SetOption sets an option of one group, or of all.
@@ -192,6 +199,7 @@ func (o *Optimizer) SetOption(name string, value any, options ...OptimizerSetOpt
 	call.PutString(c, name)
 	call.PutAny(c, value)
 	call.PutIntOpt(c, given.Group)
+	c.NoteWrites()
 	c.Run()
 	c.EndOrPanic()
 }
@@ -219,18 +227,25 @@ func (o *Optimizer) LoadStateDict(state any) error {
 	c := call.Begin(0x3e6ce5d95aac964d)
 	call.PutObject(c, o)
 	call.PutAny(c, state)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // NewGradScalerOptions holds the arguments of [NewGradScaler] that have a default.
 type NewGradScalerOptions struct {
-	Device         torch.Opt[string]  // default: "cuda"
-	InitScale      torch.Opt[float64] // default: 65536.0
-	GrowthFactor   torch.Opt[float64] // default: 2.0
-	BackoffFactor  torch.Opt[float64] // default: 0.5
-	GrowthInterval torch.Opt[int]     // default: 2000
-	Enabled        torch.Opt[bool]    // default: true
+	// Device is where the gradients are. Default: "cuda".
+	Device torch.Opt[string]
+	// InitScale is the scale to start from. Default: 65536.0.
+	InitScale torch.Opt[float64]
+	// GrowthFactor multiplies the scale after a run without overflow. Default: 2.0.
+	GrowthFactor torch.Opt[float64]
+	// BackoffFactor multiplies the scale after an overflow. Default: 0.5.
+	BackoffFactor torch.Opt[float64]
+	// GrowthInterval is how many steps without overflow raise the scale. Default: 2000.
+	GrowthInterval torch.Opt[int]
+	// Enabled can be false to make the scaler do nothing. Default: true.
+	Enabled torch.Opt[bool]
 }
 
 // NewGradScaler returns a scaler, which does nothing if there is no such device.
@@ -291,7 +306,8 @@ func (o *GradScaler) Step(optimizer *Optimizer) bool {
 
 // GradScalerUpdateOptions holds the arguments of [GradScaler.Update] that have a default.
 type GradScalerUpdateOptions struct {
-	NewScale torch.Opt[float64] // default: None
+	// NewScale sets the scale outright. Default: None.
+	NewScale torch.Opt[float64]
 }
 
 // Update ends an iteration. It lowers the scale after an overflow, and raises it after a run
@@ -351,6 +367,7 @@ func (o *GradScaler) LoadStateDict(state any) error {
 	c := call.Begin(0x953e842adaa8b075)
 	call.PutObject(c, o)
 	call.PutAny(c, state)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }

@@ -26,6 +26,7 @@ func AdaptiveAvgPool2dOut(self *torch.Tensor, outputSize []int, out *torch.Tenso
 	call.PutObject(c, self)
 	call.PutInts(c, outputSize)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -49,6 +50,7 @@ func AdaptiveAvgPool2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, 
 	call.PutObject(c, gradOutput)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -72,6 +74,7 @@ func AdaptiveAvgPool3dOut(self *torch.Tensor, outputSize []int, out *torch.Tenso
 	call.PutObject(c, self)
 	call.PutInts(c, outputSize)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -95,6 +98,7 @@ func AdaptiveAvgPool3dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, 
 	call.PutObject(c, gradOutput)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -113,7 +117,8 @@ func AddBatchDim(self *torch.Tensor, batchDim int, level int) (*torch.Tensor, er
 
 // AddReluScalarOptions holds the arguments of [AddReluScalar] that have a default.
 type AddReluScalarOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // AddReluScalar is the operator _add_relu.Scalar.
@@ -134,7 +139,8 @@ func AddReluScalar(self *torch.Tensor, other torch.Scalar, options ...AddReluSca
 
 // AddReluScalarOutOptions holds the arguments of [AddReluScalarOut] that have a default.
 type AddReluScalarOutOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // AddReluScalarOut is the operator _add_relu.Scalar_out.
@@ -150,13 +156,15 @@ func AddReluScalarOut(self *torch.Tensor, other torch.Scalar, out *torch.Tensor,
 	call.PutScalar(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // AddReluTensorOptions holds the arguments of [AddReluTensor] that have a default.
 type AddReluTensorOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // AddReluTensor is the operator _add_relu.Tensor.
@@ -177,7 +185,8 @@ func AddReluTensor(self *torch.Tensor, other *torch.Tensor, options ...AddReluTe
 
 // AddReluOutOptions holds the arguments of [AddReluOut] that have a default.
 type AddReluOutOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // AddReluOut is the operator _add_relu.out.
@@ -193,13 +202,15 @@ func AddReluOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor, opti
 	call.PutObject(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // AddReluScalarInPlaceOptions holds the arguments of [AddReluScalarInPlace] that have a default.
 type AddReluScalarInPlaceOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // AddReluScalarInPlace is the operator _add_relu_.Scalar.
@@ -214,13 +225,15 @@ func AddReluScalarInPlace(self *torch.Tensor, other torch.Scalar, options ...Add
 	call.PutObject(c, self)
 	call.PutScalar(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
 
 // AddReluTensorInPlaceOptions holds the arguments of [AddReluTensorInPlace] that have a default.
 type AddReluTensorInPlaceOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // AddReluTensorInPlace is the operator _add_relu_.Tensor.
@@ -235,15 +248,19 @@ func AddReluTensorInPlace(self *torch.Tensor, other *torch.Tensor, options ...Ad
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
 
 // AddmmActivationOptions holds the arguments of [AddmmActivation] that have a default.
 type AddmmActivationOptions struct {
-	Beta    torch.Scalar    // default: 1
-	Alpha   torch.Scalar    // default: 1
-	UseGelu torch.Opt[bool] // default: false
+	// Beta is the argument beta. Default: 1.
+	Beta torch.Scalar
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
+	// UseGelu is the argument use_gelu. Default: false.
+	UseGelu torch.Opt[bool]
 }
 
 // AddmmActivation is the operator _addmm_activation.
@@ -267,9 +284,12 @@ func AddmmActivation(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor,
 
 // AddmmActivationOutOptions holds the arguments of [AddmmActivationOut] that have a default.
 type AddmmActivationOutOptions struct {
-	Beta    torch.Scalar    // default: 1
-	Alpha   torch.Scalar    // default: 1
-	UseGelu torch.Opt[bool] // default: false
+	// Beta is the argument beta. Default: 1.
+	Beta torch.Scalar
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
+	// UseGelu is the argument use_gelu. Default: false.
+	UseGelu torch.Opt[bool]
 }
 
 // AddmmActivationOut is the operator _addmm_activation.out.
@@ -288,6 +308,7 @@ func AddmmActivationOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tens
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutBoolOpt(c, o.UseGelu)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -304,7 +325,8 @@ func Aminmax(self *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 
 // AminmaxDimOptions holds the arguments of [AminmaxDim] that have a default.
 type AminmaxDimOptions struct {
-	Keepdim torch.Opt[bool] // default: false
+	// Keepdim is the argument keepdim. Default: false.
+	Keepdim torch.Opt[bool]
 }
 
 // AminmaxDim is the operator _aminmax.dim.
@@ -325,7 +347,8 @@ func AminmaxDim(self *torch.Tensor, dim int, options ...AminmaxDimOptions) (*tor
 
 // AminmaxDimOutOptions holds the arguments of [AminmaxDimOut] that have a default.
 type AminmaxDimOutOptions struct {
-	Keepdim torch.Opt[bool] // default: false
+	// Keepdim is the argument keepdim. Default: false.
+	Keepdim torch.Opt[bool]
 }
 
 // AminmaxDimOut is the operator _aminmax.dim_out.
@@ -342,6 +365,7 @@ func AminmaxDimOut(self *torch.Tensor, dim int, out0 *torch.Tensor, out1 *torch.
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -354,6 +378,7 @@ func AminmaxOut(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor) (*to
 	call.PutObject(c, self)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -380,6 +405,7 @@ func AmpForeachNonFiniteCheckAndUnscaleOut(self []*torch.Tensor, foundInf *torch
 	call.PutObject(c, foundInf)
 	call.PutObject(c, invScale)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -393,6 +419,7 @@ func AmpForeachNonFiniteCheckAndUnscaleInPlace(self []*torch.Tensor, foundInf *t
 	call.PutObjects(c, self)
 	call.PutObject(c, foundInf)
 	call.PutObject(c, invScale)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -424,6 +451,7 @@ func AmpUpdateScaleOut(self *torch.Tensor, growthTracker *torch.Tensor, foundInf
 	call.PutFloat(c, scaleBackoffFactor)
 	call.PutInt(c, growthInterval)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -439,6 +467,7 @@ func AmpUpdateScaleInPlace(self *torch.Tensor, growthTracker *torch.Tensor, foun
 	call.PutFloat(c, scaleGrowthFactor)
 	call.PutFloat(c, scaleBackoffFactor)
 	call.PutInt(c, growthInterval)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -477,11 +506,16 @@ func AssertScalar(self torch.Scalar, assertMsg string) error {
 
 // AssertTensorMetadataOptions holds the arguments of [AssertTensorMetadata] that have a default.
 type AssertTensorMetadataOptions struct {
-	Size   []int                       // default: None
-	Stride []int                       // default: None
-	Dtype  torch.Opt[torch.ScalarType] // default: None
-	Device torch.Opt[torch.Device]     // default: None
-	Layout torch.Opt[torch.Layout]     // default: None
+	// Size is the argument size. Default: None.
+	Size []int
+	// Stride is the argument stride. Default: None.
+	Stride []int
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
 }
 
 // AssertTensorMetadata is the operator _assert_tensor_metadata.

@@ -9,9 +9,12 @@ import (
 
 // BackwardOptions holds the arguments of [Backward] that have a default.
 type BackwardOptions struct {
-	Gradient    *torch.Tensor   // default: None
-	RetainGraph torch.Opt[bool] // default: None
-	CreateGraph torch.Opt[bool] // default: false
+	// Gradient is the argument gradient. Default: None.
+	Gradient *torch.Tensor
+	// RetainGraph is the argument retain_graph. Default: None.
+	RetainGraph torch.Opt[bool]
+	// CreateGraph is the argument create_graph. Default: false.
+	CreateGraph torch.Opt[bool]
 }
 
 // Backward is the operator _backward.
@@ -103,6 +106,7 @@ func BatchNormNoUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *torch
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
 	call.PutObject(c, out3)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, out3, c.End()
 }
@@ -119,6 +123,7 @@ func BatchNormWithUpdate(input *torch.Tensor, weight *torch.Tensor, bias *torch.
 	call.PutObject(c, runningVar)
 	call.PutFloat(c, momentum)
 	call.PutFloat(c, eps)
+	c.NoteWrites()
 	c.Run()
 	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
@@ -139,6 +144,7 @@ func BatchNormWithUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *tor
 	call.PutObject(c, saveMean)
 	call.PutObject(c, saveInvstd)
 	call.PutObject(c, reserve)
+	c.NoteWrites()
 	c.Run()
 	return out, saveMean, saveInvstd, reserve, c.End()
 }

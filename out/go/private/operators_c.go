@@ -9,7 +9,8 @@ import (
 
 // CastByteOptions holds the arguments of [CastByte] that have a default.
 type CastByteOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // CastByte is the operator _cast_Byte.
@@ -29,7 +30,8 @@ func CastByte(self *torch.Tensor, options ...CastByteOptions) (*torch.Tensor, er
 
 // CastCharOptions holds the arguments of [CastChar] that have a default.
 type CastCharOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // CastChar is the operator _cast_Char.
@@ -49,7 +51,8 @@ func CastChar(self *torch.Tensor, options ...CastCharOptions) (*torch.Tensor, er
 
 // CastDoubleOptions holds the arguments of [CastDouble] that have a default.
 type CastDoubleOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // CastDouble is the operator _cast_Double.
@@ -69,7 +72,8 @@ func CastDouble(self *torch.Tensor, options ...CastDoubleOptions) (*torch.Tensor
 
 // CastFloatOptions holds the arguments of [CastFloat] that have a default.
 type CastFloatOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // CastFloat is the operator _cast_Float.
@@ -89,7 +93,8 @@ func CastFloat(self *torch.Tensor, options ...CastFloatOptions) (*torch.Tensor, 
 
 // CastHalfOptions holds the arguments of [CastHalf] that have a default.
 type CastHalfOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // CastHalf is the operator _cast_Half.
@@ -109,7 +114,8 @@ func CastHalf(self *torch.Tensor, options ...CastHalfOptions) (*torch.Tensor, er
 
 // CastIntOptions holds the arguments of [CastInt] that have a default.
 type CastIntOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // CastInt is the operator _cast_Int.
@@ -129,7 +135,8 @@ func CastInt(self *torch.Tensor, options ...CastIntOptions) (*torch.Tensor, erro
 
 // CastLongOptions holds the arguments of [CastLong] that have a default.
 type CastLongOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // CastLong is the operator _cast_Long.
@@ -149,7 +156,8 @@ func CastLong(self *torch.Tensor, options ...CastLongOptions) (*torch.Tensor, er
 
 // CastShortOptions holds the arguments of [CastShort] that have a default.
 type CastShortOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // CastShort is the operator _cast_Short.
@@ -192,6 +200,7 @@ func CdistBackwardOut(gradOutput *torch.Tensor, x1 *torch.Tensor, x2 *torch.Tens
 	call.PutFloat(c, p)
 	call.PutObject(c, cdist)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -219,6 +228,7 @@ func CdistForwardOut(x1 *torch.Tensor, x2 *torch.Tensor, p float64, computeMode 
 	call.PutFloat(c, p)
 	call.PutIntOpt(c, computeMode)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -244,13 +254,15 @@ func CholeskySolveHelperOut(self *torch.Tensor, a *torch.Tensor, upper bool, out
 	call.PutObject(c, a)
 	call.PutBool(c, upper)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ChooseQparamsPerTensorOptions holds the arguments of [ChooseQparamsPerTensor] that have a default.
 type ChooseQparamsPerTensorOptions struct {
-	ReduceRange torch.Opt[bool] // default: false
+	// ReduceRange is the argument reduce_range. Default: false.
+	ReduceRange torch.Opt[bool]
 }
 
 // ChooseQparamsPerTensor is the operator _choose_qparams_per_tensor.
@@ -289,6 +301,7 @@ func ChunkCatOut(tensors []*torch.Tensor, dim int, numChunks int, out *torch.Ten
 	call.PutInt(c, dim)
 	call.PutInt(c, numChunks)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -310,6 +323,7 @@ func CoalesceOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := call.Begin(0x081cb26ace9fbff3)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -333,6 +347,7 @@ func CoalescedOut(self *torch.Tensor, coalesced bool, out *torch.Tensor) (*torch
 	call.PutObject(c, self)
 	call.PutBool(c, coalesced)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -344,6 +359,7 @@ func CoalescedInPlace(self *torch.Tensor, coalesced bool) (*torch.Tensor, error)
 	c := call.Begin(0xba7aa2451e70de6c)
 	call.PutObject(c, self)
 	call.PutBool(c, coalesced)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -367,6 +383,7 @@ func ComputeLinearCombinationOut(input *torch.Tensor, coefficients *torch.Tensor
 	call.PutObject(c, input)
 	call.PutObject(c, coefficients)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -398,6 +415,7 @@ func ConjCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := call.Begin(0x21f5f851ddb76ba4)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -419,6 +437,7 @@ func ConjPhysicalOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, erro
 	c := call.Begin(0x890ea2e285912660)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -452,13 +471,15 @@ func ConvDepthwise2dOut(self *torch.Tensor, weight *torch.Tensor, kernelSize []i
 	call.PutInts(c, padding)
 	call.PutInts(c, dilation)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ConvertIndicesFromCooToCsrOptions holds the arguments of [ConvertIndicesFromCooToCsr] that have a default.
 type ConvertIndicesFromCooToCsrOptions struct {
-	OutInt32 torch.Opt[bool] // default: false
+	// OutInt32 is the argument out_int32. Default: false.
+	OutInt32 torch.Opt[bool]
 }
 
 // ConvertIndicesFromCooToCsr is the operator _convert_indices_from_coo_to_csr.
@@ -479,7 +500,8 @@ func ConvertIndicesFromCooToCsr(self *torch.Tensor, size int, options ...Convert
 
 // ConvertIndicesFromCooToCsrOutOptions holds the arguments of [ConvertIndicesFromCooToCsrOut] that have a default.
 type ConvertIndicesFromCooToCsrOutOptions struct {
-	OutInt32 torch.Opt[bool] // default: false
+	// OutInt32 is the argument out_int32. Default: false.
+	OutInt32 torch.Opt[bool]
 }
 
 // ConvertIndicesFromCooToCsrOut is the operator _convert_indices_from_coo_to_csr.out.
@@ -495,14 +517,17 @@ func ConvertIndicesFromCooToCsrOut(self *torch.Tensor, size int, out *torch.Tens
 	call.PutInt(c, size)
 	call.PutBoolOpt(c, o.OutInt32)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ConvertIndicesFromCsrToCooOptions holds the arguments of [ConvertIndicesFromCsrToCoo] that have a default.
 type ConvertIndicesFromCsrToCooOptions struct {
-	OutInt32  torch.Opt[bool] // default: false
-	Transpose torch.Opt[bool] // default: false
+	// OutInt32 is the argument out_int32. Default: false.
+	OutInt32 torch.Opt[bool]
+	// Transpose is the argument transpose. Default: false.
+	Transpose torch.Opt[bool]
 }
 
 // ConvertIndicesFromCsrToCoo is the operator _convert_indices_from_csr_to_coo.
@@ -524,8 +549,10 @@ func ConvertIndicesFromCsrToCoo(crowIndices *torch.Tensor, colIndices *torch.Ten
 
 // ConvertIndicesFromCsrToCooOutOptions holds the arguments of [ConvertIndicesFromCsrToCooOut] that have a default.
 type ConvertIndicesFromCsrToCooOutOptions struct {
-	OutInt32  torch.Opt[bool] // default: false
-	Transpose torch.Opt[bool] // default: false
+	// OutInt32 is the argument out_int32. Default: false.
+	OutInt32 torch.Opt[bool]
+	// Transpose is the argument transpose. Default: false.
+	Transpose torch.Opt[bool]
 }
 
 // ConvertIndicesFromCsrToCooOut is the operator _convert_indices_from_csr_to_coo.out.
@@ -542,6 +569,7 @@ func ConvertIndicesFromCsrToCooOut(crowIndices *torch.Tensor, colIndices *torch.
 	call.PutBoolOpt(c, o.OutInt32)
 	call.PutBoolOpt(c, o.Transpose)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -630,6 +658,7 @@ func ConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tenso
 	call.PutBool(c, cudnnEnabled)
 	call.PutBool(c, allowTf32)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -674,7 +703,8 @@ func ConvolutionMode(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tens
 
 // CopyFromOptions holds the arguments of [CopyFrom] that have a default.
 type CopyFromOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // CopyFrom is the operator _copy_from.
@@ -695,7 +725,8 @@ func CopyFrom(self *torch.Tensor, dst *torch.Tensor, options ...CopyFromOptions)
 
 // CopyFromOutOptions holds the arguments of [CopyFromOut] that have a default.
 type CopyFromOutOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // CopyFromOut is the operator _copy_from.out.
@@ -711,6 +742,7 @@ func CopyFromOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tensor, optio
 	call.PutObject(c, dst)
 	call.PutBoolOpt(c, o.NonBlocking)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -734,6 +766,7 @@ func CopyFromAndResizeOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tens
 	call.PutObject(c, self)
 	call.PutObject(c, dst)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -750,13 +783,20 @@ func CsltCompress(input *torch.Tensor) (*torch.Tensor, error) {
 
 // CsltSparseMmOptions holds the arguments of [CsltSparseMm] that have a default.
 type CsltSparseMmOptions struct {
-	Bias            *torch.Tensor               // default: None
-	Alpha           *torch.Tensor               // default: None
-	OutDtype        torch.Opt[torch.ScalarType] // default: None
-	TransposeResult torch.Opt[bool]             // default: false
-	AlgId           torch.Opt[int]              // default: 0
-	SplitK          torch.Opt[int]              // default: 1
-	SplitKMode      torch.Opt[int]              // default: -1
+	// Bias is the argument bias. Default: None.
+	Bias *torch.Tensor
+	// Alpha is the argument alpha. Default: None.
+	Alpha *torch.Tensor
+	// OutDtype is the argument out_dtype. Default: None.
+	OutDtype torch.Opt[torch.ScalarType]
+	// TransposeResult is the argument transpose_result. Default: false.
+	TransposeResult torch.Opt[bool]
+	// AlgId is the argument alg_id. Default: 0.
+	AlgId torch.Opt[int]
+	// SplitK is the argument split_k. Default: 1.
+	SplitK torch.Opt[int]
+	// SplitKMode is the argument split_k_mode. Default: -1.
+	SplitKMode torch.Opt[int]
 }
 
 // CsltSparseMm is the operator _cslt_sparse_mm.
@@ -783,10 +823,14 @@ func CsltSparseMm(compressedA *torch.Tensor, denseB *torch.Tensor, options ...Cs
 
 // CsltSparseMmSearchOptions holds the arguments of [CsltSparseMmSearch] that have a default.
 type CsltSparseMmSearchOptions struct {
-	Bias            *torch.Tensor               // default: None
-	Alpha           *torch.Tensor               // default: None
-	OutDtype        torch.Opt[torch.ScalarType] // default: None
-	TransposeResult torch.Opt[bool]             // default: false
+	// Bias is the argument bias. Default: None.
+	Bias *torch.Tensor
+	// Alpha is the argument alpha. Default: None.
+	Alpha *torch.Tensor
+	// OutDtype is the argument out_dtype. Default: None.
+	OutDtype torch.Opt[torch.ScalarType]
+	// TransposeResult is the argument transpose_result. Default: false.
+	TransposeResult torch.Opt[bool]
 }
 
 // CsltSparseMmSearch is the operator _cslt_sparse_mm_search.
@@ -810,8 +854,10 @@ func CsltSparseMmSearch(compressedA *torch.Tensor, denseB *torch.Tensor, options
 
 // CtcLossOptions holds the arguments of [CtcLoss] that have a default.
 type CtcLossOptions struct {
-	Blank        torch.Opt[int]  // default: 0
-	ZeroInfinity torch.Opt[bool] // default: false
+	// Blank is the argument blank. Default: 0.
+	Blank torch.Opt[int]
+	// ZeroInfinity is the argument zero_infinity. Default: false.
+	ZeroInfinity torch.Opt[bool]
 }
 
 // CtcLoss is the operator _ctc_loss.
@@ -835,8 +881,10 @@ func CtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, 
 
 // CtcLossTensorOptions holds the arguments of [CtcLossTensor] that have a default.
 type CtcLossTensorOptions struct {
-	Blank        torch.Opt[int]  // default: 0
-	ZeroInfinity torch.Opt[bool] // default: false
+	// Blank is the argument blank. Default: 0.
+	Blank torch.Opt[int]
+	// ZeroInfinity is the argument zero_infinity. Default: false.
+	ZeroInfinity torch.Opt[bool]
 }
 
 // CtcLossTensor is the operator _ctc_loss.Tensor.
@@ -860,8 +908,10 @@ func CtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *
 
 // CtcLossTensorOutOptions holds the arguments of [CtcLossTensorOut] that have a default.
 type CtcLossTensorOutOptions struct {
-	Blank        torch.Opt[int]  // default: 0
-	ZeroInfinity torch.Opt[bool] // default: false
+	// Blank is the argument blank. Default: 0.
+	Blank torch.Opt[int]
+	// ZeroInfinity is the argument zero_infinity. Default: false.
+	ZeroInfinity torch.Opt[bool]
 }
 
 // CtcLossTensorOut is the operator _ctc_loss.Tensor_out.
@@ -881,14 +931,17 @@ func CtcLossTensorOut(logProbs *torch.Tensor, targets *torch.Tensor, inputLength
 	call.PutBoolOpt(c, o.ZeroInfinity)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
 
 // CtcLossOutOptions holds the arguments of [CtcLossOut] that have a default.
 type CtcLossOutOptions struct {
-	Blank        torch.Opt[int]  // default: 0
-	ZeroInfinity torch.Opt[bool] // default: false
+	// Blank is the argument blank. Default: 0.
+	Blank torch.Opt[int]
+	// ZeroInfinity is the argument zero_infinity. Default: false.
+	ZeroInfinity torch.Opt[bool]
 }
 
 // CtcLossOut is the operator _ctc_loss.out.
@@ -908,13 +961,15 @@ func CtcLossOut(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []in
 	call.PutBoolOpt(c, o.ZeroInfinity)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
 
 // CtcLossBackwardOptions holds the arguments of [CtcLossBackward] that have a default.
 type CtcLossBackwardOptions struct {
-	ZeroInfinity torch.Opt[bool] // default: false
+	// ZeroInfinity is the argument zero_infinity. Default: false.
+	ZeroInfinity torch.Opt[bool]
 }
 
 // CtcLossBackward is the operator _ctc_loss_backward.
@@ -941,7 +996,8 @@ func CtcLossBackward(grad *torch.Tensor, logProbs *torch.Tensor, targets *torch.
 
 // CtcLossBackwardTensorOptions holds the arguments of [CtcLossBackwardTensor] that have a default.
 type CtcLossBackwardTensorOptions struct {
-	ZeroInfinity torch.Opt[bool] // default: false
+	// ZeroInfinity is the argument zero_infinity. Default: false.
+	ZeroInfinity torch.Opt[bool]
 }
 
 // CtcLossBackwardTensor is the operator _ctc_loss_backward.Tensor.
@@ -968,7 +1024,8 @@ func CtcLossBackwardTensor(grad *torch.Tensor, logProbs *torch.Tensor, targets *
 
 // CtcLossBackwardOutOptions holds the arguments of [CtcLossBackwardOut] that have a default.
 type CtcLossBackwardOutOptions struct {
-	ZeroInfinity torch.Opt[bool] // default: false
+	// ZeroInfinity is the argument zero_infinity. Default: false.
+	ZeroInfinity torch.Opt[bool]
 }
 
 // CtcLossBackwardOut is the operator _ctc_loss_backward.out.
@@ -990,13 +1047,15 @@ func CtcLossBackwardOut(grad *torch.Tensor, logProbs *torch.Tensor, targets *tor
 	call.PutInt(c, blank)
 	call.PutBoolOpt(c, o.ZeroInfinity)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // CudnnAttentionBackwardOptions holds the arguments of [CudnnAttentionBackward] that have a default.
 type CudnnAttentionBackwardOptions struct {
-	Scale torch.Opt[float64] // default: None
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
 }
 
 // CudnnAttentionBackward is the operator _cudnn_attention_backward.
@@ -1030,12 +1089,18 @@ func CudnnAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *tor
 
 // CudnnAttentionForwardOptions holds the arguments of [CudnnAttentionForward] that have a default.
 type CudnnAttentionForwardOptions struct {
-	DropoutP        torch.Opt[float64] // default: 0.0
-	IsCausal        torch.Opt[bool]    // default: false
-	ReturnDebugMask torch.Opt[bool]    // default: false
-	Scale           torch.Opt[float64] // default: None
-	SequsedK        *torch.Tensor      // default: None
-	BlockTable      *torch.Tensor      // default: None
+	// DropoutP is the argument dropout_p. Default: 0.0.
+	DropoutP torch.Opt[float64]
+	// IsCausal is the argument is_causal. Default: false.
+	IsCausal torch.Opt[bool]
+	// ReturnDebugMask is the argument return_debug_mask. Default: false.
+	ReturnDebugMask torch.Opt[bool]
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
+	// SequsedK is the argument seqused_k. Default: None.
+	SequsedK *torch.Tensor
+	// BlockTable is the argument block_table. Default: None.
+	BlockTable *torch.Tensor
 }
 
 // CudnnAttentionForward is the operator _cudnn_attention_forward.
@@ -1112,16 +1177,21 @@ func CudnnCtcLossOut(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths
 	call.PutBool(c, zeroInfinity)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
 
 // CudnnInitDropoutStateOptions holds the arguments of [CudnnInitDropoutState] that have a default.
 type CudnnInitDropoutStateOptions struct {
-	Dtype     torch.Opt[torch.ScalarType] // default: None
-	Layout    torch.Opt[torch.Layout]     // default: None
-	Device    torch.Opt[torch.Device]     // default: None
-	PinMemory torch.Opt[bool]             // default: false
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: false.
+	PinMemory torch.Opt[bool]
 }
 
 // CudnnInitDropoutState is the operator _cudnn_init_dropout_state.
@@ -1153,6 +1223,7 @@ func CudnnInitDropoutStateOut(dropout float64, train bool, dropoutSeed int, out 
 	call.PutBool(c, train)
 	call.PutInt(c, dropoutSeed)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1208,6 +1279,7 @@ func CudnnRnnOut(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int,
 	call.PutObject(c, out2)
 	call.PutObject(c, out3)
 	call.PutObject(c, out4)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, out3, out4, c.End()
 }
@@ -1274,6 +1346,7 @@ func CudnnRnnBackwardOut(input *torch.Tensor, weight []*torch.Tensor, weightStri
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
 	call.PutObjects(c, out3)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1311,6 +1384,7 @@ func CudnnRnnFlattenWeightOut(weightArr []*torch.Tensor, weightStride0 int, inpu
 	call.PutBool(c, batchFirst)
 	call.PutBool(c, bidirectional)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1365,6 +1439,7 @@ func CummaxHelper(self *torch.Tensor, values *torch.Tensor, indices *torch.Tenso
 	call.PutObject(c, values)
 	call.PutObject(c, indices)
 	call.PutInt(c, dim)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1378,6 +1453,7 @@ func CumminHelper(self *torch.Tensor, values *torch.Tensor, indices *torch.Tenso
 	call.PutObject(c, values)
 	call.PutObject(c, indices)
 	call.PutInt(c, dim)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }

@@ -69,6 +69,7 @@ func DirichletGradOut(x *torch.Tensor, alpha *torch.Tensor, total *torch.Tensor,
 	call.PutObject(c, alpha)
 	call.PutObject(c, total)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -9,10 +9,14 @@ import (
 
 // EfficientAttentionBackwardOptions holds the arguments of [EfficientAttentionBackward] that have a default.
 type EfficientAttentionBackwardOptions struct {
-	Scale               torch.Opt[float64] // default: None
-	NumSplitsKey        torch.Opt[int]     // default: None
-	WindowSize          torch.Opt[int]     // default: None
-	SharedStorageDqdkdv torch.Opt[bool]    // default: false
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
+	// NumSplitsKey is the argument num_splits_key. Default: None.
+	NumSplitsKey torch.Opt[int]
+	// WindowSize is the argument window_size. Default: None.
+	WindowSize torch.Opt[int]
+	// SharedStorageDqdkdv is the argument shared_storage_dqdkdv. Default: false.
+	SharedStorageDqdkdv torch.Opt[bool]
 }
 
 // EfficientAttentionBackward is the operator _efficient_attention_backward.
@@ -50,10 +54,14 @@ func EfficientAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key 
 
 // EfficientAttentionForwardOptions holds the arguments of [EfficientAttentionForward] that have a default.
 type EfficientAttentionForwardOptions struct {
-	ComputeLogSumexp torch.Opt[bool]    // default: false
-	Scale            torch.Opt[float64] // default: None
-	SeqlenK          *torch.Tensor      // default: None
-	WindowSize       torch.Opt[int]     // default: None
+	// ComputeLogSumexp is the argument compute_log_sumexp. Default: false.
+	ComputeLogSumexp torch.Opt[bool]
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
+	// SeqlenK is the argument seqlen_k. Default: None.
+	SeqlenK *torch.Tensor
+	// WindowSize is the argument window_size. Default: None.
+	WindowSize torch.Opt[int]
 }
 
 // EfficientAttentionForward is the operator _efficient_attention_forward.
@@ -85,10 +93,14 @@ func EfficientAttentionForward(query *torch.Tensor, key *torch.Tensor, value *to
 
 // EfficientzerotensorOptions holds the arguments of [Efficientzerotensor] that have a default.
 type EfficientzerotensorOptions struct {
-	Dtype     torch.Opt[torch.ScalarType] // default: None
-	Layout    torch.Opt[torch.Layout]     // default: None
-	Device    torch.Opt[torch.Device]     // default: None
-	PinMemory torch.Opt[bool]             // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
 }
 
 // Efficientzerotensor is the operator _efficientzerotensor.
@@ -116,18 +128,25 @@ func EfficientzerotensorOut(size []int, out *torch.Tensor) (*torch.Tensor, error
 	c := call.Begin(0xd249c8df2ff44c7c)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // EmbeddingBagOptions holds the arguments of [EmbeddingBag] that have a default.
 type EmbeddingBagOptions struct {
-	ScaleGradByFreq   torch.Opt[bool] // default: false
-	Mode              torch.Opt[int]  // default: 0
-	Sparse            torch.Opt[bool] // default: false
-	PerSampleWeights  *torch.Tensor   // default: None
-	IncludeLastOffset torch.Opt[bool] // default: false
-	PaddingIdx        torch.Opt[int]  // default: -1
+	// ScaleGradByFreq is the argument scale_grad_by_freq. Default: false.
+	ScaleGradByFreq torch.Opt[bool]
+	// Mode is the argument mode. Default: 0.
+	Mode torch.Opt[int]
+	// Sparse is the argument sparse. Default: false.
+	Sparse torch.Opt[bool]
+	// PerSampleWeights is the argument per_sample_weights. Default: None.
+	PerSampleWeights *torch.Tensor
+	// IncludeLastOffset is the argument include_last_offset. Default: false.
+	IncludeLastOffset torch.Opt[bool]
+	// PaddingIdx is the argument padding_idx. Default: -1.
+	PaddingIdx torch.Opt[int]
 }
 
 // EmbeddingBag is the operator _embedding_bag.
@@ -154,12 +173,18 @@ func EmbeddingBag(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Te
 
 // EmbeddingBagOutOptions holds the arguments of [EmbeddingBagOut] that have a default.
 type EmbeddingBagOutOptions struct {
-	ScaleGradByFreq   torch.Opt[bool] // default: false
-	Mode              torch.Opt[int]  // default: 0
-	Sparse            torch.Opt[bool] // default: false
-	PerSampleWeights  *torch.Tensor   // default: None
-	IncludeLastOffset torch.Opt[bool] // default: false
-	PaddingIdx        torch.Opt[int]  // default: -1
+	// ScaleGradByFreq is the argument scale_grad_by_freq. Default: false.
+	ScaleGradByFreq torch.Opt[bool]
+	// Mode is the argument mode. Default: 0.
+	Mode torch.Opt[int]
+	// Sparse is the argument sparse. Default: false.
+	Sparse torch.Opt[bool]
+	// PerSampleWeights is the argument per_sample_weights. Default: None.
+	PerSampleWeights *torch.Tensor
+	// IncludeLastOffset is the argument include_last_offset. Default: false.
+	IncludeLastOffset torch.Opt[bool]
+	// PaddingIdx is the argument padding_idx. Default: -1.
+	PaddingIdx torch.Opt[int]
 }
 
 // EmbeddingBagOut is the operator _embedding_bag.out.
@@ -184,13 +209,15 @@ func EmbeddingBagOut(weight *torch.Tensor, indices *torch.Tensor, offsets *torch
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
 	call.PutObject(c, out3)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, out3, c.End()
 }
 
 // EmbeddingBagBackwardOptions holds the arguments of [EmbeddingBagBackward] that have a default.
 type EmbeddingBagBackwardOptions struct {
-	PaddingIdx torch.Opt[int] // default: -1
+	// PaddingIdx is the argument padding_idx. Default: -1.
+	PaddingIdx torch.Opt[int]
 }
 
 // EmbeddingBagBackward is the operator _embedding_bag_backward.
@@ -220,7 +247,8 @@ func EmbeddingBagBackward(grad *torch.Tensor, indices *torch.Tensor, offsets *to
 
 // EmbeddingBagDenseBackwardOptions holds the arguments of [EmbeddingBagDenseBackward] that have a default.
 type EmbeddingBagDenseBackwardOptions struct {
-	PaddingIdx torch.Opt[int] // default: -1
+	// PaddingIdx is the argument padding_idx. Default: -1.
+	PaddingIdx torch.Opt[int]
 }
 
 // EmbeddingBagDenseBackward is the operator _embedding_bag_dense_backward.
@@ -248,7 +276,8 @@ func EmbeddingBagDenseBackward(grad *torch.Tensor, indices *torch.Tensor, offset
 
 // EmbeddingBagDenseBackwardOutOptions holds the arguments of [EmbeddingBagDenseBackwardOut] that have a default.
 type EmbeddingBagDenseBackwardOutOptions struct {
-	PaddingIdx torch.Opt[int] // default: -1
+	// PaddingIdx is the argument padding_idx. Default: -1.
+	PaddingIdx torch.Opt[int]
 }
 
 // EmbeddingBagDenseBackwardOut is the operator _embedding_bag_dense_backward.out.
@@ -271,18 +300,25 @@ func EmbeddingBagDenseBackwardOut(grad *torch.Tensor, indices *torch.Tensor, off
 	call.PutObject(c, perSampleWeights)
 	call.PutIntOpt(c, o.PaddingIdx)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // EmbeddingBagForwardOnlyOptions holds the arguments of [EmbeddingBagForwardOnly] that have a default.
 type EmbeddingBagForwardOnlyOptions struct {
-	ScaleGradByFreq   torch.Opt[bool] // default: false
-	Mode              torch.Opt[int]  // default: 0
-	Sparse            torch.Opt[bool] // default: false
-	PerSampleWeights  *torch.Tensor   // default: None
-	IncludeLastOffset torch.Opt[bool] // default: false
-	PaddingIdx        torch.Opt[int]  // default: -1
+	// ScaleGradByFreq is the argument scale_grad_by_freq. Default: false.
+	ScaleGradByFreq torch.Opt[bool]
+	// Mode is the argument mode. Default: 0.
+	Mode torch.Opt[int]
+	// Sparse is the argument sparse. Default: false.
+	Sparse torch.Opt[bool]
+	// PerSampleWeights is the argument per_sample_weights. Default: None.
+	PerSampleWeights *torch.Tensor
+	// IncludeLastOffset is the argument include_last_offset. Default: false.
+	IncludeLastOffset torch.Opt[bool]
+	// PaddingIdx is the argument padding_idx. Default: -1.
+	PaddingIdx torch.Opt[int]
 }
 
 // EmbeddingBagForwardOnly is the operator _embedding_bag_forward_only.
@@ -309,12 +345,18 @@ func EmbeddingBagForwardOnly(weight *torch.Tensor, indices *torch.Tensor, offset
 
 // EmbeddingBagForwardOnlyOutOptions holds the arguments of [EmbeddingBagForwardOnlyOut] that have a default.
 type EmbeddingBagForwardOnlyOutOptions struct {
-	ScaleGradByFreq   torch.Opt[bool] // default: false
-	Mode              torch.Opt[int]  // default: 0
-	Sparse            torch.Opt[bool] // default: false
-	PerSampleWeights  *torch.Tensor   // default: None
-	IncludeLastOffset torch.Opt[bool] // default: false
-	PaddingIdx        torch.Opt[int]  // default: -1
+	// ScaleGradByFreq is the argument scale_grad_by_freq. Default: false.
+	ScaleGradByFreq torch.Opt[bool]
+	// Mode is the argument mode. Default: 0.
+	Mode torch.Opt[int]
+	// Sparse is the argument sparse. Default: false.
+	Sparse torch.Opt[bool]
+	// PerSampleWeights is the argument per_sample_weights. Default: None.
+	PerSampleWeights *torch.Tensor
+	// IncludeLastOffset is the argument include_last_offset. Default: false.
+	IncludeLastOffset torch.Opt[bool]
+	// PaddingIdx is the argument padding_idx. Default: -1.
+	PaddingIdx torch.Opt[int]
 }
 
 // EmbeddingBagForwardOnlyOut is the operator _embedding_bag_forward_only.out.
@@ -339,13 +381,15 @@ func EmbeddingBagForwardOnlyOut(weight *torch.Tensor, indices *torch.Tensor, off
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
 	call.PutObject(c, out3)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, out3, c.End()
 }
 
 // EmbeddingBagPerSampleWeightsBackwardOptions holds the arguments of [EmbeddingBagPerSampleWeightsBackward] that have a default.
 type EmbeddingBagPerSampleWeightsBackwardOptions struct {
-	PaddingIdx torch.Opt[int] // default: -1
+	// PaddingIdx is the argument padding_idx. Default: -1.
+	PaddingIdx torch.Opt[int]
 }
 
 // EmbeddingBagPerSampleWeightsBackward is the operator _embedding_bag_per_sample_weights_backward.
@@ -370,7 +414,8 @@ func EmbeddingBagPerSampleWeightsBackward(grad *torch.Tensor, weight *torch.Tens
 
 // EmbeddingBagPerSampleWeightsBackwardOutOptions holds the arguments of [EmbeddingBagPerSampleWeightsBackwardOut] that have a default.
 type EmbeddingBagPerSampleWeightsBackwardOutOptions struct {
-	PaddingIdx torch.Opt[int] // default: -1
+	// PaddingIdx is the argument padding_idx. Default: -1.
+	PaddingIdx torch.Opt[int]
 }
 
 // EmbeddingBagPerSampleWeightsBackwardOut is the operator
@@ -391,13 +436,15 @@ func EmbeddingBagPerSampleWeightsBackwardOut(grad *torch.Tensor, weight *torch.T
 	call.PutInt(c, mode)
 	call.PutIntOpt(c, o.PaddingIdx)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // EmbeddingBagSparseBackwardOptions holds the arguments of [EmbeddingBagSparseBackward] that have a default.
 type EmbeddingBagSparseBackwardOptions struct {
-	PaddingIdx torch.Opt[int] // default: -1
+	// PaddingIdx is the argument padding_idx. Default: -1.
+	PaddingIdx torch.Opt[int]
 }
 
 // EmbeddingBagSparseBackward is the operator _embedding_bag_sparse_backward.
@@ -425,13 +472,20 @@ func EmbeddingBagSparseBackward(grad *torch.Tensor, indices *torch.Tensor, offse
 
 // EmptyAffineQuantizedOptions holds the arguments of [EmptyAffineQuantized] that have a default.
 type EmptyAffineQuantizedOptions struct {
-	Dtype        torch.Opt[torch.ScalarType]   // default: None
-	Layout       torch.Opt[torch.Layout]       // default: None
-	Device       torch.Opt[torch.Device]       // default: None
-	PinMemory    torch.Opt[bool]               // default: None
-	Scale        torch.Opt[float64]            // default: 1.0
-	ZeroPoint    torch.Opt[int]                // default: 0
-	MemoryFormat torch.Opt[torch.MemoryFormat] // default: contiguous
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
+	// Scale is the argument scale. Default: 1.0.
+	Scale torch.Opt[float64]
+	// ZeroPoint is the argument zero_point. Default: 0.
+	ZeroPoint torch.Opt[int]
+	// MemoryFormat is the argument memory_format. Default: contiguous.
+	MemoryFormat torch.Opt[torch.MemoryFormat]
 }
 
 // EmptyAffineQuantized is the operator _empty_affine_quantized.
@@ -457,9 +511,12 @@ func EmptyAffineQuantized(size []int, options ...EmptyAffineQuantizedOptions) (*
 
 // EmptyAffineQuantizedOutOptions holds the arguments of [EmptyAffineQuantizedOut] that have a default.
 type EmptyAffineQuantizedOutOptions struct {
-	Scale        torch.Opt[float64]            // default: 1.0
-	ZeroPoint    torch.Opt[int]                // default: 0
-	MemoryFormat torch.Opt[torch.MemoryFormat] // default: contiguous
+	// Scale is the argument scale. Default: 1.0.
+	Scale torch.Opt[float64]
+	// ZeroPoint is the argument zero_point. Default: 0.
+	ZeroPoint torch.Opt[int]
+	// MemoryFormat is the argument memory_format. Default: contiguous.
+	MemoryFormat torch.Opt[torch.MemoryFormat]
 }
 
 // EmptyAffineQuantizedOut is the operator _empty_affine_quantized.out.
@@ -476,17 +533,23 @@ func EmptyAffineQuantizedOut(size []int, out *torch.Tensor, options ...EmptyAffi
 	call.PutIntOpt(c, o.ZeroPoint)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // EmptyPerChannelAffineQuantizedOptions holds the arguments of [EmptyPerChannelAffineQuantized] that have a default.
 type EmptyPerChannelAffineQuantizedOptions struct {
-	Dtype        torch.Opt[torch.ScalarType]   // default: None
-	Layout       torch.Opt[torch.Layout]       // default: None
-	Device       torch.Opt[torch.Device]       // default: None
-	PinMemory    torch.Opt[bool]               // default: None
-	MemoryFormat torch.Opt[torch.MemoryFormat] // default: contiguous
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
+	// MemoryFormat is the argument memory_format. Default: contiguous.
+	MemoryFormat torch.Opt[torch.MemoryFormat]
 }
 
 // EmptyPerChannelAffineQuantized is the operator _empty_per_channel_affine_quantized.
@@ -513,7 +576,8 @@ func EmptyPerChannelAffineQuantized(size []int, scales *torch.Tensor, zeroPoints
 
 // EmptyPerChannelAffineQuantizedOutOptions holds the arguments of [EmptyPerChannelAffineQuantizedOut] that have a default.
 type EmptyPerChannelAffineQuantizedOutOptions struct {
-	MemoryFormat torch.Opt[torch.MemoryFormat] // default: contiguous
+	// MemoryFormat is the argument memory_format. Default: contiguous.
+	MemoryFormat torch.Opt[torch.MemoryFormat]
 }
 
 // EmptyPerChannelAffineQuantizedOut is the operator _empty_per_channel_affine_quantized.out.
@@ -531,6 +595,7 @@ func EmptyPerChannelAffineQuantizedOut(size []int, scales *torch.Tensor, zeroPoi
 	call.PutInt(c, axis)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -554,6 +619,7 @@ func EuclideanDistOut(x1 *torch.Tensor, x2 *torch.Tensor, out *torch.Tensor) (*t
 	call.PutObject(c, x1)
 	call.PutObject(c, x2)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

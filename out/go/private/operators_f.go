@@ -9,7 +9,8 @@ import (
 
 // FakeQuantizeLearnablePerChannelAffineOptions holds the arguments of [FakeQuantizeLearnablePerChannelAffine] that have a default.
 type FakeQuantizeLearnablePerChannelAffineOptions struct {
-	GradFactor torch.Opt[float64] // default: 1.0
+	// GradFactor is the argument grad_factor. Default: 1.0.
+	GradFactor torch.Opt[float64]
 }
 
 // FakeQuantizeLearnablePerChannelAffine is the operator
@@ -35,7 +36,8 @@ func FakeQuantizeLearnablePerChannelAffine(self *torch.Tensor, scale *torch.Tens
 
 // FakeQuantizeLearnablePerChannelAffineOutOptions holds the arguments of [FakeQuantizeLearnablePerChannelAffineOut] that have a default.
 type FakeQuantizeLearnablePerChannelAffineOutOptions struct {
-	GradFactor torch.Opt[float64] // default: 1.0
+	// GradFactor is the argument grad_factor. Default: 1.0.
+	GradFactor torch.Opt[float64]
 }
 
 // FakeQuantizeLearnablePerChannelAffineOut is the operator
@@ -56,13 +58,15 @@ func FakeQuantizeLearnablePerChannelAffineOut(self *torch.Tensor, scale *torch.T
 	call.PutInt(c, quantMax)
 	call.PutFloatOpt(c, o.GradFactor)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // FakeQuantizeLearnablePerChannelAffineBackwardOptions holds the arguments of [FakeQuantizeLearnablePerChannelAffineBackward] that have a default.
 type FakeQuantizeLearnablePerChannelAffineBackwardOptions struct {
-	GradFactor torch.Opt[float64] // default: 1.0
+	// GradFactor is the argument grad_factor. Default: 1.0.
+	GradFactor torch.Opt[float64]
 }
 
 // FakeQuantizeLearnablePerChannelAffineBackward is the operator
@@ -89,7 +93,8 @@ func FakeQuantizeLearnablePerChannelAffineBackward(grad *torch.Tensor, self *tor
 
 // FakeQuantizeLearnablePerTensorAffineOptions holds the arguments of [FakeQuantizeLearnablePerTensorAffine] that have a default.
 type FakeQuantizeLearnablePerTensorAffineOptions struct {
-	GradFactor torch.Opt[float64] // default: 1.0
+	// GradFactor is the argument grad_factor. Default: 1.0.
+	GradFactor torch.Opt[float64]
 }
 
 // FakeQuantizeLearnablePerTensorAffine is the operator _fake_quantize_learnable_per_tensor_affine.
@@ -113,7 +118,8 @@ func FakeQuantizeLearnablePerTensorAffine(self *torch.Tensor, scale *torch.Tenso
 
 // FakeQuantizeLearnablePerTensorAffineOutOptions holds the arguments of [FakeQuantizeLearnablePerTensorAffineOut] that have a default.
 type FakeQuantizeLearnablePerTensorAffineOutOptions struct {
-	GradFactor torch.Opt[float64] // default: 1.0
+	// GradFactor is the argument grad_factor. Default: 1.0.
+	GradFactor torch.Opt[float64]
 }
 
 // FakeQuantizeLearnablePerTensorAffineOut is the operator
@@ -133,13 +139,15 @@ func FakeQuantizeLearnablePerTensorAffineOut(self *torch.Tensor, scale *torch.Te
 	call.PutInt(c, quantMax)
 	call.PutFloatOpt(c, o.GradFactor)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // FakeQuantizeLearnablePerTensorAffineBackwardOptions holds the arguments of [FakeQuantizeLearnablePerTensorAffineBackward] that have a default.
 type FakeQuantizeLearnablePerTensorAffineBackwardOptions struct {
-	GradFactor torch.Opt[float64] // default: 1.0
+	// GradFactor is the argument grad_factor. Default: 1.0.
+	GradFactor torch.Opt[float64]
 }
 
 // FakeQuantizeLearnablePerTensorAffineBackward is the operator
@@ -193,6 +201,7 @@ func FakeQuantizePerTensorAffineCachemaskTensorQparamsOut(self *torch.Tensor, sc
 	call.PutInt(c, quantMax)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -220,6 +229,7 @@ func FftC2cOut(self *torch.Tensor, dim []int, normalization int, forward bool, o
 	call.PutInt(c, normalization)
 	call.PutBool(c, forward)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -247,6 +257,7 @@ func FftC2rOut(self *torch.Tensor, dim []int, normalization int, lastDimSize int
 	call.PutInt(c, normalization)
 	call.PutInt(c, lastDimSize)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -274,6 +285,7 @@ func FftR2cOut(self *torch.Tensor, dim []int, normalization int, onesided bool, 
 	call.PutInt(c, normalization)
 	call.PutBool(c, onesided)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -287,15 +299,19 @@ func FillMemEffDropoutMaskInPlace(self *torch.Tensor, dropoutP float64, seed int
 	call.PutFloat(c, dropoutP)
 	call.PutInt(c, seed)
 	call.PutInt(c, offset)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
 
 // FlashAttentionBackwardOptions holds the arguments of [FlashAttentionBackward] that have a default.
 type FlashAttentionBackwardOptions struct {
-	Scale           torch.Opt[float64] // default: None
-	WindowSizeLeft  torch.Opt[int]     // default: None
-	WindowSizeRight torch.Opt[int]     // default: None
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
+	// WindowSizeLeft is the argument window_size_left. Default: None.
+	WindowSizeLeft torch.Opt[int]
+	// WindowSizeRight is the argument window_size_right. Default: None.
+	WindowSizeRight torch.Opt[int]
 }
 
 // FlashAttentionBackward is the operator _flash_attention_backward.
@@ -330,13 +346,20 @@ func FlashAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *tor
 
 // FlashAttentionForwardOptions holds the arguments of [FlashAttentionForward] that have a default.
 type FlashAttentionForwardOptions struct {
-	Scale           torch.Opt[float64] // default: None
-	WindowSizeLeft  torch.Opt[int]     // default: None
-	WindowSizeRight torch.Opt[int]     // default: None
-	SequsedK        *torch.Tensor      // default: None
-	AlibiSlopes     *torch.Tensor      // default: None
-	BlockTable      *torch.Tensor      // default: None
-	NumSplits       torch.Opt[int]     // default: None
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
+	// WindowSizeLeft is the argument window_size_left. Default: None.
+	WindowSizeLeft torch.Opt[int]
+	// WindowSizeRight is the argument window_size_right. Default: None.
+	WindowSizeRight torch.Opt[int]
+	// SequsedK is the argument seqused_k. Default: None.
+	SequsedK *torch.Tensor
+	// AlibiSlopes is the argument alibi_slopes. Default: None.
+	AlibiSlopes *torch.Tensor
+	// BlockTable is the argument block_table. Default: None.
+	BlockTable *torch.Tensor
+	// NumSplits is the argument num_splits. Default: None.
+	NumSplits torch.Opt[int]
 }
 
 // FlashAttentionForward is the operator _flash_attention_forward.
@@ -371,11 +394,16 @@ func FlashAttentionForward(query *torch.Tensor, key *torch.Tensor, value *torch.
 
 // FlashAttentionForwardQuantizedOptions holds the arguments of [FlashAttentionForwardQuantized] that have a default.
 type FlashAttentionForwardQuantizedOptions struct {
-	Scale           torch.Opt[float64] // default: None
-	WindowSizeLeft  torch.Opt[int]     // default: None
-	WindowSizeRight torch.Opt[int]     // default: None
-	SequsedK        *torch.Tensor      // default: None
-	AlibiSlopes     *torch.Tensor      // default: None
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
+	// WindowSizeLeft is the argument window_size_left. Default: None.
+	WindowSizeLeft torch.Opt[int]
+	// WindowSizeRight is the argument window_size_right. Default: None.
+	WindowSizeRight torch.Opt[int]
+	// SequsedK is the argument seqused_k. Default: None.
+	SequsedK *torch.Tensor
+	// AlibiSlopes is the argument alibi_slopes. Default: None.
+	AlibiSlopes *torch.Tensor
 }
 
 // FlashAttentionForwardQuantized is the operator _flash_attention_forward.quantized.
@@ -411,13 +439,20 @@ func FlashAttentionForwardQuantized(query *torch.Tensor, key *torch.Tensor, valu
 
 // FlashAttentionForwardNoDropoutInplaceOptions holds the arguments of [FlashAttentionForwardNoDropoutInplace] that have a default.
 type FlashAttentionForwardNoDropoutInplaceOptions struct {
-	Scale           torch.Opt[float64] // default: None
-	WindowSizeLeft  torch.Opt[int]     // default: None
-	WindowSizeRight torch.Opt[int]     // default: None
-	SequsedK        *torch.Tensor      // default: None
-	AlibiSlopes     *torch.Tensor      // default: None
-	BlockTable      *torch.Tensor      // default: None
-	NumSplits       torch.Opt[int]     // default: None
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
+	// WindowSizeLeft is the argument window_size_left. Default: None.
+	WindowSizeLeft torch.Opt[int]
+	// WindowSizeRight is the argument window_size_right. Default: None.
+	WindowSizeRight torch.Opt[int]
+	// SequsedK is the argument seqused_k. Default: None.
+	SequsedK *torch.Tensor
+	// AlibiSlopes is the argument alibi_slopes. Default: None.
+	AlibiSlopes *torch.Tensor
+	// BlockTable is the argument block_table. Default: None.
+	BlockTable *torch.Tensor
+	// NumSplits is the argument num_splits. Default: None.
+	NumSplits torch.Opt[int]
 }
 
 // FlashAttentionForwardNoDropoutInplace is the operator
@@ -448,15 +483,19 @@ func FlashAttentionForwardNoDropoutInplace(out *torch.Tensor, query *torch.Tenso
 	call.PutObject(c, o.AlibiSlopes)
 	call.PutObject(c, o.BlockTable)
 	call.PutIntOpt(c, o.NumSplits)
+	c.NoteWrites()
 	c.Run()
 	return call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FoobarOptions holds the arguments of [Foobar] that have a default.
 type FoobarOptions struct {
-	Arg1 torch.Opt[bool] // default: true
-	Arg2 torch.Opt[bool] // default: true
-	Arg3 torch.Opt[bool] // default: true
+	// Arg1 is the argument arg1. Default: true.
+	Arg1 torch.Opt[bool]
+	// Arg2 is the argument arg2. Default: true.
+	Arg2 torch.Opt[bool]
+	// Arg3 is the argument arg3. Default: true.
+	Arg3 torch.Opt[bool]
 }
 
 // Foobar is the operator _foobar.
@@ -478,9 +517,12 @@ func Foobar(self *torch.Tensor, options ...FoobarOptions) (*torch.Tensor, error)
 
 // FoobarOutOptions holds the arguments of [FoobarOut] that have a default.
 type FoobarOutOptions struct {
-	Arg1 torch.Opt[bool] // default: true
-	Arg2 torch.Opt[bool] // default: true
-	Arg3 torch.Opt[bool] // default: true
+	// Arg1 is the argument arg1. Default: true.
+	Arg1 torch.Opt[bool]
+	// Arg2 is the argument arg2. Default: true.
+	Arg2 torch.Opt[bool]
+	// Arg3 is the argument arg3. Default: true.
+	Arg3 torch.Opt[bool]
 }
 
 // FoobarOut is the operator _foobar.out.
@@ -497,6 +539,7 @@ func FoobarOut(self *torch.Tensor, out *torch.Tensor, options ...FoobarOutOption
 	call.PutBoolOpt(c, o.Arg2)
 	call.PutBoolOpt(c, o.Arg3)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -518,6 +561,7 @@ func ForeachAbsOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x4fde66e37d6ecc71)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -528,6 +572,7 @@ func ForeachAbsOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachAbsInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0xd237a633aec0b642)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -549,6 +594,7 @@ func ForeachAcosOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x033654bec4a9926d)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -559,13 +605,15 @@ func ForeachAcosOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachAcosInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x185774630508e38e)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddOptions holds the arguments of [ForeachAdd] that have a default.
 type ForeachAddOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // ForeachAdd is the operator _foreach_add.List.
@@ -586,7 +634,8 @@ func ForeachAdd(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachA
 
 // ForeachAddOutOptions holds the arguments of [ForeachAddOut] that have a default.
 type ForeachAddOutOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // ForeachAddOut is the operator _foreach_add.List_out.
@@ -602,6 +651,7 @@ func ForeachAddOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 	call.PutObjects(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -636,6 +686,7 @@ func ForeachAddScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -648,13 +699,15 @@ func ForeachAddScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddTensorOptions holds the arguments of [ForeachAddTensor] that have a default.
 type ForeachAddTensorOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // ForeachAddTensor is the operator _foreach_add.Tensor.
@@ -675,7 +728,8 @@ func ForeachAddTensor(self []*torch.Tensor, other *torch.Tensor, options ...Fore
 
 // ForeachAddTensorOutOptions holds the arguments of [ForeachAddTensorOut] that have a default.
 type ForeachAddTensorOutOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // ForeachAddTensorOut is the operator _foreach_add.Tensor_out.
@@ -691,13 +745,15 @@ func ForeachAddTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch
 	call.PutObject(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddInPlaceOptions holds the arguments of [ForeachAddInPlace] that have a default.
 type ForeachAddInPlaceOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // ForeachAddInPlace is the operator _foreach_add_.List.
@@ -712,6 +768,7 @@ func ForeachAddInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...F
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -723,6 +780,7 @@ func ForeachAddScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 	c := call.Begin(0x42871b777d6fd64b)
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -734,13 +792,15 @@ func ForeachAddScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 	c := call.Begin(0x290d4c2bbae6a63b)
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddTensorInPlaceOptions holds the arguments of [ForeachAddTensorInPlace] that have a default.
 type ForeachAddTensorInPlaceOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // ForeachAddTensorInPlace is the operator _foreach_add_.Tensor.
@@ -755,13 +815,15 @@ func ForeachAddTensorInPlace(self []*torch.Tensor, other *torch.Tensor, options 
 	call.PutObjects(c, self)
 	call.PutObject(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddcdivScalarOptions holds the arguments of [ForeachAddcdivScalar] that have a default.
 type ForeachAddcdivScalarOptions struct {
-	Value torch.Scalar // default: 1
+	// Value is the argument value. Default: 1.
+	Value torch.Scalar
 }
 
 // ForeachAddcdivScalar is the operator _foreach_addcdiv.Scalar.
@@ -804,13 +866,15 @@ func ForeachAddcdivScalarListOut(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 	call.PutObjects(c, tensor2)
 	call.Put(c, scalars)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddcdivScalarOutOptions holds the arguments of [ForeachAddcdivScalarOut] that have a default.
 type ForeachAddcdivScalarOutOptions struct {
-	Value torch.Scalar // default: 1
+	// Value is the argument value. Default: 1.
+	Value torch.Scalar
 }
 
 // ForeachAddcdivScalarOut is the operator _foreach_addcdiv.Scalar_out.
@@ -827,6 +891,7 @@ func ForeachAddcdivScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tens
 	call.PutObjects(c, tensor2)
 	call.PutScalarOrNil(c, o.Value)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -854,13 +919,15 @@ func ForeachAddcdivTensorOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tens
 	call.PutObjects(c, tensor2)
 	call.PutObject(c, scalars)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddcdivScalarInPlaceOptions holds the arguments of [ForeachAddcdivScalarInPlace] that have a default.
 type ForeachAddcdivScalarInPlaceOptions struct {
-	Value torch.Scalar // default: 1
+	// Value is the argument value. Default: 1.
+	Value torch.Scalar
 }
 
 // ForeachAddcdivScalarInPlace is the operator _foreach_addcdiv_.Scalar.
@@ -876,6 +943,7 @@ func ForeachAddcdivScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 	call.PutObjects(c, tensor1)
 	call.PutObjects(c, tensor2)
 	call.PutScalarOrNil(c, o.Value)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -889,6 +957,7 @@ func ForeachAddcdivScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tens
 	call.PutObjects(c, tensor1)
 	call.PutObjects(c, tensor2)
 	call.Put(c, scalars)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -902,13 +971,15 @@ func ForeachAddcdivTensorInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 	call.PutObjects(c, tensor1)
 	call.PutObjects(c, tensor2)
 	call.PutObject(c, scalars)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddcmulScalarOptions holds the arguments of [ForeachAddcmulScalar] that have a default.
 type ForeachAddcmulScalarOptions struct {
-	Value torch.Scalar // default: 1
+	// Value is the argument value. Default: 1.
+	Value torch.Scalar
 }
 
 // ForeachAddcmulScalar is the operator _foreach_addcmul.Scalar.
@@ -951,13 +1022,15 @@ func ForeachAddcmulScalarListOut(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 	call.PutObjects(c, tensor2)
 	call.Put(c, scalars)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddcmulScalarOutOptions holds the arguments of [ForeachAddcmulScalarOut] that have a default.
 type ForeachAddcmulScalarOutOptions struct {
-	Value torch.Scalar // default: 1
+	// Value is the argument value. Default: 1.
+	Value torch.Scalar
 }
 
 // ForeachAddcmulScalarOut is the operator _foreach_addcmul.Scalar_out.
@@ -974,6 +1047,7 @@ func ForeachAddcmulScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tens
 	call.PutObjects(c, tensor2)
 	call.PutScalarOrNil(c, o.Value)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1001,13 +1075,15 @@ func ForeachAddcmulTensorOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tens
 	call.PutObjects(c, tensor2)
 	call.PutObject(c, scalars)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachAddcmulScalarInPlaceOptions holds the arguments of [ForeachAddcmulScalarInPlace] that have a default.
 type ForeachAddcmulScalarInPlaceOptions struct {
-	Value torch.Scalar // default: 1
+	// Value is the argument value. Default: 1.
+	Value torch.Scalar
 }
 
 // ForeachAddcmulScalarInPlace is the operator _foreach_addcmul_.Scalar.
@@ -1023,6 +1099,7 @@ func ForeachAddcmulScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 	call.PutObjects(c, tensor1)
 	call.PutObjects(c, tensor2)
 	call.PutScalarOrNil(c, o.Value)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1036,6 +1113,7 @@ func ForeachAddcmulScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tens
 	call.PutObjects(c, tensor1)
 	call.PutObjects(c, tensor2)
 	call.Put(c, scalars)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1049,6 +1127,7 @@ func ForeachAddcmulTensorInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 	call.PutObjects(c, tensor1)
 	call.PutObjects(c, tensor2)
 	call.PutObject(c, scalars)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1070,6 +1149,7 @@ func ForeachAsinOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x49945f63c4830b3e)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1080,6 +1160,7 @@ func ForeachAsinOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachAsinInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0xe6cab6ff06f4dea7)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1101,6 +1182,7 @@ func ForeachAtanOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0xfbe5c1234d01aacd)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1111,6 +1193,7 @@ func ForeachAtanOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachAtanInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0xba5f758684cbc7ee)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1132,6 +1215,7 @@ func ForeachCeilOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0xef3f44a43c6252c8)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1142,6 +1226,7 @@ func ForeachCeilOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachCeilInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0xf8131f758d6b63c9)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1165,6 +1250,7 @@ func ForeachClampMaxOut(self []*torch.Tensor, other []*torch.Tensor, out []*torc
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1199,6 +1285,7 @@ func ForeachClampMaxScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, 
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1211,6 +1298,7 @@ func ForeachClampMaxScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1222,6 +1310,7 @@ func ForeachClampMaxInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 	c := call.Begin(0x04b38b6406f7a998)
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1233,6 +1322,7 @@ func ForeachClampMaxScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) err
 	c := call.Begin(0x69678b5eb3c5d468)
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1244,6 +1334,7 @@ func ForeachClampMaxScalarListInPlace(self []*torch.Tensor, scalars []torch.Scal
 	c := call.Begin(0x2e1fa1755b1a7c54)
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1267,6 +1358,7 @@ func ForeachClampMinOut(self []*torch.Tensor, other []*torch.Tensor, out []*torc
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1301,6 +1393,7 @@ func ForeachClampMinScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, 
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1313,6 +1406,7 @@ func ForeachClampMinScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1324,6 +1418,7 @@ func ForeachClampMinInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 	c := call.Begin(0xfa342fcfb1005c6e)
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1335,6 +1430,7 @@ func ForeachClampMinScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) err
 	c := call.Begin(0xd4dc03da0ddae79e)
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1346,13 +1442,15 @@ func ForeachClampMinScalarListInPlace(self []*torch.Tensor, scalars []torch.Scal
 	c := call.Begin(0x89ef01a3fe310ba2)
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachCloneOptions holds the arguments of [ForeachClone] that have a default.
 type ForeachCloneOptions struct {
-	MemoryFormat torch.Opt[torch.MemoryFormat] // default: None
+	// MemoryFormat is the argument memory_format. Default: None.
+	MemoryFormat torch.Opt[torch.MemoryFormat]
 }
 
 // ForeachClone is the operator _foreach_clone.
@@ -1372,7 +1470,8 @@ func ForeachClone(self []*torch.Tensor, options ...ForeachCloneOptions) ([]*torc
 
 // ForeachCloneOutOptions holds the arguments of [ForeachCloneOut] that have a default.
 type ForeachCloneOutOptions struct {
-	MemoryFormat torch.Opt[torch.MemoryFormat] // default: None
+	// MemoryFormat is the argument memory_format. Default: None.
+	MemoryFormat torch.Opt[torch.MemoryFormat]
 }
 
 // ForeachCloneOut is the operator _foreach_clone.out.
@@ -1387,13 +1486,15 @@ func ForeachCloneOut(self []*torch.Tensor, out []*torch.Tensor, options ...Forea
 	call.PutObjects(c, self)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachCopyOptions holds the arguments of [ForeachCopy] that have a default.
 type ForeachCopyOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // ForeachCopy is the operator _foreach_copy.
@@ -1414,7 +1515,8 @@ func ForeachCopy(self []*torch.Tensor, src []*torch.Tensor, options ...ForeachCo
 
 // ForeachCopyOutOptions holds the arguments of [ForeachCopyOut] that have a default.
 type ForeachCopyOutOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // ForeachCopyOut is the operator _foreach_copy.out.
@@ -1430,13 +1532,15 @@ func ForeachCopyOut(self []*torch.Tensor, src []*torch.Tensor, out []*torch.Tens
 	call.PutObjects(c, src)
 	call.PutBoolOpt(c, o.NonBlocking)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachCopyInPlaceOptions holds the arguments of [ForeachCopyInPlace] that have a default.
 type ForeachCopyInPlaceOptions struct {
-	NonBlocking torch.Opt[bool] // default: false
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
 }
 
 // ForeachCopyInPlace is the operator _foreach_copy_.
@@ -1451,6 +1555,7 @@ func ForeachCopyInPlace(self []*torch.Tensor, src []*torch.Tensor, options ...Fo
 	call.PutObjects(c, self)
 	call.PutObjects(c, src)
 	call.PutBoolOpt(c, o.NonBlocking)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1472,6 +1577,7 @@ func ForeachCosOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x753973678f649e64)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1482,6 +1588,7 @@ func ForeachCosOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachCosInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x89dd84bc8464acd5)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1503,6 +1610,7 @@ func ForeachCoshOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0xb249ed2c60b4fc44)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1513,6 +1621,7 @@ func ForeachCoshOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachCoshInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x5ac3764759401635)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1536,6 +1645,7 @@ func ForeachDivOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1570,6 +1680,7 @@ func ForeachDivScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1582,6 +1693,7 @@ func ForeachDivScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1605,6 +1717,7 @@ func ForeachDivTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch
 	call.PutObjects(c, self)
 	call.PutObject(c, other)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1616,6 +1729,7 @@ func ForeachDivInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 	c := call.Begin(0x1d6476566eff7213)
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1627,6 +1741,7 @@ func ForeachDivScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 	c := call.Begin(0x61fddf08bbef01af)
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1638,6 +1753,7 @@ func ForeachDivScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 	c := call.Begin(0x2ef6bbdc8795d237)
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1649,6 +1765,7 @@ func ForeachDivTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
 	c := call.Begin(0xdd9b44507e91f54f)
 	call.PutObjects(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1670,6 +1787,7 @@ func ForeachErfOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x8617a8cd451f29e0)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1680,6 +1798,7 @@ func ForeachErfOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachErfInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x9a8c68f8171f3a71)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1701,6 +1820,7 @@ func ForeachErfcOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0xae24a7a710f5f76f)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1711,6 +1831,7 @@ func ForeachErfcOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachErfcInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x565392561e49f070)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1732,6 +1853,7 @@ func ForeachExpOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x5f9f19cc41fb1c28)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1742,6 +1864,7 @@ func ForeachExpOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachExpInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0xfb7f198385d940a9)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1763,6 +1886,7 @@ func ForeachExpm1Out(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x882e294d2bc450ca)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1773,6 +1897,7 @@ func ForeachExpm1Out(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachExpm1InPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x3a2b195bafca89f3)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1794,6 +1919,7 @@ func ForeachFloorOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x417fb294f0a8d9db)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1804,6 +1930,7 @@ func ForeachFloorOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachFloorInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x5d315e9908f24a1c)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1825,6 +1952,7 @@ func ForeachFracOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x1dc6c7c036f1e58f)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1835,6 +1963,7 @@ func ForeachFracOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachFracInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x45c17e4abe9c6410)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1860,6 +1989,7 @@ func ForeachLerpOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*t
 	call.PutObjects(c, tensors1)
 	call.PutObjects(c, weights)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1897,6 +2027,7 @@ func ForeachLerpScalarListOut(self []*torch.Tensor, tensors1 []*torch.Tensor, we
 	call.PutObjects(c, tensors1)
 	call.Put(c, weight)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1910,6 +2041,7 @@ func ForeachLerpScalarOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weight
 	call.PutObjects(c, tensors1)
 	call.PutScalar(c, weight)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1922,6 +2054,7 @@ func ForeachLerpInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weights 
 	call.PutObjects(c, self)
 	call.PutObjects(c, tensors1)
 	call.PutObjects(c, weights)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1934,6 +2067,7 @@ func ForeachLerpScalarInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, we
 	call.PutObjects(c, self)
 	call.PutObjects(c, tensors1)
 	call.PutScalar(c, weight)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1946,6 +2080,7 @@ func ForeachLerpScalarListInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor
 	call.PutObjects(c, self)
 	call.PutObjects(c, tensors1)
 	call.Put(c, weight)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1967,6 +2102,7 @@ func ForeachLgammaOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0xe9aa74d3c2c38370)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1977,6 +2113,7 @@ func ForeachLgammaOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachLgammaInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x75b94b9ed42891a1)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -1998,6 +2135,7 @@ func ForeachLogOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x1b6933a1f0ffec67)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2019,6 +2157,7 @@ func ForeachLog10Out(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0xb839c4f33026be60)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2029,6 +2168,7 @@ func ForeachLog10Out(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachLog10InPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x7ad5baaf2e9097f1)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2050,6 +2190,7 @@ func ForeachLog1pOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0xf8b8538aaff39e20)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2060,6 +2201,7 @@ func ForeachLog1pOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachLog1pInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x899dc19ffd53f431)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2081,6 +2223,7 @@ func ForeachLog2Out(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x17df27c28e02bcff)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2091,6 +2234,7 @@ func ForeachLog2Out(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachLog2InPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x761cfa3588401560)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2101,6 +2245,7 @@ func ForeachLog2InPlace(self []*torch.Tensor) error {
 func ForeachLogInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0xc053fcc8971aa578)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2122,6 +2267,7 @@ func ForeachMaxOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0xdb804f702e920c7f)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2145,6 +2291,7 @@ func ForeachMaximumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2179,6 +2326,7 @@ func ForeachMaximumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, o
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2191,6 +2339,7 @@ func ForeachMaximumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*t
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2202,6 +2351,7 @@ func ForeachMaximumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 	c := call.Begin(0x6a32a8a2b64e3bd4)
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2213,6 +2363,7 @@ func ForeachMaximumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) erro
 	c := call.Begin(0x2d2df9ad2f460bdc)
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2224,6 +2375,7 @@ func ForeachMaximumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scala
 	c := call.Begin(0x83c85014e7880a70)
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2247,6 +2399,7 @@ func ForeachMinimumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2281,6 +2434,7 @@ func ForeachMinimumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, o
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2293,6 +2447,7 @@ func ForeachMinimumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*t
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2304,6 +2459,7 @@ func ForeachMinimumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 	c := call.Begin(0xb0e40a430d2d4a4a)
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2315,6 +2471,7 @@ func ForeachMinimumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) erro
 	c := call.Begin(0xa020918d510d0292)
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2326,6 +2483,7 @@ func ForeachMinimumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scala
 	c := call.Begin(0x71d6d6741c32653e)
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2360,6 +2518,7 @@ func ForeachMulOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2394,6 +2553,7 @@ func ForeachMulScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2406,6 +2566,7 @@ func ForeachMulScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2429,6 +2590,7 @@ func ForeachMulTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch
 	call.PutObjects(c, self)
 	call.PutObject(c, other)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2440,6 +2602,7 @@ func ForeachMulInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 	c := call.Begin(0xa37d217fc2b94634)
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2451,6 +2614,7 @@ func ForeachMulScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 	c := call.Begin(0x6cb7ec5b627dbc7c)
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2462,6 +2626,7 @@ func ForeachMulScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 	c := call.Begin(0x8f5aac78ad825710)
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2473,6 +2638,7 @@ func ForeachMulTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
 	c := call.Begin(0xbb73f1e7ed802e1e)
 	call.PutObjects(c, self)
 	call.PutObject(c, other)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2494,6 +2660,7 @@ func ForeachNegOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x52716f9a3ca47457)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2504,14 +2671,17 @@ func ForeachNegOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachNegInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x8fe03c60054ed948)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachNormScalarOptions holds the arguments of [ForeachNormScalar] that have a default.
 type ForeachNormScalarOptions struct {
-	Ord   torch.Scalar                // default: 2
-	Dtype torch.Opt[torch.ScalarType] // default: None
+	// Ord is the argument ord. Default: 2.
+	Ord torch.Scalar
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // ForeachNormScalar is the operator _foreach_norm.Scalar.
@@ -2532,8 +2702,10 @@ func ForeachNormScalar(self []*torch.Tensor, options ...ForeachNormScalarOptions
 
 // ForeachNormScalarOutOptions holds the arguments of [ForeachNormScalarOut] that have a default.
 type ForeachNormScalarOutOptions struct {
-	Ord   torch.Scalar                // default: 2
-	Dtype torch.Opt[torch.ScalarType] // default: None
+	// Ord is the argument ord. Default: 2.
+	Ord torch.Scalar
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // ForeachNormScalarOut is the operator _foreach_norm.Scalar_out.
@@ -2549,6 +2721,7 @@ func ForeachNormScalarOut(self []*torch.Tensor, out []*torch.Tensor, options ...
 	call.PutScalarOrNil(c, o.Ord)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2572,6 +2745,7 @@ func ForeachPowOut(self []*torch.Tensor, exponent []*torch.Tensor, out []*torch.
 	call.PutObjects(c, self)
 	call.PutObjects(c, exponent)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2617,6 +2791,7 @@ func ForeachPowScalarListOut(self []*torch.Tensor, exponent []torch.Scalar, out 
 	call.PutObjects(c, self)
 	call.Put(c, exponent)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2629,6 +2804,7 @@ func ForeachPowScalarOut(self []*torch.Tensor, exponent torch.Scalar, out []*tor
 	call.PutObjects(c, self)
 	call.PutScalar(c, exponent)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2640,6 +2816,7 @@ func ForeachPowInPlace(self []*torch.Tensor, exponent []*torch.Tensor) error {
 	c := call.Begin(0x3880de78d5507915)
 	call.PutObjects(c, self)
 	call.PutObjects(c, exponent)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2651,6 +2828,7 @@ func ForeachPowScalarInPlace(self []*torch.Tensor, exponent torch.Scalar) error 
 	c := call.Begin(0x1ac85ab2a356c2a9)
 	call.PutObjects(c, self)
 	call.PutScalar(c, exponent)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2662,14 +2840,17 @@ func ForeachPowScalarListInPlace(self []*torch.Tensor, exponent []torch.Scalar) 
 	c := call.Begin(0x9bdcfdb4f4621206)
 	call.PutObjects(c, self)
 	call.Put(c, exponent)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachPowsumScalarOptions holds the arguments of [ForeachPowsumScalar] that have a default.
 type ForeachPowsumScalarOptions struct {
-	Ord   torch.Scalar                // default: 2
-	Dtype torch.Opt[torch.ScalarType] // default: None
+	// Ord is the argument ord. Default: 2.
+	Ord torch.Scalar
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // ForeachPowsumScalar is the operator _foreach_powsum.Scalar.
@@ -2690,8 +2871,10 @@ func ForeachPowsumScalar(self []*torch.Tensor, options ...ForeachPowsumScalarOpt
 
 // ForeachPowsumScalarOutOptions holds the arguments of [ForeachPowsumScalarOut] that have a default.
 type ForeachPowsumScalarOutOptions struct {
-	Ord   torch.Scalar                // default: 2
-	Dtype torch.Opt[torch.ScalarType] // default: None
+	// Ord is the argument ord. Default: 2.
+	Ord torch.Scalar
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // ForeachPowsumScalarOut is the operator _foreach_powsum.Scalar_out.
@@ -2707,6 +2890,7 @@ func ForeachPowsumScalarOut(self []*torch.Tensor, out []*torch.Tensor, options .
 	call.PutScalarOrNil(c, o.Ord)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2728,6 +2912,7 @@ func ForeachReciprocalOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0xb2e3a7f26e878863)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2738,6 +2923,7 @@ func ForeachReciprocalOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachReciprocalInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0xd1af09d2629b0094)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2759,6 +2945,7 @@ func ForeachRoundOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x34c6b7c4811fa2f1)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2769,6 +2956,7 @@ func ForeachRoundOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachRoundInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x1b0520af9e2459c2)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2790,6 +2978,7 @@ func ForeachRsqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0xb1996774aef4150d)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2800,6 +2989,7 @@ func ForeachRsqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachRsqrtInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x517922b1e335e7ae)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2821,6 +3011,7 @@ func ForeachSigmoidOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x32f477cf9f7755e1)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2831,6 +3022,7 @@ func ForeachSigmoidOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachSigmoidInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x27996f2aa1bcedd2)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2852,6 +3044,7 @@ func ForeachSignOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x3f5892978e58b07c)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2862,6 +3055,7 @@ func ForeachSignOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachSignInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0xae9bdddc27e6b7fd)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2883,6 +3077,7 @@ func ForeachSinOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x755373c18d8d704b)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2893,6 +3088,7 @@ func ForeachSinOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachSinInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0xae7ba98bec41e16c)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2914,6 +3110,7 @@ func ForeachSinhOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x6c89e4199c97f2ed)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2924,6 +3121,7 @@ func ForeachSinhOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachSinhInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0xf5370931cc85a50e)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2945,6 +3143,7 @@ func ForeachSqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x696da3e0c93aaadd)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -2955,13 +3154,15 @@ func ForeachSqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachSqrtInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x3b0ee9109831e35e)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachSubOptions holds the arguments of [ForeachSub] that have a default.
 type ForeachSubOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // ForeachSub is the operator _foreach_sub.List.
@@ -2982,7 +3183,8 @@ func ForeachSub(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachS
 
 // ForeachSubOutOptions holds the arguments of [ForeachSubOut] that have a default.
 type ForeachSubOutOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // ForeachSubOut is the operator _foreach_sub.List_out.
@@ -2998,6 +3200,7 @@ func ForeachSubOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 	call.PutObjects(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3032,6 +3235,7 @@ func ForeachSubScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3044,13 +3248,15 @@ func ForeachSubScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // ForeachSubInPlaceOptions holds the arguments of [ForeachSubInPlace] that have a default.
 type ForeachSubInPlaceOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // ForeachSubInPlace is the operator _foreach_sub_.List.
@@ -3065,6 +3271,7 @@ func ForeachSubInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...F
 	call.PutObjects(c, self)
 	call.PutObjects(c, other)
 	call.PutScalarOrNil(c, o.Alpha)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3076,6 +3283,7 @@ func ForeachSubScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 	c := call.Begin(0x23b59952cdeff8b0)
 	call.PutObjects(c, self)
 	call.PutScalar(c, scalar)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3087,6 +3295,7 @@ func ForeachSubScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 	c := call.Begin(0x116708ad78a3f90c)
 	call.PutObjects(c, self)
 	call.Put(c, scalars)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3108,6 +3317,7 @@ func ForeachTanOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x643ba88a378eb5d8)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3118,6 +3328,7 @@ func ForeachTanOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachTanInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0xeab3def634334379)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3139,6 +3350,7 @@ func ForeachTanhOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0x3ed2b0205d36bde0)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3149,6 +3361,7 @@ func ForeachTanhOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachTanhInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x39b027d40ac6f671)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3170,6 +3383,7 @@ func ForeachTruncOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0xd8cc4564f6b109f3)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3180,6 +3394,7 @@ func ForeachTruncOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachTruncInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0xf69fa3cfb39e4d84)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3201,6 +3416,7 @@ func ForeachZeroOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := call.Begin(0xdf8b83cee36aa6a9)
 	call.PutObjects(c, self)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3211,6 +3427,7 @@ func ForeachZeroOut(self []*torch.Tensor, out []*torch.Tensor) error {
 func ForeachZeroInPlace(self []*torch.Tensor) error {
 	c := call.Begin(0x49cb3267c013fb0a)
 	call.PutObjects(c, self)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -3267,8 +3484,10 @@ func FunctionalSymConstrainRangeForSize(size torch.Scalar, min torch.Opt[int], m
 
 // FusedAdagradOptions holds the arguments of [FusedAdagrad] that have a default.
 type FusedAdagradOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdagrad is the operator _fused_adagrad.
@@ -3297,8 +3516,10 @@ func FusedAdagrad(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torc
 
 // FusedAdagradOutOptions holds the arguments of [FusedAdagradOut] that have a default.
 type FusedAdagradOutOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdagradOut is the operator _fused_adagrad.out.
@@ -3322,14 +3543,17 @@ func FusedAdagradOut(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*t
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedAdagradTensorLrOptions holds the arguments of [FusedAdagradTensorLr] that have a default.
 type FusedAdagradTensorLrOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdagradTensorLr is the operator _fused_adagrad.tensor_lr.
@@ -3358,8 +3582,10 @@ func FusedAdagradTensorLr(self []*torch.Tensor, grads []*torch.Tensor, stateSums
 
 // FusedAdagradTensorLrOutOptions holds the arguments of [FusedAdagradTensorLrOut] that have a default.
 type FusedAdagradTensorLrOutOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdagradTensorLrOut is the operator _fused_adagrad.tensor_lr_out.
@@ -3383,14 +3609,17 @@ func FusedAdagradTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, stateS
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedAdagradInPlaceOptions holds the arguments of [FusedAdagradInPlace] that have a default.
 type FusedAdagradInPlaceOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdagradInPlace is the operator _fused_adagrad_.
@@ -3413,14 +3642,17 @@ func FusedAdagradInPlace(self []*torch.Tensor, grads []*torch.Tensor, stateSums 
 	call.PutBool(c, maximize)
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedAdagradTensorLrInPlaceOptions holds the arguments of [FusedAdagradTensorLrInPlace] that have a default.
 type FusedAdagradTensorLrInPlaceOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdagradTensorLrInPlace is the operator _fused_adagrad_.tensor_lr.
@@ -3443,14 +3675,17 @@ func FusedAdagradTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, st
 	call.PutBool(c, maximize)
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamOptions holds the arguments of [FusedAdam] that have a default.
 type FusedAdamOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdam is the operator _fused_adam.
@@ -3483,8 +3718,10 @@ func FusedAdam(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Ten
 
 // FusedAdamOutOptions holds the arguments of [FusedAdamOut] that have a default.
 type FusedAdamOutOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdamOut is the operator _fused_adam.out.
@@ -3512,14 +3749,17 @@ func FusedAdamOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamTensorLrOptions holds the arguments of [FusedAdamTensorLr] that have a default.
 type FusedAdamTensorLrOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdamTensorLr is the operator _fused_adam.tensor_lr.
@@ -3552,8 +3792,10 @@ func FusedAdamTensorLr(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*t
 
 // FusedAdamTensorLrOutOptions holds the arguments of [FusedAdamTensorLrOut] that have a default.
 type FusedAdamTensorLrOutOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdamTensorLrOut is the operator _fused_adam.tensor_lr_out.
@@ -3581,14 +3823,17 @@ func FusedAdamTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs [
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamInPlaceOptions holds the arguments of [FusedAdamInPlace] that have a default.
 type FusedAdamInPlaceOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdamInPlace is the operator _fused_adam_.
@@ -3615,14 +3860,17 @@ func FusedAdamInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*to
 	call.PutBool(c, maximize)
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamTensorLrInPlaceOptions holds the arguments of [FusedAdamTensorLrInPlace] that have a default.
 type FusedAdamTensorLrInPlaceOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdamTensorLrInPlace is the operator _fused_adam_.tensor_lr.
@@ -3649,14 +3897,17 @@ func FusedAdamTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAv
 	call.PutBool(c, maximize)
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamwOptions holds the arguments of [FusedAdamw] that have a default.
 type FusedAdamwOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdamw is the operator _fused_adamw.
@@ -3689,8 +3940,10 @@ func FusedAdamw(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Te
 
 // FusedAdamwOutOptions holds the arguments of [FusedAdamwOut] that have a default.
 type FusedAdamwOutOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdamwOut is the operator _fused_adamw.out.
@@ -3718,14 +3971,17 @@ func FusedAdamwOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamwTensorLrOptions holds the arguments of [FusedAdamwTensorLr] that have a default.
 type FusedAdamwTensorLrOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdamwTensorLr is the operator _fused_adamw.tensor_lr.
@@ -3758,8 +4014,10 @@ func FusedAdamwTensorLr(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*
 
 // FusedAdamwTensorLrOutOptions holds the arguments of [FusedAdamwTensorLrOut] that have a default.
 type FusedAdamwTensorLrOutOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdamwTensorLrOut is the operator _fused_adamw.tensor_lr_out.
@@ -3787,14 +4045,17 @@ func FusedAdamwTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs 
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamwInPlaceOptions holds the arguments of [FusedAdamwInPlace] that have a default.
 type FusedAdamwInPlaceOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdamwInPlace is the operator _fused_adamw_.
@@ -3821,14 +4082,17 @@ func FusedAdamwInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*t
 	call.PutBool(c, maximize)
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedAdamwTensorLrInPlaceOptions holds the arguments of [FusedAdamwTensorLrInPlace] that have a default.
 type FusedAdamwTensorLrInPlaceOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedAdamwTensorLrInPlace is the operator _fused_adamw_.tensor_lr.
@@ -3855,13 +4119,15 @@ func FusedAdamwTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, expA
 	call.PutBool(c, maximize)
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedDropoutOptions holds the arguments of [FusedDropout] that have a default.
 type FusedDropoutOptions struct {
-	Generator *torch.Generator // default: None
+	// Generator is the argument generator. Default: None.
+	Generator *torch.Generator
 }
 
 // FusedDropout is the operator _fused_dropout.
@@ -3882,7 +4148,8 @@ func FusedDropout(self *torch.Tensor, p float64, options ...FusedDropoutOptions)
 
 // FusedDropoutOutOptions holds the arguments of [FusedDropoutOut] that have a default.
 type FusedDropoutOutOptions struct {
-	Generator *torch.Generator // default: None
+	// Generator is the argument generator. Default: None.
+	Generator *torch.Generator
 }
 
 // FusedDropoutOut is the operator _fused_dropout.out.
@@ -3899,14 +4166,17 @@ func FusedDropoutOut(self *torch.Tensor, p float64, out0 *torch.Tensor, out1 *to
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
 
 // FusedMovingAvgObsFqHelperOptions holds the arguments of [FusedMovingAvgObsFqHelper] that have a default.
 type FusedMovingAvgObsFqHelperOptions struct {
-	PerRowFakeQuant torch.Opt[bool] // default: false
-	SymmetricQuant  torch.Opt[bool] // default: false
+	// PerRowFakeQuant is the argument per_row_fake_quant. Default: false.
+	PerRowFakeQuant torch.Opt[bool]
+	// SymmetricQuant is the argument symmetric_quant. Default: false.
+	SymmetricQuant torch.Opt[bool]
 }
 
 // FusedMovingAvgObsFqHelper is the operator _fused_moving_avg_obs_fq_helper.
@@ -3931,14 +4201,17 @@ func FusedMovingAvgObsFqHelper(self *torch.Tensor, observerOn *torch.Tensor, fak
 	call.PutInt(c, chAxis)
 	call.PutBoolOpt(c, o.PerRowFakeQuant)
 	call.PutBoolOpt(c, o.SymmetricQuant)
+	c.NoteWrites()
 	c.Run()
 	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
 
 // FusedMovingAvgObsFqHelperOutOptions holds the arguments of [FusedMovingAvgObsFqHelperOut] that have a default.
 type FusedMovingAvgObsFqHelperOutOptions struct {
-	PerRowFakeQuant torch.Opt[bool] // default: false
-	SymmetricQuant  torch.Opt[bool] // default: false
+	// PerRowFakeQuant is the argument per_row_fake_quant. Default: false.
+	PerRowFakeQuant torch.Opt[bool]
+	// SymmetricQuant is the argument symmetric_quant. Default: false.
+	SymmetricQuant torch.Opt[bool]
 }
 
 // FusedMovingAvgObsFqHelperOut is the operator _fused_moving_avg_obs_fq_helper.out.
@@ -3965,14 +4238,17 @@ func FusedMovingAvgObsFqHelperOut(self *torch.Tensor, observerOn *torch.Tensor, 
 	call.PutBoolOpt(c, o.SymmetricQuant)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
 
 // FusedMovingAvgObsFqHelperFunctionalOptions holds the arguments of [FusedMovingAvgObsFqHelperFunctional] that have a default.
 type FusedMovingAvgObsFqHelperFunctionalOptions struct {
-	PerRowFakeQuant torch.Opt[bool] // default: false
-	SymmetricQuant  torch.Opt[bool] // default: false
+	// PerRowFakeQuant is the argument per_row_fake_quant. Default: false.
+	PerRowFakeQuant torch.Opt[bool]
+	// SymmetricQuant is the argument symmetric_quant. Default: false.
+	SymmetricQuant torch.Opt[bool]
 }
 
 // FusedMovingAvgObsFqHelperFunctional is the operator _fused_moving_avg_obs_fq_helper_functional.
@@ -4031,11 +4307,16 @@ func FusedRmsNormBackward(gradOut *torch.Tensor, input *torch.Tensor, normalized
 
 // FusedSdpChoiceOptions holds the arguments of [FusedSdpChoice] that have a default.
 type FusedSdpChoiceOptions struct {
-	AttnMask  *torch.Tensor      // default: None
-	DropoutP  torch.Opt[float64] // default: 0.0
-	IsCausal  torch.Opt[bool]    // default: false
-	Scale     torch.Opt[float64] // default: None
-	EnableGqa torch.Opt[bool]    // default: false
+	// AttnMask is the argument attn_mask. Default: None.
+	AttnMask *torch.Tensor
+	// DropoutP is the argument dropout_p. Default: 0.0.
+	DropoutP torch.Opt[float64]
+	// IsCausal is the argument is_causal. Default: false.
+	IsCausal torch.Opt[bool]
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
+	// EnableGqa is the argument enable_gqa. Default: false.
+	EnableGqa torch.Opt[bool]
 }
 
 // FusedSdpChoice is the operator _fused_sdp_choice.
@@ -4061,8 +4342,10 @@ func FusedSdpChoice(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor,
 
 // FusedSgdOptions holds the arguments of [FusedSgd] that have a default.
 type FusedSgdOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedSgd is the operator _fused_sgd.
@@ -4092,8 +4375,10 @@ func FusedSgd(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []
 
 // FusedSgdOutOptions holds the arguments of [FusedSgdOut] that have a default.
 type FusedSgdOutOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedSgdOut is the operator _fused_sgd.out.
@@ -4118,14 +4403,17 @@ func FusedSgdOut(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedSgdTensorLrOptions holds the arguments of [FusedSgdTensorLr] that have a default.
 type FusedSgdTensorLrOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedSgdTensorLr is the operator _fused_sgd.tensor_lr.
@@ -4155,8 +4443,10 @@ func FusedSgdTensorLr(self []*torch.Tensor, grads []*torch.Tensor, momentumBuffe
 
 // FusedSgdTensorLrOutOptions holds the arguments of [FusedSgdTensorLrOut] that have a default.
 type FusedSgdTensorLrOutOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedSgdTensorLrOut is the operator _fused_sgd.tensor_lr_out.
@@ -4181,14 +4471,17 @@ func FusedSgdTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, momentumBu
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedSgdInPlaceOptions holds the arguments of [FusedSgdInPlace] that have a default.
 type FusedSgdInPlaceOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedSgdInPlace is the operator _fused_sgd_.
@@ -4212,14 +4505,17 @@ func FusedSgdInPlace(self []*torch.Tensor, grads []*torch.Tensor, momentumBuffer
 	call.PutBool(c, isFirstStep)
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // FusedSgdTensorLrInPlaceOptions holds the arguments of [FusedSgdTensorLrInPlace] that have a default.
 type FusedSgdTensorLrInPlaceOptions struct {
-	GradScale *torch.Tensor // default: None
-	FoundInf  *torch.Tensor // default: None
+	// GradScale is the argument grad_scale. Default: None.
+	GradScale *torch.Tensor
+	// FoundInf is the argument found_inf. Default: None.
+	FoundInf *torch.Tensor
 }
 
 // FusedSgdTensorLrInPlace is the operator _fused_sgd_.tensor_lr.
@@ -4243,6 +4539,7 @@ func FusedSgdTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, moment
 	call.PutBool(c, isFirstStep)
 	call.PutObject(c, o.GradScale)
 	call.PutObject(c, o.FoundInf)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
@@ -4277,6 +4574,7 @@ func FwPrimalCopyOut(self *torch.Tensor, level int, out *torch.Tensor) (*torch.T
 	call.PutObject(c, self)
 	call.PutInt(c, level)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -45,6 +45,7 @@ func GridSampler2dCpuFallbackOut(input *torch.Tensor, grid *torch.Tensor, interp
 	call.PutInt(c, paddingMode)
 	call.PutBool(c, alignCorners)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -66,9 +67,12 @@ func GridSampler2dCpuFallbackBackward(gradOutput *torch.Tensor, input *torch.Ten
 
 // GroupedMmOptions holds the arguments of [GroupedMm] that have a default.
 type GroupedMmOptions struct {
-	Offs     *torch.Tensor               // default: None
-	Bias     *torch.Tensor               // default: None
-	OutDtype torch.Opt[torch.ScalarType] // default: None
+	// Offs is the argument offs. Default: None.
+	Offs *torch.Tensor
+	// Bias is the argument bias. Default: None.
+	Bias *torch.Tensor
+	// OutDtype is the argument out_dtype. Default: None.
+	OutDtype torch.Opt[torch.ScalarType]
 }
 
 // GroupedMm multiplies groups of matrices, which may differ in size, in one call.

@@ -31,9 +31,12 @@ func HasSameStorageNumel(self *torch.Tensor, other *torch.Tensor) (bool, error) 
 
 // HistogramddBinEdgesOptions holds the arguments of [HistogramddBinEdges] that have a default.
 type HistogramddBinEdgesOptions struct {
-	Range   []float64       // default: None
-	Weight  *torch.Tensor   // default: None
-	Density torch.Opt[bool] // default: false
+	// Range is the argument range. Default: None.
+	Range []float64
+	// Weight is the argument weight. Default: None.
+	Weight *torch.Tensor
+	// Density is the argument density. Default: false.
+	Density torch.Opt[bool]
 }
 
 // HistogramddBinEdges is the operator _histogramdd_bin_edges.
@@ -56,9 +59,12 @@ func HistogramddBinEdges(self *torch.Tensor, bins []int, options ...HistogramddB
 
 // HistogramddBinEdgesOutOptions holds the arguments of [HistogramddBinEdgesOut] that have a default.
 type HistogramddBinEdgesOutOptions struct {
-	Range   []float64       // default: None
-	Weight  *torch.Tensor   // default: None
-	Density torch.Opt[bool] // default: false
+	// Range is the argument range. Default: None.
+	Range []float64
+	// Weight is the argument weight. Default: None.
+	Weight *torch.Tensor
+	// Density is the argument density. Default: false.
+	Density torch.Opt[bool]
 }
 
 // HistogramddBinEdgesOut is the operator _histogramdd_bin_edges.out.
@@ -76,15 +82,19 @@ func HistogramddBinEdgesOut(self *torch.Tensor, bins []int, out []*torch.Tensor,
 	call.PutObject(c, o.Weight)
 	call.PutBoolOpt(c, o.Density)
 	call.PutObjects(c, out)
+	c.NoteWrites()
 	c.Run()
 	return c.End()
 }
 
 // HistogramddFromBinCtsOptions holds the arguments of [HistogramddFromBinCts] that have a default.
 type HistogramddFromBinCtsOptions struct {
-	Range   []float64       // default: None
-	Weight  *torch.Tensor   // default: None
-	Density torch.Opt[bool] // default: false
+	// Range is the argument range. Default: None.
+	Range []float64
+	// Weight is the argument weight. Default: None.
+	Weight *torch.Tensor
+	// Density is the argument density. Default: false.
+	Density torch.Opt[bool]
 }
 
 // HistogramddFromBinCts is the operator _histogramdd_from_bin_cts.
@@ -107,9 +117,12 @@ func HistogramddFromBinCts(self *torch.Tensor, bins []int, options ...Histogramd
 
 // HistogramddFromBinCtsOutOptions holds the arguments of [HistogramddFromBinCtsOut] that have a default.
 type HistogramddFromBinCtsOutOptions struct {
-	Range   []float64       // default: None
-	Weight  *torch.Tensor   // default: None
-	Density torch.Opt[bool] // default: false
+	// Range is the argument range. Default: None.
+	Range []float64
+	// Weight is the argument weight. Default: None.
+	Weight *torch.Tensor
+	// Density is the argument density. Default: false.
+	Density torch.Opt[bool]
 }
 
 // HistogramddFromBinCtsOut is the operator _histogramdd_from_bin_cts.out.
@@ -127,14 +140,17 @@ func HistogramddFromBinCtsOut(self *torch.Tensor, bins []int, out *torch.Tensor,
 	call.PutObject(c, o.Weight)
 	call.PutBoolOpt(c, o.Density)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // HistogramddFromBinTensorsOptions holds the arguments of [HistogramddFromBinTensors] that have a default.
 type HistogramddFromBinTensorsOptions struct {
-	Weight  *torch.Tensor   // default: None
-	Density torch.Opt[bool] // default: false
+	// Weight is the argument weight. Default: None.
+	Weight *torch.Tensor
+	// Density is the argument density. Default: false.
+	Density torch.Opt[bool]
 }
 
 // HistogramddFromBinTensors is the operator _histogramdd_from_bin_tensors.
@@ -156,8 +172,10 @@ func HistogramddFromBinTensors(self *torch.Tensor, bins []*torch.Tensor, options
 
 // HistogramddFromBinTensorsOutOptions holds the arguments of [HistogramddFromBinTensorsOut] that have a default.
 type HistogramddFromBinTensorsOutOptions struct {
-	Weight  *torch.Tensor   // default: None
-	Density torch.Opt[bool] // default: false
+	// Weight is the argument weight. Default: None.
+	Weight *torch.Tensor
+	// Density is the argument density. Default: false.
+	Density torch.Opt[bool]
 }
 
 // HistogramddFromBinTensorsOut is the operator _histogramdd_from_bin_tensors.out.
@@ -174,6 +192,7 @@ func HistogramddFromBinTensorsOut(self *torch.Tensor, bins []*torch.Tensor, out 
 	call.PutObject(c, o.Weight)
 	call.PutBoolOpt(c, o.Density)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

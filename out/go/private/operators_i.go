@@ -9,8 +9,10 @@ import (
 
 // IndexPutImplOptions holds the arguments of [IndexPutImpl] that have a default.
 type IndexPutImplOptions struct {
-	Accumulate torch.Opt[bool] // default: false
-	Unsafe     torch.Opt[bool] // default: false
+	// Accumulate is the argument accumulate. Default: false.
+	Accumulate torch.Opt[bool]
+	// Unsafe is the argument unsafe. Default: false.
+	Unsafe torch.Opt[bool]
 }
 
 // IndexPutImpl is the operator _index_put_impl.
@@ -33,8 +35,10 @@ func IndexPutImpl(self *torch.Tensor, indices []*torch.Tensor, values *torch.Ten
 
 // IndexPutImplOutOptions holds the arguments of [IndexPutImplOut] that have a default.
 type IndexPutImplOutOptions struct {
-	Accumulate torch.Opt[bool] // default: false
-	Unsafe     torch.Opt[bool] // default: false
+	// Accumulate is the argument accumulate. Default: false.
+	Accumulate torch.Opt[bool]
+	// Unsafe is the argument unsafe. Default: false.
+	Unsafe torch.Opt[bool]
 }
 
 // IndexPutImplOut is the operator _index_put_impl.out.
@@ -52,14 +56,17 @@ func IndexPutImplOut(self *torch.Tensor, indices []*torch.Tensor, values *torch.
 	call.PutBoolOpt(c, o.Accumulate)
 	call.PutBoolOpt(c, o.Unsafe)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // IndexPutImplInPlaceOptions holds the arguments of [IndexPutImplInPlace] that have a default.
 type IndexPutImplInPlaceOptions struct {
-	Accumulate torch.Opt[bool] // default: false
-	Unsafe     torch.Opt[bool] // default: false
+	// Accumulate is the argument accumulate. Default: false.
+	Accumulate torch.Opt[bool]
+	// Unsafe is the argument unsafe. Default: false.
+	Unsafe torch.Opt[bool]
 }
 
 // IndexPutImplInPlace is the operator _index_put_impl_.
@@ -76,6 +83,7 @@ func IndexPutImplInPlace(self *torch.Tensor, indices []*torch.Tensor, values *to
 	call.PutObject(c, values)
 	call.PutBoolOpt(c, o.Accumulate)
 	call.PutBoolOpt(c, o.Unsafe)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -107,6 +115,7 @@ func IndicesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error
 	c := call.Begin(0xda194ffbc0ac661b)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -130,6 +139,7 @@ func IntMmOut(self *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor) (*torch
 	call.PutObject(c, self)
 	call.PutObject(c, mat2)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

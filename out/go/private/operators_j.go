@@ -9,7 +9,8 @@ import (
 
 // JaggedToPaddedDenseForwardOptions holds the arguments of [JaggedToPaddedDenseForward] that have a default.
 type JaggedToPaddedDenseForwardOptions struct {
-	PaddingValue torch.Opt[float64] // default: 0.0
+	// PaddingValue is the argument padding_value. Default: 0.0.
+	PaddingValue torch.Opt[float64]
 }
 
 // JaggedToPaddedDenseForward is the operator _jagged_to_padded_dense_forward.

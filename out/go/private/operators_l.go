@@ -48,14 +48,17 @@ func LinalgDetResult(a *torch.Tensor, result *torch.Tensor, lu *torch.Tensor, pi
 	call.PutObject(c, result)
 	call.PutObject(c, lu)
 	call.PutObject(c, pivots)
+	c.NoteWrites()
 	c.Run()
 	return result, lu, pivots, c.End()
 }
 
 // LinalgEighOptions holds the arguments of [LinalgEigh] that have a default.
 type LinalgEighOptions struct {
-	Uplo     torch.Opt[string] // default: "L"
-	ComputeV torch.Opt[bool]   // default: true
+	// Uplo is the argument UPLO. Default: "L".
+	Uplo torch.Opt[string]
+	// ComputeV is the argument compute_v. Default: true.
+	ComputeV torch.Opt[bool]
 }
 
 // LinalgEigh is the operator _linalg_eigh.
@@ -76,8 +79,10 @@ func LinalgEigh(a *torch.Tensor, options ...LinalgEighOptions) (eigenvalues *tor
 
 // LinalgEighEigenvaluesOptions holds the arguments of [LinalgEighEigenvalues] that have a default.
 type LinalgEighEigenvaluesOptions struct {
-	Uplo     torch.Opt[string] // default: "L"
-	ComputeV torch.Opt[bool]   // default: true
+	// Uplo is the argument UPLO. Default: "L".
+	Uplo torch.Opt[string]
+	// ComputeV is the argument compute_v. Default: true.
+	ComputeV torch.Opt[bool]
 }
 
 // LinalgEighEigenvalues is the operator _linalg_eigh.eigenvalues.
@@ -94,6 +99,7 @@ func LinalgEighEigenvalues(a *torch.Tensor, eigenvalues *torch.Tensor, eigenvect
 	call.PutBoolOpt(c, o.ComputeV)
 	call.PutObject(c, eigenvalues)
 	call.PutObject(c, eigenvectors)
+	c.NoteWrites()
 	c.Run()
 	return eigenvalues, eigenvectors, c.End()
 }
@@ -128,14 +134,17 @@ func LinalgSlogdetSign(a *torch.Tensor, sign *torch.Tensor, logabsdet *torch.Ten
 	call.PutObject(c, logabsdet)
 	call.PutObject(c, lu)
 	call.PutObject(c, pivots)
+	c.NoteWrites()
 	c.Run()
 	return sign, logabsdet, lu, pivots, c.End()
 }
 
 // LinalgSolveExOptions holds the arguments of [LinalgSolveEx] that have a default.
 type LinalgSolveExOptions struct {
-	Left        torch.Opt[bool] // default: true
-	CheckErrors torch.Opt[bool] // default: false
+	// Left is the argument left. Default: true.
+	Left torch.Opt[bool]
+	// CheckErrors is the argument check_errors. Default: false.
+	CheckErrors torch.Opt[bool]
 }
 
 // LinalgSolveEx is the operator _linalg_solve_ex.
@@ -157,8 +166,10 @@ func LinalgSolveEx(a *torch.Tensor, b *torch.Tensor, options ...LinalgSolveExOpt
 
 // LinalgSolveExResultOptions holds the arguments of [LinalgSolveExResult] that have a default.
 type LinalgSolveExResultOptions struct {
-	Left        torch.Opt[bool] // default: true
-	CheckErrors torch.Opt[bool] // default: false
+	// Left is the argument left. Default: true.
+	Left torch.Opt[bool]
+	// CheckErrors is the argument check_errors. Default: false.
+	CheckErrors torch.Opt[bool]
 }
 
 // LinalgSolveExResult is the operator _linalg_solve_ex.result.
@@ -178,15 +189,19 @@ func LinalgSolveExResult(a *torch.Tensor, b *torch.Tensor, result *torch.Tensor,
 	call.PutObject(c, lu)
 	call.PutObject(c, pivots)
 	call.PutObject(c, info)
+	c.NoteWrites()
 	c.Run()
 	return result, lu, pivots, info, c.End()
 }
 
 // LinalgSvdOptions holds the arguments of [LinalgSvd] that have a default.
 type LinalgSvdOptions struct {
-	FullMatrices torch.Opt[bool]   // default: false
-	ComputeUv    torch.Opt[bool]   // default: true
-	Driver       torch.Opt[string] // default: None
+	// FullMatrices is the argument full_matrices. Default: false.
+	FullMatrices torch.Opt[bool]
+	// ComputeUv is the argument compute_uv. Default: true.
+	ComputeUv torch.Opt[bool]
+	// Driver is the argument driver. Default: None.
+	Driver torch.Opt[string]
 }
 
 // LinalgSvd is the operator _linalg_svd.
@@ -208,9 +223,12 @@ func LinalgSvd(a *torch.Tensor, options ...LinalgSvdOptions) (u *torch.Tensor, s
 
 // LinalgSvdUOptions holds the arguments of [LinalgSvdU] that have a default.
 type LinalgSvdUOptions struct {
-	FullMatrices torch.Opt[bool]   // default: false
-	ComputeUv    torch.Opt[bool]   // default: true
-	Driver       torch.Opt[string] // default: None
+	// FullMatrices is the argument full_matrices. Default: false.
+	FullMatrices torch.Opt[bool]
+	// ComputeUv is the argument compute_uv. Default: true.
+	ComputeUv torch.Opt[bool]
+	// Driver is the argument driver. Default: None.
+	Driver torch.Opt[string]
 }
 
 // LinalgSvdU is the operator _linalg_svd.U.
@@ -229,6 +247,7 @@ func LinalgSvdU(a *torch.Tensor, u *torch.Tensor, s *torch.Tensor, vh *torch.Ten
 	call.PutObject(c, u)
 	call.PutObject(c, s)
 	call.PutObject(c, vh)
+	c.NoteWrites()
 	c.Run()
 	return u, s, vh, c.End()
 }
@@ -264,6 +283,7 @@ func LogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Ten
 	call.PutInt(c, dim)
 	call.PutBool(c, halfToFloat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -291,6 +311,7 @@ func LogSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, d
 	call.PutInt(c, dim)
 	call.PutInt(c, inputDtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -314,6 +335,7 @@ func LogcumsumexpOut(self *torch.Tensor, dim int, out *torch.Tensor) (*torch.Ten
 	call.PutObject(c, self)
 	call.PutInt(c, dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -356,14 +378,17 @@ func LstmMpsOut(input *torch.Tensor, hx []*torch.Tensor, params []*torch.Tensor,
 	call.PutObject(c, out3)
 	call.PutObject(c, out4)
 	call.PutObject(c, out5)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, out3, out4, out5, c.End()
 }
 
 // LuWithInfoOptions holds the arguments of [LuWithInfo] that have a default.
 type LuWithInfoOptions struct {
-	Pivot       torch.Opt[bool] // default: true
-	CheckErrors torch.Opt[bool] // default: true
+	// Pivot is the argument pivot. Default: true.
+	Pivot torch.Opt[bool]
+	// CheckErrors is the argument check_errors. Default: true.
+	CheckErrors torch.Opt[bool]
 }
 
 // LuWithInfo is the operator _lu_with_info.

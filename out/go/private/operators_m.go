@@ -9,11 +9,16 @@ import (
 
 // MakeDepTokenOptions holds the arguments of [MakeDepToken] that have a default.
 type MakeDepTokenOptions struct {
-	Dtype        torch.Opt[torch.ScalarType]   // default: None
-	Layout       torch.Opt[torch.Layout]       // default: None
-	Device       torch.Opt[torch.Device]       // default: None
-	PinMemory    torch.Opt[bool]               // default: None
-	MemoryFormat torch.Opt[torch.MemoryFormat] // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
+	// MemoryFormat is the argument memory_format. Default: None.
+	MemoryFormat torch.Opt[torch.MemoryFormat]
 }
 
 // MakeDepToken is the operator _make_dep_token.
@@ -67,6 +72,7 @@ func MakeDualCopyOut(primal *torch.Tensor, tangent *torch.Tensor, level int, out
 	call.PutObject(c, tangent)
 	call.PutInt(c, level)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -94,6 +100,7 @@ func MakePerChannelQuantizedTensorOut(self *torch.Tensor, scale *torch.Tensor, z
 	call.PutObject(c, zeroPoint)
 	call.PutInt(c, axis)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -119,6 +126,7 @@ func MakePerTensorQuantizedTensorOut(self *torch.Tensor, scale float64, zeroPoin
 	call.PutFloat(c, scale)
 	call.PutInt(c, zeroPoint)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -144,14 +152,17 @@ func MaskedScaleOut(self *torch.Tensor, mask *torch.Tensor, scale float64, out *
 	call.PutObject(c, mask)
 	call.PutFloat(c, scale)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // MaskedSoftmaxOptions holds the arguments of [MaskedSoftmax] that have a default.
 type MaskedSoftmaxOptions struct {
-	Dim      torch.Opt[int] // default: None
-	MaskType torch.Opt[int] // default: None
+	// Dim is the argument dim. Default: None.
+	Dim torch.Opt[int]
+	// MaskType is the argument mask_type. Default: None.
+	MaskType torch.Opt[int]
 }
 
 // MaskedSoftmax is the operator _masked_softmax.
@@ -173,8 +184,10 @@ func MaskedSoftmax(self *torch.Tensor, mask *torch.Tensor, options ...MaskedSoft
 
 // MaskedSoftmaxOutOptions holds the arguments of [MaskedSoftmaxOut] that have a default.
 type MaskedSoftmaxOutOptions struct {
-	Dim      torch.Opt[int] // default: None
-	MaskType torch.Opt[int] // default: None
+	// Dim is the argument dim. Default: None.
+	Dim torch.Opt[int]
+	// MaskType is the argument mask_type. Default: None.
+	MaskType torch.Opt[int]
 }
 
 // MaskedSoftmaxOut is the operator _masked_softmax.out.
@@ -191,13 +204,15 @@ func MaskedSoftmaxOut(self *torch.Tensor, mask *torch.Tensor, out *torch.Tensor,
 	call.PutIntOpt(c, o.Dim)
 	call.PutIntOpt(c, o.MaskType)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // MaskedSoftmaxBackwardOptions holds the arguments of [MaskedSoftmaxBackward] that have a default.
 type MaskedSoftmaxBackwardOptions struct {
-	Dim torch.Opt[int] // default: None
+	// Dim is the argument dim. Default: None.
+	Dim torch.Opt[int]
 }
 
 // MaskedSoftmaxBackward is the operator _masked_softmax_backward.
@@ -219,7 +234,8 @@ func MaskedSoftmaxBackward(gradOutput *torch.Tensor, output *torch.Tensor, mask 
 
 // MaskedSoftmaxBackwardOutOptions holds the arguments of [MaskedSoftmaxBackwardOut] that have a default.
 type MaskedSoftmaxBackwardOutOptions struct {
-	Dim torch.Opt[int] // default: None
+	// Dim is the argument dim. Default: None.
+	Dim torch.Opt[int]
 }
 
 // MaskedSoftmaxBackwardOut is the operator _masked_softmax_backward.out.
@@ -236,14 +252,17 @@ func MaskedSoftmaxBackwardOut(gradOutput *torch.Tensor, output *torch.Tensor, ma
 	call.PutObject(c, mask)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // MixedDtypesLinearOptions holds the arguments of [MixedDtypesLinear] that have a default.
 type MixedDtypesLinearOptions struct {
-	Bias       *torch.Tensor     // default: None
-	Activation torch.Opt[string] // default: None
+	// Bias is the argument bias. Default: None.
+	Bias *torch.Tensor
+	// Activation is the argument activation. Default: None.
+	Activation torch.Opt[string]
 }
 
 // MixedDtypesLinear is the operator _mixed_dtypes_linear.
@@ -283,6 +302,7 @@ func MkldnnReshapeOut(self *torch.Tensor, shape []int, out *torch.Tensor) (*torc
 	call.PutObject(c, self)
 	call.PutInts(c, shape)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -308,6 +328,7 @@ func MkldnnTransposeOut(self *torch.Tensor, dim0 int, dim1 int, out *torch.Tenso
 	call.PutInt(c, dim0)
 	call.PutInt(c, dim1)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -320,6 +341,7 @@ func MkldnnTransposeInPlace(self *torch.Tensor, dim0 int, dim1 int) (*torch.Tens
 	call.PutObject(c, self)
 	call.PutInt(c, dim0)
 	call.PutInt(c, dim1)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -353,6 +375,7 @@ func MpsConvolutionOut(self *torch.Tensor, weight *torch.Tensor, bias *torch.Ten
 	call.PutInts(c, dilation)
 	call.PutInt(c, groups)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -386,6 +409,7 @@ func MpsConvolutionTransposeOut(self *torch.Tensor, weight *torch.Tensor, paddin
 	call.PutInts(c, dilation)
 	call.PutInt(c, groups)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

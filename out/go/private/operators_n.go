@@ -20,6 +20,7 @@ func NativeBatchNormLegit(input *torch.Tensor, weight *torch.Tensor, bias *torch
 	call.PutBool(c, training)
 	call.PutFloat(c, momentum)
 	call.PutFloat(c, eps)
+	c.NoteWrites()
 	c.Run()
 	return call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), call.TakeObject[torch.Tensor](c), c.End()
 }
@@ -53,6 +54,7 @@ func NativeBatchNormLegitNoStatsOut(input *torch.Tensor, weight *torch.Tensor, b
 	call.PutObject(c, out)
 	call.PutObject(c, saveMean)
 	call.PutObject(c, saveInvstd)
+	c.NoteWrites()
 	c.Run()
 	return out, saveMean, saveInvstd, c.End()
 }
@@ -73,6 +75,7 @@ func NativeBatchNormLegitOut(input *torch.Tensor, weight *torch.Tensor, bias *to
 	call.PutObject(c, out)
 	call.PutObject(c, saveMean)
 	call.PutObject(c, saveInvstd)
+	c.NoteWrites()
 	c.Run()
 	return out, saveMean, saveInvstd, c.End()
 }
@@ -125,16 +128,21 @@ func NativeBatchNormLegitNoTrainingOut(input *torch.Tensor, weight *torch.Tensor
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
 
 // NativeMultiHeadAttentionOptions holds the arguments of [NativeMultiHeadAttention] that have a default.
 type NativeMultiHeadAttentionOptions struct {
-	Mask               *torch.Tensor   // default: None
-	NeedWeights        torch.Opt[bool] // default: true
-	AverageAttnWeights torch.Opt[bool] // default: true
-	MaskType           torch.Opt[int]  // default: None
+	// Mask is the argument mask. Default: None.
+	Mask *torch.Tensor
+	// NeedWeights is the argument need_weights. Default: true.
+	NeedWeights torch.Opt[bool]
+	// AverageAttnWeights is the argument average_attn_weights. Default: true.
+	AverageAttnWeights torch.Opt[bool]
+	// MaskType is the argument mask_type. Default: None.
+	MaskType torch.Opt[int]
 }
 
 // NativeMultiHeadAttention is the operator _native_multi_head_attention.
@@ -165,10 +173,14 @@ func NativeMultiHeadAttention(query *torch.Tensor, key *torch.Tensor, value *tor
 
 // NativeMultiHeadAttentionOutOptions holds the arguments of [NativeMultiHeadAttentionOut] that have a default.
 type NativeMultiHeadAttentionOutOptions struct {
-	Mask               *torch.Tensor   // default: None
-	NeedWeights        torch.Opt[bool] // default: true
-	AverageAttnWeights torch.Opt[bool] // default: true
-	MaskType           torch.Opt[int]  // default: None
+	// Mask is the argument mask. Default: None.
+	Mask *torch.Tensor
+	// NeedWeights is the argument need_weights. Default: true.
+	NeedWeights torch.Opt[bool]
+	// AverageAttnWeights is the argument average_attn_weights. Default: true.
+	AverageAttnWeights torch.Opt[bool]
+	// MaskType is the argument mask_type. Default: None.
+	MaskType torch.Opt[int]
 }
 
 // NativeMultiHeadAttentionOut is the operator _native_multi_head_attention.out.
@@ -195,6 +207,7 @@ func NativeMultiHeadAttentionOut(query *torch.Tensor, key *torch.Tensor, value *
 	call.PutIntOpt(c, o.MaskType)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -226,6 +239,7 @@ func NegViewCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error
 	c := call.Begin(0x65be68d4d89e6204)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -243,7 +257,8 @@ func NestedComputeContiguousStridesOffsets(nestedSize *torch.Tensor) (*torch.Ten
 
 // NestedFromPaddedOptions holds the arguments of [NestedFromPadded] that have a default.
 type NestedFromPaddedOptions struct {
-	FuseTransform0213 torch.Opt[bool] // default: false
+	// FuseTransform0213 is the argument fuse_transform_0213. Default: false.
+	FuseTransform0213 torch.Opt[bool]
 }
 
 // NestedFromPadded is the operator _nested_from_padded.
@@ -264,7 +279,8 @@ func NestedFromPadded(padded *torch.Tensor, cpuNestedShapeExample *torch.Tensor,
 
 // NestedFromPaddedOutOptions holds the arguments of [NestedFromPaddedOut] that have a default.
 type NestedFromPaddedOutOptions struct {
-	FuseTransform0213 torch.Opt[bool] // default: false
+	// FuseTransform0213 is the argument fuse_transform_0213. Default: false.
+	FuseTransform0213 torch.Opt[bool]
 }
 
 // NestedFromPaddedOut is the operator _nested_from_padded.out.
@@ -280,6 +296,7 @@ func NestedFromPaddedOut(padded *torch.Tensor, cpuNestedShapeExample *torch.Tens
 	call.PutObject(c, cpuNestedShapeExample)
 	call.PutBoolOpt(c, o.FuseTransform0213)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -303,16 +320,21 @@ func NestedFromPaddedAndNestedExampleOut(padded *torch.Tensor, ntExample *torch.
 	call.PutObject(c, padded)
 	call.PutObject(c, ntExample)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // NestedFromPaddedTensorOptions holds the arguments of [NestedFromPaddedTensor] that have a default.
 type NestedFromPaddedTensorOptions struct {
-	RaggedIdx torch.Opt[int] // default: 1
-	MinSeqlen *torch.Tensor  // default: None
-	MaxSeqlen *torch.Tensor  // default: None
-	SumS      torch.Opt[int] // default: None
+	// RaggedIdx is the argument ragged_idx. Default: 1.
+	RaggedIdx torch.Opt[int]
+	// MinSeqlen is the argument min_seqlen. Default: None.
+	MinSeqlen *torch.Tensor
+	// MaxSeqlen is the argument max_seqlen. Default: None.
+	MaxSeqlen *torch.Tensor
+	// SumS is the argument sum_S. Default: None.
+	SumS torch.Opt[int]
 }
 
 // NestedFromPaddedTensor is the operator _nested_from_padded_tensor.
@@ -422,6 +444,7 @@ func NestedGetValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tenso
 	c := call.Begin(0xb76400dfbc235c9d)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -441,7 +464,8 @@ func NestedSelectBackward(gradOutput *torch.Tensor, self *torch.Tensor, dim int,
 
 // NestedSumBackwardOptions holds the arguments of [NestedSumBackward] that have a default.
 type NestedSumBackwardOptions struct {
-	Keepdim torch.Opt[bool] // default: false
+	// Keepdim is the argument keepdim. Default: false.
+	Keepdim torch.Opt[bool]
 }
 
 // NestedSumBackward is the operator _nested_sum_backward.
@@ -463,7 +487,8 @@ func NestedSumBackward(grad *torch.Tensor, self *torch.Tensor, dim []int, option
 
 // NestedTensorFromMaskOptions holds the arguments of [NestedTensorFromMask] that have a default.
 type NestedTensorFromMaskOptions struct {
-	MaskCheck torch.Opt[bool] // default: true
+	// MaskCheck is the argument mask_check. Default: true.
+	MaskCheck torch.Opt[bool]
 }
 
 // NestedTensorFromMask is the operator _nested_tensor_from_mask.
@@ -484,7 +509,8 @@ func NestedTensorFromMask(t_ *torch.Tensor, mask *torch.Tensor, options ...Neste
 
 // NestedTensorFromMaskOutOptions holds the arguments of [NestedTensorFromMaskOut] that have a default.
 type NestedTensorFromMaskOutOptions struct {
-	MaskCheck torch.Opt[bool] // default: true
+	// MaskCheck is the argument mask_check. Default: true.
+	MaskCheck torch.Opt[bool]
 }
 
 // NestedTensorFromMaskOut is the operator _nested_tensor_from_mask.out.
@@ -500,6 +526,7 @@ func NestedTensorFromMaskOut(t_ *torch.Tensor, mask *torch.Tensor, out *torch.Te
 	call.PutObject(c, mask)
 	call.PutBoolOpt(c, o.MaskCheck)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -517,10 +544,14 @@ func NestedTensorFromMaskLeftAligned(t_ *torch.Tensor, mask *torch.Tensor) (bool
 
 // NestedTensorFromTensorListOptions holds the arguments of [NestedTensorFromTensorList] that have a default.
 type NestedTensorFromTensorListOptions struct {
-	Dtype     torch.Opt[torch.ScalarType] // default: None
-	Layout    torch.Opt[torch.Layout]     // default: None
-	Device    torch.Opt[torch.Device]     // default: None
-	PinMemory torch.Opt[bool]             // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
 }
 
 // NestedTensorFromTensorList is the operator _nested_tensor_from_tensor_list.
@@ -543,10 +574,14 @@ func NestedTensorFromTensorList(list []*torch.Tensor, options ...NestedTensorFro
 
 // NestedTensorFromTensorListOutOptions holds the arguments of [NestedTensorFromTensorListOut] that have a default.
 type NestedTensorFromTensorListOutOptions struct {
-	Dtype     torch.Opt[torch.ScalarType] // default: None
-	Layout    torch.Opt[torch.Layout]     // default: None
-	Device    torch.Opt[torch.Device]     // default: None
-	PinMemory torch.Opt[bool]             // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
 }
 
 // NestedTensorFromTensorListOut is the operator _nested_tensor_from_tensor_list.out.
@@ -564,6 +599,7 @@ func NestedTensorFromTensorListOut(list []*torch.Tensor, out *torch.Tensor, opti
 	call.PutDeviceOpt(c, o.Device)
 	call.PutBoolOpt(c, o.PinMemory)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -585,6 +621,7 @@ func NestedTensorSizeOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, 
 	c := call.Begin(0xbd3cce858f185eff)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -617,6 +654,7 @@ func NestedTensorStorageOffsetsOut(self *torch.Tensor, out *torch.Tensor) (*torc
 	c := call.Begin(0x750362fb329e53a2)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -638,6 +676,7 @@ func NestedTensorStridesOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tenso
 	c := call.Begin(0xc9ad01e1dfb9c442)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -678,16 +717,21 @@ func NestedViewFromBufferCopyOut(self *torch.Tensor, nestedSize *torch.Tensor, n
 	call.PutObject(c, nestedStrides)
 	call.PutObject(c, offsets)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // NestedViewFromJaggedOptions holds the arguments of [NestedViewFromJagged] that have a default.
 type NestedViewFromJaggedOptions struct {
-	Lengths   *torch.Tensor  // default: None
-	RaggedIdx torch.Opt[int] // default: 1
-	MinSeqlen *torch.Tensor  // default: None
-	MaxSeqlen *torch.Tensor  // default: None
+	// Lengths is the argument lengths. Default: None.
+	Lengths *torch.Tensor
+	// RaggedIdx is the argument ragged_idx. Default: 1.
+	RaggedIdx torch.Opt[int]
+	// MinSeqlen is the argument min_seqlen. Default: None.
+	MinSeqlen *torch.Tensor
+	// MaxSeqlen is the argument max_seqlen. Default: None.
+	MaxSeqlen *torch.Tensor
 }
 
 // NestedViewFromJagged is the operator _nested_view_from_jagged.
@@ -712,10 +756,14 @@ func NestedViewFromJagged(self *torch.Tensor, offsets *torch.Tensor, dummy *torc
 
 // NestedViewFromJaggedCopyOptions holds the arguments of [NestedViewFromJaggedCopy] that have a default.
 type NestedViewFromJaggedCopyOptions struct {
-	Lengths   *torch.Tensor  // default: None
-	RaggedIdx torch.Opt[int] // default: 1
-	MinSeqlen *torch.Tensor  // default: None
-	MaxSeqlen *torch.Tensor  // default: None
+	// Lengths is the argument lengths. Default: None.
+	Lengths *torch.Tensor
+	// RaggedIdx is the argument ragged_idx. Default: 1.
+	RaggedIdx torch.Opt[int]
+	// MinSeqlen is the argument min_seqlen. Default: None.
+	MinSeqlen *torch.Tensor
+	// MaxSeqlen is the argument max_seqlen. Default: None.
+	MaxSeqlen *torch.Tensor
 }
 
 // NestedViewFromJaggedCopy is the operator _nested_view_from_jagged_copy.
@@ -740,10 +788,14 @@ func NestedViewFromJaggedCopy(self *torch.Tensor, offsets *torch.Tensor, dummy *
 
 // NestedViewFromJaggedCopyOutOptions holds the arguments of [NestedViewFromJaggedCopyOut] that have a default.
 type NestedViewFromJaggedCopyOutOptions struct {
-	Lengths   *torch.Tensor  // default: None
-	RaggedIdx torch.Opt[int] // default: 1
-	MinSeqlen *torch.Tensor  // default: None
-	MaxSeqlen *torch.Tensor  // default: None
+	// Lengths is the argument lengths. Default: None.
+	Lengths *torch.Tensor
+	// RaggedIdx is the argument ragged_idx. Default: 1.
+	RaggedIdx torch.Opt[int]
+	// MinSeqlen is the argument min_seqlen. Default: None.
+	MinSeqlen *torch.Tensor
+	// MaxSeqlen is the argument max_seqlen. Default: None.
+	MaxSeqlen *torch.Tensor
 }
 
 // NestedViewFromJaggedCopyOut is the operator _nested_view_from_jagged_copy.out.
@@ -763,13 +815,15 @@ func NestedViewFromJaggedCopyOut(self *torch.Tensor, offsets *torch.Tensor, dumm
 	call.PutObject(c, o.MinSeqlen)
 	call.PutObject(c, o.MaxSeqlen)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // NewZerosWithSameFeatureMetaOptions holds the arguments of [NewZerosWithSameFeatureMeta] that have a default.
 type NewZerosWithSameFeatureMetaOptions struct {
-	SelfNumBatchDims torch.Opt[int] // default: 0
+	// SelfNumBatchDims is the argument self_num_batch_dims. Default: 0.
+	SelfNumBatchDims torch.Opt[int]
 }
 
 // NewZerosWithSameFeatureMeta is the operator _new_zeros_with_same_feature_meta.
@@ -790,7 +844,8 @@ func NewZerosWithSameFeatureMeta(self *torch.Tensor, other *torch.Tensor, option
 
 // NewZerosWithSameFeatureMetaOutOptions holds the arguments of [NewZerosWithSameFeatureMetaOut] that have a default.
 type NewZerosWithSameFeatureMetaOutOptions struct {
-	SelfNumBatchDims torch.Opt[int] // default: 0
+	// SelfNumBatchDims is the argument self_num_batch_dims. Default: 0.
+	SelfNumBatchDims torch.Opt[int]
 }
 
 // NewZerosWithSameFeatureMetaOut is the operator _new_zeros_with_same_feature_meta.out.
@@ -806,6 +861,7 @@ func NewZerosWithSameFeatureMetaOut(self *torch.Tensor, other *torch.Tensor, out
 	call.PutObject(c, other)
 	call.PutIntOpt(c, o.SelfNumBatchDims)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -821,7 +877,8 @@ func NnpackAvailable() (bool, error) {
 
 // NnpackSpatialConvolutionOptions holds the arguments of [NnpackSpatialConvolution] that have a default.
 type NnpackSpatialConvolutionOptions struct {
-	Stride []int // default: [1, 1]
+	// Stride is the argument stride. Default: [1, 1].
+	Stride []int
 }
 
 // NnpackSpatialConvolution is the operator _nnpack_spatial_convolution.
@@ -844,7 +901,8 @@ func NnpackSpatialConvolution(input *torch.Tensor, weight *torch.Tensor, bias *t
 
 // NnpackSpatialConvolutionOutOptions holds the arguments of [NnpackSpatialConvolutionOut] that have a default.
 type NnpackSpatialConvolutionOutOptions struct {
-	Stride []int // default: [1, 1]
+	// Stride is the argument stride. Default: [1, 1].
+	Stride []int
 }
 
 // NnpackSpatialConvolutionOut is the operator _nnpack_spatial_convolution.out.
@@ -862,6 +920,7 @@ func NnpackSpatialConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias
 	call.PutInts(c, padding)
 	call.PutIntsOrNil(c, o.Stride)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -29,6 +29,7 @@ func PackPaddedSequenceOut(input *torch.Tensor, lengths *torch.Tensor, batchFirs
 	call.PutBool(c, batchFirst)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -59,7 +60,8 @@ func PadCircular(self *torch.Tensor, pad []int) (*torch.Tensor, error) {
 
 // PadEnumOptions holds the arguments of [PadEnum] that have a default.
 type PadEnumOptions struct {
-	Value torch.Opt[float64] // default: None
+	// Value is the argument value. Default: None.
+	Value torch.Opt[float64]
 }
 
 // PadEnum is the operator _pad_enum.
@@ -95,7 +97,8 @@ func PadPackedSequence(data *torch.Tensor, batchSizes *torch.Tensor, batchFirst 
 
 // PaddedDenseToJaggedForwardOptions holds the arguments of [PaddedDenseToJaggedForward] that have a default.
 type PaddedDenseToJaggedForwardOptions struct {
-	TotalL torch.Opt[int] // default: None
+	// TotalL is the argument total_L. Default: None.
+	TotalL torch.Opt[int]
 }
 
 // PaddedDenseToJaggedForward is the operator _padded_dense_to_jagged_forward.
@@ -137,13 +140,15 @@ func PdistBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, p float64, p
 	call.PutFloat(c, p)
 	call.PutObject(c, pdist)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // PdistForwardOptions holds the arguments of [PdistForward] that have a default.
 type PdistForwardOptions struct {
-	P torch.Opt[float64] // default: 2.0
+	// P is the argument p. Default: 2.0.
+	P torch.Opt[float64]
 }
 
 // PdistForward is the operator _pdist_forward.
@@ -163,7 +168,8 @@ func PdistForward(self *torch.Tensor, options ...PdistForwardOptions) (*torch.Te
 
 // PdistForwardOutOptions holds the arguments of [PdistForwardOut] that have a default.
 type PdistForwardOutOptions struct {
-	P torch.Opt[float64] // default: 2.0
+	// P is the argument p. Default: 2.0.
+	P torch.Opt[float64]
 }
 
 // PdistForwardOut is the operator _pdist_forward.out.
@@ -178,6 +184,7 @@ func PdistForwardOut(self *torch.Tensor, out *torch.Tensor, options ...PdistForw
 	call.PutObject(c, self)
 	call.PutFloatOpt(c, o.P)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -217,8 +224,10 @@ func PhiloxKeySplit(key *torch.Tensor, numSplits int) (*torch.Tensor, error) {
 
 // PhiloxNormalOptions holds the arguments of [PhiloxNormal] that have a default.
 type PhiloxNormalOptions struct {
-	Mean torch.Opt[float64] // default: 0.0
-	Std  torch.Opt[float64] // default: 1.0
+	// Mean is the argument mean. Default: 0.0.
+	Mean torch.Opt[float64]
+	// Std is the argument std. Default: 1.0.
+	Std torch.Opt[float64]
 }
 
 // PhiloxNormal is the operator _philox_normal.
@@ -240,8 +249,10 @@ func PhiloxNormal(self *torch.Tensor, key *torch.Tensor, options ...PhiloxNormal
 
 // PhiloxNormalOutOptions holds the arguments of [PhiloxNormalOut] that have a default.
 type PhiloxNormalOutOptions struct {
-	Mean torch.Opt[float64] // default: 0.0
-	Std  torch.Opt[float64] // default: 1.0
+	// Mean is the argument mean. Default: 0.0.
+	Mean torch.Opt[float64]
+	// Std is the argument std. Default: 1.0.
+	Std torch.Opt[float64]
 }
 
 // PhiloxNormalOut is the operator _philox_normal.out.
@@ -258,14 +269,17 @@ func PhiloxNormalOut(self *torch.Tensor, key *torch.Tensor, out *torch.Tensor, o
 	call.PutFloatOpt(c, o.Mean)
 	call.PutFloatOpt(c, o.Std)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // PhiloxNormalInPlaceOptions holds the arguments of [PhiloxNormalInPlace] that have a default.
 type PhiloxNormalInPlaceOptions struct {
-	Mean torch.Opt[float64] // default: 0.0
-	Std  torch.Opt[float64] // default: 1.0
+	// Mean is the argument mean. Default: 0.0.
+	Mean torch.Opt[float64]
+	// Std is the argument std. Default: 1.0.
+	Std torch.Opt[float64]
 }
 
 // PhiloxNormalInPlace is the operator _philox_normal_.
@@ -281,14 +295,17 @@ func PhiloxNormalInPlace(self *torch.Tensor, key *torch.Tensor, options ...Philo
 	call.PutObject(c, key)
 	call.PutFloatOpt(c, o.Mean)
 	call.PutFloatOpt(c, o.Std)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
 
 // PhiloxUniformOptions holds the arguments of [PhiloxUniform] that have a default.
 type PhiloxUniformOptions struct {
-	Low  torch.Opt[float64] // default: 0.0
-	High torch.Opt[float64] // default: 1.0
+	// Low is the argument low. Default: 0.0.
+	Low torch.Opt[float64]
+	// High is the argument high. Default: 1.0.
+	High torch.Opt[float64]
 }
 
 // PhiloxUniform is the operator _philox_uniform.
@@ -310,8 +327,10 @@ func PhiloxUniform(self *torch.Tensor, key *torch.Tensor, options ...PhiloxUnifo
 
 // PhiloxUniformOutOptions holds the arguments of [PhiloxUniformOut] that have a default.
 type PhiloxUniformOutOptions struct {
-	Low  torch.Opt[float64] // default: 0.0
-	High torch.Opt[float64] // default: 1.0
+	// Low is the argument low. Default: 0.0.
+	Low torch.Opt[float64]
+	// High is the argument high. Default: 1.0.
+	High torch.Opt[float64]
 }
 
 // PhiloxUniformOut is the operator _philox_uniform.out.
@@ -328,14 +347,17 @@ func PhiloxUniformOut(self *torch.Tensor, key *torch.Tensor, out *torch.Tensor, 
 	call.PutFloatOpt(c, o.Low)
 	call.PutFloatOpt(c, o.High)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // PhiloxUniformInPlaceOptions holds the arguments of [PhiloxUniformInPlace] that have a default.
 type PhiloxUniformInPlaceOptions struct {
-	Low  torch.Opt[float64] // default: 0.0
-	High torch.Opt[float64] // default: 1.0
+	// Low is the argument low. Default: 0.0.
+	Low torch.Opt[float64]
+	// High is the argument high. Default: 1.0.
+	High torch.Opt[float64]
 }
 
 // PhiloxUniformInPlace is the operator _philox_uniform_.
@@ -351,13 +373,15 @@ func PhiloxUniformInPlace(self *torch.Tensor, key *torch.Tensor, options ...Phil
 	call.PutObject(c, key)
 	call.PutFloatOpt(c, o.Low)
 	call.PutFloatOpt(c, o.High)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
 
 // PinMemoryOptions holds the arguments of [PinMemory] that have a default.
 type PinMemoryOptions struct {
-	Device torch.Opt[torch.Device] // default: None
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
 }
 
 // PinMemory is the operator _pin_memory.
@@ -377,7 +401,8 @@ func PinMemory(self *torch.Tensor, options ...PinMemoryOptions) (*torch.Tensor, 
 
 // PinMemoryOutOptions holds the arguments of [PinMemoryOut] that have a default.
 type PinMemoryOutOptions struct {
-	Device torch.Opt[torch.Device] // default: None
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
 }
 
 // PinMemoryOut is the operator _pin_memory.out.
@@ -392,6 +417,7 @@ func PinMemoryOut(self *torch.Tensor, out *torch.Tensor, options ...PinMemoryOut
 	call.PutObject(c, self)
 	call.PutDeviceOpt(c, o.Device)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -53,6 +53,7 @@ func ReshapeAliasCopyOut(self *torch.Tensor, size []int, stride []int, out *torc
 	call.PutInts(c, size)
 	call.PutInts(c, stride)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -100,6 +101,7 @@ func ResizeOutputOut(self *torch.Tensor, size []int, device torch.Device, out *t
 	call.PutInts(c, size)
 	call.PutDevice(c, device)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -112,6 +114,7 @@ func ResizeOutputInPlace(self *torch.Tensor, size []int, device torch.Device) (*
 	call.PutObject(c, self)
 	call.PutInts(c, size)
 	call.PutDevice(c, device)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }

@@ -9,7 +9,8 @@ import (
 
 // SafeSoftmaxOptions holds the arguments of [SafeSoftmax] that have a default.
 type SafeSoftmaxOptions struct {
-	Dtype torch.Opt[torch.ScalarType] // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // SafeSoftmax is the operator _safe_softmax.
@@ -30,7 +31,8 @@ func SafeSoftmax(self *torch.Tensor, dim int, options ...SafeSoftmaxOptions) (*t
 
 // SampleDirichletOptions holds the arguments of [SampleDirichlet] that have a default.
 type SampleDirichletOptions struct {
-	Generator *torch.Generator // default: None
+	// Generator is the argument generator. Default: None.
+	Generator *torch.Generator
 }
 
 // SampleDirichlet is the operator _sample_dirichlet.
@@ -50,7 +52,8 @@ func SampleDirichlet(self *torch.Tensor, options ...SampleDirichletOptions) (*to
 
 // SampleDirichletOutOptions holds the arguments of [SampleDirichletOut] that have a default.
 type SampleDirichletOutOptions struct {
-	Generator *torch.Generator // default: None
+	// Generator is the argument generator. Default: None.
+	Generator *torch.Generator
 }
 
 // SampleDirichletOut is the operator _sample_dirichlet.out.
@@ -65,6 +68,7 @@ func SampleDirichletOut(self *torch.Tensor, out *torch.Tensor, options ...Sample
 	call.PutObject(c, self)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -81,12 +85,18 @@ func SaturateWeightToFp16(weight *torch.Tensor) (*torch.Tensor, error) {
 
 // ScaledDotProductAttentionMathOptions holds the arguments of [ScaledDotProductAttentionMath] that have a default.
 type ScaledDotProductAttentionMathOptions struct {
-	AttnMask    *torch.Tensor      // default: None
-	DropoutP    torch.Opt[float64] // default: 0.0
-	IsCausal    torch.Opt[bool]    // default: false
-	DropoutMask *torch.Tensor      // default: None
-	Scale       torch.Opt[float64] // default: None
-	EnableGqa   torch.Opt[bool]    // default: false
+	// AttnMask is the argument attn_mask. Default: None.
+	AttnMask *torch.Tensor
+	// DropoutP is the argument dropout_p. Default: 0.0.
+	DropoutP torch.Opt[float64]
+	// IsCausal is the argument is_causal. Default: false.
+	IsCausal torch.Opt[bool]
+	// DropoutMask is the argument dropout_mask. Default: None.
+	DropoutMask *torch.Tensor
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
+	// EnableGqa is the argument enable_gqa. Default: false.
+	EnableGqa torch.Opt[bool]
 }
 
 // ScaledDotProductAttentionMath is the operator _scaled_dot_product_attention_math.
@@ -113,12 +123,18 @@ func ScaledDotProductAttentionMath(query *torch.Tensor, key *torch.Tensor, value
 
 // ScaledDotProductAttentionMathForMpsOptions holds the arguments of [ScaledDotProductAttentionMathForMps] that have a default.
 type ScaledDotProductAttentionMathForMpsOptions struct {
-	AttnMask    *torch.Tensor      // default: None
-	DropoutP    torch.Opt[float64] // default: 0.0
-	IsCausal    torch.Opt[bool]    // default: false
-	DropoutMask *torch.Tensor      // default: None
-	Scale       torch.Opt[float64] // default: None
-	EnableGqa   torch.Opt[bool]    // default: false
+	// AttnMask is the argument attn_mask. Default: None.
+	AttnMask *torch.Tensor
+	// DropoutP is the argument dropout_p. Default: 0.0.
+	DropoutP torch.Opt[float64]
+	// IsCausal is the argument is_causal. Default: false.
+	IsCausal torch.Opt[bool]
+	// DropoutMask is the argument dropout_mask. Default: None.
+	DropoutMask *torch.Tensor
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
+	// EnableGqa is the argument enable_gqa. Default: false.
+	EnableGqa torch.Opt[bool]
 }
 
 // ScaledDotProductAttentionMathForMps is the operator _scaled_dot_product_attention_math_for_mps.
@@ -145,10 +161,14 @@ func ScaledDotProductAttentionMathForMps(query *torch.Tensor, key *torch.Tensor,
 
 // ScaledDotProductCudnnAttentionOptions holds the arguments of [ScaledDotProductCudnnAttention] that have a default.
 type ScaledDotProductCudnnAttentionOptions struct {
-	DropoutP        torch.Opt[float64] // default: 0.0
-	IsCausal        torch.Opt[bool]    // default: false
-	ReturnDebugMask torch.Opt[bool]    // default: false
-	Scale           torch.Opt[float64] // default: None
+	// DropoutP is the argument dropout_p. Default: 0.0.
+	DropoutP torch.Opt[float64]
+	// IsCausal is the argument is_causal. Default: false.
+	IsCausal torch.Opt[bool]
+	// ReturnDebugMask is the argument return_debug_mask. Default: false.
+	ReturnDebugMask torch.Opt[bool]
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
 }
 
 // ScaledDotProductCudnnAttention is the operator _scaled_dot_product_cudnn_attention.
@@ -175,7 +195,8 @@ func ScaledDotProductCudnnAttention(query *torch.Tensor, key *torch.Tensor, valu
 
 // ScaledDotProductCudnnAttentionBackwardOptions holds the arguments of [ScaledDotProductCudnnAttentionBackward] that have a default.
 type ScaledDotProductCudnnAttentionBackwardOptions struct {
-	Scale torch.Opt[float64] // default: None
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
 }
 
 // ScaledDotProductCudnnAttentionBackward is the operator
@@ -210,9 +231,12 @@ func ScaledDotProductCudnnAttentionBackward(gradOut *torch.Tensor, query *torch.
 
 // ScaledDotProductEfficientAttentionOptions holds the arguments of [ScaledDotProductEfficientAttention] that have a default.
 type ScaledDotProductEfficientAttentionOptions struct {
-	DropoutP torch.Opt[float64] // default: 0.0
-	IsCausal torch.Opt[bool]    // default: false
-	Scale    torch.Opt[float64] // default: None
+	// DropoutP is the argument dropout_p. Default: 0.0.
+	DropoutP torch.Opt[float64]
+	// IsCausal is the argument is_causal. Default: false.
+	IsCausal torch.Opt[bool]
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
 }
 
 // ScaledDotProductEfficientAttention is the operator _scaled_dot_product_efficient_attention.
@@ -238,8 +262,10 @@ func ScaledDotProductEfficientAttention(query *torch.Tensor, key *torch.Tensor, 
 
 // ScaledDotProductEfficientAttentionBackwardOptions holds the arguments of [ScaledDotProductEfficientAttentionBackward] that have a default.
 type ScaledDotProductEfficientAttentionBackwardOptions struct {
-	IsCausal torch.Opt[bool]    // default: false
-	Scale    torch.Opt[float64] // default: None
+	// IsCausal is the argument is_causal. Default: false.
+	IsCausal torch.Opt[bool]
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
 }
 
 // ScaledDotProductEfficientAttentionBackward is the operator
@@ -271,10 +297,14 @@ func ScaledDotProductEfficientAttentionBackward(gradOut *torch.Tensor, query *to
 
 // ScaledDotProductFlashAttentionOptions holds the arguments of [ScaledDotProductFlashAttention] that have a default.
 type ScaledDotProductFlashAttentionOptions struct {
-	DropoutP        torch.Opt[float64] // default: 0.0
-	IsCausal        torch.Opt[bool]    // default: false
-	ReturnDebugMask torch.Opt[bool]    // default: false
-	Scale           torch.Opt[float64] // default: None
+	// DropoutP is the argument dropout_p. Default: 0.0.
+	DropoutP torch.Opt[float64]
+	// IsCausal is the argument is_causal. Default: false.
+	IsCausal torch.Opt[bool]
+	// ReturnDebugMask is the argument return_debug_mask. Default: false.
+	ReturnDebugMask torch.Opt[bool]
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
 }
 
 // ScaledDotProductFlashAttention is the operator _scaled_dot_product_flash_attention.
@@ -299,10 +329,14 @@ func ScaledDotProductFlashAttention(query *torch.Tensor, key *torch.Tensor, valu
 
 // ScaledDotProductFlashAttentionQuantizedOptions holds the arguments of [ScaledDotProductFlashAttentionQuantized] that have a default.
 type ScaledDotProductFlashAttentionQuantizedOptions struct {
-	DropoutP        torch.Opt[float64] // default: 0.0
-	IsCausal        torch.Opt[bool]    // default: false
-	ReturnDebugMask torch.Opt[bool]    // default: false
-	Scale           torch.Opt[float64] // default: None
+	// DropoutP is the argument dropout_p. Default: 0.0.
+	DropoutP torch.Opt[float64]
+	// IsCausal is the argument is_causal. Default: false.
+	IsCausal torch.Opt[bool]
+	// ReturnDebugMask is the argument return_debug_mask. Default: false.
+	ReturnDebugMask torch.Opt[bool]
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
 }
 
 // ScaledDotProductFlashAttentionQuantized is the operator
@@ -331,7 +365,8 @@ func ScaledDotProductFlashAttentionQuantized(query *torch.Tensor, key *torch.Ten
 
 // ScaledDotProductFlashAttentionBackwardOptions holds the arguments of [ScaledDotProductFlashAttentionBackward] that have a default.
 type ScaledDotProductFlashAttentionBackwardOptions struct {
-	Scale torch.Opt[float64] // default: None
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
 }
 
 // ScaledDotProductFlashAttentionBackward is the operator
@@ -365,10 +400,14 @@ func ScaledDotProductFlashAttentionBackward(gradOut *torch.Tensor, query *torch.
 
 // ScaledDotProductFlashAttentionForCpuOptions holds the arguments of [ScaledDotProductFlashAttentionForCpu] that have a default.
 type ScaledDotProductFlashAttentionForCpuOptions struct {
-	DropoutP torch.Opt[float64] // default: 0.0
-	IsCausal torch.Opt[bool]    // default: false
-	AttnMask *torch.Tensor      // default: None
-	Scale    torch.Opt[float64] // default: None
+	// DropoutP is the argument dropout_p. Default: 0.0.
+	DropoutP torch.Opt[float64]
+	// IsCausal is the argument is_causal. Default: false.
+	IsCausal torch.Opt[bool]
+	// AttnMask is the argument attn_mask. Default: None.
+	AttnMask *torch.Tensor
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
 }
 
 // ScaledDotProductFlashAttentionForCpu is the operator
@@ -394,8 +433,10 @@ func ScaledDotProductFlashAttentionForCpu(query *torch.Tensor, key *torch.Tensor
 
 // ScaledDotProductFlashAttentionForCpuBackwardOptions holds the arguments of [ScaledDotProductFlashAttentionForCpuBackward] that have a default.
 type ScaledDotProductFlashAttentionForCpuBackwardOptions struct {
-	AttnMask *torch.Tensor      // default: None
-	Scale    torch.Opt[float64] // default: None
+	// AttnMask is the argument attn_mask. Default: None.
+	AttnMask *torch.Tensor
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
 }
 
 // ScaledDotProductFlashAttentionForCpuBackward is the operator
@@ -424,11 +465,16 @@ func ScaledDotProductFlashAttentionForCpuBackward(gradOut *torch.Tensor, query *
 
 // ScaledDotProductFusedAttentionOverrideableOptions holds the arguments of [ScaledDotProductFusedAttentionOverrideable] that have a default.
 type ScaledDotProductFusedAttentionOverrideableOptions struct {
-	AttnBias        *torch.Tensor      // default: None
-	DropoutP        torch.Opt[float64] // default: 0.0
-	IsCausal        torch.Opt[bool]    // default: false
-	ReturnDebugMask torch.Opt[bool]    // default: false
-	Scale           torch.Opt[float64] // default: None
+	// AttnBias is the argument attn_bias. Default: None.
+	AttnBias *torch.Tensor
+	// DropoutP is the argument dropout_p. Default: 0.0.
+	DropoutP torch.Opt[float64]
+	// IsCausal is the argument is_causal. Default: false.
+	IsCausal torch.Opt[bool]
+	// ReturnDebugMask is the argument return_debug_mask. Default: false.
+	ReturnDebugMask torch.Opt[bool]
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
 }
 
 // ScaledDotProductFusedAttentionOverrideable is the operator
@@ -455,7 +501,8 @@ func ScaledDotProductFusedAttentionOverrideable(query *torch.Tensor, key *torch.
 
 // ScaledDotProductFusedAttentionOverrideableBackwardOptions holds the arguments of [ScaledDotProductFusedAttentionOverrideableBackward] that have a default.
 type ScaledDotProductFusedAttentionOverrideableBackwardOptions struct {
-	Scale torch.Opt[float64] // default: None
+	// Scale is the argument scale. Default: None.
+	Scale torch.Opt[float64]
 }
 
 // ScaledDotProductFusedAttentionOverrideableBackward is the operator
@@ -491,11 +538,16 @@ func ScaledDotProductFusedAttentionOverrideableBackward(gradOut *torch.Tensor, q
 
 // ScaledGroupedMmOptions holds the arguments of [ScaledGroupedMm] that have a default.
 type ScaledGroupedMmOptions struct {
-	Offs         *torch.Tensor               // default: None
-	Bias         *torch.Tensor               // default: None
-	ScaleResult  *torch.Tensor               // default: None
-	OutDtype     torch.Opt[torch.ScalarType] // default: None
-	UseFastAccum torch.Opt[bool]             // default: false
+	// Offs is the argument offs. Default: None.
+	Offs *torch.Tensor
+	// Bias is the argument bias. Default: None.
+	Bias *torch.Tensor
+	// ScaleResult is the argument scale_result. Default: None.
+	ScaleResult *torch.Tensor
+	// OutDtype is the argument out_dtype. Default: None.
+	OutDtype torch.Opt[torch.ScalarType]
+	// UseFastAccum is the argument use_fast_accum. Default: false.
+	UseFastAccum torch.Opt[bool]
 }
 
 // ScaledGroupedMm is the operator _scaled_grouped_mm.
@@ -522,11 +574,16 @@ func ScaledGroupedMm(self *torch.Tensor, mat2 *torch.Tensor, scaleA *torch.Tenso
 
 // ScaledGroupedMmV2Options holds the arguments of [ScaledGroupedMmV2] that have a default.
 type ScaledGroupedMmV2Options struct {
-	Offs           *torch.Tensor               // default: None
-	Bias           *torch.Tensor               // default: None
-	OutDtype       torch.Opt[torch.ScalarType] // default: None
-	ContractionDim []int                       // default: []
-	UseFastAccum   torch.Opt[bool]             // default: false
+	// Offs is the argument offs. Default: None.
+	Offs *torch.Tensor
+	// Bias is the argument bias. Default: None.
+	Bias *torch.Tensor
+	// OutDtype is the argument out_dtype. Default: None.
+	OutDtype torch.Opt[torch.ScalarType]
+	// ContractionDim is the argument contraction_dim. Default: [].
+	ContractionDim []int
+	// UseFastAccum is the argument use_fast_accum. Default: false.
+	UseFastAccum torch.Opt[bool]
 }
 
 // ScaledGroupedMmV2 multiplies groups of low-precision matrices, applying their scales.
@@ -559,11 +616,16 @@ func ScaledGroupedMmV2(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.T
 
 // ScaledGroupedMmV2OutOptions holds the arguments of [ScaledGroupedMmV2Out] that have a default.
 type ScaledGroupedMmV2OutOptions struct {
-	Offs           *torch.Tensor               // default: None
-	Bias           *torch.Tensor               // default: None
-	OutDtype       torch.Opt[torch.ScalarType] // default: None
-	ContractionDim []int                       // default: []
-	UseFastAccum   torch.Opt[bool]             // default: false
+	// Offs is the argument offs. Default: None.
+	Offs *torch.Tensor
+	// Bias is the argument bias. Default: None.
+	Bias *torch.Tensor
+	// OutDtype is the argument out_dtype. Default: None.
+	OutDtype torch.Opt[torch.ScalarType]
+	// ContractionDim is the argument contraction_dim. Default: [].
+	ContractionDim []int
+	// UseFastAccum is the argument use_fast_accum. Default: false.
+	UseFastAccum torch.Opt[bool]
 }
 
 // ScaledGroupedMmV2Out multiplies groups of low-precision matrices, applying their scales. It
@@ -592,16 +654,21 @@ func ScaledGroupedMmV2Out(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torc
 	call.PutIntsOrNil(c, o.ContractionDim)
 	call.PutBoolOpt(c, o.UseFastAccum)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ScaledMmOptions holds the arguments of [ScaledMm] that have a default.
 type ScaledMmOptions struct {
-	Bias         *torch.Tensor               // default: None
-	ScaleResult  *torch.Tensor               // default: None
-	OutDtype     torch.Opt[torch.ScalarType] // default: None
-	UseFastAccum torch.Opt[bool]             // default: false
+	// Bias is the argument bias. Default: None.
+	Bias *torch.Tensor
+	// ScaleResult is the argument scale_result. Default: None.
+	ScaleResult *torch.Tensor
+	// OutDtype is the argument out_dtype. Default: None.
+	OutDtype torch.Opt[torch.ScalarType]
+	// UseFastAccum is the argument use_fast_accum. Default: false.
+	UseFastAccum torch.Opt[bool]
 }
 
 // ScaledMm is the operator _scaled_mm.
@@ -627,10 +694,14 @@ func ScaledMm(self *torch.Tensor, mat2 *torch.Tensor, scaleA *torch.Tensor, scal
 
 // ScaledMmOutOptions holds the arguments of [ScaledMmOut] that have a default.
 type ScaledMmOutOptions struct {
-	Bias         *torch.Tensor               // default: None
-	ScaleResult  *torch.Tensor               // default: None
-	OutDtype     torch.Opt[torch.ScalarType] // default: None
-	UseFastAccum torch.Opt[bool]             // default: false
+	// Bias is the argument bias. Default: None.
+	Bias *torch.Tensor
+	// ScaleResult is the argument scale_result. Default: None.
+	ScaleResult *torch.Tensor
+	// OutDtype is the argument out_dtype. Default: None.
+	OutDtype torch.Opt[torch.ScalarType]
+	// UseFastAccum is the argument use_fast_accum. Default: false.
+	UseFastAccum torch.Opt[bool]
 }
 
 // ScaledMmOut is the operator _scaled_mm.out.
@@ -651,14 +722,17 @@ func ScaledMmOut(self *torch.Tensor, mat2 *torch.Tensor, scaleA *torch.Tensor, s
 	call.PutIntOpt(c, o.OutDtype)
 	call.PutBoolOpt(c, o.UseFastAccum)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ScaledMmV2Options holds the arguments of [ScaledMmV2] that have a default.
 type ScaledMmV2Options struct {
-	ContractionDim []int           // default: []
-	UseFastAccum   torch.Opt[bool] // default: false
+	// ContractionDim is the argument contraction_dim. Default: [].
+	ContractionDim []int
+	// UseFastAccum is the argument use_fast_accum. Default: false.
+	UseFastAccum torch.Opt[bool]
 }
 
 // ScaledMmV2 multiplies two low-precision matrices, applying their scales.
@@ -690,8 +764,10 @@ func ScaledMmV2(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, 
 
 // ScaledMmV2OutOptions holds the arguments of [ScaledMmV2Out] that have a default.
 type ScaledMmV2OutOptions struct {
-	ContractionDim []int           // default: []
-	UseFastAccum   torch.Opt[bool] // default: false
+	// ContractionDim is the argument contraction_dim. Default: [].
+	ContractionDim []int
+	// UseFastAccum is the argument use_fast_accum. Default: false.
+	UseFastAccum torch.Opt[bool]
 }
 
 // ScaledMmV2Out multiplies two low-precision matrices, applying their scales. It writes into given
@@ -719,16 +795,21 @@ func ScaledMmV2Out(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tenso
 	call.PutIntsOrNil(c, o.ContractionDim)
 	call.PutBoolOpt(c, o.UseFastAccum)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // SegmentReduceBackwardOptions holds the arguments of [SegmentReduceBackward] that have a default.
 type SegmentReduceBackwardOptions struct {
-	Lengths *torch.Tensor  // default: None
-	Offsets *torch.Tensor  // default: None
-	Axis    torch.Opt[int] // default: 0
-	Initial torch.Scalar   // default: None
+	// Lengths is the argument lengths. Default: None.
+	Lengths *torch.Tensor
+	// Offsets is the argument offsets. Default: None.
+	Offsets *torch.Tensor
+	// Axis is the argument axis. Default: 0.
+	Axis torch.Opt[int]
+	// Initial is the argument initial. Default: None.
+	Initial torch.Scalar
 }
 
 // SegmentReduceBackward is the operator _segment_reduce_backward.
@@ -754,10 +835,14 @@ func SegmentReduceBackward(grad *torch.Tensor, output *torch.Tensor, data *torch
 
 // SegmentReduceBackwardOutOptions holds the arguments of [SegmentReduceBackwardOut] that have a default.
 type SegmentReduceBackwardOutOptions struct {
-	Lengths *torch.Tensor  // default: None
-	Offsets *torch.Tensor  // default: None
-	Axis    torch.Opt[int] // default: 0
-	Initial torch.Scalar   // default: None
+	// Lengths is the argument lengths. Default: None.
+	Lengths *torch.Tensor
+	// Offsets is the argument offsets. Default: None.
+	Offsets *torch.Tensor
+	// Axis is the argument axis. Default: 0.
+	Axis torch.Opt[int]
+	// Initial is the argument initial. Default: None.
+	Initial torch.Scalar
 }
 
 // SegmentReduceBackwardOut is the operator _segment_reduce_backward.out.
@@ -778,6 +863,7 @@ func SegmentReduceBackwardOut(grad *torch.Tensor, output *torch.Tensor, data *to
 	call.PutIntOpt(c, o.Axis)
 	call.PutScalarOrNil(c, o.Initial)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -806,6 +892,7 @@ func SlowConv2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, weight 
 	call.PutObject(c, gradInput)
 	call.PutObject(c, gradWeight)
 	call.PutObject(c, gradBias)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, gradWeight, gradBias, c.End()
 }
@@ -841,6 +928,7 @@ func SlowConv2dBackwardOutputMaskOut(gradOutput *torch.Tensor, self *torch.Tenso
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -872,6 +960,7 @@ func SlowConv2dForwardOut(self *torch.Tensor, weight *torch.Tensor, kernelSize [
 	call.PutInts(c, stride)
 	call.PutInts(c, padding)
 	call.PutObject(c, output)
+	c.NoteWrites()
 	c.Run()
 	return output, c.End()
 }
@@ -901,6 +990,7 @@ func SobolEngineFfInPlace(self *torch.Tensor, n int, sobolstate *torch.Tensor, d
 	call.PutObject(c, sobolstate)
 	call.PutInt(c, dimension)
 	call.PutInt(c, numGenerated)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -912,6 +1002,7 @@ func SobolEngineInitializeStateInPlace(self *torch.Tensor, dimension int) (*torc
 	c := call.Begin(0x429db67755549d5a)
 	call.PutObject(c, self)
 	call.PutInt(c, dimension)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -924,6 +1015,7 @@ func SobolEngineScrambleInPlace(self *torch.Tensor, ltm *torch.Tensor, dimension
 	call.PutObject(c, self)
 	call.PutObject(c, ltm)
 	call.PutInt(c, dimension)
+	c.NoteWrites()
 	c.Run()
 	return self, c.End()
 }
@@ -949,6 +1041,7 @@ func SoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor
 	call.PutInt(c, dim)
 	call.PutBool(c, halfToFloat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -976,14 +1069,17 @@ func SoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim 
 	call.PutInt(c, dim)
 	call.PutInt(c, inputDtype)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
 
 // SparseAddmmOptions holds the arguments of [SparseAddmm] that have a default.
 type SparseAddmmOptions struct {
-	Beta  torch.Scalar // default: 1
-	Alpha torch.Scalar // default: 1
+	// Beta is the argument beta. Default: 1.
+	Beta torch.Scalar
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // SparseAddmm adds alpha times a sparse matrix's product with a dense one to beta times self.
@@ -1008,8 +1104,10 @@ func SparseAddmm(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, opt
 
 // SparseAddmmOutOptions holds the arguments of [SparseAddmmOut] that have a default.
 type SparseAddmmOutOptions struct {
-	Beta  torch.Scalar // default: 1
-	Alpha torch.Scalar // default: 1
+	// Beta is the argument beta. Default: 1.
+	Beta torch.Scalar
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // SparseAddmmOut adds alpha times a sparse matrix's product with a dense one to beta times self.
@@ -1030,6 +1128,7 @@ func SparseAddmmOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, 
 	call.PutScalarOrNil(c, o.Beta)
 	call.PutScalarOrNil(c, o.Alpha)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1064,16 +1163,21 @@ func SparseBroadcastToCopyOut(self *torch.Tensor, size []int, out *torch.Tensor)
 	call.PutObject(c, self)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // SparseBscTensorUnsafeOptions holds the arguments of [SparseBscTensorUnsafe] that have a default.
 type SparseBscTensorUnsafeOptions struct {
-	Dtype     torch.Opt[torch.ScalarType] // default: None
-	Layout    torch.Opt[torch.Layout]     // default: None
-	Device    torch.Opt[torch.Device]     // default: None
-	PinMemory torch.Opt[bool]             // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
 }
 
 // SparseBscTensorUnsafe is the operator _sparse_bsc_tensor_unsafe.
@@ -1099,10 +1203,14 @@ func SparseBscTensorUnsafe(ccolIndices *torch.Tensor, rowIndices *torch.Tensor, 
 
 // SparseBsrTensorUnsafeOptions holds the arguments of [SparseBsrTensorUnsafe] that have a default.
 type SparseBsrTensorUnsafeOptions struct {
-	Dtype     torch.Opt[torch.ScalarType] // default: None
-	Layout    torch.Opt[torch.Layout]     // default: None
-	Device    torch.Opt[torch.Device]     // default: None
-	PinMemory torch.Opt[bool]             // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
 }
 
 // SparseBsrTensorUnsafe is the operator _sparse_bsr_tensor_unsafe.
@@ -1128,10 +1236,14 @@ func SparseBsrTensorUnsafe(crowIndices *torch.Tensor, colIndices *torch.Tensor, 
 
 // SparseCompressedTensorUnsafeOptions holds the arguments of [SparseCompressedTensorUnsafe] that have a default.
 type SparseCompressedTensorUnsafeOptions struct {
-	Dtype     torch.Opt[torch.ScalarType] // default: None
-	Layout    torch.Opt[torch.Layout]     // default: None
-	Device    torch.Opt[torch.Device]     // default: None
-	PinMemory torch.Opt[bool]             // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
 }
 
 // SparseCompressedTensorUnsafe is the operator _sparse_compressed_tensor_unsafe.
@@ -1157,10 +1269,14 @@ func SparseCompressedTensorUnsafe(compressedIndices *torch.Tensor, plainIndices 
 
 // SparseCompressedTensorWithDimsOptions holds the arguments of [SparseCompressedTensorWithDims] that have a default.
 type SparseCompressedTensorWithDimsOptions struct {
-	Dtype     torch.Opt[torch.ScalarType] // default: None
-	Layout    torch.Opt[torch.Layout]     // default: None
-	Device    torch.Opt[torch.Device]     // default: None
-	PinMemory torch.Opt[bool]             // default: false
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: false.
+	PinMemory torch.Opt[bool]
 }
 
 // SparseCompressedTensorWithDims is the operator _sparse_compressed_tensor_with_dims.
@@ -1187,11 +1303,16 @@ func SparseCompressedTensorWithDims(nnz int, denseDim int, size []int, blocksize
 
 // SparseCooTensorUnsafeOptions holds the arguments of [SparseCooTensorUnsafe] that have a default.
 type SparseCooTensorUnsafeOptions struct {
-	Dtype       torch.Opt[torch.ScalarType] // default: None
-	Layout      torch.Opt[torch.Layout]     // default: None
-	Device      torch.Opt[torch.Device]     // default: None
-	PinMemory   torch.Opt[bool]             // default: None
-	IsCoalesced torch.Opt[bool]             // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
+	// IsCoalesced is the argument is_coalesced. Default: None.
+	IsCoalesced torch.Opt[bool]
 }
 
 // SparseCooTensorUnsafe is the operator _sparse_coo_tensor_unsafe.
@@ -1217,10 +1338,14 @@ func SparseCooTensorUnsafe(indices *torch.Tensor, values *torch.Tensor, size []i
 
 // SparseCooTensorWithDimsOptions holds the arguments of [SparseCooTensorWithDims] that have a default.
 type SparseCooTensorWithDimsOptions struct {
-	Dtype     torch.Opt[torch.ScalarType] // default: None
-	Layout    torch.Opt[torch.Layout]     // default: None
-	Device    torch.Opt[torch.Device]     // default: None
-	PinMemory torch.Opt[bool]             // default: false
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: false.
+	PinMemory torch.Opt[bool]
 }
 
 // SparseCooTensorWithDims is the operator _sparse_coo_tensor_with_dims.
@@ -1252,17 +1377,23 @@ func SparseCooTensorWithDimsOut(sparseDim int, denseDim int, size []int, out *to
 	call.PutInt(c, denseDim)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // SparseCooTensorWithDimsAndTensorsOptions holds the arguments of [SparseCooTensorWithDimsAndTensors] that have a default.
 type SparseCooTensorWithDimsAndTensorsOptions struct {
-	Dtype       torch.Opt[torch.ScalarType] // default: None
-	Layout      torch.Opt[torch.Layout]     // default: None
-	Device      torch.Opt[torch.Device]     // default: None
-	PinMemory   torch.Opt[bool]             // default: false
-	IsCoalesced torch.Opt[bool]             // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: false.
+	PinMemory torch.Opt[bool]
+	// IsCoalesced is the argument is_coalesced. Default: None.
+	IsCoalesced torch.Opt[bool]
 }
 
 // SparseCooTensorWithDimsAndTensors is the operator _sparse_coo_tensor_with_dims_and_tensors.
@@ -1290,7 +1421,8 @@ func SparseCooTensorWithDimsAndTensors(sparseDim int, denseDim int, size []int, 
 
 // SparseCooTensorWithDimsAndTensorsOutOptions holds the arguments of [SparseCooTensorWithDimsAndTensorsOut] that have a default.
 type SparseCooTensorWithDimsAndTensorsOutOptions struct {
-	IsCoalesced torch.Opt[bool] // default: None
+	// IsCoalesced is the argument is_coalesced. Default: None.
+	IsCoalesced torch.Opt[bool]
 }
 
 // SparseCooTensorWithDimsAndTensorsOut is the operator
@@ -1310,16 +1442,21 @@ func SparseCooTensorWithDimsAndTensorsOut(sparseDim int, denseDim int, size []in
 	call.PutObject(c, values)
 	call.PutBoolOpt(c, o.IsCoalesced)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // SparseCscTensorUnsafeOptions holds the arguments of [SparseCscTensorUnsafe] that have a default.
 type SparseCscTensorUnsafeOptions struct {
-	Dtype     torch.Opt[torch.ScalarType] // default: None
-	Layout    torch.Opt[torch.Layout]     // default: None
-	Device    torch.Opt[torch.Device]     // default: None
-	PinMemory torch.Opt[bool]             // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
 }
 
 // SparseCscTensorUnsafe is the operator _sparse_csc_tensor_unsafe.
@@ -1345,8 +1482,10 @@ func SparseCscTensorUnsafe(ccolIndices *torch.Tensor, rowIndices *torch.Tensor, 
 
 // SparseCsrProdDimDtypeOptions holds the arguments of [SparseCsrProdDimDtype] that have a default.
 type SparseCsrProdDimDtypeOptions struct {
-	Keepdim torch.Opt[bool]             // default: false
-	Dtype   torch.Opt[torch.ScalarType] // default: None
+	// Keepdim is the argument keepdim. Default: false.
+	Keepdim torch.Opt[bool]
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // SparseCsrProdDimDtype is the operator _sparse_csr_prod.dim_dtype.
@@ -1368,8 +1507,10 @@ func SparseCsrProdDimDtype(self *torch.Tensor, dim []int, options ...SparseCsrPr
 
 // SparseCsrProdDimDtypeOutOptions holds the arguments of [SparseCsrProdDimDtypeOut] that have a default.
 type SparseCsrProdDimDtypeOutOptions struct {
-	Keepdim torch.Opt[bool]             // default: false
-	Dtype   torch.Opt[torch.ScalarType] // default: None
+	// Keepdim is the argument keepdim. Default: false.
+	Keepdim torch.Opt[bool]
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // SparseCsrProdDimDtypeOut is the operator _sparse_csr_prod.dim_dtype_out.
@@ -1386,14 +1527,17 @@ func SparseCsrProdDimDtypeOut(self *torch.Tensor, dim []int, out *torch.Tensor, 
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // SparseCsrSumDimDtypeOptions holds the arguments of [SparseCsrSumDimDtype] that have a default.
 type SparseCsrSumDimDtypeOptions struct {
-	Keepdim torch.Opt[bool]             // default: false
-	Dtype   torch.Opt[torch.ScalarType] // default: None
+	// Keepdim is the argument keepdim. Default: false.
+	Keepdim torch.Opt[bool]
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // SparseCsrSumDimDtype is the operator _sparse_csr_sum.dim_dtype.
@@ -1415,8 +1559,10 @@ func SparseCsrSumDimDtype(self *torch.Tensor, dim []int, options ...SparseCsrSum
 
 // SparseCsrSumDimDtypeOutOptions holds the arguments of [SparseCsrSumDimDtypeOut] that have a default.
 type SparseCsrSumDimDtypeOutOptions struct {
-	Keepdim torch.Opt[bool]             // default: false
-	Dtype   torch.Opt[torch.ScalarType] // default: None
+	// Keepdim is the argument keepdim. Default: false.
+	Keepdim torch.Opt[bool]
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // SparseCsrSumDimDtypeOut is the operator _sparse_csr_sum.dim_dtype_out.
@@ -1433,16 +1579,21 @@ func SparseCsrSumDimDtypeOut(self *torch.Tensor, dim []int, out *torch.Tensor, o
 	call.PutBoolOpt(c, o.Keepdim)
 	call.PutIntOpt(c, o.Dtype)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // SparseCsrTensorUnsafeOptions holds the arguments of [SparseCsrTensorUnsafe] that have a default.
 type SparseCsrTensorUnsafeOptions struct {
-	Dtype     torch.Opt[torch.ScalarType] // default: None
-	Layout    torch.Opt[torch.Layout]     // default: None
-	Device    torch.Opt[torch.Device]     // default: None
-	PinMemory torch.Opt[bool]             // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
 }
 
 // SparseCsrTensorUnsafe is the operator _sparse_csr_tensor_unsafe.
@@ -1482,7 +1633,8 @@ func SparseLogSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Ten
 
 // SparseLogSoftmaxIntOptions holds the arguments of [SparseLogSoftmaxInt] that have a default.
 type SparseLogSoftmaxIntOptions struct {
-	Dtype torch.Opt[torch.ScalarType] // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // SparseLogSoftmaxInt takes the log_softmax of a sparse tensor's stored entries only.
@@ -1515,6 +1667,7 @@ func SparseLogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *tor
 	call.PutInt(c, dim)
 	call.PutBool(c, halfToFloat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1542,13 +1695,15 @@ func SparseLogSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Ten
 	call.PutInt(c, dim)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // SparseMaskProjectionOptions holds the arguments of [SparseMaskProjection] that have a default.
 type SparseMaskProjectionOptions struct {
-	AccumulateMatches torch.Opt[bool] // default: false
+	// AccumulateMatches is the argument accumulate_matches. Default: false.
+	AccumulateMatches torch.Opt[bool]
 }
 
 // SparseMaskProjection is the operator _sparse_mask_projection.
@@ -1569,7 +1724,8 @@ func SparseMaskProjection(self *torch.Tensor, mask *torch.Tensor, options ...Spa
 
 // SparseMaskProjectionOutOptions holds the arguments of [SparseMaskProjectionOut] that have a default.
 type SparseMaskProjectionOutOptions struct {
-	AccumulateMatches torch.Opt[bool] // default: false
+	// AccumulateMatches is the argument accumulate_matches. Default: false.
+	AccumulateMatches torch.Opt[bool]
 }
 
 // SparseMaskProjectionOut is the operator _sparse_mask_projection.out.
@@ -1585,6 +1741,7 @@ func SparseMaskProjectionOut(self *torch.Tensor, mask *torch.Tensor, out *torch.
 	call.PutObject(c, mask)
 	call.PutBoolOpt(c, o.AccumulateMatches)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1645,9 +1802,12 @@ func SparseMmReduceImplBackward(self *torch.Tensor, gradOut *torch.Tensor, weigh
 
 // SparseSemiStructuredAddmmOptions holds the arguments of [SparseSemiStructuredAddmm] that have a default.
 type SparseSemiStructuredAddmmOptions struct {
-	Alpha    torch.Scalar                // default: 1
-	Beta     torch.Scalar                // default: 1
-	OutDtype torch.Opt[torch.ScalarType] // default: None
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
+	// Beta is the argument beta. Default: 1.
+	Beta torch.Scalar
+	// OutDtype is the argument out_dtype. Default: None.
+	OutDtype torch.Opt[torch.ScalarType]
 }
 
 // SparseSemiStructuredAddmm is the operator _sparse_semi_structured_addmm.
@@ -1694,9 +1854,12 @@ func SparseSemiStructuredApplyDense(input *torch.Tensor, threadMasks *torch.Tens
 
 // SparseSemiStructuredLinearOptions holds the arguments of [SparseSemiStructuredLinear] that have a default.
 type SparseSemiStructuredLinearOptions struct {
-	Bias       *torch.Tensor               // default: None
-	Activation torch.Opt[string]           // default: None
-	OutDtype   torch.Opt[torch.ScalarType] // default: None
+	// Bias is the argument bias. Default: None.
+	Bias *torch.Tensor
+	// Activation is the argument activation. Default: None.
+	Activation torch.Opt[string]
+	// OutDtype is the argument out_dtype. Default: None.
+	OutDtype torch.Opt[torch.ScalarType]
 }
 
 // SparseSemiStructuredLinear is the operator _sparse_semi_structured_linear.
@@ -1720,7 +1883,8 @@ func SparseSemiStructuredLinear(input *torch.Tensor, weight *torch.Tensor, meta 
 
 // SparseSemiStructuredMmOptions holds the arguments of [SparseSemiStructuredMm] that have a default.
 type SparseSemiStructuredMmOptions struct {
-	OutDtype torch.Opt[torch.ScalarType] // default: None
+	// OutDtype is the argument out_dtype. Default: None.
+	OutDtype torch.Opt[torch.ScalarType]
 }
 
 // SparseSemiStructuredMm is the operator _sparse_semi_structured_mm.
@@ -1742,8 +1906,10 @@ func SparseSemiStructuredMm(mat1 *torch.Tensor, mat1Meta *torch.Tensor, mat2 *to
 
 // SparseSemiStructuredTileOptions holds the arguments of [SparseSemiStructuredTile] that have a default.
 type SparseSemiStructuredTileOptions struct {
-	Algorithm  torch.Opt[string] // default: ""
-	UseCutlass torch.Opt[bool]   // default: true
+	// Algorithm is the argument algorithm. Default: "".
+	Algorithm torch.Opt[string]
+	// UseCutlass is the argument use_cutlass. Default: true.
+	UseCutlass torch.Opt[bool]
 }
 
 // SparseSemiStructuredTile is the operator _sparse_semi_structured_tile.
@@ -1778,7 +1944,8 @@ func SparseSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor
 
 // SparseSoftmaxIntOptions holds the arguments of [SparseSoftmaxInt] that have a default.
 type SparseSoftmaxIntOptions struct {
-	Dtype torch.Opt[torch.ScalarType] // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
 }
 
 // SparseSoftmaxInt takes the softmax of a sparse tensor's stored entries only.
@@ -1811,6 +1978,7 @@ func SparseSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.
 	call.PutInt(c, dim)
 	call.PutBool(c, halfToFloat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1838,6 +2006,7 @@ func SparseSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor
 	call.PutInt(c, dim)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1861,6 +2030,7 @@ func SparseSparseMatmulOut(self *torch.Tensor, other *torch.Tensor, out *torch.T
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1915,6 +2085,7 @@ func SparseSumDimOut(self *torch.Tensor, dim []int, out *torch.Tensor) (*torch.T
 	call.PutObject(c, self)
 	call.PutInts(c, dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -1953,13 +2124,15 @@ func SparseSumBackwardOut(grad *torch.Tensor, self *torch.Tensor, dim []int, out
 	call.PutObject(c, self)
 	call.PutInts(c, dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // SpdiagsOptions holds the arguments of [Spdiags] that have a default.
 type SpdiagsOptions struct {
-	Layout torch.Opt[torch.Layout] // default: None
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
 }
 
 // Spdiags builds a sparse matrix from diagonals and their offsets.
@@ -1983,7 +2156,8 @@ func Spdiags(diagonals *torch.Tensor, offsets *torch.Tensor, shape []int, option
 
 // SpdiagsOutOptions holds the arguments of [SpdiagsOut] that have a default.
 type SpdiagsOutOptions struct {
-	Layout torch.Opt[torch.Layout] // default: None
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
 }
 
 // SpdiagsOut builds a sparse matrix from diagonals and their offsets. It writes into given
@@ -2003,13 +2177,15 @@ func SpdiagsOut(diagonals *torch.Tensor, offsets *torch.Tensor, shape []int, out
 	call.PutInts(c, shape)
 	call.PutIntOpt(c, o.Layout)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // SpsolveOptions holds the arguments of [Spsolve] that have a default.
 type SpsolveOptions struct {
-	Left torch.Opt[bool] // default: true
+	// Left is the argument left. Default: true.
+	Left torch.Opt[bool]
 }
 
 // Spsolve finds the X for which AX equals B, where A is a sparse CSR matrix.
@@ -2032,7 +2208,8 @@ func Spsolve(a *torch.Tensor, b *torch.Tensor, options ...SpsolveOptions) (*torc
 
 // StackOptions holds the arguments of [Stack] that have a default.
 type StackOptions struct {
-	Dim torch.Opt[int] // default: 0
+	// Dim is the argument dim. Default: 0.
+	Dim torch.Opt[int]
 }
 
 // Stack is the operator _stack.
@@ -2052,7 +2229,8 @@ func Stack(tensors []*torch.Tensor, options ...StackOptions) (*torch.Tensor, err
 
 // StackOutOptions holds the arguments of [StackOut] that have a default.
 type StackOutOptions struct {
-	Dim torch.Opt[int] // default: 0
+	// Dim is the argument dim. Default: 0.
+	Dim torch.Opt[int]
 }
 
 // StackOut is the operator _stack.out.
@@ -2067,13 +2245,15 @@ func StackOut(tensors []*torch.Tensor, out *torch.Tensor, options ...StackOutOpt
 	call.PutObjects(c, tensors)
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // StandardGammaOptions holds the arguments of [StandardGamma] that have a default.
 type StandardGammaOptions struct {
-	Generator *torch.Generator // default: None
+	// Generator is the argument generator. Default: None.
+	Generator *torch.Generator
 }
 
 // StandardGamma is the operator _standard_gamma.
@@ -2093,7 +2273,8 @@ func StandardGamma(self *torch.Tensor, options ...StandardGammaOptions) (*torch.
 
 // StandardGammaOutOptions holds the arguments of [StandardGammaOut] that have a default.
 type StandardGammaOutOptions struct {
-	Generator *torch.Generator // default: None
+	// Generator is the argument generator. Default: None.
+	Generator *torch.Generator
 }
 
 // StandardGammaOut is the operator _standard_gamma.out.
@@ -2108,6 +2289,7 @@ func StandardGammaOut(self *torch.Tensor, out *torch.Tensor, options ...Standard
 	call.PutObject(c, self)
 	call.PutObject(c, o.Generator)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -2131,6 +2313,7 @@ func StandardGammaGradOut(self *torch.Tensor, output *torch.Tensor, out *torch.T
 	call.PutObject(c, self)
 	call.PutObject(c, output)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

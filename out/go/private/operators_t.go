@@ -9,8 +9,10 @@ import (
 
 // TestAmbiguousDefaultsAOptions holds the arguments of [TestAmbiguousDefaultsA] that have a default.
 type TestAmbiguousDefaultsAOptions struct {
-	A torch.Opt[int] // default: 1
-	B torch.Opt[int] // default: 1
+	// A is the argument a. Default: 1.
+	A torch.Opt[int]
+	// B is the argument b. Default: 1.
+	B torch.Opt[int]
 }
 
 // TestAmbiguousDefaultsA is the operator _test_ambiguous_defaults.a.
@@ -31,8 +33,10 @@ func TestAmbiguousDefaultsA(dummy *torch.Tensor, options ...TestAmbiguousDefault
 
 // TestAmbiguousDefaultsBOptions holds the arguments of [TestAmbiguousDefaultsB] that have a default.
 type TestAmbiguousDefaultsBOptions struct {
-	A torch.Opt[int]    // default: 2
-	B torch.Opt[string] // default: "2"
+	// A is the argument a. Default: 2.
+	A torch.Opt[int]
+	// B is the argument b. Default: "2".
+	B torch.Opt[string]
 }
 
 // TestAmbiguousDefaultsB is the operator _test_ambiguous_defaults.b.
@@ -70,6 +74,7 @@ func TestAutogradMultipleDispatchFullcoverageOut(self *torch.Tensor, out *torch.
 	c := call.Begin(0x510a57bc5851c9d0)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -113,6 +118,7 @@ func TestAutogradMultipleDispatchViewCopyOut(self *torch.Tensor, out *torch.Tens
 	c := call.Begin(0x52e954284dcf4510)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -146,6 +152,7 @@ func TestFunctorchFallbackOut(self *torch.Tensor, other *torch.Tensor, out *torc
 	call.PutObject(c, self)
 	call.PutObject(c, other)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -169,6 +176,7 @@ func TestOptionalFilledIntlistOut(values *torch.Tensor, addends []int, out *torc
 	call.PutObject(c, values)
 	call.PutIntsOrNil(c, addends)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -192,6 +200,7 @@ func TestOptionalFloatlistOut(values *torch.Tensor, addends []float64, out *torc
 	call.PutObject(c, values)
 	call.PutOrNil(c, addends)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -215,13 +224,15 @@ func TestOptionalIntlistOut(values *torch.Tensor, addends []int, out *torch.Tens
 	call.PutObject(c, values)
 	call.PutIntsOrNil(c, addends)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // TestParallelMaterializeOptions holds the arguments of [TestParallelMaterialize] that have a default.
 type TestParallelMaterializeOptions struct {
-	SkipFirst torch.Opt[bool] // default: false
+	// SkipFirst is the argument skip_first. Default: false.
+	SkipFirst torch.Opt[bool]
 }
 
 // TestParallelMaterialize is the operator _test_parallel_materialize.
@@ -242,7 +253,8 @@ func TestParallelMaterialize(self *torch.Tensor, numParallel int, options ...Tes
 
 // TestSerializationSubcmulOptions holds the arguments of [TestSerializationSubcmul] that have a default.
 type TestSerializationSubcmulOptions struct {
-	Alpha torch.Scalar // default: 1
+	// Alpha is the argument alpha. Default: 1.
+	Alpha torch.Scalar
 }
 
 // TestSerializationSubcmul is the operator _test_serialization_subcmul.
@@ -263,8 +275,10 @@ func TestSerializationSubcmul(self *torch.Tensor, other *torch.Tensor, options .
 
 // TestStringDefaultOptions holds the arguments of [TestStringDefault] that have a default.
 type TestStringDefaultOptions struct {
-	A torch.Opt[string] // default: ""'\"
-	B torch.Opt[string] // default: ""'\"
+	// A is the argument a. Default: ""'\".
+	A torch.Opt[string]
+	// B is the argument b. Default: ""'\".
+	B torch.Opt[string]
 }
 
 // TestStringDefault is the operator _test_string_default.
@@ -300,6 +314,7 @@ func TestWarnInAutogradOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor
 	c := call.Begin(0xd7eb7a4d258d09a5)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -338,8 +353,10 @@ func ThnnDifferentiableLstmCellBackward(gradHy *torch.Tensor, gradCy *torch.Tens
 
 // ThnnFusedGruCellOptions holds the arguments of [ThnnFusedGruCell] that have a default.
 type ThnnFusedGruCellOptions struct {
-	InputBias  *torch.Tensor // default: None
-	HiddenBias *torch.Tensor // default: None
+	// InputBias is the argument input_bias. Default: None.
+	InputBias *torch.Tensor
+	// HiddenBias is the argument hidden_bias. Default: None.
+	HiddenBias *torch.Tensor
 }
 
 // ThnnFusedGruCell is the operator _thnn_fused_gru_cell.
@@ -362,8 +379,10 @@ func ThnnFusedGruCell(inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx *t
 
 // ThnnFusedGruCellOutOptions holds the arguments of [ThnnFusedGruCellOut] that have a default.
 type ThnnFusedGruCellOutOptions struct {
-	InputBias  *torch.Tensor // default: None
-	HiddenBias *torch.Tensor // default: None
+	// InputBias is the argument input_bias. Default: None.
+	InputBias *torch.Tensor
+	// HiddenBias is the argument hidden_bias. Default: None.
+	HiddenBias *torch.Tensor
 }
 
 // ThnnFusedGruCellOut is the operator _thnn_fused_gru_cell.out.
@@ -382,6 +401,7 @@ func ThnnFusedGruCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx
 	call.PutObject(c, o.HiddenBias)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -411,14 +431,17 @@ func ThnnFusedGruCellBackwardOut(gradHy *torch.Tensor, workspace *torch.Tensor, 
 	call.PutObject(c, out2)
 	call.PutObject(c, out3)
 	call.PutObject(c, out4)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, out3, out4, c.End()
 }
 
 // ThnnFusedLstmCellOptions holds the arguments of [ThnnFusedLstmCell] that have a default.
 type ThnnFusedLstmCellOptions struct {
-	InputBias  *torch.Tensor // default: None
-	HiddenBias *torch.Tensor // default: None
+	// InputBias is the argument input_bias. Default: None.
+	InputBias *torch.Tensor
+	// HiddenBias is the argument hidden_bias. Default: None.
+	HiddenBias *torch.Tensor
 }
 
 // ThnnFusedLstmCell is the operator _thnn_fused_lstm_cell.
@@ -441,8 +464,10 @@ func ThnnFusedLstmCell(inputGates *torch.Tensor, hiddenGates *torch.Tensor, cx *
 
 // ThnnFusedLstmCellOutOptions holds the arguments of [ThnnFusedLstmCellOut] that have a default.
 type ThnnFusedLstmCellOutOptions struct {
-	InputBias  *torch.Tensor // default: None
-	HiddenBias *torch.Tensor // default: None
+	// InputBias is the argument input_bias. Default: None.
+	InputBias *torch.Tensor
+	// HiddenBias is the argument hidden_bias. Default: None.
+	HiddenBias *torch.Tensor
 }
 
 // ThnnFusedLstmCellOut is the operator _thnn_fused_lstm_cell.out.
@@ -462,6 +487,7 @@ func ThnnFusedLstmCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, c
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -510,18 +536,25 @@ func ThnnFusedLstmCellBackwardImplOut(gradHy *torch.Tensor, gradCy *torch.Tensor
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
 
 // ToCopyOptions holds the arguments of [ToCopy] that have a default.
 type ToCopyOptions struct {
-	Dtype        torch.Opt[torch.ScalarType]   // default: None
-	Layout       torch.Opt[torch.Layout]       // default: None
-	Device       torch.Opt[torch.Device]       // default: None
-	PinMemory    torch.Opt[bool]               // default: None
-	NonBlocking  torch.Opt[bool]               // default: false
-	MemoryFormat torch.Opt[torch.MemoryFormat] // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Device is the argument device. Default: None.
+	Device torch.Opt[torch.Device]
+	// PinMemory is the argument pin_memory. Default: None.
+	PinMemory torch.Opt[bool]
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
+	// MemoryFormat is the argument memory_format. Default: None.
+	MemoryFormat torch.Opt[torch.MemoryFormat]
 }
 
 // ToCopy is the operator _to_copy.
@@ -546,8 +579,10 @@ func ToCopy(self *torch.Tensor, options ...ToCopyOptions) (*torch.Tensor, error)
 
 // ToCopyOutOptions holds the arguments of [ToCopyOut] that have a default.
 type ToCopyOutOptions struct {
-	NonBlocking  torch.Opt[bool]               // default: false
-	MemoryFormat torch.Opt[torch.MemoryFormat] // default: None
+	// NonBlocking is the argument non_blocking. Default: false.
+	NonBlocking torch.Opt[bool]
+	// MemoryFormat is the argument memory_format. Default: None.
+	MemoryFormat torch.Opt[torch.MemoryFormat]
 }
 
 // ToCopyOut is the operator _to_copy.out.
@@ -563,6 +598,7 @@ func ToCopyOut(self *torch.Tensor, out *torch.Tensor, options ...ToCopyOutOption
 	call.PutBoolOpt(c, o.NonBlocking)
 	call.PutIntOpt(c, o.MemoryFormat)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -579,8 +615,10 @@ func ToCpu(tensors []*torch.Tensor) ([]*torch.Tensor, error) {
 
 // ToDenseOptions holds the arguments of [ToDense] that have a default.
 type ToDenseOptions struct {
-	Dtype      torch.Opt[torch.ScalarType] // default: None
-	MaskedGrad torch.Opt[bool]             // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// MaskedGrad is the argument masked_grad. Default: None.
+	MaskedGrad torch.Opt[bool]
 }
 
 // ToDense is the operator _to_dense.
@@ -601,8 +639,10 @@ func ToDense(self *torch.Tensor, options ...ToDenseOptions) (*torch.Tensor, erro
 
 // ToDenseOutOptions holds the arguments of [ToDenseOut] that have a default.
 type ToDenseOutOptions struct {
-	Dtype      torch.Opt[torch.ScalarType] // default: None
-	MaskedGrad torch.Opt[bool]             // default: None
+	// Dtype is the argument dtype. Default: None.
+	Dtype torch.Opt[torch.ScalarType]
+	// MaskedGrad is the argument masked_grad. Default: None.
+	MaskedGrad torch.Opt[bool]
 }
 
 // ToDenseOut is the operator _to_dense.out.
@@ -618,15 +658,19 @@ func ToDenseOut(self *torch.Tensor, out *torch.Tensor, options ...ToDenseOutOpti
 	call.PutIntOpt(c, o.Dtype)
 	call.PutBoolOpt(c, o.MaskedGrad)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ToSparseOptions holds the arguments of [ToSparse] that have a default.
 type ToSparseOptions struct {
-	Layout    torch.Opt[torch.Layout] // default: None
-	Blocksize []int                   // default: None
-	DenseDim  torch.Opt[int]          // default: None
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Blocksize is the argument blocksize. Default: None.
+	Blocksize []int
+	// DenseDim is the argument dense_dim. Default: None.
+	DenseDim torch.Opt[int]
 }
 
 // ToSparse is the operator _to_sparse.
@@ -648,9 +692,12 @@ func ToSparse(self *torch.Tensor, options ...ToSparseOptions) (*torch.Tensor, er
 
 // ToSparseOutOptions holds the arguments of [ToSparseOut] that have a default.
 type ToSparseOutOptions struct {
-	Layout    torch.Opt[torch.Layout] // default: None
-	Blocksize []int                   // default: None
-	DenseDim  torch.Opt[int]          // default: None
+	// Layout is the argument layout. Default: None.
+	Layout torch.Opt[torch.Layout]
+	// Blocksize is the argument blocksize. Default: None.
+	Blocksize []int
+	// DenseDim is the argument dense_dim. Default: None.
+	DenseDim torch.Opt[int]
 }
 
 // ToSparseOut is the operator _to_sparse.out.
@@ -667,6 +714,7 @@ func ToSparseOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseOutOp
 	call.PutIntsOrNil(c, o.Blocksize)
 	call.PutIntOpt(c, o.DenseDim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -690,13 +738,15 @@ func ToSparseSparseDimOut(self *torch.Tensor, sparseDim int, out *torch.Tensor) 
 	call.PutObject(c, self)
 	call.PutInt(c, sparseDim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ToSparseBscOptions holds the arguments of [ToSparseBsc] that have a default.
 type ToSparseBscOptions struct {
-	DenseDim torch.Opt[int] // default: None
+	// DenseDim is the argument dense_dim. Default: None.
+	DenseDim torch.Opt[int]
 }
 
 // ToSparseBsc is the operator _to_sparse_bsc.
@@ -717,7 +767,8 @@ func ToSparseBsc(self *torch.Tensor, blocksize []int, options ...ToSparseBscOpti
 
 // ToSparseBscOutOptions holds the arguments of [ToSparseBscOut] that have a default.
 type ToSparseBscOutOptions struct {
-	DenseDim torch.Opt[int] // default: None
+	// DenseDim is the argument dense_dim. Default: None.
+	DenseDim torch.Opt[int]
 }
 
 // ToSparseBscOut is the operator _to_sparse_bsc.out.
@@ -733,13 +784,15 @@ func ToSparseBscOut(self *torch.Tensor, blocksize []int, out *torch.Tensor, opti
 	call.PutInts(c, blocksize)
 	call.PutIntOpt(c, o.DenseDim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ToSparseBsrOptions holds the arguments of [ToSparseBsr] that have a default.
 type ToSparseBsrOptions struct {
-	DenseDim torch.Opt[int] // default: None
+	// DenseDim is the argument dense_dim. Default: None.
+	DenseDim torch.Opt[int]
 }
 
 // ToSparseBsr is the operator _to_sparse_bsr.
@@ -760,7 +813,8 @@ func ToSparseBsr(self *torch.Tensor, blocksize []int, options ...ToSparseBsrOpti
 
 // ToSparseBsrOutOptions holds the arguments of [ToSparseBsrOut] that have a default.
 type ToSparseBsrOutOptions struct {
-	DenseDim torch.Opt[int] // default: None
+	// DenseDim is the argument dense_dim. Default: None.
+	DenseDim torch.Opt[int]
 }
 
 // ToSparseBsrOut is the operator _to_sparse_bsr.out.
@@ -776,13 +830,15 @@ func ToSparseBsrOut(self *torch.Tensor, blocksize []int, out *torch.Tensor, opti
 	call.PutInts(c, blocksize)
 	call.PutIntOpt(c, o.DenseDim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ToSparseCscOptions holds the arguments of [ToSparseCsc] that have a default.
 type ToSparseCscOptions struct {
-	DenseDim torch.Opt[int] // default: None
+	// DenseDim is the argument dense_dim. Default: None.
+	DenseDim torch.Opt[int]
 }
 
 // ToSparseCsc is the operator _to_sparse_csc.
@@ -802,7 +858,8 @@ func ToSparseCsc(self *torch.Tensor, options ...ToSparseCscOptions) (*torch.Tens
 
 // ToSparseCscOutOptions holds the arguments of [ToSparseCscOut] that have a default.
 type ToSparseCscOutOptions struct {
-	DenseDim torch.Opt[int] // default: None
+	// DenseDim is the argument dense_dim. Default: None.
+	DenseDim torch.Opt[int]
 }
 
 // ToSparseCscOut is the operator _to_sparse_csc.out.
@@ -817,13 +874,15 @@ func ToSparseCscOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseCs
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.DenseDim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // ToSparseCsrOptions holds the arguments of [ToSparseCsr] that have a default.
 type ToSparseCsrOptions struct {
-	DenseDim torch.Opt[int] // default: None
+	// DenseDim is the argument dense_dim. Default: None.
+	DenseDim torch.Opt[int]
 }
 
 // ToSparseCsr is the operator _to_sparse_csr.
@@ -843,7 +902,8 @@ func ToSparseCsr(self *torch.Tensor, options ...ToSparseCsrOptions) (*torch.Tens
 
 // ToSparseCsrOutOptions holds the arguments of [ToSparseCsrOut] that have a default.
 type ToSparseCsrOutOptions struct {
-	DenseDim torch.Opt[int] // default: None
+	// DenseDim is the argument dense_dim. Default: None.
+	DenseDim torch.Opt[int]
 }
 
 // ToSparseCsrOut is the operator _to_sparse_csr.out.
@@ -858,6 +918,7 @@ func ToSparseCsrOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseCs
 	call.PutObject(c, self)
 	call.PutIntOpt(c, o.DenseDim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -895,14 +956,17 @@ func TransformBiasRescaleQkvOut(qkv *torch.Tensor, qkvBias *torch.Tensor, numHea
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
 
 // TransformerEncoderLayerFwdOptions holds the arguments of [TransformerEncoderLayerFwd] that have a default.
 type TransformerEncoderLayerFwdOptions struct {
-	Mask     *torch.Tensor  // default: None
-	MaskType torch.Opt[int] // default: None
+	// Mask is the argument mask. Default: None.
+	Mask *torch.Tensor
+	// MaskType is the argument mask_type. Default: None.
+	MaskType torch.Opt[int]
 }
 
 // TransformerEncoderLayerFwd is the operator _transformer_encoder_layer_fwd.
@@ -940,8 +1004,10 @@ func TransformerEncoderLayerFwd(src *torch.Tensor, embedDim int, numHeads int, q
 
 // TransformerEncoderLayerFwdOutOptions holds the arguments of [TransformerEncoderLayerFwdOut] that have a default.
 type TransformerEncoderLayerFwdOutOptions struct {
-	Mask     *torch.Tensor  // default: None
-	MaskType torch.Opt[int] // default: None
+	// Mask is the argument mask. Default: None.
+	Mask *torch.Tensor
+	// MaskType is the argument mask_type. Default: None.
+	MaskType torch.Opt[int]
 }
 
 // TransformerEncoderLayerFwdOut is the operator _transformer_encoder_layer_fwd.out.
@@ -974,13 +1040,15 @@ func TransformerEncoderLayerFwdOut(src *torch.Tensor, embedDim int, numHeads int
 	call.PutObject(c, o.Mask)
 	call.PutIntOpt(c, o.MaskType)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // TrilinearOptions holds the arguments of [Trilinear] that have a default.
 type TrilinearOptions struct {
-	UnrollDim torch.Opt[int] // default: 1
+	// UnrollDim is the argument unroll_dim. Default: 1.
+	UnrollDim torch.Opt[int]
 }
 
 // Trilinear is the operator _trilinear.
@@ -1006,7 +1074,8 @@ func Trilinear(i1 *torch.Tensor, i2 *torch.Tensor, i3 *torch.Tensor, expand1 []i
 
 // TrilinearOutOptions holds the arguments of [TrilinearOut] that have a default.
 type TrilinearOutOptions struct {
-	UnrollDim torch.Opt[int] // default: 1
+	// UnrollDim is the argument unroll_dim. Default: 1.
+	UnrollDim torch.Opt[int]
 }
 
 // TrilinearOut is the operator _trilinear.out.
@@ -1027,13 +1096,15 @@ func TrilinearOut(i1 *torch.Tensor, i2 *torch.Tensor, i3 *torch.Tensor, expand1 
 	call.PutInts(c, sumdim)
 	call.PutIntOpt(c, o.UnrollDim)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // TritonMultiHeadAttentionOptions holds the arguments of [TritonMultiHeadAttention] that have a default.
 type TritonMultiHeadAttentionOptions struct {
-	Mask *torch.Tensor // default: None
+	// Mask is the argument mask. Default: None.
+	Mask *torch.Tensor
 }
 
 // TritonMultiHeadAttention is the operator _triton_multi_head_attention.
@@ -1061,7 +1132,8 @@ func TritonMultiHeadAttention(query *torch.Tensor, key *torch.Tensor, value *tor
 
 // TritonMultiHeadAttentionOutOptions holds the arguments of [TritonMultiHeadAttentionOut] that have a default.
 type TritonMultiHeadAttentionOutOptions struct {
-	Mask *torch.Tensor // default: None
+	// Mask is the argument mask. Default: None.
+	Mask *torch.Tensor
 }
 
 // TritonMultiHeadAttentionOut is the operator _triton_multi_head_attention.out.
@@ -1084,13 +1156,15 @@ func TritonMultiHeadAttentionOut(query *torch.Tensor, key *torch.Tensor, value *
 	call.PutObject(c, projBias)
 	call.PutObject(c, o.Mask)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // TritonScaledDotAttentionOptions holds the arguments of [TritonScaledDotAttention] that have a default.
 type TritonScaledDotAttentionOptions struct {
-	DropoutP torch.Opt[float64] // default: 0.0
+	// DropoutP is the argument dropout_p. Default: 0.0.
+	DropoutP torch.Opt[float64]
 }
 
 // TritonScaledDotAttention is the operator _triton_scaled_dot_attention.
@@ -1112,7 +1186,8 @@ func TritonScaledDotAttention(q *torch.Tensor, k *torch.Tensor, v *torch.Tensor,
 
 // TritonScaledDotAttentionOutOptions holds the arguments of [TritonScaledDotAttentionOut] that have a default.
 type TritonScaledDotAttentionOutOptions struct {
-	DropoutP torch.Opt[float64] // default: 0.0
+	// DropoutP is the argument dropout_p. Default: 0.0.
+	DropoutP torch.Opt[float64]
 }
 
 // TritonScaledDotAttentionOut is the operator _triton_scaled_dot_attention.out.
@@ -1129,6 +1204,7 @@ func TritonScaledDotAttentionOut(q *torch.Tensor, k *torch.Tensor, v *torch.Tens
 	call.PutObject(c, v)
 	call.PutFloatOpt(c, o.DropoutP)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -9,8 +9,10 @@ import (
 
 // UniqueOptions holds the arguments of [Unique] that have a default.
 type UniqueOptions struct {
-	Sorted        torch.Opt[bool] // default: true
-	ReturnInverse torch.Opt[bool] // default: false
+	// Sorted is the argument sorted. Default: true.
+	Sorted torch.Opt[bool]
+	// ReturnInverse is the argument return_inverse. Default: false.
+	ReturnInverse torch.Opt[bool]
 }
 
 // Unique is the operator _unique.
@@ -31,8 +33,10 @@ func Unique(self *torch.Tensor, options ...UniqueOptions) (*torch.Tensor, *torch
 
 // UniqueOutOptions holds the arguments of [UniqueOut] that have a default.
 type UniqueOutOptions struct {
-	Sorted        torch.Opt[bool] // default: true
-	ReturnInverse torch.Opt[bool] // default: false
+	// Sorted is the argument sorted. Default: true.
+	Sorted torch.Opt[bool]
+	// ReturnInverse is the argument return_inverse. Default: false.
+	ReturnInverse torch.Opt[bool]
 }
 
 // UniqueOut is the operator _unique.out.
@@ -49,15 +53,19 @@ func UniqueOut(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, optio
 	call.PutBoolOpt(c, o.ReturnInverse)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
 
 // Unique2Options holds the arguments of [Unique2] that have a default.
 type Unique2Options struct {
-	Sorted        torch.Opt[bool] // default: true
-	ReturnInverse torch.Opt[bool] // default: false
-	ReturnCounts  torch.Opt[bool] // default: false
+	// Sorted is the argument sorted. Default: true.
+	Sorted torch.Opt[bool]
+	// ReturnInverse is the argument return_inverse. Default: false.
+	ReturnInverse torch.Opt[bool]
+	// ReturnCounts is the argument return_counts. Default: false.
+	ReturnCounts torch.Opt[bool]
 }
 
 // Unique2 finds the distinct elements, and on request their counts and an inverse index.
@@ -81,9 +89,12 @@ func Unique2(self *torch.Tensor, options ...Unique2Options) (*torch.Tensor, *tor
 
 // Unique2OutOptions holds the arguments of [Unique2Out] that have a default.
 type Unique2OutOptions struct {
-	Sorted        torch.Opt[bool] // default: true
-	ReturnInverse torch.Opt[bool] // default: false
-	ReturnCounts  torch.Opt[bool] // default: false
+	// Sorted is the argument sorted. Default: true.
+	Sorted torch.Opt[bool]
+	// ReturnInverse is the argument return_inverse. Default: false.
+	ReturnInverse torch.Opt[bool]
+	// ReturnCounts is the argument return_counts. Default: false.
+	ReturnCounts torch.Opt[bool]
 }
 
 // Unique2Out finds the distinct elements, and on request their counts and an inverse index. It
@@ -105,6 +116,7 @@ func Unique2Out(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
 	call.PutObject(c, out2)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, out2, c.End()
 }
@@ -133,7 +145,8 @@ func UnsafeIndexTensor(self *torch.Tensor, indices []*torch.Tensor) (*torch.Tens
 
 // UnsafeIndexPutOptions holds the arguments of [UnsafeIndexPut] that have a default.
 type UnsafeIndexPutOptions struct {
-	Accumulate torch.Opt[bool] // default: false
+	// Accumulate is the argument accumulate. Default: false.
+	Accumulate torch.Opt[bool]
 }
 
 // UnsafeIndexPut is the operator _unsafe_index_put.
@@ -198,14 +211,17 @@ func UnsafeViewOut(self *torch.Tensor, size []int, out *torch.Tensor) (*torch.Te
 	call.PutObject(c, self)
 	call.PutInts(c, size)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
 
 // UpsampleBicubic2dAaOptions holds the arguments of [UpsampleBicubic2dAa] that have a default.
 type UpsampleBicubic2dAaOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleBicubic2dAa is the operator _upsample_bicubic2d_aa.
@@ -228,8 +244,10 @@ func UpsampleBicubic2dAa(self *torch.Tensor, outputSize []int, alignCorners bool
 
 // UpsampleBicubic2dAaOutOptions holds the arguments of [UpsampleBicubic2dAaOut] that have a default.
 type UpsampleBicubic2dAaOutOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleBicubic2dAaOut is the operator _upsample_bicubic2d_aa.out.
@@ -247,6 +265,7 @@ func UpsampleBicubic2dAaOut(self *torch.Tensor, outputSize []int, alignCorners b
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -266,8 +285,10 @@ func UpsampleBicubic2dAaVec(input *torch.Tensor, outputSize []int, alignCorners 
 
 // UpsampleBicubic2dAaBackwardOptions holds the arguments of [UpsampleBicubic2dAaBackward] that have a default.
 type UpsampleBicubic2dAaBackwardOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleBicubic2dAaBackward is the operator _upsample_bicubic2d_aa_backward.
@@ -291,8 +312,10 @@ func UpsampleBicubic2dAaBackward(gradOutput *torch.Tensor, outputSize []int, inp
 
 // UpsampleBicubic2dAaBackwardOutOptions holds the arguments of [UpsampleBicubic2dAaBackwardOut] that have a default.
 type UpsampleBicubic2dAaBackwardOutOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleBicubic2dAaBackwardOut is the operator _upsample_bicubic2d_aa_backward.grad_input.
@@ -311,14 +334,17 @@ func UpsampleBicubic2dAaBackwardOut(gradOutput *torch.Tensor, outputSize []int, 
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
 
 // UpsampleBilinear2dAaOptions holds the arguments of [UpsampleBilinear2dAa] that have a default.
 type UpsampleBilinear2dAaOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleBilinear2dAa is the operator _upsample_bilinear2d_aa.
@@ -341,8 +367,10 @@ func UpsampleBilinear2dAa(self *torch.Tensor, outputSize []int, alignCorners boo
 
 // UpsampleBilinear2dAaOutOptions holds the arguments of [UpsampleBilinear2dAaOut] that have a default.
 type UpsampleBilinear2dAaOutOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleBilinear2dAaOut is the operator _upsample_bilinear2d_aa.out.
@@ -360,6 +388,7 @@ func UpsampleBilinear2dAaOut(self *torch.Tensor, outputSize []int, alignCorners 
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -379,8 +408,10 @@ func UpsampleBilinear2dAaVec(input *torch.Tensor, outputSize []int, alignCorners
 
 // UpsampleBilinear2dAaBackwardOptions holds the arguments of [UpsampleBilinear2dAaBackward] that have a default.
 type UpsampleBilinear2dAaBackwardOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleBilinear2dAaBackward is the operator _upsample_bilinear2d_aa_backward.
@@ -404,8 +435,10 @@ func UpsampleBilinear2dAaBackward(gradOutput *torch.Tensor, outputSize []int, in
 
 // UpsampleBilinear2dAaBackwardOutOptions holds the arguments of [UpsampleBilinear2dAaBackwardOut] that have a default.
 type UpsampleBilinear2dAaBackwardOutOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleBilinear2dAaBackwardOut is the operator _upsample_bilinear2d_aa_backward.grad_input.
@@ -424,14 +457,17 @@ func UpsampleBilinear2dAaBackwardOut(gradOutput *torch.Tensor, outputSize []int,
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
 
 // UpsampleLanczos2dAaOptions holds the arguments of [UpsampleLanczos2dAa] that have a default.
 type UpsampleLanczos2dAaOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleLanczos2dAa is the operator _upsample_lanczos2d_aa.
@@ -454,8 +490,10 @@ func UpsampleLanczos2dAa(self *torch.Tensor, outputSize []int, alignCorners bool
 
 // UpsampleLanczos2dAaOutOptions holds the arguments of [UpsampleLanczos2dAaOut] that have a default.
 type UpsampleLanczos2dAaOutOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleLanczos2dAaOut is the operator _upsample_lanczos2d_aa.out.
@@ -473,6 +511,7 @@ func UpsampleLanczos2dAaOut(self *torch.Tensor, outputSize []int, alignCorners b
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -492,8 +531,10 @@ func UpsampleLanczos2dAaVec(input *torch.Tensor, outputSize []int, alignCorners 
 
 // UpsampleLanczos2dAaBackwardOptions holds the arguments of [UpsampleLanczos2dAaBackward] that have a default.
 type UpsampleLanczos2dAaBackwardOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleLanczos2dAaBackward is the operator _upsample_lanczos2d_aa_backward.
@@ -517,8 +558,10 @@ func UpsampleLanczos2dAaBackward(gradOutput *torch.Tensor, outputSize []int, inp
 
 // UpsampleLanczos2dAaBackwardOutOptions holds the arguments of [UpsampleLanczos2dAaBackwardOut] that have a default.
 type UpsampleLanczos2dAaBackwardOutOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleLanczos2dAaBackwardOut is the operator _upsample_lanczos2d_aa_backward.grad_input.
@@ -537,13 +580,15 @@ func UpsampleLanczos2dAaBackwardOut(gradOutput *torch.Tensor, outputSize []int, 
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
 
 // UpsampleNearestExact1dOptions holds the arguments of [UpsampleNearestExact1d] that have a default.
 type UpsampleNearestExact1dOptions struct {
-	Scales torch.Opt[float64] // default: None
+	// Scales is the argument scales. Default: None.
+	Scales torch.Opt[float64]
 }
 
 // UpsampleNearestExact1d is the operator _upsample_nearest_exact1d.
@@ -564,7 +609,8 @@ func UpsampleNearestExact1d(self *torch.Tensor, outputSize []int, options ...Ups
 
 // UpsampleNearestExact1dOutOptions holds the arguments of [UpsampleNearestExact1dOut] that have a default.
 type UpsampleNearestExact1dOutOptions struct {
-	Scales torch.Opt[float64] // default: None
+	// Scales is the argument scales. Default: None.
+	Scales torch.Opt[float64]
 }
 
 // UpsampleNearestExact1dOut is the operator _upsample_nearest_exact1d.out.
@@ -580,6 +626,7 @@ func UpsampleNearestExact1dOut(self *torch.Tensor, outputSize []int, out *torch.
 	call.PutInts(c, outputSize)
 	call.PutFloatOpt(c, o.Scales)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -598,7 +645,8 @@ func UpsampleNearestExact1dVec(input *torch.Tensor, outputSize []int, scaleFacto
 
 // UpsampleNearestExact1dBackwardOptions holds the arguments of [UpsampleNearestExact1dBackward] that have a default.
 type UpsampleNearestExact1dBackwardOptions struct {
-	Scales torch.Opt[float64] // default: None
+	// Scales is the argument scales. Default: None.
+	Scales torch.Opt[float64]
 }
 
 // UpsampleNearestExact1dBackward is the operator _upsample_nearest_exact1d_backward.
@@ -620,7 +668,8 @@ func UpsampleNearestExact1dBackward(gradOutput *torch.Tensor, outputSize []int, 
 
 // UpsampleNearestExact1dBackwardOutOptions holds the arguments of [UpsampleNearestExact1dBackwardOut] that have a default.
 type UpsampleNearestExact1dBackwardOutOptions struct {
-	Scales torch.Opt[float64] // default: None
+	// Scales is the argument scales. Default: None.
+	Scales torch.Opt[float64]
 }
 
 // UpsampleNearestExact1dBackwardOut is the operator _upsample_nearest_exact1d_backward.grad_input.
@@ -637,14 +686,17 @@ func UpsampleNearestExact1dBackwardOut(gradOutput *torch.Tensor, outputSize []in
 	call.PutInts(c, inputSize)
 	call.PutFloatOpt(c, o.Scales)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
 
 // UpsampleNearestExact2dOptions holds the arguments of [UpsampleNearestExact2d] that have a default.
 type UpsampleNearestExact2dOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleNearestExact2d is the operator _upsample_nearest_exact2d.
@@ -666,8 +718,10 @@ func UpsampleNearestExact2d(self *torch.Tensor, outputSize []int, options ...Ups
 
 // UpsampleNearestExact2dOutOptions holds the arguments of [UpsampleNearestExact2dOut] that have a default.
 type UpsampleNearestExact2dOutOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleNearestExact2dOut is the operator _upsample_nearest_exact2d.out.
@@ -684,6 +738,7 @@ func UpsampleNearestExact2dOut(self *torch.Tensor, outputSize []int, out *torch.
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -702,8 +757,10 @@ func UpsampleNearestExact2dVec(input *torch.Tensor, outputSize []int, scaleFacto
 
 // UpsampleNearestExact2dBackwardOptions holds the arguments of [UpsampleNearestExact2dBackward] that have a default.
 type UpsampleNearestExact2dBackwardOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleNearestExact2dBackward is the operator _upsample_nearest_exact2d_backward.
@@ -726,8 +783,10 @@ func UpsampleNearestExact2dBackward(gradOutput *torch.Tensor, outputSize []int, 
 
 // UpsampleNearestExact2dBackwardOutOptions holds the arguments of [UpsampleNearestExact2dBackwardOut] that have a default.
 type UpsampleNearestExact2dBackwardOutOptions struct {
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleNearestExact2dBackwardOut is the operator _upsample_nearest_exact2d_backward.grad_input.
@@ -745,15 +804,19 @@ func UpsampleNearestExact2dBackwardOut(gradOutput *torch.Tensor, outputSize []in
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }
 
 // UpsampleNearestExact3dOptions holds the arguments of [UpsampleNearestExact3d] that have a default.
 type UpsampleNearestExact3dOptions struct {
-	ScalesD torch.Opt[float64] // default: None
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesD is the argument scales_d. Default: None.
+	ScalesD torch.Opt[float64]
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleNearestExact3d is the operator _upsample_nearest_exact3d.
@@ -776,9 +839,12 @@ func UpsampleNearestExact3d(self *torch.Tensor, outputSize []int, options ...Ups
 
 // UpsampleNearestExact3dOutOptions holds the arguments of [UpsampleNearestExact3dOut] that have a default.
 type UpsampleNearestExact3dOutOptions struct {
-	ScalesD torch.Opt[float64] // default: None
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesD is the argument scales_d. Default: None.
+	ScalesD torch.Opt[float64]
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleNearestExact3dOut is the operator _upsample_nearest_exact3d.out.
@@ -796,6 +862,7 @@ func UpsampleNearestExact3dOut(self *torch.Tensor, outputSize []int, out *torch.
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }
@@ -814,9 +881,12 @@ func UpsampleNearestExact3dVec(input *torch.Tensor, outputSize []int, scaleFacto
 
 // UpsampleNearestExact3dBackwardOptions holds the arguments of [UpsampleNearestExact3dBackward] that have a default.
 type UpsampleNearestExact3dBackwardOptions struct {
-	ScalesD torch.Opt[float64] // default: None
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesD is the argument scales_d. Default: None.
+	ScalesD torch.Opt[float64]
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleNearestExact3dBackward is the operator _upsample_nearest_exact3d_backward.
@@ -840,9 +910,12 @@ func UpsampleNearestExact3dBackward(gradOutput *torch.Tensor, outputSize []int, 
 
 // UpsampleNearestExact3dBackwardOutOptions holds the arguments of [UpsampleNearestExact3dBackwardOut] that have a default.
 type UpsampleNearestExact3dBackwardOutOptions struct {
-	ScalesD torch.Opt[float64] // default: None
-	ScalesH torch.Opt[float64] // default: None
-	ScalesW torch.Opt[float64] // default: None
+	// ScalesD is the argument scales_d. Default: None.
+	ScalesD torch.Opt[float64]
+	// ScalesH is the argument scales_h. Default: None.
+	ScalesH torch.Opt[float64]
+	// ScalesW is the argument scales_w. Default: None.
+	ScalesW torch.Opt[float64]
 }
 
 // UpsampleNearestExact3dBackwardOut is the operator _upsample_nearest_exact3d_backward.grad_input.
@@ -861,6 +934,7 @@ func UpsampleNearestExact3dBackwardOut(gradOutput *torch.Tensor, outputSize []in
 	call.PutFloatOpt(c, o.ScalesH)
 	call.PutFloatOpt(c, o.ScalesW)
 	call.PutObject(c, gradInput)
+	c.NoteWrites()
 	c.Run()
 	return gradInput, c.End()
 }

@@ -24,7 +24,8 @@ func ValidateCompressedSparseIndices(isCrow bool, compressedIdx *torch.Tensor, p
 
 // ValidateSparseBscTensorArgsOptions holds the arguments of [ValidateSparseBscTensorArgs] that have a default.
 type ValidateSparseBscTensorArgsOptions struct {
-	CheckPinning torch.Opt[bool] // default: None
+	// CheckPinning is the argument check_pinning. Default: None.
+	CheckPinning torch.Opt[bool]
 }
 
 // ValidateSparseBscTensorArgs is the operator _validate_sparse_bsc_tensor_args.
@@ -47,7 +48,8 @@ func ValidateSparseBscTensorArgs(ccolIndices *torch.Tensor, rowIndices *torch.Te
 
 // ValidateSparseBsrTensorArgsOptions holds the arguments of [ValidateSparseBsrTensorArgs] that have a default.
 type ValidateSparseBsrTensorArgsOptions struct {
-	CheckPinning torch.Opt[bool] // default: None
+	// CheckPinning is the argument check_pinning. Default: None.
+	CheckPinning torch.Opt[bool]
 }
 
 // ValidateSparseBsrTensorArgs is the operator _validate_sparse_bsr_tensor_args.
@@ -70,7 +72,8 @@ func ValidateSparseBsrTensorArgs(crowIndices *torch.Tensor, colIndices *torch.Te
 
 // ValidateSparseCompressedTensorArgsOptions holds the arguments of [ValidateSparseCompressedTensorArgs] that have a default.
 type ValidateSparseCompressedTensorArgsOptions struct {
-	CheckPinning torch.Opt[bool] // default: None
+	// CheckPinning is the argument check_pinning. Default: None.
+	CheckPinning torch.Opt[bool]
 }
 
 // ValidateSparseCompressedTensorArgs is the operator _validate_sparse_compressed_tensor_args.
@@ -94,8 +97,10 @@ func ValidateSparseCompressedTensorArgs(compressedIndices *torch.Tensor, plainIn
 
 // ValidateSparseCooTensorArgsOptions holds the arguments of [ValidateSparseCooTensorArgs] that have a default.
 type ValidateSparseCooTensorArgsOptions struct {
-	IsCoalesced  torch.Opt[bool] // default: None
-	CheckPinning torch.Opt[bool] // default: None
+	// IsCoalesced is the argument is_coalesced. Default: None.
+	IsCoalesced torch.Opt[bool]
+	// CheckPinning is the argument check_pinning. Default: None.
+	CheckPinning torch.Opt[bool]
 }
 
 // ValidateSparseCooTensorArgs is the operator _validate_sparse_coo_tensor_args.
@@ -118,7 +123,8 @@ func ValidateSparseCooTensorArgs(indices *torch.Tensor, values *torch.Tensor, si
 
 // ValidateSparseCscTensorArgsOptions holds the arguments of [ValidateSparseCscTensorArgs] that have a default.
 type ValidateSparseCscTensorArgsOptions struct {
-	CheckPinning torch.Opt[bool] // default: None
+	// CheckPinning is the argument check_pinning. Default: None.
+	CheckPinning torch.Opt[bool]
 }
 
 // ValidateSparseCscTensorArgs is the operator _validate_sparse_csc_tensor_args.
@@ -141,7 +147,8 @@ func ValidateSparseCscTensorArgs(ccolIndices *torch.Tensor, rowIndices *torch.Te
 
 // ValidateSparseCsrTensorArgsOptions holds the arguments of [ValidateSparseCsrTensorArgs] that have a default.
 type ValidateSparseCsrTensorArgsOptions struct {
-	CheckPinning torch.Opt[bool] // default: None
+	// CheckPinning is the argument check_pinning. Default: None.
+	CheckPinning torch.Opt[bool]
 }
 
 // ValidateSparseCsrTensorArgs is the operator _validate_sparse_csr_tensor_args.
@@ -189,6 +196,7 @@ func ValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error)
 	c := call.Begin(0x9a7879a63e365808)
 	call.PutObject(c, self)
 	call.PutObject(c, out)
+	c.NoteWrites()
 	c.Run()
 	return out, c.End()
 }

@@ -61,7 +61,8 @@ func WeightInt8packMm(self *torch.Tensor, mat2 *torch.Tensor, scales *torch.Tens
 
 // WeightNormOptions holds the arguments of [WeightNorm] that have a default.
 type WeightNormOptions struct {
-	Dim torch.Opt[int] // default: 0
+	// Dim is the argument dim. Default: 0.
+	Dim torch.Opt[int]
 }
 
 // WeightNorm is the operator _weight_norm.
@@ -96,7 +97,8 @@ func WeightNormDifferentiableBackward(gradW *torch.Tensor, savedV *torch.Tensor,
 
 // WeightNormInterfaceOptions holds the arguments of [WeightNormInterface] that have a default.
 type WeightNormInterfaceOptions struct {
-	Dim torch.Opt[int] // default: 0
+	// Dim is the argument dim. Default: 0.
+	Dim torch.Opt[int]
 }
 
 // WeightNormInterface is the operator _weight_norm_interface.
@@ -117,7 +119,8 @@ func WeightNormInterface(v *torch.Tensor, g *torch.Tensor, options ...WeightNorm
 
 // WeightNormInterfaceOutOptions holds the arguments of [WeightNormInterfaceOut] that have a default.
 type WeightNormInterfaceOutOptions struct {
-	Dim torch.Opt[int] // default: 0
+	// Dim is the argument dim. Default: 0.
+	Dim torch.Opt[int]
 }
 
 // WeightNormInterfaceOut is the operator _weight_norm_interface.out.
@@ -134,6 +137,7 @@ func WeightNormInterfaceOut(v *torch.Tensor, g *torch.Tensor, out0 *torch.Tensor
 	call.PutIntOpt(c, o.Dim)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }
@@ -164,6 +168,7 @@ func WeightNormInterfaceBackwardOut(gradW *torch.Tensor, savedV *torch.Tensor, s
 	call.PutInt(c, dim)
 	call.PutObject(c, out0)
 	call.PutObject(c, out1)
+	c.NoteWrites()
 	c.Run()
 	return out0, out1, c.End()
 }

@@ -83,6 +83,12 @@ module Torch
     fromPtr,
     copyToPtr,
 
+    -- * Nested lists
+    Nested,
+    tensor,
+    toLists,
+    rows,
+
     -- * Shared memory
     shareForeignPtr,
     withData,
@@ -91,7 +97,21 @@ module Torch
     fromDLPack,
 
     -- * Indexing
-    Index (At, All, Slice, NewAxis, Ellipsis, Indices, ByTensor, ByBool, ByBools, ByLists),
+    Index
+      ( At,
+        All,
+        Slice,
+        NewAxis,
+        Ellipsis,
+        Indices,
+        ByTensor,
+        ByBool,
+        ByBools,
+        ByLists,
+        From,
+        UpTo,
+        Between
+      ),
     getItem,
     setItem,
     setItemScalar,
@@ -144,17 +164,18 @@ where
 import Torch.Internal.CallbackTypes
 import Torch.Internal.Collector (collect)
 import Torch.Internal.Context hiding (Context (..), currentContext, ensureLoaded, inCallback)
-import Torch.Internal.Element (Bfloat16Bits (..), Element, Float16Bits (..), StorableElement)
+import Torch.Internal.Element (Bfloat16Bits (..), Element, Float16Bits (..), Nested, StorableElement)
 import Torch.Internal.Enums
 import Torch.Internal.Error (TorchError (errorKind, errorMessage, errorOperator), errorBacktrace)
 import Torch.Internal.Host hiding (bufferOf)
 import Torch.Internal.Indexing
 import Torch.Internal.Instances ()
+import Torch.Internal.Lists
 import Torch.Internal.ObjectTypes
 import Torch.Internal.Objects (Object (free), isAbsent)
 import Torch.Internal.Safetensors
 import Torch.Internal.Sharing
-import Torch.Internal.Values hiding (scalarValue)
+import Torch.Internal.Values hiding (scalarValue, toComplex)
 import Torch.Operators.A
 import Torch.Operators.B
 import Torch.Operators.C

@@ -7,7 +7,12 @@
 
 namespace atb {
 
-enum Attention : unsigned { kLoansReturned = 1, kWarningsWaiting = 2, kFlushDenormals = 4 };
+enum Attention : unsigned {
+  kLoansReturned = 1,
+  kWarningsWaiting = 2,
+  kFlushDenormals = 4,
+  kHasWarningHandler = 8
+};
 
 inline std::atomic<unsigned> attention{0};
 

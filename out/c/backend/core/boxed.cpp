@@ -4,6 +4,7 @@
 
 #include "heavy.h"
 #include "queries.h"
+#include "quick.h"
 
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/csrc/utils/schema_info.h>
@@ -77,6 +78,23 @@ bool is_always_quick(const char *name) noexcept {
            (results.size() == 1 && results[0].alias_info() && !results[0].alias_info()->isWrite());
   } catch (...) {
     return false;
+  }
+}
+
+// The core operators have no loops whose length their values decide, as some others do.
+Pace pace_of_operator(const char *name) noexcept {
+  try {
+    if (strstr(name, "::"))
+      return Pace::kUnbounded;
+    c10::OperatorHandle op = find_operator(name);
+    if (is_always_quick(name))
+      return Pace::kByTensors;
+    if (!op.hasTag(at::Tag::core) || op.hasTag(at::Tag::dynamic_output_shape) ||
+        op.hasTag(at::Tag::nondeterministic_seeded))
+      return Pace::kUnbounded;
+    return op.hasTag(at::Tag::pointwise) ? Pace::kByTensors : Pace::kByNumbers;
+  } catch (...) {
+    return Pace::kUnbounded;
   }
 }
 

@@ -59,10 +59,10 @@ const char *describe(const atb_value &value) {
 } // namespace
 
 Call::~Call() {
-  if (held_ || blocks_)
+  if (C10_UNLIKELY(held_ || blocks_))
     destroy_held();
   for (Slot *slot : pins_) {
-    if (function_.mutates)
+    if (C10_UNLIKELY(function_.mutates))
       measure_again(*slot);
     unpin(slot);
   }
@@ -158,7 +158,7 @@ void Call::refuse_handle(const atb_value &value, const char *expected) const {
 Slot &Call::borrow(const atb_value &value, const char *expected) {
   if (C10_UNLIKELY(pins_.size() == pins_.capacity())) // so that nothing throws with a slot pinned
     pins_.reserve(2 * pins_.size());
-  Slot *slot = is_handle(value) ? pin(value.handle) : nullptr;
+  Slot *slot = C10_LIKELY(is_handle(value)) ? pin(value.handle) : nullptr;
   if (!slot)
     refuse_handle(value, expected);
   pins_.push_back(slot);
@@ -166,13 +166,17 @@ Slot &Call::borrow(const atb_value &value, const char *expected) {
 }
 
 atb_value Call::hand_out(at::Tensor &&tensor) {
-  if (!tensor.defined())
+  if (C10_UNLIKELY(!tensor.defined()))
     return atb_none_value();
+  bool has_graph = tensor.requires_grad();
   atb_handle &handle = made_.emplace_back(0);
-  return atb_handle_value(handle = make_handle(std::move(tensor), pins_, frame_.scope));
+  NewHandle made = make_handle(std::move(tensor), pins_, frame_.scope);
+  all_small_ &= made.is_small && !has_graph;
+  return atb_handle_value(handle = made.handle);
 }
 
 atb_value Call::hand_out(std::unique_ptr<Object> object) {
+  all_small_ = false;
   atb_handle &handle = made_.emplace_back(0);
   return atb_handle_value(handle = make_handle(std::move(object), frame_.scope));
 }
@@ -180,6 +184,7 @@ atb_value Call::hand_out(std::unique_ptr<Object> object) {
 void Call::finish() noexcept {
   if (frame_.scope && !made_.empty() && adopt(frame_.scope, made_.data(), made_.size()))
     frame_.flags |= ATB_SCOPED;
+  frame_.flags |= all_small_ ? ATB_SMALL : 0;
   made_.clear();
   result_count_ = 0;
 }

@@ -115,6 +115,7 @@ private:
   int current_ = 0, result_count_ = 0;
   const std::string *inner_parameter_ = nullptr;
   c10::DeviceType lacking_ = c10::DeviceType::CPU;
+  bool all_small_ = true; // of the handles that it has made
   Pins pins_;
   c10::SmallVector<atb_handle, 8> made_;
   Holder *held_ = nullptr;

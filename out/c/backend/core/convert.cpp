@@ -4,6 +4,9 @@
 
 #include <atenbind/values.h>
 
+#include <ATen/core/IListRef.h>
+#include <ATen/core/List.h>
+
 namespace atb {
 namespace {
 
@@ -49,6 +52,16 @@ void check_data(Call &call, const atb_value &value, int64_t tag, const char *exp
   check_unsigned(call, value);
   return place_scalar(call, value.integer);
 #endif
+}
+
+[[gnu::noinline]] const at::Scalar &place_rare_scalar(Call &call, const atb_value &value) {
+  if (value.tag == ATB_BOOL)
+    return place_scalar(call, value.integer != 0);
+  if (value.tag == ATB_UNSIGNED)
+    return place_unsigned(call, value);
+  if (value.tag != ATB_COMPLEX)
+    call.refuse_type(value, "a number");
+  return place_scalar(call, c10::complex<double>(value.real, value.imaginary));
 }
 
 void *allocate(size_t count, size_t size) {
@@ -100,20 +113,9 @@ c10::SymInt read(Call &call, const atb_value &value, As<c10::SymInt>) {
 }
 
 const at::Scalar &read(Call &call, const atb_value &value, As<at::Scalar>) {
-  switch (value.tag) {
-  case ATB_BOOL:
-    return place_scalar(call, value.integer != 0);
-  case ATB_INT:
+  if (C10_LIKELY(value.tag == ATB_INT))
     return place_scalar(call, value.integer);
-  case ATB_UNSIGNED:
-    return place_unsigned(call, value);
-  case ATB_FLOAT:
-    return place_scalar(call, value.real);
-  case ATB_COMPLEX:
-    return place_scalar(call, c10::complex<double>(value.real, value.imaginary));
-  default:
-    call.refuse_type(value, "a number");
-  }
+  return value.tag == ATB_FLOAT ? place_scalar(call, value.real) : place_rare_scalar(call, value);
 }
 
 const std::string &read(Call &call, const atb_value &value, As<std::string>) {
@@ -301,5 +303,7 @@ atb_value *write_items(atb_value &out, int64_t tag, size_t count) {
   out = atb_data_value(tag, items, static_cast<int64_t>(count));
   return items;
 }
+
+template void write(Call &, atb_value &, std::vector<int64_t> &&);
 
 } // namespace atb

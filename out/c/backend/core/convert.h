@@ -8,9 +8,8 @@
 #include "call.h"
 #include "versions.h"
 
+#include <ATen/core/ATen_fwd.h>
 #include <ATen/core/Generator.h>
-#include <ATen/core/IListRef.h>
-#include <ATen/core/List.h>
 #include <c10/core/Stream.h>
 
 #if __has_include(<ATen/core/Dimname.h>)
@@ -21,6 +20,11 @@
 #include <array>
 #include <tuple>
 #include <vector>
+
+// Its header, which those of the lists include, would double what the operators' kernels read.
+namespace c10 {
+struct IValue;
+}
 
 namespace atb {
 
@@ -206,6 +210,9 @@ template <class T> [[gnu::noinline]] void write(Call &call, atb_value &out, std:
   for (size_t i = 0; i < list.size(); i++)
     write(call, items[i], T(std::move(list[i])));
 }
+
+// A shape is asked for often, and its kernel is in a batch that is less optimised than convert.cpp.
+extern template void write(Call &, atb_value &, std::vector<int64_t> &&);
 
 template <class K, class V> void write(Call &call, atb_value &out, Dict<K, V> &&dict) {
   atb_value *items = write_items(out, ATB_DICT, 2 * dict.size());

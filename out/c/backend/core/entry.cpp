@@ -11,6 +11,7 @@
 #include "heavy.h"
 #include "modes.h"
 #include "queries.h"
+#include "quick.h"
 #include "routes.h"
 #include "scopes.h"
 #include "thread_count.h"
@@ -19,13 +20,11 @@
 namespace atb {
 namespace {
 
-std::atomic<uint8_t> first_calls[16384]; // by id, which is a hash
-
 [[gnu::cold, gnu::noinline]] atb_error *report(atb_frame &frame, const Call &call) noexcept {
   const atb_function &function = call.function();
   atb_error *error = capture_error(function.name, call.lacking_backend());
   try {
-    if (needs_attention() & kWarningsWaiting)
+    if (needs_attention() & kWarningsWaiting && !(frame.flags & ATB_ONLY_QUICK))
       deliver_warnings(this_thread());
   } catch (...) { // NOLINT(bugprone-empty-catch): the call's own error comes first
   }
@@ -49,17 +48,33 @@ std::atomic<uint8_t> first_calls[16384]; // by id, which is a hash
   }
 }
 
+// The flags that tell the caller why the call is not run, or 0.
+[[gnu::hot, gnu::flatten, gnu::noinline]] uint64_t reasons_to_decline(const atb_frame &frame,
+                                                                      Route &route) noexcept {
+  if (frame.flags & ATB_ONLY_QUICK)
+    return needs_attention() & kHasWarningHandler || has_deferred() ||
+                   !is_quick(route, frame.arguments)
+               ? ATB_DECLINED
+               : 0;
+  if (is_heavy(*route.function, frame.arguments))
+    return ATB_DECLINED | (route.function->flags & ATB_IS_WAITING ? ATB_WAITS : 0);
+  return 0;
+}
+
 [[gnu::hot, gnu::flatten]] atb_error *run(atb_frame *frame) noexcept {
-  const Route &route = find_route(frame->function);
+  Route &route = find_route(frame->function);
   if (!route.function)
     return report_unknown();
   Thread &thread = this_thread();
   Inside inside(thread);
-  if (frame->flags & ATB_MAY_DECLINE && is_heavy(*route.function, frame->arguments)) {
-    frame->flags |= ATB_DECLINED | (route.function->flags & ATB_IS_WAITING ? ATB_WAITS : 0);
+  bool may_decline = frame->flags & (ATB_MAY_DECLINE | ATB_ONLY_QUICK);
+  if (uint64_t reasons = may_decline ? reasons_to_decline(*frame, route) : 0) {
+    frame->flags |= reasons;
     return nullptr;
   }
-  release_deferred();
+  bool may_be_slow = !(frame->flags & ATB_ONLY_QUICK); // another thread may have left work since
+  if (may_be_slow)
+    release_deferred();
   atb_error *error = nullptr;
   Call call(*frame, *route.function);
   bool borrows = route.function->flags & ATB_IS_BORROWER;
@@ -72,7 +87,7 @@ std::atomic<uint8_t> first_calls[16384]; // by id, which is a hash
     ModeGuard guard(thread, frame->modes);
     Denormals flushed(true);
     route.invoke(call, route.target);
-    if (C10_UNLIKELY(needs_attention() & kWarningsWaiting))
+    if (C10_UNLIKELY(needs_attention() & kWarningsWaiting) && may_be_slow)
       deliver_warnings(thread);
     call.finish();
   } catch (...) {
@@ -82,7 +97,7 @@ std::atomic<uint8_t> first_calls[16384]; // by id, which is a hash
     call.end_loans();
   if (C10_UNLIKELY(needs_attention() & kLoansReturned))
     frame->flags |= ATB_RETURNED;
-  stay_ahead_of_destructors(thread, first_calls[frame->function % std::size(first_calls)]);
+  stay_ahead_of_destructors(thread, route.first_calls);
   frame->flags |= collection_flags(thread);
   return error;
 }
@@ -91,6 +106,12 @@ std::atomic<uint8_t> first_calls[16384]; // by id, which is a hash
 template <auto function, class Id> [[gnu::hot, gnu::flatten]] auto releasing(Id id) noexcept {
   Inside inside(this_thread());
   return function(id);
+}
+
+[[gnu::hot]] void release_many(const atb_handle *handles, int64_t count) noexcept {
+  Inside inside(this_thread());
+  for (int64_t i = 0; i < count; i++)
+    release(handles[i]);
 }
 
 void collected() noexcept {
@@ -115,6 +136,7 @@ const atb_backend *atb_open_backend(const atb_function *const *tables) {
                                         loaded->c_str(),
                                         run,
                                         releasing<release, atb_handle>,
+                                        release_many,
                                         releasing<release_if_quick, atb_handle>,
                                         releasing<release_later, atb_handle>,
                                         open_scope,

@@ -130,7 +130,7 @@ atb_error *capture_error(const char *function, const std::string &lacking) noexc
     }
     bool has_backtrace = error->exception || !error->backtrace.empty();
     error->fields = {kind, function, error->message.c_str(), has_backtrace, error.get()};
-    add_pressure(kErrorBytes);
+    add_pressure(this_thread(), kErrorBytes);
     return &error.release()->fields;
   } catch (...) {
     return &no_memory;
@@ -154,7 +154,7 @@ uint64_t error_cause(const atb_error *error, atb_trampoline lender) noexcept {
 
 void free_error(atb_error *error) noexcept {
   delete static_cast<Error *>(error->internal);
-  add_pressure(-kErrorBytes);
+  add_pressure(this_thread(), -kErrorBytes);
 }
 
 } // namespace atb

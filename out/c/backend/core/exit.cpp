@@ -162,7 +162,8 @@ void watch_for_exit() noexcept {
 
 void stay_ahead_of_destructors(Thread &thread, std::atomic<uint8_t> &function_calls) noexcept {
   constexpr uint8_t kFirstCalls = 8; // TorchScript compiles a model again on its second and third
-  bool is_new = function_calls.load(std::memory_order_relaxed) < kFirstCalls && ++function_calls;
+  bool is_new = C10_UNLIKELY(function_calls.load(std::memory_order_relaxed) < kFirstCalls) &&
+                ++function_calls;
   thread.calls++;
   if (C10_UNLIKELY(is_new || !(thread.calls & (thread.calls - 1))))
     prepare_exit_within_reason();

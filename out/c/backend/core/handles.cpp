@@ -23,70 +23,54 @@ constexpr int64_t kHandleBytes = 512;
 
 constexpr int64_t kQuickBytes = int64_t{1} << 20;
 
+constexpr uint32_t kIsSmall = uint32_t{1} << 31;
+
 Pool<Slot> slots;
 
 // Each thread keeps a chain of unused slots, so that making and releasing a handle takes no lock.
-struct Spares {
-  static constexpr uint32_t kBatch = 128;
-  uint32_t first, count;
-  bool enrolled;
+constexpr uint32_t kSpareBatch = 128;
 
-  void push(Slot &slot) {
-    slot.elements_or_next.store(std::exchange(first, slot.index), std::memory_order_relaxed);
-    count++;
-  }
-  Slot &pop() {
-    Slot &slot = slots.at(first);
-    first = slot.elements_or_next.load(std::memory_order_relaxed);
-    count--;
-    return slot;
-  }
-};
-
-ATB_QUICK_TLS thread_local Spares spares;
-
-[[gnu::cold, gnu::noinline]] void give_back_spares(uint32_t count) noexcept {
-  uint32_t indices[2 * Spares::kBatch];
-  std::generate_n(indices, count, [] { return spares.pop().index; });
-  slots.give_back(indices, count);
+void push_spare(Thread &thread, Slot &slot) noexcept {
+  slot.storage_or_next.store(std::exchange(thread.spare_slots, &slot), std::memory_order_relaxed);
+  thread.spare_slot_count++;
 }
 
-// Apart from Spares, because a thread_local with a destructor is checked on every use.
-struct Reaper {
-  ~Reaper() { give_back_spares(spares.count); }
-};
-
-[[gnu::cold, gnu::noinline]] void enrol() noexcept {
-  thread_local Reaper reaper;
-  spares.enrolled = true;
+Slot &pop_spare(Thread &thread) noexcept {
+  Slot &slot = *thread.spare_slots;
+  thread.spare_slots = static_cast<Slot *>(slot.storage_or_next.load(std::memory_order_relaxed));
+  thread.spare_slot_count--;
+  return slot;
 }
 
-[[gnu::cold, gnu::noinline]] void take_spares() {
-  uint32_t indices[Spares::kBatch];
-  slots.take(indices, Spares::kBatch);
+[[gnu::cold, gnu::noinline]] void give_back_spares(Thread &thread) noexcept {
+  uint32_t indices[kSpareBatch];
+  std::generate_n(indices, kSpareBatch, [&] { return pop_spare(thread).index; });
+  slots.give_back(indices, kSpareBatch);
+}
+
+[[gnu::cold, gnu::noinline]] void take_spares(Thread &thread) {
+  uint32_t indices[kSpareBatch];
+  slots.take(indices, kSpareBatch);
   for (uint32_t index : indices) {
     slots.at(index).index = index;
-    spares.push(slots.at(index));
+    push_spare(thread, slots.at(index));
   }
-  enrol();
 }
 
-Slot &take_slot() {
-  if (!spares.count)
-    take_spares();
-  return spares.pop();
+Slot &take_slot(Thread &thread) {
+  if (!thread.spare_slot_count)
+    take_spares(thread);
+  return pop_spare(thread);
 }
 
-void return_slot(Slot &slot) noexcept {
-  if (!spares.enrolled)
-    enrol();
-  if (spares.count == 2 * Spares::kBatch)
-    give_back_spares(Spares::kBatch);
-  spares.push(slot);
+void return_slot(Thread &thread, Slot &slot) noexcept {
+  if (thread.spare_slot_count == 2 * kSpareBatch)
+    give_back_spares(thread);
+  push_spare(thread, slot);
 }
 
 struct Memory {
-  const void *identity;
+  void *identity;
   int64_t bytes;
   bool is_counted; // by the shim's allocator
 };
@@ -104,13 +88,14 @@ Memory memory_of(const at::Tensor &tensor) noexcept;
 
 Memory memory_of(const at::Tensor &tensor) noexcept {
   c10::TensorImpl *impl = tensor.unsafeGetTensorImpl();
-  const c10::StorageImpl *storage = impl->unsafe_storage().unsafeGetStorageImpl();
-  if (!storage)
+  c10::StorageImpl *storage = impl->unsafe_storage().unsafeGetStorageImpl();
+  if (C10_UNLIKELY(!storage))
     return {impl, bytes_without_storage(impl), tensor.is_cpu() && has_allocator()};
+  if (C10_LIKELY(storage->data_ptr().get_deleter() == free_tensor_memory))
+    return {storage, static_cast<int64_t>(storage->nbytes()), true};
   bool has_none =
       storage->device_type() == c10::DeviceType::Meta || impl->has_symbolic_sizes_strides();
-  return {storage, has_none ? 0 : static_cast<int64_t>(storage->nbytes()),
-          storage->data_ptr().get_deleter() == free_tensor_memory};
+  return {storage, has_none ? 0 : static_cast<int64_t>(storage->nbytes()), false};
 }
 
 // The bytes that a handle must add to the pressure itself.
@@ -120,26 +105,33 @@ int64_t uncounted(const at::Tensor &tensor, Memory memory) noexcept {
   return !tensor.is_cpu() && follow_accelerator(tensor.device(), memory.bytes) ? 0 : memory.bytes;
 }
 
-void note_elements(Slot &slot) noexcept {
+void note_elements(Slot &slot, Memory memory) noexcept {
   const c10::TensorImpl *impl = slot.tensor.unsafeGetTensorImpl();
-  int64_t count = slot.object || impl->has_symbolic_sizes_strides() ? 0 : impl->numel();
-  slot.elements_or_next.store(std::min<int64_t>(count, UINT32_MAX), std::memory_order_relaxed);
+  int64_t count =
+      C10_UNLIKELY(slot.object || impl->has_symbolic_sizes_strides()) ? 0 : impl->numel();
+  bool is_small =
+      count && memory.is_counted && memory.bytes <= kSmallBytes && memory.identity != impl;
+  slot.elements.store(std::min<int64_t>(count, kIsSmall - 1) | (is_small ? kIsSmall : 0),
+                      std::memory_order_relaxed);
 }
 
 void note_memory(Slot &slot, Memory memory, int64_t charged) noexcept {
-  slot.storage.store(memory.identity, std::memory_order_relaxed);
+  slot.storage_or_next.store(memory.identity, std::memory_order_relaxed);
   slot.bytes.store(memory.bytes, std::memory_order_relaxed);
   slot.charged.store(charged, std::memory_order_relaxed);
 }
 
-atb_handle publish(Slot &slot, Memory memory, int64_t charged, atb_scope owner) noexcept {
+NewHandle publish(Thread &thread, Slot &slot, Memory memory, int64_t charged,
+                  atb_scope owner) noexcept {
   note_memory(slot, memory, charged);
-  note_elements(slot);
-  add_pressure(kHandleBytes + charged);
+  note_elements(slot, memory);
+  add_pressure(thread, kHandleBytes + charged);
   slot.owner.store(owner, std::memory_order_relaxed);
   uint64_t state = slot.state.load(std::memory_order_relaxed);
+  NewHandle made{make_id(generation_of(state), slot.index),
+                 (slot.elements.load(std::memory_order_relaxed) & kIsSmall) != 0};
   slot.state.store(state | kLive, std::memory_order_release);
-  return make_id(generation_of(state), slot.index);
+  return made;
 }
 
 // Memory that a view or a graph still holds stays counted: those may be garbage too.
@@ -150,14 +142,18 @@ bool frees_its_memory(const at::Tensor &tensor) noexcept {
 
 void empty(Slot &slot, uint64_t state) noexcept {
   int64_t charged = slot.charged.load(std::memory_order_relaxed);
-  add_pressure(-kHandleBytes - (charged && frees_its_memory(slot.tensor) ? charged : 0));
-  slot.tensor.reset();
-  slot.object.reset();
+  Thread &thread = this_thread();
+  bool gives_back = C10_UNLIKELY(charged) && frees_its_memory(slot.tensor);
+  add_pressure(thread, -kHandleBytes - (gives_back ? charged : 0));
+  if (C10_UNLIKELY(slot.object))
+    slot.object.reset();
+  else
+    slot.tensor.reset();
   // A slot that has used up its generations is retired, so that no handle ever comes back.
-  if (generation_of(state) == UINT32_MAX)
+  if (C10_UNLIKELY(generation_of(state) == UINT32_MAX))
     return;
   slot.state.store(make_id(generation_of(state) + 1, 0), std::memory_order_relaxed);
-  return_slot(slot);
+  return_slot(thread, slot);
 }
 
 [[gnu::cold, gnu::noinline]] void empty_after_use(Slot &slot, uint64_t state) noexcept {
@@ -165,7 +161,14 @@ void empty(Slot &slot, uint64_t state) noexcept {
 }
 
 bool names_live(atb_handle handle, uint64_t state) {
-  return generation_of(state) == generation_of(handle) && (state & kLive);
+  return C10_LIKELY((state & ~kPins) == (make_id(generation_of(handle), 0) | kLive));
+}
+
+uint32_t noted_elements(atb_handle handle) noexcept {
+  const Slot *slot = slots.find(index_of(handle));
+  return slot && names_live(handle, slot->state.load(std::memory_order_relaxed))
+             ? slot->elements.load(std::memory_order_relaxed)
+             : 0;
 }
 
 struct Deferred {
@@ -190,28 +193,30 @@ template <class Visit> void each_live(Visit visit) {
 
 } // namespace
 
-atb_handle make_handle(at::Tensor &&tensor, const Pins &arguments, atb_scope owner) {
+NewHandle make_handle(at::Tensor &&tensor, const Pins &arguments, atb_scope owner) {
   Memory memory = memory_of(tensor);
   int64_t charged = uncounted(tensor, memory);
-  for (size_t i = 0; charged && i < arguments.size(); i++)
-    if (arguments[i]->storage.load(std::memory_order_relaxed) == memory.identity)
+  for (size_t i = 0; C10_UNLIKELY(charged) && i < arguments.size(); i++)
+    if (arguments[i]->storage_or_next.load(std::memory_order_relaxed) == memory.identity)
       charged = 0;
-  Slot &slot = take_slot();
+  Thread &thread = this_thread();
+  Slot &slot = take_slot(thread);
   slot.tensor = std::move(tensor);
-  return publish(slot, memory, charged, owner);
+  return publish(thread, slot, memory, charged, owner);
 }
 
 atb_handle make_handle(std::unique_ptr<Object> object, atb_scope owner) {
-  Slot &slot = take_slot();
+  Thread &thread = this_thread();
+  Slot &slot = take_slot(thread);
   slot.object = std::move(object);
-  return publish(slot, {nullptr, 0, true}, 0, owner);
+  return publish(thread, slot, {nullptr, 0, true}, 0, owner).handle;
 }
 
 Slot *pin(atb_handle handle) noexcept {
   Slot *slot = slots.find(index_of(handle));
   uint64_t state = slot ? slot->state.load(std::memory_order_relaxed) : 0;
   while (names_live(handle, state))
-    if (slot->state.compare_exchange_weak(state, state + 1, std::memory_order_acquire))
+    if (C10_LIKELY(slot->state.compare_exchange_weak(state, state + 1, std::memory_order_acquire)))
       return slot;
   return nullptr;
 }
@@ -225,14 +230,14 @@ void unpin(Slot *slot) noexcept {
 [[gnu::noinline]] void measure_again(Slot &slot) noexcept {
   if (!slot.tensor.defined())
     return;
-  note_elements(slot);
   Memory memory = memory_of(slot.tensor);
+  note_elements(slot, memory);
   int64_t growth = memory.bytes - slot.bytes.load(std::memory_order_relaxed);
-  if (!growth && memory.identity == slot.storage.load(std::memory_order_relaxed))
+  if (!growth && memory.identity == slot.storage_or_next.load(std::memory_order_relaxed))
     return;
   growth = uncounted(slot.tensor, memory) ? std::max<int64_t>(growth, 0) : 0;
   note_memory(slot, memory, slot.charged.load(std::memory_order_relaxed) + growth);
-  add_pressure(growth);
+  add_pressure(this_thread(), growth);
 }
 
 [[gnu::hot, gnu::flatten]] bool release(atb_handle handle) noexcept {
@@ -240,7 +245,7 @@ void unpin(Slot *slot) noexcept {
   uint64_t state = slot ? slot->state.load(std::memory_order_relaxed) : 0;
   while (names_live(handle, state))
     if (slot->state.compare_exchange_weak(state, state & ~kLive, std::memory_order_acq_rel)) {
-      if (!(state & kPins))
+      if (C10_LIKELY(!(state & kPins)))
         empty(*slot, state);
       return true;
     }
@@ -270,16 +275,22 @@ void release_later(atb_handle handle) noexcept {
   }
 }
 
+bool has_deferred() noexcept {
+  return deferred.load(std::memory_order_relaxed);
+}
+
 void release_deferred() noexcept {
-  if (C10_UNLIKELY(deferred.load(std::memory_order_relaxed)))
+  if (C10_UNLIKELY(has_deferred()))
     release_all(deferred.exchange(nullptr));
 }
 
 uint32_t elements_of(atb_handle handle) noexcept {
-  const Slot *slot = slots.find(index_of(handle));
-  return slot && names_live(handle, slot->state.load(std::memory_order_relaxed))
-             ? slot->elements_or_next.load(std::memory_order_relaxed)
-             : 0;
+  return noted_elements(handle) & ~kIsSmall;
+}
+
+uint32_t elements_if_small(atb_handle handle) noexcept {
+  uint32_t noted = noted_elements(handle);
+  return noted & kIsSmall ? noted & ~kIsSmall : 0;
 }
 
 bool is_owned_by(atb_handle handle, atb_scope scope) noexcept {
@@ -297,7 +308,7 @@ int64_t count_live_handles() noexcept {
 int64_t count_live_bytes() {
   std::unordered_map<const void *, int64_t> sizes;
   each_live([&](const Slot &slot) {
-    int64_t &size = sizes[slot.storage.load(std::memory_order_relaxed)];
+    int64_t &size = sizes[slot.storage_or_next.load(std::memory_order_relaxed)];
     size = std::max(size, slot.bytes.load(std::memory_order_relaxed));
   });
   int64_t total = 0;

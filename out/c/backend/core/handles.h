@@ -29,19 +29,26 @@ struct alignas(64) Slot {
   std::unique_ptr<Object> object;
   std::atomic<atb_scope> owner{0};
   // The tensor's memory is noted here, so that counting it never touches a tensor in use.
-  std::atomic<const void *> storage{nullptr};
+  std::atomic<void *> storage_or_next{nullptr}; // while the slot is not live, the next spare one
   std::atomic<int64_t> bytes{0};
   std::atomic<int64_t> charged{0}; // the part of that which no allocator counts for us
   uint32_t index = 0;
-  // While the slot is live, the tensor's elements, up to what fits. While not, the next spare slot.
-  std::atomic<uint32_t> elements_or_next{0};
+  std::atomic<uint32_t> elements{0}; // up to what fits, and a top bit if the tensor is small
 };
+
+// A small tensor has at most this much storage, on the CPU, and at least one element.
+constexpr int64_t kSmallBytes = 4096;
 
 // The slots that one call has pinned.
 using Pins = c10::SmallVector<Slot *, 32>;
 
+struct NewHandle {
+  atb_handle handle;
+  bool is_small;
+};
+
 // A tensor that shares its memory with one of the `arguments` is a view, and adds no pressure.
-atb_handle make_handle(at::Tensor &&tensor, const Pins &arguments, atb_scope owner);
+NewHandle make_handle(at::Tensor &&tensor, const Pins &arguments, atb_scope owner);
 atb_handle make_handle(std::unique_ptr<Object> object, atb_scope owner);
 
 // Returns null if the handle is not live.
@@ -54,10 +61,12 @@ void measure_again(Slot &slot) noexcept;
 bool release(atb_handle handle) noexcept;
 bool release_if_quick(atb_handle handle) noexcept;
 void release_later(atb_handle handle) noexcept;
+bool has_deferred() noexcept;
 void release_deferred() noexcept;
 
-// A guess that needs no pin. It is 0 for a handle that is not live, or is no tensor.
+// Guesses that need no pin. They are 0 for a handle that is not live, or is no tensor.
 uint32_t elements_of(atb_handle handle) noexcept;
+uint32_t elements_if_small(atb_handle handle) noexcept;
 
 bool is_owned_by(atb_handle handle, atb_scope scope) noexcept;
 

@@ -4,10 +4,10 @@
 
 #include "../../front/bridge.h"
 #include "../functions/functions.h"
+#include "autocast.h"
 #include "errors.h"
 
 #include <ATen/ThreadLocalState.h>
-#include <ATen/autocast_mode.h>
 #include <c10/core/GradMode.h>
 #include <c10/core/InferenceMode.h>
 #include <torch/csrc/jit/python/update_graph_executor_opt.h>
@@ -35,33 +35,6 @@ at::ScalarType dtype_in(uint64_t entry) {
 uint64_t make_entry(int64_t device_type, int64_t dtype) {
   return static_cast<uint64_t>((device_type + 1) << kDtypeBits | dtype);
 }
-
-#if ATB_LIBTORCH_AT_LEAST(2, 4)
-bool has_autocast(c10::DeviceType type) {
-  return at::autocast::is_autocast_available(type);
-}
-
-using at::autocast::get_autocast_dtype;
-using at::autocast::set_autocast_dtype;
-#else
-bool has_autocast(c10::DeviceType type) {
-  return type == c10::kCPU || type == c10::kCUDA || type == c10::kXPU;
-}
-
-at::ScalarType get_autocast_dtype(c10::DeviceType type) {
-  using namespace at::autocast;
-  return (type == c10::kCPU    ? get_autocast_cpu_dtype
-          : type == c10::kCUDA ? get_autocast_gpu_dtype
-                               : get_autocast_xpu_dtype)();
-}
-
-void set_autocast_dtype(c10::DeviceType type, at::ScalarType dtype) {
-  using namespace at::autocast;
-  (type == c10::kCPU    ? set_autocast_cpu_dtype
-   : type == c10::kCUDA ? set_autocast_gpu_dtype
-                        : set_autocast_xpu_dtype)(dtype);
-}
-#endif
 
 // Sets the dtypes of these entries, and returns the same entries with the dtypes that they had.
 atb_modes exchange_dtypes(atb_modes modes) {
@@ -132,9 +105,7 @@ void ModeGuard::enter(atb_modes modes) {
   found_->autocast = exchange_dtypes(modes);
   for (int i = 0; i < kEntries; i++)
     if (uint64_t entry = entry_at(modes, i))
-      keys.set_excluded(
-          keys.excluded().remove(at::autocast::get_autocast_dispatch_key_from_device_type(
-              static_cast<c10::DeviceType>(device_in(entry)))));
+      set_autocast_enabled(static_cast<c10::DeviceType>(device_in(entry)), true);
 }
 
 void ModeGuard::leave() noexcept {
@@ -196,8 +167,7 @@ bool is_inference_mode_enabled() {
 }
 
 bool is_autocast_enabled(c10::DeviceType type) {
-  return has_autocast(type) && !c10::impl::tls_is_dispatch_key_excluded(
-                                   at::autocast::get_autocast_dispatch_key_from_device_type(type));
+  return has_autocast(type) && is_autocast_on(type);
 }
 
 } // namespace runtime

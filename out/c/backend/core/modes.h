@@ -14,11 +14,11 @@ namespace atb {
 class ModeGuard {
 public:
   ModeGuard(Thread &thread, atb_modes modes) : thread_(thread) {
-    if (C10_UNLIKELY(modes || !has_defaults()))
+    if (C10_UNLIKELY(modes) || !has_defaults())
       enter(modes);
   }
   ~ModeGuard() {
-    if (C10_UNLIKELY(found_ || !has_defaults()))
+    if (C10_UNLIKELY(found_) || !has_defaults())
       leave();
   }
   ModeGuard(const ModeGuard &) = delete;
@@ -35,9 +35,10 @@ private:
   // The sets of keys are stored as their difference from the default.
   bool has_defaults() const {
     const c10::AutogradState &state = *thread_.autograd;
-    return !(thread_.keys->included_ | thread_.keys->excluded_) && state.get_grad_mode() &&
-           !state.get_inference_mode() && state.get_fw_grad_mode() &&
-           state.get_multithreading_enabled() && !state.get_view_replay_enabled();
+    return C10_LIKELY(!(thread_.keys->included_ | thread_.keys->excluded_)) &&
+           C10_LIKELY(state.get_grad_mode()) && C10_LIKELY(!state.get_inference_mode()) &&
+           C10_LIKELY(state.get_fw_grad_mode()) && C10_LIKELY(state.get_multithreading_enabled()) &&
+           C10_LIKELY(!state.get_view_replay_enabled());
   }
 
   [[gnu::noinline]] void enter(atb_modes modes);

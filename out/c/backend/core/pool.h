@@ -4,6 +4,8 @@
 // so a stale index is always safe to look at, even while the process exits.
 #pragma once
 
+#include <c10/macros/Macros.h>
+
 #include <atomic>
 #include <cstdint>
 #include <mutex>
@@ -26,10 +28,10 @@ inline uint64_t make_id(uint32_t generation, uint32_t index) {
 template <class Record> class Pool {
 public:
   Record *find(uint32_t index) const {
-    if (index >= kChunkSize * kChunks)
+    if (C10_UNLIKELY(index >= kChunkSize * kChunks))
       return nullptr;
     Record *chunk = chunks_[index / kChunkSize].load(std::memory_order_acquire);
-    return chunk ? chunk + index % kChunkSize : nullptr;
+    return C10_LIKELY(chunk) ? chunk + index % kChunkSize : nullptr;
   }
 
   // For an index that `take` gave.

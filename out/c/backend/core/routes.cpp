@@ -54,7 +54,7 @@ void refuse_left_out(Call &, Erased part) {
 
 Route &find_route(uint64_t id) {
   uint64_t index = id >> 32;
-  while (routes[index & route_mask].id && routes[index & route_mask].id != id)
+  while (C10_UNLIKELY(routes[index & route_mask].id != id) && routes[index & route_mask].id)
     index++;
   return routes[index & route_mask];
 }
@@ -80,11 +80,13 @@ void join_tables(const atb_function *const *tables) {
     route_mask = 2 * route_mask + 1;
   routes = new Route[route_mask + 1];
   for (const atb_function *function : functions) {
-    Route route{function->id, function, invoke_boxed};
     const Kernel *kernel = kernels[function->name];
-    if (kernel && serves(*kernel, *function))
-      route = {function->id, function, kernel->invoke, kernel->function};
-    find_route(function->id) = route;
+    bool is_direct = kernel && serves(*kernel, *function);
+    Route &route = find_route(function->id);
+    route.id = function->id;
+    route.function = function;
+    route.invoke = is_direct ? kernel->invoke : invoke_boxed;
+    route.target = is_direct ? kernel->function : nullptr;
   }
 }
 

@@ -7,11 +7,16 @@
 
 namespace atb {
 
+// What bounds a function's work: the sizes of its tensors, or those and its integers, or nothing.
+enum class Pace : uint8_t { kUnknown, kByTensors, kByNumbers, kUnbounded };
+
 struct Route {
   uint64_t id = 0;
   const atb_function *function = nullptr; // null if the shim has no such id
   void (*invoke)(Call &, Erased) = nullptr;
   Erased target = nullptr; // null if there is no kernel, and declared.h has the last word
+  std::atomic<Pace> pace{Pace::kUnknown};
+  std::atomic<uint8_t> first_calls{0};
 };
 
 // Joins the front's functions to the backend's kernels. It runs once, before any call.

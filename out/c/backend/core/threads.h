@@ -12,6 +12,8 @@
 
 namespace atb {
 
+struct Slot;
+
 // A record outlives its thread and then serves another, so any thread may read the atomic fields
 // of all of them. Only its own thread writes to one.
 struct alignas(64) Thread {
@@ -24,6 +26,10 @@ struct alignas(64) Thread {
   // libtorch's own variables for this thread. Each lookup of one costs a call into the loader.
   c10::AutogradState *autograd = nullptr;
   c10::impl::PODLocalDispatchKeySet *keys = nullptr;
+  // Chains of unused handles' slots, and of the allocator's smallest blocks.
+  Slot *spare_slots = nullptr;
+  void *spare_blocks = nullptr;
+  uint32_t spare_slot_count = 0, spare_block_count = 0;
   std::atomic<bool> is_taken{true};
   Thread *next = nullptr;
 };

@@ -8,6 +8,10 @@
 #define ATB_LIBTORCH_AT_LEAST(major, minor)                                                        \
   (TORCH_VERSION_MAJOR * 100 + TORCH_VERSION_MINOR >= (major)*100 + (minor))
 
+// A few of libtorch's headers include every operator's, which takes seconds. For the releases whose
+// signatures are known, the shim declares the functions that it needs from those.
+#define ATB_KNOWS_SIGNATURES (ATB_LIBTORCH_AT_LEAST(2, 10) && !ATB_LIBTORCH_AT_LEAST(2, 15))
+
 #if ATB_LIBTORCH_AT_LEAST(2, 4)
 #include <optional>
 #else

@@ -84,6 +84,7 @@ void deliver_warnings(Thread &thread) {
 void runtime::set_warning_handler(const Optional<Callback<void(std::string)>> &handler) {
   std::lock_guard<std::mutex> guard(warnings().lock);
   warnings().handler = handler;
+  set_attention(kHasWarningHandler, handler.has_value());
 }
 
 } // namespace atb

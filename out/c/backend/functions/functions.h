@@ -6,6 +6,7 @@
 
 #include "../core/convert.h"
 
+#include <ATen/core/IListRef.h>
 #include <ATen/core/ivalue.h>
 
 #include <tuple>

@@ -9,10 +9,19 @@
 
 #include "helpers.h"
 
-#include <ATen/DLConvertor.h>
+#include <ATen/dlpack.h>
 #include <ATen/ops/from_blob.h>
 
 #include <mutex>
+
+#if ATB_KNOWS_SIGNATURES
+namespace at {
+TORCH_API DLManagedTensor *toDLPack(const Tensor &src);
+TORCH_API Tensor fromDLPack(DLManagedTensor *src, std::function<void(void *)> deleter);
+} // namespace at
+#else
+#include <ATen/DLConvertor.h>
+#endif
 
 namespace atb {
 

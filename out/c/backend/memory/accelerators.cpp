@@ -30,7 +30,7 @@ Seen &seen() {
 
 void look(c10::DeviceAllocator *allocator, c10::DeviceIndex index, int64_t &counted) {
   int64_t now = allocator->getDeviceStats(index).allocated_bytes[0].current;
-  add_pressure(now - std::exchange(counted, now));
+  add_pressure(this_thread(), now - std::exchange(counted, now));
 }
 
 } // namespace

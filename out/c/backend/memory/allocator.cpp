@@ -18,6 +18,10 @@ namespace {
 
 constexpr size_t kLeastPaged = size_t{128} << 10;
 
+// Losses, counts and other tiny tensors share one size of block, of which a thread keeps a few.
+constexpr size_t kTiny = 64;
+constexpr uint32_t kMostSpareBlocks = 128;
+
 // Just before the data. oneDNN frees by address alone, so the context cannot hold this.
 struct Label {
   size_t size;
@@ -53,8 +57,24 @@ void *place(void *block, size_t size, Label::Source source) {
 }
 
 // malloc has a cache for each thread, which posix_memalign passes by.
+void *take_block(size_t size) noexcept {
+  if (Thread &thread = this_thread(); size <= kTiny && thread.spare_blocks) {
+    thread.spare_block_count--;
+    return std::exchange(thread.spare_blocks, *static_cast<void **>(thread.spare_blocks));
+  }
+  return malloc(std::max(size, kTiny) + sizeof(Label) + c10::gAlignment - 1);
+}
+
+void give_back_block(void *block, size_t size) noexcept {
+  Thread &thread = this_thread();
+  if (size > kTiny || thread.spare_block_count == kMostSpareBlocks)
+    return free(block);
+  thread.spare_block_count++;
+  *static_cast<void **>(block) = std::exchange(thread.spare_blocks, block);
+}
+
 void *allocate_data(size_t size) {
-  void *block = size < kLeastPaged ? malloc(size + sizeof(Label) + c10::gAlignment - 1) : nullptr;
+  void *block = C10_LIKELY(size < kLeastPaged) ? take_block(size) : nullptr;
   return C10_LIKELY(block) ? place(block, size, Label::kMalloc) : allocate_large(size);
 }
 
@@ -76,8 +96,8 @@ struct TensorAllocator final : c10::Allocator {
     return free_tensor_memory;
   }
 
-  static c10::DataPtr make(size_t size) {
-    void *data = size ? allocate_data(size) : nullptr;
+  [[gnu::hot, gnu::flatten]] static c10::DataPtr make(size_t size) {
+    void *data = C10_LIKELY(size) ? allocate_data(size) : nullptr;
     return {data, data, free_tensor_memory, c10::Device(c10::kCPU)};
   }
 };
@@ -99,8 +119,8 @@ bool has_allocator() noexcept {
   return installed && c10::GetCPUAllocator() == installed;
 }
 
-void free_tensor_memory(void *data) noexcept {
-  if (!data)
+[[gnu::hot, gnu::flatten]] void free_tensor_memory(void *data) noexcept {
+  if (C10_UNLIKELY(!data))
     return;
   Label &label = static_cast<Label *>(data)[-1];
   // oneDNN gives the current allocator even what it took before the shim was loaded.
@@ -109,8 +129,8 @@ void free_tensor_memory(void *data) noexcept {
   label.seal = 0;
   add_tensor_bytes(-static_cast<int64_t>(label.size));
   void *block = static_cast<char *>(data) - label.offset;
-  if (label.source == Label::kMalloc)
-    free(block);
+  if (C10_LIKELY(label.source == Label::kMalloc))
+    give_back_block(block, label.size);
   else if (label.source == Label::kPages)
     give_back_pages(block, in_pages(label.size));
   else

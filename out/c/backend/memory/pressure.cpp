@@ -103,8 +103,7 @@ void add_tensor_bytes(int64_t bytes) noexcept {
     report(thread);
 }
 
-void add_pressure(int64_t bytes) noexcept {
-  Thread &thread = this_thread();
+void add_pressure(Thread &thread, int64_t bytes) noexcept {
   if (std::abs(add_own(thread.other_bytes, bytes)) >= kBatch)
     report(thread);
 }

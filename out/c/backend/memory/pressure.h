@@ -13,7 +13,7 @@ namespace atb {
 void add_tensor_bytes(int64_t bytes) noexcept;
 
 // Handles, errors, and tensors from other allocators.
-void add_pressure(int64_t bytes) noexcept;
+void add_pressure(Thread &thread, int64_t bytes) noexcept;
 
 // ATB_COLLECT for one caller each time that the budget is passed, and ATB_WAIT for the others that
 // go on allocating before the collection has ended. Nearly always 0.

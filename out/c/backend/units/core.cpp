@@ -13,6 +13,7 @@
 #include "../core/heavy.cpp"
 #include "../core/loans.cpp"
 #include "../core/modes.cpp"
+#include "../core/quick.cpp"
 #include "../core/routes.cpp"
 #include "../core/scopes.cpp"
 #include "../core/thread_count.cpp"

@@ -11,13 +11,20 @@ extern "C" {
 
 /// The arguments of atb_dist_init_process_group() that have a default.
 typedef struct {
-  atb_optional_string backend; ///< default: "gloo"
-  atb_optional_string init_method; ///< default: "env://"
-  atb_optional_int rank; ///< default: None
-  atb_optional_int world_size; ///< default: None
-  atb_optional_float timeout; ///< default: 300.0
-  atb_optional_string network_interface; ///< default: None
-  atb_optional_device device; ///< default: None
+  /// backend is "gloo" or "nccl", which carries the tensors. Default: "gloo".
+  atb_optional_string backend;
+  /// init_method is the address at which the ranks meet. Default: "env://".
+  atb_optional_string init_method;
+  /// rank is this process's number, from 0. Default: None.
+  atb_optional_int rank;
+  /// world_size is the number of processes. Default: None.
+  atb_optional_int world_size;
+  /// timeout is how many seconds a call waits for the other ranks. Default: 300.0.
+  atb_optional_float timeout;
+  /// network_interface is where Gloo listens, such as "eth0". Default: None.
+  atb_optional_string network_interface;
+  /// device is where this rank keeps its tensors. Default: None.
+  atb_optional_device device;
 } atb_dist_init_process_group_options;
 
 /// atb_dist_init_process_group joins the other ranks at env://, tcp://HOST:PORT or file://PATH.
@@ -53,10 +60,14 @@ ATB_API atb_error *atb_dist_process_group_device(atb_device *result, atb_process
 
 /// The arguments of atb_dist_process_group_sample_indices() that have a default.
 typedef struct {
-  atb_optional_int epoch; ///< default: 0
-  atb_optional_bool shuffle; ///< default: true
-  atb_optional_int seed; ///< default: 0
-  atb_optional_bool drop_last; ///< default: false
+  /// epoch varies the shuffle. Default: 0.
+  atb_optional_int epoch;
+  /// shuffle puts the rows in a random order. Default: true.
+  atb_optional_bool shuffle;
+  /// seed fixes the shuffle, and must be the same on every rank. Default: 0.
+  atb_optional_int seed;
+  /// drop_last drops the rows that do not divide evenly, instead of repeating some. Default: false.
+  atb_optional_bool drop_last;
 } atb_dist_process_group_sample_indices_options;
 
 /// atb_dist_process_group_sample_indices returns this rank's share of the rows of a data set, as
@@ -73,7 +84,8 @@ ATB_API atb_error *atb_dist_process_group_leave(atb_process_group self);
 
 /// The arguments of atb_dist_process_group_all_reduce() that have a default.
 typedef struct {
-  atb_optional_reduce_op op; ///< default: sum
+  /// op is how the ranks' values are combined. Default: sum.
+  atb_optional_reduce_op op;
 } atb_dist_process_group_all_reduce_options;
 
 /// atb_dist_process_group_all_reduce replaces a tensor, on every rank, with the combination of them
@@ -85,7 +97,8 @@ ATB_API atb_error *atb_dist_process_group_all_reduce(atb_process_group self, atb
 
 /// The arguments of atb_dist_process_group_start_all_reduce() that have a default.
 typedef struct {
-  atb_optional_reduce_op op; ///< default: sum
+  /// op is how the ranks' values are combined. Default: sum.
+  atb_optional_reduce_op op;
 } atb_dist_process_group_start_all_reduce_options;
 
 /// atb_dist_process_group_start_all_reduce begins all_reduce. Its Work gives the tensor.
@@ -95,7 +108,8 @@ ATB_API atb_error *atb_dist_process_group_start_all_reduce(atb_work *result, atb
 
 /// The arguments of atb_dist_process_group_broadcast() that have a default.
 typedef struct {
-  atb_optional_int src; ///< default: 0
+  /// src is the rank that sends. Default: 0.
+  atb_optional_int src;
 } atb_dist_process_group_broadcast_options;
 
 /// atb_dist_process_group_broadcast replaces a tensor, on every rank, with that of src.
@@ -106,7 +120,8 @@ ATB_API atb_error *atb_dist_process_group_broadcast(atb_process_group self, atb_
 
 /// The arguments of atb_dist_process_group_start_broadcast() that have a default.
 typedef struct {
-  atb_optional_int src; ///< default: 0
+  /// src is the rank that sends. Default: 0.
+  atb_optional_int src;
 } atb_dist_process_group_start_broadcast_options;
 
 /// atb_dist_process_group_start_broadcast begins broadcast. Its Work gives the tensor.
@@ -116,8 +131,10 @@ ATB_API atb_error *atb_dist_process_group_start_broadcast(atb_work *result, atb_
 
 /// The arguments of atb_dist_process_group_reduce() that have a default.
 typedef struct {
-  atb_optional_int dst; ///< default: 0
-  atb_optional_reduce_op op; ///< default: sum
+  /// dst is the rank that gets the result. Default: 0.
+  atb_optional_int dst;
+  /// op is how the ranks' values are combined. Default: sum.
+  atb_optional_reduce_op op;
 } atb_dist_process_group_reduce_options;
 
 /// atb_dist_process_group_reduce replaces the tensor of dst with the combination of them all.
@@ -128,8 +145,10 @@ ATB_API atb_error *atb_dist_process_group_reduce(atb_process_group self, atb_ten
 
 /// The arguments of atb_dist_process_group_start_reduce() that have a default.
 typedef struct {
-  atb_optional_int dst; ///< default: 0
-  atb_optional_reduce_op op; ///< default: sum
+  /// dst is the rank that gets the result. Default: 0.
+  atb_optional_int dst;
+  /// op is how the ranks' values are combined. Default: sum.
+  atb_optional_reduce_op op;
 } atb_dist_process_group_start_reduce_options;
 
 /// atb_dist_process_group_start_reduce begins reduce. Its Work gives the tensor.
@@ -150,7 +169,8 @@ ATB_API atb_error *atb_dist_process_group_start_all_gather(atb_work *result, atb
 
 /// The arguments of atb_dist_process_group_gather() that have a default.
 typedef struct {
-  atb_optional_int dst; ///< default: 0
+  /// dst is the rank that gets the result. Default: 0.
+  atb_optional_int dst;
 } atb_dist_process_group_gather_options;
 
 /// atb_dist_process_group_gather returns every rank's tensor on dst, and none elsewhere.
@@ -161,7 +181,8 @@ ATB_API atb_error *atb_dist_process_group_gather(atb_tensor_list *result, atb_pr
 
 /// The arguments of atb_dist_process_group_start_gather() that have a default.
 typedef struct {
-  atb_optional_int dst; ///< default: 0
+  /// dst is the rank that gets the result. Default: 0.
+  atb_optional_int dst;
 } atb_dist_process_group_start_gather_options;
 
 /// atb_dist_process_group_start_gather begins gather. Its Work gives every rank's tensor on dst.
@@ -171,7 +192,8 @@ ATB_API atb_error *atb_dist_process_group_start_gather(atb_work *result, atb_pro
 
 /// The arguments of atb_dist_process_group_scatter() that have a default.
 typedef struct {
-  atb_optional_int src; ///< default: 0
+  /// src is the rank that sends. Default: 0.
+  atb_optional_int src;
 } atb_dist_process_group_scatter_options;
 
 /// atb_dist_process_group_scatter replaces each rank's tensor with its own of the pieces, which
@@ -183,7 +205,8 @@ ATB_API atb_error *atb_dist_process_group_scatter(atb_process_group self, atb_te
 
 /// The arguments of atb_dist_process_group_start_scatter() that have a default.
 typedef struct {
-  atb_optional_int src; ///< default: 0
+  /// src is the rank that sends. Default: 0.
+  atb_optional_int src;
 } atb_dist_process_group_start_scatter_options;
 
 /// atb_dist_process_group_start_scatter begins scatter. Its Work gives the tensor.
@@ -193,7 +216,8 @@ ATB_API atb_error *atb_dist_process_group_start_scatter(atb_work *result, atb_pr
 
 /// The arguments of atb_dist_process_group_reduce_scatter() that have a default.
 typedef struct {
-  atb_optional_reduce_op op; ///< default: sum
+  /// op is how the ranks' values are combined. Default: sum.
+  atb_optional_reduce_op op;
 } atb_dist_process_group_reduce_scatter_options;
 
 /// atb_dist_process_group_reduce_scatter takes a piece for each rank, and returns the combination
@@ -205,7 +229,8 @@ ATB_API atb_error *atb_dist_process_group_reduce_scatter(atb_tensor *result, atb
 
 /// The arguments of atb_dist_process_group_start_reduce_scatter() that have a default.
 typedef struct {
-  atb_optional_reduce_op op; ///< default: sum
+  /// op is how the ranks' values are combined. Default: sum.
+  atb_optional_reduce_op op;
 } atb_dist_process_group_start_reduce_scatter_options;
 
 /// atb_dist_process_group_start_reduce_scatter begins reduce_scatter. Its Work gives the
@@ -216,8 +241,10 @@ ATB_API atb_error *atb_dist_process_group_start_reduce_scatter(atb_work *result,
 
 /// The arguments of atb_dist_process_group_all_to_all() that have a default.
 typedef struct {
-  atb_optional_int_list output_split_sizes; ///< default: None
-  atb_optional_int_list input_split_sizes; ///< default: None
+  /// output_split_sizes has the number of rows received from each rank. Default: None.
+  atb_optional_int_list output_split_sizes;
+  /// input_split_sizes has the number of rows sent to each rank. Default: None.
+  atb_optional_int_list input_split_sizes;
 } atb_dist_process_group_all_to_all_options;
 
 /// atb_dist_process_group_all_to_all sends each rank some of a tensor's rows, equally many unless
@@ -229,8 +256,10 @@ ATB_API atb_error *atb_dist_process_group_all_to_all(atb_tensor *result, atb_pro
 
 /// The arguments of atb_dist_process_group_start_all_to_all() that have a default.
 typedef struct {
-  atb_optional_int_list output_split_sizes; ///< default: None
-  atb_optional_int_list input_split_sizes; ///< default: None
+  /// output_split_sizes has the number of rows received from each rank. Default: None.
+  atb_optional_int_list output_split_sizes;
+  /// input_split_sizes has the number of rows sent to each rank. Default: None.
+  atb_optional_int_list input_split_sizes;
 } atb_dist_process_group_start_all_to_all_options;
 
 /// atb_dist_process_group_start_all_to_all begins all_to_all. Its Work gives the rows that came.
@@ -251,7 +280,8 @@ ATB_API atb_error *atb_dist_process_group_start_barrier(atb_work *result, atb_pr
 
 /// The arguments of atb_dist_process_group_send() that have a default.
 typedef struct {
-  atb_optional_int tag; ///< default: 0
+  /// tag pairs a send with its receive. Default: 0.
+  atb_optional_int tag;
 } atb_dist_process_group_send_options;
 
 /// atb_dist_process_group_send sends a tensor to one rank, which must receive it with the same tag.
@@ -262,7 +292,8 @@ ATB_API atb_error *atb_dist_process_group_send(atb_process_group self, atb_tenso
 
 /// The arguments of atb_dist_process_group_start_send() that have a default.
 typedef struct {
-  atb_optional_int tag; ///< default: 0
+  /// tag pairs a send with its receive. Default: 0.
+  atb_optional_int tag;
 } atb_dist_process_group_start_send_options;
 
 /// atb_dist_process_group_start_send begins send.
@@ -272,8 +303,10 @@ ATB_API atb_error *atb_dist_process_group_start_send(atb_work *result, atb_proce
 
 /// The arguments of atb_dist_process_group_recv() that have a default.
 typedef struct {
-  atb_optional_int src; ///< default: None
-  atb_optional_int tag; ///< default: 0
+  /// src is the rank that sends. Default: None.
+  atb_optional_int src;
+  /// tag pairs a send with its receive. Default: 0.
+  atb_optional_int tag;
 } atb_dist_process_group_recv_options;
 
 /// atb_dist_process_group_recv fills a tensor with what src sends, or else any rank, and returns
@@ -285,8 +318,10 @@ ATB_API atb_error *atb_dist_process_group_recv(int64_t *result, atb_process_grou
 
 /// The arguments of atb_dist_process_group_start_recv() that have a default.
 typedef struct {
-  atb_optional_int src; ///< default: None
-  atb_optional_int tag; ///< default: 0
+  /// src is the rank that sends. Default: None.
+  atb_optional_int src;
+  /// tag pairs a send with its receive. Default: 0.
+  atb_optional_int tag;
 } atb_dist_process_group_start_recv_options;
 
 /// atb_dist_process_group_start_recv begins recv. Its Work gives the tensor.
@@ -307,9 +342,12 @@ ATB_API atb_error *atb_dist_work_is_completed(bool *result, atb_work self);
 
 /// The arguments of atb_dist_new_data_parallel() that have a default.
 typedef struct {
-  atb_optional_float bucket_cap_mb; ///< default: None
-  atb_optional_bool broadcast_buffers; ///< default: true
-  atb_optional_bool find_unused_parameters; ///< default: false
+  /// bucket_cap_mb is how many megabytes of gradients are averaged at once. Default: None.
+  atb_optional_float bucket_cap_mb;
+  /// broadcast_buffers keeps every rank's buffers equal to those of rank 0. Default: true.
+  atb_optional_bool broadcast_buffers;
+  /// find_unused_parameters allows a step in which some parameter gets no gradient. Default: false.
+  atb_optional_bool find_unused_parameters;
 } atb_dist_new_data_parallel_options;
 
 /// atb_dist_new_data_parallel gives every rank the parameters and buffers of rank 0. Move and
@@ -321,7 +359,8 @@ ATB_API atb_error *atb_dist_new_data_parallel(atb_data_parallel *result, atb_pro
 
 /// The arguments of atb_dist_data_parallel_backward() that have a default.
 typedef struct {
-  atb_optional_bool exchange; ///< default: true
+  /// exchange can be false to accumulate without averaging. Default: true.
+  atb_optional_bool exchange;
 } atb_dist_data_parallel_backward_options;
 
 /// atb_dist_data_parallel_backward computes the gradients of a loss, and averages each bucket of

@@ -50,8 +50,10 @@ ATB_API atb_error *atb_lr_scheduler_scheduler_load_state_dict(atb_scheduler self
 
 /// The arguments of atb_lr_scheduler_step_lr() that have a default.
 typedef struct {
-  atb_optional_float gamma; ///< default: 0.1
-  atb_optional_int last_epoch; ///< default: -1
+  /// gamma multiplies the rate at each decay. Default: 0.1.
+  atb_optional_float gamma;
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_step_lr_options;
 
 /// atb_lr_scheduler_step_lr multiplies the rate by gamma every step_size epochs.
@@ -62,8 +64,10 @@ ATB_API atb_error *atb_lr_scheduler_step_lr(atb_scheduler *result, atb_optimizer
 
 /// The arguments of atb_lr_scheduler_multi_step_lr() that have a default.
 typedef struct {
-  atb_optional_float gamma; ///< default: 0.1
-  atb_optional_int last_epoch; ///< default: -1
+  /// gamma multiplies the rate at each decay. Default: 0.1.
+  atb_optional_float gamma;
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_multi_step_lr_options;
 
 /// atb_lr_scheduler_multi_step_lr multiplies the rate by gamma at each milestone.
@@ -74,7 +78,8 @@ ATB_API atb_error *atb_lr_scheduler_multi_step_lr(atb_scheduler *result, atb_opt
 
 /// The arguments of atb_lr_scheduler_exponential_lr() that have a default.
 typedef struct {
-  atb_optional_int last_epoch; ///< default: -1
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_exponential_lr_options;
 
 /// atb_lr_scheduler_exponential_lr multiplies the rate by gamma every epoch.
@@ -85,9 +90,12 @@ ATB_API atb_error *atb_lr_scheduler_exponential_lr(atb_scheduler *result, atb_op
 
 /// The arguments of atb_lr_scheduler_constant_lr() that have a default.
 typedef struct {
-  atb_optional_float factor; ///< default: 0.3333333333333333
-  atb_optional_int total_iters; ///< default: 5
-  atb_optional_int last_epoch; ///< default: -1
+  /// factor multiplies the rate until total_iters. Default: 0.3333333333333333.
+  atb_optional_float factor;
+  /// total_iters is the number of steps that the schedule lasts. Default: 5.
+  atb_optional_int total_iters;
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_constant_lr_options;
 
 /// atb_lr_scheduler_constant_lr holds the rate at a fraction of its value for total_iters epochs.
@@ -98,10 +106,14 @@ ATB_API atb_error *atb_lr_scheduler_constant_lr(atb_scheduler *result, atb_optim
 
 /// The arguments of atb_lr_scheduler_linear_lr() that have a default.
 typedef struct {
-  atb_optional_float start_factor; ///< default: 0.3333333333333333
-  atb_optional_float end_factor; ///< default: 1.0
-  atb_optional_int total_iters; ///< default: 5
-  atb_optional_int last_epoch; ///< default: -1
+  /// start_factor is the factor on the rate at the start. Default: 0.3333333333333333.
+  atb_optional_float start_factor;
+  /// end_factor is the factor on the rate at the end. Default: 1.0.
+  atb_optional_float end_factor;
+  /// total_iters is the number of steps that the schedule lasts. Default: 5.
+  atb_optional_int total_iters;
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_linear_lr_options;
 
 /// atb_lr_scheduler_linear_lr moves a factor on the rate in a straight line over total_iters
@@ -113,9 +125,12 @@ ATB_API atb_error *atb_lr_scheduler_linear_lr(atb_scheduler *result, atb_optimiz
 
 /// The arguments of atb_lr_scheduler_polynomial_lr() that have a default.
 typedef struct {
-  atb_optional_int total_iters; ///< default: 5
-  atb_optional_float power; ///< default: 1.0
-  atb_optional_int last_epoch; ///< default: -1
+  /// total_iters is the number of steps that the schedule lasts. Default: 5.
+  atb_optional_int total_iters;
+  /// power is the degree of the decay. Default: 1.0.
+  atb_optional_float power;
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_polynomial_lr_options;
 
 /// atb_lr_scheduler_polynomial_lr brings the rate down to zero as a power of the epochs that are
@@ -127,8 +142,10 @@ ATB_API atb_error *atb_lr_scheduler_polynomial_lr(atb_scheduler *result, atb_opt
 
 /// The arguments of atb_lr_scheduler_cosine_annealing_lr() that have a default.
 typedef struct {
-  atb_optional_float eta_min; ///< default: 0.0
-  atb_optional_int last_epoch; ///< default: -1
+  /// eta_min is the lowest learning rate. Default: 0.0.
+  atb_optional_float eta_min;
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_cosine_annealing_lr_options;
 
 /// atb_lr_scheduler_cosine_annealing_lr brings the rate down to eta_min along half a cosine, over
@@ -140,9 +157,12 @@ ATB_API atb_error *atb_lr_scheduler_cosine_annealing_lr(atb_scheduler *result, a
 
 /// The arguments of atb_lr_scheduler_cosine_annealing_warm_restarts() that have a default.
 typedef struct {
-  atb_optional_int t_mult; ///< default: 1
-  atb_optional_float eta_min; ///< default: 0.0
-  atb_optional_int last_epoch; ///< default: -1
+  /// t_mult multiplies the period after each restart. Default: 1.
+  atb_optional_int t_mult;
+  /// eta_min is the lowest learning rate. Default: 0.0.
+  atb_optional_float eta_min;
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_cosine_annealing_warm_restarts_options;
 
 /// atb_lr_scheduler_cosine_annealing_warm_restarts repeats a cosine's descent, first over T_0
@@ -154,16 +174,26 @@ ATB_API atb_error *atb_lr_scheduler_cosine_annealing_warm_restarts(atb_scheduler
 
 /// The arguments of atb_lr_scheduler_cyclic_lr() that have a default.
 typedef struct {
-  atb_optional_int step_size_up; ///< default: 2000
-  atb_optional_int step_size_down; ///< default: None
-  atb_optional_string mode; ///< default: "triangular"
-  atb_optional_float gamma; ///< default: 1.0
-  atb_cycle_scale scale_fn; ///< default: None
-  atb_optional_string scale_mode; ///< default: "cycle"
-  atb_optional_bool cycle_momentum; ///< default: true
-  atb_value base_momentum; ///< default: 0.8
-  atb_value max_momentum; ///< default: 0.9
-  atb_optional_int last_epoch; ///< default: -1
+  /// step_size_up is the number of steps in which the rate rises. Default: 2000.
+  atb_optional_int step_size_up;
+  /// step_size_down is the number of steps in which the rate falls. Default: None.
+  atb_optional_int step_size_down;
+  /// mode is "triangular", "triangular2" or "exp_range". Default: "triangular".
+  atb_optional_string mode;
+  /// gamma shrinks the height at each step, in the mode "exp_range". Default: 1.0.
+  atb_optional_float gamma;
+  /// scale_fn gives each cycle's height, in place of mode. Default: None.
+  atb_cycle_scale scale_fn;
+  /// scale_mode is "cycle" or "iterations", the count that scale_fn gets. Default: "cycle".
+  atb_optional_string scale_mode;
+  /// cycle_momentum moves the momentum against the learning rate. Default: true.
+  atb_optional_bool cycle_momentum;
+  /// base_momentum is the lowest momentum of a cycle. Default: 0.8.
+  atb_value base_momentum;
+  /// max_momentum is the highest momentum of a cycle. Default: 0.9.
+  atb_value max_momentum;
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_cyclic_lr_options;
 
 /// atb_lr_scheduler_cyclic_lr moves the rate up and down between two bounds, and the momentum the
@@ -175,18 +205,30 @@ ATB_API atb_error *atb_lr_scheduler_cyclic_lr(atb_scheduler *result, atb_optimiz
 
 /// The arguments of atb_lr_scheduler_one_cycle_lr() that have a default.
 typedef struct {
-  atb_optional_int total_steps; ///< default: None
-  atb_optional_int epochs; ///< default: None
-  atb_optional_int steps_per_epoch; ///< default: None
-  atb_optional_float pct_start; ///< default: 0.3
-  atb_optional_string anneal_strategy; ///< default: "cos"
-  atb_optional_bool cycle_momentum; ///< default: true
-  atb_value base_momentum; ///< default: 0.85
-  atb_value max_momentum; ///< default: 0.95
-  atb_optional_float div_factor; ///< default: 25.0
-  atb_optional_float final_div_factor; ///< default: 10000.0
-  atb_optional_bool three_phase; ///< default: false
-  atb_optional_int last_epoch; ///< default: -1
+  /// total_steps is the cycle's length. Default: None.
+  atb_optional_int total_steps;
+  /// epochs gives the cycle's length, with steps_per_epoch. Default: None.
+  atb_optional_int epochs;
+  /// steps_per_epoch gives the cycle's length, with epochs. Default: None.
+  atb_optional_int steps_per_epoch;
+  /// pct_start is the share of the cycle in which the rate rises. Default: 0.3.
+  atb_optional_float pct_start;
+  /// anneal_strategy is "cos" or "linear", the curve of each phase. Default: "cos".
+  atb_optional_string anneal_strategy;
+  /// cycle_momentum moves the momentum against the learning rate. Default: true.
+  atb_optional_bool cycle_momentum;
+  /// base_momentum is the lowest momentum of a cycle. Default: 0.85.
+  atb_value base_momentum;
+  /// max_momentum is the highest momentum of a cycle. Default: 0.95.
+  atb_value max_momentum;
+  /// div_factor divides max_lr to give the first rate. Default: 25.0.
+  atb_optional_float div_factor;
+  /// final_div_factor divides the first rate to give the last. Default: 10000.0.
+  atb_optional_float final_div_factor;
+  /// three_phase falls back to the first rate before the final descent. Default: false.
+  atb_optional_bool three_phase;
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_one_cycle_lr_options;
 
 /// atb_lr_scheduler_one_cycle_lr raises the rate to max_lr once, and then brings it far below where
@@ -198,14 +240,22 @@ ATB_API atb_error *atb_lr_scheduler_one_cycle_lr(atb_scheduler *result, atb_opti
 
 /// The arguments of atb_lr_scheduler_reduce_lr_on_plateau() that have a default.
 typedef struct {
-  atb_optional_string mode; ///< default: "min"
-  atb_optional_float factor; ///< default: 0.1
-  atb_optional_int patience; ///< default: 10
-  atb_optional_float threshold; ///< default: 0.0001
-  atb_optional_string threshold_mode; ///< default: "rel"
-  atb_optional_int cooldown; ///< default: 0
-  atb_value min_lr; ///< default: 0.0
-  atb_optional_float eps; ///< default: 1e-08
+  /// mode is "min" if the metric should fall, or "max" if it should rise. Default: "min".
+  atb_optional_string mode;
+  /// factor multiplies the rate at each reduction. Default: 0.1.
+  atb_optional_float factor;
+  /// patience is how many epochs may pass without improvement. Default: 10.
+  atb_optional_int patience;
+  /// threshold is the least change that counts as improvement. Default: 0.0001.
+  atb_optional_float threshold;
+  /// threshold_mode is "rel" or "abs", how the threshold is measured. Default: "rel".
+  atb_optional_string threshold_mode;
+  /// cooldown is how many epochs are ignored after a reduction. Default: 0.
+  atb_optional_int cooldown;
+  /// min_lr is the lowest learning rate. Default: 0.0.
+  atb_value min_lr;
+  /// eps is the smallest change of rate that is made. Default: 1e-08.
+  atb_optional_float eps;
 } atb_lr_scheduler_reduce_lr_on_plateau_options;
 
 /// atb_lr_scheduler_reduce_lr_on_plateau lowers the rate when a metric has not improved for more
@@ -217,7 +267,8 @@ ATB_API atb_error *atb_lr_scheduler_reduce_lr_on_plateau(atb_scheduler *result, 
 
 /// The arguments of atb_lr_scheduler_lambda_lr() that have a default.
 typedef struct {
-  atb_optional_int last_epoch; ///< default: -1
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_lambda_lr_options;
 
 /// atb_lr_scheduler_lambda_lr sets the rate to its initial value times a function of the epoch.
@@ -228,7 +279,8 @@ ATB_API atb_error *atb_lr_scheduler_lambda_lr(atb_scheduler *result, atb_optimiz
 
 /// The arguments of atb_lr_scheduler_multiplicative_lr() that have a default.
 typedef struct {
-  atb_optional_int last_epoch; ///< default: -1
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_multiplicative_lr_options;
 
 /// atb_lr_scheduler_multiplicative_lr multiplies the rate by a function of the epoch, every epoch.
@@ -239,7 +291,8 @@ ATB_API atb_error *atb_lr_scheduler_multiplicative_lr(atb_scheduler *result, atb
 
 /// The arguments of atb_lr_scheduler_sequential_lr() that have a default.
 typedef struct {
-  atb_optional_int last_epoch; ///< default: -1
+  /// last_epoch is the epoch to resume after, or -1 to start. Default: -1.
+  atb_optional_int last_epoch;
 } atb_lr_scheduler_sequential_lr_options;
 
 /// atb_lr_scheduler_sequential_lr follows one scheduler after another, changing at each milestone.
@@ -250,7 +303,8 @@ ATB_API atb_error *atb_lr_scheduler_sequential_lr(atb_scheduler *result, atb_opt
 
 /// The arguments of atb_lr_scheduler_chained_scheduler() that have a default.
 typedef struct {
-  atb_optimizer optimizer; ///< default: None
+  /// optimizer is the one that the schedulers share. Default: None.
+  atb_optimizer optimizer;
 } atb_lr_scheduler_chained_scheduler_options;
 
 /// atb_lr_scheduler_chained_scheduler steps several schedulers of one optimiser, in order.

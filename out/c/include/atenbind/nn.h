@@ -11,7 +11,8 @@ extern "C" {
 
 /// The arguments of atb_nn_new_module() that have a default.
 typedef struct {
-  atb_optional_string name; ///< default: "Module"
+  /// name is what the module prints as. Default: "Module".
+  atb_optional_string name;
 } atb_nn_new_module_options;
 
 /// atb_nn_new_module returns an empty module, to which a model adds its layers. The name is what it
@@ -35,7 +36,8 @@ ATB_API atb_error *atb_nn_module_append(atb_module *result, atb_module self, atb
 
 /// The arguments of atb_nn_module_add_parameter() that have a default.
 typedef struct {
-  atb_optional_bool requires_grad; ///< default: true
+  /// requires_grad says whether the tensor gets a gradient. Default: true.
+  atb_optional_bool requires_grad;
 } atb_nn_module_add_parameter_options;
 
 /// atb_nn_module_add_parameter adds a parameter that shares the memory of a tensor, and returns it.
@@ -47,7 +49,8 @@ ATB_API atb_error *atb_nn_module_add_parameter(atb_tensor *result, atb_module se
 
 /// The arguments of atb_nn_module_add_buffer() that have a default.
 typedef struct {
-  atb_optional_bool persistent; ///< default: true
+  /// persistent includes the buffer in the saved state. Default: true.
+  atb_optional_bool persistent;
 } atb_nn_module_add_buffer_options;
 
 /// atb_nn_module_add_buffer adds a tensor that moves with the module and is not trained, and
@@ -64,7 +67,8 @@ ATB_API atb_error *atb_nn_module_set_child(atb_module *result, atb_module self, 
 
 /// The arguments of atb_nn_module_set_parameter() that have a default.
 typedef struct {
-  atb_optional_bool requires_grad; ///< default: true
+  /// requires_grad says whether the tensor gets a gradient. Default: true.
+  atb_optional_bool requires_grad;
 } atb_nn_module_set_parameter_options;
 
 /// atb_nn_module_set_parameter replaces the parameter at a dotted name, as add_parameter would make
@@ -126,7 +130,8 @@ ATB_API atb_error *atb_nn_module_buffer(atb_tensor *result, atb_module self, con
 
 /// The arguments of atb_nn_module_parameters() that have a default.
 typedef struct {
-  atb_optional_bool recurse; ///< default: true
+  /// recurse includes those of the modules below. Default: true.
+  atb_optional_bool recurse;
 } atb_nn_module_parameters_options;
 
 /// atb_nn_module_parameters lists the parameters in order, a tied one once.
@@ -137,7 +142,8 @@ ATB_API atb_error *atb_nn_module_parameters(atb_tensor_list *result, atb_module 
 
 /// The arguments of atb_nn_module_named_parameters() that have a default.
 typedef struct {
-  atb_optional_bool recurse; ///< default: true
+  /// recurse includes those of the modules below. Default: true.
+  atb_optional_bool recurse;
 } atb_nn_module_named_parameters_options;
 
 /// atb_nn_module_named_parameters lists the parameters with their dotted names, a tied one under
@@ -149,7 +155,8 @@ ATB_API atb_error *atb_nn_module_named_parameters(atb_value *result, atb_module 
 
 /// The arguments of atb_nn_module_buffers() that have a default.
 typedef struct {
-  atb_optional_bool recurse; ///< default: true
+  /// recurse includes those of the modules below. Default: true.
+  atb_optional_bool recurse;
 } atb_nn_module_buffers_options;
 
 /// atb_nn_module_buffers lists the buffers in order, a shared one once.
@@ -160,7 +167,8 @@ ATB_API atb_error *atb_nn_module_buffers(atb_tensor_list *result, atb_module sel
 
 /// The arguments of atb_nn_module_named_buffers() that have a default.
 typedef struct {
-  atb_optional_bool recurse; ///< default: true
+  /// recurse includes those of the modules below. Default: true.
+  atb_optional_bool recurse;
 } atb_nn_module_named_buffers_options;
 
 /// atb_nn_module_named_buffers lists the buffers with their dotted names, a shared one under its
@@ -198,7 +206,8 @@ ATB_API atb_error *atb_nn_module_training(bool *result, atb_module self);
 
 /// The arguments of atb_nn_module_train() that have a default.
 typedef struct {
-  atb_optional_bool mode; ///< default: true
+  /// mode is true for training, and false for evaluation. Default: true.
+  atb_optional_bool mode;
 } atb_nn_module_train_options;
 
 /// atb_nn_module_train puts the module and all below it in training, or with mode off in
@@ -227,7 +236,8 @@ ATB_API atb_error *atb_nn_module_unfreeze(atb_module self);
 
 /// The arguments of atb_nn_module_zero_grad() that have a default.
 typedef struct {
-  atb_optional_bool set_to_none; ///< default: true
+  /// set_to_none drops the gradients, instead of zeroing them. Default: true.
+  atb_optional_bool set_to_none;
 } atb_nn_module_zero_grad_options;
 
 /// atb_nn_module_zero_grad drops the gradients of the parameters, or with set_to_none off fills
@@ -260,7 +270,8 @@ ATB_API atb_error *atb_nn_module_state_dict(atb_value *result, atb_module self);
 
 /// The arguments of atb_nn_module_load_state_dict() that have a default.
 typedef struct {
-  atb_optional_bool strict; ///< default: true
+  /// strict fails if a name is missing or unexpected. Default: true.
+  atb_optional_bool strict;
 } atb_nn_module_load_state_dict_options;
 
 /// atb_nn_module_load_state_dict copies a state into the module, or fails and changes nothing. With
@@ -321,8 +332,10 @@ ATB_API atb_error *atb_nn_module_forward_ctc(atb_tensor *result, atb_module self
 
 /// The arguments of atb_nn_module_forward_rnn() that have a default.
 typedef struct {
-  atb_tensor hidden; ///< default: None
-  atb_optional_int_list lengths; ///< default: None
+  /// hidden is the hidden state to start from. Default: None.
+  atb_tensor hidden;
+  /// lengths has the number of steps in each sequence. Default: None.
+  atb_optional_int_list lengths;
 } atb_nn_module_forward_rnn_options;
 
 /// atb_nn_module_forward_rnn runs an RNN or a GRU over sequences, from zeros if there is no state.
@@ -333,9 +346,12 @@ ATB_API atb_error *atb_nn_module_forward_rnn(atb_tensor *output, atb_tensor *las
 
 /// The arguments of atb_nn_module_forward_lstm() that have a default.
 typedef struct {
-  atb_tensor hidden; ///< default: None
-  atb_tensor cell; ///< default: None
-  atb_optional_int_list lengths; ///< default: None
+  /// hidden is the hidden state to start from. Default: None.
+  atb_tensor hidden;
+  /// cell is the cell state to start from. Default: None.
+  atb_tensor cell;
+  /// lengths has the number of steps in each sequence. Default: None.
+  atb_optional_int_list lengths;
 } atb_nn_module_forward_lstm_options;
 
 /// atb_nn_module_forward_lstm runs an LSTM over sequences, from zeros if there is no state. With
@@ -346,7 +362,8 @@ ATB_API atb_error *atb_nn_module_forward_lstm(atb_tensor *output, atb_tensor *la
 
 /// The arguments of atb_nn_module_forward_cell() that have a default.
 typedef struct {
-  atb_tensor hidden; ///< default: None
+  /// hidden is the hidden state to start from. Default: None.
+  atb_tensor hidden;
 } atb_nn_module_forward_cell_options;
 
 /// atb_nn_module_forward_cell takes one step of an RNNCell or a GRUCell, and returns the next
@@ -357,8 +374,10 @@ ATB_API atb_error *atb_nn_module_forward_cell(atb_tensor *result, atb_module sel
 
 /// The arguments of atb_nn_module_forward_lstm_cell() that have a default.
 typedef struct {
-  atb_tensor hidden; ///< default: None
-  atb_tensor cell; ///< default: None
+  /// hidden is the hidden state to start from. Default: None.
+  atb_tensor hidden;
+  /// cell is the cell state to start from. Default: None.
+  atb_tensor cell;
 } atb_nn_module_forward_lstm_cell_options;
 
 /// atb_nn_module_forward_lstm_cell takes one step of an LSTMCell.
@@ -368,11 +387,16 @@ ATB_API atb_error *atb_nn_module_forward_lstm_cell(atb_tensor *next_hidden, atb_
 
 /// The arguments of atb_nn_module_forward_attention() that have a default.
 typedef struct {
-  atb_tensor key_padding_mask; ///< default: None
-  atb_optional_bool need_weights; ///< default: true
-  atb_tensor attn_mask; ///< default: None
-  atb_optional_bool average_attn_weights; ///< default: true
-  atb_optional_bool is_causal; ///< default: false
+  /// key_padding_mask is true for the keys to ignore. Default: None.
+  atb_tensor key_padding_mask;
+  /// need_weights also returns the attention weights. Default: true.
+  atb_optional_bool need_weights;
+  /// attn_mask is true where attention is barred, or is added to the scores. Default: None.
+  atb_tensor attn_mask;
+  /// average_attn_weights averages the returned weights over the heads. Default: true.
+  atb_optional_bool average_attn_weights;
+  /// is_causal promises that the mask is the causal one. Default: false.
+  atb_optional_bool is_causal;
 } atb_nn_module_forward_attention_options;
 
 /// atb_nn_module_forward_attention applies MultiheadAttention. It is faster with need_weights off.
@@ -382,9 +406,12 @@ ATB_API atb_error *atb_nn_module_forward_attention(atb_tensor *output, atb_tenso
 
 /// The arguments of atb_nn_module_forward_encoder() that have a default.
 typedef struct {
-  atb_tensor mask; ///< default: None
-  atb_tensor src_key_padding_mask; ///< default: None
-  atb_optional_bool is_causal; ///< default: None
+  /// mask is true where attention is barred, or is added to the scores. Default: None.
+  atb_tensor mask;
+  /// src_key_padding_mask is true for the source's positions to ignore. Default: None.
+  atb_tensor src_key_padding_mask;
+  /// is_causal promises that the mask is the causal one. Default: None.
+  atb_optional_bool is_causal;
 } atb_nn_module_forward_encoder_options;
 
 /// atb_nn_module_forward_encoder applies a TransformerEncoder or a TransformerEncoderLayer, with
@@ -395,12 +422,18 @@ ATB_API atb_error *atb_nn_module_forward_encoder(atb_tensor *result, atb_module 
 
 /// The arguments of atb_nn_module_forward_decoder() that have a default.
 typedef struct {
-  atb_tensor tgt_mask; ///< default: None
-  atb_tensor memory_mask; ///< default: None
-  atb_tensor tgt_key_padding_mask; ///< default: None
-  atb_tensor memory_key_padding_mask; ///< default: None
-  atb_optional_bool tgt_is_causal; ///< default: None
-  atb_optional_bool memory_is_causal; ///< default: false
+  /// tgt_mask limits attention within the target. Default: None.
+  atb_tensor tgt_mask;
+  /// memory_mask limits attention to the encoder's outputs. Default: None.
+  atb_tensor memory_mask;
+  /// tgt_key_padding_mask is true for the target's positions to ignore. Default: None.
+  atb_tensor tgt_key_padding_mask;
+  /// memory_key_padding_mask is true for the encoder's outputs to ignore. Default: None.
+  atb_tensor memory_key_padding_mask;
+  /// tgt_is_causal promises that tgt_mask is the causal one. Default: None.
+  atb_optional_bool tgt_is_causal;
+  /// memory_is_causal promises that memory_mask is the causal one. Default: false.
+  atb_optional_bool memory_is_causal;
 } atb_nn_module_forward_decoder_options;
 
 /// atb_nn_module_forward_decoder applies a TransformerDecoder or a TransformerDecoderLayer.
@@ -410,15 +443,24 @@ ATB_API atb_error *atb_nn_module_forward_decoder(atb_tensor *result, atb_module 
 
 /// The arguments of atb_nn_module_forward_transformer() that have a default.
 typedef struct {
-  atb_tensor src_mask; ///< default: None
-  atb_tensor tgt_mask; ///< default: None
-  atb_tensor memory_mask; ///< default: None
-  atb_tensor src_key_padding_mask; ///< default: None
-  atb_tensor tgt_key_padding_mask; ///< default: None
-  atb_tensor memory_key_padding_mask; ///< default: None
-  atb_optional_bool src_is_causal; ///< default: None
-  atb_optional_bool tgt_is_causal; ///< default: None
-  atb_optional_bool memory_is_causal; ///< default: false
+  /// src_mask limits attention within the source. Default: None.
+  atb_tensor src_mask;
+  /// tgt_mask limits attention within the target. Default: None.
+  atb_tensor tgt_mask;
+  /// memory_mask limits attention to the encoder's outputs. Default: None.
+  atb_tensor memory_mask;
+  /// src_key_padding_mask is true for the source's positions to ignore. Default: None.
+  atb_tensor src_key_padding_mask;
+  /// tgt_key_padding_mask is true for the target's positions to ignore. Default: None.
+  atb_tensor tgt_key_padding_mask;
+  /// memory_key_padding_mask is true for the encoder's outputs to ignore. Default: None.
+  atb_tensor memory_key_padding_mask;
+  /// src_is_causal promises that src_mask is the causal one. Default: None.
+  atb_optional_bool src_is_causal;
+  /// tgt_is_causal promises that tgt_mask is the causal one. Default: None.
+  atb_optional_bool tgt_is_causal;
+  /// memory_is_causal promises that memory_mask is the causal one. Default: false.
+  atb_optional_bool memory_is_causal;
 } atb_nn_module_forward_transformer_options;
 
 /// atb_nn_module_forward_transformer applies a Transformer.
@@ -428,8 +470,10 @@ ATB_API atb_error *atb_nn_module_forward_transformer(atb_tensor *result, atb_mod
 
 /// The arguments of atb_nn_module_forward_bags() that have a default.
 typedef struct {
-  atb_tensor offsets; ///< default: None
-  atb_tensor per_sample_weights; ///< default: None
+  /// offsets has the index at which each bag starts. Default: None.
+  atb_tensor offsets;
+  /// per_sample_weights multiplies each row before the sum. Default: None.
+  atb_tensor per_sample_weights;
 } atb_nn_module_forward_bags_options;
 
 /// atb_nn_module_forward_bags applies EmbeddingBag to rows of indices, or to one list of them and
@@ -446,7 +490,8 @@ ATB_API atb_error *atb_nn_module_forward_with_indices(atb_tensor *output, atb_te
 
 /// The arguments of atb_nn_module_forward_unpool() that have a default.
 typedef struct {
-  atb_optional_int_list output_size; ///< default: None
+  /// output_size is the size of the result. Default: None.
+  atb_optional_int_list output_size;
 } atb_nn_module_forward_unpool_options;
 
 /// atb_nn_module_forward_unpool applies MaxUnpool1d, MaxUnpool2d or MaxUnpool3d.
@@ -485,7 +530,8 @@ ATB_API atb_error *atb_nn_identity(atb_module *result);
 
 /// The arguments of atb_nn_relu() that have a default.
 typedef struct {
-  atb_optional_bool inplace; ///< default: false
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_relu_options;
 
 /// atb_nn_relu makes a layer that gives max(x, 0).
@@ -496,7 +542,8 @@ ATB_API atb_error *atb_nn_relu(atb_module *result, const atb_nn_relu_options *op
 
 /// The arguments of atb_nn_relu6() that have a default.
 typedef struct {
-  atb_optional_bool inplace; ///< default: false
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_relu6_options;
 
 /// atb_nn_relu6 makes a layer that clamps between 0 and 6.
@@ -507,8 +554,10 @@ ATB_API atb_error *atb_nn_relu6(atb_module *result, const atb_nn_relu6_options *
 
 /// The arguments of atb_nn_leaky_relu() that have a default.
 typedef struct {
-  atb_optional_float negative_slope; ///< default: 0.01
-  atb_optional_bool inplace; ///< default: false
+  /// negative_slope multiplies the elements below zero. Default: 0.01.
+  atb_optional_float negative_slope;
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_leaky_relu_options;
 
 /// atb_nn_leaky_relu makes a layer that scales negative values by a fixed slope.
@@ -519,10 +568,14 @@ ATB_API atb_error *atb_nn_leaky_relu(atb_module *result, const atb_nn_leaky_relu
 
 /// The arguments of atb_nn_prelu() that have a default.
 typedef struct {
-  atb_optional_int num_parameters; ///< default: 1
-  atb_optional_float init; ///< default: 0.25
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// num_parameters is 1 for a shared slope, or the number of channels. Default: 1.
+  atb_optional_int num_parameters;
+  /// init is the slope to start from. Default: 0.25.
+  atb_optional_float init;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_prelu_options;
 
 /// atb_nn_prelu makes a layer that scales negative values by a learned slope, or by one for each
@@ -534,9 +587,12 @@ ATB_API atb_error *atb_nn_prelu(atb_module *result, const atb_nn_prelu_options *
 
 /// The arguments of atb_nn_rrelu() that have a default.
 typedef struct {
-  atb_optional_float lower; ///< default: 0.125
-  atb_optional_float upper; ///< default: 0.3333333333333333
-  atb_optional_bool inplace; ///< default: false
+  /// lower is the least slope. Default: 0.125.
+  atb_optional_float lower;
+  /// upper is the greatest slope. Default: 0.3333333333333333.
+  atb_optional_float upper;
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_rrelu_options;
 
 /// atb_nn_rrelu makes a layer that scales negative values by random slopes in training, and by
@@ -548,8 +604,10 @@ ATB_API atb_error *atb_nn_rrelu(atb_module *result, const atb_nn_rrelu_options *
 
 /// The arguments of atb_nn_elu() that have a default.
 typedef struct {
-  atb_optional_float alpha; ///< default: 1.0
-  atb_optional_bool inplace; ///< default: false
+  /// alpha is how far below zero the curve levels off. Default: 1.0.
+  atb_optional_float alpha;
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_elu_options;
 
 /// atb_nn_elu makes a layer that turns a negative x into alpha * (exp(x) - 1).
@@ -560,8 +618,10 @@ ATB_API atb_error *atb_nn_elu(atb_module *result, const atb_nn_elu_options *opti
 
 /// The arguments of atb_nn_celu() that have a default.
 typedef struct {
-  atb_optional_float alpha; ///< default: 1.0
-  atb_optional_bool inplace; ///< default: false
+  /// alpha is how far below zero the curve levels off. Default: 1.0.
+  atb_optional_float alpha;
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_celu_options;
 
 /// atb_nn_celu makes a layer that turns a negative x into alpha * (exp(x / alpha) - 1).
@@ -572,7 +632,8 @@ ATB_API atb_error *atb_nn_celu(atb_module *result, const atb_nn_celu_options *op
 
 /// The arguments of atb_nn_selu() that have a default.
 typedef struct {
-  atb_optional_bool inplace; ///< default: false
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_selu_options;
 
 /// atb_nn_selu makes a layer that is an ELU with the constants that keep mean and variance.
@@ -583,7 +644,8 @@ ATB_API atb_error *atb_nn_selu(atb_module *result, const atb_nn_selu_options *op
 
 /// The arguments of atb_nn_gelu() that have a default.
 typedef struct {
-  atb_optional_string approximate; ///< default: "none"
+  /// approximate is "none" for the exact curve, or "tanh" for an estimate. Default: "none".
+  atb_optional_string approximate;
 } atb_nn_gelu_options;
 
 /// atb_nn_gelu makes a layer that weighs x by the normal distribution function at x, exactly or
@@ -595,7 +657,8 @@ ATB_API atb_error *atb_nn_gelu(atb_module *result, const atb_nn_gelu_options *op
 
 /// The arguments of atb_nn_silu() that have a default.
 typedef struct {
-  atb_optional_bool inplace; ///< default: false
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_silu_options;
 
 /// atb_nn_silu makes a layer that gives x * sigmoid(x).
@@ -606,7 +669,8 @@ ATB_API atb_error *atb_nn_silu(atb_module *result, const atb_nn_silu_options *op
 
 /// The arguments of atb_nn_mish() that have a default.
 typedef struct {
-  atb_optional_bool inplace; ///< default: false
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_mish_options;
 
 /// atb_nn_mish makes a layer that gives x * tanh(softplus(x)).
@@ -617,7 +681,8 @@ ATB_API atb_error *atb_nn_mish(atb_module *result, const atb_nn_mish_options *op
 
 /// The arguments of atb_nn_glu() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_nn_glu_options;
 
 /// atb_nn_glu makes a layer that gates the first half of a dimension by the sigmoid of the second.
@@ -646,7 +711,8 @@ ATB_API atb_error *atb_nn_tanh(atb_module *result);
 
 /// The arguments of atb_nn_hardsigmoid() that have a default.
 typedef struct {
-  atb_optional_bool inplace; ///< default: false
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_hardsigmoid_options;
 
 /// atb_nn_hardsigmoid makes a layer that clamps x / 6 + 1 / 2 between 0 and 1.
@@ -657,7 +723,8 @@ ATB_API atb_error *atb_nn_hardsigmoid(atb_module *result, const atb_nn_hardsigmo
 
 /// The arguments of atb_nn_hardswish() that have a default.
 typedef struct {
-  atb_optional_bool inplace; ///< default: false
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_hardswish_options;
 
 /// atb_nn_hardswish makes a layer that gives x * hardsigmoid(x).
@@ -668,9 +735,12 @@ ATB_API atb_error *atb_nn_hardswish(atb_module *result, const atb_nn_hardswish_o
 
 /// The arguments of atb_nn_hardtanh() that have a default.
 typedef struct {
-  atb_optional_float min_val; ///< default: -1.0
-  atb_optional_float max_val; ///< default: 1.0
-  atb_optional_bool inplace; ///< default: false
+  /// min_val is the lower bound. Default: -1.0.
+  atb_optional_float min_val;
+  /// max_val is the upper bound. Default: 1.0.
+  atb_optional_float max_val;
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_hardtanh_options;
 
 /// atb_nn_hardtanh makes a layer that clamps between two values.
@@ -681,7 +751,8 @@ ATB_API atb_error *atb_nn_hardtanh(atb_module *result, const atb_nn_hardtanh_opt
 
 /// The arguments of atb_nn_hardshrink() that have a default.
 typedef struct {
-  atb_optional_float lambd; ///< default: 0.5
+  /// lambd is the size up to which an element becomes zero. Default: 0.5.
+  atb_optional_float lambd;
 } atb_nn_hardshrink_options;
 
 /// atb_nn_hardshrink makes a layer that zeroes the values within lambd of zero.
@@ -692,7 +763,8 @@ ATB_API atb_error *atb_nn_hardshrink(atb_module *result, const atb_nn_hardshrink
 
 /// The arguments of atb_nn_softshrink() that have a default.
 typedef struct {
-  atb_optional_float lambd; ///< default: 0.5
+  /// lambd is the size up to which an element becomes zero. Default: 0.5.
+  atb_optional_float lambd;
 } atb_nn_softshrink_options;
 
 /// atb_nn_softshrink makes a layer that moves each value up to lambd towards zero.
@@ -715,8 +787,10 @@ ATB_API atb_error *atb_nn_softsign(atb_module *result);
 
 /// The arguments of atb_nn_softplus() that have a default.
 typedef struct {
-  atb_optional_float beta; ///< default: 1.0
-  atb_optional_float threshold; ///< default: 20.0
+  /// beta sharpens the bend as it grows. Default: 1.0.
+  atb_optional_float beta;
+  /// threshold is the scaled input above which the curve is a line. Default: 20.0.
+  atb_optional_float threshold;
 } atb_nn_softplus_options;
 
 /// atb_nn_softplus makes a layer that gives log(1 + exp(beta * x)) / beta.
@@ -727,7 +801,8 @@ ATB_API atb_error *atb_nn_softplus(atb_module *result, const atb_nn_softplus_opt
 
 /// The arguments of atb_nn_threshold() that have a default.
 typedef struct {
-  atb_optional_bool inplace; ///< default: false
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_threshold_options;
 
 /// atb_nn_threshold makes a layer that puts a value in place of all that is not above a threshold.
@@ -738,7 +813,8 @@ ATB_API atb_error *atb_nn_threshold(atb_module *result, double threshold, double
 
 /// The arguments of atb_nn_softmax() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
+  /// dim is the dimension to work along. Default: None.
+  atb_optional_int dim;
 } atb_nn_softmax_options;
 
 /// atb_nn_softmax makes a layer that turns scores into probabilities along a dimension.
@@ -749,7 +825,8 @@ ATB_API atb_error *atb_nn_softmax(atb_module *result, const atb_nn_softmax_optio
 
 /// The arguments of atb_nn_softmin() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
+  /// dim is the dimension to work along. Default: None.
+  atb_optional_int dim;
 } atb_nn_softmin_options;
 
 /// atb_nn_softmin makes a layer that gives the softmax of -x.
@@ -760,7 +837,8 @@ ATB_API atb_error *atb_nn_softmin(atb_module *result, const atb_nn_softmin_optio
 
 /// The arguments of atb_nn_log_softmax() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
+  /// dim is the dimension to work along. Default: None.
+  atb_optional_int dim;
 } atb_nn_log_softmax_options;
 
 /// atb_nn_log_softmax makes a layer that gives the logarithm of the softmax.
@@ -777,8 +855,10 @@ ATB_API atb_error *atb_nn_softmax2d(atb_module *result);
 
 /// The arguments of atb_nn_dropout() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 0.5
-  atb_optional_bool inplace; ///< default: false
+  /// p is the chance of being dropped. Default: 0.5.
+  atb_optional_float p;
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_dropout_options;
 
 /// atb_nn_dropout makes a layer that in training zeroes each value with probability p, and scales
@@ -790,8 +870,10 @@ ATB_API atb_error *atb_nn_dropout(atb_module *result, const atb_nn_dropout_optio
 
 /// The arguments of atb_nn_dropout1d() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 0.5
-  atb_optional_bool inplace; ///< default: false
+  /// p is the chance of being dropped. Default: 0.5.
+  atb_optional_float p;
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_dropout1d_options;
 
 /// atb_nn_dropout1d makes a dropout of whole channels of one dimension.
@@ -802,8 +884,10 @@ ATB_API atb_error *atb_nn_dropout1d(atb_module *result, const atb_nn_dropout1d_o
 
 /// The arguments of atb_nn_dropout2d() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 0.5
-  atb_optional_bool inplace; ///< default: false
+  /// p is the chance of being dropped. Default: 0.5.
+  atb_optional_float p;
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_dropout2d_options;
 
 /// atb_nn_dropout2d makes a dropout of whole channels of two dimensions.
@@ -814,8 +898,10 @@ ATB_API atb_error *atb_nn_dropout2d(atb_module *result, const atb_nn_dropout2d_o
 
 /// The arguments of atb_nn_dropout3d() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 0.5
-  atb_optional_bool inplace; ///< default: false
+  /// p is the chance of being dropped. Default: 0.5.
+  atb_optional_float p;
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_dropout3d_options;
 
 /// atb_nn_dropout3d makes a dropout of whole channels of three dimensions.
@@ -826,8 +912,10 @@ ATB_API atb_error *atb_nn_dropout3d(atb_module *result, const atb_nn_dropout3d_o
 
 /// The arguments of atb_nn_alpha_dropout() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 0.5
-  atb_optional_bool inplace; ///< default: false
+  /// p is the chance of being dropped. Default: 0.5.
+  atb_optional_float p;
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_alpha_dropout_options;
 
 /// atb_nn_alpha_dropout makes a dropout that keeps mean and variance, to go with SELU.
@@ -838,8 +926,10 @@ ATB_API atb_error *atb_nn_alpha_dropout(atb_module *result, const atb_nn_alpha_d
 
 /// The arguments of atb_nn_feature_alpha_dropout() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 0.5
-  atb_optional_bool inplace; ///< default: false
+  /// p is the chance of being dropped. Default: 0.5.
+  atb_optional_float p;
+  /// inplace overwrites the input. Default: false.
+  atb_optional_bool inplace;
 } atb_nn_feature_alpha_dropout_options;
 
 /// atb_nn_feature_alpha_dropout makes an AlphaDropout of whole channels.
@@ -850,7 +940,8 @@ ATB_API atb_error *atb_nn_feature_alpha_dropout(atb_module *result, const atb_nn
 
 /// The arguments of atb_nn_init_calculate_gain() that have a default.
 typedef struct {
-  atb_optional_float param; ///< default: None
+  /// param is the slope of "leaky_relu". Default: None.
+  atb_optional_float param;
 } atb_nn_init_calculate_gain_options;
 
 /// atb_nn_init_calculate_gain returns the factor that keeps the variance through a nonlinearity,
@@ -862,9 +953,12 @@ ATB_API atb_error *atb_nn_init_calculate_gain(double *result, const char *nonlin
 
 /// The arguments of atb_nn_init_uniform() that have a default.
 typedef struct {
-  atb_optional_float a; ///< default: 0.0
-  atb_optional_float b; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// a is the lower bound. Default: 0.0.
+  atb_optional_float a;
+  /// b is the upper bound. Default: 1.0.
+  atb_optional_float b;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_nn_init_uniform_options;
 
 /// atb_nn_init_uniform fills a tensor uniformly from a to b.
@@ -875,9 +969,12 @@ ATB_API atb_error *atb_nn_init_uniform(atb_tensor tensor, const atb_nn_init_unif
 
 /// The arguments of atb_nn_init_normal() that have a default.
 typedef struct {
-  atb_optional_float mean; ///< default: 0.0
-  atb_optional_float std; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// mean is the centre of the distribution. Default: 0.0.
+  atb_optional_float mean;
+  /// std is the standard deviation. Default: 1.0.
+  atb_optional_float std;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_nn_init_normal_options;
 
 /// atb_nn_init_normal fills a tensor from a normal distribution.
@@ -888,11 +985,16 @@ ATB_API atb_error *atb_nn_init_normal(atb_tensor tensor, const atb_nn_init_norma
 
 /// The arguments of atb_nn_init_trunc_normal() that have a default.
 typedef struct {
-  atb_optional_float mean; ///< default: 0.0
-  atb_optional_float std; ///< default: 1.0
-  atb_optional_float a; ///< default: -2.0
-  atb_optional_float b; ///< default: 2.0
-  atb_generator generator; ///< default: None
+  /// mean is the centre of the distribution. Default: 0.0.
+  atb_optional_float mean;
+  /// std is the standard deviation. Default: 1.0.
+  atb_optional_float std;
+  /// a is the lower bound. Default: -2.0.
+  atb_optional_float a;
+  /// b is the upper bound. Default: 2.0.
+  atb_optional_float b;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_nn_init_trunc_normal_options;
 
 /// atb_nn_init_trunc_normal fills a tensor from the part of a normal distribution between a and b.
@@ -927,7 +1029,8 @@ ATB_API atb_error *atb_nn_init_eye(atb_tensor tensor);
 
 /// The arguments of atb_nn_init_dirac() that have a default.
 typedef struct {
-  atb_optional_int groups; ///< default: 1
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
 } atb_nn_init_dirac_options;
 
 /// atb_nn_init_dirac makes a convolution's weight pass its channels through.
@@ -938,8 +1041,10 @@ ATB_API atb_error *atb_nn_init_dirac(atb_tensor tensor, const atb_nn_init_dirac_
 
 /// The arguments of atb_nn_init_xavier_uniform() that have a default.
 typedef struct {
-  atb_optional_float gain; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// gain multiplies the values. Default: 1.0.
+  atb_optional_float gain;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_nn_init_xavier_uniform_options;
 
 /// atb_nn_init_xavier_uniform fills a weight uniformly, with the variance 2 * gain^2 / (fan_in +
@@ -951,8 +1056,10 @@ ATB_API atb_error *atb_nn_init_xavier_uniform(atb_tensor tensor, const atb_nn_in
 
 /// The arguments of atb_nn_init_xavier_normal() that have a default.
 typedef struct {
-  atb_optional_float gain; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// gain multiplies the values. Default: 1.0.
+  atb_optional_float gain;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_nn_init_xavier_normal_options;
 
 /// atb_nn_init_xavier_normal fills a weight normally, with the variance 2 * gain^2 / (fan_in +
@@ -964,10 +1071,14 @@ ATB_API atb_error *atb_nn_init_xavier_normal(atb_tensor tensor, const atb_nn_ini
 
 /// The arguments of atb_nn_init_kaiming_uniform() that have a default.
 typedef struct {
-  atb_optional_float a; ///< default: 0.0
-  atb_optional_string mode; ///< default: "fan_in"
-  atb_optional_string nonlinearity; ///< default: "leaky_relu"
-  atb_generator generator; ///< default: None
+  /// a is the slope of the leaky ReLU that follows. Default: 0.0.
+  atb_optional_float a;
+  /// mode is "fan_in" to keep the variance forwards, or "fan_out" backwards. Default: "fan_in".
+  atb_optional_string mode;
+  /// nonlinearity names the activation that follows, which sets the gain. Default: "leaky_relu".
+  atb_optional_string nonlinearity;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_nn_init_kaiming_uniform_options;
 
 /// atb_nn_init_kaiming_uniform fills a weight uniformly, with the variance gain^2 / fan. The mode
@@ -979,10 +1090,14 @@ ATB_API atb_error *atb_nn_init_kaiming_uniform(atb_tensor tensor, const atb_nn_i
 
 /// The arguments of atb_nn_init_kaiming_normal() that have a default.
 typedef struct {
-  atb_optional_float a; ///< default: 0.0
-  atb_optional_string mode; ///< default: "fan_in"
-  atb_optional_string nonlinearity; ///< default: "leaky_relu"
-  atb_generator generator; ///< default: None
+  /// a is the slope of the leaky ReLU that follows. Default: 0.0.
+  atb_optional_float a;
+  /// mode is "fan_in" to keep the variance forwards, or "fan_out" backwards. Default: "fan_in".
+  atb_optional_string mode;
+  /// nonlinearity names the activation that follows, which sets the gain. Default: "leaky_relu".
+  atb_optional_string nonlinearity;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_nn_init_kaiming_normal_options;
 
 /// atb_nn_init_kaiming_normal fills a weight normally, with the variance gain^2 / fan. The mode is
@@ -994,8 +1109,10 @@ ATB_API atb_error *atb_nn_init_kaiming_normal(atb_tensor tensor, const atb_nn_in
 
 /// The arguments of atb_nn_init_orthogonal() that have a default.
 typedef struct {
-  atb_optional_float gain; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// gain multiplies the values. Default: 1.0.
+  atb_optional_float gain;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_nn_init_orthogonal_options;
 
 /// atb_nn_init_orthogonal makes the rows or the columns of a weight orthogonal, at random.
@@ -1006,8 +1123,10 @@ ATB_API atb_error *atb_nn_init_orthogonal(atb_tensor tensor, const atb_nn_init_o
 
 /// The arguments of atb_nn_init_sparse() that have a default.
 typedef struct {
-  atb_optional_float std; ///< default: 0.01
-  atb_generator generator; ///< default: None
+  /// std is the standard deviation. Default: 0.01.
+  atb_optional_float std;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_nn_init_sparse_options;
 
 /// atb_nn_init_sparse fills a matrix normally, and zeroes that share of each column.
@@ -1018,8 +1137,10 @@ ATB_API atb_error *atb_nn_init_sparse(atb_tensor tensor, double sparsity, const 
 
 /// The arguments of atb_nn_clip_grad_norm() that have a default.
 typedef struct {
-  atb_optional_float norm_type; ///< default: 2.0
-  atb_optional_bool error_if_nonfinite; ///< default: false
+  /// norm_type is the order of the norm. Default: 2.0.
+  atb_optional_float norm_type;
+  /// error_if_nonfinite fails if the norm is NaN or infinite. Default: false.
+  atb_optional_bool error_if_nonfinite;
 } atb_nn_clip_grad_norm_options;
 
 /// atb_nn_clip_grad_norm scales the gradients of parameters so that their joint norm is at most
@@ -1038,8 +1159,10 @@ ATB_API atb_error *atb_nn_clip_grad_value(atb_tensor_list parameters, double cli
 
 /// The arguments of atb_nn_causal_mask() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_causal_mask_options;
 
 /// atb_nn_causal_mask returns the square mask that keeps attention from later positions, as
@@ -1056,7 +1179,8 @@ ATB_API atb_error *atb_nn_sequential(atb_module *result, atb_module_list args);
 
 /// The arguments of atb_nn_module_list() that have a default.
 typedef struct {
-  atb_optional_module_list modules; ///< default: None
+  /// modules are the children to start with. Default: None.
+  atb_optional_module_list modules;
 } atb_nn_module_list_options;
 
 /// atb_nn_module_list makes a module whose children are named by their indices.
@@ -1067,7 +1191,8 @@ ATB_API atb_error *atb_nn_module_list(atb_module *result, const atb_nn_module_li
 
 /// The arguments of atb_nn_module_dict() that have a default.
 typedef struct {
-  atb_value modules; ///< default: None
+  /// modules are the children to start with. Default: None.
+  atb_value modules;
 } atb_nn_module_dict_options;
 
 /// atb_nn_module_dict makes a module of named children.
@@ -1078,7 +1203,8 @@ ATB_API atb_error *atb_nn_module_dict(atb_module *result, const atb_nn_module_di
 
 /// The arguments of atb_nn_parameter_list() that have a default.
 typedef struct {
-  atb_optional_tensor_list values; ///< default: None
+  /// values are the entries to start with. Default: None.
+  atb_optional_tensor_list values;
 } atb_nn_parameter_list_options;
 
 /// atb_nn_parameter_list makes a module whose parameters are named by their indices.
@@ -1089,7 +1215,8 @@ ATB_API atb_error *atb_nn_parameter_list(atb_module *result, const atb_nn_parame
 
 /// The arguments of atb_nn_parameter_dict() that have a default.
 typedef struct {
-  atb_value parameters; ///< default: None
+  /// parameters are the entries to start with. Default: None.
+  atb_value parameters;
 } atb_nn_parameter_dict_options;
 
 /// atb_nn_parameter_dict makes a module of named parameters.
@@ -1100,9 +1227,12 @@ ATB_API atb_error *atb_nn_parameter_dict(atb_module *result, const atb_nn_parame
 
 /// The arguments of atb_nn_linear() that have a default.
 typedef struct {
-  atb_optional_bool bias; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_linear_options;
 
 /// atb_nn_linear makes a layer that multiplies the last dimension by a learned matrix, and adds a
@@ -1114,9 +1244,12 @@ ATB_API atb_error *atb_nn_linear(atb_module *result, int64_t in_features, int64_
 
 /// The arguments of atb_nn_bilinear() that have a default.
 typedef struct {
-  atb_optional_bool bias; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_bilinear_options;
 
 /// atb_nn_bilinear makes a layer of learned bilinear forms of two inputs, for forward_pair.
@@ -1127,14 +1260,22 @@ ATB_API atb_error *atb_nn_bilinear(atb_module *result, int64_t in1_features, int
 
 /// The arguments of atb_nn_conv1d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: [1]
-  atb_value padding; ///< default: 0
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_bool bias; ///< default: true
-  atb_optional_string padding_mode; ///< default: "zeros"
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// stride is how far the window moves. Default: [1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: 0.
+  atb_value padding;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// padding_mode is "zeros", "reflect", "replicate" or "circular". Default: "zeros".
+  atb_optional_string padding_mode;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_conv1d_options;
 
 /// atb_nn_conv1d makes a convolution over one dimension. Its padding is a number, a list of them,
@@ -1146,14 +1287,22 @@ ATB_API atb_error *atb_nn_conv1d(atb_module *result, int64_t in_channels, int64_
 
 /// The arguments of atb_nn_conv2d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: [1]
-  atb_value padding; ///< default: 0
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_bool bias; ///< default: true
-  atb_optional_string padding_mode; ///< default: "zeros"
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// stride is how far the window moves. Default: [1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: 0.
+  atb_value padding;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// padding_mode is "zeros", "reflect", "replicate" or "circular". Default: "zeros".
+  atb_optional_string padding_mode;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_conv2d_options;
 
 /// atb_nn_conv2d makes a convolution over two dimensions. Its padding is a number, a list of them,
@@ -1165,14 +1314,22 @@ ATB_API atb_error *atb_nn_conv2d(atb_module *result, int64_t in_channels, int64_
 
 /// The arguments of atb_nn_conv3d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: [1]
-  atb_value padding; ///< default: 0
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_bool bias; ///< default: true
-  atb_optional_string padding_mode; ///< default: "zeros"
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// stride is how far the window moves. Default: [1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: 0.
+  atb_value padding;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// padding_mode is "zeros", "reflect", "replicate" or "circular". Default: "zeros".
+  atb_optional_string padding_mode;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_conv3d_options;
 
 /// atb_nn_conv3d makes a convolution over three dimensions. Its padding is a number, a list of
@@ -1184,15 +1341,24 @@ ATB_API atb_error *atb_nn_conv3d(atb_module *result, int64_t in_channels, int64_
 
 /// The arguments of atb_nn_conv_transpose1d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: [1]
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list output_padding; ///< default: [0]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_bool bias; ///< default: true
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_string padding_mode; ///< default: "zeros"
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// stride is the factor by which the input is spread out. Default: [1].
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0].
+  atb_optional_int_list padding;
+  /// output_padding lengthens one side of the result. Default: [0].
+  atb_optional_int_list output_padding;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// padding_mode must be "zeros". Default: "zeros".
+  atb_optional_string padding_mode;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_conv_transpose1d_options;
 
 /// atb_nn_conv_transpose1d makes a transposed convolution over one dimension.
@@ -1203,15 +1369,24 @@ ATB_API atb_error *atb_nn_conv_transpose1d(atb_module *result, int64_t in_channe
 
 /// The arguments of atb_nn_conv_transpose2d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: [1]
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list output_padding; ///< default: [0]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_bool bias; ///< default: true
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_string padding_mode; ///< default: "zeros"
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// stride is the factor by which the input is spread out. Default: [1].
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0].
+  atb_optional_int_list padding;
+  /// output_padding lengthens one side of the result. Default: [0].
+  atb_optional_int_list output_padding;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// padding_mode must be "zeros". Default: "zeros".
+  atb_optional_string padding_mode;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_conv_transpose2d_options;
 
 /// atb_nn_conv_transpose2d makes a transposed convolution over two dimensions.
@@ -1222,15 +1397,24 @@ ATB_API atb_error *atb_nn_conv_transpose2d(atb_module *result, int64_t in_channe
 
 /// The arguments of atb_nn_conv_transpose3d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: [1]
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list output_padding; ///< default: [0]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_bool bias; ///< default: true
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_string padding_mode; ///< default: "zeros"
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// stride is the factor by which the input is spread out. Default: [1].
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0].
+  atb_optional_int_list padding;
+  /// output_padding lengthens one side of the result. Default: [0].
+  atb_optional_int_list output_padding;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// padding_mode must be "zeros". Default: "zeros".
+  atb_optional_string padding_mode;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_conv_transpose3d_options;
 
 /// atb_nn_conv_transpose3d makes a transposed convolution over three dimensions.
@@ -1241,15 +1425,24 @@ ATB_API atb_error *atb_nn_conv_transpose3d(atb_module *result, int64_t in_channe
 
 /// The arguments of atb_nn_embedding() that have a default.
 typedef struct {
-  atb_optional_int padding_idx; ///< default: None
-  atb_optional_float max_norm; ///< default: None
-  atb_optional_float norm_type; ///< default: 2.0
-  atb_optional_bool scale_grad_by_freq; ///< default: false
-  atb_optional_bool sparse; ///< default: false
-  atb_tensor weight; ///< default: None
-  atb_optional_bool freeze; ///< default: false
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// padding_idx is a row that gets no gradient. Default: None.
+  atb_optional_int padding_idx;
+  /// max_norm rescales, in place, each row used whose norm is above it. Default: None.
+  atb_optional_float max_norm;
+  /// norm_type is the order of the norm. Default: 2.0.
+  atb_optional_float norm_type;
+  /// scale_grad_by_freq divides a row's gradient by its count in the batch. Default: false.
+  atb_optional_bool scale_grad_by_freq;
+  /// sparse makes the table's gradient sparse. Default: false.
+  atb_optional_bool sparse;
+  /// weight is the table to start from, in place of a random one. Default: None.
+  atb_tensor weight;
+  /// freeze keeps the table out of training. Default: false.
+  atb_optional_bool freeze;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_embedding_options;
 
 /// atb_nn_embedding makes a table of learned vectors, which its input indexes.
@@ -1260,16 +1453,26 @@ ATB_API atb_error *atb_nn_embedding(atb_module *result, int64_t num_embeddings, 
 
 /// The arguments of atb_nn_embedding_bag() that have a default.
 typedef struct {
-  atb_optional_float max_norm; ///< default: None
-  atb_optional_float norm_type; ///< default: 2.0
-  atb_optional_bool scale_grad_by_freq; ///< default: false
-  atb_optional_string mode; ///< default: "mean"
-  atb_optional_bool sparse; ///< default: false
-  atb_tensor weight; ///< default: None
-  atb_optional_bool include_last_offset; ///< default: false
-  atb_optional_int padding_idx; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// max_norm rescales, in place, each row used whose norm is above it. Default: None.
+  atb_optional_float max_norm;
+  /// norm_type is the order of the norm. Default: 2.0.
+  atb_optional_float norm_type;
+  /// scale_grad_by_freq divides a row's gradient by its count in the batch. Default: false.
+  atb_optional_bool scale_grad_by_freq;
+  /// mode is "sum", "mean" or "max", the reduction of a bag. Default: "mean".
+  atb_optional_string mode;
+  /// sparse makes the table's gradient sparse. Default: false.
+  atb_optional_bool sparse;
+  /// weight is the table to start from, in place of a random one. Default: None.
+  atb_tensor weight;
+  /// include_last_offset says that the offsets end with the number of indices. Default: false.
+  atb_optional_bool include_last_offset;
+  /// padding_idx is a row that gets no gradient. Default: None.
+  atb_optional_int padding_idx;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_embedding_bag_options;
 
 /// atb_nn_embedding_bag makes a table of learned vectors that gives the "sum", "mean" or "max" of
@@ -1281,13 +1484,20 @@ ATB_API atb_error *atb_nn_embedding_bag(atb_module *result, int64_t num_embeddin
 
 /// The arguments of atb_nn_batch_norm1d() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: 1e-05
-  atb_optional_float momentum; ///< default: 0.1
-  atb_optional_bool affine; ///< default: true
-  atb_optional_bool track_running_stats; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_bool bias; ///< default: true
+  /// eps keeps the divisor from zero. Default: 1e-05.
+  atb_optional_float eps;
+  /// momentum is the weight of each batch in the running statistics. Default: 0.1.
+  atb_optional_float momentum;
+  /// affine learns a scale and a shift for each channel. Default: true.
+  atb_optional_bool affine;
+  /// track_running_stats keeps a running mean and variance for evaluation. Default: true.
+  atb_optional_bool track_running_stats;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
 } atb_nn_batch_norm1d_options;
 
 /// atb_nn_batch_norm1d makes a layer that normalises each channel over the batch and one dimension.
@@ -1299,13 +1509,20 @@ ATB_API atb_error *atb_nn_batch_norm1d(atb_module *result, int64_t num_features,
 
 /// The arguments of atb_nn_batch_norm2d() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: 1e-05
-  atb_optional_float momentum; ///< default: 0.1
-  atb_optional_bool affine; ///< default: true
-  atb_optional_bool track_running_stats; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_bool bias; ///< default: true
+  /// eps keeps the divisor from zero. Default: 1e-05.
+  atb_optional_float eps;
+  /// momentum is the weight of each batch in the running statistics. Default: 0.1.
+  atb_optional_float momentum;
+  /// affine learns a scale and a shift for each channel. Default: true.
+  atb_optional_bool affine;
+  /// track_running_stats keeps a running mean and variance for evaluation. Default: true.
+  atb_optional_bool track_running_stats;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
 } atb_nn_batch_norm2d_options;
 
 /// atb_nn_batch_norm2d makes a layer that normalises each channel over the batch and two
@@ -1317,13 +1534,20 @@ ATB_API atb_error *atb_nn_batch_norm2d(atb_module *result, int64_t num_features,
 
 /// The arguments of atb_nn_batch_norm3d() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: 1e-05
-  atb_optional_float momentum; ///< default: 0.1
-  atb_optional_bool affine; ///< default: true
-  atb_optional_bool track_running_stats; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_bool bias; ///< default: true
+  /// eps keeps the divisor from zero. Default: 1e-05.
+  atb_optional_float eps;
+  /// momentum is the weight of each batch in the running statistics. Default: 0.1.
+  atb_optional_float momentum;
+  /// affine learns a scale and a shift for each channel. Default: true.
+  atb_optional_bool affine;
+  /// track_running_stats keeps a running mean and variance for evaluation. Default: true.
+  atb_optional_bool track_running_stats;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
 } atb_nn_batch_norm3d_options;
 
 /// atb_nn_batch_norm3d makes a layer that normalises each channel over the batch and three
@@ -1335,13 +1559,20 @@ ATB_API atb_error *atb_nn_batch_norm3d(atb_module *result, int64_t num_features,
 
 /// The arguments of atb_nn_instance_norm1d() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: 1e-05
-  atb_optional_float momentum; ///< default: 0.1
-  atb_optional_bool affine; ///< default: false
-  atb_optional_bool track_running_stats; ///< default: false
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_bool bias; ///< default: true
+  /// eps keeps the divisor from zero. Default: 1e-05.
+  atb_optional_float eps;
+  /// momentum is the weight of each batch in the running statistics. Default: 0.1.
+  atb_optional_float momentum;
+  /// affine learns a scale and a shift for each channel. Default: false.
+  atb_optional_bool affine;
+  /// track_running_stats keeps a running mean and variance for evaluation. Default: false.
+  atb_optional_bool track_running_stats;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
 } atb_nn_instance_norm1d_options;
 
 /// atb_nn_instance_norm1d makes a layer that normalises each channel of each sample over one
@@ -1353,13 +1584,20 @@ ATB_API atb_error *atb_nn_instance_norm1d(atb_module *result, int64_t num_featur
 
 /// The arguments of atb_nn_instance_norm2d() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: 1e-05
-  atb_optional_float momentum; ///< default: 0.1
-  atb_optional_bool affine; ///< default: false
-  atb_optional_bool track_running_stats; ///< default: false
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_bool bias; ///< default: true
+  /// eps keeps the divisor from zero. Default: 1e-05.
+  atb_optional_float eps;
+  /// momentum is the weight of each batch in the running statistics. Default: 0.1.
+  atb_optional_float momentum;
+  /// affine learns a scale and a shift for each channel. Default: false.
+  atb_optional_bool affine;
+  /// track_running_stats keeps a running mean and variance for evaluation. Default: false.
+  atb_optional_bool track_running_stats;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
 } atb_nn_instance_norm2d_options;
 
 /// atb_nn_instance_norm2d makes a layer that normalises each channel of each sample over two
@@ -1371,13 +1609,20 @@ ATB_API atb_error *atb_nn_instance_norm2d(atb_module *result, int64_t num_featur
 
 /// The arguments of atb_nn_instance_norm3d() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: 1e-05
-  atb_optional_float momentum; ///< default: 0.1
-  atb_optional_bool affine; ///< default: false
-  atb_optional_bool track_running_stats; ///< default: false
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_bool bias; ///< default: true
+  /// eps keeps the divisor from zero. Default: 1e-05.
+  atb_optional_float eps;
+  /// momentum is the weight of each batch in the running statistics. Default: 0.1.
+  atb_optional_float momentum;
+  /// affine learns a scale and a shift for each channel. Default: false.
+  atb_optional_bool affine;
+  /// track_running_stats keeps a running mean and variance for evaluation. Default: false.
+  atb_optional_bool track_running_stats;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
 } atb_nn_instance_norm3d_options;
 
 /// atb_nn_instance_norm3d makes a layer that normalises each channel of each sample over three
@@ -1389,11 +1634,16 @@ ATB_API atb_error *atb_nn_instance_norm3d(atb_module *result, int64_t num_featur
 
 /// The arguments of atb_nn_group_norm() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: 1e-05
-  atb_optional_bool affine; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_bool bias; ///< default: true
+  /// eps keeps the divisor from zero. Default: 1e-05.
+  atb_optional_float eps;
+  /// affine learns a scale and a shift for each channel. Default: true.
+  atb_optional_bool affine;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
 } atb_nn_group_norm_options;
 
 /// atb_nn_group_norm makes a layer that normalises each sample over groups of its channels.
@@ -1404,11 +1654,16 @@ ATB_API atb_error *atb_nn_group_norm(atb_module *result, int64_t num_groups, int
 
 /// The arguments of atb_nn_layer_norm() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: 1e-05
-  atb_optional_bool elementwise_affine; ///< default: true
-  atb_optional_bool bias; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// eps keeps the divisor from zero. Default: 1e-05.
+  atb_optional_float eps;
+  /// elementwise_affine learns a scale for each element. Default: true.
+  atb_optional_bool elementwise_affine;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_layer_norm_options;
 
 /// atb_nn_layer_norm makes a layer that normalises over the last dimensions.
@@ -1419,10 +1674,14 @@ ATB_API atb_error *atb_nn_layer_norm(atb_module *result, atb_int_list normalized
 
 /// The arguments of atb_nn_rms_norm() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: None
-  atb_optional_bool elementwise_affine; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// eps keeps the divisor from zero. Default: None.
+  atb_optional_float eps;
+  /// elementwise_affine learns a scale for each element. Default: true.
+  atb_optional_bool elementwise_affine;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_rms_norm_options;
 
 /// atb_nn_rms_norm makes a layer that divides by the root mean square of the last dimensions.
@@ -1433,9 +1692,12 @@ ATB_API atb_error *atb_nn_rms_norm(atb_module *result, atb_int_list normalized_s
 
 /// The arguments of atb_nn_local_response_norm() that have a default.
 typedef struct {
-  atb_optional_float alpha; ///< default: 0.0001
-  atb_optional_float beta; ///< default: 0.75
-  atb_optional_float k; ///< default: 1.0
+  /// alpha multiplies the mean of the squares. Default: 0.0001.
+  atb_optional_float alpha;
+  /// beta is the power of the divisor. Default: 0.75.
+  atb_optional_float beta;
+  /// k is added to the divisor, before its power. Default: 1.0.
+  atb_optional_float k;
 } atb_nn_local_response_norm_options;
 
 /// atb_nn_local_response_norm makes a layer that damps each value by the squares in the channels
@@ -1447,7 +1709,8 @@ ATB_API atb_error *atb_nn_local_response_norm(atb_module *result, int64_t size, 
 
 /// The arguments of atb_nn_l1_loss() that have a default.
 typedef struct {
-  atb_optional_string reduction; ///< default: "mean"
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_l1_loss_options;
 
 /// atb_nn_l1_loss makes the loss of absolute differences, for forward_loss.
@@ -1458,7 +1721,8 @@ ATB_API atb_error *atb_nn_l1_loss(atb_module *result, const atb_nn_l1_loss_optio
 
 /// The arguments of atb_nn_mse_loss() that have a default.
 typedef struct {
-  atb_optional_string reduction; ///< default: "mean"
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_mse_loss_options;
 
 /// atb_nn_mse_loss makes the loss of squared differences, for forward_loss.
@@ -1469,8 +1733,10 @@ ATB_API atb_error *atb_nn_mse_loss(atb_module *result, const atb_nn_mse_loss_opt
 
 /// The arguments of atb_nn_smooth_l1_loss() that have a default.
 typedef struct {
-  atb_optional_string reduction; ///< default: "mean"
-  atb_optional_float beta; ///< default: 1.0
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
+  /// beta is the error at which the loss turns linear. Default: 1.0.
+  atb_optional_float beta;
 } atb_nn_smooth_l1_loss_options;
 
 /// atb_nn_smooth_l1_loss makes an L1 loss that is quadratic below beta, for forward_loss.
@@ -1481,8 +1747,10 @@ ATB_API atb_error *atb_nn_smooth_l1_loss(atb_module *result, const atb_nn_smooth
 
 /// The arguments of atb_nn_huber_loss() that have a default.
 typedef struct {
-  atb_optional_string reduction; ///< default: "mean"
-  atb_optional_float delta; ///< default: 1.0
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
+  /// delta is the error at which the loss turns linear. Default: 1.0.
+  atb_optional_float delta;
 } atb_nn_huber_loss_options;
 
 /// atb_nn_huber_loss makes a squared loss that is linear above delta, for forward_loss.
@@ -1493,10 +1761,14 @@ ATB_API atb_error *atb_nn_huber_loss(atb_module *result, const atb_nn_huber_loss
 
 /// The arguments of atb_nn_cross_entropy_loss() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_int ignore_index; ///< default: -100
-  atb_optional_string reduction; ///< default: "mean"
-  atb_optional_float label_smoothing; ///< default: 0.0
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// ignore_index is a target that adds no loss and no gradient. Default: -100.
+  atb_optional_int ignore_index;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
+  /// label_smoothing is the share of each target that is spread over all classes. Default: 0.0.
+  atb_optional_float label_smoothing;
 } atb_nn_cross_entropy_loss_options;
 
 /// atb_nn_cross_entropy_loss makes the cross entropy of logits with classes or their probabilities,
@@ -1508,9 +1780,12 @@ ATB_API atb_error *atb_nn_cross_entropy_loss(atb_module *result, const atb_nn_cr
 
 /// The arguments of atb_nn_nll_loss() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_int ignore_index; ///< default: -100
-  atb_optional_string reduction; ///< default: "mean"
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// ignore_index is a target that adds no loss and no gradient. Default: -100.
+  atb_optional_int ignore_index;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_nll_loss_options;
 
 /// atb_nn_nll_loss makes the loss of log-probabilities against classes, for forward_loss.
@@ -1521,8 +1796,10 @@ ATB_API atb_error *atb_nn_nll_loss(atb_module *result, const atb_nn_nll_loss_opt
 
 /// The arguments of atb_nn_bce_loss() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_string reduction; ///< default: "mean"
+  /// weight multiplies each element's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_bce_loss_options;
 
 /// atb_nn_bce_loss makes the binary cross entropy of probabilities, for forward_loss.
@@ -1533,9 +1810,12 @@ ATB_API atb_error *atb_nn_bce_loss(atb_module *result, const atb_nn_bce_loss_opt
 
 /// The arguments of atb_nn_bce_with_logits_loss() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_string reduction; ///< default: "mean"
-  atb_tensor pos_weight; ///< default: None
+  /// weight multiplies each element's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
+  /// pos_weight multiplies each class's loss on positive targets. Default: None.
+  atb_tensor pos_weight;
 } atb_nn_bce_with_logits_loss_options;
 
 /// atb_nn_bce_with_logits_loss makes the binary cross entropy of logits, for forward_loss.
@@ -1546,8 +1826,10 @@ ATB_API atb_error *atb_nn_bce_with_logits_loss(atb_module *result, const atb_nn_
 
 /// The arguments of atb_nn_kl_div_loss() that have a default.
 typedef struct {
-  atb_optional_string reduction; ///< default: "mean"
-  atb_optional_bool log_target; ///< default: false
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
+  /// log_target takes the target as logarithms. Default: false.
+  atb_optional_bool log_target;
 } atb_nn_kl_div_loss_options;
 
 /// atb_nn_kl_div_loss makes the Kullback-Leibler divergence of log-probabilities, whose reduction
@@ -1559,10 +1841,14 @@ ATB_API atb_error *atb_nn_kl_div_loss(atb_module *result, const atb_nn_kl_div_lo
 
 /// The arguments of atb_nn_poisson_nll_loss() that have a default.
 typedef struct {
-  atb_optional_bool log_input; ///< default: true
-  atb_optional_bool full; ///< default: false
-  atb_optional_float eps; ///< default: 1e-08
-  atb_optional_string reduction; ///< default: "mean"
+  /// log_input takes the input as the logarithm of the rate. Default: true.
+  atb_optional_bool log_input;
+  /// full adds Stirling's estimate of the factorial's term. Default: false.
+  atb_optional_bool full;
+  /// eps keeps the logarithm from zero. Default: 1e-08.
+  atb_optional_float eps;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_poisson_nll_loss_options;
 
 /// atb_nn_poisson_nll_loss makes the negative log-likelihood of counts under Poisson rates, for
@@ -1574,9 +1860,12 @@ ATB_API atb_error *atb_nn_poisson_nll_loss(atb_module *result, const atb_nn_pois
 
 /// The arguments of atb_nn_gaussian_nll_loss() that have a default.
 typedef struct {
-  atb_optional_bool full; ///< default: false
-  atb_optional_float eps; ///< default: 1e-06
-  atb_optional_string reduction; ///< default: "mean"
+  /// full adds the constant term. Default: false.
+  atb_optional_bool full;
+  /// eps is the least variance. Default: 1e-06.
+  atb_optional_float eps;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_gaussian_nll_loss_options;
 
 /// atb_nn_gaussian_nll_loss makes the negative log-likelihood under means and variances, for
@@ -1588,9 +1877,12 @@ ATB_API atb_error *atb_nn_gaussian_nll_loss(atb_module *result, const atb_nn_gau
 
 /// The arguments of atb_nn_ctc_loss() that have a default.
 typedef struct {
-  atb_optional_int blank; ///< default: 0
-  atb_optional_string reduction; ///< default: "mean"
-  atb_optional_bool zero_infinity; ///< default: false
+  /// blank is the class that stands for no label. Default: 0.
+  atb_optional_int blank;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
+  /// zero_infinity replaces an infinite loss, and its gradient, with zero. Default: false.
+  atb_optional_bool zero_infinity;
 } atb_nn_ctc_loss_options;
 
 /// atb_nn_ctc_loss makes the loss of a sequence over all its alignments with a target, for
@@ -1602,8 +1894,10 @@ ATB_API atb_error *atb_nn_ctc_loss(atb_module *result, const atb_nn_ctc_loss_opt
 
 /// The arguments of atb_nn_hinge_embedding_loss() that have a default.
 typedef struct {
-  atb_optional_float margin; ///< default: 1.0
-  atb_optional_string reduction; ///< default: "mean"
+  /// margin is the gap beyond which there is no loss. Default: 1.0.
+  atb_optional_float margin;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_hinge_embedding_loss_options;
 
 /// atb_nn_hinge_embedding_loss makes the hinge loss of distances whose targets are 1 or -1, for
@@ -1615,7 +1909,8 @@ ATB_API atb_error *atb_nn_hinge_embedding_loss(atb_module *result, const atb_nn_
 
 /// The arguments of atb_nn_soft_margin_loss() that have a default.
 typedef struct {
-  atb_optional_string reduction; ///< default: "mean"
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_soft_margin_loss_options;
 
 /// atb_nn_soft_margin_loss makes the logistic loss of scores whose targets are 1 or -1, for
@@ -1627,10 +1922,14 @@ ATB_API atb_error *atb_nn_soft_margin_loss(atb_module *result, const atb_nn_soft
 
 /// The arguments of atb_nn_multi_margin_loss() that have a default.
 typedef struct {
-  atb_optional_int p; ///< default: 1
-  atb_optional_float margin; ///< default: 1.0
-  atb_tensor weight; ///< default: None
-  atb_optional_string reduction; ///< default: "mean"
+  /// p is 1, or 2 to square each term. Default: 1.
+  atb_optional_int p;
+  /// margin is the gap beyond which there is no loss. Default: 1.0.
+  atb_optional_float margin;
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_multi_margin_loss_options;
 
 /// atb_nn_multi_margin_loss makes the hinge loss of scores against one right class, for
@@ -1642,7 +1941,8 @@ ATB_API atb_error *atb_nn_multi_margin_loss(atb_module *result, const atb_nn_mul
 
 /// The arguments of atb_nn_multi_label_margin_loss() that have a default.
 typedef struct {
-  atb_optional_string reduction; ///< default: "mean"
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_multi_label_margin_loss_options;
 
 /// atb_nn_multi_label_margin_loss makes the hinge loss of scores against several right classes, for
@@ -1654,8 +1954,10 @@ ATB_API atb_error *atb_nn_multi_label_margin_loss(atb_module *result, const atb_
 
 /// The arguments of atb_nn_multi_label_soft_margin_loss() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_string reduction; ///< default: "mean"
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_multi_label_soft_margin_loss_options;
 
 /// atb_nn_multi_label_soft_margin_loss makes the logistic loss of each class apart, for
@@ -1667,8 +1969,10 @@ ATB_API atb_error *atb_nn_multi_label_soft_margin_loss(atb_module *result, const
 
 /// The arguments of atb_nn_cosine_embedding_loss() that have a default.
 typedef struct {
-  atb_optional_float margin; ///< default: 0.0
-  atb_optional_string reduction; ///< default: "mean"
+  /// margin is the similarity that an unlike pair may have at no cost. Default: 0.0.
+  atb_optional_float margin;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_cosine_embedding_loss_options;
 
 /// atb_nn_cosine_embedding_loss makes a loss on the angle between two inputs, for
@@ -1680,8 +1984,10 @@ ATB_API atb_error *atb_nn_cosine_embedding_loss(atb_module *result, const atb_nn
 
 /// The arguments of atb_nn_margin_ranking_loss() that have a default.
 typedef struct {
-  atb_optional_float margin; ///< default: 0.0
-  atb_optional_string reduction; ///< default: "mean"
+  /// margin is the gap beyond which there is no loss. Default: 0.0.
+  atb_optional_float margin;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_margin_ranking_loss_options;
 
 /// atb_nn_margin_ranking_loss makes a loss on which of two inputs is larger, for forward_pair_loss.
@@ -1692,11 +1998,16 @@ ATB_API atb_error *atb_nn_margin_ranking_loss(atb_module *result, const atb_nn_m
 
 /// The arguments of atb_nn_triplet_margin_loss() that have a default.
 typedef struct {
-  atb_optional_float margin; ///< default: 1.0
-  atb_optional_float p; ///< default: 2.0
-  atb_optional_float eps; ///< default: 1e-06
-  atb_optional_bool swap; ///< default: false
-  atb_optional_string reduction; ///< default: "mean"
+  /// margin is the gap beyond which there is no loss. Default: 1.0.
+  atb_optional_float margin;
+  /// p is the order of the norm. Default: 2.0.
+  atb_optional_float p;
+  /// eps is added to each difference. Default: 1e-06.
+  atb_optional_float eps;
+  /// swap takes the nearer of anchor and positive to the negative. Default: false.
+  atb_optional_bool swap;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_triplet_margin_loss_options;
 
 /// atb_nn_triplet_margin_loss makes a loss that draws an anchor nearer to one input than to
@@ -1708,10 +2019,14 @@ ATB_API atb_error *atb_nn_triplet_margin_loss(atb_module *result, const atb_nn_t
 
 /// The arguments of atb_nn_triplet_margin_with_distance_loss() that have a default.
 typedef struct {
-  atb_module distance_function; ///< default: None
-  atb_optional_float margin; ///< default: 1.0
-  atb_optional_bool swap; ///< default: false
-  atb_optional_string reduction; ///< default: "mean"
+  /// distance_function measures how far apart two batches are. Default: None.
+  atb_module distance_function;
+  /// margin is the gap beyond which there is no loss. Default: 1.0.
+  atb_optional_float margin;
+  /// swap takes the nearer of anchor and positive to the negative. Default: false.
+  atb_optional_bool swap;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: "mean".
+  atb_optional_string reduction;
 } atb_nn_triplet_margin_with_distance_loss_options;
 
 /// atb_nn_triplet_margin_with_distance_loss makes a triplet loss whose distance is a module's
@@ -1723,10 +2038,14 @@ ATB_API atb_error *atb_nn_triplet_margin_with_distance_loss(atb_module *result, 
 
 /// The arguments of atb_nn_adaptive_log_softmax_with_loss() that have a default.
 typedef struct {
-  atb_optional_float div_value; ///< default: 4.0
-  atb_optional_bool head_bias; ///< default: false
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// div_value divides the width from each cluster to the next. Default: 4.0.
+  atb_optional_float div_value;
+  /// head_bias gives the head learned offsets. Default: false.
+  atb_optional_bool head_bias;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_adaptive_log_softmax_with_loss_options;
 
 /// atb_nn_adaptive_log_softmax_with_loss makes a softmax over many classes that spends less on the
@@ -1738,8 +2057,10 @@ ATB_API atb_error *atb_nn_adaptive_log_softmax_with_loss(atb_module *result, int
 
 /// The arguments of atb_nn_cosine_similarity() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 1
-  atb_optional_float eps; ///< default: 1e-08
+  /// dim is the dimension to work along. Default: 1.
+  atb_optional_int dim;
+  /// eps keeps the divisor from zero. Default: 1e-08.
+  atb_optional_float eps;
 } atb_nn_cosine_similarity_options;
 
 /// atb_nn_cosine_similarity makes a layer that gives the cosine between two inputs, for
@@ -1751,9 +2072,12 @@ ATB_API atb_error *atb_nn_cosine_similarity(atb_module *result, const atb_nn_cos
 
 /// The arguments of atb_nn_pairwise_distance() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 2.0
-  atb_optional_float eps; ///< default: 1e-06
-  atb_optional_bool keepdim; ///< default: false
+  /// p is the order of the norm. Default: 2.0.
+  atb_optional_float p;
+  /// eps is added to each difference. Default: 1e-06.
+  atb_optional_float eps;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_nn_pairwise_distance_options;
 
 /// atb_nn_pairwise_distance makes a layer that gives the distance between matching rows of two
@@ -1765,14 +2089,22 @@ ATB_API atb_error *atb_nn_pairwise_distance(atb_module *result, const atb_nn_pai
 
 /// The arguments of atb_nn_rnn() that have a default.
 typedef struct {
-  atb_optional_int num_layers; ///< default: 1
-  atb_optional_string nonlinearity; ///< default: "tanh"
-  atb_optional_bool bias; ///< default: true
-  atb_optional_bool batch_first; ///< default: false
-  atb_optional_float dropout; ///< default: 0.0
-  atb_optional_bool bidirectional; ///< default: false
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// num_layers is how many layers are stacked. Default: 1.
+  atb_optional_int num_layers;
+  /// nonlinearity is "tanh" or "relu", the activation of each step. Default: "tanh".
+  atb_optional_string nonlinearity;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// batch_first puts the batch dimension before that of time. Default: false.
+  atb_optional_bool batch_first;
+  /// dropout is the chance of zeroing an activation in training. Default: 0.0.
+  atb_optional_float dropout;
+  /// bidirectional also runs over each sequence backwards. Default: false.
+  atb_optional_bool bidirectional;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_rnn_options;
 
 /// atb_nn_rnn makes a plain recurrent network with "tanh" or "relu", for forward_rnn.
@@ -1783,14 +2115,22 @@ ATB_API atb_error *atb_nn_rnn(atb_module *result, int64_t input_size, int64_t hi
 
 /// The arguments of atb_nn_lstm() that have a default.
 typedef struct {
-  atb_optional_int num_layers; ///< default: 1
-  atb_optional_bool bias; ///< default: true
-  atb_optional_bool batch_first; ///< default: false
-  atb_optional_float dropout; ///< default: 0.0
-  atb_optional_bool bidirectional; ///< default: false
-  atb_optional_int proj_size; ///< default: 0
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// num_layers is how many layers are stacked. Default: 1.
+  atb_optional_int num_layers;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// batch_first puts the batch dimension before that of time. Default: false.
+  atb_optional_bool batch_first;
+  /// dropout is the chance of zeroing an activation in training. Default: 0.0.
+  atb_optional_float dropout;
+  /// bidirectional also runs over each sequence backwards. Default: false.
+  atb_optional_bool bidirectional;
+  /// proj_size projects the hidden state to this size, unless it is 0. Default: 0.
+  atb_optional_int proj_size;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_lstm_options;
 
 /// atb_nn_lstm makes a long short-term memory network, for forward_lstm.
@@ -1801,13 +2141,20 @@ ATB_API atb_error *atb_nn_lstm(atb_module *result, int64_t input_size, int64_t h
 
 /// The arguments of atb_nn_gru() that have a default.
 typedef struct {
-  atb_optional_int num_layers; ///< default: 1
-  atb_optional_bool bias; ///< default: true
-  atb_optional_bool batch_first; ///< default: false
-  atb_optional_float dropout; ///< default: 0.0
-  atb_optional_bool bidirectional; ///< default: false
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// num_layers is how many layers are stacked. Default: 1.
+  atb_optional_int num_layers;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// batch_first puts the batch dimension before that of time. Default: false.
+  atb_optional_bool batch_first;
+  /// dropout is the chance of zeroing an activation in training. Default: 0.0.
+  atb_optional_float dropout;
+  /// bidirectional also runs over each sequence backwards. Default: false.
+  atb_optional_bool bidirectional;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_gru_options;
 
 /// atb_nn_gru makes a network of gated recurrent units, for forward_rnn.
@@ -1818,10 +2165,14 @@ ATB_API atb_error *atb_nn_gru(atb_module *result, int64_t input_size, int64_t hi
 
 /// The arguments of atb_nn_rnn_cell() that have a default.
 typedef struct {
-  atb_optional_bool bias; ///< default: true
-  atb_optional_string nonlinearity; ///< default: "tanh"
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// nonlinearity is "tanh" or "relu", the activation of each step. Default: "tanh".
+  atb_optional_string nonlinearity;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_rnn_cell_options;
 
 /// atb_nn_rnn_cell makes one step of an RNN, for forward_cell.
@@ -1832,9 +2183,12 @@ ATB_API atb_error *atb_nn_rnn_cell(atb_module *result, int64_t input_size, int64
 
 /// The arguments of atb_nn_lstm_cell() that have a default.
 typedef struct {
-  atb_optional_bool bias; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_lstm_cell_options;
 
 /// atb_nn_lstm_cell makes one step of an LSTM, for forward_lstm_cell.
@@ -1845,9 +2199,12 @@ ATB_API atb_error *atb_nn_lstm_cell(atb_module *result, int64_t input_size, int6
 
 /// The arguments of atb_nn_gru_cell() that have a default.
 typedef struct {
-  atb_optional_bool bias; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_gru_cell_options;
 
 /// atb_nn_gru_cell makes one step of a GRU, for forward_cell.
@@ -1858,15 +2215,24 @@ ATB_API atb_error *atb_nn_gru_cell(atb_module *result, int64_t input_size, int64
 
 /// The arguments of atb_nn_multihead_attention() that have a default.
 typedef struct {
-  atb_optional_float dropout; ///< default: 0.0
-  atb_optional_bool bias; ///< default: true
-  atb_optional_bool add_bias_kv; ///< default: false
-  atb_optional_bool add_zero_attn; ///< default: false
-  atb_optional_int kdim; ///< default: None
-  atb_optional_int vdim; ///< default: None
-  atb_optional_bool batch_first; ///< default: false
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dropout is the chance of zeroing an activation in training. Default: 0.0.
+  atb_optional_float dropout;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// add_bias_kv appends a learned position to the keys and values. Default: false.
+  atb_optional_bool add_bias_kv;
+  /// add_zero_attn appends a position of zeros to the keys and values. Default: false.
+  atb_optional_bool add_zero_attn;
+  /// kdim is the number of features of a key, if not embed_dim. Default: None.
+  atb_optional_int kdim;
+  /// vdim is the number of features of a value, if not embed_dim. Default: None.
+  atb_optional_int vdim;
+  /// batch_first puts the batch dimension before that of time. Default: false.
+  atb_optional_bool batch_first;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_multihead_attention_options;
 
 /// atb_nn_multihead_attention makes attention of several heads with its projections, for
@@ -1878,15 +2244,24 @@ ATB_API atb_error *atb_nn_multihead_attention(atb_module *result, int64_t embed_
 
 /// The arguments of atb_nn_transformer_encoder_layer() that have a default.
 typedef struct {
-  atb_optional_int dim_feedforward; ///< default: 2048
-  atb_optional_float dropout; ///< default: 0.1
-  atb_optional_string activation; ///< default: "relu"
-  atb_optional_float layer_norm_eps; ///< default: 1e-05
-  atb_optional_bool batch_first; ///< default: false
-  atb_optional_bool norm_first; ///< default: false
-  atb_optional_bool bias; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dim_feedforward is the width of the feed-forward block. Default: 2048.
+  atb_optional_int dim_feedforward;
+  /// dropout is the chance of zeroing an activation in training. Default: 0.1.
+  atb_optional_float dropout;
+  /// activation is the nonlinearity of the feed-forward block. Default: "relu".
+  atb_optional_string activation;
+  /// layer_norm_eps keeps the divisor of each LayerNorm from zero. Default: 1e-05.
+  atb_optional_float layer_norm_eps;
+  /// batch_first puts the batch dimension before that of time. Default: false.
+  atb_optional_bool batch_first;
+  /// norm_first normalises before each block, not after it. Default: false.
+  atb_optional_bool norm_first;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_transformer_encoder_layer_options;
 
 /// atb_nn_transformer_encoder_layer makes a block of self-attention and a feed-forward network with
@@ -1898,15 +2273,24 @@ ATB_API atb_error *atb_nn_transformer_encoder_layer(atb_module *result, int64_t 
 
 /// The arguments of atb_nn_transformer_decoder_layer() that have a default.
 typedef struct {
-  atb_optional_int dim_feedforward; ///< default: 2048
-  atb_optional_float dropout; ///< default: 0.1
-  atb_optional_string activation; ///< default: "relu"
-  atb_optional_float layer_norm_eps; ///< default: 1e-05
-  atb_optional_bool batch_first; ///< default: false
-  atb_optional_bool norm_first; ///< default: false
-  atb_optional_bool bias; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dim_feedforward is the width of the feed-forward block. Default: 2048.
+  atb_optional_int dim_feedforward;
+  /// dropout is the chance of zeroing an activation in training. Default: 0.1.
+  atb_optional_float dropout;
+  /// activation is the nonlinearity of the feed-forward block. Default: "relu".
+  atb_optional_string activation;
+  /// layer_norm_eps keeps the divisor of each LayerNorm from zero. Default: 1e-05.
+  atb_optional_float layer_norm_eps;
+  /// batch_first puts the batch dimension before that of time. Default: false.
+  atb_optional_bool batch_first;
+  /// norm_first normalises before each block, not after it. Default: false.
+  atb_optional_bool norm_first;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_transformer_decoder_layer_options;
 
 /// atb_nn_transformer_decoder_layer makes a block of self-attention, attention to a memory and a
@@ -1918,9 +2302,12 @@ ATB_API atb_error *atb_nn_transformer_decoder_layer(atb_module *result, int64_t 
 
 /// The arguments of atb_nn_transformer_encoder() that have a default.
 typedef struct {
-  atb_module norm; ///< default: None
-  atb_optional_bool enable_nested_tensor; ///< default: true
-  atb_optional_bool mask_check; ///< default: true
+  /// norm is a module that is applied after the last layer. Default: None.
+  atb_module norm;
+  /// enable_nested_tensor is only for parity with Python, and has no effect. Default: true.
+  atb_optional_bool enable_nested_tensor;
+  /// mask_check is only for parity with Python, and has no effect. Default: true.
+  atb_optional_bool mask_check;
 } atb_nn_transformer_encoder_options;
 
 /// atb_nn_transformer_encoder makes a stack of copies of a layer, for forward or forward_encoder.
@@ -1932,7 +2319,8 @@ ATB_API atb_error *atb_nn_transformer_encoder(atb_module *result, atb_module enc
 
 /// The arguments of atb_nn_transformer_decoder() that have a default.
 typedef struct {
-  atb_module norm; ///< default: None
+  /// norm is a module that is applied after the last layer. Default: None.
+  atb_module norm;
 } atb_nn_transformer_decoder_options;
 
 /// atb_nn_transformer_decoder makes a stack of copies of a layer, for forward_decoder.
@@ -1943,21 +2331,36 @@ ATB_API atb_error *atb_nn_transformer_decoder(atb_module *result, atb_module dec
 
 /// The arguments of atb_nn_transformer() that have a default.
 typedef struct {
-  atb_optional_int d_model; ///< default: 512
-  atb_optional_int nhead; ///< default: 8
-  atb_optional_int num_encoder_layers; ///< default: 6
-  atb_optional_int num_decoder_layers; ///< default: 6
-  atb_optional_int dim_feedforward; ///< default: 2048
-  atb_optional_float dropout; ///< default: 0.1
-  atb_optional_string activation; ///< default: "relu"
-  atb_module custom_encoder; ///< default: None
-  atb_module custom_decoder; ///< default: None
-  atb_optional_float layer_norm_eps; ///< default: 1e-05
-  atb_optional_bool batch_first; ///< default: false
-  atb_optional_bool norm_first; ///< default: false
-  atb_optional_bool bias; ///< default: true
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// d_model is the number of features at each position. Default: 512.
+  atb_optional_int d_model;
+  /// nhead is the number of attention heads. Default: 8.
+  atb_optional_int nhead;
+  /// num_encoder_layers is the depth of the encoder. Default: 6.
+  atb_optional_int num_encoder_layers;
+  /// num_decoder_layers is the depth of the decoder. Default: 6.
+  atb_optional_int num_decoder_layers;
+  /// dim_feedforward is the width of the feed-forward block. Default: 2048.
+  atb_optional_int dim_feedforward;
+  /// dropout is the chance of zeroing an activation in training. Default: 0.1.
+  atb_optional_float dropout;
+  /// activation is the nonlinearity of the feed-forward block. Default: "relu".
+  atb_optional_string activation;
+  /// custom_encoder replaces the usual encoder. Default: None.
+  atb_module custom_encoder;
+  /// custom_decoder replaces the usual decoder. Default: None.
+  atb_module custom_decoder;
+  /// layer_norm_eps keeps the divisor of each LayerNorm from zero. Default: 1e-05.
+  atb_optional_float layer_norm_eps;
+  /// batch_first puts the batch dimension before that of time. Default: false.
+  atb_optional_bool batch_first;
+  /// norm_first normalises before each block, not after it. Default: false.
+  atb_optional_bool norm_first;
+  /// bias gives the layer learned offsets. Default: true.
+  atb_optional_bool bias;
+  /// device is where the parameters live. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nn_transformer_options;
 
 /// atb_nn_transformer makes an encoder and a decoder, for forward_transformer.
@@ -1968,11 +2371,16 @@ ATB_API atb_error *atb_nn_transformer(atb_module *result, const atb_nn_transform
 
 /// The arguments of atb_nn_max_pool1d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_bool return_indices; ///< default: false
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: None.
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// return_indices also returns where each maximum was. Default: false.
+  atb_optional_bool return_indices;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_nn_max_pool1d_options;
 
 /// atb_nn_max_pool1d makes a layer that takes the maximum of each window of one dimension.
@@ -1983,11 +2391,16 @@ ATB_API atb_error *atb_nn_max_pool1d(atb_module *result, atb_int_list kernel_siz
 
 /// The arguments of atb_nn_max_pool2d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_bool return_indices; ///< default: false
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: None.
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// return_indices also returns where each maximum was. Default: false.
+  atb_optional_bool return_indices;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_nn_max_pool2d_options;
 
 /// atb_nn_max_pool2d makes a layer that takes the maximum of each window of two dimensions.
@@ -1998,11 +2411,16 @@ ATB_API atb_error *atb_nn_max_pool2d(atb_module *result, atb_int_list kernel_siz
 
 /// The arguments of atb_nn_max_pool3d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_bool return_indices; ///< default: false
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: None.
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// return_indices also returns where each maximum was. Default: false.
+  atb_optional_bool return_indices;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_nn_max_pool3d_options;
 
 /// atb_nn_max_pool3d makes a layer that takes the maximum of each window of three dimensions.
@@ -2013,8 +2431,10 @@ ATB_API atb_error *atb_nn_max_pool3d(atb_module *result, atb_int_list kernel_siz
 
 /// The arguments of atb_nn_max_unpool1d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_int_list padding; ///< default: [0]
+  /// stride is how far the window moves; by default, its own size. Default: None.
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0].
+  atb_optional_int_list padding;
 } atb_nn_max_unpool1d_options;
 
 /// atb_nn_max_unpool1d makes a layer that puts the maxima of a MaxPool1d back among zeros, for
@@ -2026,8 +2446,10 @@ ATB_API atb_error *atb_nn_max_unpool1d(atb_module *result, atb_int_list kernel_s
 
 /// The arguments of atb_nn_max_unpool2d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_int_list padding; ///< default: [0]
+  /// stride is how far the window moves; by default, its own size. Default: None.
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0].
+  atb_optional_int_list padding;
 } atb_nn_max_unpool2d_options;
 
 /// atb_nn_max_unpool2d makes a layer that puts the maxima of a MaxPool2d back among zeros, for
@@ -2039,8 +2461,10 @@ ATB_API atb_error *atb_nn_max_unpool2d(atb_module *result, atb_int_list kernel_s
 
 /// The arguments of atb_nn_max_unpool3d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_int_list padding; ///< default: [0]
+  /// stride is how far the window moves; by default, its own size. Default: None.
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0].
+  atb_optional_int_list padding;
 } atb_nn_max_unpool3d_options;
 
 /// atb_nn_max_unpool3d makes a layer that puts the maxima of a MaxPool3d back among zeros, for
@@ -2052,10 +2476,14 @@ ATB_API atb_error *atb_nn_max_unpool3d(atb_module *result, atb_int_list kernel_s
 
 /// The arguments of atb_nn_avg_pool1d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_bool ceil_mode; ///< default: false
-  atb_optional_bool count_include_pad; ///< default: true
+  /// stride is how far the window moves; by default, its own size. Default: None.
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
+  /// count_include_pad counts the padding in each average. Default: true.
+  atb_optional_bool count_include_pad;
 } atb_nn_avg_pool1d_options;
 
 /// atb_nn_avg_pool1d makes a layer that takes the mean of each window of one dimension.
@@ -2066,11 +2494,16 @@ ATB_API atb_error *atb_nn_avg_pool1d(atb_module *result, atb_int_list kernel_siz
 
 /// The arguments of atb_nn_avg_pool2d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_bool ceil_mode; ///< default: false
-  atb_optional_bool count_include_pad; ///< default: true
-  atb_optional_int divisor_override; ///< default: None
+  /// stride is how far the window moves; by default, its own size. Default: None.
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
+  /// count_include_pad counts the padding in each average. Default: true.
+  atb_optional_bool count_include_pad;
+  /// divisor_override divides each sum, in place of the window's size. Default: None.
+  atb_optional_int divisor_override;
 } atb_nn_avg_pool2d_options;
 
 /// atb_nn_avg_pool2d makes a layer that takes the mean of each window of two dimensions.
@@ -2081,11 +2514,16 @@ ATB_API atb_error *atb_nn_avg_pool2d(atb_module *result, atb_int_list kernel_siz
 
 /// The arguments of atb_nn_avg_pool3d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_bool ceil_mode; ///< default: false
-  atb_optional_bool count_include_pad; ///< default: true
-  atb_optional_int divisor_override; ///< default: None
+  /// stride is how far the window moves; by default, its own size. Default: None.
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
+  /// count_include_pad counts the padding in each average. Default: true.
+  atb_optional_bool count_include_pad;
+  /// divisor_override divides each sum, in place of the window's size. Default: None.
+  atb_optional_int divisor_override;
 } atb_nn_avg_pool3d_options;
 
 /// atb_nn_avg_pool3d makes a layer that takes the mean of each window of three dimensions.
@@ -2096,8 +2534,10 @@ ATB_API atb_error *atb_nn_avg_pool3d(atb_module *result, atb_int_list kernel_siz
 
 /// The arguments of atb_nn_lp_pool1d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: None.
+  atb_optional_int_list stride;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_nn_lp_pool1d_options;
 
 /// atb_nn_lp_pool1d makes a layer that takes a root of the sum of powers in each window of one
@@ -2109,8 +2549,10 @@ ATB_API atb_error *atb_nn_lp_pool1d(atb_module *result, double norm_type, atb_in
 
 /// The arguments of atb_nn_lp_pool2d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: None.
+  atb_optional_int_list stride;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_nn_lp_pool2d_options;
 
 /// atb_nn_lp_pool2d makes a layer that takes a root of the sum of powers in each window of two
@@ -2122,8 +2564,10 @@ ATB_API atb_error *atb_nn_lp_pool2d(atb_module *result, double norm_type, atb_in
 
 /// The arguments of atb_nn_lp_pool3d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: None.
+  atb_optional_int_list stride;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_nn_lp_pool3d_options;
 
 /// atb_nn_lp_pool3d makes a layer that takes a root of the sum of powers in each window of three
@@ -2135,10 +2579,14 @@ ATB_API atb_error *atb_nn_lp_pool3d(atb_module *result, double norm_type, atb_in
 
 /// The arguments of atb_nn_fractional_max_pool2d() that have a default.
 typedef struct {
-  atb_optional_int_list output_size; ///< default: None
-  atb_optional_float_list output_ratio; ///< default: None
-  atb_optional_bool return_indices; ///< default: false
-  atb_tensor random_samples; ///< default: None
+  /// output_size is the size of the result. Default: None.
+  atb_optional_int_list output_size;
+  /// output_ratio is the result's size, as a share of the input's. Default: None.
+  atb_optional_float_list output_ratio;
+  /// return_indices also returns where each maximum was. Default: false.
+  atb_optional_bool return_indices;
+  /// random_samples fixes the random offsets of the windows. Default: None.
+  atb_tensor random_samples;
 } atb_nn_fractional_max_pool2d_options;
 
 /// atb_nn_fractional_max_pool2d makes a max-pooling of two dimensions whose windows lie at random
@@ -2150,10 +2598,14 @@ ATB_API atb_error *atb_nn_fractional_max_pool2d(atb_module *result, atb_int_list
 
 /// The arguments of atb_nn_fractional_max_pool3d() that have a default.
 typedef struct {
-  atb_optional_int_list output_size; ///< default: None
-  atb_optional_float_list output_ratio; ///< default: None
-  atb_optional_bool return_indices; ///< default: false
-  atb_tensor random_samples; ///< default: None
+  /// output_size is the size of the result. Default: None.
+  atb_optional_int_list output_size;
+  /// output_ratio is the result's size, as a share of the input's. Default: None.
+  atb_optional_float_list output_ratio;
+  /// return_indices also returns where each maximum was. Default: false.
+  atb_optional_bool return_indices;
+  /// random_samples fixes the random offsets of the windows. Default: None.
+  atb_tensor random_samples;
 } atb_nn_fractional_max_pool3d_options;
 
 /// atb_nn_fractional_max_pool3d makes a max-pooling of three dimensions whose windows lie at random
@@ -2165,7 +2617,8 @@ ATB_API atb_error *atb_nn_fractional_max_pool3d(atb_module *result, atb_int_list
 
 /// The arguments of atb_nn_adaptive_max_pool1d() that have a default.
 typedef struct {
-  atb_optional_bool return_indices; ///< default: false
+  /// return_indices also returns where each maximum was. Default: false.
+  atb_optional_bool return_indices;
 } atb_nn_adaptive_max_pool1d_options;
 
 /// atb_nn_adaptive_max_pool1d makes a max-pooling of one dimension to a fixed size, in which -1
@@ -2177,7 +2630,8 @@ ATB_API atb_error *atb_nn_adaptive_max_pool1d(atb_module *result, atb_int_list o
 
 /// The arguments of atb_nn_adaptive_max_pool2d() that have a default.
 typedef struct {
-  atb_optional_bool return_indices; ///< default: false
+  /// return_indices also returns where each maximum was. Default: false.
+  atb_optional_bool return_indices;
 } atb_nn_adaptive_max_pool2d_options;
 
 /// atb_nn_adaptive_max_pool2d makes a max-pooling of two dimensions to a fixed size, in which -1
@@ -2189,7 +2643,8 @@ ATB_API atb_error *atb_nn_adaptive_max_pool2d(atb_module *result, atb_int_list o
 
 /// The arguments of atb_nn_adaptive_max_pool3d() that have a default.
 typedef struct {
-  atb_optional_bool return_indices; ///< default: false
+  /// return_indices also returns where each maximum was. Default: false.
+  atb_optional_bool return_indices;
 } atb_nn_adaptive_max_pool3d_options;
 
 /// atb_nn_adaptive_max_pool3d makes a max-pooling of three dimensions to a fixed size, in which -1
@@ -2315,8 +2770,10 @@ ATB_API atb_error *atb_nn_circular_pad3d(atb_module *result, atb_int_list paddin
 
 /// The arguments of atb_nn_flatten() that have a default.
 typedef struct {
-  atb_optional_int start_dim; ///< default: 1
-  atb_optional_int end_dim; ///< default: -1
+  /// start_dim is the first dimension to merge. Default: 1.
+  atb_optional_int start_dim;
+  /// end_dim is the last dimension to merge. Default: -1.
+  atb_optional_int end_dim;
 } atb_nn_flatten_options;
 
 /// atb_nn_flatten makes a layer that merges a run of dimensions.
@@ -2333,9 +2790,12 @@ ATB_API atb_error *atb_nn_unflatten(atb_module *result, int64_t dim, atb_int_lis
 
 /// The arguments of atb_nn_fold() that have a default.
 typedef struct {
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list stride; ///< default: [1]
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// padding is taken off each side of the result. Default: [0].
+  atb_optional_int_list padding;
+  /// stride is how far the window moves. Default: [1].
+  atb_optional_int_list stride;
 } atb_nn_fold_options;
 
 /// atb_nn_fold makes a layer that adds up columns of patches into an image.
@@ -2346,9 +2806,12 @@ ATB_API atb_error *atb_nn_fold(atb_module *result, atb_int_list output_size, atb
 
 /// The arguments of atb_nn_unfold() that have a default.
 typedef struct {
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list stride; ///< default: [1]
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// stride is how far the window moves. Default: [1].
+  atb_optional_int_list stride;
 } atb_nn_unfold_options;
 
 /// atb_nn_unfold makes a layer that lays out the patches of an image as columns.
@@ -2377,11 +2840,16 @@ ATB_API atb_error *atb_nn_channel_shuffle(atb_module *result, int64_t groups);
 
 /// The arguments of atb_nn_upsample() that have a default.
 typedef struct {
-  atb_optional_int_list size; ///< default: None
-  atb_optional_float_list scale_factor; ///< default: None
-  atb_optional_string mode; ///< default: "nearest"
-  atb_optional_bool align_corners; ///< default: None
-  atb_optional_bool recompute_scale_factor; ///< default: None
+  /// size is the spatial size of the result. Default: None.
+  atb_optional_int_list size;
+  /// scale_factor multiplies the spatial sizes. Default: None.
+  atb_optional_float_list scale_factor;
+  /// mode names the interpolation, such as "nearest" or "bilinear". Default: "nearest".
+  atb_optional_string mode;
+  /// align_corners lines up the centres of the corner pixels. Default: None.
+  atb_optional_bool align_corners;
+  /// recompute_scale_factor interpolates by the ratio of the rounded sizes. Default: None.
+  atb_optional_bool recompute_scale_factor;
 } atb_nn_upsample_options;
 
 /// atb_nn_upsample makes a layer that resizes to a size or by a factor.
@@ -2392,8 +2860,10 @@ ATB_API atb_error *atb_nn_upsample(atb_module *result, const atb_nn_upsample_opt
 
 /// The arguments of atb_nn_upsampling_nearest2d() that have a default.
 typedef struct {
-  atb_optional_int_list size; ///< default: None
-  atb_optional_float_list scale_factor; ///< default: None
+  /// size is the spatial size of the result. Default: None.
+  atb_optional_int_list size;
+  /// scale_factor multiplies the spatial sizes. Default: None.
+  atb_optional_float_list scale_factor;
 } atb_nn_upsampling_nearest2d_options;
 
 /// atb_nn_upsampling_nearest2d makes an Upsample of images that takes the nearest pixel.
@@ -2404,8 +2874,10 @@ ATB_API atb_error *atb_nn_upsampling_nearest2d(atb_module *result, const atb_nn_
 
 /// The arguments of atb_nn_upsampling_bilinear2d() that have a default.
 typedef struct {
-  atb_optional_int_list size; ///< default: None
-  atb_optional_float_list scale_factor; ///< default: None
+  /// size is the spatial size of the result. Default: None.
+  atb_optional_int_list size;
+  /// scale_factor multiplies the spatial sizes. Default: None.
+  atb_optional_float_list scale_factor;
 } atb_nn_upsampling_bilinear2d_options;
 
 /// atb_nn_upsampling_bilinear2d makes an Upsample of images that is bilinear, with the corners

@@ -120,6 +120,8 @@ ATB_API atb_error *atb_adaptive_avg_pool3d(atb_tensor *result, atb_tensor self, 
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html
 ATB_API atb_error *atb_adaptive_avg_pool3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out);
 
+/// atb_adaptive_avg_pool3d_backward_out is the operator adaptive_avg_pool3d_backward.grad_input.
+///
 /// ``adaptive_avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_adaptive_avg_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input);
 
@@ -144,9 +146,13 @@ ATB_API atb_error *atb_adaptive_max_pool2d(atb_tensor *result0, atb_tensor *resu
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html
 ATB_API atb_error *atb_adaptive_max_pool2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, atb_tensor indices);
 
+/// atb_adaptive_max_pool2d_backward is the operator adaptive_max_pool2d_backward.
+///
 /// ``adaptive_max_pool2d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor``
 ATB_API atb_error *atb_adaptive_max_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor indices);
 
+/// atb_adaptive_max_pool2d_backward_out is the operator adaptive_max_pool2d_backward.grad_input.
+///
 /// ``adaptive_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_adaptive_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor indices, atb_tensor grad_input);
 
@@ -164,15 +170,20 @@ ATB_API atb_error *atb_adaptive_max_pool3d(atb_tensor *result0, atb_tensor *resu
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html
 ATB_API atb_error *atb_adaptive_max_pool3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, atb_tensor indices);
 
+/// atb_adaptive_max_pool3d_backward is the operator adaptive_max_pool3d_backward.
+///
 /// ``adaptive_max_pool3d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor``
 ATB_API atb_error *atb_adaptive_max_pool3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor indices);
 
+/// atb_adaptive_max_pool3d_backward_out is the operator adaptive_max_pool3d_backward.grad_input.
+///
 /// ``adaptive_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_adaptive_max_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor indices, atb_tensor grad_input);
 
 /// The arguments of atb_add_scalar() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_add_scalar_options;
 
 /// atb_add_scalar adds other, times alpha, to each element.
@@ -183,7 +194,8 @@ ATB_API atb_error *atb_add_scalar(atb_tensor *result, atb_tensor self, atb_scala
 
 /// The arguments of atb_add_scalar_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_add_scalar_out_options;
 
 /// atb_add_scalar_out adds other, times alpha, to each element. It writes into given tensors.
@@ -194,7 +206,8 @@ ATB_API atb_error *atb_add_scalar_out(atb_tensor self, atb_scalar other, atb_ten
 
 /// The arguments of atb_add() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_add_options;
 
 /// atb_add adds other, times alpha, to each element.
@@ -205,7 +218,8 @@ ATB_API atb_error *atb_add(atb_tensor *result, atb_tensor self, atb_tensor other
 
 /// The arguments of atb_add_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_add_out_options;
 
 /// atb_add_out adds other, times alpha, to each element. It writes into given tensors.
@@ -216,7 +230,8 @@ ATB_API atb_error *atb_add_out(atb_tensor self, atb_tensor other, atb_tensor out
 
 /// The arguments of atb_add_scalar_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_add_scalar_in_place_options;
 
 /// atb_add_scalar_in_place adds other, times alpha, to each element. It works in place.
@@ -227,7 +242,8 @@ ATB_API atb_error *atb_add_scalar_in_place(atb_tensor self, atb_scalar other, co
 
 /// The arguments of atb_add_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_add_in_place_options;
 
 /// atb_add_in_place adds other, times alpha, to each element. It works in place.
@@ -238,8 +254,10 @@ ATB_API atb_error *atb_add_in_place(atb_tensor self, atb_tensor other, const atb
 
 /// The arguments of atb_addbmm() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addbmm_options;
 
 /// atb_addbmm sums the matrix products of two batches, and adds that times alpha to self times
@@ -251,8 +269,10 @@ ATB_API atb_error *atb_addbmm(atb_tensor *result, atb_tensor self, atb_tensor ba
 
 /// The arguments of atb_addbmm_out() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addbmm_out_options;
 
 /// atb_addbmm_out sums the matrix products of two batches, and adds that times alpha to self times
@@ -264,8 +284,10 @@ ATB_API atb_error *atb_addbmm_out(atb_tensor self, atb_tensor batch1, atb_tensor
 
 /// The arguments of atb_addbmm_in_place() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addbmm_in_place_options;
 
 /// atb_addbmm_in_place sums the matrix products of two batches, and adds that times alpha to self
@@ -277,7 +299,8 @@ ATB_API atb_error *atb_addbmm_in_place(atb_tensor self, atb_tensor batch1, atb_t
 
 /// The arguments of atb_addcdiv() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 1
+  /// value multiplies the quotient. Default: 1.
+  atb_scalar value;
 } atb_addcdiv_options;
 
 /// atb_addcdiv adds value times tensor1 over tensor2 to self, element by element.
@@ -288,7 +311,8 @@ ATB_API atb_error *atb_addcdiv(atb_tensor *result, atb_tensor self, atb_tensor t
 
 /// The arguments of atb_addcdiv_out() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 1
+  /// value multiplies the quotient. Default: 1.
+  atb_scalar value;
 } atb_addcdiv_out_options;
 
 /// atb_addcdiv_out adds value times tensor1 over tensor2 to self, element by element. It writes
@@ -300,7 +324,8 @@ ATB_API atb_error *atb_addcdiv_out(atb_tensor self, atb_tensor tensor1, atb_tens
 
 /// The arguments of atb_addcdiv_in_place() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 1
+  /// value multiplies the quotient. Default: 1.
+  atb_scalar value;
 } atb_addcdiv_in_place_options;
 
 /// atb_addcdiv_in_place adds value times tensor1 over tensor2 to self, element by element. It works
@@ -312,7 +337,8 @@ ATB_API atb_error *atb_addcdiv_in_place(atb_tensor self, atb_tensor tensor1, atb
 
 /// The arguments of atb_addcmul() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 1
+  /// value multiplies the product. Default: 1.
+  atb_scalar value;
 } atb_addcmul_options;
 
 /// atb_addcmul adds value times tensor1 times tensor2 to self, element by element.
@@ -323,7 +349,8 @@ ATB_API atb_error *atb_addcmul(atb_tensor *result, atb_tensor self, atb_tensor t
 
 /// The arguments of atb_addcmul_out() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 1
+  /// value multiplies the product. Default: 1.
+  atb_scalar value;
 } atb_addcmul_out_options;
 
 /// atb_addcmul_out adds value times tensor1 times tensor2 to self, element by element. It writes
@@ -335,7 +362,8 @@ ATB_API atb_error *atb_addcmul_out(atb_tensor self, atb_tensor tensor1, atb_tens
 
 /// The arguments of atb_addcmul_in_place() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 1
+  /// value multiplies the product. Default: 1.
+  atb_scalar value;
 } atb_addcmul_in_place_options;
 
 /// atb_addcmul_in_place adds value times tensor1 times tensor2 to self, element by element. It
@@ -347,8 +375,10 @@ ATB_API atb_error *atb_addcmul_in_place(atb_tensor self, atb_tensor tensor1, atb
 
 /// The arguments of atb_addmm() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addmm_options;
 
 /// atb_addmm adds alpha times the product of two matrices to beta times self.
@@ -359,8 +389,10 @@ ATB_API atb_error *atb_addmm(atb_tensor *result, atb_tensor self, atb_tensor mat
 
 /// The arguments of atb_addmm_dtype() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addmm_dtype_options;
 
 /// atb_addmm_dtype adds alpha times the product of two matrices to beta times self.
@@ -371,8 +403,10 @@ ATB_API atb_error *atb_addmm_dtype(atb_tensor *result, atb_tensor self, atb_tens
 
 /// The arguments of atb_addmm_dtype_out() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addmm_dtype_out_options;
 
 /// atb_addmm_dtype_out adds alpha times the product of two matrices to beta times self. It writes
@@ -384,8 +418,10 @@ ATB_API atb_error *atb_addmm_dtype_out(atb_tensor self, atb_tensor mat1, atb_ten
 
 /// The arguments of atb_addmm_out() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addmm_out_options;
 
 /// atb_addmm_out adds alpha times the product of two matrices to beta times self. It writes into
@@ -397,8 +433,10 @@ ATB_API atb_error *atb_addmm_out(atb_tensor self, atb_tensor mat1, atb_tensor ma
 
 /// The arguments of atb_addmm_in_place() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addmm_in_place_options;
 
 /// atb_addmm_in_place adds alpha times the product of two matrices to beta times self. It works in
@@ -410,8 +448,10 @@ ATB_API atb_error *atb_addmm_in_place(atb_tensor self, atb_tensor mat1, atb_tens
 
 /// The arguments of atb_addmv() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addmv_options;
 
 /// atb_addmv adds alpha times a matrix-vector product to beta times self.
@@ -422,8 +462,10 @@ ATB_API atb_error *atb_addmv(atb_tensor *result, atb_tensor self, atb_tensor mat
 
 /// The arguments of atb_addmv_out() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addmv_out_options;
 
 /// atb_addmv_out adds alpha times a matrix-vector product to beta times self. It writes into given
@@ -435,8 +477,10 @@ ATB_API atb_error *atb_addmv_out(atb_tensor self, atb_tensor mat, atb_tensor vec
 
 /// The arguments of atb_addmv_in_place() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addmv_in_place_options;
 
 /// atb_addmv_in_place adds alpha times a matrix-vector product to beta times self. It works in
@@ -448,8 +492,10 @@ ATB_API atb_error *atb_addmv_in_place(atb_tensor self, atb_tensor mat, atb_tenso
 
 /// The arguments of atb_addr() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addr_options;
 
 /// atb_addr adds alpha times two vectors' outer product to beta times self.
@@ -460,8 +506,10 @@ ATB_API atb_error *atb_addr(atb_tensor *result, atb_tensor self, atb_tensor vec1
 
 /// The arguments of atb_addr_out() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addr_out_options;
 
 /// atb_addr_out adds alpha times two vectors' outer product to beta times self. It writes into
@@ -473,8 +521,10 @@ ATB_API atb_error *atb_addr_out(atb_tensor self, atb_tensor vec1, atb_tensor vec
 
 /// The arguments of atb_addr_in_place() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_addr_in_place_options;
 
 /// atb_addr_in_place adds alpha times two vectors' outer product to beta times self. It works in
@@ -504,6 +554,8 @@ ATB_API atb_error *atb_affine_grid_generator(atb_tensor *result, atb_tensor thet
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.affine_grid.html
 ATB_API atb_error *atb_affine_grid_generator_out(atb_tensor theta, atb_int_list size, bool align_corners, atb_tensor out);
 
+/// atb_affine_grid_generator_backward is the operator affine_grid_generator_backward.
+///
 /// ``affine_grid_generator_backward(Tensor grad, int[] size, bool align_corners) -> Tensor``
 ATB_API atb_error *atb_affine_grid_generator_backward(atb_tensor *result, atb_tensor grad, atb_int_list size, bool align_corners);
 
@@ -537,7 +589,8 @@ ATB_API atb_error *atb_all_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_all_dim() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_all_dim_options;
 
 /// atb_all_dim tells whether every element is true, overall or along dimensions.
@@ -548,8 +601,10 @@ ATB_API atb_error *atb_all_dim(atb_tensor *result, atb_tensor self, int64_t dim,
 
 /// The arguments of atb_all_dims() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_all_dims_options;
 
 /// atb_all_dims tells whether every element is true, overall or along dimensions.
@@ -560,8 +615,10 @@ ATB_API atb_error *atb_all_dims(atb_tensor *result, atb_tensor self, const atb_a
 
 /// The arguments of atb_all_dims_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_all_dims_out_options;
 
 /// atb_all_dims_out tells whether every element is true, overall or along dimensions. It writes
@@ -573,7 +630,8 @@ ATB_API atb_error *atb_all_dims_out(atb_tensor self, atb_tensor out, const atb_a
 
 /// The arguments of atb_all_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_all_dim_out_options;
 
 /// atb_all_dim_out tells whether every element is true, overall or along dimensions. It writes into
@@ -585,9 +643,12 @@ ATB_API atb_error *atb_all_dim_out(atb_tensor self, int64_t dim, atb_tensor out,
 
 /// The arguments of atb_allclose() that have a default.
 typedef struct {
-  atb_optional_float rtol; ///< default: 1e-05
-  atb_optional_float atol; ///< default: 1e-08
-  atb_optional_bool equal_nan; ///< default: false
+  /// rtol is the further difference allowed, as a share of the second tensor. Default: 1e-05.
+  atb_optional_float rtol;
+  /// atol is the difference that is allowed at any size. Default: 1e-08.
+  atb_optional_float atol;
+  /// equal_nan counts two NaNs as equal. Default: false.
+  atb_optional_bool equal_nan;
 } atb_allclose_options;
 
 /// atb_allclose tells whether every element is within atol, plus rtol times other's magnitude, of
@@ -613,8 +674,10 @@ ATB_API atb_error *atb_alpha_dropout_in_place(atb_tensor self, double p, bool tr
 
 /// The arguments of atb_amax() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: []
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: [].
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_amax_options;
 
 /// atb_amax finds the largest values along dimensions, without their indices.
@@ -625,8 +688,10 @@ ATB_API atb_error *atb_amax(atb_tensor *result, atb_tensor self, const atb_amax_
 
 /// The arguments of atb_amax_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: []
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: [].
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_amax_out_options;
 
 /// atb_amax_out finds the largest values along dimensions, without their indices. It writes into
@@ -638,8 +703,10 @@ ATB_API atb_error *atb_amax_out(atb_tensor self, atb_tensor out, const atb_amax_
 
 /// The arguments of atb_amin() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: []
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: [].
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_amin_options;
 
 /// atb_amin finds the smallest values along dimensions, without their indices.
@@ -650,8 +717,10 @@ ATB_API atb_error *atb_amin(atb_tensor *result, atb_tensor self, const atb_amin_
 
 /// The arguments of atb_amin_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: []
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: [].
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_amin_out_options;
 
 /// atb_amin_out finds the smallest values along dimensions, without their indices. It writes into
@@ -663,8 +732,10 @@ ATB_API atb_error *atb_amin_out(atb_tensor self, atb_tensor out, const atb_amin_
 
 /// The arguments of atb_aminmax() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_aminmax_options;
 
 /// atb_aminmax finds both the smallest and the largest values in one pass.
@@ -675,8 +746,10 @@ ATB_API atb_error *atb_aminmax(atb_tensor *min, atb_tensor *max, atb_tensor self
 
 /// The arguments of atb_aminmax_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_aminmax_out_options;
 
 /// atb_aminmax_out finds both the smallest and the largest values in one pass. It writes into given
@@ -713,7 +786,8 @@ ATB_API atb_error *atb_any_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_any_dim() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_any_dim_options;
 
 /// atb_any_dim tells whether some element is true, overall or along dimensions.
@@ -724,8 +798,10 @@ ATB_API atb_error *atb_any_dim(atb_tensor *result, atb_tensor self, int64_t dim,
 
 /// The arguments of atb_any_dims() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_any_dims_options;
 
 /// atb_any_dims tells whether some element is true, overall or along dimensions.
@@ -736,8 +812,10 @@ ATB_API atb_error *atb_any_dims(atb_tensor *result, atb_tensor self, const atb_a
 
 /// The arguments of atb_any_dims_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_any_dims_out_options;
 
 /// atb_any_dims_out tells whether some element is true, overall or along dimensions. It writes into
@@ -749,7 +827,8 @@ ATB_API atb_error *atb_any_dims_out(atb_tensor self, atb_tensor out, const atb_a
 
 /// The arguments of atb_any_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_any_dim_out_options;
 
 /// atb_any_dim_out tells whether some element is true, overall or along dimensions. It writes into
@@ -761,10 +840,14 @@ ATB_API atb_error *atb_any_dim_out(atb_tensor self, int64_t dim, atb_tensor out,
 
 /// The arguments of atb_arange() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_arange_options;
 
 /// atb_arange counts from start by step, stopping short of end.
@@ -781,10 +864,14 @@ ATB_API atb_error *atb_arange_out(atb_scalar end, atb_tensor out);
 
 /// The arguments of atb_arange_start() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_arange_start_options;
 
 /// atb_arange_start counts from start by step, stopping short of end.
@@ -795,7 +882,8 @@ ATB_API atb_error *atb_arange_start(atb_tensor *result, atb_scalar start, atb_sc
 
 /// The arguments of atb_arange_step_out() that have a default.
 typedef struct {
-  atb_scalar step; ///< default: 1
+  /// step is the distance from one value to the next. Default: 1.
+  atb_scalar step;
 } atb_arange_step_out_options;
 
 /// atb_arange_step_out counts from start by step, stopping short of end. It writes into given
@@ -807,11 +895,16 @@ ATB_API atb_error *atb_arange_step_out(atb_scalar start, atb_scalar end, atb_ten
 
 /// The arguments of atb_arange_step() that have a default.
 typedef struct {
-  atb_scalar step; ///< default: 1
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// step is the distance from one value to the next. Default: 1.
+  atb_scalar step;
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_arange_step_options;
 
 /// atb_arange_step counts from start by step, stopping short of end.
@@ -950,8 +1043,10 @@ ATB_API atb_error *atb_arctanh_in_place(atb_tensor self);
 
 /// The arguments of atb_argmax() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_argmax_options;
 
 /// atb_argmax finds where the largest value is, along a dimension or in the flattened tensor.
@@ -962,8 +1057,10 @@ ATB_API atb_error *atb_argmax(atb_tensor *result, atb_tensor self, const atb_arg
 
 /// The arguments of atb_argmax_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_argmax_out_options;
 
 /// atb_argmax_out finds where the largest value is, along a dimension or in the flattened tensor.
@@ -975,8 +1072,10 @@ ATB_API atb_error *atb_argmax_out(atb_tensor self, atb_tensor out, const atb_arg
 
 /// The arguments of atb_argmin() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_argmin_options;
 
 /// atb_argmin finds where the smallest value is, along a dimension or in the flattened tensor.
@@ -987,8 +1086,10 @@ ATB_API atb_error *atb_argmin(atb_tensor *result, atb_tensor self, const atb_arg
 
 /// The arguments of atb_argmin_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_argmin_out_options;
 
 /// atb_argmin_out finds where the smallest value is, along a dimension or in the flattened tensor.
@@ -1000,8 +1101,10 @@ ATB_API atb_error *atb_argmin_out(atb_tensor self, atb_tensor out, const atb_arg
 
 /// The arguments of atb_argsort() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool descending; ///< default: false
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// descending puts the largest first. Default: false.
+  atb_optional_bool descending;
 } atb_argsort_options;
 
 /// atb_argsort finds the order of indices that would sort a dimension.
@@ -1012,8 +1115,10 @@ ATB_API atb_error *atb_argsort(atb_tensor *result, atb_tensor self, const atb_ar
 
 /// The arguments of atb_argsort_stable() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool descending; ///< default: false
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// descending puts the largest first. Default: false.
+  atb_optional_bool descending;
 } atb_argsort_stable_options;
 
 /// atb_argsort_stable finds the order of indices that would sort a dimension.
@@ -1024,8 +1129,10 @@ ATB_API atb_error *atb_argsort_stable(atb_tensor *result, atb_tensor self, bool 
 
 /// The arguments of atb_argsort_stable_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool descending; ///< default: false
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// descending puts the largest first. Default: false.
+  atb_optional_bool descending;
 } atb_argsort_stable_out_options;
 
 /// atb_argsort_stable_out finds the order of indices that would sort a dimension. It writes into
@@ -1043,7 +1150,8 @@ ATB_API atb_error *atb_argwhere(atb_tensor *result, atb_tensor self);
 
 /// The arguments of atb_as_strided() that have a default.
 typedef struct {
-  atb_optional_int storage_offset; ///< default: None
+  /// storage_offset is the index in the storage of the first element. Default: None.
+  atb_optional_int storage_offset;
 } atb_as_strided_options;
 
 /// atb_as_strided views a tensor's storage with any sizes, strides and offset.
@@ -1054,7 +1162,8 @@ ATB_API atb_error *atb_as_strided(atb_tensor *result, atb_tensor self, atb_int_l
 
 /// The arguments of atb_as_strided_in_place() that have a default.
 typedef struct {
-  atb_optional_int storage_offset; ///< default: None
+  /// storage_offset is the index in the storage of the first element. Default: None.
+  atb_optional_int storage_offset;
 } atb_as_strided_in_place_options;
 
 /// atb_as_strided_in_place views a tensor's storage with any sizes, strides and offset. It works in
@@ -1066,7 +1175,8 @@ ATB_API atb_error *atb_as_strided_in_place(atb_tensor self, atb_int_list size, a
 
 /// The arguments of atb_as_strided_copy() that have a default.
 typedef struct {
-  atb_optional_int storage_offset; ///< default: None
+  /// storage_offset is the index in the storage of the first element. Default: None.
+  atb_optional_int storage_offset;
 } atb_as_strided_copy_options;
 
 /// atb_as_strided_copy gives what as_strided does, but in new memory.
@@ -1076,7 +1186,8 @@ ATB_API atb_error *atb_as_strided_copy(atb_tensor *result, atb_tensor self, atb_
 
 /// The arguments of atb_as_strided_copy_out() that have a default.
 typedef struct {
-  atb_optional_int storage_offset; ///< default: None
+  /// storage_offset is the index in the storage of the first element. Default: None.
+  atb_optional_int storage_offset;
 } atb_as_strided_copy_out_options;
 
 /// atb_as_strided_copy_out gives what as_strided does, but in new memory. It writes into given
@@ -1087,7 +1198,8 @@ ATB_API atb_error *atb_as_strided_copy_out(atb_tensor self, atb_int_list size, a
 
 /// The arguments of atb_as_strided_scatter() that have a default.
 typedef struct {
-  atb_optional_int storage_offset; ///< default: None
+  /// storage_offset is the index in the storage of the first element. Default: None.
+  atb_optional_int storage_offset;
 } atb_as_strided_scatter_options;
 
 /// atb_as_strided_scatter copies self, with src written over the part that as_strided would view.
@@ -1098,7 +1210,8 @@ ATB_API atb_error *atb_as_strided_scatter(atb_tensor *result, atb_tensor self, a
 
 /// The arguments of atb_as_strided_scatter_out() that have a default.
 typedef struct {
-  atb_optional_int storage_offset; ///< default: None
+  /// storage_offset is the index in the storage of the first element. Default: None.
+  atb_optional_int storage_offset;
 } atb_as_strided_scatter_out_options;
 
 /// atb_as_strided_scatter_out copies self, with src written over the part that as_strided would
@@ -1238,10 +1351,14 @@ ATB_API atb_error *atb_atleast_3d_sequence(atb_tensor_list *result, atb_tensor_l
 
 /// The arguments of atb_avg_pool1d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_bool ceil_mode; ///< default: false
-  atb_optional_bool count_include_pad; ///< default: true
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
+  /// count_include_pad counts the padding in each average. Default: true.
+  atb_optional_bool count_include_pad;
 } atb_avg_pool1d_options;
 
 /// atb_avg_pool1d averages over a sliding 1-d window.
@@ -1252,10 +1369,14 @@ ATB_API atb_error *atb_avg_pool1d(atb_tensor *result, atb_tensor self, atb_int_l
 
 /// The arguments of atb_avg_pool1d_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_bool ceil_mode; ///< default: false
-  atb_optional_bool count_include_pad; ///< default: true
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
+  /// count_include_pad counts the padding in each average. Default: true.
+  atb_optional_bool count_include_pad;
 } atb_avg_pool1d_out_options;
 
 /// atb_avg_pool1d_out averages over a sliding 1-d window. It writes into given tensors.
@@ -1266,11 +1387,16 @@ ATB_API atb_error *atb_avg_pool1d_out(atb_tensor self, atb_int_list kernel_size,
 
 /// The arguments of atb_avg_pool2d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_bool ceil_mode; ///< default: false
-  atb_optional_bool count_include_pad; ///< default: true
-  atb_optional_int divisor_override; ///< default: None
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
+  /// count_include_pad counts the padding in each average. Default: true.
+  atb_optional_bool count_include_pad;
+  /// divisor_override divides each sum, in place of the window's size. Default: None.
+  atb_optional_int divisor_override;
 } atb_avg_pool2d_options;
 
 /// atb_avg_pool2d averages over a sliding 2-d window.
@@ -1281,11 +1407,16 @@ ATB_API atb_error *atb_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_l
 
 /// The arguments of atb_avg_pool2d_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_bool ceil_mode; ///< default: false
-  atb_optional_bool count_include_pad; ///< default: true
-  atb_optional_int divisor_override; ///< default: None
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
+  /// count_include_pad counts the padding in each average. Default: true.
+  atb_optional_bool count_include_pad;
+  /// divisor_override divides each sum, in place of the window's size. Default: None.
+  atb_optional_int divisor_override;
 } atb_avg_pool2d_out_options;
 
 /// atb_avg_pool2d_out averages over a sliding 2-d window. It writes into given tensors.
@@ -1294,19 +1425,28 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html
 ATB_API atb_error *atb_avg_pool2d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_avg_pool2d_out_options *options);
 
+/// atb_avg_pool2d_backward is the operator avg_pool2d_backward.
+///
 /// ``avg_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor``
 ATB_API atb_error *atb_avg_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, bool ceil_mode, bool count_include_pad, atb_optional_int divisor_override);
 
+/// atb_avg_pool2d_backward_out is the operator avg_pool2d_backward.grad_input.
+///
 /// ``avg_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_avg_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, bool ceil_mode, bool count_include_pad, atb_optional_int divisor_override, atb_tensor grad_input);
 
 /// The arguments of atb_avg_pool3d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_bool ceil_mode; ///< default: false
-  atb_optional_bool count_include_pad; ///< default: true
-  atb_optional_int divisor_override; ///< default: None
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
+  /// count_include_pad counts the padding in each average. Default: true.
+  atb_optional_bool count_include_pad;
+  /// divisor_override divides each sum, in place of the window's size. Default: None.
+  atb_optional_int divisor_override;
 } atb_avg_pool3d_options;
 
 /// atb_avg_pool3d averages over a sliding 3-d window.
@@ -1317,11 +1457,16 @@ ATB_API atb_error *atb_avg_pool3d(atb_tensor *result, atb_tensor self, atb_int_l
 
 /// The arguments of atb_avg_pool3d_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_bool ceil_mode; ///< default: false
-  atb_optional_bool count_include_pad; ///< default: true
-  atb_optional_int divisor_override; ///< default: None
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
+  /// count_include_pad counts the padding in each average. Default: true.
+  atb_optional_bool count_include_pad;
+  /// divisor_override divides each sum, in place of the window's size. Default: None.
+  atb_optional_int divisor_override;
 } atb_avg_pool3d_out_options;
 
 /// atb_avg_pool3d_out averages over a sliding 3-d window. It writes into given tensors.
@@ -1330,16 +1475,22 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html
 ATB_API atb_error *atb_avg_pool3d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_avg_pool3d_out_options *options);
 
+/// atb_avg_pool3d_backward is the operator avg_pool3d_backward.
+///
 /// ``avg_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor``
 ATB_API atb_error *atb_avg_pool3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, bool ceil_mode, bool count_include_pad, atb_optional_int divisor_override);
 
+/// atb_avg_pool3d_backward_out is the operator avg_pool3d_backward.grad_input.
+///
 /// ``avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_avg_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, bool ceil_mode, bool count_include_pad, atb_optional_int divisor_override, atb_tensor grad_input);
 
 /// The arguments of atb_baddbmm() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_baddbmm_options;
 
 /// atb_baddbmm adds alpha times the matrix products of two batches to beta times self.
@@ -1350,8 +1501,10 @@ ATB_API atb_error *atb_baddbmm(atb_tensor *result, atb_tensor self, atb_tensor b
 
 /// The arguments of atb_baddbmm_dtype() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_baddbmm_dtype_options;
 
 /// atb_baddbmm_dtype adds alpha times the matrix products of two batches to beta times self.
@@ -1362,8 +1515,10 @@ ATB_API atb_error *atb_baddbmm_dtype(atb_tensor *result, atb_tensor self, atb_te
 
 /// The arguments of atb_baddbmm_dtype_out() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_baddbmm_dtype_out_options;
 
 /// atb_baddbmm_dtype_out adds alpha times the matrix products of two batches to beta times self. It
@@ -1375,8 +1530,10 @@ ATB_API atb_error *atb_baddbmm_dtype_out(atb_tensor self, atb_tensor batch1, atb
 
 /// The arguments of atb_baddbmm_out() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_baddbmm_out_options;
 
 /// atb_baddbmm_out adds alpha times the matrix products of two batches to beta times self. It
@@ -1388,8 +1545,10 @@ ATB_API atb_error *atb_baddbmm_out(atb_tensor self, atb_tensor batch1, atb_tenso
 
 /// The arguments of atb_baddbmm_in_place() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_baddbmm_in_place_options;
 
 /// atb_baddbmm_in_place adds alpha times the matrix products of two batches to beta times self. It
@@ -1401,10 +1560,14 @@ ATB_API atb_error *atb_baddbmm_in_place(atb_tensor self, atb_tensor batch1, atb_
 
 /// The arguments of atb_bartlett_window() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_bartlett_window_options;
 
 /// atb_bartlett_window makes a triangular window for signal processing.
@@ -1422,10 +1585,14 @@ ATB_API atb_error *atb_bartlett_window_out(int64_t window_length, atb_tensor out
 
 /// The arguments of atb_bartlett_window_periodic() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_bartlett_window_periodic_options;
 
 /// atb_bartlett_window_periodic makes a triangular window for signal processing.
@@ -1448,54 +1615,86 @@ ATB_API atb_error *atb_bartlett_window_periodic_out(int64_t window_length, bool 
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.batch_norm.html
 ATB_API atb_error *atb_batch_norm(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps, bool cudnn_enabled);
 
+/// atb_batch_norm_backward is the operator batch_norm_backward.
+///
 /// ``batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask, Tensor reserve) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_batch_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor input, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, bool update, double eps, atb_bool_list output_mask, atb_tensor reserve);
 
+/// atb_batch_norm_backward_elemt is the operator batch_norm_backward_elemt.
+///
 /// ``batch_norm_backward_elemt(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count) -> Tensor``
 ATB_API atb_error *atb_batch_norm_backward_elemt(atb_tensor *result, atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor weight, atb_tensor sum_dy, atb_tensor sum_dy_xmu, atb_tensor count);
 
+/// atb_batch_norm_backward_elemt_out is the operator batch_norm_backward_elemt.out.
+///
 /// ``batch_norm_backward_elemt.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_batch_norm_backward_elemt_out(atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor weight, atb_tensor sum_dy, atb_tensor sum_dy_xmu, atb_tensor count, atb_tensor out);
 
+/// atb_batch_norm_backward_reduce is the operator batch_norm_backward_reduce.
+///
 /// ``batch_norm_backward_reduce(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g) -> (Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_batch_norm_backward_reduce(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor weight, bool input_g, bool weight_g, bool bias_g);
 
+/// atb_batch_norm_backward_reduce_out is the operator batch_norm_backward_reduce.out.
+///
 /// ``batch_norm_backward_reduce.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))``
 ATB_API atb_error *atb_batch_norm_backward_reduce_out(atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor weight, bool input_g, bool weight_g, bool bias_g, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3);
 
+/// atb_batch_norm_elemt is the operator batch_norm_elemt.
+///
 /// ``batch_norm_elemt(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps) -> Tensor``
 ATB_API atb_error *atb_batch_norm_elemt(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor mean, atb_tensor invstd, double eps);
 
+/// atb_batch_norm_elemt_out is the operator batch_norm_elemt.out.
+///
 /// ``batch_norm_elemt.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_batch_norm_elemt_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor mean, atb_tensor invstd, double eps, atb_tensor out);
 
+/// atb_batch_norm_gather_stats is the operator batch_norm_gather_stats.
+///
 /// ``batch_norm_gather_stats(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_batch_norm_gather_stats(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, int64_t count);
 
+/// atb_batch_norm_gather_stats_out is the operator batch_norm_gather_stats.out.
+///
 /// ``batch_norm_gather_stats.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_batch_norm_gather_stats_out(atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, int64_t count, atb_tensor out0, atb_tensor out1);
 
+/// atb_batch_norm_gather_stats_with_counts is the operator batch_norm_gather_stats_with_counts.
+///
 /// ``batch_norm_gather_stats_with_counts(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_batch_norm_gather_stats_with_counts(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, atb_tensor counts);
 
+/// atb_batch_norm_gather_stats_with_counts_out is the operator
+/// batch_norm_gather_stats_with_counts.out.
+///
 /// ``batch_norm_gather_stats_with_counts.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_batch_norm_gather_stats_with_counts_out(atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, atb_tensor counts, atb_tensor out0, atb_tensor out1);
 
+/// atb_batch_norm_stats is the operator batch_norm_stats.
+///
 /// ``batch_norm_stats(Tensor input, float eps) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_batch_norm_stats(atb_tensor *result0, atb_tensor *result1, atb_tensor input, double eps);
 
+/// atb_batch_norm_stats_out is the operator batch_norm_stats.out.
+///
 /// ``batch_norm_stats.out(Tensor input, float eps, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_batch_norm_stats_out(atb_tensor input, double eps, atb_tensor out0, atb_tensor out1);
 
+/// atb_batch_norm_update_stats is the operator batch_norm_update_stats.
+///
 /// ``batch_norm_update_stats(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_batch_norm_update_stats(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor running_mean, atb_tensor running_var, double momentum);
 
+/// atb_batch_norm_update_stats_out is the operator batch_norm_update_stats.out.
+///
 /// ``batch_norm_update_stats.out(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_batch_norm_update_stats_out(atb_tensor input, atb_tensor running_mean, atb_tensor running_var, double momentum, atb_tensor out0, atb_tensor out1);
 
 /// The arguments of atb_bernoulli() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_bernoulli_options;
 
 /// atb_bernoulli draws ones with the given probabilities, and zeros otherwise.
@@ -1506,7 +1705,8 @@ ATB_API atb_error *atb_bernoulli(atb_tensor *result, atb_tensor self, const atb_
 
 /// The arguments of atb_bernoulli_tensor() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_bernoulli_tensor_options;
 
 /// atb_bernoulli_tensor draws ones with the given probabilities, and zeros otherwise.
@@ -1517,7 +1717,8 @@ ATB_API atb_error *atb_bernoulli_tensor(atb_tensor *result, atb_tensor self, atb
 
 /// The arguments of atb_bernoulli_tensor_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_bernoulli_tensor_out_options;
 
 /// atb_bernoulli_tensor_out draws ones with the given probabilities, and zeros otherwise. It writes
@@ -1529,8 +1730,10 @@ ATB_API atb_error *atb_bernoulli_tensor_out(atb_tensor self, atb_tensor p, atb_t
 
 /// The arguments of atb_bernoulli_p_out() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 0.5
-  atb_generator generator; ///< default: None
+  /// p is the chance of a one. Default: 0.5.
+  atb_optional_float p;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_bernoulli_p_out_options;
 
 /// atb_bernoulli_p_out draws ones with the given probabilities, and zeros otherwise. It writes into
@@ -1542,7 +1745,8 @@ ATB_API atb_error *atb_bernoulli_p_out(atb_tensor self, atb_tensor out, const at
 
 /// The arguments of atb_bernoulli_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_bernoulli_out_options;
 
 /// atb_bernoulli_out draws ones with the given probabilities, and zeros otherwise. It writes into
@@ -1554,7 +1758,8 @@ ATB_API atb_error *atb_bernoulli_out(atb_tensor self, atb_tensor out, const atb_
 
 /// The arguments of atb_bernoulli_p() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_bernoulli_p_options;
 
 /// atb_bernoulli_p draws ones with the given probabilities, and zeros otherwise.
@@ -1565,7 +1770,8 @@ ATB_API atb_error *atb_bernoulli_p(atb_tensor *result, atb_tensor self, double p
 
 /// The arguments of atb_bernoulli_tensor_in_place() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_bernoulli_tensor_in_place_options;
 
 /// atb_bernoulli_tensor_in_place draws ones with the given probabilities, and zeros otherwise. It
@@ -1577,8 +1783,10 @@ ATB_API atb_error *atb_bernoulli_tensor_in_place(atb_tensor self, atb_tensor p, 
 
 /// The arguments of atb_bernoulli_in_place() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 0.5
-  atb_generator generator; ///< default: None
+  /// p is the chance of a one. Default: 0.5.
+  atb_optional_float p;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_bernoulli_in_place_options;
 
 /// atb_bernoulli_in_place draws ones with the given probabilities, and zeros otherwise. It works in
@@ -1590,7 +1798,8 @@ ATB_API atb_error *atb_bernoulli_in_place(atb_tensor self, const atb_bernoulli_i
 
 /// The arguments of atb_bilinear() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
 } atb_bilinear_options;
 
 /// atb_bilinear evaluates one bilinear form of two inputs for each output feature, and adds a bias.
@@ -1601,8 +1810,10 @@ ATB_API atb_error *atb_bilinear(atb_tensor *result, atb_tensor input1, atb_tenso
 
 /// The arguments of atb_binary_cross_entropy() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
+  /// weight multiplies each element's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_binary_cross_entropy_options;
 
 /// atb_binary_cross_entropy scores probabilities against targets between 0 and 1 by their log loss.
@@ -1613,8 +1824,10 @@ ATB_API atb_error *atb_binary_cross_entropy(atb_tensor *result, atb_tensor self,
 
 /// The arguments of atb_binary_cross_entropy_out() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
+  /// weight multiplies each element's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_binary_cross_entropy_out_options;
 
 /// atb_binary_cross_entropy_out scores probabilities against targets between 0 and 1 by their log
@@ -1626,27 +1839,38 @@ ATB_API atb_error *atb_binary_cross_entropy_out(atb_tensor self, atb_tensor targ
 
 /// The arguments of atb_binary_cross_entropy_backward() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
+  /// weight multiplies each element's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_binary_cross_entropy_backward_options;
 
+/// atb_binary_cross_entropy_backward is the operator binary_cross_entropy_backward.
+///
 /// ``binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor``
 ATB_API atb_error *atb_binary_cross_entropy_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, const atb_binary_cross_entropy_backward_options *options);
 
 /// The arguments of atb_binary_cross_entropy_backward_out() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
+  /// weight multiplies each element's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_binary_cross_entropy_backward_out_options;
 
+/// atb_binary_cross_entropy_backward_out is the operator binary_cross_entropy_backward.grad_input.
+///
 /// ``binary_cross_entropy_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_binary_cross_entropy_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor grad_input, const atb_binary_cross_entropy_backward_out_options *options);
 
 /// The arguments of atb_binary_cross_entropy_with_logits() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_tensor pos_weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
+  /// weight multiplies each element's loss. Default: None.
+  atb_tensor weight;
+  /// pos_weight multiplies each class's loss on positive targets. Default: None.
+  atb_tensor pos_weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_binary_cross_entropy_with_logits_options;
 
 /// atb_binary_cross_entropy_with_logits scores logits against targets between 0 and 1, taking the
@@ -1658,9 +1882,12 @@ ATB_API atb_error *atb_binary_cross_entropy_with_logits(atb_tensor *result, atb_
 
 /// The arguments of atb_binary_cross_entropy_with_logits_out() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_tensor pos_weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
+  /// weight multiplies each element's loss. Default: None.
+  atb_tensor weight;
+  /// pos_weight multiplies each class's loss on positive targets. Default: None.
+  atb_tensor pos_weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_binary_cross_entropy_with_logits_out_options;
 
 /// atb_binary_cross_entropy_with_logits_out scores logits against targets between 0 and 1, taking
@@ -1672,8 +1899,10 @@ ATB_API atb_error *atb_binary_cross_entropy_with_logits_out(atb_tensor self, atb
 
 /// The arguments of atb_bincount() that have a default.
 typedef struct {
-  atb_tensor weights; ///< default: None
-  atb_optional_int minlength; ///< default: 0
+  /// weights has what each element adds to its bin. Default: None.
+  atb_tensor weights;
+  /// minlength is the least number of bins. Default: 0.
+  atb_optional_int minlength;
 } atb_bincount_options;
 
 /// atb_bincount tallies how often each non-negative integer occurs, or sums its weights.
@@ -1684,8 +1913,10 @@ ATB_API atb_error *atb_bincount(atb_tensor *result, atb_tensor self, const atb_b
 
 /// The arguments of atb_bincount_out() that have a default.
 typedef struct {
-  atb_tensor weights; ///< default: None
-  atb_optional_int minlength; ///< default: 0
+  /// weights has what each element adds to its bin. Default: None.
+  atb_tensor weights;
+  /// minlength is the least number of bins. Default: 0.
+  atb_optional_int minlength;
 } atb_bincount_out_options;
 
 /// atb_bincount_out tallies how often each non-negative integer occurs, or sums its weights. It
@@ -1697,7 +1928,8 @@ ATB_API atb_error *atb_bincount_out(atb_tensor self, atb_tensor out, const atb_b
 
 /// The arguments of atb_binomial() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_binomial_options;
 
 /// atb_binomial draws how many of count trials succeed, each with probability prob.
@@ -1707,7 +1939,8 @@ ATB_API atb_error *atb_binomial(atb_tensor *result, atb_tensor count, atb_tensor
 
 /// The arguments of atb_binomial_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_binomial_out_options;
 
 /// atb_binomial_out draws how many of count trials succeed, each with probability prob. It writes
@@ -1992,10 +2225,14 @@ ATB_API atb_error *atb_bitwise_xor_in_place(atb_tensor self, atb_tensor other);
 
 /// The arguments of atb_blackman_window() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_blackman_window_options;
 
 /// atb_blackman_window makes a Blackman window, a taper of three cosine terms.
@@ -2013,10 +2250,14 @@ ATB_API atb_error *atb_blackman_window_out(int64_t window_length, atb_tensor out
 
 /// The arguments of atb_blackman_window_periodic() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_blackman_window_periodic_options;
 
 /// atb_blackman_window_periodic makes a Blackman window, a taper of three cosine terms.
@@ -2086,8 +2327,10 @@ ATB_API atb_error *atb_broadcast_to(atb_tensor *result, atb_tensor self, atb_int
 
 /// The arguments of atb_bucketize_scalar() that have a default.
 typedef struct {
-  atb_optional_bool out_int32; ///< default: false
-  atb_optional_bool right; ///< default: false
+  /// out_int32 returns int32 indices, not int64. Default: false.
+  atb_optional_bool out_int32;
+  /// right places a value after those that equal it. Default: false.
+  atb_optional_bool right;
 } atb_bucketize_scalar_options;
 
 /// atb_bucketize_scalar finds between which sorted boundaries each element falls.
@@ -2098,8 +2341,10 @@ ATB_API atb_error *atb_bucketize_scalar(atb_tensor *result, atb_scalar self, atb
 
 /// The arguments of atb_bucketize_scalar_out() that have a default.
 typedef struct {
-  atb_optional_bool out_int32; ///< default: false
-  atb_optional_bool right; ///< default: false
+  /// out_int32 returns int32 indices, not int64. Default: false.
+  atb_optional_bool out_int32;
+  /// right places a value after those that equal it. Default: false.
+  atb_optional_bool right;
 } atb_bucketize_scalar_out_options;
 
 /// atb_bucketize_scalar_out finds between which sorted boundaries each element falls. It writes
@@ -2111,8 +2356,10 @@ ATB_API atb_error *atb_bucketize_scalar_out(atb_scalar self, atb_tensor boundari
 
 /// The arguments of atb_bucketize() that have a default.
 typedef struct {
-  atb_optional_bool out_int32; ///< default: false
-  atb_optional_bool right; ///< default: false
+  /// out_int32 returns int32 indices, not int64. Default: false.
+  atb_optional_bool out_int32;
+  /// right places a value after those that equal it. Default: false.
+  atb_optional_bool right;
 } atb_bucketize_options;
 
 /// atb_bucketize finds between which sorted boundaries each element falls.
@@ -2123,8 +2370,10 @@ ATB_API atb_error *atb_bucketize(atb_tensor *result, atb_tensor self, atb_tensor
 
 /// The arguments of atb_bucketize_out() that have a default.
 typedef struct {
-  atb_optional_bool out_int32; ///< default: false
-  atb_optional_bool right; ///< default: false
+  /// out_int32 returns int32 indices, not int64. Default: false.
+  atb_optional_bool out_int32;
+  /// right places a value after those that equal it. Default: false.
+  atb_optional_bool right;
 } atb_bucketize_out_options;
 
 /// atb_bucketize_out finds between which sorted boundaries each element falls. It writes into given

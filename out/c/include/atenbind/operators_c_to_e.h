@@ -23,7 +23,8 @@ ATB_API atb_error *atb_cartesian_prod(atb_tensor *result, atb_tensor_list tensor
 
 /// The arguments of atb_cat() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to join along. Default: 0.
+  atb_optional_int dim;
 } atb_cat_options;
 
 /// atb_cat joins tensors end to end along a dimension that they already have.
@@ -34,7 +35,8 @@ ATB_API atb_error *atb_cat(atb_tensor *result, atb_tensor_list tensors, const at
 
 /// The arguments of atb_cat_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to join along. Default: 0.
+  atb_optional_int dim;
 } atb_cat_out_options;
 
 /// atb_cat_out joins tensors end to end along a dimension that they already have. It writes into
@@ -46,9 +48,12 @@ ATB_API atb_error *atb_cat_out(atb_tensor_list tensors, atb_tensor out, const at
 
 /// The arguments of atb_cauchy() that have a default.
 typedef struct {
-  atb_optional_float median; ///< default: 0.0
-  atb_optional_float sigma; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// median is the centre of the distribution. Default: 0.0.
+  atb_optional_float median;
+  /// sigma is half the distance between the quartiles. Default: 1.0.
+  atb_optional_float sigma;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_cauchy_options;
 
 /// atb_cauchy draws every element from a Cauchy distribution.
@@ -59,9 +64,12 @@ ATB_API atb_error *atb_cauchy(atb_tensor *result, atb_tensor self, const atb_cau
 
 /// The arguments of atb_cauchy_out() that have a default.
 typedef struct {
-  atb_optional_float median; ///< default: 0.0
-  atb_optional_float sigma; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// median is the centre of the distribution. Default: 0.0.
+  atb_optional_float median;
+  /// sigma is half the distance between the quartiles. Default: 1.0.
+  atb_optional_float sigma;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_cauchy_out_options;
 
 /// atb_cauchy_out draws every element from a Cauchy distribution. It writes into given tensors.
@@ -72,9 +80,12 @@ ATB_API atb_error *atb_cauchy_out(atb_tensor self, atb_tensor out, const atb_cau
 
 /// The arguments of atb_cauchy_in_place() that have a default.
 typedef struct {
-  atb_optional_float median; ///< default: 0.0
-  atb_optional_float sigma; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// median is the centre of the distribution. Default: 0.0.
+  atb_optional_float median;
+  /// sigma is half the distance between the quartiles. Default: 1.0.
+  atb_optional_float sigma;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_cauchy_in_place_options;
 
 /// atb_cauchy_in_place draws every element from a Cauchy distribution. It works in place.
@@ -101,8 +112,11 @@ ATB_API atb_error *atb_ccol_indices_copy_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_cdist() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 2.0
-  atb_optional_int compute_mode; ///< default: None
+  /// p is the order of the norm. Default: 2.0.
+  atb_optional_float p;
+  /// compute_mode is 1 to take Euclidean distances by a matrix product, or 2 never to. Default:
+  /// None.
+  atb_optional_int compute_mode;
 } atb_cdist_options;
 
 /// atb_cdist measures the p-norm distance from every row of x1 to every row of x2.
@@ -131,7 +145,8 @@ ATB_API atb_error *atb_ceil_in_place(atb_tensor self);
 
 /// The arguments of atb_celu() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1.0
+  /// alpha is how far below zero the curve levels off. Default: 1.0.
+  atb_scalar alpha;
 } atb_celu_options;
 
 /// atb_celu keeps positive elements, and maps each other x to alpha times expm1(x / alpha).
@@ -142,7 +157,8 @@ ATB_API atb_error *atb_celu(atb_tensor *result, atb_tensor self, const atb_celu_
 
 /// The arguments of atb_celu_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1.0
+  /// alpha is how far below zero the curve levels off. Default: 1.0.
+  atb_scalar alpha;
 } atb_celu_out_options;
 
 /// atb_celu_out keeps positive elements, and maps each other x to alpha times expm1(x / alpha). It
@@ -154,7 +170,8 @@ ATB_API atb_error *atb_celu_out(atb_tensor self, atb_tensor out, const atb_celu_
 
 /// The arguments of atb_celu_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1.0
+  /// alpha is how far below zero the curve levels off. Default: 1.0.
+  atb_scalar alpha;
 } atb_celu_in_place_options;
 
 /// atb_celu_in_place keeps positive elements, and maps each other x to alpha times expm1(x /
@@ -179,7 +196,8 @@ ATB_API atb_error *atb_chain_matmul_out(atb_tensor_list matrices, atb_tensor out
 
 /// The arguments of atb_chalf() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_chalf_options;
 
 /// atb_chalf converts to complex numbers whose parts are half-precision.
@@ -201,7 +219,8 @@ ATB_API atb_error *atb_channel_shuffle_out(atb_tensor self, int64_t groups, atb_
 
 /// The arguments of atb_cholesky_inverse() that have a default.
 typedef struct {
-  atb_optional_bool upper; ///< default: false
+  /// upper uses the upper triangle, not the lower. Default: false.
+  atb_optional_bool upper;
 } atb_cholesky_inverse_options;
 
 /// atb_cholesky_inverse inverts a positive-definite matrix, starting from its Cholesky factor.
@@ -212,7 +231,8 @@ ATB_API atb_error *atb_cholesky_inverse(atb_tensor *result, atb_tensor self, con
 
 /// The arguments of atb_cholesky_inverse_out() that have a default.
 typedef struct {
-  atb_optional_bool upper; ///< default: false
+  /// upper uses the upper triangle, not the lower. Default: false.
+  atb_optional_bool upper;
 } atb_cholesky_inverse_out_options;
 
 /// atb_cholesky_inverse_out inverts a positive-definite matrix, starting from its Cholesky factor.
@@ -224,7 +244,8 @@ ATB_API atb_error *atb_cholesky_inverse_out(atb_tensor self, atb_tensor out, con
 
 /// The arguments of atb_cholesky_solve() that have a default.
 typedef struct {
-  atb_optional_bool upper; ///< default: false
+  /// upper uses the upper triangle, not the lower. Default: false.
+  atb_optional_bool upper;
 } atb_cholesky_solve_options;
 
 /// atb_cholesky_solve solves a positive-definite system, starting from its Cholesky factor.
@@ -235,7 +256,8 @@ ATB_API atb_error *atb_cholesky_solve(atb_tensor *result, atb_tensor self, atb_t
 
 /// The arguments of atb_cholesky_solve_out() that have a default.
 typedef struct {
-  atb_optional_bool upper; ///< default: false
+  /// upper uses the upper triangle, not the lower. Default: false.
+  atb_optional_bool upper;
 } atb_cholesky_solve_out_options;
 
 /// atb_cholesky_solve_out solves a positive-definite system, starting from its Cholesky factor. It
@@ -245,12 +267,15 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html
 ATB_API atb_error *atb_cholesky_solve_out(atb_tensor self, atb_tensor input2, atb_tensor out, const atb_cholesky_solve_out_options *options);
 
+/// atb_choose_qparams_optimized is the operator choose_qparams_optimized.
+///
 /// ``choose_qparams_optimized(Tensor input, int numel, int n_bins, float ratio, int bit_width) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_choose_qparams_optimized(atb_tensor *result0, atb_tensor *result1, atb_tensor input, int64_t numel, int64_t n_bins, double ratio, int64_t bit_width);
 
 /// The arguments of atb_chunk() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_chunk_options;
 
 /// atb_chunk cuts a dimension into at most chunks views, all equal but the last.
@@ -261,8 +286,10 @@ ATB_API atb_error *atb_chunk(atb_tensor_list *result, atb_tensor self, int64_t c
 
 /// The arguments of atb_clamp() that have a default.
 typedef struct {
-  atb_scalar min; ///< default: None
-  atb_scalar max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_scalar min;
+  /// max is the upper bound. Default: None.
+  atb_scalar max;
 } atb_clamp_options;
 
 /// atb_clamp limits each element to lie between min and max.
@@ -273,8 +300,10 @@ ATB_API atb_error *atb_clamp(atb_tensor *result, atb_tensor self, const atb_clam
 
 /// The arguments of atb_clamp_tensor() that have a default.
 typedef struct {
-  atb_tensor min; ///< default: None
-  atb_tensor max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_tensor min;
+  /// max is the upper bound. Default: None.
+  atb_tensor max;
 } atb_clamp_tensor_options;
 
 /// atb_clamp_tensor limits each element to lie between min and max.
@@ -285,8 +314,10 @@ ATB_API atb_error *atb_clamp_tensor(atb_tensor *result, atb_tensor self, const a
 
 /// The arguments of atb_clamp_tensor_out() that have a default.
 typedef struct {
-  atb_tensor min; ///< default: None
-  atb_tensor max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_tensor min;
+  /// max is the upper bound. Default: None.
+  atb_tensor max;
 } atb_clamp_tensor_out_options;
 
 /// atb_clamp_tensor_out limits each element to lie between min and max. It writes into given
@@ -298,8 +329,10 @@ ATB_API atb_error *atb_clamp_tensor_out(atb_tensor self, atb_tensor out, const a
 
 /// The arguments of atb_clamp_out() that have a default.
 typedef struct {
-  atb_scalar min; ///< default: None
-  atb_scalar max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_scalar min;
+  /// max is the upper bound. Default: None.
+  atb_scalar max;
 } atb_clamp_out_options;
 
 /// atb_clamp_out limits each element to lie between min and max. It writes into given tensors.
@@ -310,8 +343,10 @@ ATB_API atb_error *atb_clamp_out(atb_tensor self, atb_tensor out, const atb_clam
 
 /// The arguments of atb_clamp_in_place() that have a default.
 typedef struct {
-  atb_scalar min; ///< default: None
-  atb_scalar max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_scalar min;
+  /// max is the upper bound. Default: None.
+  atb_scalar max;
 } atb_clamp_in_place_options;
 
 /// atb_clamp_in_place limits each element to lie between min and max. It works in place.
@@ -322,8 +357,10 @@ ATB_API atb_error *atb_clamp_in_place(atb_tensor self, const atb_clamp_in_place_
 
 /// The arguments of atb_clamp_tensor_in_place() that have a default.
 typedef struct {
-  atb_tensor min; ///< default: None
-  atb_tensor max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_tensor min;
+  /// max is the upper bound. Default: None.
+  atb_tensor max;
 } atb_clamp_tensor_in_place_options;
 
 /// atb_clamp_tensor_in_place limits each element to lie between min and max. It works in place.
@@ -394,8 +431,10 @@ ATB_API atb_error *atb_clamp_min_tensor_in_place(atb_tensor self, atb_tensor min
 
 /// The arguments of atb_clip() that have a default.
 typedef struct {
-  atb_scalar min; ///< default: None
-  atb_scalar max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_scalar min;
+  /// max is the upper bound. Default: None.
+  atb_scalar max;
 } atb_clip_options;
 
 /// atb_clip limits each element to lie between min and max.
@@ -406,8 +445,10 @@ ATB_API atb_error *atb_clip(atb_tensor *result, atb_tensor self, const atb_clip_
 
 /// The arguments of atb_clip_tensor() that have a default.
 typedef struct {
-  atb_tensor min; ///< default: None
-  atb_tensor max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_tensor min;
+  /// max is the upper bound. Default: None.
+  atb_tensor max;
 } atb_clip_tensor_options;
 
 /// atb_clip_tensor limits each element to lie between min and max.
@@ -418,8 +459,10 @@ ATB_API atb_error *atb_clip_tensor(atb_tensor *result, atb_tensor self, const at
 
 /// The arguments of atb_clip_tensor_out() that have a default.
 typedef struct {
-  atb_tensor min; ///< default: None
-  atb_tensor max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_tensor min;
+  /// max is the upper bound. Default: None.
+  atb_tensor max;
 } atb_clip_tensor_out_options;
 
 /// atb_clip_tensor_out limits each element to lie between min and max. It writes into given
@@ -431,8 +474,10 @@ ATB_API atb_error *atb_clip_tensor_out(atb_tensor self, atb_tensor out, const at
 
 /// The arguments of atb_clip_out() that have a default.
 typedef struct {
-  atb_scalar min; ///< default: None
-  atb_scalar max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_scalar min;
+  /// max is the upper bound. Default: None.
+  atb_scalar max;
 } atb_clip_out_options;
 
 /// atb_clip_out limits each element to lie between min and max. It writes into given tensors.
@@ -443,8 +488,10 @@ ATB_API atb_error *atb_clip_out(atb_tensor self, atb_tensor out, const atb_clip_
 
 /// The arguments of atb_clip_in_place() that have a default.
 typedef struct {
-  atb_scalar min; ///< default: None
-  atb_scalar max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_scalar min;
+  /// max is the upper bound. Default: None.
+  atb_scalar max;
 } atb_clip_in_place_options;
 
 /// atb_clip_in_place limits each element to lie between min and max. It works in place.
@@ -455,8 +502,10 @@ ATB_API atb_error *atb_clip_in_place(atb_tensor self, const atb_clip_in_place_op
 
 /// The arguments of atb_clip_tensor_in_place() that have a default.
 typedef struct {
-  atb_tensor min; ///< default: None
-  atb_tensor max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_tensor min;
+  /// max is the upper bound. Default: None.
+  atb_tensor max;
 } atb_clip_tensor_in_place_options;
 
 /// atb_clip_tensor_in_place limits each element to lie between min and max. It works in place.
@@ -467,7 +516,8 @@ ATB_API atb_error *atb_clip_tensor_in_place(atb_tensor self, const atb_clip_tens
 
 /// The arguments of atb_clone() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_clone_options;
 
 /// atb_clone copies a tensor into new memory, and lets gradients flow back.
@@ -478,7 +528,8 @@ ATB_API atb_error *atb_clone(atb_tensor *result, atb_tensor self, const atb_clon
 
 /// The arguments of atb_clone_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_clone_out_options;
 
 /// atb_clone_out copies a tensor into new memory, and lets gradients flow back. It writes into
@@ -538,8 +589,10 @@ ATB_API atb_error *atb_column_stack_out(atb_tensor_list tensors, atb_tensor out)
 
 /// The arguments of atb_combinations() that have a default.
 typedef struct {
-  atb_optional_int r; ///< default: 2
-  atb_optional_bool with_replacement; ///< default: false
+  /// r is the number of elements in each combination. Default: 2.
+  atb_optional_int r;
+  /// with_replacement lets an element repeat in a combination. Default: false.
+  atb_optional_bool with_replacement;
 } atb_combinations_options;
 
 /// atb_combinations lists every choice of r elements from a vector.
@@ -563,7 +616,8 @@ ATB_API atb_error *atb_complex_out(atb_tensor real, atb_tensor imag, atb_tensor 
 
 /// The arguments of atb_concat() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to join along. Default: 0.
+  atb_optional_int dim;
 } atb_concat_options;
 
 /// atb_concat joins tensors end to end along a dimension that they already have.
@@ -574,7 +628,8 @@ ATB_API atb_error *atb_concat(atb_tensor *result, atb_tensor_list tensors, const
 
 /// The arguments of atb_concat_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to join along. Default: 0.
+  atb_optional_int dim;
 } atb_concat_out_options;
 
 /// atb_concat_out joins tensors end to end along a dimension that they already have. It writes into
@@ -586,7 +641,8 @@ ATB_API atb_error *atb_concat_out(atb_tensor_list tensors, atb_tensor out, const
 
 /// The arguments of atb_concatenate() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to join along. Default: 0.
+  atb_optional_int dim;
 } atb_concatenate_options;
 
 /// atb_concatenate joins tensors end to end along a dimension that they already have.
@@ -597,7 +653,8 @@ ATB_API atb_error *atb_concatenate(atb_tensor *result, atb_tensor_list tensors, 
 
 /// The arguments of atb_concatenate_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to join along. Default: 0.
+  atb_optional_int dim;
 } atb_concatenate_out_options;
 
 /// atb_concatenate_out joins tensors end to end along a dimension that they already have. It writes
@@ -635,7 +692,8 @@ ATB_API atb_error *atb_conj_physical_in_place(atb_tensor self);
 
 /// The arguments of atb_constant_pad_nd() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 0
+  /// value fills the padding. Default: 0.
+  atb_scalar value;
 } atb_constant_pad_nd_options;
 
 /// atb_constant_pad_nd pads with one value, by pairs of amounts that start at the last dimension.
@@ -646,7 +704,8 @@ ATB_API atb_error *atb_constant_pad_nd(atb_tensor *result, atb_tensor self, atb_
 
 /// The arguments of atb_constant_pad_nd_out() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 0
+  /// value fills the padding. Default: 0.
+  atb_scalar value;
 } atb_constant_pad_nd_out_options;
 
 /// atb_constant_pad_nd_out pads with one value, by pairs of amounts that start at the last
@@ -658,7 +717,8 @@ ATB_API atb_error *atb_constant_pad_nd_out(atb_tensor self, atb_int_list pad, at
 
 /// The arguments of atb_contiguous() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: contiguous
+  /// memory_format is the order of the dimensions in memory. Default: contiguous.
+  atb_optional_memory_format memory_format;
 } atb_contiguous_options;
 
 /// atb_contiguous lays a tensor out densely in a memory format, copying only if it must.
@@ -669,11 +729,16 @@ ATB_API atb_error *atb_contiguous(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_conv1d() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1]
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_int groups; ///< default: 1
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
 } atb_conv1d_options;
 
 /// atb_conv1d slides 1-d filters over the input's channels, and adds a bias.
@@ -684,11 +749,16 @@ ATB_API atb_error *atb_conv1d(atb_tensor *result, atb_tensor input, atb_tensor w
 
 /// The arguments of atb_conv1d_padding() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1]
-  atb_optional_string padding; ///< default: "valid"
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_int groups; ///< default: 1
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: "valid".
+  atb_optional_string padding;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
 } atb_conv1d_padding_options;
 
 /// atb_conv1d_padding slides 1-d filters over the input's channels, and adds a bias.
@@ -699,11 +769,16 @@ ATB_API atb_error *atb_conv1d_padding(atb_tensor *result, atb_tensor input, atb_
 
 /// The arguments of atb_conv2d() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_int groups; ///< default: 1
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1, 1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
 } atb_conv2d_options;
 
 /// atb_conv2d slides 2-d filters over the input's channels, and adds a bias.
@@ -714,11 +789,16 @@ ATB_API atb_error *atb_conv2d(atb_tensor *result, atb_tensor input, atb_tensor w
 
 /// The arguments of atb_conv2d_padding() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1]
-  atb_optional_string padding; ///< default: "valid"
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_int groups; ///< default: 1
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1, 1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: "valid".
+  atb_optional_string padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
 } atb_conv2d_padding_options;
 
 /// atb_conv2d_padding slides 2-d filters over the input's channels, and adds a bias.
@@ -729,11 +809,16 @@ ATB_API atb_error *atb_conv2d_padding(atb_tensor *result, atb_tensor input, atb_
 
 /// The arguments of atb_conv3d() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_int groups; ///< default: 1
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1, 1, 1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
 } atb_conv3d_options;
 
 /// atb_conv3d slides 3-d filters over the input's channels, and adds a bias.
@@ -744,11 +829,16 @@ ATB_API atb_error *atb_conv3d(atb_tensor *result, atb_tensor input, atb_tensor w
 
 /// The arguments of atb_conv3d_padding() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1, 1]
-  atb_optional_string padding; ///< default: "valid"
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_int groups; ///< default: 1
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1, 1, 1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: "valid".
+  atb_optional_string padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
 } atb_conv3d_padding_options;
 
 /// atb_conv3d_padding slides 3-d filters over the input's channels, and adds a bias.
@@ -757,15 +847,20 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html
 ATB_API atb_error *atb_conv3d_padding(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv3d_padding_options *options);
 
+/// atb_conv_depthwise3d is the operator conv_depthwise3d.
+///
 /// ``conv_depthwise3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation) -> Tensor``
 ATB_API atb_error *atb_conv_depthwise3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation);
 
+/// atb_conv_depthwise3d_out is the operator conv_depthwise3d.out.
+///
 /// ``conv_depthwise3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_conv_depthwise3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, atb_tensor out);
 
 /// The arguments of atb_conv_tbc() that have a default.
 typedef struct {
-  atb_optional_int pad; ///< default: 0
+  /// pad is the number of zeros at each end of time. Default: 0.
+  atb_optional_int pad;
 } atb_conv_tbc_options;
 
 /// atb_conv_tbc slides 1-d filters over sequences that are laid out as time, batch and channel.
@@ -775,7 +870,8 @@ ATB_API atb_error *atb_conv_tbc(atb_tensor *result, atb_tensor self, atb_tensor 
 
 /// The arguments of atb_conv_tbc_out() that have a default.
 typedef struct {
-  atb_optional_int pad; ///< default: 0
+  /// pad is the number of zeros at each end of time. Default: 0.
+  atb_optional_int pad;
 } atb_conv_tbc_out_options;
 
 /// atb_conv_tbc_out slides 1-d filters over sequences that are laid out as time, batch and channel.
@@ -784,17 +880,25 @@ typedef struct {
 /// ``conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_conv_tbc_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_tensor out, const atb_conv_tbc_out_options *options);
 
+/// atb_conv_tbc_backward is the operator conv_tbc_backward.
+///
 /// ``conv_tbc_backward(Tensor self, Tensor input, Tensor weight, Tensor bias, int pad) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_conv_tbc_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, atb_tensor input, atb_tensor weight, atb_tensor bias, int64_t pad);
 
 /// The arguments of atb_conv_transpose1d() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1]
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list output_padding; ///< default: [0]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_int_list dilation; ///< default: [1]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is the factor by which the input is spread out. Default: [1].
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0].
+  atb_optional_int_list padding;
+  /// output_padding lengthens one side of the result. Default: [0].
+  atb_optional_int_list output_padding;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
 } atb_conv_transpose1d_options;
 
 /// atb_conv_transpose1d spreads each input element through 1-d filters, as the gradient of conv1d
@@ -806,12 +910,18 @@ ATB_API atb_error *atb_conv_transpose1d(atb_tensor *result, atb_tensor input, at
 
 /// The arguments of atb_conv_transpose2d() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list output_padding; ///< default: [0, 0]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_int_list dilation; ///< default: [1, 1]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is the factor by which the input is spread out. Default: [1, 1].
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// output_padding lengthens one side of the result. Default: [0, 0].
+  atb_optional_int_list output_padding;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
 } atb_conv_transpose2d_options;
 
 /// atb_conv_transpose2d spreads each input element through 2-d filters, as the gradient of conv2d
@@ -823,12 +933,18 @@ ATB_API atb_error *atb_conv_transpose2d(atb_tensor *result, atb_tensor input, at
 
 /// The arguments of atb_conv_transpose3d() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list output_padding; ///< default: [0, 0, 0]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is the factor by which the input is spread out. Default: [1, 1, 1].
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// output_padding lengthens one side of the result. Default: [0, 0, 0].
+  atb_optional_int_list output_padding;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
 } atb_conv_transpose3d_options;
 
 /// atb_conv_transpose3d spreads each input element through 3-d filters, as the gradient of conv3d
@@ -849,27 +965,40 @@ ATB_API atb_error *atb_convolution(atb_tensor *result, atb_tensor input, atb_ten
 /// ``convolution.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_tensor out);
 
+/// atb_convolution_backward is the operator convolution_backward.
+///
 /// ``convolution_backward(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_convolution_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_output, atb_tensor input, atb_tensor weight, atb_optional_int_list bias_sizes, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask);
 
+/// atb_convolution_backward_out is the operator convolution_backward.out.
+///
 /// ``convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_convolution_backward_out(atb_tensor grad_output, atb_tensor input, atb_tensor weight, atb_optional_int_list bias_sizes, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
+/// atb_convolution_backward_overrideable is the operator convolution_backward_overrideable.
+///
 /// ``convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)``
 ATB_API atb_error *atb_convolution_backward_overrideable(atb_tensor *grad_input, atb_tensor *grad_weight, atb_tensor *grad_bias, atb_tensor grad_output, atb_tensor input, atb_tensor weight, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask);
 
+/// atb_convolution_backward_overrideable_out is the operator convolution_backward_overrideable.out.
+///
 /// ``convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_convolution_backward_overrideable_out(atb_tensor grad_output, atb_tensor input, atb_tensor weight, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
+/// atb_convolution_overrideable is the operator convolution_overrideable.
+///
 /// ``convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor``
 ATB_API atb_error *atb_convolution_overrideable(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups);
 
+/// atb_convolution_overrideable_out is the operator convolution_overrideable.out.
+///
 /// ``convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_convolution_overrideable_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_tensor out);
 
 /// The arguments of atb_copy() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// non_blocking lets a copy between devices finish after the call returns. Default: false.
+  atb_optional_bool non_blocking;
 } atb_copy_options;
 
 /// atb_copy overwrites the elements with those of src, which is broadcast and converted.
@@ -880,7 +1009,8 @@ ATB_API atb_error *atb_copy(atb_tensor *result, atb_tensor self, atb_tensor src,
 
 /// The arguments of atb_copy_out() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// non_blocking lets a copy between devices finish after the call returns. Default: false.
+  atb_optional_bool non_blocking;
 } atb_copy_out_options;
 
 /// atb_copy_out overwrites the elements with those of src, which is broadcast and converted. It
@@ -892,7 +1022,8 @@ ATB_API atb_error *atb_copy_out(atb_tensor self, atb_tensor src, atb_tensor out,
 
 /// The arguments of atb_copy_in_place() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// non_blocking lets a copy between devices finish after the call returns. Default: false.
+  atb_optional_bool non_blocking;
 } atb_copy_in_place_options;
 
 /// atb_copy_in_place overwrites the elements with those of src, which is broadcast and converted.
@@ -904,25 +1035,34 @@ ATB_API atb_error *atb_copy_in_place(atb_tensor self, atb_tensor src, const atb_
 
 /// The arguments of atb_copy_sparse_to_sparse() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// non_blocking lets a copy between devices finish after the call returns. Default: false.
+  atb_optional_bool non_blocking;
 } atb_copy_sparse_to_sparse_options;
 
+/// atb_copy_sparse_to_sparse is the operator copy_sparse_to_sparse.
+///
 /// ``copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor``
 ATB_API atb_error *atb_copy_sparse_to_sparse(atb_tensor *result, atb_tensor self, atb_tensor src, const atb_copy_sparse_to_sparse_options *options);
 
 /// The arguments of atb_copy_sparse_to_sparse_out() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// non_blocking lets a copy between devices finish after the call returns. Default: false.
+  atb_optional_bool non_blocking;
 } atb_copy_sparse_to_sparse_out_options;
 
+/// atb_copy_sparse_to_sparse_out is the operator copy_sparse_to_sparse.out.
+///
 /// ``copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_copy_sparse_to_sparse_out(atb_tensor self, atb_tensor src, atb_tensor out, const atb_copy_sparse_to_sparse_out_options *options);
 
 /// The arguments of atb_copy_sparse_to_sparse_in_place() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// non_blocking lets a copy between devices finish after the call returns. Default: false.
+  atb_optional_bool non_blocking;
 } atb_copy_sparse_to_sparse_in_place_options;
 
+/// atb_copy_sparse_to_sparse_in_place is the operator copy_sparse_to_sparse_.
+///
 /// ``copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)``
 ATB_API atb_error *atb_copy_sparse_to_sparse_in_place(atb_tensor self, atb_tensor src, const atb_copy_sparse_to_sparse_in_place_options *options);
 
@@ -1007,8 +1147,10 @@ ATB_API atb_error *atb_cosh_in_place(atb_tensor self);
 
 /// The arguments of atb_cosine_embedding_loss() that have a default.
 typedef struct {
-  atb_optional_float margin; ///< default: 0.0
-  atb_optional_reduction reduction; ///< default: mean
+  /// margin is the similarity that an unlike pair may have at no cost. Default: 0.0.
+  atb_optional_float margin;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_cosine_embedding_loss_options;
 
 /// atb_cosine_embedding_loss penalises the angle between pairs labelled 1, and the likeness of
@@ -1020,8 +1162,10 @@ ATB_API atb_error *atb_cosine_embedding_loss(atb_tensor *result, atb_tensor inpu
 
 /// The arguments of atb_cosine_similarity() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 1
-  atb_optional_float eps; ///< default: 1e-08
+  /// dim is the dimension to work along. Default: 1.
+  atb_optional_int dim;
+  /// eps keeps the divisor from zero. Default: 1e-08.
+  atb_optional_float eps;
 } atb_cosine_similarity_options;
 
 /// atb_cosine_similarity finds the cosine of the angle between vectors that lie along dim.
@@ -1032,7 +1176,8 @@ ATB_API atb_error *atb_cosine_similarity(atb_tensor *result, atb_tensor x1, atb_
 
 /// The arguments of atb_count_nonzero() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
 } atb_count_nonzero_options;
 
 /// atb_count_nonzero counts how many elements differ from zero.
@@ -1056,7 +1201,8 @@ ATB_API atb_error *atb_count_nonzero_dims_out(atb_tensor self, atb_int_list dim,
 
 /// The arguments of atb_count_nonzero_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
 } atb_count_nonzero_out_options;
 
 /// atb_count_nonzero_out counts how many elements differ from zero. It writes into given tensors.
@@ -1067,9 +1213,12 @@ ATB_API atb_error *atb_count_nonzero_out(atb_tensor self, atb_tensor out, const 
 
 /// The arguments of atb_cov() that have a default.
 typedef struct {
-  atb_optional_int correction; ///< default: 1
-  atb_tensor fweights; ///< default: None
-  atb_tensor aweights; ///< default: None
+  /// correction is taken from the count that divides; unset, it is 1. Default: 1.
+  atb_optional_int correction;
+  /// fweights gives how often each observation occurred. Default: None.
+  atb_tensor fweights;
+  /// aweights gives each observation's importance. Default: None.
+  atb_tensor aweights;
 } atb_cov_options;
 
 /// atb_cov finds the covariance between every two rows.
@@ -1080,7 +1229,8 @@ ATB_API atb_error *atb_cov(atb_tensor *result, atb_tensor self, const atb_cov_op
 
 /// The arguments of atb_cross() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
+  /// dim is the dimension to work along. Default: None.
+  atb_optional_int dim;
 } atb_cross_options;
 
 /// atb_cross takes cross products along a dimension of size three.
@@ -1091,7 +1241,8 @@ ATB_API atb_error *atb_cross(atb_tensor *result, atb_tensor self, atb_tensor oth
 
 /// The arguments of atb_cross_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
+  /// dim is the dimension to work along. Default: None.
+  atb_optional_int dim;
 } atb_cross_out_options;
 
 /// atb_cross_out takes cross products along a dimension of size three. It writes into given
@@ -1103,10 +1254,14 @@ ATB_API atb_error *atb_cross_out(atb_tensor self, atb_tensor other, atb_tensor o
 
 /// The arguments of atb_cross_entropy_loss() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_int ignore_index; ///< default: -100
-  atb_optional_float label_smoothing; ///< default: 0.0
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// ignore_index is a target that adds no loss and no gradient. Default: -100.
+  atb_optional_int ignore_index;
+  /// label_smoothing is the share of each target that is spread over all classes. Default: 0.0.
+  atb_optional_float label_smoothing;
 } atb_cross_entropy_loss_options;
 
 /// atb_cross_entropy_loss scores logits against classes or class probabilities, as log_softmax and
@@ -1135,9 +1290,12 @@ ATB_API atb_error *atb_crow_indices_copy_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_ctc_loss() that have a default.
 typedef struct {
-  atb_optional_int blank; ///< default: 0
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_bool zero_infinity; ///< default: false
+  /// blank is the class that stands for no label. Default: 0.
+  atb_optional_int blank;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// zero_infinity replaces an infinite loss, and its gradient, with zero. Default: false.
+  atb_optional_bool zero_infinity;
 } atb_ctc_loss_options;
 
 /// atb_ctc_loss scores log-probabilities over time against unaligned label sequences, summing over
@@ -1149,9 +1307,12 @@ ATB_API atb_error *atb_ctc_loss(atb_tensor *result, atb_tensor log_probs, atb_te
 
 /// The arguments of atb_ctc_loss_tensor() that have a default.
 typedef struct {
-  atb_optional_int blank; ///< default: 0
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_bool zero_infinity; ///< default: false
+  /// blank is the class that stands for no label. Default: 0.
+  atb_optional_int blank;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// zero_infinity replaces an infinite loss, and its gradient, with zero. Default: false.
+  atb_optional_bool zero_infinity;
 } atb_ctc_loss_tensor_options;
 
 /// atb_ctc_loss_tensor scores log-probabilities over time against unaligned label sequences,
@@ -1161,66 +1322,109 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html
 ATB_API atb_error *atb_ctc_loss_tensor(atb_tensor *result, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, const atb_ctc_loss_tensor_options *options);
 
+/// atb_cudnn_affine_grid_generator is the operator cudnn_affine_grid_generator.
+///
 /// ``cudnn_affine_grid_generator(Tensor theta, int N, int C, int H, int W) -> Tensor grid``
 ATB_API atb_error *atb_cudnn_affine_grid_generator(atb_tensor *grid, atb_tensor theta, int64_t n, int64_t c, int64_t h, int64_t w);
 
+/// atb_cudnn_affine_grid_generator_out is the operator cudnn_affine_grid_generator.out.
+///
 /// ``cudnn_affine_grid_generator.out(Tensor theta, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_cudnn_affine_grid_generator_out(atb_tensor theta, int64_t n, int64_t c, int64_t h, int64_t w, atb_tensor out);
 
+/// atb_cudnn_affine_grid_generator_backward is the operator cudnn_affine_grid_generator_backward.
+///
 /// ``cudnn_affine_grid_generator_backward(Tensor grad, int N, int C, int H, int W) -> Tensor grad_theta``
 ATB_API atb_error *atb_cudnn_affine_grid_generator_backward(atb_tensor *grad_theta, atb_tensor grad, int64_t n, int64_t c, int64_t h, int64_t w);
 
+/// atb_cudnn_affine_grid_generator_backward_out is the operator
+/// cudnn_affine_grid_generator_backward.out.
+///
 /// ``cudnn_affine_grid_generator_backward.out(Tensor grad, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_cudnn_affine_grid_generator_backward_out(atb_tensor grad, int64_t n, int64_t c, int64_t h, int64_t w, atb_tensor out);
 
+/// atb_cudnn_batch_norm is the operator cudnn_batch_norm.
+///
 /// ``cudnn_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_cudnn_batch_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double exponential_average_factor, double epsilon);
 
+/// atb_cudnn_batch_norm_out is the operator cudnn_batch_norm.out.
+///
 /// ``cudnn_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))``
 ATB_API atb_error *atb_cudnn_batch_norm_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double exponential_average_factor, double epsilon, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3);
 
+/// atb_cudnn_batch_norm_backward is the operator cudnn_batch_norm_backward.
+///
 /// ``cudnn_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_cudnn_batch_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor grad_output, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, double epsilon, atb_tensor reserve_space);
 
+/// atb_cudnn_batch_norm_backward_out is the operator cudnn_batch_norm_backward.out.
+///
 /// ``cudnn_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_cudnn_batch_norm_backward_out(atb_tensor input, atb_tensor grad_output, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, double epsilon, atb_tensor reserve_space, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
+/// atb_cudnn_convolution is the operator cudnn_convolution.
+///
 /// ``cudnn_convolution(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor``
 ATB_API atb_error *atb_cudnn_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32);
 
+/// atb_cudnn_convolution_out is the operator cudnn_convolution.out.
+///
 /// ``cudnn_convolution.out(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_cudnn_convolution_out(atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32, atb_tensor out);
 
+/// atb_cudnn_convolution_add_relu is the operator cudnn_convolution_add_relu.
+///
 /// ``cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor``
 ATB_API atb_error *atb_cudnn_convolution_add_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor z, atb_scalar alpha, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups);
 
+/// atb_cudnn_convolution_add_relu_out is the operator cudnn_convolution_add_relu.out.
+///
 /// ``cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_cudnn_convolution_add_relu_out(atb_tensor self, atb_tensor weight, atb_tensor z, atb_scalar alpha, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups, atb_tensor out);
 
+/// atb_cudnn_convolution_relu is the operator cudnn_convolution_relu.
+///
 /// ``cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor``
 ATB_API atb_error *atb_cudnn_convolution_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups);
 
+/// atb_cudnn_convolution_relu_out is the operator cudnn_convolution_relu.out.
+///
 /// ``cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_cudnn_convolution_relu_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups, atb_tensor out);
 
+/// atb_cudnn_convolution_transpose is the operator cudnn_convolution_transpose.
+///
 /// ``cudnn_convolution_transpose(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor``
 ATB_API atb_error *atb_cudnn_convolution_transpose(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32);
 
+/// atb_cudnn_convolution_transpose_out is the operator cudnn_convolution_transpose.out.
+///
 /// ``cudnn_convolution_transpose.out(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_cudnn_convolution_transpose_out(atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32, atb_tensor out);
 
+/// atb_cudnn_grid_sampler is the operator cudnn_grid_sampler.
+///
 /// ``cudnn_grid_sampler(Tensor self, Tensor grid) -> Tensor output``
 ATB_API atb_error *atb_cudnn_grid_sampler(atb_tensor *output, atb_tensor self, atb_tensor grid);
 
+/// atb_cudnn_grid_sampler_out is the operator cudnn_grid_sampler.out.
+///
 /// ``cudnn_grid_sampler.out(Tensor self, Tensor grid, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_cudnn_grid_sampler_out(atb_tensor self, atb_tensor grid, atb_tensor out);
 
+/// atb_cudnn_grid_sampler_backward is the operator cudnn_grid_sampler_backward.
+///
 /// ``cudnn_grid_sampler_backward(Tensor self, Tensor grid, Tensor grad_output) -> (Tensor grad_self, Tensor grad_grid)``
 ATB_API atb_error *atb_cudnn_grid_sampler_backward(atb_tensor *grad_self, atb_tensor *grad_grid, atb_tensor self, atb_tensor grid, atb_tensor grad_output);
 
+/// atb_cudnn_grid_sampler_backward_out is the operator cudnn_grid_sampler_backward.out.
+///
 /// ``cudnn_grid_sampler_backward.out(Tensor self, Tensor grid, Tensor grad_output, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_cudnn_grid_sampler_backward_out(atb_tensor self, atb_tensor grid, atb_tensor grad_output, atb_tensor out0, atb_tensor out1);
 
+/// atb_cudnn_is_acceptable is the operator cudnn_is_acceptable.
+///
 /// ``cudnn_is_acceptable(Tensor self) -> bool``
 ATB_API atb_error *atb_cudnn_is_acceptable(bool *result, atb_tensor self);
 
@@ -1237,6 +1441,8 @@ ATB_API atb_error *atb_cummax(atb_tensor *values, atb_tensor *indices, atb_tenso
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.cummax.html
 ATB_API atb_error *atb_cummax_out(atb_tensor self, int64_t dim, atb_tensor values, atb_tensor indices);
 
+/// atb_cummaxmin_backward is the operator cummaxmin_backward.
+///
 /// ``cummaxmin_backward(Tensor grad, Tensor input, Tensor indices, int dim) -> Tensor``
 ATB_API atb_error *atb_cummaxmin_backward(atb_tensor *result, atb_tensor grad, atb_tensor input, atb_tensor indices, int64_t dim);
 
@@ -1255,7 +1461,8 @@ ATB_API atb_error *atb_cummin_out(atb_tensor self, int64_t dim, atb_tensor value
 
 /// The arguments of atb_cumprod() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_cumprod_options;
 
 /// atb_cumprod finds the running product along a dimension.
@@ -1266,7 +1473,8 @@ ATB_API atb_error *atb_cumprod(atb_tensor *result, atb_tensor self, int64_t dim,
 
 /// The arguments of atb_cumprod_out() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_cumprod_out_options;
 
 /// atb_cumprod_out finds the running product along a dimension. It writes into given tensors.
@@ -1277,7 +1485,8 @@ ATB_API atb_error *atb_cumprod_out(atb_tensor self, int64_t dim, atb_tensor out,
 
 /// The arguments of atb_cumprod_in_place() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_cumprod_in_place_options;
 
 /// atb_cumprod_in_place finds the running product along a dimension. It works in place.
@@ -1286,12 +1495,15 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html
 ATB_API atb_error *atb_cumprod_in_place(atb_tensor self, int64_t dim, const atb_cumprod_in_place_options *options);
 
+/// atb_cumprod_backward is the operator cumprod_backward.
+///
 /// ``cumprod_backward(Tensor grad, Tensor input, int dim, Tensor output) -> Tensor``
 ATB_API atb_error *atb_cumprod_backward(atb_tensor *result, atb_tensor grad, atb_tensor input, int64_t dim, atb_tensor output);
 
 /// The arguments of atb_cumsum() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_cumsum_options;
 
 /// atb_cumsum finds the running total along a dimension.
@@ -1302,7 +1514,8 @@ ATB_API atb_error *atb_cumsum(atb_tensor *result, atb_tensor self, int64_t dim, 
 
 /// The arguments of atb_cumsum_out() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_cumsum_out_options;
 
 /// atb_cumsum_out finds the running total along a dimension. It writes into given tensors.
@@ -1313,7 +1526,8 @@ ATB_API atb_error *atb_cumsum_out(atb_tensor self, int64_t dim, atb_tensor out, 
 
 /// The arguments of atb_cumsum_in_place() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_cumsum_in_place_options;
 
 /// atb_cumsum_in_place finds the running total along a dimension. It works in place.
@@ -1324,8 +1538,10 @@ ATB_API atb_error *atb_cumsum_in_place(atb_tensor self, int64_t dim, const atb_c
 
 /// The arguments of atb_cumulative_trapezoid() that have a default.
 typedef struct {
-  atb_scalar dx; ///< default: 1
-  atb_optional_int dim; ///< default: -1
+  /// dx is the distance between samples. Default: 1.
+  atb_scalar dx;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_cumulative_trapezoid_options;
 
 /// atb_cumulative_trapezoid finds the running integral of samples by the trapezoid rule.
@@ -1336,7 +1552,8 @@ ATB_API atb_error *atb_cumulative_trapezoid(atb_tensor *result, atb_tensor y, co
 
 /// The arguments of atb_cumulative_trapezoid_x() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_cumulative_trapezoid_x_options;
 
 /// atb_cumulative_trapezoid_x finds the running integral of samples by the trapezoid rule.
@@ -1345,6 +1562,8 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html
 ATB_API atb_error *atb_cumulative_trapezoid_x(atb_tensor *result, atb_tensor y, atb_tensor x, const atb_cumulative_trapezoid_x_options *options);
 
+/// atb_data is the operator data.
+///
 /// ``data(Tensor self) -> Tensor``
 ATB_API atb_error *atb_data(atb_tensor *result, atb_tensor self);
 
@@ -1428,7 +1647,8 @@ ATB_API atb_error *atb_detach_copy_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_diag() that have a default.
 typedef struct {
-  atb_optional_int diagonal; ///< default: 0
+  /// diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int diagonal;
 } atb_diag_options;
 
 /// atb_diag turns a vector into a diagonal matrix, or takes a matrix's diagonal.
@@ -1439,7 +1659,8 @@ ATB_API atb_error *atb_diag(atb_tensor *result, atb_tensor self, const atb_diag_
 
 /// The arguments of atb_diag_out() that have a default.
 typedef struct {
-  atb_optional_int diagonal; ///< default: 0
+  /// diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int diagonal;
 } atb_diag_out_options;
 
 /// atb_diag_out turns a vector into a diagonal matrix, or takes a matrix's diagonal. It writes into
@@ -1451,9 +1672,12 @@ ATB_API atb_error *atb_diag_out(atb_tensor self, atb_tensor out, const atb_diag_
 
 /// The arguments of atb_diag_embed() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
-  atb_optional_int dim1; ///< default: -2
-  atb_optional_int dim2; ///< default: -1
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
+  /// dim1 is the dimension of the rows. Default: -2.
+  atb_optional_int dim1;
+  /// dim2 is the dimension of the columns. Default: -1.
+  atb_optional_int dim2;
 } atb_diag_embed_options;
 
 /// atb_diag_embed turns the last dimension into the diagonals of new matrices.
@@ -1464,9 +1688,12 @@ ATB_API atb_error *atb_diag_embed(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_diag_embed_out() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
-  atb_optional_int dim1; ///< default: -2
-  atb_optional_int dim2; ///< default: -1
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
+  /// dim1 is the dimension of the rows. Default: -2.
+  atb_optional_int dim1;
+  /// dim2 is the dimension of the columns. Default: -1.
+  atb_optional_int dim2;
 } atb_diag_embed_out_options;
 
 /// atb_diag_embed_out turns the last dimension into the diagonals of new matrices. It writes into
@@ -1478,7 +1705,8 @@ ATB_API atb_error *atb_diag_embed_out(atb_tensor self, atb_tensor out, const atb
 
 /// The arguments of atb_diagflat() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
 } atb_diagflat_options;
 
 /// atb_diagflat puts all the elements on the diagonal of one new matrix.
@@ -1489,9 +1717,12 @@ ATB_API atb_error *atb_diagflat(atb_tensor *result, atb_tensor self, const atb_d
 
 /// The arguments of atb_diagonal() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
-  atb_optional_int dim1; ///< default: 0
-  atb_optional_int dim2; ///< default: 1
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
+  /// dim1 is the dimension of the rows. Default: 0.
+  atb_optional_int dim1;
+  /// dim2 is the dimension of the columns. Default: 1.
+  atb_optional_int dim2;
 } atb_diagonal_options;
 
 /// atb_diagonal views the diagonal across two dimensions, as the last dimension.
@@ -1500,17 +1731,24 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html
 ATB_API atb_error *atb_diagonal(atb_tensor *result, atb_tensor self, const atb_diagonal_options *options);
 
+/// atb_diagonal_backward is the operator diagonal_backward.
+///
 /// ``diagonal_backward(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2) -> Tensor``
 ATB_API atb_error *atb_diagonal_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list input_sizes, int64_t offset, int64_t dim1, int64_t dim2);
 
+/// atb_diagonal_backward_out is the operator diagonal_backward.out.
+///
 /// ``diagonal_backward.out(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_diagonal_backward_out(atb_tensor grad_output, atb_int_list input_sizes, int64_t offset, int64_t dim1, int64_t dim2, atb_tensor out);
 
 /// The arguments of atb_diagonal_copy() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
-  atb_optional_int dim1; ///< default: 0
-  atb_optional_int dim2; ///< default: 1
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
+  /// dim1 is the dimension of the rows. Default: 0.
+  atb_optional_int dim1;
+  /// dim2 is the dimension of the columns. Default: 1.
+  atb_optional_int dim2;
 } atb_diagonal_copy_options;
 
 /// atb_diagonal_copy gives what diagonal does, but in new memory.
@@ -1520,9 +1758,12 @@ ATB_API atb_error *atb_diagonal_copy(atb_tensor *result, atb_tensor self, const 
 
 /// The arguments of atb_diagonal_copy_out() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
-  atb_optional_int dim1; ///< default: 0
-  atb_optional_int dim2; ///< default: 1
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
+  /// dim1 is the dimension of the rows. Default: 0.
+  atb_optional_int dim1;
+  /// dim2 is the dimension of the columns. Default: 1.
+  atb_optional_int dim2;
 } atb_diagonal_copy_out_options;
 
 /// atb_diagonal_copy_out gives what diagonal does, but in new memory. It writes into given tensors.
@@ -1532,9 +1773,12 @@ ATB_API atb_error *atb_diagonal_copy_out(atb_tensor self, atb_tensor out, const 
 
 /// The arguments of atb_diagonal_scatter() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
-  atb_optional_int dim1; ///< default: 0
-  atb_optional_int dim2; ///< default: 1
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
+  /// dim1 is the dimension of the rows. Default: 0.
+  atb_optional_int dim1;
+  /// dim2 is the dimension of the columns. Default: 1.
+  atb_optional_int dim2;
 } atb_diagonal_scatter_options;
 
 /// atb_diagonal_scatter copies self, with src written over a diagonal.
@@ -1545,9 +1789,12 @@ ATB_API atb_error *atb_diagonal_scatter(atb_tensor *result, atb_tensor self, atb
 
 /// The arguments of atb_diagonal_scatter_out() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
-  atb_optional_int dim1; ///< default: 0
-  atb_optional_int dim2; ///< default: 1
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
+  /// dim1 is the dimension of the rows. Default: 0.
+  atb_optional_int dim1;
+  /// dim2 is the dimension of the columns. Default: 1.
+  atb_optional_int dim2;
 } atb_diagonal_scatter_out_options;
 
 /// atb_diagonal_scatter_out copies self, with src written over a diagonal. It writes into given
@@ -1559,10 +1806,14 @@ ATB_API atb_error *atb_diagonal_scatter_out(atb_tensor self, atb_tensor src, atb
 
 /// The arguments of atb_diff() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: 1
-  atb_optional_int dim; ///< default: -1
-  atb_tensor prepend; ///< default: None
-  atb_tensor append; ///< default: None
+  /// n is how many times to take differences. Default: 1.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// prepend is joined to the start of the input first. Default: None.
+  atb_tensor prepend;
+  /// append is joined to the end of the input first. Default: None.
+  atb_tensor append;
 } atb_diff_options;
 
 /// atb_diff subtracts each element from the next along a dimension, n times over.
@@ -1573,10 +1824,14 @@ ATB_API atb_error *atb_diff(atb_tensor *result, atb_tensor self, const atb_diff_
 
 /// The arguments of atb_diff_out() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: 1
-  atb_optional_int dim; ///< default: -1
-  atb_tensor prepend; ///< default: None
-  atb_tensor append; ///< default: None
+  /// n is how many times to take differences. Default: 1.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// prepend is joined to the start of the input first. Default: None.
+  atb_tensor prepend;
+  /// append is joined to the end of the input first. Default: None.
+  atb_tensor append;
 } atb_diff_out_options;
 
 /// atb_diff_out subtracts each element from the next along a dimension, n times over. It writes
@@ -1613,7 +1868,8 @@ ATB_API atb_error *atb_dim(int64_t *result, atb_tensor self);
 
 /// The arguments of atb_dist() that have a default.
 typedef struct {
-  atb_scalar p; ///< default: 2
+  /// p is the order of the norm. Default: 2.
+  atb_scalar p;
 } atb_dist_options;
 
 /// atb_dist measures the p-norm of the difference of two tensors.
@@ -1624,7 +1880,8 @@ ATB_API atb_error *atb_dist(atb_tensor *result, atb_tensor self, atb_tensor othe
 
 /// The arguments of atb_dist_out() that have a default.
 typedef struct {
-  atb_scalar p; ///< default: 2
+  /// p is the order of the norm. Default: 2.
+  atb_scalar p;
 } atb_dist_out_options;
 
 /// atb_dist_out measures the p-norm of the difference of two tensors. It writes into given tensors.
@@ -1831,7 +2088,8 @@ ATB_API atb_error *atb_dstack_out(atb_tensor_list tensors, atb_tensor out);
 
 /// The arguments of atb_einsum() that have a default.
 typedef struct {
-  atb_optional_int_list path; ///< default: None
+  /// path lists the pairs of operands to contract, in order. Default: None.
+  atb_optional_int_list path;
 } atb_einsum_options;
 
 /// atb_einsum multiplies and sums tensors as an equation of index letters says, such as ij,jk-\>ik.
@@ -1842,9 +2100,12 @@ ATB_API atb_error *atb_einsum(atb_tensor *result, const char *equation, atb_tens
 
 /// The arguments of atb_elu() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
-  atb_scalar scale; ///< default: 1
-  atb_scalar input_scale; ///< default: 1
+  /// alpha is how far below zero the curve levels off. Default: 1.
+  atb_scalar alpha;
+  /// scale multiplies the result. Default: 1.
+  atb_scalar scale;
+  /// input_scale multiplies a negative input before the exponential. Default: 1.
+  atb_scalar input_scale;
 } atb_elu_options;
 
 /// atb_elu keeps positive elements, and maps each other x to alpha times expm1(x).
@@ -1855,9 +2116,12 @@ ATB_API atb_error *atb_elu(atb_tensor *result, atb_tensor self, const atb_elu_op
 
 /// The arguments of atb_elu_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
-  atb_scalar scale; ///< default: 1
-  atb_scalar input_scale; ///< default: 1
+  /// alpha is how far below zero the curve levels off. Default: 1.
+  atb_scalar alpha;
+  /// scale multiplies the result. Default: 1.
+  atb_scalar scale;
+  /// input_scale multiplies a negative input before the exponential. Default: 1.
+  atb_scalar input_scale;
 } atb_elu_out_options;
 
 /// atb_elu_out keeps positive elements, and maps each other x to alpha times expm1(x). It writes
@@ -1869,9 +2133,12 @@ ATB_API atb_error *atb_elu_out(atb_tensor self, atb_tensor out, const atb_elu_ou
 
 /// The arguments of atb_elu_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
-  atb_scalar scale; ///< default: 1
-  atb_scalar input_scale; ///< default: 1
+  /// alpha is how far below zero the curve levels off. Default: 1.
+  atb_scalar alpha;
+  /// scale multiplies the result. Default: 1.
+  atb_scalar scale;
+  /// input_scale multiplies a negative input before the exponential. Default: 1.
+  atb_scalar input_scale;
 } atb_elu_in_place_options;
 
 /// atb_elu_in_place keeps positive elements, and maps each other x to alpha times expm1(x). It
@@ -1881,17 +2148,24 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html
 ATB_API atb_error *atb_elu_in_place(atb_tensor self, const atb_elu_in_place_options *options);
 
+/// atb_elu_backward is the operator elu_backward.
+///
 /// ``elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result) -> Tensor``
 ATB_API atb_error *atb_elu_backward(atb_tensor *result, atb_tensor grad_output, atb_scalar alpha, atb_scalar scale, atb_scalar input_scale, bool is_result, atb_tensor self_or_result);
 
+/// atb_elu_backward_out is the operator elu_backward.grad_input.
+///
 /// ``elu_backward.grad_input(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_elu_backward_out(atb_tensor grad_output, atb_scalar alpha, atb_scalar scale, atb_scalar input_scale, bool is_result, atb_tensor self_or_result, atb_tensor grad_input);
 
 /// The arguments of atb_embedding() that have a default.
 typedef struct {
-  atb_optional_int padding_idx; ///< default: -1
-  atb_optional_bool scale_grad_by_freq; ///< default: false
-  atb_optional_bool sparse; ///< default: false
+  /// padding_idx is a row that gets no gradient. Default: -1.
+  atb_optional_int padding_idx;
+  /// scale_grad_by_freq divides a row's gradient by its count in the batch. Default: false.
+  atb_optional_bool scale_grad_by_freq;
+  /// sparse makes the table's gradient sparse. Default: false.
+  atb_optional_bool sparse;
 } atb_embedding_options;
 
 /// atb_embedding looks up a row of weight for each index.
@@ -1902,9 +2176,12 @@ ATB_API atb_error *atb_embedding(atb_tensor *result, atb_tensor weight, atb_tens
 
 /// The arguments of atb_embedding_out() that have a default.
 typedef struct {
-  atb_optional_int padding_idx; ///< default: -1
-  atb_optional_bool scale_grad_by_freq; ///< default: false
-  atb_optional_bool sparse; ///< default: false
+  /// padding_idx is a row that gets no gradient. Default: -1.
+  atb_optional_int padding_idx;
+  /// scale_grad_by_freq divides a row's gradient by its count in the batch. Default: false.
+  atb_optional_bool scale_grad_by_freq;
+  /// sparse makes the table's gradient sparse. Default: false.
+  atb_optional_bool sparse;
 } atb_embedding_out_options;
 
 /// atb_embedding_out looks up a row of weight for each index. It writes into given tensors.
@@ -1913,16 +2190,23 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html
 ATB_API atb_error *atb_embedding_out(atb_tensor weight, atb_tensor indices, atb_tensor out, const atb_embedding_out_options *options);
 
+/// atb_embedding_backward is the operator embedding_backward.
+///
 /// ``embedding_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor``
 ATB_API atb_error *atb_embedding_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, int64_t num_weights, int64_t padding_idx, bool scale_grad_by_freq, bool sparse);
 
 /// The arguments of atb_embedding_bag() that have a default.
 typedef struct {
-  atb_optional_bool scale_grad_by_freq; ///< default: false
-  atb_optional_int mode; ///< default: 0
-  atb_optional_bool sparse; ///< default: false
-  atb_tensor per_sample_weights; ///< default: None
-  atb_optional_bool include_last_offset; ///< default: false
+  /// scale_grad_by_freq divides a row's gradient by its count in the batch. Default: false.
+  atb_optional_bool scale_grad_by_freq;
+  /// mode is 0 to sum each bag, 1 to average it, or 2 for its maximum. Default: 0.
+  atb_optional_int mode;
+  /// sparse makes the table's gradient sparse. Default: false.
+  atb_optional_bool sparse;
+  /// per_sample_weights multiplies each row before the sum. Default: None.
+  atb_tensor per_sample_weights;
+  /// include_last_offset says that the offsets end with the number of indices. Default: false.
+  atb_optional_bool include_last_offset;
 } atb_embedding_bag_options;
 
 /// atb_embedding_bag looks up rows of weight, and reduces each bag of them to its sum, mean or
@@ -1939,31 +2223,48 @@ ATB_API atb_error *atb_embedding_bag(atb_tensor *result0, atb_tensor *result1, a
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html
 ATB_API atb_error *atb_embedding_bag_padding_idx(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor weight, atb_tensor indices, atb_tensor offsets, bool scale_grad_by_freq, int64_t mode, bool sparse, atb_tensor per_sample_weights, bool include_last_offset, atb_optional_int padding_idx);
 
+/// atb_embedding_dense_backward is the operator embedding_dense_backward.
+///
 /// ``embedding_dense_backward(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor``
 ATB_API atb_error *atb_embedding_dense_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor indices, int64_t num_weights, int64_t padding_idx, bool scale_grad_by_freq);
 
+/// atb_embedding_dense_backward_out is the operator embedding_dense_backward.out.
+///
 /// ``embedding_dense_backward.out(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_embedding_dense_backward_out(atb_tensor grad_output, atb_tensor indices, int64_t num_weights, int64_t padding_idx, bool scale_grad_by_freq, atb_tensor out);
 
+/// atb_embedding_renorm is the operator embedding_renorm.
+///
 /// ``embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor``
 ATB_API atb_error *atb_embedding_renorm(atb_tensor *result, atb_tensor self, atb_tensor indices, double max_norm, double norm_type);
 
+/// atb_embedding_renorm_out is the operator embedding_renorm.out.
+///
 /// ``embedding_renorm.out(Tensor self, Tensor indices, float max_norm, float norm_type, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_embedding_renorm_out(atb_tensor self, atb_tensor indices, double max_norm, double norm_type, atb_tensor out);
 
+/// atb_embedding_renorm_in_place is the operator embedding_renorm_.
+///
 /// ``embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)``
 ATB_API atb_error *atb_embedding_renorm_in_place(atb_tensor self, atb_tensor indices, double max_norm, double norm_type);
 
+/// atb_embedding_sparse_backward is the operator embedding_sparse_backward.
+///
 /// ``embedding_sparse_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor``
 ATB_API atb_error *atb_embedding_sparse_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, int64_t num_weights, int64_t padding_idx, bool scale_grad_by_freq);
 
 /// The arguments of atb_empty() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_empty_options;
 
 /// atb_empty allocates a tensor without setting its elements.
@@ -1974,7 +2275,8 @@ ATB_API atb_error *atb_empty(atb_tensor *result, atb_int_list size, const atb_em
 
 /// The arguments of atb_empty_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_empty_out_options;
 
 /// atb_empty_out allocates a tensor without setting its elements. It writes into given tensors.
@@ -1985,11 +2287,16 @@ ATB_API atb_error *atb_empty_out(atb_int_list size, atb_tensor out, const atb_em
 
 /// The arguments of atb_empty_like() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_empty_like_options;
 
 /// atb_empty_like allocates a tensor shaped like self without setting its elements.
@@ -2000,7 +2307,8 @@ ATB_API atb_error *atb_empty_like(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_empty_like_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_empty_like_out_options;
 
 /// atb_empty_like_out allocates a tensor shaped like self without setting its elements. It writes
@@ -2012,10 +2320,14 @@ ATB_API atb_error *atb_empty_like_out(atb_tensor self, atb_tensor out, const atb
 
 /// The arguments of atb_empty_permuted() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_empty_permuted_options;
 
 /// atb_empty_permuted allocates a tensor whose dimensions lie in memory in a given order, without
@@ -2032,30 +2344,44 @@ ATB_API atb_error *atb_empty_permuted_out(atb_int_list size, atb_int_list physic
 
 /// The arguments of atb_empty_quantized() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_empty_quantized_options;
 
+/// atb_empty_quantized is the operator empty_quantized.
+///
 /// ``empty_quantized(int[] size, Tensor qtensor, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor``
 ATB_API atb_error *atb_empty_quantized(atb_tensor *result, atb_int_list size, atb_tensor qtensor, const atb_empty_quantized_options *options);
 
 /// The arguments of atb_empty_quantized_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_empty_quantized_out_options;
 
+/// atb_empty_quantized_out is the operator empty_quantized.out.
+///
 /// ``empty_quantized.out(int[] size, Tensor qtensor, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_empty_quantized_out(atb_int_list size, atb_tensor qtensor, atb_tensor out, const atb_empty_quantized_out_options *options);
 
 /// The arguments of atb_empty_strided() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_empty_strided_options;
 
 /// atb_empty_strided allocates a tensor with given strides without setting its elements.
@@ -2206,7 +2532,8 @@ ATB_API atb_error *atb_exp_in_place(atb_tensor self);
 
 /// The arguments of atb_expand() that have a default.
 typedef struct {
-  atb_optional_bool implicit; ///< default: false
+  /// implicit marks the call as made by broadcasting, for tracing. Default: false.
+  atb_optional_bool implicit;
 } atb_expand_options;
 
 /// atb_expand views a tensor at a larger shape by repeating dimensions of size one, with no copy.
@@ -2223,7 +2550,8 @@ ATB_API atb_error *atb_expand_as(atb_tensor *result, atb_tensor self, atb_tensor
 
 /// The arguments of atb_expand_copy() that have a default.
 typedef struct {
-  atb_optional_bool implicit; ///< default: false
+  /// implicit marks the call as made by broadcasting, for tracing. Default: false.
+  atb_optional_bool implicit;
 } atb_expand_copy_options;
 
 /// atb_expand_copy gives what expand does, but in new memory.
@@ -2233,7 +2561,8 @@ ATB_API atb_error *atb_expand_copy(atb_tensor *result, atb_tensor self, atb_int_
 
 /// The arguments of atb_expand_copy_out() that have a default.
 typedef struct {
-  atb_optional_bool implicit; ///< default: false
+  /// implicit marks the call as made by broadcasting, for tracing. Default: false.
+  atb_optional_bool implicit;
 } atb_expand_copy_out_options;
 
 /// atb_expand_copy_out gives what expand does, but in new memory. It writes into given tensors.
@@ -2263,8 +2592,10 @@ ATB_API atb_error *atb_expm1_in_place(atb_tensor self);
 
 /// The arguments of atb_exponential() that have a default.
 typedef struct {
-  atb_optional_float lambd; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// lambd is the rate, or one over the mean. Default: 1.0.
+  atb_optional_float lambd;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_exponential_options;
 
 /// atb_exponential draws every element from an exponential distribution of rate lambd.
@@ -2275,8 +2606,10 @@ ATB_API atb_error *atb_exponential(atb_tensor *result, atb_tensor self, const at
 
 /// The arguments of atb_exponential_out() that have a default.
 typedef struct {
-  atb_optional_float lambd; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// lambd is the rate, or one over the mean. Default: 1.0.
+  atb_optional_float lambd;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_exponential_out_options;
 
 /// atb_exponential_out draws every element from an exponential distribution of rate lambd. It
@@ -2288,8 +2621,10 @@ ATB_API atb_error *atb_exponential_out(atb_tensor self, atb_tensor out, const at
 
 /// The arguments of atb_exponential_in_place() that have a default.
 typedef struct {
-  atb_optional_float lambd; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// lambd is the rate, or one over the mean. Default: 1.0.
+  atb_optional_float lambd;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_exponential_in_place_options;
 
 /// atb_exponential_in_place draws every element from an exponential distribution of rate lambd. It
@@ -2301,10 +2636,14 @@ ATB_API atb_error *atb_exponential_in_place(atb_tensor self, const atb_exponenti
 
 /// The arguments of atb_eye() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_eye_options;
 
 /// atb_eye makes an identity matrix, which need not be square.
@@ -2315,10 +2654,14 @@ ATB_API atb_error *atb_eye(atb_tensor *result, int64_t n, const atb_eye_options 
 
 /// The arguments of atb_eye_m() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_eye_m_options;
 
 /// atb_eye_m makes an identity matrix, which need not be square.

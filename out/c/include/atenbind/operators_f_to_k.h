@@ -16,12 +16,21 @@ extern "C" {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_channel_affine.html
 ATB_API atb_error *atb_fake_quantize_per_channel_affine(atb_tensor *result, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, int64_t quant_min, int64_t quant_max);
 
+/// atb_fake_quantize_per_channel_affine_cachemask is the operator
+/// fake_quantize_per_channel_affine_cachemask.
+///
 /// ``fake_quantize_per_channel_affine_cachemask(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> (Tensor output, Tensor mask)``
 ATB_API atb_error *atb_fake_quantize_per_channel_affine_cachemask(atb_tensor *output, atb_tensor *mask, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, int64_t quant_min, int64_t quant_max);
 
+/// atb_fake_quantize_per_channel_affine_cachemask_out is the operator
+/// fake_quantize_per_channel_affine_cachemask.out.
+///
 /// ``fake_quantize_per_channel_affine_cachemask.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_fake_quantize_per_channel_affine_cachemask_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, int64_t quant_min, int64_t quant_max, atb_tensor out0, atb_tensor out1);
 
+/// atb_fake_quantize_per_channel_affine_cachemask_backward is the operator
+/// fake_quantize_per_channel_affine_cachemask_backward.
+///
 /// ``fake_quantize_per_channel_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor``
 ATB_API atb_error *atb_fake_quantize_per_channel_affine_cachemask_backward(atb_tensor *result, atb_tensor grad, atb_tensor mask);
 
@@ -39,42 +48,74 @@ ATB_API atb_error *atb_fake_quantize_per_tensor_affine(atb_tensor *result, atb_t
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.fake_quantize_per_tensor_affine.html
 ATB_API atb_error *atb_fake_quantize_per_tensor_affine_tensor_qparams(atb_tensor *result, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t quant_min, int64_t quant_max);
 
+/// atb_fake_quantize_per_tensor_affine_cachemask is the operator
+/// fake_quantize_per_tensor_affine_cachemask.
+///
 /// ``fake_quantize_per_tensor_affine_cachemask(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> (Tensor output, Tensor mask)``
 ATB_API atb_error *atb_fake_quantize_per_tensor_affine_cachemask(atb_tensor *output, atb_tensor *mask, atb_tensor self, double scale, int64_t zero_point, int64_t quant_min, int64_t quant_max);
 
+/// atb_fake_quantize_per_tensor_affine_cachemask_out is the operator
+/// fake_quantize_per_tensor_affine_cachemask.out.
+///
 /// ``fake_quantize_per_tensor_affine_cachemask.out(Tensor self, float scale, int zero_point, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_fake_quantize_per_tensor_affine_cachemask_out(atb_tensor self, double scale, int64_t zero_point, int64_t quant_min, int64_t quant_max, atb_tensor out0, atb_tensor out1);
 
+/// atb_fake_quantize_per_tensor_affine_cachemask_backward is the operator
+/// fake_quantize_per_tensor_affine_cachemask_backward.
+///
 /// ``fake_quantize_per_tensor_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor``
 ATB_API atb_error *atb_fake_quantize_per_tensor_affine_cachemask_backward(atb_tensor *result, atb_tensor grad, atb_tensor mask);
 
+/// atb_fbgemm_linear_fp16_weight is the operator fbgemm_linear_fp16_weight.
+///
 /// ``fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor``
 ATB_API atb_error *atb_fbgemm_linear_fp16_weight(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias);
 
+/// atb_fbgemm_linear_fp16_weight_out is the operator fbgemm_linear_fp16_weight.out.
+///
 /// ``fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor``
 ATB_API atb_error *atb_fbgemm_linear_fp16_weight_out(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias, atb_tensor output);
 
+/// atb_fbgemm_linear_fp16_weight_fp32_activation is the operator
+/// fbgemm_linear_fp16_weight_fp32_activation.
+///
 /// ``fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) -> Tensor``
 ATB_API atb_error *atb_fbgemm_linear_fp16_weight_fp32_activation(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias);
 
+/// atb_fbgemm_linear_fp16_weight_fp32_activation_out is the operator
+/// fbgemm_linear_fp16_weight_fp32_activation.out.
+///
 /// ``fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor``
 ATB_API atb_error *atb_fbgemm_linear_fp16_weight_fp32_activation_out(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias, atb_tensor output);
 
+/// atb_fbgemm_linear_int8_weight is the operator fbgemm_linear_int8_weight.
+///
 /// ``fbgemm_linear_int8_weight(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor``
 ATB_API atb_error *atb_fbgemm_linear_int8_weight(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor packed, atb_tensor col_offsets, atb_scalar weight_scale, atb_scalar weight_zero_point, atb_tensor bias);
 
+/// atb_fbgemm_linear_int8_weight_fp32_activation is the operator
+/// fbgemm_linear_int8_weight_fp32_activation.
+///
 /// ``fbgemm_linear_int8_weight_fp32_activation(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor``
 ATB_API atb_error *atb_fbgemm_linear_int8_weight_fp32_activation(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor packed, atb_tensor col_offsets, atb_scalar weight_scale, atb_scalar weight_zero_point, atb_tensor bias);
 
+/// atb_fbgemm_linear_quantize_weight is the operator fbgemm_linear_quantize_weight.
+///
 /// ``fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)``
 ATB_API atb_error *atb_fbgemm_linear_quantize_weight(atb_tensor *result0, atb_tensor *result1, double *result2, int64_t *result3, atb_tensor input);
 
+/// atb_fbgemm_pack_gemm_matrix_fp16 is the operator fbgemm_pack_gemm_matrix_fp16.
+///
 /// ``fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor``
 ATB_API atb_error *atb_fbgemm_pack_gemm_matrix_fp16(atb_tensor *result, atb_tensor input);
 
+/// atb_fbgemm_pack_quantized_matrix is the operator fbgemm_pack_quantized_matrix.
+///
 /// ``fbgemm_pack_quantized_matrix(Tensor input) -> Tensor``
 ATB_API atb_error *atb_fbgemm_pack_quantized_matrix(atb_tensor *result, atb_tensor input);
 
+/// atb_fbgemm_pack_quantized_matrix_kn is the operator fbgemm_pack_quantized_matrix.KN.
+///
 /// ``fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor``
 ATB_API atb_error *atb_fbgemm_pack_quantized_matrix_kn(atb_tensor *result, atb_tensor input, int64_t k, int64_t n);
 
@@ -108,9 +149,13 @@ ATB_API atb_error *atb_feature_dropout_in_place(atb_tensor self, double p, bool 
 
 /// The arguments of atb_fft_fft() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_int dim; ///< default: -1
-  atb_optional_string norm; ///< default: None
+  /// n is the length to cut or pad the input to. Default: None.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_fft_options;
 
 /// atb_fft_fft takes a signal to its Fourier spectrum, along one dimension.
@@ -121,9 +166,13 @@ ATB_API atb_error *atb_fft_fft(atb_tensor *result, atb_tensor self, const atb_ff
 
 /// The arguments of atb_fft_fft_out() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_int dim; ///< default: -1
-  atb_optional_string norm; ///< default: None
+  /// n is the length to cut or pad the input to. Default: None.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_fft_out_options;
 
 /// atb_fft_fft_out takes a signal to its Fourier spectrum, along one dimension. It writes into
@@ -135,9 +184,13 @@ ATB_API atb_error *atb_fft_fft_out(atb_tensor self, atb_tensor out, const atb_ff
 
 /// The arguments of atb_fft_fft2() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_fft2_options;
 
 /// atb_fft_fft2 takes a signal to its Fourier spectrum, along two dimensions.
@@ -148,9 +201,13 @@ ATB_API atb_error *atb_fft_fft2(atb_tensor *result, atb_tensor self, const atb_f
 
 /// The arguments of atb_fft_fft2_out() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_fft2_out_options;
 
 /// atb_fft_fft2_out takes a signal to its Fourier spectrum, along two dimensions. It writes into
@@ -162,11 +219,16 @@ ATB_API atb_error *atb_fft_fft2_out(atb_tensor self, atb_tensor out, const atb_f
 
 /// The arguments of atb_fft_fftfreq() that have a default.
 typedef struct {
-  atb_optional_float d; ///< default: 1.0
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// d is the time between samples. Default: 1.0.
+  atb_optional_float d;
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_fft_fftfreq_options;
 
 /// atb_fft_fftfreq lists the frequency of each bin that fft_fft gives.
@@ -177,7 +239,8 @@ ATB_API atb_error *atb_fft_fftfreq(atb_tensor *result, int64_t n, const atb_fft_
 
 /// The arguments of atb_fft_fftfreq_out() that have a default.
 typedef struct {
-  atb_optional_float d; ///< default: 1.0
+  /// d is the time between samples. Default: 1.0.
+  atb_optional_float d;
 } atb_fft_fftfreq_out_options;
 
 /// atb_fft_fftfreq_out lists the frequency of each bin that fft_fft gives. It writes into given
@@ -189,9 +252,13 @@ ATB_API atb_error *atb_fft_fftfreq_out(int64_t n, atb_tensor out, const atb_fft_
 
 /// The arguments of atb_fft_fftn() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_fftn_options;
 
 /// atb_fft_fftn takes a signal to its Fourier spectrum, along any number of dimensions.
@@ -202,9 +269,13 @@ ATB_API atb_error *atb_fft_fftn(atb_tensor *result, atb_tensor self, const atb_f
 
 /// The arguments of atb_fft_fftn_out() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_fftn_out_options;
 
 /// atb_fft_fftn_out takes a signal to its Fourier spectrum, along any number of dimensions. It
@@ -216,7 +287,8 @@ ATB_API atb_error *atb_fft_fftn_out(atb_tensor self, atb_tensor out, const atb_f
 
 /// The arguments of atb_fft_fftshift() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
 } atb_fft_fftshift_options;
 
 /// atb_fft_fftshift rolls a spectrum so that frequency zero is in the middle.
@@ -227,9 +299,13 @@ ATB_API atb_error *atb_fft_fftshift(atb_tensor *result, atb_tensor self, const a
 
 /// The arguments of atb_fft_hfft() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_int dim; ///< default: -1
-  atb_optional_string norm; ///< default: None
+  /// n is the length of the result. Default: None.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_hfft_options;
 
 /// atb_fft_hfft takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
@@ -240,9 +316,13 @@ ATB_API atb_error *atb_fft_hfft(atb_tensor *result, atb_tensor self, const atb_f
 
 /// The arguments of atb_fft_hfft_out() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_int dim; ///< default: -1
-  atb_optional_string norm; ///< default: None
+  /// n is the length of the result. Default: None.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_hfft_out_options;
 
 /// atb_fft_hfft_out takes half a Hermitian-symmetric signal to its real spectrum, along one
@@ -254,9 +334,13 @@ ATB_API atb_error *atb_fft_hfft_out(atb_tensor self, atb_tensor out, const atb_f
 
 /// The arguments of atb_fft_hfft2() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_hfft2_options;
 
 /// atb_fft_hfft2 takes half a Hermitian-symmetric signal to its real spectrum, along two
@@ -268,9 +352,13 @@ ATB_API atb_error *atb_fft_hfft2(atb_tensor *result, atb_tensor self, const atb_
 
 /// The arguments of atb_fft_hfft2_out() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_hfft2_out_options;
 
 /// atb_fft_hfft2_out takes half a Hermitian-symmetric signal to its real spectrum, along two
@@ -282,9 +370,13 @@ ATB_API atb_error *atb_fft_hfft2_out(atb_tensor self, atb_tensor out, const atb_
 
 /// The arguments of atb_fft_hfftn() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_hfftn_options;
 
 /// atb_fft_hfftn takes half a Hermitian-symmetric signal to its real spectrum, along any number of
@@ -296,9 +388,13 @@ ATB_API atb_error *atb_fft_hfftn(atb_tensor *result, atb_tensor self, const atb_
 
 /// The arguments of atb_fft_hfftn_out() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_hfftn_out_options;
 
 /// atb_fft_hfftn_out takes half a Hermitian-symmetric signal to its real spectrum, along any number
@@ -310,9 +406,13 @@ ATB_API atb_error *atb_fft_hfftn_out(atb_tensor self, atb_tensor out, const atb_
 
 /// The arguments of atb_fft_ifft() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_int dim; ///< default: -1
-  atb_optional_string norm; ///< default: None
+  /// n is the length to cut or pad the input to. Default: None.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_ifft_options;
 
 /// atb_fft_ifft takes a Fourier spectrum back to its signal, along one dimension.
@@ -323,9 +423,13 @@ ATB_API atb_error *atb_fft_ifft(atb_tensor *result, atb_tensor self, const atb_f
 
 /// The arguments of atb_fft_ifft_out() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_int dim; ///< default: -1
-  atb_optional_string norm; ///< default: None
+  /// n is the length to cut or pad the input to. Default: None.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_ifft_out_options;
 
 /// atb_fft_ifft_out takes a Fourier spectrum back to its signal, along one dimension. It writes
@@ -337,9 +441,13 @@ ATB_API atb_error *atb_fft_ifft_out(atb_tensor self, atb_tensor out, const atb_f
 
 /// The arguments of atb_fft_ifft2() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_ifft2_options;
 
 /// atb_fft_ifft2 takes a Fourier spectrum back to its signal, along two dimensions.
@@ -350,9 +458,13 @@ ATB_API atb_error *atb_fft_ifft2(atb_tensor *result, atb_tensor self, const atb_
 
 /// The arguments of atb_fft_ifft2_out() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_ifft2_out_options;
 
 /// atb_fft_ifft2_out takes a Fourier spectrum back to its signal, along two dimensions. It writes
@@ -364,9 +476,13 @@ ATB_API atb_error *atb_fft_ifft2_out(atb_tensor self, atb_tensor out, const atb_
 
 /// The arguments of atb_fft_ifftn() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_ifftn_options;
 
 /// atb_fft_ifftn takes a Fourier spectrum back to its signal, along any number of dimensions.
@@ -377,9 +493,13 @@ ATB_API atb_error *atb_fft_ifftn(atb_tensor *result, atb_tensor self, const atb_
 
 /// The arguments of atb_fft_ifftn_out() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_ifftn_out_options;
 
 /// atb_fft_ifftn_out takes a Fourier spectrum back to its signal, along any number of dimensions.
@@ -391,7 +511,8 @@ ATB_API atb_error *atb_fft_ifftn_out(atb_tensor self, atb_tensor out, const atb_
 
 /// The arguments of atb_fft_ifftshift() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
 } atb_fft_ifftshift_options;
 
 /// atb_fft_ifftshift rolls a centred spectrum so that frequency zero comes first again.
@@ -402,9 +523,13 @@ ATB_API atb_error *atb_fft_ifftshift(atb_tensor *result, atb_tensor self, const 
 
 /// The arguments of atb_fft_ihfft() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_int dim; ///< default: -1
-  atb_optional_string norm; ///< default: None
+  /// n is the length to cut or pad the input to. Default: None.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_ihfft_options;
 
 /// atb_fft_ihfft takes a real spectrum back to half of its Hermitian-symmetric signal, along one
@@ -416,9 +541,13 @@ ATB_API atb_error *atb_fft_ihfft(atb_tensor *result, atb_tensor self, const atb_
 
 /// The arguments of atb_fft_ihfft_out() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_int dim; ///< default: -1
-  atb_optional_string norm; ///< default: None
+  /// n is the length to cut or pad the input to. Default: None.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_ihfft_out_options;
 
 /// atb_fft_ihfft_out takes a real spectrum back to half of its Hermitian-symmetric signal, along
@@ -430,9 +559,13 @@ ATB_API atb_error *atb_fft_ihfft_out(atb_tensor self, atb_tensor out, const atb_
 
 /// The arguments of atb_fft_ihfft2() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_ihfft2_options;
 
 /// atb_fft_ihfft2 takes a real spectrum back to half of its Hermitian-symmetric signal, along two
@@ -444,9 +577,13 @@ ATB_API atb_error *atb_fft_ihfft2(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_fft_ihfft2_out() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_ihfft2_out_options;
 
 /// atb_fft_ihfft2_out takes a real spectrum back to half of its Hermitian-symmetric signal, along
@@ -458,9 +595,13 @@ ATB_API atb_error *atb_fft_ihfft2_out(atb_tensor self, atb_tensor out, const atb
 
 /// The arguments of atb_fft_ihfftn() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_ihfftn_options;
 
 /// atb_fft_ihfftn takes a real spectrum back to half of its Hermitian-symmetric signal, along any
@@ -472,9 +613,13 @@ ATB_API atb_error *atb_fft_ihfftn(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_fft_ihfftn_out() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_ihfftn_out_options;
 
 /// atb_fft_ihfftn_out takes a real spectrum back to half of its Hermitian-symmetric signal, along
@@ -486,9 +631,13 @@ ATB_API atb_error *atb_fft_ihfftn_out(atb_tensor self, atb_tensor out, const atb
 
 /// The arguments of atb_fft_irfft() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_int dim; ///< default: -1
-  atb_optional_string norm; ///< default: None
+  /// n is the length of the result. Default: None.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_irfft_options;
 
 /// atb_fft_irfft takes half a spectrum back to its real signal, along one dimension.
@@ -499,9 +648,13 @@ ATB_API atb_error *atb_fft_irfft(atb_tensor *result, atb_tensor self, const atb_
 
 /// The arguments of atb_fft_irfft_out() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_int dim; ///< default: -1
-  atb_optional_string norm; ///< default: None
+  /// n is the length of the result. Default: None.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_irfft_out_options;
 
 /// atb_fft_irfft_out takes half a spectrum back to its real signal, along one dimension. It writes
@@ -513,9 +666,13 @@ ATB_API atb_error *atb_fft_irfft_out(atb_tensor self, atb_tensor out, const atb_
 
 /// The arguments of atb_fft_irfft2() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_irfft2_options;
 
 /// atb_fft_irfft2 takes half a spectrum back to its real signal, along two dimensions.
@@ -526,9 +683,13 @@ ATB_API atb_error *atb_fft_irfft2(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_fft_irfft2_out() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_irfft2_out_options;
 
 /// atb_fft_irfft2_out takes half a spectrum back to its real signal, along two dimensions. It
@@ -540,9 +701,13 @@ ATB_API atb_error *atb_fft_irfft2_out(atb_tensor self, atb_tensor out, const atb
 
 /// The arguments of atb_fft_irfftn() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_irfftn_options;
 
 /// atb_fft_irfftn takes half a spectrum back to its real signal, along any number of dimensions.
@@ -553,9 +718,13 @@ ATB_API atb_error *atb_fft_irfftn(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_fft_irfftn_out() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_irfftn_out_options;
 
 /// atb_fft_irfftn_out takes half a spectrum back to its real signal, along any number of
@@ -567,9 +736,13 @@ ATB_API atb_error *atb_fft_irfftn_out(atb_tensor self, atb_tensor out, const atb
 
 /// The arguments of atb_fft_rfft() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_int dim; ///< default: -1
-  atb_optional_string norm; ///< default: None
+  /// n is the length to cut or pad the input to. Default: None.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_rfft_options;
 
 /// atb_fft_rfft takes a real signal to the half of its spectrum that is not redundant, along one
@@ -581,9 +754,13 @@ ATB_API atb_error *atb_fft_rfft(atb_tensor *result, atb_tensor self, const atb_f
 
 /// The arguments of atb_fft_rfft_out() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_int dim; ///< default: -1
-  atb_optional_string norm; ///< default: None
+  /// n is the length to cut or pad the input to. Default: None.
+  atb_optional_int n;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_rfft_out_options;
 
 /// atb_fft_rfft_out takes a real signal to the half of its spectrum that is not redundant, along
@@ -595,9 +772,13 @@ ATB_API atb_error *atb_fft_rfft_out(atb_tensor self, atb_tensor out, const atb_f
 
 /// The arguments of atb_fft_rfft2() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_rfft2_options;
 
 /// atb_fft_rfft2 takes a real signal to the half of its spectrum that is not redundant, along two
@@ -609,9 +790,13 @@ ATB_API atb_error *atb_fft_rfft2(atb_tensor *result, atb_tensor self, const atb_
 
 /// The arguments of atb_fft_rfft2_out() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_rfft2_out_options;
 
 /// atb_fft_rfft2_out takes a real signal to the half of its spectrum that is not redundant, along
@@ -623,11 +808,16 @@ ATB_API atb_error *atb_fft_rfft2_out(atb_tensor self, atb_tensor out, const atb_
 
 /// The arguments of atb_fft_rfftfreq() that have a default.
 typedef struct {
-  atb_optional_float d; ///< default: 1.0
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// d is the time between samples. Default: 1.0.
+  atb_optional_float d;
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_fft_rfftfreq_options;
 
 /// atb_fft_rfftfreq lists the frequency of each bin that fft_rfft gives.
@@ -638,7 +828,8 @@ ATB_API atb_error *atb_fft_rfftfreq(atb_tensor *result, int64_t n, const atb_fft
 
 /// The arguments of atb_fft_rfftfreq_out() that have a default.
 typedef struct {
-  atb_optional_float d; ///< default: 1.0
+  /// d is the time between samples. Default: 1.0.
+  atb_optional_float d;
 } atb_fft_rfftfreq_out_options;
 
 /// atb_fft_rfftfreq_out lists the frequency of each bin that fft_rfft gives. It writes into given
@@ -650,9 +841,13 @@ ATB_API atb_error *atb_fft_rfftfreq_out(int64_t n, atb_tensor out, const atb_fft
 
 /// The arguments of atb_fft_rfftn() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_rfftn_options;
 
 /// atb_fft_rfftn takes a real signal to the half of its spectrum that is not redundant, along any
@@ -664,9 +859,13 @@ ATB_API atb_error *atb_fft_rfftn(atb_tensor *result, atb_tensor self, const atb_
 
 /// The arguments of atb_fft_rfftn_out() that have a default.
 typedef struct {
-  atb_optional_int_list s; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_string norm; ///< default: None
+  /// s has the signal's length along each dimension. Default: None.
+  atb_optional_int_list s;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int_list dim;
+  /// norm says which direction is scaled, "backward", "forward", or "ortho" for both. Default:
+  /// None.
+  atb_optional_string norm;
 } atb_fft_rfftn_out_options;
 
 /// atb_fft_rfftn_out takes a real signal to the half of its spectrum that is not redundant, along
@@ -714,7 +913,8 @@ ATB_API atb_error *atb_fill_tensor_in_place(atb_tensor self, atb_tensor value);
 
 /// The arguments of atb_fill_diagonal_in_place() that have a default.
 typedef struct {
-  atb_optional_bool wrap; ///< default: false
+  /// wrap starts the diagonal again further down a tall matrix. Default: false.
+  atb_optional_bool wrap;
 } atb_fill_diagonal_in_place_options;
 
 /// atb_fill_diagonal_in_place sets the main diagonal to one value. It works in place.
@@ -743,8 +943,10 @@ ATB_API atb_error *atb_fix_in_place(atb_tensor self);
 
 /// The arguments of atb_flatten() that have a default.
 typedef struct {
-  atb_optional_int start_dim; ///< default: 0
-  atb_optional_int end_dim; ///< default: -1
+  /// start_dim is the first dimension to merge. Default: 0.
+  atb_optional_int start_dim;
+  /// end_dim is the last dimension to merge. Default: -1.
+  atb_optional_int end_dim;
 } atb_flatten_options;
 
 /// atb_flatten merges the dimensions from start_dim to end_dim into one.
@@ -753,6 +955,8 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.flatten.html
 ATB_API atb_error *atb_flatten(atb_tensor *result, atb_tensor self, const atb_flatten_options *options);
 
+/// atb_flatten_dense_tensors is the operator flatten_dense_tensors.
+///
 /// ``flatten_dense_tensors(Tensor[] tensors) -> Tensor``
 ATB_API atb_error *atb_flatten_dense_tensors(atb_tensor *result, atb_tensor_list tensors);
 
@@ -989,9 +1193,14 @@ ATB_API atb_error *atb_fractional_max_pool2d(atb_tensor *result0, atb_tensor *re
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool2d.html
 ATB_API atb_error *atb_fractional_max_pool2d_out(atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor random_samples, atb_tensor output, atb_tensor indices);
 
+/// atb_fractional_max_pool2d_backward is the operator fractional_max_pool2d_backward.
+///
 /// ``fractional_max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices) -> Tensor``
 ATB_API atb_error *atb_fractional_max_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor indices);
 
+/// atb_fractional_max_pool2d_backward_out is the operator
+/// fractional_max_pool2d_backward.grad_input.
+///
 /// ``fractional_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_fractional_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor indices, atb_tensor grad_input);
 
@@ -1009,9 +1218,14 @@ ATB_API atb_error *atb_fractional_max_pool3d(atb_tensor *result0, atb_tensor *re
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.fractional_max_pool3d.html
 ATB_API atb_error *atb_fractional_max_pool3d_out(atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor random_samples, atb_tensor output, atb_tensor indices);
 
+/// atb_fractional_max_pool3d_backward is the operator fractional_max_pool3d_backward.
+///
 /// ``fractional_max_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices) -> Tensor``
 ATB_API atb_error *atb_fractional_max_pool3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor indices);
 
+/// atb_fractional_max_pool3d_backward_out is the operator
+/// fractional_max_pool3d_backward.grad_input.
+///
 /// ``fractional_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_fractional_max_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor indices, atb_tensor grad_input);
 
@@ -1030,28 +1244,40 @@ ATB_API atb_error *atb_frexp_out(atb_tensor self, atb_tensor mantissa, atb_tenso
 
 /// The arguments of atb_frobenius_norm() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_frobenius_norm_options;
 
+/// atb_frobenius_norm is the operator frobenius_norm.dim.
+///
 /// ``frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor``
 ATB_API atb_error *atb_frobenius_norm(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_frobenius_norm_options *options);
 
 /// The arguments of atb_frobenius_norm_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_frobenius_norm_out_options;
 
+/// atb_frobenius_norm_out is the operator frobenius_norm.out.
+///
 /// ``frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_frobenius_norm_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_frobenius_norm_out_options *options);
 
 /// The arguments of atb_from_file() that have a default.
 typedef struct {
-  atb_optional_bool shared; ///< default: None
-  atb_optional_int size; ///< default: 0
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// shared writes changes through to the file. Default: None.
+  atb_optional_bool shared;
+  /// size is the number of elements to map. Default: 0.
+  atb_optional_int size;
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_from_file_options;
 
 /// atb_from_file maps a file's raw bytes into memory as a vector.
@@ -1062,8 +1288,10 @@ ATB_API atb_error *atb_from_file(atb_tensor *result, const char *filename, const
 
 /// The arguments of atb_from_file_out() that have a default.
 typedef struct {
-  atb_optional_bool shared; ///< default: None
-  atb_optional_int size; ///< default: 0
+  /// shared writes changes through to the file. Default: None.
+  atb_optional_bool shared;
+  /// size is the number of elements to map. Default: 0.
+  atb_optional_int size;
 } atb_from_file_out_options;
 
 /// atb_from_file_out maps a file's raw bytes into memory as a vector. It writes into given tensors.
@@ -1074,10 +1302,14 @@ ATB_API atb_error *atb_from_file_out(const char *filename, atb_tensor out, const
 
 /// The arguments of atb_full() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_full_options;
 
 /// atb_full makes a tensor that holds one value everywhere.
@@ -1094,11 +1326,16 @@ ATB_API atb_error *atb_full_out(atb_int_list size, atb_scalar fill_value, atb_te
 
 /// The arguments of atb_full_like() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_full_like_options;
 
 /// atb_full_like makes a tensor shaped like self that holds one value everywhere.
@@ -1109,7 +1346,8 @@ ATB_API atb_error *atb_full_like(atb_tensor *result, atb_tensor self, atb_scalar
 
 /// The arguments of atb_full_like_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_full_like_out_options;
 
 /// atb_full_like_out makes a tensor shaped like self that holds one value everywhere. It writes
@@ -1121,16 +1359,21 @@ ATB_API atb_error *atb_full_like_out(atb_tensor self, atb_scalar fill_value, atb
 
 /// The arguments of atb_fused_moving_avg_obs_fake_quant() that have a default.
 typedef struct {
-  atb_optional_bool per_row_fake_quant; ///< default: false
-  atb_optional_bool symmetric_quant; ///< default: false
+  /// per_row_fake_quant quantises each channel on its own. Default: false.
+  atb_optional_bool per_row_fake_quant;
+  /// symmetric_quant centres the range on zero. Default: false.
+  atb_optional_bool symmetric_quant;
 } atb_fused_moving_avg_obs_fake_quant_options;
 
+/// atb_fused_moving_avg_obs_fake_quant is the operator fused_moving_avg_obs_fake_quant.
+///
 /// ``fused_moving_avg_obs_fake_quant(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> Tensor``
 ATB_API atb_error *atb_fused_moving_avg_obs_fake_quant(atb_tensor *result, atb_tensor self, atb_tensor observer_on, atb_tensor fake_quant_on, atb_tensor running_min, atb_tensor running_max, atb_tensor scale, atb_tensor zero_point, double averaging_const, int64_t quant_min, int64_t quant_max, int64_t ch_axis, const atb_fused_moving_avg_obs_fake_quant_options *options);
 
 /// The arguments of atb_gather() that have a default.
 typedef struct {
-  atb_optional_bool sparse_grad; ///< default: false
+  /// sparse_grad makes the input's gradient sparse. Default: false.
+  atb_optional_bool sparse_grad;
 } atb_gather_options;
 
 /// atb_gather picks, for each element of index, the value at that position along dim.
@@ -1141,7 +1384,8 @@ ATB_API atb_error *atb_gather(atb_tensor *result, atb_tensor self, int64_t dim, 
 
 /// The arguments of atb_gather_out() that have a default.
 typedef struct {
-  atb_optional_bool sparse_grad; ///< default: false
+  /// sparse_grad makes the input's gradient sparse. Default: false.
+  atb_optional_bool sparse_grad;
 } atb_gather_out_options;
 
 /// atb_gather_out picks, for each element of index, the value at that position along dim. It writes
@@ -1151,6 +1395,8 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.gather.html
 ATB_API atb_error *atb_gather_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor out, const atb_gather_out_options *options);
 
+/// atb_gather_backward is the operator gather_backward.
+///
 /// ``gather_backward(Tensor grad, Tensor self, int dim, Tensor index, bool sparse_grad) -> Tensor``
 ATB_API atb_error *atb_gather_backward(atb_tensor *result, atb_tensor grad, atb_tensor self, int64_t dim, atb_tensor index, bool sparse_grad);
 
@@ -1211,7 +1457,8 @@ ATB_API atb_error *atb_ge_in_place(atb_tensor self, atb_tensor other);
 
 /// The arguments of atb_gelu() that have a default.
 typedef struct {
-  atb_optional_string approximate; ///< default: "none"
+  /// approximate is "none" for the exact curve, or "tanh" for an estimate. Default: "none".
+  atb_optional_string approximate;
 } atb_gelu_options;
 
 /// atb_gelu weights each element by the standard normal probability of lying below it.
@@ -1222,7 +1469,8 @@ ATB_API atb_error *atb_gelu(atb_tensor *result, atb_tensor self, const atb_gelu_
 
 /// The arguments of atb_gelu_out() that have a default.
 typedef struct {
-  atb_optional_string approximate; ///< default: "none"
+  /// approximate is "none" for the exact curve, or "tanh" for an estimate. Default: "none".
+  atb_optional_string approximate;
 } atb_gelu_out_options;
 
 /// atb_gelu_out weights each element by the standard normal probability of lying below it. It
@@ -1234,7 +1482,8 @@ ATB_API atb_error *atb_gelu_out(atb_tensor self, atb_tensor out, const atb_gelu_
 
 /// The arguments of atb_gelu_in_place() that have a default.
 typedef struct {
-  atb_optional_string approximate; ///< default: "none"
+  /// approximate is "none" for the exact curve, or "tanh" for an estimate. Default: "none".
+  atb_optional_string approximate;
 } atb_gelu_in_place_options;
 
 /// atb_gelu_in_place weights each element by the standard normal probability of lying below it. It
@@ -1246,23 +1495,30 @@ ATB_API atb_error *atb_gelu_in_place(atb_tensor self, const atb_gelu_in_place_op
 
 /// The arguments of atb_gelu_backward() that have a default.
 typedef struct {
-  atb_optional_string approximate; ///< default: "none"
+  /// approximate is "none" for the exact curve, or "tanh" for an estimate. Default: "none".
+  atb_optional_string approximate;
 } atb_gelu_backward_options;
 
+/// atb_gelu_backward is the operator gelu_backward.
+///
 /// ``gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor``
 ATB_API atb_error *atb_gelu_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, const atb_gelu_backward_options *options);
 
 /// The arguments of atb_gelu_backward_out() that have a default.
 typedef struct {
-  atb_optional_string approximate; ///< default: "none"
+  /// approximate is "none" for the exact curve, or "tanh" for an estimate. Default: "none".
+  atb_optional_string approximate;
 } atb_gelu_backward_out_options;
 
+/// atb_gelu_backward_out is the operator gelu_backward.grad_input.
+///
 /// ``gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_gelu_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input, const atb_gelu_backward_out_options *options);
 
 /// The arguments of atb_geometric() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_geometric_options;
 
 /// atb_geometric draws for every element how many trials of probability p the first success takes.
@@ -1273,7 +1529,8 @@ ATB_API atb_error *atb_geometric(atb_tensor *result, atb_tensor self, double p, 
 
 /// The arguments of atb_geometric_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_geometric_out_options;
 
 /// atb_geometric_out draws for every element how many trials of probability p the first success
@@ -1285,7 +1542,8 @@ ATB_API atb_error *atb_geometric_out(atb_tensor self, double p, atb_tensor out, 
 
 /// The arguments of atb_geometric_in_place() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_geometric_in_place_options;
 
 /// atb_geometric_in_place draws for every element how many trials of probability p the first
@@ -1329,7 +1587,8 @@ ATB_API atb_error *atb_get_device(int64_t *result, atb_tensor self);
 
 /// The arguments of atb_glu() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_glu_options;
 
 /// atb_glu halves a dimension, and multiplies the first half by the sigmoid of the second.
@@ -1340,7 +1599,8 @@ ATB_API atb_error *atb_glu(atb_tensor *result, atb_tensor self, const atb_glu_op
 
 /// The arguments of atb_glu_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_glu_out_options;
 
 /// atb_glu_out halves a dimension, and multiplies the first half by the sigmoid of the second. It
@@ -1350,27 +1610,40 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html
 ATB_API atb_error *atb_glu_out(atb_tensor self, atb_tensor out, const atb_glu_out_options *options);
 
+/// atb_glu_backward is the operator glu_backward.
+///
 /// ``glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor``
 ATB_API atb_error *atb_glu_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, int64_t dim);
 
+/// atb_glu_backward_out is the operator glu_backward.grad_input.
+///
 /// ``glu_backward.grad_input(Tensor grad_output, Tensor self, int dim, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_glu_backward_out(atb_tensor grad_output, atb_tensor self, int64_t dim, atb_tensor grad_input);
 
+/// atb_glu_backward_jvp is the operator glu_backward_jvp.
+///
 /// ``glu_backward_jvp(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim) -> Tensor``
 ATB_API atb_error *atb_glu_backward_jvp(atb_tensor *result, atb_tensor grad_x, atb_tensor grad_glu, atb_tensor x, atb_tensor dgrad_glu, atb_tensor dx, int64_t dim);
 
+/// atb_glu_backward_jvp_out is the operator glu_backward_jvp.out.
+///
 /// ``glu_backward_jvp.out(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_glu_backward_jvp_out(atb_tensor grad_x, atb_tensor grad_glu, atb_tensor x, atb_tensor dgrad_glu, atb_tensor dx, int64_t dim, atb_tensor out);
 
+/// atb_glu_jvp is the operator glu_jvp.
+///
 /// ``glu_jvp(Tensor glu, Tensor x, Tensor dx, int dim) -> Tensor``
 ATB_API atb_error *atb_glu_jvp(atb_tensor *result, atb_tensor glu, atb_tensor x, atb_tensor dx, int64_t dim);
 
+/// atb_glu_jvp_out is the operator glu_jvp.out.
+///
 /// ``glu_jvp.out(Tensor glu, Tensor x, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_glu_jvp_out(atb_tensor glu, atb_tensor x, atb_tensor dx, int64_t dim, atb_tensor out);
 
 /// The arguments of atb_gradient_dims() that have a default.
 typedef struct {
-  atb_optional_int edge_order; ///< default: 1
+  /// edge_order is 1 or 2, the order of the estimate at the ends. Default: 1.
+  atb_optional_int edge_order;
 } atb_gradient_dims_options;
 
 /// atb_gradient_dims approximates the derivatives of sampled values by finite differences.
@@ -1381,7 +1654,8 @@ ATB_API atb_error *atb_gradient_dims(atb_tensor_list *result, atb_tensor self, a
 
 /// The arguments of atb_gradient_spacing_dims() that have a default.
 typedef struct {
-  atb_optional_int edge_order; ///< default: 1
+  /// edge_order is 1 or 2, the order of the estimate at the ends. Default: 1.
+  atb_optional_int edge_order;
 } atb_gradient_spacing_dims_options;
 
 /// atb_gradient_spacing_dims approximates the derivatives of sampled values by finite differences.
@@ -1392,9 +1666,12 @@ ATB_API atb_error *atb_gradient_spacing_dims(atb_tensor_list *result, atb_tensor
 
 /// The arguments of atb_gradient() that have a default.
 typedef struct {
-  atb_scalar spacing; ///< default: None
-  atb_optional_int dim; ///< default: None
-  atb_optional_int edge_order; ///< default: 1
+  /// spacing is the distance between samples. Default: None.
+  atb_scalar spacing;
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int dim;
+  /// edge_order is 1 or 2, the order of the estimate at the ends. Default: 1.
+  atb_optional_int edge_order;
 } atb_gradient_options;
 
 /// atb_gradient approximates the derivatives of sampled values by finite differences.
@@ -1405,7 +1682,8 @@ ATB_API atb_error *atb_gradient(atb_tensor_list *result, atb_tensor self, const 
 
 /// The arguments of atb_gradient_spacings_dims() that have a default.
 typedef struct {
-  atb_optional_int edge_order; ///< default: 1
+  /// edge_order is 1 or 2, the order of the estimate at the ends. Default: 1.
+  atb_optional_int edge_order;
 } atb_gradient_spacings_dims_options;
 
 /// atb_gradient_spacings_dims approximates the derivatives of sampled values by finite differences.
@@ -1416,8 +1694,10 @@ ATB_API atb_error *atb_gradient_spacings_dims(atb_tensor_list *result, atb_tenso
 
 /// The arguments of atb_gradient_spacings() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_int edge_order; ///< default: 1
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int dim;
+  /// edge_order is 1 or 2, the order of the estimate at the ends. Default: 1.
+  atb_optional_int edge_order;
 } atb_gradient_spacings_options;
 
 /// atb_gradient_spacings approximates the derivatives of sampled values by finite differences.
@@ -1428,7 +1708,8 @@ ATB_API atb_error *atb_gradient_spacings(atb_tensor_list *result, atb_tensor sel
 
 /// The arguments of atb_gradient_coordinates_dims() that have a default.
 typedef struct {
-  atb_optional_int edge_order; ///< default: 1
+  /// edge_order is 1 or 2, the order of the estimate at the ends. Default: 1.
+  atb_optional_int edge_order;
 } atb_gradient_coordinates_dims_options;
 
 /// atb_gradient_coordinates_dims approximates the derivatives of sampled values by finite
@@ -1440,8 +1721,10 @@ ATB_API atb_error *atb_gradient_coordinates_dims(atb_tensor_list *result, atb_te
 
 /// The arguments of atb_gradient_coordinates() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_int edge_order; ///< default: 1
+  /// dim lists the dimensions to work along. Default: None.
+  atb_optional_int dim;
+  /// edge_order is 1 or 2, the order of the estimate at the ends. Default: 1.
+  atb_optional_int edge_order;
 } atb_gradient_coordinates_options;
 
 /// atb_gradient_coordinates approximates the derivatives of sampled values by finite differences.
@@ -1530,36 +1813,56 @@ ATB_API atb_error *atb_greater_equal_in_place(atb_tensor self, atb_tensor other)
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grid_sample.html
 ATB_API atb_error *atb_grid_sampler(atb_tensor *result, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners);
 
+/// atb_grid_sampler_2d is the operator grid_sampler_2d.
+///
 /// ``grid_sampler_2d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor``
 ATB_API atb_error *atb_grid_sampler_2d(atb_tensor *result, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners);
 
+/// atb_grid_sampler_2d_out is the operator grid_sampler_2d.out.
+///
 /// ``grid_sampler_2d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_grid_sampler_2d_out(atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_tensor out);
 
+/// atb_grid_sampler_2d_backward is the operator grid_sampler_2d_backward.
+///
 /// ``grid_sampler_2d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_grid_sampler_2d_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_output, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_bool_list output_mask);
 
+/// atb_grid_sampler_2d_backward_out is the operator grid_sampler_2d_backward.out.
+///
 /// ``grid_sampler_2d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_grid_sampler_2d_backward_out(atb_tensor grad_output, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1);
 
+/// atb_grid_sampler_3d is the operator grid_sampler_3d.
+///
 /// ``grid_sampler_3d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor``
 ATB_API atb_error *atb_grid_sampler_3d(atb_tensor *result, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners);
 
+/// atb_grid_sampler_3d_out is the operator grid_sampler_3d.out.
+///
 /// ``grid_sampler_3d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_grid_sampler_3d_out(atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_tensor out);
 
+/// atb_grid_sampler_3d_backward is the operator grid_sampler_3d_backward.
+///
 /// ``grid_sampler_3d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_grid_sampler_3d_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_output, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_bool_list output_mask);
 
+/// atb_grid_sampler_3d_backward_out is the operator grid_sampler_3d_backward.out.
+///
 /// ``grid_sampler_3d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_grid_sampler_3d_backward_out(atb_tensor grad_output, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1);
 
 /// The arguments of atb_group_norm() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_tensor bias; ///< default: None
-  atb_optional_float eps; ///< default: 1e-05
-  atb_optional_bool cudnn_enabled; ///< default: true
+  /// weight multiplies the normalised values. Default: None.
+  atb_tensor weight;
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// eps keeps the divisor from zero. Default: 1e-05.
+  atb_optional_float eps;
+  /// cudnn_enabled has no effect. Default: true.
+  atb_optional_bool cudnn_enabled;
 } atb_group_norm_options;
 
 /// atb_group_norm standardises each group of each sample's channels, then scales and shifts them.
@@ -1580,8 +1883,10 @@ ATB_API atb_error *atb_gru(atb_tensor *result0, atb_tensor *result1, atb_tensor 
 
 /// The arguments of atb_gru_cell() that have a default.
 typedef struct {
-  atb_tensor b_ih; ///< default: None
-  atb_tensor b_hh; ///< default: None
+  /// b_ih is the bias for the input. Default: None.
+  atb_tensor b_ih;
+  /// b_hh is the bias for the hidden state. Default: None.
+  atb_tensor b_hh;
 } atb_gru_cell_options;
 
 /// atb_gru_cell advances a gated recurrent unit by one step.
@@ -1627,10 +1932,14 @@ ATB_API atb_error *atb_gt_in_place(atb_tensor self, atb_tensor other);
 
 /// The arguments of atb_hamming_window() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_hamming_window_options;
 
 /// atb_hamming_window makes a Hamming window, a raised cosine that stops short of zero.
@@ -1648,10 +1957,14 @@ ATB_API atb_error *atb_hamming_window_out(int64_t window_length, atb_tensor out)
 
 /// The arguments of atb_hamming_window_periodic() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_hamming_window_periodic_options;
 
 /// atb_hamming_window_periodic makes a Hamming window, a raised cosine that stops short of zero.
@@ -1662,10 +1975,14 @@ ATB_API atb_error *atb_hamming_window_periodic(atb_tensor *result, int64_t windo
 
 /// The arguments of atb_hamming_window_periodic_alpha() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_hamming_window_periodic_alpha_options;
 
 /// atb_hamming_window_periodic_alpha makes a Hamming window, a raised cosine that stops short of
@@ -1677,10 +1994,14 @@ ATB_API atb_error *atb_hamming_window_periodic_alpha(atb_tensor *result, int64_t
 
 /// The arguments of atb_hamming_window_periodic_alpha_beta() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_hamming_window_periodic_alpha_beta_options;
 
 /// atb_hamming_window_periodic_alpha_beta makes a Hamming window, a raised cosine that stops short
@@ -1713,10 +2034,14 @@ ATB_API atb_error *atb_hamming_window_periodic_out(int64_t window_length, bool p
 
 /// The arguments of atb_hann_window() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_hann_window_options;
 
 /// atb_hann_window makes a Hann window, a raised cosine that falls to zero.
@@ -1734,10 +2059,14 @@ ATB_API atb_error *atb_hann_window_out(int64_t window_length, atb_tensor out);
 
 /// The arguments of atb_hann_window_periodic() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_hann_window_periodic_options;
 
 /// atb_hann_window_periodic makes a Hann window, a raised cosine that falls to zero.
@@ -1755,7 +2084,8 @@ ATB_API atb_error *atb_hann_window_periodic_out(int64_t window_length, bool peri
 
 /// The arguments of atb_hardshrink() that have a default.
 typedef struct {
-  atb_scalar lambd; ///< default: 0.5
+  /// lambd is the size up to which an element becomes zero. Default: 0.5.
+  atb_scalar lambd;
 } atb_hardshrink_options;
 
 /// atb_hardshrink zeroes the elements that are within lambd of zero.
@@ -1766,7 +2096,8 @@ ATB_API atb_error *atb_hardshrink(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_hardshrink_out() that have a default.
 typedef struct {
-  atb_scalar lambd; ///< default: 0.5
+  /// lambd is the size up to which an element becomes zero. Default: 0.5.
+  atb_scalar lambd;
 } atb_hardshrink_out_options;
 
 /// atb_hardshrink_out zeroes the elements that are within lambd of zero. It writes into given
@@ -1776,9 +2107,13 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html
 ATB_API atb_error *atb_hardshrink_out(atb_tensor self, atb_tensor out, const atb_hardshrink_out_options *options);
 
+/// atb_hardshrink_backward is the operator hardshrink_backward.
+///
 /// ``hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor``
 ATB_API atb_error *atb_hardshrink_backward(atb_tensor *result, atb_tensor grad_out, atb_tensor self, atb_scalar lambd);
 
+/// atb_hardshrink_backward_out is the operator hardshrink_backward.grad_input.
+///
 /// ``hardshrink_backward.grad_input(Tensor grad_out, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_hardshrink_backward_out(atb_tensor grad_out, atb_tensor self, atb_scalar lambd, atb_tensor grad_input);
 
@@ -1802,9 +2137,13 @@ ATB_API atb_error *atb_hardsigmoid_out(atb_tensor self, atb_tensor out);
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardsigmoid.html
 ATB_API atb_error *atb_hardsigmoid_in_place(atb_tensor self);
 
+/// atb_hardsigmoid_backward is the operator hardsigmoid_backward.
+///
 /// ``hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor``
 ATB_API atb_error *atb_hardsigmoid_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self);
 
+/// atb_hardsigmoid_backward_out is the operator hardsigmoid_backward.grad_input.
+///
 /// ``hardsigmoid_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_hardsigmoid_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input);
 
@@ -1826,16 +2165,22 @@ ATB_API atb_error *atb_hardswish_out(atb_tensor self, atb_tensor out);
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardswish.html
 ATB_API atb_error *atb_hardswish_in_place(atb_tensor self);
 
+/// atb_hardswish_backward is the operator hardswish_backward.
+///
 /// ``hardswish_backward(Tensor grad_output, Tensor self) -> Tensor``
 ATB_API atb_error *atb_hardswish_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self);
 
+/// atb_hardswish_backward_out is the operator hardswish_backward.out.
+///
 /// ``hardswish_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_hardswish_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_hardtanh() that have a default.
 typedef struct {
-  atb_scalar min_val; ///< default: -1
-  atb_scalar max_val; ///< default: 1
+  /// min_val is the lower bound. Default: -1.
+  atb_scalar min_val;
+  /// max_val is the upper bound. Default: 1.
+  atb_scalar max_val;
 } atb_hardtanh_options;
 
 /// atb_hardtanh limits each element to lie between min_val and max_val.
@@ -1846,8 +2191,10 @@ ATB_API atb_error *atb_hardtanh(atb_tensor *result, atb_tensor self, const atb_h
 
 /// The arguments of atb_hardtanh_out() that have a default.
 typedef struct {
-  atb_scalar min_val; ///< default: -1
-  atb_scalar max_val; ///< default: 1
+  /// min_val is the lower bound. Default: -1.
+  atb_scalar min_val;
+  /// max_val is the upper bound. Default: 1.
+  atb_scalar max_val;
 } atb_hardtanh_out_options;
 
 /// atb_hardtanh_out limits each element to lie between min_val and max_val. It writes into given
@@ -1859,8 +2206,10 @@ ATB_API atb_error *atb_hardtanh_out(atb_tensor self, atb_tensor out, const atb_h
 
 /// The arguments of atb_hardtanh_in_place() that have a default.
 typedef struct {
-  atb_scalar min_val; ///< default: -1
-  atb_scalar max_val; ///< default: 1
+  /// min_val is the lower bound. Default: -1.
+  atb_scalar min_val;
+  /// max_val is the upper bound. Default: 1.
+  atb_scalar max_val;
 } atb_hardtanh_in_place_options;
 
 /// atb_hardtanh_in_place limits each element to lie between min_val and max_val. It works in place.
@@ -1869,17 +2218,24 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html
 ATB_API atb_error *atb_hardtanh_in_place(atb_tensor self, const atb_hardtanh_in_place_options *options);
 
+/// atb_hardtanh_backward is the operator hardtanh_backward.
+///
 /// ``hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val) -> Tensor``
 ATB_API atb_error *atb_hardtanh_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_scalar min_val, atb_scalar max_val);
 
+/// atb_hardtanh_backward_out is the operator hardtanh_backward.grad_input.
+///
 /// ``hardtanh_backward.grad_input(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_hardtanh_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar min_val, atb_scalar max_val, atb_tensor grad_input);
 
 /// The arguments of atb_hash_tensor() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: []
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_int mode; ///< default: 0
+  /// dim is what to reduce over; by default, every dimension. Default: [].
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// mode chooses the hash; 0 is an exclusive or. Default: 0.
+  atb_optional_int mode;
 } atb_hash_tensor_options;
 
 /// atb_hash_tensor reduces elements to a 64-bit hash, overall or along dimensions.
@@ -1890,9 +2246,12 @@ ATB_API atb_error *atb_hash_tensor(atb_tensor *result, atb_tensor self, const at
 
 /// The arguments of atb_hash_tensor_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: []
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_int mode; ///< default: 0
+  /// dim is what to reduce over; by default, every dimension. Default: [].
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// mode chooses the hash; 0 is an exclusive or. Default: 0.
+  atb_optional_int mode;
 } atb_hash_tensor_out_options;
 
 /// atb_hash_tensor_out reduces elements to a 64-bit hash, overall or along dimensions. It writes
@@ -1924,8 +2283,10 @@ ATB_API atb_error *atb_heaviside_in_place(atb_tensor self, atb_tensor values);
 
 /// The arguments of atb_hinge_embedding_loss() that have a default.
 typedef struct {
-  atb_optional_float margin; ///< default: 1.0
-  atb_optional_reduction reduction; ///< default: mean
+  /// margin is the gap beyond which there is no loss. Default: 1.0.
+  atb_optional_float margin;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_hinge_embedding_loss_options;
 
 /// atb_hinge_embedding_loss penalises distances labelled 1, and those labelled -1 that fall short
@@ -1937,9 +2298,12 @@ ATB_API atb_error *atb_hinge_embedding_loss(atb_tensor *result, atb_tensor self,
 
 /// The arguments of atb_histc() that have a default.
 typedef struct {
-  atb_optional_int bins; ///< default: 100
-  atb_scalar min; ///< default: 0
-  atb_scalar max; ///< default: 0
+  /// bins is the number of intervals. Default: 100.
+  atb_optional_int bins;
+  /// min is the lower bound. Default: 0.
+  atb_scalar min;
+  /// max is the top of the range; if it equals min, the data's range is used. Default: 0.
+  atb_scalar max;
 } atb_histc_options;
 
 /// atb_histc counts the elements in bins of equal width.
@@ -1950,9 +2314,12 @@ ATB_API atb_error *atb_histc(atb_tensor *result, atb_tensor self, const atb_hist
 
 /// The arguments of atb_histc_out() that have a default.
 typedef struct {
-  atb_optional_int bins; ///< default: 100
-  atb_scalar min; ///< default: 0
-  atb_scalar max; ///< default: 0
+  /// bins is the number of intervals. Default: 100.
+  atb_optional_int bins;
+  /// min is the lower bound. Default: 0.
+  atb_scalar min;
+  /// max is the top of the range; if it equals min, the data's range is used. Default: 0.
+  atb_scalar max;
 } atb_histc_out_options;
 
 /// atb_histc_out counts the elements in bins of equal width. It writes into given tensors.
@@ -1963,10 +2330,14 @@ ATB_API atb_error *atb_histc_out(atb_tensor self, atb_tensor out, const atb_hist
 
 /// The arguments of atb_histogram() that have a default.
 typedef struct {
-  atb_optional_int bins; ///< default: 100
-  atb_optional_float_list range; ///< default: None
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// bins is the number of intervals. Default: 100.
+  atb_optional_int bins;
+  /// range has the outer edges of the bins. Default: None.
+  atb_optional_float_list range;
+  /// weight has what each element adds to its bin. Default: None.
+  atb_tensor weight;
+  /// density scales the counts so that they integrate to one. Default: false.
+  atb_optional_bool density;
 } atb_histogram_options;
 
 /// atb_histogram counts the elements in bins, and also gives the bins' edges.
@@ -1977,10 +2348,14 @@ ATB_API atb_error *atb_histogram(atb_tensor *hist, atb_tensor *bin_edges, atb_te
 
 /// The arguments of atb_histogram_out() that have a default.
 typedef struct {
-  atb_optional_int bins; ///< default: 100
-  atb_optional_float_list range; ///< default: None
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// bins is the number of intervals. Default: 100.
+  atb_optional_int bins;
+  /// range has the outer edges of the bins. Default: None.
+  atb_optional_float_list range;
+  /// weight has what each element adds to its bin. Default: None.
+  atb_tensor weight;
+  /// density scales the counts so that they integrate to one. Default: false.
+  atb_optional_bool density;
 } atb_histogram_out_options;
 
 /// atb_histogram_out counts the elements in bins, and also gives the bins' edges. It writes into
@@ -1992,8 +2367,10 @@ ATB_API atb_error *atb_histogram_out(atb_tensor self, atb_tensor hist, atb_tenso
 
 /// The arguments of atb_histogram_edges() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// weight has what each element adds to its bin. Default: None.
+  atb_tensor weight;
+  /// density scales the counts so that they integrate to one. Default: false.
+  atb_optional_bool density;
 } atb_histogram_edges_options;
 
 /// atb_histogram_edges counts the elements in bins, and also gives the bins' edges.
@@ -2004,8 +2381,10 @@ ATB_API atb_error *atb_histogram_edges(atb_tensor *hist, atb_tensor *bin_edges, 
 
 /// The arguments of atb_histogram_edges_out() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// weight has what each element adds to its bin. Default: None.
+  atb_tensor weight;
+  /// density scales the counts so that they integrate to one. Default: false.
+  atb_optional_bool density;
 } atb_histogram_edges_out_options;
 
 /// atb_histogram_edges_out counts the elements in bins, and also gives the bins' edges. It writes
@@ -2017,9 +2396,12 @@ ATB_API atb_error *atb_histogram_edges_out(atb_tensor self, atb_tensor bins, atb
 
 /// The arguments of atb_histogramdd() that have a default.
 typedef struct {
-  atb_optional_float_list range; ///< default: None
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// range has the outer edges of the bins. Default: None.
+  atb_optional_float_list range;
+  /// weight has what each element adds to its bin. Default: None.
+  atb_tensor weight;
+  /// density scales the counts so that they integrate to one. Default: false.
+  atb_optional_bool density;
 } atb_histogramdd_options;
 
 /// atb_histogramdd counts points in a grid of bins, and also gives the bins' edges.
@@ -2030,9 +2412,12 @@ ATB_API atb_error *atb_histogramdd(atb_tensor *hist, atb_tensor_list *bin_edges,
 
 /// The arguments of atb_histogramdd_edges() that have a default.
 typedef struct {
-  atb_optional_float_list range; ///< default: None
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// range has the outer edges of the bins. Default: None.
+  atb_optional_float_list range;
+  /// weight has what each element adds to its bin. Default: None.
+  atb_tensor weight;
+  /// density scales the counts so that they integrate to one. Default: false.
+  atb_optional_bool density;
 } atb_histogramdd_edges_options;
 
 /// atb_histogramdd_edges counts points in a grid of bins, and also gives the bins' edges.
@@ -2043,9 +2428,12 @@ ATB_API atb_error *atb_histogramdd_edges(atb_tensor *hist, atb_tensor_list *bin_
 
 /// The arguments of atb_histogramdd_int_bins() that have a default.
 typedef struct {
-  atb_optional_float_list range; ///< default: None
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// range has the outer edges of the bins. Default: None.
+  atb_optional_float_list range;
+  /// weight has what each element adds to its bin. Default: None.
+  atb_tensor weight;
+  /// density scales the counts so that they integrate to one. Default: false.
+  atb_optional_bool density;
 } atb_histogramdd_int_bins_options;
 
 /// atb_histogramdd_int_bins counts points in a grid of bins, and also gives the bins' edges.
@@ -2094,8 +2482,10 @@ ATB_API atb_error *atb_hstack_out(atb_tensor_list tensors, atb_tensor out);
 
 /// The arguments of atb_huber_loss() that have a default.
 typedef struct {
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_float delta; ///< default: 1.0
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// delta is the error at which the loss turns linear. Default: 1.0.
+  atb_optional_float delta;
 } atb_huber_loss_options;
 
 /// atb_huber_loss penalises errors by half their square up to delta, and linearly beyond.
@@ -2106,8 +2496,10 @@ ATB_API atb_error *atb_huber_loss(atb_tensor *result, atb_tensor self, atb_tenso
 
 /// The arguments of atb_huber_loss_out() that have a default.
 typedef struct {
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_float delta; ///< default: 1.0
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// delta is the error at which the loss turns linear. Default: 1.0.
+  atb_optional_float delta;
 } atb_huber_loss_out_options;
 
 /// atb_huber_loss_out penalises errors by half their square up to delta, and linearly beyond. It
@@ -2117,9 +2509,13 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html
 ATB_API atb_error *atb_huber_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_huber_loss_out_options *options);
 
+/// atb_huber_loss_backward is the operator huber_loss_backward.
+///
 /// ``huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta) -> Tensor``
 ATB_API atb_error *atb_huber_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, double delta);
 
+/// atb_huber_loss_backward_out is the operator huber_loss_backward.out.
+///
 /// ``huber_loss_backward.out(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_huber_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, double delta, atb_tensor grad_input);
 
@@ -2233,7 +2629,8 @@ ATB_API atb_error *atb_index_out(atb_tensor self, atb_tensor_or_none_list indice
 
 /// The arguments of atb_index_add() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_index_add_options;
 
 /// atb_index_add adds source's slices, times alpha, at the given positions along dim.
@@ -2244,7 +2641,8 @@ ATB_API atb_error *atb_index_add(atb_tensor *result, atb_tensor self, int64_t di
 
 /// The arguments of atb_index_add_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_index_add_out_options;
 
 /// atb_index_add_out adds source's slices, times alpha, at the given positions along dim. It writes
@@ -2256,7 +2654,8 @@ ATB_API atb_error *atb_index_add_out(atb_tensor self, int64_t dim, atb_tensor in
 
 /// The arguments of atb_index_add_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_index_add_in_place_options;
 
 /// atb_index_add_in_place adds source's slices, times alpha, at the given positions along dim. It
@@ -2327,7 +2726,8 @@ ATB_API atb_error *atb_index_fill_tensor_in_place(atb_tensor self, int64_t dim, 
 
 /// The arguments of atb_index_put() that have a default.
 typedef struct {
-  atb_optional_bool accumulate; ///< default: false
+  /// accumulate adds the values to those that are there. Default: false.
+  atb_optional_bool accumulate;
 } atb_index_put_options;
 
 /// atb_index_put writes or accumulates values at the places that tensors of indices pick.
@@ -2338,7 +2738,8 @@ ATB_API atb_error *atb_index_put(atb_tensor *result, atb_tensor self, atb_tensor
 
 /// The arguments of atb_index_put_out() that have a default.
 typedef struct {
-  atb_optional_bool accumulate; ///< default: false
+  /// accumulate adds the values to those that are there. Default: false.
+  atb_optional_bool accumulate;
 } atb_index_put_out_options;
 
 /// atb_index_put_out writes or accumulates values at the places that tensors of indices pick. It
@@ -2350,7 +2751,8 @@ ATB_API atb_error *atb_index_put_out(atb_tensor self, atb_tensor_or_none_list in
 
 /// The arguments of atb_index_put_in_place() that have a default.
 typedef struct {
-  atb_optional_bool accumulate; ///< default: false
+  /// accumulate adds the values to those that are there. Default: false.
+  atb_optional_bool accumulate;
 } atb_index_put_in_place_options;
 
 /// atb_index_put_in_place writes or accumulates values at the places that tensors of indices pick.
@@ -2362,7 +2764,8 @@ ATB_API atb_error *atb_index_put_in_place(atb_tensor self, atb_tensor_or_none_li
 
 /// The arguments of atb_index_reduce() that have a default.
 typedef struct {
-  atb_optional_bool include_self; ///< default: true
+  /// include_self counts the values that are already there. Default: true.
+  atb_optional_bool include_self;
 } atb_index_reduce_options;
 
 /// atb_index_reduce merges source's slices into the given positions along dim, by product, mean,
@@ -2374,7 +2777,8 @@ ATB_API atb_error *atb_index_reduce(atb_tensor *result, atb_tensor self, int64_t
 
 /// The arguments of atb_index_reduce_out() that have a default.
 typedef struct {
-  atb_optional_bool include_self; ///< default: true
+  /// include_self counts the values that are already there. Default: true.
+  atb_optional_bool include_self;
 } atb_index_reduce_out_options;
 
 /// atb_index_reduce_out merges source's slices into the given positions along dim, by product,
@@ -2386,7 +2790,8 @@ ATB_API atb_error *atb_index_reduce_out(atb_tensor self, int64_t dim, atb_tensor
 
 /// The arguments of atb_index_reduce_in_place() that have a default.
 typedef struct {
-  atb_optional_bool include_self; ///< default: true
+  /// include_self counts the values that are already there. Default: true.
+  atb_optional_bool include_self;
 } atb_index_reduce_in_place_options;
 
 /// atb_index_reduce_in_place merges source's slices into the given positions along dim, by product,
@@ -2409,6 +2814,8 @@ ATB_API atb_error *atb_index_select(atb_tensor *result, atb_tensor self, int64_t
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.index_select.html
 ATB_API atb_error *atb_index_select_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor out);
 
+/// atb_index_select_backward is the operator index_select_backward.
+///
 /// ``index_select_backward(Tensor grad, int[] self_sizes, int dim, Tensor index) -> Tensor``
 ATB_API atb_error *atb_index_select_backward(atb_tensor *result, atb_tensor grad, atb_int_list self_sizes, int64_t dim, atb_tensor index);
 
@@ -2428,6 +2835,9 @@ ATB_API atb_error *atb_indices_copy(atb_tensor *result, atb_tensor self);
 /// ``indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_indices_copy_out(atb_tensor self, atb_tensor out);
 
+/// atb_infinitely_differentiable_gelu_backward is the operator
+/// infinitely_differentiable_gelu_backward.
+///
 /// ``infinitely_differentiable_gelu_backward(Tensor grad, Tensor self) -> Tensor``
 ATB_API atb_error *atb_infinitely_differentiable_gelu_backward(atb_tensor *result, atb_tensor grad, atb_tensor self);
 
@@ -2506,6 +2916,8 @@ ATB_API atb_error *atb_is_contiguous(bool *result, atb_tensor self);
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_contiguous.html
 ATB_API atb_error *atb_is_contiguous_memory_format(bool *result, atb_tensor self, atb_memory_format memory_format);
 
+/// atb_is_distributed is the operator is_distributed.
+///
 /// ``is_distributed(Tensor self) -> bool``
 ATB_API atb_error *atb_is_distributed(bool *result, atb_tensor self);
 
@@ -2540,7 +2952,8 @@ ATB_API atb_error *atb_is_nonzero(bool *result, atb_tensor self);
 
 /// The arguments of atb_is_pinned() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// device is deprecated; leave it unset. Default: None.
+  atb_optional_device device;
 } atb_is_pinned_options;
 
 /// atb_is_pinned tells whether a tensor is in page-locked host memory.
@@ -2566,14 +2979,19 @@ ATB_API atb_error *atb_is_set_to(bool *result, atb_tensor self, atb_tensor tenso
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_signed.html
 ATB_API atb_error *atb_is_signed(bool *result, atb_tensor self);
 
+/// atb_is_vulkan_available is the operator is_vulkan_available.
+///
 /// ``is_vulkan_available() -> bool``
 ATB_API atb_error *atb_is_vulkan_available(bool *result);
 
 /// The arguments of atb_isclose() that have a default.
 typedef struct {
-  atb_optional_float rtol; ///< default: 1e-05
-  atb_optional_float atol; ///< default: 1e-08
-  atb_optional_bool equal_nan; ///< default: false
+  /// rtol is the further difference allowed, as a share of the second tensor. Default: 1e-05.
+  atb_optional_float rtol;
+  /// atol is the difference that is allowed at any size. Default: 1e-08.
+  atb_optional_float atol;
+  /// equal_nan counts two NaNs as equal. Default: false.
+  atb_optional_bool equal_nan;
 } atb_isclose_options;
 
 /// atb_isclose marks the elements that are within atol, plus rtol times other's magnitude, of
@@ -2591,8 +3009,10 @@ ATB_API atb_error *atb_isfinite(atb_tensor *result, atb_tensor self);
 
 /// The arguments of atb_isin_scalar_tensor() that have a default.
 typedef struct {
-  atb_optional_bool assume_unique; ///< default: false
-  atb_optional_bool invert; ///< default: false
+  /// assume_unique promises that neither input repeats a value. Default: false.
+  atb_optional_bool assume_unique;
+  /// invert marks the elements that are absent instead. Default: false.
+  atb_optional_bool invert;
 } atb_isin_scalar_tensor_options;
 
 /// atb_isin_scalar_tensor marks the elements that occur among the test elements.
@@ -2603,8 +3023,10 @@ ATB_API atb_error *atb_isin_scalar_tensor(atb_tensor *result, atb_scalar element
 
 /// The arguments of atb_isin_scalar_tensor_out() that have a default.
 typedef struct {
-  atb_optional_bool assume_unique; ///< default: false
-  atb_optional_bool invert; ///< default: false
+  /// assume_unique promises that neither input repeats a value. Default: false.
+  atb_optional_bool assume_unique;
+  /// invert marks the elements that are absent instead. Default: false.
+  atb_optional_bool invert;
 } atb_isin_scalar_tensor_out_options;
 
 /// atb_isin_scalar_tensor_out marks the elements that occur among the test elements. It writes into
@@ -2616,8 +3038,10 @@ ATB_API atb_error *atb_isin_scalar_tensor_out(atb_scalar element, atb_tensor tes
 
 /// The arguments of atb_isin_scalar() that have a default.
 typedef struct {
-  atb_optional_bool assume_unique; ///< default: false
-  atb_optional_bool invert; ///< default: false
+  /// assume_unique promises that neither input repeats a value. Default: false.
+  atb_optional_bool assume_unique;
+  /// invert marks the elements that are absent instead. Default: false.
+  atb_optional_bool invert;
 } atb_isin_scalar_options;
 
 /// atb_isin_scalar marks the elements that occur among the test elements.
@@ -2628,8 +3052,10 @@ ATB_API atb_error *atb_isin_scalar(atb_tensor *result, atb_tensor elements, atb_
 
 /// The arguments of atb_isin_scalar_out() that have a default.
 typedef struct {
-  atb_optional_bool assume_unique; ///< default: false
-  atb_optional_bool invert; ///< default: false
+  /// assume_unique promises that neither input repeats a value. Default: false.
+  atb_optional_bool assume_unique;
+  /// invert marks the elements that are absent instead. Default: false.
+  atb_optional_bool invert;
 } atb_isin_scalar_out_options;
 
 /// atb_isin_scalar_out marks the elements that occur among the test elements. It writes into given
@@ -2641,8 +3067,10 @@ ATB_API atb_error *atb_isin_scalar_out(atb_tensor elements, atb_scalar test_elem
 
 /// The arguments of atb_isin() that have a default.
 typedef struct {
-  atb_optional_bool assume_unique; ///< default: false
-  atb_optional_bool invert; ///< default: false
+  /// assume_unique promises that neither input repeats a value. Default: false.
+  atb_optional_bool assume_unique;
+  /// invert marks the elements that are absent instead. Default: false.
+  atb_optional_bool invert;
 } atb_isin_options;
 
 /// atb_isin marks the elements that occur among the test elements.
@@ -2653,8 +3081,10 @@ ATB_API atb_error *atb_isin(atb_tensor *result, atb_tensor elements, atb_tensor 
 
 /// The arguments of atb_isin_out() that have a default.
 typedef struct {
-  atb_optional_bool assume_unique; ///< default: false
-  atb_optional_bool invert; ///< default: false
+  /// assume_unique promises that neither input repeats a value. Default: false.
+  atb_optional_bool assume_unique;
+  /// invert marks the elements that are absent instead. Default: false.
+  atb_optional_bool invert;
 } atb_isin_out_options;
 
 /// atb_isin_out marks the elements that occur among the test elements. It writes into given
@@ -2720,14 +3150,22 @@ ATB_API atb_error *atb_isreal(atb_tensor *result, atb_tensor self);
 
 /// The arguments of atb_istft() that have a default.
 typedef struct {
-  atb_optional_int hop_length; ///< default: None
-  atb_optional_int win_length; ///< default: None
-  atb_tensor window; ///< default: None
-  atb_optional_bool center; ///< default: true
-  atb_optional_bool normalized; ///< default: false
-  atb_optional_bool onesided; ///< default: None
-  atb_optional_int length; ///< default: None
-  atb_optional_bool return_complex; ///< default: false
+  /// hop_length is the number of samples from one frame to the next. Default: None.
+  atb_optional_int hop_length;
+  /// win_length is the window's length, if less than n_fft. Default: None.
+  atb_optional_int win_length;
+  /// window multiplies each frame. Default: None.
+  atb_tensor window;
+  /// center centres each frame on its time, by padding both ends. Default: true.
+  atb_optional_bool center;
+  /// normalized scales the transform by one over the root of its length. Default: false.
+  atb_optional_bool normalized;
+  /// onesided has only the half of the spectrum that a real signal needs. Default: None.
+  atb_optional_bool onesided;
+  /// length is the number of samples to cut or pad the signal to. Default: None.
+  atb_optional_int length;
+  /// return_complex gives a complex result. Default: false.
+  atb_optional_bool return_complex;
 } atb_istft_options;
 
 /// atb_istft rebuilds a signal from the overlapping spectra that stft gives.
@@ -2744,10 +3182,14 @@ ATB_API atb_error *atb_item(atb_scalar *result, atb_tensor self);
 
 /// The arguments of atb_kaiser_window() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_kaiser_window_options;
 
 /// atb_kaiser_window makes a Kaiser window, whose taper is set by beta.
@@ -2758,10 +3200,14 @@ ATB_API atb_error *atb_kaiser_window(atb_tensor *result, int64_t window_length, 
 
 /// The arguments of atb_kaiser_window_beta() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_kaiser_window_beta_options;
 
 /// atb_kaiser_window_beta makes a Kaiser window, whose taper is set by beta.
@@ -2786,10 +3232,14 @@ ATB_API atb_error *atb_kaiser_window_out(int64_t window_length, atb_tensor out);
 
 /// The arguments of atb_kaiser_window_periodic() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_kaiser_window_periodic_options;
 
 /// atb_kaiser_window_periodic makes a Kaiser window, whose taper is set by beta.
@@ -2807,8 +3257,10 @@ ATB_API atb_error *atb_kaiser_window_periodic_out(int64_t window_length, bool pe
 
 /// The arguments of atb_kl_div() that have a default.
 typedef struct {
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_bool log_target; ///< default: false
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// log_target takes the target as logarithms. Default: false.
+  atb_optional_bool log_target;
 } atb_kl_div_options;
 
 /// atb_kl_div measures how far target diverges from a distribution given as log-probabilities.
@@ -2832,8 +3284,10 @@ ATB_API atb_error *atb_kron_out(atb_tensor self, atb_tensor other, atb_tensor ou
 
 /// The arguments of atb_kthvalue() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_kthvalue_options;
 
 /// atb_kthvalue finds the value of rank k along a dimension, counting up from 1, and its index.
@@ -2844,8 +3298,10 @@ ATB_API atb_error *atb_kthvalue(atb_tensor *values, atb_tensor *indices, atb_ten
 
 /// The arguments of atb_kthvalue_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_kthvalue_out_options;
 
 /// atb_kthvalue_out finds the value of rank k along a dimension, counting up from 1, and its index.

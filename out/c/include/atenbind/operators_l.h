@@ -11,7 +11,8 @@ extern "C" {
 
 /// The arguments of atb_l1_loss() that have a default.
 typedef struct {
-  atb_optional_reduction reduction; ///< default: mean
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_l1_loss_options;
 
 /// atb_l1_loss penalises errors by their magnitude.
@@ -22,10 +23,14 @@ ATB_API atb_error *atb_l1_loss(atb_tensor *result, atb_tensor self, atb_tensor t
 
 /// The arguments of atb_layer_norm() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_tensor bias; ///< default: None
-  atb_optional_float eps; ///< default: 1e-05
-  atb_optional_bool cudnn_enable; ///< default: true
+  /// weight multiplies the normalised values. Default: None.
+  atb_tensor weight;
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// eps keeps the divisor from zero. Default: 1e-05.
+  atb_optional_float eps;
+  /// cudnn_enable has no effect. Default: true.
+  atb_optional_bool cudnn_enable;
 } atb_layer_norm_options;
 
 /// atb_layer_norm standardises over the last dimensions, then scales and shifts.
@@ -109,7 +114,8 @@ ATB_API atb_error *atb_le_in_place(atb_tensor self, atb_tensor other);
 
 /// The arguments of atb_leaky_relu() that have a default.
 typedef struct {
-  atb_scalar negative_slope; ///< default: 0.01
+  /// negative_slope multiplies the elements below zero. Default: 0.01.
+  atb_scalar negative_slope;
 } atb_leaky_relu_options;
 
 /// atb_leaky_relu keeps positive elements, and scales the others by negative_slope.
@@ -120,7 +126,8 @@ ATB_API atb_error *atb_leaky_relu(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_leaky_relu_out() that have a default.
 typedef struct {
-  atb_scalar negative_slope; ///< default: 0.01
+  /// negative_slope multiplies the elements below zero. Default: 0.01.
+  atb_scalar negative_slope;
 } atb_leaky_relu_out_options;
 
 /// atb_leaky_relu_out keeps positive elements, and scales the others by negative_slope. It writes
@@ -132,7 +139,8 @@ ATB_API atb_error *atb_leaky_relu_out(atb_tensor self, atb_tensor out, const atb
 
 /// The arguments of atb_leaky_relu_in_place() that have a default.
 typedef struct {
-  atb_scalar negative_slope; ///< default: 0.01
+  /// negative_slope multiplies the elements below zero. Default: 0.01.
+  atb_scalar negative_slope;
 } atb_leaky_relu_in_place_options;
 
 /// atb_leaky_relu_in_place keeps positive elements, and scales the others by negative_slope. It
@@ -142,9 +150,13 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html
 ATB_API atb_error *atb_leaky_relu_in_place(atb_tensor self, const atb_leaky_relu_in_place_options *options);
 
+/// atb_leaky_relu_backward is the operator leaky_relu_backward.
+///
 /// ``leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor``
 ATB_API atb_error *atb_leaky_relu_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_scalar negative_slope, bool self_is_result);
 
+/// atb_leaky_relu_backward_out is the operator leaky_relu_backward.grad_input.
+///
 /// ``leaky_relu_backward.grad_input(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_leaky_relu_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar negative_slope, bool self_is_result, atb_tensor grad_input);
 
@@ -278,35 +290,52 @@ ATB_API atb_error *atb_lgamma_out(atb_tensor self, atb_tensor out);
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.lgamma.html
 ATB_API atb_error *atb_lgamma_in_place(atb_tensor self);
 
+/// atb_lift is the operator lift.
+///
 /// ``lift(Tensor self) -> Tensor``
 ATB_API atb_error *atb_lift(atb_tensor *result, atb_tensor self);
 
+/// atb_lift_out is the operator lift.out.
+///
 /// ``lift.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_lift_out(atb_tensor self, atb_tensor out);
 
+/// atb_lift_fresh is the operator lift_fresh.
+///
 /// ``lift_fresh(Tensor(a) self) -> Tensor(a)``
 ATB_API atb_error *atb_lift_fresh(atb_tensor *result, atb_tensor self);
 
+/// atb_lift_fresh_copy is the operator lift_fresh_copy.
+///
 /// ``lift_fresh_copy(Tensor self) -> Tensor``
 ATB_API atb_error *atb_lift_fresh_copy(atb_tensor *result, atb_tensor self);
 
+/// atb_lift_fresh_copy_out is the operator lift_fresh_copy.out.
+///
 /// ``lift_fresh_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_lift_fresh_copy_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_linalg_powsum() that have a default.
 typedef struct {
-  atb_scalar ord; ///< default: 2
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// ord chooses the norm, such as 2 or infinity. Default: 2.
+  atb_scalar ord;
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_linalg_powsum_options;
 
+/// atb_linalg_powsum is the operator linalg__powsum.
+///
 /// ``linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor``
 ATB_API atb_error *atb_linalg_powsum(atb_tensor *result, atb_tensor self, const atb_linalg_powsum_options *options);
 
 /// The arguments of atb_linalg_cholesky() that have a default.
 typedef struct {
-  atb_optional_bool upper; ///< default: false
+  /// upper uses the upper triangle, not the lower. Default: false.
+  atb_optional_bool upper;
 } atb_linalg_cholesky_options;
 
 /// atb_linalg_cholesky factors a positive-definite matrix into a triangle times its conjugate
@@ -318,7 +347,8 @@ ATB_API atb_error *atb_linalg_cholesky(atb_tensor *result, atb_tensor self, cons
 
 /// The arguments of atb_linalg_cholesky_out() that have a default.
 typedef struct {
-  atb_optional_bool upper; ///< default: false
+  /// upper uses the upper triangle, not the lower. Default: false.
+  atb_optional_bool upper;
 } atb_linalg_cholesky_out_options;
 
 /// atb_linalg_cholesky_out factors a positive-definite matrix into a triangle times its conjugate
@@ -330,8 +360,10 @@ ATB_API atb_error *atb_linalg_cholesky_out(atb_tensor self, atb_tensor out, cons
 
 /// The arguments of atb_linalg_cholesky_ex() that have a default.
 typedef struct {
-  atb_optional_bool upper; ///< default: false
-  atb_optional_bool check_errors; ///< default: false
+  /// upper uses the upper triangle, not the lower. Default: false.
+  atb_optional_bool upper;
+  /// check_errors fails on a bad matrix, which waits for the device. Default: false.
+  atb_optional_bool check_errors;
 } atb_linalg_cholesky_ex_options;
 
 /// atb_linalg_cholesky_ex factors like linalg_cholesky, but reports failure in a status tensor.
@@ -342,8 +374,10 @@ ATB_API atb_error *atb_linalg_cholesky_ex(atb_tensor *l, atb_tensor *info, atb_t
 
 /// The arguments of atb_linalg_cholesky_ex_out() that have a default.
 typedef struct {
-  atb_optional_bool upper; ///< default: false
-  atb_optional_bool check_errors; ///< default: false
+  /// upper uses the upper triangle, not the lower. Default: false.
+  atb_optional_bool upper;
+  /// check_errors fails on a bad matrix, which waits for the device. Default: false.
+  atb_optional_bool check_errors;
 } atb_linalg_cholesky_ex_out_options;
 
 /// atb_linalg_cholesky_ex_out factors like linalg_cholesky, but reports failure in a status tensor.
@@ -355,7 +389,8 @@ ATB_API atb_error *atb_linalg_cholesky_ex_out(atb_tensor self, atb_tensor l, atb
 
 /// The arguments of atb_linalg_cond() that have a default.
 typedef struct {
-  atb_scalar p; ///< default: None
+  /// p is the order of the norm. Default: None.
+  atb_scalar p;
 } atb_linalg_cond_options;
 
 /// atb_linalg_cond finds each matrix's condition number under a chosen norm.
@@ -366,7 +401,8 @@ ATB_API atb_error *atb_linalg_cond(atb_tensor *result, atb_tensor self, const at
 
 /// The arguments of atb_linalg_cond_out() that have a default.
 typedef struct {
-  atb_scalar p; ///< default: None
+  /// p is the order of the norm. Default: None.
+  atb_scalar p;
 } atb_linalg_cond_out_options;
 
 /// atb_linalg_cond_out finds each matrix's condition number under a chosen norm. It writes into
@@ -391,7 +427,8 @@ ATB_API atb_error *atb_linalg_cond_str_out(atb_tensor self, const char *p, atb_t
 
 /// The arguments of atb_linalg_cross() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_linalg_cross_options;
 
 /// atb_linalg_cross takes cross products along a dimension of size three.
@@ -402,7 +439,8 @@ ATB_API atb_error *atb_linalg_cross(atb_tensor *result, atb_tensor self, atb_ten
 
 /// The arguments of atb_linalg_cross_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_linalg_cross_out_options;
 
 /// atb_linalg_cross_out takes cross products along a dimension of size three. It writes into given
@@ -426,9 +464,12 @@ ATB_API atb_error *atb_linalg_det_out(atb_tensor a, atb_tensor out);
 
 /// The arguments of atb_linalg_diagonal() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
-  atb_optional_int dim1; ///< default: -2
-  atb_optional_int dim2; ///< default: -1
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
+  /// dim1 is the dimension of the rows. Default: -2.
+  atb_optional_int dim1;
+  /// dim2 is the dimension of the columns. Default: -1.
+  atb_optional_int dim2;
 } atb_linalg_diagonal_options;
 
 /// atb_linalg_diagonal views the diagonal across two dimensions, as the last dimension.
@@ -452,7 +493,8 @@ ATB_API atb_error *atb_linalg_eig_out(atb_tensor self, atb_tensor eigenvalues, a
 
 /// The arguments of atb_linalg_eigh() that have a default.
 typedef struct {
-  atb_optional_string uplo; ///< default: "L"
+  /// uplo is "L" to read the lower triangle, or "U" the upper. Default: "L".
+  atb_optional_string uplo;
 } atb_linalg_eigh_options;
 
 /// atb_linalg_eigh finds a symmetric or Hermitian matrix's eigenvalues, ascending, and its
@@ -464,7 +506,8 @@ ATB_API atb_error *atb_linalg_eigh(atb_tensor *eigenvalues, atb_tensor *eigenvec
 
 /// The arguments of atb_linalg_eigh_out() that have a default.
 typedef struct {
-  atb_optional_string uplo; ///< default: "L"
+  /// uplo is "L" to read the lower triangle, or "U" the upper. Default: "L".
+  atb_optional_string uplo;
 } atb_linalg_eigh_out_options;
 
 /// atb_linalg_eigh_out finds a symmetric or Hermitian matrix's eigenvalues, ascending, and its
@@ -489,7 +532,8 @@ ATB_API atb_error *atb_linalg_eigvals_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_linalg_eigvalsh() that have a default.
 typedef struct {
-  atb_optional_string uplo; ///< default: "L"
+  /// uplo is "L" to read the lower triangle, or "U" the upper. Default: "L".
+  atb_optional_string uplo;
 } atb_linalg_eigvalsh_options;
 
 /// atb_linalg_eigvalsh finds only a symmetric or Hermitian matrix's eigenvalues, ascending.
@@ -500,7 +544,8 @@ ATB_API atb_error *atb_linalg_eigvalsh(atb_tensor *result, atb_tensor self, cons
 
 /// The arguments of atb_linalg_eigvalsh_out() that have a default.
 typedef struct {
-  atb_optional_string uplo; ///< default: "L"
+  /// uplo is "L" to read the lower triangle, or "U" the upper. Default: "L".
+  atb_optional_string uplo;
 } atb_linalg_eigvalsh_out_options;
 
 /// atb_linalg_eigvalsh_out finds only a symmetric or Hermitian matrix's eigenvalues, ascending. It
@@ -538,7 +583,8 @@ ATB_API atb_error *atb_linalg_inv_out(atb_tensor a, atb_tensor out);
 
 /// The arguments of atb_linalg_inv_ex() that have a default.
 typedef struct {
-  atb_optional_bool check_errors; ///< default: false
+  /// check_errors fails on a bad matrix, which waits for the device. Default: false.
+  atb_optional_bool check_errors;
 } atb_linalg_inv_ex_options;
 
 /// atb_linalg_inv_ex inverts each square matrix, and reports failure in a status tensor.
@@ -549,7 +595,8 @@ ATB_API atb_error *atb_linalg_inv_ex(atb_tensor *inverse, atb_tensor *info, atb_
 
 /// The arguments of atb_linalg_inv_ex_out() that have a default.
 typedef struct {
-  atb_optional_bool check_errors; ///< default: false
+  /// check_errors fails on a bad matrix, which waits for the device. Default: false.
+  atb_optional_bool check_errors;
 } atb_linalg_inv_ex_out_options;
 
 /// atb_linalg_inv_ex_out inverts each square matrix, and reports failure in a status tensor. It
@@ -561,7 +608,8 @@ ATB_API atb_error *atb_linalg_inv_ex_out(atb_tensor a, atb_tensor inverse, atb_t
 
 /// The arguments of atb_linalg_ldl_factor() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_ldl_factor_options;
 
 /// atb_linalg_ldl_factor factors a symmetric or Hermitian matrix into packed LDL form and pivots.
@@ -572,7 +620,8 @@ ATB_API atb_error *atb_linalg_ldl_factor(atb_tensor *ld, atb_tensor *pivots, atb
 
 /// The arguments of atb_linalg_ldl_factor_out() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_ldl_factor_out_options;
 
 /// atb_linalg_ldl_factor_out factors a symmetric or Hermitian matrix into packed LDL form and
@@ -584,8 +633,10 @@ ATB_API atb_error *atb_linalg_ldl_factor_out(atb_tensor self, atb_tensor ld, atb
 
 /// The arguments of atb_linalg_ldl_factor_ex() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
-  atb_optional_bool check_errors; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
+  /// check_errors fails on a bad matrix, which waits for the device. Default: false.
+  atb_optional_bool check_errors;
 } atb_linalg_ldl_factor_ex_options;
 
 /// atb_linalg_ldl_factor_ex factors like linalg_ldl_factor, but reports failure in a status tensor.
@@ -596,8 +647,10 @@ ATB_API atb_error *atb_linalg_ldl_factor_ex(atb_tensor *ld, atb_tensor *pivots, 
 
 /// The arguments of atb_linalg_ldl_factor_ex_out() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
-  atb_optional_bool check_errors; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
+  /// check_errors fails on a bad matrix, which waits for the device. Default: false.
+  atb_optional_bool check_errors;
 } atb_linalg_ldl_factor_ex_out_options;
 
 /// atb_linalg_ldl_factor_ex_out factors like linalg_ldl_factor, but reports failure in a status
@@ -609,7 +662,8 @@ ATB_API atb_error *atb_linalg_ldl_factor_ex_out(atb_tensor self, atb_tensor ld, 
 
 /// The arguments of atb_linalg_ldl_solve() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_ldl_solve_options;
 
 /// atb_linalg_ldl_solve solves a linear system, starting from packed LDL factors.
@@ -620,7 +674,8 @@ ATB_API atb_error *atb_linalg_ldl_solve(atb_tensor *result, atb_tensor ld, atb_t
 
 /// The arguments of atb_linalg_ldl_solve_out() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_ldl_solve_out_options;
 
 /// atb_linalg_ldl_solve_out solves a linear system, starting from packed LDL factors. It writes
@@ -632,8 +687,11 @@ ATB_API atb_error *atb_linalg_ldl_solve_out(atb_tensor ld, atb_tensor pivots, at
 
 /// The arguments of atb_linalg_lstsq() that have a default.
 typedef struct {
-  atb_optional_float rcond; ///< default: None
-  atb_optional_string driver; ///< default: None
+  /// rcond is the share of the largest singular value below which one counts as zero. Default:
+  /// None.
+  atb_optional_float rcond;
+  /// driver names the solver's routine, such as "gelsd" or "gesvdj". Default: None.
+  atb_optional_string driver;
 } atb_linalg_lstsq_options;
 
 /// atb_linalg_lstsq finds the X that brings AX nearest to B in squared error.
@@ -644,8 +702,11 @@ ATB_API atb_error *atb_linalg_lstsq(atb_tensor *solution, atb_tensor *residuals,
 
 /// The arguments of atb_linalg_lstsq_out() that have a default.
 typedef struct {
-  atb_optional_float rcond; ///< default: None
-  atb_optional_string driver; ///< default: None
+  /// rcond is the share of the largest singular value below which one counts as zero. Default:
+  /// None.
+  atb_optional_float rcond;
+  /// driver names the solver's routine, such as "gelsd" or "gesvdj". Default: None.
+  atb_optional_string driver;
 } atb_linalg_lstsq_out_options;
 
 /// atb_linalg_lstsq_out finds the X that brings AX nearest to B in squared error. It writes into
@@ -657,7 +718,8 @@ ATB_API atb_error *atb_linalg_lstsq_out(atb_tensor self, atb_tensor b, atb_tenso
 
 /// The arguments of atb_linalg_lu() that have a default.
 typedef struct {
-  atb_optional_bool pivot; ///< default: true
+  /// pivot swaps rows for stability; only CUDA can do without. Default: true.
+  atb_optional_bool pivot;
 } atb_linalg_lu_options;
 
 /// atb_linalg_lu factors a matrix into a permutation, a lower triangle and an upper triangle.
@@ -668,7 +730,8 @@ ATB_API atb_error *atb_linalg_lu(atb_tensor *p, atb_tensor *l, atb_tensor *u, at
 
 /// The arguments of atb_linalg_lu_out() that have a default.
 typedef struct {
-  atb_optional_bool pivot; ///< default: true
+  /// pivot swaps rows for stability; only CUDA can do without. Default: true.
+  atb_optional_bool pivot;
 } atb_linalg_lu_out_options;
 
 /// atb_linalg_lu_out factors a matrix into a permutation, a lower triangle and an upper triangle.
@@ -680,7 +743,8 @@ ATB_API atb_error *atb_linalg_lu_out(atb_tensor a, atb_tensor p, atb_tensor l, a
 
 /// The arguments of atb_linalg_lu_factor() that have a default.
 typedef struct {
-  atb_optional_bool pivot; ///< default: true
+  /// pivot swaps rows for stability; only CUDA can do without. Default: true.
+  atb_optional_bool pivot;
 } atb_linalg_lu_factor_options;
 
 /// atb_linalg_lu_factor factors a matrix into packed LU form and pivots.
@@ -691,7 +755,8 @@ ATB_API atb_error *atb_linalg_lu_factor(atb_tensor *lu, atb_tensor *pivots, atb_
 
 /// The arguments of atb_linalg_lu_factor_out() that have a default.
 typedef struct {
-  atb_optional_bool pivot; ///< default: true
+  /// pivot swaps rows for stability; only CUDA can do without. Default: true.
+  atb_optional_bool pivot;
 } atb_linalg_lu_factor_out_options;
 
 /// atb_linalg_lu_factor_out factors a matrix into packed LU form and pivots. It writes into given
@@ -703,8 +768,10 @@ ATB_API atb_error *atb_linalg_lu_factor_out(atb_tensor a, atb_tensor lu, atb_ten
 
 /// The arguments of atb_linalg_lu_factor_ex() that have a default.
 typedef struct {
-  atb_optional_bool pivot; ///< default: true
-  atb_optional_bool check_errors; ///< default: false
+  /// pivot swaps rows for stability; only CUDA can do without. Default: true.
+  atb_optional_bool pivot;
+  /// check_errors fails on a bad matrix, which waits for the device. Default: false.
+  atb_optional_bool check_errors;
 } atb_linalg_lu_factor_ex_options;
 
 /// atb_linalg_lu_factor_ex factors like linalg_lu_factor, but reports failure in a status tensor.
@@ -715,8 +782,10 @@ ATB_API atb_error *atb_linalg_lu_factor_ex(atb_tensor *lu, atb_tensor *pivots, a
 
 /// The arguments of atb_linalg_lu_factor_ex_out() that have a default.
 typedef struct {
-  atb_optional_bool pivot; ///< default: true
-  atb_optional_bool check_errors; ///< default: false
+  /// pivot swaps rows for stability; only CUDA can do without. Default: true.
+  atb_optional_bool pivot;
+  /// check_errors fails on a bad matrix, which waits for the device. Default: false.
+  atb_optional_bool check_errors;
 } atb_linalg_lu_factor_ex_out_options;
 
 /// atb_linalg_lu_factor_ex_out factors like linalg_lu_factor, but reports failure in a status
@@ -728,8 +797,10 @@ ATB_API atb_error *atb_linalg_lu_factor_ex_out(atb_tensor a, atb_tensor lu, atb_
 
 /// The arguments of atb_linalg_lu_solve() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
-  atb_optional_bool adjoint; ///< default: false
+  /// left solves AX = B, or if false XA = B. Default: true.
+  atb_optional_bool left;
+  /// adjoint solves with the conjugate transpose. Default: false.
+  atb_optional_bool adjoint;
 } atb_linalg_lu_solve_options;
 
 /// atb_linalg_lu_solve solves a linear system, starting from packed LU factors.
@@ -740,8 +811,10 @@ ATB_API atb_error *atb_linalg_lu_solve(atb_tensor *result, atb_tensor lu, atb_te
 
 /// The arguments of atb_linalg_lu_solve_out() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
-  atb_optional_bool adjoint; ///< default: false
+  /// left solves AX = B, or if false XA = B. Default: true.
+  atb_optional_bool left;
+  /// adjoint solves with the conjugate transpose. Default: false.
+  atb_optional_bool adjoint;
 } atb_linalg_lu_solve_out_options;
 
 /// atb_linalg_lu_solve_out solves a linear system, starting from packed LU factors. It writes into
@@ -779,9 +852,12 @@ ATB_API atb_error *atb_linalg_matrix_exp_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_linalg_matrix_norm_ord() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dim names the two dimensions of each matrix. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_linalg_matrix_norm_ord_options;
 
 /// atb_linalg_matrix_norm_ord measures each matrix by its Frobenius, nuclear or induced norm.
@@ -792,9 +868,12 @@ ATB_API atb_error *atb_linalg_matrix_norm_ord(atb_tensor *result, atb_tensor sel
 
 /// The arguments of atb_linalg_matrix_norm_ord_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dim names the two dimensions of each matrix. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_linalg_matrix_norm_ord_out_options;
 
 /// atb_linalg_matrix_norm_ord_out measures each matrix by its Frobenius, nuclear or induced norm.
@@ -806,10 +885,14 @@ ATB_API atb_error *atb_linalg_matrix_norm_ord_out(atb_tensor self, atb_scalar or
 
 /// The arguments of atb_linalg_matrix_norm() that have a default.
 typedef struct {
-  atb_optional_string ord; ///< default: "fro"
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// ord chooses the norm, such as 2 or infinity. Default: "fro".
+  atb_optional_string ord;
+  /// dim names the two dimensions of each matrix. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_linalg_matrix_norm_options;
 
 /// atb_linalg_matrix_norm measures each matrix by its Frobenius, nuclear or induced norm.
@@ -820,10 +903,14 @@ ATB_API atb_error *atb_linalg_matrix_norm(atb_tensor *result, atb_tensor self, c
 
 /// The arguments of atb_linalg_matrix_norm_out() that have a default.
 typedef struct {
-  atb_optional_string ord; ///< default: "fro"
-  atb_optional_int_list dim; ///< default: [-2, -1]
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// ord chooses the norm, such as 2 or infinity. Default: "fro".
+  atb_optional_string ord;
+  /// dim names the two dimensions of each matrix. Default: [-2, -1].
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_linalg_matrix_norm_out_options;
 
 /// atb_linalg_matrix_norm_out measures each matrix by its Frobenius, nuclear or induced norm. It
@@ -848,7 +935,8 @@ ATB_API atb_error *atb_linalg_matrix_power_out(atb_tensor self, int64_t n, atb_t
 
 /// The arguments of atb_linalg_matrix_rank_tol() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_matrix_rank_tol_options;
 
 /// atb_linalg_matrix_rank_tol counts each matrix's singular values that exceed a tolerance.
@@ -859,9 +947,12 @@ ATB_API atb_error *atb_linalg_matrix_rank_tol(atb_tensor *result, atb_tensor sel
 
 /// The arguments of atb_linalg_matrix_rank() that have a default.
 typedef struct {
-  atb_optional_float atol; ///< default: None
-  atb_optional_float rtol; ///< default: None
-  atb_optional_bool hermitian; ///< default: false
+  /// atol is the size below which a singular value counts as zero. Default: None.
+  atb_optional_float atol;
+  /// rtol is the share of the largest singular value below which one counts as zero. Default: None.
+  atb_optional_float rtol;
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_matrix_rank_options;
 
 /// atb_linalg_matrix_rank counts each matrix's singular values that exceed a tolerance.
@@ -872,9 +963,12 @@ ATB_API atb_error *atb_linalg_matrix_rank(atb_tensor *result, atb_tensor self, c
 
 /// The arguments of atb_linalg_matrix_rank_out() that have a default.
 typedef struct {
-  atb_optional_float atol; ///< default: None
-  atb_optional_float rtol; ///< default: None
-  atb_optional_bool hermitian; ///< default: false
+  /// atol is the size below which a singular value counts as zero. Default: None.
+  atb_optional_float atol;
+  /// rtol is the share of the largest singular value below which one counts as zero. Default: None.
+  atb_optional_float rtol;
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_matrix_rank_out_options;
 
 /// atb_linalg_matrix_rank_out counts each matrix's singular values that exceed a tolerance. It
@@ -886,9 +980,12 @@ ATB_API atb_error *atb_linalg_matrix_rank_out(atb_tensor self, atb_tensor out, c
 
 /// The arguments of atb_linalg_matrix_rank_tensor() that have a default.
 typedef struct {
-  atb_tensor atol; ///< default: None
-  atb_tensor rtol; ///< default: None
-  atb_optional_bool hermitian; ///< default: false
+  /// atol is the size below which a singular value counts as zero. Default: None.
+  atb_tensor atol;
+  /// rtol is the share of the largest singular value below which one counts as zero. Default: None.
+  atb_tensor rtol;
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_matrix_rank_tensor_options;
 
 /// atb_linalg_matrix_rank_tensor counts each matrix's singular values that exceed a tolerance.
@@ -899,9 +996,12 @@ ATB_API atb_error *atb_linalg_matrix_rank_tensor(atb_tensor *result, atb_tensor 
 
 /// The arguments of atb_linalg_matrix_rank_tensor_out() that have a default.
 typedef struct {
-  atb_tensor atol; ///< default: None
-  atb_tensor rtol; ///< default: None
-  atb_optional_bool hermitian; ///< default: false
+  /// atol is the size below which a singular value counts as zero. Default: None.
+  atb_tensor atol;
+  /// rtol is the share of the largest singular value below which one counts as zero. Default: None.
+  atb_tensor rtol;
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_matrix_rank_tensor_out_options;
 
 /// atb_linalg_matrix_rank_tensor_out counts each matrix's singular values that exceed a tolerance.
@@ -913,7 +1013,8 @@ ATB_API atb_error *atb_linalg_matrix_rank_tensor_out(atb_tensor input, atb_tenso
 
 /// The arguments of atb_linalg_matrix_rank_tol_out() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_matrix_rank_tol_out_options;
 
 /// atb_linalg_matrix_rank_tol_out counts each matrix's singular values that exceed a tolerance. It
@@ -925,7 +1026,8 @@ ATB_API atb_error *atb_linalg_matrix_rank_tol_out(atb_tensor self, double tol, a
 
 /// The arguments of atb_linalg_matrix_rank_tol_tensor_out() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_matrix_rank_tol_tensor_out_options;
 
 /// atb_linalg_matrix_rank_tol_tensor_out counts each matrix's singular values that exceed a
@@ -937,7 +1039,8 @@ ATB_API atb_error *atb_linalg_matrix_rank_tol_tensor_out(atb_tensor input, atb_t
 
 /// The arguments of atb_linalg_matrix_rank_tol_tensor() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_matrix_rank_tol_tensor_options;
 
 /// atb_linalg_matrix_rank_tol_tensor counts each matrix's singular values that exceed a tolerance.
@@ -975,10 +1078,14 @@ ATB_API atb_error *atb_linalg_multi_dot_out(atb_tensor_list tensors, atb_tensor 
 
 /// The arguments of atb_linalg_norm() that have a default.
 typedef struct {
-  atb_scalar ord; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// ord chooses the norm, such as 2 or infinity. Default: None.
+  atb_scalar ord;
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_linalg_norm_options;
 
 /// atb_linalg_norm measures vectors or matrices by a norm, as ord and dim decide.
@@ -989,9 +1096,12 @@ ATB_API atb_error *atb_linalg_norm(atb_tensor *result, atb_tensor self, const at
 
 /// The arguments of atb_linalg_norm_str() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_linalg_norm_str_options;
 
 /// atb_linalg_norm_str measures vectors or matrices by a norm, as ord and dim decide.
@@ -1002,9 +1112,12 @@ ATB_API atb_error *atb_linalg_norm_str(atb_tensor *result, atb_tensor self, cons
 
 /// The arguments of atb_linalg_norm_str_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_linalg_norm_str_out_options;
 
 /// atb_linalg_norm_str_out measures vectors or matrices by a norm, as ord and dim decide. It writes
@@ -1016,10 +1129,14 @@ ATB_API atb_error *atb_linalg_norm_str_out(atb_tensor self, const char *ord, atb
 
 /// The arguments of atb_linalg_norm_out() that have a default.
 typedef struct {
-  atb_scalar ord; ///< default: None
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// ord chooses the norm, such as 2 or infinity. Default: None.
+  atb_scalar ord;
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_linalg_norm_out_options;
 
 /// atb_linalg_norm_out measures vectors or matrices by a norm, as ord and dim decide. It writes
@@ -1031,7 +1148,8 @@ ATB_API atb_error *atb_linalg_norm_out(atb_tensor self, atb_tensor out, const at
 
 /// The arguments of atb_linalg_pinv_rcond() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_pinv_rcond_options;
 
 /// atb_linalg_pinv_rcond finds each matrix's Moore-Penrose inverse.
@@ -1042,9 +1160,12 @@ ATB_API atb_error *atb_linalg_pinv_rcond(atb_tensor *result, atb_tensor self, do
 
 /// The arguments of atb_linalg_pinv() that have a default.
 typedef struct {
-  atb_optional_float atol; ///< default: None
-  atb_optional_float rtol; ///< default: None
-  atb_optional_bool hermitian; ///< default: false
+  /// atol is the size below which a singular value counts as zero. Default: None.
+  atb_optional_float atol;
+  /// rtol is the share of the largest singular value below which one counts as zero. Default: None.
+  atb_optional_float rtol;
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_pinv_options;
 
 /// atb_linalg_pinv finds each matrix's Moore-Penrose inverse.
@@ -1055,9 +1176,12 @@ ATB_API atb_error *atb_linalg_pinv(atb_tensor *result, atb_tensor self, const at
 
 /// The arguments of atb_linalg_pinv_out() that have a default.
 typedef struct {
-  atb_optional_float atol; ///< default: None
-  atb_optional_float rtol; ///< default: None
-  atb_optional_bool hermitian; ///< default: false
+  /// atol is the size below which a singular value counts as zero. Default: None.
+  atb_optional_float atol;
+  /// rtol is the share of the largest singular value below which one counts as zero. Default: None.
+  atb_optional_float rtol;
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_pinv_out_options;
 
 /// atb_linalg_pinv_out finds each matrix's Moore-Penrose inverse. It writes into given tensors.
@@ -1068,9 +1192,12 @@ ATB_API atb_error *atb_linalg_pinv_out(atb_tensor self, atb_tensor out, const at
 
 /// The arguments of atb_linalg_pinv_tensor() that have a default.
 typedef struct {
-  atb_tensor atol; ///< default: None
-  atb_tensor rtol; ///< default: None
-  atb_optional_bool hermitian; ///< default: false
+  /// atol is the size below which a singular value counts as zero. Default: None.
+  atb_tensor atol;
+  /// rtol is the share of the largest singular value below which one counts as zero. Default: None.
+  atb_tensor rtol;
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_pinv_tensor_options;
 
 /// atb_linalg_pinv_tensor finds each matrix's Moore-Penrose inverse.
@@ -1081,9 +1208,12 @@ ATB_API atb_error *atb_linalg_pinv_tensor(atb_tensor *result, atb_tensor self, c
 
 /// The arguments of atb_linalg_pinv_tensor_out() that have a default.
 typedef struct {
-  atb_tensor atol; ///< default: None
-  atb_tensor rtol; ///< default: None
-  atb_optional_bool hermitian; ///< default: false
+  /// atol is the size below which a singular value counts as zero. Default: None.
+  atb_tensor atol;
+  /// rtol is the share of the largest singular value below which one counts as zero. Default: None.
+  atb_tensor rtol;
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_pinv_tensor_out_options;
 
 /// atb_linalg_pinv_tensor_out finds each matrix's Moore-Penrose inverse. It writes into given
@@ -1095,7 +1225,8 @@ ATB_API atb_error *atb_linalg_pinv_tensor_out(atb_tensor self, atb_tensor out, c
 
 /// The arguments of atb_linalg_pinv_rcond_out() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_pinv_rcond_out_options;
 
 /// atb_linalg_pinv_rcond_out finds each matrix's Moore-Penrose inverse. It writes into given
@@ -1107,7 +1238,8 @@ ATB_API atb_error *atb_linalg_pinv_rcond_out(atb_tensor self, double rcond, atb_
 
 /// The arguments of atb_linalg_pinv_rcond_tensor_out() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_pinv_rcond_tensor_out_options;
 
 /// atb_linalg_pinv_rcond_tensor_out finds each matrix's Moore-Penrose inverse. It writes into given
@@ -1119,7 +1251,8 @@ ATB_API atb_error *atb_linalg_pinv_rcond_tensor_out(atb_tensor self, atb_tensor 
 
 /// The arguments of atb_linalg_pinv_rcond_tensor() that have a default.
 typedef struct {
-  atb_optional_bool hermitian; ///< default: false
+  /// hermitian treats the matrix as its own conjugate transpose. Default: false.
+  atb_optional_bool hermitian;
 } atb_linalg_pinv_rcond_tensor_options;
 
 /// atb_linalg_pinv_rcond_tensor finds each matrix's Moore-Penrose inverse.
@@ -1144,7 +1277,8 @@ ATB_API atb_error *atb_linalg_polar_out(atb_tensor a, atb_tensor u, atb_tensor h
 
 /// The arguments of atb_linalg_qr() that have a default.
 typedef struct {
-  atb_optional_string mode; ///< default: "reduced"
+  /// mode is "reduced", "complete", or "r" to leave Q out. Default: "reduced".
+  atb_optional_string mode;
 } atb_linalg_qr_options;
 
 /// atb_linalg_qr factors a matrix into orthonormal columns times an upper triangle.
@@ -1155,7 +1289,8 @@ ATB_API atb_error *atb_linalg_qr(atb_tensor *q, atb_tensor *r, atb_tensor a, con
 
 /// The arguments of atb_linalg_qr_out() that have a default.
 typedef struct {
-  atb_optional_string mode; ///< default: "reduced"
+  /// mode is "reduced", "complete", or "r" to leave Q out. Default: "reduced".
+  atb_optional_string mode;
 } atb_linalg_qr_out_options;
 
 /// atb_linalg_qr_out factors a matrix into orthonormal columns times an upper triangle. It writes
@@ -1180,7 +1315,8 @@ ATB_API atb_error *atb_linalg_slogdet_out(atb_tensor a, atb_tensor sign, atb_ten
 
 /// The arguments of atb_linalg_solve() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
+  /// left solves AX = B, or if false XA = B. Default: true.
+  atb_optional_bool left;
 } atb_linalg_solve_options;
 
 /// atb_linalg_solve finds the X for which AX equals B, where A is square and invertible.
@@ -1191,7 +1327,8 @@ ATB_API atb_error *atb_linalg_solve(atb_tensor *result, atb_tensor a, atb_tensor
 
 /// The arguments of atb_linalg_solve_out() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
+  /// left solves AX = B, or if false XA = B. Default: true.
+  atb_optional_bool left;
 } atb_linalg_solve_out_options;
 
 /// atb_linalg_solve_out finds the X for which AX equals B, where A is square and invertible. It
@@ -1203,8 +1340,10 @@ ATB_API atb_error *atb_linalg_solve_out(atb_tensor a, atb_tensor b, atb_tensor o
 
 /// The arguments of atb_linalg_solve_ex() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
-  atb_optional_bool check_errors; ///< default: false
+  /// left solves AX = B, or if false XA = B. Default: true.
+  atb_optional_bool left;
+  /// check_errors fails on a bad matrix, which waits for the device. Default: false.
+  atb_optional_bool check_errors;
 } atb_linalg_solve_ex_options;
 
 /// atb_linalg_solve_ex solves like linalg_solve, but reports failure in a status tensor.
@@ -1215,8 +1354,10 @@ ATB_API atb_error *atb_linalg_solve_ex(atb_tensor *result, atb_tensor *info, atb
 
 /// The arguments of atb_linalg_solve_ex_out() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
-  atb_optional_bool check_errors; ///< default: false
+  /// left solves AX = B, or if false XA = B. Default: true.
+  atb_optional_bool left;
+  /// check_errors fails on a bad matrix, which waits for the device. Default: false.
+  atb_optional_bool check_errors;
 } atb_linalg_solve_ex_out_options;
 
 /// atb_linalg_solve_ex_out solves like linalg_solve, but reports failure in a status tensor. It
@@ -1228,8 +1369,10 @@ ATB_API atb_error *atb_linalg_solve_ex_out(atb_tensor a, atb_tensor b, atb_tenso
 
 /// The arguments of atb_linalg_solve_triangular() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
-  atb_optional_bool unitriangular; ///< default: false
+  /// left solves AX = B, or if false XA = B. Default: true.
+  atb_optional_bool left;
+  /// unitriangular takes the diagonal to be ones. Default: false.
+  atb_optional_bool unitriangular;
 } atb_linalg_solve_triangular_options;
 
 /// atb_linalg_solve_triangular finds the X for which AX equals B, where A is triangular.
@@ -1240,8 +1383,10 @@ ATB_API atb_error *atb_linalg_solve_triangular(atb_tensor *result, atb_tensor se
 
 /// The arguments of atb_linalg_solve_triangular_out() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
-  atb_optional_bool unitriangular; ///< default: false
+  /// left solves AX = B, or if false XA = B. Default: true.
+  atb_optional_bool left;
+  /// unitriangular takes the diagonal to be ones. Default: false.
+  atb_optional_bool unitriangular;
 } atb_linalg_solve_triangular_out_options;
 
 /// atb_linalg_solve_triangular_out finds the X for which AX equals B, where A is triangular. It
@@ -1253,8 +1398,10 @@ ATB_API atb_error *atb_linalg_solve_triangular_out(atb_tensor self, atb_tensor b
 
 /// The arguments of atb_linalg_svd() that have a default.
 typedef struct {
-  atb_optional_bool full_matrices; ///< default: true
-  atb_optional_string driver; ///< default: None
+  /// full_matrices makes both matrices of singular vectors square. Default: true.
+  atb_optional_bool full_matrices;
+  /// driver names the solver's routine, such as "gelsd" or "gesvdj". Default: None.
+  atb_optional_string driver;
 } atb_linalg_svd_options;
 
 /// atb_linalg_svd factors a matrix into U, its singular values, and the conjugate transpose of V.
@@ -1265,8 +1412,10 @@ ATB_API atb_error *atb_linalg_svd(atb_tensor *u, atb_tensor *s, atb_tensor *vh, 
 
 /// The arguments of atb_linalg_svd_out() that have a default.
 typedef struct {
-  atb_optional_bool full_matrices; ///< default: true
-  atb_optional_string driver; ///< default: None
+  /// full_matrices makes both matrices of singular vectors square. Default: true.
+  atb_optional_bool full_matrices;
+  /// driver names the solver's routine, such as "gelsd" or "gesvdj". Default: None.
+  atb_optional_string driver;
 } atb_linalg_svd_out_options;
 
 /// atb_linalg_svd_out factors a matrix into U, its singular values, and the conjugate transpose of
@@ -1278,7 +1427,8 @@ ATB_API atb_error *atb_linalg_svd_out(atb_tensor a, atb_tensor u, atb_tensor s, 
 
 /// The arguments of atb_linalg_svdvals() that have a default.
 typedef struct {
-  atb_optional_string driver; ///< default: None
+  /// driver names the solver's routine, such as "gelsd" or "gesvdj". Default: None.
+  atb_optional_string driver;
 } atb_linalg_svdvals_options;
 
 /// atb_linalg_svdvals finds only a matrix's singular values, descending.
@@ -1289,7 +1439,8 @@ ATB_API atb_error *atb_linalg_svdvals(atb_tensor *result, atb_tensor a, const at
 
 /// The arguments of atb_linalg_svdvals_out() that have a default.
 typedef struct {
-  atb_optional_string driver; ///< default: None
+  /// driver names the solver's routine, such as "gelsd" or "gesvdj". Default: None.
+  atb_optional_string driver;
 } atb_linalg_svdvals_out_options;
 
 /// atb_linalg_svdvals_out finds only a matrix's singular values, descending. It writes into given
@@ -1301,7 +1452,8 @@ ATB_API atb_error *atb_linalg_svdvals_out(atb_tensor a, atb_tensor out, const at
 
 /// The arguments of atb_linalg_tensorinv() that have a default.
 typedef struct {
-  atb_optional_int ind; ///< default: 2
+  /// ind is how many leading dimensions form the rows. Default: 2.
+  atb_optional_int ind;
 } atb_linalg_tensorinv_options;
 
 /// atb_linalg_tensorinv inverts a tensor, taken as a matrix whose rows are its first ind
@@ -1313,7 +1465,8 @@ ATB_API atb_error *atb_linalg_tensorinv(atb_tensor *result, atb_tensor self, con
 
 /// The arguments of atb_linalg_tensorinv_out() that have a default.
 typedef struct {
-  atb_optional_int ind; ///< default: 2
+  /// ind is how many leading dimensions form the rows. Default: 2.
+  atb_optional_int ind;
 } atb_linalg_tensorinv_out_options;
 
 /// atb_linalg_tensorinv_out inverts a tensor, taken as a matrix whose rows are its first ind
@@ -1325,7 +1478,8 @@ ATB_API atb_error *atb_linalg_tensorinv_out(atb_tensor self, atb_tensor out, con
 
 /// The arguments of atb_linalg_tensorsolve() that have a default.
 typedef struct {
-  atb_optional_int_list dims; ///< default: None
+  /// dims lists the dimensions to move to the end first. Default: None.
+  atb_optional_int_list dims;
 } atb_linalg_tensorsolve_options;
 
 /// atb_linalg_tensorsolve finds the X whose tensordot with self is other.
@@ -1336,7 +1490,8 @@ ATB_API atb_error *atb_linalg_tensorsolve(atb_tensor *result, atb_tensor self, a
 
 /// The arguments of atb_linalg_tensorsolve_out() that have a default.
 typedef struct {
-  atb_optional_int_list dims; ///< default: None
+  /// dims lists the dimensions to move to the end first. Default: None.
+  atb_optional_int_list dims;
 } atb_linalg_tensorsolve_out_options;
 
 /// atb_linalg_tensorsolve_out finds the X whose tensordot with self is other. It writes into given
@@ -1348,7 +1503,8 @@ ATB_API atb_error *atb_linalg_tensorsolve_out(atb_tensor self, atb_tensor other,
 
 /// The arguments of atb_linalg_vander() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
+  /// n is the number of columns. Default: None.
+  atb_optional_int n;
 } atb_linalg_vander_options;
 
 /// atb_linalg_vander makes a matrix whose columns are rising powers of a vector.
@@ -1359,7 +1515,8 @@ ATB_API atb_error *atb_linalg_vander(atb_tensor *result, atb_tensor x, const atb
 
 /// The arguments of atb_linalg_vecdot() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_linalg_vecdot_options;
 
 /// atb_linalg_vecdot takes dot products along a dimension, conjugating the first operand.
@@ -1370,7 +1527,8 @@ ATB_API atb_error *atb_linalg_vecdot(atb_tensor *result, atb_tensor x, atb_tenso
 
 /// The arguments of atb_linalg_vecdot_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_linalg_vecdot_out_options;
 
 /// atb_linalg_vecdot_out takes dot products along a dimension, conjugating the first operand. It
@@ -1382,10 +1540,14 @@ ATB_API atb_error *atb_linalg_vecdot_out(atb_tensor x, atb_tensor y, atb_tensor 
 
 /// The arguments of atb_linalg_vector_norm() that have a default.
 typedef struct {
-  atb_scalar ord; ///< default: 2
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// ord chooses the norm, such as 2 or infinity. Default: 2.
+  atb_scalar ord;
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_linalg_vector_norm_options;
 
 /// atb_linalg_vector_norm measures a p-norm, overall or along dimensions.
@@ -1396,10 +1558,14 @@ ATB_API atb_error *atb_linalg_vector_norm(atb_tensor *result, atb_tensor self, c
 
 /// The arguments of atb_linalg_vector_norm_out() that have a default.
 typedef struct {
-  atb_scalar ord; ///< default: 2
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// ord chooses the norm, such as 2 or infinity. Default: 2.
+  atb_scalar ord;
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_linalg_vector_norm_out_options;
 
 /// atb_linalg_vector_norm_out measures a p-norm, overall or along dimensions. It writes into given
@@ -1411,7 +1577,8 @@ ATB_API atb_error *atb_linalg_vector_norm_out(atb_tensor self, atb_tensor out, c
 
 /// The arguments of atb_linear() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
 } atb_linear_options;
 
 /// atb_linear multiplies the input by the transpose of weight, and adds bias.
@@ -1422,7 +1589,8 @@ ATB_API atb_error *atb_linear(atb_tensor *result, atb_tensor input, atb_tensor w
 
 /// The arguments of atb_linear_out() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
 } atb_linear_out_options;
 
 /// atb_linear_out multiplies the input by the transpose of weight, and adds bias. It writes into
@@ -1432,18 +1600,26 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html
 ATB_API atb_error *atb_linear_out(atb_tensor input, atb_tensor weight, atb_tensor out, const atb_linear_out_options *options);
 
+/// atb_linear_backward is the operator linear_backward.
+///
 /// ``linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_linear_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_bool_list output_mask);
 
+/// atb_linear_backward_out is the operator linear_backward.out.
+///
 /// ``linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_linear_backward_out(atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
 /// The arguments of atb_linspace() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_linspace_options;
 
 /// atb_linspace spaces steps values evenly from start to end, both included.
@@ -1454,10 +1630,14 @@ ATB_API atb_error *atb_linspace(atb_tensor *result, atb_scalar start, atb_scalar
 
 /// The arguments of atb_linspace_scalar_tensor() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_linspace_scalar_tensor_options;
 
 /// atb_linspace_scalar_tensor spaces steps values evenly from start to end, both included.
@@ -1475,10 +1655,14 @@ ATB_API atb_error *atb_linspace_scalar_tensor_out(atb_scalar start, atb_tensor e
 
 /// The arguments of atb_linspace_tensor_scalar() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_linspace_tensor_scalar_options;
 
 /// atb_linspace_tensor_scalar spaces steps values evenly from start to end, both included.
@@ -1496,10 +1680,14 @@ ATB_API atb_error *atb_linspace_tensor_scalar_out(atb_tensor start, atb_scalar e
 
 /// The arguments of atb_linspace_tensor_tensor() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_linspace_tensor_tensor_options;
 
 /// atb_linspace_tensor_tensor spaces steps values evenly from start to end, both included.
@@ -1598,9 +1786,12 @@ ATB_API atb_error *atb_log_in_place(atb_tensor self);
 
 /// The arguments of atb_log_normal() that have a default.
 typedef struct {
-  atb_optional_float mean; ///< default: 1.0
-  atb_optional_float std; ///< default: 2.0
-  atb_generator generator; ///< default: None
+  /// mean is the mean of the values' logarithm. Default: 1.0.
+  atb_optional_float mean;
+  /// std is the standard deviation of the values' logarithm. Default: 2.0.
+  atb_optional_float std;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_log_normal_options;
 
 /// atb_log_normal draws every element so that its logarithm is normal, with this mean and std.
@@ -1611,9 +1802,12 @@ ATB_API atb_error *atb_log_normal(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_log_normal_out() that have a default.
 typedef struct {
-  atb_optional_float mean; ///< default: 1.0
-  atb_optional_float std; ///< default: 2.0
-  atb_generator generator; ///< default: None
+  /// mean is the mean of the values' logarithm. Default: 1.0.
+  atb_optional_float mean;
+  /// std is the standard deviation of the values' logarithm. Default: 2.0.
+  atb_optional_float std;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_log_normal_out_options;
 
 /// atb_log_normal_out draws every element so that its logarithm is normal, with this mean and std.
@@ -1625,9 +1819,12 @@ ATB_API atb_error *atb_log_normal_out(atb_tensor self, atb_tensor out, const atb
 
 /// The arguments of atb_log_normal_in_place() that have a default.
 typedef struct {
-  atb_optional_float mean; ///< default: 1.0
-  atb_optional_float std; ///< default: 2.0
-  atb_generator generator; ///< default: None
+  /// mean is the mean of the values' logarithm. Default: 1.0.
+  atb_optional_float mean;
+  /// std is the standard deviation of the values' logarithm. Default: 2.0.
+  atb_optional_float std;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_log_normal_in_place_options;
 
 /// atb_log_normal_in_place draws every element so that its logarithm is normal, with this mean and
@@ -1650,21 +1847,30 @@ ATB_API atb_error *atb_log_sigmoid(atb_tensor *result, atb_tensor self);
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.logsigmoid.html
 ATB_API atb_error *atb_log_sigmoid_out(atb_tensor self, atb_tensor out);
 
+/// atb_log_sigmoid_backward is the operator log_sigmoid_backward.
+///
 /// ``log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor``
 ATB_API atb_error *atb_log_sigmoid_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor buffer);
 
+/// atb_log_sigmoid_backward_out is the operator log_sigmoid_backward.grad_input.
+///
 /// ``log_sigmoid_backward.grad_input(Tensor grad_output, Tensor self, Tensor buffer, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_log_sigmoid_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor buffer, atb_tensor grad_input);
 
+/// atb_log_sigmoid_forward is the operator log_sigmoid_forward.
+///
 /// ``log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)``
 ATB_API atb_error *atb_log_sigmoid_forward(atb_tensor *output, atb_tensor *buffer, atb_tensor self);
 
+/// atb_log_sigmoid_forward_out is the operator log_sigmoid_forward.output.
+///
 /// ``log_sigmoid_forward.output(Tensor self, *, Tensor(a!) output, Tensor(b!) buffer) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_log_sigmoid_forward_out(atb_tensor self, atb_tensor output, atb_tensor buffer);
 
 /// The arguments of atb_log_softmax() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_log_softmax_options;
 
 /// atb_log_softmax turns scores into log-probabilities along a dimension, in a stable way.
@@ -1675,7 +1881,8 @@ ATB_API atb_error *atb_log_softmax(atb_tensor *result, atb_tensor self, int64_t 
 
 /// The arguments of atb_log_softmax_out() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_log_softmax_out_options;
 
 /// atb_log_softmax_out turns scores into log-probabilities along a dimension, in a stable way. It
@@ -1804,7 +2011,8 @@ ATB_API atb_error *atb_logical_xor_in_place(atb_tensor self, atb_tensor other);
 
 /// The arguments of atb_logit() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: None
+  /// eps keeps the input this far from 0 and 1. Default: None.
+  atb_optional_float eps;
 } atb_logit_options;
 
 /// atb_logit turns probabilities into log-odds, which undoes sigmoid.
@@ -1815,7 +2023,8 @@ ATB_API atb_error *atb_logit(atb_tensor *result, atb_tensor self, const atb_logi
 
 /// The arguments of atb_logit_out() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: None
+  /// eps keeps the input this far from 0 and 1. Default: None.
+  atb_optional_float eps;
 } atb_logit_out_options;
 
 /// atb_logit_out turns probabilities into log-odds, which undoes sigmoid. It writes into given
@@ -1827,7 +2036,8 @@ ATB_API atb_error *atb_logit_out(atb_tensor self, atb_tensor out, const atb_logi
 
 /// The arguments of atb_logit_in_place() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: None
+  /// eps keeps the input this far from 0 and 1. Default: None.
+  atb_optional_float eps;
 } atb_logit_in_place_options;
 
 /// atb_logit_in_place turns probabilities into log-odds, which undoes sigmoid. It works in place.
@@ -1838,27 +2048,38 @@ ATB_API atb_error *atb_logit_in_place(atb_tensor self, const atb_logit_in_place_
 
 /// The arguments of atb_logit_backward() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: None
+  /// eps keeps the input this far from 0 and 1. Default: None.
+  atb_optional_float eps;
 } atb_logit_backward_options;
 
+/// atb_logit_backward is the operator logit_backward.
+///
 /// ``logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor``
 ATB_API atb_error *atb_logit_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, const atb_logit_backward_options *options);
 
 /// The arguments of atb_logit_backward_out() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: None
+  /// eps keeps the input this far from 0 and 1. Default: None.
+  atb_optional_float eps;
 } atb_logit_backward_out_options;
 
+/// atb_logit_backward_out is the operator logit_backward.grad_input.
+///
 /// ``logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_logit_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input, const atb_logit_backward_out_options *options);
 
 /// The arguments of atb_logspace() that have a default.
 typedef struct {
-  atb_optional_float base; ///< default: 10.0
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// base is the number that is raised to each power. Default: 10.0.
+  atb_optional_float base;
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_logspace_options;
 
 /// atb_logspace raises base to steps exponents that run evenly from start to end.
@@ -1869,11 +2090,16 @@ ATB_API atb_error *atb_logspace(atb_tensor *result, atb_scalar start, atb_scalar
 
 /// The arguments of atb_logspace_scalar_tensor() that have a default.
 typedef struct {
-  atb_optional_float base; ///< default: 10.0
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// base is the number that is raised to each power. Default: 10.0.
+  atb_optional_float base;
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_logspace_scalar_tensor_options;
 
 /// atb_logspace_scalar_tensor raises base to steps exponents that run evenly from start to end.
@@ -1884,7 +2110,8 @@ ATB_API atb_error *atb_logspace_scalar_tensor(atb_tensor *result, atb_scalar sta
 
 /// The arguments of atb_logspace_scalar_tensor_out() that have a default.
 typedef struct {
-  atb_optional_float base; ///< default: 10.0
+  /// base is the number that is raised to each power. Default: 10.0.
+  atb_optional_float base;
 } atb_logspace_scalar_tensor_out_options;
 
 /// atb_logspace_scalar_tensor_out raises base to steps exponents that run evenly from start to end.
@@ -1896,11 +2123,16 @@ ATB_API atb_error *atb_logspace_scalar_tensor_out(atb_scalar start, atb_tensor e
 
 /// The arguments of atb_logspace_tensor_scalar() that have a default.
 typedef struct {
-  atb_optional_float base; ///< default: 10.0
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// base is the number that is raised to each power. Default: 10.0.
+  atb_optional_float base;
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_logspace_tensor_scalar_options;
 
 /// atb_logspace_tensor_scalar raises base to steps exponents that run evenly from start to end.
@@ -1911,7 +2143,8 @@ ATB_API atb_error *atb_logspace_tensor_scalar(atb_tensor *result, atb_tensor sta
 
 /// The arguments of atb_logspace_tensor_scalar_out() that have a default.
 typedef struct {
-  atb_optional_float base; ///< default: 10.0
+  /// base is the number that is raised to each power. Default: 10.0.
+  atb_optional_float base;
 } atb_logspace_tensor_scalar_out_options;
 
 /// atb_logspace_tensor_scalar_out raises base to steps exponents that run evenly from start to end.
@@ -1923,11 +2156,16 @@ ATB_API atb_error *atb_logspace_tensor_scalar_out(atb_tensor start, atb_scalar e
 
 /// The arguments of atb_logspace_tensor_tensor() that have a default.
 typedef struct {
-  atb_optional_float base; ///< default: 10.0
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// base is the number that is raised to each power. Default: 10.0.
+  atb_optional_float base;
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_logspace_tensor_tensor_options;
 
 /// atb_logspace_tensor_tensor raises base to steps exponents that run evenly from start to end.
@@ -1938,7 +2176,8 @@ ATB_API atb_error *atb_logspace_tensor_tensor(atb_tensor *result, atb_tensor sta
 
 /// The arguments of atb_logspace_tensor_tensor_out() that have a default.
 typedef struct {
-  atb_optional_float base; ///< default: 10.0
+  /// base is the number that is raised to each power. Default: 10.0.
+  atb_optional_float base;
 } atb_logspace_tensor_tensor_out_options;
 
 /// atb_logspace_tensor_tensor_out raises base to steps exponents that run evenly from start to end.
@@ -1950,7 +2189,8 @@ ATB_API atb_error *atb_logspace_tensor_tensor_out(atb_tensor start, atb_tensor e
 
 /// The arguments of atb_logspace_out() that have a default.
 typedef struct {
-  atb_optional_float base; ///< default: 10.0
+  /// base is the number that is raised to each power. Default: 10.0.
+  atb_optional_float base;
 } atb_logspace_out_options;
 
 /// atb_logspace_out raises base to steps exponents that run evenly from start to end. It writes
@@ -1962,7 +2202,8 @@ ATB_API atb_error *atb_logspace_out(atb_scalar start, atb_scalar end, int64_t st
 
 /// The arguments of atb_logsumexp() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_logsumexp_options;
 
 /// atb_logsumexp sums numbers that are held as logarithms along dimensions, without overflow.
@@ -1973,7 +2214,8 @@ ATB_API atb_error *atb_logsumexp(atb_tensor *result, atb_tensor self, atb_int_li
 
 /// The arguments of atb_logsumexp_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_logsumexp_out_options;
 
 /// atb_logsumexp_out sums numbers that are held as logarithms along dimensions, without overflow.
@@ -1995,8 +2237,10 @@ ATB_API atb_error *atb_lstm(atb_tensor *result0, atb_tensor *result1, atb_tensor
 
 /// The arguments of atb_lstm_cell() that have a default.
 typedef struct {
-  atb_tensor b_ih; ///< default: None
-  atb_tensor b_hh; ///< default: None
+  /// b_ih is the bias for the input. Default: None.
+  atb_tensor b_ih;
+  /// b_hh is the bias for the hidden state. Default: None.
+  atb_tensor b_hh;
 } atb_lstm_cell_options;
 
 /// atb_lstm_cell advances a long short-term memory by one step.
@@ -2004,9 +2248,13 @@ typedef struct {
 /// ``lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_lstm_cell(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor_list hx, atb_tensor w_ih, atb_tensor w_hh, const atb_lstm_cell_options *options);
 
+/// atb_lstm_mps_backward is the operator lstm_mps_backward.
+///
 /// ``lstm_mps_backward(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor[], Tensor[])``
 ATB_API atb_error *atb_lstm_mps_backward(atb_tensor *result0, atb_tensor_list *result1, atb_tensor_list *result2, atb_tensor grad_y, atb_tensor grad_hy, atb_tensor grad_cy, atb_tensor z_state, atb_tensor cell_state_fwd, atb_tensor input, atb_tensor layers_outputs, atb_tensor_list hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional, bool batch_first);
 
+/// atb_lstm_mps_backward_out is the operator lstm_mps_backward.out.
+///
 /// ``lstm_mps_backward.out(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first, *, Tensor(a!) out0, Tensor(b!)[] out1, Tensor(c!)[] out2) -> ()``
 ATB_API atb_error *atb_lstm_mps_backward_out(atb_tensor grad_y, atb_tensor grad_hy, atb_tensor grad_cy, atb_tensor z_state, atb_tensor cell_state_fwd, atb_tensor input, atb_tensor layers_outputs, atb_tensor_list hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional, bool batch_first, atb_tensor out0, atb_tensor_list out1, atb_tensor_list out2);
 
@@ -2061,8 +2309,10 @@ ATB_API atb_error *atb_lu_solve_out(atb_tensor self, atb_tensor lu_data, atb_ten
 
 /// The arguments of atb_lu_unpack() that have a default.
 typedef struct {
-  atb_optional_bool unpack_data; ///< default: true
-  atb_optional_bool unpack_pivots; ///< default: true
+  /// unpack_data computes L and U. Default: true.
+  atb_optional_bool unpack_data;
+  /// unpack_pivots computes the permutation. Default: true.
+  atb_optional_bool unpack_pivots;
 } atb_lu_unpack_options;
 
 /// atb_lu_unpack expands packed LU factors and pivots into three matrices.
@@ -2073,8 +2323,10 @@ ATB_API atb_error *atb_lu_unpack(atb_tensor *p, atb_tensor *l, atb_tensor *u, at
 
 /// The arguments of atb_lu_unpack_out() that have a default.
 typedef struct {
-  atb_optional_bool unpack_data; ///< default: true
-  atb_optional_bool unpack_pivots; ///< default: true
+  /// unpack_data computes L and U. Default: true.
+  atb_optional_bool unpack_data;
+  /// unpack_pivots computes the permutation. Default: true.
+  atb_optional_bool unpack_pivots;
 } atb_lu_unpack_out_options;
 
 /// atb_lu_unpack_out expands packed LU factors and pivots into three matrices. It writes into given

@@ -23,8 +23,10 @@ ATB_API atb_error *atb_m_t(atb_tensor *result, atb_tensor self);
 
 /// The arguments of atb_margin_ranking_loss() that have a default.
 typedef struct {
-  atb_optional_float margin; ///< default: 0.0
-  atb_optional_reduction reduction; ///< default: mean
+  /// margin is the gap beyond which there is no loss. Default: 0.0.
+  atb_optional_float margin;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_margin_ranking_loss_options;
 
 /// atb_margin_ranking_loss penalises pairs that are not ordered as target says by at least margin.
@@ -89,6 +91,8 @@ ATB_API atb_error *atb_masked_scatter_out(atb_tensor self, atb_tensor mask, atb_
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.Tensor.masked_scatter.html
 ATB_API atb_error *atb_masked_scatter_in_place(atb_tensor self, atb_tensor mask, atb_tensor source);
 
+/// atb_masked_scatter_backward is the operator masked_scatter_backward.
+///
 /// ``masked_scatter_backward(Tensor grad_output, Tensor mask, int[] sizes) -> Tensor``
 ATB_API atb_error *atb_masked_scatter_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor mask, atb_int_list sizes);
 
@@ -105,6 +109,8 @@ ATB_API atb_error *atb_masked_select(atb_tensor *result, atb_tensor self, atb_te
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.masked_select.html
 ATB_API atb_error *atb_masked_select_out(atb_tensor self, atb_tensor mask, atb_tensor out);
 
+/// atb_masked_select_backward is the operator masked_select_backward.
+///
 /// ``masked_select_backward(Tensor grad, Tensor input, Tensor mask) -> Tensor``
 ATB_API atb_error *atb_masked_select_backward(atb_tensor *result, atb_tensor grad, atb_tensor input, atb_tensor mask);
 
@@ -121,9 +127,13 @@ ATB_API atb_error *atb_matmul(atb_tensor *result, atb_tensor self, atb_tensor ot
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.matmul.html
 ATB_API atb_error *atb_matmul_out(atb_tensor self, atb_tensor other, atb_tensor out);
 
+/// atb_matmul_backward is the operator matmul_backward.
+///
 /// ``matmul_backward(Tensor grad, Tensor self, Tensor other, bool[2] mask) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_matmul_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad, atb_tensor self, atb_tensor other, atb_bool_list mask);
 
+/// atb_matmul_backward_out is the operator matmul_backward.out.
+///
 /// ``matmul_backward.out(Tensor grad, Tensor self, Tensor other, bool[2] mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_matmul_backward_out(atb_tensor grad, atb_tensor self, atb_tensor other, atb_bool_list mask, atb_tensor out0, atb_tensor out1);
 
@@ -139,6 +149,8 @@ ATB_API atb_error *atb_matrix_h(atb_tensor *result, atb_tensor self);
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.matrix_exp.html
 ATB_API atb_error *atb_matrix_exp(atb_tensor *result, atb_tensor self);
 
+/// atb_matrix_exp_backward is the operator matrix_exp_backward.
+///
 /// ``matrix_exp_backward(Tensor self, Tensor grad) -> Tensor``
 ATB_API atb_error *atb_matrix_exp_backward(atb_tensor *result, atb_tensor self, atb_tensor grad);
 
@@ -164,7 +176,8 @@ ATB_API atb_error *atb_max(atb_tensor *result, atb_tensor self);
 
 /// The arguments of atb_max_dim() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_max_dim_options;
 
 /// atb_max_dim finds the largest element, or those along a dimension with their indices, or the
@@ -176,7 +189,8 @@ ATB_API atb_error *atb_max_dim(atb_tensor *values, atb_tensor *indices, atb_tens
 
 /// The arguments of atb_max_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_max_dim_out_options;
 
 /// atb_max_dim_out finds the largest element, or those along a dimension with their indices, or the
@@ -209,10 +223,14 @@ ATB_API atb_error *atb_max_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_max_pool1d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_max_pool1d_options;
 
 /// atb_max_pool1d keeps the largest value in a sliding 1-d window.
@@ -223,10 +241,14 @@ ATB_API atb_error *atb_max_pool1d(atb_tensor *result, atb_tensor self, atb_int_l
 
 /// The arguments of atb_max_pool1d_with_indices() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_max_pool1d_with_indices_options;
 
 /// atb_max_pool1d_with_indices keeps the largest value in a sliding 1-d window, and where it was.
@@ -237,10 +259,14 @@ ATB_API atb_error *atb_max_pool1d_with_indices(atb_tensor *result0, atb_tensor *
 
 /// The arguments of atb_max_pool2d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_max_pool2d_options;
 
 /// atb_max_pool2d keeps the largest value in a sliding 2-d window.
@@ -251,32 +277,48 @@ ATB_API atb_error *atb_max_pool2d(atb_tensor *result, atb_tensor self, atb_int_l
 
 /// The arguments of atb_max_pool2d_backward() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_max_pool2d_backward_options;
 
+/// atb_max_pool2d_backward is the operator max_pool2d_backward.
+///
 /// ``max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor``
 ATB_API atb_error *atb_max_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, const atb_max_pool2d_backward_options *options);
 
 /// The arguments of atb_max_pool2d_backward_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_max_pool2d_backward_out_options;
 
+/// atb_max_pool2d_backward_out is the operator max_pool2d_backward.out.
+///
 /// ``max_pool2d_backward.out(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_max_pool2d_backward_out_options *options);
 
 /// The arguments of atb_max_pool2d_with_indices() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_max_pool2d_with_indices_options;
 
 /// atb_max_pool2d_with_indices keeps the largest value in a sliding 2-d window, and where it was.
@@ -287,10 +329,14 @@ ATB_API atb_error *atb_max_pool2d_with_indices(atb_tensor *result0, atb_tensor *
 
 /// The arguments of atb_max_pool2d_with_indices_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_max_pool2d_with_indices_out_options;
 
 /// atb_max_pool2d_with_indices_out keeps the largest value in a sliding 2-d window, and where it
@@ -300,18 +346,27 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html
 ATB_API atb_error *atb_max_pool2d_with_indices_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, atb_tensor indices, const atb_max_pool2d_with_indices_out_options *options);
 
+/// atb_max_pool2d_with_indices_backward is the operator max_pool2d_with_indices_backward.
+///
 /// ``max_pool2d_with_indices_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices) -> Tensor``
 ATB_API atb_error *atb_max_pool2d_with_indices_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool ceil_mode, atb_tensor indices);
 
+/// atb_max_pool2d_with_indices_backward_out is the operator
+/// max_pool2d_with_indices_backward.grad_input.
+///
 /// ``max_pool2d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_max_pool2d_with_indices_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool ceil_mode, atb_tensor indices, atb_tensor grad_input);
 
 /// The arguments of atb_max_pool3d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_max_pool3d_options;
 
 /// atb_max_pool3d keeps the largest value in a sliding 3-d window.
@@ -322,10 +377,14 @@ ATB_API atb_error *atb_max_pool3d(atb_tensor *result, atb_tensor self, atb_int_l
 
 /// The arguments of atb_max_pool3d_with_indices() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_max_pool3d_with_indices_options;
 
 /// atb_max_pool3d_with_indices keeps the largest value in a sliding 3-d window, and where it was.
@@ -336,10 +395,14 @@ ATB_API atb_error *atb_max_pool3d_with_indices(atb_tensor *result0, atb_tensor *
 
 /// The arguments of atb_max_pool3d_with_indices_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_max_pool3d_with_indices_out_options;
 
 /// atb_max_pool3d_with_indices_out keeps the largest value in a sliding 3-d window, and where it
@@ -349,9 +412,14 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html
 ATB_API atb_error *atb_max_pool3d_with_indices_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, atb_tensor indices, const atb_max_pool3d_with_indices_out_options *options);
 
+/// atb_max_pool3d_with_indices_backward is the operator max_pool3d_with_indices_backward.
+///
 /// ``max_pool3d_with_indices_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices) -> Tensor``
 ATB_API atb_error *atb_max_pool3d_with_indices_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool ceil_mode, atb_tensor indices);
 
+/// atb_max_pool3d_with_indices_backward_out is the operator
+/// max_pool3d_with_indices_backward.grad_input.
+///
 /// ``max_pool3d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_max_pool3d_with_indices_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool ceil_mode, atb_tensor indices, atb_tensor grad_input);
 
@@ -396,7 +464,8 @@ ATB_API atb_error *atb_maximum_out(atb_tensor self, atb_tensor other, atb_tensor
 
 /// The arguments of atb_mean() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_mean_options;
 
 /// atb_mean averages the elements, overall or along dimensions.
@@ -407,8 +476,10 @@ ATB_API atb_error *atb_mean(atb_tensor *result, atb_tensor self, const atb_mean_
 
 /// The arguments of atb_mean_dim() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_mean_dim_options;
 
 /// atb_mean_dim averages the elements, overall or along dimensions.
@@ -419,7 +490,8 @@ ATB_API atb_error *atb_mean_dim(atb_tensor *result, atb_tensor self, atb_optiona
 
 /// The arguments of atb_mean_out() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_mean_out_options;
 
 /// atb_mean_out averages the elements, overall or along dimensions. It writes into given tensors.
@@ -430,8 +502,10 @@ ATB_API atb_error *atb_mean_out(atb_tensor self, atb_tensor out, const atb_mean_
 
 /// The arguments of atb_mean_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_mean_dim_out_options;
 
 /// atb_mean_dim_out averages the elements, overall or along dimensions. It writes into given
@@ -449,7 +523,8 @@ ATB_API atb_error *atb_median(atb_tensor *result, atb_tensor self);
 
 /// The arguments of atb_median_dim() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_median_dim_options;
 
 /// atb_median_dim finds the middle value, or the lower of two, overall or along a dimension.
@@ -460,7 +535,8 @@ ATB_API atb_error *atb_median_dim(atb_tensor *values, atb_tensor *indices, atb_t
 
 /// The arguments of atb_median_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_median_dim_out_options;
 
 /// atb_median_dim_out finds the middle value, or the lower of two, overall or along a dimension. It
@@ -498,7 +574,8 @@ ATB_API atb_error *atb_min(atb_tensor *result, atb_tensor self);
 
 /// The arguments of atb_min_dim() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_min_dim_options;
 
 /// atb_min_dim finds the smallest element, or those along a dimension with their indices, or the
@@ -510,7 +587,8 @@ ATB_API atb_error *atb_min_dim(atb_tensor *values, atb_tensor *indices, atb_tens
 
 /// The arguments of atb_min_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_min_dim_out_options;
 
 /// atb_min_dim_out finds the smallest element, or those along a dimension with their indices, or
@@ -554,60 +632,98 @@ ATB_API atb_error *atb_minimum(atb_tensor *result, atb_tensor self, atb_tensor o
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.minimum.html
 ATB_API atb_error *atb_minimum_out(atb_tensor self, atb_tensor other, atb_tensor out);
 
+/// atb_miopen_batch_norm is the operator miopen_batch_norm.
+///
 /// ``miopen_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_miopen_batch_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double exponential_average_factor, double epsilon);
 
+/// atb_miopen_batch_norm_out is the operator miopen_batch_norm.out.
+///
 /// ``miopen_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_miopen_batch_norm_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double exponential_average_factor, double epsilon, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
+/// atb_miopen_batch_norm_backward is the operator miopen_batch_norm_backward.
+///
 /// ``miopen_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_miopen_batch_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor grad_output, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, double epsilon);
 
+/// atb_miopen_batch_norm_backward_out is the operator miopen_batch_norm_backward.out.
+///
 /// ``miopen_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_miopen_batch_norm_backward_out(atb_tensor input, atb_tensor grad_output, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, double epsilon, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
+/// atb_miopen_convolution is the operator miopen_convolution.
+///
 /// ``miopen_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor``
 ATB_API atb_error *atb_miopen_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic);
 
+/// atb_miopen_convolution_out is the operator miopen_convolution.out.
+///
 /// ``miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_miopen_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, atb_tensor out);
 
+/// atb_miopen_convolution_add_relu is the operator miopen_convolution_add_relu.
+///
 /// ``miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor``
 ATB_API atb_error *atb_miopen_convolution_add_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor z, atb_scalar alpha, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups);
 
+/// atb_miopen_convolution_relu is the operator miopen_convolution_relu.
+///
 /// ``miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor``
 ATB_API atb_error *atb_miopen_convolution_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups);
 
+/// atb_miopen_convolution_transpose is the operator miopen_convolution_transpose.
+///
 /// ``miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor``
 ATB_API atb_error *atb_miopen_convolution_transpose(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic);
 
+/// atb_miopen_convolution_transpose_out is the operator miopen_convolution_transpose.out.
+///
 /// ``miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_miopen_convolution_transpose_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, atb_tensor out);
 
+/// atb_miopen_ctc_loss is the operator miopen_ctc_loss.
+///
 /// ``miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_miopen_ctc_loss(atb_tensor *result0, atb_tensor *result1, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank, bool deterministic, bool zero_infinity);
 
+/// atb_miopen_ctc_loss_tensor is the operator miopen_ctc_loss.Tensor.
+///
 /// ``miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_miopen_ctc_loss_tensor(atb_tensor *result0, atb_tensor *result1, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, int64_t blank, bool deterministic, bool zero_infinity);
 
+/// atb_miopen_ctc_loss_out is the operator miopen_ctc_loss.out.
+///
 /// ``miopen_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_miopen_ctc_loss_out(atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank, bool deterministic, bool zero_infinity, atb_tensor out0, atb_tensor out1);
 
+/// atb_miopen_depthwise_convolution is the operator miopen_depthwise_convolution.
+///
 /// ``miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor``
 ATB_API atb_error *atb_miopen_depthwise_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic);
 
+/// atb_miopen_depthwise_convolution_out is the operator miopen_depthwise_convolution.out.
+///
 /// ``miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_miopen_depthwise_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, atb_tensor out);
 
+/// atb_miopen_rnn is the operator miopen_rnn.
+///
 /// ``miopen_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_miopen_rnn(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor hx, atb_tensor cx, int64_t mode, int64_t hidden_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state);
 
+/// atb_miopen_rnn_out is the operator miopen_rnn.out.
+///
 /// ``miopen_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))``
 ATB_API atb_error *atb_miopen_rnn_out(atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor hx, atb_tensor cx, int64_t mode, int64_t hidden_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, atb_tensor out4);
 
+/// atb_miopen_rnn_backward is the operator miopen_rnn_backward.
+///
 /// ``miopen_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])``
 ATB_API atb_error *atb_miopen_rnn_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor_list *result3, atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, atb_tensor output, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, int64_t mode, int64_t hidden_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor reserve, atb_bool_list output_mask);
 
+/// atb_miopen_rnn_backward_out is the operator miopen_rnn_backward.out.
+///
 /// ``miopen_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()``
 ATB_API atb_error *atb_miopen_rnn_backward_out(atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, atb_tensor output, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, int64_t mode, int64_t hidden_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor reserve, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor_list out3);
 
@@ -629,206 +745,323 @@ ATB_API atb_error *atb_mish_out(atb_tensor self, atb_tensor out);
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mish.html
 ATB_API atb_error *atb_mish_in_place(atb_tensor self);
 
+/// atb_mish_backward is the operator mish_backward.
+///
 /// ``mish_backward(Tensor grad_output, Tensor self) -> Tensor``
 ATB_API atb_error *atb_mish_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self);
 
+/// atb_mkldnn_adaptive_avg_pool2d is the operator mkldnn_adaptive_avg_pool2d.
+///
 /// ``mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor``
 ATB_API atb_error *atb_mkldnn_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_list output_size);
 
+/// atb_mkldnn_adaptive_avg_pool2d_out is the operator mkldnn_adaptive_avg_pool2d.out.
+///
 /// ``mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_mkldnn_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out);
 
+/// atb_mkldnn_adaptive_avg_pool2d_backward is the operator mkldnn_adaptive_avg_pool2d_backward.
+///
 /// ``mkldnn_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor``
 ATB_API atb_error *atb_mkldnn_adaptive_avg_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self);
 
+/// atb_mkldnn_adaptive_avg_pool2d_backward_out is the operator
+/// mkldnn_adaptive_avg_pool2d_backward.out.
+///
 /// ``mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_mkldnn_adaptive_avg_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out);
 
+/// atb_mkldnn_convolution is the operator mkldnn_convolution.
+///
 /// ``mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups) -> Tensor``
 ATB_API atb_error *atb_mkldnn_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups);
 
+/// atb_mkldnn_convolution_out is the operator mkldnn_convolution.out.
+///
 /// ``mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_mkldnn_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_tensor out);
 
 /// The arguments of atb_mkldnn_linear() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
 } atb_mkldnn_linear_options;
 
+/// atb_mkldnn_linear is the operator mkldnn_linear.
+///
 /// ``mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor``
 ATB_API atb_error *atb_mkldnn_linear(atb_tensor *result, atb_tensor self, atb_tensor weight, const atb_mkldnn_linear_options *options);
 
 /// The arguments of atb_mkldnn_linear_out() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
 } atb_mkldnn_linear_out_options;
 
+/// atb_mkldnn_linear_out is the operator mkldnn_linear.out.
+///
 /// ``mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_mkldnn_linear_out(atb_tensor self, atb_tensor weight, atb_tensor out, const atb_mkldnn_linear_out_options *options);
 
+/// atb_mkldnn_linear_backward is the operator mkldnn_linear_backward.
+///
 /// ``mkldnn_linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_mkldnn_linear_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_bool_list output_mask);
 
+/// atb_mkldnn_linear_backward_out is the operator mkldnn_linear_backward.out.
+///
 /// ``mkldnn_linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_mkldnn_linear_backward_out(atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
+/// atb_mkldnn_linear_backward_input is the operator mkldnn_linear_backward_input.
+///
 /// ``mkldnn_linear_backward_input(int[] input_size, Tensor grad_output, Tensor weight) -> Tensor``
 ATB_API atb_error *atb_mkldnn_linear_backward_input(atb_tensor *result, atb_int_list input_size, atb_tensor grad_output, atb_tensor weight);
 
+/// atb_mkldnn_linear_backward_input_out is the operator mkldnn_linear_backward_input.out.
+///
 /// ``mkldnn_linear_backward_input.out(int[] input_size, Tensor grad_output, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_mkldnn_linear_backward_input_out(atb_int_list input_size, atb_tensor grad_output, atb_tensor weight, atb_tensor out);
 
+/// atb_mkldnn_linear_backward_weights is the operator mkldnn_linear_backward_weights.
+///
 /// ``mkldnn_linear_backward_weights(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_mkldnn_linear_backward_weights(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_output, atb_tensor input, atb_tensor weight, bool bias_defined);
 
+/// atb_mkldnn_linear_backward_weights_out is the operator mkldnn_linear_backward_weights.out.
+///
 /// ``mkldnn_linear_backward_weights.out(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_mkldnn_linear_backward_weights_out(atb_tensor grad_output, atb_tensor input, atb_tensor weight, bool bias_defined, atb_tensor out0, atb_tensor out1);
 
 /// The arguments of atb_mkldnn_max_pool2d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_mkldnn_max_pool2d_options;
 
+/// atb_mkldnn_max_pool2d is the operator mkldnn_max_pool2d.
+///
 /// ``mkldnn_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor``
 ATB_API atb_error *atb_mkldnn_max_pool2d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_mkldnn_max_pool2d_options *options);
 
 /// The arguments of atb_mkldnn_max_pool2d_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_mkldnn_max_pool2d_out_options;
 
+/// atb_mkldnn_max_pool2d_out is the operator mkldnn_max_pool2d.out.
+///
 /// ``mkldnn_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_mkldnn_max_pool2d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_mkldnn_max_pool2d_out_options *options);
 
 /// The arguments of atb_mkldnn_max_pool2d_backward() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_mkldnn_max_pool2d_backward_options;
 
+/// atb_mkldnn_max_pool2d_backward is the operator mkldnn_max_pool2d_backward.
+///
 /// ``mkldnn_max_pool2d_backward(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor``
 ATB_API atb_error *atb_mkldnn_max_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor output, atb_tensor input, atb_int_list kernel_size, const atb_mkldnn_max_pool2d_backward_options *options);
 
 /// The arguments of atb_mkldnn_max_pool2d_backward_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_mkldnn_max_pool2d_backward_out_options;
 
+/// atb_mkldnn_max_pool2d_backward_out is the operator mkldnn_max_pool2d_backward.out.
+///
 /// ``mkldnn_max_pool2d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_mkldnn_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor input, atb_int_list kernel_size, atb_tensor out, const atb_mkldnn_max_pool2d_backward_out_options *options);
 
 /// The arguments of atb_mkldnn_max_pool3d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_mkldnn_max_pool3d_options;
 
+/// atb_mkldnn_max_pool3d is the operator mkldnn_max_pool3d.
+///
 /// ``mkldnn_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor``
 ATB_API atb_error *atb_mkldnn_max_pool3d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_mkldnn_max_pool3d_options *options);
 
 /// The arguments of atb_mkldnn_max_pool3d_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_mkldnn_max_pool3d_out_options;
 
+/// atb_mkldnn_max_pool3d_out is the operator mkldnn_max_pool3d.out.
+///
 /// ``mkldnn_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_mkldnn_max_pool3d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_mkldnn_max_pool3d_out_options *options);
 
 /// The arguments of atb_mkldnn_max_pool3d_backward() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_mkldnn_max_pool3d_backward_options;
 
+/// atb_mkldnn_max_pool3d_backward is the operator mkldnn_max_pool3d_backward.
+///
 /// ``mkldnn_max_pool3d_backward(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor``
 ATB_API atb_error *atb_mkldnn_max_pool3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor output, atb_tensor input, atb_int_list kernel_size, const atb_mkldnn_max_pool3d_backward_options *options);
 
 /// The arguments of atb_mkldnn_max_pool3d_backward_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_mkldnn_max_pool3d_backward_out_options;
 
+/// atb_mkldnn_max_pool3d_backward_out is the operator mkldnn_max_pool3d_backward.out.
+///
 /// ``mkldnn_max_pool3d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_mkldnn_max_pool3d_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor input, atb_int_list kernel_size, atb_tensor out, const atb_mkldnn_max_pool3d_backward_out_options *options);
 
 /// The arguments of atb_mkldnn_reorder_conv2d_weight() that have a default.
 typedef struct {
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list stride; ///< default: [1, 1]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_int_list input_size; ///< default: None
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// stride is how far the window moves. Default: [1, 1].
+  atb_optional_int_list stride;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// input_size is the shape of the input that the weight will meet. Default: None.
+  atb_optional_int_list input_size;
 } atb_mkldnn_reorder_conv2d_weight_options;
 
+/// atb_mkldnn_reorder_conv2d_weight is the operator mkldnn_reorder_conv2d_weight.
+///
 /// ``mkldnn_reorder_conv2d_weight(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None) -> Tensor``
 ATB_API atb_error *atb_mkldnn_reorder_conv2d_weight(atb_tensor *result, atb_tensor self, const atb_mkldnn_reorder_conv2d_weight_options *options);
 
 /// The arguments of atb_mkldnn_reorder_conv2d_weight_out() that have a default.
 typedef struct {
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list stride; ///< default: [1, 1]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_int_list input_size; ///< default: None
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// stride is how far the window moves. Default: [1, 1].
+  atb_optional_int_list stride;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// input_size is the shape of the input that the weight will meet. Default: None.
+  atb_optional_int_list input_size;
 } atb_mkldnn_reorder_conv2d_weight_out_options;
 
+/// atb_mkldnn_reorder_conv2d_weight_out is the operator mkldnn_reorder_conv2d_weight.out.
+///
 /// ``mkldnn_reorder_conv2d_weight.out(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_mkldnn_reorder_conv2d_weight_out(atb_tensor self, atb_tensor out, const atb_mkldnn_reorder_conv2d_weight_out_options *options);
 
 /// The arguments of atb_mkldnn_reorder_conv3d_weight() that have a default.
 typedef struct {
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list stride; ///< default: [1, 1, 1]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_int_list input_size; ///< default: None
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// stride is how far the window moves. Default: [1, 1, 1].
+  atb_optional_int_list stride;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// input_size is the shape of the input that the weight will meet. Default: None.
+  atb_optional_int_list input_size;
 } atb_mkldnn_reorder_conv3d_weight_options;
 
+/// atb_mkldnn_reorder_conv3d_weight is the operator mkldnn_reorder_conv3d_weight.
+///
 /// ``mkldnn_reorder_conv3d_weight(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None) -> Tensor``
 ATB_API atb_error *atb_mkldnn_reorder_conv3d_weight(atb_tensor *result, atb_tensor self, const atb_mkldnn_reorder_conv3d_weight_options *options);
 
 /// The arguments of atb_mkldnn_reorder_conv3d_weight_out() that have a default.
 typedef struct {
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list stride; ///< default: [1, 1, 1]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_int groups; ///< default: 1
-  atb_optional_int_list input_size; ///< default: None
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// stride is how far the window moves. Default: [1, 1, 1].
+  atb_optional_int_list stride;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// groups splits the channels into this many separate sets. Default: 1.
+  atb_optional_int groups;
+  /// input_size is the shape of the input that the weight will meet. Default: None.
+  atb_optional_int_list input_size;
 } atb_mkldnn_reorder_conv3d_weight_out_options;
 
+/// atb_mkldnn_reorder_conv3d_weight_out is the operator mkldnn_reorder_conv3d_weight.out.
+///
 /// ``mkldnn_reorder_conv3d_weight.out(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_mkldnn_reorder_conv3d_weight_out(atb_tensor self, atb_tensor out, const atb_mkldnn_reorder_conv3d_weight_out_options *options);
 
+/// atb_mkldnn_rnn_layer is the operator mkldnn_rnn_layer.
+///
 /// ``mkldnn_rnn_layer(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train) -> (Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_mkldnn_rnn_layer(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor input, atb_tensor weight0, atb_tensor weight1, atb_tensor weight2, atb_tensor weight3, atb_tensor hx, atb_tensor cx, bool reverse, atb_int_list batch_sizes, int64_t mode, int64_t hidden_size, int64_t num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train);
 
+/// atb_mkldnn_rnn_layer_out is the operator mkldnn_rnn_layer.out.
+///
 /// ``mkldnn_rnn_layer.out(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))``
 ATB_API atb_error *atb_mkldnn_rnn_layer_out(atb_tensor input, atb_tensor weight0, atb_tensor weight1, atb_tensor weight2, atb_tensor weight3, atb_tensor hx, atb_tensor cx, bool reverse, atb_int_list batch_sizes, int64_t mode, int64_t hidden_size, int64_t num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3);
 
+/// atb_mkldnn_rnn_layer_backward is the operator mkldnn_rnn_layer_backward.
+///
 /// ``mkldnn_rnn_layer_backward(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_mkldnn_rnn_layer_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor *result5, atb_tensor *result6, atb_tensor input, atb_tensor weight1, atb_tensor weight2, atb_tensor weight3, atb_tensor weight4, atb_tensor hx, atb_tensor cx_tmp, atb_tensor output, atb_tensor hy, atb_tensor cy, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, bool reverse, int64_t mode, int64_t hidden_size, int64_t num_layers, bool has_biases, bool train, bool bidirectional, atb_int_list batch_sizes, bool batch_first, atb_tensor workspace);
 
+/// atb_mkldnn_rnn_layer_backward_out is the operator mkldnn_rnn_layer_backward.out.
+///
 /// ``mkldnn_rnn_layer_backward.out(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5, Tensor(g!) out6) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))``
 ATB_API atb_error *atb_mkldnn_rnn_layer_backward_out(atb_tensor input, atb_tensor weight1, atb_tensor weight2, atb_tensor weight3, atb_tensor weight4, atb_tensor hx, atb_tensor cx_tmp, atb_tensor output, atb_tensor hy, atb_tensor cy, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, bool reverse, int64_t mode, int64_t hidden_size, int64_t num_layers, bool has_biases, bool train, bool bidirectional, atb_int_list batch_sizes, bool batch_first, atb_tensor workspace, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, atb_tensor out4, atb_tensor out5, atb_tensor out6);
 
@@ -858,8 +1091,10 @@ ATB_API atb_error *atb_mm_out(atb_tensor self, atb_tensor mat2, atb_tensor out);
 
 /// The arguments of atb_mode() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_mode_options;
 
 /// atb_mode finds the commonest value along a dimension, and an index of it.
@@ -870,8 +1105,10 @@ ATB_API atb_error *atb_mode(atb_tensor *values, atb_tensor *indices, atb_tensor 
 
 /// The arguments of atb_mode_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_mode_out_options;
 
 /// atb_mode_out finds the commonest value along a dimension, and an index of it. It writes into
@@ -905,21 +1142,31 @@ ATB_API atb_error *atb_movedim(atb_tensor *result, atb_tensor self, int64_t sour
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.movedim.html
 ATB_API atb_error *atb_movedim_list(atb_tensor *result, atb_tensor self, atb_int_list source, atb_int_list destination);
 
+/// atb_mps_convolution_backward is the operator mps_convolution_backward.
+///
 /// ``mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_mps_convolution_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask);
 
+/// atb_mps_convolution_backward_out is the operator mps_convolution_backward.out.
+///
 /// ``mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_mps_convolution_backward_out(atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
+/// atb_mps_convolution_transpose_backward is the operator mps_convolution_transpose_backward.
+///
 /// ``mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_mps_convolution_transpose_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask);
 
+/// atb_mps_convolution_transpose_backward_out is the operator
+/// mps_convolution_transpose_backward.out.
+///
 /// ``mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_mps_convolution_transpose_backward_out(atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1);
 
 /// The arguments of atb_mse_loss() that have a default.
 typedef struct {
-  atb_optional_reduction reduction; ///< default: mean
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_mse_loss_options;
 
 /// atb_mse_loss penalises errors by their square.
@@ -930,7 +1177,8 @@ ATB_API atb_error *atb_mse_loss(atb_tensor *result, atb_tensor self, atb_tensor 
 
 /// The arguments of atb_mse_loss_out() that have a default.
 typedef struct {
-  atb_optional_reduction reduction; ///< default: mean
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_mse_loss_out_options;
 
 /// atb_mse_loss_out penalises errors by their square. It writes into given tensors.
@@ -939,9 +1187,13 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html
 ATB_API atb_error *atb_mse_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_mse_loss_out_options *options);
 
+/// atb_mse_loss_backward is the operator mse_loss_backward.
+///
 /// ``mse_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor``
 ATB_API atb_error *atb_mse_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction);
 
+/// atb_mse_loss_backward_out is the operator mse_loss_backward.grad_input.
+///
 /// ``mse_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_mse_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor grad_input);
 
@@ -995,10 +1247,14 @@ ATB_API atb_error *atb_mul_in_place(atb_tensor self, atb_tensor other);
 
 /// The arguments of atb_multi_margin_loss() that have a default.
 typedef struct {
-  atb_scalar p; ///< default: 1
-  atb_scalar margin; ///< default: 1
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
+  /// p is 1, or 2 to square each term. Default: 1.
+  atb_scalar p;
+  /// margin is the gap beyond which there is no loss. Default: 1.
+  atb_scalar margin;
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_multi_margin_loss_options;
 
 /// atb_multi_margin_loss penalises the classes whose scores come within margin of the right one's.
@@ -1009,10 +1265,14 @@ ATB_API atb_error *atb_multi_margin_loss(atb_tensor *result, atb_tensor self, at
 
 /// The arguments of atb_multi_margin_loss_out() that have a default.
 typedef struct {
-  atb_scalar p; ///< default: 1
-  atb_scalar margin; ///< default: 1
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
+  /// p is 1, or 2 to square each term. Default: 1.
+  atb_scalar p;
+  /// margin is the gap beyond which there is no loss. Default: 1.
+  atb_scalar margin;
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_multi_margin_loss_out_options;
 
 /// atb_multi_margin_loss_out penalises the classes whose scores come within margin of the right
@@ -1024,25 +1284,34 @@ ATB_API atb_error *atb_multi_margin_loss_out(atb_tensor self, atb_tensor target,
 
 /// The arguments of atb_multi_margin_loss_backward() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_multi_margin_loss_backward_options;
 
+/// atb_multi_margin_loss_backward is the operator multi_margin_loss_backward.
+///
 /// ``multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean) -> Tensor``
 ATB_API atb_error *atb_multi_margin_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_scalar p, atb_scalar margin, const atb_multi_margin_loss_backward_options *options);
 
 /// The arguments of atb_multi_margin_loss_backward_out() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_multi_margin_loss_backward_out_options;
 
+/// atb_multi_margin_loss_backward_out is the operator multi_margin_loss_backward.grad_input.
+///
 /// ``multi_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_multi_margin_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_scalar p, atb_scalar margin, atb_tensor grad_input, const atb_multi_margin_loss_backward_out_options *options);
 
 /// The arguments of atb_multilabel_margin_loss() that have a default.
 typedef struct {
-  atb_optional_reduction reduction; ///< default: mean
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_multilabel_margin_loss_options;
 
 /// atb_multilabel_margin_loss penalises the wrong classes whose scores come within 1 of any right
@@ -1054,7 +1323,8 @@ ATB_API atb_error *atb_multilabel_margin_loss(atb_tensor *result, atb_tensor sel
 
 /// The arguments of atb_multilabel_margin_loss_out() that have a default.
 typedef struct {
-  atb_optional_reduction reduction; ///< default: mean
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_multilabel_margin_loss_out_options;
 
 /// atb_multilabel_margin_loss_out penalises the wrong classes whose scores come within 1 of any
@@ -1064,22 +1334,33 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html
 ATB_API atb_error *atb_multilabel_margin_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_multilabel_margin_loss_out_options *options);
 
+/// atb_multilabel_margin_loss_backward is the operator multilabel_margin_loss_backward.
+///
 /// ``multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target) -> Tensor``
 ATB_API atb_error *atb_multilabel_margin_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor is_target);
 
+/// atb_multilabel_margin_loss_backward_out is the operator
+/// multilabel_margin_loss_backward.grad_input.
+///
 /// ``multilabel_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_multilabel_margin_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor is_target, atb_tensor grad_input);
 
+/// atb_multilabel_margin_loss_forward is the operator multilabel_margin_loss_forward.
+///
 /// ``multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction) -> (Tensor output, Tensor is_target)``
 ATB_API atb_error *atb_multilabel_margin_loss_forward(atb_tensor *output, atb_tensor *is_target, atb_tensor self, atb_tensor target, atb_reduction reduction);
 
+/// atb_multilabel_margin_loss_forward_out is the operator multilabel_margin_loss_forward.output.
+///
 /// ``multilabel_margin_loss_forward.output(Tensor self, Tensor target, int reduction, *, Tensor(a!) output, Tensor(b!) is_target) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_multilabel_margin_loss_forward_out(atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor output, atb_tensor is_target);
 
 /// The arguments of atb_multinomial() that have a default.
 typedef struct {
-  atb_optional_bool replacement; ///< default: false
-  atb_generator generator; ///< default: None
+  /// replacement lets an index be drawn more than once. Default: false.
+  atb_optional_bool replacement;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_multinomial_options;
 
 /// atb_multinomial draws indices in proportion to the weights in each row.
@@ -1090,8 +1371,10 @@ ATB_API atb_error *atb_multinomial(atb_tensor *result, atb_tensor self, int64_t 
 
 /// The arguments of atb_multinomial_out() that have a default.
 typedef struct {
-  atb_optional_bool replacement; ///< default: false
-  atb_generator generator; ///< default: None
+  /// replacement lets an index be drawn more than once. Default: false.
+  atb_optional_bool replacement;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_multinomial_out_options;
 
 /// atb_multinomial_out draws indices in proportion to the weights in each row. It writes into given
@@ -1165,9 +1448,12 @@ ATB_API atb_error *atb_mvlgamma_in_place(atb_tensor self, int64_t p);
 
 /// The arguments of atb_nan_to_num() that have a default.
 typedef struct {
-  atb_optional_float nan; ///< default: None
-  atb_optional_float posinf; ///< default: None
-  atb_optional_float neginf; ///< default: None
+  /// nan replaces each NaN; unset, zero does. Default: None.
+  atb_optional_float nan;
+  /// posinf replaces infinity; unset, the highest finite value does. Default: None.
+  atb_optional_float posinf;
+  /// neginf replaces negative infinity; unset, the lowest finite value does. Default: None.
+  atb_optional_float neginf;
 } atb_nan_to_num_options;
 
 /// atb_nan_to_num puts finite numbers in place of NaNs and infinities.
@@ -1178,9 +1464,12 @@ ATB_API atb_error *atb_nan_to_num(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_nan_to_num_out() that have a default.
 typedef struct {
-  atb_optional_float nan; ///< default: None
-  atb_optional_float posinf; ///< default: None
-  atb_optional_float neginf; ///< default: None
+  /// nan replaces each NaN; unset, zero does. Default: None.
+  atb_optional_float nan;
+  /// posinf replaces infinity; unset, the highest finite value does. Default: None.
+  atb_optional_float posinf;
+  /// neginf replaces negative infinity; unset, the lowest finite value does. Default: None.
+  atb_optional_float neginf;
 } atb_nan_to_num_out_options;
 
 /// atb_nan_to_num_out puts finite numbers in place of NaNs and infinities. It writes into given
@@ -1192,9 +1481,12 @@ ATB_API atb_error *atb_nan_to_num_out(atb_tensor self, atb_tensor out, const atb
 
 /// The arguments of atb_nan_to_num_in_place() that have a default.
 typedef struct {
-  atb_optional_float nan; ///< default: None
-  atb_optional_float posinf; ///< default: None
-  atb_optional_float neginf; ///< default: None
+  /// nan replaces each NaN; unset, zero does. Default: None.
+  atb_optional_float nan;
+  /// posinf replaces infinity; unset, the highest finite value does. Default: None.
+  atb_optional_float posinf;
+  /// neginf replaces negative infinity; unset, the lowest finite value does. Default: None.
+  atb_optional_float neginf;
 } atb_nan_to_num_in_place_options;
 
 /// atb_nan_to_num_in_place puts finite numbers in place of NaNs and infinities. It works in place.
@@ -1205,9 +1497,12 @@ ATB_API atb_error *atb_nan_to_num_in_place(atb_tensor self, const atb_nan_to_num
 
 /// The arguments of atb_nanmean() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nanmean_options;
 
 /// atb_nanmean averages the elements that are not NaN.
@@ -1218,9 +1513,12 @@ ATB_API atb_error *atb_nanmean(atb_tensor *result, atb_tensor self, const atb_na
 
 /// The arguments of atb_nanmean_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nanmean_out_options;
 
 /// atb_nanmean_out averages the elements that are not NaN. It writes into given tensors.
@@ -1237,7 +1535,8 @@ ATB_API atb_error *atb_nanmedian(atb_tensor *result, atb_tensor self);
 
 /// The arguments of atb_nanmedian_dim() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_nanmedian_dim_options;
 
 /// atb_nanmedian_dim finds the middle value among the elements that are not NaN.
@@ -1248,7 +1547,8 @@ ATB_API atb_error *atb_nanmedian_dim(atb_tensor *values, atb_tensor *indices, at
 
 /// The arguments of atb_nanmedian_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_nanmedian_dim_out_options;
 
 /// atb_nanmedian_dim_out finds the middle value among the elements that are not NaN. It writes into
@@ -1267,9 +1567,13 @@ ATB_API atb_error *atb_nanmedian_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_nanquantile() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_string interpolation; ///< default: "linear"
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// interpolation says what to take between two values, such as "linear" or "nearest". Default:
+  /// "linear".
+  atb_optional_string interpolation;
 } atb_nanquantile_options;
 
 /// atb_nanquantile finds quantiles among the elements that are not NaN.
@@ -1280,9 +1584,13 @@ ATB_API atb_error *atb_nanquantile(atb_tensor *result, atb_tensor self, atb_tens
 
 /// The arguments of atb_nanquantile_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_string interpolation; ///< default: "linear"
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// interpolation says what to take between two values, such as "linear" or "nearest". Default:
+  /// "linear".
+  atb_optional_string interpolation;
 } atb_nanquantile_out_options;
 
 /// atb_nanquantile_out finds quantiles among the elements that are not NaN. It writes into given
@@ -1294,9 +1602,13 @@ ATB_API atb_error *atb_nanquantile_out(atb_tensor self, atb_tensor q, atb_tensor
 
 /// The arguments of atb_nanquantile_scalar() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_string interpolation; ///< default: "linear"
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// interpolation says what to take between two values, such as "linear" or "nearest". Default:
+  /// "linear".
+  atb_optional_string interpolation;
 } atb_nanquantile_scalar_options;
 
 /// atb_nanquantile_scalar finds quantiles among the elements that are not NaN.
@@ -1307,9 +1619,13 @@ ATB_API atb_error *atb_nanquantile_scalar(atb_tensor *result, atb_tensor self, d
 
 /// The arguments of atb_nanquantile_scalar_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_string interpolation; ///< default: "linear"
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// interpolation says what to take between two values, such as "linear" or "nearest". Default:
+  /// "linear".
+  atb_optional_string interpolation;
 } atb_nanquantile_scalar_out_options;
 
 /// atb_nanquantile_scalar_out finds quantiles among the elements that are not NaN. It writes into
@@ -1321,9 +1637,12 @@ ATB_API atb_error *atb_nanquantile_scalar_out(atb_tensor self, double q, atb_ten
 
 /// The arguments of atb_nansum() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nansum_options;
 
 /// atb_nansum adds up the elements that are not NaN.
@@ -1334,9 +1653,12 @@ ATB_API atb_error *atb_nansum(atb_tensor *result, atb_tensor self, const atb_nan
 
 /// The arguments of atb_nansum_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_nansum_out_options;
 
 /// atb_nansum_out adds up the elements that are not NaN. It writes into given tensors.
@@ -1369,15 +1691,23 @@ ATB_API atb_error *atb_narrow_copy(atb_tensor *result, atb_tensor self, int64_t 
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.narrow_copy.html
 ATB_API atb_error *atb_narrow_copy_out(atb_tensor self, int64_t dim, int64_t start, int64_t length, atb_tensor out);
 
+/// atb_native_batch_norm is the operator native_batch_norm.
+///
 /// ``native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_native_batch_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps);
 
+/// atb_native_batch_norm_out is the operator native_batch_norm.out.
+///
 /// ``native_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_native_batch_norm_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps, atb_tensor out, atb_tensor save_mean, atb_tensor save_invstd);
 
+/// atb_native_batch_norm_backward is the operator native_batch_norm_backward.
+///
 /// ``native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_native_batch_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor input, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_invstd, bool train, double eps, atb_bool_list output_mask);
 
+/// atb_native_batch_norm_backward_out is the operator native_batch_norm_backward.out.
+///
 /// ``native_batch_norm_backward.out(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_native_batch_norm_backward_out(atb_tensor grad_out, atb_tensor input, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_invstd, bool train, double eps, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
@@ -1386,61 +1716,95 @@ ATB_API atb_error *atb_native_batch_norm_backward_out(atb_tensor grad_out, atb_t
 /// ``native_channel_shuffle(Tensor self, int groups) -> Tensor``
 ATB_API atb_error *atb_native_channel_shuffle(atb_tensor *result, atb_tensor self, int64_t groups);
 
+/// atb_native_dropout is the operator native_dropout.
+///
 /// ``native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_native_dropout(atb_tensor *result0, atb_tensor *result1, atb_tensor input, double p, atb_optional_bool train);
 
+/// atb_native_dropout_out is the operator native_dropout.out.
+///
 /// ``native_dropout.out(Tensor input, float p, bool? train, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_native_dropout_out(atb_tensor input, double p, atb_optional_bool train, atb_tensor out0, atb_tensor out1);
 
+/// atb_native_dropout_backward is the operator native_dropout_backward.
+///
 /// ``native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor``
 ATB_API atb_error *atb_native_dropout_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor mask, double scale);
 
+/// atb_native_dropout_backward_out is the operator native_dropout_backward.out.
+///
 /// ``native_dropout_backward.out(Tensor grad_output, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_native_dropout_backward_out(atb_tensor grad_output, atb_tensor mask, double scale, atb_tensor out);
 
+/// atb_native_group_norm is the operator native_group_norm.
+///
 /// ``native_group_norm(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_native_group_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, int64_t n, int64_t c, int64_t hx_w, int64_t group, double eps);
 
+/// atb_native_group_norm_out is the operator native_group_norm.out.
+///
 /// ``native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_native_group_norm_out(atb_tensor input, atb_tensor weight, atb_tensor bias, int64_t n, int64_t c, int64_t hx_w, int64_t group, double eps, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
+/// atb_native_group_norm_backward is the operator native_group_norm_backward.
+///
 /// ``native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_native_group_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor rstd, atb_tensor weight, int64_t n, int64_t c, int64_t hx_w, int64_t group, atb_bool_list output_mask);
 
+/// atb_native_group_norm_backward_out is the operator native_group_norm_backward.out.
+///
 /// ``native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_native_group_norm_backward_out(atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor rstd, atb_tensor weight, int64_t n, int64_t c, int64_t hx_w, int64_t group, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
+/// atb_native_layer_norm is the operator native_layer_norm.
+///
 /// ``native_layer_norm(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_native_layer_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_int_list normalized_shape, atb_tensor weight, atb_tensor bias, double eps);
 
+/// atb_native_layer_norm_out is the operator native_layer_norm.out.
+///
 /// ``native_layer_norm.out(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_native_layer_norm_out(atb_tensor input, atb_int_list normalized_shape, atb_tensor weight, atb_tensor bias, double eps, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
+/// atb_native_layer_norm_backward is the operator native_layer_norm_backward.
+///
 /// ``native_layer_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_native_layer_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor input, atb_int_list normalized_shape, atb_tensor mean, atb_tensor rstd, atb_tensor weight, atb_tensor bias, atb_bool_list output_mask);
 
+/// atb_native_layer_norm_backward_out is the operator native_layer_norm_backward.out.
+///
 /// ``native_layer_norm_backward.out(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_native_layer_norm_backward_out(atb_tensor grad_out, atb_tensor input, atb_int_list normalized_shape, atb_tensor mean, atb_tensor rstd, atb_tensor weight, atb_tensor bias, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
 /// The arguments of atb_native_norm() that have a default.
 typedef struct {
-  atb_scalar p; ///< default: 2
+  /// p is the order of the norm. Default: 2.
+  atb_scalar p;
 } atb_native_norm_options;
 
+/// atb_native_norm is the operator native_norm.
+///
 /// ``native_norm(Tensor self, Scalar p=2) -> Tensor``
 ATB_API atb_error *atb_native_norm(atb_tensor *result, atb_tensor self, const atb_native_norm_options *options);
 
+/// atb_native_norm_dim is the operator native_norm.ScalarOpt_dim_dtype.
+///
 /// ``native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor``
 ATB_API atb_error *atb_native_norm_dim(atb_tensor *result, atb_tensor self, atb_scalar p, atb_int_list dim, bool keepdim, atb_optional_scalar_type dtype);
 
+/// atb_native_norm_dim_out is the operator native_norm.ScalarOpt_dim_dtype_out.
+///
 /// ``native_norm.ScalarOpt_dim_dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_native_norm_dim_out(atb_tensor self, atb_scalar p, atb_int_list dim, bool keepdim, atb_optional_scalar_type dtype, atb_tensor out);
 
 /// The arguments of atb_native_norm_out() that have a default.
 typedef struct {
-  atb_scalar p; ///< default: 2
+  /// p is the order of the norm. Default: 2.
+  atb_scalar p;
 } atb_native_norm_out_options;
 
+/// atb_native_norm_out is the operator native_norm.out.
+///
 /// ``native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_native_norm_out(atb_tensor self, atb_tensor out, const atb_native_norm_out_options *options);
 
@@ -1518,18 +1882,25 @@ ATB_API atb_error *atb_negative_in_place(atb_tensor self);
 
 /// The arguments of atb_nested_to_padded_tensor() that have a default.
 typedef struct {
-  atb_optional_int_list output_size; ///< default: None
+  /// output_size is the size of the result. Default: None.
+  atb_optional_int_list output_size;
 } atb_nested_to_padded_tensor_options;
 
+/// atb_nested_to_padded_tensor is the operator nested_to_padded_tensor.
+///
 /// ``nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor``
 ATB_API atb_error *atb_nested_to_padded_tensor(atb_tensor *result, atb_tensor self, double padding, const atb_nested_to_padded_tensor_options *options);
 
 /// The arguments of atb_new_empty() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_new_empty_options;
 
 /// atb_new_empty allocates a tensor with self's dtype and device without setting its elements.
@@ -1547,10 +1918,14 @@ ATB_API atb_error *atb_new_empty_out(atb_tensor self, atb_int_list size, atb_ten
 
 /// The arguments of atb_new_empty_strided() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_new_empty_strided_options;
 
 /// atb_new_empty_strided allocates a tensor with given strides, and self's dtype and device,
@@ -1569,10 +1944,14 @@ ATB_API atb_error *atb_new_empty_strided_out(atb_tensor self, atb_int_list size,
 
 /// The arguments of atb_new_full() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_new_full_options;
 
 /// atb_new_full makes a tensor of one value, with self's dtype and device.
@@ -1590,10 +1969,14 @@ ATB_API atb_error *atb_new_full_out(atb_tensor self, atb_int_list size, atb_scal
 
 /// The arguments of atb_new_ones() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_new_ones_options;
 
 /// atb_new_ones makes a tensor of ones, with self's dtype and device.
@@ -1611,10 +1994,14 @@ ATB_API atb_error *atb_new_ones_out(atb_tensor self, atb_int_list size, atb_tens
 
 /// The arguments of atb_new_zeros() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_new_zeros_options;
 
 /// atb_new_zeros makes a tensor of zeros, with self's dtype and device.
@@ -1652,9 +2039,12 @@ ATB_API atb_error *atb_nextafter_in_place(atb_tensor self, atb_tensor other);
 
 /// The arguments of atb_nll_loss() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_int ignore_index; ///< default: -100
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// ignore_index is a target that adds no loss and no gradient. Default: -100.
+  atb_optional_int ignore_index;
 } atb_nll_loss_options;
 
 /// atb_nll_loss scores log-probabilities by minus the one at each target class.
@@ -1665,9 +2055,12 @@ ATB_API atb_error *atb_nll_loss(atb_tensor *result, atb_tensor self, atb_tensor 
 
 /// The arguments of atb_nll_loss_out() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_int ignore_index; ///< default: -100
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// ignore_index is a target that adds no loss and no gradient. Default: -100.
+  atb_optional_int ignore_index;
 } atb_nll_loss_out_options;
 
 /// atb_nll_loss_out scores log-probabilities by minus the one at each target class. It writes into
@@ -1679,53 +2072,82 @@ ATB_API atb_error *atb_nll_loss_out(atb_tensor self, atb_tensor target, atb_tens
 
 /// The arguments of atb_nll_loss2d() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_int ignore_index; ///< default: -100
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// ignore_index is a target that adds no loss and no gradient. Default: -100.
+  atb_optional_int ignore_index;
 } atb_nll_loss2d_options;
 
+/// atb_nll_loss2d is the operator nll_loss2d.
+///
 /// ``nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor``
 ATB_API atb_error *atb_nll_loss2d(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_nll_loss2d_options *options);
 
 /// The arguments of atb_nll_loss2d_out() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_int ignore_index; ///< default: -100
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// ignore_index is a target that adds no loss and no gradient. Default: -100.
+  atb_optional_int ignore_index;
 } atb_nll_loss2d_out_options;
 
+/// atb_nll_loss2d_out is the operator nll_loss2d.out.
+///
 /// ``nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_nll_loss2d_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_nll_loss2d_out_options *options);
 
+/// atb_nll_loss2d_backward is the operator nll_loss2d_backward.
+///
 /// ``nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor``
 ATB_API atb_error *atb_nll_loss2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight);
 
+/// atb_nll_loss2d_backward_out is the operator nll_loss2d_backward.grad_input.
+///
 /// ``nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_nll_loss2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight, atb_tensor grad_input);
 
+/// atb_nll_loss2d_forward is the operator nll_loss2d_forward.
+///
 /// ``nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)``
 ATB_API atb_error *atb_nll_loss2d_forward(atb_tensor *output, atb_tensor *total_weight, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index);
 
+/// atb_nll_loss2d_forward_out is the operator nll_loss2d_forward.output.
+///
 /// ``nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_nll_loss2d_forward_out(atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor output, atb_tensor total_weight);
 
+/// atb_nll_loss_backward is the operator nll_loss_backward.
+///
 /// ``nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor``
 ATB_API atb_error *atb_nll_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight);
 
+/// atb_nll_loss_backward_out is the operator nll_loss_backward.grad_input.
+///
 /// ``nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_nll_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight, atb_tensor grad_input);
 
+/// atb_nll_loss_forward is the operator nll_loss_forward.
+///
 /// ``nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)``
 ATB_API atb_error *atb_nll_loss_forward(atb_tensor *output, atb_tensor *total_weight, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index);
 
+/// atb_nll_loss_forward_out is the operator nll_loss_forward.output.
+///
 /// ``nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_nll_loss_forward_out(atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor output, atb_tensor total_weight);
 
 /// The arguments of atb_nll_loss_nd() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_int ignore_index; ///< default: -100
+  /// weight multiplies each class's loss. Default: None.
+  atb_tensor weight;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// ignore_index is a target that adds no loss and no gradient. Default: -100.
+  atb_optional_int ignore_index;
 } atb_nll_loss_nd_options;
 
 /// atb_nll_loss_nd scores log-probabilities of any number of dimensions by minus the one at each
@@ -1757,7 +2179,8 @@ ATB_API atb_error *atb_nonzero_numpy(atb_tensor_list *result, atb_tensor self);
 
 /// The arguments of atb_nonzero_static() that have a default.
 typedef struct {
-  atb_optional_int fill_value; ///< default: -1
+  /// fill_value fills the rows that are left over. Default: -1.
+  atb_optional_int fill_value;
 } atb_nonzero_static_options;
 
 /// atb_nonzero_static lists the coordinates of the elements that are not zero, cut or padded to
@@ -1769,7 +2192,8 @@ ATB_API atb_error *atb_nonzero_static(atb_tensor *result, atb_tensor self, int64
 
 /// The arguments of atb_nonzero_static_out() that have a default.
 typedef struct {
-  atb_optional_int fill_value; ///< default: -1
+  /// fill_value fills the rows that are left over. Default: -1.
+  atb_optional_int fill_value;
 } atb_nonzero_static_out_options;
 
 /// atb_nonzero_static_out lists the coordinates of the elements that are not zero, cut or padded to
@@ -1781,7 +2205,8 @@ ATB_API atb_error *atb_nonzero_static_out(atb_tensor self, int64_t size, atb_ten
 
 /// The arguments of atb_norm() that have a default.
 typedef struct {
-  atb_scalar p; ///< default: 2
+  /// p is the order of the norm. Default: 2.
+  atb_scalar p;
 } atb_norm_options;
 
 /// atb_norm measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
@@ -1792,7 +2217,8 @@ ATB_API atb_error *atb_norm(atb_tensor *result, atb_tensor self, const atb_norm_
 
 /// The arguments of atb_norm_dim() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_norm_dim_options;
 
 /// atb_norm_dim measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
@@ -1822,7 +2248,8 @@ ATB_API atb_error *atb_norm_dtype_out(atb_tensor self, atb_scalar p, atb_scalar_
 
 /// The arguments of atb_norm_out() that have a default.
 typedef struct {
-  atb_scalar p; ///< default: 2
+  /// p is the order of the norm. Default: 2.
+  atb_scalar p;
 } atb_norm_out_options;
 
 /// atb_norm_out measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It
@@ -1841,7 +2268,8 @@ ATB_API atb_error *atb_norm_dim_dtype_out(atb_tensor self, atb_scalar p, atb_int
 
 /// The arguments of atb_norm_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_norm_dim_out_options;
 
 /// atb_norm_dim_out measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It
@@ -1853,16 +2281,21 @@ ATB_API atb_error *atb_norm_dim_out(atb_tensor self, atb_scalar p, atb_int_list 
 
 /// The arguments of atb_norm_except_dim() that have a default.
 typedef struct {
-  atb_optional_int pow; ///< default: 2
-  atb_optional_int dim; ///< default: 0
+  /// pow is the order of the norm. Default: 2.
+  atb_optional_int pow;
+  /// dim is the dimension that is kept. Default: 0.
+  atb_optional_int dim;
 } atb_norm_except_dim_options;
 
+/// atb_norm_except_dim is the operator norm_except_dim.
+///
 /// ``norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor``
 ATB_API atb_error *atb_norm_except_dim(atb_tensor *result, atb_tensor v, const atb_norm_except_dim_options *options);
 
 /// The arguments of atb_normal() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_normal_options;
 
 /// atb_normal draws from Gaussian distributions with given means and standard deviations.
@@ -1873,7 +2306,8 @@ ATB_API atb_error *atb_normal(atb_tensor *result, atb_tensor mean, atb_tensor st
 
 /// The arguments of atb_normal_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_normal_out_options;
 
 /// atb_normal_out draws from Gaussian distributions with given means and standard deviations. It
@@ -1885,8 +2319,10 @@ ATB_API atb_error *atb_normal_out(atb_tensor mean, atb_tensor std, atb_tensor ou
 
 /// The arguments of atb_normal_tensor_float() that have a default.
 typedef struct {
-  atb_optional_float std; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// std is the standard deviation. Default: 1.0.
+  atb_optional_float std;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_normal_tensor_float_options;
 
 /// atb_normal_tensor_float draws from Gaussian distributions with given means and standard
@@ -1898,8 +2334,10 @@ ATB_API atb_error *atb_normal_tensor_float(atb_tensor *result, atb_tensor mean, 
 
 /// The arguments of atb_normal_tensor_float_out() that have a default.
 typedef struct {
-  atb_optional_float std; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// std is the standard deviation. Default: 1.0.
+  atb_optional_float std;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_normal_tensor_float_out_options;
 
 /// atb_normal_tensor_float_out draws from Gaussian distributions with given means and standard
@@ -1911,7 +2349,8 @@ ATB_API atb_error *atb_normal_tensor_float_out(atb_tensor mean, atb_tensor out, 
 
 /// The arguments of atb_normal_float_tensor() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_normal_float_tensor_options;
 
 /// atb_normal_float_tensor draws from Gaussian distributions with given means and standard
@@ -1923,7 +2362,8 @@ ATB_API atb_error *atb_normal_float_tensor(atb_tensor *result, double mean, atb_
 
 /// The arguments of atb_normal_float_tensor_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_normal_float_tensor_out_options;
 
 /// atb_normal_float_tensor_out draws from Gaussian distributions with given means and standard
@@ -1935,11 +2375,16 @@ ATB_API atb_error *atb_normal_float_tensor_out(double mean, atb_tensor std, atb_
 
 /// The arguments of atb_normal_float_float() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_normal_float_float_options;
 
 /// atb_normal_float_float draws from Gaussian distributions with given means and standard
@@ -1951,7 +2396,8 @@ ATB_API atb_error *atb_normal_float_float(atb_tensor *result, double mean, doubl
 
 /// The arguments of atb_normal_float_float_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_normal_float_float_out_options;
 
 /// atb_normal_float_float_out draws from Gaussian distributions with given means and standard
@@ -1963,9 +2409,12 @@ ATB_API atb_error *atb_normal_float_float_out(double mean, double std, atb_int_l
 
 /// The arguments of atb_normal_functional_out() that have a default.
 typedef struct {
-  atb_optional_float mean; ///< default: 0.0
-  atb_optional_float std; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// mean is the centre of the distribution. Default: 0.0.
+  atb_optional_float mean;
+  /// std is the standard deviation. Default: 1.0.
+  atb_optional_float std;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_normal_functional_out_options;
 
 /// atb_normal_functional_out draws from Gaussian distributions with given means and standard
@@ -1977,9 +2426,12 @@ ATB_API atb_error *atb_normal_functional_out(atb_tensor self, atb_tensor out, co
 
 /// The arguments of atb_normal_in_place() that have a default.
 typedef struct {
-  atb_optional_float mean; ///< default: 0.0
-  atb_optional_float std; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// mean is the centre of the distribution. Default: 0.0.
+  atb_optional_float mean;
+  /// std is the standard deviation. Default: 1.0.
+  atb_optional_float std;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_normal_in_place_options;
 
 /// atb_normal_in_place draws from Gaussian distributions with given means and standard deviations.
@@ -1991,9 +2443,12 @@ ATB_API atb_error *atb_normal_in_place(atb_tensor self, const atb_normal_in_plac
 
 /// The arguments of atb_normal_functional() that have a default.
 typedef struct {
-  atb_optional_float mean; ///< default: 0.0
-  atb_optional_float std; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// mean is the centre of the distribution. Default: 0.0.
+  atb_optional_float mean;
+  /// std is the standard deviation. Default: 1.0.
+  atb_optional_float std;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_normal_functional_options;
 
 /// atb_normal_functional draws from Gaussian distributions with given means and standard
@@ -2042,33 +2497,45 @@ ATB_API atb_error *atb_not_equal_in_place(atb_tensor self, atb_tensor other);
 
 /// The arguments of atb_nuclear_norm() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_nuclear_norm_options;
 
+/// atb_nuclear_norm is the operator nuclear_norm.
+///
 /// ``nuclear_norm(Tensor self, bool keepdim=False) -> Tensor``
 ATB_API atb_error *atb_nuclear_norm(atb_tensor *result, atb_tensor self, const atb_nuclear_norm_options *options);
 
 /// The arguments of atb_nuclear_norm_dim() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_nuclear_norm_dim_options;
 
+/// atb_nuclear_norm_dim is the operator nuclear_norm.dim.
+///
 /// ``nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor``
 ATB_API atb_error *atb_nuclear_norm_dim(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_nuclear_norm_dim_options *options);
 
 /// The arguments of atb_nuclear_norm_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_nuclear_norm_dim_out_options;
 
+/// atb_nuclear_norm_dim_out is the operator nuclear_norm.dim_out.
+///
 /// ``nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_nuclear_norm_dim_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_nuclear_norm_dim_out_options *options);
 
 /// The arguments of atb_nuclear_norm_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_nuclear_norm_out_options;
 
+/// atb_nuclear_norm_out is the operator nuclear_norm.out.
+///
 /// ``nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_nuclear_norm_out(atb_tensor self, atb_tensor out, const atb_nuclear_norm_out_options *options);
 

@@ -136,7 +136,8 @@ ATB_API atb_error *atb_op_xor(atb_tensor *result, atb_tensor self, atb_tensor ot
 
 /// The arguments of atb_one_hot() that have a default.
 typedef struct {
-  atb_optional_int num_classes; ///< default: -1
+  /// num_classes is the length of each row, or -1 to fit the largest index. Default: -1.
+  atb_optional_int num_classes;
 } atb_one_hot_options;
 
 /// atb_one_hot turns each class index into a vector of zeros with a single one.
@@ -147,10 +148,14 @@ ATB_API atb_error *atb_one_hot(atb_tensor *result, atb_tensor self, const atb_on
 
 /// The arguments of atb_ones() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_ones_options;
 
 /// atb_ones makes a tensor of ones.
@@ -167,11 +172,16 @@ ATB_API atb_error *atb_ones_out(atb_int_list size, atb_tensor out);
 
 /// The arguments of atb_ones_like() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_ones_like_options;
 
 /// atb_ones_like makes a tensor of ones shaped like self.
@@ -182,7 +192,8 @@ ATB_API atb_error *atb_ones_like(atb_tensor *result, atb_tensor self, const atb_
 
 /// The arguments of atb_ones_like_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_ones_like_out_options;
 
 /// atb_ones_like_out makes a tensor of ones shaped like self. It writes into given tensors.
@@ -206,8 +217,10 @@ ATB_API atb_error *atb_orgqr_out(atb_tensor self, atb_tensor input2, atb_tensor 
 
 /// The arguments of atb_ormqr() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
-  atb_optional_bool transpose; ///< default: false
+  /// left can be false to multiply by Q from the right. Default: true.
+  atb_optional_bool left;
+  /// transpose transposes the matrix first. Default: false.
+  atb_optional_bool transpose;
 } atb_ormqr_options;
 
 /// atb_ormqr multiplies a matrix by the Q that geqrf left packed.
@@ -218,8 +231,10 @@ ATB_API atb_error *atb_ormqr(atb_tensor *result, atb_tensor self, atb_tensor inp
 
 /// The arguments of atb_ormqr_out() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
-  atb_optional_bool transpose; ///< default: false
+  /// left can be false to multiply by Q from the right. Default: true.
+  atb_optional_bool left;
+  /// transpose transposes the matrix first. Default: false.
+  atb_optional_bool transpose;
 } atb_ormqr_out_options;
 
 /// atb_ormqr_out multiplies a matrix by the Q that geqrf left packed. It writes into given tensors.
@@ -241,13 +256,17 @@ ATB_API atb_error *atb_outer(atb_tensor *result, atb_tensor self, atb_tensor vec
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.outer.html
 ATB_API atb_error *atb_outer_out(atb_tensor self, atb_tensor vec2, atb_tensor out);
 
+/// atb_output_nr is the operator output_nr.
+///
 /// ``output_nr(Tensor self) -> int``
 ATB_API atb_error *atb_output_nr(int64_t *result, atb_tensor self);
 
 /// The arguments of atb_pad() that have a default.
 typedef struct {
-  atb_optional_string mode; ///< default: "constant"
-  atb_optional_float value; ///< default: None
+  /// mode is "constant", "reflect", "replicate" or "circular". Default: "constant".
+  atb_optional_string mode;
+  /// value fills the padding. Default: None.
+  atb_optional_float value;
 } atb_pad_options;
 
 /// atb_pad extends the edges, last dimension first, with a constant or by reflecting, replicating
@@ -259,9 +278,12 @@ ATB_API atb_error *atb_pad(atb_tensor *result, atb_tensor self, atb_int_list pad
 
 /// The arguments of atb_pad_sequence() that have a default.
 typedef struct {
-  atb_optional_bool batch_first; ///< default: false
-  atb_optional_float padding_value; ///< default: 0.0
-  atb_optional_string padding_side; ///< default: "right"
+  /// batch_first puts the batch dimension before that of time. Default: false.
+  atb_optional_bool batch_first;
+  /// padding_value fills out the shorter sequences. Default: 0.0.
+  atb_optional_float padding_value;
+  /// padding_side is "right" or "left", the end that is padded. Default: "right".
+  atb_optional_string padding_side;
 } atb_pad_sequence_options;
 
 /// atb_pad_sequence stacks sequences of different lengths, padding them to the longest.
@@ -272,9 +294,12 @@ ATB_API atb_error *atb_pad_sequence(atb_tensor *result, atb_tensor_list sequence
 
 /// The arguments of atb_pairwise_distance() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 2.0
-  atb_optional_float eps; ///< default: 1e-06
-  atb_optional_bool keepdim; ///< default: false
+  /// p is the order of the norm. Default: 2.0.
+  atb_optional_float p;
+  /// eps is added to each difference. Default: 1e-06.
+  atb_optional_float eps;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_pairwise_distance_options;
 
 /// atb_pairwise_distance measures the p-norm distance between matching rows of two tensors.
@@ -285,7 +310,8 @@ ATB_API atb_error *atb_pairwise_distance(atb_tensor *result, atb_tensor x1, atb_
 
 /// The arguments of atb_pdist() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 2.0
+  /// p is the order of the norm. Default: 2.0.
+  atb_optional_float p;
 } atb_pdist_options;
 
 /// atb_pdist measures the p-norm distance between every two rows of one matrix, as a flat list.
@@ -312,7 +338,8 @@ ATB_API atb_error *atb_permute_copy_out(atb_tensor self, atb_int_list dims, atb_
 
 /// The arguments of atb_pin_memory() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// device is deprecated; leave it unset. Default: None.
+  atb_optional_device device;
 } atb_pin_memory_options;
 
 /// atb_pin_memory puts a tensor in page-locked host memory, for faster transfers to a GPU.
@@ -323,7 +350,9 @@ ATB_API atb_error *atb_pin_memory(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_pinverse() that have a default.
 typedef struct {
-  atb_optional_float rcond; ///< default: 1e-15
+  /// rcond is the share of the largest singular value below which one counts as zero. Default:
+  /// 1e-15.
+  atb_optional_float rcond;
 } atb_pinverse_options;
 
 /// atb_pinverse finds each matrix's Moore-Penrose inverse.
@@ -359,7 +388,8 @@ ATB_API atb_error *atb_pixel_unshuffle_out(atb_tensor self, int64_t downscale_fa
 
 /// The arguments of atb_poisson() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_poisson_options;
 
 /// atb_poisson draws a count from a Poisson distribution at each element's rate.
@@ -370,7 +400,8 @@ ATB_API atb_error *atb_poisson(atb_tensor *result, atb_tensor self, const atb_po
 
 /// The arguments of atb_poisson_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_poisson_out_options;
 
 /// atb_poisson_out draws a count from a Poisson distribution at each element's rate. It writes into
@@ -481,7 +512,8 @@ ATB_API atb_error *atb_prelu(atb_tensor *result, atb_tensor self, atb_tensor wei
 
 /// The arguments of atb_prod() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_prod_options;
 
 /// atb_prod multiplies the elements together, overall or along a dimension.
@@ -492,8 +524,10 @@ ATB_API atb_error *atb_prod(atb_tensor *result, atb_tensor self, const atb_prod_
 
 /// The arguments of atb_prod_dim() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_prod_dim_options;
 
 /// atb_prod_dim multiplies the elements together, overall or along a dimension.
@@ -504,8 +538,10 @@ ATB_API atb_error *atb_prod_dim(atb_tensor *result, atb_tensor self, int64_t dim
 
 /// The arguments of atb_prod_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_prod_dim_out_options;
 
 /// atb_prod_dim_out multiplies the elements together, overall or along a dimension. It writes into
@@ -517,7 +553,8 @@ ATB_API atb_error *atb_prod_dim_out(atb_tensor self, int64_t dim, atb_tensor out
 
 /// The arguments of atb_prod_out() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_prod_out_options;
 
 /// atb_prod_out multiplies the elements together, overall or along a dimension. It writes into
@@ -535,7 +572,8 @@ ATB_API atb_error *atb_promote_types(atb_scalar_type *result, atb_scalar_type ty
 
 /// The arguments of atb_put() that have a default.
 typedef struct {
-  atb_optional_bool accumulate; ///< default: false
+  /// accumulate adds the values to those that are there. Default: false.
+  atb_optional_bool accumulate;
 } atb_put_options;
 
 /// atb_put writes or accumulates source at indices into the flattened tensor.
@@ -546,7 +584,8 @@ ATB_API atb_error *atb_put(atb_tensor *result, atb_tensor self, atb_tensor index
 
 /// The arguments of atb_put_out() that have a default.
 typedef struct {
-  atb_optional_bool accumulate; ///< default: false
+  /// accumulate adds the values to those that are there. Default: false.
+  atb_optional_bool accumulate;
 } atb_put_out_options;
 
 /// atb_put_out writes or accumulates source at indices into the flattened tensor. It writes into
@@ -558,7 +597,8 @@ ATB_API atb_error *atb_put_out(atb_tensor self, atb_tensor index, atb_tensor sou
 
 /// The arguments of atb_put_in_place() that have a default.
 typedef struct {
-  atb_optional_bool accumulate; ///< default: false
+  /// accumulate adds the values to those that are there. Default: false.
+  atb_optional_bool accumulate;
 } atb_put_in_place_options;
 
 /// atb_put_in_place writes or accumulates source at indices into the flattened tensor. It works in
@@ -621,9 +661,13 @@ ATB_API atb_error *atb_qscheme(atb_q_scheme *result, atb_tensor self);
 
 /// The arguments of atb_quantile() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_string interpolation; ///< default: "linear"
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// interpolation says what to take between two values, such as "linear" or "nearest". Default:
+  /// "linear".
+  atb_optional_string interpolation;
 } atb_quantile_options;
 
 /// atb_quantile finds the values below which the fractions q of the elements lie.
@@ -634,9 +678,13 @@ ATB_API atb_error *atb_quantile(atb_tensor *result, atb_tensor self, atb_tensor 
 
 /// The arguments of atb_quantile_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_string interpolation; ///< default: "linear"
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// interpolation says what to take between two values, such as "linear" or "nearest". Default:
+  /// "linear".
+  atb_optional_string interpolation;
 } atb_quantile_out_options;
 
 /// atb_quantile_out finds the values below which the fractions q of the elements lie. It writes
@@ -648,9 +696,13 @@ ATB_API atb_error *atb_quantile_out(atb_tensor self, atb_tensor q, atb_tensor ou
 
 /// The arguments of atb_quantile_scalar() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_string interpolation; ///< default: "linear"
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// interpolation says what to take between two values, such as "linear" or "nearest". Default:
+  /// "linear".
+  atb_optional_string interpolation;
 } atb_quantile_scalar_options;
 
 /// atb_quantile_scalar finds the values below which the fractions q of the elements lie.
@@ -661,9 +713,13 @@ ATB_API atb_error *atb_quantile_scalar(atb_tensor *result, atb_tensor self, doub
 
 /// The arguments of atb_quantile_scalar_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_string interpolation; ///< default: "linear"
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int dim;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// interpolation says what to take between two values, such as "linear" or "nearest". Default:
+  /// "linear".
+  atb_optional_string interpolation;
 } atb_quantile_scalar_out_options;
 
 /// atb_quantile_scalar_out finds the values below which the fractions q of the elements lie. It
@@ -754,18 +810,26 @@ ATB_API atb_error *atb_quantized_batch_norm(atb_tensor *result, atb_tensor input
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.quantized_batch_norm.html
 ATB_API atb_error *atb_quantized_batch_norm_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor mean, atb_tensor var, double eps, double output_scale, int64_t output_zero_point, atb_tensor out);
 
+/// atb_quantized_gru_cell is the operator quantized_gru_cell.
+///
 /// ``quantized_gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor``
 ATB_API atb_error *atb_quantized_gru_cell(atb_tensor *result, atb_tensor input, atb_tensor hx, atb_tensor w_ih, atb_tensor w_hh, atb_tensor b_ih, atb_tensor b_hh, atb_tensor packed_ih, atb_tensor packed_hh, atb_tensor col_offsets_ih, atb_tensor col_offsets_hh, atb_scalar scale_ih, atb_scalar scale_hh, atb_scalar zero_point_ih, atb_scalar zero_point_hh);
 
+/// atb_quantized_lstm_cell is the operator quantized_lstm_cell.
+///
 /// ``quantized_lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_quantized_lstm_cell(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor_list hx, atb_tensor w_ih, atb_tensor w_hh, atb_tensor b_ih, atb_tensor b_hh, atb_tensor packed_ih, atb_tensor packed_hh, atb_tensor col_offsets_ih, atb_tensor col_offsets_hh, atb_scalar scale_ih, atb_scalar scale_hh, atb_scalar zero_point_ih, atb_scalar zero_point_hh);
 
 /// The arguments of atb_quantized_max_pool1d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_quantized_max_pool1d_options;
 
 /// atb_quantized_max_pool1d keeps the largest quantised value in a sliding 1-d window.
@@ -776,10 +840,14 @@ ATB_API atb_error *atb_quantized_max_pool1d(atb_tensor *result, atb_tensor self,
 
 /// The arguments of atb_quantized_max_pool1d_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0]
-  atb_optional_int_list dilation; ///< default: [1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_quantized_max_pool1d_out_options;
 
 /// atb_quantized_max_pool1d_out keeps the largest quantised value in a sliding 1-d window. It
@@ -791,10 +859,14 @@ ATB_API atb_error *atb_quantized_max_pool1d_out(atb_tensor self, atb_int_list ke
 
 /// The arguments of atb_quantized_max_pool2d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_quantized_max_pool2d_options;
 
 /// atb_quantized_max_pool2d keeps the largest quantised value in a sliding 2-d window.
@@ -805,10 +877,14 @@ ATB_API atb_error *atb_quantized_max_pool2d(atb_tensor *result, atb_tensor self,
 
 /// The arguments of atb_quantized_max_pool2d_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_quantized_max_pool2d_out_options;
 
 /// atb_quantized_max_pool2d_out keeps the largest quantised value in a sliding 2-d window. It
@@ -820,10 +896,14 @@ ATB_API atb_error *atb_quantized_max_pool2d_out(atb_tensor self, atb_int_list ke
 
 /// The arguments of atb_quantized_max_pool3d() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_quantized_max_pool3d_options;
 
 /// atb_quantized_max_pool3d keeps the largest quantised value in a sliding 3-d window.
@@ -833,10 +913,14 @@ ATB_API atb_error *atb_quantized_max_pool3d(atb_tensor *result, atb_tensor self,
 
 /// The arguments of atb_quantized_max_pool3d_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
-  atb_optional_bool ceil_mode; ///< default: false
+  /// stride is how far the window moves; by default, its own size. Default: [].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
+  /// ceil_mode keeps a last window that overhangs the edge. Default: false.
+  atb_optional_bool ceil_mode;
 } atb_quantized_max_pool3d_out_options;
 
 /// atb_quantized_max_pool3d_out keeps the largest quantised value in a sliding 3-d window. It
@@ -845,9 +929,13 @@ typedef struct {
 /// ``quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_quantized_max_pool3d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_quantized_max_pool3d_out_options *options);
 
+/// atb_quantized_rnn_relu_cell is the operator quantized_rnn_relu_cell.
+///
 /// ``quantized_rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor``
 ATB_API atb_error *atb_quantized_rnn_relu_cell(atb_tensor *result, atb_tensor input, atb_tensor hx, atb_tensor w_ih, atb_tensor w_hh, atb_tensor b_ih, atb_tensor b_hh, atb_tensor packed_ih, atb_tensor packed_hh, atb_tensor col_offsets_ih, atb_tensor col_offsets_hh, atb_scalar scale_ih, atb_scalar scale_hh, atb_scalar zero_point_ih, atb_scalar zero_point_hh);
 
+/// atb_quantized_rnn_tanh_cell is the operator quantized_rnn_tanh_cell.
+///
 /// ``quantized_rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor``
 ATB_API atb_error *atb_quantized_rnn_tanh_cell(atb_tensor *result, atb_tensor input, atb_tensor hx, atb_tensor w_ih, atb_tensor w_hh, atb_tensor b_ih, atb_tensor b_hh, atb_tensor packed_ih, atb_tensor packed_hh, atb_tensor col_offsets_ih, atb_tensor col_offsets_hh, atb_scalar scale_ih, atb_scalar scale_hh, atb_scalar zero_point_ih, atb_scalar zero_point_hh);
 
@@ -871,10 +959,14 @@ ATB_API atb_error *atb_rad2deg_in_place(atb_tensor self);
 
 /// The arguments of atb_rand() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_rand_options;
 
 /// atb_rand draws a tensor of uniform numbers from 0 up to, but short of, 1.
@@ -885,10 +977,14 @@ ATB_API atb_error *atb_rand(atb_tensor *result, atb_int_list size, const atb_ran
 
 /// The arguments of atb_rand_generator() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_rand_generator_options;
 
 /// atb_rand_generator draws a tensor of uniform numbers from 0 up to, but short of, 1.
@@ -913,11 +1009,16 @@ ATB_API atb_error *atb_rand_out(atb_int_list size, atb_tensor out);
 
 /// The arguments of atb_rand_like() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_rand_like_options;
 
 /// atb_rand_like draws uniform numbers from 0 up to, but short of, 1, in self's shape.
@@ -928,11 +1029,16 @@ ATB_API atb_error *atb_rand_like(atb_tensor *result, atb_tensor self, const atb_
 
 /// The arguments of atb_rand_like_generator() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_rand_like_generator_options;
 
 /// atb_rand_like_generator draws uniform numbers from 0 up to, but short of, 1, in self's shape.
@@ -943,7 +1049,8 @@ ATB_API atb_error *atb_rand_like_generator(atb_tensor *result, atb_tensor self, 
 
 /// The arguments of atb_rand_like_generator_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_rand_like_generator_out_options;
 
 /// atb_rand_like_generator_out draws uniform numbers from 0 up to, but short of, 1, in self's
@@ -955,7 +1062,8 @@ ATB_API atb_error *atb_rand_like_generator_out(atb_tensor self, atb_generator ge
 
 /// The arguments of atb_rand_like_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_rand_like_out_options;
 
 /// atb_rand_like_out draws uniform numbers from 0 up to, but short of, 1, in self's shape. It
@@ -967,10 +1075,14 @@ ATB_API atb_error *atb_rand_like_out(atb_tensor self, atb_tensor out, const atb_
 
 /// The arguments of atb_randint() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: int64
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: int64.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_randint_options;
 
 /// atb_randint draws a tensor of integers from low up to, but short of, high.
@@ -981,10 +1093,14 @@ ATB_API atb_error *atb_randint(atb_tensor *result, int64_t high, atb_int_list si
 
 /// The arguments of atb_randint_generator() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: int64
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: int64.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_randint_generator_options;
 
 /// atb_randint_generator draws a tensor of integers from low up to, but short of, high.
@@ -1002,10 +1118,14 @@ ATB_API atb_error *atb_randint_generator_out(int64_t high, atb_int_list size, at
 
 /// The arguments of atb_randint_low() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: int64
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: int64.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_randint_low_options;
 
 /// atb_randint_low draws a tensor of integers from low up to, but short of, high.
@@ -1016,10 +1136,14 @@ ATB_API atb_error *atb_randint_low(atb_tensor *result, int64_t low, int64_t high
 
 /// The arguments of atb_randint_low_generator() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: int64
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: int64.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_randint_low_generator_options;
 
 /// atb_randint_low_generator draws a tensor of integers from low up to, but short of, high.
@@ -1051,11 +1175,16 @@ ATB_API atb_error *atb_randint_out(int64_t high, atb_int_list size, atb_tensor o
 
 /// The arguments of atb_randint_like() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randint_like_options;
 
 /// atb_randint_like draws integers from low up to, but short of, high, in self's shape.
@@ -1066,11 +1195,16 @@ ATB_API atb_error *atb_randint_like(atb_tensor *result, atb_tensor self, int64_t
 
 /// The arguments of atb_randint_like_tensor() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randint_like_tensor_options;
 
 /// atb_randint_like_tensor draws integers from low up to, but short of, high, in self's shape.
@@ -1081,11 +1215,16 @@ ATB_API atb_error *atb_randint_like_tensor(atb_tensor *result, atb_tensor self, 
 
 /// The arguments of atb_randint_like_tensor_generator() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randint_like_tensor_generator_options;
 
 /// atb_randint_like_tensor_generator draws integers from low up to, but short of, high, in self's
@@ -1097,7 +1236,8 @@ ATB_API atb_error *atb_randint_like_tensor_generator(atb_tensor *result, atb_ten
 
 /// The arguments of atb_randint_like_tensor_generator_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randint_like_tensor_generator_out_options;
 
 /// atb_randint_like_tensor_generator_out draws integers from low up to, but short of, high, in
@@ -1109,7 +1249,8 @@ ATB_API atb_error *atb_randint_like_tensor_generator_out(atb_tensor self, atb_te
 
 /// The arguments of atb_randint_like_tensor_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randint_like_tensor_out_options;
 
 /// atb_randint_like_tensor_out draws integers from low up to, but short of, high, in self's shape.
@@ -1121,11 +1262,16 @@ ATB_API atb_error *atb_randint_like_tensor_out(atb_tensor self, atb_tensor high,
 
 /// The arguments of atb_randint_like_generator() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randint_like_generator_options;
 
 /// atb_randint_like_generator draws integers from low up to, but short of, high, in self's shape.
@@ -1136,7 +1282,8 @@ ATB_API atb_error *atb_randint_like_generator(atb_tensor *result, atb_tensor sel
 
 /// The arguments of atb_randint_like_generator_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randint_like_generator_out_options;
 
 /// atb_randint_like_generator_out draws integers from low up to, but short of, high, in self's
@@ -1148,11 +1295,16 @@ ATB_API atb_error *atb_randint_like_generator_out(atb_tensor self, int64_t high,
 
 /// The arguments of atb_randint_like_low() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randint_like_low_options;
 
 /// atb_randint_like_low draws integers from low up to, but short of, high, in self's shape.
@@ -1163,7 +1315,8 @@ ATB_API atb_error *atb_randint_like_low(atb_tensor *result, atb_tensor self, int
 
 /// The arguments of atb_randint_like_low_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randint_like_low_out_options;
 
 /// atb_randint_like_low_out draws integers from low up to, but short of, high, in self's shape. It
@@ -1175,11 +1328,16 @@ ATB_API atb_error *atb_randint_like_low_out(atb_tensor self, int64_t low, int64_
 
 /// The arguments of atb_randint_like_low_generator() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randint_like_low_generator_options;
 
 /// atb_randint_like_low_generator draws integers from low up to, but short of, high, in self's
@@ -1191,7 +1349,8 @@ ATB_API atb_error *atb_randint_like_low_generator(atb_tensor *result, atb_tensor
 
 /// The arguments of atb_randint_like_low_generator_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randint_like_low_generator_out_options;
 
 /// atb_randint_like_low_generator_out draws integers from low up to, but short of, high, in self's
@@ -1203,7 +1362,8 @@ ATB_API atb_error *atb_randint_like_low_generator_out(atb_tensor self, int64_t l
 
 /// The arguments of atb_randint_like_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randint_like_out_options;
 
 /// atb_randint_like_out draws integers from low up to, but short of, high, in self's shape. It
@@ -1215,10 +1375,14 @@ ATB_API atb_error *atb_randint_like_out(atb_tensor self, int64_t high, atb_tenso
 
 /// The arguments of atb_randn() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_randn_options;
 
 /// atb_randn draws a tensor of standard normal numbers.
@@ -1229,10 +1393,14 @@ ATB_API atb_error *atb_randn(atb_tensor *result, atb_int_list size, const atb_ra
 
 /// The arguments of atb_randn_generator() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_randn_generator_options;
 
 /// atb_randn_generator draws a tensor of standard normal numbers.
@@ -1255,11 +1423,16 @@ ATB_API atb_error *atb_randn_out(atb_int_list size, atb_tensor out);
 
 /// The arguments of atb_randn_like() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randn_like_options;
 
 /// atb_randn_like draws standard normal numbers in self's shape.
@@ -1270,11 +1443,16 @@ ATB_API atb_error *atb_randn_like(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_randn_like_generator() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randn_like_generator_options;
 
 /// atb_randn_like_generator draws standard normal numbers in self's shape.
@@ -1285,7 +1463,8 @@ ATB_API atb_error *atb_randn_like_generator(atb_tensor *result, atb_tensor self,
 
 /// The arguments of atb_randn_like_generator_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randn_like_generator_out_options;
 
 /// atb_randn_like_generator_out draws standard normal numbers in self's shape. It writes into given
@@ -1297,7 +1476,8 @@ ATB_API atb_error *atb_randn_like_generator_out(atb_tensor self, atb_generator g
 
 /// The arguments of atb_randn_like_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_randn_like_out_options;
 
 /// atb_randn_like_out draws standard normal numbers in self's shape. It writes into given tensors.
@@ -1308,7 +1488,8 @@ ATB_API atb_error *atb_randn_like_out(atb_tensor self, atb_tensor out, const atb
 
 /// The arguments of atb_random() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_random_options;
 
 /// atb_random draws every element as a whole number, uniformly from a range.
@@ -1319,7 +1500,8 @@ ATB_API atb_error *atb_random(atb_tensor *result, atb_tensor self, const atb_ran
 
 /// The arguments of atb_random_from() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_random_from_options;
 
 /// atb_random_from draws every element as a whole number, uniformly from a range.
@@ -1330,7 +1512,8 @@ ATB_API atb_error *atb_random_from(atb_tensor *result, atb_tensor self, int64_t 
 
 /// The arguments of atb_random_from_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_random_from_out_options;
 
 /// atb_random_from_out draws every element as a whole number, uniformly from a range. It writes
@@ -1342,7 +1525,8 @@ ATB_API atb_error *atb_random_from_out(atb_tensor self, int64_t from, atb_option
 
 /// The arguments of atb_random_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_random_out_options;
 
 /// atb_random_out draws every element as a whole number, uniformly from a range. It writes into
@@ -1354,7 +1538,8 @@ ATB_API atb_error *atb_random_out(atb_tensor self, atb_tensor out, const atb_ran
 
 /// The arguments of atb_random_to() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_random_to_options;
 
 /// atb_random_to draws every element as a whole number, uniformly from a range.
@@ -1365,7 +1550,8 @@ ATB_API atb_error *atb_random_to(atb_tensor *result, atb_tensor self, int64_t to
 
 /// The arguments of atb_random_to_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_random_to_out_options;
 
 /// atb_random_to_out draws every element as a whole number, uniformly from a range. It writes into
@@ -1377,7 +1563,8 @@ ATB_API atb_error *atb_random_to_out(atb_tensor self, int64_t to, atb_tensor out
 
 /// The arguments of atb_random_in_place() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_random_in_place_options;
 
 /// atb_random_in_place draws every element as a whole number, uniformly from a range. It works in
@@ -1389,7 +1576,8 @@ ATB_API atb_error *atb_random_in_place(atb_tensor self, const atb_random_in_plac
 
 /// The arguments of atb_random_from_in_place() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_random_from_in_place_options;
 
 /// atb_random_from_in_place draws every element as a whole number, uniformly from a range. It works
@@ -1401,7 +1589,8 @@ ATB_API atb_error *atb_random_from_in_place(atb_tensor self, int64_t from, atb_o
 
 /// The arguments of atb_random_to_in_place() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_random_to_in_place_options;
 
 /// atb_random_to_in_place draws every element as a whole number, uniformly from a range. It works
@@ -1413,10 +1602,14 @@ ATB_API atb_error *atb_random_to_in_place(atb_tensor self, int64_t to, const atb
 
 /// The arguments of atb_randperm() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: int64
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: int64.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_randperm_options;
 
 /// atb_randperm shuffles the integers below n.
@@ -1427,10 +1620,14 @@ ATB_API atb_error *atb_randperm(atb_tensor *result, int64_t n, const atb_randper
 
 /// The arguments of atb_randperm_generator() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: int64
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: int64.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_randperm_generator_options;
 
 /// atb_randperm_generator shuffles the integers below n.
@@ -1453,10 +1650,14 @@ ATB_API atb_error *atb_randperm_out(int64_t n, atb_tensor out);
 
 /// The arguments of atb_range() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_range_options;
 
 /// atb_range counts from start by step, up to and including end; prefer arange.
@@ -1467,7 +1668,8 @@ ATB_API atb_error *atb_range(atb_tensor *result, atb_scalar start, atb_scalar en
 
 /// The arguments of atb_range_step_out() that have a default.
 typedef struct {
-  atb_scalar step; ///< default: 1
+  /// step is the distance from one value to the next. Default: 1.
+  atb_scalar step;
 } atb_range_step_out_options;
 
 /// atb_range_step_out counts from start by step, up to and including end; prefer arange. It writes
@@ -1486,11 +1688,16 @@ ATB_API atb_error *atb_range_out(atb_scalar start, atb_scalar end, atb_tensor ou
 
 /// The arguments of atb_range_step() that have a default.
 typedef struct {
-  atb_scalar step; ///< default: 1
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// step is the distance from one value to the next. Default: 1.
+  atb_scalar step;
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_range_step_options;
 
 /// atb_range_step counts from start by step, up to and including end; prefer arange.
@@ -1548,9 +1755,13 @@ ATB_API atb_error *atb_reflection_pad1d(atb_tensor *result, atb_tensor self, atb
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 ATB_API atb_error *atb_reflection_pad1d_out(atb_tensor self, atb_int_list padding, atb_tensor out);
 
+/// atb_reflection_pad1d_backward is the operator reflection_pad1d_backward.
+///
 /// ``reflection_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor``
 ATB_API atb_error *atb_reflection_pad1d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding);
 
+/// atb_reflection_pad1d_backward_out is the operator reflection_pad1d_backward.grad_input.
+///
 /// ``reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_reflection_pad1d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input);
 
@@ -1567,9 +1778,13 @@ ATB_API atb_error *atb_reflection_pad2d(atb_tensor *result, atb_tensor self, atb
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 ATB_API atb_error *atb_reflection_pad2d_out(atb_tensor self, atb_int_list padding, atb_tensor out);
 
+/// atb_reflection_pad2d_backward is the operator reflection_pad2d_backward.
+///
 /// ``reflection_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor``
 ATB_API atb_error *atb_reflection_pad2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding);
 
+/// atb_reflection_pad2d_backward_out is the operator reflection_pad2d_backward.grad_input.
+///
 /// ``reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_reflection_pad2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input);
 
@@ -1586,9 +1801,13 @@ ATB_API atb_error *atb_reflection_pad3d(atb_tensor *result, atb_tensor self, atb
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 ATB_API atb_error *atb_reflection_pad3d_out(atb_tensor self, atb_int_list padding, atb_tensor out);
 
+/// atb_reflection_pad3d_backward is the operator reflection_pad3d_backward.
+///
 /// ``reflection_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor``
 ATB_API atb_error *atb_reflection_pad3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding);
 
+/// atb_reflection_pad3d_backward_out is the operator reflection_pad3d_backward.grad_input.
+///
 /// ``reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_reflection_pad3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input);
 
@@ -1710,7 +1929,8 @@ ATB_API atb_error *atb_repeat_out(atb_tensor self, atb_int_list repeats, atb_ten
 
 /// The arguments of atb_repeat_interleave_indices() that have a default.
 typedef struct {
-  atb_optional_int output_size; ///< default: None
+  /// output_size is the result's length, which spares waiting for the device. Default: None.
+  atb_optional_int output_size;
 } atb_repeat_interleave_indices_options;
 
 /// atb_repeat_interleave_indices repeats each element in a run, before going on to the next.
@@ -1721,7 +1941,8 @@ ATB_API atb_error *atb_repeat_interleave_indices(atb_tensor *result, atb_tensor 
 
 /// The arguments of atb_repeat_interleave_indices_out() that have a default.
 typedef struct {
-  atb_optional_int output_size; ///< default: None
+  /// output_size is the result's length, which spares waiting for the device. Default: None.
+  atb_optional_int output_size;
 } atb_repeat_interleave_indices_out_options;
 
 /// atb_repeat_interleave_indices_out repeats each element in a run, before going on to the next. It
@@ -1733,8 +1954,10 @@ ATB_API atb_error *atb_repeat_interleave_indices_out(atb_tensor repeats, atb_ten
 
 /// The arguments of atb_repeat_interleave_tensor() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_int output_size; ///< default: None
+  /// dim is the dimension to work along. Default: None.
+  atb_optional_int dim;
+  /// output_size is the result's length, which spares waiting for the device. Default: None.
+  atb_optional_int output_size;
 } atb_repeat_interleave_tensor_options;
 
 /// atb_repeat_interleave_tensor repeats each element in a run, before going on to the next.
@@ -1745,8 +1968,10 @@ ATB_API atb_error *atb_repeat_interleave_tensor(atb_tensor *result, atb_tensor s
 
 /// The arguments of atb_repeat_interleave() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_int output_size; ///< default: None
+  /// dim is the dimension to work along. Default: None.
+  atb_optional_int dim;
+  /// output_size is the result's length, which spares waiting for the device. Default: None.
+  atb_optional_int output_size;
 } atb_repeat_interleave_options;
 
 /// atb_repeat_interleave repeats each element in a run, before going on to the next.
@@ -1767,9 +1992,13 @@ ATB_API atb_error *atb_replication_pad1d(atb_tensor *result, atb_tensor self, at
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 ATB_API atb_error *atb_replication_pad1d_out(atb_tensor self, atb_int_list padding, atb_tensor out);
 
+/// atb_replication_pad1d_backward is the operator replication_pad1d_backward.
+///
 /// ``replication_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor``
 ATB_API atb_error *atb_replication_pad1d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding);
 
+/// atb_replication_pad1d_backward_out is the operator replication_pad1d_backward.grad_input.
+///
 /// ``replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_replication_pad1d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input);
 
@@ -1785,9 +2014,13 @@ ATB_API atb_error *atb_replication_pad2d(atb_tensor *result, atb_tensor self, at
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 ATB_API atb_error *atb_replication_pad2d_out(atb_tensor self, atb_int_list padding, atb_tensor out);
 
+/// atb_replication_pad2d_backward is the operator replication_pad2d_backward.
+///
 /// ``replication_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor``
 ATB_API atb_error *atb_replication_pad2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding);
 
+/// atb_replication_pad2d_backward_out is the operator replication_pad2d_backward.grad_input.
+///
 /// ``replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_replication_pad2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input);
 
@@ -1803,9 +2036,13 @@ ATB_API atb_error *atb_replication_pad3d(atb_tensor *result, atb_tensor self, at
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html
 ATB_API atb_error *atb_replication_pad3d_out(atb_tensor self, atb_int_list padding, atb_tensor out);
 
+/// atb_replication_pad3d_backward is the operator replication_pad3d_backward.
+///
 /// ``replication_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor``
 ATB_API atb_error *atb_replication_pad3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding);
 
+/// atb_replication_pad3d_backward_out is the operator replication_pad3d_backward.grad_input.
+///
 /// ``replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_replication_pad3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input);
 
@@ -1823,7 +2060,8 @@ ATB_API atb_error *atb_reshape_as(atb_tensor *result, atb_tensor self, atb_tenso
 
 /// The arguments of atb_resize() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_resize_options;
 
 /// atb_resize changes the shape over the same storage, which grows with unset elements if it must.
@@ -1834,7 +2072,8 @@ ATB_API atb_error *atb_resize(atb_tensor *result, atb_tensor self, atb_int_list 
 
 /// The arguments of atb_resize_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_resize_out_options;
 
 /// atb_resize_out changes the shape over the same storage, which grows with unset elements if it
@@ -1846,7 +2085,8 @@ ATB_API atb_error *atb_resize_out(atb_tensor self, atb_int_list size, atb_tensor
 
 /// The arguments of atb_resize_in_place() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_resize_in_place_options;
 
 /// atb_resize_in_place changes the shape over the same storage, which grows with unset elements if
@@ -1858,7 +2098,8 @@ ATB_API atb_error *atb_resize_in_place(atb_tensor self, atb_int_list size, const
 
 /// The arguments of atb_resize_as() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_resize_as_options;
 
 /// atb_resize_as resizes a tensor to another's shape, leaving any new elements unset.
@@ -1869,7 +2110,8 @@ ATB_API atb_error *atb_resize_as(atb_tensor *result, atb_tensor self, atb_tensor
 
 /// The arguments of atb_resize_as_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_resize_as_out_options;
 
 /// atb_resize_as_out resizes a tensor to another's shape, leaving any new elements unset. It writes
@@ -1881,7 +2123,8 @@ ATB_API atb_error *atb_resize_as_out(atb_tensor self, atb_tensor the_template, a
 
 /// The arguments of atb_resize_as_in_place() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_resize_as_in_place_options;
 
 /// atb_resize_as_in_place resizes a tensor to another's shape, leaving any new elements unset. It
@@ -1891,12 +2134,18 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html
 ATB_API atb_error *atb_resize_as_in_place(atb_tensor self, atb_tensor the_template, const atb_resize_as_in_place_options *options);
 
+/// atb_resize_as_sparse is the operator resize_as_sparse.
+///
 /// ``resize_as_sparse(Tensor self, Tensor the_template) -> Tensor``
 ATB_API atb_error *atb_resize_as_sparse(atb_tensor *result, atb_tensor self, atb_tensor the_template);
 
+/// atb_resize_as_sparse_out is the operator resize_as_sparse.out.
+///
 /// ``resize_as_sparse.out(Tensor self, Tensor the_template, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_resize_as_sparse_out(atb_tensor self, atb_tensor the_template, atb_tensor out);
 
+/// atb_resize_as_sparse_in_place is the operator resize_as_sparse_.
+///
 /// ``resize_as_sparse_(Tensor(a!) self, Tensor the_template) -> Tensor(a!)``
 ATB_API atb_error *atb_resize_as_sparse_in_place(atb_tensor self, atb_tensor the_template);
 
@@ -1950,8 +2199,10 @@ ATB_API atb_error *atb_retains_grad(bool *result, atb_tensor self);
 
 /// The arguments of atb_rms_norm() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_float eps; ///< default: None
+  /// weight multiplies the normalised values. Default: None.
+  atb_tensor weight;
+  /// eps keeps the divisor from zero. Default: None.
+  atb_optional_float eps;
 } atb_rms_norm_options;
 
 /// atb_rms_norm divides by the root mean square over the last dimensions, then scales.
@@ -1972,8 +2223,10 @@ ATB_API atb_error *atb_rnn_relu(atb_tensor *result0, atb_tensor *result1, atb_te
 
 /// The arguments of atb_rnn_relu_cell() that have a default.
 typedef struct {
-  atb_tensor b_ih; ///< default: None
-  atb_tensor b_hh; ///< default: None
+  /// b_ih is the bias for the input. Default: None.
+  atb_tensor b_ih;
+  /// b_hh is the bias for the hidden state. Default: None.
+  atb_tensor b_hh;
 } atb_rnn_relu_cell_options;
 
 /// atb_rnn_relu_cell advances a plain recurrent layer with ReLU by one step.
@@ -1993,8 +2246,10 @@ ATB_API atb_error *atb_rnn_tanh(atb_tensor *result0, atb_tensor *result1, atb_te
 
 /// The arguments of atb_rnn_tanh_cell() that have a default.
 typedef struct {
-  atb_tensor b_ih; ///< default: None
-  atb_tensor b_hh; ///< default: None
+  /// b_ih is the bias for the input. Default: None.
+  atb_tensor b_ih;
+  /// b_hh is the bias for the hidden state. Default: None.
+  atb_tensor b_hh;
 } atb_rnn_tanh_cell_options;
 
 /// atb_rnn_tanh_cell advances a plain recurrent layer with tanh by one step.
@@ -2004,7 +2259,8 @@ ATB_API atb_error *atb_rnn_tanh_cell(atb_tensor *result, atb_tensor input, atb_t
 
 /// The arguments of atb_roll() that have a default.
 typedef struct {
-  atb_optional_int_list dims; ///< default: []
+  /// dims has a dimension for each shift; with none, all elements roll as one row. Default: [].
+  atb_optional_int_list dims;
 } atb_roll_options;
 
 /// atb_roll shifts elements along dimensions, wrapping around at the ends.
@@ -2015,7 +2271,8 @@ ATB_API atb_error *atb_roll(atb_tensor *result, atb_tensor self, atb_int_list sh
 
 /// The arguments of atb_roll_out() that have a default.
 typedef struct {
-  atb_optional_int_list dims; ///< default: []
+  /// dims has a dimension for each shift; with none, all elements roll as one row. Default: [].
+  atb_optional_int_list dims;
 } atb_roll_out_options;
 
 /// atb_roll_out shifts elements along dimensions, wrapping around at the ends. It writes into given
@@ -2027,8 +2284,10 @@ ATB_API atb_error *atb_roll_out(atb_tensor self, atb_int_list shifts, atb_tensor
 
 /// The arguments of atb_rot90() that have a default.
 typedef struct {
-  atb_optional_int k; ///< default: 1
-  atb_optional_int_list dims; ///< default: [0, 1]
+  /// k is the number of quarter turns. Default: 1.
+  atb_optional_int k;
+  /// dims names the plane of the turn. Default: [0, 1].
+  atb_optional_int_list dims;
 } atb_rot90_options;
 
 /// atb_rot90 turns a tensor by k quarter turns in the plane of two dimensions.
@@ -2039,8 +2298,10 @@ ATB_API atb_error *atb_rot90(atb_tensor *result, atb_tensor self, const atb_rot9
 
 /// The arguments of atb_rot90_out() that have a default.
 typedef struct {
-  atb_optional_int k; ///< default: 1
-  atb_optional_int_list dims; ///< default: [0, 1]
+  /// k is the number of quarter turns. Default: 1.
+  atb_optional_int k;
+  /// dims names the plane of the turn. Default: [0, 1].
+  atb_optional_int_list dims;
 } atb_rot90_out_options;
 
 /// atb_rot90_out turns a tensor by k quarter turns in the plane of two dimensions. It writes into
@@ -2121,10 +2382,14 @@ ATB_API atb_error *atb_row_stack_out(atb_tensor_list tensors, atb_tensor out);
 
 /// The arguments of atb_rrelu() that have a default.
 typedef struct {
-  atb_scalar lower; ///< default: 0.125
-  atb_scalar upper; ///< default: 0.3333333333333333
-  atb_optional_bool training; ///< default: false
-  atb_generator generator; ///< default: None
+  /// lower is the least slope. Default: 0.125.
+  atb_scalar lower;
+  /// upper is the greatest slope. Default: 0.3333333333333333.
+  atb_scalar upper;
+  /// training draws random slopes, instead of using their mean. Default: false.
+  atb_optional_bool training;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_rrelu_options;
 
 /// atb_rrelu scales negative elements by random slopes while training, and by their mean otherwise.
@@ -2135,10 +2400,14 @@ ATB_API atb_error *atb_rrelu(atb_tensor *result, atb_tensor self, const atb_rrel
 
 /// The arguments of atb_rrelu_in_place() that have a default.
 typedef struct {
-  atb_scalar lower; ///< default: 0.125
-  atb_scalar upper; ///< default: 0.3333333333333333
-  atb_optional_bool training; ///< default: false
-  atb_generator generator; ///< default: None
+  /// lower is the least slope. Default: 0.125.
+  atb_scalar lower;
+  /// upper is the greatest slope. Default: 0.3333333333333333.
+  atb_scalar upper;
+  /// training draws random slopes, instead of using their mean. Default: false.
+  atb_optional_bool training;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_rrelu_in_place_options;
 
 /// atb_rrelu_in_place scales negative elements by random slopes while training, and by their mean
@@ -2150,51 +2419,79 @@ ATB_API atb_error *atb_rrelu_in_place(atb_tensor self, const atb_rrelu_in_place_
 
 /// The arguments of atb_rrelu_with_noise() that have a default.
 typedef struct {
-  atb_scalar lower; ///< default: 0.125
-  atb_scalar upper; ///< default: 0.3333333333333333
-  atb_optional_bool training; ///< default: false
-  atb_generator generator; ///< default: None
+  /// lower is the least slope. Default: 0.125.
+  atb_scalar lower;
+  /// upper is the greatest slope. Default: 0.3333333333333333.
+  atb_scalar upper;
+  /// training draws random slopes, instead of using their mean. Default: false.
+  atb_optional_bool training;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_rrelu_with_noise_options;
 
+/// atb_rrelu_with_noise is the operator rrelu_with_noise.
+///
 /// ``rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor``
 ATB_API atb_error *atb_rrelu_with_noise(atb_tensor *result, atb_tensor self, atb_tensor noise, const atb_rrelu_with_noise_options *options);
 
 /// The arguments of atb_rrelu_with_noise_out() that have a default.
 typedef struct {
-  atb_scalar lower; ///< default: 0.125
-  atb_scalar upper; ///< default: 0.3333333333333333
-  atb_optional_bool training; ///< default: false
-  atb_generator generator; ///< default: None
+  /// lower is the least slope. Default: 0.125.
+  atb_scalar lower;
+  /// upper is the greatest slope. Default: 0.3333333333333333.
+  atb_scalar upper;
+  /// training draws random slopes, instead of using their mean. Default: false.
+  atb_optional_bool training;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_rrelu_with_noise_out_options;
 
+/// atb_rrelu_with_noise_out is the operator rrelu_with_noise.out.
+///
 /// ``rrelu_with_noise.out(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_rrelu_with_noise_out(atb_tensor self, atb_tensor noise, atb_tensor out, const atb_rrelu_with_noise_out_options *options);
 
 /// The arguments of atb_rrelu_with_noise_in_place() that have a default.
 typedef struct {
-  atb_scalar lower; ///< default: 0.125
-  atb_scalar upper; ///< default: 0.3333333333333333
-  atb_optional_bool training; ///< default: false
-  atb_generator generator; ///< default: None
+  /// lower is the least slope. Default: 0.125.
+  atb_scalar lower;
+  /// upper is the greatest slope. Default: 0.3333333333333333.
+  atb_scalar upper;
+  /// training draws random slopes, instead of using their mean. Default: false.
+  atb_optional_bool training;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_rrelu_with_noise_in_place_options;
 
+/// atb_rrelu_with_noise_in_place is the operator rrelu_with_noise_.
+///
 /// ``rrelu_with_noise_(Tensor(a!) self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)``
 ATB_API atb_error *atb_rrelu_with_noise_in_place(atb_tensor self, atb_tensor noise, const atb_rrelu_with_noise_in_place_options *options);
 
+/// atb_rrelu_with_noise_backward is the operator rrelu_with_noise_backward.
+///
 /// ``rrelu_with_noise_backward(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result) -> Tensor``
 ATB_API atb_error *atb_rrelu_with_noise_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor noise, atb_scalar lower, atb_scalar upper, bool training, bool self_is_result);
 
+/// atb_rrelu_with_noise_backward_out is the operator rrelu_with_noise_backward.out.
+///
 /// ``rrelu_with_noise_backward.out(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_rrelu_with_noise_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor noise, atb_scalar lower, atb_scalar upper, bool training, bool self_is_result, atb_tensor out);
 
 /// The arguments of atb_rrelu_with_noise_functional() that have a default.
 typedef struct {
-  atb_scalar lower; ///< default: 0.125
-  atb_scalar upper; ///< default: 0.3333333333333333
-  atb_optional_bool training; ///< default: false
-  atb_generator generator; ///< default: None
+  /// lower is the least slope. Default: 0.125.
+  atb_scalar lower;
+  /// upper is the greatest slope. Default: 0.3333333333333333.
+  atb_scalar upper;
+  /// training draws random slopes, instead of using their mean. Default: false.
+  atb_optional_bool training;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_rrelu_with_noise_functional_options;
 
+/// atb_rrelu_with_noise_functional is the operator rrelu_with_noise_functional.
+///
 /// ``rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)``
 ATB_API atb_error *atb_rrelu_with_noise_functional(atb_tensor *result0, atb_tensor *noise_out, atb_tensor self, atb_tensor noise, const atb_rrelu_with_noise_functional_options *options);
 
@@ -2218,7 +2515,8 @@ ATB_API atb_error *atb_rsqrt_in_place(atb_tensor self);
 
 /// The arguments of atb_rsub_scalar() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the tensor that is subtracted. Default: 1.
+  atb_scalar alpha;
 } atb_rsub_scalar_options;
 
 /// atb_rsub_scalar subtracts self, times alpha, from other.
@@ -2228,7 +2526,8 @@ ATB_API atb_error *atb_rsub_scalar(atb_tensor *result, atb_tensor self, atb_scal
 
 /// The arguments of atb_rsub_scalar_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the tensor that is subtracted. Default: 1.
+  atb_scalar alpha;
 } atb_rsub_scalar_out_options;
 
 /// atb_rsub_scalar_out subtracts self, times alpha, from other. It writes into given tensors.
@@ -2238,7 +2537,8 @@ ATB_API atb_error *atb_rsub_scalar_out(atb_tensor self, atb_scalar other, atb_te
 
 /// The arguments of atb_rsub() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the tensor that is subtracted. Default: 1.
+  atb_scalar alpha;
 } atb_rsub_options;
 
 /// atb_rsub subtracts self, times alpha, from other.
@@ -2248,7 +2548,8 @@ ATB_API atb_error *atb_rsub(atb_tensor *result, atb_tensor self, atb_tensor othe
 
 /// The arguments of atb_rsub_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the tensor that is subtracted. Default: 1.
+  atb_scalar alpha;
 } atb_rsub_out_options;
 
 /// atb_rsub_out subtracts self, times alpha, from other. It writes into given tensors.

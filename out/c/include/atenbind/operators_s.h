@@ -11,7 +11,8 @@ extern "C" {
 
 /// The arguments of atb_set_requires_grad() that have a default.
 typedef struct {
-  atb_optional_bool requires_grad; ///< default: true
+  /// requires_grad says whether the tensor gets a gradient. Default: true.
+  atb_optional_bool requires_grad;
 } atb_set_requires_grad_options;
 
 /// atb_set_requires_grad sets whether autograd tracks a tensor. It works in place.
@@ -22,10 +23,14 @@ ATB_API atb_error *atb_set_requires_grad(atb_tensor self, const atb_set_requires
 
 /// The arguments of atb_scalar_tensor() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_scalar_tensor_options;
 
 /// atb_scalar_tensor makes a tensor of no dimensions from a number.
@@ -41,11 +46,16 @@ ATB_API atb_error *atb_scalar_tensor_out(atb_scalar s, atb_tensor out);
 
 /// The arguments of atb_scaled_dot_product_attention() that have a default.
 typedef struct {
-  atb_tensor attn_mask; ///< default: None
-  atb_optional_float dropout_p; ///< default: 0.0
-  atb_optional_bool is_causal; ///< default: false
-  atb_optional_float scale; ///< default: None
-  atb_optional_bool enable_gqa; ///< default: false
+  /// attn_mask is true where attention is allowed, or is added to the scores. Default: None.
+  atb_tensor attn_mask;
+  /// dropout_p is the chance of zeroing an attention weight. Default: 0.0.
+  atb_optional_float dropout_p;
+  /// is_causal bars attention to later positions. Default: false.
+  atb_optional_bool is_causal;
+  /// scale multiplies the scores; unset, it is one over the root of a key's size. Default: None.
+  atb_optional_float scale;
+  /// enable_gqa lets several query heads share a key and value head. Default: false.
+  atb_optional_bool enable_gqa;
 } atb_scaled_dot_product_attention_options;
 
 /// atb_scaled_dot_product_attention averages the values, weighted by the softmax of each query's
@@ -157,7 +167,8 @@ ATB_API atb_error *atb_scatter_add_in_place(atb_tensor self, int64_t dim, atb_te
 
 /// The arguments of atb_scatter_reduce() that have a default.
 typedef struct {
-  atb_optional_bool include_self; ///< default: true
+  /// include_self counts the values that are already there. Default: true.
+  atb_optional_bool include_self;
 } atb_scatter_reduce_options;
 
 /// atb_scatter_reduce merges src's values into the positions along dim that index gives, by a
@@ -169,7 +180,8 @@ ATB_API atb_error *atb_scatter_reduce(atb_tensor *result, atb_tensor self, int64
 
 /// The arguments of atb_scatter_reduce_out() that have a default.
 typedef struct {
-  atb_optional_bool include_self; ///< default: true
+  /// include_self counts the values that are already there. Default: true.
+  atb_optional_bool include_self;
 } atb_scatter_reduce_out_options;
 
 /// atb_scatter_reduce_out merges src's values into the positions along dim that index gives, by a
@@ -181,7 +193,8 @@ ATB_API atb_error *atb_scatter_reduce_out(atb_tensor self, int64_t dim, atb_tens
 
 /// The arguments of atb_scatter_reduce_in_place() that have a default.
 typedef struct {
-  atb_optional_bool include_self; ///< default: true
+  /// include_self counts the values that are already there. Default: true.
+  atb_optional_bool include_self;
 } atb_scatter_reduce_in_place_options;
 
 /// atb_scatter_reduce_in_place merges src's values into the positions along dim that index gives,
@@ -193,10 +206,14 @@ ATB_API atb_error *atb_scatter_reduce_in_place(atb_tensor self, int64_t dim, atb
 
 /// The arguments of atb_searchsorted_scalar() that have a default.
 typedef struct {
-  atb_optional_bool out_int32; ///< default: false
-  atb_optional_bool right; ///< default: false
-  atb_optional_string side; ///< default: None
-  atb_tensor sorter; ///< default: None
+  /// out_int32 returns int32 indices, not int64. Default: false.
+  atb_optional_bool out_int32;
+  /// right places a value after those that equal it. Default: false.
+  atb_optional_bool right;
+  /// side is "left" or "right" of equal values, where a value is placed. Default: None.
+  atb_optional_string side;
+  /// sorter has the indices that would sort the sequence. Default: None.
+  atb_tensor sorter;
 } atb_searchsorted_scalar_options;
 
 /// atb_searchsorted_scalar finds where values would be inserted to keep a sequence sorted.
@@ -207,10 +224,14 @@ ATB_API atb_error *atb_searchsorted_scalar(atb_tensor *result, atb_tensor sorted
 
 /// The arguments of atb_searchsorted_scalar_out() that have a default.
 typedef struct {
-  atb_optional_bool out_int32; ///< default: false
-  atb_optional_bool right; ///< default: false
-  atb_optional_string side; ///< default: None
-  atb_tensor sorter; ///< default: None
+  /// out_int32 returns int32 indices, not int64. Default: false.
+  atb_optional_bool out_int32;
+  /// right places a value after those that equal it. Default: false.
+  atb_optional_bool right;
+  /// side is "left" or "right" of equal values, where a value is placed. Default: None.
+  atb_optional_string side;
+  /// sorter has the indices that would sort the sequence. Default: None.
+  atb_tensor sorter;
 } atb_searchsorted_scalar_out_options;
 
 /// atb_searchsorted_scalar_out finds where values would be inserted to keep a sequence sorted. It
@@ -222,10 +243,14 @@ ATB_API atb_error *atb_searchsorted_scalar_out(atb_tensor sorted_sequence, atb_s
 
 /// The arguments of atb_searchsorted() that have a default.
 typedef struct {
-  atb_optional_bool out_int32; ///< default: false
-  atb_optional_bool right; ///< default: false
-  atb_optional_string side; ///< default: None
-  atb_tensor sorter; ///< default: None
+  /// out_int32 returns int32 indices, not int64. Default: false.
+  atb_optional_bool out_int32;
+  /// right places a value after those that equal it. Default: false.
+  atb_optional_bool right;
+  /// side is "left" or "right" of equal values, where a value is placed. Default: None.
+  atb_optional_string side;
+  /// sorter has the indices that would sort the sequence. Default: None.
+  atb_tensor sorter;
 } atb_searchsorted_options;
 
 /// atb_searchsorted finds where values would be inserted to keep a sequence sorted.
@@ -236,10 +261,14 @@ ATB_API atb_error *atb_searchsorted(atb_tensor *result, atb_tensor sorted_sequen
 
 /// The arguments of atb_searchsorted_out() that have a default.
 typedef struct {
-  atb_optional_bool out_int32; ///< default: false
-  atb_optional_bool right; ///< default: false
-  atb_optional_string side; ///< default: None
-  atb_tensor sorter; ///< default: None
+  /// out_int32 returns int32 indices, not int64. Default: false.
+  atb_optional_bool out_int32;
+  /// right places a value after those that equal it. Default: false.
+  atb_optional_bool right;
+  /// side is "left" or "right" of equal values, where a value is placed. Default: None.
+  atb_optional_string side;
+  /// sorter has the indices that would sort the sequence. Default: None.
+  atb_tensor sorter;
 } atb_searchsorted_out_options;
 
 /// atb_searchsorted_out finds where values would be inserted to keep a sequence sorted. It writes
@@ -251,12 +280,18 @@ ATB_API atb_error *atb_searchsorted_out(atb_tensor sorted_sequence, atb_tensor s
 
 /// The arguments of atb_segment_reduce() that have a default.
 typedef struct {
-  atb_tensor lengths; ///< default: None
-  atb_tensor indices; ///< default: None
-  atb_tensor offsets; ///< default: None
-  atb_optional_int axis; ///< default: 0
-  atb_optional_bool unsafe; ///< default: false
-  atb_scalar initial; ///< default: None
+  /// lengths has the size of each segment. Default: None.
+  atb_tensor lengths;
+  /// indices gives each element's segment, which libtorch does not support yet. Default: None.
+  atb_tensor indices;
+  /// offsets has the bounds of the segments. Default: None.
+  atb_tensor offsets;
+  /// axis is the dimension that the segments lie along. Default: 0.
+  atb_optional_int axis;
+  /// unsafe skips the checks of the lengths. Default: false.
+  atb_optional_bool unsafe;
+  /// initial is the value that each reduction starts from. Default: None.
+  atb_scalar initial;
 } atb_segment_reduce_options;
 
 /// atb_segment_reduce reduces consecutive runs of elements, given by their lengths or offsets.
@@ -267,12 +302,18 @@ ATB_API atb_error *atb_segment_reduce(atb_tensor *result, atb_tensor data, const
 
 /// The arguments of atb_segment_reduce_out() that have a default.
 typedef struct {
-  atb_tensor lengths; ///< default: None
-  atb_tensor indices; ///< default: None
-  atb_tensor offsets; ///< default: None
-  atb_optional_int axis; ///< default: 0
-  atb_optional_bool unsafe; ///< default: false
-  atb_scalar initial; ///< default: None
+  /// lengths has the size of each segment. Default: None.
+  atb_tensor lengths;
+  /// indices gives each element's segment, which libtorch does not support yet. Default: None.
+  atb_tensor indices;
+  /// offsets has the bounds of the segments. Default: None.
+  atb_tensor offsets;
+  /// axis is the dimension that the segments lie along. Default: 0.
+  atb_optional_int axis;
+  /// unsafe skips the checks of the lengths. Default: false.
+  atb_optional_bool unsafe;
+  /// initial is the value that each reduction starts from. Default: None.
+  atb_scalar initial;
 } atb_segment_reduce_out_options;
 
 /// atb_segment_reduce_out reduces consecutive runs of elements, given by their lengths or offsets.
@@ -288,9 +329,13 @@ ATB_API atb_error *atb_segment_reduce_out(atb_tensor data, const char *reduce, a
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.select.html
 ATB_API atb_error *atb_select(atb_tensor *result, atb_tensor self, int64_t dim, int64_t index);
 
+/// atb_select_backward is the operator select_backward.
+///
 /// ``select_backward(Tensor grad_output, int[] input_sizes, int dim, int index) -> Tensor``
 ATB_API atb_error *atb_select_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t index);
 
+/// atb_select_backward_out is the operator select_backward.out.
+///
 /// ``select_backward.out(Tensor grad_output, int[] input_sizes, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_select_backward_out(atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t index, atb_tensor out);
 
@@ -357,7 +402,8 @@ ATB_API atb_error *atb_set_storage_out(atb_tensor self, atb_storage source, atb_
 
 /// The arguments of atb_set_storage_strided() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
+  /// stride has each dimension's step through the storage. Default: [].
+  atb_optional_int_list stride;
 } atb_set_storage_strided_options;
 
 /// atb_set_storage_strided points a tensor at other storage, sizes and strides.
@@ -368,7 +414,8 @@ ATB_API atb_error *atb_set_storage_strided(atb_tensor *result, atb_tensor self, 
 
 /// The arguments of atb_set_storage_strided_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
+  /// stride has each dimension's step through the storage. Default: [].
+  atb_optional_int_list stride;
 } atb_set_storage_strided_out_options;
 
 /// atb_set_storage_strided_out points a tensor at other storage, sizes and strides. It writes into
@@ -405,7 +452,8 @@ ATB_API atb_error *atb_set_storage_in_place(atb_tensor self, atb_storage source)
 
 /// The arguments of atb_set_storage_strided_in_place() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
+  /// stride has each dimension's step through the storage. Default: [].
+  atb_optional_int_list stride;
 } atb_set_storage_strided_in_place_options;
 
 /// atb_set_storage_strided_in_place points a tensor at other storage, sizes and strides. It works
@@ -423,7 +471,8 @@ ATB_API atb_error *atb_set_tensor_in_place(atb_tensor self, atb_tensor source);
 
 /// The arguments of atb_set_tensor_strided_in_place() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: []
+  /// stride has each dimension's step through the storage. Default: [].
+  atb_optional_int_list stride;
 } atb_set_tensor_strided_in_place_options;
 
 /// atb_set_tensor_strided_in_place points a tensor at other storage, sizes and strides. It works in
@@ -433,6 +482,8 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html
 ATB_API atb_error *atb_set_tensor_strided_in_place(atb_tensor self, atb_tensor source, int64_t storage_offset, atb_int_list size, const atb_set_tensor_strided_in_place_options *options);
 
+/// atb_set_data is the operator set_data.
+///
 /// ``set_data(Tensor(a!) self, Tensor new_data) -> ()``
 ATB_API atb_error *atb_set_data(atb_tensor self, atb_tensor new_data);
 
@@ -476,9 +527,13 @@ ATB_API atb_error *atb_sigmoid_out(atb_tensor self, atb_tensor out);
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.sigmoid.html
 ATB_API atb_error *atb_sigmoid_in_place(atb_tensor self);
 
+/// atb_sigmoid_backward is the operator sigmoid_backward.
+///
 /// ``sigmoid_backward(Tensor grad_output, Tensor output) -> Tensor``
 ATB_API atb_error *atb_sigmoid_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor output);
 
+/// atb_sigmoid_backward_out is the operator sigmoid_backward.grad_input.
+///
 /// ``sigmoid_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_sigmoid_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor grad_input);
 
@@ -531,9 +586,13 @@ ATB_API atb_error *atb_silu_out(atb_tensor self, atb_tensor out);
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.silu.html
 ATB_API atb_error *atb_silu_in_place(atb_tensor self);
 
+/// atb_silu_backward is the operator silu_backward.
+///
 /// ``silu_backward(Tensor grad_output, Tensor self) -> Tensor``
 ATB_API atb_error *atb_silu_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self);
 
+/// atb_silu_backward_out is the operator silu_backward.grad_input.
+///
 /// ``silu_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_silu_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input);
 
@@ -599,10 +658,14 @@ ATB_API atb_error *atb_size(int64_t *result, atb_tensor self, int64_t dim);
 
 /// The arguments of atb_slice() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
-  atb_optional_int start; ///< default: None
-  atb_optional_int end; ///< default: None
-  atb_optional_int step; ///< default: 1
+  /// dim is the dimension to work along. Default: 0.
+  atb_optional_int dim;
+  /// start is the first index. Default: None.
+  atb_optional_int start;
+  /// end is the index to stop before. Default: None.
+  atb_optional_int end;
+  /// step is the distance from one value to the next. Default: 1.
+  atb_optional_int step;
 } atb_slice_options;
 
 /// atb_slice views a dimension from start, by step, stopping short of end.
@@ -610,18 +673,26 @@ typedef struct {
 /// ``slice.Tensor(Tensor(a) self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)``
 ATB_API atb_error *atb_slice(atb_tensor *result, atb_tensor self, const atb_slice_options *options);
 
+/// atb_slice_backward is the operator slice_backward.
+///
 /// ``slice_backward(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step) -> Tensor``
 ATB_API atb_error *atb_slice_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t start, int64_t end, int64_t step);
 
+/// atb_slice_backward_out is the operator slice_backward.out.
+///
 /// ``slice_backward.out(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_slice_backward_out(atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t start, int64_t end, int64_t step, atb_tensor out);
 
 /// The arguments of atb_slice_copy() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
-  atb_optional_int start; ///< default: None
-  atb_optional_int end; ///< default: None
-  atb_optional_int step; ///< default: 1
+  /// dim is the dimension to work along. Default: 0.
+  atb_optional_int dim;
+  /// start is the first index. Default: None.
+  atb_optional_int start;
+  /// end is the index to stop before. Default: None.
+  atb_optional_int end;
+  /// step is the distance from one value to the next. Default: 1.
+  atb_optional_int step;
 } atb_slice_copy_options;
 
 /// atb_slice_copy gives what slice does, but in new memory.
@@ -631,10 +702,14 @@ ATB_API atb_error *atb_slice_copy(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_slice_copy_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
-  atb_optional_int start; ///< default: None
-  atb_optional_int end; ///< default: None
-  atb_optional_int step; ///< default: 1
+  /// dim is the dimension to work along. Default: 0.
+  atb_optional_int dim;
+  /// start is the first index. Default: None.
+  atb_optional_int start;
+  /// end is the index to stop before. Default: None.
+  atb_optional_int end;
+  /// step is the distance from one value to the next. Default: 1.
+  atb_optional_int step;
 } atb_slice_copy_out_options;
 
 /// atb_slice_copy_out gives what slice does, but in new memory. It writes into given tensors.
@@ -644,21 +719,31 @@ ATB_API atb_error *atb_slice_copy_out(atb_tensor self, atb_tensor out, const atb
 
 /// The arguments of atb_slice_inverse() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
-  atb_optional_int start; ///< default: None
-  atb_optional_int end; ///< default: None
-  atb_optional_int step; ///< default: 1
+  /// dim is the dimension to work along. Default: 0.
+  atb_optional_int dim;
+  /// start is the first index. Default: None.
+  atb_optional_int start;
+  /// end is the index to stop before. Default: None.
+  atb_optional_int end;
+  /// step is the distance from one value to the next. Default: 1.
+  atb_optional_int step;
 } atb_slice_inverse_options;
 
+/// atb_slice_inverse is the operator slice_inverse.
+///
 /// ``slice_inverse(Tensor(a) self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)``
 ATB_API atb_error *atb_slice_inverse(atb_tensor *result, atb_tensor self, atb_tensor src, const atb_slice_inverse_options *options);
 
 /// The arguments of atb_slice_scatter() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
-  atb_optional_int start; ///< default: None
-  atb_optional_int end; ///< default: None
-  atb_optional_int step; ///< default: 1
+  /// dim is the dimension to work along. Default: 0.
+  atb_optional_int dim;
+  /// start is the first index. Default: None.
+  atb_optional_int start;
+  /// end is the index to stop before. Default: None.
+  atb_optional_int end;
+  /// step is the distance from one value to the next. Default: 1.
+  atb_optional_int step;
 } atb_slice_scatter_options;
 
 /// atb_slice_scatter copies self, with src written over a slice of a dimension.
@@ -669,10 +754,14 @@ ATB_API atb_error *atb_slice_scatter(atb_tensor *result, atb_tensor self, atb_te
 
 /// The arguments of atb_slice_scatter_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
-  atb_optional_int start; ///< default: None
-  atb_optional_int end; ///< default: None
-  atb_optional_int step; ///< default: 1
+  /// dim is the dimension to work along. Default: 0.
+  atb_optional_int dim;
+  /// start is the first index. Default: None.
+  atb_optional_int start;
+  /// end is the index to stop before. Default: None.
+  atb_optional_int end;
+  /// step is the distance from one value to the next. Default: 1.
+  atb_optional_int step;
 } atb_slice_scatter_out_options;
 
 /// atb_slice_scatter_out copies self, with src written over a slice of a dimension. It writes into
@@ -697,119 +786,185 @@ ATB_API atb_error *atb_slogdet_out(atb_tensor self, atb_tensor sign, atb_tensor 
 
 /// The arguments of atb_slow_conv3d() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1, 1, 1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
 } atb_slow_conv3d_options;
 
+/// atb_slow_conv3d is the operator slow_conv3d.
+///
 /// ``slow_conv3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0) -> Tensor``
 ATB_API atb_error *atb_slow_conv3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv3d_options *options);
 
 /// The arguments of atb_slow_conv3d_out() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1, 1, 1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
 } atb_slow_conv3d_out_options;
 
+/// atb_slow_conv3d_out is the operator slow_conv3d.out.
+///
 /// ``slow_conv3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_slow_conv3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv3d_out_options *options);
 
+/// atb_slow_conv3d_forward is the operator slow_conv3d_forward.
+///
 /// ``slow_conv3d_forward(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding) -> Tensor``
 ATB_API atb_error *atb_slow_conv3d_forward(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding);
 
+/// atb_slow_conv3d_forward_out is the operator slow_conv3d_forward.output.
+///
 /// ``slow_conv3d_forward.output(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, *, Tensor(a!) output) -> Tensor(a!)``
 ATB_API atb_error *atb_slow_conv3d_forward_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_tensor output);
 
 /// The arguments of atb_slow_conv_dilated2d() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1, 1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
 } atb_slow_conv_dilated2d_options;
 
+/// atb_slow_conv_dilated2d is the operator slow_conv_dilated2d.
+///
 /// ``slow_conv_dilated2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1) -> Tensor``
 ATB_API atb_error *atb_slow_conv_dilated2d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv_dilated2d_options *options);
 
 /// The arguments of atb_slow_conv_dilated2d_out() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1, 1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
 } atb_slow_conv_dilated2d_out_options;
 
+/// atb_slow_conv_dilated2d_out is the operator slow_conv_dilated2d.out.
+///
 /// ``slow_conv_dilated2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_slow_conv_dilated2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_dilated2d_out_options *options);
 
 /// The arguments of atb_slow_conv_dilated3d() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1, 1, 1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
 } atb_slow_conv_dilated3d_options;
 
+/// atb_slow_conv_dilated3d is the operator slow_conv_dilated3d.
+///
 /// ``slow_conv_dilated3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1) -> Tensor``
 ATB_API atb_error *atb_slow_conv_dilated3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv_dilated3d_options *options);
 
 /// The arguments of atb_slow_conv_dilated3d_out() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1, 1, 1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
 } atb_slow_conv_dilated3d_out_options;
 
+/// atb_slow_conv_dilated3d_out is the operator slow_conv_dilated3d.out.
+///
 /// ``slow_conv_dilated3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_slow_conv_dilated3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_dilated3d_out_options *options);
 
 /// The arguments of atb_slow_conv_transpose2d() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list output_padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is the factor by which the input is spread out. Default: [1, 1].
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// output_padding lengthens one side of the result. Default: [0, 0].
+  atb_optional_int_list output_padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
 } atb_slow_conv_transpose2d_options;
 
+/// atb_slow_conv_transpose2d is the operator slow_conv_transpose2d.
+///
 /// ``slow_conv_transpose2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1) -> Tensor``
 ATB_API atb_error *atb_slow_conv_transpose2d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv_transpose2d_options *options);
 
 /// The arguments of atb_slow_conv_transpose2d_out() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0]
-  atb_optional_int_list output_padding; ///< default: [0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is the factor by which the input is spread out. Default: [1, 1].
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0, 0].
+  atb_optional_int_list padding;
+  /// output_padding lengthens one side of the result. Default: [0, 0].
+  atb_optional_int_list output_padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1].
+  atb_optional_int_list dilation;
 } atb_slow_conv_transpose2d_out_options;
 
+/// atb_slow_conv_transpose2d_out is the operator slow_conv_transpose2d.out.
+///
 /// ``slow_conv_transpose2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_slow_conv_transpose2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_transpose2d_out_options *options);
 
 /// The arguments of atb_slow_conv_transpose3d() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list output_padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is the factor by which the input is spread out. Default: [1, 1, 1].
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// output_padding lengthens one side of the result. Default: [0, 0, 0].
+  atb_optional_int_list output_padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
 } atb_slow_conv_transpose3d_options;
 
+/// atb_slow_conv_transpose3d is the operator slow_conv_transpose3d.
+///
 /// ``slow_conv_transpose3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1) -> Tensor``
 ATB_API atb_error *atb_slow_conv_transpose3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv_transpose3d_options *options);
 
 /// The arguments of atb_slow_conv_transpose3d_out() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0, 0]
-  atb_optional_int_list output_padding; ///< default: [0, 0, 0]
-  atb_optional_int_list dilation; ///< default: [1, 1, 1]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is the factor by which the input is spread out. Default: [1, 1, 1].
+  atb_optional_int_list stride;
+  /// padding is taken off each side of the result. Default: [0, 0, 0].
+  atb_optional_int_list padding;
+  /// output_padding lengthens one side of the result. Default: [0, 0, 0].
+  atb_optional_int_list output_padding;
+  /// dilation is the distance between a window's elements. Default: [1, 1, 1].
+  atb_optional_int_list dilation;
 } atb_slow_conv_transpose3d_out_options;
 
+/// atb_slow_conv_transpose3d_out is the operator slow_conv_transpose3d.out.
+///
 /// ``slow_conv_transpose3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_slow_conv_transpose3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_transpose3d_out_options *options);
 
@@ -821,8 +976,10 @@ ATB_API atb_error *atb_smm(atb_tensor *result, atb_tensor self, atb_tensor mat2)
 
 /// The arguments of atb_smooth_l1_loss() that have a default.
 typedef struct {
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_float beta; ///< default: 1.0
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// beta is the error at which the loss turns linear. Default: 1.0.
+  atb_optional_float beta;
 } atb_smooth_l1_loss_options;
 
 /// atb_smooth_l1_loss penalises errors quadratically up to beta, and with slope one beyond.
@@ -833,8 +990,10 @@ ATB_API atb_error *atb_smooth_l1_loss(atb_tensor *result, atb_tensor self, atb_t
 
 /// The arguments of atb_smooth_l1_loss_out() that have a default.
 typedef struct {
-  atb_optional_reduction reduction; ///< default: mean
-  atb_optional_float beta; ///< default: 1.0
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
+  /// beta is the error at which the loss turns linear. Default: 1.0.
+  atb_optional_float beta;
 } atb_smooth_l1_loss_out_options;
 
 /// atb_smooth_l1_loss_out penalises errors quadratically up to beta, and with slope one beyond. It
@@ -844,15 +1003,20 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html
 ATB_API atb_error *atb_smooth_l1_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_smooth_l1_loss_out_options *options);
 
+/// atb_smooth_l1_loss_backward is the operator smooth_l1_loss_backward.
+///
 /// ``smooth_l1_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta) -> Tensor``
 ATB_API atb_error *atb_smooth_l1_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, double beta);
 
+/// atb_smooth_l1_loss_backward_out is the operator smooth_l1_loss_backward.grad_input.
+///
 /// ``smooth_l1_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_smooth_l1_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, double beta, atb_tensor grad_input);
 
 /// The arguments of atb_soft_margin_loss() that have a default.
 typedef struct {
-  atb_optional_reduction reduction; ///< default: mean
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_soft_margin_loss_options;
 
 /// atb_soft_margin_loss scores predictions against labels of 1 and -1 by their logistic loss.
@@ -863,7 +1027,8 @@ ATB_API atb_error *atb_soft_margin_loss(atb_tensor *result, atb_tensor self, atb
 
 /// The arguments of atb_soft_margin_loss_out() that have a default.
 typedef struct {
-  atb_optional_reduction reduction; ///< default: mean
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_soft_margin_loss_out_options;
 
 /// atb_soft_margin_loss_out scores predictions against labels of 1 and -1 by their logistic loss.
@@ -873,15 +1038,20 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html
 ATB_API atb_error *atb_soft_margin_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_soft_margin_loss_out_options *options);
 
+/// atb_soft_margin_loss_backward is the operator soft_margin_loss_backward.
+///
 /// ``soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor``
 ATB_API atb_error *atb_soft_margin_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction);
 
+/// atb_soft_margin_loss_backward_out is the operator soft_margin_loss_backward.grad_input.
+///
 /// ``soft_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_soft_margin_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor grad_input);
 
 /// The arguments of atb_softmax() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_softmax_options;
 
 /// atb_softmax turns scores into probabilities that sum to one along a dimension.
@@ -892,7 +1062,8 @@ ATB_API atb_error *atb_softmax(atb_tensor *result, atb_tensor self, int64_t dim,
 
 /// The arguments of atb_softmax_out() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_softmax_out_options;
 
 /// atb_softmax_out turns scores into probabilities that sum to one along a dimension. It writes
@@ -904,8 +1075,10 @@ ATB_API atb_error *atb_softmax_out(atb_tensor self, int64_t dim, atb_tensor out,
 
 /// The arguments of atb_softplus() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar threshold; ///< default: 20
+  /// beta sharpens the bend as it grows. Default: 1.
+  atb_scalar beta;
+  /// threshold is the scaled input above which the curve is a line. Default: 20.
+  atb_scalar threshold;
 } atb_softplus_options;
 
 /// atb_softplus maps each x to log1p(exp(beta x)) / beta, a smooth form of relu.
@@ -916,8 +1089,10 @@ ATB_API atb_error *atb_softplus(atb_tensor *result, atb_tensor self, const atb_s
 
 /// The arguments of atb_softplus_out() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar threshold; ///< default: 20
+  /// beta sharpens the bend as it grows. Default: 1.
+  atb_scalar beta;
+  /// threshold is the scaled input above which the curve is a line. Default: 20.
+  atb_scalar threshold;
 } atb_softplus_out_options;
 
 /// atb_softplus_out maps each x to log1p(exp(beta x)) / beta, a smooth form of relu. It writes into
@@ -927,15 +1102,20 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html
 ATB_API atb_error *atb_softplus_out(atb_tensor self, atb_tensor out, const atb_softplus_out_options *options);
 
+/// atb_softplus_backward is the operator softplus_backward.
+///
 /// ``softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold) -> Tensor``
 ATB_API atb_error *atb_softplus_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_scalar beta, atb_scalar threshold);
 
+/// atb_softplus_backward_out is the operator softplus_backward.grad_input.
+///
 /// ``softplus_backward.grad_input(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_softplus_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar beta, atb_scalar threshold, atb_tensor grad_input);
 
 /// The arguments of atb_softshrink() that have a default.
 typedef struct {
-  atb_scalar lambd; ///< default: 0.5
+  /// lambd is the size up to which an element becomes zero. Default: 0.5.
+  atb_scalar lambd;
 } atb_softshrink_options;
 
 /// atb_softshrink moves each element toward zero by lambd, stopping at zero.
@@ -946,7 +1126,8 @@ ATB_API atb_error *atb_softshrink(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_softshrink_out() that have a default.
 typedef struct {
-  atb_scalar lambd; ///< default: 0.5
+  /// lambd is the size up to which an element becomes zero. Default: 0.5.
+  atb_scalar lambd;
 } atb_softshrink_out_options;
 
 /// atb_softshrink_out moves each element toward zero by lambd, stopping at zero. It writes into
@@ -956,16 +1137,22 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html
 ATB_API atb_error *atb_softshrink_out(atb_tensor self, atb_tensor out, const atb_softshrink_out_options *options);
 
+/// atb_softshrink_backward is the operator softshrink_backward.
+///
 /// ``softshrink_backward(Tensor grad_output, Tensor self, Scalar lambd) -> Tensor``
 ATB_API atb_error *atb_softshrink_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_scalar lambd);
 
+/// atb_softshrink_backward_out is the operator softshrink_backward.grad_input.
+///
 /// ``softshrink_backward.grad_input(Tensor grad_output, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_softshrink_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar lambd, atb_tensor grad_input);
 
 /// The arguments of atb_sort() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool descending; ///< default: false
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// descending puts the largest first. Default: false.
+  atb_optional_bool descending;
 } atb_sort_options;
 
 /// atb_sort orders the elements along a dimension, and also gives where each came from.
@@ -976,8 +1163,10 @@ ATB_API atb_error *atb_sort(atb_tensor *values, atb_tensor *indices, atb_tensor 
 
 /// The arguments of atb_sort_stable() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool descending; ///< default: false
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// descending puts the largest first. Default: false.
+  atb_optional_bool descending;
 } atb_sort_stable_options;
 
 /// atb_sort_stable orders the elements along a dimension, and also gives where each came from.
@@ -988,8 +1177,10 @@ ATB_API atb_error *atb_sort_stable(atb_tensor *values, atb_tensor *indices, atb_
 
 /// The arguments of atb_sort_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool descending; ///< default: false
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// descending puts the largest first. Default: false.
+  atb_optional_bool descending;
 } atb_sort_out_options;
 
 /// atb_sort_out orders the elements along a dimension, and also gives where each came from. It
@@ -1001,8 +1192,10 @@ ATB_API atb_error *atb_sort_out(atb_tensor self, atb_tensor values, atb_tensor i
 
 /// The arguments of atb_sort_stable_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool descending; ///< default: false
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// descending puts the largest first. Default: false.
+  atb_optional_bool descending;
 } atb_sort_stable_out_options;
 
 /// atb_sort_stable_out orders the elements along a dimension, and also gives where each came from.
@@ -1014,10 +1207,14 @@ ATB_API atb_error *atb_sort_stable_out(atb_tensor self, atb_optional_bool stable
 
 /// The arguments of atb_sparse_bsc_tensor_unsized() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: false.
+  atb_optional_bool pin_memory;
 } atb_sparse_bsc_tensor_unsized_options;
 
 /// atb_sparse_bsc_tensor_unsized builds a sparse tensor of dense blocks, compressed by column.
@@ -1028,10 +1225,14 @@ ATB_API atb_error *atb_sparse_bsc_tensor_unsized(atb_tensor *result, atb_tensor 
 
 /// The arguments of atb_sparse_bsc_tensor() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: false.
+  atb_optional_bool pin_memory;
 } atb_sparse_bsc_tensor_options;
 
 /// atb_sparse_bsc_tensor builds a sparse tensor of dense blocks, compressed by column.
@@ -1042,10 +1243,14 @@ ATB_API atb_error *atb_sparse_bsc_tensor(atb_tensor *result, atb_tensor ccol_ind
 
 /// The arguments of atb_sparse_bsr_tensor_unsized() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: false.
+  atb_optional_bool pin_memory;
 } atb_sparse_bsr_tensor_unsized_options;
 
 /// atb_sparse_bsr_tensor_unsized builds a sparse tensor of dense blocks, compressed by row.
@@ -1056,10 +1261,14 @@ ATB_API atb_error *atb_sparse_bsr_tensor_unsized(atb_tensor *result, atb_tensor 
 
 /// The arguments of atb_sparse_bsr_tensor() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: false.
+  atb_optional_bool pin_memory;
 } atb_sparse_bsr_tensor_options;
 
 /// atb_sparse_bsr_tensor builds a sparse tensor of dense blocks, compressed by row.
@@ -1070,10 +1279,14 @@ ATB_API atb_error *atb_sparse_bsr_tensor(atb_tensor *result, atb_tensor crow_ind
 
 /// The arguments of atb_sparse_compressed_tensor_unsized() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: false.
+  atb_optional_bool pin_memory;
 } atb_sparse_compressed_tensor_unsized_options;
 
 /// atb_sparse_compressed_tensor_unsized builds a sparse tensor in whichever compressed layout is
@@ -1085,10 +1298,14 @@ ATB_API atb_error *atb_sparse_compressed_tensor_unsized(atb_tensor *result, atb_
 
 /// The arguments of atb_sparse_compressed_tensor() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: false.
+  atb_optional_bool pin_memory;
 } atb_sparse_compressed_tensor_options;
 
 /// atb_sparse_compressed_tensor builds a sparse tensor in whichever compressed layout is given.
@@ -1099,11 +1316,16 @@ ATB_API atb_error *atb_sparse_compressed_tensor(atb_tensor *result, atb_tensor c
 
 /// The arguments of atb_sparse_coo_tensor_unsized() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_bool is_coalesced; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// is_coalesced promises that the indices are sorted and distinct. Default: None.
+  atb_optional_bool is_coalesced;
 } atb_sparse_coo_tensor_unsized_options;
 
 /// atb_sparse_coo_tensor_unsized builds a sparse tensor from coordinates and their values.
@@ -1114,11 +1336,16 @@ ATB_API atb_error *atb_sparse_coo_tensor_unsized(atb_tensor *result, atb_tensor 
 
 /// The arguments of atb_sparse_coo_tensor() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_bool is_coalesced; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// is_coalesced promises that the indices are sorted and distinct. Default: None.
+  atb_optional_bool is_coalesced;
 } atb_sparse_coo_tensor_options;
 
 /// atb_sparse_coo_tensor builds a sparse tensor from coordinates and their values.
@@ -1129,10 +1356,14 @@ ATB_API atb_error *atb_sparse_coo_tensor(atb_tensor *result, atb_tensor indices,
 
 /// The arguments of atb_sparse_coo_tensor_empty() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: false.
+  atb_optional_bool pin_memory;
 } atb_sparse_coo_tensor_empty_options;
 
 /// atb_sparse_coo_tensor_empty builds a sparse tensor from coordinates and their values.
@@ -1150,10 +1381,14 @@ ATB_API atb_error *atb_sparse_coo_tensor_empty_out(atb_int_list size, atb_tensor
 
 /// The arguments of atb_sparse_csc_tensor_unsized() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: false.
+  atb_optional_bool pin_memory;
 } atb_sparse_csc_tensor_unsized_options;
 
 /// atb_sparse_csc_tensor_unsized builds a sparse tensor that is compressed by column.
@@ -1164,10 +1399,14 @@ ATB_API atb_error *atb_sparse_csc_tensor_unsized(atb_tensor *result, atb_tensor 
 
 /// The arguments of atb_sparse_csc_tensor() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: false.
+  atb_optional_bool pin_memory;
 } atb_sparse_csc_tensor_options;
 
 /// atb_sparse_csc_tensor builds a sparse tensor that is compressed by column.
@@ -1178,10 +1417,14 @@ ATB_API atb_error *atb_sparse_csc_tensor(atb_tensor *result, atb_tensor ccol_ind
 
 /// The arguments of atb_sparse_csr_tensor_unsized() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: false.
+  atb_optional_bool pin_memory;
 } atb_sparse_csr_tensor_unsized_options;
 
 /// atb_sparse_csr_tensor_unsized builds a sparse tensor that is compressed by row.
@@ -1192,10 +1435,14 @@ ATB_API atb_error *atb_sparse_csr_tensor_unsized(atb_tensor *result, atb_tensor 
 
 /// The arguments of atb_sparse_csr_tensor() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: false.
+  atb_optional_bool pin_memory;
 } atb_sparse_csr_tensor_options;
 
 /// atb_sparse_csr_tensor builds a sparse tensor that is compressed by row.
@@ -1265,8 +1512,10 @@ ATB_API atb_error *atb_sparse_resize_and_clear_in_place(atb_tensor self, atb_int
 
 /// The arguments of atb_sparse_sampled_addmm() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_sparse_sampled_addmm_options;
 
 /// atb_sparse_sampled_addmm does addmm only at the places where the sparse self has entries.
@@ -1277,8 +1526,10 @@ ATB_API atb_error *atb_sparse_sampled_addmm(atb_tensor *result, atb_tensor self,
 
 /// The arguments of atb_sparse_sampled_addmm_out() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_sparse_sampled_addmm_out_options;
 
 /// atb_sparse_sampled_addmm_out does addmm only at the places where the sparse self has entries. It
@@ -1900,7 +2151,8 @@ ATB_API atb_error *atb_special_log_ndtr_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_special_log_softmax() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_special_log_softmax_options;
 
 /// atb_special_log_softmax turns scores into log-probabilities along a dimension, in a stable way.
@@ -1911,7 +2163,8 @@ ATB_API atb_error *atb_special_log_softmax(atb_tensor *result, atb_tensor self, 
 
 /// The arguments of atb_special_logit() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: None
+  /// eps keeps the input this far from 0 and 1. Default: None.
+  atb_optional_float eps;
 } atb_special_logit_options;
 
 /// atb_special_logit turns probabilities into log-odds, which undoes sigmoid.
@@ -1922,7 +2175,8 @@ ATB_API atb_error *atb_special_logit(atb_tensor *result, atb_tensor self, const 
 
 /// The arguments of atb_special_logit_out() that have a default.
 typedef struct {
-  atb_optional_float eps; ///< default: None
+  /// eps keeps the input this far from 0 and 1. Default: None.
+  atb_optional_float eps;
 } atb_special_logit_out_options;
 
 /// atb_special_logit_out turns probabilities into log-odds, which undoes sigmoid. It writes into
@@ -1934,7 +2188,8 @@ ATB_API atb_error *atb_special_logit_out(atb_tensor self, atb_tensor out, const 
 
 /// The arguments of atb_special_logsumexp() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_special_logsumexp_options;
 
 /// atb_special_logsumexp sums numbers that are held as logarithms along dimensions, without
@@ -1946,7 +2201,8 @@ ATB_API atb_error *atb_special_logsumexp(atb_tensor *result, atb_tensor self, at
 
 /// The arguments of atb_special_logsumexp_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_special_logsumexp_out_options;
 
 /// atb_special_logsumexp_out sums numbers that are held as logarithms along dimensions, without
@@ -2075,7 +2331,8 @@ ATB_API atb_error *atb_special_psi_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_special_round() that have a default.
 typedef struct {
-  atb_optional_int decimals; ///< default: 0
+  /// decimals is how many digits stay after the point. Default: 0.
+  atb_optional_int decimals;
 } atb_special_round_options;
 
 /// atb_special_round rounds each element to the nearest, with ties going to even.
@@ -2086,7 +2343,8 @@ ATB_API atb_error *atb_special_round(atb_tensor *result, atb_tensor self, const 
 
 /// The arguments of atb_special_round_out() that have a default.
 typedef struct {
-  atb_optional_int decimals; ///< default: 0
+  /// decimals is how many digits stay after the point. Default: 0.
+  atb_optional_int decimals;
 } atb_special_round_out_options;
 
 /// atb_special_round_out rounds each element to the nearest, with ties going to even. It writes
@@ -2307,7 +2565,8 @@ ATB_API atb_error *atb_special_sinc_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_special_softmax() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_special_softmax_options;
 
 /// atb_special_softmax turns scores into probabilities that sum to one along a dimension.
@@ -2454,7 +2713,8 @@ ATB_API atb_error *atb_special_zeta_scalar_self_out(atb_scalar self, atb_tensor 
 
 /// The arguments of atb_split() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_split_options;
 
 /// atb_split cuts a dimension into views of one length, or of listed lengths.
@@ -2465,7 +2725,8 @@ ATB_API atb_error *atb_split(atb_tensor_list *result, atb_tensor self, int64_t s
 
 /// The arguments of atb_split_sizes() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_split_sizes_options;
 
 /// atb_split_sizes cuts a dimension into views of one length, or of listed lengths.
@@ -2476,7 +2737,8 @@ ATB_API atb_error *atb_split_sizes(atb_tensor_list *result, atb_tensor self, atb
 
 /// The arguments of atb_split_copy() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_split_copy_options;
 
 /// atb_split_copy gives what split does, but in new memory.
@@ -2486,7 +2748,8 @@ ATB_API atb_error *atb_split_copy(atb_tensor_list *result, atb_tensor self, int6
 
 /// The arguments of atb_split_copy_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_split_copy_out_options;
 
 /// atb_split_copy_out gives what split does, but in new memory. It writes into given tensors.
@@ -2496,7 +2759,8 @@ ATB_API atb_error *atb_split_copy_out(atb_tensor self, int64_t split_size, atb_t
 
 /// The arguments of atb_split_with_sizes() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_split_with_sizes_options;
 
 /// atb_split_with_sizes cuts a dimension into views of listed lengths.
@@ -2506,7 +2770,8 @@ ATB_API atb_error *atb_split_with_sizes(atb_tensor_list *result, atb_tensor self
 
 /// The arguments of atb_split_with_sizes_copy() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_split_with_sizes_copy_options;
 
 /// atb_split_with_sizes_copy gives what split_with_sizes does, but in new memory.
@@ -2516,7 +2781,8 @@ ATB_API atb_error *atb_split_with_sizes_copy(atb_tensor_list *result, atb_tensor
 
 /// The arguments of atb_split_with_sizes_copy_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_split_with_sizes_copy_out_options;
 
 /// atb_split_with_sizes_copy_out gives what split_with_sizes does, but in new memory. It writes
@@ -2633,8 +2899,10 @@ ATB_API atb_error *atb_squeeze_copy_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_sspaddmm() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_sspaddmm_options;
 
 /// atb_sspaddmm does addmm for a sparse self and mat1, giving a sparse result.
@@ -2645,8 +2913,10 @@ ATB_API atb_error *atb_sspaddmm(atb_tensor *result, atb_tensor self, atb_tensor 
 
 /// The arguments of atb_sspaddmm_out() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// beta multiplies the tensor that the product is added to. Default: 1.
+  atb_scalar beta;
+  /// alpha multiplies the product. Default: 1.
+  atb_scalar alpha;
 } atb_sspaddmm_out_options;
 
 /// atb_sspaddmm_out does addmm for a sparse self and mat1, giving a sparse result. It writes into
@@ -2658,7 +2928,8 @@ ATB_API atb_error *atb_sspaddmm_out(atb_tensor self, atb_tensor mat1, atb_tensor
 
 /// The arguments of atb_stack() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the place of the new dimension. Default: 0.
+  atb_optional_int dim;
 } atb_stack_options;
 
 /// atb_stack joins tensors of one shape along a new dimension.
@@ -2669,7 +2940,8 @@ ATB_API atb_error *atb_stack(atb_tensor *result, atb_tensor_list tensors, const 
 
 /// The arguments of atb_stack_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the place of the new dimension. Default: 0.
+  atb_optional_int dim;
 } atb_stack_out_options;
 
 /// atb_stack_out joins tensors of one shape along a new dimension. It writes into given tensors.
@@ -2680,7 +2952,8 @@ ATB_API atb_error *atb_stack_out(atb_tensor_list tensors, atb_tensor out, const 
 
 /// The arguments of atb_std_unbiased() that have a default.
 typedef struct {
-  atb_optional_bool unbiased; ///< default: true
+  /// unbiased divides by one less than the count. Default: true.
+  atb_optional_bool unbiased;
 } atb_std_unbiased_options;
 
 /// atb_std_unbiased finds the standard deviation, overall or along dimensions.
@@ -2691,9 +2964,12 @@ ATB_API atb_error *atb_std_unbiased(atb_tensor *result, atb_tensor self, const a
 
 /// The arguments of atb_std() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_scalar correction; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// correction is taken from the count that divides; unset, it is 1. Default: None.
+  atb_scalar correction;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_std_options;
 
 /// atb_std finds the standard deviation, overall or along dimensions.
@@ -2704,9 +2980,12 @@ ATB_API atb_error *atb_std(atb_tensor *result, atb_tensor self, const atb_std_op
 
 /// The arguments of atb_std_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_scalar correction; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// correction is taken from the count that divides; unset, it is 1. Default: None.
+  atb_scalar correction;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_std_out_options;
 
 /// atb_std_out finds the standard deviation, overall or along dimensions. It writes into given
@@ -2718,8 +2997,10 @@ ATB_API atb_error *atb_std_out(atb_tensor self, atb_tensor out, const atb_std_ou
 
 /// The arguments of atb_std_dim() that have a default.
 typedef struct {
-  atb_optional_bool unbiased; ///< default: true
-  atb_optional_bool keepdim; ///< default: false
+  /// unbiased divides by one less than the count. Default: true.
+  atb_optional_bool unbiased;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_std_dim_options;
 
 /// atb_std_dim finds the standard deviation, overall or along dimensions.
@@ -2730,8 +3011,10 @@ ATB_API atb_error *atb_std_dim(atb_tensor *result, atb_tensor self, atb_optional
 
 /// The arguments of atb_std_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool unbiased; ///< default: true
-  atb_optional_bool keepdim; ///< default: false
+  /// unbiased divides by one less than the count. Default: true.
+  atb_optional_bool unbiased;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_std_dim_out_options;
 
 /// atb_std_dim_out finds the standard deviation, overall or along dimensions. It writes into given
@@ -2743,7 +3026,8 @@ ATB_API atb_error *atb_std_dim_out(atb_tensor self, atb_optional_int_list dim, a
 
 /// The arguments of atb_std_mean_unbiased() that have a default.
 typedef struct {
-  atb_optional_bool unbiased; ///< default: true
+  /// unbiased divides by one less than the count. Default: true.
+  atb_optional_bool unbiased;
 } atb_std_mean_unbiased_options;
 
 /// atb_std_mean_unbiased finds both the standard deviation and the mean, overall or along
@@ -2755,9 +3039,12 @@ ATB_API atb_error *atb_std_mean_unbiased(atb_tensor *result0, atb_tensor *result
 
 /// The arguments of atb_std_mean() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_scalar correction; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// correction is taken from the count that divides; unset, it is 1. Default: None.
+  atb_scalar correction;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_std_mean_options;
 
 /// atb_std_mean finds both the standard deviation and the mean, overall or along dimensions.
@@ -2768,9 +3055,12 @@ ATB_API atb_error *atb_std_mean(atb_tensor *result0, atb_tensor *result1, atb_te
 
 /// The arguments of atb_std_mean_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_scalar correction; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// correction is taken from the count that divides; unset, it is 1. Default: None.
+  atb_scalar correction;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_std_mean_out_options;
 
 /// atb_std_mean_out finds both the standard deviation and the mean, overall or along dimensions. It
@@ -2782,8 +3072,10 @@ ATB_API atb_error *atb_std_mean_out(atb_tensor self, atb_tensor out0, atb_tensor
 
 /// The arguments of atb_std_mean_dim() that have a default.
 typedef struct {
-  atb_optional_bool unbiased; ///< default: true
-  atb_optional_bool keepdim; ///< default: false
+  /// unbiased divides by one less than the count. Default: true.
+  atb_optional_bool unbiased;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_std_mean_dim_options;
 
 /// atb_std_mean_dim finds both the standard deviation and the mean, overall or along dimensions.
@@ -2794,13 +3086,20 @@ ATB_API atb_error *atb_std_mean_dim(atb_tensor *result0, atb_tensor *result1, at
 
 /// The arguments of atb_stft_uncentered() that have a default.
 typedef struct {
-  atb_optional_int hop_length; ///< default: None
-  atb_optional_int win_length; ///< default: None
-  atb_tensor window; ///< default: None
-  atb_optional_bool normalized; ///< default: false
-  atb_optional_bool onesided; ///< default: None
-  atb_optional_bool return_complex; ///< default: None
-  atb_optional_bool align_to_window; ///< default: None
+  /// hop_length is the number of samples from one frame to the next. Default: None.
+  atb_optional_int hop_length;
+  /// win_length is the window's length, if less than n_fft. Default: None.
+  atb_optional_int win_length;
+  /// window multiplies each frame. Default: None.
+  atb_tensor window;
+  /// normalized scales the transform by one over the root of its length. Default: false.
+  atb_optional_bool normalized;
+  /// onesided has only the half of the spectrum that a real signal needs. Default: None.
+  atb_optional_bool onesided;
+  /// return_complex gives a complex result. Default: None.
+  atb_optional_bool return_complex;
+  /// align_to_window places frames by the window's length, not by n_fft. Default: None.
+  atb_optional_bool align_to_window;
 } atb_stft_uncentered_options;
 
 /// atb_stft_uncentered takes the Fourier spectrum of each of a signal's overlapping windows.
@@ -2811,15 +3110,24 @@ ATB_API atb_error *atb_stft_uncentered(atb_tensor *result, atb_tensor self, int6
 
 /// The arguments of atb_stft() that have a default.
 typedef struct {
-  atb_optional_int hop_length; ///< default: None
-  atb_optional_int win_length; ///< default: None
-  atb_tensor window; ///< default: None
-  atb_optional_bool center; ///< default: true
-  atb_optional_string pad_mode; ///< default: "reflect"
-  atb_optional_bool normalized; ///< default: false
-  atb_optional_bool onesided; ///< default: None
-  atb_optional_bool return_complex; ///< default: None
-  atb_optional_bool align_to_window; ///< default: None
+  /// hop_length is the number of samples from one frame to the next. Default: None.
+  atb_optional_int hop_length;
+  /// win_length is the window's length, if less than n_fft. Default: None.
+  atb_optional_int win_length;
+  /// window multiplies each frame. Default: None.
+  atb_tensor window;
+  /// center centres each frame on its time, by padding both ends. Default: true.
+  atb_optional_bool center;
+  /// pad_mode is how the ends are padded, such as "reflect". Default: "reflect".
+  atb_optional_string pad_mode;
+  /// normalized scales the transform by one over the root of its length. Default: false.
+  atb_optional_bool normalized;
+  /// onesided has only the half of the spectrum that a real signal needs. Default: None.
+  atb_optional_bool onesided;
+  /// return_complex gives a complex result. Default: None.
+  atb_optional_bool return_complex;
+  /// align_to_window places frames by the window's length, not by n_fft. Default: None.
+  atb_optional_bool align_to_window;
 } atb_stft_options;
 
 /// atb_stft takes the Fourier spectrum of each of a signal's overlapping windows.
@@ -2842,7 +3150,8 @@ ATB_API atb_error *atb_stride(int64_t *result, atb_tensor self, int64_t dim);
 
 /// The arguments of atb_sub_scalar() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_sub_scalar_options;
 
 /// atb_sub_scalar subtracts other, times alpha, from each element.
@@ -2853,7 +3162,8 @@ ATB_API atb_error *atb_sub_scalar(atb_tensor *result, atb_tensor self, atb_scala
 
 /// The arguments of atb_sub_scalar_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_sub_scalar_out_options;
 
 /// atb_sub_scalar_out subtracts other, times alpha, from each element. It writes into given
@@ -2865,7 +3175,8 @@ ATB_API atb_error *atb_sub_scalar_out(atb_tensor self, atb_scalar other, atb_ten
 
 /// The arguments of atb_sub() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_sub_options;
 
 /// atb_sub subtracts other, times alpha, from each element.
@@ -2876,7 +3187,8 @@ ATB_API atb_error *atb_sub(atb_tensor *result, atb_tensor self, atb_tensor other
 
 /// The arguments of atb_sub_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_sub_out_options;
 
 /// atb_sub_out subtracts other, times alpha, from each element. It writes into given tensors.
@@ -2887,7 +3199,8 @@ ATB_API atb_error *atb_sub_out(atb_tensor self, atb_tensor other, atb_tensor out
 
 /// The arguments of atb_sub_scalar_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_sub_scalar_in_place_options;
 
 /// atb_sub_scalar_in_place subtracts other, times alpha, from each element. It works in place.
@@ -2898,7 +3211,8 @@ ATB_API atb_error *atb_sub_scalar_in_place(atb_tensor self, atb_scalar other, co
 
 /// The arguments of atb_sub_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_sub_in_place_options;
 
 /// atb_sub_in_place subtracts other, times alpha, from each element. It works in place.
@@ -2909,7 +3223,8 @@ ATB_API atb_error *atb_sub_in_place(atb_tensor self, atb_tensor other, const atb
 
 /// The arguments of atb_subtract_scalar() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_subtract_scalar_options;
 
 /// atb_subtract_scalar subtracts other, times alpha, from each element.
@@ -2920,7 +3235,8 @@ ATB_API atb_error *atb_subtract_scalar(atb_tensor *result, atb_tensor self, atb_
 
 /// The arguments of atb_subtract() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_subtract_options;
 
 /// atb_subtract subtracts other, times alpha, from each element.
@@ -2931,7 +3247,8 @@ ATB_API atb_error *atb_subtract(atb_tensor *result, atb_tensor self, atb_tensor 
 
 /// The arguments of atb_subtract_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_subtract_out_options;
 
 /// atb_subtract_out subtracts other, times alpha, from each element. It writes into given tensors.
@@ -2942,7 +3259,8 @@ ATB_API atb_error *atb_subtract_out(atb_tensor self, atb_tensor other, atb_tenso
 
 /// The arguments of atb_subtract_scalar_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_subtract_scalar_in_place_options;
 
 /// atb_subtract_scalar_in_place subtracts other, times alpha, from each element. It works in place.
@@ -2953,7 +3271,8 @@ ATB_API atb_error *atb_subtract_scalar_in_place(atb_tensor self, atb_scalar othe
 
 /// The arguments of atb_subtract_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// alpha multiplies the second operand first. Default: 1.
+  atb_scalar alpha;
 } atb_subtract_in_place_options;
 
 /// atb_subtract_in_place subtracts other, times alpha, from each element. It works in place.
@@ -2964,7 +3283,8 @@ ATB_API atb_error *atb_subtract_in_place(atb_tensor self, atb_tensor other, cons
 
 /// The arguments of atb_sum() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_sum_options;
 
 /// atb_sum adds up the elements, overall or along dimensions.
@@ -2975,8 +3295,10 @@ ATB_API atb_error *atb_sum(atb_tensor *result, atb_tensor self, const atb_sum_op
 
 /// The arguments of atb_sum_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_sum_dim_out_options;
 
 /// atb_sum_dim_out adds up the elements, overall or along dimensions. It writes into given tensors.
@@ -2987,8 +3309,10 @@ ATB_API atb_error *atb_sum_dim_out(atb_tensor self, atb_optional_int_list dim, a
 
 /// The arguments of atb_sum_dim() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_sum_dim_options;
 
 /// atb_sum_dim adds up the elements, overall or along dimensions.
@@ -2999,7 +3323,8 @@ ATB_API atb_error *atb_sum_dim(atb_tensor *result, atb_tensor self, atb_optional
 
 /// The arguments of atb_sum_out() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the element type to compute in. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_sum_out_options;
 
 /// atb_sum_out adds up the elements, overall or along dimensions. It writes into given tensors.
@@ -3016,8 +3341,10 @@ ATB_API atb_error *atb_sum_to_size(atb_tensor *result, atb_tensor self, atb_int_
 
 /// The arguments of atb_svd() that have a default.
 typedef struct {
-  atb_optional_bool some; ///< default: true
-  atb_optional_bool compute_uv; ///< default: true
+  /// some computes only as many singular vectors as values. Default: true.
+  atb_optional_bool some;
+  /// compute_uv also computes the singular vectors. Default: true.
+  atb_optional_bool compute_uv;
 } atb_svd_options;
 
 /// atb_svd factors a matrix into U, its singular values, and V; prefer linalg_svd.
@@ -3028,8 +3355,10 @@ ATB_API atb_error *atb_svd(atb_tensor *u, atb_tensor *s, atb_tensor *v, atb_tens
 
 /// The arguments of atb_svd_out() that have a default.
 typedef struct {
-  atb_optional_bool some; ///< default: true
-  atb_optional_bool compute_uv; ///< default: true
+  /// some computes only as many singular vectors as values. Default: true.
+  atb_optional_bool some;
+  /// compute_uv also computes the singular vectors. Default: true.
+  atb_optional_bool compute_uv;
 } atb_svd_out_options;
 
 /// atb_svd_out factors a matrix into U, its singular values, and V; prefer linalg_svd. It writes
@@ -3065,39 +3394,58 @@ ATB_API atb_error *atb_swapdims_in_place(atb_tensor self, int64_t dim0, int64_t 
 
 /// The arguments of atb_sym_constrain_range() that have a default.
 typedef struct {
-  atb_optional_int min; ///< default: None
-  atb_optional_int max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_optional_int min;
+  /// max is the upper bound. Default: None.
+  atb_optional_int max;
 } atb_sym_constrain_range_options;
 
+/// atb_sym_constrain_range is the operator sym_constrain_range.
+///
 /// ``sym_constrain_range(Scalar size, *, int? min=None, int? max=None) -> ()``
 ATB_API atb_error *atb_sym_constrain_range(atb_scalar size, const atb_sym_constrain_range_options *options);
 
 /// The arguments of atb_sym_constrain_range_for_size() that have a default.
 typedef struct {
-  atb_optional_int min; ///< default: None
-  atb_optional_int max; ///< default: None
+  /// min is the lower bound. Default: None.
+  atb_optional_int min;
+  /// max is the upper bound. Default: None.
+  atb_optional_int max;
 } atb_sym_constrain_range_for_size_options;
 
+/// atb_sym_constrain_range_for_size is the operator sym_constrain_range_for_size.
+///
 /// ``sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()``
 ATB_API atb_error *atb_sym_constrain_range_for_size(atb_scalar size, const atb_sym_constrain_range_for_size_options *options);
 
 /// The arguments of atb_sym_is_contiguous() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: contiguous
+  /// memory_format is the order of the dimensions in memory. Default: contiguous.
+  atb_optional_memory_format memory_format;
 } atb_sym_is_contiguous_options;
 
+/// atb_sym_is_contiguous is the operator sym_is_contiguous.
+///
 /// ``sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> bool``
 ATB_API atb_error *atb_sym_is_contiguous(bool *result, atb_tensor self, const atb_sym_is_contiguous_options *options);
 
+/// atb_sym_numel is the operator sym_numel.
+///
 /// ``sym_numel(Tensor self) -> int``
 ATB_API atb_error *atb_sym_numel(int64_t *result, atb_tensor self);
 
+/// atb_sym_size is the operator sym_size.int.
+///
 /// ``sym_size.int(Tensor self, int dim) -> int``
 ATB_API atb_error *atb_sym_size(int64_t *result, atb_tensor self, int64_t dim);
 
+/// atb_sym_storage_offset is the operator sym_storage_offset.
+///
 /// ``sym_storage_offset(Tensor self) -> int``
 ATB_API atb_error *atb_sym_storage_offset(int64_t *result, atb_tensor self);
 
+/// atb_sym_stride is the operator sym_stride.int.
+///
 /// ``sym_stride.int(Tensor self, int dim) -> int``
 ATB_API atb_error *atb_sym_stride(int64_t *result, atb_tensor self, int64_t dim);
 

@@ -46,7 +46,8 @@ ATB_API atb_error *atb_take_out(atb_tensor self, atb_tensor index, atb_tensor ou
 
 /// The arguments of atb_take_along_dim() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
+  /// dim is the dimension to work along. Default: None.
+  atb_optional_int dim;
 } atb_take_along_dim_options;
 
 /// atb_take_along_dim picks elements along a dimension by indices such as argsort gives.
@@ -57,7 +58,8 @@ ATB_API atb_error *atb_take_along_dim(atb_tensor *result, atb_tensor self, atb_t
 
 /// The arguments of atb_take_along_dim_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
+  /// dim is the dimension to work along. Default: None.
+  atb_optional_int dim;
 } atb_take_along_dim_out_options;
 
 /// atb_take_along_dim_out picks elements along a dimension by indices such as argsort gives. It
@@ -105,15 +107,20 @@ ATB_API atb_error *atb_tanh_out(atb_tensor self, atb_tensor out);
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.tanh.html
 ATB_API atb_error *atb_tanh_in_place(atb_tensor self);
 
+/// atb_tanh_backward is the operator tanh_backward.
+///
 /// ``tanh_backward(Tensor grad_output, Tensor output) -> Tensor``
 ATB_API atb_error *atb_tanh_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor output);
 
+/// atb_tanh_backward_out is the operator tanh_backward.grad_input.
+///
 /// ``tanh_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_tanh_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor grad_input);
 
 /// The arguments of atb_tensor_split_indices() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_tensor_split_indices_options;
 
 /// atb_tensor_split_indices cuts a dimension into a number of nearly equal views, or at given
@@ -125,7 +132,8 @@ ATB_API atb_error *atb_tensor_split_indices(atb_tensor_list *result, atb_tensor 
 
 /// The arguments of atb_tensor_split() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_tensor_split_options;
 
 /// atb_tensor_split cuts a dimension into a number of nearly equal views, or at given indices.
@@ -136,7 +144,8 @@ ATB_API atb_error *atb_tensor_split(atb_tensor_list *result, atb_tensor self, in
 
 /// The arguments of atb_tensor_split_tensor() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_tensor_split_tensor_options;
 
 /// atb_tensor_split_tensor cuts a dimension into a number of nearly equal views, or at given
@@ -161,21 +170,31 @@ ATB_API atb_error *atb_tensordot_out(atb_tensor self, atb_tensor other, atb_int_
 
 /// The arguments of atb_thnn_conv2d() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1, 1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
 } atb_thnn_conv2d_options;
 
+/// atb_thnn_conv2d is the operator thnn_conv2d.
+///
 /// ``thnn_conv2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0) -> Tensor``
 ATB_API atb_error *atb_thnn_conv2d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_thnn_conv2d_options *options);
 
 /// The arguments of atb_thnn_conv2d_out() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_int_list stride; ///< default: [1, 1]
-  atb_optional_int_list padding; ///< default: [0, 0]
+  /// bias is added to each channel of the result. Default: None.
+  atb_tensor bias;
+  /// stride is how far the window moves. Default: [1, 1].
+  atb_optional_int_list stride;
+  /// padding is added to each side of the input. Default: [0, 0].
+  atb_optional_int_list padding;
 } atb_thnn_conv2d_out_options;
 
+/// atb_thnn_conv2d_out is the operator thnn_conv2d.out.
+///
 /// ``thnn_conv2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_thnn_conv2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_thnn_conv2d_out_options *options);
 
@@ -199,9 +218,13 @@ ATB_API atb_error *atb_threshold_out(atb_tensor self, atb_scalar threshold, atb_
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.threshold.html
 ATB_API atb_error *atb_threshold_in_place(atb_tensor self, atb_scalar threshold, atb_scalar value);
 
+/// atb_threshold_backward is the operator threshold_backward.
+///
 /// ``threshold_backward(Tensor grad_output, Tensor self, Scalar threshold) -> Tensor``
 ATB_API atb_error *atb_threshold_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_scalar threshold);
 
+/// atb_threshold_backward_out is the operator threshold_backward.grad_input.
+///
 /// ``threshold_backward.grad_input(Tensor grad_output, Tensor self, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_threshold_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar threshold, atb_tensor grad_input);
 
@@ -213,9 +236,12 @@ ATB_API atb_error *atb_tile(atb_tensor *result, atb_tensor self, atb_int_list di
 
 /// The arguments of atb_to_device_dtype() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
-  atb_optional_bool copy; ///< default: false
-  atb_optional_memory_format memory_format; ///< default: None
+  /// non_blocking lets a copy between devices finish after the call returns. Default: false.
+  atb_optional_bool non_blocking;
+  /// copy makes a new tensor even if nothing changes. Default: false.
+  atb_optional_bool copy;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_to_device_dtype_options;
 
 /// atb_to_device_dtype converts to another dtype or device, copying only if it must or is told to.
@@ -226,9 +252,12 @@ ATB_API atb_error *atb_to_device_dtype(atb_tensor *result, atb_tensor self, atb_
 
 /// The arguments of atb_to_dtype() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
-  atb_optional_bool copy; ///< default: false
-  atb_optional_memory_format memory_format; ///< default: None
+  /// non_blocking lets a copy between devices finish after the call returns. Default: false.
+  atb_optional_bool non_blocking;
+  /// copy makes a new tensor even if nothing changes. Default: false.
+  atb_optional_bool copy;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_to_dtype_options;
 
 /// atb_to_dtype converts to another dtype or device, copying only if it must or is told to.
@@ -239,13 +268,20 @@ ATB_API atb_error *atb_to_dtype(atb_tensor *result, atb_tensor self, atb_scalar_
 
 /// The arguments of atb_to() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_bool non_blocking; ///< default: false
-  atb_optional_bool copy; ///< default: false
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// non_blocking lets a copy between devices finish after the call returns. Default: false.
+  atb_optional_bool non_blocking;
+  /// copy makes a new tensor even if nothing changes. Default: false.
+  atb_optional_bool copy;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_to_options;
 
 /// atb_to converts to another dtype or device, copying only if it must or is told to.
@@ -256,9 +292,12 @@ ATB_API atb_error *atb_to(atb_tensor *result, atb_tensor self, const atb_to_opti
 
 /// The arguments of atb_to_other() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
-  atb_optional_bool copy; ///< default: false
-  atb_optional_memory_format memory_format; ///< default: None
+  /// non_blocking lets a copy between devices finish after the call returns. Default: false.
+  atb_optional_bool non_blocking;
+  /// copy makes a new tensor even if nothing changes. Default: false.
+  atb_optional_bool copy;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_to_other_options;
 
 /// atb_to_other converts to another dtype or device, copying only if it must or is told to.
@@ -269,8 +308,10 @@ ATB_API atb_error *atb_to_other(atb_tensor *result, atb_tensor self, atb_tensor 
 
 /// The arguments of atb_to_dense() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_bool masked_grad; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// masked_grad gives a gradient only to the stored elements. Default: None.
+  atb_optional_bool masked_grad;
 } atb_to_dense_options;
 
 /// atb_to_dense converts a sparse or oneDNN tensor to an ordinary strided one.
@@ -281,15 +322,19 @@ ATB_API atb_error *atb_to_dense(atb_tensor *result, atb_tensor self, const atb_t
 
 /// The arguments of atb_to_dense_backward() that have a default.
 typedef struct {
-  atb_optional_bool masked_grad; ///< default: None
+  /// masked_grad gives a gradient only to the stored elements. Default: None.
+  atb_optional_bool masked_grad;
 } atb_to_dense_backward_options;
 
+/// atb_to_dense_backward is the operator to_dense_backward.
+///
 /// ``to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor``
 ATB_API atb_error *atb_to_dense_backward(atb_tensor *result, atb_tensor grad, atb_tensor input, const atb_to_dense_backward_options *options);
 
 /// The arguments of atb_to_mkldnn() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_to_mkldnn_options;
 
 /// atb_to_mkldnn converts a tensor to oneDNN's layout.
@@ -300,7 +345,8 @@ ATB_API atb_error *atb_to_mkldnn(atb_tensor *result, atb_tensor self, const atb_
 
 /// The arguments of atb_to_mkldnn_out() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_to_mkldnn_out_options;
 
 /// atb_to_mkldnn_out converts a tensor to oneDNN's layout. It writes into given tensors.
@@ -309,12 +355,15 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html
 ATB_API atb_error *atb_to_mkldnn_out(atb_tensor self, atb_tensor out, const atb_to_mkldnn_out_options *options);
 
+/// atb_to_mkldnn_backward is the operator to_mkldnn_backward.
+///
 /// ``to_mkldnn_backward(Tensor grad, Tensor input) -> Tensor``
 ATB_API atb_error *atb_to_mkldnn_backward(atb_tensor *result, atb_tensor grad, atb_tensor input);
 
 /// The arguments of atb_to_padded_tensor() that have a default.
 typedef struct {
-  atb_optional_int_list output_size; ///< default: None
+  /// output_size is the size of the result. Default: None.
+  atb_optional_int_list output_size;
 } atb_to_padded_tensor_options;
 
 /// atb_to_padded_tensor converts a nested tensor to an ordinary one by padding its parts.
@@ -324,7 +373,8 @@ ATB_API atb_error *atb_to_padded_tensor(atb_tensor *result, atb_tensor self, dou
 
 /// The arguments of atb_to_padded_tensor_out() that have a default.
 typedef struct {
-  atb_optional_int_list output_size; ///< default: None
+  /// output_size is the size of the result. Default: None.
+  atb_optional_int_list output_size;
 } atb_to_padded_tensor_out_options;
 
 /// atb_to_padded_tensor_out converts a nested tensor to an ordinary one by padding its parts. It
@@ -335,9 +385,12 @@ ATB_API atb_error *atb_to_padded_tensor_out(atb_tensor self, double padding, atb
 
 /// The arguments of atb_to_sparse() that have a default.
 typedef struct {
-  atb_optional_layout layout; ///< default: None
-  atb_optional_int_list blocksize; ///< default: None
-  atb_optional_int dense_dim; ///< default: None
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// blocksize is the rows and columns of each stored block. Default: None.
+  atb_optional_int_list blocksize;
+  /// dense_dim is how many of the last dimensions stay dense. Default: None.
+  atb_optional_int dense_dim;
 } atb_to_sparse_options;
 
 /// atb_to_sparse converts to a sparse layout, by default that of coordinates.
@@ -354,7 +407,8 @@ ATB_API atb_error *atb_to_sparse_dim(atb_tensor *result, atb_tensor self, int64_
 
 /// The arguments of atb_to_sparse_bsc() that have a default.
 typedef struct {
-  atb_optional_int dense_dim; ///< default: None
+  /// dense_dim is how many of the last dimensions stay dense. Default: None.
+  atb_optional_int dense_dim;
 } atb_to_sparse_bsc_options;
 
 /// atb_to_sparse_bsc converts to sparse blocks that are compressed by column.
@@ -365,7 +419,8 @@ ATB_API atb_error *atb_to_sparse_bsc(atb_tensor *result, atb_tensor self, atb_in
 
 /// The arguments of atb_to_sparse_bsr() that have a default.
 typedef struct {
-  atb_optional_int dense_dim; ///< default: None
+  /// dense_dim is how many of the last dimensions stay dense. Default: None.
+  atb_optional_int dense_dim;
 } atb_to_sparse_bsr_options;
 
 /// atb_to_sparse_bsr converts to sparse blocks that are compressed by row.
@@ -376,7 +431,8 @@ ATB_API atb_error *atb_to_sparse_bsr(atb_tensor *result, atb_tensor self, atb_in
 
 /// The arguments of atb_to_sparse_csc() that have a default.
 typedef struct {
-  atb_optional_int dense_dim; ///< default: None
+  /// dense_dim is how many of the last dimensions stay dense. Default: None.
+  atb_optional_int dense_dim;
 } atb_to_sparse_csc_options;
 
 /// atb_to_sparse_csc converts to the sparse layout that is compressed by column.
@@ -387,7 +443,8 @@ ATB_API atb_error *atb_to_sparse_csc(atb_tensor *result, atb_tensor self, const 
 
 /// The arguments of atb_to_sparse_csr() that have a default.
 typedef struct {
-  atb_optional_int dense_dim; ///< default: None
+  /// dense_dim is how many of the last dimensions stay dense. Default: None.
+  atb_optional_int dense_dim;
 } atb_to_sparse_csr_options;
 
 /// atb_to_sparse_csr converts to the sparse layout that is compressed by row.
@@ -398,9 +455,12 @@ ATB_API atb_error *atb_to_sparse_csr(atb_tensor *result, atb_tensor self, const 
 
 /// The arguments of atb_topk() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool largest; ///< default: true
-  atb_optional_bool sorted; ///< default: true
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// largest can be false to take the smallest. Default: true.
+  atb_optional_bool largest;
+  /// sorted puts the results in order. Default: true.
+  atb_optional_bool sorted;
 } atb_topk_options;
 
 /// atb_topk finds the k greatest or least values along a dimension, and their indices.
@@ -411,9 +471,12 @@ ATB_API atb_error *atb_topk(atb_tensor *values, atb_tensor *indices, atb_tensor 
 
 /// The arguments of atb_topk_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
-  atb_optional_bool largest; ///< default: true
-  atb_optional_bool sorted; ///< default: true
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
+  /// largest can be false to take the smallest. Default: true.
+  atb_optional_bool largest;
+  /// sorted puts the results in order. Default: true.
+  atb_optional_bool sorted;
 } atb_topk_out_options;
 
 /// atb_topk_out finds the k greatest or least values along a dimension, and their indices. It
@@ -435,6 +498,8 @@ ATB_API atb_error *atb_trace(atb_tensor *result, atb_tensor self);
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.trace.html
 ATB_API atb_error *atb_trace_out(atb_tensor self, atb_tensor out);
 
+/// atb_trace_backward is the operator trace_backward.
+///
 /// ``trace_backward(Tensor grad, int[] sizes) -> Tensor``
 ATB_API atb_error *atb_trace_backward(atb_tensor *result, atb_tensor grad, atb_int_list sizes);
 
@@ -463,8 +528,10 @@ ATB_API atb_error *atb_transpose_copy_out(atb_tensor self, int64_t dim0, int64_t
 
 /// The arguments of atb_trapezoid() that have a default.
 typedef struct {
-  atb_scalar dx; ///< default: 1
-  atb_optional_int dim; ///< default: -1
+  /// dx is the distance between samples. Default: 1.
+  atb_scalar dx;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_trapezoid_options;
 
 /// atb_trapezoid integrates samples along a dimension by the trapezoid rule.
@@ -475,7 +542,8 @@ ATB_API atb_error *atb_trapezoid(atb_tensor *result, atb_tensor y, const atb_tra
 
 /// The arguments of atb_trapezoid_x() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_trapezoid_x_options;
 
 /// atb_trapezoid_x integrates samples along a dimension by the trapezoid rule.
@@ -486,8 +554,10 @@ ATB_API atb_error *atb_trapezoid_x(atb_tensor *result, atb_tensor y, atb_tensor 
 
 /// The arguments of atb_trapz() that have a default.
 typedef struct {
-  atb_optional_float dx; ///< default: 1.0
-  atb_optional_int dim; ///< default: -1
+  /// dx is the distance between samples. Default: 1.0.
+  atb_optional_float dx;
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_trapz_options;
 
 /// atb_trapz integrates samples along a dimension by the trapezoid rule.
@@ -498,7 +568,8 @@ ATB_API atb_error *atb_trapz(atb_tensor *result, atb_tensor y, const atb_trapz_o
 
 /// The arguments of atb_trapz_x() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: -1
+  /// dim is the dimension to work along. Default: -1.
+  atb_optional_int dim;
 } atb_trapz_x_options;
 
 /// atb_trapz_x integrates samples along a dimension by the trapezoid rule.
@@ -509,9 +580,12 @@ ATB_API atb_error *atb_trapz_x(atb_tensor *result, atb_tensor y, atb_tensor x, c
 
 /// The arguments of atb_triangular_solve() that have a default.
 typedef struct {
-  atb_optional_bool upper; ///< default: true
-  atb_optional_bool transpose; ///< default: false
-  atb_optional_bool unitriangular; ///< default: false
+  /// upper uses the upper triangle, not the lower. Default: true.
+  atb_optional_bool upper;
+  /// transpose transposes the matrix first. Default: false.
+  atb_optional_bool transpose;
+  /// unitriangular takes the diagonal to be ones. Default: false.
+  atb_optional_bool unitriangular;
 } atb_triangular_solve_options;
 
 /// atb_triangular_solve solves a triangular system; prefer linalg_solve_triangular.
@@ -522,9 +596,12 @@ ATB_API atb_error *atb_triangular_solve(atb_tensor *solution, atb_tensor *cloned
 
 /// The arguments of atb_triangular_solve_out() that have a default.
 typedef struct {
-  atb_optional_bool upper; ///< default: true
-  atb_optional_bool transpose; ///< default: false
-  atb_optional_bool unitriangular; ///< default: false
+  /// upper uses the upper triangle, not the lower. Default: true.
+  atb_optional_bool upper;
+  /// transpose transposes the matrix first. Default: false.
+  atb_optional_bool transpose;
+  /// unitriangular takes the diagonal to be ones. Default: false.
+  atb_optional_bool unitriangular;
 } atb_triangular_solve_out_options;
 
 /// atb_triangular_solve_out solves a triangular system; prefer linalg_solve_triangular. It writes
@@ -536,7 +613,8 @@ ATB_API atb_error *atb_triangular_solve_out(atb_tensor self, atb_tensor a, atb_t
 
 /// The arguments of atb_tril() that have a default.
 typedef struct {
-  atb_optional_int diagonal; ///< default: 0
+  /// diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int diagonal;
 } atb_tril_options;
 
 /// atb_tril zeroes what lies above a diagonal of each matrix.
@@ -547,7 +625,8 @@ ATB_API atb_error *atb_tril(atb_tensor *result, atb_tensor self, const atb_tril_
 
 /// The arguments of atb_tril_out() that have a default.
 typedef struct {
-  atb_optional_int diagonal; ///< default: 0
+  /// diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int diagonal;
 } atb_tril_out_options;
 
 /// atb_tril_out zeroes what lies above a diagonal of each matrix. It writes into given tensors.
@@ -558,7 +637,8 @@ ATB_API atb_error *atb_tril_out(atb_tensor self, atb_tensor out, const atb_tril_
 
 /// The arguments of atb_tril_in_place() that have a default.
 typedef struct {
-  atb_optional_int diagonal; ///< default: 0
+  /// diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int diagonal;
 } atb_tril_in_place_options;
 
 /// atb_tril_in_place zeroes what lies above a diagonal of each matrix. It works in place.
@@ -569,11 +649,16 @@ ATB_API atb_error *atb_tril_in_place(atb_tensor self, const atb_tril_in_place_op
 
 /// The arguments of atb_tril_indices() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
-  atb_optional_scalar_type dtype; ///< default: int64
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
+  /// dtype is the result's element type. Default: int64.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_tril_indices_options;
 
 /// atb_tril_indices lists the rows and columns of a matrix's lower triangle.
@@ -584,7 +669,8 @@ ATB_API atb_error *atb_tril_indices(atb_tensor *result, int64_t row, int64_t col
 
 /// The arguments of atb_tril_indices_out() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
 } atb_tril_indices_out_options;
 
 /// atb_tril_indices_out lists the rows and columns of a matrix's lower triangle. It writes into
@@ -596,11 +682,16 @@ ATB_API atb_error *atb_tril_indices_out(int64_t row, int64_t col, atb_tensor out
 
 /// The arguments of atb_triplet_margin_loss() that have a default.
 typedef struct {
-  atb_optional_float margin; ///< default: 1.0
-  atb_optional_float p; ///< default: 2.0
-  atb_optional_float eps; ///< default: 1e-06
-  atb_optional_bool swap; ///< default: false
-  atb_optional_reduction reduction; ///< default: mean
+  /// margin is the gap beyond which there is no loss. Default: 1.0.
+  atb_optional_float margin;
+  /// p is the order of the norm. Default: 2.0.
+  atb_optional_float p;
+  /// eps is added to each difference. Default: 1e-06.
+  atb_optional_float eps;
+  /// swap takes the nearer of anchor and positive to the negative. Default: false.
+  atb_optional_bool swap;
+  /// reduction says whether the losses are averaged, summed or left apart. Default: mean.
+  atb_optional_reduction reduction;
 } atb_triplet_margin_loss_options;
 
 /// atb_triplet_margin_loss penalises anchors that are not nearer their positive than their negative
@@ -612,7 +703,8 @@ ATB_API atb_error *atb_triplet_margin_loss(atb_tensor *result, atb_tensor anchor
 
 /// The arguments of atb_triu() that have a default.
 typedef struct {
-  atb_optional_int diagonal; ///< default: 0
+  /// diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int diagonal;
 } atb_triu_options;
 
 /// atb_triu zeroes what lies below a diagonal of each matrix.
@@ -623,7 +715,8 @@ ATB_API atb_error *atb_triu(atb_tensor *result, atb_tensor self, const atb_triu_
 
 /// The arguments of atb_triu_out() that have a default.
 typedef struct {
-  atb_optional_int diagonal; ///< default: 0
+  /// diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int diagonal;
 } atb_triu_out_options;
 
 /// atb_triu_out zeroes what lies below a diagonal of each matrix. It writes into given tensors.
@@ -634,7 +727,8 @@ ATB_API atb_error *atb_triu_out(atb_tensor self, atb_tensor out, const atb_triu_
 
 /// The arguments of atb_triu_in_place() that have a default.
 typedef struct {
-  atb_optional_int diagonal; ///< default: 0
+  /// diagonal is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int diagonal;
 } atb_triu_in_place_options;
 
 /// atb_triu_in_place zeroes what lies below a diagonal of each matrix. It works in place.
@@ -645,11 +739,16 @@ ATB_API atb_error *atb_triu_in_place(atb_tensor self, const atb_triu_in_place_op
 
 /// The arguments of atb_triu_indices() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
-  atb_optional_scalar_type dtype; ///< default: int64
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
+  /// dtype is the result's element type. Default: int64.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_triu_indices_options;
 
 /// atb_triu_indices lists the rows and columns of a matrix's upper triangle.
@@ -660,7 +759,8 @@ ATB_API atb_error *atb_triu_indices(atb_tensor *result, int64_t row, int64_t col
 
 /// The arguments of atb_triu_indices_out() that have a default.
 typedef struct {
-  atb_optional_int offset; ///< default: 0
+  /// offset is 0 for the main diagonal, and positive above it. Default: 0.
+  atb_optional_int offset;
 } atb_triu_indices_out_options;
 
 /// atb_triu_indices_out lists the rows and columns of a matrix's upper triangle. It writes into
@@ -729,7 +829,8 @@ ATB_API atb_error *atb_type_as(atb_tensor *result, atb_tensor self, atb_tensor o
 
 /// The arguments of atb_unbind() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_unbind_options;
 
 /// atb_unbind takes a dimension apart into one view for each position.
@@ -740,7 +841,8 @@ ATB_API atb_error *atb_unbind(atb_tensor_list *result, atb_tensor self, const at
 
 /// The arguments of atb_unbind_copy() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_unbind_copy_options;
 
 /// atb_unbind_copy gives what unbind does, but in new memory.
@@ -750,7 +852,8 @@ ATB_API atb_error *atb_unbind_copy(atb_tensor_list *result, atb_tensor self, con
 
 /// The arguments of atb_unbind_copy_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_unbind_copy_out_options;
 
 /// atb_unbind_copy_out gives what unbind does, but in new memory. It writes into given tensors.
@@ -764,6 +867,8 @@ ATB_API atb_error *atb_unbind_copy_out(atb_tensor self, atb_tensor_list out, con
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.unflatten.html
 ATB_API atb_error *atb_unflatten(atb_tensor *result, atb_tensor self, int64_t dim, atb_int_list sizes);
 
+/// atb_unflatten_dense_tensors is the operator unflatten_dense_tensors.
+///
 /// ``unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]``
 ATB_API atb_error *atb_unflatten_dense_tensors(atb_tensor_list *result, atb_tensor flat, atb_tensor_list tensors);
 
@@ -774,9 +879,13 @@ ATB_API atb_error *atb_unflatten_dense_tensors(atb_tensor_list *result, atb_tens
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.Tensor.unfold.html
 ATB_API atb_error *atb_unfold(atb_tensor *result, atb_tensor self, int64_t dimension, int64_t size, int64_t step);
 
+/// atb_unfold_backward is the operator unfold_backward.
+///
 /// ``unfold_backward(Tensor grad_in, int[] input_sizes, int dim, int size, int step) -> Tensor``
 ATB_API atb_error *atb_unfold_backward(atb_tensor *result, atb_tensor grad_in, atb_int_list input_sizes, int64_t dim, int64_t size, int64_t step);
 
+/// atb_unfold_backward_out is the operator unfold_backward.out.
+///
 /// ``unfold_backward.out(Tensor grad_in, int[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_unfold_backward_out(atb_tensor grad_in, atb_int_list input_sizes, int64_t dim, int64_t size, int64_t step, atb_tensor out);
 
@@ -792,9 +901,12 @@ ATB_API atb_error *atb_unfold_copy_out(atb_tensor self, int64_t dimension, int64
 
 /// The arguments of atb_uniform() that have a default.
 typedef struct {
-  atb_optional_float from; ///< default: 0.0
-  atb_optional_float to; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// from is the lower bound. Default: 0.0.
+  atb_optional_float from;
+  /// to is the upper bound. Default: 1.0.
+  atb_optional_float to;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_uniform_options;
 
 /// atb_uniform draws every element uniformly between two bounds.
@@ -805,9 +917,12 @@ ATB_API atb_error *atb_uniform(atb_tensor *result, atb_tensor self, const atb_un
 
 /// The arguments of atb_uniform_out() that have a default.
 typedef struct {
-  atb_optional_float from; ///< default: 0.0
-  atb_optional_float to; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// from is the lower bound. Default: 0.0.
+  atb_optional_float from;
+  /// to is the upper bound. Default: 1.0.
+  atb_optional_float to;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_uniform_out_options;
 
 /// atb_uniform_out draws every element uniformly between two bounds. It writes into given tensors.
@@ -818,9 +933,12 @@ ATB_API atb_error *atb_uniform_out(atb_tensor self, atb_tensor out, const atb_un
 
 /// The arguments of atb_uniform_in_place() that have a default.
 typedef struct {
-  atb_optional_float from; ///< default: 0.0
-  atb_optional_float to; ///< default: 1.0
-  atb_generator generator; ///< default: None
+  /// from is the lower bound. Default: 0.0.
+  atb_optional_float from;
+  /// to is the upper bound. Default: 1.0.
+  atb_optional_float to;
+  /// generator supplies the random numbers, in place of the default one. Default: None.
+  atb_generator generator;
 } atb_uniform_in_place_options;
 
 /// atb_uniform_in_place draws every element uniformly between two bounds. It works in place.
@@ -831,9 +949,12 @@ ATB_API atb_error *atb_uniform_in_place(atb_tensor self, const atb_uniform_in_pl
 
 /// The arguments of atb_unique_consecutive() that have a default.
 typedef struct {
-  atb_optional_bool return_inverse; ///< default: false
-  atb_optional_bool return_counts; ///< default: false
-  atb_optional_int dim; ///< default: None
+  /// return_inverse also returns each element's index in the result. Default: false.
+  atb_optional_bool return_inverse;
+  /// return_counts also returns how often each value occurs. Default: false.
+  atb_optional_bool return_counts;
+  /// dim is the dimension to work along. Default: None.
+  atb_optional_int dim;
 } atb_unique_consecutive_options;
 
 /// atb_unique_consecutive collapses each run of equal neighbours into one.
@@ -844,9 +965,12 @@ ATB_API atb_error *atb_unique_consecutive(atb_tensor *result0, atb_tensor *resul
 
 /// The arguments of atb_unique_consecutive_out() that have a default.
 typedef struct {
-  atb_optional_bool return_inverse; ///< default: false
-  atb_optional_bool return_counts; ///< default: false
-  atb_optional_int dim; ///< default: None
+  /// return_inverse also returns each element's index in the result. Default: false.
+  atb_optional_bool return_inverse;
+  /// return_counts also returns how often each value occurs. Default: false.
+  atb_optional_bool return_counts;
+  /// dim is the dimension to work along. Default: None.
+  atb_optional_int dim;
 } atb_unique_consecutive_out_options;
 
 /// atb_unique_consecutive_out collapses each run of equal neighbours into one. It writes into given
@@ -858,9 +982,12 @@ ATB_API atb_error *atb_unique_consecutive_out(atb_tensor self, atb_tensor out0, 
 
 /// The arguments of atb_unique_dim() that have a default.
 typedef struct {
-  atb_optional_bool sorted; ///< default: true
-  atb_optional_bool return_inverse; ///< default: false
-  atb_optional_bool return_counts; ///< default: false
+  /// sorted puts the results in order. Default: true.
+  atb_optional_bool sorted;
+  /// return_inverse also returns each element's index in the result. Default: false.
+  atb_optional_bool return_inverse;
+  /// return_counts also returns how often each value occurs. Default: false.
+  atb_optional_bool return_counts;
 } atb_unique_dim_options;
 
 /// atb_unique_dim finds the distinct slices along a dimension, and on request their counts and an
@@ -872,9 +999,12 @@ ATB_API atb_error *atb_unique_dim(atb_tensor *result0, atb_tensor *result1, atb_
 
 /// The arguments of atb_unique_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool sorted; ///< default: true
-  atb_optional_bool return_inverse; ///< default: false
-  atb_optional_bool return_counts; ///< default: false
+  /// sorted puts the results in order. Default: true.
+  atb_optional_bool sorted;
+  /// return_inverse also returns each element's index in the result. Default: false.
+  atb_optional_bool return_inverse;
+  /// return_counts also returns how often each value occurs. Default: false.
+  atb_optional_bool return_counts;
 } atb_unique_dim_out_options;
 
 /// atb_unique_dim_out finds the distinct slices along a dimension, and on request their counts and
@@ -886,25 +1016,34 @@ ATB_API atb_error *atb_unique_dim_out(atb_tensor self, int64_t dim, atb_tensor o
 
 /// The arguments of atb_unique_dim_consecutive() that have a default.
 typedef struct {
-  atb_optional_bool return_inverse; ///< default: false
-  atb_optional_bool return_counts; ///< default: false
+  /// return_inverse also returns each element's index in the result. Default: false.
+  atb_optional_bool return_inverse;
+  /// return_counts also returns how often each value occurs. Default: false.
+  atb_optional_bool return_counts;
 } atb_unique_dim_consecutive_options;
 
+/// atb_unique_dim_consecutive is the operator unique_dim_consecutive.
+///
 /// ``unique_dim_consecutive(Tensor self, int dim, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_unique_dim_consecutive(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, int64_t dim, const atb_unique_dim_consecutive_options *options);
 
 /// The arguments of atb_unique_dim_consecutive_out() that have a default.
 typedef struct {
-  atb_optional_bool return_inverse; ///< default: false
-  atb_optional_bool return_counts; ///< default: false
+  /// return_inverse also returns each element's index in the result. Default: false.
+  atb_optional_bool return_inverse;
+  /// return_counts also returns how often each value occurs. Default: false.
+  atb_optional_bool return_counts;
 } atb_unique_dim_consecutive_out_options;
 
+/// atb_unique_dim_consecutive_out is the operator unique_dim_consecutive.out.
+///
 /// ``unique_dim_consecutive.out(Tensor self, int dim, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_unique_dim_consecutive_out(atb_tensor self, int64_t dim, atb_tensor out0, atb_tensor out1, atb_tensor out2, const atb_unique_dim_consecutive_out_options *options);
 
 /// The arguments of atb_unsafe_chunk() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_unsafe_chunk_options;
 
 /// atb_unsafe_chunk cuts like chunk, but autograd does not check changes made in place.
@@ -914,7 +1053,8 @@ ATB_API atb_error *atb_unsafe_chunk(atb_tensor_list *result, atb_tensor self, in
 
 /// The arguments of atb_unsafe_split() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_unsafe_split_options;
 
 /// atb_unsafe_split cuts like split, but autograd does not check changes made in place.
@@ -924,7 +1064,8 @@ ATB_API atb_error *atb_unsafe_split(atb_tensor_list *result, atb_tensor self, in
 
 /// The arguments of atb_unsafe_split_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_unsafe_split_out_options;
 
 /// atb_unsafe_split_out cuts like split, but autograd does not check changes made in place. It
@@ -935,17 +1076,23 @@ ATB_API atb_error *atb_unsafe_split_out(atb_tensor self, int64_t split_size, atb
 
 /// The arguments of atb_unsafe_split_with_sizes() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_unsafe_split_with_sizes_options;
 
+/// atb_unsafe_split_with_sizes is the operator unsafe_split_with_sizes.
+///
 /// ``unsafe_split_with_sizes(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]``
 ATB_API atb_error *atb_unsafe_split_with_sizes(atb_tensor_list *result, atb_tensor self, atb_int_list split_sizes, const atb_unsafe_split_with_sizes_options *options);
 
 /// The arguments of atb_unsafe_split_with_sizes_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// dim is the dimension to cut along. Default: 0.
+  atb_optional_int dim;
 } atb_unsafe_split_with_sizes_out_options;
 
+/// atb_unsafe_split_with_sizes_out is the operator unsafe_split_with_sizes.out.
+///
 /// ``unsafe_split_with_sizes.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_unsafe_split_with_sizes_out(atb_tensor self, atb_int_list split_sizes, atb_tensor_list out, const atb_unsafe_split_with_sizes_out_options *options);
 
@@ -975,8 +1122,10 @@ ATB_API atb_error *atb_unsqueeze_copy_out(atb_tensor self, int64_t dim, atb_tens
 
 /// The arguments of atb_upsample_bicubic2d() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_bicubic2d_options;
 
 /// atb_upsample_bicubic2d resizes images by bicubic interpolation.
@@ -987,8 +1136,10 @@ ATB_API atb_error *atb_upsample_bicubic2d(atb_tensor *result, atb_tensor self, a
 
 /// The arguments of atb_upsample_bicubic2d_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_bicubic2d_out_options;
 
 /// atb_upsample_bicubic2d_out resizes images by bicubic interpolation. It writes into given
@@ -1006,26 +1157,36 @@ ATB_API atb_error *atb_upsample_bicubic2d_vec(atb_tensor *result, atb_tensor inp
 
 /// The arguments of atb_upsample_bicubic2d_backward() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_bicubic2d_backward_options;
 
+/// atb_upsample_bicubic2d_backward is the operator upsample_bicubic2d_backward.
+///
 /// ``upsample_bicubic2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_upsample_bicubic2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_bicubic2d_backward_options *options);
 
 /// The arguments of atb_upsample_bicubic2d_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_bicubic2d_backward_out_options;
 
+/// atb_upsample_bicubic2d_backward_out is the operator upsample_bicubic2d_backward.grad_input.
+///
 /// ``upsample_bicubic2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_upsample_bicubic2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_bicubic2d_backward_out_options *options);
 
 /// The arguments of atb_upsample_bilinear2d() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_bilinear2d_options;
 
 /// atb_upsample_bilinear2d resizes images by bilinear interpolation.
@@ -1036,8 +1197,10 @@ ATB_API atb_error *atb_upsample_bilinear2d(atb_tensor *result, atb_tensor self, 
 
 /// The arguments of atb_upsample_bilinear2d_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_bilinear2d_out_options;
 
 /// atb_upsample_bilinear2d_out resizes images by bilinear interpolation. It writes into given
@@ -1062,25 +1225,34 @@ ATB_API atb_error *atb_upsample_bilinear2d_vec_out(atb_tensor input, atb_optiona
 
 /// The arguments of atb_upsample_bilinear2d_backward() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_bilinear2d_backward_options;
 
+/// atb_upsample_bilinear2d_backward is the operator upsample_bilinear2d_backward.
+///
 /// ``upsample_bilinear2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_upsample_bilinear2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_bilinear2d_backward_options *options);
 
 /// The arguments of atb_upsample_bilinear2d_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_bilinear2d_backward_out_options;
 
+/// atb_upsample_bilinear2d_backward_out is the operator upsample_bilinear2d_backward.grad_input.
+///
 /// ``upsample_bilinear2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_upsample_bilinear2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_bilinear2d_backward_out_options *options);
 
 /// The arguments of atb_upsample_linear1d() that have a default.
 typedef struct {
-  atb_optional_float scales; ///< default: None
+  /// scales is the exact factor on the length. Default: None.
+  atb_optional_float scales;
 } atb_upsample_linear1d_options;
 
 /// atb_upsample_linear1d resizes 1-d data by linear interpolation.
@@ -1091,7 +1263,8 @@ ATB_API atb_error *atb_upsample_linear1d(atb_tensor *result, atb_tensor self, at
 
 /// The arguments of atb_upsample_linear1d_out() that have a default.
 typedef struct {
-  atb_optional_float scales; ///< default: None
+  /// scales is the exact factor on the length. Default: None.
+  atb_optional_float scales;
 } atb_upsample_linear1d_out_options;
 
 /// atb_upsample_linear1d_out resizes 1-d data by linear interpolation. It writes into given
@@ -1109,23 +1282,30 @@ ATB_API atb_error *atb_upsample_linear1d_vec(atb_tensor *result, atb_tensor inpu
 
 /// The arguments of atb_upsample_linear1d_backward() that have a default.
 typedef struct {
-  atb_optional_float scales; ///< default: None
+  /// scales is the exact factor on the length. Default: None.
+  atb_optional_float scales;
 } atb_upsample_linear1d_backward_options;
 
+/// atb_upsample_linear1d_backward is the operator upsample_linear1d_backward.
+///
 /// ``upsample_linear1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None) -> Tensor``
 ATB_API atb_error *atb_upsample_linear1d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_linear1d_backward_options *options);
 
 /// The arguments of atb_upsample_linear1d_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales; ///< default: None
+  /// scales is the exact factor on the length. Default: None.
+  atb_optional_float scales;
 } atb_upsample_linear1d_backward_out_options;
 
+/// atb_upsample_linear1d_backward_out is the operator upsample_linear1d_backward.grad_input.
+///
 /// ``upsample_linear1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_upsample_linear1d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_linear1d_backward_out_options *options);
 
 /// The arguments of atb_upsample_nearest1d() that have a default.
 typedef struct {
-  atb_optional_float scales; ///< default: None
+  /// scales is the exact factor on the length. Default: None.
+  atb_optional_float scales;
 } atb_upsample_nearest1d_options;
 
 /// atb_upsample_nearest1d resizes 1-d data by repeating the nearest element.
@@ -1136,7 +1316,8 @@ ATB_API atb_error *atb_upsample_nearest1d(atb_tensor *result, atb_tensor self, a
 
 /// The arguments of atb_upsample_nearest1d_out() that have a default.
 typedef struct {
-  atb_optional_float scales; ///< default: None
+  /// scales is the exact factor on the length. Default: None.
+  atb_optional_float scales;
 } atb_upsample_nearest1d_out_options;
 
 /// atb_upsample_nearest1d_out resizes 1-d data by repeating the nearest element. It writes into
@@ -1154,24 +1335,32 @@ ATB_API atb_error *atb_upsample_nearest1d_vec(atb_tensor *result, atb_tensor inp
 
 /// The arguments of atb_upsample_nearest1d_backward() that have a default.
 typedef struct {
-  atb_optional_float scales; ///< default: None
+  /// scales is the exact factor on the length. Default: None.
+  atb_optional_float scales;
 } atb_upsample_nearest1d_backward_options;
 
+/// atb_upsample_nearest1d_backward is the operator upsample_nearest1d_backward.
+///
 /// ``upsample_nearest1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor``
 ATB_API atb_error *atb_upsample_nearest1d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_upsample_nearest1d_backward_options *options);
 
 /// The arguments of atb_upsample_nearest1d_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales; ///< default: None
+  /// scales is the exact factor on the length. Default: None.
+  atb_optional_float scales;
 } atb_upsample_nearest1d_backward_out_options;
 
+/// atb_upsample_nearest1d_backward_out is the operator upsample_nearest1d_backward.grad_input.
+///
 /// ``upsample_nearest1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_upsample_nearest1d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_upsample_nearest1d_backward_out_options *options);
 
 /// The arguments of atb_upsample_nearest2d() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_nearest2d_options;
 
 /// atb_upsample_nearest2d resizes 2-d data by repeating the nearest element.
@@ -1182,8 +1371,10 @@ ATB_API atb_error *atb_upsample_nearest2d(atb_tensor *result, atb_tensor self, a
 
 /// The arguments of atb_upsample_nearest2d_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_nearest2d_out_options;
 
 /// atb_upsample_nearest2d_out resizes 2-d data by repeating the nearest element. It writes into
@@ -1208,27 +1399,38 @@ ATB_API atb_error *atb_upsample_nearest2d_vec_out(atb_tensor input, atb_optional
 
 /// The arguments of atb_upsample_nearest2d_backward() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_nearest2d_backward_options;
 
+/// atb_upsample_nearest2d_backward is the operator upsample_nearest2d_backward.
+///
 /// ``upsample_nearest2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_upsample_nearest2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_upsample_nearest2d_backward_options *options);
 
 /// The arguments of atb_upsample_nearest2d_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_nearest2d_backward_out_options;
 
+/// atb_upsample_nearest2d_backward_out is the operator upsample_nearest2d_backward.grad_input.
+///
 /// ``upsample_nearest2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_upsample_nearest2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_upsample_nearest2d_backward_out_options *options);
 
 /// The arguments of atb_upsample_nearest3d() that have a default.
 typedef struct {
-  atb_optional_float scales_d; ///< default: None
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_d is the exact factor on the depth. Default: None.
+  atb_optional_float scales_d;
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_nearest3d_options;
 
 /// atb_upsample_nearest3d resizes 3-d data by repeating the nearest element.
@@ -1239,9 +1441,12 @@ ATB_API atb_error *atb_upsample_nearest3d(atb_tensor *result, atb_tensor self, a
 
 /// The arguments of atb_upsample_nearest3d_out() that have a default.
 typedef struct {
-  atb_optional_float scales_d; ///< default: None
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_d is the exact factor on the depth. Default: None.
+  atb_optional_float scales_d;
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_nearest3d_out_options;
 
 /// atb_upsample_nearest3d_out resizes 3-d data by repeating the nearest element. It writes into
@@ -1259,29 +1464,42 @@ ATB_API atb_error *atb_upsample_nearest3d_vec(atb_tensor *result, atb_tensor inp
 
 /// The arguments of atb_upsample_nearest3d_backward() that have a default.
 typedef struct {
-  atb_optional_float scales_d; ///< default: None
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_d is the exact factor on the depth. Default: None.
+  atb_optional_float scales_d;
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_nearest3d_backward_options;
 
+/// atb_upsample_nearest3d_backward is the operator upsample_nearest3d_backward.
+///
 /// ``upsample_nearest3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_upsample_nearest3d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_upsample_nearest3d_backward_options *options);
 
 /// The arguments of atb_upsample_nearest3d_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales_d; ///< default: None
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_d is the exact factor on the depth. Default: None.
+  atb_optional_float scales_d;
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_nearest3d_backward_out_options;
 
+/// atb_upsample_nearest3d_backward_out is the operator upsample_nearest3d_backward.grad_input.
+///
 /// ``upsample_nearest3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_upsample_nearest3d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_upsample_nearest3d_backward_out_options *options);
 
 /// The arguments of atb_upsample_trilinear3d() that have a default.
 typedef struct {
-  atb_optional_float scales_d; ///< default: None
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_d is the exact factor on the depth. Default: None.
+  atb_optional_float scales_d;
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_trilinear3d_options;
 
 /// atb_upsample_trilinear3d resizes volumes by trilinear interpolation.
@@ -1292,9 +1510,12 @@ ATB_API atb_error *atb_upsample_trilinear3d(atb_tensor *result, atb_tensor self,
 
 /// The arguments of atb_upsample_trilinear3d_out() that have a default.
 typedef struct {
-  atb_optional_float scales_d; ///< default: None
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_d is the exact factor on the depth. Default: None.
+  atb_optional_float scales_d;
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_trilinear3d_out_options;
 
 /// atb_upsample_trilinear3d_out resizes volumes by trilinear interpolation. It writes into given
@@ -1312,24 +1533,36 @@ ATB_API atb_error *atb_upsample_trilinear3d_vec(atb_tensor *result, atb_tensor i
 
 /// The arguments of atb_upsample_trilinear3d_backward() that have a default.
 typedef struct {
-  atb_optional_float scales_d; ///< default: None
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_d is the exact factor on the depth. Default: None.
+  atb_optional_float scales_d;
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_trilinear3d_backward_options;
 
+/// atb_upsample_trilinear3d_backward is the operator upsample_trilinear3d_backward.
+///
 /// ``upsample_trilinear3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_upsample_trilinear3d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_trilinear3d_backward_options *options);
 
 /// The arguments of atb_upsample_trilinear3d_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales_d; ///< default: None
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// scales_d is the exact factor on the depth. Default: None.
+  atb_optional_float scales_d;
+  /// scales_h is the exact factor on the height. Default: None.
+  atb_optional_float scales_h;
+  /// scales_w is the exact factor on the width. Default: None.
+  atb_optional_float scales_w;
 } atb_upsample_trilinear3d_backward_out_options;
 
+/// atb_upsample_trilinear3d_backward_out is the operator upsample_trilinear3d_backward.grad_input.
+///
 /// ``upsample_trilinear3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_upsample_trilinear3d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_trilinear3d_backward_out_options *options);
 
+/// atb_value_selecting_reduction_backward is the operator value_selecting_reduction_backward.
+///
 /// ``value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, int[] sizes, bool keepdim) -> Tensor``
 ATB_API atb_error *atb_value_selecting_reduction_backward(atb_tensor *result, atb_tensor grad, int64_t dim, atb_tensor indices, atb_int_list sizes, bool keepdim);
 
@@ -1351,8 +1584,10 @@ ATB_API atb_error *atb_values_copy_out(atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_vander() that have a default.
 typedef struct {
-  atb_optional_int n; ///< default: None
-  atb_optional_bool increasing; ///< default: false
+  /// n is the number of columns. Default: None.
+  atb_optional_int n;
+  /// increasing orders the powers from low to high. Default: false.
+  atb_optional_bool increasing;
 } atb_vander_options;
 
 /// atb_vander makes a matrix whose columns are powers of a vector, falling unless increasing is
@@ -1364,7 +1599,8 @@ ATB_API atb_error *atb_vander(atb_tensor *result, atb_tensor x, const atb_vander
 
 /// The arguments of atb_var_unbiased() that have a default.
 typedef struct {
-  atb_optional_bool unbiased; ///< default: true
+  /// unbiased divides by one less than the count. Default: true.
+  atb_optional_bool unbiased;
 } atb_var_unbiased_options;
 
 /// atb_var_unbiased finds the variance, overall or along dimensions.
@@ -1375,9 +1611,12 @@ ATB_API atb_error *atb_var_unbiased(atb_tensor *result, atb_tensor self, const a
 
 /// The arguments of atb_var() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_scalar correction; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// correction is taken from the count that divides; unset, it is 1. Default: None.
+  atb_scalar correction;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_var_options;
 
 /// atb_var finds the variance, overall or along dimensions.
@@ -1388,9 +1627,12 @@ ATB_API atb_error *atb_var(atb_tensor *result, atb_tensor self, const atb_var_op
 
 /// The arguments of atb_var_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_scalar correction; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// correction is taken from the count that divides; unset, it is 1. Default: None.
+  atb_scalar correction;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_var_out_options;
 
 /// atb_var_out finds the variance, overall or along dimensions. It writes into given tensors.
@@ -1401,8 +1643,10 @@ ATB_API atb_error *atb_var_out(atb_tensor self, atb_tensor out, const atb_var_ou
 
 /// The arguments of atb_var_dim() that have a default.
 typedef struct {
-  atb_optional_bool unbiased; ///< default: true
-  atb_optional_bool keepdim; ///< default: false
+  /// unbiased divides by one less than the count. Default: true.
+  atb_optional_bool unbiased;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_var_dim_options;
 
 /// atb_var_dim finds the variance, overall or along dimensions.
@@ -1413,8 +1657,10 @@ ATB_API atb_error *atb_var_dim(atb_tensor *result, atb_tensor self, atb_optional
 
 /// The arguments of atb_var_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool unbiased; ///< default: true
-  atb_optional_bool keepdim; ///< default: false
+  /// unbiased divides by one less than the count. Default: true.
+  atb_optional_bool unbiased;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_var_dim_out_options;
 
 /// atb_var_dim_out finds the variance, overall or along dimensions. It writes into given tensors.
@@ -1425,7 +1671,8 @@ ATB_API atb_error *atb_var_dim_out(atb_tensor self, atb_optional_int_list dim, a
 
 /// The arguments of atb_var_mean_unbiased() that have a default.
 typedef struct {
-  atb_optional_bool unbiased; ///< default: true
+  /// unbiased divides by one less than the count. Default: true.
+  atb_optional_bool unbiased;
 } atb_var_mean_unbiased_options;
 
 /// atb_var_mean_unbiased finds both the variance and the mean, overall or along dimensions.
@@ -1436,9 +1683,12 @@ ATB_API atb_error *atb_var_mean_unbiased(atb_tensor *result0, atb_tensor *result
 
 /// The arguments of atb_var_mean() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_scalar correction; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// correction is taken from the count that divides; unset, it is 1. Default: None.
+  atb_scalar correction;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_var_mean_options;
 
 /// atb_var_mean finds both the variance and the mean, overall or along dimensions.
@@ -1449,9 +1699,12 @@ ATB_API atb_error *atb_var_mean(atb_tensor *result0, atb_tensor *result1, atb_te
 
 /// The arguments of atb_var_mean_out() that have a default.
 typedef struct {
-  atb_optional_int_list dim; ///< default: None
-  atb_scalar correction; ///< default: None
-  atb_optional_bool keepdim; ///< default: false
+  /// dim is what to reduce over; by default, every dimension. Default: None.
+  atb_optional_int_list dim;
+  /// correction is taken from the count that divides; unset, it is 1. Default: None.
+  atb_scalar correction;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_var_mean_out_options;
 
 /// atb_var_mean_out finds both the variance and the mean, overall or along dimensions. It writes
@@ -1463,8 +1716,10 @@ ATB_API atb_error *atb_var_mean_out(atb_tensor self, atb_tensor out0, atb_tensor
 
 /// The arguments of atb_var_mean_dim() that have a default.
 typedef struct {
-  atb_optional_bool unbiased; ///< default: true
-  atb_optional_bool keepdim; ///< default: false
+  /// unbiased divides by one less than the count. Default: true.
+  atb_optional_bool unbiased;
+  /// keepdim keeps each reduced dimension, with size 1. Default: false.
+  atb_optional_bool keepdim;
 } atb_var_mean_dim_options;
 
 /// atb_var_mean_dim finds both the variance and the mean, overall or along dimensions.
@@ -1703,10 +1958,14 @@ ATB_API atb_error *atb_zero_in_place(atb_tensor self);
 
 /// The arguments of atb_zeros() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
 } atb_zeros_options;
 
 /// atb_zeros makes a tensor of zeros.
@@ -1723,11 +1982,16 @@ ATB_API atb_error *atb_zeros_out(atb_int_list size, atb_tensor out);
 
 /// The arguments of atb_zeros_like() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// dtype is the result's element type. Default: None.
+  atb_optional_scalar_type dtype;
+  /// layout is how the result is stored, strided or sparse. Default: None.
+  atb_optional_layout layout;
+  /// device is where the result lives. Default: None.
+  atb_optional_device device;
+  /// pin_memory uses page-locked memory, which a GPU copies faster. Default: None.
+  atb_optional_bool pin_memory;
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_zeros_like_options;
 
 /// atb_zeros_like makes a tensor of zeros shaped like self.
@@ -1738,7 +2002,8 @@ ATB_API atb_error *atb_zeros_like(atb_tensor *result, atb_tensor self, const atb
 
 /// The arguments of atb_zeros_like_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// memory_format is the order of the dimensions in memory. Default: None.
+  atb_optional_memory_format memory_format;
 } atb_zeros_like_out_options;
 
 /// atb_zeros_like_out makes a tensor of zeros shaped like self. It writes into given tensors.

@@ -23,7 +23,8 @@ ATB_API atb_error *atb_optim_optimizer_step_with_closure(atb_tensor *result, atb
 
 /// The arguments of atb_optim_optimizer_zero_grad() that have a default.
 typedef struct {
-  atb_optional_bool set_to_none; ///< default: true
+  /// set_to_none drops the gradients, instead of zeroing them. Default: true.
+  atb_optional_bool set_to_none;
 } atb_optim_optimizer_zero_grad_options;
 
 /// atb_optim_optimizer_zero_grad drops the gradient of each parameter, or fills it with zeros.
@@ -34,7 +35,8 @@ ATB_API atb_error *atb_optim_optimizer_zero_grad(atb_optimizer self, const atb_o
 
 /// The arguments of atb_optim_optimizer_add_param_group() that have a default.
 typedef struct {
-  atb_value options_; ///< default: None
+  /// options_ has the group's own values, by name. Default: None.
+  atb_value options_;
 } atb_optim_optimizer_add_param_group_options;
 
 /// atb_optim_optimizer_add_param_group adds parameters whose options, such as lr, differ from those
@@ -51,7 +53,8 @@ ATB_API atb_error *atb_optim_optimizer_group_count(int64_t *result, atb_optimize
 
 /// The arguments of atb_optim_optimizer_group_params() that have a default.
 typedef struct {
-  atb_optional_int group; ///< default: 0
+  /// group is the index of the group. Default: 0.
+  atb_optional_int group;
 } atb_optim_optimizer_group_params_options;
 
 /// atb_optim_optimizer_group_params returns the parameters of a group.
@@ -61,7 +64,8 @@ ATB_API atb_error *atb_optim_optimizer_group_params(atb_tensor_list *result, atb
 
 /// The arguments of atb_optim_optimizer_lr() that have a default.
 typedef struct {
-  atb_optional_int group; ///< default: 0
+  /// group is the index of the group. Default: 0.
+  atb_optional_int group;
 } atb_optim_optimizer_lr_options;
 
 /// atb_optim_optimizer_lr returns the learning rate of a group.
@@ -71,7 +75,8 @@ ATB_API atb_error *atb_optim_optimizer_lr(double *result, atb_optimizer self, co
 
 /// The arguments of atb_optim_optimizer_set_lr() that have a default.
 typedef struct {
-  atb_optional_int group; ///< default: None
+  /// group is the index of the one group to change. Default: None.
+  atb_optional_int group;
 } atb_optim_optimizer_set_lr_options;
 
 /// atb_optim_optimizer_set_lr sets the learning rate of one group, or of all.
@@ -81,7 +86,8 @@ ATB_API atb_error *atb_optim_optimizer_set_lr(atb_optimizer self, double lr, con
 
 /// The arguments of atb_optim_optimizer_option() that have a default.
 typedef struct {
-  atb_optional_int group; ///< default: 0
+  /// group is the index of the group. Default: 0.
+  atb_optional_int group;
 } atb_optim_optimizer_option_options;
 
 /// atb_optim_optimizer_option returns an option of a group, such as weight_decay.
@@ -91,7 +97,8 @@ ATB_API atb_error *atb_optim_optimizer_option(atb_value *result, atb_optimizer s
 
 /// The arguments of atb_optim_optimizer_set_option() that have a default.
 typedef struct {
-  atb_optional_int group; ///< default: None
+  /// group is the index of the one group to change. Default: None.
+  atb_optional_int group;
 } atb_optim_optimizer_set_option_options;
 
 /// atb_optim_optimizer_set_option sets an option of one group, or of all.
@@ -115,12 +122,18 @@ ATB_API atb_error *atb_optim_optimizer_load_state_dict(atb_optimizer self, atb_v
 
 /// The arguments of atb_optim_new_grad_scaler() that have a default.
 typedef struct {
-  atb_optional_string device; ///< default: "cuda"
-  atb_optional_float init_scale; ///< default: 65536.0
-  atb_optional_float growth_factor; ///< default: 2.0
-  atb_optional_float backoff_factor; ///< default: 0.5
-  atb_optional_int growth_interval; ///< default: 2000
-  atb_optional_bool enabled; ///< default: true
+  /// device is where the gradients are. Default: "cuda".
+  atb_optional_string device;
+  /// init_scale is the scale to start from. Default: 65536.0.
+  atb_optional_float init_scale;
+  /// growth_factor multiplies the scale after a run without overflow. Default: 2.0.
+  atb_optional_float growth_factor;
+  /// backoff_factor multiplies the scale after an overflow. Default: 0.5.
+  atb_optional_float backoff_factor;
+  /// growth_interval is how many steps without overflow raise the scale. Default: 2000.
+  atb_optional_int growth_interval;
+  /// enabled can be false to make the scaler do nothing. Default: true.
+  atb_optional_bool enabled;
 } atb_optim_new_grad_scaler_options;
 
 /// atb_optim_new_grad_scaler returns a scaler, which does nothing if there is no such device.
@@ -147,7 +160,8 @@ ATB_API atb_error *atb_optim_grad_scaler_step(bool *result, atb_grad_scaler self
 
 /// The arguments of atb_optim_grad_scaler_update() that have a default.
 typedef struct {
-  atb_optional_float new_scale; ///< default: None
+  /// new_scale sets the scale outright. Default: None.
+  atb_optional_float new_scale;
 } atb_optim_grad_scaler_update_options;
 
 /// atb_optim_grad_scaler_update ends an iteration. It lowers the scale after an overflow, and
@@ -179,15 +193,24 @@ ATB_API atb_error *atb_optim_grad_scaler_load_state_dict(atb_grad_scaler self, a
 
 /// The arguments of atb_optim_sgd() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.001
-  atb_optional_float momentum; ///< default: 0.0
-  atb_optional_float dampening; ///< default: 0.0
-  atb_optional_float weight_decay; ///< default: 0.0
-  atb_optional_bool nesterov; ///< default: false
-  atb_optional_bool maximize; ///< default: false
-  atb_optional_bool foreach; ///< default: None
-  atb_optional_bool differentiable; ///< default: false
-  atb_optional_bool fused; ///< default: None
+  /// lr is the learning rate. Default: 0.001.
+  atb_optional_float lr;
+  /// momentum is the share of the last update that carries over. Default: 0.0.
+  atb_optional_float momentum;
+  /// dampening is the share of each gradient that the momentum leaves out. Default: 0.0.
+  atb_optional_float dampening;
+  /// weight_decay is how strongly the weights are pulled to zero. Default: 0.0.
+  atb_optional_float weight_decay;
+  /// nesterov looks ahead along the momentum. Default: false.
+  atb_optional_bool nesterov;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
+  /// foreach updates many parameters at once; by default, only on CUDA. Default: None.
+  atb_optional_bool foreach;
+  /// differentiable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool differentiable;
+  /// fused is accepted, but the step is the usual one. Default: None.
+  atb_optional_bool fused;
 } atb_optim_sgd_options;
 
 /// atb_optim_sgd is stochastic gradient descent, with or without momentum.
@@ -198,17 +221,28 @@ ATB_API atb_error *atb_optim_sgd(atb_optimizer *result, atb_tensor_list params, 
 
 /// The arguments of atb_optim_adam() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.001
-  atb_optional_float_list betas; ///< default: [0.9, 0.999]
-  atb_optional_float eps; ///< default: 1e-08
-  atb_optional_float weight_decay; ///< default: 0.0
-  atb_optional_bool amsgrad; ///< default: false
-  atb_optional_bool foreach; ///< default: None
-  atb_optional_bool maximize; ///< default: false
-  atb_optional_bool capturable; ///< default: false
-  atb_optional_bool differentiable; ///< default: false
-  atb_optional_bool fused; ///< default: None
-  atb_optional_bool decoupled_weight_decay; ///< default: false
+  /// lr is the learning rate. Default: 0.001.
+  atb_optional_float lr;
+  /// betas are the decays of the two running moments. Default: [0.9, 0.999].
+  atb_optional_float_list betas;
+  /// eps keeps the divisor from zero. Default: 1e-08.
+  atb_optional_float eps;
+  /// weight_decay is how strongly the weights are pulled to zero. Default: 0.0.
+  atb_optional_float weight_decay;
+  /// amsgrad divides by the largest second moment so far. Default: false.
+  atb_optional_bool amsgrad;
+  /// foreach updates many parameters at once; by default, only on CUDA. Default: None.
+  atb_optional_bool foreach;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
+  /// capturable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool capturable;
+  /// differentiable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool differentiable;
+  /// fused takes the whole step in one kernel. Default: None.
+  atb_optional_bool fused;
+  /// decoupled_weight_decay shrinks the weights directly, not through the gradient. Default: false.
+  atb_optional_bool decoupled_weight_decay;
 } atb_optim_adam_options;
 
 /// atb_optim_adam divides a running mean of the gradient by the root of a running mean of its
@@ -220,16 +254,26 @@ ATB_API atb_error *atb_optim_adam(atb_optimizer *result, atb_tensor_list params,
 
 /// The arguments of atb_optim_adamw() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.001
-  atb_optional_float_list betas; ///< default: [0.9, 0.999]
-  atb_optional_float eps; ///< default: 1e-08
-  atb_optional_float weight_decay; ///< default: 0.01
-  atb_optional_bool amsgrad; ///< default: false
-  atb_optional_bool maximize; ///< default: false
-  atb_optional_bool foreach; ///< default: None
-  atb_optional_bool capturable; ///< default: false
-  atb_optional_bool differentiable; ///< default: false
-  atb_optional_bool fused; ///< default: None
+  /// lr is the learning rate. Default: 0.001.
+  atb_optional_float lr;
+  /// betas are the decays of the two running moments. Default: [0.9, 0.999].
+  atb_optional_float_list betas;
+  /// eps keeps the divisor from zero. Default: 1e-08.
+  atb_optional_float eps;
+  /// weight_decay is how strongly the weights are pulled to zero. Default: 0.01.
+  atb_optional_float weight_decay;
+  /// amsgrad divides by the largest second moment so far. Default: false.
+  atb_optional_bool amsgrad;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
+  /// foreach updates many parameters at once; by default, only on CUDA. Default: None.
+  atb_optional_bool foreach;
+  /// capturable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool capturable;
+  /// differentiable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool differentiable;
+  /// fused takes the whole step in one kernel. Default: None.
+  atb_optional_bool fused;
 } atb_optim_adamw_options;
 
 /// atb_optim_adamw is Adam with a weight decay that shrinks the parameters directly.
@@ -240,16 +284,26 @@ ATB_API atb_error *atb_optim_adamw(atb_optimizer *result, atb_tensor_list params
 
 /// The arguments of atb_optim_rmsprop() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.01
-  atb_optional_float alpha; ///< default: 0.99
-  atb_optional_float eps; ///< default: 1e-08
-  atb_optional_float weight_decay; ///< default: 0.0
-  atb_optional_float momentum; ///< default: 0.0
-  atb_optional_bool centered; ///< default: false
-  atb_optional_bool capturable; ///< default: false
-  atb_optional_bool foreach; ///< default: None
-  atb_optional_bool maximize; ///< default: false
-  atb_optional_bool differentiable; ///< default: false
+  /// lr is the learning rate. Default: 0.01.
+  atb_optional_float lr;
+  /// alpha is the decay of the average of squared gradients. Default: 0.99.
+  atb_optional_float alpha;
+  /// eps keeps the divisor from zero. Default: 1e-08.
+  atb_optional_float eps;
+  /// weight_decay is how strongly the weights are pulled to zero. Default: 0.0.
+  atb_optional_float weight_decay;
+  /// momentum is the share of the last update that carries over. Default: 0.0.
+  atb_optional_float momentum;
+  /// centered divides by the gradients' deviation about their mean. Default: false.
+  atb_optional_bool centered;
+  /// capturable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool capturable;
+  /// foreach updates many parameters at once; by default, only on CUDA. Default: None.
+  atb_optional_bool foreach;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
+  /// differentiable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool differentiable;
 } atb_optim_rmsprop_options;
 
 /// atb_optim_rmsprop divides the gradient by the root of a running mean of its square.
@@ -260,15 +314,24 @@ ATB_API atb_error *atb_optim_rmsprop(atb_optimizer *result, atb_tensor_list para
 
 /// The arguments of atb_optim_adagrad() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.01
-  atb_optional_float lr_decay; ///< default: 0.0
-  atb_optional_float weight_decay; ///< default: 0.0
-  atb_optional_float initial_accumulator_value; ///< default: 0.0
-  atb_optional_float eps; ///< default: 1e-10
-  atb_optional_bool foreach; ///< default: None
-  atb_optional_bool maximize; ///< default: false
-  atb_optional_bool differentiable; ///< default: false
-  atb_optional_bool fused; ///< default: None
+  /// lr is the learning rate. Default: 0.01.
+  atb_optional_float lr;
+  /// lr_decay lowers the rate as the steps add up. Default: 0.0.
+  atb_optional_float lr_decay;
+  /// weight_decay is how strongly the weights are pulled to zero. Default: 0.0.
+  atb_optional_float weight_decay;
+  /// initial_accumulator_value starts the sum of squared gradients. Default: 0.0.
+  atb_optional_float initial_accumulator_value;
+  /// eps keeps the divisor from zero. Default: 1e-10.
+  atb_optional_float eps;
+  /// foreach updates many parameters at once; by default, only on CUDA. Default: None.
+  atb_optional_bool foreach;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
+  /// differentiable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool differentiable;
+  /// fused is accepted, but the step is the usual one. Default: None.
+  atb_optional_bool fused;
 } atb_optim_adagrad_options;
 
 /// atb_optim_adagrad divides the gradient by the root of the sum of all its squares so far.
@@ -279,14 +342,22 @@ ATB_API atb_error *atb_optim_adagrad(atb_optimizer *result, atb_tensor_list para
 
 /// The arguments of atb_optim_adadelta() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 1.0
-  atb_optional_float rho; ///< default: 0.9
-  atb_optional_float eps; ///< default: 1e-06
-  atb_optional_float weight_decay; ///< default: 0.0
-  atb_optional_bool foreach; ///< default: None
-  atb_optional_bool capturable; ///< default: false
-  atb_optional_bool maximize; ///< default: false
-  atb_optional_bool differentiable; ///< default: false
+  /// lr is the learning rate. Default: 1.0.
+  atb_optional_float lr;
+  /// rho is the decay of the running averages. Default: 0.9.
+  atb_optional_float rho;
+  /// eps keeps the divisor from zero. Default: 1e-06.
+  atb_optional_float eps;
+  /// weight_decay is how strongly the weights are pulled to zero. Default: 0.0.
+  atb_optional_float weight_decay;
+  /// foreach updates many parameters at once; by default, only on CUDA. Default: None.
+  atb_optional_bool foreach;
+  /// capturable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool capturable;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
+  /// differentiable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool differentiable;
 } atb_optim_adadelta_options;
 
 /// atb_optim_adadelta scales the gradient by the size of recent updates over the size of recent
@@ -298,14 +369,22 @@ ATB_API atb_error *atb_optim_adadelta(atb_optimizer *result, atb_tensor_list par
 
 /// The arguments of atb_optim_adamax() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.002
-  atb_optional_float_list betas; ///< default: [0.9, 0.999]
-  atb_optional_float eps; ///< default: 1e-08
-  atb_optional_float weight_decay; ///< default: 0.0
-  atb_optional_bool foreach; ///< default: None
-  atb_optional_bool maximize; ///< default: false
-  atb_optional_bool differentiable; ///< default: false
-  atb_optional_bool capturable; ///< default: false
+  /// lr is the learning rate. Default: 0.002.
+  atb_optional_float lr;
+  /// betas are the decays of the two running moments. Default: [0.9, 0.999].
+  atb_optional_float_list betas;
+  /// eps keeps the divisor from zero. Default: 1e-08.
+  atb_optional_float eps;
+  /// weight_decay is how strongly the weights are pulled to zero. Default: 0.0.
+  atb_optional_float weight_decay;
+  /// foreach updates many parameters at once; by default, only on CUDA. Default: None.
+  atb_optional_bool foreach;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
+  /// differentiable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool differentiable;
+  /// capturable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool capturable;
 } atb_optim_adamax_options;
 
 /// atb_optim_adamax is Adam with a decaying maximum in place of the second moment.
@@ -316,16 +395,26 @@ ATB_API atb_error *atb_optim_adamax(atb_optimizer *result, atb_tensor_list param
 
 /// The arguments of atb_optim_nadam() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.002
-  atb_optional_float_list betas; ///< default: [0.9, 0.999]
-  atb_optional_float eps; ///< default: 1e-08
-  atb_optional_float weight_decay; ///< default: 0.0
-  atb_optional_float momentum_decay; ///< default: 0.004
-  atb_optional_bool decoupled_weight_decay; ///< default: false
-  atb_optional_bool foreach; ///< default: None
-  atb_optional_bool maximize; ///< default: false
-  atb_optional_bool capturable; ///< default: false
-  atb_optional_bool differentiable; ///< default: false
+  /// lr is the learning rate. Default: 0.002.
+  atb_optional_float lr;
+  /// betas are the decays of the two running moments. Default: [0.9, 0.999].
+  atb_optional_float_list betas;
+  /// eps keeps the divisor from zero. Default: 1e-08.
+  atb_optional_float eps;
+  /// weight_decay is how strongly the weights are pulled to zero. Default: 0.0.
+  atb_optional_float weight_decay;
+  /// momentum_decay sets how fast the momentum warms up. Default: 0.004.
+  atb_optional_float momentum_decay;
+  /// decoupled_weight_decay shrinks the weights directly, not through the gradient. Default: false.
+  atb_optional_bool decoupled_weight_decay;
+  /// foreach updates many parameters at once; by default, only on CUDA. Default: None.
+  atb_optional_bool foreach;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
+  /// capturable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool capturable;
+  /// differentiable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool differentiable;
 } atb_optim_nadam_options;
 
 /// atb_optim_nadam is Adam with Nesterov's momentum.
@@ -336,15 +425,24 @@ ATB_API atb_error *atb_optim_nadam(atb_optimizer *result, atb_tensor_list params
 
 /// The arguments of atb_optim_radam() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.001
-  atb_optional_float_list betas; ///< default: [0.9, 0.999]
-  atb_optional_float eps; ///< default: 1e-08
-  atb_optional_float weight_decay; ///< default: 0.0
-  atb_optional_bool decoupled_weight_decay; ///< default: false
-  atb_optional_bool foreach; ///< default: None
-  atb_optional_bool maximize; ///< default: false
-  atb_optional_bool capturable; ///< default: false
-  atb_optional_bool differentiable; ///< default: false
+  /// lr is the learning rate. Default: 0.001.
+  atb_optional_float lr;
+  /// betas are the decays of the two running moments. Default: [0.9, 0.999].
+  atb_optional_float_list betas;
+  /// eps keeps the divisor from zero. Default: 1e-08.
+  atb_optional_float eps;
+  /// weight_decay is how strongly the weights are pulled to zero. Default: 0.0.
+  atb_optional_float weight_decay;
+  /// decoupled_weight_decay shrinks the weights directly, not through the gradient. Default: false.
+  atb_optional_bool decoupled_weight_decay;
+  /// foreach updates many parameters at once; by default, only on CUDA. Default: None.
+  atb_optional_bool foreach;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
+  /// capturable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool capturable;
+  /// differentiable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool differentiable;
 } atb_optim_radam_options;
 
 /// atb_optim_radam is Adam that trusts its second moment only once enough steps have gone into it.
@@ -355,10 +453,14 @@ ATB_API atb_error *atb_optim_radam(atb_optimizer *result, atb_tensor_list params
 
 /// The arguments of atb_optim_sparse_adam() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.001
-  atb_optional_float_list betas; ///< default: [0.9, 0.999]
-  atb_optional_float eps; ///< default: 1e-08
-  atb_optional_bool maximize; ///< default: false
+  /// lr is the learning rate. Default: 0.001.
+  atb_optional_float lr;
+  /// betas are the decays of the two running moments. Default: [0.9, 0.999].
+  atb_optional_float_list betas;
+  /// eps keeps the divisor from zero. Default: 1e-08.
+  atb_optional_float eps;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
 } atb_optim_sparse_adam_options;
 
 /// atb_optim_sparse_adam is Adam for sparse gradients, which touches only the rows that they hold.
@@ -369,15 +471,24 @@ ATB_API atb_error *atb_optim_sparse_adam(atb_optimizer *result, atb_tensor_list 
 
 /// The arguments of atb_optim_asgd() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.01
-  atb_optional_float lambd; ///< default: 0.0001
-  atb_optional_float alpha; ///< default: 0.75
-  atb_optional_float t0; ///< default: 1000000.0
-  atb_optional_float weight_decay; ///< default: 0.0
-  atb_optional_bool foreach; ///< default: None
-  atb_optional_bool maximize; ///< default: false
-  atb_optional_bool differentiable; ///< default: false
-  atb_optional_bool capturable; ///< default: false
+  /// lr is the learning rate. Default: 0.01.
+  atb_optional_float lr;
+  /// lambd is the strength of the decay. Default: 0.0001.
+  atb_optional_float lambd;
+  /// alpha is the power by which the rate decays. Default: 0.75.
+  atb_optional_float alpha;
+  /// t0 is the step at which averaging begins. Default: 1000000.0.
+  atb_optional_float t0;
+  /// weight_decay is how strongly the weights are pulled to zero. Default: 0.0.
+  atb_optional_float weight_decay;
+  /// foreach updates many parameters at once; by default, only on CUDA. Default: None.
+  atb_optional_bool foreach;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
+  /// differentiable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool differentiable;
+  /// capturable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool capturable;
 } atb_optim_asgd_options;
 
 /// atb_optim_asgd is gradient descent that also keeps the average of the parameters from step t0
@@ -389,13 +500,20 @@ ATB_API atb_error *atb_optim_asgd(atb_optimizer *result, atb_tensor_list params,
 
 /// The arguments of atb_optim_rprop() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.01
-  atb_optional_float_list etas; ///< default: [0.5, 1.2]
-  atb_optional_float_list step_sizes; ///< default: [1e-06, 50.0]
-  atb_optional_bool capturable; ///< default: false
-  atb_optional_bool foreach; ///< default: None
-  atb_optional_bool maximize; ///< default: false
-  atb_optional_bool differentiable; ///< default: false
+  /// lr is the learning rate. Default: 0.01.
+  atb_optional_float lr;
+  /// etas are the factors that shrink and grow a step. Default: [0.5, 1.2].
+  atb_optional_float_list etas;
+  /// step_sizes are the smallest and the largest step. Default: [1e-06, 50.0].
+  atb_optional_float_list step_sizes;
+  /// capturable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool capturable;
+  /// foreach updates many parameters at once; by default, only on CUDA. Default: None.
+  atb_optional_bool foreach;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
+  /// differentiable is only for parity with Python, and must be false. Default: false.
+  atb_optional_bool differentiable;
 } atb_optim_rprop_options;
 
 /// atb_optim_rprop follows the sign of the gradient, with a step that grows for as long as the sign
@@ -407,13 +525,20 @@ ATB_API atb_error *atb_optim_rprop(atb_optimizer *result, atb_tensor_list params
 
 /// The arguments of atb_optim_adafactor() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.01
-  atb_optional_float beta2_decay; ///< default: -0.8
-  atb_value eps; ///< default: [None, 0.001]
-  atb_optional_float d; ///< default: 1.0
-  atb_optional_float weight_decay; ///< default: 0.0
-  atb_optional_bool foreach; ///< default: None
-  atb_optional_bool maximize; ///< default: false
+  /// lr is the learning rate. Default: 0.01.
+  atb_optional_float lr;
+  /// beta2_decay is the power of the step that weights new squared gradients. Default: -0.8.
+  atb_optional_float beta2_decay;
+  /// eps has the floors of the second moment and of a parameter's scale. Default: [None, 0.001].
+  atb_value eps;
+  /// d caps the root mean square of an update. Default: 1.0.
+  atb_optional_float d;
+  /// weight_decay is how strongly the weights are pulled to zero. Default: 0.0.
+  atb_optional_float weight_decay;
+  /// foreach updates many parameters at once; by default, only on CUDA. Default: None.
+  atb_optional_bool foreach;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
 } atb_optim_adafactor_options;
 
 /// atb_optim_adafactor keeps a matrix's second moment as one row and one column, to save memory.
@@ -424,14 +549,23 @@ ATB_API atb_error *atb_optim_adafactor(atb_optimizer *result, atb_tensor_list pa
 
 /// The arguments of atb_optim_muon() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 0.001
-  atb_optional_float weight_decay; ///< default: 0.1
-  atb_optional_float momentum; ///< default: 0.95
-  atb_optional_bool nesterov; ///< default: true
-  atb_optional_float_list ns_coefficients; ///< default: [3.4445, -4.775, 2.0315]
-  atb_optional_float eps; ///< default: 1e-07
-  atb_optional_int ns_steps; ///< default: 5
-  atb_optional_string adjust_lr_fn; ///< default: None
+  /// lr is the learning rate. Default: 0.001.
+  atb_optional_float lr;
+  /// weight_decay is how strongly the weights are pulled to zero. Default: 0.1.
+  atb_optional_float weight_decay;
+  /// momentum is the share of the last update that carries over. Default: 0.95.
+  atb_optional_float momentum;
+  /// nesterov looks ahead along the momentum. Default: true.
+  atb_optional_bool nesterov;
+  /// ns_coefficients define the polynomial that orthogonalises an update. Default: [3.4445, -4.775,
+  /// 2.0315].
+  atb_optional_float_list ns_coefficients;
+  /// eps keeps the divisor from zero. Default: 1e-07.
+  atb_optional_float eps;
+  /// ns_steps is the number of passes that orthogonalise an update. Default: 5.
+  atb_optional_int ns_steps;
+  /// adjust_lr_fn names the rule that fits the rate to a matrix's shape. Default: None.
+  atb_optional_string adjust_lr_fn;
 } atb_optim_muon_options;
 
 /// atb_optim_muon updates each matrix by its momentum, made nearly orthogonal.
@@ -442,14 +576,22 @@ ATB_API atb_error *atb_optim_muon(atb_optimizer *result, atb_tensor_list params,
 
 /// The arguments of atb_optim_lbfgs() that have a default.
 typedef struct {
-  atb_optional_float lr; ///< default: 1.0
-  atb_optional_int max_iter; ///< default: 20
-  atb_optional_int max_eval; ///< default: None
-  atb_optional_float tolerance_grad; ///< default: 1e-07
-  atb_optional_float tolerance_change; ///< default: 1e-09
-  atb_optional_int history_size; ///< default: 100
-  atb_optional_string line_search_fn; ///< default: None
-  atb_optional_bool maximize; ///< default: false
+  /// lr is the learning rate. Default: 1.0.
+  atb_optional_float lr;
+  /// max_iter caps the iterations in one step. Default: 20.
+  atb_optional_int max_iter;
+  /// max_eval caps the closure's calls in one step. Default: None.
+  atb_optional_int max_eval;
+  /// tolerance_grad stops the step once no gradient is larger. Default: 1e-07.
+  atb_optional_float tolerance_grad;
+  /// tolerance_change stops the step once the loss or the parameters move less. Default: 1e-09.
+  atb_optional_float tolerance_change;
+  /// history_size is how many past updates are remembered. Default: 100.
+  atb_optional_int history_size;
+  /// line_search_fn is "strong_wolfe" to search for each step's length. Default: None.
+  atb_optional_string line_search_fn;
+  /// maximize climbs the gradient instead. Default: false.
+  atb_optional_bool maximize;
 } atb_optim_lbfgs_options;
 
 /// atb_optim_lbfgs is a quasi-Newton method with a limited memory. Its steps need a closure.

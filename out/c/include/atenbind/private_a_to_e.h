@@ -9,789 +9,1218 @@
 extern "C" {
 #endif
 
+/// atb_private_adaptive_avg_pool2d is the operator _adaptive_avg_pool2d.
+///
 /// ``_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor``
 ATB_API atb_error *atb_private_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_list output_size);
 
+/// atb_private_adaptive_avg_pool2d_out is the operator _adaptive_avg_pool2d.out.
+///
 /// ``_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out);
 
+/// atb_private_adaptive_avg_pool2d_backward is the operator _adaptive_avg_pool2d_backward.
+///
 /// ``_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_adaptive_avg_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self);
 
+/// atb_private_adaptive_avg_pool2d_backward_out is the operator _adaptive_avg_pool2d_backward.out.
+///
 /// ``_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_adaptive_avg_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out);
 
+/// atb_private_adaptive_avg_pool3d is the operator _adaptive_avg_pool3d.
+///
 /// ``_adaptive_avg_pool3d(Tensor self, int[3] output_size) -> Tensor``
 ATB_API atb_error *atb_private_adaptive_avg_pool3d(atb_tensor *result, atb_tensor self, atb_int_list output_size);
 
+/// atb_private_adaptive_avg_pool3d_out is the operator _adaptive_avg_pool3d.out.
+///
 /// ``_adaptive_avg_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_adaptive_avg_pool3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out);
 
+/// atb_private_adaptive_avg_pool3d_backward is the operator _adaptive_avg_pool3d_backward.
+///
 /// ``_adaptive_avg_pool3d_backward(Tensor grad_output, Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_adaptive_avg_pool3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self);
 
+/// atb_private_adaptive_avg_pool3d_backward_out is the operator _adaptive_avg_pool3d_backward.out.
+///
 /// ``_adaptive_avg_pool3d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_adaptive_avg_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out);
 
+/// atb_private_add_batch_dim is the operator _add_batch_dim.
+///
 /// ``_add_batch_dim(Tensor self, int batch_dim, int level) -> Tensor``
 ATB_API atb_error *atb_private_add_batch_dim(atb_tensor *result, atb_tensor self, int64_t batch_dim, int64_t level);
 
 /// The arguments of atb_private_add_relu_scalar() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_add_relu_scalar_options;
 
+/// atb_private_add_relu_scalar is the operator _add_relu.Scalar.
+///
 /// ``_add_relu.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor``
 ATB_API atb_error *atb_private_add_relu_scalar(atb_tensor *result, atb_tensor self, atb_scalar other, const atb_private_add_relu_scalar_options *options);
 
 /// The arguments of atb_private_add_relu_scalar_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_add_relu_scalar_out_options;
 
+/// atb_private_add_relu_scalar_out is the operator _add_relu.Scalar_out.
+///
 /// ``_add_relu.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_add_relu_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out, const atb_private_add_relu_scalar_out_options *options);
 
 /// The arguments of atb_private_add_relu_tensor() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_add_relu_tensor_options;
 
+/// atb_private_add_relu_tensor is the operator _add_relu.Tensor.
+///
 /// ``_add_relu.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor``
 ATB_API atb_error *atb_private_add_relu_tensor(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_private_add_relu_tensor_options *options);
 
 /// The arguments of atb_private_add_relu_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_add_relu_out_options;
 
+/// atb_private_add_relu_out is the operator _add_relu.out.
+///
 /// ``_add_relu.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_add_relu_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_private_add_relu_out_options *options);
 
 /// The arguments of atb_private_add_relu_scalar_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_add_relu_scalar_in_place_options;
 
+/// atb_private_add_relu_scalar_in_place is the operator _add_relu_.Scalar.
+///
 /// ``_add_relu_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)``
 ATB_API atb_error *atb_private_add_relu_scalar_in_place(atb_tensor self, atb_scalar other, const atb_private_add_relu_scalar_in_place_options *options);
 
 /// The arguments of atb_private_add_relu_tensor_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_add_relu_tensor_in_place_options;
 
+/// atb_private_add_relu_tensor_in_place is the operator _add_relu_.Tensor.
+///
 /// ``_add_relu_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)``
 ATB_API atb_error *atb_private_add_relu_tensor_in_place(atb_tensor self, atb_tensor other, const atb_private_add_relu_tensor_in_place_options *options);
 
 /// The arguments of atb_private_addmm_activation() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
-  atb_optional_bool use_gelu; ///< default: false
+  /// Default: 1.
+  atb_scalar beta;
+  /// Default: 1.
+  atb_scalar alpha;
+  /// Default: false.
+  atb_optional_bool use_gelu;
 } atb_private_addmm_activation_options;
 
+/// atb_private_addmm_activation is the operator _addmm_activation.
+///
 /// ``_addmm_activation(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False) -> Tensor``
 ATB_API atb_error *atb_private_addmm_activation(atb_tensor *result, atb_tensor self, atb_tensor mat1, atb_tensor mat2, const atb_private_addmm_activation_options *options);
 
 /// The arguments of atb_private_addmm_activation_out() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
-  atb_optional_bool use_gelu; ///< default: false
+  /// Default: 1.
+  atb_scalar beta;
+  /// Default: 1.
+  atb_scalar alpha;
+  /// Default: false.
+  atb_optional_bool use_gelu;
 } atb_private_addmm_activation_out_options;
 
+/// atb_private_addmm_activation_out is the operator _addmm_activation.out.
+///
 /// ``_addmm_activation.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_addmm_activation_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_tensor out, const atb_private_addmm_activation_out_options *options);
 
+/// atb_private_aminmax is the operator _aminmax.
+///
 /// ``_aminmax(Tensor self) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_aminmax(atb_tensor *result0, atb_tensor *result1, atb_tensor self);
 
 /// The arguments of atb_private_aminmax_dim() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// Default: false.
+  atb_optional_bool keepdim;
 } atb_private_aminmax_dim_options;
 
+/// atb_private_aminmax_dim is the operator _aminmax.dim.
+///
 /// ``_aminmax.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_aminmax_dim(atb_tensor *result0, atb_tensor *result1, atb_tensor self, int64_t dim, const atb_private_aminmax_dim_options *options);
 
 /// The arguments of atb_private_aminmax_dim_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// Default: false.
+  atb_optional_bool keepdim;
 } atb_private_aminmax_dim_out_options;
 
+/// atb_private_aminmax_dim_out is the operator _aminmax.dim_out.
+///
 /// ``_aminmax.dim_out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_aminmax_dim_out(atb_tensor self, int64_t dim, atb_tensor out0, atb_tensor out1, const atb_private_aminmax_dim_out_options *options);
 
+/// atb_private_aminmax_out is the operator _aminmax.out.
+///
 /// ``_aminmax.out(Tensor self, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_aminmax_out(atb_tensor self, atb_tensor out0, atb_tensor out1);
 
+/// atb_private_amp_foreach_non_finite_check_and_unscale is the operator
+/// _amp_foreach_non_finite_check_and_unscale.
+///
 /// ``_amp_foreach_non_finite_check_and_unscale(Tensor[] self, Tensor found_inf, Tensor inv_scale) -> (Tensor[] self_out, Tensor found_inf_out)``
 ATB_API atb_error *atb_private_amp_foreach_non_finite_check_and_unscale(atb_tensor_list *self_out, atb_tensor *found_inf_out, atb_tensor_list self, atb_tensor found_inf, atb_tensor inv_scale);
 
+/// atb_private_amp_foreach_non_finite_check_and_unscale_out is the operator
+/// _amp_foreach_non_finite_check_and_unscale.out.
+///
 /// ``_amp_foreach_non_finite_check_and_unscale.out(Tensor[] self, Tensor(b!) found_inf, Tensor inv_scale, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_amp_foreach_non_finite_check_and_unscale_out(atb_tensor_list self, atb_tensor found_inf, atb_tensor inv_scale, atb_tensor_list out);
 
+/// atb_private_amp_foreach_non_finite_check_and_unscale_in_place is the operator
+/// _amp_foreach_non_finite_check_and_unscale_.
+///
 /// ``_amp_foreach_non_finite_check_and_unscale_(Tensor(a!)[] self, Tensor(b!) found_inf, Tensor inv_scale) -> ()``
 ATB_API atb_error *atb_private_amp_foreach_non_finite_check_and_unscale_in_place(atb_tensor_list self, atb_tensor found_inf, atb_tensor inv_scale);
 
+/// atb_private_amp_update_scale is the operator _amp_update_scale.
+///
 /// ``_amp_update_scale(Tensor self, Tensor growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval) -> (Tensor, Tensor growth_tracker_out)``
 ATB_API atb_error *atb_private_amp_update_scale(atb_tensor *result0, atb_tensor *growth_tracker_out, atb_tensor self, atb_tensor growth_tracker, atb_tensor found_inf, double scale_growth_factor, double scale_backoff_factor, int64_t growth_interval);
 
+/// atb_private_amp_update_scale_out is the operator _amp_update_scale.out.
+///
 /// ``_amp_update_scale.out(Tensor self, Tensor(b!) growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_amp_update_scale_out(atb_tensor self, atb_tensor growth_tracker, atb_tensor found_inf, double scale_growth_factor, double scale_backoff_factor, int64_t growth_interval, atb_tensor out);
 
+/// atb_private_amp_update_scale_in_place is the operator _amp_update_scale_.
+///
 /// ``_amp_update_scale_(Tensor(a!) self, Tensor(b!) growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval) -> Tensor(a!)``
 ATB_API atb_error *atb_private_amp_update_scale_in_place(atb_tensor self, atb_tensor growth_tracker, atb_tensor found_inf, double scale_growth_factor, double scale_backoff_factor, int64_t growth_interval);
 
+/// atb_private_assert_async is the operator _assert_async.
+///
 /// ``_assert_async(Tensor self) -> ()``
 ATB_API atb_error *atb_private_assert_async(atb_tensor self);
 
+/// atb_private_assert_async_msg is the operator _assert_async.msg.
+///
 /// ``_assert_async.msg(Tensor self, str assert_msg) -> ()``
 ATB_API atb_error *atb_private_assert_async_msg(atb_tensor self, const char *assert_msg);
 
+/// atb_private_assert_scalar is the operator _assert_scalar.
+///
 /// ``_assert_scalar(Scalar self, str assert_msg) -> ()``
 ATB_API atb_error *atb_private_assert_scalar(atb_scalar self, const char *assert_msg);
 
 /// The arguments of atb_private_assert_tensor_metadata() that have a default.
 typedef struct {
-  atb_optional_int_list size; ///< default: None
-  atb_optional_int_list stride; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_layout layout; ///< default: None
+  /// Default: None.
+  atb_optional_int_list size;
+  /// Default: None.
+  atb_optional_int_list stride;
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_layout layout;
 } atb_private_assert_tensor_metadata_options;
 
+/// atb_private_assert_tensor_metadata is the operator _assert_tensor_metadata.
+///
 /// ``_assert_tensor_metadata(Tensor a, int[]? size=None, int[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()``
 ATB_API atb_error *atb_private_assert_tensor_metadata(atb_tensor a, const atb_private_assert_tensor_metadata_options *options);
 
+/// atb_private_autocast_to_full_precision is the operator _autocast_to_full_precision.
+///
 /// ``_autocast_to_full_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled) -> Tensor(a)``
 ATB_API atb_error *atb_private_autocast_to_full_precision(atb_tensor *result, atb_tensor self, bool cuda_enabled, bool cpu_enabled);
 
+/// atb_private_autocast_to_reduced_precision is the operator _autocast_to_reduced_precision.
+///
 /// ``_autocast_to_reduced_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled, ScalarType cuda_dtype, ScalarType cpu_dtype) -> Tensor(a)``
 ATB_API atb_error *atb_private_autocast_to_reduced_precision(atb_tensor *result, atb_tensor self, bool cuda_enabled, bool cpu_enabled, atb_scalar_type cuda_dtype, atb_scalar_type cpu_dtype);
 
 /// The arguments of atb_private_backward() that have a default.
 typedef struct {
-  atb_tensor gradient; ///< default: None
-  atb_optional_bool retain_graph; ///< default: None
-  atb_optional_bool create_graph; ///< default: false
+  /// Default: None.
+  atb_tensor gradient;
+  /// Default: None.
+  atb_optional_bool retain_graph;
+  /// Default: false.
+  atb_optional_bool create_graph;
 } atb_private_backward_options;
 
+/// atb_private_backward is the operator _backward.
+///
 /// ``_backward(Tensor self, Tensor[] inputs, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()``
 ATB_API atb_error *atb_private_backward(atb_tensor self, atb_tensor_list inputs, const atb_private_backward_options *options);
 
+/// atb_private_batch_norm_impl_index is the operator _batch_norm_impl_index.
+///
 /// ``_batch_norm_impl_index(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> (Tensor, Tensor, Tensor, Tensor, int)``
 ATB_API atb_error *atb_private_batch_norm_impl_index(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, int64_t *result4, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps, bool cudnn_enabled);
 
+/// atb_private_batch_norm_impl_index_backward is the operator _batch_norm_impl_index_backward.
+///
 /// ``_batch_norm_impl_index_backward(int impl_index, Tensor input, Tensor grad_output, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var_transform, bool train, float eps, bool[3] output_mask, Tensor reservedSpace) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_batch_norm_impl_index_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, int64_t impl_index, atb_tensor input, atb_tensor grad_output, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var_transform, bool train, double eps, atb_bool_list output_mask, atb_tensor reserved_space);
 
+/// atb_private_batch_norm_no_update is the operator _batch_norm_no_update.
+///
 /// ``_batch_norm_no_update(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_batch_norm_no_update(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps);
 
+/// atb_private_batch_norm_no_update_out is the operator _batch_norm_no_update.out.
+///
 /// ``_batch_norm_no_update.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))``
 ATB_API atb_error *atb_private_batch_norm_no_update_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3);
 
+/// atb_private_batch_norm_with_update is the operator _batch_norm_with_update.
+///
 /// ``_batch_norm_with_update(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_batch_norm_with_update(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps);
 
+/// atb_private_batch_norm_with_update_out is the operator _batch_norm_with_update.out.
+///
 /// ``_batch_norm_with_update.out(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, float momentum, float eps, *, Tensor(d!) out, Tensor(e!) save_mean, Tensor(f!) save_invstd, Tensor(g!) reserve) -> (Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))``
 ATB_API atb_error *atb_private_batch_norm_with_update_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, atb_tensor out, atb_tensor save_mean, atb_tensor save_invstd, atb_tensor reserve);
 
+/// atb_private_batch_norm_with_update_functional is the operator
+/// _batch_norm_with_update_functional.
+///
 /// ``_batch_norm_with_update_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)``
 ATB_API atb_error *atb_private_batch_norm_with_update_functional(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *running_mean_out, atb_tensor *running_var_out, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps);
 
 /// The arguments of atb_private_cast_byte() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_cast_byte_options;
 
+/// atb_private_cast_byte is the operator _cast_Byte.
+///
 /// ``_cast_Byte(Tensor self, bool non_blocking=False) -> Tensor``
 ATB_API atb_error *atb_private_cast_byte(atb_tensor *result, atb_tensor self, const atb_private_cast_byte_options *options);
 
 /// The arguments of atb_private_cast_char() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_cast_char_options;
 
+/// atb_private_cast_char is the operator _cast_Char.
+///
 /// ``_cast_Char(Tensor self, bool non_blocking=False) -> Tensor``
 ATB_API atb_error *atb_private_cast_char(atb_tensor *result, atb_tensor self, const atb_private_cast_char_options *options);
 
 /// The arguments of atb_private_cast_double() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_cast_double_options;
 
+/// atb_private_cast_double is the operator _cast_Double.
+///
 /// ``_cast_Double(Tensor self, bool non_blocking=False) -> Tensor``
 ATB_API atb_error *atb_private_cast_double(atb_tensor *result, atb_tensor self, const atb_private_cast_double_options *options);
 
 /// The arguments of atb_private_cast_float() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_cast_float_options;
 
+/// atb_private_cast_float is the operator _cast_Float.
+///
 /// ``_cast_Float(Tensor self, bool non_blocking=False) -> Tensor``
 ATB_API atb_error *atb_private_cast_float(atb_tensor *result, atb_tensor self, const atb_private_cast_float_options *options);
 
 /// The arguments of atb_private_cast_half() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_cast_half_options;
 
+/// atb_private_cast_half is the operator _cast_Half.
+///
 /// ``_cast_Half(Tensor self, bool non_blocking=False) -> Tensor``
 ATB_API atb_error *atb_private_cast_half(atb_tensor *result, atb_tensor self, const atb_private_cast_half_options *options);
 
 /// The arguments of atb_private_cast_int() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_cast_int_options;
 
+/// atb_private_cast_int is the operator _cast_Int.
+///
 /// ``_cast_Int(Tensor self, bool non_blocking=False) -> Tensor``
 ATB_API atb_error *atb_private_cast_int(atb_tensor *result, atb_tensor self, const atb_private_cast_int_options *options);
 
 /// The arguments of atb_private_cast_long() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_cast_long_options;
 
+/// atb_private_cast_long is the operator _cast_Long.
+///
 /// ``_cast_Long(Tensor self, bool non_blocking=False) -> Tensor``
 ATB_API atb_error *atb_private_cast_long(atb_tensor *result, atb_tensor self, const atb_private_cast_long_options *options);
 
 /// The arguments of atb_private_cast_short() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_cast_short_options;
 
+/// atb_private_cast_short is the operator _cast_Short.
+///
 /// ``_cast_Short(Tensor self, bool non_blocking=False) -> Tensor``
 ATB_API atb_error *atb_private_cast_short(atb_tensor *result, atb_tensor self, const atb_private_cast_short_options *options);
 
+/// atb_private_cdist_backward is the operator _cdist_backward.
+///
 /// ``_cdist_backward(Tensor grad_output, Tensor x1, Tensor x2, float p, Tensor cdist) -> Tensor``
 ATB_API atb_error *atb_private_cdist_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor x1, atb_tensor x2, double p, atb_tensor cdist);
 
+/// atb_private_cdist_backward_out is the operator _cdist_backward.out.
+///
 /// ``_cdist_backward.out(Tensor grad_output, Tensor x1, Tensor x2, float p, Tensor cdist, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_cdist_backward_out(atb_tensor grad_output, atb_tensor x1, atb_tensor x2, double p, atb_tensor cdist, atb_tensor out);
 
+/// atb_private_cdist_forward is the operator _cdist_forward.
+///
 /// ``_cdist_forward(Tensor x1, Tensor x2, float p, int? compute_mode) -> Tensor``
 ATB_API atb_error *atb_private_cdist_forward(atb_tensor *result, atb_tensor x1, atb_tensor x2, double p, atb_optional_int compute_mode);
 
+/// atb_private_cdist_forward_out is the operator _cdist_forward.out.
+///
 /// ``_cdist_forward.out(Tensor x1, Tensor x2, float p, int? compute_mode, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_cdist_forward_out(atb_tensor x1, atb_tensor x2, double p, atb_optional_int compute_mode, atb_tensor out);
 
+/// atb_private_cholesky_solve_helper is the operator _cholesky_solve_helper.
+///
 /// ``_cholesky_solve_helper(Tensor self, Tensor A, bool upper) -> Tensor``
 ATB_API atb_error *atb_private_cholesky_solve_helper(atb_tensor *result, atb_tensor self, atb_tensor a, bool upper);
 
+/// atb_private_cholesky_solve_helper_out is the operator _cholesky_solve_helper.out.
+///
 /// ``_cholesky_solve_helper.out(Tensor self, Tensor A, bool upper, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_cholesky_solve_helper_out(atb_tensor self, atb_tensor a, bool upper, atb_tensor out);
 
 /// The arguments of atb_private_choose_qparams_per_tensor() that have a default.
 typedef struct {
-  atb_optional_bool reduce_range; ///< default: false
+  /// Default: false.
+  atb_optional_bool reduce_range;
 } atb_private_choose_qparams_per_tensor_options;
 
+/// atb_private_choose_qparams_per_tensor is the operator _choose_qparams_per_tensor.
+///
 /// ``_choose_qparams_per_tensor(Tensor self, bool reduce_range=False) -> (float, int)``
 ATB_API atb_error *atb_private_choose_qparams_per_tensor(double *result0, int64_t *result1, atb_tensor self, const atb_private_choose_qparams_per_tensor_options *options);
 
+/// atb_private_chunk_cat is the operator _chunk_cat.
+///
 /// ``_chunk_cat(Tensor[] tensors, int dim, int num_chunks) -> Tensor``
 ATB_API atb_error *atb_private_chunk_cat(atb_tensor *result, atb_tensor_list tensors, int64_t dim, int64_t num_chunks);
 
+/// atb_private_chunk_cat_out is the operator _chunk_cat.out.
+///
 /// ``_chunk_cat.out(Tensor[] tensors, int dim, int num_chunks, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_chunk_cat_out(atb_tensor_list tensors, int64_t dim, int64_t num_chunks, atb_tensor out);
 
+/// atb_private_coalesce is the operator _coalesce.
+///
 /// ``_coalesce(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_coalesce(atb_tensor *result, atb_tensor self);
 
+/// atb_private_coalesce_out is the operator _coalesce.out.
+///
 /// ``_coalesce.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_coalesce_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_coalesced is the operator _coalesced.
+///
 /// ``_coalesced(Tensor self, bool coalesced) -> Tensor``
 ATB_API atb_error *atb_private_coalesced(atb_tensor *result, atb_tensor self, bool coalesced);
 
+/// atb_private_coalesced_out is the operator _coalesced.out.
+///
 /// ``_coalesced.out(Tensor self, bool coalesced, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_coalesced_out(atb_tensor self, bool coalesced, atb_tensor out);
 
+/// atb_private_coalesced_in_place is the operator _coalesced_.
+///
 /// ``_coalesced_(Tensor(a!) self, bool coalesced) -> Tensor(a!)``
 ATB_API atb_error *atb_private_coalesced_in_place(atb_tensor self, bool coalesced);
 
+/// atb_private_compute_linear_combination is the operator _compute_linear_combination.
+///
 /// ``_compute_linear_combination(Tensor input, Tensor coefficients) -> Tensor``
 ATB_API atb_error *atb_private_compute_linear_combination(atb_tensor *result, atb_tensor input, atb_tensor coefficients);
 
+/// atb_private_compute_linear_combination_out is the operator _compute_linear_combination.out.
+///
 /// ``_compute_linear_combination.out(Tensor input, Tensor coefficients, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_compute_linear_combination_out(atb_tensor input, atb_tensor coefficients, atb_tensor out);
 
+/// atb_private_conj is the operator _conj.
+///
 /// ``_conj(Tensor(a) self) -> Tensor(a)``
 ATB_API atb_error *atb_private_conj(atb_tensor *result, atb_tensor self);
 
+/// atb_private_conj_copy is the operator _conj_copy.
+///
 /// ``_conj_copy(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_conj_copy(atb_tensor *result, atb_tensor self);
 
+/// atb_private_conj_copy_out is the operator _conj_copy.out.
+///
 /// ``_conj_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_conj_copy_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_conj_physical is the operator _conj_physical.
+///
 /// ``_conj_physical(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_conj_physical(atb_tensor *result, atb_tensor self);
 
+/// atb_private_conj_physical_out is the operator _conj_physical.out.
+///
 /// ``_conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_conj_physical_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_conv_depthwise2d is the operator _conv_depthwise2d.
+///
 /// ``_conv_depthwise2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding, int[2] dilation) -> Tensor``
 ATB_API atb_error *atb_private_conv_depthwise2d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation);
 
+/// atb_private_conv_depthwise2d_out is the operator _conv_depthwise2d.out.
+///
 /// ``_conv_depthwise2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding, int[2] dilation, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_conv_depthwise2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, atb_tensor out);
 
 /// The arguments of atb_private_convert_indices_from_coo_to_csr() that have a default.
 typedef struct {
-  atb_optional_bool out_int32; ///< default: false
+  /// Default: false.
+  atb_optional_bool out_int32;
 } atb_private_convert_indices_from_coo_to_csr_options;
 
+/// atb_private_convert_indices_from_coo_to_csr is the operator _convert_indices_from_coo_to_csr.
+///
 /// ``_convert_indices_from_coo_to_csr(Tensor self, int size, *, bool out_int32=False) -> Tensor``
 ATB_API atb_error *atb_private_convert_indices_from_coo_to_csr(atb_tensor *result, atb_tensor self, int64_t size, const atb_private_convert_indices_from_coo_to_csr_options *options);
 
 /// The arguments of atb_private_convert_indices_from_coo_to_csr_out() that have a default.
 typedef struct {
-  atb_optional_bool out_int32; ///< default: false
+  /// Default: false.
+  atb_optional_bool out_int32;
 } atb_private_convert_indices_from_coo_to_csr_out_options;
 
+/// atb_private_convert_indices_from_coo_to_csr_out is the operator
+/// _convert_indices_from_coo_to_csr.out.
+///
 /// ``_convert_indices_from_coo_to_csr.out(Tensor self, int size, *, bool out_int32=False, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_convert_indices_from_coo_to_csr_out(atb_tensor self, int64_t size, atb_tensor out, const atb_private_convert_indices_from_coo_to_csr_out_options *options);
 
 /// The arguments of atb_private_convert_indices_from_csr_to_coo() that have a default.
 typedef struct {
-  atb_optional_bool out_int32; ///< default: false
-  atb_optional_bool transpose; ///< default: false
+  /// Default: false.
+  atb_optional_bool out_int32;
+  /// Default: false.
+  atb_optional_bool transpose;
 } atb_private_convert_indices_from_csr_to_coo_options;
 
+/// atb_private_convert_indices_from_csr_to_coo is the operator _convert_indices_from_csr_to_coo.
+///
 /// ``_convert_indices_from_csr_to_coo(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False) -> Tensor``
 ATB_API atb_error *atb_private_convert_indices_from_csr_to_coo(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, const atb_private_convert_indices_from_csr_to_coo_options *options);
 
 /// The arguments of atb_private_convert_indices_from_csr_to_coo_out() that have a default.
 typedef struct {
-  atb_optional_bool out_int32; ///< default: false
-  atb_optional_bool transpose; ///< default: false
+  /// Default: false.
+  atb_optional_bool out_int32;
+  /// Default: false.
+  atb_optional_bool transpose;
 } atb_private_convert_indices_from_csr_to_coo_out_options;
 
+/// atb_private_convert_indices_from_csr_to_coo_out is the operator
+/// _convert_indices_from_csr_to_coo.out.
+///
 /// ``_convert_indices_from_csr_to_coo.out(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_convert_indices_from_csr_to_coo_out(atb_tensor crow_indices, atb_tensor col_indices, atb_tensor out, const atb_private_convert_indices_from_csr_to_coo_out_options *options);
 
+/// atb_private_convert_weight_to_int4pack is the operator _convert_weight_to_int4pack.
+///
 /// ``_convert_weight_to_int4pack(Tensor self, int innerKTiles) -> Tensor``
 ATB_API atb_error *atb_private_convert_weight_to_int4pack(atb_tensor *result, atb_tensor self, int64_t inner_k_tiles);
 
+/// atb_private_convert_weight_to_int4pack_for_cpu is the operator
+/// _convert_weight_to_int4pack_for_cpu.
+///
 /// ``_convert_weight_to_int4pack_for_cpu(Tensor self, int innerKTiles) -> Tensor``
 ATB_API atb_error *atb_private_convert_weight_to_int4pack_for_cpu(atb_tensor *result, atb_tensor self, int64_t inner_k_tiles);
 
+/// atb_private_convolution is the operator _convolution.
+///
 /// ``_convolution(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor``
 ATB_API atb_error *atb_private_convolution(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32);
 
+/// atb_private_convolution_deprecated is the operator _convolution.deprecated.
+///
 /// ``_convolution.deprecated(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool benchmark, bool deterministic, bool cudnn_enabled) -> Tensor``
 ATB_API atb_error *atb_private_convolution_deprecated(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, bool benchmark, bool deterministic, bool cudnn_enabled);
 
+/// atb_private_convolution_out is the operator _convolution.out.
+///
 /// ``_convolution.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32, atb_tensor out);
 
+/// atb_private_convolution_double_backward is the operator _convolution_double_backward.
+///
 /// ``_convolution_double_backward(Tensor? ggI, Tensor? ggW, Tensor? ggb, Tensor gO, Tensor weight, Tensor self, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_convolution_double_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor gg_i, atb_tensor gg_w, atb_tensor ggb, atb_tensor g_o, atb_tensor weight, atb_tensor self, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask);
 
+/// atb_private_convolution_mode is the operator _convolution_mode.
+///
 /// ``_convolution_mode(Tensor input, Tensor weight, Tensor? bias, int[] stride, str padding, int[] dilation, int groups) -> Tensor``
 ATB_API atb_error *atb_private_convolution_mode(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, const char *padding, atb_int_list dilation, int64_t groups);
 
 /// The arguments of atb_private_copy_from() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_copy_from_options;
 
+/// atb_private_copy_from is the operator _copy_from.
+///
 /// ``_copy_from(Tensor self, Tensor dst, bool non_blocking=False) -> Tensor``
 ATB_API atb_error *atb_private_copy_from(atb_tensor *result, atb_tensor self, atb_tensor dst, const atb_private_copy_from_options *options);
 
 /// The arguments of atb_private_copy_from_out() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_copy_from_out_options;
 
+/// atb_private_copy_from_out is the operator _copy_from.out.
+///
 /// ``_copy_from.out(Tensor self, Tensor dst, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_copy_from_out(atb_tensor self, atb_tensor dst, atb_tensor out, const atb_private_copy_from_out_options *options);
 
+/// atb_private_copy_from_and_resize is the operator _copy_from_and_resize.
+///
 /// ``_copy_from_and_resize(Tensor self, Tensor dst) -> Tensor``
 ATB_API atb_error *atb_private_copy_from_and_resize(atb_tensor *result, atb_tensor self, atb_tensor dst);
 
+/// atb_private_copy_from_and_resize_out is the operator _copy_from_and_resize.out.
+///
 /// ``_copy_from_and_resize.out(Tensor self, Tensor dst, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_copy_from_and_resize_out(atb_tensor self, atb_tensor dst, atb_tensor out);
 
+/// atb_private_cslt_compress is the operator _cslt_compress.
+///
 /// ``_cslt_compress(Tensor input) -> Tensor``
 ATB_API atb_error *atb_private_cslt_compress(atb_tensor *result, atb_tensor input);
 
 /// The arguments of atb_private_cslt_sparse_mm() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_tensor alpha; ///< default: None
-  atb_optional_scalar_type out_dtype; ///< default: None
-  atb_optional_bool transpose_result; ///< default: false
-  atb_optional_int alg_id; ///< default: 0
-  atb_optional_int split_k; ///< default: 1
-  atb_optional_int split_k_mode; ///< default: -1
+  /// Default: None.
+  atb_tensor bias;
+  /// Default: None.
+  atb_tensor alpha;
+  /// Default: None.
+  atb_optional_scalar_type out_dtype;
+  /// Default: false.
+  atb_optional_bool transpose_result;
+  /// Default: 0.
+  atb_optional_int alg_id;
+  /// Default: 1.
+  atb_optional_int split_k;
+  /// Default: -1.
+  atb_optional_int split_k_mode;
 } atb_private_cslt_sparse_mm_options;
 
+/// atb_private_cslt_sparse_mm is the operator _cslt_sparse_mm.
+///
 /// ``_cslt_sparse_mm(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False, int alg_id=0, int split_k=1, int split_k_mode=-1) -> Tensor``
 ATB_API atb_error *atb_private_cslt_sparse_mm(atb_tensor *result, atb_tensor compressed_a, atb_tensor dense_b, const atb_private_cslt_sparse_mm_options *options);
 
 /// The arguments of atb_private_cslt_sparse_mm_search() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_tensor alpha; ///< default: None
-  atb_optional_scalar_type out_dtype; ///< default: None
-  atb_optional_bool transpose_result; ///< default: false
+  /// Default: None.
+  atb_tensor bias;
+  /// Default: None.
+  atb_tensor alpha;
+  /// Default: None.
+  atb_optional_scalar_type out_dtype;
+  /// Default: false.
+  atb_optional_bool transpose_result;
 } atb_private_cslt_sparse_mm_search_options;
 
+/// atb_private_cslt_sparse_mm_search is the operator _cslt_sparse_mm_search.
+///
 /// ``_cslt_sparse_mm_search(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False) -> int``
 ATB_API atb_error *atb_private_cslt_sparse_mm_search(int64_t *result, atb_tensor compressed_a, atb_tensor dense_b, const atb_private_cslt_sparse_mm_search_options *options);
 
 /// The arguments of atb_private_ctc_loss() that have a default.
 typedef struct {
-  atb_optional_int blank; ///< default: 0
-  atb_optional_bool zero_infinity; ///< default: false
+  /// Default: 0.
+  atb_optional_int blank;
+  /// Default: false.
+  atb_optional_bool zero_infinity;
 } atb_private_ctc_loss_options;
 
+/// atb_private_ctc_loss is the operator _ctc_loss.
+///
 /// ``_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_ctc_loss(atb_tensor *result0, atb_tensor *result1, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, const atb_private_ctc_loss_options *options);
 
 /// The arguments of atb_private_ctc_loss_tensor() that have a default.
 typedef struct {
-  atb_optional_int blank; ///< default: 0
-  atb_optional_bool zero_infinity; ///< default: false
+  /// Default: 0.
+  atb_optional_int blank;
+  /// Default: false.
+  atb_optional_bool zero_infinity;
 } atb_private_ctc_loss_tensor_options;
 
+/// atb_private_ctc_loss_tensor is the operator _ctc_loss.Tensor.
+///
 /// ``_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_ctc_loss_tensor(atb_tensor *result0, atb_tensor *result1, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, const atb_private_ctc_loss_tensor_options *options);
 
 /// The arguments of atb_private_ctc_loss_tensor_out() that have a default.
 typedef struct {
-  atb_optional_int blank; ///< default: 0
-  atb_optional_bool zero_infinity; ///< default: false
+  /// Default: 0.
+  atb_optional_int blank;
+  /// Default: false.
+  atb_optional_bool zero_infinity;
 } atb_private_ctc_loss_tensor_out_options;
 
+/// atb_private_ctc_loss_tensor_out is the operator _ctc_loss.Tensor_out.
+///
 /// ``_ctc_loss.Tensor_out(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, bool zero_infinity=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_ctc_loss_tensor_out(atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, atb_tensor out0, atb_tensor out1, const atb_private_ctc_loss_tensor_out_options *options);
 
 /// The arguments of atb_private_ctc_loss_out() that have a default.
 typedef struct {
-  atb_optional_int blank; ///< default: 0
-  atb_optional_bool zero_infinity; ///< default: false
+  /// Default: 0.
+  atb_optional_int blank;
+  /// Default: false.
+  atb_optional_bool zero_infinity;
 } atb_private_ctc_loss_out_options;
 
+/// atb_private_ctc_loss_out is the operator _ctc_loss.out.
+///
 /// ``_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, bool zero_infinity=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_ctc_loss_out(atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, atb_tensor out0, atb_tensor out1, const atb_private_ctc_loss_out_options *options);
 
 /// The arguments of atb_private_ctc_loss_backward() that have a default.
 typedef struct {
-  atb_optional_bool zero_infinity; ///< default: false
+  /// Default: false.
+  atb_optional_bool zero_infinity;
 } atb_private_ctc_loss_backward_options;
 
+/// atb_private_ctc_loss_backward is the operator _ctc_loss_backward.
+///
 /// ``_ctc_loss_backward(Tensor grad, Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor``
 ATB_API atb_error *atb_private_ctc_loss_backward(atb_tensor *result, atb_tensor grad, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, atb_tensor neg_log_likelihood, atb_tensor log_alpha, int64_t blank, const atb_private_ctc_loss_backward_options *options);
 
 /// The arguments of atb_private_ctc_loss_backward_tensor() that have a default.
 typedef struct {
-  atb_optional_bool zero_infinity; ///< default: false
+  /// Default: false.
+  atb_optional_bool zero_infinity;
 } atb_private_ctc_loss_backward_tensor_options;
 
+/// atb_private_ctc_loss_backward_tensor is the operator _ctc_loss_backward.Tensor.
+///
 /// ``_ctc_loss_backward.Tensor(Tensor grad, Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor``
 ATB_API atb_error *atb_private_ctc_loss_backward_tensor(atb_tensor *result, atb_tensor grad, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, atb_tensor neg_log_likelihood, atb_tensor log_alpha, int64_t blank, const atb_private_ctc_loss_backward_tensor_options *options);
 
 /// The arguments of atb_private_ctc_loss_backward_out() that have a default.
 typedef struct {
-  atb_optional_bool zero_infinity; ///< default: false
+  /// Default: false.
+  atb_optional_bool zero_infinity;
 } atb_private_ctc_loss_backward_out_options;
 
+/// atb_private_ctc_loss_backward_out is the operator _ctc_loss_backward.out.
+///
 /// ``_ctc_loss_backward.out(Tensor grad, Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_ctc_loss_backward_out(atb_tensor grad, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, atb_tensor neg_log_likelihood, atb_tensor log_alpha, int64_t blank, atb_tensor out, const atb_private_ctc_loss_backward_out_options *options);
 
 /// The arguments of atb_private_cudnn_attention_backward() that have a default.
 typedef struct {
-  atb_optional_float scale; ///< default: None
+  /// Default: None.
+  atb_optional_float scale;
 } atb_private_cudnn_attention_backward_options;
 
+/// atb_private_cudnn_attention_backward is the operator _cudnn_attention_backward.
+///
 /// ``_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_cudnn_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, atb_tensor philox_seed, atb_tensor philox_offset, atb_tensor attn_bias, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, const atb_private_cudnn_attention_backward_options *options);
 
 /// The arguments of atb_private_cudnn_attention_forward() that have a default.
 typedef struct {
-  atb_optional_float dropout_p; ///< default: 0.0
-  atb_optional_bool is_causal; ///< default: false
-  atb_optional_bool return_debug_mask; ///< default: false
-  atb_optional_float scale; ///< default: None
-  atb_tensor seqused_k; ///< default: None
-  atb_tensor block_table; ///< default: None
+  /// Default: 0.0.
+  atb_optional_float dropout_p;
+  /// Default: false.
+  atb_optional_bool is_causal;
+  /// Default: false.
+  atb_optional_bool return_debug_mask;
+  /// Default: None.
+  atb_optional_float scale;
+  /// Default: None.
+  atb_tensor seqused_k;
+  /// Default: None.
+  atb_tensor block_table;
 } atb_private_cudnn_attention_forward_options;
 
+/// atb_private_cudnn_attention_forward is the operator _cudnn_attention_forward.
+///
 /// ``_cudnn_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None, Tensor? seqused_k=None, Tensor? block_table=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)``
 ATB_API atb_error *atb_private_cudnn_attention_forward(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q_, atb_tensor *cum_seq_k_, int64_t *max_q_, int64_t *max_k_, atb_tensor *philox_seed, atb_tensor *philox_offset, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, bool compute_log_sumexp, const atb_private_cudnn_attention_forward_options *options);
 
+/// atb_private_cudnn_ctc_loss is the operator _cudnn_ctc_loss.
+///
 /// ``_cudnn_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_cudnn_ctc_loss(atb_tensor *result0, atb_tensor *result1, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank, bool deterministic, bool zero_infinity);
 
+/// atb_private_cudnn_ctc_loss_tensor is the operator _cudnn_ctc_loss.Tensor.
+///
 /// ``_cudnn_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_cudnn_ctc_loss_tensor(atb_tensor *result0, atb_tensor *result1, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, int64_t blank, bool deterministic, bool zero_infinity);
 
+/// atb_private_cudnn_ctc_loss_out is the operator _cudnn_ctc_loss.out.
+///
 /// ``_cudnn_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_cudnn_ctc_loss_out(atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank, bool deterministic, bool zero_infinity, atb_tensor out0, atb_tensor out1);
 
 /// The arguments of atb_private_cudnn_init_dropout_state() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: false.
+  atb_optional_bool pin_memory;
 } atb_private_cudnn_init_dropout_state_options;
 
+/// atb_private_cudnn_init_dropout_state is the operator _cudnn_init_dropout_state.
+///
 /// ``_cudnn_init_dropout_state(float dropout, bool train, int dropout_seed, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor``
 ATB_API atb_error *atb_private_cudnn_init_dropout_state(atb_tensor *result, double dropout, bool train, int64_t dropout_seed, const atb_private_cudnn_init_dropout_state_options *options);
 
+/// atb_private_cudnn_init_dropout_state_out is the operator _cudnn_init_dropout_state.out.
+///
 /// ``_cudnn_init_dropout_state.out(float dropout, bool train, int dropout_seed, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_cudnn_init_dropout_state_out(double dropout, bool train, int64_t dropout_seed, atb_tensor out);
 
+/// atb_private_cudnn_rnn is the operator _cudnn_rnn.
+///
 /// ``_cudnn_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_cudnn_rnn(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state);
 
+/// atb_private_cudnn_rnn_out is the operator _cudnn_rnn.out.
+///
 /// ``_cudnn_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))``
 ATB_API atb_error *atb_private_cudnn_rnn_out(atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, atb_tensor out4);
 
+/// atb_private_cudnn_rnn_backward is the operator _cudnn_rnn_backward.
+///
 /// ``_cudnn_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])``
 ATB_API atb_error *atb_private_cudnn_rnn_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor_list *result3, atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, atb_tensor output, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor reserve, atb_bool_list output_mask);
 
+/// atb_private_cudnn_rnn_backward_out is the operator _cudnn_rnn_backward.out.
+///
 /// ``_cudnn_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()``
 ATB_API atb_error *atb_private_cudnn_rnn_backward_out(atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, atb_tensor output, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor reserve, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor_list out3);
 
+/// atb_private_cudnn_rnn_flatten_weight is the operator _cudnn_rnn_flatten_weight.
+///
 /// ``_cudnn_rnn_flatten_weight(Tensor[] weight_arr, int weight_stride0, int input_size, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, bool bidirectional) -> Tensor``
 ATB_API atb_error *atb_private_cudnn_rnn_flatten_weight(atb_tensor *result, atb_tensor_list weight_arr, int64_t weight_stride0, int64_t input_size, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, bool bidirectional);
 
+/// atb_private_cudnn_rnn_flatten_weight_out is the operator _cudnn_rnn_flatten_weight.out.
+///
 /// ``_cudnn_rnn_flatten_weight.out(Tensor[] weight_arr, int weight_stride0, int input_size, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, bool bidirectional, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_cudnn_rnn_flatten_weight_out(atb_tensor_list weight_arr, int64_t weight_stride0, int64_t input_size, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, bool bidirectional, atb_tensor out);
 
+/// atb_private_cufft_clear_plan_cache is the operator _cufft_clear_plan_cache.
+///
 /// ``_cufft_clear_plan_cache(DeviceIndex device_index) -> ()``
 ATB_API atb_error *atb_private_cufft_clear_plan_cache(int64_t device_index);
 
+/// atb_private_cufft_get_plan_cache_max_size is the operator _cufft_get_plan_cache_max_size.
+///
 /// ``_cufft_get_plan_cache_max_size(DeviceIndex device_index) -> int``
 ATB_API atb_error *atb_private_cufft_get_plan_cache_max_size(int64_t *result, int64_t device_index);
 
+/// atb_private_cufft_get_plan_cache_size is the operator _cufft_get_plan_cache_size.
+///
 /// ``_cufft_get_plan_cache_size(DeviceIndex device_index) -> int``
 ATB_API atb_error *atb_private_cufft_get_plan_cache_size(int64_t *result, int64_t device_index);
 
+/// atb_private_cufft_set_plan_cache_max_size is the operator _cufft_set_plan_cache_max_size.
+///
 /// ``_cufft_set_plan_cache_max_size(DeviceIndex device_index, int max_size) -> ()``
 ATB_API atb_error *atb_private_cufft_set_plan_cache_max_size(int64_t device_index, int64_t max_size);
 
+/// atb_private_cummax_helper is the operator _cummax_helper.
+///
 /// ``_cummax_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()``
 ATB_API atb_error *atb_private_cummax_helper(atb_tensor self, atb_tensor values, atb_tensor indices, int64_t dim);
 
+/// atb_private_cummin_helper is the operator _cummin_helper.
+///
 /// ``_cummin_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()``
 ATB_API atb_error *atb_private_cummin_helper(atb_tensor self, atb_tensor values, atb_tensor indices, int64_t dim);
 
+/// atb_private_debug_has_internal_overlap is the operator _debug_has_internal_overlap.
+///
 /// ``_debug_has_internal_overlap(Tensor self) -> int``
 ATB_API atb_error *atb_private_debug_has_internal_overlap(int64_t *result, atb_tensor self);
 
+/// atb_private_dim_i is the operator _dimI.
+///
 /// ``_dimI(Tensor self) -> int``
 ATB_API atb_error *atb_private_dim_i(int64_t *result, atb_tensor self);
 
+/// atb_private_dim_v is the operator _dimV.
+///
 /// ``_dimV(Tensor self) -> int``
 ATB_API atb_error *atb_private_dim_v(int64_t *result, atb_tensor self);
 
+/// atb_private_dim_arange is the operator _dim_arange.
+///
 /// ``_dim_arange(Tensor like, int dim) -> Tensor``
 ATB_API atb_error *atb_private_dim_arange(atb_tensor *result, atb_tensor like, int64_t dim);
 
+/// atb_private_dirichlet_grad is the operator _dirichlet_grad.
+///
 /// ``_dirichlet_grad(Tensor x, Tensor alpha, Tensor total) -> Tensor``
 ATB_API atb_error *atb_private_dirichlet_grad(atb_tensor *result, atb_tensor x, atb_tensor alpha, atb_tensor total);
 
+/// atb_private_dirichlet_grad_out is the operator _dirichlet_grad.out.
+///
 /// ``_dirichlet_grad.out(Tensor x, Tensor alpha, Tensor total, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_dirichlet_grad_out(atb_tensor x, atb_tensor alpha, atb_tensor total, atb_tensor out);
 
+/// atb_private_dyn_quant_matmul_4bit is the operator _dyn_quant_matmul_4bit.
+///
 /// ``_dyn_quant_matmul_4bit(Tensor inp, Tensor packed_weights, int block_size, int in_features, int out_features) -> Tensor``
 ATB_API atb_error *atb_private_dyn_quant_matmul_4bit(atb_tensor *result, atb_tensor inp, atb_tensor packed_weights, int64_t block_size, int64_t in_features, int64_t out_features);
 
+/// atb_private_dyn_quant_pack_4bit_weight is the operator _dyn_quant_pack_4bit_weight.
+///
 /// ``_dyn_quant_pack_4bit_weight(Tensor weights, Tensor scales_zeros, Tensor? bias, int block_size, int in_features, int out_features) -> Tensor``
 ATB_API atb_error *atb_private_dyn_quant_pack_4bit_weight(atb_tensor *result, atb_tensor weights, atb_tensor scales_zeros, atb_tensor bias, int64_t block_size, int64_t in_features, int64_t out_features);
 
 /// The arguments of atb_private_efficient_attention_backward() that have a default.
 typedef struct {
-  atb_optional_float scale; ///< default: None
-  atb_optional_int num_splits_key; ///< default: None
-  atb_optional_int window_size; ///< default: None
-  atb_optional_bool shared_storage_dqdkdv; ///< default: false
+  /// Default: None.
+  atb_optional_float scale;
+  /// Default: None.
+  atb_optional_int num_splits_key;
+  /// Default: None.
+  atb_optional_int window_size;
+  /// Default: false.
+  atb_optional_bool shared_storage_dqdkdv;
 } atb_private_efficient_attention_backward_options;
 
+/// atb_private_efficient_attention_backward is the operator _efficient_attention_backward.
+///
 /// ``_efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor out, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, int max_seqlen_q, int max_seqlen_k, Tensor logsumexp, float dropout_p, Tensor philox_seed, Tensor philox_offset, int custom_mask_type, bool bias_requires_grad, *, float? scale=None, int? num_splits_key=None, int? window_size=None, bool shared_storage_dqdkdv=False) -> (Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_efficient_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor bias, atb_tensor out, atb_tensor cu_seqlens_q, atb_tensor cu_seqlens_k, int64_t max_seqlen_q, int64_t max_seqlen_k, atb_tensor logsumexp, double dropout_p, atb_tensor philox_seed, atb_tensor philox_offset, int64_t custom_mask_type, bool bias_requires_grad, const atb_private_efficient_attention_backward_options *options);
 
 /// The arguments of atb_private_efficient_attention_forward() that have a default.
 typedef struct {
-  atb_optional_bool compute_log_sumexp; ///< default: false
-  atb_optional_float scale; ///< default: None
-  atb_tensor seqlen_k; ///< default: None
-  atb_optional_int window_size; ///< default: None
+  /// Default: false.
+  atb_optional_bool compute_log_sumexp;
+  /// Default: None.
+  atb_optional_float scale;
+  /// Default: None.
+  atb_tensor seqlen_k;
+  /// Default: None.
+  atb_optional_int window_size;
 } atb_private_efficient_attention_forward_options;
 
+/// atb_private_efficient_attention_forward is the operator _efficient_attention_forward.
+///
 /// ``_efficient_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, int? max_seqlen_q, int? max_seqlen_k, float dropout_p, int custom_mask_type, bool compute_log_sumexp=False, *, float? scale=None, Tensor? seqlen_k=None, int? window_size=None) -> (Tensor output, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, int max_seqlen_batch_q, int max_seqlen_batch_k)``
 ATB_API atb_error *atb_private_efficient_attention_forward(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *philox_seed, atb_tensor *philox_offset, int64_t *max_seqlen_batch_q, int64_t *max_seqlen_batch_k, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor bias, atb_tensor cu_seqlens_q, atb_tensor cu_seqlens_k, atb_optional_int max_seqlen_q, atb_optional_int max_seqlen_k, double dropout_p, int64_t custom_mask_type, const atb_private_efficient_attention_forward_options *options);
 
 /// The arguments of atb_private_efficientzerotensor() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
 } atb_private_efficientzerotensor_options;
 
+/// atb_private_efficientzerotensor is the operator _efficientzerotensor.
+///
 /// ``_efficientzerotensor(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor``
 ATB_API atb_error *atb_private_efficientzerotensor(atb_tensor *result, atb_int_list size, const atb_private_efficientzerotensor_options *options);
 
+/// atb_private_efficientzerotensor_out is the operator _efficientzerotensor.out.
+///
 /// ``_efficientzerotensor.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_efficientzerotensor_out(atb_int_list size, atb_tensor out);
 
 /// The arguments of atb_private_embedding_bag() that have a default.
 typedef struct {
-  atb_optional_bool scale_grad_by_freq; ///< default: false
-  atb_optional_int mode; ///< default: 0
-  atb_optional_bool sparse; ///< default: false
-  atb_tensor per_sample_weights; ///< default: None
-  atb_optional_bool include_last_offset; ///< default: false
-  atb_optional_int padding_idx; ///< default: -1
+  /// Default: false.
+  atb_optional_bool scale_grad_by_freq;
+  /// Default: 0.
+  atb_optional_int mode;
+  /// Default: false.
+  atb_optional_bool sparse;
+  /// Default: None.
+  atb_tensor per_sample_weights;
+  /// Default: false.
+  atb_optional_bool include_last_offset;
+  /// Default: -1.
+  atb_optional_int padding_idx;
 } atb_private_embedding_bag_options;
 
+/// atb_private_embedding_bag is the operator _embedding_bag.
+///
 /// ``_embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_embedding_bag(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor weight, atb_tensor indices, atb_tensor offsets, const atb_private_embedding_bag_options *options);
 
 /// The arguments of atb_private_embedding_bag_out() that have a default.
 typedef struct {
-  atb_optional_bool scale_grad_by_freq; ///< default: false
-  atb_optional_int mode; ///< default: 0
-  atb_optional_bool sparse; ///< default: false
-  atb_tensor per_sample_weights; ///< default: None
-  atb_optional_bool include_last_offset; ///< default: false
-  atb_optional_int padding_idx; ///< default: -1
+  /// Default: false.
+  atb_optional_bool scale_grad_by_freq;
+  /// Default: 0.
+  atb_optional_int mode;
+  /// Default: false.
+  atb_optional_bool sparse;
+  /// Default: None.
+  atb_tensor per_sample_weights;
+  /// Default: false.
+  atb_optional_bool include_last_offset;
+  /// Default: -1.
+  atb_optional_int padding_idx;
 } atb_private_embedding_bag_out_options;
 
+/// atb_private_embedding_bag_out is the operator _embedding_bag.out.
+///
 /// ``_embedding_bag.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))``
 ATB_API atb_error *atb_private_embedding_bag_out(atb_tensor weight, atb_tensor indices, atb_tensor offsets, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, const atb_private_embedding_bag_out_options *options);
 
 /// The arguments of atb_private_embedding_bag_backward() that have a default.
 typedef struct {
-  atb_optional_int padding_idx; ///< default: -1
+  /// Default: -1.
+  atb_optional_int padding_idx;
 } atb_private_embedding_bag_backward_options;
 
+/// atb_private_embedding_bag_backward is the operator _embedding_bag_backward.
+///
 /// ``_embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, int num_weights, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor``
 ATB_API atb_error *atb_private_embedding_bag_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, atb_tensor offsets, atb_tensor offset2bag, atb_tensor bag_size, atb_tensor maximum_indices, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, bool sparse, atb_tensor per_sample_weights, const atb_private_embedding_bag_backward_options *options);
 
 /// The arguments of atb_private_embedding_bag_dense_backward() that have a default.
 typedef struct {
-  atb_optional_int padding_idx; ///< default: -1
+  /// Default: -1.
+  atb_optional_int padding_idx;
 } atb_private_embedding_bag_dense_backward_options;
 
+/// atb_private_embedding_bag_dense_backward is the operator _embedding_bag_dense_backward.
+///
 /// ``_embedding_bag_dense_backward(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, int num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor``
 ATB_API atb_error *atb_private_embedding_bag_dense_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, atb_tensor offset2bag, atb_tensor bag_size, atb_tensor maximum_indices, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, atb_tensor per_sample_weights, const atb_private_embedding_bag_dense_backward_options *options);
 
 /// The arguments of atb_private_embedding_bag_dense_backward_out() that have a default.
 typedef struct {
-  atb_optional_int padding_idx; ///< default: -1
+  /// Default: -1.
+  atb_optional_int padding_idx;
 } atb_private_embedding_bag_dense_backward_out_options;
 
+/// atb_private_embedding_bag_dense_backward_out is the operator _embedding_bag_dense_backward.out.
+///
 /// ``_embedding_bag_dense_backward.out(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, int num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_embedding_bag_dense_backward_out(atb_tensor grad, atb_tensor indices, atb_tensor offset2bag, atb_tensor bag_size, atb_tensor maximum_indices, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, atb_tensor per_sample_weights, atb_tensor out, const atb_private_embedding_bag_dense_backward_out_options *options);
 
 /// The arguments of atb_private_embedding_bag_forward_only() that have a default.
 typedef struct {
-  atb_optional_bool scale_grad_by_freq; ///< default: false
-  atb_optional_int mode; ///< default: 0
-  atb_optional_bool sparse; ///< default: false
-  atb_tensor per_sample_weights; ///< default: None
-  atb_optional_bool include_last_offset; ///< default: false
-  atb_optional_int padding_idx; ///< default: -1
+  /// Default: false.
+  atb_optional_bool scale_grad_by_freq;
+  /// Default: 0.
+  atb_optional_int mode;
+  /// Default: false.
+  atb_optional_bool sparse;
+  /// Default: None.
+  atb_tensor per_sample_weights;
+  /// Default: false.
+  atb_optional_bool include_last_offset;
+  /// Default: -1.
+  atb_optional_int padding_idx;
 } atb_private_embedding_bag_forward_only_options;
 
+/// atb_private_embedding_bag_forward_only is the operator _embedding_bag_forward_only.
+///
 /// ``_embedding_bag_forward_only(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_embedding_bag_forward_only(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor weight, atb_tensor indices, atb_tensor offsets, const atb_private_embedding_bag_forward_only_options *options);
 
 /// The arguments of atb_private_embedding_bag_forward_only_out() that have a default.
 typedef struct {
-  atb_optional_bool scale_grad_by_freq; ///< default: false
-  atb_optional_int mode; ///< default: 0
-  atb_optional_bool sparse; ///< default: false
-  atb_tensor per_sample_weights; ///< default: None
-  atb_optional_bool include_last_offset; ///< default: false
-  atb_optional_int padding_idx; ///< default: -1
+  /// Default: false.
+  atb_optional_bool scale_grad_by_freq;
+  /// Default: 0.
+  atb_optional_int mode;
+  /// Default: false.
+  atb_optional_bool sparse;
+  /// Default: None.
+  atb_tensor per_sample_weights;
+  /// Default: false.
+  atb_optional_bool include_last_offset;
+  /// Default: -1.
+  atb_optional_int padding_idx;
 } atb_private_embedding_bag_forward_only_out_options;
 
+/// atb_private_embedding_bag_forward_only_out is the operator _embedding_bag_forward_only.out.
+///
 /// ``_embedding_bag_forward_only.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))``
 ATB_API atb_error *atb_private_embedding_bag_forward_only_out(atb_tensor weight, atb_tensor indices, atb_tensor offsets, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, const atb_private_embedding_bag_forward_only_out_options *options);
 
 /// The arguments of atb_private_embedding_bag_per_sample_weights_backward() that have a default.
 typedef struct {
-  atb_optional_int padding_idx; ///< default: -1
+  /// Default: -1.
+  atb_optional_int padding_idx;
 } atb_private_embedding_bag_per_sample_weights_backward_options;
 
+/// atb_private_embedding_bag_per_sample_weights_backward is the operator
+/// _embedding_bag_per_sample_weights_backward.
+///
 /// ``_embedding_bag_per_sample_weights_backward(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1) -> Tensor``
 ATB_API atb_error *atb_private_embedding_bag_per_sample_weights_backward(atb_tensor *result, atb_tensor grad, atb_tensor weight, atb_tensor indices, atb_tensor offsets, atb_tensor offset2bag, int64_t mode, const atb_private_embedding_bag_per_sample_weights_backward_options *options);
 
 /// The arguments of atb_private_embedding_bag_per_sample_weights_backward_out() that have a default.
 typedef struct {
-  atb_optional_int padding_idx; ///< default: -1
+  /// Default: -1.
+  atb_optional_int padding_idx;
 } atb_private_embedding_bag_per_sample_weights_backward_out_options;
 
+/// atb_private_embedding_bag_per_sample_weights_backward_out is the operator
+/// _embedding_bag_per_sample_weights_backward.out.
+///
 /// ``_embedding_bag_per_sample_weights_backward.out(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_embedding_bag_per_sample_weights_backward_out(atb_tensor grad, atb_tensor weight, atb_tensor indices, atb_tensor offsets, atb_tensor offset2bag, int64_t mode, atb_tensor out, const atb_private_embedding_bag_per_sample_weights_backward_out_options *options);
 
 /// The arguments of atb_private_embedding_bag_sparse_backward() that have a default.
 typedef struct {
-  atb_optional_int padding_idx; ///< default: -1
+  /// Default: -1.
+  atb_optional_int padding_idx;
 } atb_private_embedding_bag_sparse_backward_options;
 
+/// atb_private_embedding_bag_sparse_backward is the operator _embedding_bag_sparse_backward.
+///
 /// ``_embedding_bag_sparse_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, int num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor``
 ATB_API atb_error *atb_private_embedding_bag_sparse_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, atb_tensor offsets, atb_tensor offset2bag, atb_tensor bag_size, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, atb_tensor per_sample_weights, const atb_private_embedding_bag_sparse_backward_options *options);
 
 /// The arguments of atb_private_empty_affine_quantized() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_float scale; ///< default: 1.0
-  atb_optional_int zero_point; ///< default: 0
-  atb_optional_memory_format memory_format; ///< default: contiguous
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
+  /// Default: 1.0.
+  atb_optional_float scale;
+  /// Default: 0.
+  atb_optional_int zero_point;
+  /// Default: contiguous.
+  atb_optional_memory_format memory_format;
 } atb_private_empty_affine_quantized_options;
 
+/// atb_private_empty_affine_quantized is the operator _empty_affine_quantized.
+///
 /// ``_empty_affine_quantized(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format) -> Tensor``
 ATB_API atb_error *atb_private_empty_affine_quantized(atb_tensor *result, atb_int_list size, const atb_private_empty_affine_quantized_options *options);
 
 /// The arguments of atb_private_empty_affine_quantized_out() that have a default.
 typedef struct {
-  atb_optional_float scale; ///< default: 1.0
-  atb_optional_int zero_point; ///< default: 0
-  atb_optional_memory_format memory_format; ///< default: contiguous
+  /// Default: 1.0.
+  atb_optional_float scale;
+  /// Default: 0.
+  atb_optional_int zero_point;
+  /// Default: contiguous.
+  atb_optional_memory_format memory_format;
 } atb_private_empty_affine_quantized_out_options;
 
+/// atb_private_empty_affine_quantized_out is the operator _empty_affine_quantized.out.
+///
 /// ``_empty_affine_quantized.out(int[] size, *, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_empty_affine_quantized_out(atb_int_list size, atb_tensor out, const atb_private_empty_affine_quantized_out_options *options);
 
 /// The arguments of atb_private_empty_per_channel_affine_quantized() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: contiguous
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
+  /// Default: contiguous.
+  atb_optional_memory_format memory_format;
 } atb_private_empty_per_channel_affine_quantized_options;
 
+/// atb_private_empty_per_channel_affine_quantized is the operator
+/// _empty_per_channel_affine_quantized.
+///
 /// ``_empty_per_channel_affine_quantized(int[] size, *, Tensor scales, Tensor zero_points, int axis, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=contiguous_format) -> Tensor``
 ATB_API atb_error *atb_private_empty_per_channel_affine_quantized(atb_tensor *result, atb_int_list size, atb_tensor scales, atb_tensor zero_points, int64_t axis, const atb_private_empty_per_channel_affine_quantized_options *options);
 
 /// The arguments of atb_private_empty_per_channel_affine_quantized_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: contiguous
+  /// Default: contiguous.
+  atb_optional_memory_format memory_format;
 } atb_private_empty_per_channel_affine_quantized_out_options;
 
+/// atb_private_empty_per_channel_affine_quantized_out is the operator
+/// _empty_per_channel_affine_quantized.out.
+///
 /// ``_empty_per_channel_affine_quantized.out(int[] size, *, Tensor scales, Tensor zero_points, int axis, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_empty_per_channel_affine_quantized_out(atb_int_list size, atb_tensor scales, atb_tensor zero_points, int64_t axis, atb_tensor out, const atb_private_empty_per_channel_affine_quantized_out_options *options);
 
+/// atb_private_euclidean_dist is the operator _euclidean_dist.
+///
 /// ``_euclidean_dist(Tensor x1, Tensor x2) -> Tensor``
 ATB_API atb_error *atb_private_euclidean_dist(atb_tensor *result, atb_tensor x1, atb_tensor x2);
 
+/// atb_private_euclidean_dist_out is the operator _euclidean_dist.out.
+///
 /// ``_euclidean_dist.out(Tensor x1, Tensor x2, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_euclidean_dist_out(atb_tensor x1, atb_tensor x2, atb_tensor out);
 

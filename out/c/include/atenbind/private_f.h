@@ -11,1237 +11,1941 @@ extern "C" {
 
 /// The arguments of atb_private_fake_quantize_learnable_per_channel_affine() that have a default.
 typedef struct {
-  atb_optional_float grad_factor; ///< default: 1.0
+  /// Default: 1.0.
+  atb_optional_float grad_factor;
 } atb_private_fake_quantize_learnable_per_channel_affine_options;
 
+/// atb_private_fake_quantize_learnable_per_channel_affine is the operator
+/// _fake_quantize_learnable_per_channel_affine.
+///
 /// ``_fake_quantize_learnable_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0) -> Tensor``
 ATB_API atb_error *atb_private_fake_quantize_learnable_per_channel_affine(atb_tensor *result, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, int64_t quant_min, int64_t quant_max, const atb_private_fake_quantize_learnable_per_channel_affine_options *options);
 
 /// The arguments of atb_private_fake_quantize_learnable_per_channel_affine_out() that have a default.
 typedef struct {
-  atb_optional_float grad_factor; ///< default: 1.0
+  /// Default: 1.0.
+  atb_optional_float grad_factor;
 } atb_private_fake_quantize_learnable_per_channel_affine_out_options;
 
+/// atb_private_fake_quantize_learnable_per_channel_affine_out is the operator
+/// _fake_quantize_learnable_per_channel_affine.out.
+///
 /// ``_fake_quantize_learnable_per_channel_affine.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_fake_quantize_learnable_per_channel_affine_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, int64_t quant_min, int64_t quant_max, atb_tensor out, const atb_private_fake_quantize_learnable_per_channel_affine_out_options *options);
 
 /// The arguments of atb_private_fake_quantize_learnable_per_channel_affine_backward() that have a default.
 typedef struct {
-  atb_optional_float grad_factor; ///< default: 1.0
+  /// Default: 1.0.
+  atb_optional_float grad_factor;
 } atb_private_fake_quantize_learnable_per_channel_affine_backward_options;
 
+/// atb_private_fake_quantize_learnable_per_channel_affine_backward is the operator
+/// _fake_quantize_learnable_per_channel_affine_backward.
+///
 /// ``_fake_quantize_learnable_per_channel_affine_backward(Tensor grad, Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_fake_quantize_learnable_per_channel_affine_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, int64_t quant_min, int64_t quant_max, const atb_private_fake_quantize_learnable_per_channel_affine_backward_options *options);
 
 /// The arguments of atb_private_fake_quantize_learnable_per_tensor_affine() that have a default.
 typedef struct {
-  atb_optional_float grad_factor; ///< default: 1.0
+  /// Default: 1.0.
+  atb_optional_float grad_factor;
 } atb_private_fake_quantize_learnable_per_tensor_affine_options;
 
+/// atb_private_fake_quantize_learnable_per_tensor_affine is the operator
+/// _fake_quantize_learnable_per_tensor_affine.
+///
 /// ``_fake_quantize_learnable_per_tensor_affine(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0) -> Tensor``
 ATB_API atb_error *atb_private_fake_quantize_learnable_per_tensor_affine(atb_tensor *result, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t quant_min, int64_t quant_max, const atb_private_fake_quantize_learnable_per_tensor_affine_options *options);
 
 /// The arguments of atb_private_fake_quantize_learnable_per_tensor_affine_out() that have a default.
 typedef struct {
-  atb_optional_float grad_factor; ///< default: 1.0
+  /// Default: 1.0.
+  atb_optional_float grad_factor;
 } atb_private_fake_quantize_learnable_per_tensor_affine_out_options;
 
+/// atb_private_fake_quantize_learnable_per_tensor_affine_out is the operator
+/// _fake_quantize_learnable_per_tensor_affine.out.
+///
 /// ``_fake_quantize_learnable_per_tensor_affine.out(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_fake_quantize_learnable_per_tensor_affine_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t quant_min, int64_t quant_max, atb_tensor out, const atb_private_fake_quantize_learnable_per_tensor_affine_out_options *options);
 
 /// The arguments of atb_private_fake_quantize_learnable_per_tensor_affine_backward() that have a default.
 typedef struct {
-  atb_optional_float grad_factor; ///< default: 1.0
+  /// Default: 1.0.
+  atb_optional_float grad_factor;
 } atb_private_fake_quantize_learnable_per_tensor_affine_backward_options;
 
+/// atb_private_fake_quantize_learnable_per_tensor_affine_backward is the operator
+/// _fake_quantize_learnable_per_tensor_affine_backward.
+///
 /// ``_fake_quantize_learnable_per_tensor_affine_backward(Tensor grad, Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_fake_quantize_learnable_per_tensor_affine_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t quant_min, int64_t quant_max, const atb_private_fake_quantize_learnable_per_tensor_affine_backward_options *options);
 
+/// atb_private_fake_quantize_per_tensor_affine_cachemask_tensor_qparams is the operator
+/// _fake_quantize_per_tensor_affine_cachemask_tensor_qparams.
+///
 /// ``_fake_quantize_per_tensor_affine_cachemask_tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, Tensor fake_quant_enabled, int quant_min, int quant_max) -> (Tensor output, Tensor mask)``
 ATB_API atb_error *atb_private_fake_quantize_per_tensor_affine_cachemask_tensor_qparams(atb_tensor *output, atb_tensor *mask, atb_tensor self, atb_tensor scale, atb_tensor zero_point, atb_tensor fake_quant_enabled, int64_t quant_min, int64_t quant_max);
 
+/// atb_private_fake_quantize_per_tensor_affine_cachemask_tensor_qparams_out is the operator
+/// _fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out.
+///
 /// ``_fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out(Tensor self, Tensor scale, Tensor zero_point, Tensor fake_quant_enabled, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_fake_quantize_per_tensor_affine_cachemask_tensor_qparams_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, atb_tensor fake_quant_enabled, int64_t quant_min, int64_t quant_max, atb_tensor out0, atb_tensor out1);
 
+/// atb_private_fft_c2c is the operator _fft_c2c.
+///
 /// ``_fft_c2c(Tensor self, int[] dim, int normalization, bool forward) -> Tensor``
 ATB_API atb_error *atb_private_fft_c2c(atb_tensor *result, atb_tensor self, atb_int_list dim, int64_t normalization, bool forward);
 
+/// atb_private_fft_c2c_out is the operator _fft_c2c.out.
+///
 /// ``_fft_c2c.out(Tensor self, int[] dim, int normalization, bool forward, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_fft_c2c_out(atb_tensor self, atb_int_list dim, int64_t normalization, bool forward, atb_tensor out);
 
+/// atb_private_fft_c2r is the operator _fft_c2r.
+///
 /// ``_fft_c2r(Tensor self, int[] dim, int normalization, int last_dim_size) -> Tensor``
 ATB_API atb_error *atb_private_fft_c2r(atb_tensor *result, atb_tensor self, atb_int_list dim, int64_t normalization, int64_t last_dim_size);
 
+/// atb_private_fft_c2r_out is the operator _fft_c2r.out.
+///
 /// ``_fft_c2r.out(Tensor self, int[] dim, int normalization, int last_dim_size, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_fft_c2r_out(atb_tensor self, atb_int_list dim, int64_t normalization, int64_t last_dim_size, atb_tensor out);
 
+/// atb_private_fft_r2c is the operator _fft_r2c.
+///
 /// ``_fft_r2c(Tensor self, int[] dim, int normalization, bool onesided) -> Tensor``
 ATB_API atb_error *atb_private_fft_r2c(atb_tensor *result, atb_tensor self, atb_int_list dim, int64_t normalization, bool onesided);
 
+/// atb_private_fft_r2c_out is the operator _fft_r2c.out.
+///
 /// ``_fft_r2c.out(Tensor self, int[] dim, int normalization, bool onesided, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_fft_r2c_out(atb_tensor self, atb_int_list dim, int64_t normalization, bool onesided, atb_tensor out);
 
+/// atb_private_fill_mem_eff_dropout_mask_in_place is the operator _fill_mem_eff_dropout_mask_.
+///
 /// ``_fill_mem_eff_dropout_mask_(Tensor(a!) self, float dropout_p, int seed, int offset) -> Tensor(a!)``
 ATB_API atb_error *atb_private_fill_mem_eff_dropout_mask_in_place(atb_tensor self, double dropout_p, int64_t seed, int64_t offset);
 
 /// The arguments of atb_private_flash_attention_backward() that have a default.
 typedef struct {
-  atb_optional_float scale; ///< default: None
-  atb_optional_int window_size_left; ///< default: None
-  atb_optional_int window_size_right; ///< default: None
+  /// Default: None.
+  atb_optional_float scale;
+  /// Default: None.
+  atb_optional_int window_size_left;
+  /// Default: None.
+  atb_optional_int window_size_right;
 } atb_private_flash_attention_backward_options;
 
+/// atb_private_flash_attention_backward is the operator _flash_attention_backward.
+///
 /// ``_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, Tensor rng_state, Tensor unused, *, float? scale=None, int? window_size_left=None, int? window_size_right=None) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_flash_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, atb_tensor rng_state, atb_tensor unused, const atb_private_flash_attention_backward_options *options);
 
 /// The arguments of atb_private_flash_attention_forward() that have a default.
 typedef struct {
-  atb_optional_float scale; ///< default: None
-  atb_optional_int window_size_left; ///< default: None
-  atb_optional_int window_size_right; ///< default: None
-  atb_tensor seqused_k; ///< default: None
-  atb_tensor alibi_slopes; ///< default: None
-  atb_tensor block_table; ///< default: None
-  atb_optional_int num_splits; ///< default: None
+  /// Default: None.
+  atb_optional_float scale;
+  /// Default: None.
+  atb_optional_int window_size_left;
+  /// Default: None.
+  atb_optional_int window_size_right;
+  /// Default: None.
+  atb_tensor seqused_k;
+  /// Default: None.
+  atb_tensor alibi_slopes;
+  /// Default: None.
+  atb_tensor block_table;
+  /// Default: None.
+  atb_optional_int num_splits;
 } atb_private_flash_attention_forward_options;
 
+/// atb_private_flash_attention_forward is the operator _flash_attention_forward.
+///
 /// ``_flash_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, int? window_size_left=None, int? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)``
 ATB_API atb_error *atb_private_flash_attention_forward(atb_tensor *output, atb_tensor *softmax_logsumexp, atb_tensor *rng_state, atb_tensor *unused, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, bool return_debug_mask, const atb_private_flash_attention_forward_options *options);
 
 /// The arguments of atb_private_flash_attention_forward_quantized() that have a default.
 typedef struct {
-  atb_optional_float scale; ///< default: None
-  atb_optional_int window_size_left; ///< default: None
-  atb_optional_int window_size_right; ///< default: None
-  atb_tensor seqused_k; ///< default: None
-  atb_tensor alibi_slopes; ///< default: None
+  /// Default: None.
+  atb_optional_float scale;
+  /// Default: None.
+  atb_optional_int window_size_left;
+  /// Default: None.
+  atb_optional_int window_size_right;
+  /// Default: None.
+  atb_tensor seqused_k;
+  /// Default: None.
+  atb_tensor alibi_slopes;
 } atb_private_flash_attention_forward_quantized_options;
 
+/// atb_private_flash_attention_forward_quantized is the operator
+/// _flash_attention_forward.quantized.
+///
 /// ``_flash_attention_forward.quantized(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, bool return_debug_mask, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, *, float? scale=None, int? window_size_left=None, int? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)``
 ATB_API atb_error *atb_private_flash_attention_forward_quantized(atb_tensor *output, atb_tensor *softmax_logsumexp, atb_tensor *rng_state, atb_tensor *unused, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, bool return_debug_mask, atb_tensor q_descale, atb_tensor k_descale, atb_tensor v_descale, const atb_private_flash_attention_forward_quantized_options *options);
 
 /// The arguments of atb_private_flash_attention_forward_no_dropout_inplace() that have a default.
 typedef struct {
-  atb_optional_float scale; ///< default: None
-  atb_optional_int window_size_left; ///< default: None
-  atb_optional_int window_size_right; ///< default: None
-  atb_tensor seqused_k; ///< default: None
-  atb_tensor alibi_slopes; ///< default: None
-  atb_tensor block_table; ///< default: None
-  atb_optional_int num_splits; ///< default: None
+  /// Default: None.
+  atb_optional_float scale;
+  /// Default: None.
+  atb_optional_int window_size_left;
+  /// Default: None.
+  atb_optional_int window_size_right;
+  /// Default: None.
+  atb_tensor seqused_k;
+  /// Default: None.
+  atb_tensor alibi_slopes;
+  /// Default: None.
+  atb_tensor block_table;
+  /// Default: None.
+  atb_optional_int num_splits;
 } atb_private_flash_attention_forward_no_dropout_inplace_options;
 
+/// atb_private_flash_attention_forward_no_dropout_inplace is the operator
+/// _flash_attention_forward_no_dropout_inplace.
+///
 /// ``_flash_attention_forward_no_dropout_inplace(Tensor(a!) out, Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, int? window_size_left=None, int? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> Tensor softmax_logsumexp``
 ATB_API atb_error *atb_private_flash_attention_forward_no_dropout_inplace(atb_tensor *softmax_logsumexp, atb_tensor out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, bool return_debug_mask, const atb_private_flash_attention_forward_no_dropout_inplace_options *options);
 
 /// The arguments of atb_private_foobar() that have a default.
 typedef struct {
-  atb_optional_bool arg1; ///< default: true
-  atb_optional_bool arg2; ///< default: true
-  atb_optional_bool arg3; ///< default: true
+  /// Default: true.
+  atb_optional_bool arg1;
+  /// Default: true.
+  atb_optional_bool arg2;
+  /// Default: true.
+  atb_optional_bool arg3;
 } atb_private_foobar_options;
 
+/// atb_private_foobar is the operator _foobar.
+///
 /// ``_foobar(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True) -> Tensor``
 ATB_API atb_error *atb_private_foobar(atb_tensor *result, atb_tensor self, const atb_private_foobar_options *options);
 
 /// The arguments of atb_private_foobar_out() that have a default.
 typedef struct {
-  atb_optional_bool arg1; ///< default: true
-  atb_optional_bool arg2; ///< default: true
-  atb_optional_bool arg3; ///< default: true
+  /// Default: true.
+  atb_optional_bool arg1;
+  /// Default: true.
+  atb_optional_bool arg2;
+  /// Default: true.
+  atb_optional_bool arg3;
 } atb_private_foobar_out_options;
 
+/// atb_private_foobar_out is the operator _foobar.out.
+///
 /// ``_foobar.out(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_foobar_out(atb_tensor self, atb_tensor out, const atb_private_foobar_out_options *options);
 
+/// atb_private_foreach_abs is the operator _foreach_abs.
+///
 /// ``_foreach_abs(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_abs(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_abs_out is the operator _foreach_abs.out.
+///
 /// ``_foreach_abs.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_abs_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_abs_in_place is the operator _foreach_abs_.
+///
 /// ``_foreach_abs_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_abs_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_acos is the operator _foreach_acos.
+///
 /// ``_foreach_acos(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_acos(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_acos_out is the operator _foreach_acos.out.
+///
 /// ``_foreach_acos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_acos_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_acos_in_place is the operator _foreach_acos_.
+///
 /// ``_foreach_acos_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_acos_in_place(atb_tensor_list self);
 
 /// The arguments of atb_private_foreach_add() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_foreach_add_options;
 
+/// atb_private_foreach_add is the operator _foreach_add.List.
+///
 /// ``_foreach_add.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_add(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other, const atb_private_foreach_add_options *options);
 
 /// The arguments of atb_private_foreach_add_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_foreach_add_out_options;
 
+/// atb_private_foreach_add_out is the operator _foreach_add.List_out.
+///
 /// ``_foreach_add.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_add_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out, const atb_private_foreach_add_out_options *options);
 
+/// atb_private_foreach_add_scalar is the operator _foreach_add.Scalar.
+///
 /// ``_foreach_add.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_add_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_add_scalar_list is the operator _foreach_add.ScalarList.
+///
 /// ``_foreach_add.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_add_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_add_scalar_list_out is the operator _foreach_add.ScalarList_out.
+///
 /// ``_foreach_add.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_add_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out);
 
+/// atb_private_foreach_add_scalar_out is the operator _foreach_add.Scalar_out.
+///
 /// ``_foreach_add.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_add_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out);
 
 /// The arguments of atb_private_foreach_add_tensor() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_foreach_add_tensor_options;
 
+/// atb_private_foreach_add_tensor is the operator _foreach_add.Tensor.
+///
 /// ``_foreach_add.Tensor(Tensor[] self, Tensor other, *, Scalar alpha=1) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_add_tensor(atb_tensor_list *result, atb_tensor_list self, atb_tensor other, const atb_private_foreach_add_tensor_options *options);
 
 /// The arguments of atb_private_foreach_add_tensor_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_foreach_add_tensor_out_options;
 
+/// atb_private_foreach_add_tensor_out is the operator _foreach_add.Tensor_out.
+///
 /// ``_foreach_add.Tensor_out(Tensor[] self, Tensor other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_add_tensor_out(atb_tensor_list self, atb_tensor other, atb_tensor_list out, const atb_private_foreach_add_tensor_out_options *options);
 
 /// The arguments of atb_private_foreach_add_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_foreach_add_in_place_options;
 
+/// atb_private_foreach_add_in_place is the operator _foreach_add_.List.
+///
 /// ``_foreach_add_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()``
 ATB_API atb_error *atb_private_foreach_add_in_place(atb_tensor_list self, atb_tensor_list other, const atb_private_foreach_add_in_place_options *options);
 
+/// atb_private_foreach_add_scalar_in_place is the operator _foreach_add_.Scalar.
+///
 /// ``_foreach_add_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()``
 ATB_API atb_error *atb_private_foreach_add_scalar_in_place(atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_add_scalar_list_in_place is the operator _foreach_add_.ScalarList.
+///
 /// ``_foreach_add_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()``
 ATB_API atb_error *atb_private_foreach_add_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars);
 
 /// The arguments of atb_private_foreach_add_tensor_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_foreach_add_tensor_in_place_options;
 
+/// atb_private_foreach_add_tensor_in_place is the operator _foreach_add_.Tensor.
+///
 /// ``_foreach_add_.Tensor(Tensor(a!)[] self, Tensor other, *, Scalar alpha=1) -> ()``
 ATB_API atb_error *atb_private_foreach_add_tensor_in_place(atb_tensor_list self, atb_tensor other, const atb_private_foreach_add_tensor_in_place_options *options);
 
 /// The arguments of atb_private_foreach_addcdiv_scalar() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 1
+  /// Default: 1.
+  atb_scalar value;
 } atb_private_foreach_addcdiv_scalar_options;
 
+/// atb_private_foreach_addcdiv_scalar is the operator _foreach_addcdiv.Scalar.
+///
 /// ``_foreach_addcdiv.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_addcdiv_scalar(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, const atb_private_foreach_addcdiv_scalar_options *options);
 
+/// atb_private_foreach_addcdiv_scalar_list is the operator _foreach_addcdiv.ScalarList.
+///
 /// ``_foreach_addcdiv.ScalarList(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_addcdiv_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_scalar_list scalars);
 
+/// atb_private_foreach_addcdiv_scalar_list_out is the operator _foreach_addcdiv.ScalarList_out.
+///
 /// ``_foreach_addcdiv.ScalarList_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_addcdiv_scalar_list_out(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_scalar_list scalars, atb_tensor_list out);
 
 /// The arguments of atb_private_foreach_addcdiv_scalar_out() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 1
+  /// Default: 1.
+  atb_scalar value;
 } atb_private_foreach_addcdiv_scalar_out_options;
 
+/// atb_private_foreach_addcdiv_scalar_out is the operator _foreach_addcdiv.Scalar_out.
+///
 /// ``_foreach_addcdiv.Scalar_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_addcdiv_scalar_out(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor_list out, const atb_private_foreach_addcdiv_scalar_out_options *options);
 
+/// atb_private_foreach_addcdiv_tensor is the operator _foreach_addcdiv.Tensor.
+///
 /// ``_foreach_addcdiv.Tensor(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_addcdiv_tensor(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor scalars);
 
+/// atb_private_foreach_addcdiv_tensor_out is the operator _foreach_addcdiv.Tensor_out.
+///
 /// ``_foreach_addcdiv.Tensor_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_addcdiv_tensor_out(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor scalars, atb_tensor_list out);
 
 /// The arguments of atb_private_foreach_addcdiv_scalar_in_place() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 1
+  /// Default: 1.
+  atb_scalar value;
 } atb_private_foreach_addcdiv_scalar_in_place_options;
 
+/// atb_private_foreach_addcdiv_scalar_in_place is the operator _foreach_addcdiv_.Scalar.
+///
 /// ``_foreach_addcdiv_.Scalar(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> ()``
 ATB_API atb_error *atb_private_foreach_addcdiv_scalar_in_place(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, const atb_private_foreach_addcdiv_scalar_in_place_options *options);
 
+/// atb_private_foreach_addcdiv_scalar_list_in_place is the operator _foreach_addcdiv_.ScalarList.
+///
 /// ``_foreach_addcdiv_.ScalarList(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> ()``
 ATB_API atb_error *atb_private_foreach_addcdiv_scalar_list_in_place(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_scalar_list scalars);
 
+/// atb_private_foreach_addcdiv_tensor_in_place is the operator _foreach_addcdiv_.Tensor.
+///
 /// ``_foreach_addcdiv_.Tensor(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> ()``
 ATB_API atb_error *atb_private_foreach_addcdiv_tensor_in_place(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor scalars);
 
 /// The arguments of atb_private_foreach_addcmul_scalar() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 1
+  /// Default: 1.
+  atb_scalar value;
 } atb_private_foreach_addcmul_scalar_options;
 
+/// atb_private_foreach_addcmul_scalar is the operator _foreach_addcmul.Scalar.
+///
 /// ``_foreach_addcmul.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_addcmul_scalar(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, const atb_private_foreach_addcmul_scalar_options *options);
 
+/// atb_private_foreach_addcmul_scalar_list is the operator _foreach_addcmul.ScalarList.
+///
 /// ``_foreach_addcmul.ScalarList(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_addcmul_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_scalar_list scalars);
 
+/// atb_private_foreach_addcmul_scalar_list_out is the operator _foreach_addcmul.ScalarList_out.
+///
 /// ``_foreach_addcmul.ScalarList_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_addcmul_scalar_list_out(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_scalar_list scalars, atb_tensor_list out);
 
 /// The arguments of atb_private_foreach_addcmul_scalar_out() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 1
+  /// Default: 1.
+  atb_scalar value;
 } atb_private_foreach_addcmul_scalar_out_options;
 
+/// atb_private_foreach_addcmul_scalar_out is the operator _foreach_addcmul.Scalar_out.
+///
 /// ``_foreach_addcmul.Scalar_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_addcmul_scalar_out(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor_list out, const atb_private_foreach_addcmul_scalar_out_options *options);
 
+/// atb_private_foreach_addcmul_tensor is the operator _foreach_addcmul.Tensor.
+///
 /// ``_foreach_addcmul.Tensor(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_addcmul_tensor(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor scalars);
 
+/// atb_private_foreach_addcmul_tensor_out is the operator _foreach_addcmul.Tensor_out.
+///
 /// ``_foreach_addcmul.Tensor_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_addcmul_tensor_out(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor scalars, atb_tensor_list out);
 
 /// The arguments of atb_private_foreach_addcmul_scalar_in_place() that have a default.
 typedef struct {
-  atb_scalar value; ///< default: 1
+  /// Default: 1.
+  atb_scalar value;
 } atb_private_foreach_addcmul_scalar_in_place_options;
 
+/// atb_private_foreach_addcmul_scalar_in_place is the operator _foreach_addcmul_.Scalar.
+///
 /// ``_foreach_addcmul_.Scalar(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> ()``
 ATB_API atb_error *atb_private_foreach_addcmul_scalar_in_place(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, const atb_private_foreach_addcmul_scalar_in_place_options *options);
 
+/// atb_private_foreach_addcmul_scalar_list_in_place is the operator _foreach_addcmul_.ScalarList.
+///
 /// ``_foreach_addcmul_.ScalarList(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> ()``
 ATB_API atb_error *atb_private_foreach_addcmul_scalar_list_in_place(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_scalar_list scalars);
 
+/// atb_private_foreach_addcmul_tensor_in_place is the operator _foreach_addcmul_.Tensor.
+///
 /// ``_foreach_addcmul_.Tensor(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> ()``
 ATB_API atb_error *atb_private_foreach_addcmul_tensor_in_place(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor scalars);
 
+/// atb_private_foreach_asin is the operator _foreach_asin.
+///
 /// ``_foreach_asin(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_asin(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_asin_out is the operator _foreach_asin.out.
+///
 /// ``_foreach_asin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_asin_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_asin_in_place is the operator _foreach_asin_.
+///
 /// ``_foreach_asin_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_asin_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_atan is the operator _foreach_atan.
+///
 /// ``_foreach_atan(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_atan(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_atan_out is the operator _foreach_atan.out.
+///
 /// ``_foreach_atan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_atan_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_atan_in_place is the operator _foreach_atan_.
+///
 /// ``_foreach_atan_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_atan_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_ceil is the operator _foreach_ceil.
+///
 /// ``_foreach_ceil(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_ceil(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_ceil_out is the operator _foreach_ceil.out.
+///
 /// ``_foreach_ceil.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_ceil_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_ceil_in_place is the operator _foreach_ceil_.
+///
 /// ``_foreach_ceil_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_ceil_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_clamp_max is the operator _foreach_clamp_max.List.
+///
 /// ``_foreach_clamp_max.List(Tensor[] self, Tensor[] other) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_clamp_max(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other);
 
+/// atb_private_foreach_clamp_max_out is the operator _foreach_clamp_max.List_out.
+///
 /// ``_foreach_clamp_max.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_clamp_max_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out);
 
+/// atb_private_foreach_clamp_max_scalar is the operator _foreach_clamp_max.Scalar.
+///
 /// ``_foreach_clamp_max.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_clamp_max_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_clamp_max_scalar_list is the operator _foreach_clamp_max.ScalarList.
+///
 /// ``_foreach_clamp_max.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_clamp_max_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_clamp_max_scalar_list_out is the operator _foreach_clamp_max.ScalarList_out.
+///
 /// ``_foreach_clamp_max.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_clamp_max_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out);
 
+/// atb_private_foreach_clamp_max_scalar_out is the operator _foreach_clamp_max.Scalar_out.
+///
 /// ``_foreach_clamp_max.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_clamp_max_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out);
 
+/// atb_private_foreach_clamp_max_in_place is the operator _foreach_clamp_max_.List.
+///
 /// ``_foreach_clamp_max_.List(Tensor(a!)[] self, Tensor[] other) -> ()``
 ATB_API atb_error *atb_private_foreach_clamp_max_in_place(atb_tensor_list self, atb_tensor_list other);
 
+/// atb_private_foreach_clamp_max_scalar_in_place is the operator _foreach_clamp_max_.Scalar.
+///
 /// ``_foreach_clamp_max_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()``
 ATB_API atb_error *atb_private_foreach_clamp_max_scalar_in_place(atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_clamp_max_scalar_list_in_place is the operator
+/// _foreach_clamp_max_.ScalarList.
+///
 /// ``_foreach_clamp_max_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()``
 ATB_API atb_error *atb_private_foreach_clamp_max_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_clamp_min is the operator _foreach_clamp_min.List.
+///
 /// ``_foreach_clamp_min.List(Tensor[] self, Tensor[] other) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_clamp_min(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other);
 
+/// atb_private_foreach_clamp_min_out is the operator _foreach_clamp_min.List_out.
+///
 /// ``_foreach_clamp_min.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_clamp_min_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out);
 
+/// atb_private_foreach_clamp_min_scalar is the operator _foreach_clamp_min.Scalar.
+///
 /// ``_foreach_clamp_min.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_clamp_min_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_clamp_min_scalar_list is the operator _foreach_clamp_min.ScalarList.
+///
 /// ``_foreach_clamp_min.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_clamp_min_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_clamp_min_scalar_list_out is the operator _foreach_clamp_min.ScalarList_out.
+///
 /// ``_foreach_clamp_min.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_clamp_min_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out);
 
+/// atb_private_foreach_clamp_min_scalar_out is the operator _foreach_clamp_min.Scalar_out.
+///
 /// ``_foreach_clamp_min.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_clamp_min_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out);
 
+/// atb_private_foreach_clamp_min_in_place is the operator _foreach_clamp_min_.List.
+///
 /// ``_foreach_clamp_min_.List(Tensor(a!)[] self, Tensor[] other) -> ()``
 ATB_API atb_error *atb_private_foreach_clamp_min_in_place(atb_tensor_list self, atb_tensor_list other);
 
+/// atb_private_foreach_clamp_min_scalar_in_place is the operator _foreach_clamp_min_.Scalar.
+///
 /// ``_foreach_clamp_min_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()``
 ATB_API atb_error *atb_private_foreach_clamp_min_scalar_in_place(atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_clamp_min_scalar_list_in_place is the operator
+/// _foreach_clamp_min_.ScalarList.
+///
 /// ``_foreach_clamp_min_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()``
 ATB_API atb_error *atb_private_foreach_clamp_min_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars);
 
 /// The arguments of atb_private_foreach_clone() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// Default: None.
+  atb_optional_memory_format memory_format;
 } atb_private_foreach_clone_options;
 
+/// atb_private_foreach_clone is the operator _foreach_clone.
+///
 /// ``_foreach_clone(Tensor[] self, *, MemoryFormat? memory_format=None) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_clone(atb_tensor_list *result, atb_tensor_list self, const atb_private_foreach_clone_options *options);
 
 /// The arguments of atb_private_foreach_clone_out() that have a default.
 typedef struct {
-  atb_optional_memory_format memory_format; ///< default: None
+  /// Default: None.
+  atb_optional_memory_format memory_format;
 } atb_private_foreach_clone_out_options;
 
+/// atb_private_foreach_clone_out is the operator _foreach_clone.out.
+///
 /// ``_foreach_clone.out(Tensor[] self, *, MemoryFormat? memory_format=None, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_clone_out(atb_tensor_list self, atb_tensor_list out, const atb_private_foreach_clone_out_options *options);
 
 /// The arguments of atb_private_foreach_copy() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_foreach_copy_options;
 
+/// atb_private_foreach_copy is the operator _foreach_copy.
+///
 /// ``_foreach_copy(Tensor[] self, Tensor[] src, bool non_blocking=False) -> Tensor[] self_out``
 ATB_API atb_error *atb_private_foreach_copy(atb_tensor_list *self_out, atb_tensor_list self, atb_tensor_list src, const atb_private_foreach_copy_options *options);
 
 /// The arguments of atb_private_foreach_copy_out() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_foreach_copy_out_options;
 
+/// atb_private_foreach_copy_out is the operator _foreach_copy.out.
+///
 /// ``_foreach_copy.out(Tensor[] self, Tensor[] src, bool non_blocking=False, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_copy_out(atb_tensor_list self, atb_tensor_list src, atb_tensor_list out, const atb_private_foreach_copy_out_options *options);
 
 /// The arguments of atb_private_foreach_copy_in_place() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// Default: false.
+  atb_optional_bool non_blocking;
 } atb_private_foreach_copy_in_place_options;
 
+/// atb_private_foreach_copy_in_place is the operator _foreach_copy_.
+///
 /// ``_foreach_copy_(Tensor(a!)[] self, Tensor[] src, bool non_blocking=False) -> ()``
 ATB_API atb_error *atb_private_foreach_copy_in_place(atb_tensor_list self, atb_tensor_list src, const atb_private_foreach_copy_in_place_options *options);
 
+/// atb_private_foreach_cos is the operator _foreach_cos.
+///
 /// ``_foreach_cos(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_cos(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_cos_out is the operator _foreach_cos.out.
+///
 /// ``_foreach_cos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_cos_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_cos_in_place is the operator _foreach_cos_.
+///
 /// ``_foreach_cos_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_cos_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_cosh is the operator _foreach_cosh.
+///
 /// ``_foreach_cosh(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_cosh(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_cosh_out is the operator _foreach_cosh.out.
+///
 /// ``_foreach_cosh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_cosh_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_cosh_in_place is the operator _foreach_cosh_.
+///
 /// ``_foreach_cosh_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_cosh_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_div is the operator _foreach_div.List.
+///
 /// ``_foreach_div.List(Tensor[] self, Tensor[] other) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_div(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other);
 
+/// atb_private_foreach_div_out is the operator _foreach_div.List_out.
+///
 /// ``_foreach_div.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_div_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out);
 
+/// atb_private_foreach_div_scalar is the operator _foreach_div.Scalar.
+///
 /// ``_foreach_div.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_div_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_div_scalar_list is the operator _foreach_div.ScalarList.
+///
 /// ``_foreach_div.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_div_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_div_scalar_list_out is the operator _foreach_div.ScalarList_out.
+///
 /// ``_foreach_div.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_div_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out);
 
+/// atb_private_foreach_div_scalar_out is the operator _foreach_div.Scalar_out.
+///
 /// ``_foreach_div.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_div_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out);
 
+/// atb_private_foreach_div_tensor is the operator _foreach_div.Tensor.
+///
 /// ``_foreach_div.Tensor(Tensor[] self, Tensor other) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_div_tensor(atb_tensor_list *result, atb_tensor_list self, atb_tensor other);
 
+/// atb_private_foreach_div_tensor_out is the operator _foreach_div.Tensor_out.
+///
 /// ``_foreach_div.Tensor_out(Tensor[] self, Tensor other, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_div_tensor_out(atb_tensor_list self, atb_tensor other, atb_tensor_list out);
 
+/// atb_private_foreach_div_in_place is the operator _foreach_div_.List.
+///
 /// ``_foreach_div_.List(Tensor(a!)[] self, Tensor[] other) -> ()``
 ATB_API atb_error *atb_private_foreach_div_in_place(atb_tensor_list self, atb_tensor_list other);
 
+/// atb_private_foreach_div_scalar_in_place is the operator _foreach_div_.Scalar.
+///
 /// ``_foreach_div_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()``
 ATB_API atb_error *atb_private_foreach_div_scalar_in_place(atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_div_scalar_list_in_place is the operator _foreach_div_.ScalarList.
+///
 /// ``_foreach_div_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()``
 ATB_API atb_error *atb_private_foreach_div_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_div_tensor_in_place is the operator _foreach_div_.Tensor.
+///
 /// ``_foreach_div_.Tensor(Tensor(a!)[] self, Tensor other) -> ()``
 ATB_API atb_error *atb_private_foreach_div_tensor_in_place(atb_tensor_list self, atb_tensor other);
 
+/// atb_private_foreach_erf is the operator _foreach_erf.
+///
 /// ``_foreach_erf(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_erf(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_erf_out is the operator _foreach_erf.out.
+///
 /// ``_foreach_erf.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_erf_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_erf_in_place is the operator _foreach_erf_.
+///
 /// ``_foreach_erf_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_erf_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_erfc is the operator _foreach_erfc.
+///
 /// ``_foreach_erfc(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_erfc(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_erfc_out is the operator _foreach_erfc.out.
+///
 /// ``_foreach_erfc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_erfc_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_erfc_in_place is the operator _foreach_erfc_.
+///
 /// ``_foreach_erfc_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_erfc_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_exp is the operator _foreach_exp.
+///
 /// ``_foreach_exp(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_exp(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_exp_out is the operator _foreach_exp.out.
+///
 /// ``_foreach_exp.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_exp_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_exp_in_place is the operator _foreach_exp_.
+///
 /// ``_foreach_exp_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_exp_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_expm1 is the operator _foreach_expm1.
+///
 /// ``_foreach_expm1(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_expm1(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_expm1_out is the operator _foreach_expm1.out.
+///
 /// ``_foreach_expm1.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_expm1_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_expm1_in_place is the operator _foreach_expm1_.
+///
 /// ``_foreach_expm1_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_expm1_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_floor is the operator _foreach_floor.
+///
 /// ``_foreach_floor(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_floor(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_floor_out is the operator _foreach_floor.out.
+///
 /// ``_foreach_floor.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_floor_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_floor_in_place is the operator _foreach_floor_.
+///
 /// ``_foreach_floor_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_floor_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_frac is the operator _foreach_frac.
+///
 /// ``_foreach_frac(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_frac(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_frac_out is the operator _foreach_frac.out.
+///
 /// ``_foreach_frac.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_frac_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_frac_in_place is the operator _foreach_frac_.
+///
 /// ``_foreach_frac_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_frac_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_lerp is the operator _foreach_lerp.List.
+///
 /// ``_foreach_lerp.List(Tensor[] self, Tensor[] tensors1, Tensor[] weights) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_lerp(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensors1, atb_tensor_list weights);
 
+/// atb_private_foreach_lerp_out is the operator _foreach_lerp.List_out.
+///
 /// ``_foreach_lerp.List_out(Tensor[] self, Tensor[] tensors1, Tensor[] weights, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_lerp_out(atb_tensor_list self, atb_tensor_list tensors1, atb_tensor_list weights, atb_tensor_list out);
 
+/// atb_private_foreach_lerp_scalar is the operator _foreach_lerp.Scalar.
+///
 /// ``_foreach_lerp.Scalar(Tensor[] self, Tensor[] tensors1, Scalar weight) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_lerp_scalar(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensors1, atb_scalar weight);
 
+/// atb_private_foreach_lerp_scalar_list is the operator _foreach_lerp.ScalarList.
+///
 /// ``_foreach_lerp.ScalarList(Tensor[] self, Tensor[] tensors1, Scalar[] weight) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_lerp_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensors1, atb_scalar_list weight);
 
+/// atb_private_foreach_lerp_scalar_list_out is the operator _foreach_lerp.ScalarList_out.
+///
 /// ``_foreach_lerp.ScalarList_out(Tensor[] self, Tensor[] tensors1, Scalar[] weight, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_lerp_scalar_list_out(atb_tensor_list self, atb_tensor_list tensors1, atb_scalar_list weight, atb_tensor_list out);
 
+/// atb_private_foreach_lerp_scalar_out is the operator _foreach_lerp.Scalar_out.
+///
 /// ``_foreach_lerp.Scalar_out(Tensor[] self, Tensor[] tensors1, Scalar weight, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_lerp_scalar_out(atb_tensor_list self, atb_tensor_list tensors1, atb_scalar weight, atb_tensor_list out);
 
+/// atb_private_foreach_lerp_in_place is the operator _foreach_lerp_.List.
+///
 /// ``_foreach_lerp_.List(Tensor(a!)[] self, Tensor[] tensors1, Tensor[] weights) -> ()``
 ATB_API atb_error *atb_private_foreach_lerp_in_place(atb_tensor_list self, atb_tensor_list tensors1, atb_tensor_list weights);
 
+/// atb_private_foreach_lerp_scalar_in_place is the operator _foreach_lerp_.Scalar.
+///
 /// ``_foreach_lerp_.Scalar(Tensor(a!)[] self, Tensor[] tensors1, Scalar weight) -> ()``
 ATB_API atb_error *atb_private_foreach_lerp_scalar_in_place(atb_tensor_list self, atb_tensor_list tensors1, atb_scalar weight);
 
+/// atb_private_foreach_lerp_scalar_list_in_place is the operator _foreach_lerp_.ScalarList.
+///
 /// ``_foreach_lerp_.ScalarList(Tensor(a!)[] self, Tensor[] tensors1, Scalar[] weight) -> ()``
 ATB_API atb_error *atb_private_foreach_lerp_scalar_list_in_place(atb_tensor_list self, atb_tensor_list tensors1, atb_scalar_list weight);
 
+/// atb_private_foreach_lgamma is the operator _foreach_lgamma.
+///
 /// ``_foreach_lgamma(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_lgamma(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_lgamma_out is the operator _foreach_lgamma.out.
+///
 /// ``_foreach_lgamma.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_lgamma_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_lgamma_in_place is the operator _foreach_lgamma_.
+///
 /// ``_foreach_lgamma_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_lgamma_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_log is the operator _foreach_log.
+///
 /// ``_foreach_log(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_log(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_log_out is the operator _foreach_log.out.
+///
 /// ``_foreach_log.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_log_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_log10 is the operator _foreach_log10.
+///
 /// ``_foreach_log10(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_log10(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_log10_out is the operator _foreach_log10.out.
+///
 /// ``_foreach_log10.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_log10_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_log10_in_place is the operator _foreach_log10_.
+///
 /// ``_foreach_log10_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_log10_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_log1p is the operator _foreach_log1p.
+///
 /// ``_foreach_log1p(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_log1p(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_log1p_out is the operator _foreach_log1p.out.
+///
 /// ``_foreach_log1p.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_log1p_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_log1p_in_place is the operator _foreach_log1p_.
+///
 /// ``_foreach_log1p_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_log1p_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_log2 is the operator _foreach_log2.
+///
 /// ``_foreach_log2(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_log2(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_log2_out is the operator _foreach_log2.out.
+///
 /// ``_foreach_log2.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_log2_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_log2_in_place is the operator _foreach_log2_.
+///
 /// ``_foreach_log2_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_log2_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_log_in_place is the operator _foreach_log_.
+///
 /// ``_foreach_log_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_log_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_max is the operator _foreach_max.
+///
 /// ``_foreach_max(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_max(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_max_out is the operator _foreach_max.out.
+///
 /// ``_foreach_max.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_max_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_maximum is the operator _foreach_maximum.List.
+///
 /// ``_foreach_maximum.List(Tensor[] self, Tensor[] other) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_maximum(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other);
 
+/// atb_private_foreach_maximum_out is the operator _foreach_maximum.List_out.
+///
 /// ``_foreach_maximum.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_maximum_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out);
 
+/// atb_private_foreach_maximum_scalar is the operator _foreach_maximum.Scalar.
+///
 /// ``_foreach_maximum.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_maximum_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_maximum_scalar_list is the operator _foreach_maximum.ScalarList.
+///
 /// ``_foreach_maximum.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_maximum_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_maximum_scalar_list_out is the operator _foreach_maximum.ScalarList_out.
+///
 /// ``_foreach_maximum.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_maximum_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out);
 
+/// atb_private_foreach_maximum_scalar_out is the operator _foreach_maximum.Scalar_out.
+///
 /// ``_foreach_maximum.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_maximum_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out);
 
+/// atb_private_foreach_maximum_in_place is the operator _foreach_maximum_.List.
+///
 /// ``_foreach_maximum_.List(Tensor(a!)[] self, Tensor[] other) -> ()``
 ATB_API atb_error *atb_private_foreach_maximum_in_place(atb_tensor_list self, atb_tensor_list other);
 
+/// atb_private_foreach_maximum_scalar_in_place is the operator _foreach_maximum_.Scalar.
+///
 /// ``_foreach_maximum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()``
 ATB_API atb_error *atb_private_foreach_maximum_scalar_in_place(atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_maximum_scalar_list_in_place is the operator _foreach_maximum_.ScalarList.
+///
 /// ``_foreach_maximum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()``
 ATB_API atb_error *atb_private_foreach_maximum_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_minimum is the operator _foreach_minimum.List.
+///
 /// ``_foreach_minimum.List(Tensor[] self, Tensor[] other) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_minimum(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other);
 
+/// atb_private_foreach_minimum_out is the operator _foreach_minimum.List_out.
+///
 /// ``_foreach_minimum.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_minimum_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out);
 
+/// atb_private_foreach_minimum_scalar is the operator _foreach_minimum.Scalar.
+///
 /// ``_foreach_minimum.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_minimum_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_minimum_scalar_list is the operator _foreach_minimum.ScalarList.
+///
 /// ``_foreach_minimum.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_minimum_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_minimum_scalar_list_out is the operator _foreach_minimum.ScalarList_out.
+///
 /// ``_foreach_minimum.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_minimum_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out);
 
+/// atb_private_foreach_minimum_scalar_out is the operator _foreach_minimum.Scalar_out.
+///
 /// ``_foreach_minimum.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_minimum_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out);
 
+/// atb_private_foreach_minimum_in_place is the operator _foreach_minimum_.List.
+///
 /// ``_foreach_minimum_.List(Tensor(a!)[] self, Tensor[] other) -> ()``
 ATB_API atb_error *atb_private_foreach_minimum_in_place(atb_tensor_list self, atb_tensor_list other);
 
+/// atb_private_foreach_minimum_scalar_in_place is the operator _foreach_minimum_.Scalar.
+///
 /// ``_foreach_minimum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()``
 ATB_API atb_error *atb_private_foreach_minimum_scalar_in_place(atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_minimum_scalar_list_in_place is the operator _foreach_minimum_.ScalarList.
+///
 /// ``_foreach_minimum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()``
 ATB_API atb_error *atb_private_foreach_minimum_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_mm is the operator _foreach_mm.
+///
 /// ``_foreach_mm(Tensor[] self, Tensor[] mat2) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_mm(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list mat2);
 
+/// atb_private_foreach_mul is the operator _foreach_mul.List.
+///
 /// ``_foreach_mul.List(Tensor[] self, Tensor[] other) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_mul(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other);
 
+/// atb_private_foreach_mul_out is the operator _foreach_mul.List_out.
+///
 /// ``_foreach_mul.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_mul_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out);
 
+/// atb_private_foreach_mul_scalar is the operator _foreach_mul.Scalar.
+///
 /// ``_foreach_mul.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_mul_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_mul_scalar_list is the operator _foreach_mul.ScalarList.
+///
 /// ``_foreach_mul.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_mul_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_mul_scalar_list_out is the operator _foreach_mul.ScalarList_out.
+///
 /// ``_foreach_mul.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_mul_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out);
 
+/// atb_private_foreach_mul_scalar_out is the operator _foreach_mul.Scalar_out.
+///
 /// ``_foreach_mul.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_mul_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out);
 
+/// atb_private_foreach_mul_tensor is the operator _foreach_mul.Tensor.
+///
 /// ``_foreach_mul.Tensor(Tensor[] self, Tensor other) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_mul_tensor(atb_tensor_list *result, atb_tensor_list self, atb_tensor other);
 
+/// atb_private_foreach_mul_tensor_out is the operator _foreach_mul.Tensor_out.
+///
 /// ``_foreach_mul.Tensor_out(Tensor[] self, Tensor other, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_mul_tensor_out(atb_tensor_list self, atb_tensor other, atb_tensor_list out);
 
+/// atb_private_foreach_mul_in_place is the operator _foreach_mul_.List.
+///
 /// ``_foreach_mul_.List(Tensor(a!)[] self, Tensor[] other) -> ()``
 ATB_API atb_error *atb_private_foreach_mul_in_place(atb_tensor_list self, atb_tensor_list other);
 
+/// atb_private_foreach_mul_scalar_in_place is the operator _foreach_mul_.Scalar.
+///
 /// ``_foreach_mul_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()``
 ATB_API atb_error *atb_private_foreach_mul_scalar_in_place(atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_mul_scalar_list_in_place is the operator _foreach_mul_.ScalarList.
+///
 /// ``_foreach_mul_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()``
 ATB_API atb_error *atb_private_foreach_mul_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_mul_tensor_in_place is the operator _foreach_mul_.Tensor.
+///
 /// ``_foreach_mul_.Tensor(Tensor(a!)[] self, Tensor other) -> ()``
 ATB_API atb_error *atb_private_foreach_mul_tensor_in_place(atb_tensor_list self, atb_tensor other);
 
+/// atb_private_foreach_neg is the operator _foreach_neg.
+///
 /// ``_foreach_neg(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_neg(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_neg_out is the operator _foreach_neg.out.
+///
 /// ``_foreach_neg.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_neg_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_neg_in_place is the operator _foreach_neg_.
+///
 /// ``_foreach_neg_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_neg_in_place(atb_tensor_list self);
 
 /// The arguments of atb_private_foreach_norm_scalar() that have a default.
 typedef struct {
-  atb_scalar ord; ///< default: 2
-  atb_optional_scalar_type dtype; ///< default: None
+  /// Default: 2.
+  atb_scalar ord;
+  /// Default: None.
+  atb_optional_scalar_type dtype;
 } atb_private_foreach_norm_scalar_options;
 
+/// atb_private_foreach_norm_scalar is the operator _foreach_norm.Scalar.
+///
 /// ``_foreach_norm.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_norm_scalar(atb_tensor_list *result, atb_tensor_list self, const atb_private_foreach_norm_scalar_options *options);
 
 /// The arguments of atb_private_foreach_norm_scalar_out() that have a default.
 typedef struct {
-  atb_scalar ord; ///< default: 2
-  atb_optional_scalar_type dtype; ///< default: None
+  /// Default: 2.
+  atb_scalar ord;
+  /// Default: None.
+  atb_optional_scalar_type dtype;
 } atb_private_foreach_norm_scalar_out_options;
 
+/// atb_private_foreach_norm_scalar_out is the operator _foreach_norm.Scalar_out.
+///
 /// ``_foreach_norm.Scalar_out(Tensor[] self, Scalar ord=2, ScalarType? dtype=None, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_norm_scalar_out(atb_tensor_list self, atb_tensor_list out, const atb_private_foreach_norm_scalar_out_options *options);
 
+/// atb_private_foreach_pow is the operator _foreach_pow.List.
+///
 /// ``_foreach_pow.List(Tensor[] self, Tensor[] exponent) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_pow(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list exponent);
 
+/// atb_private_foreach_pow_out is the operator _foreach_pow.List_out.
+///
 /// ``_foreach_pow.List_out(Tensor[] self, Tensor[] exponent, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_pow_out(atb_tensor_list self, atb_tensor_list exponent, atb_tensor_list out);
 
+/// atb_private_foreach_pow_scalar is the operator _foreach_pow.Scalar.
+///
 /// ``_foreach_pow.Scalar(Tensor[] self, Scalar exponent) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_pow_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar exponent);
 
+/// atb_private_foreach_pow_scalar_and_tensor is the operator _foreach_pow.ScalarAndTensor.
+///
 /// ``_foreach_pow.ScalarAndTensor(Scalar self, Tensor[] exponent) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_pow_scalar_and_tensor(atb_tensor_list *result, atb_scalar self, atb_tensor_list exponent);
 
+/// atb_private_foreach_pow_scalar_list is the operator _foreach_pow.ScalarList.
+///
 /// ``_foreach_pow.ScalarList(Tensor[] self, Scalar[] exponent) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_pow_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list exponent);
 
+/// atb_private_foreach_pow_scalar_list_out is the operator _foreach_pow.ScalarList_out.
+///
 /// ``_foreach_pow.ScalarList_out(Tensor[] self, Scalar[] exponent, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_pow_scalar_list_out(atb_tensor_list self, atb_scalar_list exponent, atb_tensor_list out);
 
+/// atb_private_foreach_pow_scalar_out is the operator _foreach_pow.Scalar_out.
+///
 /// ``_foreach_pow.Scalar_out(Tensor[] self, Scalar exponent, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_pow_scalar_out(atb_tensor_list self, atb_scalar exponent, atb_tensor_list out);
 
+/// atb_private_foreach_pow_in_place is the operator _foreach_pow_.List.
+///
 /// ``_foreach_pow_.List(Tensor(a!)[] self, Tensor[] exponent) -> ()``
 ATB_API atb_error *atb_private_foreach_pow_in_place(atb_tensor_list self, atb_tensor_list exponent);
 
+/// atb_private_foreach_pow_scalar_in_place is the operator _foreach_pow_.Scalar.
+///
 /// ``_foreach_pow_.Scalar(Tensor(a!)[] self, Scalar exponent) -> ()``
 ATB_API atb_error *atb_private_foreach_pow_scalar_in_place(atb_tensor_list self, atb_scalar exponent);
 
+/// atb_private_foreach_pow_scalar_list_in_place is the operator _foreach_pow_.ScalarList.
+///
 /// ``_foreach_pow_.ScalarList(Tensor(a!)[] self, Scalar[] exponent) -> ()``
 ATB_API atb_error *atb_private_foreach_pow_scalar_list_in_place(atb_tensor_list self, atb_scalar_list exponent);
 
 /// The arguments of atb_private_foreach_powsum_scalar() that have a default.
 typedef struct {
-  atb_scalar ord; ///< default: 2
-  atb_optional_scalar_type dtype; ///< default: None
+  /// Default: 2.
+  atb_scalar ord;
+  /// Default: None.
+  atb_optional_scalar_type dtype;
 } atb_private_foreach_powsum_scalar_options;
 
+/// atb_private_foreach_powsum_scalar is the operator _foreach_powsum.Scalar.
+///
 /// ``_foreach_powsum.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_powsum_scalar(atb_tensor_list *result, atb_tensor_list self, const atb_private_foreach_powsum_scalar_options *options);
 
 /// The arguments of atb_private_foreach_powsum_scalar_out() that have a default.
 typedef struct {
-  atb_scalar ord; ///< default: 2
-  atb_optional_scalar_type dtype; ///< default: None
+  /// Default: 2.
+  atb_scalar ord;
+  /// Default: None.
+  atb_optional_scalar_type dtype;
 } atb_private_foreach_powsum_scalar_out_options;
 
+/// atb_private_foreach_powsum_scalar_out is the operator _foreach_powsum.Scalar_out.
+///
 /// ``_foreach_powsum.Scalar_out(Tensor[] self, Scalar ord=2, ScalarType? dtype=None, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_powsum_scalar_out(atb_tensor_list self, atb_tensor_list out, const atb_private_foreach_powsum_scalar_out_options *options);
 
+/// atb_private_foreach_reciprocal is the operator _foreach_reciprocal.
+///
 /// ``_foreach_reciprocal(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_reciprocal(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_reciprocal_out is the operator _foreach_reciprocal.out.
+///
 /// ``_foreach_reciprocal.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_reciprocal_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_reciprocal_in_place is the operator _foreach_reciprocal_.
+///
 /// ``_foreach_reciprocal_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_reciprocal_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_round is the operator _foreach_round.
+///
 /// ``_foreach_round(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_round(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_round_out is the operator _foreach_round.out.
+///
 /// ``_foreach_round.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_round_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_round_in_place is the operator _foreach_round_.
+///
 /// ``_foreach_round_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_round_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_rsqrt is the operator _foreach_rsqrt.
+///
 /// ``_foreach_rsqrt(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_rsqrt(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_rsqrt_out is the operator _foreach_rsqrt.out.
+///
 /// ``_foreach_rsqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_rsqrt_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_rsqrt_in_place is the operator _foreach_rsqrt_.
+///
 /// ``_foreach_rsqrt_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_rsqrt_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_sigmoid is the operator _foreach_sigmoid.
+///
 /// ``_foreach_sigmoid(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_sigmoid(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_sigmoid_out is the operator _foreach_sigmoid.out.
+///
 /// ``_foreach_sigmoid.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_sigmoid_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_sigmoid_in_place is the operator _foreach_sigmoid_.
+///
 /// ``_foreach_sigmoid_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_sigmoid_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_sign is the operator _foreach_sign.
+///
 /// ``_foreach_sign(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_sign(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_sign_out is the operator _foreach_sign.out.
+///
 /// ``_foreach_sign.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_sign_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_sign_in_place is the operator _foreach_sign_.
+///
 /// ``_foreach_sign_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_sign_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_sin is the operator _foreach_sin.
+///
 /// ``_foreach_sin(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_sin(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_sin_out is the operator _foreach_sin.out.
+///
 /// ``_foreach_sin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_sin_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_sin_in_place is the operator _foreach_sin_.
+///
 /// ``_foreach_sin_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_sin_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_sinh is the operator _foreach_sinh.
+///
 /// ``_foreach_sinh(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_sinh(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_sinh_out is the operator _foreach_sinh.out.
+///
 /// ``_foreach_sinh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_sinh_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_sinh_in_place is the operator _foreach_sinh_.
+///
 /// ``_foreach_sinh_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_sinh_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_sqrt is the operator _foreach_sqrt.
+///
 /// ``_foreach_sqrt(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_sqrt(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_sqrt_out is the operator _foreach_sqrt.out.
+///
 /// ``_foreach_sqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_sqrt_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_sqrt_in_place is the operator _foreach_sqrt_.
+///
 /// ``_foreach_sqrt_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_sqrt_in_place(atb_tensor_list self);
 
 /// The arguments of atb_private_foreach_sub() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_foreach_sub_options;
 
+/// atb_private_foreach_sub is the operator _foreach_sub.List.
+///
 /// ``_foreach_sub.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_sub(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other, const atb_private_foreach_sub_options *options);
 
 /// The arguments of atb_private_foreach_sub_out() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_foreach_sub_out_options;
 
+/// atb_private_foreach_sub_out is the operator _foreach_sub.List_out.
+///
 /// ``_foreach_sub.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_sub_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out, const atb_private_foreach_sub_out_options *options);
 
+/// atb_private_foreach_sub_scalar is the operator _foreach_sub.Scalar.
+///
 /// ``_foreach_sub.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_sub_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_sub_scalar_list is the operator _foreach_sub.ScalarList.
+///
 /// ``_foreach_sub.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_sub_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_sub_scalar_list_out is the operator _foreach_sub.ScalarList_out.
+///
 /// ``_foreach_sub.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_sub_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out);
 
+/// atb_private_foreach_sub_scalar_out is the operator _foreach_sub.Scalar_out.
+///
 /// ``_foreach_sub.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_sub_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out);
 
 /// The arguments of atb_private_foreach_sub_in_place() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_foreach_sub_in_place_options;
 
+/// atb_private_foreach_sub_in_place is the operator _foreach_sub_.List.
+///
 /// ``_foreach_sub_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()``
 ATB_API atb_error *atb_private_foreach_sub_in_place(atb_tensor_list self, atb_tensor_list other, const atb_private_foreach_sub_in_place_options *options);
 
+/// atb_private_foreach_sub_scalar_in_place is the operator _foreach_sub_.Scalar.
+///
 /// ``_foreach_sub_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()``
 ATB_API atb_error *atb_private_foreach_sub_scalar_in_place(atb_tensor_list self, atb_scalar scalar);
 
+/// atb_private_foreach_sub_scalar_list_in_place is the operator _foreach_sub_.ScalarList.
+///
 /// ``_foreach_sub_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()``
 ATB_API atb_error *atb_private_foreach_sub_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars);
 
+/// atb_private_foreach_tan is the operator _foreach_tan.
+///
 /// ``_foreach_tan(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_tan(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_tan_out is the operator _foreach_tan.out.
+///
 /// ``_foreach_tan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_tan_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_tan_in_place is the operator _foreach_tan_.
+///
 /// ``_foreach_tan_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_tan_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_tanh is the operator _foreach_tanh.
+///
 /// ``_foreach_tanh(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_tanh(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_tanh_out is the operator _foreach_tanh.out.
+///
 /// ``_foreach_tanh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_tanh_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_tanh_in_place is the operator _foreach_tanh_.
+///
 /// ``_foreach_tanh_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_tanh_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_trunc is the operator _foreach_trunc.
+///
 /// ``_foreach_trunc(Tensor[] self) -> Tensor[]``
 ATB_API atb_error *atb_private_foreach_trunc(atb_tensor_list *result, atb_tensor_list self);
 
+/// atb_private_foreach_trunc_out is the operator _foreach_trunc.out.
+///
 /// ``_foreach_trunc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_trunc_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_trunc_in_place is the operator _foreach_trunc_.
+///
 /// ``_foreach_trunc_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_trunc_in_place(atb_tensor_list self);
 
+/// atb_private_foreach_zero is the operator _foreach_zero.
+///
 /// ``_foreach_zero(Tensor[] self) -> Tensor[] self_out``
 ATB_API atb_error *atb_private_foreach_zero(atb_tensor_list *self_out, atb_tensor_list self);
 
+/// atb_private_foreach_zero_out is the operator _foreach_zero.out.
+///
 /// ``_foreach_zero.out(Tensor[] self, *, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_foreach_zero_out(atb_tensor_list self, atb_tensor_list out);
 
+/// atb_private_foreach_zero_in_place is the operator _foreach_zero_.
+///
 /// ``_foreach_zero_(Tensor(a!)[] self) -> ()``
 ATB_API atb_error *atb_private_foreach_zero_in_place(atb_tensor_list self);
 
+/// atb_private_functional_assert_async_msg is the operator _functional_assert_async.msg.
+///
 /// ``_functional_assert_async.msg(Tensor self, str assert_msg, Tensor dep_token) -> Tensor``
 ATB_API atb_error *atb_private_functional_assert_async_msg(atb_tensor *result, atb_tensor self, const char *assert_msg, atb_tensor dep_token);
 
+/// atb_private_functional_assert_scalar is the operator _functional_assert_scalar.
+///
 /// ``_functional_assert_scalar(Scalar self, str assert_msg, Tensor dep_token) -> Tensor``
 ATB_API atb_error *atb_private_functional_assert_scalar(atb_tensor *result, atb_scalar self, const char *assert_msg, atb_tensor dep_token);
 
+/// atb_private_functional_sym_constrain_range is the operator _functional_sym_constrain_range.
+///
 /// ``_functional_sym_constrain_range(Scalar size, int? min, int? max, Tensor dep_token) -> Tensor``
 ATB_API atb_error *atb_private_functional_sym_constrain_range(atb_tensor *result, atb_scalar size, atb_optional_int min, atb_optional_int max, atb_tensor dep_token);
 
+/// atb_private_functional_sym_constrain_range_for_size is the operator
+/// _functional_sym_constrain_range_for_size.
+///
 /// ``_functional_sym_constrain_range_for_size(Scalar size, int? min, int? max, Tensor dep_token) -> Tensor``
 ATB_API atb_error *atb_private_functional_sym_constrain_range_for_size(atb_tensor *result, atb_scalar size, atb_optional_int min, atb_optional_int max, atb_tensor dep_token);
 
 /// The arguments of atb_private_fused_adagrad() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adagrad_options;
 
+/// atb_private_fused_adagrad is the operator _fused_adagrad.
+///
 /// ``_fused_adagrad(Tensor[] self, Tensor[] grads, Tensor[] state_sums, Tensor[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] state_sums_out, Tensor[] state_steps_out)``
 ATB_API atb_error *atb_private_fused_adagrad(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *state_sums_out, atb_tensor_list *state_steps_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, double lr, double lr_decay, double weight_decay, double eps, bool maximize, const atb_private_fused_adagrad_options *options);
 
 /// The arguments of atb_private_fused_adagrad_out() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adagrad_out_options;
 
+/// atb_private_fused_adagrad_out is the operator _fused_adagrad.out.
+///
 /// ``_fused_adagrad.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor(d!)[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_fused_adagrad_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, double lr, double lr_decay, double weight_decay, double eps, bool maximize, atb_tensor_list out, const atb_private_fused_adagrad_out_options *options);
 
 /// The arguments of atb_private_fused_adagrad_tensor_lr() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adagrad_tensor_lr_options;
 
+/// atb_private_fused_adagrad_tensor_lr is the operator _fused_adagrad.tensor_lr.
+///
 /// ``_fused_adagrad.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] state_sums_out)``
 ATB_API atb_error *atb_private_fused_adagrad_tensor_lr(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *state_sums_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, atb_tensor lr, double lr_decay, double weight_decay, double eps, bool maximize, const atb_private_fused_adagrad_tensor_lr_options *options);
 
 /// The arguments of atb_private_fused_adagrad_tensor_lr_out() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adagrad_tensor_lr_out_options;
 
+/// atb_private_fused_adagrad_tensor_lr_out is the operator _fused_adagrad.tensor_lr_out.
+///
 /// ``_fused_adagrad.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_fused_adagrad_tensor_lr_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, atb_tensor lr, double lr_decay, double weight_decay, double eps, bool maximize, atb_tensor_list out, const atb_private_fused_adagrad_tensor_lr_out_options *options);
 
 /// The arguments of atb_private_fused_adagrad_in_place() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adagrad_in_place_options;
 
+/// atb_private_fused_adagrad_in_place is the operator _fused_adagrad_.
+///
 /// ``_fused_adagrad_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor(d!)[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()``
 ATB_API atb_error *atb_private_fused_adagrad_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, double lr, double lr_decay, double weight_decay, double eps, bool maximize, const atb_private_fused_adagrad_in_place_options *options);
 
 /// The arguments of atb_private_fused_adagrad_tensor_lr_in_place() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adagrad_tensor_lr_in_place_options;
 
+/// atb_private_fused_adagrad_tensor_lr_in_place is the operator _fused_adagrad_.tensor_lr.
+///
 /// ``_fused_adagrad_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()``
 ATB_API atb_error *atb_private_fused_adagrad_tensor_lr_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, atb_tensor lr, double lr_decay, double weight_decay, double eps, bool maximize, const atb_private_fused_adagrad_tensor_lr_in_place_options *options);
 
 /// The arguments of atb_private_fused_adam() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adam_options;
 
+/// atb_private_fused_adam is the operator _fused_adam.
+///
 /// ``_fused_adam(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)``
 ATB_API atb_error *atb_private_fused_adam(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *exp_avgs_out, atb_tensor_list *exp_avg_sqs_out, atb_tensor_list *max_exp_avg_sqs_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, double lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adam_options *options);
 
 /// The arguments of atb_private_fused_adam_out() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adam_out_options;
 
+/// atb_private_fused_adam_out is the operator _fused_adam.out.
+///
 /// ``_fused_adam.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_fused_adam_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, double lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, atb_tensor_list out, const atb_private_fused_adam_out_options *options);
 
 /// The arguments of atb_private_fused_adam_tensor_lr() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adam_tensor_lr_options;
 
+/// atb_private_fused_adam_tensor_lr is the operator _fused_adam.tensor_lr.
+///
 /// ``_fused_adam.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)``
 ATB_API atb_error *atb_private_fused_adam_tensor_lr(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *exp_avgs_out, atb_tensor_list *exp_avg_sqs_out, atb_tensor_list *max_exp_avg_sqs_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, atb_tensor lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adam_tensor_lr_options *options);
 
 /// The arguments of atb_private_fused_adam_tensor_lr_out() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adam_tensor_lr_out_options;
 
+/// atb_private_fused_adam_tensor_lr_out is the operator _fused_adam.tensor_lr_out.
+///
 /// ``_fused_adam.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_fused_adam_tensor_lr_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, atb_tensor lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, atb_tensor_list out, const atb_private_fused_adam_tensor_lr_out_options *options);
 
 /// The arguments of atb_private_fused_adam_in_place() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adam_in_place_options;
 
+/// atb_private_fused_adam_in_place is the operator _fused_adam_.
+///
 /// ``_fused_adam_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()``
 ATB_API atb_error *atb_private_fused_adam_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, double lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adam_in_place_options *options);
 
 /// The arguments of atb_private_fused_adam_tensor_lr_in_place() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adam_tensor_lr_in_place_options;
 
+/// atb_private_fused_adam_tensor_lr_in_place is the operator _fused_adam_.tensor_lr.
+///
 /// ``_fused_adam_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()``
 ATB_API atb_error *atb_private_fused_adam_tensor_lr_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, atb_tensor lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adam_tensor_lr_in_place_options *options);
 
 /// The arguments of atb_private_fused_adamw() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adamw_options;
 
+/// atb_private_fused_adamw is the operator _fused_adamw.
+///
 /// ``_fused_adamw(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)``
 ATB_API atb_error *atb_private_fused_adamw(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *exp_avgs_out, atb_tensor_list *exp_avg_sqs_out, atb_tensor_list *max_exp_avg_sqs_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, double lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adamw_options *options);
 
 /// The arguments of atb_private_fused_adamw_out() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adamw_out_options;
 
+/// atb_private_fused_adamw_out is the operator _fused_adamw.out.
+///
 /// ``_fused_adamw.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_fused_adamw_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, double lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, atb_tensor_list out, const atb_private_fused_adamw_out_options *options);
 
 /// The arguments of atb_private_fused_adamw_tensor_lr() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adamw_tensor_lr_options;
 
+/// atb_private_fused_adamw_tensor_lr is the operator _fused_adamw.tensor_lr.
+///
 /// ``_fused_adamw.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)``
 ATB_API atb_error *atb_private_fused_adamw_tensor_lr(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *exp_avgs_out, atb_tensor_list *exp_avg_sqs_out, atb_tensor_list *max_exp_avg_sqs_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, atb_tensor lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adamw_tensor_lr_options *options);
 
 /// The arguments of atb_private_fused_adamw_tensor_lr_out() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adamw_tensor_lr_out_options;
 
+/// atb_private_fused_adamw_tensor_lr_out is the operator _fused_adamw.tensor_lr_out.
+///
 /// ``_fused_adamw.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_fused_adamw_tensor_lr_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, atb_tensor lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, atb_tensor_list out, const atb_private_fused_adamw_tensor_lr_out_options *options);
 
 /// The arguments of atb_private_fused_adamw_in_place() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adamw_in_place_options;
 
+/// atb_private_fused_adamw_in_place is the operator _fused_adamw_.
+///
 /// ``_fused_adamw_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()``
 ATB_API atb_error *atb_private_fused_adamw_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, double lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adamw_in_place_options *options);
 
 /// The arguments of atb_private_fused_adamw_tensor_lr_in_place() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_adamw_tensor_lr_in_place_options;
 
+/// atb_private_fused_adamw_tensor_lr_in_place is the operator _fused_adamw_.tensor_lr.
+///
 /// ``_fused_adamw_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()``
 ATB_API atb_error *atb_private_fused_adamw_tensor_lr_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, atb_tensor lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adamw_tensor_lr_in_place_options *options);
 
 /// The arguments of atb_private_fused_dropout() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// Default: None.
+  atb_generator generator;
 } atb_private_fused_dropout_options;
 
+/// atb_private_fused_dropout is the operator _fused_dropout.
+///
 /// ``_fused_dropout(Tensor self, float p, Generator? generator=None) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_fused_dropout(atb_tensor *result0, atb_tensor *result1, atb_tensor self, double p, const atb_private_fused_dropout_options *options);
 
 /// The arguments of atb_private_fused_dropout_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// Default: None.
+  atb_generator generator;
 } atb_private_fused_dropout_out_options;
 
+/// atb_private_fused_dropout_out is the operator _fused_dropout.out.
+///
 /// ``_fused_dropout.out(Tensor self, float p, Generator? generator=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_fused_dropout_out(atb_tensor self, double p, atb_tensor out0, atb_tensor out1, const atb_private_fused_dropout_out_options *options);
 
 /// The arguments of atb_private_fused_moving_avg_obs_fq_helper() that have a default.
 typedef struct {
-  atb_optional_bool per_row_fake_quant; ///< default: false
-  atb_optional_bool symmetric_quant; ///< default: false
+  /// Default: false.
+  atb_optional_bool per_row_fake_quant;
+  /// Default: false.
+  atb_optional_bool symmetric_quant;
 } atb_private_fused_moving_avg_obs_fq_helper_options;
 
+/// atb_private_fused_moving_avg_obs_fq_helper is the operator _fused_moving_avg_obs_fq_helper.
+///
 /// ``_fused_moving_avg_obs_fq_helper(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> (Tensor output, Tensor mask)``
 ATB_API atb_error *atb_private_fused_moving_avg_obs_fq_helper(atb_tensor *output, atb_tensor *mask, atb_tensor self, atb_tensor observer_on, atb_tensor fake_quant_on, atb_tensor running_min, atb_tensor running_max, atb_tensor scale, atb_tensor zero_point, double averaging_const, int64_t quant_min, int64_t quant_max, int64_t ch_axis, const atb_private_fused_moving_avg_obs_fq_helper_options *options);
 
 /// The arguments of atb_private_fused_moving_avg_obs_fq_helper_out() that have a default.
 typedef struct {
-  atb_optional_bool per_row_fake_quant; ///< default: false
-  atb_optional_bool symmetric_quant; ///< default: false
+  /// Default: false.
+  atb_optional_bool per_row_fake_quant;
+  /// Default: false.
+  atb_optional_bool symmetric_quant;
 } atb_private_fused_moving_avg_obs_fq_helper_out_options;
 
+/// atb_private_fused_moving_avg_obs_fq_helper_out is the operator
+/// _fused_moving_avg_obs_fq_helper.out.
+///
 /// ``_fused_moving_avg_obs_fq_helper.out(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False, *, Tensor(e!) out0, Tensor(f!) out1) -> (Tensor(e!), Tensor(f!))``
 ATB_API atb_error *atb_private_fused_moving_avg_obs_fq_helper_out(atb_tensor self, atb_tensor observer_on, atb_tensor fake_quant_on, atb_tensor running_min, atb_tensor running_max, atb_tensor scale, atb_tensor zero_point, double averaging_const, int64_t quant_min, int64_t quant_max, int64_t ch_axis, atb_tensor out0, atb_tensor out1, const atb_private_fused_moving_avg_obs_fq_helper_out_options *options);
 
 /// The arguments of atb_private_fused_moving_avg_obs_fq_helper_functional() that have a default.
 typedef struct {
-  atb_optional_bool per_row_fake_quant; ///< default: false
-  atb_optional_bool symmetric_quant; ///< default: false
+  /// Default: false.
+  atb_optional_bool per_row_fake_quant;
+  /// Default: false.
+  atb_optional_bool symmetric_quant;
 } atb_private_fused_moving_avg_obs_fq_helper_functional_options;
 
+/// atb_private_fused_moving_avg_obs_fq_helper_functional is the operator
+/// _fused_moving_avg_obs_fq_helper_functional.
+///
 /// ``_fused_moving_avg_obs_fq_helper_functional(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor running_min, Tensor running_max, Tensor scale, Tensor zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> (Tensor output, Tensor mask, Tensor running_min_out, Tensor running_max_out, Tensor scale_out, Tensor zero_point_out)``
 ATB_API atb_error *atb_private_fused_moving_avg_obs_fq_helper_functional(atb_tensor *output, atb_tensor *mask, atb_tensor *running_min_out, atb_tensor *running_max_out, atb_tensor *scale_out, atb_tensor *zero_point_out, atb_tensor self, atb_tensor observer_on, atb_tensor fake_quant_on, atb_tensor running_min, atb_tensor running_max, atb_tensor scale, atb_tensor zero_point, double averaging_const, int64_t quant_min, int64_t quant_max, int64_t ch_axis, const atb_private_fused_moving_avg_obs_fq_helper_functional_options *options);
 
+/// atb_private_fused_rms_norm is the operator _fused_rms_norm.
+///
 /// ``_fused_rms_norm(Tensor input, int[] normalized_shape, Tensor? weight, float? eps) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_fused_rms_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_int_list normalized_shape, atb_tensor weight, atb_optional_float eps);
 
+/// atb_private_fused_rms_norm_backward is the operator _fused_rms_norm_backward.
+///
 /// ``_fused_rms_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor rstd, Tensor? weight, bool[2] output_mask) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_fused_rms_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_out, atb_tensor input, atb_int_list normalized_shape, atb_tensor rstd, atb_tensor weight, atb_bool_list output_mask);
 
 /// The arguments of atb_private_fused_sdp_choice() that have a default.
 typedef struct {
-  atb_tensor attn_mask; ///< default: None
-  atb_optional_float dropout_p; ///< default: 0.0
-  atb_optional_bool is_causal; ///< default: false
-  atb_optional_float scale; ///< default: None
-  atb_optional_bool enable_gqa; ///< default: false
+  /// Default: None.
+  atb_tensor attn_mask;
+  /// Default: 0.0.
+  atb_optional_float dropout_p;
+  /// Default: false.
+  atb_optional_bool is_causal;
+  /// Default: None.
+  atb_optional_float scale;
+  /// Default: false.
+  atb_optional_bool enable_gqa;
 } atb_private_fused_sdp_choice_options;
 
+/// atb_private_fused_sdp_choice is the operator _fused_sdp_choice.
+///
 /// ``_fused_sdp_choice(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> int``
 ATB_API atb_error *atb_private_fused_sdp_choice(int64_t *result, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_fused_sdp_choice_options *options);
 
 /// The arguments of atb_private_fused_sgd() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_sgd_options;
 
+/// atb_private_fused_sgd is the operator _fused_sgd.
+///
 /// ``_fused_sgd(Tensor[] self, Tensor[] grads, Tensor[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] momentum_buffer_list_out)``
 ATB_API atb_error *atb_private_fused_sgd(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *momentum_buffer_list_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list momentum_buffer_list, double weight_decay, double momentum, double lr, double dampening, bool nesterov, bool maximize, bool is_first_step, const atb_private_fused_sgd_options *options);
 
 /// The arguments of atb_private_fused_sgd_out() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_sgd_out_options;
 
+/// atb_private_fused_sgd_out is the operator _fused_sgd.out.
+///
 /// ``_fused_sgd.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_fused_sgd_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list momentum_buffer_list, double weight_decay, double momentum, double lr, double dampening, bool nesterov, bool maximize, bool is_first_step, atb_tensor_list out, const atb_private_fused_sgd_out_options *options);
 
 /// The arguments of atb_private_fused_sgd_tensor_lr() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_sgd_tensor_lr_options;
 
+/// atb_private_fused_sgd_tensor_lr is the operator _fused_sgd.tensor_lr.
+///
 /// ``_fused_sgd.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] momentum_buffer_list_out)``
 ATB_API atb_error *atb_private_fused_sgd_tensor_lr(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *momentum_buffer_list_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list momentum_buffer_list, double weight_decay, double momentum, atb_tensor lr, double dampening, bool nesterov, bool maximize, bool is_first_step, const atb_private_fused_sgd_tensor_lr_options *options);
 
 /// The arguments of atb_private_fused_sgd_tensor_lr_out() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_sgd_tensor_lr_out_options;
 
+/// atb_private_fused_sgd_tensor_lr_out is the operator _fused_sgd.tensor_lr_out.
+///
 /// ``_fused_sgd.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_fused_sgd_tensor_lr_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list momentum_buffer_list, double weight_decay, double momentum, atb_tensor lr, double dampening, bool nesterov, bool maximize, bool is_first_step, atb_tensor_list out, const atb_private_fused_sgd_tensor_lr_out_options *options);
 
 /// The arguments of atb_private_fused_sgd_in_place() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_sgd_in_place_options;
 
+/// atb_private_fused_sgd_in_place is the operator _fused_sgd_.
+///
 /// ``_fused_sgd_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()``
 ATB_API atb_error *atb_private_fused_sgd_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list momentum_buffer_list, double weight_decay, double momentum, double lr, double dampening, bool nesterov, bool maximize, bool is_first_step, const atb_private_fused_sgd_in_place_options *options);
 
 /// The arguments of atb_private_fused_sgd_tensor_lr_in_place() that have a default.
 typedef struct {
-  atb_tensor grad_scale; ///< default: None
-  atb_tensor found_inf; ///< default: None
+  /// Default: None.
+  atb_tensor grad_scale;
+  /// Default: None.
+  atb_tensor found_inf;
 } atb_private_fused_sgd_tensor_lr_in_place_options;
 
+/// atb_private_fused_sgd_tensor_lr_in_place is the operator _fused_sgd_.tensor_lr.
+///
 /// ``_fused_sgd_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()``
 ATB_API atb_error *atb_private_fused_sgd_tensor_lr_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list momentum_buffer_list, double weight_decay, double momentum, atb_tensor lr, double dampening, bool nesterov, bool maximize, bool is_first_step, const atb_private_fused_sgd_tensor_lr_in_place_options *options);
 
+/// atb_private_fw_primal is the operator _fw_primal.
+///
 /// ``_fw_primal(Tensor(a) self, int level) -> Tensor(a)``
 ATB_API atb_error *atb_private_fw_primal(atb_tensor *result, atb_tensor self, int64_t level);
 
+/// atb_private_fw_primal_copy is the operator _fw_primal_copy.
+///
 /// ``_fw_primal_copy(Tensor self, int level) -> Tensor``
 ATB_API atb_error *atb_private_fw_primal_copy(atb_tensor *result, atb_tensor self, int64_t level);
 
+/// atb_private_fw_primal_copy_out is the operator _fw_primal_copy.out.
+///
 /// ``_fw_primal_copy.out(Tensor self, int level, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_fw_primal_copy_out(atb_tensor self, int64_t level, atb_tensor out);
 

@@ -9,23 +9,35 @@
 extern "C" {
 #endif
 
+/// atb_private_gather_sparse_backward is the operator _gather_sparse_backward.
+///
 /// ``_gather_sparse_backward(Tensor self, int dim, Tensor index, Tensor grad) -> Tensor``
 ATB_API atb_error *atb_private_gather_sparse_backward(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_tensor grad);
 
+/// atb_private_grid_sampler_2d_cpu_fallback is the operator _grid_sampler_2d_cpu_fallback.
+///
 /// ``_grid_sampler_2d_cpu_fallback(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor``
 ATB_API atb_error *atb_private_grid_sampler_2d_cpu_fallback(atb_tensor *result, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners);
 
+/// atb_private_grid_sampler_2d_cpu_fallback_out is the operator _grid_sampler_2d_cpu_fallback.out.
+///
 /// ``_grid_sampler_2d_cpu_fallback.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_grid_sampler_2d_cpu_fallback_out(atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_tensor out);
 
+/// atb_private_grid_sampler_2d_cpu_fallback_backward is the operator
+/// _grid_sampler_2d_cpu_fallback_backward.
+///
 /// ``_grid_sampler_2d_cpu_fallback_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_grid_sampler_2d_cpu_fallback_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_output, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners);
 
 /// The arguments of atb_private_grouped_mm() that have a default.
 typedef struct {
-  atb_tensor offs; ///< default: None
-  atb_tensor bias; ///< default: None
-  atb_optional_scalar_type out_dtype; ///< default: None
+  /// Default: None.
+  atb_tensor offs;
+  /// Default: None.
+  atb_tensor bias;
+  /// Default: None.
+  atb_optional_scalar_type out_dtype;
 } atb_private_grouped_mm_options;
 
 /// atb_private_grouped_mm multiplies groups of matrices, which may differ in size, in one call.
@@ -34,973 +46,1515 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grouped_mm.html
 ATB_API atb_error *atb_private_grouped_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2, const atb_private_grouped_mm_options *options);
 
+/// atb_private_has_compatible_shallow_copy_type is the operator _has_compatible_shallow_copy_type.
+///
 /// ``_has_compatible_shallow_copy_type(Tensor self, Tensor from) -> bool``
 ATB_API atb_error *atb_private_has_compatible_shallow_copy_type(bool *result, atb_tensor self, atb_tensor from);
 
+/// atb_private_has_same_storage_numel is the operator _has_same_storage_numel.
+///
 /// ``_has_same_storage_numel(Tensor self, Tensor other) -> bool``
 ATB_API atb_error *atb_private_has_same_storage_numel(bool *result, atb_tensor self, atb_tensor other);
 
 /// The arguments of atb_private_histogramdd_bin_edges() that have a default.
 typedef struct {
-  atb_optional_float_list range; ///< default: None
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// Default: None.
+  atb_optional_float_list range;
+  /// Default: None.
+  atb_tensor weight;
+  /// Default: false.
+  atb_optional_bool density;
 } atb_private_histogramdd_bin_edges_options;
 
+/// atb_private_histogramdd_bin_edges is the operator _histogramdd_bin_edges.
+///
 /// ``_histogramdd_bin_edges(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor[]``
 ATB_API atb_error *atb_private_histogramdd_bin_edges(atb_tensor_list *result, atb_tensor self, atb_int_list bins, const atb_private_histogramdd_bin_edges_options *options);
 
 /// The arguments of atb_private_histogramdd_bin_edges_out() that have a default.
 typedef struct {
-  atb_optional_float_list range; ///< default: None
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// Default: None.
+  atb_optional_float_list range;
+  /// Default: None.
+  atb_tensor weight;
+  /// Default: false.
+  atb_optional_bool density;
 } atb_private_histogramdd_bin_edges_out_options;
 
+/// atb_private_histogramdd_bin_edges_out is the operator _histogramdd_bin_edges.out.
+///
 /// ``_histogramdd_bin_edges.out(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!)[] out) -> ()``
 ATB_API atb_error *atb_private_histogramdd_bin_edges_out(atb_tensor self, atb_int_list bins, atb_tensor_list out, const atb_private_histogramdd_bin_edges_out_options *options);
 
 /// The arguments of atb_private_histogramdd_from_bin_cts() that have a default.
 typedef struct {
-  atb_optional_float_list range; ///< default: None
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// Default: None.
+  atb_optional_float_list range;
+  /// Default: None.
+  atb_tensor weight;
+  /// Default: false.
+  atb_optional_bool density;
 } atb_private_histogramdd_from_bin_cts_options;
 
+/// atb_private_histogramdd_from_bin_cts is the operator _histogramdd_from_bin_cts.
+///
 /// ``_histogramdd_from_bin_cts(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor``
 ATB_API atb_error *atb_private_histogramdd_from_bin_cts(atb_tensor *result, atb_tensor self, atb_int_list bins, const atb_private_histogramdd_from_bin_cts_options *options);
 
 /// The arguments of atb_private_histogramdd_from_bin_cts_out() that have a default.
 typedef struct {
-  atb_optional_float_list range; ///< default: None
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// Default: None.
+  atb_optional_float_list range;
+  /// Default: None.
+  atb_tensor weight;
+  /// Default: false.
+  atb_optional_bool density;
 } atb_private_histogramdd_from_bin_cts_out_options;
 
+/// atb_private_histogramdd_from_bin_cts_out is the operator _histogramdd_from_bin_cts.out.
+///
 /// ``_histogramdd_from_bin_cts.out(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_histogramdd_from_bin_cts_out(atb_tensor self, atb_int_list bins, atb_tensor out, const atb_private_histogramdd_from_bin_cts_out_options *options);
 
 /// The arguments of atb_private_histogramdd_from_bin_tensors() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// Default: None.
+  atb_tensor weight;
+  /// Default: false.
+  atb_optional_bool density;
 } atb_private_histogramdd_from_bin_tensors_options;
 
+/// atb_private_histogramdd_from_bin_tensors is the operator _histogramdd_from_bin_tensors.
+///
 /// ``_histogramdd_from_bin_tensors(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False) -> Tensor``
 ATB_API atb_error *atb_private_histogramdd_from_bin_tensors(atb_tensor *result, atb_tensor self, atb_tensor_list bins, const atb_private_histogramdd_from_bin_tensors_options *options);
 
 /// The arguments of atb_private_histogramdd_from_bin_tensors_out() that have a default.
 typedef struct {
-  atb_tensor weight; ///< default: None
-  atb_optional_bool density; ///< default: false
+  /// Default: None.
+  atb_tensor weight;
+  /// Default: false.
+  atb_optional_bool density;
 } atb_private_histogramdd_from_bin_tensors_out_options;
 
+/// atb_private_histogramdd_from_bin_tensors_out is the operator _histogramdd_from_bin_tensors.out.
+///
 /// ``_histogramdd_from_bin_tensors.out(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_histogramdd_from_bin_tensors_out(atb_tensor self, atb_tensor_list bins, atb_tensor out, const atb_private_histogramdd_from_bin_tensors_out_options *options);
 
 /// The arguments of atb_private_index_put_impl() that have a default.
 typedef struct {
-  atb_optional_bool accumulate; ///< default: false
-  atb_optional_bool unsafe; ///< default: false
+  /// Default: false.
+  atb_optional_bool accumulate;
+  /// Default: false.
+  atb_optional_bool unsafe;
 } atb_private_index_put_impl_options;
 
+/// atb_private_index_put_impl is the operator _index_put_impl.
+///
 /// ``_index_put_impl(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> Tensor``
 ATB_API atb_error *atb_private_index_put_impl(atb_tensor *result, atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, const atb_private_index_put_impl_options *options);
 
 /// The arguments of atb_private_index_put_impl_out() that have a default.
 typedef struct {
-  atb_optional_bool accumulate; ///< default: false
-  atb_optional_bool unsafe; ///< default: false
+  /// Default: false.
+  atb_optional_bool accumulate;
+  /// Default: false.
+  atb_optional_bool unsafe;
 } atb_private_index_put_impl_out_options;
 
+/// atb_private_index_put_impl_out is the operator _index_put_impl.out.
+///
 /// ``_index_put_impl.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_index_put_impl_out(atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, atb_tensor out, const atb_private_index_put_impl_out_options *options);
 
 /// The arguments of atb_private_index_put_impl_in_place() that have a default.
 typedef struct {
-  atb_optional_bool accumulate; ///< default: false
-  atb_optional_bool unsafe; ///< default: false
+  /// Default: false.
+  atb_optional_bool accumulate;
+  /// Default: false.
+  atb_optional_bool unsafe;
 } atb_private_index_put_impl_in_place_options;
 
+/// atb_private_index_put_impl_in_place is the operator _index_put_impl_.
+///
 /// ``_index_put_impl_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> Tensor(a!)``
 ATB_API atb_error *atb_private_index_put_impl_in_place(atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, const atb_private_index_put_impl_in_place_options *options);
 
+/// atb_private_indices is the operator _indices.
+///
 /// ``_indices(Tensor(a) self) -> Tensor(a)``
 ATB_API atb_error *atb_private_indices(atb_tensor *result, atb_tensor self);
 
+/// atb_private_indices_copy is the operator _indices_copy.
+///
 /// ``_indices_copy(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_indices_copy(atb_tensor *result, atb_tensor self);
 
+/// atb_private_indices_copy_out is the operator _indices_copy.out.
+///
 /// ``_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_indices_copy_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_int_mm is the operator _int_mm.
+///
 /// ``_int_mm(Tensor self, Tensor mat2) -> Tensor``
 ATB_API atb_error *atb_private_int_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2);
 
+/// atb_private_int_mm_out is the operator _int_mm.out.
+///
 /// ``_int_mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_int_mm_out(atb_tensor self, atb_tensor mat2, atb_tensor out);
 
+/// atb_private_is_all_true is the operator _is_all_true.
+///
 /// ``_is_all_true(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_is_all_true(atb_tensor *result, atb_tensor self);
 
+/// atb_private_is_any_true is the operator _is_any_true.
+///
 /// ``_is_any_true(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_is_any_true(atb_tensor *result, atb_tensor self);
 
+/// atb_private_is_zerotensor is the operator _is_zerotensor.
+///
 /// ``_is_zerotensor(Tensor self) -> bool``
 ATB_API atb_error *atb_private_is_zerotensor(bool *result, atb_tensor self);
 
 /// The arguments of atb_private_jagged_to_padded_dense_forward() that have a default.
 typedef struct {
-  atb_optional_float padding_value; ///< default: 0.0
+  /// Default: 0.0.
+  atb_optional_float padding_value;
 } atb_private_jagged_to_padded_dense_forward_options;
 
+/// atb_private_jagged_to_padded_dense_forward is the operator _jagged_to_padded_dense_forward.
+///
 /// ``_jagged_to_padded_dense_forward(Tensor values, Tensor[] offsets, int[] max_lengths, float padding_value=0.0) -> Tensor``
 ATB_API atb_error *atb_private_jagged_to_padded_dense_forward(atb_tensor *result, atb_tensor values, atb_tensor_list offsets, atb_int_list max_lengths, const atb_private_jagged_to_padded_dense_forward_options *options);
 
+/// atb_private_lazy_clone is the operator _lazy_clone.
+///
 /// ``_lazy_clone(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_lazy_clone(atb_tensor *result, atb_tensor self);
 
+/// atb_private_linalg_check_errors is the operator _linalg_check_errors.
+///
 /// ``_linalg_check_errors(Tensor info, str api_name, *, bool is_matrix) -> ()``
 ATB_API atb_error *atb_private_linalg_check_errors(atb_tensor info, const char *api_name, bool is_matrix);
 
+/// atb_private_linalg_det is the operator _linalg_det.
+///
 /// ``_linalg_det(Tensor A) -> (Tensor result, Tensor LU, Tensor pivots)``
 ATB_API atb_error *atb_private_linalg_det(atb_tensor *result, atb_tensor *lu, atb_tensor *pivots, atb_tensor a);
 
+/// atb_private_linalg_det_result is the operator _linalg_det.result.
+///
 /// ``_linalg_det.result(Tensor A, *, Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots) -> (Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots)``
 ATB_API atb_error *atb_private_linalg_det_result(atb_tensor a, atb_tensor result, atb_tensor lu, atb_tensor pivots);
 
 /// The arguments of atb_private_linalg_eigh() that have a default.
 typedef struct {
-  atb_optional_string uplo; ///< default: "L"
-  atb_optional_bool compute_v; ///< default: true
+  /// Default: "L".
+  atb_optional_string uplo;
+  /// Default: true.
+  atb_optional_bool compute_v;
 } atb_private_linalg_eigh_options;
 
+/// atb_private_linalg_eigh is the operator _linalg_eigh.
+///
 /// ``_linalg_eigh(Tensor A, str UPLO="L", bool compute_v=True) -> (Tensor eigenvalues, Tensor eigenvectors)``
 ATB_API atb_error *atb_private_linalg_eigh(atb_tensor *eigenvalues, atb_tensor *eigenvectors, atb_tensor a, const atb_private_linalg_eigh_options *options);
 
 /// The arguments of atb_private_linalg_eigh_eigenvalues() that have a default.
 typedef struct {
-  atb_optional_string uplo; ///< default: "L"
-  atb_optional_bool compute_v; ///< default: true
+  /// Default: "L".
+  atb_optional_string uplo;
+  /// Default: true.
+  atb_optional_bool compute_v;
 } atb_private_linalg_eigh_eigenvalues_options;
 
+/// atb_private_linalg_eigh_eigenvalues is the operator _linalg_eigh.eigenvalues.
+///
 /// ``_linalg_eigh.eigenvalues(Tensor A, str UPLO="L", bool compute_v=True, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)``
 ATB_API atb_error *atb_private_linalg_eigh_eigenvalues(atb_tensor a, atb_tensor eigenvalues, atb_tensor eigenvectors, const atb_private_linalg_eigh_eigenvalues_options *options);
 
+/// atb_private_linalg_eigvals is the operator _linalg_eigvals.
+///
 /// ``_linalg_eigvals(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_linalg_eigvals(atb_tensor *result, atb_tensor self);
 
+/// atb_private_linalg_slogdet is the operator _linalg_slogdet.
+///
 /// ``_linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet, Tensor LU, Tensor pivots)``
 ATB_API atb_error *atb_private_linalg_slogdet(atb_tensor *sign, atb_tensor *logabsdet, atb_tensor *lu, atb_tensor *pivots, atb_tensor a);
 
+/// atb_private_linalg_slogdet_sign is the operator _linalg_slogdet.sign.
+///
 /// ``_linalg_slogdet.sign(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet, Tensor(c!) LU, Tensor(d!) pivots) -> (Tensor(a!) sign, Tensor(b!) logabsdet, Tensor(c!) LU, Tensor(d!) pivots)``
 ATB_API atb_error *atb_private_linalg_slogdet_sign(atb_tensor a, atb_tensor sign, atb_tensor logabsdet, atb_tensor lu, atb_tensor pivots);
 
 /// The arguments of atb_private_linalg_solve_ex() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
-  atb_optional_bool check_errors; ///< default: false
+  /// Default: true.
+  atb_optional_bool left;
+  /// Default: false.
+  atb_optional_bool check_errors;
 } atb_private_linalg_solve_ex_options;
 
+/// atb_private_linalg_solve_ex is the operator _linalg_solve_ex.
+///
 /// ``_linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor LU, Tensor pivots, Tensor info)``
 ATB_API atb_error *atb_private_linalg_solve_ex(atb_tensor *result, atb_tensor *lu, atb_tensor *pivots, atb_tensor *info, atb_tensor a, atb_tensor b, const atb_private_linalg_solve_ex_options *options);
 
 /// The arguments of atb_private_linalg_solve_ex_result() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
-  atb_optional_bool check_errors; ///< default: false
+  /// Default: true.
+  atb_optional_bool left;
+  /// Default: false.
+  atb_optional_bool check_errors;
 } atb_private_linalg_solve_ex_result_options;
 
+/// atb_private_linalg_solve_ex_result is the operator _linalg_solve_ex.result.
+///
 /// ``_linalg_solve_ex.result(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots, Tensor(d!) info) -> (Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots, Tensor(d!) info)``
 ATB_API atb_error *atb_private_linalg_solve_ex_result(atb_tensor a, atb_tensor b, atb_tensor result, atb_tensor lu, atb_tensor pivots, atb_tensor info, const atb_private_linalg_solve_ex_result_options *options);
 
 /// The arguments of atb_private_linalg_svd() that have a default.
 typedef struct {
-  atb_optional_bool full_matrices; ///< default: false
-  atb_optional_bool compute_uv; ///< default: true
-  atb_optional_string driver; ///< default: None
+  /// Default: false.
+  atb_optional_bool full_matrices;
+  /// Default: true.
+  atb_optional_bool compute_uv;
+  /// Default: None.
+  atb_optional_string driver;
 } atb_private_linalg_svd_options;
 
+/// atb_private_linalg_svd is the operator _linalg_svd.
+///
 /// ``_linalg_svd(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)``
 ATB_API atb_error *atb_private_linalg_svd(atb_tensor *u, atb_tensor *s, atb_tensor *vh, atb_tensor a, const atb_private_linalg_svd_options *options);
 
 /// The arguments of atb_private_linalg_svd_u() that have a default.
 typedef struct {
-  atb_optional_bool full_matrices; ///< default: false
-  atb_optional_bool compute_uv; ///< default: true
-  atb_optional_string driver; ///< default: None
+  /// Default: false.
+  atb_optional_bool full_matrices;
+  /// Default: true.
+  atb_optional_bool compute_uv;
+  /// Default: None.
+  atb_optional_string driver;
 } atb_private_linalg_svd_u_options;
 
+/// atb_private_linalg_svd_u is the operator _linalg_svd.U.
+///
 /// ``_linalg_svd.U(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)``
 ATB_API atb_error *atb_private_linalg_svd_u(atb_tensor a, atb_tensor u, atb_tensor s, atb_tensor vh, const atb_private_linalg_svd_u_options *options);
 
+/// atb_private_local_scalar_dense is the operator _local_scalar_dense.
+///
 /// ``_local_scalar_dense(Tensor self) -> Scalar``
 ATB_API atb_error *atb_private_local_scalar_dense(atb_scalar *result, atb_tensor self);
 
+/// atb_private_log_softmax is the operator _log_softmax.
+///
 /// ``_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor``
 ATB_API atb_error *atb_private_log_softmax(atb_tensor *result, atb_tensor self, int64_t dim, bool half_to_float);
 
+/// atb_private_log_softmax_out is the operator _log_softmax.out.
+///
 /// ``_log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_log_softmax_out(atb_tensor self, int64_t dim, bool half_to_float, atb_tensor out);
 
+/// atb_private_log_softmax_backward_data is the operator _log_softmax_backward_data.
+///
 /// ``_log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor``
 ATB_API atb_error *atb_private_log_softmax_backward_data(atb_tensor *result, atb_tensor grad_output, atb_tensor output, int64_t dim, atb_scalar_type input_dtype);
 
+/// atb_private_log_softmax_backward_data_out is the operator _log_softmax_backward_data.out.
+///
 /// ``_log_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_log_softmax_backward_data_out(atb_tensor grad_output, atb_tensor output, int64_t dim, atb_scalar_type input_dtype, atb_tensor out);
 
+/// atb_private_logcumsumexp is the operator _logcumsumexp.
+///
 /// ``_logcumsumexp(Tensor self, int dim) -> Tensor``
 ATB_API atb_error *atb_private_logcumsumexp(atb_tensor *result, atb_tensor self, int64_t dim);
 
+/// atb_private_logcumsumexp_out is the operator _logcumsumexp.out.
+///
 /// ``_logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_logcumsumexp_out(atb_tensor self, int64_t dim, atb_tensor out);
 
+/// atb_private_lstm_mps is the operator _lstm_mps.
+///
 /// ``_lstm_mps(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_lstm_mps(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor *result5, atb_tensor input, atb_tensor_list hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional, bool batch_first);
 
+/// atb_private_lstm_mps_out is the operator _lstm_mps.out.
+///
 /// ``_lstm_mps.out(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!))``
 ATB_API atb_error *atb_private_lstm_mps_out(atb_tensor input, atb_tensor_list hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional, bool batch_first, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, atb_tensor out4, atb_tensor out5);
 
 /// The arguments of atb_private_lu_with_info() that have a default.
 typedef struct {
-  atb_optional_bool pivot; ///< default: true
-  atb_optional_bool check_errors; ///< default: true
+  /// Default: true.
+  atb_optional_bool pivot;
+  /// Default: true.
+  atb_optional_bool check_errors;
 } atb_private_lu_with_info_options;
 
+/// atb_private_lu_with_info is the operator _lu_with_info.
+///
 /// ``_lu_with_info(Tensor self, bool pivot=True, bool check_errors=True) -> (Tensor LU, Tensor pivots, Tensor info)``
 ATB_API atb_error *atb_private_lu_with_info(atb_tensor *lu, atb_tensor *pivots, atb_tensor *info, atb_tensor self, const atb_private_lu_with_info_options *options);
 
 /// The arguments of atb_private_make_dep_token() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_memory_format memory_format; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
+  /// Default: None.
+  atb_optional_memory_format memory_format;
 } atb_private_make_dep_token_options;
 
+/// atb_private_make_dep_token is the operator _make_dep_token.
+///
 /// ``_make_dep_token(*, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor``
 ATB_API atb_error *atb_private_make_dep_token(atb_tensor *result, const atb_private_make_dep_token_options *options);
 
+/// atb_private_make_dual is the operator _make_dual.
+///
 /// ``_make_dual(Tensor(a) primal, Tensor tangent, int level) -> Tensor(a)``
 ATB_API atb_error *atb_private_make_dual(atb_tensor *result, atb_tensor primal, atb_tensor tangent, int64_t level);
 
+/// atb_private_make_dual_copy is the operator _make_dual_copy.
+///
 /// ``_make_dual_copy(Tensor primal, Tensor tangent, int level) -> Tensor``
 ATB_API atb_error *atb_private_make_dual_copy(atb_tensor *result, atb_tensor primal, atb_tensor tangent, int64_t level);
 
+/// atb_private_make_dual_copy_out is the operator _make_dual_copy.out.
+///
 /// ``_make_dual_copy.out(Tensor primal, Tensor tangent, int level, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_make_dual_copy_out(atb_tensor primal, atb_tensor tangent, int64_t level, atb_tensor out);
 
+/// atb_private_make_per_channel_quantized_tensor is the operator
+/// _make_per_channel_quantized_tensor.
+///
 /// ``_make_per_channel_quantized_tensor(Tensor self, Tensor scale, Tensor zero_point, int axis) -> Tensor``
 ATB_API atb_error *atb_private_make_per_channel_quantized_tensor(atb_tensor *result, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis);
 
+/// atb_private_make_per_channel_quantized_tensor_out is the operator
+/// _make_per_channel_quantized_tensor.out.
+///
 /// ``_make_per_channel_quantized_tensor.out(Tensor self, Tensor scale, Tensor zero_point, int axis, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_make_per_channel_quantized_tensor_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, atb_tensor out);
 
+/// atb_private_make_per_tensor_quantized_tensor is the operator _make_per_tensor_quantized_tensor.
+///
 /// ``_make_per_tensor_quantized_tensor(Tensor self, float scale, int zero_point) -> Tensor``
 ATB_API atb_error *atb_private_make_per_tensor_quantized_tensor(atb_tensor *result, atb_tensor self, double scale, int64_t zero_point);
 
+/// atb_private_make_per_tensor_quantized_tensor_out is the operator
+/// _make_per_tensor_quantized_tensor.out.
+///
 /// ``_make_per_tensor_quantized_tensor.out(Tensor self, float scale, int zero_point, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_make_per_tensor_quantized_tensor_out(atb_tensor self, double scale, int64_t zero_point, atb_tensor out);
 
+/// atb_private_masked_scale is the operator _masked_scale.
+///
 /// ``_masked_scale(Tensor self, Tensor mask, float scale) -> Tensor``
 ATB_API atb_error *atb_private_masked_scale(atb_tensor *result, atb_tensor self, atb_tensor mask, double scale);
 
+/// atb_private_masked_scale_out is the operator _masked_scale.out.
+///
 /// ``_masked_scale.out(Tensor self, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_masked_scale_out(atb_tensor self, atb_tensor mask, double scale, atb_tensor out);
 
 /// The arguments of atb_private_masked_softmax() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_int mask_type; ///< default: None
+  /// Default: None.
+  atb_optional_int dim;
+  /// Default: None.
+  atb_optional_int mask_type;
 } atb_private_masked_softmax_options;
 
+/// atb_private_masked_softmax is the operator _masked_softmax.
+///
 /// ``_masked_softmax(Tensor self, Tensor mask, int? dim=None, int? mask_type=None) -> Tensor``
 ATB_API atb_error *atb_private_masked_softmax(atb_tensor *result, atb_tensor self, atb_tensor mask, const atb_private_masked_softmax_options *options);
 
 /// The arguments of atb_private_masked_softmax_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
-  atb_optional_int mask_type; ///< default: None
+  /// Default: None.
+  atb_optional_int dim;
+  /// Default: None.
+  atb_optional_int mask_type;
 } atb_private_masked_softmax_out_options;
 
+/// atb_private_masked_softmax_out is the operator _masked_softmax.out.
+///
 /// ``_masked_softmax.out(Tensor self, Tensor mask, int? dim=None, int? mask_type=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_masked_softmax_out(atb_tensor self, atb_tensor mask, atb_tensor out, const atb_private_masked_softmax_out_options *options);
 
 /// The arguments of atb_private_masked_softmax_backward() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
+  /// Default: None.
+  atb_optional_int dim;
 } atb_private_masked_softmax_backward_options;
 
+/// atb_private_masked_softmax_backward is the operator _masked_softmax_backward.
+///
 /// ``_masked_softmax_backward(Tensor grad_output, Tensor output, Tensor mask, int? dim=None) -> Tensor``
 ATB_API atb_error *atb_private_masked_softmax_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor output, atb_tensor mask, const atb_private_masked_softmax_backward_options *options);
 
 /// The arguments of atb_private_masked_softmax_backward_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: None
+  /// Default: None.
+  atb_optional_int dim;
 } atb_private_masked_softmax_backward_out_options;
 
+/// atb_private_masked_softmax_backward_out is the operator _masked_softmax_backward.out.
+///
 /// ``_masked_softmax_backward.out(Tensor grad_output, Tensor output, Tensor mask, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_masked_softmax_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor mask, atb_tensor out, const atb_private_masked_softmax_backward_out_options *options);
 
 /// The arguments of atb_private_mixed_dtypes_linear() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_string activation; ///< default: None
+  /// Default: None.
+  atb_tensor bias;
+  /// Default: None.
+  atb_optional_string activation;
 } atb_private_mixed_dtypes_linear_options;
 
+/// atb_private_mixed_dtypes_linear is the operator _mixed_dtypes_linear.
+///
 /// ``_mixed_dtypes_linear(Tensor input, Tensor weight, Tensor scale, *, Tensor? bias=None, str? activation=None) -> Tensor``
 ATB_API atb_error *atb_private_mixed_dtypes_linear(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor scale, const atb_private_mixed_dtypes_linear_options *options);
 
+/// atb_private_mkldnn_reshape is the operator _mkldnn_reshape.
+///
 /// ``_mkldnn_reshape(Tensor self, int[] shape) -> Tensor``
 ATB_API atb_error *atb_private_mkldnn_reshape(atb_tensor *result, atb_tensor self, atb_int_list shape);
 
+/// atb_private_mkldnn_reshape_out is the operator _mkldnn_reshape.out.
+///
 /// ``_mkldnn_reshape.out(Tensor self, int[] shape, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_mkldnn_reshape_out(atb_tensor self, atb_int_list shape, atb_tensor out);
 
+/// atb_private_mkldnn_transpose is the operator _mkldnn_transpose.
+///
 /// ``_mkldnn_transpose(Tensor self, int dim0, int dim1) -> Tensor``
 ATB_API atb_error *atb_private_mkldnn_transpose(atb_tensor *result, atb_tensor self, int64_t dim0, int64_t dim1);
 
+/// atb_private_mkldnn_transpose_out is the operator _mkldnn_transpose.out.
+///
 /// ``_mkldnn_transpose.out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_mkldnn_transpose_out(atb_tensor self, int64_t dim0, int64_t dim1, atb_tensor out);
 
+/// atb_private_mkldnn_transpose_in_place is the operator _mkldnn_transpose_.
+///
 /// ``_mkldnn_transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)``
 ATB_API atb_error *atb_private_mkldnn_transpose_in_place(atb_tensor self, int64_t dim0, int64_t dim1);
 
+/// atb_private_mps_convolution is the operator _mps_convolution.
+///
 /// ``_mps_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups) -> Tensor``
 ATB_API atb_error *atb_private_mps_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups);
 
+/// atb_private_mps_convolution_out is the operator _mps_convolution.out.
+///
 /// ``_mps_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_mps_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_tensor out);
 
+/// atb_private_mps_convolution_transpose is the operator _mps_convolution_transpose.
+///
 /// ``_mps_convolution_transpose(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups) -> Tensor``
 ATB_API atb_error *atb_private_mps_convolution_transpose(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups);
 
+/// atb_private_mps_convolution_transpose_out is the operator _mps_convolution_transpose.out.
+///
 /// ``_mps_convolution_transpose.out(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_mps_convolution_transpose_out(atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_tensor out);
 
+/// atb_private_native_batch_norm_legit is the operator _native_batch_norm_legit.
+///
 /// ``_native_batch_norm_legit(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_native_batch_norm_legit(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps);
 
+/// atb_private_native_batch_norm_legit_no_stats is the operator _native_batch_norm_legit.no_stats.
+///
 /// ``_native_batch_norm_legit.no_stats(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_native_batch_norm_legit_no_stats(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, bool training, double momentum, double eps);
 
+/// atb_private_native_batch_norm_legit_no_stats_out is the operator
+/// _native_batch_norm_legit.no_stats_out.
+///
 /// ``_native_batch_norm_legit.no_stats_out(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_private_native_batch_norm_legit_no_stats_out(atb_tensor input, atb_tensor weight, atb_tensor bias, bool training, double momentum, double eps, atb_tensor out, atb_tensor save_mean, atb_tensor save_invstd);
 
+/// atb_private_native_batch_norm_legit_out is the operator _native_batch_norm_legit.out.
+///
 /// ``_native_batch_norm_legit.out(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps, *, Tensor(d!) out, Tensor(e!) save_mean, Tensor(f!) save_invstd) -> (Tensor(d!), Tensor(e!), Tensor(f!))``
 ATB_API atb_error *atb_private_native_batch_norm_legit_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps, atb_tensor out, atb_tensor save_mean, atb_tensor save_invstd);
 
+/// atb_private_native_batch_norm_legit_functional is the operator
+/// _native_batch_norm_legit_functional.
+///
 /// ``_native_batch_norm_legit_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)``
 ATB_API atb_error *atb_private_native_batch_norm_legit_functional(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *running_mean_out, atb_tensor *running_var_out, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps);
 
+/// atb_private_native_batch_norm_legit_no_training is the operator
+/// _native_batch_norm_legit_no_training.
+///
 /// ``_native_batch_norm_legit_no_training(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_native_batch_norm_legit_no_training(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps);
 
+/// atb_private_native_batch_norm_legit_no_training_out is the operator
+/// _native_batch_norm_legit_no_training.out.
+///
 /// ``_native_batch_norm_legit_no_training.out(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_private_native_batch_norm_legit_no_training_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
 /// The arguments of atb_private_native_multi_head_attention() that have a default.
 typedef struct {
-  atb_tensor mask; ///< default: None
-  atb_optional_bool need_weights; ///< default: true
-  atb_optional_bool average_attn_weights; ///< default: true
-  atb_optional_int mask_type; ///< default: None
+  /// Default: None.
+  atb_tensor mask;
+  /// Default: true.
+  atb_optional_bool need_weights;
+  /// Default: true.
+  atb_optional_bool average_attn_weights;
+  /// Default: None.
+  atb_optional_int mask_type;
 } atb_private_native_multi_head_attention_options;
 
+/// atb_private_native_multi_head_attention is the operator _native_multi_head_attention.
+///
 /// ``_native_multi_head_attention(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_native_multi_head_attention(atb_tensor *result0, atb_tensor *result1, atb_tensor query, atb_tensor key, atb_tensor value, int64_t embed_dim, int64_t num_head, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, const atb_private_native_multi_head_attention_options *options);
 
 /// The arguments of atb_private_native_multi_head_attention_out() that have a default.
 typedef struct {
-  atb_tensor mask; ///< default: None
-  atb_optional_bool need_weights; ///< default: true
-  atb_optional_bool average_attn_weights; ///< default: true
-  atb_optional_int mask_type; ///< default: None
+  /// Default: None.
+  atb_tensor mask;
+  /// Default: true.
+  atb_optional_bool need_weights;
+  /// Default: true.
+  atb_optional_bool average_attn_weights;
+  /// Default: None.
+  atb_optional_int mask_type;
 } atb_private_native_multi_head_attention_out_options;
 
+/// atb_private_native_multi_head_attention_out is the operator _native_multi_head_attention.out.
+///
 /// ``_native_multi_head_attention.out(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_native_multi_head_attention_out(atb_tensor query, atb_tensor key, atb_tensor value, int64_t embed_dim, int64_t num_head, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, atb_tensor out0, atb_tensor out1, const atb_private_native_multi_head_attention_out_options *options);
 
+/// atb_private_neg_view is the operator _neg_view.
+///
 /// ``_neg_view(Tensor(a) self) -> Tensor(a)``
 ATB_API atb_error *atb_private_neg_view(atb_tensor *result, atb_tensor self);
 
+/// atb_private_neg_view_copy is the operator _neg_view_copy.
+///
 /// ``_neg_view_copy(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_neg_view_copy(atb_tensor *result, atb_tensor self);
 
+/// atb_private_neg_view_copy_out is the operator _neg_view_copy.out.
+///
 /// ``_neg_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_neg_view_copy_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_nested_compute_contiguous_strides_offsets is the operator
+/// _nested_compute_contiguous_strides_offsets.
+///
 /// ``_nested_compute_contiguous_strides_offsets(Tensor nested_size) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_nested_compute_contiguous_strides_offsets(atb_tensor *result0, atb_tensor *result1, atb_tensor nested_size);
 
 /// The arguments of atb_private_nested_from_padded() that have a default.
 typedef struct {
-  atb_optional_bool fuse_transform_0213; ///< default: false
+  /// Default: false.
+  atb_optional_bool fuse_transform_0213;
 } atb_private_nested_from_padded_options;
 
+/// atb_private_nested_from_padded is the operator _nested_from_padded.
+///
 /// ``_nested_from_padded(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False) -> Tensor``
 ATB_API atb_error *atb_private_nested_from_padded(atb_tensor *result, atb_tensor padded, atb_tensor cpu_nested_shape_example, const atb_private_nested_from_padded_options *options);
 
 /// The arguments of atb_private_nested_from_padded_out() that have a default.
 typedef struct {
-  atb_optional_bool fuse_transform_0213; ///< default: false
+  /// Default: false.
+  atb_optional_bool fuse_transform_0213;
 } atb_private_nested_from_padded_out_options;
 
+/// atb_private_nested_from_padded_out is the operator _nested_from_padded.out.
+///
 /// ``_nested_from_padded.out(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_nested_from_padded_out(atb_tensor padded, atb_tensor cpu_nested_shape_example, atb_tensor out, const atb_private_nested_from_padded_out_options *options);
 
+/// atb_private_nested_from_padded_and_nested_example is the operator
+/// _nested_from_padded_and_nested_example.
+///
 /// ``_nested_from_padded_and_nested_example(Tensor padded, Tensor nt_example) -> Tensor``
 ATB_API atb_error *atb_private_nested_from_padded_and_nested_example(atb_tensor *result, atb_tensor padded, atb_tensor nt_example);
 
+/// atb_private_nested_from_padded_and_nested_example_out is the operator
+/// _nested_from_padded_and_nested_example.out.
+///
 /// ``_nested_from_padded_and_nested_example.out(Tensor padded, Tensor nt_example, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_nested_from_padded_and_nested_example_out(atb_tensor padded, atb_tensor nt_example, atb_tensor out);
 
 /// The arguments of atb_private_nested_from_padded_tensor() that have a default.
 typedef struct {
-  atb_optional_int ragged_idx; ///< default: 1
-  atb_tensor min_seqlen; ///< default: None
-  atb_tensor max_seqlen; ///< default: None
-  atb_optional_int sum_s; ///< default: None
+  /// Default: 1.
+  atb_optional_int ragged_idx;
+  /// Default: None.
+  atb_tensor min_seqlen;
+  /// Default: None.
+  atb_tensor max_seqlen;
+  /// Default: None.
+  atb_optional_int sum_s;
 } atb_private_nested_from_padded_tensor_options;
 
+/// atb_private_nested_from_padded_tensor is the operator _nested_from_padded_tensor.
+///
 /// ``_nested_from_padded_tensor(Tensor padded, Tensor offsets, Tensor dummy, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, int? sum_S=None) -> Tensor``
 ATB_API atb_error *atb_private_nested_from_padded_tensor(atb_tensor *result, atb_tensor padded, atb_tensor offsets, atb_tensor dummy, const atb_private_nested_from_padded_tensor_options *options);
 
+/// atb_private_nested_get_jagged_dummy is the operator _nested_get_jagged_dummy.
+///
 /// ``_nested_get_jagged_dummy(Tensor any) -> Tensor``
 ATB_API atb_error *atb_private_nested_get_jagged_dummy(atb_tensor *result, atb_tensor any);
 
+/// atb_private_nested_get_lengths is the operator _nested_get_lengths.
+///
 /// ``_nested_get_lengths(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_nested_get_lengths(atb_tensor *result, atb_tensor self);
 
+/// atb_private_nested_get_max_seqlen is the operator _nested_get_max_seqlen.
+///
 /// ``_nested_get_max_seqlen(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_nested_get_max_seqlen(atb_tensor *result, atb_tensor self);
 
+/// atb_private_nested_get_min_seqlen is the operator _nested_get_min_seqlen.
+///
 /// ``_nested_get_min_seqlen(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_nested_get_min_seqlen(atb_tensor *result, atb_tensor self);
 
+/// atb_private_nested_get_offsets is the operator _nested_get_offsets.
+///
 /// ``_nested_get_offsets(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_nested_get_offsets(atb_tensor *result, atb_tensor self);
 
+/// atb_private_nested_get_ragged_idx is the operator _nested_get_ragged_idx.
+///
 /// ``_nested_get_ragged_idx(Tensor self) -> int``
 ATB_API atb_error *atb_private_nested_get_ragged_idx(int64_t *result, atb_tensor self);
 
+/// atb_private_nested_get_values is the operator _nested_get_values.
+///
 /// ``_nested_get_values(Tensor(a) self) -> Tensor(a)``
 ATB_API atb_error *atb_private_nested_get_values(atb_tensor *result, atb_tensor self);
 
+/// atb_private_nested_get_values_copy is the operator _nested_get_values_copy.
+///
 /// ``_nested_get_values_copy(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_nested_get_values_copy(atb_tensor *result, atb_tensor self);
 
+/// atb_private_nested_get_values_copy_out is the operator _nested_get_values_copy.out.
+///
 /// ``_nested_get_values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_nested_get_values_copy_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_nested_select_backward is the operator _nested_select_backward.
+///
 /// ``_nested_select_backward(Tensor grad_output, Tensor self, int dim, int index) -> Tensor``
 ATB_API atb_error *atb_private_nested_select_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, int64_t dim, int64_t index);
 
 /// The arguments of atb_private_nested_sum_backward() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
+  /// Default: false.
+  atb_optional_bool keepdim;
 } atb_private_nested_sum_backward_options;
 
+/// atb_private_nested_sum_backward is the operator _nested_sum_backward.
+///
 /// ``_nested_sum_backward(Tensor grad, Tensor self, int[1]? dim, bool keepdim=False) -> Tensor``
 ATB_API atb_error *atb_private_nested_sum_backward(atb_tensor *result, atb_tensor grad, atb_tensor self, atb_optional_int_list dim, const atb_private_nested_sum_backward_options *options);
 
 /// The arguments of atb_private_nested_tensor_from_mask() that have a default.
 typedef struct {
-  atb_optional_bool mask_check; ///< default: true
+  /// Default: true.
+  atb_optional_bool mask_check;
 } atb_private_nested_tensor_from_mask_options;
 
+/// atb_private_nested_tensor_from_mask is the operator _nested_tensor_from_mask.
+///
 /// ``_nested_tensor_from_mask(Tensor t, Tensor mask, bool mask_check=True) -> Tensor``
 ATB_API atb_error *atb_private_nested_tensor_from_mask(atb_tensor *result, atb_tensor t, atb_tensor mask, const atb_private_nested_tensor_from_mask_options *options);
 
 /// The arguments of atb_private_nested_tensor_from_mask_out() that have a default.
 typedef struct {
-  atb_optional_bool mask_check; ///< default: true
+  /// Default: true.
+  atb_optional_bool mask_check;
 } atb_private_nested_tensor_from_mask_out_options;
 
+/// atb_private_nested_tensor_from_mask_out is the operator _nested_tensor_from_mask.out.
+///
 /// ``_nested_tensor_from_mask.out(Tensor t, Tensor mask, bool mask_check=True, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_nested_tensor_from_mask_out(atb_tensor t, atb_tensor mask, atb_tensor out, const atb_private_nested_tensor_from_mask_out_options *options);
 
+/// atb_private_nested_tensor_from_mask_left_aligned is the operator
+/// _nested_tensor_from_mask_left_aligned.
+///
 /// ``_nested_tensor_from_mask_left_aligned(Tensor t, Tensor mask) -> bool``
 ATB_API atb_error *atb_private_nested_tensor_from_mask_left_aligned(bool *result, atb_tensor t, atb_tensor mask);
 
 /// The arguments of atb_private_nested_tensor_from_tensor_list() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
 } atb_private_nested_tensor_from_tensor_list_options;
 
+/// atb_private_nested_tensor_from_tensor_list is the operator _nested_tensor_from_tensor_list.
+///
 /// ``_nested_tensor_from_tensor_list(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor``
 ATB_API atb_error *atb_private_nested_tensor_from_tensor_list(atb_tensor *result, atb_tensor_list list, const atb_private_nested_tensor_from_tensor_list_options *options);
 
 /// The arguments of atb_private_nested_tensor_from_tensor_list_out() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
 } atb_private_nested_tensor_from_tensor_list_out_options;
 
+/// atb_private_nested_tensor_from_tensor_list_out is the operator
+/// _nested_tensor_from_tensor_list.out.
+///
 /// ``_nested_tensor_from_tensor_list.out(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_nested_tensor_from_tensor_list_out(atb_tensor_list list, atb_tensor out, const atb_private_nested_tensor_from_tensor_list_out_options *options);
 
+/// atb_private_nested_tensor_size is the operator _nested_tensor_size.
+///
 /// ``_nested_tensor_size(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_nested_tensor_size(atb_tensor *result, atb_tensor self);
 
+/// atb_private_nested_tensor_size_out is the operator _nested_tensor_size.out.
+///
 /// ``_nested_tensor_size.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_nested_tensor_size_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_nested_tensor_softmax_with_shape is the operator _nested_tensor_softmax_with_shape.
+///
 /// ``_nested_tensor_softmax_with_shape(Tensor self, Tensor query) -> Tensor``
 ATB_API atb_error *atb_private_nested_tensor_softmax_with_shape(atb_tensor *result, atb_tensor self, atb_tensor query);
 
+/// atb_private_nested_tensor_storage_offsets is the operator _nested_tensor_storage_offsets.
+///
 /// ``_nested_tensor_storage_offsets(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_nested_tensor_storage_offsets(atb_tensor *result, atb_tensor self);
 
+/// atb_private_nested_tensor_storage_offsets_out is the operator
+/// _nested_tensor_storage_offsets.out.
+///
 /// ``_nested_tensor_storage_offsets.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_nested_tensor_storage_offsets_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_nested_tensor_strides is the operator _nested_tensor_strides.
+///
 /// ``_nested_tensor_strides(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_nested_tensor_strides(atb_tensor *result, atb_tensor self);
 
+/// atb_private_nested_tensor_strides_out is the operator _nested_tensor_strides.out.
+///
 /// ``_nested_tensor_strides.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_nested_tensor_strides_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_nested_view_from_buffer is the operator _nested_view_from_buffer.
+///
 /// ``_nested_view_from_buffer(Tensor(a) self, Tensor nested_size, Tensor nested_strides, Tensor offsets) -> Tensor(a)``
 ATB_API atb_error *atb_private_nested_view_from_buffer(atb_tensor *result, atb_tensor self, atb_tensor nested_size, atb_tensor nested_strides, atb_tensor offsets);
 
+/// atb_private_nested_view_from_buffer_copy is the operator _nested_view_from_buffer_copy.
+///
 /// ``_nested_view_from_buffer_copy(Tensor self, Tensor nested_size, Tensor nested_strides, Tensor offsets) -> Tensor``
 ATB_API atb_error *atb_private_nested_view_from_buffer_copy(atb_tensor *result, atb_tensor self, atb_tensor nested_size, atb_tensor nested_strides, atb_tensor offsets);
 
+/// atb_private_nested_view_from_buffer_copy_out is the operator _nested_view_from_buffer_copy.out.
+///
 /// ``_nested_view_from_buffer_copy.out(Tensor self, Tensor nested_size, Tensor nested_strides, Tensor offsets, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_nested_view_from_buffer_copy_out(atb_tensor self, atb_tensor nested_size, atb_tensor nested_strides, atb_tensor offsets, atb_tensor out);
 
 /// The arguments of atb_private_nested_view_from_jagged() that have a default.
 typedef struct {
-  atb_tensor lengths; ///< default: None
-  atb_optional_int ragged_idx; ///< default: 1
-  atb_tensor min_seqlen; ///< default: None
-  atb_tensor max_seqlen; ///< default: None
+  /// Default: None.
+  atb_tensor lengths;
+  /// Default: 1.
+  atb_optional_int ragged_idx;
+  /// Default: None.
+  atb_tensor min_seqlen;
+  /// Default: None.
+  atb_tensor max_seqlen;
 } atb_private_nested_view_from_jagged_options;
 
+/// atb_private_nested_view_from_jagged is the operator _nested_view_from_jagged.
+///
 /// ``_nested_view_from_jagged(Tensor(a) self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None) -> Tensor(a)``
 ATB_API atb_error *atb_private_nested_view_from_jagged(atb_tensor *result, atb_tensor self, atb_tensor offsets, atb_tensor dummy, const atb_private_nested_view_from_jagged_options *options);
 
 /// The arguments of atb_private_nested_view_from_jagged_copy() that have a default.
 typedef struct {
-  atb_tensor lengths; ///< default: None
-  atb_optional_int ragged_idx; ///< default: 1
-  atb_tensor min_seqlen; ///< default: None
-  atb_tensor max_seqlen; ///< default: None
+  /// Default: None.
+  atb_tensor lengths;
+  /// Default: 1.
+  atb_optional_int ragged_idx;
+  /// Default: None.
+  atb_tensor min_seqlen;
+  /// Default: None.
+  atb_tensor max_seqlen;
 } atb_private_nested_view_from_jagged_copy_options;
 
+/// atb_private_nested_view_from_jagged_copy is the operator _nested_view_from_jagged_copy.
+///
 /// ``_nested_view_from_jagged_copy(Tensor self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None) -> Tensor``
 ATB_API atb_error *atb_private_nested_view_from_jagged_copy(atb_tensor *result, atb_tensor self, atb_tensor offsets, atb_tensor dummy, const atb_private_nested_view_from_jagged_copy_options *options);
 
 /// The arguments of atb_private_nested_view_from_jagged_copy_out() that have a default.
 typedef struct {
-  atb_tensor lengths; ///< default: None
-  atb_optional_int ragged_idx; ///< default: 1
-  atb_tensor min_seqlen; ///< default: None
-  atb_tensor max_seqlen; ///< default: None
+  /// Default: None.
+  atb_tensor lengths;
+  /// Default: 1.
+  atb_optional_int ragged_idx;
+  /// Default: None.
+  atb_tensor min_seqlen;
+  /// Default: None.
+  atb_tensor max_seqlen;
 } atb_private_nested_view_from_jagged_copy_out_options;
 
+/// atb_private_nested_view_from_jagged_copy_out is the operator _nested_view_from_jagged_copy.out.
+///
 /// ``_nested_view_from_jagged_copy.out(Tensor self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_nested_view_from_jagged_copy_out(atb_tensor self, atb_tensor offsets, atb_tensor dummy, atb_tensor out, const atb_private_nested_view_from_jagged_copy_out_options *options);
 
 /// The arguments of atb_private_new_zeros_with_same_feature_meta() that have a default.
 typedef struct {
-  atb_optional_int self_num_batch_dims; ///< default: 0
+  /// Default: 0.
+  atb_optional_int self_num_batch_dims;
 } atb_private_new_zeros_with_same_feature_meta_options;
 
+/// atb_private_new_zeros_with_same_feature_meta is the operator _new_zeros_with_same_feature_meta.
+///
 /// ``_new_zeros_with_same_feature_meta(Tensor self, Tensor other, *, int self_num_batch_dims=0) -> Tensor``
 ATB_API atb_error *atb_private_new_zeros_with_same_feature_meta(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_private_new_zeros_with_same_feature_meta_options *options);
 
 /// The arguments of atb_private_new_zeros_with_same_feature_meta_out() that have a default.
 typedef struct {
-  atb_optional_int self_num_batch_dims; ///< default: 0
+  /// Default: 0.
+  atb_optional_int self_num_batch_dims;
 } atb_private_new_zeros_with_same_feature_meta_out_options;
 
+/// atb_private_new_zeros_with_same_feature_meta_out is the operator
+/// _new_zeros_with_same_feature_meta.out.
+///
 /// ``_new_zeros_with_same_feature_meta.out(Tensor self, Tensor other, *, int self_num_batch_dims=0, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_new_zeros_with_same_feature_meta_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_private_new_zeros_with_same_feature_meta_out_options *options);
 
+/// atb_private_nnpack_available is the operator _nnpack_available.
+///
 /// ``_nnpack_available() -> bool``
 ATB_API atb_error *atb_private_nnpack_available(bool *result);
 
 /// The arguments of atb_private_nnpack_spatial_convolution() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: [1, 1]
+  /// Default: [1, 1].
+  atb_optional_int_list stride;
 } atb_private_nnpack_spatial_convolution_options;
 
+/// atb_private_nnpack_spatial_convolution is the operator _nnpack_spatial_convolution.
+///
 /// ``_nnpack_spatial_convolution(Tensor input, Tensor weight, Tensor? bias, int[2] padding, int[2] stride=1) -> Tensor``
 ATB_API atb_error *atb_private_nnpack_spatial_convolution(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list padding, const atb_private_nnpack_spatial_convolution_options *options);
 
 /// The arguments of atb_private_nnpack_spatial_convolution_out() that have a default.
 typedef struct {
-  atb_optional_int_list stride; ///< default: [1, 1]
+  /// Default: [1, 1].
+  atb_optional_int_list stride;
 } atb_private_nnpack_spatial_convolution_out_options;
 
+/// atb_private_nnpack_spatial_convolution_out is the operator _nnpack_spatial_convolution.out.
+///
 /// ``_nnpack_spatial_convolution.out(Tensor input, Tensor weight, Tensor? bias, int[2] padding, int[2] stride=1, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_nnpack_spatial_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_tensor out, const atb_private_nnpack_spatial_convolution_out_options *options);
 
+/// atb_private_nnz is the operator _nnz.
+///
 /// ``_nnz(Tensor self) -> int``
 ATB_API atb_error *atb_private_nnz(int64_t *result, atb_tensor self);
 
+/// atb_private_pack_padded_sequence is the operator _pack_padded_sequence.
+///
 /// ``_pack_padded_sequence(Tensor input, Tensor lengths, bool batch_first) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_pack_padded_sequence(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor lengths, bool batch_first);
 
+/// atb_private_pack_padded_sequence_out is the operator _pack_padded_sequence.out.
+///
 /// ``_pack_padded_sequence.out(Tensor input, Tensor lengths, bool batch_first, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_pack_padded_sequence_out(atb_tensor input, atb_tensor lengths, bool batch_first, atb_tensor out0, atb_tensor out1);
 
+/// atb_private_pack_padded_sequence_backward is the operator _pack_padded_sequence_backward.
+///
 /// ``_pack_padded_sequence_backward(Tensor grad, int[] input_size, Tensor batch_sizes, bool batch_first) -> Tensor``
 ATB_API atb_error *atb_private_pack_padded_sequence_backward(atb_tensor *result, atb_tensor grad, atb_int_list input_size, atb_tensor batch_sizes, bool batch_first);
 
+/// atb_private_pad_circular is the operator _pad_circular.
+///
 /// ``_pad_circular(Tensor self, int[] pad) -> Tensor``
 ATB_API atb_error *atb_private_pad_circular(atb_tensor *result, atb_tensor self, atb_int_list pad);
 
 /// The arguments of atb_private_pad_enum() that have a default.
 typedef struct {
-  atb_optional_float value; ///< default: None
+  /// Default: None.
+  atb_optional_float value;
 } atb_private_pad_enum_options;
 
+/// atb_private_pad_enum is the operator _pad_enum.
+///
 /// ``_pad_enum(Tensor self, int[] pad, int mode, float? value=None) -> Tensor``
 ATB_API atb_error *atb_private_pad_enum(atb_tensor *result, atb_tensor self, atb_int_list pad, int64_t mode, const atb_private_pad_enum_options *options);
 
+/// atb_private_pad_packed_sequence is the operator _pad_packed_sequence.
+///
 /// ``_pad_packed_sequence(Tensor data, Tensor batch_sizes, bool batch_first, Scalar padding_value, int total_length) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_pad_packed_sequence(atb_tensor *result0, atb_tensor *result1, atb_tensor data, atb_tensor batch_sizes, bool batch_first, atb_scalar padding_value, int64_t total_length);
 
 /// The arguments of atb_private_padded_dense_to_jagged_forward() that have a default.
 typedef struct {
-  atb_optional_int total_l; ///< default: None
+  /// Default: None.
+  atb_optional_int total_l;
 } atb_private_padded_dense_to_jagged_forward_options;
 
+/// atb_private_padded_dense_to_jagged_forward is the operator _padded_dense_to_jagged_forward.
+///
 /// ``_padded_dense_to_jagged_forward(Tensor dense, Tensor[] offsets, int? total_L=None) -> Tensor``
 ATB_API atb_error *atb_private_padded_dense_to_jagged_forward(atb_tensor *result, atb_tensor dense, atb_tensor_list offsets, const atb_private_padded_dense_to_jagged_forward_options *options);
 
+/// atb_private_pdist_backward is the operator _pdist_backward.
+///
 /// ``_pdist_backward(Tensor grad_output, Tensor self, float p, Tensor pdist) -> Tensor``
 ATB_API atb_error *atb_private_pdist_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, double p, atb_tensor pdist);
 
+/// atb_private_pdist_backward_out is the operator _pdist_backward.out.
+///
 /// ``_pdist_backward.out(Tensor grad_output, Tensor self, float p, Tensor pdist, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_pdist_backward_out(atb_tensor grad_output, atb_tensor self, double p, atb_tensor pdist, atb_tensor out);
 
 /// The arguments of atb_private_pdist_forward() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 2.0
+  /// Default: 2.0.
+  atb_optional_float p;
 } atb_private_pdist_forward_options;
 
+/// atb_private_pdist_forward is the operator _pdist_forward.
+///
 /// ``_pdist_forward(Tensor self, float p=2) -> Tensor``
 ATB_API atb_error *atb_private_pdist_forward(atb_tensor *result, atb_tensor self, const atb_private_pdist_forward_options *options);
 
 /// The arguments of atb_private_pdist_forward_out() that have a default.
 typedef struct {
-  atb_optional_float p; ///< default: 2.0
+  /// Default: 2.0.
+  atb_optional_float p;
 } atb_private_pdist_forward_out_options;
 
+/// atb_private_pdist_forward_out is the operator _pdist_forward.out.
+///
 /// ``_pdist_forward.out(Tensor self, float p=2, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_pdist_forward_out(atb_tensor self, atb_tensor out, const atb_private_pdist_forward_out_options *options);
 
+/// atb_private_philox_key_fold_in is the operator _philox_key_fold_in.
+///
 /// ``_philox_key_fold_in(Tensor key, int data) -> Tensor``
 ATB_API atb_error *atb_private_philox_key_fold_in(atb_tensor *result, atb_tensor key, int64_t data);
 
+/// atb_private_philox_key_fold_in_tensor is the operator _philox_key_fold_in.Tensor.
+///
 /// ``_philox_key_fold_in.Tensor(Tensor key, Tensor data) -> Tensor``
 ATB_API atb_error *atb_private_philox_key_fold_in_tensor(atb_tensor *result, atb_tensor key, atb_tensor data);
 
+/// atb_private_philox_key_split is the operator _philox_key_split.
+///
 /// ``_philox_key_split(Tensor key, int num_splits) -> Tensor``
 ATB_API atb_error *atb_private_philox_key_split(atb_tensor *result, atb_tensor key, int64_t num_splits);
 
 /// The arguments of atb_private_philox_normal() that have a default.
 typedef struct {
-  atb_optional_float mean; ///< default: 0.0
-  atb_optional_float std; ///< default: 1.0
+  /// Default: 0.0.
+  atb_optional_float mean;
+  /// Default: 1.0.
+  atb_optional_float std;
 } atb_private_philox_normal_options;
 
+/// atb_private_philox_normal is the operator _philox_normal.
+///
 /// ``_philox_normal(Tensor self, Tensor key, float mean=0, float std=1) -> Tensor``
 ATB_API atb_error *atb_private_philox_normal(atb_tensor *result, atb_tensor self, atb_tensor key, const atb_private_philox_normal_options *options);
 
 /// The arguments of atb_private_philox_normal_out() that have a default.
 typedef struct {
-  atb_optional_float mean; ///< default: 0.0
-  atb_optional_float std; ///< default: 1.0
+  /// Default: 0.0.
+  atb_optional_float mean;
+  /// Default: 1.0.
+  atb_optional_float std;
 } atb_private_philox_normal_out_options;
 
+/// atb_private_philox_normal_out is the operator _philox_normal.out.
+///
 /// ``_philox_normal.out(Tensor self, Tensor key, float mean=0, float std=1, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_philox_normal_out(atb_tensor self, atb_tensor key, atb_tensor out, const atb_private_philox_normal_out_options *options);
 
 /// The arguments of atb_private_philox_normal_in_place() that have a default.
 typedef struct {
-  atb_optional_float mean; ///< default: 0.0
-  atb_optional_float std; ///< default: 1.0
+  /// Default: 0.0.
+  atb_optional_float mean;
+  /// Default: 1.0.
+  atb_optional_float std;
 } atb_private_philox_normal_in_place_options;
 
+/// atb_private_philox_normal_in_place is the operator _philox_normal_.
+///
 /// ``_philox_normal_(Tensor(a!) self, Tensor key, float mean=0, float std=1) -> Tensor(a!)``
 ATB_API atb_error *atb_private_philox_normal_in_place(atb_tensor self, atb_tensor key, const atb_private_philox_normal_in_place_options *options);
 
 /// The arguments of atb_private_philox_uniform() that have a default.
 typedef struct {
-  atb_optional_float low; ///< default: 0.0
-  atb_optional_float high; ///< default: 1.0
+  /// Default: 0.0.
+  atb_optional_float low;
+  /// Default: 1.0.
+  atb_optional_float high;
 } atb_private_philox_uniform_options;
 
+/// atb_private_philox_uniform is the operator _philox_uniform.
+///
 /// ``_philox_uniform(Tensor self, Tensor key, float low=0, float high=1) -> Tensor``
 ATB_API atb_error *atb_private_philox_uniform(atb_tensor *result, atb_tensor self, atb_tensor key, const atb_private_philox_uniform_options *options);
 
 /// The arguments of atb_private_philox_uniform_out() that have a default.
 typedef struct {
-  atb_optional_float low; ///< default: 0.0
-  atb_optional_float high; ///< default: 1.0
+  /// Default: 0.0.
+  atb_optional_float low;
+  /// Default: 1.0.
+  atb_optional_float high;
 } atb_private_philox_uniform_out_options;
 
+/// atb_private_philox_uniform_out is the operator _philox_uniform.out.
+///
 /// ``_philox_uniform.out(Tensor self, Tensor key, float low=0, float high=1, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_philox_uniform_out(atb_tensor self, atb_tensor key, atb_tensor out, const atb_private_philox_uniform_out_options *options);
 
 /// The arguments of atb_private_philox_uniform_in_place() that have a default.
 typedef struct {
-  atb_optional_float low; ///< default: 0.0
-  atb_optional_float high; ///< default: 1.0
+  /// Default: 0.0.
+  atb_optional_float low;
+  /// Default: 1.0.
+  atb_optional_float high;
 } atb_private_philox_uniform_in_place_options;
 
+/// atb_private_philox_uniform_in_place is the operator _philox_uniform_.
+///
 /// ``_philox_uniform_(Tensor(a!) self, Tensor key, float low=0, float high=1) -> Tensor(a!)``
 ATB_API atb_error *atb_private_philox_uniform_in_place(atb_tensor self, atb_tensor key, const atb_private_philox_uniform_in_place_options *options);
 
 /// The arguments of atb_private_pin_memory() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// Default: None.
+  atb_optional_device device;
 } atb_private_pin_memory_options;
 
+/// atb_private_pin_memory is the operator _pin_memory.
+///
 /// ``_pin_memory(Tensor self, Device? device=None) -> Tensor``
 ATB_API atb_error *atb_private_pin_memory(atb_tensor *result, atb_tensor self, const atb_private_pin_memory_options *options);
 
 /// The arguments of atb_private_pin_memory_out() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// Default: None.
+  atb_optional_device device;
 } atb_private_pin_memory_out_options;
 
+/// atb_private_pin_memory_out is the operator _pin_memory.out.
+///
 /// ``_pin_memory.out(Tensor self, Device? device=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_pin_memory_out(atb_tensor self, atb_tensor out, const atb_private_pin_memory_out_options *options);
 
+/// atb_private_prelu_kernel is the operator _prelu_kernel.
+///
 /// ``_prelu_kernel(Tensor self, Tensor weight) -> Tensor``
 ATB_API atb_error *atb_private_prelu_kernel(atb_tensor *result, atb_tensor self, atb_tensor weight);
 
+/// atb_private_prelu_kernel_backward is the operator _prelu_kernel_backward.
+///
 /// ``_prelu_kernel_backward(Tensor grad_output, Tensor self, Tensor weight) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_prelu_kernel_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_output, atb_tensor self, atb_tensor weight);
 
+/// atb_private_print is the operator _print.
+///
 /// ``_print(str s) -> ()``
 ATB_API atb_error *atb_private_print(const char *s);
 
+/// atb_private_propagate_xla_data is the operator _propagate_xla_data.
+///
 /// ``_propagate_xla_data(Tensor input, Tensor output) -> ()``
 ATB_API atb_error *atb_private_propagate_xla_data(atb_tensor input, atb_tensor output);
 
+/// atb_private_remove_batch_dim is the operator _remove_batch_dim.
+///
 /// ``_remove_batch_dim(Tensor self, int level, int batch_size, int out_dim) -> Tensor``
 ATB_API atb_error *atb_private_remove_batch_dim(atb_tensor *result, atb_tensor self, int64_t level, int64_t batch_size, int64_t out_dim);
 
+/// atb_private_reshape_alias is the operator _reshape_alias.
+///
 /// ``_reshape_alias(Tensor(a) self, int[] size, int[] stride) -> Tensor(a)``
 ATB_API atb_error *atb_private_reshape_alias(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride);
 
+/// atb_private_reshape_alias_copy is the operator _reshape_alias_copy.
+///
 /// ``_reshape_alias_copy(Tensor self, int[] size, int[] stride) -> Tensor``
 ATB_API atb_error *atb_private_reshape_alias_copy(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride);
 
+/// atb_private_reshape_alias_copy_out is the operator _reshape_alias_copy.out.
+///
 /// ``_reshape_alias_copy.out(Tensor self, int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_reshape_alias_copy_out(atb_tensor self, atb_int_list size, atb_int_list stride, atb_tensor out);
 
+/// atb_private_reshape_copy is the operator _reshape_copy.
+///
 /// ``_reshape_copy(Tensor self, int[] size) -> Tensor``
 ATB_API atb_error *atb_private_reshape_copy(atb_tensor *result, atb_tensor self, atb_int_list size);
 
+/// atb_private_reshape_from_tensor is the operator _reshape_from_tensor.
+///
 /// ``_reshape_from_tensor(Tensor self, Tensor shape) -> Tensor``
 ATB_API atb_error *atb_private_reshape_from_tensor(atb_tensor *result, atb_tensor self, atb_tensor shape);
 
+/// atb_private_resize_output is the operator _resize_output.
+///
 /// ``_resize_output(Tensor self, int[] size, Device device) -> Tensor``
 ATB_API atb_error *atb_private_resize_output(atb_tensor *result, atb_tensor self, atb_int_list size, atb_device device);
 
+/// atb_private_resize_output_out is the operator _resize_output.out.
+///
 /// ``_resize_output.out(Tensor self, int[] size, Device device, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_resize_output_out(atb_tensor self, atb_int_list size, atb_device device, atb_tensor out);
 
+/// atb_private_resize_output_in_place is the operator _resize_output_.
+///
 /// ``_resize_output_(Tensor(a!) self, int[] size, Device device) -> Tensor(a!)``
 ATB_API atb_error *atb_private_resize_output_in_place(atb_tensor self, atb_int_list size, atb_device device);
 
+/// atb_private_rowwise_prune is the operator _rowwise_prune.
+///
 /// ``_rowwise_prune(Tensor weight, Tensor mask, ScalarType compressed_indices_dtype) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_rowwise_prune(atb_tensor *result0, atb_tensor *result1, atb_tensor weight, atb_tensor mask, atb_scalar_type compressed_indices_dtype);
 
 /// The arguments of atb_private_safe_softmax() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
 } atb_private_safe_softmax_options;
 
+/// atb_private_safe_softmax is the operator _safe_softmax.
+///
 /// ``_safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor``
 ATB_API atb_error *atb_private_safe_softmax(atb_tensor *result, atb_tensor self, int64_t dim, const atb_private_safe_softmax_options *options);
 
 /// The arguments of atb_private_sample_dirichlet() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// Default: None.
+  atb_generator generator;
 } atb_private_sample_dirichlet_options;
 
+/// atb_private_sample_dirichlet is the operator _sample_dirichlet.
+///
 /// ``_sample_dirichlet(Tensor self, Generator? generator=None) -> Tensor``
 ATB_API atb_error *atb_private_sample_dirichlet(atb_tensor *result, atb_tensor self, const atb_private_sample_dirichlet_options *options);
 
 /// The arguments of atb_private_sample_dirichlet_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// Default: None.
+  atb_generator generator;
 } atb_private_sample_dirichlet_out_options;
 
+/// atb_private_sample_dirichlet_out is the operator _sample_dirichlet.out.
+///
 /// ``_sample_dirichlet.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sample_dirichlet_out(atb_tensor self, atb_tensor out, const atb_private_sample_dirichlet_out_options *options);
 
+/// atb_private_saturate_weight_to_fp16 is the operator _saturate_weight_to_fp16.
+///
 /// ``_saturate_weight_to_fp16(Tensor weight) -> Tensor``
 ATB_API atb_error *atb_private_saturate_weight_to_fp16(atb_tensor *result, atb_tensor weight);
 
 /// The arguments of atb_private_scaled_dot_product_attention_math() that have a default.
 typedef struct {
-  atb_tensor attn_mask; ///< default: None
-  atb_optional_float dropout_p; ///< default: 0.0
-  atb_optional_bool is_causal; ///< default: false
-  atb_tensor dropout_mask; ///< default: None
-  atb_optional_float scale; ///< default: None
-  atb_optional_bool enable_gqa; ///< default: false
+  /// Default: None.
+  atb_tensor attn_mask;
+  /// Default: 0.0.
+  atb_optional_float dropout_p;
+  /// Default: false.
+  atb_optional_bool is_causal;
+  /// Default: None.
+  atb_tensor dropout_mask;
+  /// Default: None.
+  atb_optional_float scale;
+  /// Default: false.
+  atb_optional_bool enable_gqa;
 } atb_private_scaled_dot_product_attention_math_options;
 
+/// atb_private_scaled_dot_product_attention_math is the operator
+/// _scaled_dot_product_attention_math.
+///
 /// ``_scaled_dot_product_attention_math(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_scaled_dot_product_attention_math(atb_tensor *result0, atb_tensor *result1, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_attention_math_options *options);
 
 /// The arguments of atb_private_scaled_dot_product_attention_math_for_mps() that have a default.
 typedef struct {
-  atb_tensor attn_mask; ///< default: None
-  atb_optional_float dropout_p; ///< default: 0.0
-  atb_optional_bool is_causal; ///< default: false
-  atb_tensor dropout_mask; ///< default: None
-  atb_optional_float scale; ///< default: None
-  atb_optional_bool enable_gqa; ///< default: false
+  /// Default: None.
+  atb_tensor attn_mask;
+  /// Default: 0.0.
+  atb_optional_float dropout_p;
+  /// Default: false.
+  atb_optional_bool is_causal;
+  /// Default: None.
+  atb_tensor dropout_mask;
+  /// Default: None.
+  atb_optional_float scale;
+  /// Default: false.
+  atb_optional_bool enable_gqa;
 } atb_private_scaled_dot_product_attention_math_for_mps_options;
 
+/// atb_private_scaled_dot_product_attention_math_for_mps is the operator
+/// _scaled_dot_product_attention_math_for_mps.
+///
 /// ``_scaled_dot_product_attention_math_for_mps(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_scaled_dot_product_attention_math_for_mps(atb_tensor *result0, atb_tensor *result1, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_attention_math_for_mps_options *options);
 
 /// The arguments of atb_private_scaled_dot_product_cudnn_attention() that have a default.
 typedef struct {
-  atb_optional_float dropout_p; ///< default: 0.0
-  atb_optional_bool is_causal; ///< default: false
-  atb_optional_bool return_debug_mask; ///< default: false
-  atb_optional_float scale; ///< default: None
+  /// Default: 0.0.
+  atb_optional_float dropout_p;
+  /// Default: false.
+  atb_optional_bool is_causal;
+  /// Default: false.
+  atb_optional_bool return_debug_mask;
+  /// Default: None.
+  atb_optional_float scale;
 } atb_private_scaled_dot_product_cudnn_attention_options;
 
+/// atb_private_scaled_dot_product_cudnn_attention is the operator
+/// _scaled_dot_product_cudnn_attention.
+///
 /// ``_scaled_dot_product_cudnn_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)``
 ATB_API atb_error *atb_private_scaled_dot_product_cudnn_attention(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q, atb_tensor *cum_seq_k, int64_t *max_q, int64_t *max_k, atb_tensor *philox_seed, atb_tensor *philox_offset, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, bool compute_log_sumexp, const atb_private_scaled_dot_product_cudnn_attention_options *options);
 
 /// The arguments of atb_private_scaled_dot_product_cudnn_attention_backward() that have a default.
 typedef struct {
-  atb_optional_float scale; ///< default: None
+  /// Default: None.
+  atb_optional_float scale;
 } atb_private_scaled_dot_product_cudnn_attention_backward_options;
 
+/// atb_private_scaled_dot_product_cudnn_attention_backward is the operator
+/// _scaled_dot_product_cudnn_attention_backward.
+///
 /// ``_scaled_dot_product_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_scaled_dot_product_cudnn_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, atb_tensor philox_seed, atb_tensor philox_offset, atb_tensor attn_bias, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, const atb_private_scaled_dot_product_cudnn_attention_backward_options *options);
 
 /// The arguments of atb_private_scaled_dot_product_efficient_attention() that have a default.
 typedef struct {
-  atb_optional_float dropout_p; ///< default: 0.0
-  atb_optional_bool is_causal; ///< default: false
-  atb_optional_float scale; ///< default: None
+  /// Default: 0.0.
+  atb_optional_float dropout_p;
+  /// Default: false.
+  atb_optional_bool is_causal;
+  /// Default: None.
+  atb_optional_float scale;
 } atb_private_scaled_dot_product_efficient_attention_options;
 
+/// atb_private_scaled_dot_product_efficient_attention is the operator
+/// _scaled_dot_product_efficient_attention.
+///
 /// ``_scaled_dot_product_efficient_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, *, float? scale=None) -> (Tensor output, Tensor log_sumexp, Tensor philox_seed, Tensor philox_offset)``
 ATB_API atb_error *atb_private_scaled_dot_product_efficient_attention(atb_tensor *output, atb_tensor *log_sumexp, atb_tensor *philox_seed, atb_tensor *philox_offset, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, bool compute_log_sumexp, const atb_private_scaled_dot_product_efficient_attention_options *options);
 
 /// The arguments of atb_private_scaled_dot_product_efficient_attention_backward() that have a default.
 typedef struct {
-  atb_optional_bool is_causal; ///< default: false
-  atb_optional_float scale; ///< default: None
+  /// Default: false.
+  atb_optional_bool is_causal;
+  /// Default: None.
+  atb_optional_float scale;
 } atb_private_scaled_dot_product_efficient_attention_backward_options;
 
+/// atb_private_scaled_dot_product_efficient_attention_backward is the operator
+/// _scaled_dot_product_efficient_attention_backward.
+///
 /// ``_scaled_dot_product_efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor attn_bias, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, float dropout_p, bool[4] grad_input_mask, bool is_causal=False, *, float? scale=None) -> (Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_scaled_dot_product_efficient_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, atb_tensor out, atb_tensor logsumexp, atb_tensor philox_seed, atb_tensor philox_offset, double dropout_p, atb_bool_list grad_input_mask, const atb_private_scaled_dot_product_efficient_attention_backward_options *options);
 
 /// The arguments of atb_private_scaled_dot_product_flash_attention() that have a default.
 typedef struct {
-  atb_optional_float dropout_p; ///< default: 0.0
-  atb_optional_bool is_causal; ///< default: false
-  atb_optional_bool return_debug_mask; ///< default: false
-  atb_optional_float scale; ///< default: None
+  /// Default: 0.0.
+  atb_optional_float dropout_p;
+  /// Default: false.
+  atb_optional_bool is_causal;
+  /// Default: false.
+  atb_optional_bool return_debug_mask;
+  /// Default: None.
+  atb_optional_float scale;
 } atb_private_scaled_dot_product_flash_attention_options;
 
+/// atb_private_scaled_dot_product_flash_attention is the operator
+/// _scaled_dot_product_flash_attention.
+///
 /// ``_scaled_dot_product_flash_attention(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)``
 ATB_API atb_error *atb_private_scaled_dot_product_flash_attention(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q, atb_tensor *cum_seq_k, int64_t *max_q, int64_t *max_k, atb_tensor *rng_state, atb_tensor *unused, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_flash_attention_options *options);
 
 /// The arguments of atb_private_scaled_dot_product_flash_attention_quantized() that have a default.
 typedef struct {
-  atb_optional_float dropout_p; ///< default: 0.0
-  atb_optional_bool is_causal; ///< default: false
-  atb_optional_bool return_debug_mask; ///< default: false
-  atb_optional_float scale; ///< default: None
+  /// Default: 0.0.
+  atb_optional_float dropout_p;
+  /// Default: false.
+  atb_optional_bool is_causal;
+  /// Default: false.
+  atb_optional_bool return_debug_mask;
+  /// Default: None.
+  atb_optional_float scale;
 } atb_private_scaled_dot_product_flash_attention_quantized_options;
 
+/// atb_private_scaled_dot_product_flash_attention_quantized is the operator
+/// _scaled_dot_product_flash_attention.quantized.
+///
 /// ``_scaled_dot_product_flash_attention.quantized(Tensor query, Tensor key, Tensor value, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)``
 ATB_API atb_error *atb_private_scaled_dot_product_flash_attention_quantized(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q, atb_tensor *cum_seq_k, int64_t *max_q, int64_t *max_k, atb_tensor *rng_state, atb_tensor *unused, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor q_descale, atb_tensor k_descale, atb_tensor v_descale, const atb_private_scaled_dot_product_flash_attention_quantized_options *options);
 
 /// The arguments of atb_private_scaled_dot_product_flash_attention_backward() that have a default.
 typedef struct {
-  atb_optional_float scale; ///< default: None
+  /// Default: None.
+  atb_optional_float scale;
 } atb_private_scaled_dot_product_flash_attention_backward_options;
 
+/// atb_private_scaled_dot_product_flash_attention_backward is the operator
+/// _scaled_dot_product_flash_attention_backward.
+///
 /// ``_scaled_dot_product_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)``
 ATB_API atb_error *atb_private_scaled_dot_product_flash_attention_backward(atb_tensor *grad_query, atb_tensor *grad_key, atb_tensor *grad_value, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, atb_tensor philox_seed, atb_tensor philox_offset, const atb_private_scaled_dot_product_flash_attention_backward_options *options);
 
 /// The arguments of atb_private_scaled_dot_product_flash_attention_for_cpu() that have a default.
 typedef struct {
-  atb_optional_float dropout_p; ///< default: 0.0
-  atb_optional_bool is_causal; ///< default: false
-  atb_tensor attn_mask; ///< default: None
-  atb_optional_float scale; ///< default: None
+  /// Default: 0.0.
+  atb_optional_float dropout_p;
+  /// Default: false.
+  atb_optional_bool is_causal;
+  /// Default: None.
+  atb_tensor attn_mask;
+  /// Default: None.
+  atb_optional_float scale;
 } atb_private_scaled_dot_product_flash_attention_for_cpu_options;
 
+/// atb_private_scaled_dot_product_flash_attention_for_cpu is the operator
+/// _scaled_dot_product_flash_attention_for_cpu.
+///
 /// ``_scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor output, Tensor logsumexp)``
 ATB_API atb_error *atb_private_scaled_dot_product_flash_attention_for_cpu(atb_tensor *output, atb_tensor *logsumexp, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_flash_attention_for_cpu_options *options);
 
 /// The arguments of atb_private_scaled_dot_product_flash_attention_for_cpu_backward() that have a default.
 typedef struct {
-  atb_tensor attn_mask; ///< default: None
-  atb_optional_float scale; ///< default: None
+  /// Default: None.
+  atb_tensor attn_mask;
+  /// Default: None.
+  atb_optional_float scale;
 } atb_private_scaled_dot_product_flash_attention_for_cpu_backward_options;
 
+/// atb_private_scaled_dot_product_flash_attention_for_cpu_backward is the operator
+/// _scaled_dot_product_flash_attention_for_cpu_backward.
+///
 /// ``_scaled_dot_product_flash_attention_for_cpu_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, float dropout_p, bool is_causal, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)``
 ATB_API atb_error *atb_private_scaled_dot_product_flash_attention_for_cpu_backward(atb_tensor *grad_query, atb_tensor *grad_key, atb_tensor *grad_value, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, double dropout_p, bool is_causal, const atb_private_scaled_dot_product_flash_attention_for_cpu_backward_options *options);
 
 /// The arguments of atb_private_scaled_dot_product_fused_attention_overrideable() that have a default.
 typedef struct {
-  atb_tensor attn_bias; ///< default: None
-  atb_optional_float dropout_p; ///< default: 0.0
-  atb_optional_bool is_causal; ///< default: false
-  atb_optional_bool return_debug_mask; ///< default: false
-  atb_optional_float scale; ///< default: None
+  /// Default: None.
+  atb_tensor attn_bias;
+  /// Default: 0.0.
+  atb_optional_float dropout_p;
+  /// Default: false.
+  atb_optional_bool is_causal;
+  /// Default: false.
+  atb_optional_bool return_debug_mask;
+  /// Default: None.
+  atb_optional_float scale;
 } atb_private_scaled_dot_product_fused_attention_overrideable_options;
 
+/// atb_private_scaled_dot_product_fused_attention_overrideable is the operator
+/// _scaled_dot_product_fused_attention_overrideable.
+///
 /// ``_scaled_dot_product_fused_attention_overrideable(Tensor query, Tensor key, Tensor value, Tensor? attn_bias=None, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)``
 ATB_API atb_error *atb_private_scaled_dot_product_fused_attention_overrideable(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q, atb_tensor *cum_seq_k, int64_t *max_q, int64_t *max_k, atb_tensor *philox_seed, atb_tensor *philox_offset, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_fused_attention_overrideable_options *options);
 
 /// The arguments of atb_private_scaled_dot_product_fused_attention_overrideable_backward() that have a default.
 typedef struct {
-  atb_optional_float scale; ///< default: None
+  /// Default: None.
+  atb_optional_float scale;
 } atb_private_scaled_dot_product_fused_attention_overrideable_backward_options;
 
+/// atb_private_scaled_dot_product_fused_attention_overrideable_backward is the operator
+/// _scaled_dot_product_fused_attention_overrideable_backward.
+///
 /// ``_scaled_dot_product_fused_attention_overrideable_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor attn_bias, bool[4] grad_input_mask, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value, Tensor grad_attn_bias)``
 ATB_API atb_error *atb_private_scaled_dot_product_fused_attention_overrideable_backward(atb_tensor *grad_query, atb_tensor *grad_key, atb_tensor *grad_value, atb_tensor *grad_attn_bias, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, atb_bool_list grad_input_mask, atb_tensor out, atb_tensor logsumexp, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, atb_tensor philox_seed, atb_tensor philox_offset, const atb_private_scaled_dot_product_fused_attention_overrideable_backward_options *options);
 
 /// The arguments of atb_private_scaled_grouped_mm() that have a default.
 typedef struct {
-  atb_tensor offs; ///< default: None
-  atb_tensor bias; ///< default: None
-  atb_tensor scale_result; ///< default: None
-  atb_optional_scalar_type out_dtype; ///< default: None
-  atb_optional_bool use_fast_accum; ///< default: false
+  /// Default: None.
+  atb_tensor offs;
+  /// Default: None.
+  atb_tensor bias;
+  /// Default: None.
+  atb_tensor scale_result;
+  /// Default: None.
+  atb_optional_scalar_type out_dtype;
+  /// Default: false.
+  atb_optional_bool use_fast_accum;
 } atb_private_scaled_grouped_mm_options;
 
+/// atb_private_scaled_grouped_mm is the operator _scaled_grouped_mm.
+///
 /// ``_scaled_grouped_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? offs=None, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor``
 ATB_API atb_error *atb_private_scaled_grouped_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_tensor scale_a, atb_tensor scale_b, const atb_private_scaled_grouped_mm_options *options);
 
 /// The arguments of atb_private_scaled_grouped_mm_v2() that have a default.
 typedef struct {
-  atb_tensor offs; ///< default: None
-  atb_tensor bias; ///< default: None
-  atb_optional_scalar_type out_dtype; ///< default: None
-  atb_optional_int_list contraction_dim; ///< default: []
-  atb_optional_bool use_fast_accum; ///< default: false
+  /// Default: None.
+  atb_tensor offs;
+  /// Default: None.
+  atb_tensor bias;
+  /// Default: None.
+  atb_optional_scalar_type out_dtype;
+  /// Default: [].
+  atb_optional_int_list contraction_dim;
+  /// Default: false.
+  atb_optional_bool use_fast_accum;
 } atb_private_scaled_grouped_mm_v2_options;
 
 /// atb_private_scaled_grouped_mm_v2 multiplies groups of low-precision matrices, applying their
@@ -1012,11 +1566,16 @@ ATB_API atb_error *atb_private_scaled_grouped_mm_v2(atb_tensor *result, atb_tens
 
 /// The arguments of atb_private_scaled_grouped_mm_v2_out() that have a default.
 typedef struct {
-  atb_tensor offs; ///< default: None
-  atb_tensor bias; ///< default: None
-  atb_optional_scalar_type out_dtype; ///< default: None
-  atb_optional_int_list contraction_dim; ///< default: []
-  atb_optional_bool use_fast_accum; ///< default: false
+  /// Default: None.
+  atb_tensor offs;
+  /// Default: None.
+  atb_tensor bias;
+  /// Default: None.
+  atb_optional_scalar_type out_dtype;
+  /// Default: [].
+  atb_optional_int_list contraction_dim;
+  /// Default: false.
+  atb_optional_bool use_fast_accum;
 } atb_private_scaled_grouped_mm_v2_out_options;
 
 /// atb_private_scaled_grouped_mm_v2_out multiplies groups of low-precision matrices, applying their
@@ -1028,30 +1587,44 @@ ATB_API atb_error *atb_private_scaled_grouped_mm_v2_out(atb_tensor self, atb_ten
 
 /// The arguments of atb_private_scaled_mm() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_tensor scale_result; ///< default: None
-  atb_optional_scalar_type out_dtype; ///< default: None
-  atb_optional_bool use_fast_accum; ///< default: false
+  /// Default: None.
+  atb_tensor bias;
+  /// Default: None.
+  atb_tensor scale_result;
+  /// Default: None.
+  atb_optional_scalar_type out_dtype;
+  /// Default: false.
+  atb_optional_bool use_fast_accum;
 } atb_private_scaled_mm_options;
 
+/// atb_private_scaled_mm is the operator _scaled_mm.
+///
 /// ``_scaled_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor``
 ATB_API atb_error *atb_private_scaled_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_tensor scale_a, atb_tensor scale_b, const atb_private_scaled_mm_options *options);
 
 /// The arguments of atb_private_scaled_mm_out() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_tensor scale_result; ///< default: None
-  atb_optional_scalar_type out_dtype; ///< default: None
-  atb_optional_bool use_fast_accum; ///< default: false
+  /// Default: None.
+  atb_tensor bias;
+  /// Default: None.
+  atb_tensor scale_result;
+  /// Default: None.
+  atb_optional_scalar_type out_dtype;
+  /// Default: false.
+  atb_optional_bool use_fast_accum;
 } atb_private_scaled_mm_out_options;
 
+/// atb_private_scaled_mm_out is the operator _scaled_mm.out.
+///
 /// ``_scaled_mm.out(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_scaled_mm_out(atb_tensor self, atb_tensor mat2, atb_tensor scale_a, atb_tensor scale_b, atb_tensor out, const atb_private_scaled_mm_out_options *options);
 
 /// The arguments of atb_private_scaled_mm_v2() that have a default.
 typedef struct {
-  atb_optional_int_list contraction_dim; ///< default: []
-  atb_optional_bool use_fast_accum; ///< default: false
+  /// Default: [].
+  atb_optional_int_list contraction_dim;
+  /// Default: false.
+  atb_optional_bool use_fast_accum;
 } atb_private_scaled_mm_v2_options;
 
 /// atb_private_scaled_mm_v2 multiplies two low-precision matrices, applying their scales.
@@ -1062,8 +1635,10 @@ ATB_API atb_error *atb_private_scaled_mm_v2(atb_tensor *result, atb_tensor self,
 
 /// The arguments of atb_private_scaled_mm_v2_out() that have a default.
 typedef struct {
-  atb_optional_int_list contraction_dim; ///< default: []
-  atb_optional_bool use_fast_accum; ///< default: false
+  /// Default: [].
+  atb_optional_int_list contraction_dim;
+  /// Default: false.
+  atb_optional_bool use_fast_accum;
 } atb_private_scaled_mm_v2_out_options;
 
 /// atb_private_scaled_mm_v2_out multiplies two low-precision matrices, applying their scales. It
@@ -1075,72 +1650,116 @@ ATB_API atb_error *atb_private_scaled_mm_v2_out(atb_tensor self, atb_tensor mat2
 
 /// The arguments of atb_private_segment_reduce_backward() that have a default.
 typedef struct {
-  atb_tensor lengths; ///< default: None
-  atb_tensor offsets; ///< default: None
-  atb_optional_int axis; ///< default: 0
-  atb_scalar initial; ///< default: None
+  /// Default: None.
+  atb_tensor lengths;
+  /// Default: None.
+  atb_tensor offsets;
+  /// Default: 0.
+  atb_optional_int axis;
+  /// Default: None.
+  atb_scalar initial;
 } atb_private_segment_reduce_backward_options;
 
+/// atb_private_segment_reduce_backward is the operator _segment_reduce_backward.
+///
 /// ``_segment_reduce_backward(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None) -> Tensor``
 ATB_API atb_error *atb_private_segment_reduce_backward(atb_tensor *result, atb_tensor grad, atb_tensor output, atb_tensor data, const char *reduce, const atb_private_segment_reduce_backward_options *options);
 
 /// The arguments of atb_private_segment_reduce_backward_out() that have a default.
 typedef struct {
-  atb_tensor lengths; ///< default: None
-  atb_tensor offsets; ///< default: None
-  atb_optional_int axis; ///< default: 0
-  atb_scalar initial; ///< default: None
+  /// Default: None.
+  atb_tensor lengths;
+  /// Default: None.
+  atb_tensor offsets;
+  /// Default: 0.
+  atb_optional_int axis;
+  /// Default: None.
+  atb_scalar initial;
 } atb_private_segment_reduce_backward_out_options;
 
+/// atb_private_segment_reduce_backward_out is the operator _segment_reduce_backward.out.
+///
 /// ``_segment_reduce_backward.out(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_segment_reduce_backward_out(atb_tensor grad, atb_tensor output, atb_tensor data, const char *reduce, atb_tensor out, const atb_private_segment_reduce_backward_out_options *options);
 
+/// atb_private_shape_as_tensor is the operator _shape_as_tensor.
+///
 /// ``_shape_as_tensor(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_shape_as_tensor(atb_tensor *result, atb_tensor self);
 
+/// atb_private_slow_conv2d_backward_out is the operator _slow_conv2d_backward.grad_input.
+///
 /// ``_slow_conv2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor weight, int[2] kernel_size, int[2] stride, int[2] padding, *, Tensor(a!) grad_input, Tensor(b!) grad_weight, Tensor(c!) grad_bias) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_private_slow_conv2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_tensor grad_input, atb_tensor grad_weight, atb_tensor grad_bias);
 
+/// atb_private_slow_conv2d_backward_output_mask is the operator _slow_conv2d_backward.output_mask.
+///
 /// ``_slow_conv2d_backward.output_mask(Tensor grad_output, Tensor self, Tensor weight, int[2] kernel_size, int[2] stride, int[2] padding, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)``
 ATB_API atb_error *atb_private_slow_conv2d_backward_output_mask(atb_tensor *grad_input, atb_tensor *grad_weight, atb_tensor *grad_bias, atb_tensor grad_output, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_bool_list output_mask);
 
+/// atb_private_slow_conv2d_backward_output_mask_out is the operator
+/// _slow_conv2d_backward.output_mask_out.
+///
 /// ``_slow_conv2d_backward.output_mask_out(Tensor grad_output, Tensor self, Tensor weight, int[2] kernel_size, int[2] stride, int[2] padding, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_private_slow_conv2d_backward_output_mask_out(atb_tensor grad_output, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
+/// atb_private_slow_conv2d_forward is the operator _slow_conv2d_forward.
+///
 /// ``_slow_conv2d_forward(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding) -> Tensor``
 ATB_API atb_error *atb_private_slow_conv2d_forward(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding);
 
+/// atb_private_slow_conv2d_forward_out is the operator _slow_conv2d_forward.output.
+///
 /// ``_slow_conv2d_forward.output(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding, *, Tensor(a!) output) -> Tensor(a!)``
 ATB_API atb_error *atb_private_slow_conv2d_forward_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_tensor output);
 
+/// atb_private_sobol_engine_draw is the operator _sobol_engine_draw.
+///
 /// ``_sobol_engine_draw(Tensor quasi, int n, Tensor sobolstate, int dimension, int num_generated, ScalarType? dtype) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_sobol_engine_draw(atb_tensor *result0, atb_tensor *result1, atb_tensor quasi, int64_t n, atb_tensor sobolstate, int64_t dimension, int64_t num_generated, atb_optional_scalar_type dtype);
 
+/// atb_private_sobol_engine_ff_in_place is the operator _sobol_engine_ff_.
+///
 /// ``_sobol_engine_ff_(Tensor(a!) self, int n, Tensor sobolstate, int dimension, int num_generated) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sobol_engine_ff_in_place(atb_tensor self, int64_t n, atb_tensor sobolstate, int64_t dimension, int64_t num_generated);
 
+/// atb_private_sobol_engine_initialize_state_in_place is the operator
+/// _sobol_engine_initialize_state_.
+///
 /// ``_sobol_engine_initialize_state_(Tensor(a!) self, int dimension) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sobol_engine_initialize_state_in_place(atb_tensor self, int64_t dimension);
 
+/// atb_private_sobol_engine_scramble_in_place is the operator _sobol_engine_scramble_.
+///
 /// ``_sobol_engine_scramble_(Tensor(a!) self, Tensor ltm, int dimension) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sobol_engine_scramble_in_place(atb_tensor self, atb_tensor ltm, int64_t dimension);
 
+/// atb_private_softmax is the operator _softmax.
+///
 /// ``_softmax(Tensor self, int dim, bool half_to_float) -> Tensor``
 ATB_API atb_error *atb_private_softmax(atb_tensor *result, atb_tensor self, int64_t dim, bool half_to_float);
 
+/// atb_private_softmax_out is the operator _softmax.out.
+///
 /// ``_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_softmax_out(atb_tensor self, int64_t dim, bool half_to_float, atb_tensor out);
 
+/// atb_private_softmax_backward_data is the operator _softmax_backward_data.
+///
 /// ``_softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor``
 ATB_API atb_error *atb_private_softmax_backward_data(atb_tensor *result, atb_tensor grad_output, atb_tensor output, int64_t dim, atb_scalar_type input_dtype);
 
+/// atb_private_softmax_backward_data_out is the operator _softmax_backward_data.out.
+///
 /// ``_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_private_softmax_backward_data_out(atb_tensor grad_output, atb_tensor output, int64_t dim, atb_scalar_type input_dtype, atb_tensor grad_input);
 
 /// The arguments of atb_private_sparse_addmm() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar beta;
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_sparse_addmm_options;
 
 /// atb_private_sparse_addmm adds alpha times a sparse matrix's product with a dense one to beta
@@ -1152,8 +1771,10 @@ ATB_API atb_error *atb_private_sparse_addmm(atb_tensor *result, atb_tensor self,
 
 /// The arguments of atb_private_sparse_addmm_out() that have a default.
 typedef struct {
-  atb_scalar beta; ///< default: 1
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar beta;
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_sparse_addmm_out_options;
 
 /// atb_private_sparse_addmm_out adds alpha times a sparse matrix's product with a dense one to beta
@@ -1163,160 +1784,246 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html
 ATB_API atb_error *atb_private_sparse_addmm_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_tensor out, const atb_private_sparse_addmm_out_options *options);
 
+/// atb_private_sparse_broadcast_to is the operator _sparse_broadcast_to.
+///
 /// ``_sparse_broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)``
 ATB_API atb_error *atb_private_sparse_broadcast_to(atb_tensor *result, atb_tensor self, atb_int_list size);
 
+/// atb_private_sparse_broadcast_to_copy is the operator _sparse_broadcast_to_copy.
+///
 /// ``_sparse_broadcast_to_copy(Tensor self, int[] size) -> Tensor``
 ATB_API atb_error *atb_private_sparse_broadcast_to_copy(atb_tensor *result, atb_tensor self, atb_int_list size);
 
+/// atb_private_sparse_broadcast_to_copy_out is the operator _sparse_broadcast_to_copy.out.
+///
 /// ``_sparse_broadcast_to_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sparse_broadcast_to_copy_out(atb_tensor self, atb_int_list size, atb_tensor out);
 
 /// The arguments of atb_private_sparse_bsc_tensor_unsafe() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
 } atb_private_sparse_bsc_tensor_unsafe_options;
 
+/// atb_private_sparse_bsc_tensor_unsafe is the operator _sparse_bsc_tensor_unsafe.
+///
 /// ``_sparse_bsc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor``
 ATB_API atb_error *atb_private_sparse_bsc_tensor_unsafe(atb_tensor *result, atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_bsc_tensor_unsafe_options *options);
 
 /// The arguments of atb_private_sparse_bsr_tensor_unsafe() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
 } atb_private_sparse_bsr_tensor_unsafe_options;
 
+/// atb_private_sparse_bsr_tensor_unsafe is the operator _sparse_bsr_tensor_unsafe.
+///
 /// ``_sparse_bsr_tensor_unsafe(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor``
 ATB_API atb_error *atb_private_sparse_bsr_tensor_unsafe(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_bsr_tensor_unsafe_options *options);
 
 /// The arguments of atb_private_sparse_compressed_tensor_unsafe() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
 } atb_private_sparse_compressed_tensor_unsafe_options;
 
+/// atb_private_sparse_compressed_tensor_unsafe is the operator _sparse_compressed_tensor_unsafe.
+///
 /// ``_sparse_compressed_tensor_unsafe(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor``
 ATB_API atb_error *atb_private_sparse_compressed_tensor_unsafe(atb_tensor *result, atb_tensor compressed_indices, atb_tensor plain_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_compressed_tensor_unsafe_options *options);
 
 /// The arguments of atb_private_sparse_compressed_tensor_with_dims() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: false.
+  atb_optional_bool pin_memory;
 } atb_private_sparse_compressed_tensor_with_dims_options;
 
+/// atb_private_sparse_compressed_tensor_with_dims is the operator
+/// _sparse_compressed_tensor_with_dims.
+///
 /// ``_sparse_compressed_tensor_with_dims(int nnz, int dense_dim, int[] size, int[] blocksize, ScalarType index_dtype, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor``
 ATB_API atb_error *atb_private_sparse_compressed_tensor_with_dims(atb_tensor *result, int64_t nnz, int64_t dense_dim, atb_int_list size, atb_int_list blocksize, atb_scalar_type index_dtype, const atb_private_sparse_compressed_tensor_with_dims_options *options);
 
 /// The arguments of atb_private_sparse_coo_tensor_unsafe() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_bool is_coalesced; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
+  /// Default: None.
+  atb_optional_bool is_coalesced;
 } atb_private_sparse_coo_tensor_unsafe_options;
 
+/// atb_private_sparse_coo_tensor_unsafe is the operator _sparse_coo_tensor_unsafe.
+///
 /// ``_sparse_coo_tensor_unsafe(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor``
 ATB_API atb_error *atb_private_sparse_coo_tensor_unsafe(atb_tensor *result, atb_tensor indices, atb_tensor values, atb_int_list size, const atb_private_sparse_coo_tensor_unsafe_options *options);
 
 /// The arguments of atb_private_sparse_coo_tensor_with_dims() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: false.
+  atb_optional_bool pin_memory;
 } atb_private_sparse_coo_tensor_with_dims_options;
 
+/// atb_private_sparse_coo_tensor_with_dims is the operator _sparse_coo_tensor_with_dims.
+///
 /// ``_sparse_coo_tensor_with_dims(int sparse_dim, int dense_dim, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor``
 ATB_API atb_error *atb_private_sparse_coo_tensor_with_dims(atb_tensor *result, int64_t sparse_dim, int64_t dense_dim, atb_int_list size, const atb_private_sparse_coo_tensor_with_dims_options *options);
 
+/// atb_private_sparse_coo_tensor_with_dims_out is the operator _sparse_coo_tensor_with_dims.out.
+///
 /// ``_sparse_coo_tensor_with_dims.out(int sparse_dim, int dense_dim, int[] size, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sparse_coo_tensor_with_dims_out(int64_t sparse_dim, int64_t dense_dim, atb_int_list size, atb_tensor out);
 
 /// The arguments of atb_private_sparse_coo_tensor_with_dims_and_tensors() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: false
-  atb_optional_bool is_coalesced; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: false.
+  atb_optional_bool pin_memory;
+  /// Default: None.
+  atb_optional_bool is_coalesced;
 } atb_private_sparse_coo_tensor_with_dims_and_tensors_options;
 
+/// atb_private_sparse_coo_tensor_with_dims_and_tensors is the operator
+/// _sparse_coo_tensor_with_dims_and_tensors.
+///
 /// ``_sparse_coo_tensor_with_dims_and_tensors(int sparse_dim, int dense_dim, int[] size, Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False, bool? is_coalesced=None) -> Tensor``
 ATB_API atb_error *atb_private_sparse_coo_tensor_with_dims_and_tensors(atb_tensor *result, int64_t sparse_dim, int64_t dense_dim, atb_int_list size, atb_tensor indices, atb_tensor values, const atb_private_sparse_coo_tensor_with_dims_and_tensors_options *options);
 
 /// The arguments of atb_private_sparse_coo_tensor_with_dims_and_tensors_out() that have a default.
 typedef struct {
-  atb_optional_bool is_coalesced; ///< default: None
+  /// Default: None.
+  atb_optional_bool is_coalesced;
 } atb_private_sparse_coo_tensor_with_dims_and_tensors_out_options;
 
+/// atb_private_sparse_coo_tensor_with_dims_and_tensors_out is the operator
+/// _sparse_coo_tensor_with_dims_and_tensors.out.
+///
 /// ``_sparse_coo_tensor_with_dims_and_tensors.out(int sparse_dim, int dense_dim, int[] size, Tensor indices, Tensor values, *, bool? is_coalesced=None, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sparse_coo_tensor_with_dims_and_tensors_out(int64_t sparse_dim, int64_t dense_dim, atb_int_list size, atb_tensor indices, atb_tensor values, atb_tensor out, const atb_private_sparse_coo_tensor_with_dims_and_tensors_out_options *options);
 
 /// The arguments of atb_private_sparse_csc_tensor_unsafe() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
 } atb_private_sparse_csc_tensor_unsafe_options;
 
+/// atb_private_sparse_csc_tensor_unsafe is the operator _sparse_csc_tensor_unsafe.
+///
 /// ``_sparse_csc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor``
 ATB_API atb_error *atb_private_sparse_csc_tensor_unsafe(atb_tensor *result, atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_csc_tensor_unsafe_options *options);
 
 /// The arguments of atb_private_sparse_csr_prod_dim_dtype() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// Default: false.
+  atb_optional_bool keepdim;
+  /// Default: None.
+  atb_optional_scalar_type dtype;
 } atb_private_sparse_csr_prod_dim_dtype_options;
 
+/// atb_private_sparse_csr_prod_dim_dtype is the operator _sparse_csr_prod.dim_dtype.
+///
 /// ``_sparse_csr_prod.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor``
 ATB_API atb_error *atb_private_sparse_csr_prod_dim_dtype(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_private_sparse_csr_prod_dim_dtype_options *options);
 
 /// The arguments of atb_private_sparse_csr_prod_dim_dtype_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// Default: false.
+  atb_optional_bool keepdim;
+  /// Default: None.
+  atb_optional_scalar_type dtype;
 } atb_private_sparse_csr_prod_dim_dtype_out_options;
 
+/// atb_private_sparse_csr_prod_dim_dtype_out is the operator _sparse_csr_prod.dim_dtype_out.
+///
 /// ``_sparse_csr_prod.dim_dtype_out(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sparse_csr_prod_dim_dtype_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_private_sparse_csr_prod_dim_dtype_out_options *options);
 
 /// The arguments of atb_private_sparse_csr_sum_dim_dtype() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// Default: false.
+  atb_optional_bool keepdim;
+  /// Default: None.
+  atb_optional_scalar_type dtype;
 } atb_private_sparse_csr_sum_dim_dtype_options;
 
+/// atb_private_sparse_csr_sum_dim_dtype is the operator _sparse_csr_sum.dim_dtype.
+///
 /// ``_sparse_csr_sum.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor``
 ATB_API atb_error *atb_private_sparse_csr_sum_dim_dtype(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_private_sparse_csr_sum_dim_dtype_options *options);
 
 /// The arguments of atb_private_sparse_csr_sum_dim_dtype_out() that have a default.
 typedef struct {
-  atb_optional_bool keepdim; ///< default: false
-  atb_optional_scalar_type dtype; ///< default: None
+  /// Default: false.
+  atb_optional_bool keepdim;
+  /// Default: None.
+  atb_optional_scalar_type dtype;
 } atb_private_sparse_csr_sum_dim_dtype_out_options;
 
+/// atb_private_sparse_csr_sum_dim_dtype_out is the operator _sparse_csr_sum.dim_dtype_out.
+///
 /// ``_sparse_csr_sum.dim_dtype_out(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sparse_csr_sum_dim_dtype_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_private_sparse_csr_sum_dim_dtype_out_options *options);
 
 /// The arguments of atb_private_sparse_csr_tensor_unsafe() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
 } atb_private_sparse_csr_tensor_unsafe_options;
 
+/// atb_private_sparse_csr_tensor_unsafe is the operator _sparse_csr_tensor_unsafe.
+///
 /// ``_sparse_csr_tensor_unsafe(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor``
 ATB_API atb_error *atb_private_sparse_csr_tensor_unsafe(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_csr_tensor_unsafe_options *options);
 
@@ -1328,7 +2035,8 @@ ATB_API atb_error *atb_private_sparse_log_softmax(atb_tensor *result, atb_tensor
 
 /// The arguments of atb_private_sparse_log_softmax_int() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
 } atb_private_sparse_log_softmax_int_options;
 
 /// atb_private_sparse_log_softmax_int takes the log_softmax of a sparse tensor's stored entries
@@ -1345,25 +2053,36 @@ ATB_API atb_error *atb_private_sparse_log_softmax_int(atb_tensor *result, atb_te
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html
 ATB_API atb_error *atb_private_sparse_log_softmax_out(atb_tensor self, int64_t dim, bool half_to_float, atb_tensor out);
 
+/// atb_private_sparse_log_softmax_backward_data is the operator _sparse_log_softmax_backward_data.
+///
 /// ``_sparse_log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_sparse_log_softmax_backward_data(atb_tensor *result, atb_tensor grad_output, atb_tensor output, int64_t dim, atb_tensor self);
 
+/// atb_private_sparse_log_softmax_backward_data_out is the operator
+/// _sparse_log_softmax_backward_data.out.
+///
 /// ``_sparse_log_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sparse_log_softmax_backward_data_out(atb_tensor grad_output, atb_tensor output, int64_t dim, atb_tensor self, atb_tensor out);
 
 /// The arguments of atb_private_sparse_mask_projection() that have a default.
 typedef struct {
-  atb_optional_bool accumulate_matches; ///< default: false
+  /// Default: false.
+  atb_optional_bool accumulate_matches;
 } atb_private_sparse_mask_projection_options;
 
+/// atb_private_sparse_mask_projection is the operator _sparse_mask_projection.
+///
 /// ``_sparse_mask_projection(Tensor self, Tensor mask, bool accumulate_matches=False) -> Tensor``
 ATB_API atb_error *atb_private_sparse_mask_projection(atb_tensor *result, atb_tensor self, atb_tensor mask, const atb_private_sparse_mask_projection_options *options);
 
 /// The arguments of atb_private_sparse_mask_projection_out() that have a default.
 typedef struct {
-  atb_optional_bool accumulate_matches; ///< default: false
+  /// Default: false.
+  atb_optional_bool accumulate_matches;
 } atb_private_sparse_mask_projection_out_options;
 
+/// atb_private_sparse_mask_projection_out is the operator _sparse_mask_projection.out.
+///
 /// ``_sparse_mask_projection.out(Tensor self, Tensor mask, bool accumulate_matches=False, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sparse_mask_projection_out(atb_tensor self, atb_tensor mask, atb_tensor out, const atb_private_sparse_mask_projection_out_options *options);
 
@@ -1379,52 +2098,78 @@ ATB_API atb_error *atb_private_sparse_mm(atb_tensor *result, atb_tensor sparse, 
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.sparse.mm.html
 ATB_API atb_error *atb_private_sparse_mm_reduce(atb_tensor *result, atb_tensor sparse, atb_tensor dense, const char *reduce);
 
+/// atb_private_sparse_mm_reduce_impl is the operator _sparse_mm_reduce_impl.
+///
 /// ``_sparse_mm_reduce_impl(Tensor self, Tensor other, str reduce) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_sparse_mm_reduce_impl(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_tensor other, const char *reduce);
 
+/// atb_private_sparse_mm_reduce_impl_backward is the operator _sparse_mm_reduce_impl_backward.
+///
 /// ``_sparse_mm_reduce_impl_backward(Tensor self, Tensor grad_out, Tensor weight, str reduce, Tensor arg_out, bool[2] output_mask) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_sparse_mm_reduce_impl_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_tensor grad_out, atb_tensor weight, const char *reduce, atb_tensor arg_out, atb_bool_list output_mask);
 
 /// The arguments of atb_private_sparse_semi_structured_addmm() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
-  atb_scalar beta; ///< default: 1
-  atb_optional_scalar_type out_dtype; ///< default: None
+  /// Default: 1.
+  atb_scalar alpha;
+  /// Default: 1.
+  atb_scalar beta;
+  /// Default: None.
+  atb_optional_scalar_type out_dtype;
 } atb_private_sparse_semi_structured_addmm_options;
 
+/// atb_private_sparse_semi_structured_addmm is the operator _sparse_semi_structured_addmm.
+///
 /// ``_sparse_semi_structured_addmm(Tensor input, Tensor mat1, Tensor mat1_meta, Tensor mat2, *, Scalar alpha=1, Scalar beta=1, ScalarType? out_dtype=None) -> Tensor``
 ATB_API atb_error *atb_private_sparse_semi_structured_addmm(atb_tensor *result, atb_tensor input, atb_tensor mat1, atb_tensor mat1_meta, atb_tensor mat2, const atb_private_sparse_semi_structured_addmm_options *options);
 
+/// atb_private_sparse_semi_structured_apply is the operator _sparse_semi_structured_apply.
+///
 /// ``_sparse_semi_structured_apply(Tensor input, Tensor thread_masks) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_sparse_semi_structured_apply(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor thread_masks);
 
+/// atb_private_sparse_semi_structured_apply_dense is the operator
+/// _sparse_semi_structured_apply_dense.
+///
 /// ``_sparse_semi_structured_apply_dense(Tensor input, Tensor thread_masks) -> Tensor``
 ATB_API atb_error *atb_private_sparse_semi_structured_apply_dense(atb_tensor *result, atb_tensor input, atb_tensor thread_masks);
 
 /// The arguments of atb_private_sparse_semi_structured_linear() that have a default.
 typedef struct {
-  atb_tensor bias; ///< default: None
-  atb_optional_string activation; ///< default: None
-  atb_optional_scalar_type out_dtype; ///< default: None
+  /// Default: None.
+  atb_tensor bias;
+  /// Default: None.
+  atb_optional_string activation;
+  /// Default: None.
+  atb_optional_scalar_type out_dtype;
 } atb_private_sparse_semi_structured_linear_options;
 
+/// atb_private_sparse_semi_structured_linear is the operator _sparse_semi_structured_linear.
+///
 /// ``_sparse_semi_structured_linear(Tensor input, Tensor weight, Tensor meta, *, Tensor? bias=None, str? activation=None, ScalarType? out_dtype=None) -> Tensor``
 ATB_API atb_error *atb_private_sparse_semi_structured_linear(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor meta, const atb_private_sparse_semi_structured_linear_options *options);
 
 /// The arguments of atb_private_sparse_semi_structured_mm() that have a default.
 typedef struct {
-  atb_optional_scalar_type out_dtype; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type out_dtype;
 } atb_private_sparse_semi_structured_mm_options;
 
+/// atb_private_sparse_semi_structured_mm is the operator _sparse_semi_structured_mm.
+///
 /// ``_sparse_semi_structured_mm(Tensor mat1, Tensor mat1_meta, Tensor mat2, *, ScalarType? out_dtype=None) -> Tensor``
 ATB_API atb_error *atb_private_sparse_semi_structured_mm(atb_tensor *result, atb_tensor mat1, atb_tensor mat1_meta, atb_tensor mat2, const atb_private_sparse_semi_structured_mm_options *options);
 
 /// The arguments of atb_private_sparse_semi_structured_tile() that have a default.
 typedef struct {
-  atb_optional_string algorithm; ///< default: ""
-  atb_optional_bool use_cutlass; ///< default: true
+  /// Default: "".
+  atb_optional_string algorithm;
+  /// Default: true.
+  atb_optional_bool use_cutlass;
 } atb_private_sparse_semi_structured_tile_options;
 
+/// atb_private_sparse_semi_structured_tile is the operator _sparse_semi_structured_tile.
+///
 /// ``_sparse_semi_structured_tile(Tensor input, str algorithm="", bool use_cutlass=True) -> (Tensor, Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_sparse_semi_structured_tile(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor input, const atb_private_sparse_semi_structured_tile_options *options);
 
@@ -1436,7 +2181,8 @@ ATB_API atb_error *atb_private_sparse_softmax(atb_tensor *result, atb_tensor sel
 
 /// The arguments of atb_private_sparse_softmax_int() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
 } atb_private_sparse_softmax_int_options;
 
 /// atb_private_sparse_softmax_int takes the softmax of a sparse tensor's stored entries only.
@@ -1452,15 +2198,23 @@ ATB_API atb_error *atb_private_sparse_softmax_int(atb_tensor *result, atb_tensor
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html
 ATB_API atb_error *atb_private_sparse_softmax_out(atb_tensor self, int64_t dim, bool half_to_float, atb_tensor out);
 
+/// atb_private_sparse_softmax_backward_data is the operator _sparse_softmax_backward_data.
+///
 /// ``_sparse_softmax_backward_data(Tensor grad_output, Tensor output, int dim, Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_sparse_softmax_backward_data(atb_tensor *result, atb_tensor grad_output, atb_tensor output, int64_t dim, atb_tensor self);
 
+/// atb_private_sparse_softmax_backward_data_out is the operator _sparse_softmax_backward_data.out.
+///
 /// ``_sparse_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sparse_softmax_backward_data_out(atb_tensor grad_output, atb_tensor output, int64_t dim, atb_tensor self, atb_tensor out);
 
+/// atb_private_sparse_sparse_matmul is the operator _sparse_sparse_matmul.
+///
 /// ``_sparse_sparse_matmul(Tensor self, Tensor other) -> Tensor``
 ATB_API atb_error *atb_private_sparse_sparse_matmul(atb_tensor *result, atb_tensor self, atb_tensor other);
 
+/// atb_private_sparse_sparse_matmul_out is the operator _sparse_sparse_matmul.out.
+///
 /// ``_sparse_sparse_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sparse_sparse_matmul_out(atb_tensor self, atb_tensor other, atb_tensor out);
 
@@ -1495,15 +2249,20 @@ ATB_API atb_error *atb_private_sparse_sum_dim_out(atb_tensor self, atb_int_list 
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.sparse.sum.html
 ATB_API atb_error *atb_private_sparse_sum_dtype(atb_tensor *result, atb_tensor self, atb_scalar_type dtype);
 
+/// atb_private_sparse_sum_backward is the operator _sparse_sum_backward.
+///
 /// ``_sparse_sum_backward(Tensor grad, Tensor self, int[] dim) -> Tensor``
 ATB_API atb_error *atb_private_sparse_sum_backward(atb_tensor *result, atb_tensor grad, atb_tensor self, atb_int_list dim);
 
+/// atb_private_sparse_sum_backward_out is the operator _sparse_sum_backward.out.
+///
 /// ``_sparse_sum_backward.out(Tensor grad, Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_sparse_sum_backward_out(atb_tensor grad, atb_tensor self, atb_int_list dim, atb_tensor out);
 
 /// The arguments of atb_private_spdiags() that have a default.
 typedef struct {
-  atb_optional_layout layout; ///< default: None
+  /// Default: None.
+  atb_optional_layout layout;
 } atb_private_spdiags_options;
 
 /// atb_private_spdiags builds a sparse matrix from diagonals and their offsets.
@@ -1514,7 +2273,8 @@ ATB_API atb_error *atb_private_spdiags(atb_tensor *result, atb_tensor diagonals,
 
 /// The arguments of atb_private_spdiags_out() that have a default.
 typedef struct {
-  atb_optional_layout layout; ///< default: None
+  /// Default: None.
+  atb_optional_layout layout;
 } atb_private_spdiags_out_options;
 
 /// atb_private_spdiags_out builds a sparse matrix from diagonals and their offsets. It writes into
@@ -1526,7 +2286,8 @@ ATB_API atb_error *atb_private_spdiags_out(atb_tensor diagonals, atb_tensor offs
 
 /// The arguments of atb_private_spsolve() that have a default.
 typedef struct {
-  atb_optional_bool left; ///< default: true
+  /// Default: true.
+  atb_optional_bool left;
 } atb_private_spsolve_options;
 
 /// atb_private_spsolve finds the X for which AX equals B, where A is a sparse CSR matrix.
@@ -1537,424 +2298,636 @@ ATB_API atb_error *atb_private_spsolve(atb_tensor *result, atb_tensor a, atb_ten
 
 /// The arguments of atb_private_stack() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// Default: 0.
+  atb_optional_int dim;
 } atb_private_stack_options;
 
+/// atb_private_stack is the operator _stack.
+///
 /// ``_stack(Tensor[] tensors, int dim=0) -> Tensor``
 ATB_API atb_error *atb_private_stack(atb_tensor *result, atb_tensor_list tensors, const atb_private_stack_options *options);
 
 /// The arguments of atb_private_stack_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// Default: 0.
+  atb_optional_int dim;
 } atb_private_stack_out_options;
 
+/// atb_private_stack_out is the operator _stack.out.
+///
 /// ``_stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_stack_out(atb_tensor_list tensors, atb_tensor out, const atb_private_stack_out_options *options);
 
 /// The arguments of atb_private_standard_gamma() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// Default: None.
+  atb_generator generator;
 } atb_private_standard_gamma_options;
 
+/// atb_private_standard_gamma is the operator _standard_gamma.
+///
 /// ``_standard_gamma(Tensor self, Generator? generator=None) -> Tensor``
 ATB_API atb_error *atb_private_standard_gamma(atb_tensor *result, atb_tensor self, const atb_private_standard_gamma_options *options);
 
 /// The arguments of atb_private_standard_gamma_out() that have a default.
 typedef struct {
-  atb_generator generator; ///< default: None
+  /// Default: None.
+  atb_generator generator;
 } atb_private_standard_gamma_out_options;
 
+/// atb_private_standard_gamma_out is the operator _standard_gamma.out.
+///
 /// ``_standard_gamma.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_standard_gamma_out(atb_tensor self, atb_tensor out, const atb_private_standard_gamma_out_options *options);
 
+/// atb_private_standard_gamma_grad is the operator _standard_gamma_grad.
+///
 /// ``_standard_gamma_grad(Tensor self, Tensor output) -> Tensor``
 ATB_API atb_error *atb_private_standard_gamma_grad(atb_tensor *result, atb_tensor self, atb_tensor output);
 
+/// atb_private_standard_gamma_grad_out is the operator _standard_gamma_grad.out.
+///
 /// ``_standard_gamma_grad.out(Tensor self, Tensor output, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_standard_gamma_grad_out(atb_tensor self, atb_tensor output, atb_tensor out);
 
 /// The arguments of atb_private_test_ambiguous_defaults_a() that have a default.
 typedef struct {
-  atb_optional_int a; ///< default: 1
-  atb_optional_int b; ///< default: 1
+  /// Default: 1.
+  atb_optional_int a;
+  /// Default: 1.
+  atb_optional_int b;
 } atb_private_test_ambiguous_defaults_a_options;
 
+/// atb_private_test_ambiguous_defaults_a is the operator _test_ambiguous_defaults.a.
+///
 /// ``_test_ambiguous_defaults.a(Tensor dummy, int a=1, int b=1) -> Tensor``
 ATB_API atb_error *atb_private_test_ambiguous_defaults_a(atb_tensor *result, atb_tensor dummy, const atb_private_test_ambiguous_defaults_a_options *options);
 
 /// The arguments of atb_private_test_ambiguous_defaults_b() that have a default.
 typedef struct {
-  atb_optional_int a; ///< default: 2
-  atb_optional_string b; ///< default: "2"
+  /// Default: 2.
+  atb_optional_int a;
+  /// Default: "2".
+  atb_optional_string b;
 } atb_private_test_ambiguous_defaults_b_options;
 
+/// atb_private_test_ambiguous_defaults_b is the operator _test_ambiguous_defaults.b.
+///
 /// ``_test_ambiguous_defaults.b(Tensor dummy, int a=2, str b="2") -> Tensor``
 ATB_API atb_error *atb_private_test_ambiguous_defaults_b(atb_tensor *result, atb_tensor dummy, const atb_private_test_ambiguous_defaults_b_options *options);
 
+/// atb_private_test_autograd_multiple_dispatch_fullcoverage is the operator
+/// _test_autograd_multiple_dispatch.fullcoverage.
+///
 /// ``_test_autograd_multiple_dispatch.fullcoverage(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_test_autograd_multiple_dispatch_fullcoverage(atb_tensor *result, atb_tensor self);
 
+/// atb_private_test_autograd_multiple_dispatch_fullcoverage_out is the operator
+/// _test_autograd_multiple_dispatch.fullcoverage_out.
+///
 /// ``_test_autograd_multiple_dispatch.fullcoverage_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_test_autograd_multiple_dispatch_fullcoverage_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_test_autograd_multiple_dispatch_ntonly is the operator
+/// _test_autograd_multiple_dispatch.ntonly.
+///
 /// ``_test_autograd_multiple_dispatch.ntonly(Tensor self, bool b) -> Tensor``
 ATB_API atb_error *atb_private_test_autograd_multiple_dispatch_ntonly(atb_tensor *result, atb_tensor self, bool b);
 
+/// atb_private_test_autograd_multiple_dispatch_view is the operator
+/// _test_autograd_multiple_dispatch_view.
+///
 /// ``_test_autograd_multiple_dispatch_view(Tensor(a) self) -> Tensor(a)``
 ATB_API atb_error *atb_private_test_autograd_multiple_dispatch_view(atb_tensor *result, atb_tensor self);
 
+/// atb_private_test_autograd_multiple_dispatch_view_copy is the operator
+/// _test_autograd_multiple_dispatch_view_copy.
+///
 /// ``_test_autograd_multiple_dispatch_view_copy(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_test_autograd_multiple_dispatch_view_copy(atb_tensor *result, atb_tensor self);
 
+/// atb_private_test_autograd_multiple_dispatch_view_copy_out is the operator
+/// _test_autograd_multiple_dispatch_view_copy.out.
+///
 /// ``_test_autograd_multiple_dispatch_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_test_autograd_multiple_dispatch_view_copy_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_test_check_tensor is the operator _test_check_tensor.
+///
 /// ``_test_check_tensor(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_test_check_tensor(atb_tensor *result, atb_tensor self);
 
+/// atb_private_test_functorch_fallback is the operator _test_functorch_fallback.
+///
 /// ``_test_functorch_fallback(Tensor self, Tensor other) -> Tensor``
 ATB_API atb_error *atb_private_test_functorch_fallback(atb_tensor *result, atb_tensor self, atb_tensor other);
 
+/// atb_private_test_functorch_fallback_out is the operator _test_functorch_fallback.out.
+///
 /// ``_test_functorch_fallback.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_test_functorch_fallback_out(atb_tensor self, atb_tensor other, atb_tensor out);
 
+/// atb_private_test_optional_filled_intlist is the operator _test_optional_filled_intlist.
+///
 /// ``_test_optional_filled_intlist(Tensor values, int[2]? addends) -> Tensor``
 ATB_API atb_error *atb_private_test_optional_filled_intlist(atb_tensor *result, atb_tensor values, atb_optional_int_list addends);
 
+/// atb_private_test_optional_filled_intlist_out is the operator _test_optional_filled_intlist.out.
+///
 /// ``_test_optional_filled_intlist.out(Tensor values, int[2]? addends, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_test_optional_filled_intlist_out(atb_tensor values, atb_optional_int_list addends, atb_tensor out);
 
+/// atb_private_test_optional_floatlist is the operator _test_optional_floatlist.
+///
 /// ``_test_optional_floatlist(Tensor values, float[]? addends) -> Tensor``
 ATB_API atb_error *atb_private_test_optional_floatlist(atb_tensor *result, atb_tensor values, atb_optional_float_list addends);
 
+/// atb_private_test_optional_floatlist_out is the operator _test_optional_floatlist.out.
+///
 /// ``_test_optional_floatlist.out(Tensor values, float[]? addends, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_test_optional_floatlist_out(atb_tensor values, atb_optional_float_list addends, atb_tensor out);
 
+/// atb_private_test_optional_intlist is the operator _test_optional_intlist.
+///
 /// ``_test_optional_intlist(Tensor values, int[]? addends) -> Tensor``
 ATB_API atb_error *atb_private_test_optional_intlist(atb_tensor *result, atb_tensor values, atb_optional_int_list addends);
 
+/// atb_private_test_optional_intlist_out is the operator _test_optional_intlist.out.
+///
 /// ``_test_optional_intlist.out(Tensor values, int[]? addends, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_test_optional_intlist_out(atb_tensor values, atb_optional_int_list addends, atb_tensor out);
 
 /// The arguments of atb_private_test_parallel_materialize() that have a default.
 typedef struct {
-  atb_optional_bool skip_first; ///< default: false
+  /// Default: false.
+  atb_optional_bool skip_first;
 } atb_private_test_parallel_materialize_options;
 
+/// atb_private_test_parallel_materialize is the operator _test_parallel_materialize.
+///
 /// ``_test_parallel_materialize(Tensor self, int num_parallel, bool skip_first=False) -> Tensor``
 ATB_API atb_error *atb_private_test_parallel_materialize(atb_tensor *result, atb_tensor self, int64_t num_parallel, const atb_private_test_parallel_materialize_options *options);
 
 /// The arguments of atb_private_test_serialization_subcmul() that have a default.
 typedef struct {
-  atb_scalar alpha; ///< default: 1
+  /// Default: 1.
+  atb_scalar alpha;
 } atb_private_test_serialization_subcmul_options;
 
+/// atb_private_test_serialization_subcmul is the operator _test_serialization_subcmul.
+///
 /// ``_test_serialization_subcmul(Tensor self, Tensor other, Scalar alpha=1) -> Tensor``
 ATB_API atb_error *atb_private_test_serialization_subcmul(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_private_test_serialization_subcmul_options *options);
 
 /// The arguments of atb_private_test_string_default() that have a default.
 typedef struct {
-  atb_optional_string a; ///< default: ""'\\"
-  atb_optional_string b; ///< default: ""'\\"
+  /// Default: ""'\\".
+  atb_optional_string a;
+  /// Default: ""'\\".
+  atb_optional_string b;
 } atb_private_test_string_default_options;
 
+/// atb_private_test_string_default is the operator _test_string_default.
+///
 /// ``_test_string_default(Tensor dummy, str a="\"'\\", str b='"\'\\') -> Tensor``
 ATB_API atb_error *atb_private_test_string_default(atb_tensor *result, atb_tensor dummy, const atb_private_test_string_default_options *options);
 
+/// atb_private_test_warn_in_autograd is the operator _test_warn_in_autograd.
+///
 /// ``_test_warn_in_autograd(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_test_warn_in_autograd(atb_tensor *result, atb_tensor self);
 
+/// atb_private_test_warn_in_autograd_out is the operator _test_warn_in_autograd.out.
+///
 /// ``_test_warn_in_autograd.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_test_warn_in_autograd_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_thnn_differentiable_gru_cell_backward is the operator
+/// _thnn_differentiable_gru_cell_backward.
+///
 /// ``_thnn_differentiable_gru_cell_backward(Tensor grad_hy, Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias, Tensor? hidden_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_thnn_differentiable_gru_cell_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor grad_hy, atb_tensor input_gates, atb_tensor hidden_gates, atb_tensor hx, atb_tensor input_bias, atb_tensor hidden_bias);
 
+/// atb_private_thnn_differentiable_lstm_cell_backward is the operator
+/// _thnn_differentiable_lstm_cell_backward.
+///
 /// ``_thnn_differentiable_lstm_cell_backward(Tensor? grad_hy, Tensor? grad_cy, Tensor input_gates, Tensor hidden_gates, Tensor? input_bias, Tensor? hidden_bias, Tensor cx, Tensor cy) -> (Tensor, Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_thnn_differentiable_lstm_cell_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor grad_hy, atb_tensor grad_cy, atb_tensor input_gates, atb_tensor hidden_gates, atb_tensor input_bias, atb_tensor hidden_bias, atb_tensor cx, atb_tensor cy);
 
 /// The arguments of atb_private_thnn_fused_gru_cell() that have a default.
 typedef struct {
-  atb_tensor input_bias; ///< default: None
-  atb_tensor hidden_bias; ///< default: None
+  /// Default: None.
+  atb_tensor input_bias;
+  /// Default: None.
+  atb_tensor hidden_bias;
 } atb_private_thnn_fused_gru_cell_options;
 
+/// atb_private_thnn_fused_gru_cell is the operator _thnn_fused_gru_cell.
+///
 /// ``_thnn_fused_gru_cell(Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias=None, Tensor? hidden_bias=None) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_thnn_fused_gru_cell(atb_tensor *result0, atb_tensor *result1, atb_tensor input_gates, atb_tensor hidden_gates, atb_tensor hx, const atb_private_thnn_fused_gru_cell_options *options);
 
 /// The arguments of atb_private_thnn_fused_gru_cell_out() that have a default.
 typedef struct {
-  atb_tensor input_bias; ///< default: None
-  atb_tensor hidden_bias; ///< default: None
+  /// Default: None.
+  atb_tensor input_bias;
+  /// Default: None.
+  atb_tensor hidden_bias;
 } atb_private_thnn_fused_gru_cell_out_options;
 
+/// atb_private_thnn_fused_gru_cell_out is the operator _thnn_fused_gru_cell.out.
+///
 /// ``_thnn_fused_gru_cell.out(Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias=None, Tensor? hidden_bias=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_thnn_fused_gru_cell_out(atb_tensor input_gates, atb_tensor hidden_gates, atb_tensor hx, atb_tensor out0, atb_tensor out1, const atb_private_thnn_fused_gru_cell_out_options *options);
 
+/// atb_private_thnn_fused_gru_cell_backward is the operator _thnn_fused_gru_cell_backward.
+///
 /// ``_thnn_fused_gru_cell_backward(Tensor grad_hy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_thnn_fused_gru_cell_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor grad_hy, atb_tensor workspace, bool has_bias);
 
+/// atb_private_thnn_fused_gru_cell_backward_out is the operator _thnn_fused_gru_cell_backward.out.
+///
 /// ``_thnn_fused_gru_cell_backward.out(Tensor grad_hy, Tensor workspace, bool has_bias, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))``
 ATB_API atb_error *atb_private_thnn_fused_gru_cell_backward_out(atb_tensor grad_hy, atb_tensor workspace, bool has_bias, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, atb_tensor out4);
 
 /// The arguments of atb_private_thnn_fused_lstm_cell() that have a default.
 typedef struct {
-  atb_tensor input_bias; ///< default: None
-  atb_tensor hidden_bias; ///< default: None
+  /// Default: None.
+  atb_tensor input_bias;
+  /// Default: None.
+  atb_tensor hidden_bias;
 } atb_private_thnn_fused_lstm_cell_options;
 
+/// atb_private_thnn_fused_lstm_cell is the operator _thnn_fused_lstm_cell.
+///
 /// ``_thnn_fused_lstm_cell(Tensor input_gates, Tensor hidden_gates, Tensor cx, Tensor? input_bias=None, Tensor? hidden_bias=None) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_thnn_fused_lstm_cell(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input_gates, atb_tensor hidden_gates, atb_tensor cx, const atb_private_thnn_fused_lstm_cell_options *options);
 
 /// The arguments of atb_private_thnn_fused_lstm_cell_out() that have a default.
 typedef struct {
-  atb_tensor input_bias; ///< default: None
-  atb_tensor hidden_bias; ///< default: None
+  /// Default: None.
+  atb_tensor input_bias;
+  /// Default: None.
+  atb_tensor hidden_bias;
 } atb_private_thnn_fused_lstm_cell_out_options;
 
+/// atb_private_thnn_fused_lstm_cell_out is the operator _thnn_fused_lstm_cell.out.
+///
 /// ``_thnn_fused_lstm_cell.out(Tensor input_gates, Tensor hidden_gates, Tensor cx, Tensor? input_bias=None, Tensor? hidden_bias=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_private_thnn_fused_lstm_cell_out(atb_tensor input_gates, atb_tensor hidden_gates, atb_tensor cx, atb_tensor out0, atb_tensor out1, atb_tensor out2, const atb_private_thnn_fused_lstm_cell_out_options *options);
 
+/// atb_private_thnn_fused_lstm_cell_backward is the operator _thnn_fused_lstm_cell_backward.
+///
 /// ``_thnn_fused_lstm_cell_backward(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_thnn_fused_lstm_cell_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor grad_hy, atb_tensor grad_cy, atb_tensor cx, atb_tensor cy, atb_tensor workspace, bool has_bias);
 
+/// atb_private_thnn_fused_lstm_cell_backward_impl is the operator
+/// _thnn_fused_lstm_cell_backward_impl.
+///
 /// ``_thnn_fused_lstm_cell_backward_impl(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_thnn_fused_lstm_cell_backward_impl(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_hy, atb_tensor grad_cy, atb_tensor cx, atb_tensor cy, atb_tensor workspace, bool has_bias);
 
+/// atb_private_thnn_fused_lstm_cell_backward_impl_out is the operator
+/// _thnn_fused_lstm_cell_backward_impl.out.
+///
 /// ``_thnn_fused_lstm_cell_backward_impl.out(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_private_thnn_fused_lstm_cell_backward_impl_out(atb_tensor grad_hy, atb_tensor grad_cy, atb_tensor cx, atb_tensor cy, atb_tensor workspace, bool has_bias, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
 /// The arguments of atb_private_to_copy() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_layout layout; ///< default: None
-  atb_optional_device device; ///< default: None
-  atb_optional_bool pin_memory; ///< default: None
-  atb_optional_bool non_blocking; ///< default: false
-  atb_optional_memory_format memory_format; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_device device;
+  /// Default: None.
+  atb_optional_bool pin_memory;
+  /// Default: false.
+  atb_optional_bool non_blocking;
+  /// Default: None.
+  atb_optional_memory_format memory_format;
 } atb_private_to_copy_options;
 
+/// atb_private_to_copy is the operator _to_copy.
+///
 /// ``_to_copy(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor``
 ATB_API atb_error *atb_private_to_copy(atb_tensor *result, atb_tensor self, const atb_private_to_copy_options *options);
 
 /// The arguments of atb_private_to_copy_out() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
-  atb_optional_memory_format memory_format; ///< default: None
+  /// Default: false.
+  atb_optional_bool non_blocking;
+  /// Default: None.
+  atb_optional_memory_format memory_format;
 } atb_private_to_copy_out_options;
 
+/// atb_private_to_copy_out is the operator _to_copy.out.
+///
 /// ``_to_copy.out(Tensor self, *, bool non_blocking=False, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_to_copy_out(atb_tensor self, atb_tensor out, const atb_private_to_copy_out_options *options);
 
+/// atb_private_to_cpu is the operator _to_cpu.
+///
 /// ``_to_cpu(Tensor[] tensors) -> Tensor[]``
 ATB_API atb_error *atb_private_to_cpu(atb_tensor_list *result, atb_tensor_list tensors);
 
 /// The arguments of atb_private_to_dense() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_bool masked_grad; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_bool masked_grad;
 } atb_private_to_dense_options;
 
+/// atb_private_to_dense is the operator _to_dense.
+///
 /// ``_to_dense(Tensor self, ScalarType? dtype=None, bool? masked_grad=None) -> Tensor``
 ATB_API atb_error *atb_private_to_dense(atb_tensor *result, atb_tensor self, const atb_private_to_dense_options *options);
 
 /// The arguments of atb_private_to_dense_out() that have a default.
 typedef struct {
-  atb_optional_scalar_type dtype; ///< default: None
-  atb_optional_bool masked_grad; ///< default: None
+  /// Default: None.
+  atb_optional_scalar_type dtype;
+  /// Default: None.
+  atb_optional_bool masked_grad;
 } atb_private_to_dense_out_options;
 
+/// atb_private_to_dense_out is the operator _to_dense.out.
+///
 /// ``_to_dense.out(Tensor self, ScalarType? dtype=None, bool? masked_grad=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_to_dense_out(atb_tensor self, atb_tensor out, const atb_private_to_dense_out_options *options);
 
 /// The arguments of atb_private_to_sparse() that have a default.
 typedef struct {
-  atb_optional_layout layout; ///< default: None
-  atb_optional_int_list blocksize; ///< default: None
-  atb_optional_int dense_dim; ///< default: None
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_int_list blocksize;
+  /// Default: None.
+  atb_optional_int dense_dim;
 } atb_private_to_sparse_options;
 
+/// atb_private_to_sparse is the operator _to_sparse.
+///
 /// ``_to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor``
 ATB_API atb_error *atb_private_to_sparse(atb_tensor *result, atb_tensor self, const atb_private_to_sparse_options *options);
 
 /// The arguments of atb_private_to_sparse_out() that have a default.
 typedef struct {
-  atb_optional_layout layout; ///< default: None
-  atb_optional_int_list blocksize; ///< default: None
-  atb_optional_int dense_dim; ///< default: None
+  /// Default: None.
+  atb_optional_layout layout;
+  /// Default: None.
+  atb_optional_int_list blocksize;
+  /// Default: None.
+  atb_optional_int dense_dim;
 } atb_private_to_sparse_out_options;
 
+/// atb_private_to_sparse_out is the operator _to_sparse.out.
+///
 /// ``_to_sparse.out(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_to_sparse_out(atb_tensor self, atb_tensor out, const atb_private_to_sparse_out_options *options);
 
+/// atb_private_to_sparse_sparse_dim is the operator _to_sparse.sparse_dim.
+///
 /// ``_to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor``
 ATB_API atb_error *atb_private_to_sparse_sparse_dim(atb_tensor *result, atb_tensor self, int64_t sparse_dim);
 
+/// atb_private_to_sparse_sparse_dim_out is the operator _to_sparse.sparse_dim_out.
+///
 /// ``_to_sparse.sparse_dim_out(Tensor self, int sparse_dim, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_to_sparse_sparse_dim_out(atb_tensor self, int64_t sparse_dim, atb_tensor out);
 
 /// The arguments of atb_private_to_sparse_bsc() that have a default.
 typedef struct {
-  atb_optional_int dense_dim; ///< default: None
+  /// Default: None.
+  atb_optional_int dense_dim;
 } atb_private_to_sparse_bsc_options;
 
+/// atb_private_to_sparse_bsc is the operator _to_sparse_bsc.
+///
 /// ``_to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor``
 ATB_API atb_error *atb_private_to_sparse_bsc(atb_tensor *result, atb_tensor self, atb_int_list blocksize, const atb_private_to_sparse_bsc_options *options);
 
 /// The arguments of atb_private_to_sparse_bsc_out() that have a default.
 typedef struct {
-  atb_optional_int dense_dim; ///< default: None
+  /// Default: None.
+  atb_optional_int dense_dim;
 } atb_private_to_sparse_bsc_out_options;
 
+/// atb_private_to_sparse_bsc_out is the operator _to_sparse_bsc.out.
+///
 /// ``_to_sparse_bsc.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_to_sparse_bsc_out(atb_tensor self, atb_int_list blocksize, atb_tensor out, const atb_private_to_sparse_bsc_out_options *options);
 
 /// The arguments of atb_private_to_sparse_bsr() that have a default.
 typedef struct {
-  atb_optional_int dense_dim; ///< default: None
+  /// Default: None.
+  atb_optional_int dense_dim;
 } atb_private_to_sparse_bsr_options;
 
+/// atb_private_to_sparse_bsr is the operator _to_sparse_bsr.
+///
 /// ``_to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor``
 ATB_API atb_error *atb_private_to_sparse_bsr(atb_tensor *result, atb_tensor self, atb_int_list blocksize, const atb_private_to_sparse_bsr_options *options);
 
 /// The arguments of atb_private_to_sparse_bsr_out() that have a default.
 typedef struct {
-  atb_optional_int dense_dim; ///< default: None
+  /// Default: None.
+  atb_optional_int dense_dim;
 } atb_private_to_sparse_bsr_out_options;
 
+/// atb_private_to_sparse_bsr_out is the operator _to_sparse_bsr.out.
+///
 /// ``_to_sparse_bsr.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_to_sparse_bsr_out(atb_tensor self, atb_int_list blocksize, atb_tensor out, const atb_private_to_sparse_bsr_out_options *options);
 
 /// The arguments of atb_private_to_sparse_csc() that have a default.
 typedef struct {
-  atb_optional_int dense_dim; ///< default: None
+  /// Default: None.
+  atb_optional_int dense_dim;
 } atb_private_to_sparse_csc_options;
 
+/// atb_private_to_sparse_csc is the operator _to_sparse_csc.
+///
 /// ``_to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor``
 ATB_API atb_error *atb_private_to_sparse_csc(atb_tensor *result, atb_tensor self, const atb_private_to_sparse_csc_options *options);
 
 /// The arguments of atb_private_to_sparse_csc_out() that have a default.
 typedef struct {
-  atb_optional_int dense_dim; ///< default: None
+  /// Default: None.
+  atb_optional_int dense_dim;
 } atb_private_to_sparse_csc_out_options;
 
+/// atb_private_to_sparse_csc_out is the operator _to_sparse_csc.out.
+///
 /// ``_to_sparse_csc.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_to_sparse_csc_out(atb_tensor self, atb_tensor out, const atb_private_to_sparse_csc_out_options *options);
 
 /// The arguments of atb_private_to_sparse_csr() that have a default.
 typedef struct {
-  atb_optional_int dense_dim; ///< default: None
+  /// Default: None.
+  atb_optional_int dense_dim;
 } atb_private_to_sparse_csr_options;
 
+/// atb_private_to_sparse_csr is the operator _to_sparse_csr.
+///
 /// ``_to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor``
 ATB_API atb_error *atb_private_to_sparse_csr(atb_tensor *result, atb_tensor self, const atb_private_to_sparse_csr_options *options);
 
 /// The arguments of atb_private_to_sparse_csr_out() that have a default.
 typedef struct {
-  atb_optional_int dense_dim; ///< default: None
+  /// Default: None.
+  atb_optional_int dense_dim;
 } atb_private_to_sparse_csr_out_options;
 
+/// atb_private_to_sparse_csr_out is the operator _to_sparse_csr.out.
+///
 /// ``_to_sparse_csr.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_to_sparse_csr_out(atb_tensor self, atb_tensor out, const atb_private_to_sparse_csr_out_options *options);
 
+/// atb_private_to_sparse_semi_structured is the operator _to_sparse_semi_structured.
+///
 /// ``_to_sparse_semi_structured(Tensor dense) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_to_sparse_semi_structured(atb_tensor *result0, atb_tensor *result1, atb_tensor dense);
 
+/// atb_private_transform_bias_rescale_qkv is the operator _transform_bias_rescale_qkv.
+///
 /// ``_transform_bias_rescale_qkv(Tensor qkv, Tensor qkv_bias, int num_heads) -> (Tensor, Tensor, Tensor)``
 ATB_API atb_error *atb_private_transform_bias_rescale_qkv(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor qkv, atb_tensor qkv_bias, int64_t num_heads);
 
+/// atb_private_transform_bias_rescale_qkv_out is the operator _transform_bias_rescale_qkv.out.
+///
 /// ``_transform_bias_rescale_qkv.out(Tensor qkv, Tensor qkv_bias, int num_heads, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))``
 ATB_API atb_error *atb_private_transform_bias_rescale_qkv_out(atb_tensor qkv, atb_tensor qkv_bias, int64_t num_heads, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
 /// The arguments of atb_private_transformer_encoder_layer_fwd() that have a default.
 typedef struct {
-  atb_tensor mask; ///< default: None
-  atb_optional_int mask_type; ///< default: None
+  /// Default: None.
+  atb_tensor mask;
+  /// Default: None.
+  atb_optional_int mask_type;
 } atb_private_transformer_encoder_layer_fwd_options;
 
+/// atb_private_transformer_encoder_layer_fwd is the operator _transformer_encoder_layer_fwd.
+///
 /// ``_transformer_encoder_layer_fwd(Tensor src, int embed_dim, int num_heads, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, bool use_gelu, bool norm_first, float eps, Tensor norm_weight_1, Tensor norm_bias_1, Tensor norm_weight_2, Tensor norm_bias_2, Tensor ffn_weight_1, Tensor ffn_bias_1, Tensor ffn_weight_2, Tensor ffn_bias_2, Tensor? mask=None, int? mask_type=None) -> Tensor``
 ATB_API atb_error *atb_private_transformer_encoder_layer_fwd(atb_tensor *result, atb_tensor src, int64_t embed_dim, int64_t num_heads, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, bool use_gelu, bool norm_first, double eps, atb_tensor norm_weight_1, atb_tensor norm_bias_1, atb_tensor norm_weight_2, atb_tensor norm_bias_2, atb_tensor ffn_weight_1, atb_tensor ffn_bias_1, atb_tensor ffn_weight_2, atb_tensor ffn_bias_2, const atb_private_transformer_encoder_layer_fwd_options *options);
 
 /// The arguments of atb_private_transformer_encoder_layer_fwd_out() that have a default.
 typedef struct {
-  atb_tensor mask; ///< default: None
-  atb_optional_int mask_type; ///< default: None
+  /// Default: None.
+  atb_tensor mask;
+  /// Default: None.
+  atb_optional_int mask_type;
 } atb_private_transformer_encoder_layer_fwd_out_options;
 
+/// atb_private_transformer_encoder_layer_fwd_out is the operator
+/// _transformer_encoder_layer_fwd.out.
+///
 /// ``_transformer_encoder_layer_fwd.out(Tensor src, int embed_dim, int num_heads, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, bool use_gelu, bool norm_first, float eps, Tensor norm_weight_1, Tensor norm_bias_1, Tensor norm_weight_2, Tensor norm_bias_2, Tensor ffn_weight_1, Tensor ffn_bias_1, Tensor ffn_weight_2, Tensor ffn_bias_2, Tensor? mask=None, int? mask_type=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_transformer_encoder_layer_fwd_out(atb_tensor src, int64_t embed_dim, int64_t num_heads, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, bool use_gelu, bool norm_first, double eps, atb_tensor norm_weight_1, atb_tensor norm_bias_1, atb_tensor norm_weight_2, atb_tensor norm_bias_2, atb_tensor ffn_weight_1, atb_tensor ffn_bias_1, atb_tensor ffn_weight_2, atb_tensor ffn_bias_2, atb_tensor out, const atb_private_transformer_encoder_layer_fwd_out_options *options);
 
 /// The arguments of atb_private_trilinear() that have a default.
 typedef struct {
-  atb_optional_int unroll_dim; ///< default: 1
+  /// Default: 1.
+  atb_optional_int unroll_dim;
 } atb_private_trilinear_options;
 
+/// atb_private_trilinear is the operator _trilinear.
+///
 /// ``_trilinear(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1) -> Tensor``
 ATB_API atb_error *atb_private_trilinear(atb_tensor *result, atb_tensor i1, atb_tensor i2, atb_tensor i3, atb_int_list expand1, atb_int_list expand2, atb_int_list expand3, atb_int_list sumdim, const atb_private_trilinear_options *options);
 
 /// The arguments of atb_private_trilinear_out() that have a default.
 typedef struct {
-  atb_optional_int unroll_dim; ///< default: 1
+  /// Default: 1.
+  atb_optional_int unroll_dim;
 } atb_private_trilinear_out_options;
 
+/// atb_private_trilinear_out is the operator _trilinear.out.
+///
 /// ``_trilinear.out(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_trilinear_out(atb_tensor i1, atb_tensor i2, atb_tensor i3, atb_int_list expand1, atb_int_list expand2, atb_int_list expand3, atb_int_list sumdim, atb_tensor out, const atb_private_trilinear_out_options *options);
 
 /// The arguments of atb_private_triton_multi_head_attention() that have a default.
 typedef struct {
-  atb_tensor mask; ///< default: None
+  /// Default: None.
+  atb_tensor mask;
 } atb_private_triton_multi_head_attention_options;
 
+/// atb_private_triton_multi_head_attention is the operator _triton_multi_head_attention.
+///
 /// ``_triton_multi_head_attention(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None) -> Tensor``
 ATB_API atb_error *atb_private_triton_multi_head_attention(atb_tensor *result, atb_tensor query, atb_tensor key, atb_tensor value, int64_t embed_dim, int64_t num_head, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, const atb_private_triton_multi_head_attention_options *options);
 
 /// The arguments of atb_private_triton_multi_head_attention_out() that have a default.
 typedef struct {
-  atb_tensor mask; ///< default: None
+  /// Default: None.
+  atb_tensor mask;
 } atb_private_triton_multi_head_attention_out_options;
 
+/// atb_private_triton_multi_head_attention_out is the operator _triton_multi_head_attention.out.
+///
 /// ``_triton_multi_head_attention.out(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_triton_multi_head_attention_out(atb_tensor query, atb_tensor key, atb_tensor value, int64_t embed_dim, int64_t num_head, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, atb_tensor out, const atb_private_triton_multi_head_attention_out_options *options);
 
 /// The arguments of atb_private_triton_scaled_dot_attention() that have a default.
 typedef struct {
-  atb_optional_float dropout_p; ///< default: 0.0
+  /// Default: 0.0.
+  atb_optional_float dropout_p;
 } atb_private_triton_scaled_dot_attention_options;
 
+/// atb_private_triton_scaled_dot_attention is the operator _triton_scaled_dot_attention.
+///
 /// ``_triton_scaled_dot_attention(Tensor q, Tensor k, Tensor v, float dropout_p=0.0) -> Tensor``
 ATB_API atb_error *atb_private_triton_scaled_dot_attention(atb_tensor *result, atb_tensor q, atb_tensor k, atb_tensor v, const atb_private_triton_scaled_dot_attention_options *options);
 
 /// The arguments of atb_private_triton_scaled_dot_attention_out() that have a default.
 typedef struct {
-  atb_optional_float dropout_p; ///< default: 0.0
+  /// Default: 0.0.
+  atb_optional_float dropout_p;
 } atb_private_triton_scaled_dot_attention_out_options;
 
+/// atb_private_triton_scaled_dot_attention_out is the operator _triton_scaled_dot_attention.out.
+///
 /// ``_triton_scaled_dot_attention.out(Tensor q, Tensor k, Tensor v, float dropout_p=0.0, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_triton_scaled_dot_attention_out(atb_tensor q, atb_tensor k, atb_tensor v, atb_tensor out, const atb_private_triton_scaled_dot_attention_out_options *options);
 
 /// The arguments of atb_private_unique() that have a default.
 typedef struct {
-  atb_optional_bool sorted; ///< default: true
-  atb_optional_bool return_inverse; ///< default: false
+  /// Default: true.
+  atb_optional_bool sorted;
+  /// Default: false.
+  atb_optional_bool return_inverse;
 } atb_private_unique_options;
 
+/// atb_private_unique is the operator _unique.
+///
 /// ``_unique(Tensor self, bool sorted=True, bool return_inverse=False) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_unique(atb_tensor *result0, atb_tensor *result1, atb_tensor self, const atb_private_unique_options *options);
 
 /// The arguments of atb_private_unique_out() that have a default.
 typedef struct {
-  atb_optional_bool sorted; ///< default: true
-  atb_optional_bool return_inverse; ///< default: false
+  /// Default: true.
+  atb_optional_bool sorted;
+  /// Default: false.
+  atb_optional_bool return_inverse;
 } atb_private_unique_out_options;
 
+/// atb_private_unique_out is the operator _unique.out.
+///
 /// ``_unique.out(Tensor self, bool sorted=True, bool return_inverse=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_unique_out(atb_tensor self, atb_tensor out0, atb_tensor out1, const atb_private_unique_out_options *options);
 
 /// The arguments of atb_private_unique2() that have a default.
 typedef struct {
-  atb_optional_bool sorted; ///< default: true
-  atb_optional_bool return_inverse; ///< default: false
-  atb_optional_bool return_counts; ///< default: false
+  /// Default: true.
+  atb_optional_bool sorted;
+  /// Default: false.
+  atb_optional_bool return_inverse;
+  /// Default: false.
+  atb_optional_bool return_counts;
 } atb_private_unique2_options;
 
 /// atb_private_unique2 finds the distinct elements, and on request their counts and an inverse
@@ -1966,9 +2939,12 @@ ATB_API atb_error *atb_private_unique2(atb_tensor *result0, atb_tensor *result1,
 
 /// The arguments of atb_private_unique2_out() that have a default.
 typedef struct {
-  atb_optional_bool sorted; ///< default: true
-  atb_optional_bool return_inverse; ///< default: false
-  atb_optional_bool return_counts; ///< default: false
+  /// Default: true.
+  atb_optional_bool sorted;
+  /// Default: false.
+  atb_optional_bool return_inverse;
+  /// Default: false.
+  atb_optional_bool return_counts;
 } atb_private_unique2_out_options;
 
 /// atb_private_unique2_out finds the distinct elements, and on request their counts and an inverse
@@ -1978,393 +2954,598 @@ typedef struct {
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.unique.html
 ATB_API atb_error *atb_private_unique2_out(atb_tensor self, atb_tensor out0, atb_tensor out1, atb_tensor out2, const atb_private_unique2_out_options *options);
 
+/// atb_private_unpack_dual is the operator _unpack_dual.
+///
 /// ``_unpack_dual(Tensor(a) dual, int level) -> (Tensor(a) primal, Tensor tangent)``
 ATB_API atb_error *atb_private_unpack_dual(atb_tensor *primal, atb_tensor *tangent, atb_tensor dual, int64_t level);
 
+/// atb_private_unsafe_index_tensor is the operator _unsafe_index.Tensor.
+///
 /// ``_unsafe_index.Tensor(Tensor self, Tensor?[] indices) -> Tensor``
 ATB_API atb_error *atb_private_unsafe_index_tensor(atb_tensor *result, atb_tensor self, atb_tensor_or_none_list indices);
 
 /// The arguments of atb_private_unsafe_index_put() that have a default.
 typedef struct {
-  atb_optional_bool accumulate; ///< default: false
+  /// Default: false.
+  atb_optional_bool accumulate;
 } atb_private_unsafe_index_put_options;
 
+/// atb_private_unsafe_index_put is the operator _unsafe_index_put.
+///
 /// ``_unsafe_index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor``
 ATB_API atb_error *atb_private_unsafe_index_put(atb_tensor *result, atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, const atb_private_unsafe_index_put_options *options);
 
+/// atb_private_unsafe_masked_index is the operator _unsafe_masked_index.
+///
 /// ``_unsafe_masked_index(Tensor self, Tensor mask, Tensor?[] indices, Scalar fill) -> Tensor``
 ATB_API atb_error *atb_private_unsafe_masked_index(atb_tensor *result, atb_tensor self, atb_tensor mask, atb_tensor_or_none_list indices, atb_scalar fill);
 
+/// atb_private_unsafe_masked_index_put_accumulate is the operator
+/// _unsafe_masked_index_put_accumulate.
+///
 /// ``_unsafe_masked_index_put_accumulate(Tensor self, Tensor mask, Tensor?[] indices, Tensor values) -> Tensor``
 ATB_API atb_error *atb_private_unsafe_masked_index_put_accumulate(atb_tensor *result, atb_tensor self, atb_tensor mask, atb_tensor_or_none_list indices, atb_tensor values);
 
+/// atb_private_unsafe_view is the operator _unsafe_view.
+///
 /// ``_unsafe_view(Tensor self, int[] size) -> Tensor``
 ATB_API atb_error *atb_private_unsafe_view(atb_tensor *result, atb_tensor self, atb_int_list size);
 
+/// atb_private_unsafe_view_out is the operator _unsafe_view.out.
+///
 /// ``_unsafe_view.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_unsafe_view_out(atb_tensor self, atb_int_list size, atb_tensor out);
 
 /// The arguments of atb_private_upsample_bicubic2d_aa() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_bicubic2d_aa_options;
 
+/// atb_private_upsample_bicubic2d_aa is the operator _upsample_bicubic2d_aa.
+///
 /// ``_upsample_bicubic2d_aa(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_private_upsample_bicubic2d_aa(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_private_upsample_bicubic2d_aa_options *options);
 
 /// The arguments of atb_private_upsample_bicubic2d_aa_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_bicubic2d_aa_out_options;
 
+/// atb_private_upsample_bicubic2d_aa_out is the operator _upsample_bicubic2d_aa.out.
+///
 /// ``_upsample_bicubic2d_aa.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_upsample_bicubic2d_aa_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_private_upsample_bicubic2d_aa_out_options *options);
 
+/// atb_private_upsample_bicubic2d_aa_vec is the operator _upsample_bicubic2d_aa.vec.
+///
 /// ``_upsample_bicubic2d_aa.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor``
 ATB_API atb_error *atb_private_upsample_bicubic2d_aa_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors);
 
 /// The arguments of atb_private_upsample_bicubic2d_aa_backward() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_bicubic2d_aa_backward_options;
 
+/// atb_private_upsample_bicubic2d_aa_backward is the operator _upsample_bicubic2d_aa_backward.
+///
 /// ``_upsample_bicubic2d_aa_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_private_upsample_bicubic2d_aa_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_private_upsample_bicubic2d_aa_backward_options *options);
 
 /// The arguments of atb_private_upsample_bicubic2d_aa_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_bicubic2d_aa_backward_out_options;
 
+/// atb_private_upsample_bicubic2d_aa_backward_out is the operator
+/// _upsample_bicubic2d_aa_backward.grad_input.
+///
 /// ``_upsample_bicubic2d_aa_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_private_upsample_bicubic2d_aa_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_private_upsample_bicubic2d_aa_backward_out_options *options);
 
 /// The arguments of atb_private_upsample_bilinear2d_aa() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_bilinear2d_aa_options;
 
+/// atb_private_upsample_bilinear2d_aa is the operator _upsample_bilinear2d_aa.
+///
 /// ``_upsample_bilinear2d_aa(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_private_upsample_bilinear2d_aa(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_private_upsample_bilinear2d_aa_options *options);
 
 /// The arguments of atb_private_upsample_bilinear2d_aa_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_bilinear2d_aa_out_options;
 
+/// atb_private_upsample_bilinear2d_aa_out is the operator _upsample_bilinear2d_aa.out.
+///
 /// ``_upsample_bilinear2d_aa.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_upsample_bilinear2d_aa_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_private_upsample_bilinear2d_aa_out_options *options);
 
+/// atb_private_upsample_bilinear2d_aa_vec is the operator _upsample_bilinear2d_aa.vec.
+///
 /// ``_upsample_bilinear2d_aa.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor``
 ATB_API atb_error *atb_private_upsample_bilinear2d_aa_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors);
 
 /// The arguments of atb_private_upsample_bilinear2d_aa_backward() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_bilinear2d_aa_backward_options;
 
+/// atb_private_upsample_bilinear2d_aa_backward is the operator _upsample_bilinear2d_aa_backward.
+///
 /// ``_upsample_bilinear2d_aa_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_private_upsample_bilinear2d_aa_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_private_upsample_bilinear2d_aa_backward_options *options);
 
 /// The arguments of atb_private_upsample_bilinear2d_aa_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_bilinear2d_aa_backward_out_options;
 
+/// atb_private_upsample_bilinear2d_aa_backward_out is the operator
+/// _upsample_bilinear2d_aa_backward.grad_input.
+///
 /// ``_upsample_bilinear2d_aa_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_private_upsample_bilinear2d_aa_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_private_upsample_bilinear2d_aa_backward_out_options *options);
 
 /// The arguments of atb_private_upsample_lanczos2d_aa() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_lanczos2d_aa_options;
 
+/// atb_private_upsample_lanczos2d_aa is the operator _upsample_lanczos2d_aa.
+///
 /// ``_upsample_lanczos2d_aa(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_private_upsample_lanczos2d_aa(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_private_upsample_lanczos2d_aa_options *options);
 
 /// The arguments of atb_private_upsample_lanczos2d_aa_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_lanczos2d_aa_out_options;
 
+/// atb_private_upsample_lanczos2d_aa_out is the operator _upsample_lanczos2d_aa.out.
+///
 /// ``_upsample_lanczos2d_aa.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_upsample_lanczos2d_aa_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_private_upsample_lanczos2d_aa_out_options *options);
 
+/// atb_private_upsample_lanczos2d_aa_vec is the operator _upsample_lanczos2d_aa.vec.
+///
 /// ``_upsample_lanczos2d_aa.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor``
 ATB_API atb_error *atb_private_upsample_lanczos2d_aa_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors);
 
 /// The arguments of atb_private_upsample_lanczos2d_aa_backward() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_lanczos2d_aa_backward_options;
 
+/// atb_private_upsample_lanczos2d_aa_backward is the operator _upsample_lanczos2d_aa_backward.
+///
 /// ``_upsample_lanczos2d_aa_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_private_upsample_lanczos2d_aa_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_private_upsample_lanczos2d_aa_backward_options *options);
 
 /// The arguments of atb_private_upsample_lanczos2d_aa_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_lanczos2d_aa_backward_out_options;
 
+/// atb_private_upsample_lanczos2d_aa_backward_out is the operator
+/// _upsample_lanczos2d_aa_backward.grad_input.
+///
 /// ``_upsample_lanczos2d_aa_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_private_upsample_lanczos2d_aa_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_private_upsample_lanczos2d_aa_backward_out_options *options);
 
 /// The arguments of atb_private_upsample_nearest_exact1d() that have a default.
 typedef struct {
-  atb_optional_float scales; ///< default: None
+  /// Default: None.
+  atb_optional_float scales;
 } atb_private_upsample_nearest_exact1d_options;
 
+/// atb_private_upsample_nearest_exact1d is the operator _upsample_nearest_exact1d.
+///
 /// ``_upsample_nearest_exact1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor``
 ATB_API atb_error *atb_private_upsample_nearest_exact1d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_private_upsample_nearest_exact1d_options *options);
 
 /// The arguments of atb_private_upsample_nearest_exact1d_out() that have a default.
 typedef struct {
-  atb_optional_float scales; ///< default: None
+  /// Default: None.
+  atb_optional_float scales;
 } atb_private_upsample_nearest_exact1d_out_options;
 
+/// atb_private_upsample_nearest_exact1d_out is the operator _upsample_nearest_exact1d.out.
+///
 /// ``_upsample_nearest_exact1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_upsample_nearest_exact1d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_private_upsample_nearest_exact1d_out_options *options);
 
+/// atb_private_upsample_nearest_exact1d_vec is the operator _upsample_nearest_exact1d.vec.
+///
 /// ``_upsample_nearest_exact1d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor``
 ATB_API atb_error *atb_private_upsample_nearest_exact1d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors);
 
 /// The arguments of atb_private_upsample_nearest_exact1d_backward() that have a default.
 typedef struct {
-  atb_optional_float scales; ///< default: None
+  /// Default: None.
+  atb_optional_float scales;
 } atb_private_upsample_nearest_exact1d_backward_options;
 
+/// atb_private_upsample_nearest_exact1d_backward is the operator
+/// _upsample_nearest_exact1d_backward.
+///
 /// ``_upsample_nearest_exact1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor``
 ATB_API atb_error *atb_private_upsample_nearest_exact1d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_private_upsample_nearest_exact1d_backward_options *options);
 
 /// The arguments of atb_private_upsample_nearest_exact1d_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales; ///< default: None
+  /// Default: None.
+  atb_optional_float scales;
 } atb_private_upsample_nearest_exact1d_backward_out_options;
 
+/// atb_private_upsample_nearest_exact1d_backward_out is the operator
+/// _upsample_nearest_exact1d_backward.grad_input.
+///
 /// ``_upsample_nearest_exact1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_private_upsample_nearest_exact1d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_private_upsample_nearest_exact1d_backward_out_options *options);
 
 /// The arguments of atb_private_upsample_nearest_exact2d() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact2d_options;
 
+/// atb_private_upsample_nearest_exact2d is the operator _upsample_nearest_exact2d.
+///
 /// ``_upsample_nearest_exact2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_private_upsample_nearest_exact2d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_private_upsample_nearest_exact2d_options *options);
 
 /// The arguments of atb_private_upsample_nearest_exact2d_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact2d_out_options;
 
+/// atb_private_upsample_nearest_exact2d_out is the operator _upsample_nearest_exact2d.out.
+///
 /// ``_upsample_nearest_exact2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_upsample_nearest_exact2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_private_upsample_nearest_exact2d_out_options *options);
 
+/// atb_private_upsample_nearest_exact2d_vec is the operator _upsample_nearest_exact2d.vec.
+///
 /// ``_upsample_nearest_exact2d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor``
 ATB_API atb_error *atb_private_upsample_nearest_exact2d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors);
 
 /// The arguments of atb_private_upsample_nearest_exact2d_backward() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact2d_backward_options;
 
+/// atb_private_upsample_nearest_exact2d_backward is the operator
+/// _upsample_nearest_exact2d_backward.
+///
 /// ``_upsample_nearest_exact2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_private_upsample_nearest_exact2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_private_upsample_nearest_exact2d_backward_options *options);
 
 /// The arguments of atb_private_upsample_nearest_exact2d_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact2d_backward_out_options;
 
+/// atb_private_upsample_nearest_exact2d_backward_out is the operator
+/// _upsample_nearest_exact2d_backward.grad_input.
+///
 /// ``_upsample_nearest_exact2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_private_upsample_nearest_exact2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_private_upsample_nearest_exact2d_backward_out_options *options);
 
 /// The arguments of atb_private_upsample_nearest_exact3d() that have a default.
 typedef struct {
-  atb_optional_float scales_d; ///< default: None
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_d;
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact3d_options;
 
+/// atb_private_upsample_nearest_exact3d is the operator _upsample_nearest_exact3d.
+///
 /// ``_upsample_nearest_exact3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_private_upsample_nearest_exact3d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_private_upsample_nearest_exact3d_options *options);
 
 /// The arguments of atb_private_upsample_nearest_exact3d_out() that have a default.
 typedef struct {
-  atb_optional_float scales_d; ///< default: None
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_d;
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact3d_out_options;
 
+/// atb_private_upsample_nearest_exact3d_out is the operator _upsample_nearest_exact3d.out.
+///
 /// ``_upsample_nearest_exact3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_upsample_nearest_exact3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_private_upsample_nearest_exact3d_out_options *options);
 
+/// atb_private_upsample_nearest_exact3d_vec is the operator _upsample_nearest_exact3d.vec.
+///
 /// ``_upsample_nearest_exact3d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor``
 ATB_API atb_error *atb_private_upsample_nearest_exact3d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors);
 
 /// The arguments of atb_private_upsample_nearest_exact3d_backward() that have a default.
 typedef struct {
-  atb_optional_float scales_d; ///< default: None
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_d;
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact3d_backward_options;
 
+/// atb_private_upsample_nearest_exact3d_backward is the operator
+/// _upsample_nearest_exact3d_backward.
+///
 /// ``_upsample_nearest_exact3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor``
 ATB_API atb_error *atb_private_upsample_nearest_exact3d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_private_upsample_nearest_exact3d_backward_options *options);
 
 /// The arguments of atb_private_upsample_nearest_exact3d_backward_out() that have a default.
 typedef struct {
-  atb_optional_float scales_d; ///< default: None
-  atb_optional_float scales_h; ///< default: None
-  atb_optional_float scales_w; ///< default: None
+  /// Default: None.
+  atb_optional_float scales_d;
+  /// Default: None.
+  atb_optional_float scales_h;
+  /// Default: None.
+  atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact3d_backward_out_options;
 
+/// atb_private_upsample_nearest_exact3d_backward_out is the operator
+/// _upsample_nearest_exact3d_backward.grad_input.
+///
 /// ``_upsample_nearest_exact3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)``
 ATB_API atb_error *atb_private_upsample_nearest_exact3d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_private_upsample_nearest_exact3d_backward_out_options *options);
 
+/// atb_private_use_cudnn_ctc_loss is the operator _use_cudnn_ctc_loss.
+///
 /// ``_use_cudnn_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool``
 ATB_API atb_error *atb_private_use_cudnn_ctc_loss(bool *result, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank);
 
+/// atb_private_use_cudnn_ctc_loss_tensor is the operator _use_cudnn_ctc_loss.Tensor.
+///
 /// ``_use_cudnn_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank) -> bool``
 ATB_API atb_error *atb_private_use_cudnn_ctc_loss_tensor(bool *result, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, int64_t blank);
 
+/// atb_private_use_cudnn_rnn_flatten_weight is the operator _use_cudnn_rnn_flatten_weight.
+///
 /// ``_use_cudnn_rnn_flatten_weight() -> bool``
 ATB_API atb_error *atb_private_use_cudnn_rnn_flatten_weight(bool *result);
 
+/// atb_private_use_miopen_ctc_loss is the operator _use_miopen_ctc_loss.
+///
 /// ``_use_miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool``
 ATB_API atb_error *atb_private_use_miopen_ctc_loss(bool *result, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank);
 
+/// atb_private_use_miopen_ctc_loss_tensor is the operator _use_miopen_ctc_loss.Tensor.
+///
 /// ``_use_miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank) -> bool``
 ATB_API atb_error *atb_private_use_miopen_ctc_loss_tensor(bool *result, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, int64_t blank);
 
+/// atb_private_validate_compressed_sparse_indices is the operator
+/// _validate_compressed_sparse_indices.
+///
 /// ``_validate_compressed_sparse_indices(bool is_crow, Tensor compressed_idx, Tensor plain_idx, int cdim, int dim, int nnz) -> ()``
 ATB_API atb_error *atb_private_validate_compressed_sparse_indices(bool is_crow, atb_tensor compressed_idx, atb_tensor plain_idx, int64_t cdim, int64_t dim, int64_t nnz);
 
 /// The arguments of atb_private_validate_sparse_bsc_tensor_args() that have a default.
 typedef struct {
-  atb_optional_bool check_pinning; ///< default: None
+  /// Default: None.
+  atb_optional_bool check_pinning;
 } atb_private_validate_sparse_bsc_tensor_args_options;
 
+/// atb_private_validate_sparse_bsc_tensor_args is the operator _validate_sparse_bsc_tensor_args.
+///
 /// ``_validate_sparse_bsc_tensor_args(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()``
 ATB_API atb_error *atb_private_validate_sparse_bsc_tensor_args(atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, atb_int_list size, const atb_private_validate_sparse_bsc_tensor_args_options *options);
 
 /// The arguments of atb_private_validate_sparse_bsr_tensor_args() that have a default.
 typedef struct {
-  atb_optional_bool check_pinning; ///< default: None
+  /// Default: None.
+  atb_optional_bool check_pinning;
 } atb_private_validate_sparse_bsr_tensor_args_options;
 
+/// atb_private_validate_sparse_bsr_tensor_args is the operator _validate_sparse_bsr_tensor_args.
+///
 /// ``_validate_sparse_bsr_tensor_args(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()``
 ATB_API atb_error *atb_private_validate_sparse_bsr_tensor_args(atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_private_validate_sparse_bsr_tensor_args_options *options);
 
 /// The arguments of atb_private_validate_sparse_compressed_tensor_args() that have a default.
 typedef struct {
-  atb_optional_bool check_pinning; ///< default: None
+  /// Default: None.
+  atb_optional_bool check_pinning;
 } atb_private_validate_sparse_compressed_tensor_args_options;
 
+/// atb_private_validate_sparse_compressed_tensor_args is the operator
+/// _validate_sparse_compressed_tensor_args.
+///
 /// ``_validate_sparse_compressed_tensor_args(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, Layout layout, bool? check_pinning=None) -> ()``
 ATB_API atb_error *atb_private_validate_sparse_compressed_tensor_args(atb_tensor compressed_indices, atb_tensor plain_indices, atb_tensor values, atb_int_list size, atb_layout layout, const atb_private_validate_sparse_compressed_tensor_args_options *options);
 
 /// The arguments of atb_private_validate_sparse_coo_tensor_args() that have a default.
 typedef struct {
-  atb_optional_bool is_coalesced; ///< default: None
-  atb_optional_bool check_pinning; ///< default: None
+  /// Default: None.
+  atb_optional_bool is_coalesced;
+  /// Default: None.
+  atb_optional_bool check_pinning;
 } atb_private_validate_sparse_coo_tensor_args_options;
 
+/// atb_private_validate_sparse_coo_tensor_args is the operator _validate_sparse_coo_tensor_args.
+///
 /// ``_validate_sparse_coo_tensor_args(Tensor indices, Tensor values, int[] size, bool? is_coalesced=None, bool? check_pinning=None) -> ()``
 ATB_API atb_error *atb_private_validate_sparse_coo_tensor_args(atb_tensor indices, atb_tensor values, atb_int_list size, const atb_private_validate_sparse_coo_tensor_args_options *options);
 
 /// The arguments of atb_private_validate_sparse_csc_tensor_args() that have a default.
 typedef struct {
-  atb_optional_bool check_pinning; ///< default: None
+  /// Default: None.
+  atb_optional_bool check_pinning;
 } atb_private_validate_sparse_csc_tensor_args_options;
 
+/// atb_private_validate_sparse_csc_tensor_args is the operator _validate_sparse_csc_tensor_args.
+///
 /// ``_validate_sparse_csc_tensor_args(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()``
 ATB_API atb_error *atb_private_validate_sparse_csc_tensor_args(atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, atb_int_list size, const atb_private_validate_sparse_csc_tensor_args_options *options);
 
 /// The arguments of atb_private_validate_sparse_csr_tensor_args() that have a default.
 typedef struct {
-  atb_optional_bool check_pinning; ///< default: None
+  /// Default: None.
+  atb_optional_bool check_pinning;
 } atb_private_validate_sparse_csr_tensor_args_options;
 
+/// atb_private_validate_sparse_csr_tensor_args is the operator _validate_sparse_csr_tensor_args.
+///
 /// ``_validate_sparse_csr_tensor_args(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()``
 ATB_API atb_error *atb_private_validate_sparse_csr_tensor_args(atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_private_validate_sparse_csr_tensor_args_options *options);
 
+/// atb_private_values is the operator _values.
+///
 /// ``_values(Tensor(a) self) -> Tensor(a)``
 ATB_API atb_error *atb_private_values(atb_tensor *result, atb_tensor self);
 
+/// atb_private_values_copy is the operator _values_copy.
+///
 /// ``_values_copy(Tensor self) -> Tensor``
 ATB_API atb_error *atb_private_values_copy(atb_tensor *result, atb_tensor self);
 
+/// atb_private_values_copy_out is the operator _values_copy.out.
+///
 /// ``_values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)``
 ATB_API atb_error *atb_private_values_copy_out(atb_tensor self, atb_tensor out);
 
+/// atb_private_version is the operator _version.
+///
 /// ``_version(Tensor self) -> int``
 ATB_API atb_error *atb_private_version(int64_t *result, atb_tensor self);
 
+/// atb_private_weight_int4pack_mm is the operator _weight_int4pack_mm.
+///
 /// ``_weight_int4pack_mm(Tensor self, Tensor mat2, int qGroupSize, Tensor qScaleAndZeros) -> Tensor``
 ATB_API atb_error *atb_private_weight_int4pack_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2, int64_t q_group_size, atb_tensor q_scale_and_zeros);
 
+/// atb_private_weight_int4pack_mm_for_cpu is the operator _weight_int4pack_mm_for_cpu.
+///
 /// ``_weight_int4pack_mm_for_cpu(Tensor self, Tensor mat2, int qGroupSize, Tensor qScaleAndZeros) -> Tensor``
 ATB_API atb_error *atb_private_weight_int4pack_mm_for_cpu(atb_tensor *result, atb_tensor self, atb_tensor mat2, int64_t q_group_size, atb_tensor q_scale_and_zeros);
 
+/// atb_private_weight_int4pack_mm_with_scales_and_zeros is the operator
+/// _weight_int4pack_mm_with_scales_and_zeros.
+///
 /// ``_weight_int4pack_mm_with_scales_and_zeros(Tensor self, Tensor mat2, int qGroupSize, Tensor qScale, Tensor qZeros) -> Tensor``
 ATB_API atb_error *atb_private_weight_int4pack_mm_with_scales_and_zeros(atb_tensor *result, atb_tensor self, atb_tensor mat2, int64_t q_group_size, atb_tensor q_scale, atb_tensor q_zeros);
 
+/// atb_private_weight_int8pack_mm is the operator _weight_int8pack_mm.
+///
 /// ``_weight_int8pack_mm(Tensor self, Tensor mat2, Tensor scales) -> Tensor``
 ATB_API atb_error *atb_private_weight_int8pack_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_tensor scales);
 
 /// The arguments of atb_private_weight_norm() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// Default: 0.
+  atb_optional_int dim;
 } atb_private_weight_norm_options;
 
+/// atb_private_weight_norm is the operator _weight_norm.
+///
 /// ``_weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor``
 ATB_API atb_error *atb_private_weight_norm(atb_tensor *result, atb_tensor v, atb_tensor g, const atb_private_weight_norm_options *options);
 
+/// atb_private_weight_norm_differentiable_backward is the operator
+/// _weight_norm_differentiable_backward.
+///
 /// ``_weight_norm_differentiable_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_weight_norm_differentiable_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_w, atb_tensor saved_v, atb_tensor saved_g, atb_tensor saved_norms, int64_t dim);
 
 /// The arguments of atb_private_weight_norm_interface() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// Default: 0.
+  atb_optional_int dim;
 } atb_private_weight_norm_interface_options;
 
+/// atb_private_weight_norm_interface is the operator _weight_norm_interface.
+///
 /// ``_weight_norm_interface(Tensor v, Tensor g, int dim=0) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_weight_norm_interface(atb_tensor *result0, atb_tensor *result1, atb_tensor v, atb_tensor g, const atb_private_weight_norm_interface_options *options);
 
 /// The arguments of atb_private_weight_norm_interface_out() that have a default.
 typedef struct {
-  atb_optional_int dim; ///< default: 0
+  /// Default: 0.
+  atb_optional_int dim;
 } atb_private_weight_norm_interface_out_options;
 
+/// atb_private_weight_norm_interface_out is the operator _weight_norm_interface.out.
+///
 /// ``_weight_norm_interface.out(Tensor v, Tensor g, int dim=0, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_weight_norm_interface_out(atb_tensor v, atb_tensor g, atb_tensor out0, atb_tensor out1, const atb_private_weight_norm_interface_out_options *options);
 
+/// atb_private_weight_norm_interface_backward is the operator _weight_norm_interface_backward.
+///
 /// ``_weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)``
 ATB_API atb_error *atb_private_weight_norm_interface_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_w, atb_tensor saved_v, atb_tensor saved_g, atb_tensor saved_norms, int64_t dim);
 
+/// atb_private_weight_norm_interface_backward_out is the operator
+/// _weight_norm_interface_backward.out.
+///
 /// ``_weight_norm_interface_backward.out(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))``
 ATB_API atb_error *atb_private_weight_norm_interface_backward_out(atb_tensor grad_w, atb_tensor saved_v, atb_tensor saved_g, atb_tensor saved_norms, int64_t dim, atb_tensor out0, atb_tensor out1);
 
+/// atb_private_wrapped_linear_prepack is the operator _wrapped_linear_prepack.
+///
 /// ``_wrapped_linear_prepack(Tensor weight, Tensor weight_scale, Tensor weight_zero_point, Tensor bias) -> Tensor``
 ATB_API atb_error *atb_private_wrapped_linear_prepack(atb_tensor *result, atb_tensor weight, atb_tensor weight_scale, atb_tensor weight_zero_point, atb_tensor bias);
 
+/// atb_private_wrapped_quantized_linear_prepacked is the operator
+/// _wrapped_quantized_linear_prepacked.
+///
 /// ``_wrapped_quantized_linear_prepacked(Tensor input, Tensor input_scale, Tensor input_zero_point, Tensor packed_weight, Tensor output_scale, Tensor output_zero_point, int out_channel) -> Tensor``
 ATB_API atb_error *atb_private_wrapped_quantized_linear_prepacked(atb_tensor *result, atb_tensor input, atb_tensor input_scale, atb_tensor input_zero_point, atb_tensor packed_weight, atb_tensor output_scale, atb_tensor output_zero_point, int64_t out_channel);
 

@@ -140,7 +140,8 @@ ATB_API atb_error *atb_element_size(int64_t *result, atb_tensor self);
 
 /// The arguments of atb_to_device() that have a default.
 typedef struct {
-  atb_optional_bool non_blocking; ///< default: false
+  /// non_blocking lets a copy between devices finish after the call returns. Default: false.
+  atb_optional_bool non_blocking;
 } atb_to_device_options;
 
 /// atb_to_device returns the tensor on a device, copying it if it is elsewhere.
@@ -151,8 +152,10 @@ ATB_API atb_error *atb_to_device(atb_tensor *result, atb_tensor self, atb_device
 
 /// The arguments of atb_to_text() that have a default.
 typedef struct {
-  atb_optional_int precision; ///< default: 4
-  atb_optional_int threshold; ///< default: 1000
+  /// precision is the number of digits after the point. Default: 4.
+  atb_optional_int precision;
+  /// threshold is the most elements that are printed in full. Default: 1000.
+  atb_optional_int threshold;
 } atb_to_text_options;
 
 /// atb_to_text prints a tensor. One with more than threshold elements shows only its edges.
@@ -210,9 +213,12 @@ ATB_API atb_error *atb_requires_grad(bool *result, atb_tensor self);
 
 /// The arguments of atb_backward() that have a default.
 typedef struct {
-  atb_tensor gradient; ///< default: None
-  atb_optional_bool retain_graph; ///< default: None
-  atb_optional_bool create_graph; ///< default: false
+  /// gradient is that of the tensor itself; a scalar needs none. Default: None.
+  atb_tensor gradient;
+  /// retain_graph keeps the graph for another pass; unset, it follows create_graph. Default: None.
+  atb_optional_bool retain_graph;
+  /// create_graph lets the gradients be differentiated in turn. Default: false.
+  atb_optional_bool create_graph;
 } atb_backward_options;
 
 /// atb_backward adds the gradient of a tensor to each leaf that it was computed from.
@@ -234,10 +240,14 @@ ATB_API atb_error *atb_clear_grad(atb_tensor self);
 
 /// The arguments of atb_autograd_grad() that have a default.
 typedef struct {
-  atb_optional_tensor_or_none_list grad_outputs; ///< default: None
-  atb_optional_bool retain_graph; ///< default: None
-  atb_optional_bool create_graph; ///< default: false
-  atb_optional_bool allow_unused; ///< default: false
+  /// grad_outputs has the gradient of each output; a scalar needs none. Default: None.
+  atb_optional_tensor_or_none_list grad_outputs;
+  /// retain_graph keeps the graph for another pass; unset, it follows create_graph. Default: None.
+  atb_optional_bool retain_graph;
+  /// create_graph lets the gradients be differentiated in turn. Default: false.
+  atb_optional_bool create_graph;
+  /// allow_unused accepts an input that no output depends on. Default: false.
+  atb_optional_bool allow_unused;
 } atb_autograd_grad_options;
 
 /// atb_autograd_grad returns the gradients of outputs with respect to inputs. With create_graph
@@ -272,7 +282,8 @@ ATB_API atb_error *atb_manual_seed(int64_t seed);
 
 /// The arguments of atb_new_generator() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// device is the device that it draws numbers for. Default: None.
+  atb_optional_device device;
 } atb_new_generator_options;
 
 /// atb_new_generator returns a source of random numbers that is apart from the default one.
@@ -443,7 +454,8 @@ ATB_API atb_error *atb_write_safetensors(const char *path, atb_string_list names
 
 /// The arguments of atb_load_script_module() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// device is where the tensors go. Default: None.
+  atb_optional_device device;
 } atb_load_script_module_options;
 
 /// atb_load_script_module loads a TorchScript file. The file is a program, so load only one that
@@ -455,7 +467,8 @@ ATB_API atb_error *atb_load_script_module(atb_script_module *result, const char 
 
 /// The arguments of atb_script_module_run() that have a default.
 typedef struct {
-  atb_optional_string method; ///< default: "forward"
+  /// method names the module's method. Default: "forward".
+  atb_optional_string method;
 } atb_script_module_run_options;
 
 /// atb_script_module_run calls a method of a TorchScript module. With forward, the module's hooks
@@ -499,8 +512,10 @@ ATB_API atb_error *atb_script_object_run(atb_value *result, atb_script_object se
 
 /// The arguments of atb_load_exported_model() that have a default.
 typedef struct {
-  atb_optional_string name; ///< default: "model"
-  atb_optional_int runners; ///< default: 1
+  /// name chooses among the models in the file. Default: "model".
+  atb_optional_string name;
+  /// runners is how many calls may run at once. Default: 1.
+  atb_optional_int runners;
 } atb_load_exported_model_options;
 
 /// atb_load_exported_model loads an AOTInductor .pt2 file, to serve up to runners calls at once.
@@ -521,7 +536,8 @@ ATB_API atb_error *atb_load_library(const char *path);
 
 /// The arguments of atb_call_operator() that have a default.
 typedef struct {
-  atb_optional_string_list keywords; ///< default: []
+  /// keywords names the last arguments. Default: [].
+  atb_optional_string_list keywords;
 } atb_call_operator_options;
 
 /// atb_call_operator calls a registered operator, such as aten::add.Tensor. The keywords name the
@@ -598,7 +614,8 @@ ATB_API atb_error *atb_checkpoint(atb_tensor_list *result, atb_segment segment, 
 
 /// The arguments of atb_timeline_table() that have a default.
 typedef struct {
-  atb_optional_int rows; ///< default: 20
+  /// rows is the number of operators to list. Default: 20.
+  atb_optional_int rows;
 } atb_timeline_table_options;
 
 /// atb_timeline_table prints the operators that took the most time of their own.
@@ -619,7 +636,8 @@ ATB_API atb_error *atb_timeline_save_chrome_trace(atb_timeline self, const char 
 
 /// The arguments of atb_profile() that have a default.
 typedef struct {
-  atb_optional_bool record_shapes; ///< default: false
+  /// record_shapes also records the shapes of each call's inputs. Default: false.
+  atb_optional_bool record_shapes;
 } atb_profile_options;
 
 /// atb_profile runs a block, and records the operators that it calls and the kernels that they
@@ -630,7 +648,8 @@ ATB_API atb_error *atb_profile(atb_timeline *result, atb_block body, const atb_p
 
 /// The arguments of atb_load_safetensors_from_bytes() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// device is where the tensors go. Default: None.
+  atb_optional_device device;
 } atb_load_safetensors_from_bytes_options;
 
 /// atb_load_safetensors_from_bytes reads the tensors in the contents of a safetensors file, and
@@ -669,7 +688,8 @@ ATB_API atb_error *atb_from_dlpack(atb_tensor *result, int64_t address);
 
 /// The arguments of atb_new_stream() that have a default.
 typedef struct {
-  atb_optional_bool high_priority; ///< default: false
+  /// high_priority puts its work ahead of that of other streams. Default: false.
+  atb_optional_bool high_priority;
 } atb_new_stream_options;
 
 /// atb_new_stream returns a stream from a device's pool. The CPU has only one.
@@ -699,7 +719,8 @@ ATB_API atb_error *atb_stream_wait_stream(atb_stream self, atb_stream other);
 
 /// The arguments of atb_stream_record_event() that have a default.
 typedef struct {
-  atb_optional_bool timing; ///< default: false
+  /// timing lets the event measure time. Default: false.
+  atb_optional_bool timing;
 } atb_stream_record_event_options;
 
 /// atb_stream_record_event marks the present end of a stream's work.
@@ -730,7 +751,8 @@ ATB_API atb_error *atb_with_stream(atb_stream stream, atb_block body);
 
 /// The arguments of atb_rng_state() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// device is the device whose generator is meant. Default: None.
+  atb_optional_device device;
 } atb_rng_state_options;
 
 /// atb_rng_state returns the state of a device's default generator, by default the CPU's.
@@ -741,7 +763,8 @@ ATB_API atb_error *atb_rng_state(atb_tensor *result, const atb_rng_state_options
 
 /// The arguments of atb_set_rng_state() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// device is the device whose generator is meant. Default: None.
+  atb_optional_device device;
 } atb_set_rng_state_options;
 
 /// atb_set_rng_state puts a device's default generator back in an earlier state.
@@ -752,7 +775,8 @@ ATB_API atb_error *atb_set_rng_state(atb_tensor state, const atb_set_rng_state_o
 
 /// The arguments of atb_set_deterministic_algorithms() that have a default.
 typedef struct {
-  atb_optional_bool warn_only; ///< default: false
+  /// warn_only warns, instead of failing, where no kernel is deterministic. Default: false.
+  atb_optional_bool warn_only;
 } atb_set_deterministic_algorithms_options;
 
 /// atb_set_deterministic_algorithms sets whether operators use deterministic kernels, and fail
@@ -865,9 +889,32 @@ ATB_API atb_error *atb_set_default_dtype(atb_scalar_type dtype);
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.get_default_dtype.html
 ATB_API atb_error *atb_default_dtype(atb_scalar_type *result);
 
+/// The arguments of atb_assert_close() that have a default.
+typedef struct {
+  /// rtol is the further difference allowed, as a share of the second tensor. Default: None.
+  atb_optional_float rtol;
+  /// atol is the difference that is allowed at any size. Default: None.
+  atb_optional_float atol;
+  /// equal_nan counts two NaNs as equal. Default: false.
+  atb_optional_bool equal_nan;
+} atb_assert_close_options;
+
+/// atb_assert_close fails unless two tensors have one shape, dtype and device and nearly the same
+/// elements, and says where they differ most. The tolerances follow the dtype unless they are
+/// given.
+///
+/// ``assert_close(Tensor actual, Tensor expected, float? rtol=None, float? atol=None, bool equal_nan=False) -> ()``
+ATB_API atb_error *atb_assert_close(atb_tensor actual, atb_tensor expected, const atb_assert_close_options *options);
+
+/// atb_compare is Python's left == right, or the same with one of != \< \<= \> \>=.
+///
+/// ``compare(str symbol, Any left, Any right) -> Tensor``
+ATB_API atb_error *atb_compare(atb_tensor *result, const char *symbol, atb_value left, atb_value right);
+
 /// The arguments of atb_script_module_run_with_keywords() that have a default.
 typedef struct {
-  atb_optional_string method; ///< default: "forward"
+  /// method names the module's method. Default: "forward".
+  atb_optional_string method;
 } atb_script_module_run_with_keywords_options;
 
 /// atb_script_module_run_with_keywords is run, with some arguments given by name.
@@ -882,7 +929,8 @@ ATB_API atb_error *atb_script_module_methods(atb_value *result, atb_script_modul
 
 /// The arguments of atb_script_module_method_parameters() that have a default.
 typedef struct {
-  atb_optional_string method; ///< default: "forward"
+  /// method names the module's method. Default: "forward".
+  atb_optional_string method;
 } atb_script_module_method_parameters_options;
 
 /// atb_script_module_method_parameters returns the name and the type of each of a method's
@@ -910,7 +958,8 @@ ATB_API atb_error *atb_script_module_state_dict(atb_value *result, atb_script_mo
 
 /// The arguments of atb_script_module_load_state_dict() that have a default.
 typedef struct {
-  atb_optional_bool strict; ///< default: true
+  /// strict fails if a name is missing or unexpected. Default: true.
+  atb_optional_bool strict;
 } atb_script_module_load_state_dict_options;
 
 /// atb_script_module_load_state_dict copies values into the parameters and buffers. If a shape
@@ -959,8 +1008,10 @@ ATB_API atb_error *atb_script_module_copy(atb_script_module *result, atb_script_
 
 /// The arguments of atb_script_module_move_to() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
-  atb_optional_scalar_type dtype; ///< default: None
+  /// device is where the tensors go. Default: None.
+  atb_optional_device device;
+  /// dtype is the parameters' element type. Default: None.
+  atb_optional_scalar_type dtype;
 } atb_script_module_move_to_options;
 
 /// atb_script_module_move_to moves the parameters and buffers to a device, and casts the
@@ -971,8 +1022,10 @@ ATB_API atb_error *atb_script_module_move_to(atb_script_module self, const atb_s
 
 /// The arguments of atb_script_module_freeze() that have a default.
 typedef struct {
-  atb_optional_string_list preserved; ///< default: []
-  atb_optional_bool optimize_numerics; ///< default: true
+  /// preserved names other methods and attributes to keep. Default: [].
+  atb_optional_string_list preserved;
+  /// optimize_numerics allows rewrites that change the rounding. Default: true.
+  atb_optional_bool optimize_numerics;
 } atb_script_module_freeze_options;
 
 /// atb_script_module_freeze returns a copy for inference, whose weights are constants. It keeps
@@ -990,7 +1043,8 @@ ATB_API atb_error *atb_script_module_extra_files(atb_value *result, atb_script_m
 
 /// The arguments of atb_script_module_save() that have a default.
 typedef struct {
-  atb_value extra_files; ///< default: None
+  /// extra_files are stored beside the model, by name. Default: None.
+  atb_value extra_files;
 } atb_script_module_save_options;
 
 /// atb_script_module_save writes a TorchScript file, with these extra files (strings or uint8
@@ -1002,7 +1056,8 @@ ATB_API atb_error *atb_script_module_save(atb_script_module self, const char *pa
 
 /// The arguments of atb_load_script_module_from_bytes() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// device is where the tensors go. Default: None.
+  atb_optional_device device;
 } atb_load_script_module_from_bytes_options;
 
 /// atb_load_script_module_from_bytes is load_script_module for a file's contents. They are a
@@ -1013,8 +1068,10 @@ ATB_API atb_error *atb_load_script_module_from_bytes(atb_script_module *result, 
 
 /// The arguments of atb_load_exported_model_from_bytes() that have a default.
 typedef struct {
-  atb_optional_string name; ///< default: "model"
-  atb_optional_int runners; ///< default: 1
+  /// name chooses among the models in the file. Default: "model".
+  atb_optional_string name;
+  /// runners is how many calls may run at once. Default: 1.
+  atb_optional_int runners;
 } atb_load_exported_model_from_bytes_options;
 
 /// atb_load_exported_model_from_bytes is load_exported_model for a file's contents. They hold
@@ -1025,7 +1082,8 @@ ATB_API atb_error *atb_load_exported_model_from_bytes(atb_exported_model *result
 
 /// The arguments of atb_load_tensors() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// device is where the tensors go. Default: None.
+  atb_optional_device device;
 } atb_load_tensors_options;
 
 /// atb_load_tensors reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or
@@ -1038,7 +1096,8 @@ ATB_API atb_error *atb_load_tensors(atb_value *result, const char *path, const a
 
 /// The arguments of atb_load_tensors_from_bytes() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// device is where the tensors go. Default: None.
+  atb_optional_device device;
 } atb_load_tensors_from_bytes_options;
 
 /// atb_load_tensors_from_bytes is load_tensors for a file's contents. The tensors are copies.
@@ -1054,7 +1113,8 @@ ATB_API atb_error *atb_map_tensors(atb_value *result, const char *path);
 
 /// The arguments of atb_load_checkpoint() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// device is where the tensors go. Default: None.
+  atb_optional_device device;
 } atb_load_checkpoint_options;
 
 /// atb_load_checkpoint reads the whole nested value of any file that load_tensors reads. An
@@ -1066,7 +1126,8 @@ ATB_API atb_error *atb_load_checkpoint(atb_value *result, const char *path, cons
 
 /// The arguments of atb_load_checkpoint_from_bytes() that have a default.
 typedef struct {
-  atb_optional_device device; ///< default: None
+  /// device is where the tensors go. Default: None.
+  atb_optional_device device;
 } atb_load_checkpoint_from_bytes_options;
 
 /// atb_load_checkpoint_from_bytes is load_checkpoint for a file's contents. The tensors are copies.

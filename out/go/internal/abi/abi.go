@@ -9,8 +9,10 @@ package abi
 #include <stdlib.h>
 
 // cgo is quickest for a function that takes no pointer and returns nothing. The frame is C
-// memory, and the error goes just after it.
-static void call_frame(uintptr_t address) {
+// memory, and the error goes just after it. A handle to release, or zero, rides along.
+static void call_frame(uintptr_t address, atb_handle freed) {
+	if (freed)
+		atb_free(freed);
 	atb_frame *frame = (atb_frame *)address;
 	*(atb_error **)(frame + 1) = atb_call(frame);
 }
@@ -66,6 +68,7 @@ const (
 	flagDeclined   = C.ATB_DECLINED
 	flagReturned   = C.ATB_RETURNED
 	flagWaits      = C.ATB_WAITS
+	flagSmall      = C.ATB_SMALL
 )
 
 // An int is passed as an int64_t, so this fails to compile where it is narrower.
@@ -116,12 +119,13 @@ func takeError(e *failure) error {
 func handshake() error {
 	version := C.CString(libtorchVersion)
 	defer C.free(unsafe.Pointer(version))
+	awaitCycle()
 	return takeError(C.atb_init(1, version))
 }
 
-func invoke(memory *frameMemory, flags uint64) {
+func invoke(memory *frameMemory, flags, freed uint64) {
 	memory.flags = flags | flagAllTags
-	C.call_frame(C.uintptr_t(uintptr(unsafe.Pointer(memory))))
+	C.call_frame(C.uintptr_t(uintptr(unsafe.Pointer(memory))), C.atb_handle(freed))
 }
 
 // afterFailure repeats a call once if a collection may help it, and returns its error. The tokens
@@ -132,7 +136,7 @@ func afterFailure(memory *frameMemory, hasLent bool) error {
 	} else if memory.flags&flagRetry != 0 {
 		freeError(memory.failure)
 		Collect()
-		invoke(memory, 0)
+		invoke(memory, 0, 0)
 	}
 	return takeError(memory.failure)
 }
@@ -144,6 +148,10 @@ func freeHandle(handle uint64)         { C.free_handle(C.atb_handle(handle)) }
 func freeError(e *failure)             { C.atb_error_free(e) }
 func unscopeHandle(handle uint64) bool { return bool(C.atb_unscope(C.atb_handle(handle))) }
 func noteCollection()                  { C.atb_collected() }
+
+func freeHandles(handles []uint64) {
+	C.atb_free_many((*C.atb_handle)(unsafe.SliceData(handles)), C.int64_t(len(handles)))
+}
 
 func trampoline() C.atb_trampoline { return C.atb_trampoline(C.serve_atenbind_torch) }
 

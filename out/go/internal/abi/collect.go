@@ -38,7 +38,14 @@ func collectOrWait() {
 }
 
 func collect() {
-	runtime.GC()
+	sweeping.Lock()
+	FinishFrees()
+	closeBatches((*batch).split)
+	taken := takeWatches()
+	if runtime.GC(); sweep(taken, 0) {
+		runtime.GC()
+	}
+	sweeping.Unlock()
 	counts := []metrics.Sample{{Name: "/gc/cleanups/queued:cleanups"}, {Name: "/gc/cleanups/executed:cleanups"}}
 	metrics.Read(counts)
 	// Another package's cleanup may block, so the wait has an end.

@@ -34,7 +34,9 @@ const bucketBits = 13
 
 var buckets [1 << bucketBits]bucket
 
-func bucketOf(id uintptr) *bucket { return &buckets[uint64(id)*0x9e3779b97f4a7c15>>(64-bucketBits)] }
+func hash(id uintptr, bits int) uint64 { return uint64(id) * 0x9e3779b97f4a7c15 >> (64 - bits) }
+
+func bucketOf(id uintptr) *bucket { return &buckets[hash(id, bucketBits)] }
 
 func findContext(id uintptr) *context {
 	c := bucketOf(id).first.Load()
@@ -64,13 +66,15 @@ func (c *context) remove() {
 	link.Store(c.next.Load())
 }
 
-func currentSettings() (found settings) {
+// caller returns what the running goroutine has.
+func caller() (around settings, l *lane) {
 	goroutine.Pin()
-	if c := findContext(goroutine.ID()); c != nil {
-		found = c.settings
+	id := goroutine.ID()
+	if c := findContext(id); c != nil {
+		around = c.settings
 	}
 	goroutine.Unpin()
-	return found
+	return around, laneOf(id)
 }
 
 // inBlock runs body with the goroutine's settings, and undoes what it did to them.
@@ -133,4 +137,7 @@ func WithOrderedDicts(body func()) {
 }
 
 // WantsOrderedDicts tells whether the caller is inside WithOrderedDicts.
-func WantsOrderedDicts() bool { return currentSettings().orderedDicts }
+func WantsOrderedDicts() bool {
+	around, _ := caller()
+	return around.orderedDicts
+}

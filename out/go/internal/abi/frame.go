@@ -52,8 +52,10 @@ type frameMemory struct {
 type Frame struct {
 	memory             *frameMemory
 	given, taken, used int
-	untidy, succeeded  bool      // whether End has more to do than most calls leave it
-	hasPlace           bool      // among the heavy calls
+	untidy, succeeded  bool // whether End has more to do than most calls leave it
+	hasPlace           bool // among the heavy calls
+	collectsEarly      bool // because of the small tensors that have been dropped
+	lane               *lane
 	held               []*Object // so that none is collected during the call
 	err, loadErr       error
 	lent               []uint64 // tokens
@@ -134,12 +136,22 @@ func (f *Frame) PutBytes(slot *Value, bytes []byte) {
 
 // PutObject lends an object, which may be nil.
 func (f *Frame) PutObject(slot *Value, object *Object) {
-	*slot = Value{TagHandle, 0, 0}
+	var handle uint64
 	if object != nil {
-		slot.First = int64(object.handle)
-		if object.isGuarded() {
-			f.held = append(f.held, object)
+		if handle = object.handle; object.isFreed() {
+			handle = deadHandle
 		}
+		f.held = append(f.held, object)
+	}
+	*slot = Value{TagHandle, int64(handle), 0}
+}
+
+// NoteWrites is for a call that may write to the objects that it has been given.
+//
+//go:noinline
+func (f *Frame) NoteWrites() {
+	for _, object := range f.held {
+		object.noteWrite()
 	}
 }
 
@@ -148,14 +160,19 @@ func (f *Frame) PutObject(slot *Value, object *Object) {
 //go:noinline
 func (f *Frame) Run() {
 	if f.err == nil {
-		around := currentSettings()
+		around, lane := caller()
+		pending := lane.pending.Load()
 		f.memory.scope, f.memory.modes = around.scope, around.modes
-		if invoke(f.memory, flagMayDecline); f.memory.flags&flagDeclined != 0 {
+		if invoke(f.memory, flagMayDecline, pending); pending != 0 {
+			lane.pending.CompareAndSwap(pending, 0)
+		}
+		f.lane = lane
+		if f.memory.flags&flagDeclined != 0 {
 			// A call that waits for a peer would keep its place from the call that the peer waits for.
 			if f.hasPlace = f.memory.flags&flagWaits == 0 && !around.inCallback && !isCleaner(); f.hasPlace {
 				takePlace()
 			}
-			invoke(f.memory, 0)
+			invoke(f.memory, 0, 0)
 		}
 		if f.memory.failure != nil {
 			f.err = afterFailure(f.memory, len(f.lent) > 0)
@@ -184,8 +201,15 @@ func (f *Frame) TakeObject(slot *Value) *Object {
 		return nil
 	}
 	object := &Object{handle: uint64(slot.First)}
-	if f.memory.flags&flagScoped == 0 {
-		object.guard = newGuard(object.handle)
+	switch f.memory.flags & (flagScoped | flagSmall) {
+	case flagScoped | flagSmall:
+		object.state = small
+	case flagSmall:
+		if object.state = small; f.lane.adopt(object) {
+			f.collectsEarly = true
+		}
+	case 0:
+		object.state, object.owner = guarded, newGuard(object.handle)
 	}
 	return object
 }
@@ -193,7 +217,8 @@ func (f *Frame) TakeObject(slot *Value) *Object {
 // End finishes the call, once its results have been taken. If a callback left by a panic that is no
 // error, or by Goexit, End carries that on.
 func (f *Frame) End() error {
-	err, flags, hasPlace := f.err, f.memory.flags, f.hasPlace
+	err, flags, hasPlace, collectsEarly := f.err, f.memory.flags, f.hasPlace, f.collectsEarly
+	f.collectsEarly = false
 	if f.untidy || err != nil {
 		f.tidy()
 	}
@@ -209,6 +234,9 @@ func (f *Frame) End() error {
 		Collect()
 	} else if flags&(flagCollect|flagWait) != 0 {
 		collectOrWait()
+	}
+	if collectsEarly {
+		collectEarly()
 	}
 	if hasPlace { // only now, so that no heavy call starts over the budget
 		leavePlace()

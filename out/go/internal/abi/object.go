@@ -3,6 +3,7 @@
 package abi
 
 import (
+	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -12,18 +13,30 @@ import (
 // An Object is a handle of the shim. Its methods take a nil receiver.
 type Object struct {
 	handle uint64
-	// A *guard, or nil while a scope owns the handle and once it is freed. It is accessed
-	// atomically, except while the object is being made.
-	guard unsafe.Pointer
+	// The *guard or *batch whose collection releases the handle, or nil if a scope will.
+	owner unsafe.Pointer
+	state uint32 // accessed atomically, except while the object is being made
 }
 
 // A Handle is a type that is defined as Object.
 type Handle interface {
 	~struct {
 		handle uint64
-		guard  unsafe.Pointer
+		owner  unsafe.Pointer
+		state  uint32
 	}
 }
+
+// The states of an Object, which say what Free must do.
+const (
+	ordinary = iota // release it
+	guarded         // release it, and pass its guard on
+	small           // leave its release to the next call
+	freed           // nothing: the shim may still have it, but no call may use it
+)
+
+// deadHandle stands in for that of a freed object, so that the shim words the error.
+const deadHandle = math.MaxUint64
 
 // A guard frees the handle in its cell when it is collected. Registering a cleanup costs as much
 // as a small operator, so a guard whose object is freed by hand goes on to serve another.
@@ -49,17 +62,36 @@ func newGuard(handle uint64) unsafe.Pointer {
 	return unsafe.Pointer(g)
 }
 
-func (o *Object) isGuarded() bool   { return atomic.LoadPointer(&o.guard) != nil }
-func (o *Object) leaveToCollector() { atomic.StorePointer(&o.guard, newGuard(o.handle)) }
+func (o *Object) isFreed() bool { return atomic.LoadUint32(&o.state) == freed }
+
+// noteWrite is for a call that may grow the tensor, or give it a graph.
+func (o *Object) noteWrite() {
+	if atomic.LoadUint32(&o.state) == small {
+		atomic.CompareAndSwapUint32(&o.state, small, ordinary)
+	}
+}
+
+func (o *Object) leaveToCollector() {
+	o.owner = newGuard(o.handle)
+	if state := atomic.LoadUint32(&o.state); state != freed {
+		atomic.CompareAndSwapUint32(&o.state, state, guarded)
+	}
+}
 
 // Free releases the handle. Doing that again does nothing.
 func (o *Object) Free() {
 	if o == nil {
 		return
 	}
-	freeHandle(o.handle)
-	if g := atomic.SwapPointer(&o.guard, nil); g != nil {
-		guards.Put((*guard)(g))
+	switch atomic.SwapUint32(&o.state, freed) {
+	case small:
+		currentLane().freeSoon(o.handle)
+	case ordinary:
+		freeHandle(o.handle)
+	case guarded:
+		freeHandle(o.handle)
+		guards.Put((*guard)(o.owner))
+		o.owner = nil
 	}
 }
 

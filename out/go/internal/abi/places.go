@@ -12,7 +12,17 @@ var places struct {
 	waiting []chan struct{}
 }
 
+// Asking for the limit is a call of its own, so these two do it only where the answer matters.
 func takePlace() {
+	places.Lock()
+	isFirst := places.taken == 0 && len(places.waiting) == 0
+	if isFirst {
+		places.taken++
+	}
+	places.Unlock()
+	if isFirst {
+		return
+	}
 	limit := Hooks.HeavyCallLimit()
 	places.Lock()
 	if places.taken < limit && len(places.waiting) == 0 {
@@ -28,11 +38,16 @@ func takePlace() {
 }
 
 func leavePlace() {
-	limit := Hooks.HeavyCallLimit()
 	places.Lock()
-	defer places.Unlock()
 	places.taken--
-	admit(limit)
+	hasWaiters := len(places.waiting) > 0
+	places.Unlock()
+	if hasWaiters {
+		limit := Hooks.HeavyCallLimit()
+		places.Lock()
+		defer places.Unlock()
+		admit(limit)
+	}
 }
 
 // withPlaceFreed lets one more heavy call run during a callback, which may wait for a goroutine that

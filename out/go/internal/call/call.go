@@ -21,6 +21,9 @@ type Call struct{ *abi.Frame }
 //go:noinline
 func Begin(function uint64) Call { return Call{abi.Begin(function)} }
 
+// FinishFrees releases the small tensors whose Free has left that to a later call.
+func FinishFrees() { abi.FinishFrees() }
+
 // HasOptions tells whether an options struct was given, and fails the call if several were.
 //
 //go:noinline

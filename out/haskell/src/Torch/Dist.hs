@@ -39,24 +39,42 @@ import qualified Torch.Internal.Result as Result
 import Prelude ()
 
 -- | The arguments that 'initProcessGroup' leaves at their defaults.
+-- By default backend = \"gloo\", init_method = \"env:\/\/\", timeout = 300.0.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.init_process_group>.
 data InitProcessGroupOptions = InitProcessGroupOptions
-  { -- | Default: @\"gloo\"@.
+  { -- | @backend@ is \"gloo\" or \"nccl\", which carries the tensors.
+    -- Default: @\"gloo\"@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.init_process_group>.
     initProcessGroupBackend :: String,
-    -- | Default: @\"env:\/\/\"@.
+    -- | @init_method@ is the address at which the ranks meet.
+    -- Default: @\"env:\/\/\"@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.init_process_group>.
     initProcessGroupInitMethod :: String,
-    -- | Default: @Nothing@.
+    -- | @rank@ is this process\'s number, from 0.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.init_process_group>.
     initProcessGroupRank :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @world_size@ is the number of processes.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.init_process_group>.
     initProcessGroupWorldSize :: Maybe Int,
-    -- | Default: @300.0@.
+    -- | @timeout@ is how many seconds a call waits for the other ranks.
+    -- Default: @300.0@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.init_process_group>.
     initProcessGroupTimeout :: Double,
-    -- | Default: @Nothing@.
+    -- | @network_interface@ is where Gloo listens, such as \"eth0\".
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.init_process_group>.
     initProcessGroupNetworkInterface :: Maybe String,
-    -- | Default: @Nothing@.
+    -- | @device@ is where this rank keeps its tensors.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.init_process_group>.
     initProcessGroupDevice :: Maybe Device
   }
 
--- | The defaults of 'initProcessGroup'.
+-- | The defaults of 'initProcessGroup', to update for 'initProcessGroupWith'.
+-- By default backend = \"gloo\", init_method = \"env:\/\/\", timeout = 300.0.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.init_process_group>.
 initProcessGroupOptions :: InitProcessGroupOptions
 initProcessGroupOptions =
   InitProcessGroupOptions
@@ -72,6 +90,7 @@ initProcessGroupOptions =
 -- | 'initProcessGroup' with options, such as 'initProcessGroupOptions'.
 -- It joins the other ranks at env:\/\/, tcp:\/\/HOST:PORT or file:\/\/PATH. RANK and WORLD_SIZE
 -- supply what is not given. The timeout, in seconds, also bounds each later call.
+-- By default backend = \"gloo\", init_method = \"env:\/\/\", timeout = 300.0.
 -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.init_process_group>.
 initProcessGroupWith :: InitProcessGroupOptions -> IO ProcessGroup
 initProcessGroupWith (InitProcessGroupOptions backend initMethod rank worldSize timeout networkInterface device) =
@@ -89,6 +108,7 @@ initProcessGroupWith (InitProcessGroupOptions backend initMethod rank worldSize 
 
 -- | @initProcessGroup@ joins the other ranks at env:\/\/, tcp:\/\/HOST:PORT or file:\/\/PATH. RANK
 -- and WORLD_SIZE supply what is not given. The timeout, in seconds, also bounds each later call.
+-- 'initProcessGroupWith' changes the defaults in its schema:
 --
 -- > dist.init_process_group(str backend="gloo", str init_method="env://", int? rank=None, int? world_size=None, float timeout=300.0, str? network_interface=None, Device? device=None) -> ProcessGroup
 --
@@ -97,16 +117,26 @@ initProcessGroup :: IO ProcessGroup
 initProcessGroup = initProcessGroupWith initProcessGroupOptions
 
 -- | The arguments that 'newDataParallel' leaves at their defaults.
+-- By default broadcast_buffers = true, find_unused_parameters = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html>.
 data NewDataParallelOptions = NewDataParallelOptions
-  { -- | Default: @Nothing@.
+  { -- | @bucket_cap_mb@ is how many megabytes of gradients are averaged at once.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html>.
     newDataParallelBucketCapMb :: Maybe Double,
-    -- | Default: @True@.
+    -- | @broadcast_buffers@ keeps every rank\'s buffers equal to those of rank 0.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html>.
     newDataParallelBroadcastBuffers :: Bool,
-    -- | Default: @False@.
+    -- | @find_unused_parameters@ allows a step in which some parameter gets no gradient.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html>.
     newDataParallelFindUnusedParameters :: Bool
   }
 
--- | The defaults of 'newDataParallel'.
+-- | The defaults of 'newDataParallel', to update for 'newDataParallelWith'.
+-- By default broadcast_buffers = true, find_unused_parameters = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html>.
 newDataParallelOptions :: NewDataParallelOptions
 newDataParallelOptions =
   NewDataParallelOptions
@@ -117,6 +147,7 @@ newDataParallelOptions =
 
 -- | 'newDataParallel' with options, such as 'newDataParallelOptions'.
 -- It gives every rank the parameters and buffers of rank 0. Move and freeze the module first.
+-- By default broadcast_buffers = true, find_unused_parameters = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html>.
 newDataParallelWith :: NewDataParallelOptions -> ProcessGroup -> Module -> IO DataParallel
 newDataParallelWith (NewDataParallelOptions bucketCapMb broadcastBuffers findUnusedParameters) group module' =
@@ -132,6 +163,7 @@ newDataParallelWith (NewDataParallelOptions bucketCapMb broadcastBuffers findUnu
 
 -- | @newDataParallel@ gives every rank the parameters and buffers of rank 0. Move and freeze the
 -- module first.
+-- 'newDataParallelWith' changes the defaults in its schema:
 --
 -- > dist.new_data_parallel(ProcessGroup group, Module module, float? bucket_cap_mb=None, bool broadcast_buffers=True, bool find_unused_parameters=False) -> DataParallel
 --

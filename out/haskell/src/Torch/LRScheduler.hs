@@ -83,14 +83,22 @@ import qualified Torch.Internal.Result as Result
 import Prelude ()
 
 -- | The arguments that 'stepLr' leaves at their defaults.
+-- By default gamma = 0.1, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.StepLR.html>.
 data StepLROptions = StepLROptions
-  { -- | Default: @0.1@.
+  { -- | @gamma@ multiplies the rate at each decay.
+    -- Default: @0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.StepLR.html>.
     stepLrGamma :: Double,
-    -- | Default: @-1@.
+    -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.StepLR.html>.
     stepLrLastEpoch :: Int
   }
 
--- | The defaults of 'stepLr'.
+-- | The defaults of 'stepLr', to update for 'stepLrWith'.
+-- By default gamma = 0.1, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.StepLR.html>.
 stepLrOptions :: StepLROptions
 stepLrOptions =
   StepLROptions
@@ -100,6 +108,7 @@ stepLrOptions =
 
 -- | 'stepLr' with options, such as 'stepLrOptions'.
 -- It multiplies the rate by gamma every step_size epochs.
+-- By default gamma = 0.1, last_epoch = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.StepLR.html>.
 stepLrWith :: StepLROptions -> Optimizer -> Int -> IO Scheduler
 stepLrWith (StepLROptions gamma lastEpoch) optimizer stepSize =
@@ -109,6 +118,7 @@ stepLrWith (StepLROptions gamma lastEpoch) optimizer stepSize =
     Result.object
 
 -- | @stepLr@ multiplies the rate by gamma every step_size epochs.
+-- 'stepLrWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.StepLR(Optimizer optimizer, int step_size, float gamma=0.1, int last_epoch=-1) -> Scheduler
 --
@@ -117,14 +127,22 @@ stepLr :: Optimizer -> Int -> IO Scheduler
 stepLr = stepLrWith stepLrOptions
 
 -- | The arguments that 'multiStepLr' leaves at their defaults.
+-- By default gamma = 0.1, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiStepLR.html>.
 data MultiStepLROptions = MultiStepLROptions
-  { -- | Default: @0.1@.
+  { -- | @gamma@ multiplies the rate at each decay.
+    -- Default: @0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiStepLR.html>.
     multiStepLrGamma :: Double,
-    -- | Default: @-1@.
+    -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiStepLR.html>.
     multiStepLrLastEpoch :: Int
   }
 
--- | The defaults of 'multiStepLr'.
+-- | The defaults of 'multiStepLr', to update for 'multiStepLrWith'.
+-- By default gamma = 0.1, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiStepLR.html>.
 multiStepLrOptions :: MultiStepLROptions
 multiStepLrOptions =
   MultiStepLROptions
@@ -134,6 +152,7 @@ multiStepLrOptions =
 
 -- | 'multiStepLr' with options, such as 'multiStepLrOptions'.
 -- It multiplies the rate by gamma at each milestone.
+-- By default gamma = 0.1, last_epoch = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiStepLR.html>.
 multiStepLrWith :: MultiStepLROptions -> Optimizer -> [Int] -> IO Scheduler
 multiStepLrWith (MultiStepLROptions gamma lastEpoch) optimizer milestones =
@@ -143,6 +162,7 @@ multiStepLrWith (MultiStepLROptions gamma lastEpoch) optimizer milestones =
     Result.object
 
 -- | @multiStepLr@ multiplies the rate by gamma at each milestone.
+-- 'multiStepLrWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.MultiStepLR(Optimizer optimizer, int[] milestones, float gamma=0.1, int last_epoch=-1) -> Scheduler
 --
@@ -151,12 +171,18 @@ multiStepLr :: Optimizer -> [Int] -> IO Scheduler
 multiStepLr = multiStepLrWith multiStepLrOptions
 
 -- | The arguments that 'exponentialLr' leaves at their defaults.
+-- By default last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ExponentialLR.html>.
 data ExponentialLROptions = ExponentialLROptions
-  { -- | Default: @-1@.
+  { -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ExponentialLR.html>.
     exponentialLrLastEpoch :: Int
   }
 
--- | The defaults of 'exponentialLr'.
+-- | The defaults of 'exponentialLr', to update for 'exponentialLrWith'.
+-- By default last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ExponentialLR.html>.
 exponentialLrOptions :: ExponentialLROptions
 exponentialLrOptions =
   ExponentialLROptions
@@ -165,6 +191,7 @@ exponentialLrOptions =
 
 -- | 'exponentialLr' with options, such as 'exponentialLrOptions'.
 -- It multiplies the rate by gamma every epoch.
+-- By default last_epoch = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ExponentialLR.html>.
 exponentialLrWith :: ExponentialLROptions -> Optimizer -> Double -> IO Scheduler
 exponentialLrWith (ExponentialLROptions lastEpoch) optimizer gamma =
@@ -174,6 +201,7 @@ exponentialLrWith (ExponentialLROptions lastEpoch) optimizer gamma =
     Result.object
 
 -- | @exponentialLr@ multiplies the rate by gamma every epoch.
+-- 'exponentialLrWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.ExponentialLR(Optimizer optimizer, float gamma, int last_epoch=-1) -> Scheduler
 --
@@ -182,16 +210,26 @@ exponentialLr :: Optimizer -> Double -> IO Scheduler
 exponentialLr = exponentialLrWith exponentialLrOptions
 
 -- | The arguments that 'constantLr' leaves at their defaults.
+-- By default factor = 0.3333333333333333, total_iters = 5, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ConstantLR.html>.
 data ConstantLROptions = ConstantLROptions
-  { -- | Default: @0.3333333333333333@.
+  { -- | @factor@ multiplies the rate until total_iters.
+    -- Default: @0.3333333333333333@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ConstantLR.html>.
     constantLrFactor :: Double,
-    -- | Default: @5@.
+    -- | @total_iters@ is the number of steps that the schedule lasts.
+    -- Default: @5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ConstantLR.html>.
     constantLrTotalIters :: Int,
-    -- | Default: @-1@.
+    -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ConstantLR.html>.
     constantLrLastEpoch :: Int
   }
 
--- | The defaults of 'constantLr'.
+-- | The defaults of 'constantLr', to update for 'constantLrWith'.
+-- By default factor = 0.3333333333333333, total_iters = 5, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ConstantLR.html>.
 constantLrOptions :: ConstantLROptions
 constantLrOptions =
   ConstantLROptions
@@ -202,6 +240,7 @@ constantLrOptions =
 
 -- | 'constantLr' with options, such as 'constantLrOptions'.
 -- It holds the rate at a fraction of its value for total_iters epochs.
+-- By default factor = 0.3333333333333333, total_iters = 5, last_epoch = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ConstantLR.html>.
 constantLrWith :: ConstantLROptions -> Optimizer -> IO Scheduler
 constantLrWith (ConstantLROptions factor totalIters lastEpoch) optimizer =
@@ -211,6 +250,7 @@ constantLrWith (ConstantLROptions factor totalIters lastEpoch) optimizer =
     Result.object
 
 -- | @constantLr@ holds the rate at a fraction of its value for total_iters epochs.
+-- 'constantLrWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.ConstantLR(Optimizer optimizer, float factor=0.3333333333333333, int total_iters=5, int last_epoch=-1) -> Scheduler
 --
@@ -219,18 +259,32 @@ constantLr :: Optimizer -> IO Scheduler
 constantLr = constantLrWith constantLrOptions
 
 -- | The arguments that 'linearLr' leaves at their defaults.
+-- By default start_factor = 0.3333333333333333, end_factor = 1.0, total_iters = 5, last_epoch =
+-- -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LinearLR.html>.
 data LinearLROptions = LinearLROptions
-  { -- | Default: @0.3333333333333333@.
+  { -- | @start_factor@ is the factor on the rate at the start.
+    -- Default: @0.3333333333333333@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LinearLR.html>.
     linearLrStartFactor :: Double,
-    -- | Default: @1.0@.
+    -- | @end_factor@ is the factor on the rate at the end.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LinearLR.html>.
     linearLrEndFactor :: Double,
-    -- | Default: @5@.
+    -- | @total_iters@ is the number of steps that the schedule lasts.
+    -- Default: @5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LinearLR.html>.
     linearLrTotalIters :: Int,
-    -- | Default: @-1@.
+    -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LinearLR.html>.
     linearLrLastEpoch :: Int
   }
 
--- | The defaults of 'linearLr'.
+-- | The defaults of 'linearLr', to update for 'linearLrWith'.
+-- By default start_factor = 0.3333333333333333, end_factor = 1.0, total_iters = 5, last_epoch =
+-- -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LinearLR.html>.
 linearLrOptions :: LinearLROptions
 linearLrOptions =
   LinearLROptions
@@ -242,6 +296,8 @@ linearLrOptions =
 
 -- | 'linearLr' with options, such as 'linearLrOptions'.
 -- It moves a factor on the rate in a straight line over total_iters epochs.
+-- By default start_factor = 0.3333333333333333, end_factor = 1.0, total_iters = 5, last_epoch =
+-- -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LinearLR.html>.
 linearLrWith :: LinearLROptions -> Optimizer -> IO Scheduler
 linearLrWith (LinearLROptions startFactor endFactor totalIters lastEpoch) optimizer =
@@ -256,6 +312,7 @@ linearLrWith (LinearLROptions startFactor endFactor totalIters lastEpoch) optimi
     Result.object
 
 -- | @linearLr@ moves a factor on the rate in a straight line over total_iters epochs.
+-- 'linearLrWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.LinearLR(Optimizer optimizer, float start_factor=0.3333333333333333, float end_factor=1.0, int total_iters=5, int last_epoch=-1) -> Scheduler
 --
@@ -264,16 +321,26 @@ linearLr :: Optimizer -> IO Scheduler
 linearLr = linearLrWith linearLrOptions
 
 -- | The arguments that 'polynomialLr' leaves at their defaults.
+-- By default total_iters = 5, power = 1.0, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.PolynomialLR.html>.
 data PolynomialLROptions = PolynomialLROptions
-  { -- | Default: @5@.
+  { -- | @total_iters@ is the number of steps that the schedule lasts.
+    -- Default: @5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.PolynomialLR.html>.
     polynomialLrTotalIters :: Int,
-    -- | Default: @1.0@.
+    -- | @power@ is the degree of the decay.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.PolynomialLR.html>.
     polynomialLrPower :: Double,
-    -- | Default: @-1@.
+    -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.PolynomialLR.html>.
     polynomialLrLastEpoch :: Int
   }
 
--- | The defaults of 'polynomialLr'.
+-- | The defaults of 'polynomialLr', to update for 'polynomialLrWith'.
+-- By default total_iters = 5, power = 1.0, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.PolynomialLR.html>.
 polynomialLrOptions :: PolynomialLROptions
 polynomialLrOptions =
   PolynomialLROptions
@@ -284,6 +351,7 @@ polynomialLrOptions =
 
 -- | 'polynomialLr' with options, such as 'polynomialLrOptions'.
 -- It brings the rate down to zero as a power of the epochs that are left.
+-- By default total_iters = 5, power = 1.0, last_epoch = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.PolynomialLR.html>.
 polynomialLrWith :: PolynomialLROptions -> Optimizer -> IO Scheduler
 polynomialLrWith (PolynomialLROptions totalIters power lastEpoch) optimizer =
@@ -293,6 +361,7 @@ polynomialLrWith (PolynomialLROptions totalIters power lastEpoch) optimizer =
     Result.object
 
 -- | @polynomialLr@ brings the rate down to zero as a power of the epochs that are left.
+-- 'polynomialLrWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.PolynomialLR(Optimizer optimizer, int total_iters=5, float power=1.0, int last_epoch=-1) -> Scheduler
 --
@@ -301,14 +370,22 @@ polynomialLr :: Optimizer -> IO Scheduler
 polynomialLr = polynomialLrWith polynomialLrOptions
 
 -- | The arguments that 'cosineAnnealingLr' leaves at their defaults.
+-- By default eta_min = 0.0, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingLR.html>.
 data CosineAnnealingLROptions = CosineAnnealingLROptions
-  { -- | Default: @0.0@.
+  { -- | @eta_min@ is the lowest learning rate.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingLR.html>.
     cosineAnnealingLrEtaMin :: Double,
-    -- | Default: @-1@.
+    -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingLR.html>.
     cosineAnnealingLrLastEpoch :: Int
   }
 
--- | The defaults of 'cosineAnnealingLr'.
+-- | The defaults of 'cosineAnnealingLr', to update for 'cosineAnnealingLrWith'.
+-- By default eta_min = 0.0, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingLR.html>.
 cosineAnnealingLrOptions :: CosineAnnealingLROptions
 cosineAnnealingLrOptions =
   CosineAnnealingLROptions
@@ -318,6 +395,7 @@ cosineAnnealingLrOptions =
 
 -- | 'cosineAnnealingLr' with options, such as 'cosineAnnealingLrOptions'.
 -- It brings the rate down to eta_min along half a cosine, over T_max epochs.
+-- By default eta_min = 0.0, last_epoch = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingLR.html>.
 cosineAnnealingLrWith :: CosineAnnealingLROptions -> Optimizer -> Int -> IO Scheduler
 cosineAnnealingLrWith (CosineAnnealingLROptions etaMin lastEpoch) optimizer tMax =
@@ -327,6 +405,7 @@ cosineAnnealingLrWith (CosineAnnealingLROptions etaMin lastEpoch) optimizer tMax
     Result.object
 
 -- | @cosineAnnealingLr@ brings the rate down to eta_min along half a cosine, over T_max epochs.
+-- 'cosineAnnealingLrWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.CosineAnnealingLR(Optimizer optimizer, int T_max, float eta_min=0.0, int last_epoch=-1) -> Scheduler
 --
@@ -335,16 +414,26 @@ cosineAnnealingLr :: Optimizer -> Int -> IO Scheduler
 cosineAnnealingLr = cosineAnnealingLrWith cosineAnnealingLrOptions
 
 -- | The arguments that 'cosineAnnealingWarmRestarts' leaves at their defaults.
+-- By default t_mult = 1, eta_min = 0.0, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingWarmRestarts.html>.
 data CosineAnnealingWarmRestartsOptions = CosineAnnealingWarmRestartsOptions
-  { -- | Default: @1@.
+  { -- | @T_mult@ multiplies the period after each restart.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingWarmRestarts.html>.
     cosineAnnealingWarmRestartsTMult :: Int,
-    -- | Default: @0.0@.
+    -- | @eta_min@ is the lowest learning rate.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingWarmRestarts.html>.
     cosineAnnealingWarmRestartsEtaMin :: Double,
-    -- | Default: @-1@.
+    -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingWarmRestarts.html>.
     cosineAnnealingWarmRestartsLastEpoch :: Int
   }
 
--- | The defaults of 'cosineAnnealingWarmRestarts'.
+-- | The defaults of 'cosineAnnealingWarmRestarts', to update for 'cosineAnnealingWarmRestartsWith'.
+-- By default t_mult = 1, eta_min = 0.0, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingWarmRestarts.html>.
 cosineAnnealingWarmRestartsOptions :: CosineAnnealingWarmRestartsOptions
 cosineAnnealingWarmRestartsOptions =
   CosineAnnealingWarmRestartsOptions
@@ -356,6 +445,7 @@ cosineAnnealingWarmRestartsOptions =
 -- | 'cosineAnnealingWarmRestarts' with options, such as 'cosineAnnealingWarmRestartsOptions'.
 -- It repeats a cosine\'s descent, first over T_0 epochs, and then over T_mult times as many as
 -- before.
+-- By default t_mult = 1, eta_min = 0.0, last_epoch = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CosineAnnealingWarmRestarts.html>.
 cosineAnnealingWarmRestartsWith :: CosineAnnealingWarmRestartsOptions -> Optimizer -> Int -> IO Scheduler
 cosineAnnealingWarmRestartsWith (CosineAnnealingWarmRestartsOptions tMult etaMin lastEpoch) optimizer t0 =
@@ -366,6 +456,7 @@ cosineAnnealingWarmRestartsWith (CosineAnnealingWarmRestartsOptions tMult etaMin
 
 -- | @cosineAnnealingWarmRestarts@ repeats a cosine\'s descent, first over T_0 epochs, and then over
 -- T_mult times as many as before.
+-- 'cosineAnnealingWarmRestartsWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.CosineAnnealingWarmRestarts(Optimizer optimizer, int T_0, int T_mult=1, float eta_min=0.0, int last_epoch=-1) -> Scheduler
 --
@@ -374,30 +465,56 @@ cosineAnnealingWarmRestarts :: Optimizer -> Int -> IO Scheduler
 cosineAnnealingWarmRestarts = cosineAnnealingWarmRestartsWith cosineAnnealingWarmRestartsOptions
 
 -- | The arguments that 'cyclicLr' leaves at their defaults.
+-- By default step_size_up = 2000, mode = \"triangular\", gamma = 1.0, scale_mode = \"cycle\",
+-- cycle_momentum = true, base_momentum = 0.8, max_momentum = 0.9, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
 data CyclicLROptions = CyclicLROptions
-  { -- | Default: @2000@.
+  { -- | @step_size_up@ is the number of steps in which the rate rises.
+    -- Default: @2000@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
     cyclicLrStepSizeUp :: Int,
-    -- | Default: @Nothing@.
+    -- | @step_size_down@ is the number of steps in which the rate falls.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
     cyclicLrStepSizeDown :: Maybe Int,
-    -- | Default: @\"triangular\"@.
+    -- | @mode@ is \"triangular\", \"triangular2\" or \"exp_range\".
+    -- Default: @\"triangular\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
     cyclicLrMode :: String,
-    -- | Default: @1.0@.
+    -- | @gamma@ shrinks the height at each step, in the mode \"exp_range\".
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
     cyclicLrGamma :: Double,
-    -- | Default: @Nothing@.
+    -- | @scale_fn@ gives each cycle\'s height, in place of mode.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
     cyclicLrScaleFn :: Maybe CycleScale,
-    -- | Default: @\"cycle\"@.
+    -- | @scale_mode@ is \"cycle\" or \"iterations\", the count that scale_fn gets.
+    -- Default: @\"cycle\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
     cyclicLrScaleMode :: String,
-    -- | Default: @True@.
+    -- | @cycle_momentum@ moves the momentum against the learning rate.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
     cyclicLrCycleMomentum :: Bool,
-    -- | Default: @FloatValue 0.8@.
+    -- | @base_momentum@ is the lowest momentum of a cycle.
+    -- Default: @FloatValue 0.8@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
     cyclicLrBaseMomentum :: Value,
-    -- | Default: @FloatValue 0.9@.
+    -- | @max_momentum@ is the highest momentum of a cycle.
+    -- Default: @FloatValue 0.9@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
     cyclicLrMaxMomentum :: Value,
-    -- | Default: @-1@.
+    -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
     cyclicLrLastEpoch :: Int
   }
 
--- | The defaults of 'cyclicLr'.
+-- | The defaults of 'cyclicLr', to update for 'cyclicLrWith'.
+-- By default step_size_up = 2000, mode = \"triangular\", gamma = 1.0, scale_mode = \"cycle\",
+-- cycle_momentum = true, base_momentum = 0.8, max_momentum = 0.9, last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
 cyclicLrOptions :: CyclicLROptions
 cyclicLrOptions =
   CyclicLROptions
@@ -415,6 +532,8 @@ cyclicLrOptions =
 
 -- | 'cyclicLr' with options, such as 'cyclicLrOptions'.
 -- It moves the rate up and down between two bounds, and the momentum the other way.
+-- By default step_size_up = 2000, mode = \"triangular\", gamma = 1.0, scale_mode = \"cycle\",
+-- cycle_momentum = true, base_momentum = 0.8, max_momentum = 0.9, last_epoch = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.CyclicLR.html>.
 cyclicLrWith :: CyclicLROptions -> Optimizer -> Value -> Value -> IO Scheduler
 cyclicLrWith (CyclicLROptions stepSizeUp stepSizeDown mode gamma scaleFn scaleMode cycleMomentum baseMomentum maxMomentum lastEpoch) optimizer baseLr maxLr =
@@ -437,6 +556,7 @@ cyclicLrWith (CyclicLROptions stepSizeUp stepSizeDown mode gamma scaleFn scaleMo
     Result.object
 
 -- | @cyclicLr@ moves the rate up and down between two bounds, and the momentum the other way.
+-- 'cyclicLrWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.CyclicLR(Optimizer optimizer, Any base_lr, Any max_lr, int step_size_up=2000, int? step_size_down=None, str mode="triangular", float gamma=1.0, CycleScale? scale_fn=None, str scale_mode="cycle", bool cycle_momentum=True, Any base_momentum=0.8, Any max_momentum=0.9, int last_epoch=-1) -> Scheduler
 --
@@ -445,34 +565,66 @@ cyclicLr :: Optimizer -> Value -> Value -> IO Scheduler
 cyclicLr = cyclicLrWith cyclicLrOptions
 
 -- | The arguments that 'oneCycleLr' leaves at their defaults.
+-- By default pct_start = 0.3, anneal_strategy = \"cos\", cycle_momentum = true, base_momentum =
+-- 0.85, max_momentum = 0.95, div_factor = 25.0, final_div_factor = 10000.0, three_phase = false,
+-- last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
 data OneCycleLROptions = OneCycleLROptions
-  { -- | Default: @Nothing@.
+  { -- | @total_steps@ is the cycle\'s length.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
     oneCycleLrTotalSteps :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @epochs@ gives the cycle\'s length, with steps_per_epoch.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
     oneCycleLrEpochs :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @steps_per_epoch@ gives the cycle\'s length, with epochs.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
     oneCycleLrStepsPerEpoch :: Maybe Int,
-    -- | Default: @0.3@.
+    -- | @pct_start@ is the share of the cycle in which the rate rises.
+    -- Default: @0.3@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
     oneCycleLrPctStart :: Double,
-    -- | Default: @\"cos\"@.
+    -- | @anneal_strategy@ is \"cos\" or \"linear\", the curve of each phase.
+    -- Default: @\"cos\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
     oneCycleLrAnnealStrategy :: String,
-    -- | Default: @True@.
+    -- | @cycle_momentum@ moves the momentum against the learning rate.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
     oneCycleLrCycleMomentum :: Bool,
-    -- | Default: @FloatValue 0.85@.
+    -- | @base_momentum@ is the lowest momentum of a cycle.
+    -- Default: @FloatValue 0.85@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
     oneCycleLrBaseMomentum :: Value,
-    -- | Default: @FloatValue 0.95@.
+    -- | @max_momentum@ is the highest momentum of a cycle.
+    -- Default: @FloatValue 0.95@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
     oneCycleLrMaxMomentum :: Value,
-    -- | Default: @25.0@.
+    -- | @div_factor@ divides max_lr to give the first rate.
+    -- Default: @25.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
     oneCycleLrDivFactor :: Double,
-    -- | Default: @10000.0@.
+    -- | @final_div_factor@ divides the first rate to give the last.
+    -- Default: @10000.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
     oneCycleLrFinalDivFactor :: Double,
-    -- | Default: @False@.
+    -- | @three_phase@ falls back to the first rate before the final descent.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
     oneCycleLrThreePhase :: Bool,
-    -- | Default: @-1@.
+    -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
     oneCycleLrLastEpoch :: Int
   }
 
--- | The defaults of 'oneCycleLr'.
+-- | The defaults of 'oneCycleLr', to update for 'oneCycleLrWith'.
+-- By default pct_start = 0.3, anneal_strategy = \"cos\", cycle_momentum = true, base_momentum =
+-- 0.85, max_momentum = 0.95, div_factor = 25.0, final_div_factor = 10000.0, three_phase = false,
+-- last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
 oneCycleLrOptions :: OneCycleLROptions
 oneCycleLrOptions =
   OneCycleLROptions
@@ -492,6 +644,9 @@ oneCycleLrOptions =
 
 -- | 'oneCycleLr' with options, such as 'oneCycleLrOptions'.
 -- It raises the rate to max_lr once, and then brings it far below where it began.
+-- By default pct_start = 0.3, anneal_strategy = \"cos\", cycle_momentum = true, base_momentum =
+-- 0.85, max_momentum = 0.95, div_factor = 25.0, final_div_factor = 10000.0, three_phase = false,
+-- last_epoch = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.OneCycleLR.html>.
 oneCycleLrWith :: OneCycleLROptions -> Optimizer -> Value -> IO Scheduler
 oneCycleLrWith (OneCycleLROptions totalSteps epochs stepsPerEpoch pctStart annealStrategy cycleMomentum baseMomentum maxMomentum divFactor finalDivFactor threePhase lastEpoch) optimizer maxLr =
@@ -515,6 +670,7 @@ oneCycleLrWith (OneCycleLROptions totalSteps epochs stepsPerEpoch pctStart annea
     Result.object
 
 -- | @oneCycleLr@ raises the rate to max_lr once, and then brings it far below where it began.
+-- 'oneCycleLrWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.OneCycleLR(Optimizer optimizer, Any max_lr, int? total_steps=None, int? epochs=None, int? steps_per_epoch=None, float pct_start=0.3, str anneal_strategy="cos", bool cycle_momentum=True, Any base_momentum=0.85, Any max_momentum=0.95, float div_factor=25.0, float final_div_factor=10000.0, bool three_phase=False, int last_epoch=-1) -> Scheduler
 --
@@ -523,26 +679,48 @@ oneCycleLr :: Optimizer -> Value -> IO Scheduler
 oneCycleLr = oneCycleLrWith oneCycleLrOptions
 
 -- | The arguments that 'reduceLrOnPlateau' leaves at their defaults.
+-- By default mode = \"min\", factor = 0.1, patience = 10, threshold = 0.0001, threshold_mode =
+-- \"rel\", cooldown = 0, min_lr = 0.0, eps = 1e-08.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ReduceLROnPlateau.html>.
 data ReduceLROnPlateauOptions = ReduceLROnPlateauOptions
-  { -- | Default: @\"min\"@.
+  { -- | @mode@ is \"min\" if the metric should fall, or \"max\" if it should rise.
+    -- Default: @\"min\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ReduceLROnPlateau.html>.
     reduceLrOnPlateauMode :: String,
-    -- | Default: @0.1@.
+    -- | @factor@ multiplies the rate at each reduction.
+    -- Default: @0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ReduceLROnPlateau.html>.
     reduceLrOnPlateauFactor :: Double,
-    -- | Default: @10@.
+    -- | @patience@ is how many epochs may pass without improvement.
+    -- Default: @10@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ReduceLROnPlateau.html>.
     reduceLrOnPlateauPatience :: Int,
-    -- | Default: @0.0001@.
+    -- | @threshold@ is the least change that counts as improvement.
+    -- Default: @0.0001@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ReduceLROnPlateau.html>.
     reduceLrOnPlateauThreshold :: Double,
-    -- | Default: @\"rel\"@.
+    -- | @threshold_mode@ is \"rel\" or \"abs\", how the threshold is measured.
+    -- Default: @\"rel\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ReduceLROnPlateau.html>.
     reduceLrOnPlateauThresholdMode :: String,
-    -- | Default: @0@.
+    -- | @cooldown@ is how many epochs are ignored after a reduction.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ReduceLROnPlateau.html>.
     reduceLrOnPlateauCooldown :: Int,
-    -- | Default: @FloatValue 0.0@.
+    -- | @min_lr@ is the lowest learning rate.
+    -- Default: @FloatValue 0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ReduceLROnPlateau.html>.
     reduceLrOnPlateauMinLr :: Value,
-    -- | Default: @1e-08@.
+    -- | @eps@ is the smallest change of rate that is made.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ReduceLROnPlateau.html>.
     reduceLrOnPlateauEps :: Double
   }
 
--- | The defaults of 'reduceLrOnPlateau'.
+-- | The defaults of 'reduceLrOnPlateau', to update for 'reduceLrOnPlateauWith'.
+-- By default mode = \"min\", factor = 0.1, patience = 10, threshold = 0.0001, threshold_mode =
+-- \"rel\", cooldown = 0, min_lr = 0.0, eps = 1e-08.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ReduceLROnPlateau.html>.
 reduceLrOnPlateauOptions :: ReduceLROnPlateauOptions
 reduceLrOnPlateauOptions =
   ReduceLROnPlateauOptions
@@ -558,6 +736,8 @@ reduceLrOnPlateauOptions =
 
 -- | 'reduceLrOnPlateau' with options, such as 'reduceLrOnPlateauOptions'.
 -- It lowers the rate when a metric has not improved for more than patience epochs.
+-- By default mode = \"min\", factor = 0.1, patience = 10, threshold = 0.0001, threshold_mode =
+-- \"rel\", cooldown = 0, min_lr = 0.0, eps = 1e-08.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ReduceLROnPlateau.html>.
 reduceLrOnPlateauWith :: ReduceLROnPlateauOptions -> Optimizer -> IO Scheduler
 reduceLrOnPlateauWith (ReduceLROnPlateauOptions mode factor patience threshold thresholdMode cooldown minLr eps) optimizer =
@@ -577,6 +757,7 @@ reduceLrOnPlateauWith (ReduceLROnPlateauOptions mode factor patience threshold t
 
 -- | @reduceLrOnPlateau@ lowers the rate when a metric has not improved for more than patience
 -- epochs.
+-- 'reduceLrOnPlateauWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.ReduceLROnPlateau(Optimizer optimizer, str mode="min", float factor=0.1, int patience=10, float threshold=0.0001, str threshold_mode="rel", int cooldown=0, Any min_lr=0.0, float eps=1e-08) -> Scheduler
 --
@@ -585,12 +766,18 @@ reduceLrOnPlateau :: Optimizer -> IO Scheduler
 reduceLrOnPlateau = reduceLrOnPlateauWith reduceLrOnPlateauOptions
 
 -- | The arguments that 'lambdaLr' leaves at their defaults.
+-- By default last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LambdaLR.html>.
 data LambdaLROptions = LambdaLROptions
-  { -- | Default: @-1@.
+  { -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LambdaLR.html>.
     lambdaLrLastEpoch :: Int
   }
 
--- | The defaults of 'lambdaLr'.
+-- | The defaults of 'lambdaLr', to update for 'lambdaLrWith'.
+-- By default last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LambdaLR.html>.
 lambdaLrOptions :: LambdaLROptions
 lambdaLrOptions =
   LambdaLROptions
@@ -599,6 +786,7 @@ lambdaLrOptions =
 
 -- | 'lambdaLr' with options, such as 'lambdaLrOptions'.
 -- It sets the rate to its initial value times a function of the epoch.
+-- By default last_epoch = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.LambdaLR.html>.
 lambdaLrWith :: LambdaLROptions -> Optimizer -> EpochFactor -> IO Scheduler
 lambdaLrWith (LambdaLROptions lastEpoch) optimizer lrLambda =
@@ -608,6 +796,7 @@ lambdaLrWith (LambdaLROptions lastEpoch) optimizer lrLambda =
     Result.object
 
 -- | @lambdaLr@ sets the rate to its initial value times a function of the epoch.
+-- 'lambdaLrWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.LambdaLR(Optimizer optimizer, EpochFactor lr_lambda, int last_epoch=-1) -> Scheduler
 --
@@ -616,12 +805,18 @@ lambdaLr :: Optimizer -> EpochFactor -> IO Scheduler
 lambdaLr = lambdaLrWith lambdaLrOptions
 
 -- | The arguments that 'multiplicativeLr' leaves at their defaults.
+-- By default last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiplicativeLR.html>.
 data MultiplicativeLROptions = MultiplicativeLROptions
-  { -- | Default: @-1@.
+  { -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiplicativeLR.html>.
     multiplicativeLrLastEpoch :: Int
   }
 
--- | The defaults of 'multiplicativeLr'.
+-- | The defaults of 'multiplicativeLr', to update for 'multiplicativeLrWith'.
+-- By default last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiplicativeLR.html>.
 multiplicativeLrOptions :: MultiplicativeLROptions
 multiplicativeLrOptions =
   MultiplicativeLROptions
@@ -630,6 +825,7 @@ multiplicativeLrOptions =
 
 -- | 'multiplicativeLr' with options, such as 'multiplicativeLrOptions'.
 -- It multiplies the rate by a function of the epoch, every epoch.
+-- By default last_epoch = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.MultiplicativeLR.html>.
 multiplicativeLrWith :: MultiplicativeLROptions -> Optimizer -> EpochFactor -> IO Scheduler
 multiplicativeLrWith (MultiplicativeLROptions lastEpoch) optimizer lrLambda =
@@ -639,6 +835,7 @@ multiplicativeLrWith (MultiplicativeLROptions lastEpoch) optimizer lrLambda =
     Result.object
 
 -- | @multiplicativeLr@ multiplies the rate by a function of the epoch, every epoch.
+-- 'multiplicativeLrWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.MultiplicativeLR(Optimizer optimizer, EpochFactor lr_lambda, int last_epoch=-1) -> Scheduler
 --
@@ -647,12 +844,18 @@ multiplicativeLr :: Optimizer -> EpochFactor -> IO Scheduler
 multiplicativeLr = multiplicativeLrWith multiplicativeLrOptions
 
 -- | The arguments that 'sequentialLr' leaves at their defaults.
+-- By default last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.SequentialLR.html>.
 data SequentialLROptions = SequentialLROptions
-  { -- | Default: @-1@.
+  { -- | @last_epoch@ is the epoch to resume after, or -1 to start.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.SequentialLR.html>.
     sequentialLrLastEpoch :: Int
   }
 
--- | The defaults of 'sequentialLr'.
+-- | The defaults of 'sequentialLr', to update for 'sequentialLrWith'.
+-- By default last_epoch = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.SequentialLR.html>.
 sequentialLrOptions :: SequentialLROptions
 sequentialLrOptions =
   SequentialLROptions
@@ -661,6 +864,7 @@ sequentialLrOptions =
 
 -- | 'sequentialLr' with options, such as 'sequentialLrOptions'.
 -- It follows one scheduler after another, changing at each milestone.
+-- By default last_epoch = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.SequentialLR.html>.
 sequentialLrWith :: SequentialLROptions -> Optimizer -> [Scheduler] -> [Int] -> IO Scheduler
 sequentialLrWith (SequentialLROptions lastEpoch) optimizer schedulers milestones =
@@ -670,6 +874,7 @@ sequentialLrWith (SequentialLROptions lastEpoch) optimizer schedulers milestones
     Result.object
 
 -- | @sequentialLr@ follows one scheduler after another, changing at each milestone.
+-- 'sequentialLrWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.SequentialLR(Optimizer optimizer, Scheduler[] schedulers, int[] milestones, int last_epoch=-1) -> Scheduler
 --
@@ -678,12 +883,16 @@ sequentialLr :: Optimizer -> [Scheduler] -> [Int] -> IO Scheduler
 sequentialLr = sequentialLrWith sequentialLrOptions
 
 -- | The arguments that 'chainedScheduler' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ChainedScheduler.html>.
 data ChainedSchedulerOptions = ChainedSchedulerOptions
-  { -- | Default: @Nothing@.
+  { -- | @optimizer@ is the one that the schedulers share.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ChainedScheduler.html>.
     chainedSchedulerOptimizer :: Maybe Optimizer
   }
 
--- | The defaults of 'chainedScheduler'.
+-- | The defaults of 'chainedScheduler', to update for 'chainedSchedulerWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.lr_scheduler.ChainedScheduler.html>.
 chainedSchedulerOptions :: ChainedSchedulerOptions
 chainedSchedulerOptions =
   ChainedSchedulerOptions
@@ -701,6 +910,7 @@ chainedSchedulerWith (ChainedSchedulerOptions optimizer) schedulers =
     Result.object
 
 -- | @chainedScheduler@ steps several schedulers of one optimiser, in order.
+-- 'chainedSchedulerWith' changes the defaults in its schema:
 --
 -- > lr_scheduler.ChainedScheduler(Scheduler[] schedulers, Optimizer? optimizer=None) -> Scheduler
 --

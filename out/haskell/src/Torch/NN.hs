@@ -556,12 +556,18 @@ import qualified Torch.Internal.Result as Result
 import Prelude ()
 
 -- | The arguments that 'newModule' leaves at their defaults.
+-- By default name = \"Module\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html>.
 data NewModuleOptions = NewModuleOptions
-  { -- | Default: @\"Module\"@.
+  { -- | @name@ is what the module prints as.
+    -- Default: @\"Module\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html>.
     newModuleName :: String
   }
 
--- | The defaults of 'newModule'.
+-- | The defaults of 'newModule', to update for 'newModuleWith'.
+-- By default name = \"Module\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html>.
 newModuleOptions :: NewModuleOptions
 newModuleOptions =
   NewModuleOptions
@@ -570,6 +576,7 @@ newModuleOptions =
 
 -- | 'newModule' with options, such as 'newModuleOptions'.
 -- It returns an empty module, to which a model adds its layers. The name is what it prints as.
+-- By default name = \"Module\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html>.
 newModuleWith :: NewModuleOptions -> IO Module
 newModuleWith (NewModuleOptions name) =
@@ -577,6 +584,7 @@ newModuleWith (NewModuleOptions name) =
 
 -- | @newModule@ returns an empty module, to which a model adds its layers. The name is what it
 -- prints as.
+-- 'newModuleWith' changes the defaults in its schema:
 --
 -- > nn.new_module(str name="Module") -> Module
 --
@@ -594,12 +602,18 @@ identity =
   Shim.call 0xbc61f7c18c779899 [] Result.object
 
 -- | The arguments that 'relu' leaves at their defaults.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU.html>.
 data ReLUOptions = ReLUOptions
-  { -- | Default: @False@.
+  { -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU.html>.
     reluInplace :: Bool
   }
 
--- | The defaults of 'relu'.
+-- | The defaults of 'relu', to update for 'reluWith'.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU.html>.
 reluOptions :: ReLUOptions
 reluOptions =
   ReLUOptions
@@ -608,12 +622,14 @@ reluOptions =
 
 -- | 'relu' with options, such as 'reluOptions'.
 -- It makes a layer that gives max(x, 0).
+-- By default inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU.html>.
 reluWith :: ReLUOptions -> IO Module
 reluWith (ReLUOptions inplace) =
   Shim.call 0x9c36fec33c2c82eb [Arg.Bool inplace] Result.object
 
 -- | @relu@ makes a layer that gives max(x, 0).
+-- 'reluWith' changes the defaults in its schema:
 --
 -- > nn.ReLU(bool inplace=False) -> Module
 --
@@ -622,12 +638,18 @@ relu :: IO Module
 relu = reluWith reluOptions
 
 -- | The arguments that 'relu6' leaves at their defaults.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU6.html>.
 data ReLU6Options = ReLU6Options
-  { -- | Default: @False@.
+  { -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU6.html>.
     relu6Inplace :: Bool
   }
 
--- | The defaults of 'relu6'.
+-- | The defaults of 'relu6', to update for 'relu6With'.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU6.html>.
 relu6Options :: ReLU6Options
 relu6Options =
   ReLU6Options
@@ -636,12 +658,14 @@ relu6Options =
 
 -- | 'relu6' with options, such as 'relu6Options'.
 -- It makes a layer that clamps between 0 and 6.
+-- By default inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU6.html>.
 relu6With :: ReLU6Options -> IO Module
 relu6With (ReLU6Options inplace) =
   Shim.call 0xd7c8c7b6a5ea4bd7 [Arg.Bool inplace] Result.object
 
 -- | @relu6@ makes a layer that clamps between 0 and 6.
+-- 'relu6With' changes the defaults in its schema:
 --
 -- > nn.ReLU6(bool inplace=False) -> Module
 --
@@ -650,14 +674,22 @@ relu6 :: IO Module
 relu6 = relu6With relu6Options
 
 -- | The arguments that 'leakyRelu' leaves at their defaults.
+-- By default negative_slope = 0.01, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LeakyReLU.html>.
 data LeakyReLUOptions = LeakyReLUOptions
-  { -- | Default: @0.01@.
+  { -- | @negative_slope@ multiplies the elements below zero.
+    -- Default: @0.01@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LeakyReLU.html>.
     leakyReluNegativeSlope :: Double,
-    -- | Default: @False@.
+    -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LeakyReLU.html>.
     leakyReluInplace :: Bool
   }
 
--- | The defaults of 'leakyRelu'.
+-- | The defaults of 'leakyRelu', to update for 'leakyReluWith'.
+-- By default negative_slope = 0.01, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LeakyReLU.html>.
 leakyReluOptions :: LeakyReLUOptions
 leakyReluOptions =
   LeakyReLUOptions
@@ -667,12 +699,14 @@ leakyReluOptions =
 
 -- | 'leakyRelu' with options, such as 'leakyReluOptions'.
 -- It makes a layer that scales negative values by a fixed slope.
+-- By default negative_slope = 0.01, inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LeakyReLU.html>.
 leakyReluWith :: LeakyReLUOptions -> IO Module
 leakyReluWith (LeakyReLUOptions negativeSlope inplace) =
   Shim.call 0xdcc8d18505a01de4 [Arg.Double negativeSlope, Arg.Bool inplace] Result.object
 
 -- | @leakyRelu@ makes a layer that scales negative values by a fixed slope.
+-- 'leakyReluWith' changes the defaults in its schema:
 --
 -- > nn.LeakyReLU(float negative_slope=0.01, bool inplace=False) -> Module
 --
@@ -681,18 +715,30 @@ leakyRelu :: IO Module
 leakyRelu = leakyReluWith leakyReluOptions
 
 -- | The arguments that 'prelu' leaves at their defaults.
+-- By default num_parameters = 1, init = 0.25.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PReLU.html>.
 data PReLUOptions = PReLUOptions
-  { -- | Default: @1@.
+  { -- | @num_parameters@ is 1 for a shared slope, or the number of channels.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PReLU.html>.
     preluNumParameters :: Int,
-    -- | Default: @0.25@.
+    -- | @init@ is the slope to start from.
+    -- Default: @0.25@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PReLU.html>.
     preluInit :: Double,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PReLU.html>.
     preluDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PReLU.html>.
     preluDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'prelu'.
+-- | The defaults of 'prelu', to update for 'preluWith'.
+-- By default num_parameters = 1, init = 0.25.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PReLU.html>.
 preluOptions :: PReLUOptions
 preluOptions =
   PReLUOptions
@@ -704,6 +750,7 @@ preluOptions =
 
 -- | 'prelu' with options, such as 'preluOptions'.
 -- It makes a layer that scales negative values by a learned slope, or by one for each channel.
+-- By default num_parameters = 1, init = 0.25.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PReLU.html>.
 preluWith :: PReLUOptions -> IO Module
 preluWith (PReLUOptions numParameters init device dtype) =
@@ -714,6 +761,7 @@ preluWith (PReLUOptions numParameters init device dtype) =
 
 -- | @prelu@ makes a layer that scales negative values by a learned slope, or by one for each
 -- channel.
+-- 'preluWith' changes the defaults in its schema:
 --
 -- > nn.PReLU(int num_parameters=1, float init=0.25, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -722,16 +770,26 @@ prelu :: IO Module
 prelu = preluWith preluOptions
 
 -- | The arguments that 'rrelu' leaves at their defaults.
+-- By default lower = 0.125, upper = 0.3333333333333333, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RReLU.html>.
 data RReLUOptions = RReLUOptions
-  { -- | Default: @0.125@.
+  { -- | @lower@ is the least slope.
+    -- Default: @0.125@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RReLU.html>.
     rreluLower :: Double,
-    -- | Default: @0.3333333333333333@.
+    -- | @upper@ is the greatest slope.
+    -- Default: @0.3333333333333333@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RReLU.html>.
     rreluUpper :: Double,
-    -- | Default: @False@.
+    -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RReLU.html>.
     rreluInplace :: Bool
   }
 
--- | The defaults of 'rrelu'.
+-- | The defaults of 'rrelu', to update for 'rreluWith'.
+-- By default lower = 0.125, upper = 0.3333333333333333, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RReLU.html>.
 rreluOptions :: RReLUOptions
 rreluOptions =
   RReLUOptions
@@ -743,6 +801,7 @@ rreluOptions =
 -- | 'rrelu' with options, such as 'rreluOptions'.
 -- It makes a layer that scales negative values by random slopes in training, and by their mean in
 -- evaluation.
+-- By default lower = 0.125, upper = 0.3333333333333333, inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RReLU.html>.
 rreluWith :: RReLUOptions -> IO Module
 rreluWith (RReLUOptions lower upper inplace) =
@@ -750,6 +809,7 @@ rreluWith (RReLUOptions lower upper inplace) =
 
 -- | @rrelu@ makes a layer that scales negative values by random slopes in training, and by their
 -- mean in evaluation.
+-- 'rreluWith' changes the defaults in its schema:
 --
 -- > nn.RReLU(float lower=0.125, float upper=0.3333333333333333, bool inplace=False) -> Module
 --
@@ -758,14 +818,22 @@ rrelu :: IO Module
 rrelu = rreluWith rreluOptions
 
 -- | The arguments that 'elu' leaves at their defaults.
+-- By default alpha = 1.0, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ELU.html>.
 data ELUOptions = ELUOptions
-  { -- | Default: @1.0@.
+  { -- | @alpha@ is how far below zero the curve levels off.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ELU.html>.
     eluAlpha :: Double,
-    -- | Default: @False@.
+    -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ELU.html>.
     eluInplace :: Bool
   }
 
--- | The defaults of 'elu'.
+-- | The defaults of 'elu', to update for 'eluWith'.
+-- By default alpha = 1.0, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ELU.html>.
 eluOptions :: ELUOptions
 eluOptions =
   ELUOptions
@@ -775,12 +843,14 @@ eluOptions =
 
 -- | 'elu' with options, such as 'eluOptions'.
 -- It makes a layer that turns a negative x into alpha * (exp(x) - 1).
+-- By default alpha = 1.0, inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ELU.html>.
 eluWith :: ELUOptions -> IO Module
 eluWith (ELUOptions alpha inplace) =
   Shim.call 0x6e60d891d124f953 [Arg.Double alpha, Arg.Bool inplace] Result.object
 
 -- | @elu@ makes a layer that turns a negative x into alpha * (exp(x) - 1).
+-- 'eluWith' changes the defaults in its schema:
 --
 -- > nn.ELU(float alpha=1.0, bool inplace=False) -> Module
 --
@@ -789,14 +859,22 @@ elu :: IO Module
 elu = eluWith eluOptions
 
 -- | The arguments that 'celu' leaves at their defaults.
+-- By default alpha = 1.0, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CELU.html>.
 data CELUOptions = CELUOptions
-  { -- | Default: @1.0@.
+  { -- | @alpha@ is how far below zero the curve levels off.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CELU.html>.
     celuAlpha :: Double,
-    -- | Default: @False@.
+    -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CELU.html>.
     celuInplace :: Bool
   }
 
--- | The defaults of 'celu'.
+-- | The defaults of 'celu', to update for 'celuWith'.
+-- By default alpha = 1.0, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CELU.html>.
 celuOptions :: CELUOptions
 celuOptions =
   CELUOptions
@@ -806,12 +884,14 @@ celuOptions =
 
 -- | 'celu' with options, such as 'celuOptions'.
 -- It makes a layer that turns a negative x into alpha * (exp(x \/ alpha) - 1).
+-- By default alpha = 1.0, inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CELU.html>.
 celuWith :: CELUOptions -> IO Module
 celuWith (CELUOptions alpha inplace) =
   Shim.call 0x17034af68e2dd920 [Arg.Double alpha, Arg.Bool inplace] Result.object
 
 -- | @celu@ makes a layer that turns a negative x into alpha * (exp(x \/ alpha) - 1).
+-- 'celuWith' changes the defaults in its schema:
 --
 -- > nn.CELU(float alpha=1.0, bool inplace=False) -> Module
 --
@@ -820,12 +900,18 @@ celu :: IO Module
 celu = celuWith celuOptions
 
 -- | The arguments that 'selu' leaves at their defaults.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SELU.html>.
 data SELUOptions = SELUOptions
-  { -- | Default: @False@.
+  { -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SELU.html>.
     seluInplace :: Bool
   }
 
--- | The defaults of 'selu'.
+-- | The defaults of 'selu', to update for 'seluWith'.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SELU.html>.
 seluOptions :: SELUOptions
 seluOptions =
   SELUOptions
@@ -834,12 +920,14 @@ seluOptions =
 
 -- | 'selu' with options, such as 'seluOptions'.
 -- It makes a layer that is an ELU with the constants that keep mean and variance.
+-- By default inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SELU.html>.
 seluWith :: SELUOptions -> IO Module
 seluWith (SELUOptions inplace) =
   Shim.call 0xeb850099bc27ea2c [Arg.Bool inplace] Result.object
 
 -- | @selu@ makes a layer that is an ELU with the constants that keep mean and variance.
+-- 'seluWith' changes the defaults in its schema:
 --
 -- > nn.SELU(bool inplace=False) -> Module
 --
@@ -848,12 +936,18 @@ selu :: IO Module
 selu = seluWith seluOptions
 
 -- | The arguments that 'gelu' leaves at their defaults.
+-- By default approximate = \"none\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GELU.html>.
 data GELUOptions = GELUOptions
-  { -- | Default: @\"none\"@.
+  { -- | @approximate@ is \"none\" for the exact curve, or \"tanh\" for an estimate.
+    -- Default: @\"none\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GELU.html>.
     geluApproximate :: String
   }
 
--- | The defaults of 'gelu'.
+-- | The defaults of 'gelu', to update for 'geluWith'.
+-- By default approximate = \"none\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GELU.html>.
 geluOptions :: GELUOptions
 geluOptions =
   GELUOptions
@@ -863,6 +957,7 @@ geluOptions =
 -- | 'gelu' with options, such as 'geluOptions'.
 -- It makes a layer that weighs x by the normal distribution function at x, exactly or with
 -- \"tanh\".
+-- By default approximate = \"none\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GELU.html>.
 geluWith :: GELUOptions -> IO Module
 geluWith (GELUOptions approximate) =
@@ -870,6 +965,7 @@ geluWith (GELUOptions approximate) =
 
 -- | @gelu@ makes a layer that weighs x by the normal distribution function at x, exactly or with
 -- \"tanh\".
+-- 'geluWith' changes the defaults in its schema:
 --
 -- > nn.GELU(str approximate="none") -> Module
 --
@@ -878,12 +974,18 @@ gelu :: IO Module
 gelu = geluWith geluOptions
 
 -- | The arguments that 'silu' leaves at their defaults.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SiLU.html>.
 data SiLUOptions = SiLUOptions
-  { -- | Default: @False@.
+  { -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SiLU.html>.
     siluInplace :: Bool
   }
 
--- | The defaults of 'silu'.
+-- | The defaults of 'silu', to update for 'siluWith'.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SiLU.html>.
 siluOptions :: SiLUOptions
 siluOptions =
   SiLUOptions
@@ -892,12 +994,14 @@ siluOptions =
 
 -- | 'silu' with options, such as 'siluOptions'.
 -- It makes a layer that gives x * sigmoid(x).
+-- By default inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SiLU.html>.
 siluWith :: SiLUOptions -> IO Module
 siluWith (SiLUOptions inplace) =
   Shim.call 0x555ca57f53bb2070 [Arg.Bool inplace] Result.object
 
 -- | @silu@ makes a layer that gives x * sigmoid(x).
+-- 'siluWith' changes the defaults in its schema:
 --
 -- > nn.SiLU(bool inplace=False) -> Module
 --
@@ -906,12 +1010,18 @@ silu :: IO Module
 silu = siluWith siluOptions
 
 -- | The arguments that 'mish' leaves at their defaults.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Mish.html>.
 data MishOptions = MishOptions
-  { -- | Default: @False@.
+  { -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Mish.html>.
     mishInplace :: Bool
   }
 
--- | The defaults of 'mish'.
+-- | The defaults of 'mish', to update for 'mishWith'.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Mish.html>.
 mishOptions :: MishOptions
 mishOptions =
   MishOptions
@@ -920,12 +1030,14 @@ mishOptions =
 
 -- | 'mish' with options, such as 'mishOptions'.
 -- It makes a layer that gives x * tanh(softplus(x)).
+-- By default inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Mish.html>.
 mishWith :: MishOptions -> IO Module
 mishWith (MishOptions inplace) =
   Shim.call 0x0888e11bdf13a9f6 [Arg.Bool inplace] Result.object
 
 -- | @mish@ makes a layer that gives x * tanh(softplus(x)).
+-- 'mishWith' changes the defaults in its schema:
 --
 -- > nn.Mish(bool inplace=False) -> Module
 --
@@ -934,12 +1046,18 @@ mish :: IO Module
 mish = mishWith mishOptions
 
 -- | The arguments that 'glu' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GLU.html>.
 data GLUOptions = GLUOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GLU.html>.
     gluDim :: Int
   }
 
--- | The defaults of 'glu'.
+-- | The defaults of 'glu', to update for 'gluWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GLU.html>.
 gluOptions :: GLUOptions
 gluOptions =
   GLUOptions
@@ -948,12 +1066,14 @@ gluOptions =
 
 -- | 'glu' with options, such as 'gluOptions'.
 -- It makes a layer that gates the first half of a dimension by the sigmoid of the second.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GLU.html>.
 gluWith :: GLUOptions -> IO Module
 gluWith (GLUOptions dim) =
   Shim.call 0xf06d905cc3a04216 [Arg.Int dim] Result.object
 
 -- | @glu@ makes a layer that gates the first half of a dimension by the sigmoid of the second.
+-- 'gluWith' changes the defaults in its schema:
 --
 -- > nn.GLU(int dim=-1) -> Module
 --
@@ -989,12 +1109,18 @@ tanh =
   Shim.call 0xd0ac9435e237c282 [] Result.object
 
 -- | The arguments that 'hardsigmoid' leaves at their defaults.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardsigmoid.html>.
 data HardsigmoidOptions = HardsigmoidOptions
-  { -- | Default: @False@.
+  { -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardsigmoid.html>.
     hardsigmoidInplace :: Bool
   }
 
--- | The defaults of 'hardsigmoid'.
+-- | The defaults of 'hardsigmoid', to update for 'hardsigmoidWith'.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardsigmoid.html>.
 hardsigmoidOptions :: HardsigmoidOptions
 hardsigmoidOptions =
   HardsigmoidOptions
@@ -1003,12 +1129,14 @@ hardsigmoidOptions =
 
 -- | 'hardsigmoid' with options, such as 'hardsigmoidOptions'.
 -- It makes a layer that clamps x \/ 6 + 1 \/ 2 between 0 and 1.
+-- By default inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardsigmoid.html>.
 hardsigmoidWith :: HardsigmoidOptions -> IO Module
 hardsigmoidWith (HardsigmoidOptions inplace) =
   Shim.call 0x1ce815008f5a59ca [Arg.Bool inplace] Result.object
 
 -- | @hardsigmoid@ makes a layer that clamps x \/ 6 + 1 \/ 2 between 0 and 1.
+-- 'hardsigmoidWith' changes the defaults in its schema:
 --
 -- > nn.Hardsigmoid(bool inplace=False) -> Module
 --
@@ -1017,12 +1145,18 @@ hardsigmoid :: IO Module
 hardsigmoid = hardsigmoidWith hardsigmoidOptions
 
 -- | The arguments that 'hardswish' leaves at their defaults.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardswish.html>.
 data HardswishOptions = HardswishOptions
-  { -- | Default: @False@.
+  { -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardswish.html>.
     hardswishInplace :: Bool
   }
 
--- | The defaults of 'hardswish'.
+-- | The defaults of 'hardswish', to update for 'hardswishWith'.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardswish.html>.
 hardswishOptions :: HardswishOptions
 hardswishOptions =
   HardswishOptions
@@ -1031,12 +1165,14 @@ hardswishOptions =
 
 -- | 'hardswish' with options, such as 'hardswishOptions'.
 -- It makes a layer that gives x * hardsigmoid(x).
+-- By default inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardswish.html>.
 hardswishWith :: HardswishOptions -> IO Module
 hardswishWith (HardswishOptions inplace) =
   Shim.call 0xfd0ada0262f69470 [Arg.Bool inplace] Result.object
 
 -- | @hardswish@ makes a layer that gives x * hardsigmoid(x).
+-- 'hardswishWith' changes the defaults in its schema:
 --
 -- > nn.Hardswish(bool inplace=False) -> Module
 --
@@ -1045,16 +1181,26 @@ hardswish :: IO Module
 hardswish = hardswishWith hardswishOptions
 
 -- | The arguments that 'hardtanh' leaves at their defaults.
+-- By default min_val = -1.0, max_val = 1.0, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardtanh.html>.
 data HardtanhOptions = HardtanhOptions
-  { -- | Default: @-1.0@.
+  { -- | @min_val@ is the lower bound.
+    -- Default: @-1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardtanh.html>.
     hardtanhMinVal :: Double,
-    -- | Default: @1.0@.
+    -- | @max_val@ is the upper bound.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardtanh.html>.
     hardtanhMaxVal :: Double,
-    -- | Default: @False@.
+    -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardtanh.html>.
     hardtanhInplace :: Bool
   }
 
--- | The defaults of 'hardtanh'.
+-- | The defaults of 'hardtanh', to update for 'hardtanhWith'.
+-- By default min_val = -1.0, max_val = 1.0, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardtanh.html>.
 hardtanhOptions :: HardtanhOptions
 hardtanhOptions =
   HardtanhOptions
@@ -1065,6 +1211,7 @@ hardtanhOptions =
 
 -- | 'hardtanh' with options, such as 'hardtanhOptions'.
 -- It makes a layer that clamps between two values.
+-- By default min_val = -1.0, max_val = 1.0, inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardtanh.html>.
 hardtanhWith :: HardtanhOptions -> IO Module
 hardtanhWith (HardtanhOptions minVal maxVal inplace) =
@@ -1074,6 +1221,7 @@ hardtanhWith (HardtanhOptions minVal maxVal inplace) =
     Result.object
 
 -- | @hardtanh@ makes a layer that clamps between two values.
+-- 'hardtanhWith' changes the defaults in its schema:
 --
 -- > nn.Hardtanh(float min_val=-1.0, float max_val=1.0, bool inplace=False) -> Module
 --
@@ -1082,12 +1230,18 @@ hardtanh :: IO Module
 hardtanh = hardtanhWith hardtanhOptions
 
 -- | The arguments that 'hardshrink' leaves at their defaults.
+-- By default lambd = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardshrink.html>.
 data HardshrinkOptions = HardshrinkOptions
-  { -- | Default: @0.5@.
+  { -- | @lambd@ is the size up to which an element becomes zero.
+    -- Default: @0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardshrink.html>.
     hardshrinkLambd :: Double
   }
 
--- | The defaults of 'hardshrink'.
+-- | The defaults of 'hardshrink', to update for 'hardshrinkWith'.
+-- By default lambd = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardshrink.html>.
 hardshrinkOptions :: HardshrinkOptions
 hardshrinkOptions =
   HardshrinkOptions
@@ -1096,12 +1250,14 @@ hardshrinkOptions =
 
 -- | 'hardshrink' with options, such as 'hardshrinkOptions'.
 -- It makes a layer that zeroes the values within lambd of zero.
+-- By default lambd = 0.5.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardshrink.html>.
 hardshrinkWith :: HardshrinkOptions -> IO Module
 hardshrinkWith (HardshrinkOptions lambd) =
   Shim.call 0x9c4cf00b8e44fbe7 [Arg.Double lambd] Result.object
 
 -- | @hardshrink@ makes a layer that zeroes the values within lambd of zero.
+-- 'hardshrinkWith' changes the defaults in its schema:
 --
 -- > nn.Hardshrink(float lambd=0.5) -> Module
 --
@@ -1110,12 +1266,18 @@ hardshrink :: IO Module
 hardshrink = hardshrinkWith hardshrinkOptions
 
 -- | The arguments that 'softshrink' leaves at their defaults.
+-- By default lambd = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softshrink.html>.
 data SoftshrinkOptions = SoftshrinkOptions
-  { -- | Default: @0.5@.
+  { -- | @lambd@ is the size up to which an element becomes zero.
+    -- Default: @0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softshrink.html>.
     softshrinkLambd :: Double
   }
 
--- | The defaults of 'softshrink'.
+-- | The defaults of 'softshrink', to update for 'softshrinkWith'.
+-- By default lambd = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softshrink.html>.
 softshrinkOptions :: SoftshrinkOptions
 softshrinkOptions =
   SoftshrinkOptions
@@ -1124,12 +1286,14 @@ softshrinkOptions =
 
 -- | 'softshrink' with options, such as 'softshrinkOptions'.
 -- It makes a layer that moves each value up to lambd towards zero.
+-- By default lambd = 0.5.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softshrink.html>.
 softshrinkWith :: SoftshrinkOptions -> IO Module
 softshrinkWith (SoftshrinkOptions lambd) =
   Shim.call 0xd56a37d58c496fee [Arg.Double lambd] Result.object
 
 -- | @softshrink@ makes a layer that moves each value up to lambd towards zero.
+-- 'softshrinkWith' changes the defaults in its schema:
 --
 -- > nn.Softshrink(float lambd=0.5) -> Module
 --
@@ -1156,14 +1320,22 @@ softsign =
   Shim.call 0x80bacdb61bb09de6 [] Result.object
 
 -- | The arguments that 'softplus' leaves at their defaults.
+-- By default beta = 1.0, threshold = 20.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softplus.html>.
 data SoftplusOptions = SoftplusOptions
-  { -- | Default: @1.0@.
+  { -- | @beta@ sharpens the bend as it grows.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softplus.html>.
     softplusBeta :: Double,
-    -- | Default: @20.0@.
+    -- | @threshold@ is the scaled input above which the curve is a line.
+    -- Default: @20.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softplus.html>.
     softplusThreshold :: Double
   }
 
--- | The defaults of 'softplus'.
+-- | The defaults of 'softplus', to update for 'softplusWith'.
+-- By default beta = 1.0, threshold = 20.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softplus.html>.
 softplusOptions :: SoftplusOptions
 softplusOptions =
   SoftplusOptions
@@ -1173,12 +1345,14 @@ softplusOptions =
 
 -- | 'softplus' with options, such as 'softplusOptions'.
 -- It makes a layer that gives log(1 + exp(beta * x)) \/ beta.
+-- By default beta = 1.0, threshold = 20.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softplus.html>.
 softplusWith :: SoftplusOptions -> IO Module
 softplusWith (SoftplusOptions beta threshold') =
   Shim.call 0xaa55e0c3192971e4 [Arg.Double beta, Arg.Double threshold'] Result.object
 
 -- | @softplus@ makes a layer that gives log(1 + exp(beta * x)) \/ beta.
+-- 'softplusWith' changes the defaults in its schema:
 --
 -- > nn.Softplus(float beta=1.0, float threshold=20.0) -> Module
 --
@@ -1187,12 +1361,18 @@ softplus :: IO Module
 softplus = softplusWith softplusOptions
 
 -- | The arguments that 'threshold' leaves at their defaults.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Threshold.html>.
 data ThresholdOptions = ThresholdOptions
-  { -- | Default: @False@.
+  { -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Threshold.html>.
     thresholdInplace :: Bool
   }
 
--- | The defaults of 'threshold'.
+-- | The defaults of 'threshold', to update for 'thresholdWith'.
+-- By default inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Threshold.html>.
 thresholdOptions :: ThresholdOptions
 thresholdOptions =
   ThresholdOptions
@@ -1201,6 +1381,7 @@ thresholdOptions =
 
 -- | 'threshold' with options, such as 'thresholdOptions'.
 -- It makes a layer that puts a value in place of all that is not above a threshold.
+-- By default inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Threshold.html>.
 thresholdWith :: ThresholdOptions -> Double -> Double -> IO Module
 thresholdWith (ThresholdOptions inplace) threshold' value =
@@ -1210,6 +1391,7 @@ thresholdWith (ThresholdOptions inplace) threshold' value =
     Result.object
 
 -- | @threshold@ makes a layer that puts a value in place of all that is not above a threshold.
+-- 'thresholdWith' changes the defaults in its schema:
 --
 -- > nn.Threshold(float threshold, float value, bool inplace=False) -> Module
 --
@@ -1218,12 +1400,16 @@ threshold :: Double -> Double -> IO Module
 threshold = thresholdWith thresholdOptions
 
 -- | The arguments that 'softmax' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmax.html>.
 data SoftmaxOptions = SoftmaxOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmax.html>.
     softmaxDim :: Maybe Int
   }
 
--- | The defaults of 'softmax'.
+-- | The defaults of 'softmax', to update for 'softmaxWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmax.html>.
 softmaxOptions :: SoftmaxOptions
 softmaxOptions =
   SoftmaxOptions
@@ -1238,6 +1424,7 @@ softmaxWith (SoftmaxOptions dim) =
   Shim.call 0xb8ec2e570d08f8bb [Arg.Maybe Arg.Int dim] Result.object
 
 -- | @softmax@ makes a layer that turns scores into probabilities along a dimension.
+-- 'softmaxWith' changes the defaults in its schema:
 --
 -- > nn.Softmax(int? dim=None) -> Module
 --
@@ -1246,12 +1433,16 @@ softmax :: IO Module
 softmax = softmaxWith softmaxOptions
 
 -- | The arguments that 'softmin' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmin.html>.
 data SoftminOptions = SoftminOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmin.html>.
     softminDim :: Maybe Int
   }
 
--- | The defaults of 'softmin'.
+-- | The defaults of 'softmin', to update for 'softminWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmin.html>.
 softminOptions :: SoftminOptions
 softminOptions =
   SoftminOptions
@@ -1266,6 +1457,7 @@ softminWith (SoftminOptions dim) =
   Shim.call 0x05ccf59a40bd9cd5 [Arg.Maybe Arg.Int dim] Result.object
 
 -- | @softmin@ makes a layer that gives the softmax of -x.
+-- 'softminWith' changes the defaults in its schema:
 --
 -- > nn.Softmin(int? dim=None) -> Module
 --
@@ -1274,12 +1466,16 @@ softmin :: IO Module
 softmin = softminWith softminOptions
 
 -- | The arguments that 'logSoftmax' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LogSoftmax.html>.
 data LogSoftmaxOptions = LogSoftmaxOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LogSoftmax.html>.
     logSoftmaxDim :: Maybe Int
   }
 
--- | The defaults of 'logSoftmax'.
+-- | The defaults of 'logSoftmax', to update for 'logSoftmaxWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LogSoftmax.html>.
 logSoftmaxOptions :: LogSoftmaxOptions
 logSoftmaxOptions =
   LogSoftmaxOptions
@@ -1294,6 +1490,7 @@ logSoftmaxWith (LogSoftmaxOptions dim) =
   Shim.call 0x7bf28006125ae9ef [Arg.Maybe Arg.Int dim] Result.object
 
 -- | @logSoftmax@ makes a layer that gives the logarithm of the softmax.
+-- 'logSoftmaxWith' changes the defaults in its schema:
 --
 -- > nn.LogSoftmax(int? dim=None) -> Module
 --
@@ -1311,14 +1508,22 @@ softmax2d =
   Shim.call 0xcb10f925701c3d8d [] Result.object
 
 -- | The arguments that 'dropout' leaves at their defaults.
+-- By default p = 0.5, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout.html>.
 data DropoutOptions = DropoutOptions
-  { -- | Default: @0.5@.
+  { -- | @p@ is the chance of being dropped.
+    -- Default: @0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout.html>.
     dropoutP :: Double,
-    -- | Default: @False@.
+    -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout.html>.
     dropoutInplace :: Bool
   }
 
--- | The defaults of 'dropout'.
+-- | The defaults of 'dropout', to update for 'dropoutWith'.
+-- By default p = 0.5, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout.html>.
 dropoutOptions :: DropoutOptions
 dropoutOptions =
   DropoutOptions
@@ -1328,6 +1533,7 @@ dropoutOptions =
 
 -- | 'dropout' with options, such as 'dropoutOptions'.
 -- It makes a layer that in training zeroes each value with probability p, and scales up the rest.
+-- By default p = 0.5, inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout.html>.
 dropoutWith :: DropoutOptions -> IO Module
 dropoutWith (DropoutOptions p inplace) =
@@ -1335,6 +1541,7 @@ dropoutWith (DropoutOptions p inplace) =
 
 -- | @dropout@ makes a layer that in training zeroes each value with probability p, and scales up
 -- the rest.
+-- 'dropoutWith' changes the defaults in its schema:
 --
 -- > nn.Dropout(float p=0.5, bool inplace=False) -> Module
 --
@@ -1343,14 +1550,22 @@ dropout :: IO Module
 dropout = dropoutWith dropoutOptions
 
 -- | The arguments that 'dropout1d' leaves at their defaults.
+-- By default p = 0.5, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout1d.html>.
 data Dropout1dOptions = Dropout1dOptions
-  { -- | Default: @0.5@.
+  { -- | @p@ is the chance of being dropped.
+    -- Default: @0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout1d.html>.
     dropout1dP :: Double,
-    -- | Default: @False@.
+    -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout1d.html>.
     dropout1dInplace :: Bool
   }
 
--- | The defaults of 'dropout1d'.
+-- | The defaults of 'dropout1d', to update for 'dropout1dWith'.
+-- By default p = 0.5, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout1d.html>.
 dropout1dOptions :: Dropout1dOptions
 dropout1dOptions =
   Dropout1dOptions
@@ -1360,12 +1575,14 @@ dropout1dOptions =
 
 -- | 'dropout1d' with options, such as 'dropout1dOptions'.
 -- It makes a dropout of whole channels of one dimension.
+-- By default p = 0.5, inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout1d.html>.
 dropout1dWith :: Dropout1dOptions -> IO Module
 dropout1dWith (Dropout1dOptions p inplace) =
   Shim.call 0xfc29c5853a02eaa1 [Arg.Double p, Arg.Bool inplace] Result.object
 
 -- | @dropout1d@ makes a dropout of whole channels of one dimension.
+-- 'dropout1dWith' changes the defaults in its schema:
 --
 -- > nn.Dropout1d(float p=0.5, bool inplace=False) -> Module
 --
@@ -1374,14 +1591,22 @@ dropout1d :: IO Module
 dropout1d = dropout1dWith dropout1dOptions
 
 -- | The arguments that 'dropout2d' leaves at their defaults.
+-- By default p = 0.5, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout2d.html>.
 data Dropout2dOptions = Dropout2dOptions
-  { -- | Default: @0.5@.
+  { -- | @p@ is the chance of being dropped.
+    -- Default: @0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout2d.html>.
     dropout2dP :: Double,
-    -- | Default: @False@.
+    -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout2d.html>.
     dropout2dInplace :: Bool
   }
 
--- | The defaults of 'dropout2d'.
+-- | The defaults of 'dropout2d', to update for 'dropout2dWith'.
+-- By default p = 0.5, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout2d.html>.
 dropout2dOptions :: Dropout2dOptions
 dropout2dOptions =
   Dropout2dOptions
@@ -1391,12 +1616,14 @@ dropout2dOptions =
 
 -- | 'dropout2d' with options, such as 'dropout2dOptions'.
 -- It makes a dropout of whole channels of two dimensions.
+-- By default p = 0.5, inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout2d.html>.
 dropout2dWith :: Dropout2dOptions -> IO Module
 dropout2dWith (Dropout2dOptions p inplace) =
   Shim.call 0xefdcd5061d850ff8 [Arg.Double p, Arg.Bool inplace] Result.object
 
 -- | @dropout2d@ makes a dropout of whole channels of two dimensions.
+-- 'dropout2dWith' changes the defaults in its schema:
 --
 -- > nn.Dropout2d(float p=0.5, bool inplace=False) -> Module
 --
@@ -1405,14 +1632,22 @@ dropout2d :: IO Module
 dropout2d = dropout2dWith dropout2dOptions
 
 -- | The arguments that 'dropout3d' leaves at their defaults.
+-- By default p = 0.5, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout3d.html>.
 data Dropout3dOptions = Dropout3dOptions
-  { -- | Default: @0.5@.
+  { -- | @p@ is the chance of being dropped.
+    -- Default: @0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout3d.html>.
     dropout3dP :: Double,
-    -- | Default: @False@.
+    -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout3d.html>.
     dropout3dInplace :: Bool
   }
 
--- | The defaults of 'dropout3d'.
+-- | The defaults of 'dropout3d', to update for 'dropout3dWith'.
+-- By default p = 0.5, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout3d.html>.
 dropout3dOptions :: Dropout3dOptions
 dropout3dOptions =
   Dropout3dOptions
@@ -1422,12 +1657,14 @@ dropout3dOptions =
 
 -- | 'dropout3d' with options, such as 'dropout3dOptions'.
 -- It makes a dropout of whole channels of three dimensions.
+-- By default p = 0.5, inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout3d.html>.
 dropout3dWith :: Dropout3dOptions -> IO Module
 dropout3dWith (Dropout3dOptions p inplace) =
   Shim.call 0xcb20e0ea85dd4683 [Arg.Double p, Arg.Bool inplace] Result.object
 
 -- | @dropout3d@ makes a dropout of whole channels of three dimensions.
+-- 'dropout3dWith' changes the defaults in its schema:
 --
 -- > nn.Dropout3d(float p=0.5, bool inplace=False) -> Module
 --
@@ -1436,14 +1673,22 @@ dropout3d :: IO Module
 dropout3d = dropout3dWith dropout3dOptions
 
 -- | The arguments that 'alphaDropout' leaves at their defaults.
+-- By default p = 0.5, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AlphaDropout.html>.
 data AlphaDropoutOptions = AlphaDropoutOptions
-  { -- | Default: @0.5@.
+  { -- | @p@ is the chance of being dropped.
+    -- Default: @0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AlphaDropout.html>.
     alphaDropoutP :: Double,
-    -- | Default: @False@.
+    -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AlphaDropout.html>.
     alphaDropoutInplace :: Bool
   }
 
--- | The defaults of 'alphaDropout'.
+-- | The defaults of 'alphaDropout', to update for 'alphaDropoutWith'.
+-- By default p = 0.5, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AlphaDropout.html>.
 alphaDropoutOptions :: AlphaDropoutOptions
 alphaDropoutOptions =
   AlphaDropoutOptions
@@ -1453,12 +1698,14 @@ alphaDropoutOptions =
 
 -- | 'alphaDropout' with options, such as 'alphaDropoutOptions'.
 -- It makes a dropout that keeps mean and variance, to go with SELU.
+-- By default p = 0.5, inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AlphaDropout.html>.
 alphaDropoutWith :: AlphaDropoutOptions -> IO Module
 alphaDropoutWith (AlphaDropoutOptions p inplace) =
   Shim.call 0x7d61552db89c3ea0 [Arg.Double p, Arg.Bool inplace] Result.object
 
 -- | @alphaDropout@ makes a dropout that keeps mean and variance, to go with SELU.
+-- 'alphaDropoutWith' changes the defaults in its schema:
 --
 -- > nn.AlphaDropout(float p=0.5, bool inplace=False) -> Module
 --
@@ -1467,14 +1714,22 @@ alphaDropout :: IO Module
 alphaDropout = alphaDropoutWith alphaDropoutOptions
 
 -- | The arguments that 'featureAlphaDropout' leaves at their defaults.
+-- By default p = 0.5, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FeatureAlphaDropout.html>.
 data FeatureAlphaDropoutOptions = FeatureAlphaDropoutOptions
-  { -- | Default: @0.5@.
+  { -- | @p@ is the chance of being dropped.
+    -- Default: @0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FeatureAlphaDropout.html>.
     featureAlphaDropoutP :: Double,
-    -- | Default: @False@.
+    -- | @inplace@ overwrites the input.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FeatureAlphaDropout.html>.
     featureAlphaDropoutInplace :: Bool
   }
 
--- | The defaults of 'featureAlphaDropout'.
+-- | The defaults of 'featureAlphaDropout', to update for 'featureAlphaDropoutWith'.
+-- By default p = 0.5, inplace = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FeatureAlphaDropout.html>.
 featureAlphaDropoutOptions :: FeatureAlphaDropoutOptions
 featureAlphaDropoutOptions =
   FeatureAlphaDropoutOptions
@@ -1484,12 +1739,14 @@ featureAlphaDropoutOptions =
 
 -- | 'featureAlphaDropout' with options, such as 'featureAlphaDropoutOptions'.
 -- It makes an AlphaDropout of whole channels.
+-- By default p = 0.5, inplace = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FeatureAlphaDropout.html>.
 featureAlphaDropoutWith :: FeatureAlphaDropoutOptions -> IO Module
 featureAlphaDropoutWith (FeatureAlphaDropoutOptions p inplace) =
   Shim.call 0x1535f748e7df0018 [Arg.Double p, Arg.Bool inplace] Result.object
 
 -- | @featureAlphaDropout@ makes an AlphaDropout of whole channels.
+-- 'featureAlphaDropoutWith' changes the defaults in its schema:
 --
 -- > nn.FeatureAlphaDropout(float p=0.5, bool inplace=False) -> Module
 --
@@ -1498,12 +1755,16 @@ featureAlphaDropout :: IO Module
 featureAlphaDropout = featureAlphaDropoutWith featureAlphaDropoutOptions
 
 -- | The arguments that 'initCalculateGain' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.calculate_gain>.
 data InitCalculateGainOptions = InitCalculateGainOptions
-  { -- | Default: @Nothing@.
+  { -- | @param@ is the slope of \"leaky_relu\".
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.calculate_gain>.
     initCalculateGainParam :: Maybe Double
   }
 
--- | The defaults of 'initCalculateGain'.
+-- | The defaults of 'initCalculateGain', to update for 'initCalculateGainWith'.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.calculate_gain>.
 initCalculateGainOptions :: InitCalculateGainOptions
 initCalculateGainOptions =
   InitCalculateGainOptions
@@ -1520,6 +1781,7 @@ initCalculateGainWith (InitCalculateGainOptions param) nonlinearity =
 
 -- | @initCalculateGain@ returns the factor that keeps the variance through a nonlinearity, such as
 -- \"relu\". param is the slope of \"leaky_relu\".
+-- 'initCalculateGainWith' changes the defaults in its schema:
 --
 -- > nn.init_calculate_gain(str nonlinearity, float? param=None) -> float
 --
@@ -1528,16 +1790,26 @@ initCalculateGain :: String -> IO Double
 initCalculateGain = initCalculateGainWith initCalculateGainOptions
 
 -- | The arguments that 'initUniform' leaves at their defaults.
+-- By default a = 0.0, b = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.uniform_>.
 data InitUniformOptions = InitUniformOptions
-  { -- | Default: @0.0@.
+  { -- | @a@ is the lower bound.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.uniform_>.
     initUniformA :: Double,
-    -- | Default: @1.0@.
+    -- | @b@ is the upper bound.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.uniform_>.
     initUniformB :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.uniform_>.
     initUniformGenerator :: Maybe Generator
   }
 
--- | The defaults of 'initUniform'.
+-- | The defaults of 'initUniform', to update for 'initUniformWith'.
+-- By default a = 0.0, b = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.uniform_>.
 initUniformOptions :: InitUniformOptions
 initUniformOptions =
   InitUniformOptions
@@ -1548,6 +1820,7 @@ initUniformOptions =
 
 -- | 'initUniform' with options, such as 'initUniformOptions'.
 -- It fills a tensor uniformly from a to b.
+-- By default a = 0.0, b = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.uniform_>.
 initUniformWith :: InitUniformOptions -> Tensor -> IO ()
 initUniformWith (InitUniformOptions a b generator) tensor =
@@ -1557,6 +1830,7 @@ initUniformWith (InitUniformOptions a b generator) tensor =
     Result.none
 
 -- | @initUniform@ fills a tensor uniformly from a to b.
+-- 'initUniformWith' changes the defaults in its schema:
 --
 -- > nn.init_uniform(Tensor tensor, float a=0.0, float b=1.0, Generator? generator=None) -> ()
 --
@@ -1565,16 +1839,26 @@ initUniform :: Tensor -> IO ()
 initUniform = initUniformWith initUniformOptions
 
 -- | The arguments that 'initNormal' leaves at their defaults.
+-- By default mean = 0.0, std = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.normal_>.
 data InitNormalOptions = InitNormalOptions
-  { -- | Default: @0.0@.
+  { -- | @mean@ is the centre of the distribution.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.normal_>.
     initNormalMean :: Double,
-    -- | Default: @1.0@.
+    -- | @std@ is the standard deviation.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.normal_>.
     initNormalStd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.normal_>.
     initNormalGenerator :: Maybe Generator
   }
 
--- | The defaults of 'initNormal'.
+-- | The defaults of 'initNormal', to update for 'initNormalWith'.
+-- By default mean = 0.0, std = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.normal_>.
 initNormalOptions :: InitNormalOptions
 initNormalOptions =
   InitNormalOptions
@@ -1585,6 +1869,7 @@ initNormalOptions =
 
 -- | 'initNormal' with options, such as 'initNormalOptions'.
 -- It fills a tensor from a normal distribution.
+-- By default mean = 0.0, std = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.normal_>.
 initNormalWith :: InitNormalOptions -> Tensor -> IO ()
 initNormalWith (InitNormalOptions mean std generator) tensor =
@@ -1594,6 +1879,7 @@ initNormalWith (InitNormalOptions mean std generator) tensor =
     Result.none
 
 -- | @initNormal@ fills a tensor from a normal distribution.
+-- 'initNormalWith' changes the defaults in its schema:
 --
 -- > nn.init_normal(Tensor tensor, float mean=0.0, float std=1.0, Generator? generator=None) -> ()
 --
@@ -1602,20 +1888,34 @@ initNormal :: Tensor -> IO ()
 initNormal = initNormalWith initNormalOptions
 
 -- | The arguments that 'initTruncNormal' leaves at their defaults.
+-- By default mean = 0.0, std = 1.0, a = -2.0, b = 2.0.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.trunc_normal_>.
 data InitTruncNormalOptions = InitTruncNormalOptions
-  { -- | Default: @0.0@.
+  { -- | @mean@ is the centre of the distribution.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.trunc_normal_>.
     initTruncNormalMean :: Double,
-    -- | Default: @1.0@.
+    -- | @std@ is the standard deviation.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.trunc_normal_>.
     initTruncNormalStd :: Double,
-    -- | Default: @-2.0@.
+    -- | @a@ is the lower bound.
+    -- Default: @-2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.trunc_normal_>.
     initTruncNormalA :: Double,
-    -- | Default: @2.0@.
+    -- | @b@ is the upper bound.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.trunc_normal_>.
     initTruncNormalB :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.trunc_normal_>.
     initTruncNormalGenerator :: Maybe Generator
   }
 
--- | The defaults of 'initTruncNormal'.
+-- | The defaults of 'initTruncNormal', to update for 'initTruncNormalWith'.
+-- By default mean = 0.0, std = 1.0, a = -2.0, b = 2.0.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.trunc_normal_>.
 initTruncNormalOptions :: InitTruncNormalOptions
 initTruncNormalOptions =
   InitTruncNormalOptions
@@ -1628,6 +1928,7 @@ initTruncNormalOptions =
 
 -- | 'initTruncNormal' with options, such as 'initTruncNormalOptions'.
 -- It fills a tensor from the part of a normal distribution between a and b.
+-- By default mean = 0.0, std = 1.0, a = -2.0, b = 2.0.
 -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.trunc_normal_>.
 initTruncNormalWith :: InitTruncNormalOptions -> Tensor -> IO ()
 initTruncNormalWith (InitTruncNormalOptions mean std a b generator) tensor =
@@ -1643,6 +1944,7 @@ initTruncNormalWith (InitTruncNormalOptions mean std a b generator) tensor =
     Result.none
 
 -- | @initTruncNormal@ fills a tensor from the part of a normal distribution between a and b.
+-- 'initTruncNormalWith' changes the defaults in its schema:
 --
 -- > nn.init_trunc_normal(Tensor tensor, float mean=0.0, float std=1.0, float a=-2.0, float b=2.0, Generator? generator=None) -> ()
 --
@@ -1687,12 +1989,18 @@ initEye tensor =
   Shim.call 0x22f1a1d800531c75 [Arg.Tensor tensor] Result.none
 
 -- | The arguments that 'initDirac' leaves at their defaults.
+-- By default groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.dirac_>.
 data InitDiracOptions = InitDiracOptions
-  { -- | Default: @1@.
+  { -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.dirac_>.
     initDiracGroups :: Int
   }
 
--- | The defaults of 'initDirac'.
+-- | The defaults of 'initDirac', to update for 'initDiracWith'.
+-- By default groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.dirac_>.
 initDiracOptions :: InitDiracOptions
 initDiracOptions =
   InitDiracOptions
@@ -1701,12 +2009,14 @@ initDiracOptions =
 
 -- | 'initDirac' with options, such as 'initDiracOptions'.
 -- It makes a convolution\'s weight pass its channels through.
+-- By default groups = 1.
 -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.dirac_>.
 initDiracWith :: InitDiracOptions -> Tensor -> IO ()
 initDiracWith (InitDiracOptions groups) tensor =
   Shim.call 0x4b7a6930f808efde [Arg.Tensor tensor, Arg.Int groups] Result.none
 
 -- | @initDirac@ makes a convolution\'s weight pass its channels through.
+-- 'initDiracWith' changes the defaults in its schema:
 --
 -- > nn.init_dirac(Tensor tensor, int groups=1) -> ()
 --
@@ -1715,14 +2025,22 @@ initDirac :: Tensor -> IO ()
 initDirac = initDiracWith initDiracOptions
 
 -- | The arguments that 'initXavierUniform' leaves at their defaults.
+-- By default gain = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_uniform_>.
 data InitXavierUniformOptions = InitXavierUniformOptions
-  { -- | Default: @1.0@.
+  { -- | @gain@ multiplies the values.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_uniform_>.
     initXavierUniformGain :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_uniform_>.
     initXavierUniformGenerator :: Maybe Generator
   }
 
--- | The defaults of 'initXavierUniform'.
+-- | The defaults of 'initXavierUniform', to update for 'initXavierUniformWith'.
+-- By default gain = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_uniform_>.
 initXavierUniformOptions :: InitXavierUniformOptions
 initXavierUniformOptions =
   InitXavierUniformOptions
@@ -1732,6 +2050,7 @@ initXavierUniformOptions =
 
 -- | 'initXavierUniform' with options, such as 'initXavierUniformOptions'.
 -- It fills a weight uniformly, with the variance 2 * gain^2 \/ (fan_in + fan_out).
+-- By default gain = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_uniform_>.
 initXavierUniformWith :: InitXavierUniformOptions -> Tensor -> IO ()
 initXavierUniformWith (InitXavierUniformOptions gain generator) tensor =
@@ -1742,6 +2061,7 @@ initXavierUniformWith (InitXavierUniformOptions gain generator) tensor =
 
 -- | @initXavierUniform@ fills a weight uniformly, with the variance 2 * gain^2 \/ (fan_in +
 -- fan_out).
+-- 'initXavierUniformWith' changes the defaults in its schema:
 --
 -- > nn.init_xavier_uniform(Tensor tensor, float gain=1.0, Generator? generator=None) -> ()
 --
@@ -1750,14 +2070,22 @@ initXavierUniform :: Tensor -> IO ()
 initXavierUniform = initXavierUniformWith initXavierUniformOptions
 
 -- | The arguments that 'initXavierNormal' leaves at their defaults.
+-- By default gain = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_normal_>.
 data InitXavierNormalOptions = InitXavierNormalOptions
-  { -- | Default: @1.0@.
+  { -- | @gain@ multiplies the values.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_normal_>.
     initXavierNormalGain :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_normal_>.
     initXavierNormalGenerator :: Maybe Generator
   }
 
--- | The defaults of 'initXavierNormal'.
+-- | The defaults of 'initXavierNormal', to update for 'initXavierNormalWith'.
+-- By default gain = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_normal_>.
 initXavierNormalOptions :: InitXavierNormalOptions
 initXavierNormalOptions =
   InitXavierNormalOptions
@@ -1767,6 +2095,7 @@ initXavierNormalOptions =
 
 -- | 'initXavierNormal' with options, such as 'initXavierNormalOptions'.
 -- It fills a weight normally, with the variance 2 * gain^2 \/ (fan_in + fan_out).
+-- By default gain = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_normal_>.
 initXavierNormalWith :: InitXavierNormalOptions -> Tensor -> IO ()
 initXavierNormalWith (InitXavierNormalOptions gain generator) tensor =
@@ -1776,6 +2105,7 @@ initXavierNormalWith (InitXavierNormalOptions gain generator) tensor =
     Result.none
 
 -- | @initXavierNormal@ fills a weight normally, with the variance 2 * gain^2 \/ (fan_in + fan_out).
+-- 'initXavierNormalWith' changes the defaults in its schema:
 --
 -- > nn.init_xavier_normal(Tensor tensor, float gain=1.0, Generator? generator=None) -> ()
 --
@@ -1784,18 +2114,30 @@ initXavierNormal :: Tensor -> IO ()
 initXavierNormal = initXavierNormalWith initXavierNormalOptions
 
 -- | The arguments that 'initKaimingUniform' leaves at their defaults.
+-- By default a = 0.0, mode = \"fan_in\", nonlinearity = \"leaky_relu\".
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_uniform_>.
 data InitKaimingUniformOptions = InitKaimingUniformOptions
-  { -- | Default: @0.0@.
+  { -- | @a@ is the slope of the leaky ReLU that follows.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_uniform_>.
     initKaimingUniformA :: Double,
-    -- | Default: @\"fan_in\"@.
+    -- | @mode@ is \"fan_in\" to keep the variance forwards, or \"fan_out\" backwards.
+    -- Default: @\"fan_in\"@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_uniform_>.
     initKaimingUniformMode :: String,
-    -- | Default: @\"leaky_relu\"@.
+    -- | @nonlinearity@ names the activation that follows, which sets the gain.
+    -- Default: @\"leaky_relu\"@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_uniform_>.
     initKaimingUniformNonlinearity :: String,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_uniform_>.
     initKaimingUniformGenerator :: Maybe Generator
   }
 
--- | The defaults of 'initKaimingUniform'.
+-- | The defaults of 'initKaimingUniform', to update for 'initKaimingUniformWith'.
+-- By default a = 0.0, mode = \"fan_in\", nonlinearity = \"leaky_relu\".
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_uniform_>.
 initKaimingUniformOptions :: InitKaimingUniformOptions
 initKaimingUniformOptions =
   InitKaimingUniformOptions
@@ -1808,6 +2150,7 @@ initKaimingUniformOptions =
 -- | 'initKaimingUniform' with options, such as 'initKaimingUniformOptions'.
 -- It fills a weight uniformly, with the variance gain^2 \/ fan. The mode is \"fan_in\" or
 -- \"fan_out\".
+-- By default a = 0.0, mode = \"fan_in\", nonlinearity = \"leaky_relu\".
 -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_uniform_>.
 initKaimingUniformWith :: InitKaimingUniformOptions -> Tensor -> IO ()
 initKaimingUniformWith (InitKaimingUniformOptions a mode nonlinearity generator) tensor =
@@ -1823,6 +2166,7 @@ initKaimingUniformWith (InitKaimingUniformOptions a mode nonlinearity generator)
 
 -- | @initKaimingUniform@ fills a weight uniformly, with the variance gain^2 \/ fan. The mode is
 -- \"fan_in\" or \"fan_out\".
+-- 'initKaimingUniformWith' changes the defaults in its schema:
 --
 -- > nn.init_kaiming_uniform(Tensor tensor, float a=0.0, str mode="fan_in", str nonlinearity="leaky_relu", Generator? generator=None) -> ()
 --
@@ -1831,18 +2175,30 @@ initKaimingUniform :: Tensor -> IO ()
 initKaimingUniform = initKaimingUniformWith initKaimingUniformOptions
 
 -- | The arguments that 'initKaimingNormal' leaves at their defaults.
+-- By default a = 0.0, mode = \"fan_in\", nonlinearity = \"leaky_relu\".
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_normal_>.
 data InitKaimingNormalOptions = InitKaimingNormalOptions
-  { -- | Default: @0.0@.
+  { -- | @a@ is the slope of the leaky ReLU that follows.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_normal_>.
     initKaimingNormalA :: Double,
-    -- | Default: @\"fan_in\"@.
+    -- | @mode@ is \"fan_in\" to keep the variance forwards, or \"fan_out\" backwards.
+    -- Default: @\"fan_in\"@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_normal_>.
     initKaimingNormalMode :: String,
-    -- | Default: @\"leaky_relu\"@.
+    -- | @nonlinearity@ names the activation that follows, which sets the gain.
+    -- Default: @\"leaky_relu\"@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_normal_>.
     initKaimingNormalNonlinearity :: String,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_normal_>.
     initKaimingNormalGenerator :: Maybe Generator
   }
 
--- | The defaults of 'initKaimingNormal'.
+-- | The defaults of 'initKaimingNormal', to update for 'initKaimingNormalWith'.
+-- By default a = 0.0, mode = \"fan_in\", nonlinearity = \"leaky_relu\".
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_normal_>.
 initKaimingNormalOptions :: InitKaimingNormalOptions
 initKaimingNormalOptions =
   InitKaimingNormalOptions
@@ -1855,6 +2211,7 @@ initKaimingNormalOptions =
 -- | 'initKaimingNormal' with options, such as 'initKaimingNormalOptions'.
 -- It fills a weight normally, with the variance gain^2 \/ fan. The mode is \"fan_in\" or
 -- \"fan_out\".
+-- By default a = 0.0, mode = \"fan_in\", nonlinearity = \"leaky_relu\".
 -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_normal_>.
 initKaimingNormalWith :: InitKaimingNormalOptions -> Tensor -> IO ()
 initKaimingNormalWith (InitKaimingNormalOptions a mode nonlinearity generator) tensor =
@@ -1870,6 +2227,7 @@ initKaimingNormalWith (InitKaimingNormalOptions a mode nonlinearity generator) t
 
 -- | @initKaimingNormal@ fills a weight normally, with the variance gain^2 \/ fan. The mode is
 -- \"fan_in\" or \"fan_out\".
+-- 'initKaimingNormalWith' changes the defaults in its schema:
 --
 -- > nn.init_kaiming_normal(Tensor tensor, float a=0.0, str mode="fan_in", str nonlinearity="leaky_relu", Generator? generator=None) -> ()
 --
@@ -1878,14 +2236,22 @@ initKaimingNormal :: Tensor -> IO ()
 initKaimingNormal = initKaimingNormalWith initKaimingNormalOptions
 
 -- | The arguments that 'initOrthogonal' leaves at their defaults.
+-- By default gain = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.orthogonal_>.
 data InitOrthogonalOptions = InitOrthogonalOptions
-  { -- | Default: @1.0@.
+  { -- | @gain@ multiplies the values.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.orthogonal_>.
     initOrthogonalGain :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.orthogonal_>.
     initOrthogonalGenerator :: Maybe Generator
   }
 
--- | The defaults of 'initOrthogonal'.
+-- | The defaults of 'initOrthogonal', to update for 'initOrthogonalWith'.
+-- By default gain = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.orthogonal_>.
 initOrthogonalOptions :: InitOrthogonalOptions
 initOrthogonalOptions =
   InitOrthogonalOptions
@@ -1895,6 +2261,7 @@ initOrthogonalOptions =
 
 -- | 'initOrthogonal' with options, such as 'initOrthogonalOptions'.
 -- It makes the rows or the columns of a weight orthogonal, at random.
+-- By default gain = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.orthogonal_>.
 initOrthogonalWith :: InitOrthogonalOptions -> Tensor -> IO ()
 initOrthogonalWith (InitOrthogonalOptions gain generator) tensor =
@@ -1904,6 +2271,7 @@ initOrthogonalWith (InitOrthogonalOptions gain generator) tensor =
     Result.none
 
 -- | @initOrthogonal@ makes the rows or the columns of a weight orthogonal, at random.
+-- 'initOrthogonalWith' changes the defaults in its schema:
 --
 -- > nn.init_orthogonal(Tensor tensor, float gain=1.0, Generator? generator=None) -> ()
 --
@@ -1912,14 +2280,22 @@ initOrthogonal :: Tensor -> IO ()
 initOrthogonal = initOrthogonalWith initOrthogonalOptions
 
 -- | The arguments that 'initSparse' leaves at their defaults.
+-- By default std = 0.01.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.sparse_>.
 data InitSparseOptions = InitSparseOptions
-  { -- | Default: @0.01@.
+  { -- | @std@ is the standard deviation.
+    -- Default: @0.01@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.sparse_>.
     initSparseStd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.sparse_>.
     initSparseGenerator :: Maybe Generator
   }
 
--- | The defaults of 'initSparse'.
+-- | The defaults of 'initSparse', to update for 'initSparseWith'.
+-- By default std = 0.01.
+-- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.sparse_>.
 initSparseOptions :: InitSparseOptions
 initSparseOptions =
   InitSparseOptions
@@ -1929,6 +2305,7 @@ initSparseOptions =
 
 -- | 'initSparse' with options, such as 'initSparseOptions'.
 -- It fills a matrix normally, and zeroes that share of each column.
+-- By default std = 0.01.
 -- See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.sparse_>.
 initSparseWith :: InitSparseOptions -> Tensor -> Double -> IO ()
 initSparseWith (InitSparseOptions std generator) tensor sparsity =
@@ -1938,6 +2315,7 @@ initSparseWith (InitSparseOptions std generator) tensor sparsity =
     Result.none
 
 -- | @initSparse@ fills a matrix normally, and zeroes that share of each column.
+-- 'initSparseWith' changes the defaults in its schema:
 --
 -- > nn.init_sparse(Tensor tensor, float sparsity, float std=0.01, Generator? generator=None) -> ()
 --
@@ -1946,14 +2324,22 @@ initSparse :: Tensor -> Double -> IO ()
 initSparse = initSparseWith initSparseOptions
 
 -- | The arguments that 'clipGradNorm' leaves at their defaults.
+-- By default norm_type = 2.0, error_if_nonfinite = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.clip_grad_norm_.html>.
 data ClipGradNormOptions = ClipGradNormOptions
-  { -- | Default: @2.0@.
+  { -- | @norm_type@ is the order of the norm.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.clip_grad_norm_.html>.
     clipGradNormNormType :: Double,
-    -- | Default: @False@.
+    -- | @error_if_nonfinite@ fails if the norm is NaN or infinite.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.clip_grad_norm_.html>.
     clipGradNormErrorIfNonfinite :: Bool
   }
 
--- | The defaults of 'clipGradNorm'.
+-- | The defaults of 'clipGradNorm', to update for 'clipGradNormWith'.
+-- By default norm_type = 2.0, error_if_nonfinite = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.clip_grad_norm_.html>.
 clipGradNormOptions :: ClipGradNormOptions
 clipGradNormOptions =
   ClipGradNormOptions
@@ -1964,6 +2350,7 @@ clipGradNormOptions =
 -- | 'clipGradNorm' with options, such as 'clipGradNormOptions'.
 -- It scales the gradients of parameters so that their joint norm is at most max_norm, and returns
 -- what it was.
+-- By default norm_type = 2.0, error_if_nonfinite = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.clip_grad_norm_.html>.
 clipGradNormWith :: ClipGradNormOptions -> [Tensor] -> Double -> IO Tensor
 clipGradNormWith (ClipGradNormOptions normType errorIfNonfinite) parameters maxNorm =
@@ -1978,6 +2365,7 @@ clipGradNormWith (ClipGradNormOptions normType errorIfNonfinite) parameters maxN
 
 -- | @clipGradNorm@ scales the gradients of parameters so that their joint norm is at most max_norm,
 -- and returns what it was.
+-- 'clipGradNormWith' changes the defaults in its schema:
 --
 -- > nn.clip_grad_norm(Tensor[] parameters, float max_norm, float norm_type=2.0, bool error_if_nonfinite=False) -> Tensor
 --
@@ -1997,13 +2385,15 @@ clipGradValue parameters clipValue =
 
 -- | The arguments that 'causalMask' leaves at their defaults.
 data CausalMaskOptions = CausalMaskOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
     causalMaskDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
     causalMaskDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'causalMask'.
+-- | The defaults of 'causalMask', to update for 'causalMaskWith'.
 causalMaskOptions :: CausalMaskOptions
 causalMaskOptions =
   CausalMaskOptions
@@ -2023,6 +2413,7 @@ causalMaskWith (CausalMaskOptions device dtype) size =
 
 -- | @causalMask@ returns the square mask that keeps attention from later positions, as Python\'s
 -- generate_square_subsequent_mask does.
+-- 'causalMaskWith' changes the defaults in its schema:
 --
 -- > nn.causal_mask(int size, Device? device=None, ScalarType? dtype=None) -> Tensor
 causalMask :: Int -> IO Tensor
@@ -2038,12 +2429,16 @@ sequential args =
   Shim.call 0x9c561f4d110d31b2 [Arg.List Arg.Object args] Result.object
 
 -- | The arguments that 'moduleList' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ModuleList.html>.
 data ModuleListOptions = ModuleListOptions
-  { -- | Default: @Nothing@.
+  { -- | @modules@ are the children to start with.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ModuleList.html>.
     moduleListModules :: Maybe [Module]
   }
 
--- | The defaults of 'moduleList'.
+-- | The defaults of 'moduleList', to update for 'moduleListWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ModuleList.html>.
 moduleListOptions :: ModuleListOptions
 moduleListOptions =
   ModuleListOptions
@@ -2058,6 +2453,7 @@ moduleListWith (ModuleListOptions modules) =
   Shim.call 0x93c7245bf9a6373e [Arg.Maybe (Arg.List Arg.Object) modules] Result.object
 
 -- | @moduleList@ makes a module whose children are named by their indices.
+-- 'moduleListWith' changes the defaults in its schema:
 --
 -- > nn.ModuleList(Module[]? modules=None) -> Module
 --
@@ -2066,12 +2462,16 @@ moduleList :: IO Module
 moduleList = moduleListWith moduleListOptions
 
 -- | The arguments that 'moduleDict' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ModuleDict.html>.
 data ModuleDictOptions = ModuleDictOptions
-  { -- | Default: @Nothing@.
+  { -- | @modules@ are the children to start with.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ModuleDict.html>.
     moduleDictModules :: Maybe [(String, Module)]
   }
 
--- | The defaults of 'moduleDict'.
+-- | The defaults of 'moduleDict', to update for 'moduleDictWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ModuleDict.html>.
 moduleDictOptions :: ModuleDictOptions
 moduleDictOptions =
   ModuleDictOptions
@@ -2090,6 +2490,7 @@ moduleDictWith (ModuleDictOptions modules) =
     Result.object
 
 -- | @moduleDict@ makes a module of named children.
+-- 'moduleDictWith' changes the defaults in its schema:
 --
 -- > nn.ModuleDict((str, Module)[]? modules=None) -> Module
 --
@@ -2098,12 +2499,16 @@ moduleDict :: IO Module
 moduleDict = moduleDictWith moduleDictOptions
 
 -- | The arguments that 'parameterList' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ParameterList.html>.
 data ParameterListOptions = ParameterListOptions
-  { -- | Default: @Nothing@.
+  { -- | @values@ are the entries to start with.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ParameterList.html>.
     parameterListValues :: Maybe [Tensor]
   }
 
--- | The defaults of 'parameterList'.
+-- | The defaults of 'parameterList', to update for 'parameterListWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ParameterList.html>.
 parameterListOptions :: ParameterListOptions
 parameterListOptions =
   ParameterListOptions
@@ -2118,6 +2523,7 @@ parameterListWith (ParameterListOptions values) =
   Shim.call 0x49eef3e997240a2b [Arg.Maybe (Arg.List Arg.Tensor) values] Result.object
 
 -- | @parameterList@ makes a module whose parameters are named by their indices.
+-- 'parameterListWith' changes the defaults in its schema:
 --
 -- > nn.ParameterList(Tensor[]? values=None) -> Module
 --
@@ -2126,12 +2532,16 @@ parameterList :: IO Module
 parameterList = parameterListWith parameterListOptions
 
 -- | The arguments that 'parameterDict' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ParameterDict.html>.
 data ParameterDictOptions = ParameterDictOptions
-  { -- | Default: @Nothing@.
+  { -- | @parameters@ are the entries to start with.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ParameterDict.html>.
     parameterDictParameters :: Maybe [(String, Tensor)]
   }
 
--- | The defaults of 'parameterDict'.
+-- | The defaults of 'parameterDict', to update for 'parameterDictWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ParameterDict.html>.
 parameterDictOptions :: ParameterDictOptions
 parameterDictOptions =
   ParameterDictOptions
@@ -2150,6 +2560,7 @@ parameterDictWith (ParameterDictOptions parameters) =
     Result.object
 
 -- | @parameterDict@ makes a module of named parameters.
+-- 'parameterDictWith' changes the defaults in its schema:
 --
 -- > nn.ParameterDict((str, Tensor)[]? parameters=None) -> Module
 --
@@ -2158,16 +2569,26 @@ parameterDict :: IO Module
 parameterDict = parameterDictWith parameterDictOptions
 
 -- | The arguments that 'linear' leaves at their defaults.
+-- By default bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Linear.html>.
 data LinearOptions = LinearOptions
-  { -- | Default: @True@.
+  { -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Linear.html>.
     linearBias :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Linear.html>.
     linearDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Linear.html>.
     linearDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'linear'.
+-- | The defaults of 'linear', to update for 'linearWith'.
+-- By default bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Linear.html>.
 linearOptions :: LinearOptions
 linearOptions =
   LinearOptions
@@ -2178,6 +2599,7 @@ linearOptions =
 
 -- | 'linear' with options, such as 'linearOptions'.
 -- It makes a layer that multiplies the last dimension by a learned matrix, and adds a bias.
+-- By default bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Linear.html>.
 linearWith :: LinearOptions -> Int -> Int -> IO Module
 linearWith (LinearOptions bias device dtype) inFeatures outFeatures =
@@ -2192,6 +2614,7 @@ linearWith (LinearOptions bias device dtype) inFeatures outFeatures =
     Result.object
 
 -- | @linear@ makes a layer that multiplies the last dimension by a learned matrix, and adds a bias.
+-- 'linearWith' changes the defaults in its schema:
 --
 -- > nn.Linear(int in_features, int out_features, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -2200,16 +2623,26 @@ linear :: Int -> Int -> IO Module
 linear = linearWith linearOptions
 
 -- | The arguments that 'bilinear' leaves at their defaults.
+-- By default bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Bilinear.html>.
 data BilinearOptions = BilinearOptions
-  { -- | Default: @True@.
+  { -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Bilinear.html>.
     bilinearBias :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Bilinear.html>.
     bilinearDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Bilinear.html>.
     bilinearDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'bilinear'.
+-- | The defaults of 'bilinear', to update for 'bilinearWith'.
+-- By default bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Bilinear.html>.
 bilinearOptions :: BilinearOptions
 bilinearOptions =
   BilinearOptions
@@ -2220,6 +2653,7 @@ bilinearOptions =
 
 -- | 'bilinear' with options, such as 'bilinearOptions'.
 -- It makes a layer of learned bilinear forms of two inputs, for forward_pair.
+-- By default bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Bilinear.html>.
 bilinearWith :: BilinearOptions -> Int -> Int -> Int -> IO Module
 bilinearWith (BilinearOptions bias device dtype) in1Features in2Features outFeatures =
@@ -2235,6 +2669,7 @@ bilinearWith (BilinearOptions bias device dtype) in1Features in2Features outFeat
     Result.object
 
 -- | @bilinear@ makes a layer of learned bilinear forms of two inputs, for forward_pair.
+-- 'bilinearWith' changes the defaults in its schema:
 --
 -- > nn.Bilinear(int in1_features, int in2_features, int out_features, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -2243,26 +2678,48 @@ bilinear :: Int -> Int -> Int -> IO Module
 bilinear = bilinearWith bilinearOptions
 
 -- | The arguments that 'conv1d' leaves at their defaults.
+-- By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true, padding_mode =
+-- \"zeros\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
 data Conv1dOptions = Conv1dOptions
-  { -- | Default: @[1]@.
+  { -- | @stride@ is how far the window moves.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
     conv1dStride :: [Int],
-    -- | Default: @IntValue 0@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @IntValue 0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
     conv1dPadding :: Value,
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
     conv1dDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
     conv1dGroups :: Int,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
     conv1dBias :: Bool,
-    -- | Default: @\"zeros\"@.
+    -- | @padding_mode@ is \"zeros\", \"reflect\", \"replicate\" or \"circular\".
+    -- Default: @\"zeros\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
     conv1dPaddingMode :: String,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
     conv1dDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
     conv1dDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'conv1d'.
+-- | The defaults of 'conv1d', to update for 'conv1dWith'.
+-- By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true, padding_mode =
+-- \"zeros\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
 conv1dOptions :: Conv1dOptions
 conv1dOptions =
   Conv1dOptions
@@ -2279,6 +2736,8 @@ conv1dOptions =
 -- | 'conv1d' with options, such as 'conv1dOptions'.
 -- It makes a convolution over one dimension. Its padding is a number, a list of them, \"same\" or
 -- \"valid\".
+-- By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true, padding_mode =
+-- \"zeros\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
 conv1dWith :: Conv1dOptions -> Int -> Int -> [Int] -> IO Module
 conv1dWith (Conv1dOptions stride padding dilation groups bias paddingMode device dtype) inChannels outChannels kernelSize =
@@ -2300,6 +2759,7 @@ conv1dWith (Conv1dOptions stride padding dilation groups bias paddingMode device
 
 -- | @conv1d@ makes a convolution over one dimension. Its padding is a number, a list of them,
 -- \"same\" or \"valid\".
+-- 'conv1dWith' changes the defaults in its schema:
 --
 -- > nn.Conv1d(int in_channels, int out_channels, int[] kernel_size, int[] stride=[1], Any padding=0, int[] dilation=[1], int groups=1, bool bias=True, str padding_mode="zeros", Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -2308,26 +2768,48 @@ conv1d :: Int -> Int -> [Int] -> IO Module
 conv1d = conv1dWith conv1dOptions
 
 -- | The arguments that 'conv2d' leaves at their defaults.
+-- By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true, padding_mode =
+-- \"zeros\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
 data Conv2dOptions = Conv2dOptions
-  { -- | Default: @[1]@.
+  { -- | @stride@ is how far the window moves.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
     conv2dStride :: [Int],
-    -- | Default: @IntValue 0@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @IntValue 0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
     conv2dPadding :: Value,
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
     conv2dDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
     conv2dGroups :: Int,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
     conv2dBias :: Bool,
-    -- | Default: @\"zeros\"@.
+    -- | @padding_mode@ is \"zeros\", \"reflect\", \"replicate\" or \"circular\".
+    -- Default: @\"zeros\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
     conv2dPaddingMode :: String,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
     conv2dDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
     conv2dDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'conv2d'.
+-- | The defaults of 'conv2d', to update for 'conv2dWith'.
+-- By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true, padding_mode =
+-- \"zeros\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
 conv2dOptions :: Conv2dOptions
 conv2dOptions =
   Conv2dOptions
@@ -2344,6 +2826,8 @@ conv2dOptions =
 -- | 'conv2d' with options, such as 'conv2dOptions'.
 -- It makes a convolution over two dimensions. Its padding is a number, a list of them, \"same\"
 -- or \"valid\".
+-- By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true, padding_mode =
+-- \"zeros\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
 conv2dWith :: Conv2dOptions -> Int -> Int -> [Int] -> IO Module
 conv2dWith (Conv2dOptions stride padding dilation groups bias paddingMode device dtype) inChannels outChannels kernelSize =
@@ -2365,6 +2849,7 @@ conv2dWith (Conv2dOptions stride padding dilation groups bias paddingMode device
 
 -- | @conv2d@ makes a convolution over two dimensions. Its padding is a number, a list of them,
 -- \"same\" or \"valid\".
+-- 'conv2dWith' changes the defaults in its schema:
 --
 -- > nn.Conv2d(int in_channels, int out_channels, int[] kernel_size, int[] stride=[1], Any padding=0, int[] dilation=[1], int groups=1, bool bias=True, str padding_mode="zeros", Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -2373,26 +2858,48 @@ conv2d :: Int -> Int -> [Int] -> IO Module
 conv2d = conv2dWith conv2dOptions
 
 -- | The arguments that 'conv3d' leaves at their defaults.
+-- By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true, padding_mode =
+-- \"zeros\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
 data Conv3dOptions = Conv3dOptions
-  { -- | Default: @[1]@.
+  { -- | @stride@ is how far the window moves.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
     conv3dStride :: [Int],
-    -- | Default: @IntValue 0@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @IntValue 0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
     conv3dPadding :: Value,
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
     conv3dDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
     conv3dGroups :: Int,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
     conv3dBias :: Bool,
-    -- | Default: @\"zeros\"@.
+    -- | @padding_mode@ is \"zeros\", \"reflect\", \"replicate\" or \"circular\".
+    -- Default: @\"zeros\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
     conv3dPaddingMode :: String,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
     conv3dDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
     conv3dDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'conv3d'.
+-- | The defaults of 'conv3d', to update for 'conv3dWith'.
+-- By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true, padding_mode =
+-- \"zeros\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
 conv3dOptions :: Conv3dOptions
 conv3dOptions =
   Conv3dOptions
@@ -2409,6 +2916,8 @@ conv3dOptions =
 -- | 'conv3d' with options, such as 'conv3dOptions'.
 -- It makes a convolution over three dimensions. Its padding is a number, a list of them, \"same\"
 -- or \"valid\".
+-- By default stride = [1], padding = 0, dilation = [1], groups = 1, bias = true, padding_mode =
+-- \"zeros\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
 conv3dWith :: Conv3dOptions -> Int -> Int -> [Int] -> IO Module
 conv3dWith (Conv3dOptions stride padding dilation groups bias paddingMode device dtype) inChannels outChannels kernelSize =
@@ -2430,6 +2939,7 @@ conv3dWith (Conv3dOptions stride padding dilation groups bias paddingMode device
 
 -- | @conv3d@ makes a convolution over three dimensions. Its padding is a number, a list of them,
 -- \"same\" or \"valid\".
+-- 'conv3dWith' changes the defaults in its schema:
 --
 -- > nn.Conv3d(int in_channels, int out_channels, int[] kernel_size, int[] stride=[1], Any padding=0, int[] dilation=[1], int groups=1, bool bias=True, str padding_mode="zeros", Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -2438,28 +2948,52 @@ conv3d :: Int -> Int -> [Int] -> IO Module
 conv3d = conv3dWith conv3dOptions
 
 -- | The arguments that 'convTranspose1d' leaves at their defaults.
+-- By default stride = [1], padding = [0], output_padding = [0], groups = 1, bias = true, dilation
+-- = [1], padding_mode = \"zeros\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
 data ConvTranspose1dOptions = ConvTranspose1dOptions
-  { -- | Default: @[1]@.
+  { -- | @stride@ is the factor by which the input is spread out.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
     convTranspose1dStride :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
     convTranspose1dPadding :: [Int],
-    -- | Default: @[0]@.
+    -- | @output_padding@ lengthens one side of the result.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
     convTranspose1dOutputPadding :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
     convTranspose1dGroups :: Int,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
     convTranspose1dBias :: Bool,
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
     convTranspose1dDilation :: [Int],
-    -- | Default: @\"zeros\"@.
+    -- | @padding_mode@ must be \"zeros\".
+    -- Default: @\"zeros\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
     convTranspose1dPaddingMode :: String,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
     convTranspose1dDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
     convTranspose1dDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'convTranspose1d'.
+-- | The defaults of 'convTranspose1d', to update for 'convTranspose1dWith'.
+-- By default stride = [1], padding = [0], output_padding = [0], groups = 1, bias = true, dilation
+-- = [1], padding_mode = \"zeros\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
 convTranspose1dOptions :: ConvTranspose1dOptions
 convTranspose1dOptions =
   ConvTranspose1dOptions
@@ -2476,6 +3010,8 @@ convTranspose1dOptions =
 
 -- | 'convTranspose1d' with options, such as 'convTranspose1dOptions'.
 -- It makes a transposed convolution over one dimension.
+-- By default stride = [1], padding = [0], output_padding = [0], groups = 1, bias = true, dilation
+-- = [1], padding_mode = \"zeros\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
 convTranspose1dWith :: ConvTranspose1dOptions -> Int -> Int -> [Int] -> IO Module
 convTranspose1dWith (ConvTranspose1dOptions stride padding outputPadding groups bias dilation paddingMode device dtype) inChannels outChannels kernelSize =
@@ -2497,6 +3033,7 @@ convTranspose1dWith (ConvTranspose1dOptions stride padding outputPadding groups 
     Result.object
 
 -- | @convTranspose1d@ makes a transposed convolution over one dimension.
+-- 'convTranspose1dWith' changes the defaults in its schema:
 --
 -- > nn.ConvTranspose1d(int in_channels, int out_channels, int[] kernel_size, int[] stride=[1], int[] padding=[0], int[] output_padding=[0], int groups=1, bool bias=True, int[] dilation=[1], str padding_mode="zeros", Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -2505,28 +3042,52 @@ convTranspose1d :: Int -> Int -> [Int] -> IO Module
 convTranspose1d = convTranspose1dWith convTranspose1dOptions
 
 -- | The arguments that 'convTranspose2d' leaves at their defaults.
+-- By default stride = [1], padding = [0], output_padding = [0], groups = 1, bias = true, dilation
+-- = [1], padding_mode = \"zeros\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
 data ConvTranspose2dOptions = ConvTranspose2dOptions
-  { -- | Default: @[1]@.
+  { -- | @stride@ is the factor by which the input is spread out.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
     convTranspose2dStride :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
     convTranspose2dPadding :: [Int],
-    -- | Default: @[0]@.
+    -- | @output_padding@ lengthens one side of the result.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
     convTranspose2dOutputPadding :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
     convTranspose2dGroups :: Int,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
     convTranspose2dBias :: Bool,
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
     convTranspose2dDilation :: [Int],
-    -- | Default: @\"zeros\"@.
+    -- | @padding_mode@ must be \"zeros\".
+    -- Default: @\"zeros\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
     convTranspose2dPaddingMode :: String,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
     convTranspose2dDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
     convTranspose2dDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'convTranspose2d'.
+-- | The defaults of 'convTranspose2d', to update for 'convTranspose2dWith'.
+-- By default stride = [1], padding = [0], output_padding = [0], groups = 1, bias = true, dilation
+-- = [1], padding_mode = \"zeros\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
 convTranspose2dOptions :: ConvTranspose2dOptions
 convTranspose2dOptions =
   ConvTranspose2dOptions
@@ -2543,6 +3104,8 @@ convTranspose2dOptions =
 
 -- | 'convTranspose2d' with options, such as 'convTranspose2dOptions'.
 -- It makes a transposed convolution over two dimensions.
+-- By default stride = [1], padding = [0], output_padding = [0], groups = 1, bias = true, dilation
+-- = [1], padding_mode = \"zeros\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
 convTranspose2dWith :: ConvTranspose2dOptions -> Int -> Int -> [Int] -> IO Module
 convTranspose2dWith (ConvTranspose2dOptions stride padding outputPadding groups bias dilation paddingMode device dtype) inChannels outChannels kernelSize =
@@ -2564,6 +3127,7 @@ convTranspose2dWith (ConvTranspose2dOptions stride padding outputPadding groups 
     Result.object
 
 -- | @convTranspose2d@ makes a transposed convolution over two dimensions.
+-- 'convTranspose2dWith' changes the defaults in its schema:
 --
 -- > nn.ConvTranspose2d(int in_channels, int out_channels, int[] kernel_size, int[] stride=[1], int[] padding=[0], int[] output_padding=[0], int groups=1, bool bias=True, int[] dilation=[1], str padding_mode="zeros", Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -2572,28 +3136,52 @@ convTranspose2d :: Int -> Int -> [Int] -> IO Module
 convTranspose2d = convTranspose2dWith convTranspose2dOptions
 
 -- | The arguments that 'convTranspose3d' leaves at their defaults.
+-- By default stride = [1], padding = [0], output_padding = [0], groups = 1, bias = true, dilation
+-- = [1], padding_mode = \"zeros\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
 data ConvTranspose3dOptions = ConvTranspose3dOptions
-  { -- | Default: @[1]@.
+  { -- | @stride@ is the factor by which the input is spread out.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
     convTranspose3dStride :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
     convTranspose3dPadding :: [Int],
-    -- | Default: @[0]@.
+    -- | @output_padding@ lengthens one side of the result.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
     convTranspose3dOutputPadding :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
     convTranspose3dGroups :: Int,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
     convTranspose3dBias :: Bool,
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
     convTranspose3dDilation :: [Int],
-    -- | Default: @\"zeros\"@.
+    -- | @padding_mode@ must be \"zeros\".
+    -- Default: @\"zeros\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
     convTranspose3dPaddingMode :: String,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
     convTranspose3dDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
     convTranspose3dDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'convTranspose3d'.
+-- | The defaults of 'convTranspose3d', to update for 'convTranspose3dWith'.
+-- By default stride = [1], padding = [0], output_padding = [0], groups = 1, bias = true, dilation
+-- = [1], padding_mode = \"zeros\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
 convTranspose3dOptions :: ConvTranspose3dOptions
 convTranspose3dOptions =
   ConvTranspose3dOptions
@@ -2610,6 +3198,8 @@ convTranspose3dOptions =
 
 -- | 'convTranspose3d' with options, such as 'convTranspose3dOptions'.
 -- It makes a transposed convolution over three dimensions.
+-- By default stride = [1], padding = [0], output_padding = [0], groups = 1, bias = true, dilation
+-- = [1], padding_mode = \"zeros\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
 convTranspose3dWith :: ConvTranspose3dOptions -> Int -> Int -> [Int] -> IO Module
 convTranspose3dWith (ConvTranspose3dOptions stride padding outputPadding groups bias dilation paddingMode device dtype) inChannels outChannels kernelSize =
@@ -2631,6 +3221,7 @@ convTranspose3dWith (ConvTranspose3dOptions stride padding outputPadding groups 
     Result.object
 
 -- | @convTranspose3d@ makes a transposed convolution over three dimensions.
+-- 'convTranspose3dWith' changes the defaults in its schema:
 --
 -- > nn.ConvTranspose3d(int in_channels, int out_channels, int[] kernel_size, int[] stride=[1], int[] padding=[0], int[] output_padding=[0], int groups=1, bool bias=True, int[] dilation=[1], str padding_mode="zeros", Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -2639,28 +3230,50 @@ convTranspose3d :: Int -> Int -> [Int] -> IO Module
 convTranspose3d = convTranspose3dWith convTranspose3dOptions
 
 -- | The arguments that 'embedding' leaves at their defaults.
+-- By default norm_type = 2.0, scale_grad_by_freq = false, sparse = false, freeze = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
 data EmbeddingOptions = EmbeddingOptions
-  { -- | Default: @Nothing@.
+  { -- | @padding_idx@ is a row that gets no gradient.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
     embeddingPaddingIdx :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @max_norm@ rescales, in place, each row used whose norm is above it.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
     embeddingMaxNorm :: Maybe Double,
-    -- | Default: @2.0@.
+    -- | @norm_type@ is the order of the norm.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
     embeddingNormType :: Double,
-    -- | Default: @False@.
+    -- | @scale_grad_by_freq@ divides a row\'s gradient by its count in the batch.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
     embeddingScaleGradByFreq :: Bool,
-    -- | Default: @False@.
+    -- | @sparse@ makes the table\'s gradient sparse.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
     embeddingSparse :: Bool,
-    -- | Default: @Nothing@.
+    -- | @_weight@ is the table to start from, in place of a random one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
     embeddingWeight :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @_freeze@ keeps the table out of training.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
     embeddingFreeze :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
     embeddingDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
     embeddingDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'embedding'.
+-- | The defaults of 'embedding', to update for 'embeddingWith'.
+-- By default norm_type = 2.0, scale_grad_by_freq = false, sparse = false, freeze = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
 embeddingOptions :: EmbeddingOptions
 embeddingOptions =
   EmbeddingOptions
@@ -2677,6 +3290,7 @@ embeddingOptions =
 
 -- | 'embedding' with options, such as 'embeddingOptions'.
 -- It makes a table of learned vectors, which its input indexes.
+-- By default norm_type = 2.0, scale_grad_by_freq = false, sparse = false, freeze = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
 embeddingWith :: EmbeddingOptions -> Int -> Int -> IO Module
 embeddingWith (EmbeddingOptions paddingIdx maxNorm normType scaleGradByFreq sparse weight freeze device dtype) numEmbeddings embeddingDim =
@@ -2697,6 +3311,7 @@ embeddingWith (EmbeddingOptions paddingIdx maxNorm normType scaleGradByFreq spar
     Result.object
 
 -- | @embedding@ makes a table of learned vectors, which its input indexes.
+-- 'embeddingWith' changes the defaults in its schema:
 --
 -- > nn.Embedding(int num_embeddings, int embedding_dim, int? padding_idx=None, float? max_norm=None, float norm_type=2.0, bool scale_grad_by_freq=False, bool sparse=False, Tensor? _weight=None, bool _freeze=False, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -2705,30 +3320,56 @@ embedding :: Int -> Int -> IO Module
 embedding = embeddingWith embeddingOptions
 
 -- | The arguments that 'embeddingBag' leaves at their defaults.
+-- By default norm_type = 2.0, scale_grad_by_freq = false, mode = \"mean\", sparse = false,
+-- include_last_offset = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
 data EmbeddingBagOptions = EmbeddingBagOptions
-  { -- | Default: @Nothing@.
+  { -- | @max_norm@ rescales, in place, each row used whose norm is above it.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
     embeddingBagMaxNorm :: Maybe Double,
-    -- | Default: @2.0@.
+    -- | @norm_type@ is the order of the norm.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
     embeddingBagNormType :: Double,
-    -- | Default: @False@.
+    -- | @scale_grad_by_freq@ divides a row\'s gradient by its count in the batch.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
     embeddingBagScaleGradByFreq :: Bool,
-    -- | Default: @\"mean\"@.
+    -- | @mode@ is \"sum\", \"mean\" or \"max\", the reduction of a bag.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
     embeddingBagMode :: String,
-    -- | Default: @False@.
+    -- | @sparse@ makes the table\'s gradient sparse.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
     embeddingBagSparse :: Bool,
-    -- | Default: @Nothing@.
+    -- | @_weight@ is the table to start from, in place of a random one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
     embeddingBagWeight :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @include_last_offset@ says that the offsets end with the number of indices.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
     embeddingBagIncludeLastOffset :: Bool,
-    -- | Default: @Nothing@.
+    -- | @padding_idx@ is a row that gets no gradient.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
     embeddingBagPaddingIdx :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
     embeddingBagDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
     embeddingBagDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'embeddingBag'.
+-- | The defaults of 'embeddingBag', to update for 'embeddingBagWith'.
+-- By default norm_type = 2.0, scale_grad_by_freq = false, mode = \"mean\", sparse = false,
+-- include_last_offset = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
 embeddingBagOptions :: EmbeddingBagOptions
 embeddingBagOptions =
   EmbeddingBagOptions
@@ -2747,6 +3388,8 @@ embeddingBagOptions =
 -- | 'embeddingBag' with options, such as 'embeddingBagOptions'.
 -- It makes a table of learned vectors that gives the \"sum\", \"mean\" or \"max\" of each bag of
 -- indices, for forward_bags.
+-- By default norm_type = 2.0, scale_grad_by_freq = false, mode = \"mean\", sparse = false,
+-- include_last_offset = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
 embeddingBagWith :: EmbeddingBagOptions -> Int -> Int -> IO Module
 embeddingBagWith (EmbeddingBagOptions maxNorm normType scaleGradByFreq mode sparse weight includeLastOffset paddingIdx device dtype) numEmbeddings embeddingDim =
@@ -2769,6 +3412,7 @@ embeddingBagWith (EmbeddingBagOptions maxNorm normType scaleGradByFreq mode spar
 
 -- | @embeddingBag@ makes a table of learned vectors that gives the \"sum\", \"mean\" or \"max\" of
 -- each bag of indices, for forward_bags.
+-- 'embeddingBagWith' changes the defaults in its schema:
 --
 -- > nn.EmbeddingBag(int num_embeddings, int embedding_dim, float? max_norm=None, float norm_type=2.0, bool scale_grad_by_freq=False, str mode="mean", bool sparse=False, Tensor? _weight=None, bool include_last_offset=False, int? padding_idx=None, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -2777,24 +3421,42 @@ embeddingBag :: Int -> Int -> IO Module
 embeddingBag = embeddingBagWith embeddingBagOptions
 
 -- | The arguments that 'batchNorm1d' leaves at their defaults.
+-- By default eps = 1e-05, momentum = 0.1, affine = true, track_running_stats = true, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm1d.html>.
 data BatchNorm1dOptions = BatchNorm1dOptions
-  { -- | Default: @1e-05@.
+  { -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm1d.html>.
     batchNorm1dEps :: Double,
-    -- | Default: @Just 0.1@.
+    -- | @momentum@ is the weight of each batch in the running statistics.
+    -- Default: @Just 0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm1d.html>.
     batchNorm1dMomentum :: Maybe Double,
-    -- | Default: @True@.
+    -- | @affine@ learns a scale and a shift for each channel.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm1d.html>.
     batchNorm1dAffine :: Bool,
-    -- | Default: @True@.
+    -- | @track_running_stats@ keeps a running mean and variance for evaluation.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm1d.html>.
     batchNorm1dTrackRunningStats :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm1d.html>.
     batchNorm1dDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm1d.html>.
     batchNorm1dDtype :: Maybe ScalarType,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm1d.html>.
     batchNorm1dBias :: Bool
   }
 
--- | The defaults of 'batchNorm1d'.
+-- | The defaults of 'batchNorm1d', to update for 'batchNorm1dWith'.
+-- By default eps = 1e-05, momentum = 0.1, affine = true, track_running_stats = true, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm1d.html>.
 batchNorm1dOptions :: BatchNorm1dOptions
 batchNorm1dOptions =
   BatchNorm1dOptions
@@ -2810,6 +3472,7 @@ batchNorm1dOptions =
 -- | 'batchNorm1d' with options, such as 'batchNorm1dOptions'.
 -- It makes a layer that normalises each channel over the batch and one dimension. With no
 -- momentum, its statistics are plain averages.
+-- By default eps = 1e-05, momentum = 0.1, affine = true, track_running_stats = true, bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm1d.html>.
 batchNorm1dWith :: BatchNorm1dOptions -> Int -> IO Module
 batchNorm1dWith (BatchNorm1dOptions eps momentum affine trackRunningStats device dtype bias) numFeatures =
@@ -2828,6 +3491,7 @@ batchNorm1dWith (BatchNorm1dOptions eps momentum affine trackRunningStats device
 
 -- | @batchNorm1d@ makes a layer that normalises each channel over the batch and one dimension. With
 -- no momentum, its statistics are plain averages.
+-- 'batchNorm1dWith' changes the defaults in its schema:
 --
 -- > nn.BatchNorm1d(int num_features, float eps=1e-05, float? momentum=0.1, bool affine=True, bool track_running_stats=True, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
 --
@@ -2836,24 +3500,42 @@ batchNorm1d :: Int -> IO Module
 batchNorm1d = batchNorm1dWith batchNorm1dOptions
 
 -- | The arguments that 'batchNorm2d' leaves at their defaults.
+-- By default eps = 1e-05, momentum = 0.1, affine = true, track_running_stats = true, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm2d.html>.
 data BatchNorm2dOptions = BatchNorm2dOptions
-  { -- | Default: @1e-05@.
+  { -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm2d.html>.
     batchNorm2dEps :: Double,
-    -- | Default: @Just 0.1@.
+    -- | @momentum@ is the weight of each batch in the running statistics.
+    -- Default: @Just 0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm2d.html>.
     batchNorm2dMomentum :: Maybe Double,
-    -- | Default: @True@.
+    -- | @affine@ learns a scale and a shift for each channel.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm2d.html>.
     batchNorm2dAffine :: Bool,
-    -- | Default: @True@.
+    -- | @track_running_stats@ keeps a running mean and variance for evaluation.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm2d.html>.
     batchNorm2dTrackRunningStats :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm2d.html>.
     batchNorm2dDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm2d.html>.
     batchNorm2dDtype :: Maybe ScalarType,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm2d.html>.
     batchNorm2dBias :: Bool
   }
 
--- | The defaults of 'batchNorm2d'.
+-- | The defaults of 'batchNorm2d', to update for 'batchNorm2dWith'.
+-- By default eps = 1e-05, momentum = 0.1, affine = true, track_running_stats = true, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm2d.html>.
 batchNorm2dOptions :: BatchNorm2dOptions
 batchNorm2dOptions =
   BatchNorm2dOptions
@@ -2869,6 +3551,7 @@ batchNorm2dOptions =
 -- | 'batchNorm2d' with options, such as 'batchNorm2dOptions'.
 -- It makes a layer that normalises each channel over the batch and two dimensions. With no
 -- momentum, its statistics are plain averages.
+-- By default eps = 1e-05, momentum = 0.1, affine = true, track_running_stats = true, bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm2d.html>.
 batchNorm2dWith :: BatchNorm2dOptions -> Int -> IO Module
 batchNorm2dWith (BatchNorm2dOptions eps momentum affine trackRunningStats device dtype bias) numFeatures =
@@ -2887,6 +3570,7 @@ batchNorm2dWith (BatchNorm2dOptions eps momentum affine trackRunningStats device
 
 -- | @batchNorm2d@ makes a layer that normalises each channel over the batch and two dimensions.
 -- With no momentum, its statistics are plain averages.
+-- 'batchNorm2dWith' changes the defaults in its schema:
 --
 -- > nn.BatchNorm2d(int num_features, float eps=1e-05, float? momentum=0.1, bool affine=True, bool track_running_stats=True, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
 --
@@ -2895,24 +3579,42 @@ batchNorm2d :: Int -> IO Module
 batchNorm2d = batchNorm2dWith batchNorm2dOptions
 
 -- | The arguments that 'batchNorm3d' leaves at their defaults.
+-- By default eps = 1e-05, momentum = 0.1, affine = true, track_running_stats = true, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm3d.html>.
 data BatchNorm3dOptions = BatchNorm3dOptions
-  { -- | Default: @1e-05@.
+  { -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm3d.html>.
     batchNorm3dEps :: Double,
-    -- | Default: @Just 0.1@.
+    -- | @momentum@ is the weight of each batch in the running statistics.
+    -- Default: @Just 0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm3d.html>.
     batchNorm3dMomentum :: Maybe Double,
-    -- | Default: @True@.
+    -- | @affine@ learns a scale and a shift for each channel.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm3d.html>.
     batchNorm3dAffine :: Bool,
-    -- | Default: @True@.
+    -- | @track_running_stats@ keeps a running mean and variance for evaluation.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm3d.html>.
     batchNorm3dTrackRunningStats :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm3d.html>.
     batchNorm3dDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm3d.html>.
     batchNorm3dDtype :: Maybe ScalarType,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm3d.html>.
     batchNorm3dBias :: Bool
   }
 
--- | The defaults of 'batchNorm3d'.
+-- | The defaults of 'batchNorm3d', to update for 'batchNorm3dWith'.
+-- By default eps = 1e-05, momentum = 0.1, affine = true, track_running_stats = true, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm3d.html>.
 batchNorm3dOptions :: BatchNorm3dOptions
 batchNorm3dOptions =
   BatchNorm3dOptions
@@ -2928,6 +3630,7 @@ batchNorm3dOptions =
 -- | 'batchNorm3d' with options, such as 'batchNorm3dOptions'.
 -- It makes a layer that normalises each channel over the batch and three dimensions. With no
 -- momentum, its statistics are plain averages.
+-- By default eps = 1e-05, momentum = 0.1, affine = true, track_running_stats = true, bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm3d.html>.
 batchNorm3dWith :: BatchNorm3dOptions -> Int -> IO Module
 batchNorm3dWith (BatchNorm3dOptions eps momentum affine trackRunningStats device dtype bias) numFeatures =
@@ -2946,6 +3649,7 @@ batchNorm3dWith (BatchNorm3dOptions eps momentum affine trackRunningStats device
 
 -- | @batchNorm3d@ makes a layer that normalises each channel over the batch and three dimensions.
 -- With no momentum, its statistics are plain averages.
+-- 'batchNorm3dWith' changes the defaults in its schema:
 --
 -- > nn.BatchNorm3d(int num_features, float eps=1e-05, float? momentum=0.1, bool affine=True, bool track_running_stats=True, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
 --
@@ -2954,24 +3658,44 @@ batchNorm3d :: Int -> IO Module
 batchNorm3d = batchNorm3dWith batchNorm3dOptions
 
 -- | The arguments that 'instanceNorm1d' leaves at their defaults.
+-- By default eps = 1e-05, momentum = 0.1, affine = false, track_running_stats = false, bias =
+-- true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm1d.html>.
 data InstanceNorm1dOptions = InstanceNorm1dOptions
-  { -- | Default: @1e-05@.
+  { -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm1d.html>.
     instanceNorm1dEps :: Double,
-    -- | Default: @Just 0.1@.
+    -- | @momentum@ is the weight of each batch in the running statistics.
+    -- Default: @Just 0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm1d.html>.
     instanceNorm1dMomentum :: Maybe Double,
-    -- | Default: @False@.
+    -- | @affine@ learns a scale and a shift for each channel.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm1d.html>.
     instanceNorm1dAffine :: Bool,
-    -- | Default: @False@.
+    -- | @track_running_stats@ keeps a running mean and variance for evaluation.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm1d.html>.
     instanceNorm1dTrackRunningStats :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm1d.html>.
     instanceNorm1dDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm1d.html>.
     instanceNorm1dDtype :: Maybe ScalarType,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm1d.html>.
     instanceNorm1dBias :: Bool
   }
 
--- | The defaults of 'instanceNorm1d'.
+-- | The defaults of 'instanceNorm1d', to update for 'instanceNorm1dWith'.
+-- By default eps = 1e-05, momentum = 0.1, affine = false, track_running_stats = false, bias =
+-- true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm1d.html>.
 instanceNorm1dOptions :: InstanceNorm1dOptions
 instanceNorm1dOptions =
   InstanceNorm1dOptions
@@ -2986,6 +3710,8 @@ instanceNorm1dOptions =
 
 -- | 'instanceNorm1d' with options, such as 'instanceNorm1dOptions'.
 -- It makes a layer that normalises each channel of each sample over one dimension.
+-- By default eps = 1e-05, momentum = 0.1, affine = false, track_running_stats = false, bias =
+-- true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm1d.html>.
 instanceNorm1dWith :: InstanceNorm1dOptions -> Int -> IO Module
 instanceNorm1dWith (InstanceNorm1dOptions eps momentum affine trackRunningStats device dtype bias) numFeatures =
@@ -3003,6 +3729,7 @@ instanceNorm1dWith (InstanceNorm1dOptions eps momentum affine trackRunningStats 
     Result.object
 
 -- | @instanceNorm1d@ makes a layer that normalises each channel of each sample over one dimension.
+-- 'instanceNorm1dWith' changes the defaults in its schema:
 --
 -- > nn.InstanceNorm1d(int num_features, float eps=1e-05, float? momentum=0.1, bool affine=False, bool track_running_stats=False, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
 --
@@ -3011,24 +3738,44 @@ instanceNorm1d :: Int -> IO Module
 instanceNorm1d = instanceNorm1dWith instanceNorm1dOptions
 
 -- | The arguments that 'instanceNorm2d' leaves at their defaults.
+-- By default eps = 1e-05, momentum = 0.1, affine = false, track_running_stats = false, bias =
+-- true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm2d.html>.
 data InstanceNorm2dOptions = InstanceNorm2dOptions
-  { -- | Default: @1e-05@.
+  { -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm2d.html>.
     instanceNorm2dEps :: Double,
-    -- | Default: @Just 0.1@.
+    -- | @momentum@ is the weight of each batch in the running statistics.
+    -- Default: @Just 0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm2d.html>.
     instanceNorm2dMomentum :: Maybe Double,
-    -- | Default: @False@.
+    -- | @affine@ learns a scale and a shift for each channel.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm2d.html>.
     instanceNorm2dAffine :: Bool,
-    -- | Default: @False@.
+    -- | @track_running_stats@ keeps a running mean and variance for evaluation.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm2d.html>.
     instanceNorm2dTrackRunningStats :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm2d.html>.
     instanceNorm2dDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm2d.html>.
     instanceNorm2dDtype :: Maybe ScalarType,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm2d.html>.
     instanceNorm2dBias :: Bool
   }
 
--- | The defaults of 'instanceNorm2d'.
+-- | The defaults of 'instanceNorm2d', to update for 'instanceNorm2dWith'.
+-- By default eps = 1e-05, momentum = 0.1, affine = false, track_running_stats = false, bias =
+-- true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm2d.html>.
 instanceNorm2dOptions :: InstanceNorm2dOptions
 instanceNorm2dOptions =
   InstanceNorm2dOptions
@@ -3043,6 +3790,8 @@ instanceNorm2dOptions =
 
 -- | 'instanceNorm2d' with options, such as 'instanceNorm2dOptions'.
 -- It makes a layer that normalises each channel of each sample over two dimensions.
+-- By default eps = 1e-05, momentum = 0.1, affine = false, track_running_stats = false, bias =
+-- true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm2d.html>.
 instanceNorm2dWith :: InstanceNorm2dOptions -> Int -> IO Module
 instanceNorm2dWith (InstanceNorm2dOptions eps momentum affine trackRunningStats device dtype bias) numFeatures =
@@ -3060,6 +3809,7 @@ instanceNorm2dWith (InstanceNorm2dOptions eps momentum affine trackRunningStats 
     Result.object
 
 -- | @instanceNorm2d@ makes a layer that normalises each channel of each sample over two dimensions.
+-- 'instanceNorm2dWith' changes the defaults in its schema:
 --
 -- > nn.InstanceNorm2d(int num_features, float eps=1e-05, float? momentum=0.1, bool affine=False, bool track_running_stats=False, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
 --
@@ -3068,24 +3818,44 @@ instanceNorm2d :: Int -> IO Module
 instanceNorm2d = instanceNorm2dWith instanceNorm2dOptions
 
 -- | The arguments that 'instanceNorm3d' leaves at their defaults.
+-- By default eps = 1e-05, momentum = 0.1, affine = false, track_running_stats = false, bias =
+-- true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm3d.html>.
 data InstanceNorm3dOptions = InstanceNorm3dOptions
-  { -- | Default: @1e-05@.
+  { -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm3d.html>.
     instanceNorm3dEps :: Double,
-    -- | Default: @Just 0.1@.
+    -- | @momentum@ is the weight of each batch in the running statistics.
+    -- Default: @Just 0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm3d.html>.
     instanceNorm3dMomentum :: Maybe Double,
-    -- | Default: @False@.
+    -- | @affine@ learns a scale and a shift for each channel.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm3d.html>.
     instanceNorm3dAffine :: Bool,
-    -- | Default: @False@.
+    -- | @track_running_stats@ keeps a running mean and variance for evaluation.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm3d.html>.
     instanceNorm3dTrackRunningStats :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm3d.html>.
     instanceNorm3dDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm3d.html>.
     instanceNorm3dDtype :: Maybe ScalarType,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm3d.html>.
     instanceNorm3dBias :: Bool
   }
 
--- | The defaults of 'instanceNorm3d'.
+-- | The defaults of 'instanceNorm3d', to update for 'instanceNorm3dWith'.
+-- By default eps = 1e-05, momentum = 0.1, affine = false, track_running_stats = false, bias =
+-- true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm3d.html>.
 instanceNorm3dOptions :: InstanceNorm3dOptions
 instanceNorm3dOptions =
   InstanceNorm3dOptions
@@ -3100,6 +3870,8 @@ instanceNorm3dOptions =
 
 -- | 'instanceNorm3d' with options, such as 'instanceNorm3dOptions'.
 -- It makes a layer that normalises each channel of each sample over three dimensions.
+-- By default eps = 1e-05, momentum = 0.1, affine = false, track_running_stats = false, bias =
+-- true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm3d.html>.
 instanceNorm3dWith :: InstanceNorm3dOptions -> Int -> IO Module
 instanceNorm3dWith (InstanceNorm3dOptions eps momentum affine trackRunningStats device dtype bias) numFeatures =
@@ -3118,6 +3890,7 @@ instanceNorm3dWith (InstanceNorm3dOptions eps momentum affine trackRunningStats 
 
 -- | @instanceNorm3d@ makes a layer that normalises each channel of each sample over three
 -- dimensions.
+-- 'instanceNorm3dWith' changes the defaults in its schema:
 --
 -- > nn.InstanceNorm3d(int num_features, float eps=1e-05, float? momentum=0.1, bool affine=False, bool track_running_stats=False, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
 --
@@ -3126,20 +3899,34 @@ instanceNorm3d :: Int -> IO Module
 instanceNorm3d = instanceNorm3dWith instanceNorm3dOptions
 
 -- | The arguments that 'groupNorm' leaves at their defaults.
+-- By default eps = 1e-05, affine = true, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GroupNorm.html>.
 data GroupNormOptions = GroupNormOptions
-  { -- | Default: @1e-05@.
+  { -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GroupNorm.html>.
     groupNormEps :: Double,
-    -- | Default: @True@.
+    -- | @affine@ learns a scale and a shift for each channel.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GroupNorm.html>.
     groupNormAffine :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GroupNorm.html>.
     groupNormDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GroupNorm.html>.
     groupNormDtype :: Maybe ScalarType,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GroupNorm.html>.
     groupNormBias :: Bool
   }
 
--- | The defaults of 'groupNorm'.
+-- | The defaults of 'groupNorm', to update for 'groupNormWith'.
+-- By default eps = 1e-05, affine = true, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GroupNorm.html>.
 groupNormOptions :: GroupNormOptions
 groupNormOptions =
   GroupNormOptions
@@ -3152,6 +3939,7 @@ groupNormOptions =
 
 -- | 'groupNorm' with options, such as 'groupNormOptions'.
 -- It makes a layer that normalises each sample over groups of its channels.
+-- By default eps = 1e-05, affine = true, bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GroupNorm.html>.
 groupNormWith :: GroupNormOptions -> Int -> Int -> IO Module
 groupNormWith (GroupNormOptions eps affine device dtype bias) numGroups numChannels =
@@ -3168,6 +3956,7 @@ groupNormWith (GroupNormOptions eps affine device dtype bias) numGroups numChann
     Result.object
 
 -- | @groupNorm@ makes a layer that normalises each sample over groups of its channels.
+-- 'groupNormWith' changes the defaults in its schema:
 --
 -- > nn.GroupNorm(int num_groups, int num_channels, float eps=1e-05, bool affine=True, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
 --
@@ -3176,20 +3965,34 @@ groupNorm :: Int -> Int -> IO Module
 groupNorm = groupNormWith groupNormOptions
 
 -- | The arguments that 'layerNorm' leaves at their defaults.
+-- By default eps = 1e-05, elementwise_affine = true, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html>.
 data LayerNormOptions = LayerNormOptions
-  { -- | Default: @1e-05@.
+  { -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html>.
     layerNormEps :: Double,
-    -- | Default: @True@.
+    -- | @elementwise_affine@ learns a scale for each element.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html>.
     layerNormElementwiseAffine :: Bool,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html>.
     layerNormBias :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html>.
     layerNormDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html>.
     layerNormDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'layerNorm'.
+-- | The defaults of 'layerNorm', to update for 'layerNormWith'.
+-- By default eps = 1e-05, elementwise_affine = true, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html>.
 layerNormOptions :: LayerNormOptions
 layerNormOptions =
   LayerNormOptions
@@ -3202,6 +4005,7 @@ layerNormOptions =
 
 -- | 'layerNorm' with options, such as 'layerNormOptions'.
 -- It makes a layer that normalises over the last dimensions.
+-- By default eps = 1e-05, elementwise_affine = true, bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html>.
 layerNormWith :: LayerNormOptions -> [Int] -> IO Module
 layerNormWith (LayerNormOptions eps elementwiseAffine bias device dtype) normalizedShape =
@@ -3217,6 +4021,7 @@ layerNormWith (LayerNormOptions eps elementwiseAffine bias device dtype) normali
     Result.object
 
 -- | @layerNorm@ makes a layer that normalises over the last dimensions.
+-- 'layerNormWith' changes the defaults in its schema:
 --
 -- > nn.LayerNorm(int[] normalized_shape, float eps=1e-05, bool elementwise_affine=True, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -3225,18 +4030,30 @@ layerNorm :: [Int] -> IO Module
 layerNorm = layerNormWith layerNormOptions
 
 -- | The arguments that 'rmsNorm' leaves at their defaults.
+-- By default elementwise_affine = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RMSNorm.html>.
 data RMSNormOptions = RMSNormOptions
-  { -- | Default: @Nothing@.
+  { -- | @eps@ keeps the divisor from zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RMSNorm.html>.
     rmsNormEps :: Maybe Double,
-    -- | Default: @True@.
+    -- | @elementwise_affine@ learns a scale for each element.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RMSNorm.html>.
     rmsNormElementwiseAffine :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RMSNorm.html>.
     rmsNormDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RMSNorm.html>.
     rmsNormDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'rmsNorm'.
+-- | The defaults of 'rmsNorm', to update for 'rmsNormWith'.
+-- By default elementwise_affine = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RMSNorm.html>.
 rmsNormOptions :: RMSNormOptions
 rmsNormOptions =
   RMSNormOptions
@@ -3248,6 +4065,7 @@ rmsNormOptions =
 
 -- | 'rmsNorm' with options, such as 'rmsNormOptions'.
 -- It makes a layer that divides by the root mean square of the last dimensions.
+-- By default elementwise_affine = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RMSNorm.html>.
 rmsNormWith :: RMSNormOptions -> [Int] -> IO Module
 rmsNormWith (RMSNormOptions eps elementwiseAffine device dtype) normalizedShape =
@@ -3262,6 +4080,7 @@ rmsNormWith (RMSNormOptions eps elementwiseAffine device dtype) normalizedShape 
     Result.object
 
 -- | @rmsNorm@ makes a layer that divides by the root mean square of the last dimensions.
+-- 'rmsNormWith' changes the defaults in its schema:
 --
 -- > nn.RMSNorm(int[] normalized_shape, float? eps=None, bool elementwise_affine=True, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -3270,16 +4089,26 @@ rmsNorm :: [Int] -> IO Module
 rmsNorm = rmsNormWith rmsNormOptions
 
 -- | The arguments that 'localResponseNorm' leaves at their defaults.
+-- By default alpha = 0.0001, beta = 0.75, k = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LocalResponseNorm.html>.
 data LocalResponseNormOptions = LocalResponseNormOptions
-  { -- | Default: @0.0001@.
+  { -- | @alpha@ multiplies the mean of the squares.
+    -- Default: @0.0001@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LocalResponseNorm.html>.
     localResponseNormAlpha :: Double,
-    -- | Default: @0.75@.
+    -- | @beta@ is the power of the divisor.
+    -- Default: @0.75@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LocalResponseNorm.html>.
     localResponseNormBeta :: Double,
-    -- | Default: @1.0@.
+    -- | @k@ is added to the divisor, before its power.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LocalResponseNorm.html>.
     localResponseNormK :: Double
   }
 
--- | The defaults of 'localResponseNorm'.
+-- | The defaults of 'localResponseNorm', to update for 'localResponseNormWith'.
+-- By default alpha = 0.0001, beta = 0.75, k = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LocalResponseNorm.html>.
 localResponseNormOptions :: LocalResponseNormOptions
 localResponseNormOptions =
   LocalResponseNormOptions
@@ -3290,6 +4119,7 @@ localResponseNormOptions =
 
 -- | 'localResponseNorm' with options, such as 'localResponseNormOptions'.
 -- It makes a layer that damps each value by the squares in the channels around it.
+-- By default alpha = 0.0001, beta = 0.75, k = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LocalResponseNorm.html>.
 localResponseNormWith :: LocalResponseNormOptions -> Int -> IO Module
 localResponseNormWith (LocalResponseNormOptions alpha beta k) size =
@@ -3300,6 +4130,7 @@ localResponseNormWith (LocalResponseNormOptions alpha beta k) size =
 
 -- | @localResponseNorm@ makes a layer that damps each value by the squares in the channels around
 -- it.
+-- 'localResponseNormWith' changes the defaults in its schema:
 --
 -- > nn.LocalResponseNorm(int size, float alpha=0.0001, float beta=0.75, float k=1.0) -> Module
 --
@@ -3308,12 +4139,18 @@ localResponseNorm :: Int -> IO Module
 localResponseNorm = localResponseNormWith localResponseNormOptions
 
 -- | The arguments that 'l1Loss' leaves at their defaults.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.L1Loss.html>.
 data L1LossOptions = L1LossOptions
-  { -- | Default: @\"mean\"@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.L1Loss.html>.
     l1LossReduction :: String
   }
 
--- | The defaults of 'l1Loss'.
+-- | The defaults of 'l1Loss', to update for 'l1LossWith'.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.L1Loss.html>.
 l1LossOptions :: L1LossOptions
 l1LossOptions =
   L1LossOptions
@@ -3322,12 +4159,14 @@ l1LossOptions =
 
 -- | 'l1Loss' with options, such as 'l1LossOptions'.
 -- It makes the loss of absolute differences, for forward_loss.
+-- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.L1Loss.html>.
 l1LossWith :: L1LossOptions -> IO Module
 l1LossWith (L1LossOptions reduction) =
   Shim.call 0x7dfdc242e92a6e19 [Arg.String reduction] Result.object
 
 -- | @l1Loss@ makes the loss of absolute differences, for forward_loss.
+-- 'l1LossWith' changes the defaults in its schema:
 --
 -- > nn.L1Loss(str reduction="mean") -> Module
 --
@@ -3336,12 +4175,18 @@ l1Loss :: IO Module
 l1Loss = l1LossWith l1LossOptions
 
 -- | The arguments that 'mseLoss' leaves at their defaults.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MSELoss.html>.
 data MSELossOptions = MSELossOptions
-  { -- | Default: @\"mean\"@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MSELoss.html>.
     mseLossReduction :: String
   }
 
--- | The defaults of 'mseLoss'.
+-- | The defaults of 'mseLoss', to update for 'mseLossWith'.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MSELoss.html>.
 mseLossOptions :: MSELossOptions
 mseLossOptions =
   MSELossOptions
@@ -3350,12 +4195,14 @@ mseLossOptions =
 
 -- | 'mseLoss' with options, such as 'mseLossOptions'.
 -- It makes the loss of squared differences, for forward_loss.
+-- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MSELoss.html>.
 mseLossWith :: MSELossOptions -> IO Module
 mseLossWith (MSELossOptions reduction) =
   Shim.call 0x4cb144c855547723 [Arg.String reduction] Result.object
 
 -- | @mseLoss@ makes the loss of squared differences, for forward_loss.
+-- 'mseLossWith' changes the defaults in its schema:
 --
 -- > nn.MSELoss(str reduction="mean") -> Module
 --
@@ -3364,14 +4211,22 @@ mseLoss :: IO Module
 mseLoss = mseLossWith mseLossOptions
 
 -- | The arguments that 'smoothL1Loss' leaves at their defaults.
+-- By default reduction = \"mean\", beta = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SmoothL1Loss.html>.
 data SmoothL1LossOptions = SmoothL1LossOptions
-  { -- | Default: @\"mean\"@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SmoothL1Loss.html>.
     smoothL1LossReduction :: String,
-    -- | Default: @1.0@.
+    -- | @beta@ is the error at which the loss turns linear.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SmoothL1Loss.html>.
     smoothL1LossBeta :: Double
   }
 
--- | The defaults of 'smoothL1Loss'.
+-- | The defaults of 'smoothL1Loss', to update for 'smoothL1LossWith'.
+-- By default reduction = \"mean\", beta = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SmoothL1Loss.html>.
 smoothL1LossOptions :: SmoothL1LossOptions
 smoothL1LossOptions =
   SmoothL1LossOptions
@@ -3381,12 +4236,14 @@ smoothL1LossOptions =
 
 -- | 'smoothL1Loss' with options, such as 'smoothL1LossOptions'.
 -- It makes an L1 loss that is quadratic below beta, for forward_loss.
+-- By default reduction = \"mean\", beta = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SmoothL1Loss.html>.
 smoothL1LossWith :: SmoothL1LossOptions -> IO Module
 smoothL1LossWith (SmoothL1LossOptions reduction beta) =
   Shim.call 0xf7563bc190e10a5f [Arg.String reduction, Arg.Double beta] Result.object
 
 -- | @smoothL1Loss@ makes an L1 loss that is quadratic below beta, for forward_loss.
+-- 'smoothL1LossWith' changes the defaults in its schema:
 --
 -- > nn.SmoothL1Loss(str reduction="mean", float beta=1.0) -> Module
 --
@@ -3395,14 +4252,22 @@ smoothL1Loss :: IO Module
 smoothL1Loss = smoothL1LossWith smoothL1LossOptions
 
 -- | The arguments that 'huberLoss' leaves at their defaults.
+-- By default reduction = \"mean\", delta = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HuberLoss.html>.
 data HuberLossOptions = HuberLossOptions
-  { -- | Default: @\"mean\"@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HuberLoss.html>.
     huberLossReduction :: String,
-    -- | Default: @1.0@.
+    -- | @delta@ is the error at which the loss turns linear.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HuberLoss.html>.
     huberLossDelta :: Double
   }
 
--- | The defaults of 'huberLoss'.
+-- | The defaults of 'huberLoss', to update for 'huberLossWith'.
+-- By default reduction = \"mean\", delta = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HuberLoss.html>.
 huberLossOptions :: HuberLossOptions
 huberLossOptions =
   HuberLossOptions
@@ -3412,12 +4277,14 @@ huberLossOptions =
 
 -- | 'huberLoss' with options, such as 'huberLossOptions'.
 -- It makes a squared loss that is linear above delta, for forward_loss.
+-- By default reduction = \"mean\", delta = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HuberLoss.html>.
 huberLossWith :: HuberLossOptions -> IO Module
 huberLossWith (HuberLossOptions reduction delta) =
   Shim.call 0x325755d0170c2588 [Arg.String reduction, Arg.Double delta] Result.object
 
 -- | @huberLoss@ makes a squared loss that is linear above delta, for forward_loss.
+-- 'huberLossWith' changes the defaults in its schema:
 --
 -- > nn.HuberLoss(str reduction="mean", float delta=1.0) -> Module
 --
@@ -3426,18 +4293,30 @@ huberLoss :: IO Module
 huberLoss = huberLossWith huberLossOptions
 
 -- | The arguments that 'crossEntropyLoss' leaves at their defaults.
+-- By default ignore_index = -100, reduction = \"mean\", label_smoothing = 0.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CrossEntropyLoss.html>.
 data CrossEntropyLossOptions = CrossEntropyLossOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CrossEntropyLoss.html>.
     crossEntropyLossWeight :: Maybe Tensor,
-    -- | Default: @-100@.
+    -- | @ignore_index@ is a target that adds no loss and no gradient.
+    -- Default: @-100@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CrossEntropyLoss.html>.
     crossEntropyLossIgnoreIndex :: Int,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CrossEntropyLoss.html>.
     crossEntropyLossReduction :: String,
-    -- | Default: @0.0@.
+    -- | @label_smoothing@ is the share of each target that is spread over all classes.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CrossEntropyLoss.html>.
     crossEntropyLossLabelSmoothing :: Double
   }
 
--- | The defaults of 'crossEntropyLoss'.
+-- | The defaults of 'crossEntropyLoss', to update for 'crossEntropyLossWith'.
+-- By default ignore_index = -100, reduction = \"mean\", label_smoothing = 0.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CrossEntropyLoss.html>.
 crossEntropyLossOptions :: CrossEntropyLossOptions
 crossEntropyLossOptions =
   CrossEntropyLossOptions
@@ -3449,6 +4328,7 @@ crossEntropyLossOptions =
 
 -- | 'crossEntropyLoss' with options, such as 'crossEntropyLossOptions'.
 -- It makes the cross entropy of logits with classes or their probabilities, for forward_loss.
+-- By default ignore_index = -100, reduction = \"mean\", label_smoothing = 0.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CrossEntropyLoss.html>.
 crossEntropyLossWith :: CrossEntropyLossOptions -> IO Module
 crossEntropyLossWith (CrossEntropyLossOptions weight ignoreIndex reduction labelSmoothing) =
@@ -3463,6 +4343,7 @@ crossEntropyLossWith (CrossEntropyLossOptions weight ignoreIndex reduction label
 
 -- | @crossEntropyLoss@ makes the cross entropy of logits with classes or their probabilities, for
 -- forward_loss.
+-- 'crossEntropyLossWith' changes the defaults in its schema:
 --
 -- > nn.CrossEntropyLoss(Tensor? weight=None, int ignore_index=-100, str reduction="mean", float label_smoothing=0.0) -> Module
 --
@@ -3471,16 +4352,26 @@ crossEntropyLoss :: IO Module
 crossEntropyLoss = crossEntropyLossWith crossEntropyLossOptions
 
 -- | The arguments that 'nllLoss' leaves at their defaults.
+-- By default ignore_index = -100, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.NLLLoss.html>.
 data NLLLossOptions = NLLLossOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.NLLLoss.html>.
     nllLossWeight :: Maybe Tensor,
-    -- | Default: @-100@.
+    -- | @ignore_index@ is a target that adds no loss and no gradient.
+    -- Default: @-100@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.NLLLoss.html>.
     nllLossIgnoreIndex :: Int,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.NLLLoss.html>.
     nllLossReduction :: String
   }
 
--- | The defaults of 'nllLoss'.
+-- | The defaults of 'nllLoss', to update for 'nllLossWith'.
+-- By default ignore_index = -100, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.NLLLoss.html>.
 nllLossOptions :: NLLLossOptions
 nllLossOptions =
   NLLLossOptions
@@ -3491,6 +4382,7 @@ nllLossOptions =
 
 -- | 'nllLoss' with options, such as 'nllLossOptions'.
 -- It makes the loss of log-probabilities against classes, for forward_loss.
+-- By default ignore_index = -100, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.NLLLoss.html>.
 nllLossWith :: NLLLossOptions -> IO Module
 nllLossWith (NLLLossOptions weight ignoreIndex reduction) =
@@ -3500,6 +4392,7 @@ nllLossWith (NLLLossOptions weight ignoreIndex reduction) =
     Result.object
 
 -- | @nllLoss@ makes the loss of log-probabilities against classes, for forward_loss.
+-- 'nllLossWith' changes the defaults in its schema:
 --
 -- > nn.NLLLoss(Tensor? weight=None, int ignore_index=-100, str reduction="mean") -> Module
 --
@@ -3508,14 +4401,22 @@ nllLoss :: IO Module
 nllLoss = nllLossWith nllLossOptions
 
 -- | The arguments that 'bceLoss' leaves at their defaults.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html>.
 data BCELossOptions = BCELossOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each element\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html>.
     bceLossWeight :: Maybe Tensor,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html>.
     bceLossReduction :: String
   }
 
--- | The defaults of 'bceLoss'.
+-- | The defaults of 'bceLoss', to update for 'bceLossWith'.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html>.
 bceLossOptions :: BCELossOptions
 bceLossOptions =
   BCELossOptions
@@ -3525,12 +4426,14 @@ bceLossOptions =
 
 -- | 'bceLoss' with options, such as 'bceLossOptions'.
 -- It makes the binary cross entropy of probabilities, for forward_loss.
+-- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html>.
 bceLossWith :: BCELossOptions -> IO Module
 bceLossWith (BCELossOptions weight reduction) =
   Shim.call 0xa48ce71d0f83394a [Arg.Maybe Arg.Tensor weight, Arg.String reduction] Result.object
 
 -- | @bceLoss@ makes the binary cross entropy of probabilities, for forward_loss.
+-- 'bceLossWith' changes the defaults in its schema:
 --
 -- > nn.BCELoss(Tensor? weight=None, str reduction="mean") -> Module
 --
@@ -3539,16 +4442,26 @@ bceLoss :: IO Module
 bceLoss = bceLossWith bceLossOptions
 
 -- | The arguments that 'bceWithLogitsLoss' leaves at their defaults.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCEWithLogitsLoss.html>.
 data BCEWithLogitsLossOptions = BCEWithLogitsLossOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each element\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCEWithLogitsLoss.html>.
     bceWithLogitsLossWeight :: Maybe Tensor,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCEWithLogitsLoss.html>.
     bceWithLogitsLossReduction :: String,
-    -- | Default: @Nothing@.
+    -- | @pos_weight@ multiplies each class\'s loss on positive targets.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCEWithLogitsLoss.html>.
     bceWithLogitsLossPosWeight :: Maybe Tensor
   }
 
--- | The defaults of 'bceWithLogitsLoss'.
+-- | The defaults of 'bceWithLogitsLoss', to update for 'bceWithLogitsLossWith'.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCEWithLogitsLoss.html>.
 bceWithLogitsLossOptions :: BCEWithLogitsLossOptions
 bceWithLogitsLossOptions =
   BCEWithLogitsLossOptions
@@ -3559,6 +4472,7 @@ bceWithLogitsLossOptions =
 
 -- | 'bceWithLogitsLoss' with options, such as 'bceWithLogitsLossOptions'.
 -- It makes the binary cross entropy of logits, for forward_loss.
+-- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCEWithLogitsLoss.html>.
 bceWithLogitsLossWith :: BCEWithLogitsLossOptions -> IO Module
 bceWithLogitsLossWith (BCEWithLogitsLossOptions weight reduction posWeight) =
@@ -3568,6 +4482,7 @@ bceWithLogitsLossWith (BCEWithLogitsLossOptions weight reduction posWeight) =
     Result.object
 
 -- | @bceWithLogitsLoss@ makes the binary cross entropy of logits, for forward_loss.
+-- 'bceWithLogitsLossWith' changes the defaults in its schema:
 --
 -- > nn.BCEWithLogitsLoss(Tensor? weight=None, str reduction="mean", Tensor? pos_weight=None) -> Module
 --
@@ -3576,14 +4491,22 @@ bceWithLogitsLoss :: IO Module
 bceWithLogitsLoss = bceWithLogitsLossWith bceWithLogitsLossOptions
 
 -- | The arguments that 'klDivLoss' leaves at their defaults.
+-- By default reduction = \"mean\", log_target = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.KLDivLoss.html>.
 data KLDivLossOptions = KLDivLossOptions
-  { -- | Default: @\"mean\"@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.KLDivLoss.html>.
     klDivLossReduction :: String,
-    -- | Default: @False@.
+    -- | @log_target@ takes the target as logarithms.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.KLDivLoss.html>.
     klDivLossLogTarget :: Bool
   }
 
--- | The defaults of 'klDivLoss'.
+-- | The defaults of 'klDivLoss', to update for 'klDivLossWith'.
+-- By default reduction = \"mean\", log_target = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.KLDivLoss.html>.
 klDivLossOptions :: KLDivLossOptions
 klDivLossOptions =
   KLDivLossOptions
@@ -3594,6 +4517,7 @@ klDivLossOptions =
 -- | 'klDivLoss' with options, such as 'klDivLossOptions'.
 -- It makes the Kullback-Leibler divergence of log-probabilities, whose reduction may be
 -- \"batchmean\", for forward_loss.
+-- By default reduction = \"mean\", log_target = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.KLDivLoss.html>.
 klDivLossWith :: KLDivLossOptions -> IO Module
 klDivLossWith (KLDivLossOptions reduction logTarget) =
@@ -3601,6 +4525,7 @@ klDivLossWith (KLDivLossOptions reduction logTarget) =
 
 -- | @klDivLoss@ makes the Kullback-Leibler divergence of log-probabilities, whose reduction may be
 -- \"batchmean\", for forward_loss.
+-- 'klDivLossWith' changes the defaults in its schema:
 --
 -- > nn.KLDivLoss(str reduction="mean", bool log_target=False) -> Module
 --
@@ -3609,18 +4534,30 @@ klDivLoss :: IO Module
 klDivLoss = klDivLossWith klDivLossOptions
 
 -- | The arguments that 'poissonNllLoss' leaves at their defaults.
+-- By default log_input = true, full = false, eps = 1e-08, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PoissonNLLLoss.html>.
 data PoissonNLLLossOptions = PoissonNLLLossOptions
-  { -- | Default: @True@.
+  { -- | @log_input@ takes the input as the logarithm of the rate.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PoissonNLLLoss.html>.
     poissonNllLossLogInput :: Bool,
-    -- | Default: @False@.
+    -- | @full@ adds Stirling\'s estimate of the factorial\'s term.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PoissonNLLLoss.html>.
     poissonNllLossFull :: Bool,
-    -- | Default: @1e-08@.
+    -- | @eps@ keeps the logarithm from zero.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PoissonNLLLoss.html>.
     poissonNllLossEps :: Double,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PoissonNLLLoss.html>.
     poissonNllLossReduction :: String
   }
 
--- | The defaults of 'poissonNllLoss'.
+-- | The defaults of 'poissonNllLoss', to update for 'poissonNllLossWith'.
+-- By default log_input = true, full = false, eps = 1e-08, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PoissonNLLLoss.html>.
 poissonNllLossOptions :: PoissonNLLLossOptions
 poissonNllLossOptions =
   PoissonNLLLossOptions
@@ -3632,6 +4569,7 @@ poissonNllLossOptions =
 
 -- | 'poissonNllLoss' with options, such as 'poissonNllLossOptions'.
 -- It makes the negative log-likelihood of counts under Poisson rates, for forward_loss.
+-- By default log_input = true, full = false, eps = 1e-08, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PoissonNLLLoss.html>.
 poissonNllLossWith :: PoissonNLLLossOptions -> IO Module
 poissonNllLossWith (PoissonNLLLossOptions logInput full eps reduction) =
@@ -3642,6 +4580,7 @@ poissonNllLossWith (PoissonNLLLossOptions logInput full eps reduction) =
 
 -- | @poissonNllLoss@ makes the negative log-likelihood of counts under Poisson rates, for
 -- forward_loss.
+-- 'poissonNllLossWith' changes the defaults in its schema:
 --
 -- > nn.PoissonNLLLoss(bool log_input=True, bool full=False, float eps=1e-08, str reduction="mean") -> Module
 --
@@ -3650,16 +4589,26 @@ poissonNllLoss :: IO Module
 poissonNllLoss = poissonNllLossWith poissonNllLossOptions
 
 -- | The arguments that 'gaussianNllLoss' leaves at their defaults.
+-- By default full = false, eps = 1e-06, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GaussianNLLLoss.html>.
 data GaussianNLLLossOptions = GaussianNLLLossOptions
-  { -- | Default: @False@.
+  { -- | @full@ adds the constant term.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GaussianNLLLoss.html>.
     gaussianNllLossFull :: Bool,
-    -- | Default: @1e-06@.
+    -- | @eps@ is the least variance.
+    -- Default: @1e-06@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GaussianNLLLoss.html>.
     gaussianNllLossEps :: Double,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GaussianNLLLoss.html>.
     gaussianNllLossReduction :: String
   }
 
--- | The defaults of 'gaussianNllLoss'.
+-- | The defaults of 'gaussianNllLoss', to update for 'gaussianNllLossWith'.
+-- By default full = false, eps = 1e-06, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GaussianNLLLoss.html>.
 gaussianNllLossOptions :: GaussianNLLLossOptions
 gaussianNllLossOptions =
   GaussianNLLLossOptions
@@ -3670,6 +4619,7 @@ gaussianNllLossOptions =
 
 -- | 'gaussianNllLoss' with options, such as 'gaussianNllLossOptions'.
 -- It makes the negative log-likelihood under means and variances, for forward_gaussian.
+-- By default full = false, eps = 1e-06, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GaussianNLLLoss.html>.
 gaussianNllLossWith :: GaussianNLLLossOptions -> IO Module
 gaussianNllLossWith (GaussianNLLLossOptions full eps reduction) =
@@ -3677,6 +4627,7 @@ gaussianNllLossWith (GaussianNLLLossOptions full eps reduction) =
 
 -- | @gaussianNllLoss@ makes the negative log-likelihood under means and variances, for
 -- forward_gaussian.
+-- 'gaussianNllLossWith' changes the defaults in its schema:
 --
 -- > nn.GaussianNLLLoss(bool full=False, float eps=1e-06, str reduction="mean") -> Module
 --
@@ -3685,16 +4636,26 @@ gaussianNllLoss :: IO Module
 gaussianNllLoss = gaussianNllLossWith gaussianNllLossOptions
 
 -- | The arguments that 'ctcLoss' leaves at their defaults.
+-- By default blank = 0, reduction = \"mean\", zero_infinity = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CTCLoss.html>.
 data CTCLossOptions = CTCLossOptions
-  { -- | Default: @0@.
+  { -- | @blank@ is the class that stands for no label.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CTCLoss.html>.
     ctcLossBlank :: Int,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CTCLoss.html>.
     ctcLossReduction :: String,
-    -- | Default: @False@.
+    -- | @zero_infinity@ replaces an infinite loss, and its gradient, with zero.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CTCLoss.html>.
     ctcLossZeroInfinity :: Bool
   }
 
--- | The defaults of 'ctcLoss'.
+-- | The defaults of 'ctcLoss', to update for 'ctcLossWith'.
+-- By default blank = 0, reduction = \"mean\", zero_infinity = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CTCLoss.html>.
 ctcLossOptions :: CTCLossOptions
 ctcLossOptions =
   CTCLossOptions
@@ -3705,6 +4666,7 @@ ctcLossOptions =
 
 -- | 'ctcLoss' with options, such as 'ctcLossOptions'.
 -- It makes the loss of a sequence over all its alignments with a target, for forward_ctc.
+-- By default blank = 0, reduction = \"mean\", zero_infinity = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CTCLoss.html>.
 ctcLossWith :: CTCLossOptions -> IO Module
 ctcLossWith (CTCLossOptions blank reduction zeroInfinity) =
@@ -3714,6 +4676,7 @@ ctcLossWith (CTCLossOptions blank reduction zeroInfinity) =
     Result.object
 
 -- | @ctcLoss@ makes the loss of a sequence over all its alignments with a target, for forward_ctc.
+-- 'ctcLossWith' changes the defaults in its schema:
 --
 -- > nn.CTCLoss(int blank=0, str reduction="mean", bool zero_infinity=False) -> Module
 --
@@ -3722,14 +4685,22 @@ ctcLoss :: IO Module
 ctcLoss = ctcLossWith ctcLossOptions
 
 -- | The arguments that 'hingeEmbeddingLoss' leaves at their defaults.
+-- By default margin = 1.0, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HingeEmbeddingLoss.html>.
 data HingeEmbeddingLossOptions = HingeEmbeddingLossOptions
-  { -- | Default: @1.0@.
+  { -- | @margin@ is the gap beyond which there is no loss.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HingeEmbeddingLoss.html>.
     hingeEmbeddingLossMargin :: Double,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HingeEmbeddingLoss.html>.
     hingeEmbeddingLossReduction :: String
   }
 
--- | The defaults of 'hingeEmbeddingLoss'.
+-- | The defaults of 'hingeEmbeddingLoss', to update for 'hingeEmbeddingLossWith'.
+-- By default margin = 1.0, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HingeEmbeddingLoss.html>.
 hingeEmbeddingLossOptions :: HingeEmbeddingLossOptions
 hingeEmbeddingLossOptions =
   HingeEmbeddingLossOptions
@@ -3739,6 +4710,7 @@ hingeEmbeddingLossOptions =
 
 -- | 'hingeEmbeddingLoss' with options, such as 'hingeEmbeddingLossOptions'.
 -- It makes the hinge loss of distances whose targets are 1 or -1, for forward_loss.
+-- By default margin = 1.0, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HingeEmbeddingLoss.html>.
 hingeEmbeddingLossWith :: HingeEmbeddingLossOptions -> IO Module
 hingeEmbeddingLossWith (HingeEmbeddingLossOptions margin reduction) =
@@ -3746,6 +4718,7 @@ hingeEmbeddingLossWith (HingeEmbeddingLossOptions margin reduction) =
 
 -- | @hingeEmbeddingLoss@ makes the hinge loss of distances whose targets are 1 or -1, for
 -- forward_loss.
+-- 'hingeEmbeddingLossWith' changes the defaults in its schema:
 --
 -- > nn.HingeEmbeddingLoss(float margin=1.0, str reduction="mean") -> Module
 --
@@ -3754,12 +4727,18 @@ hingeEmbeddingLoss :: IO Module
 hingeEmbeddingLoss = hingeEmbeddingLossWith hingeEmbeddingLossOptions
 
 -- | The arguments that 'softMarginLoss' leaves at their defaults.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SoftMarginLoss.html>.
 data SoftMarginLossOptions = SoftMarginLossOptions
-  { -- | Default: @\"mean\"@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SoftMarginLoss.html>.
     softMarginLossReduction :: String
   }
 
--- | The defaults of 'softMarginLoss'.
+-- | The defaults of 'softMarginLoss', to update for 'softMarginLossWith'.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SoftMarginLoss.html>.
 softMarginLossOptions :: SoftMarginLossOptions
 softMarginLossOptions =
   SoftMarginLossOptions
@@ -3768,12 +4747,14 @@ softMarginLossOptions =
 
 -- | 'softMarginLoss' with options, such as 'softMarginLossOptions'.
 -- It makes the logistic loss of scores whose targets are 1 or -1, for forward_loss.
+-- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SoftMarginLoss.html>.
 softMarginLossWith :: SoftMarginLossOptions -> IO Module
 softMarginLossWith (SoftMarginLossOptions reduction) =
   Shim.call 0xa41b90ba7f36d5ca [Arg.String reduction] Result.object
 
 -- | @softMarginLoss@ makes the logistic loss of scores whose targets are 1 or -1, for forward_loss.
+-- 'softMarginLossWith' changes the defaults in its schema:
 --
 -- > nn.SoftMarginLoss(str reduction="mean") -> Module
 --
@@ -3782,18 +4763,30 @@ softMarginLoss :: IO Module
 softMarginLoss = softMarginLossWith softMarginLossOptions
 
 -- | The arguments that 'multiMarginLoss' leaves at their defaults.
+-- By default p = 1, margin = 1.0, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiMarginLoss.html>.
 data MultiMarginLossOptions = MultiMarginLossOptions
-  { -- | Default: @1@.
+  { -- | @p@ is 1, or 2 to square each term.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiMarginLoss.html>.
     multiMarginLossP :: Int,
-    -- | Default: @1.0@.
+    -- | @margin@ is the gap beyond which there is no loss.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiMarginLoss.html>.
     multiMarginLossMargin :: Double,
-    -- | Default: @Nothing@.
+    -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiMarginLoss.html>.
     multiMarginLossWeight :: Maybe Tensor,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiMarginLoss.html>.
     multiMarginLossReduction :: String
   }
 
--- | The defaults of 'multiMarginLoss'.
+-- | The defaults of 'multiMarginLoss', to update for 'multiMarginLossWith'.
+-- By default p = 1, margin = 1.0, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiMarginLoss.html>.
 multiMarginLossOptions :: MultiMarginLossOptions
 multiMarginLossOptions =
   MultiMarginLossOptions
@@ -3805,6 +4798,7 @@ multiMarginLossOptions =
 
 -- | 'multiMarginLoss' with options, such as 'multiMarginLossOptions'.
 -- It makes the hinge loss of scores against one right class, for forward_loss.
+-- By default p = 1, margin = 1.0, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiMarginLoss.html>.
 multiMarginLossWith :: MultiMarginLossOptions -> IO Module
 multiMarginLossWith (MultiMarginLossOptions p margin weight reduction) =
@@ -3814,6 +4808,7 @@ multiMarginLossWith (MultiMarginLossOptions p margin weight reduction) =
     Result.object
 
 -- | @multiMarginLoss@ makes the hinge loss of scores against one right class, for forward_loss.
+-- 'multiMarginLossWith' changes the defaults in its schema:
 --
 -- > nn.MultiMarginLoss(int p=1, float margin=1.0, Tensor? weight=None, str reduction="mean") -> Module
 --
@@ -3822,12 +4817,18 @@ multiMarginLoss :: IO Module
 multiMarginLoss = multiMarginLossWith multiMarginLossOptions
 
 -- | The arguments that 'multiLabelMarginLoss' leaves at their defaults.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelMarginLoss.html>.
 data MultiLabelMarginLossOptions = MultiLabelMarginLossOptions
-  { -- | Default: @\"mean\"@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelMarginLoss.html>.
     multiLabelMarginLossReduction :: String
   }
 
--- | The defaults of 'multiLabelMarginLoss'.
+-- | The defaults of 'multiLabelMarginLoss', to update for 'multiLabelMarginLossWith'.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelMarginLoss.html>.
 multiLabelMarginLossOptions :: MultiLabelMarginLossOptions
 multiLabelMarginLossOptions =
   MultiLabelMarginLossOptions
@@ -3836,6 +4837,7 @@ multiLabelMarginLossOptions =
 
 -- | 'multiLabelMarginLoss' with options, such as 'multiLabelMarginLossOptions'.
 -- It makes the hinge loss of scores against several right classes, for forward_loss.
+-- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelMarginLoss.html>.
 multiLabelMarginLossWith :: MultiLabelMarginLossOptions -> IO Module
 multiLabelMarginLossWith (MultiLabelMarginLossOptions reduction) =
@@ -3843,6 +4845,7 @@ multiLabelMarginLossWith (MultiLabelMarginLossOptions reduction) =
 
 -- | @multiLabelMarginLoss@ makes the hinge loss of scores against several right classes, for
 -- forward_loss.
+-- 'multiLabelMarginLossWith' changes the defaults in its schema:
 --
 -- > nn.MultiLabelMarginLoss(str reduction="mean") -> Module
 --
@@ -3851,14 +4854,22 @@ multiLabelMarginLoss :: IO Module
 multiLabelMarginLoss = multiLabelMarginLossWith multiLabelMarginLossOptions
 
 -- | The arguments that 'multiLabelSoftMarginLoss' leaves at their defaults.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html>.
 data MultiLabelSoftMarginLossOptions = MultiLabelSoftMarginLossOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html>.
     multiLabelSoftMarginLossWeight :: Maybe Tensor,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html>.
     multiLabelSoftMarginLossReduction :: String
   }
 
--- | The defaults of 'multiLabelSoftMarginLoss'.
+-- | The defaults of 'multiLabelSoftMarginLoss', to update for 'multiLabelSoftMarginLossWith'.
+-- By default reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html>.
 multiLabelSoftMarginLossOptions :: MultiLabelSoftMarginLossOptions
 multiLabelSoftMarginLossOptions =
   MultiLabelSoftMarginLossOptions
@@ -3868,12 +4879,14 @@ multiLabelSoftMarginLossOptions =
 
 -- | 'multiLabelSoftMarginLoss' with options, such as 'multiLabelSoftMarginLossOptions'.
 -- It makes the logistic loss of each class apart, for forward_loss.
+-- By default reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html>.
 multiLabelSoftMarginLossWith :: MultiLabelSoftMarginLossOptions -> IO Module
 multiLabelSoftMarginLossWith (MultiLabelSoftMarginLossOptions weight reduction) =
   Shim.call 0x8be7240318021c81 [Arg.Maybe Arg.Tensor weight, Arg.String reduction] Result.object
 
 -- | @multiLabelSoftMarginLoss@ makes the logistic loss of each class apart, for forward_loss.
+-- 'multiLabelSoftMarginLossWith' changes the defaults in its schema:
 --
 -- > nn.MultiLabelSoftMarginLoss(Tensor? weight=None, str reduction="mean") -> Module
 --
@@ -3882,14 +4895,22 @@ multiLabelSoftMarginLoss :: IO Module
 multiLabelSoftMarginLoss = multiLabelSoftMarginLossWith multiLabelSoftMarginLossOptions
 
 -- | The arguments that 'cosineEmbeddingLoss' leaves at their defaults.
+-- By default margin = 0.0, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineEmbeddingLoss.html>.
 data CosineEmbeddingLossOptions = CosineEmbeddingLossOptions
-  { -- | Default: @0.0@.
+  { -- | @margin@ is the similarity that an unlike pair may have at no cost.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineEmbeddingLoss.html>.
     cosineEmbeddingLossMargin :: Double,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineEmbeddingLoss.html>.
     cosineEmbeddingLossReduction :: String
   }
 
--- | The defaults of 'cosineEmbeddingLoss'.
+-- | The defaults of 'cosineEmbeddingLoss', to update for 'cosineEmbeddingLossWith'.
+-- By default margin = 0.0, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineEmbeddingLoss.html>.
 cosineEmbeddingLossOptions :: CosineEmbeddingLossOptions
 cosineEmbeddingLossOptions =
   CosineEmbeddingLossOptions
@@ -3899,12 +4920,14 @@ cosineEmbeddingLossOptions =
 
 -- | 'cosineEmbeddingLoss' with options, such as 'cosineEmbeddingLossOptions'.
 -- It makes a loss on the angle between two inputs, for forward_pair_loss.
+-- By default margin = 0.0, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineEmbeddingLoss.html>.
 cosineEmbeddingLossWith :: CosineEmbeddingLossOptions -> IO Module
 cosineEmbeddingLossWith (CosineEmbeddingLossOptions margin reduction) =
   Shim.call 0x939f7557cd0dce64 [Arg.Double margin, Arg.String reduction] Result.object
 
 -- | @cosineEmbeddingLoss@ makes a loss on the angle between two inputs, for forward_pair_loss.
+-- 'cosineEmbeddingLossWith' changes the defaults in its schema:
 --
 -- > nn.CosineEmbeddingLoss(float margin=0.0, str reduction="mean") -> Module
 --
@@ -3913,14 +4936,22 @@ cosineEmbeddingLoss :: IO Module
 cosineEmbeddingLoss = cosineEmbeddingLossWith cosineEmbeddingLossOptions
 
 -- | The arguments that 'marginRankingLoss' leaves at their defaults.
+-- By default margin = 0.0, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MarginRankingLoss.html>.
 data MarginRankingLossOptions = MarginRankingLossOptions
-  { -- | Default: @0.0@.
+  { -- | @margin@ is the gap beyond which there is no loss.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MarginRankingLoss.html>.
     marginRankingLossMargin :: Double,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MarginRankingLoss.html>.
     marginRankingLossReduction :: String
   }
 
--- | The defaults of 'marginRankingLoss'.
+-- | The defaults of 'marginRankingLoss', to update for 'marginRankingLossWith'.
+-- By default margin = 0.0, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MarginRankingLoss.html>.
 marginRankingLossOptions :: MarginRankingLossOptions
 marginRankingLossOptions =
   MarginRankingLossOptions
@@ -3930,12 +4961,14 @@ marginRankingLossOptions =
 
 -- | 'marginRankingLoss' with options, such as 'marginRankingLossOptions'.
 -- It makes a loss on which of two inputs is larger, for forward_pair_loss.
+-- By default margin = 0.0, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MarginRankingLoss.html>.
 marginRankingLossWith :: MarginRankingLossOptions -> IO Module
 marginRankingLossWith (MarginRankingLossOptions margin reduction) =
   Shim.call 0xfc6f07cdaf6d04a4 [Arg.Double margin, Arg.String reduction] Result.object
 
 -- | @marginRankingLoss@ makes a loss on which of two inputs is larger, for forward_pair_loss.
+-- 'marginRankingLossWith' changes the defaults in its schema:
 --
 -- > nn.MarginRankingLoss(float margin=0.0, str reduction="mean") -> Module
 --
@@ -3944,20 +4977,34 @@ marginRankingLoss :: IO Module
 marginRankingLoss = marginRankingLossWith marginRankingLossOptions
 
 -- | The arguments that 'tripletMarginLoss' leaves at their defaults.
+-- By default margin = 1.0, p = 2.0, eps = 1e-06, swap = false, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html>.
 data TripletMarginLossOptions = TripletMarginLossOptions
-  { -- | Default: @1.0@.
+  { -- | @margin@ is the gap beyond which there is no loss.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html>.
     tripletMarginLossMargin :: Double,
-    -- | Default: @2.0@.
+    -- | @p@ is the order of the norm.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html>.
     tripletMarginLossP :: Double,
-    -- | Default: @1e-06@.
+    -- | @eps@ is added to each difference.
+    -- Default: @1e-06@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html>.
     tripletMarginLossEps :: Double,
-    -- | Default: @False@.
+    -- | @swap@ takes the nearer of anchor and positive to the negative.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html>.
     tripletMarginLossSwap :: Bool,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html>.
     tripletMarginLossReduction :: String
   }
 
--- | The defaults of 'tripletMarginLoss'.
+-- | The defaults of 'tripletMarginLoss', to update for 'tripletMarginLossWith'.
+-- By default margin = 1.0, p = 2.0, eps = 1e-06, swap = false, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html>.
 tripletMarginLossOptions :: TripletMarginLossOptions
 tripletMarginLossOptions =
   TripletMarginLossOptions
@@ -3970,6 +5017,7 @@ tripletMarginLossOptions =
 
 -- | 'tripletMarginLoss' with options, such as 'tripletMarginLossOptions'.
 -- It makes a loss that draws an anchor nearer to one input than to another, for forward_triplet.
+-- By default margin = 1.0, p = 2.0, eps = 1e-06, swap = false, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html>.
 tripletMarginLossWith :: TripletMarginLossOptions -> IO Module
 tripletMarginLossWith (TripletMarginLossOptions margin p eps swap reduction) =
@@ -3980,6 +5028,7 @@ tripletMarginLossWith (TripletMarginLossOptions margin p eps swap reduction) =
 
 -- | @tripletMarginLoss@ makes a loss that draws an anchor nearer to one input than to another, for
 -- forward_triplet.
+-- 'tripletMarginLossWith' changes the defaults in its schema:
 --
 -- > nn.TripletMarginLoss(float margin=1.0, float p=2.0, float eps=1e-06, bool swap=False, str reduction="mean") -> Module
 --
@@ -3988,18 +5037,30 @@ tripletMarginLoss :: IO Module
 tripletMarginLoss = tripletMarginLossWith tripletMarginLossOptions
 
 -- | The arguments that 'tripletMarginWithDistanceLoss' leaves at their defaults.
+-- By default margin = 1.0, swap = false, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginWithDistanceLoss.html>.
 data TripletMarginWithDistanceLossOptions = TripletMarginWithDistanceLossOptions
-  { -- | Default: @Nothing@.
+  { -- | @distance_function@ measures how far apart two batches are.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginWithDistanceLoss.html>.
     tripletMarginWithDistanceLossDistanceFunction :: Maybe Module,
-    -- | Default: @1.0@.
+    -- | @margin@ is the gap beyond which there is no loss.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginWithDistanceLoss.html>.
     tripletMarginWithDistanceLossMargin :: Double,
-    -- | Default: @False@.
+    -- | @swap@ takes the nearer of anchor and positive to the negative.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginWithDistanceLoss.html>.
     tripletMarginWithDistanceLossSwap :: Bool,
-    -- | Default: @\"mean\"@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @\"mean\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginWithDistanceLoss.html>.
     tripletMarginWithDistanceLossReduction :: String
   }
 
--- | The defaults of 'tripletMarginWithDistanceLoss'.
+-- | The defaults of 'tripletMarginWithDistanceLoss', to update for 'tripletMarginWithDistanceLossWith'.
+-- By default margin = 1.0, swap = false, reduction = \"mean\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginWithDistanceLoss.html>.
 tripletMarginWithDistanceLossOptions :: TripletMarginWithDistanceLossOptions
 tripletMarginWithDistanceLossOptions =
   TripletMarginWithDistanceLossOptions
@@ -4011,6 +5072,7 @@ tripletMarginWithDistanceLossOptions =
 
 -- | 'tripletMarginWithDistanceLoss' with options, such as 'tripletMarginWithDistanceLossOptions'.
 -- It makes a triplet loss whose distance is a module\'s forward_pair, for forward_triplet.
+-- By default margin = 1.0, swap = false, reduction = \"mean\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginWithDistanceLoss.html>.
 tripletMarginWithDistanceLossWith :: TripletMarginWithDistanceLossOptions -> IO Module
 tripletMarginWithDistanceLossWith (TripletMarginWithDistanceLossOptions distanceFunction margin swap reduction) =
@@ -4021,6 +5083,7 @@ tripletMarginWithDistanceLossWith (TripletMarginWithDistanceLossOptions distance
 
 -- | @tripletMarginWithDistanceLoss@ makes a triplet loss whose distance is a module\'s
 -- forward_pair, for forward_triplet.
+-- 'tripletMarginWithDistanceLossWith' changes the defaults in its schema:
 --
 -- > nn.TripletMarginWithDistanceLoss(Module? distance_function=None, float margin=1.0, bool swap=False, str reduction="mean") -> Module
 --
@@ -4029,18 +5092,30 @@ tripletMarginWithDistanceLoss :: IO Module
 tripletMarginWithDistanceLoss = tripletMarginWithDistanceLossWith tripletMarginWithDistanceLossOptions
 
 -- | The arguments that 'adaptiveLogSoftmaxWithLoss' leaves at their defaults.
+-- By default div_value = 4.0, head_bias = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
 data AdaptiveLogSoftmaxWithLossOptions = AdaptiveLogSoftmaxWithLossOptions
-  { -- | Default: @4.0@.
+  { -- | @div_value@ divides the width from each cluster to the next.
+    -- Default: @4.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
     adaptiveLogSoftmaxWithLossDivValue :: Double,
-    -- | Default: @False@.
+    -- | @head_bias@ gives the head learned offsets.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
     adaptiveLogSoftmaxWithLossHeadBias :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
     adaptiveLogSoftmaxWithLossDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
     adaptiveLogSoftmaxWithLossDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'adaptiveLogSoftmaxWithLoss'.
+-- | The defaults of 'adaptiveLogSoftmaxWithLoss', to update for 'adaptiveLogSoftmaxWithLossWith'.
+-- By default div_value = 4.0, head_bias = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
 adaptiveLogSoftmaxWithLossOptions :: AdaptiveLogSoftmaxWithLossOptions
 adaptiveLogSoftmaxWithLossOptions =
   AdaptiveLogSoftmaxWithLossOptions
@@ -4052,6 +5127,7 @@ adaptiveLogSoftmaxWithLossOptions =
 
 -- | 'adaptiveLogSoftmaxWithLoss' with options, such as 'adaptiveLogSoftmaxWithLossOptions'.
 -- It makes a softmax over many classes that spends less on the rare ones, for forward_adaptive.
+-- By default div_value = 4.0, head_bias = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
 adaptiveLogSoftmaxWithLossWith :: AdaptiveLogSoftmaxWithLossOptions -> Int -> Int -> [Int] -> IO Module
 adaptiveLogSoftmaxWithLossWith (AdaptiveLogSoftmaxWithLossOptions divValue headBias device dtype) inFeatures nClasses cutoffs =
@@ -4069,6 +5145,7 @@ adaptiveLogSoftmaxWithLossWith (AdaptiveLogSoftmaxWithLossOptions divValue headB
 
 -- | @adaptiveLogSoftmaxWithLoss@ makes a softmax over many classes that spends less on the rare
 -- ones, for forward_adaptive.
+-- 'adaptiveLogSoftmaxWithLossWith' changes the defaults in its schema:
 --
 -- > nn.AdaptiveLogSoftmaxWithLoss(int in_features, int n_classes, int[] cutoffs, float div_value=4.0, bool head_bias=False, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -4077,14 +5154,22 @@ adaptiveLogSoftmaxWithLoss :: Int -> Int -> [Int] -> IO Module
 adaptiveLogSoftmaxWithLoss = adaptiveLogSoftmaxWithLossWith adaptiveLogSoftmaxWithLossOptions
 
 -- | The arguments that 'cosineSimilarity' leaves at their defaults.
+-- By default dim = 1, eps = 1e-08.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineSimilarity.html>.
 data CosineSimilarityOptions = CosineSimilarityOptions
-  { -- | Default: @1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineSimilarity.html>.
     cosineSimilarityDim :: Int,
-    -- | Default: @1e-08@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineSimilarity.html>.
     cosineSimilarityEps :: Double
   }
 
--- | The defaults of 'cosineSimilarity'.
+-- | The defaults of 'cosineSimilarity', to update for 'cosineSimilarityWith'.
+-- By default dim = 1, eps = 1e-08.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineSimilarity.html>.
 cosineSimilarityOptions :: CosineSimilarityOptions
 cosineSimilarityOptions =
   CosineSimilarityOptions
@@ -4094,12 +5179,14 @@ cosineSimilarityOptions =
 
 -- | 'cosineSimilarity' with options, such as 'cosineSimilarityOptions'.
 -- It makes a layer that gives the cosine between two inputs, for forward_pair.
+-- By default dim = 1, eps = 1e-08.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineSimilarity.html>.
 cosineSimilarityWith :: CosineSimilarityOptions -> IO Module
 cosineSimilarityWith (CosineSimilarityOptions dim eps) =
   Shim.call 0x71060477c9471080 [Arg.Int dim, Arg.Double eps] Result.object
 
 -- | @cosineSimilarity@ makes a layer that gives the cosine between two inputs, for forward_pair.
+-- 'cosineSimilarityWith' changes the defaults in its schema:
 --
 -- > nn.CosineSimilarity(int dim=1, float eps=1e-08) -> Module
 --
@@ -4108,16 +5195,26 @@ cosineSimilarity :: IO Module
 cosineSimilarity = cosineSimilarityWith cosineSimilarityOptions
 
 -- | The arguments that 'pairwiseDistance' leaves at their defaults.
+-- By default p = 2.0, eps = 1e-06, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PairwiseDistance.html>.
 data PairwiseDistanceOptions = PairwiseDistanceOptions
-  { -- | Default: @2.0@.
+  { -- | @p@ is the order of the norm.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PairwiseDistance.html>.
     pairwiseDistanceP :: Double,
-    -- | Default: @1e-06@.
+    -- | @eps@ is added to each difference.
+    -- Default: @1e-06@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PairwiseDistance.html>.
     pairwiseDistanceEps :: Double,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PairwiseDistance.html>.
     pairwiseDistanceKeepdim :: Bool
   }
 
--- | The defaults of 'pairwiseDistance'.
+-- | The defaults of 'pairwiseDistance', to update for 'pairwiseDistanceWith'.
+-- By default p = 2.0, eps = 1e-06, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PairwiseDistance.html>.
 pairwiseDistanceOptions :: PairwiseDistanceOptions
 pairwiseDistanceOptions =
   PairwiseDistanceOptions
@@ -4128,6 +5225,7 @@ pairwiseDistanceOptions =
 
 -- | 'pairwiseDistance' with options, such as 'pairwiseDistanceOptions'.
 -- It makes a layer that gives the distance between matching rows of two inputs, for forward_pair.
+-- By default p = 2.0, eps = 1e-06, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PairwiseDistance.html>.
 pairwiseDistanceWith :: PairwiseDistanceOptions -> IO Module
 pairwiseDistanceWith (PairwiseDistanceOptions p eps keepdim) =
@@ -4135,6 +5233,7 @@ pairwiseDistanceWith (PairwiseDistanceOptions p eps keepdim) =
 
 -- | @pairwiseDistance@ makes a layer that gives the distance between matching rows of two inputs,
 -- for forward_pair.
+-- 'pairwiseDistanceWith' changes the defaults in its schema:
 --
 -- > nn.PairwiseDistance(float p=2.0, float eps=1e-06, bool keepdim=False) -> Module
 --
@@ -4143,26 +5242,48 @@ pairwiseDistance :: IO Module
 pairwiseDistance = pairwiseDistanceWith pairwiseDistanceOptions
 
 -- | The arguments that 'rnn' leaves at their defaults.
+-- By default num_layers = 1, nonlinearity = \"tanh\", bias = true, batch_first = false, dropout =
+-- 0.0, bidirectional = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
 data RNNOptions = RNNOptions
-  { -- | Default: @1@.
+  { -- | @num_layers@ is how many layers are stacked.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
     rnnNumLayers :: Int,
-    -- | Default: @\"tanh\"@.
+    -- | @nonlinearity@ is \"tanh\" or \"relu\", the activation of each step.
+    -- Default: @\"tanh\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
     rnnNonlinearity :: String,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
     rnnBias :: Bool,
-    -- | Default: @False@.
+    -- | @batch_first@ puts the batch dimension before that of time.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
     rnnBatchFirst :: Bool,
-    -- | Default: @0.0@.
+    -- | @dropout@ is the chance of zeroing an activation in training.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
     rnnDropout :: Double,
-    -- | Default: @False@.
+    -- | @bidirectional@ also runs over each sequence backwards.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
     rnnBidirectional :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
     rnnDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
     rnnDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'rnn'.
+-- | The defaults of 'rnn', to update for 'rnnWith'.
+-- By default num_layers = 1, nonlinearity = \"tanh\", bias = true, batch_first = false, dropout =
+-- 0.0, bidirectional = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
 rnnOptions :: RNNOptions
 rnnOptions =
   RNNOptions
@@ -4178,6 +5299,8 @@ rnnOptions =
 
 -- | 'rnn' with options, such as 'rnnOptions'.
 -- It makes a plain recurrent network with \"tanh\" or \"relu\", for forward_rnn.
+-- By default num_layers = 1, nonlinearity = \"tanh\", bias = true, batch_first = false, dropout =
+-- 0.0, bidirectional = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
 rnnWith :: RNNOptions -> Int -> Int -> IO Module
 rnnWith (RNNOptions numLayers nonlinearity bias batchFirst dropout' bidirectional device dtype) inputSize hiddenSize =
@@ -4197,6 +5320,7 @@ rnnWith (RNNOptions numLayers nonlinearity bias batchFirst dropout' bidirectiona
     Result.object
 
 -- | @rnn@ makes a plain recurrent network with \"tanh\" or \"relu\", for forward_rnn.
+-- 'rnnWith' changes the defaults in its schema:
 --
 -- > nn.RNN(int input_size, int hidden_size, int num_layers=1, str nonlinearity="tanh", bool bias=True, bool batch_first=False, float dropout=0.0, bool bidirectional=False, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -4205,26 +5329,48 @@ rnn :: Int -> Int -> IO Module
 rnn = rnnWith rnnOptions
 
 -- | The arguments that 'lstm' leaves at their defaults.
+-- By default num_layers = 1, bias = true, batch_first = false, dropout = 0.0, bidirectional =
+-- false, proj_size = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
 data LSTMOptions = LSTMOptions
-  { -- | Default: @1@.
+  { -- | @num_layers@ is how many layers are stacked.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
     lstmNumLayers :: Int,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
     lstmBias :: Bool,
-    -- | Default: @False@.
+    -- | @batch_first@ puts the batch dimension before that of time.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
     lstmBatchFirst :: Bool,
-    -- | Default: @0.0@.
+    -- | @dropout@ is the chance of zeroing an activation in training.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
     lstmDropout :: Double,
-    -- | Default: @False@.
+    -- | @bidirectional@ also runs over each sequence backwards.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
     lstmBidirectional :: Bool,
-    -- | Default: @0@.
+    -- | @proj_size@ projects the hidden state to this size, unless it is 0.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
     lstmProjSize :: Int,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
     lstmDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
     lstmDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'lstm'.
+-- | The defaults of 'lstm', to update for 'lstmWith'.
+-- By default num_layers = 1, bias = true, batch_first = false, dropout = 0.0, bidirectional =
+-- false, proj_size = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
 lstmOptions :: LSTMOptions
 lstmOptions =
   LSTMOptions
@@ -4240,6 +5386,8 @@ lstmOptions =
 
 -- | 'lstm' with options, such as 'lstmOptions'.
 -- It makes a long short-term memory network, for forward_lstm.
+-- By default num_layers = 1, bias = true, batch_first = false, dropout = 0.0, bidirectional =
+-- false, proj_size = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
 lstmWith :: LSTMOptions -> Int -> Int -> IO Module
 lstmWith (LSTMOptions numLayers bias batchFirst dropout' bidirectional projSize device dtype) inputSize hiddenSize =
@@ -4259,6 +5407,7 @@ lstmWith (LSTMOptions numLayers bias batchFirst dropout' bidirectional projSize 
     Result.object
 
 -- | @lstm@ makes a long short-term memory network, for forward_lstm.
+-- 'lstmWith' changes the defaults in its schema:
 --
 -- > nn.LSTM(int input_size, int hidden_size, int num_layers=1, bool bias=True, bool batch_first=False, float dropout=0.0, bool bidirectional=False, int proj_size=0, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -4267,24 +5416,44 @@ lstm :: Int -> Int -> IO Module
 lstm = lstmWith lstmOptions
 
 -- | The arguments that 'gru' leaves at their defaults.
+-- By default num_layers = 1, bias = true, batch_first = false, dropout = 0.0, bidirectional =
+-- false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
 data GRUOptions = GRUOptions
-  { -- | Default: @1@.
+  { -- | @num_layers@ is how many layers are stacked.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
     gruNumLayers :: Int,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
     gruBias :: Bool,
-    -- | Default: @False@.
+    -- | @batch_first@ puts the batch dimension before that of time.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
     gruBatchFirst :: Bool,
-    -- | Default: @0.0@.
+    -- | @dropout@ is the chance of zeroing an activation in training.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
     gruDropout :: Double,
-    -- | Default: @False@.
+    -- | @bidirectional@ also runs over each sequence backwards.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
     gruBidirectional :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
     gruDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
     gruDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'gru'.
+-- | The defaults of 'gru', to update for 'gruWith'.
+-- By default num_layers = 1, bias = true, batch_first = false, dropout = 0.0, bidirectional =
+-- false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
 gruOptions :: GRUOptions
 gruOptions =
   GRUOptions
@@ -4299,6 +5468,8 @@ gruOptions =
 
 -- | 'gru' with options, such as 'gruOptions'.
 -- It makes a network of gated recurrent units, for forward_rnn.
+-- By default num_layers = 1, bias = true, batch_first = false, dropout = 0.0, bidirectional =
+-- false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
 gruWith :: GRUOptions -> Int -> Int -> IO Module
 gruWith (GRUOptions numLayers bias batchFirst dropout' bidirectional device dtype) inputSize hiddenSize =
@@ -4317,6 +5488,7 @@ gruWith (GRUOptions numLayers bias batchFirst dropout' bidirectional device dtyp
     Result.object
 
 -- | @gru@ makes a network of gated recurrent units, for forward_rnn.
+-- 'gruWith' changes the defaults in its schema:
 --
 -- > nn.GRU(int input_size, int hidden_size, int num_layers=1, bool bias=True, bool batch_first=False, float dropout=0.0, bool bidirectional=False, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -4325,18 +5497,30 @@ gru :: Int -> Int -> IO Module
 gru = gruWith gruOptions
 
 -- | The arguments that 'rnnCell' leaves at their defaults.
+-- By default bias = true, nonlinearity = \"tanh\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNNCell.html>.
 data RNNCellOptions = RNNCellOptions
-  { -- | Default: @True@.
+  { -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNNCell.html>.
     rnnCellBias :: Bool,
-    -- | Default: @\"tanh\"@.
+    -- | @nonlinearity@ is \"tanh\" or \"relu\", the activation of each step.
+    -- Default: @\"tanh\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNNCell.html>.
     rnnCellNonlinearity :: String,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNNCell.html>.
     rnnCellDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNNCell.html>.
     rnnCellDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'rnnCell'.
+-- | The defaults of 'rnnCell', to update for 'rnnCellWith'.
+-- By default bias = true, nonlinearity = \"tanh\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNNCell.html>.
 rnnCellOptions :: RNNCellOptions
 rnnCellOptions =
   RNNCellOptions
@@ -4348,6 +5532,7 @@ rnnCellOptions =
 
 -- | 'rnnCell' with options, such as 'rnnCellOptions'.
 -- It makes one step of an RNN, for forward_cell.
+-- By default bias = true, nonlinearity = \"tanh\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNNCell.html>.
 rnnCellWith :: RNNCellOptions -> Int -> Int -> IO Module
 rnnCellWith (RNNCellOptions bias nonlinearity device dtype) inputSize hiddenSize =
@@ -4363,6 +5548,7 @@ rnnCellWith (RNNCellOptions bias nonlinearity device dtype) inputSize hiddenSize
     Result.object
 
 -- | @rnnCell@ makes one step of an RNN, for forward_cell.
+-- 'rnnCellWith' changes the defaults in its schema:
 --
 -- > nn.RNNCell(int input_size, int hidden_size, bool bias=True, str nonlinearity="tanh", Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -4371,16 +5557,26 @@ rnnCell :: Int -> Int -> IO Module
 rnnCell = rnnCellWith rnnCellOptions
 
 -- | The arguments that 'lstmCell' leaves at their defaults.
+-- By default bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html>.
 data LSTMCellOptions = LSTMCellOptions
-  { -- | Default: @True@.
+  { -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html>.
     lstmCellBias :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html>.
     lstmCellDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html>.
     lstmCellDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'lstmCell'.
+-- | The defaults of 'lstmCell', to update for 'lstmCellWith'.
+-- By default bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html>.
 lstmCellOptions :: LSTMCellOptions
 lstmCellOptions =
   LSTMCellOptions
@@ -4391,6 +5587,7 @@ lstmCellOptions =
 
 -- | 'lstmCell' with options, such as 'lstmCellOptions'.
 -- It makes one step of an LSTM, for forward_lstm_cell.
+-- By default bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html>.
 lstmCellWith :: LSTMCellOptions -> Int -> Int -> IO Module
 lstmCellWith (LSTMCellOptions bias device dtype) inputSize hiddenSize =
@@ -4405,6 +5602,7 @@ lstmCellWith (LSTMCellOptions bias device dtype) inputSize hiddenSize =
     Result.object
 
 -- | @lstmCell@ makes one step of an LSTM, for forward_lstm_cell.
+-- 'lstmCellWith' changes the defaults in its schema:
 --
 -- > nn.LSTMCell(int input_size, int hidden_size, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -4413,16 +5611,26 @@ lstmCell :: Int -> Int -> IO Module
 lstmCell = lstmCellWith lstmCellOptions
 
 -- | The arguments that 'gruCell' leaves at their defaults.
+-- By default bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRUCell.html>.
 data GRUCellOptions = GRUCellOptions
-  { -- | Default: @True@.
+  { -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRUCell.html>.
     gruCellBias :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRUCell.html>.
     gruCellDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRUCell.html>.
     gruCellDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'gruCell'.
+-- | The defaults of 'gruCell', to update for 'gruCellWith'.
+-- By default bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRUCell.html>.
 gruCellOptions :: GRUCellOptions
 gruCellOptions =
   GRUCellOptions
@@ -4433,6 +5641,7 @@ gruCellOptions =
 
 -- | 'gruCell' with options, such as 'gruCellOptions'.
 -- It makes one step of a GRU, for forward_cell.
+-- By default bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRUCell.html>.
 gruCellWith :: GRUCellOptions -> Int -> Int -> IO Module
 gruCellWith (GRUCellOptions bias device dtype) inputSize hiddenSize =
@@ -4447,6 +5656,7 @@ gruCellWith (GRUCellOptions bias device dtype) inputSize hiddenSize =
     Result.object
 
 -- | @gruCell@ makes one step of a GRU, for forward_cell.
+-- 'gruCellWith' changes the defaults in its schema:
 --
 -- > nn.GRUCell(int input_size, int hidden_size, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -4455,28 +5665,52 @@ gruCell :: Int -> Int -> IO Module
 gruCell = gruCellWith gruCellOptions
 
 -- | The arguments that 'multiheadAttention' leaves at their defaults.
+-- By default dropout = 0.0, bias = true, add_bias_kv = false, add_zero_attn = false, batch_first
+-- = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
 data MultiheadAttentionOptions = MultiheadAttentionOptions
-  { -- | Default: @0.0@.
+  { -- | @dropout@ is the chance of zeroing an activation in training.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
     multiheadAttentionDropout :: Double,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
     multiheadAttentionBias :: Bool,
-    -- | Default: @False@.
+    -- | @add_bias_kv@ appends a learned position to the keys and values.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
     multiheadAttentionAddBiasKv :: Bool,
-    -- | Default: @False@.
+    -- | @add_zero_attn@ appends a position of zeros to the keys and values.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
     multiheadAttentionAddZeroAttn :: Bool,
-    -- | Default: @Nothing@.
+    -- | @kdim@ is the number of features of a key, if not embed_dim.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
     multiheadAttentionKdim :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @vdim@ is the number of features of a value, if not embed_dim.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
     multiheadAttentionVdim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @batch_first@ puts the batch dimension before that of time.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
     multiheadAttentionBatchFirst :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
     multiheadAttentionDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
     multiheadAttentionDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'multiheadAttention'.
+-- | The defaults of 'multiheadAttention', to update for 'multiheadAttentionWith'.
+-- By default dropout = 0.0, bias = true, add_bias_kv = false, add_zero_attn = false, batch_first
+-- = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
 multiheadAttentionOptions :: MultiheadAttentionOptions
 multiheadAttentionOptions =
   MultiheadAttentionOptions
@@ -4493,6 +5727,8 @@ multiheadAttentionOptions =
 
 -- | 'multiheadAttention' with options, such as 'multiheadAttentionOptions'.
 -- It makes attention of several heads with its projections, for forward_attention.
+-- By default dropout = 0.0, bias = true, add_bias_kv = false, add_zero_attn = false, batch_first
+-- = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
 multiheadAttentionWith :: MultiheadAttentionOptions -> Int -> Int -> IO Module
 multiheadAttentionWith (MultiheadAttentionOptions dropout' bias addBiasKv addZeroAttn kdim vdim batchFirst device dtype) embedDim numHeads =
@@ -4514,6 +5750,7 @@ multiheadAttentionWith (MultiheadAttentionOptions dropout' bias addBiasKv addZer
 
 -- | @multiheadAttention@ makes attention of several heads with its projections, for
 -- forward_attention.
+-- 'multiheadAttentionWith' changes the defaults in its schema:
 --
 -- > nn.MultiheadAttention(int embed_dim, int num_heads, float dropout=0.0, bool bias=True, bool add_bias_kv=False, bool add_zero_attn=False, int? kdim=None, int? vdim=None, bool batch_first=False, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -4522,28 +5759,52 @@ multiheadAttention :: Int -> Int -> IO Module
 multiheadAttention = multiheadAttentionWith multiheadAttentionOptions
 
 -- | The arguments that 'transformerEncoderLayer' leaves at their defaults.
+-- By default dim_feedforward = 2048, dropout = 0.1, activation = \"relu\", layer_norm_eps =
+-- 1e-05, batch_first = false, norm_first = false, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
 data TransformerEncoderLayerOptions = TransformerEncoderLayerOptions
-  { -- | Default: @2048@.
+  { -- | @dim_feedforward@ is the width of the feed-forward block.
+    -- Default: @2048@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
     transformerEncoderLayerDimFeedforward :: Int,
-    -- | Default: @0.1@.
+    -- | @dropout@ is the chance of zeroing an activation in training.
+    -- Default: @0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
     transformerEncoderLayerDropout :: Double,
-    -- | Default: @\"relu\"@.
+    -- | @activation@ is the nonlinearity of the feed-forward block.
+    -- Default: @\"relu\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
     transformerEncoderLayerActivation :: String,
-    -- | Default: @1e-05@.
+    -- | @layer_norm_eps@ keeps the divisor of each LayerNorm from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
     transformerEncoderLayerLayerNormEps :: Double,
-    -- | Default: @False@.
+    -- | @batch_first@ puts the batch dimension before that of time.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
     transformerEncoderLayerBatchFirst :: Bool,
-    -- | Default: @False@.
+    -- | @norm_first@ normalises before each block, not after it.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
     transformerEncoderLayerNormFirst :: Bool,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
     transformerEncoderLayerBias :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
     transformerEncoderLayerDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
     transformerEncoderLayerDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'transformerEncoderLayer'.
+-- | The defaults of 'transformerEncoderLayer', to update for 'transformerEncoderLayerWith'.
+-- By default dim_feedforward = 2048, dropout = 0.1, activation = \"relu\", layer_norm_eps =
+-- 1e-05, batch_first = false, norm_first = false, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
 transformerEncoderLayerOptions :: TransformerEncoderLayerOptions
 transformerEncoderLayerOptions =
   TransformerEncoderLayerOptions
@@ -4561,6 +5822,8 @@ transformerEncoderLayerOptions =
 -- | 'transformerEncoderLayer' with options, such as 'transformerEncoderLayerOptions'.
 -- It makes a block of self-attention and a feed-forward network with \"relu\" or \"gelu\", for
 -- forward or forward_encoder.
+-- By default dim_feedforward = 2048, dropout = 0.1, activation = \"relu\", layer_norm_eps =
+-- 1e-05, batch_first = false, norm_first = false, bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
 transformerEncoderLayerWith :: TransformerEncoderLayerOptions -> Int -> Int -> IO Module
 transformerEncoderLayerWith (TransformerEncoderLayerOptions dimFeedforward dropout' activation layerNormEps' batchFirst normFirst bias device dtype) dModel nhead =
@@ -4582,6 +5845,7 @@ transformerEncoderLayerWith (TransformerEncoderLayerOptions dimFeedforward dropo
 
 -- | @transformerEncoderLayer@ makes a block of self-attention and a feed-forward network with
 -- \"relu\" or \"gelu\", for forward or forward_encoder.
+-- 'transformerEncoderLayerWith' changes the defaults in its schema:
 --
 -- > nn.TransformerEncoderLayer(int d_model, int nhead, int dim_feedforward=2048, float dropout=0.1, str activation="relu", float layer_norm_eps=1e-05, bool batch_first=False, bool norm_first=False, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -4590,28 +5854,52 @@ transformerEncoderLayer :: Int -> Int -> IO Module
 transformerEncoderLayer = transformerEncoderLayerWith transformerEncoderLayerOptions
 
 -- | The arguments that 'transformerDecoderLayer' leaves at their defaults.
+-- By default dim_feedforward = 2048, dropout = 0.1, activation = \"relu\", layer_norm_eps =
+-- 1e-05, batch_first = false, norm_first = false, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
 data TransformerDecoderLayerOptions = TransformerDecoderLayerOptions
-  { -- | Default: @2048@.
+  { -- | @dim_feedforward@ is the width of the feed-forward block.
+    -- Default: @2048@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
     transformerDecoderLayerDimFeedforward :: Int,
-    -- | Default: @0.1@.
+    -- | @dropout@ is the chance of zeroing an activation in training.
+    -- Default: @0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
     transformerDecoderLayerDropout :: Double,
-    -- | Default: @\"relu\"@.
+    -- | @activation@ is the nonlinearity of the feed-forward block.
+    -- Default: @\"relu\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
     transformerDecoderLayerActivation :: String,
-    -- | Default: @1e-05@.
+    -- | @layer_norm_eps@ keeps the divisor of each LayerNorm from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
     transformerDecoderLayerLayerNormEps :: Double,
-    -- | Default: @False@.
+    -- | @batch_first@ puts the batch dimension before that of time.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
     transformerDecoderLayerBatchFirst :: Bool,
-    -- | Default: @False@.
+    -- | @norm_first@ normalises before each block, not after it.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
     transformerDecoderLayerNormFirst :: Bool,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
     transformerDecoderLayerBias :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
     transformerDecoderLayerDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
     transformerDecoderLayerDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'transformerDecoderLayer'.
+-- | The defaults of 'transformerDecoderLayer', to update for 'transformerDecoderLayerWith'.
+-- By default dim_feedforward = 2048, dropout = 0.1, activation = \"relu\", layer_norm_eps =
+-- 1e-05, batch_first = false, norm_first = false, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
 transformerDecoderLayerOptions :: TransformerDecoderLayerOptions
 transformerDecoderLayerOptions =
   TransformerDecoderLayerOptions
@@ -4629,6 +5917,8 @@ transformerDecoderLayerOptions =
 -- | 'transformerDecoderLayer' with options, such as 'transformerDecoderLayerOptions'.
 -- It makes a block of self-attention, attention to a memory and a feed-forward network, for
 -- forward_decoder.
+-- By default dim_feedforward = 2048, dropout = 0.1, activation = \"relu\", layer_norm_eps =
+-- 1e-05, batch_first = false, norm_first = false, bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
 transformerDecoderLayerWith :: TransformerDecoderLayerOptions -> Int -> Int -> IO Module
 transformerDecoderLayerWith (TransformerDecoderLayerOptions dimFeedforward dropout' activation layerNormEps' batchFirst normFirst bias device dtype) dModel nhead =
@@ -4650,6 +5940,7 @@ transformerDecoderLayerWith (TransformerDecoderLayerOptions dimFeedforward dropo
 
 -- | @transformerDecoderLayer@ makes a block of self-attention, attention to a memory and a
 -- feed-forward network, for forward_decoder.
+-- 'transformerDecoderLayerWith' changes the defaults in its schema:
 --
 -- > nn.TransformerDecoderLayer(int d_model, int nhead, int dim_feedforward=2048, float dropout=0.1, str activation="relu", float layer_norm_eps=1e-05, bool batch_first=False, bool norm_first=False, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -4658,16 +5949,26 @@ transformerDecoderLayer :: Int -> Int -> IO Module
 transformerDecoderLayer = transformerDecoderLayerWith transformerDecoderLayerOptions
 
 -- | The arguments that 'transformerEncoder' leaves at their defaults.
+-- By default enable_nested_tensor = true, mask_check = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoder.html>.
 data TransformerEncoderOptions = TransformerEncoderOptions
-  { -- | Default: @Nothing@.
+  { -- | @norm@ is a module that is applied after the last layer.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoder.html>.
     transformerEncoderNorm :: Maybe Module,
-    -- | Default: @True@.
+    -- | @enable_nested_tensor@ is only for parity with Python, and has no effect.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoder.html>.
     transformerEncoderEnableNestedTensor :: Bool,
-    -- | Default: @True@.
+    -- | @mask_check@ is only for parity with Python, and has no effect.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoder.html>.
     transformerEncoderMaskCheck :: Bool
   }
 
--- | The defaults of 'transformerEncoder'.
+-- | The defaults of 'transformerEncoder', to update for 'transformerEncoderWith'.
+-- By default enable_nested_tensor = true, mask_check = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoder.html>.
 transformerEncoderOptions :: TransformerEncoderOptions
 transformerEncoderOptions =
   TransformerEncoderOptions
@@ -4679,6 +5980,7 @@ transformerEncoderOptions =
 -- | 'transformerEncoder' with options, such as 'transformerEncoderOptions'.
 -- It makes a stack of copies of a layer, for forward or forward_encoder. It never uses nested
 -- tensors.
+-- By default enable_nested_tensor = true, mask_check = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoder.html>.
 transformerEncoderWith :: TransformerEncoderOptions -> Module -> Int -> IO Module
 transformerEncoderWith (TransformerEncoderOptions norm enableNestedTensor maskCheck) encoderLayer numLayers =
@@ -4694,6 +5996,7 @@ transformerEncoderWith (TransformerEncoderOptions norm enableNestedTensor maskCh
 
 -- | @transformerEncoder@ makes a stack of copies of a layer, for forward or forward_encoder. It
 -- never uses nested tensors.
+-- 'transformerEncoderWith' changes the defaults in its schema:
 --
 -- > nn.TransformerEncoder(Module encoder_layer, int num_layers, Module? norm=None, bool enable_nested_tensor=True, bool mask_check=True) -> Module
 --
@@ -4702,12 +6005,16 @@ transformerEncoder :: Module -> Int -> IO Module
 transformerEncoder = transformerEncoderWith transformerEncoderOptions
 
 -- | The arguments that 'transformerDecoder' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoder.html>.
 data TransformerDecoderOptions = TransformerDecoderOptions
-  { -- | Default: @Nothing@.
+  { -- | @norm@ is a module that is applied after the last layer.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoder.html>.
     transformerDecoderNorm :: Maybe Module
   }
 
--- | The defaults of 'transformerDecoder'.
+-- | The defaults of 'transformerDecoder', to update for 'transformerDecoderWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoder.html>.
 transformerDecoderOptions :: TransformerDecoderOptions
 transformerDecoderOptions =
   TransformerDecoderOptions
@@ -4725,6 +6032,7 @@ transformerDecoderWith (TransformerDecoderOptions norm) decoderLayer numLayers =
     Result.object
 
 -- | @transformerDecoder@ makes a stack of copies of a layer, for forward_decoder.
+-- 'transformerDecoderWith' changes the defaults in its schema:
 --
 -- > nn.TransformerDecoder(Module decoder_layer, int num_layers, Module? norm=None) -> Module
 --
@@ -4733,40 +6041,78 @@ transformerDecoder :: Module -> Int -> IO Module
 transformerDecoder = transformerDecoderWith transformerDecoderOptions
 
 -- | The arguments that 'transformer' leaves at their defaults.
+-- By default d_model = 512, nhead = 8, num_encoder_layers = 6, num_decoder_layers = 6,
+-- dim_feedforward = 2048, dropout = 0.1, activation = \"relu\", layer_norm_eps = 1e-05,
+-- batch_first = false, norm_first = false, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
 data TransformerOptions = TransformerOptions
-  { -- | Default: @512@.
+  { -- | @d_model@ is the number of features at each position.
+    -- Default: @512@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerDModel :: Int,
-    -- | Default: @8@.
+    -- | @nhead@ is the number of attention heads.
+    -- Default: @8@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerNhead :: Int,
-    -- | Default: @6@.
+    -- | @num_encoder_layers@ is the depth of the encoder.
+    -- Default: @6@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerNumEncoderLayers :: Int,
-    -- | Default: @6@.
+    -- | @num_decoder_layers@ is the depth of the decoder.
+    -- Default: @6@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerNumDecoderLayers :: Int,
-    -- | Default: @2048@.
+    -- | @dim_feedforward@ is the width of the feed-forward block.
+    -- Default: @2048@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerDimFeedforward :: Int,
-    -- | Default: @0.1@.
+    -- | @dropout@ is the chance of zeroing an activation in training.
+    -- Default: @0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerDropout :: Double,
-    -- | Default: @\"relu\"@.
+    -- | @activation@ is the nonlinearity of the feed-forward block.
+    -- Default: @\"relu\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerActivation :: String,
-    -- | Default: @Nothing@.
+    -- | @custom_encoder@ replaces the usual encoder.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerCustomEncoder :: Maybe Module,
-    -- | Default: @Nothing@.
+    -- | @custom_decoder@ replaces the usual decoder.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerCustomDecoder :: Maybe Module,
-    -- | Default: @1e-05@.
+    -- | @layer_norm_eps@ keeps the divisor of each LayerNorm from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerLayerNormEps :: Double,
-    -- | Default: @False@.
+    -- | @batch_first@ puts the batch dimension before that of time.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerBatchFirst :: Bool,
-    -- | Default: @False@.
+    -- | @norm_first@ normalises before each block, not after it.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerNormFirst :: Bool,
-    -- | Default: @True@.
+    -- | @bias@ gives the layer learned offsets.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerBias :: Bool,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the parameters live.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
     transformerDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'transformer'.
+-- | The defaults of 'transformer', to update for 'transformerWith'.
+-- By default d_model = 512, nhead = 8, num_encoder_layers = 6, num_decoder_layers = 6,
+-- dim_feedforward = 2048, dropout = 0.1, activation = \"relu\", layer_norm_eps = 1e-05,
+-- batch_first = false, norm_first = false, bias = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
 transformerOptions :: TransformerOptions
 transformerOptions =
   TransformerOptions
@@ -4789,6 +6135,9 @@ transformerOptions =
 
 -- | 'transformer' with options, such as 'transformerOptions'.
 -- It makes an encoder and a decoder, for forward_transformer.
+-- By default d_model = 512, nhead = 8, num_encoder_layers = 6, num_decoder_layers = 6,
+-- dim_feedforward = 2048, dropout = 0.1, activation = \"relu\", layer_norm_eps = 1e-05,
+-- batch_first = false, norm_first = false, bias = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
 transformerWith :: TransformerOptions -> IO Module
 transformerWith (TransformerOptions dModel nhead numEncoderLayers numDecoderLayers dimFeedforward dropout' activation customEncoder customDecoder layerNormEps' batchFirst normFirst bias device dtype) =
@@ -4813,6 +6162,7 @@ transformerWith (TransformerOptions dModel nhead numEncoderLayers numDecoderLaye
     Result.object
 
 -- | @transformer@ makes an encoder and a decoder, for forward_transformer.
+-- 'transformerWith' changes the defaults in its schema:
 --
 -- > nn.Transformer(int d_model=512, int nhead=8, int num_encoder_layers=6, int num_decoder_layers=6, int dim_feedforward=2048, float dropout=0.1, str activation="relu", Module? custom_encoder=None, Module? custom_decoder=None, float layer_norm_eps=1e-05, bool batch_first=False, bool norm_first=False, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
 --
@@ -4821,20 +6171,34 @@ transformer :: IO Module
 transformer = transformerWith transformerOptions
 
 -- | The arguments that 'maxPool1d' leaves at their defaults.
+-- By default padding = [0], dilation = [1], return_indices = false, ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool1d.html>.
 data MaxPool1dOptions = MaxPool1dOptions
-  { -- | Default: @Nothing@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool1d.html>.
     maxPool1dStride :: Maybe [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool1d.html>.
     maxPool1dPadding :: [Int],
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool1d.html>.
     maxPool1dDilation :: [Int],
-    -- | Default: @False@.
+    -- | @return_indices@ also returns where each maximum was.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool1d.html>.
     maxPool1dReturnIndices :: Bool,
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool1d.html>.
     maxPool1dCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool1d'.
+-- | The defaults of 'maxPool1d', to update for 'maxPool1dWith'.
+-- By default padding = [0], dilation = [1], return_indices = false, ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool1d.html>.
 maxPool1dOptions :: MaxPool1dOptions
 maxPool1dOptions =
   MaxPool1dOptions
@@ -4847,6 +6211,7 @@ maxPool1dOptions =
 
 -- | 'maxPool1d' with options, such as 'maxPool1dOptions'.
 -- It makes a layer that takes the maximum of each window of one dimension.
+-- By default padding = [0], dilation = [1], return_indices = false, ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool1d.html>.
 maxPool1dWith :: MaxPool1dOptions -> [Int] -> IO Module
 maxPool1dWith (MaxPool1dOptions stride padding dilation returnIndices ceilMode) kernelSize =
@@ -4862,6 +6227,7 @@ maxPool1dWith (MaxPool1dOptions stride padding dilation returnIndices ceilMode) 
     Result.object
 
 -- | @maxPool1d@ makes a layer that takes the maximum of each window of one dimension.
+-- 'maxPool1dWith' changes the defaults in its schema:
 --
 -- > nn.MaxPool1d(int[] kernel_size, int[]? stride=None, int[] padding=[0], int[] dilation=[1], bool return_indices=False, bool ceil_mode=False) -> Module
 --
@@ -4870,20 +6236,34 @@ maxPool1d :: [Int] -> IO Module
 maxPool1d = maxPool1dWith maxPool1dOptions
 
 -- | The arguments that 'maxPool2d' leaves at their defaults.
+-- By default padding = [0], dilation = [1], return_indices = false, ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html>.
 data MaxPool2dOptions = MaxPool2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html>.
     maxPool2dStride :: Maybe [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html>.
     maxPool2dPadding :: [Int],
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html>.
     maxPool2dDilation :: [Int],
-    -- | Default: @False@.
+    -- | @return_indices@ also returns where each maximum was.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html>.
     maxPool2dReturnIndices :: Bool,
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html>.
     maxPool2dCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool2d'.
+-- | The defaults of 'maxPool2d', to update for 'maxPool2dWith'.
+-- By default padding = [0], dilation = [1], return_indices = false, ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html>.
 maxPool2dOptions :: MaxPool2dOptions
 maxPool2dOptions =
   MaxPool2dOptions
@@ -4896,6 +6276,7 @@ maxPool2dOptions =
 
 -- | 'maxPool2d' with options, such as 'maxPool2dOptions'.
 -- It makes a layer that takes the maximum of each window of two dimensions.
+-- By default padding = [0], dilation = [1], return_indices = false, ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html>.
 maxPool2dWith :: MaxPool2dOptions -> [Int] -> IO Module
 maxPool2dWith (MaxPool2dOptions stride padding dilation returnIndices ceilMode) kernelSize =
@@ -4911,6 +6292,7 @@ maxPool2dWith (MaxPool2dOptions stride padding dilation returnIndices ceilMode) 
     Result.object
 
 -- | @maxPool2d@ makes a layer that takes the maximum of each window of two dimensions.
+-- 'maxPool2dWith' changes the defaults in its schema:
 --
 -- > nn.MaxPool2d(int[] kernel_size, int[]? stride=None, int[] padding=[0], int[] dilation=[1], bool return_indices=False, bool ceil_mode=False) -> Module
 --
@@ -4919,20 +6301,34 @@ maxPool2d :: [Int] -> IO Module
 maxPool2d = maxPool2dWith maxPool2dOptions
 
 -- | The arguments that 'maxPool3d' leaves at their defaults.
+-- By default padding = [0], dilation = [1], return_indices = false, ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool3d.html>.
 data MaxPool3dOptions = MaxPool3dOptions
-  { -- | Default: @Nothing@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool3d.html>.
     maxPool3dStride :: Maybe [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool3d.html>.
     maxPool3dPadding :: [Int],
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool3d.html>.
     maxPool3dDilation :: [Int],
-    -- | Default: @False@.
+    -- | @return_indices@ also returns where each maximum was.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool3d.html>.
     maxPool3dReturnIndices :: Bool,
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool3d.html>.
     maxPool3dCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool3d'.
+-- | The defaults of 'maxPool3d', to update for 'maxPool3dWith'.
+-- By default padding = [0], dilation = [1], return_indices = false, ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool3d.html>.
 maxPool3dOptions :: MaxPool3dOptions
 maxPool3dOptions =
   MaxPool3dOptions
@@ -4945,6 +6341,7 @@ maxPool3dOptions =
 
 -- | 'maxPool3d' with options, such as 'maxPool3dOptions'.
 -- It makes a layer that takes the maximum of each window of three dimensions.
+-- By default padding = [0], dilation = [1], return_indices = false, ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool3d.html>.
 maxPool3dWith :: MaxPool3dOptions -> [Int] -> IO Module
 maxPool3dWith (MaxPool3dOptions stride padding dilation returnIndices ceilMode) kernelSize =
@@ -4960,6 +6357,7 @@ maxPool3dWith (MaxPool3dOptions stride padding dilation returnIndices ceilMode) 
     Result.object
 
 -- | @maxPool3d@ makes a layer that takes the maximum of each window of three dimensions.
+-- 'maxPool3dWith' changes the defaults in its schema:
 --
 -- > nn.MaxPool3d(int[] kernel_size, int[]? stride=None, int[] padding=[0], int[] dilation=[1], bool return_indices=False, bool ceil_mode=False) -> Module
 --
@@ -4968,14 +6366,22 @@ maxPool3d :: [Int] -> IO Module
 maxPool3d = maxPool3dWith maxPool3dOptions
 
 -- | The arguments that 'maxUnpool1d' leaves at their defaults.
+-- By default padding = [0].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool1d.html>.
 data MaxUnpool1dOptions = MaxUnpool1dOptions
-  { -- | Default: @Nothing@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool1d.html>.
     maxUnpool1dStride :: Maybe [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool1d.html>.
     maxUnpool1dPadding :: [Int]
   }
 
--- | The defaults of 'maxUnpool1d'.
+-- | The defaults of 'maxUnpool1d', to update for 'maxUnpool1dWith'.
+-- By default padding = [0].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool1d.html>.
 maxUnpool1dOptions :: MaxUnpool1dOptions
 maxUnpool1dOptions =
   MaxUnpool1dOptions
@@ -4985,6 +6391,7 @@ maxUnpool1dOptions =
 
 -- | 'maxUnpool1d' with options, such as 'maxUnpool1dOptions'.
 -- It makes a layer that puts the maxima of a MaxPool1d back among zeros, for forward_unpool.
+-- By default padding = [0].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool1d.html>.
 maxUnpool1dWith :: MaxUnpool1dOptions -> [Int] -> IO Module
 maxUnpool1dWith (MaxUnpool1dOptions stride padding) kernelSize =
@@ -4995,6 +6402,7 @@ maxUnpool1dWith (MaxUnpool1dOptions stride padding) kernelSize =
 
 -- | @maxUnpool1d@ makes a layer that puts the maxima of a MaxPool1d back among zeros, for
 -- forward_unpool.
+-- 'maxUnpool1dWith' changes the defaults in its schema:
 --
 -- > nn.MaxUnpool1d(int[] kernel_size, int[]? stride=None, int[] padding=[0]) -> Module
 --
@@ -5003,14 +6411,22 @@ maxUnpool1d :: [Int] -> IO Module
 maxUnpool1d = maxUnpool1dWith maxUnpool1dOptions
 
 -- | The arguments that 'maxUnpool2d' leaves at their defaults.
+-- By default padding = [0].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool2d.html>.
 data MaxUnpool2dOptions = MaxUnpool2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool2d.html>.
     maxUnpool2dStride :: Maybe [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool2d.html>.
     maxUnpool2dPadding :: [Int]
   }
 
--- | The defaults of 'maxUnpool2d'.
+-- | The defaults of 'maxUnpool2d', to update for 'maxUnpool2dWith'.
+-- By default padding = [0].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool2d.html>.
 maxUnpool2dOptions :: MaxUnpool2dOptions
 maxUnpool2dOptions =
   MaxUnpool2dOptions
@@ -5020,6 +6436,7 @@ maxUnpool2dOptions =
 
 -- | 'maxUnpool2d' with options, such as 'maxUnpool2dOptions'.
 -- It makes a layer that puts the maxima of a MaxPool2d back among zeros, for forward_unpool.
+-- By default padding = [0].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool2d.html>.
 maxUnpool2dWith :: MaxUnpool2dOptions -> [Int] -> IO Module
 maxUnpool2dWith (MaxUnpool2dOptions stride padding) kernelSize =
@@ -5030,6 +6447,7 @@ maxUnpool2dWith (MaxUnpool2dOptions stride padding) kernelSize =
 
 -- | @maxUnpool2d@ makes a layer that puts the maxima of a MaxPool2d back among zeros, for
 -- forward_unpool.
+-- 'maxUnpool2dWith' changes the defaults in its schema:
 --
 -- > nn.MaxUnpool2d(int[] kernel_size, int[]? stride=None, int[] padding=[0]) -> Module
 --
@@ -5038,14 +6456,22 @@ maxUnpool2d :: [Int] -> IO Module
 maxUnpool2d = maxUnpool2dWith maxUnpool2dOptions
 
 -- | The arguments that 'maxUnpool3d' leaves at their defaults.
+-- By default padding = [0].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool3d.html>.
 data MaxUnpool3dOptions = MaxUnpool3dOptions
-  { -- | Default: @Nothing@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool3d.html>.
     maxUnpool3dStride :: Maybe [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool3d.html>.
     maxUnpool3dPadding :: [Int]
   }
 
--- | The defaults of 'maxUnpool3d'.
+-- | The defaults of 'maxUnpool3d', to update for 'maxUnpool3dWith'.
+-- By default padding = [0].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool3d.html>.
 maxUnpool3dOptions :: MaxUnpool3dOptions
 maxUnpool3dOptions =
   MaxUnpool3dOptions
@@ -5055,6 +6481,7 @@ maxUnpool3dOptions =
 
 -- | 'maxUnpool3d' with options, such as 'maxUnpool3dOptions'.
 -- It makes a layer that puts the maxima of a MaxPool3d back among zeros, for forward_unpool.
+-- By default padding = [0].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool3d.html>.
 maxUnpool3dWith :: MaxUnpool3dOptions -> [Int] -> IO Module
 maxUnpool3dWith (MaxUnpool3dOptions stride padding) kernelSize =
@@ -5065,6 +6492,7 @@ maxUnpool3dWith (MaxUnpool3dOptions stride padding) kernelSize =
 
 -- | @maxUnpool3d@ makes a layer that puts the maxima of a MaxPool3d back among zeros, for
 -- forward_unpool.
+-- 'maxUnpool3dWith' changes the defaults in its schema:
 --
 -- > nn.MaxUnpool3d(int[] kernel_size, int[]? stride=None, int[] padding=[0]) -> Module
 --
@@ -5073,18 +6501,30 @@ maxUnpool3d :: [Int] -> IO Module
 maxUnpool3d = maxUnpool3dWith maxUnpool3dOptions
 
 -- | The arguments that 'avgPool1d' leaves at their defaults.
+-- By default padding = [0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool1d.html>.
 data AvgPool1dOptions = AvgPool1dOptions
-  { -- | Default: @Nothing@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool1d.html>.
     avgPool1dStride :: Maybe [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool1d.html>.
     avgPool1dPadding :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool1d.html>.
     avgPool1dCeilMode :: Bool,
-    -- | Default: @True@.
+    -- | @count_include_pad@ counts the padding in each average.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool1d.html>.
     avgPool1dCountIncludePad :: Bool
   }
 
--- | The defaults of 'avgPool1d'.
+-- | The defaults of 'avgPool1d', to update for 'avgPool1dWith'.
+-- By default padding = [0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool1d.html>.
 avgPool1dOptions :: AvgPool1dOptions
 avgPool1dOptions =
   AvgPool1dOptions
@@ -5096,6 +6536,7 @@ avgPool1dOptions =
 
 -- | 'avgPool1d' with options, such as 'avgPool1dOptions'.
 -- It makes a layer that takes the mean of each window of one dimension.
+-- By default padding = [0], ceil_mode = false, count_include_pad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool1d.html>.
 avgPool1dWith :: AvgPool1dOptions -> [Int] -> IO Module
 avgPool1dWith (AvgPool1dOptions stride padding ceilMode countIncludePad) kernelSize =
@@ -5110,6 +6551,7 @@ avgPool1dWith (AvgPool1dOptions stride padding ceilMode countIncludePad) kernelS
     Result.object
 
 -- | @avgPool1d@ makes a layer that takes the mean of each window of one dimension.
+-- 'avgPool1dWith' changes the defaults in its schema:
 --
 -- > nn.AvgPool1d(int[] kernel_size, int[]? stride=None, int[] padding=[0], bool ceil_mode=False, bool count_include_pad=True) -> Module
 --
@@ -5118,20 +6560,34 @@ avgPool1d :: [Int] -> IO Module
 avgPool1d = avgPool1dWith avgPool1dOptions
 
 -- | The arguments that 'avgPool2d' leaves at their defaults.
+-- By default padding = [0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool2d.html>.
 data AvgPool2dOptions = AvgPool2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool2d.html>.
     avgPool2dStride :: Maybe [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool2d.html>.
     avgPool2dPadding :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool2d.html>.
     avgPool2dCeilMode :: Bool,
-    -- | Default: @True@.
+    -- | @count_include_pad@ counts the padding in each average.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool2d.html>.
     avgPool2dCountIncludePad :: Bool,
-    -- | Default: @Nothing@.
+    -- | @divisor_override@ divides each sum, in place of the window\'s size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool2d.html>.
     avgPool2dDivisorOverride :: Maybe Int
   }
 
--- | The defaults of 'avgPool2d'.
+-- | The defaults of 'avgPool2d', to update for 'avgPool2dWith'.
+-- By default padding = [0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool2d.html>.
 avgPool2dOptions :: AvgPool2dOptions
 avgPool2dOptions =
   AvgPool2dOptions
@@ -5144,6 +6600,7 @@ avgPool2dOptions =
 
 -- | 'avgPool2d' with options, such as 'avgPool2dOptions'.
 -- It makes a layer that takes the mean of each window of two dimensions.
+-- By default padding = [0], ceil_mode = false, count_include_pad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool2d.html>.
 avgPool2dWith :: AvgPool2dOptions -> [Int] -> IO Module
 avgPool2dWith (AvgPool2dOptions stride padding ceilMode countIncludePad divisorOverride) kernelSize =
@@ -5159,6 +6616,7 @@ avgPool2dWith (AvgPool2dOptions stride padding ceilMode countIncludePad divisorO
     Result.object
 
 -- | @avgPool2d@ makes a layer that takes the mean of each window of two dimensions.
+-- 'avgPool2dWith' changes the defaults in its schema:
 --
 -- > nn.AvgPool2d(int[] kernel_size, int[]? stride=None, int[] padding=[0], bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Module
 --
@@ -5167,20 +6625,34 @@ avgPool2d :: [Int] -> IO Module
 avgPool2d = avgPool2dWith avgPool2dOptions
 
 -- | The arguments that 'avgPool3d' leaves at their defaults.
+-- By default padding = [0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html>.
 data AvgPool3dOptions = AvgPool3dOptions
-  { -- | Default: @Nothing@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html>.
     avgPool3dStride :: Maybe [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html>.
     avgPool3dPadding :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html>.
     avgPool3dCeilMode :: Bool,
-    -- | Default: @True@.
+    -- | @count_include_pad@ counts the padding in each average.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html>.
     avgPool3dCountIncludePad :: Bool,
-    -- | Default: @Nothing@.
+    -- | @divisor_override@ divides each sum, in place of the window\'s size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html>.
     avgPool3dDivisorOverride :: Maybe Int
   }
 
--- | The defaults of 'avgPool3d'.
+-- | The defaults of 'avgPool3d', to update for 'avgPool3dWith'.
+-- By default padding = [0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html>.
 avgPool3dOptions :: AvgPool3dOptions
 avgPool3dOptions =
   AvgPool3dOptions
@@ -5193,6 +6665,7 @@ avgPool3dOptions =
 
 -- | 'avgPool3d' with options, such as 'avgPool3dOptions'.
 -- It makes a layer that takes the mean of each window of three dimensions.
+-- By default padding = [0], ceil_mode = false, count_include_pad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html>.
 avgPool3dWith :: AvgPool3dOptions -> [Int] -> IO Module
 avgPool3dWith (AvgPool3dOptions stride padding ceilMode countIncludePad divisorOverride) kernelSize =
@@ -5208,6 +6681,7 @@ avgPool3dWith (AvgPool3dOptions stride padding ceilMode countIncludePad divisorO
     Result.object
 
 -- | @avgPool3d@ makes a layer that takes the mean of each window of three dimensions.
+-- 'avgPool3dWith' changes the defaults in its schema:
 --
 -- > nn.AvgPool3d(int[] kernel_size, int[]? stride=None, int[] padding=[0], bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Module
 --
@@ -5216,14 +6690,22 @@ avgPool3d :: [Int] -> IO Module
 avgPool3d = avgPool3dWith avgPool3dOptions
 
 -- | The arguments that 'lpPool1d' leaves at their defaults.
+-- By default ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool1d.html>.
 data LPPool1dOptions = LPPool1dOptions
-  { -- | Default: @Nothing@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool1d.html>.
     lpPool1dStride :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool1d.html>.
     lpPool1dCeilMode :: Bool
   }
 
--- | The defaults of 'lpPool1d'.
+-- | The defaults of 'lpPool1d', to update for 'lpPool1dWith'.
+-- By default ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool1d.html>.
 lpPool1dOptions :: LPPool1dOptions
 lpPool1dOptions =
   LPPool1dOptions
@@ -5233,6 +6715,7 @@ lpPool1dOptions =
 
 -- | 'lpPool1d' with options, such as 'lpPool1dOptions'.
 -- It makes a layer that takes a root of the sum of powers in each window of one dimension.
+-- By default ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool1d.html>.
 lpPool1dWith :: LPPool1dOptions -> Double -> [Int] -> IO Module
 lpPool1dWith (LPPool1dOptions stride ceilMode) normType kernelSize =
@@ -5243,6 +6726,7 @@ lpPool1dWith (LPPool1dOptions stride ceilMode) normType kernelSize =
 
 -- | @lpPool1d@ makes a layer that takes a root of the sum of powers in each window of one
 -- dimension.
+-- 'lpPool1dWith' changes the defaults in its schema:
 --
 -- > nn.LPPool1d(float norm_type, int[] kernel_size, int[]? stride=None, bool ceil_mode=False) -> Module
 --
@@ -5251,14 +6735,22 @@ lpPool1d :: Double -> [Int] -> IO Module
 lpPool1d = lpPool1dWith lpPool1dOptions
 
 -- | The arguments that 'lpPool2d' leaves at their defaults.
+-- By default ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool2d.html>.
 data LPPool2dOptions = LPPool2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool2d.html>.
     lpPool2dStride :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool2d.html>.
     lpPool2dCeilMode :: Bool
   }
 
--- | The defaults of 'lpPool2d'.
+-- | The defaults of 'lpPool2d', to update for 'lpPool2dWith'.
+-- By default ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool2d.html>.
 lpPool2dOptions :: LPPool2dOptions
 lpPool2dOptions =
   LPPool2dOptions
@@ -5268,6 +6760,7 @@ lpPool2dOptions =
 
 -- | 'lpPool2d' with options, such as 'lpPool2dOptions'.
 -- It makes a layer that takes a root of the sum of powers in each window of two dimensions.
+-- By default ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool2d.html>.
 lpPool2dWith :: LPPool2dOptions -> Double -> [Int] -> IO Module
 lpPool2dWith (LPPool2dOptions stride ceilMode) normType kernelSize =
@@ -5278,6 +6771,7 @@ lpPool2dWith (LPPool2dOptions stride ceilMode) normType kernelSize =
 
 -- | @lpPool2d@ makes a layer that takes a root of the sum of powers in each window of two
 -- dimensions.
+-- 'lpPool2dWith' changes the defaults in its schema:
 --
 -- > nn.LPPool2d(float norm_type, int[] kernel_size, int[]? stride=None, bool ceil_mode=False) -> Module
 --
@@ -5286,14 +6780,22 @@ lpPool2d :: Double -> [Int] -> IO Module
 lpPool2d = lpPool2dWith lpPool2dOptions
 
 -- | The arguments that 'lpPool3d' leaves at their defaults.
+-- By default ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool3d.html>.
 data LPPool3dOptions = LPPool3dOptions
-  { -- | Default: @Nothing@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool3d.html>.
     lpPool3dStride :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool3d.html>.
     lpPool3dCeilMode :: Bool
   }
 
--- | The defaults of 'lpPool3d'.
+-- | The defaults of 'lpPool3d', to update for 'lpPool3dWith'.
+-- By default ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool3d.html>.
 lpPool3dOptions :: LPPool3dOptions
 lpPool3dOptions =
   LPPool3dOptions
@@ -5303,6 +6805,7 @@ lpPool3dOptions =
 
 -- | 'lpPool3d' with options, such as 'lpPool3dOptions'.
 -- It makes a layer that takes a root of the sum of powers in each window of three dimensions.
+-- By default ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool3d.html>.
 lpPool3dWith :: LPPool3dOptions -> Double -> [Int] -> IO Module
 lpPool3dWith (LPPool3dOptions stride ceilMode) normType kernelSize =
@@ -5313,6 +6816,7 @@ lpPool3dWith (LPPool3dOptions stride ceilMode) normType kernelSize =
 
 -- | @lpPool3d@ makes a layer that takes a root of the sum of powers in each window of three
 -- dimensions.
+-- 'lpPool3dWith' changes the defaults in its schema:
 --
 -- > nn.LPPool3d(float norm_type, int[] kernel_size, int[]? stride=None, bool ceil_mode=False) -> Module
 --
@@ -5321,18 +6825,30 @@ lpPool3d :: Double -> [Int] -> IO Module
 lpPool3d = lpPool3dWith lpPool3dOptions
 
 -- | The arguments that 'fractionalMaxPool2d' leaves at their defaults.
+-- By default return_indices = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool2d.html>.
 data FractionalMaxPool2dOptions = FractionalMaxPool2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @output_size@ is the size of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool2d.html>.
     fractionalMaxPool2dOutputSize :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @output_ratio@ is the result\'s size, as a share of the input\'s.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool2d.html>.
     fractionalMaxPool2dOutputRatio :: Maybe [Double],
-    -- | Default: @False@.
+    -- | @return_indices@ also returns where each maximum was.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool2d.html>.
     fractionalMaxPool2dReturnIndices :: Bool,
-    -- | Default: @Nothing@.
+    -- | @_random_samples@ fixes the random offsets of the windows.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool2d.html>.
     fractionalMaxPool2dRandomSamples :: Maybe Tensor
   }
 
--- | The defaults of 'fractionalMaxPool2d'.
+-- | The defaults of 'fractionalMaxPool2d', to update for 'fractionalMaxPool2dWith'.
+-- By default return_indices = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool2d.html>.
 fractionalMaxPool2dOptions :: FractionalMaxPool2dOptions
 fractionalMaxPool2dOptions =
   FractionalMaxPool2dOptions
@@ -5344,6 +6860,7 @@ fractionalMaxPool2dOptions =
 
 -- | 'fractionalMaxPool2d' with options, such as 'fractionalMaxPool2dOptions'.
 -- It makes a max-pooling of two dimensions whose windows lie at random steps.
+-- By default return_indices = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool2d.html>.
 fractionalMaxPool2dWith :: FractionalMaxPool2dOptions -> [Int] -> IO Module
 fractionalMaxPool2dWith (FractionalMaxPool2dOptions outputSize outputRatio returnIndices randomSamples) kernelSize =
@@ -5358,6 +6875,7 @@ fractionalMaxPool2dWith (FractionalMaxPool2dOptions outputSize outputRatio retur
     Result.object
 
 -- | @fractionalMaxPool2d@ makes a max-pooling of two dimensions whose windows lie at random steps.
+-- 'fractionalMaxPool2dWith' changes the defaults in its schema:
 --
 -- > nn.FractionalMaxPool2d(int[] kernel_size, int[]? output_size=None, float[]? output_ratio=None, bool return_indices=False, Tensor? _random_samples=None) -> Module
 --
@@ -5366,18 +6884,30 @@ fractionalMaxPool2d :: [Int] -> IO Module
 fractionalMaxPool2d = fractionalMaxPool2dWith fractionalMaxPool2dOptions
 
 -- | The arguments that 'fractionalMaxPool3d' leaves at their defaults.
+-- By default return_indices = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool3d.html>.
 data FractionalMaxPool3dOptions = FractionalMaxPool3dOptions
-  { -- | Default: @Nothing@.
+  { -- | @output_size@ is the size of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool3d.html>.
     fractionalMaxPool3dOutputSize :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @output_ratio@ is the result\'s size, as a share of the input\'s.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool3d.html>.
     fractionalMaxPool3dOutputRatio :: Maybe [Double],
-    -- | Default: @False@.
+    -- | @return_indices@ also returns where each maximum was.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool3d.html>.
     fractionalMaxPool3dReturnIndices :: Bool,
-    -- | Default: @Nothing@.
+    -- | @_random_samples@ fixes the random offsets of the windows.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool3d.html>.
     fractionalMaxPool3dRandomSamples :: Maybe Tensor
   }
 
--- | The defaults of 'fractionalMaxPool3d'.
+-- | The defaults of 'fractionalMaxPool3d', to update for 'fractionalMaxPool3dWith'.
+-- By default return_indices = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool3d.html>.
 fractionalMaxPool3dOptions :: FractionalMaxPool3dOptions
 fractionalMaxPool3dOptions =
   FractionalMaxPool3dOptions
@@ -5389,6 +6919,7 @@ fractionalMaxPool3dOptions =
 
 -- | 'fractionalMaxPool3d' with options, such as 'fractionalMaxPool3dOptions'.
 -- It makes a max-pooling of three dimensions whose windows lie at random steps.
+-- By default return_indices = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool3d.html>.
 fractionalMaxPool3dWith :: FractionalMaxPool3dOptions -> [Int] -> IO Module
 fractionalMaxPool3dWith (FractionalMaxPool3dOptions outputSize outputRatio returnIndices randomSamples) kernelSize =
@@ -5404,6 +6935,7 @@ fractionalMaxPool3dWith (FractionalMaxPool3dOptions outputSize outputRatio retur
 
 -- | @fractionalMaxPool3d@ makes a max-pooling of three dimensions whose windows lie at random
 -- steps.
+-- 'fractionalMaxPool3dWith' changes the defaults in its schema:
 --
 -- > nn.FractionalMaxPool3d(int[] kernel_size, int[]? output_size=None, float[]? output_ratio=None, bool return_indices=False, Tensor? _random_samples=None) -> Module
 --
@@ -5412,12 +6944,18 @@ fractionalMaxPool3d :: [Int] -> IO Module
 fractionalMaxPool3d = fractionalMaxPool3dWith fractionalMaxPool3dOptions
 
 -- | The arguments that 'adaptiveMaxPool1d' leaves at their defaults.
+-- By default return_indices = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool1d.html>.
 data AdaptiveMaxPool1dOptions = AdaptiveMaxPool1dOptions
-  { -- | Default: @False@.
+  { -- | @return_indices@ also returns where each maximum was.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool1d.html>.
     adaptiveMaxPool1dReturnIndices :: Bool
   }
 
--- | The defaults of 'adaptiveMaxPool1d'.
+-- | The defaults of 'adaptiveMaxPool1d', to update for 'adaptiveMaxPool1dWith'.
+-- By default return_indices = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool1d.html>.
 adaptiveMaxPool1dOptions :: AdaptiveMaxPool1dOptions
 adaptiveMaxPool1dOptions =
   AdaptiveMaxPool1dOptions
@@ -5426,6 +6964,7 @@ adaptiveMaxPool1dOptions =
 
 -- | 'adaptiveMaxPool1d' with options, such as 'adaptiveMaxPool1dOptions'.
 -- It makes a max-pooling of one dimension to a fixed size, in which -1 keeps that of the input.
+-- By default return_indices = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool1d.html>.
 adaptiveMaxPool1dWith :: AdaptiveMaxPool1dOptions -> [Int] -> IO Module
 adaptiveMaxPool1dWith (AdaptiveMaxPool1dOptions returnIndices) outputSize =
@@ -5433,6 +6972,7 @@ adaptiveMaxPool1dWith (AdaptiveMaxPool1dOptions returnIndices) outputSize =
 
 -- | @adaptiveMaxPool1d@ makes a max-pooling of one dimension to a fixed size, in which -1 keeps
 -- that of the input.
+-- 'adaptiveMaxPool1dWith' changes the defaults in its schema:
 --
 -- > nn.AdaptiveMaxPool1d(int[] output_size, bool return_indices=False) -> Module
 --
@@ -5441,12 +6981,18 @@ adaptiveMaxPool1d :: [Int] -> IO Module
 adaptiveMaxPool1d = adaptiveMaxPool1dWith adaptiveMaxPool1dOptions
 
 -- | The arguments that 'adaptiveMaxPool2d' leaves at their defaults.
+-- By default return_indices = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool2d.html>.
 data AdaptiveMaxPool2dOptions = AdaptiveMaxPool2dOptions
-  { -- | Default: @False@.
+  { -- | @return_indices@ also returns where each maximum was.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool2d.html>.
     adaptiveMaxPool2dReturnIndices :: Bool
   }
 
--- | The defaults of 'adaptiveMaxPool2d'.
+-- | The defaults of 'adaptiveMaxPool2d', to update for 'adaptiveMaxPool2dWith'.
+-- By default return_indices = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool2d.html>.
 adaptiveMaxPool2dOptions :: AdaptiveMaxPool2dOptions
 adaptiveMaxPool2dOptions =
   AdaptiveMaxPool2dOptions
@@ -5455,6 +7001,7 @@ adaptiveMaxPool2dOptions =
 
 -- | 'adaptiveMaxPool2d' with options, such as 'adaptiveMaxPool2dOptions'.
 -- It makes a max-pooling of two dimensions to a fixed size, in which -1 keeps that of the input.
+-- By default return_indices = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool2d.html>.
 adaptiveMaxPool2dWith :: AdaptiveMaxPool2dOptions -> [Int] -> IO Module
 adaptiveMaxPool2dWith (AdaptiveMaxPool2dOptions returnIndices) outputSize =
@@ -5462,6 +7009,7 @@ adaptiveMaxPool2dWith (AdaptiveMaxPool2dOptions returnIndices) outputSize =
 
 -- | @adaptiveMaxPool2d@ makes a max-pooling of two dimensions to a fixed size, in which -1 keeps
 -- that of the input.
+-- 'adaptiveMaxPool2dWith' changes the defaults in its schema:
 --
 -- > nn.AdaptiveMaxPool2d(int[] output_size, bool return_indices=False) -> Module
 --
@@ -5470,12 +7018,18 @@ adaptiveMaxPool2d :: [Int] -> IO Module
 adaptiveMaxPool2d = adaptiveMaxPool2dWith adaptiveMaxPool2dOptions
 
 -- | The arguments that 'adaptiveMaxPool3d' leaves at their defaults.
+-- By default return_indices = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool3d.html>.
 data AdaptiveMaxPool3dOptions = AdaptiveMaxPool3dOptions
-  { -- | Default: @False@.
+  { -- | @return_indices@ also returns where each maximum was.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool3d.html>.
     adaptiveMaxPool3dReturnIndices :: Bool
   }
 
--- | The defaults of 'adaptiveMaxPool3d'.
+-- | The defaults of 'adaptiveMaxPool3d', to update for 'adaptiveMaxPool3dWith'.
+-- By default return_indices = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool3d.html>.
 adaptiveMaxPool3dOptions :: AdaptiveMaxPool3dOptions
 adaptiveMaxPool3dOptions =
   AdaptiveMaxPool3dOptions
@@ -5485,6 +7039,7 @@ adaptiveMaxPool3dOptions =
 -- | 'adaptiveMaxPool3d' with options, such as 'adaptiveMaxPool3dOptions'.
 -- It makes a max-pooling of three dimensions to a fixed size, in which -1 keeps that of the
 -- input.
+-- By default return_indices = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool3d.html>.
 adaptiveMaxPool3dWith :: AdaptiveMaxPool3dOptions -> [Int] -> IO Module
 adaptiveMaxPool3dWith (AdaptiveMaxPool3dOptions returnIndices) outputSize =
@@ -5492,6 +7047,7 @@ adaptiveMaxPool3dWith (AdaptiveMaxPool3dOptions returnIndices) outputSize =
 
 -- | @adaptiveMaxPool3d@ makes a max-pooling of three dimensions to a fixed size, in which -1 keeps
 -- that of the input.
+-- 'adaptiveMaxPool3dWith' changes the defaults in its schema:
 --
 -- > nn.AdaptiveMaxPool3d(int[] output_size, bool return_indices=False) -> Module
 --
@@ -5665,14 +7221,22 @@ circularPad3d padding =
   Shim.call 0x4fa8f76b324b8257 [Arg.Ints padding] Result.object
 
 -- | The arguments that 'flatten' leaves at their defaults.
+-- By default start_dim = 1, end_dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Flatten.html>.
 data FlattenOptions = FlattenOptions
-  { -- | Default: @1@.
+  { -- | @start_dim@ is the first dimension to merge.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Flatten.html>.
     flattenStartDim :: Int,
-    -- | Default: @-1@.
+    -- | @end_dim@ is the last dimension to merge.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Flatten.html>.
     flattenEndDim :: Int
   }
 
--- | The defaults of 'flatten'.
+-- | The defaults of 'flatten', to update for 'flattenWith'.
+-- By default start_dim = 1, end_dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Flatten.html>.
 flattenOptions :: FlattenOptions
 flattenOptions =
   FlattenOptions
@@ -5682,12 +7246,14 @@ flattenOptions =
 
 -- | 'flatten' with options, such as 'flattenOptions'.
 -- It makes a layer that merges a run of dimensions.
+-- By default start_dim = 1, end_dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Flatten.html>.
 flattenWith :: FlattenOptions -> IO Module
 flattenWith (FlattenOptions startDim endDim) =
   Shim.call 0xcf0208e32fd1e376 [Arg.Int startDim, Arg.Int endDim] Result.object
 
 -- | @flatten@ makes a layer that merges a run of dimensions.
+-- 'flattenWith' changes the defaults in its schema:
 --
 -- > nn.Flatten(int start_dim=1, int end_dim=-1) -> Module
 --
@@ -5705,16 +7271,26 @@ unflatten dim unflattenedSize =
   Shim.call 0xffdc387187b533e9 [Arg.Int dim, Arg.Ints unflattenedSize] Result.object
 
 -- | The arguments that 'fold' leaves at their defaults.
+-- By default dilation = [1], padding = [0], stride = [1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Fold.html>.
 data FoldOptions = FoldOptions
-  { -- | Default: @[1]@.
+  { -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Fold.html>.
     foldDilation :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Fold.html>.
     foldPadding :: [Int],
-    -- | Default: @[1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Fold.html>.
     foldStride :: [Int]
   }
 
--- | The defaults of 'fold'.
+-- | The defaults of 'fold', to update for 'foldWith'.
+-- By default dilation = [1], padding = [0], stride = [1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Fold.html>.
 foldOptions :: FoldOptions
 foldOptions =
   FoldOptions
@@ -5725,6 +7301,7 @@ foldOptions =
 
 -- | 'fold' with options, such as 'foldOptions'.
 -- It makes a layer that adds up columns of patches into an image.
+-- By default dilation = [1], padding = [0], stride = [1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Fold.html>.
 foldWith :: FoldOptions -> [Int] -> [Int] -> IO Module
 foldWith (FoldOptions dilation padding stride) outputSize kernelSize =
@@ -5734,6 +7311,7 @@ foldWith (FoldOptions dilation padding stride) outputSize kernelSize =
     Result.object
 
 -- | @fold@ makes a layer that adds up columns of patches into an image.
+-- 'foldWith' changes the defaults in its schema:
 --
 -- > nn.Fold(int[] output_size, int[] kernel_size, int[] dilation=[1], int[] padding=[0], int[] stride=[1]) -> Module
 --
@@ -5742,16 +7320,26 @@ fold :: [Int] -> [Int] -> IO Module
 fold = foldWith foldOptions
 
 -- | The arguments that 'unfold' leaves at their defaults.
+-- By default dilation = [1], padding = [0], stride = [1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Unfold.html>.
 data UnfoldOptions = UnfoldOptions
-  { -- | Default: @[1]@.
+  { -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Unfold.html>.
     unfoldDilation :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Unfold.html>.
     unfoldPadding :: [Int],
-    -- | Default: @[1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Unfold.html>.
     unfoldStride :: [Int]
   }
 
--- | The defaults of 'unfold'.
+-- | The defaults of 'unfold', to update for 'unfoldWith'.
+-- By default dilation = [1], padding = [0], stride = [1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Unfold.html>.
 unfoldOptions :: UnfoldOptions
 unfoldOptions =
   UnfoldOptions
@@ -5762,6 +7350,7 @@ unfoldOptions =
 
 -- | 'unfold' with options, such as 'unfoldOptions'.
 -- It makes a layer that lays out the patches of an image as columns.
+-- By default dilation = [1], padding = [0], stride = [1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Unfold.html>.
 unfoldWith :: UnfoldOptions -> [Int] -> IO Module
 unfoldWith (UnfoldOptions dilation padding stride) kernelSize =
@@ -5771,6 +7360,7 @@ unfoldWith (UnfoldOptions dilation padding stride) kernelSize =
     Result.object
 
 -- | @unfold@ makes a layer that lays out the patches of an image as columns.
+-- 'unfoldWith' changes the defaults in its schema:
 --
 -- > nn.Unfold(int[] kernel_size, int[] dilation=[1], int[] padding=[0], int[] stride=[1]) -> Module
 --
@@ -5806,20 +7396,34 @@ channelShuffle groups =
   Shim.call 0x0f008092a387fbd2 [Arg.Int groups] Result.object
 
 -- | The arguments that 'upsample' leaves at their defaults.
+-- By default mode = \"nearest\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Upsample.html>.
 data UpsampleOptions = UpsampleOptions
-  { -- | Default: @Nothing@.
+  { -- | @size@ is the spatial size of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Upsample.html>.
     upsampleSize :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @scale_factor@ multiplies the spatial sizes.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Upsample.html>.
     upsampleScaleFactor :: Maybe [Double],
-    -- | Default: @\"nearest\"@.
+    -- | @mode@ names the interpolation, such as \"nearest\" or \"bilinear\".
+    -- Default: @\"nearest\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Upsample.html>.
     upsampleMode :: String,
-    -- | Default: @Nothing@.
+    -- | @align_corners@ lines up the centres of the corner pixels.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Upsample.html>.
     upsampleAlignCorners :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @recompute_scale_factor@ interpolates by the ratio of the rounded sizes.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Upsample.html>.
     upsampleRecomputeScaleFactor :: Maybe Bool
   }
 
--- | The defaults of 'upsample'.
+-- | The defaults of 'upsample', to update for 'upsampleWith'.
+-- By default mode = \"nearest\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Upsample.html>.
 upsampleOptions :: UpsampleOptions
 upsampleOptions =
   UpsampleOptions
@@ -5832,6 +7436,7 @@ upsampleOptions =
 
 -- | 'upsample' with options, such as 'upsampleOptions'.
 -- It makes a layer that resizes to a size or by a factor.
+-- By default mode = \"nearest\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Upsample.html>.
 upsampleWith :: UpsampleOptions -> IO Module
 upsampleWith (UpsampleOptions size scaleFactor mode alignCorners recomputeScaleFactor) =
@@ -5846,6 +7451,7 @@ upsampleWith (UpsampleOptions size scaleFactor mode alignCorners recomputeScaleF
     Result.object
 
 -- | @upsample@ makes a layer that resizes to a size or by a factor.
+-- 'upsampleWith' changes the defaults in its schema:
 --
 -- > nn.Upsample(int[]? size=None, float[]? scale_factor=None, str mode="nearest", bool? align_corners=None, bool? recompute_scale_factor=None) -> Module
 --
@@ -5854,14 +7460,20 @@ upsample :: IO Module
 upsample = upsampleWith upsampleOptions
 
 -- | The arguments that 'upsamplingNearest2d' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingNearest2d.html>.
 data UpsamplingNearest2dOptions = UpsamplingNearest2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @size@ is the spatial size of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingNearest2d.html>.
     upsamplingNearest2dSize :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @scale_factor@ multiplies the spatial sizes.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingNearest2d.html>.
     upsamplingNearest2dScaleFactor :: Maybe [Double]
   }
 
--- | The defaults of 'upsamplingNearest2d'.
+-- | The defaults of 'upsamplingNearest2d', to update for 'upsamplingNearest2dWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingNearest2d.html>.
 upsamplingNearest2dOptions :: UpsamplingNearest2dOptions
 upsamplingNearest2dOptions =
   UpsamplingNearest2dOptions
@@ -5880,6 +7492,7 @@ upsamplingNearest2dWith (UpsamplingNearest2dOptions size scaleFactor) =
     Result.object
 
 -- | @upsamplingNearest2d@ makes an Upsample of images that takes the nearest pixel.
+-- 'upsamplingNearest2dWith' changes the defaults in its schema:
 --
 -- > nn.UpsamplingNearest2d(int[]? size=None, float[]? scale_factor=None) -> Module
 --
@@ -5888,14 +7501,20 @@ upsamplingNearest2d :: IO Module
 upsamplingNearest2d = upsamplingNearest2dWith upsamplingNearest2dOptions
 
 -- | The arguments that 'upsamplingBilinear2d' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingBilinear2d.html>.
 data UpsamplingBilinear2dOptions = UpsamplingBilinear2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @size@ is the spatial size of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingBilinear2d.html>.
     upsamplingBilinear2dSize :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @scale_factor@ multiplies the spatial sizes.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingBilinear2d.html>.
     upsamplingBilinear2dScaleFactor :: Maybe [Double]
   }
 
--- | The defaults of 'upsamplingBilinear2d'.
+-- | The defaults of 'upsamplingBilinear2d', to update for 'upsamplingBilinear2dWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingBilinear2d.html>.
 upsamplingBilinear2dOptions :: UpsamplingBilinear2dOptions
 upsamplingBilinear2dOptions =
   UpsamplingBilinear2dOptions
@@ -5914,6 +7533,7 @@ upsamplingBilinear2dWith (UpsamplingBilinear2dOptions size scaleFactor) =
     Result.object
 
 -- | @upsamplingBilinear2d@ makes an Upsample of images that is bilinear, with the corners aligned.
+-- 'upsamplingBilinear2dWith' changes the defaults in its schema:
 --
 -- > nn.UpsamplingBilinear2d(int[]? size=None, float[]? scale_factor=None) -> Module
 --

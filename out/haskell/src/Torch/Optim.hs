@@ -88,22 +88,32 @@ import qualified Torch.Internal.Result as Result
 import Prelude ()
 
 -- | The arguments that 'newGradScaler' leaves at their defaults.
+-- By default device = \"cuda\", init_scale = 65536.0, growth_factor = 2.0, backoff_factor = 0.5,
+-- growth_interval = 2000, enabled = true.
 data NewGradScalerOptions = NewGradScalerOptions
-  { -- | Default: @\"cuda\"@.
+  { -- | @device@ is where the gradients are.
+    -- Default: @\"cuda\"@.
     newGradScalerDevice :: String,
-    -- | Default: @65536.0@.
+    -- | @init_scale@ is the scale to start from.
+    -- Default: @65536.0@.
     newGradScalerInitScale :: Double,
-    -- | Default: @2.0@.
+    -- | @growth_factor@ multiplies the scale after a run without overflow.
+    -- Default: @2.0@.
     newGradScalerGrowthFactor :: Double,
-    -- | Default: @0.5@.
+    -- | @backoff_factor@ multiplies the scale after an overflow.
+    -- Default: @0.5@.
     newGradScalerBackoffFactor :: Double,
-    -- | Default: @2000@.
+    -- | @growth_interval@ is how many steps without overflow raise the scale.
+    -- Default: @2000@.
     newGradScalerGrowthInterval :: Int,
-    -- | Default: @True@.
+    -- | @enabled@ can be false to make the scaler do nothing.
+    -- Default: @True@.
     newGradScalerEnabled :: Bool
   }
 
--- | The defaults of 'newGradScaler'.
+-- | The defaults of 'newGradScaler', to update for 'newGradScalerWith'.
+-- By default device = \"cuda\", init_scale = 65536.0, growth_factor = 2.0, backoff_factor = 0.5,
+-- growth_interval = 2000, enabled = true.
 newGradScalerOptions :: NewGradScalerOptions
 newGradScalerOptions =
   NewGradScalerOptions
@@ -117,6 +127,8 @@ newGradScalerOptions =
 
 -- | 'newGradScaler' with options, such as 'newGradScalerOptions'.
 -- It returns a scaler, which does nothing if there is no such device.
+-- By default device = \"cuda\", init_scale = 65536.0, growth_factor = 2.0, backoff_factor = 0.5,
+-- growth_interval = 2000, enabled = true.
 newGradScalerWith :: NewGradScalerOptions -> IO GradScaler
 newGradScalerWith (NewGradScalerOptions device initScale growthFactor backoffFactor growthInterval enabled) =
   Shim.call
@@ -131,34 +143,59 @@ newGradScalerWith (NewGradScalerOptions device initScale growthFactor backoffFac
     Result.object
 
 -- | @newGradScaler@ returns a scaler, which does nothing if there is no such device.
+-- 'newGradScalerWith' changes the defaults in its schema:
 --
 -- > optim.new_grad_scaler(str device="cuda", float init_scale=65536.0, float growth_factor=2.0, float backoff_factor=0.5, int growth_interval=2000, bool enabled=True) -> GradScaler
 newGradScaler :: IO GradScaler
 newGradScaler = newGradScalerWith newGradScalerOptions
 
 -- | The arguments that 'sgd' leaves at their defaults.
+-- By default lr = 0.001, momentum = 0.0, dampening = 0.0, weight_decay = 0.0, nesterov = false,
+-- maximize = false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
 data SGDOptions = SGDOptions
-  { -- | Default: @0.001@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.001@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
     sgdLr :: Double,
-    -- | Default: @0.0@.
+    -- | @momentum@ is the share of the last update that carries over.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
     sgdMomentum :: Double,
-    -- | Default: @0.0@.
+    -- | @dampening@ is the share of each gradient that the momentum leaves out.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
     sgdDampening :: Double,
-    -- | Default: @0.0@.
+    -- | @weight_decay@ is how strongly the weights are pulled to zero.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
     sgdWeightDecay :: Double,
-    -- | Default: @False@.
+    -- | @nesterov@ looks ahead along the momentum.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
     sgdNesterov :: Bool,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
     sgdMaximize :: Bool,
-    -- | Default: @Nothing@.
+    -- | @foreach@ updates many parameters at once; by default, only on CUDA.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
     sgdForeach :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @differentiable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
     sgdDifferentiable :: Bool,
-    -- | Default: @Nothing@.
+    -- | @fused@ is accepted, but the step is the usual one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
     sgdFused :: Maybe Bool
   }
 
--- | The defaults of 'sgd'.
+-- | The defaults of 'sgd', to update for 'sgdWith'.
+-- By default lr = 0.001, momentum = 0.0, dampening = 0.0, weight_decay = 0.0, nesterov = false,
+-- maximize = false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
 sgdOptions :: SGDOptions
 sgdOptions =
   SGDOptions
@@ -175,6 +212,8 @@ sgdOptions =
 
 -- | 'sgd' with options, such as 'sgdOptions'.
 -- It is stochastic gradient descent, with or without momentum.
+-- By default lr = 0.001, momentum = 0.0, dampening = 0.0, weight_decay = 0.0, nesterov = false,
+-- maximize = false, differentiable = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
 sgdWith :: SGDOptions -> [Tensor] -> IO Optimizer
 sgdWith (SGDOptions lr momentum dampening weightDecay nesterov maximize foreach differentiable fused) params =
@@ -194,6 +233,7 @@ sgdWith (SGDOptions lr momentum dampening weightDecay nesterov maximize foreach 
     Result.object
 
 -- | @sgd@ is stochastic gradient descent, with or without momentum.
+-- 'sgdWith' changes the defaults in its schema:
 --
 -- > optim.SGD(Tensor[] params, float lr=0.001, float momentum=0.0, float dampening=0.0, float weight_decay=0.0, bool nesterov=False, bool maximize=False, bool? foreach=None, bool differentiable=False, bool? fused=None) -> Optimizer
 --
@@ -202,32 +242,60 @@ sgd :: [Tensor] -> IO Optimizer
 sgd = sgdWith sgdOptions
 
 -- | The arguments that 'adam' leaves at their defaults.
+-- By default lr = 0.001, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0, amsgrad = false,
+-- maximize = false, capturable = false, differentiable = false, decoupled_weight_decay = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
 data AdamOptions = AdamOptions
-  { -- | Default: @0.001@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.001@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
     adamLr :: Double,
-    -- | Default: @[0.9, 0.999]@.
+    -- | @betas@ are the decays of the two running moments.
+    -- Default: @[0.9, 0.999]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
     adamBetas :: [Double],
-    -- | Default: @1e-08@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
     adamEps :: Double,
-    -- | Default: @0.0@.
+    -- | @weight_decay@ is how strongly the weights are pulled to zero.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
     adamWeightDecay :: Double,
-    -- | Default: @False@.
+    -- | @amsgrad@ divides by the largest second moment so far.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
     adamAmsgrad :: Bool,
-    -- | Default: @Nothing@.
+    -- | @foreach@ updates many parameters at once; by default, only on CUDA.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
     adamForeach :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
     adamMaximize :: Bool,
-    -- | Default: @False@.
+    -- | @capturable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
     adamCapturable :: Bool,
-    -- | Default: @False@.
+    -- | @differentiable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
     adamDifferentiable :: Bool,
-    -- | Default: @Nothing@.
+    -- | @fused@ takes the whole step in one kernel.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
     adamFused :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @decoupled_weight_decay@ shrinks the weights directly, not through the gradient.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
     adamDecoupledWeightDecay :: Bool
   }
 
--- | The defaults of 'adam'.
+-- | The defaults of 'adam', to update for 'adamWith'.
+-- By default lr = 0.001, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0, amsgrad = false,
+-- maximize = false, capturable = false, differentiable = false, decoupled_weight_decay = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
 adamOptions :: AdamOptions
 adamOptions =
   AdamOptions
@@ -246,6 +314,8 @@ adamOptions =
 
 -- | 'adam' with options, such as 'adamOptions'.
 -- It divides a running mean of the gradient by the root of a running mean of its square.
+-- By default lr = 0.001, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0, amsgrad = false,
+-- maximize = false, capturable = false, differentiable = false, decoupled_weight_decay = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
 adamWith :: AdamOptions -> [Tensor] -> IO Optimizer
 adamWith (AdamOptions lr betas eps weightDecay amsgrad foreach maximize capturable differentiable fused decoupledWeightDecay) params =
@@ -267,6 +337,7 @@ adamWith (AdamOptions lr betas eps weightDecay amsgrad foreach maximize capturab
     Result.object
 
 -- | @adam@ divides a running mean of the gradient by the root of a running mean of its square.
+-- 'adamWith' changes the defaults in its schema:
 --
 -- > optim.Adam(Tensor[] params, float lr=0.001, float[] betas=[0.9,0.999], float eps=1e-08, float weight_decay=0.0, bool amsgrad=False, bool? foreach=None, bool maximize=False, bool capturable=False, bool differentiable=False, bool? fused=None, bool decoupled_weight_decay=False) -> Optimizer
 --
@@ -275,30 +346,56 @@ adam :: [Tensor] -> IO Optimizer
 adam = adamWith adamOptions
 
 -- | The arguments that 'adamw' leaves at their defaults.
+-- By default lr = 0.001, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.01, amsgrad = false,
+-- maximize = false, capturable = false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
 data AdamWOptions = AdamWOptions
-  { -- | Default: @0.001@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.001@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
     adamwLr :: Double,
-    -- | Default: @[0.9, 0.999]@.
+    -- | @betas@ are the decays of the two running moments.
+    -- Default: @[0.9, 0.999]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
     adamwBetas :: [Double],
-    -- | Default: @1e-08@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
     adamwEps :: Double,
-    -- | Default: @0.01@.
+    -- | @weight_decay@ is how strongly the weights are pulled to zero.
+    -- Default: @0.01@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
     adamwWeightDecay :: Double,
-    -- | Default: @False@.
+    -- | @amsgrad@ divides by the largest second moment so far.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
     adamwAmsgrad :: Bool,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
     adamwMaximize :: Bool,
-    -- | Default: @Nothing@.
+    -- | @foreach@ updates many parameters at once; by default, only on CUDA.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
     adamwForeach :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @capturable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
     adamwCapturable :: Bool,
-    -- | Default: @False@.
+    -- | @differentiable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
     adamwDifferentiable :: Bool,
-    -- | Default: @Nothing@.
+    -- | @fused@ takes the whole step in one kernel.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
     adamwFused :: Maybe Bool
   }
 
--- | The defaults of 'adamw'.
+-- | The defaults of 'adamw', to update for 'adamwWith'.
+-- By default lr = 0.001, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.01, amsgrad = false,
+-- maximize = false, capturable = false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
 adamwOptions :: AdamWOptions
 adamwOptions =
   AdamWOptions
@@ -316,6 +413,8 @@ adamwOptions =
 
 -- | 'adamw' with options, such as 'adamwOptions'.
 -- It is Adam with a weight decay that shrinks the parameters directly.
+-- By default lr = 0.001, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.01, amsgrad = false,
+-- maximize = false, capturable = false, differentiable = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
 adamwWith :: AdamWOptions -> [Tensor] -> IO Optimizer
 adamwWith (AdamWOptions lr betas eps weightDecay amsgrad maximize foreach capturable differentiable fused) params =
@@ -336,6 +435,7 @@ adamwWith (AdamWOptions lr betas eps weightDecay amsgrad maximize foreach captur
     Result.object
 
 -- | @adamw@ is Adam with a weight decay that shrinks the parameters directly.
+-- 'adamwWith' changes the defaults in its schema:
 --
 -- > optim.AdamW(Tensor[] params, float lr=0.001, float[] betas=[0.9,0.999], float eps=1e-08, float weight_decay=0.01, bool amsgrad=False, bool maximize=False, bool? foreach=None, bool capturable=False, bool differentiable=False, bool? fused=None) -> Optimizer
 --
@@ -344,30 +444,56 @@ adamw :: [Tensor] -> IO Optimizer
 adamw = adamwWith adamwOptions
 
 -- | The arguments that 'rmsprop' leaves at their defaults.
+-- By default lr = 0.01, alpha = 0.99, eps = 1e-08, weight_decay = 0.0, momentum = 0.0, centered =
+-- false, capturable = false, maximize = false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
 data RMSpropOptions = RMSpropOptions
-  { -- | Default: @0.01@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.01@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
     rmspropLr :: Double,
-    -- | Default: @0.99@.
+    -- | @alpha@ is the decay of the average of squared gradients.
+    -- Default: @0.99@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
     rmspropAlpha :: Double,
-    -- | Default: @1e-08@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
     rmspropEps :: Double,
-    -- | Default: @0.0@.
+    -- | @weight_decay@ is how strongly the weights are pulled to zero.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
     rmspropWeightDecay :: Double,
-    -- | Default: @0.0@.
+    -- | @momentum@ is the share of the last update that carries over.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
     rmspropMomentum :: Double,
-    -- | Default: @False@.
+    -- | @centered@ divides by the gradients\' deviation about their mean.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
     rmspropCentered :: Bool,
-    -- | Default: @False@.
+    -- | @capturable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
     rmspropCapturable :: Bool,
-    -- | Default: @Nothing@.
+    -- | @foreach@ updates many parameters at once; by default, only on CUDA.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
     rmspropForeach :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
     rmspropMaximize :: Bool,
-    -- | Default: @False@.
+    -- | @differentiable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
     rmspropDifferentiable :: Bool
   }
 
--- | The defaults of 'rmsprop'.
+-- | The defaults of 'rmsprop', to update for 'rmspropWith'.
+-- By default lr = 0.01, alpha = 0.99, eps = 1e-08, weight_decay = 0.0, momentum = 0.0, centered =
+-- false, capturable = false, maximize = false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
 rmspropOptions :: RMSpropOptions
 rmspropOptions =
   RMSpropOptions
@@ -385,6 +511,8 @@ rmspropOptions =
 
 -- | 'rmsprop' with options, such as 'rmspropOptions'.
 -- It divides the gradient by the root of a running mean of its square.
+-- By default lr = 0.01, alpha = 0.99, eps = 1e-08, weight_decay = 0.0, momentum = 0.0, centered =
+-- false, capturable = false, maximize = false, differentiable = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
 rmspropWith :: RMSpropOptions -> [Tensor] -> IO Optimizer
 rmspropWith (RMSpropOptions lr alpha eps weightDecay momentum centered capturable foreach maximize differentiable) params =
@@ -405,6 +533,7 @@ rmspropWith (RMSpropOptions lr alpha eps weightDecay momentum centered capturabl
     Result.object
 
 -- | @rmsprop@ divides the gradient by the root of a running mean of its square.
+-- 'rmspropWith' changes the defaults in its schema:
 --
 -- > optim.RMSprop(Tensor[] params, float lr=0.01, float alpha=0.99, float eps=1e-08, float weight_decay=0.0, float momentum=0.0, bool centered=False, bool capturable=False, bool? foreach=None, bool maximize=False, bool differentiable=False) -> Optimizer
 --
@@ -413,28 +542,52 @@ rmsprop :: [Tensor] -> IO Optimizer
 rmsprop = rmspropWith rmspropOptions
 
 -- | The arguments that 'adagrad' leaves at their defaults.
+-- By default lr = 0.01, lr_decay = 0.0, weight_decay = 0.0, initial_accumulator_value = 0.0, eps
+-- = 1e-10, maximize = false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
 data AdagradOptions = AdagradOptions
-  { -- | Default: @0.01@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.01@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
     adagradLr :: Double,
-    -- | Default: @0.0@.
+    -- | @lr_decay@ lowers the rate as the steps add up.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
     adagradLrDecay :: Double,
-    -- | Default: @0.0@.
+    -- | @weight_decay@ is how strongly the weights are pulled to zero.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
     adagradWeightDecay :: Double,
-    -- | Default: @0.0@.
+    -- | @initial_accumulator_value@ starts the sum of squared gradients.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
     adagradInitialAccumulatorValue :: Double,
-    -- | Default: @1e-10@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-10@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
     adagradEps :: Double,
-    -- | Default: @Nothing@.
+    -- | @foreach@ updates many parameters at once; by default, only on CUDA.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
     adagradForeach :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
     adagradMaximize :: Bool,
-    -- | Default: @False@.
+    -- | @differentiable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
     adagradDifferentiable :: Bool,
-    -- | Default: @Nothing@.
+    -- | @fused@ is accepted, but the step is the usual one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
     adagradFused :: Maybe Bool
   }
 
--- | The defaults of 'adagrad'.
+-- | The defaults of 'adagrad', to update for 'adagradWith'.
+-- By default lr = 0.01, lr_decay = 0.0, weight_decay = 0.0, initial_accumulator_value = 0.0, eps
+-- = 1e-10, maximize = false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
 adagradOptions :: AdagradOptions
 adagradOptions =
   AdagradOptions
@@ -451,6 +604,8 @@ adagradOptions =
 
 -- | 'adagrad' with options, such as 'adagradOptions'.
 -- It divides the gradient by the root of the sum of all its squares so far.
+-- By default lr = 0.01, lr_decay = 0.0, weight_decay = 0.0, initial_accumulator_value = 0.0, eps
+-- = 1e-10, maximize = false, differentiable = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
 adagradWith :: AdagradOptions -> [Tensor] -> IO Optimizer
 adagradWith (AdagradOptions lr lrDecay weightDecay initialAccumulatorValue eps foreach maximize differentiable fused) params =
@@ -470,6 +625,7 @@ adagradWith (AdagradOptions lr lrDecay weightDecay initialAccumulatorValue eps f
     Result.object
 
 -- | @adagrad@ divides the gradient by the root of the sum of all its squares so far.
+-- 'adagradWith' changes the defaults in its schema:
 --
 -- > optim.Adagrad(Tensor[] params, float lr=0.01, float lr_decay=0.0, float weight_decay=0.0, float initial_accumulator_value=0.0, float eps=1e-10, bool? foreach=None, bool maximize=False, bool differentiable=False, bool? fused=None) -> Optimizer
 --
@@ -478,26 +634,48 @@ adagrad :: [Tensor] -> IO Optimizer
 adagrad = adagradWith adagradOptions
 
 -- | The arguments that 'adadelta' leaves at their defaults.
+-- By default lr = 1.0, rho = 0.9, eps = 1e-06, weight_decay = 0.0, capturable = false, maximize =
+-- false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html>.
 data AdadeltaOptions = AdadeltaOptions
-  { -- | Default: @1.0@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html>.
     adadeltaLr :: Double,
-    -- | Default: @0.9@.
+    -- | @rho@ is the decay of the running averages.
+    -- Default: @0.9@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html>.
     adadeltaRho :: Double,
-    -- | Default: @1e-06@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-06@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html>.
     adadeltaEps :: Double,
-    -- | Default: @0.0@.
+    -- | @weight_decay@ is how strongly the weights are pulled to zero.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html>.
     adadeltaWeightDecay :: Double,
-    -- | Default: @Nothing@.
+    -- | @foreach@ updates many parameters at once; by default, only on CUDA.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html>.
     adadeltaForeach :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @capturable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html>.
     adadeltaCapturable :: Bool,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html>.
     adadeltaMaximize :: Bool,
-    -- | Default: @False@.
+    -- | @differentiable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html>.
     adadeltaDifferentiable :: Bool
   }
 
--- | The defaults of 'adadelta'.
+-- | The defaults of 'adadelta', to update for 'adadeltaWith'.
+-- By default lr = 1.0, rho = 0.9, eps = 1e-06, weight_decay = 0.0, capturable = false, maximize =
+-- false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html>.
 adadeltaOptions :: AdadeltaOptions
 adadeltaOptions =
   AdadeltaOptions
@@ -513,6 +691,8 @@ adadeltaOptions =
 
 -- | 'adadelta' with options, such as 'adadeltaOptions'.
 -- It scales the gradient by the size of recent updates over the size of recent gradients.
+-- By default lr = 1.0, rho = 0.9, eps = 1e-06, weight_decay = 0.0, capturable = false, maximize =
+-- false, differentiable = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html>.
 adadeltaWith :: AdadeltaOptions -> [Tensor] -> IO Optimizer
 adadeltaWith (AdadeltaOptions lr rho eps weightDecay foreach capturable maximize differentiable) params =
@@ -531,6 +711,7 @@ adadeltaWith (AdadeltaOptions lr rho eps weightDecay foreach capturable maximize
     Result.object
 
 -- | @adadelta@ scales the gradient by the size of recent updates over the size of recent gradients.
+-- 'adadeltaWith' changes the defaults in its schema:
 --
 -- > optim.Adadelta(Tensor[] params, float lr=1.0, float rho=0.9, float eps=1e-06, float weight_decay=0.0, bool? foreach=None, bool capturable=False, bool maximize=False, bool differentiable=False) -> Optimizer
 --
@@ -539,26 +720,48 @@ adadelta :: [Tensor] -> IO Optimizer
 adadelta = adadeltaWith adadeltaOptions
 
 -- | The arguments that 'adamax' leaves at their defaults.
+-- By default lr = 0.002, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0, maximize = false,
+-- differentiable = false, capturable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html>.
 data AdamaxOptions = AdamaxOptions
-  { -- | Default: @0.002@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.002@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html>.
     adamaxLr :: Double,
-    -- | Default: @[0.9, 0.999]@.
+    -- | @betas@ are the decays of the two running moments.
+    -- Default: @[0.9, 0.999]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html>.
     adamaxBetas :: [Double],
-    -- | Default: @1e-08@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html>.
     adamaxEps :: Double,
-    -- | Default: @0.0@.
+    -- | @weight_decay@ is how strongly the weights are pulled to zero.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html>.
     adamaxWeightDecay :: Double,
-    -- | Default: @Nothing@.
+    -- | @foreach@ updates many parameters at once; by default, only on CUDA.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html>.
     adamaxForeach :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html>.
     adamaxMaximize :: Bool,
-    -- | Default: @False@.
+    -- | @differentiable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html>.
     adamaxDifferentiable :: Bool,
-    -- | Default: @False@.
+    -- | @capturable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html>.
     adamaxCapturable :: Bool
   }
 
--- | The defaults of 'adamax'.
+-- | The defaults of 'adamax', to update for 'adamaxWith'.
+-- By default lr = 0.002, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0, maximize = false,
+-- differentiable = false, capturable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html>.
 adamaxOptions :: AdamaxOptions
 adamaxOptions =
   AdamaxOptions
@@ -574,6 +777,8 @@ adamaxOptions =
 
 -- | 'adamax' with options, such as 'adamaxOptions'.
 -- It is Adam with a decaying maximum in place of the second moment.
+-- By default lr = 0.002, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0, maximize = false,
+-- differentiable = false, capturable = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html>.
 adamaxWith :: AdamaxOptions -> [Tensor] -> IO Optimizer
 adamaxWith (AdamaxOptions lr betas eps weightDecay foreach maximize differentiable capturable) params =
@@ -592,6 +797,7 @@ adamaxWith (AdamaxOptions lr betas eps weightDecay foreach maximize differentiab
     Result.object
 
 -- | @adamax@ is Adam with a decaying maximum in place of the second moment.
+-- 'adamaxWith' changes the defaults in its schema:
 --
 -- > optim.Adamax(Tensor[] params, float lr=0.002, float[] betas=[0.9,0.999], float eps=1e-08, float weight_decay=0.0, bool? foreach=None, bool maximize=False, bool differentiable=False, bool capturable=False) -> Optimizer
 --
@@ -600,30 +806,58 @@ adamax :: [Tensor] -> IO Optimizer
 adamax = adamaxWith adamaxOptions
 
 -- | The arguments that 'nadam' leaves at their defaults.
+-- By default lr = 0.002, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0, momentum_decay =
+-- 0.004, decoupled_weight_decay = false, maximize = false, capturable = false, differentiable =
+-- false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
 data NAdamOptions = NAdamOptions
-  { -- | Default: @0.002@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.002@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
     nadamLr :: Double,
-    -- | Default: @[0.9, 0.999]@.
+    -- | @betas@ are the decays of the two running moments.
+    -- Default: @[0.9, 0.999]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
     nadamBetas :: [Double],
-    -- | Default: @1e-08@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
     nadamEps :: Double,
-    -- | Default: @0.0@.
+    -- | @weight_decay@ is how strongly the weights are pulled to zero.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
     nadamWeightDecay :: Double,
-    -- | Default: @0.004@.
+    -- | @momentum_decay@ sets how fast the momentum warms up.
+    -- Default: @0.004@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
     nadamMomentumDecay :: Double,
-    -- | Default: @False@.
+    -- | @decoupled_weight_decay@ shrinks the weights directly, not through the gradient.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
     nadamDecoupledWeightDecay :: Bool,
-    -- | Default: @Nothing@.
+    -- | @foreach@ updates many parameters at once; by default, only on CUDA.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
     nadamForeach :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
     nadamMaximize :: Bool,
-    -- | Default: @False@.
+    -- | @capturable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
     nadamCapturable :: Bool,
-    -- | Default: @False@.
+    -- | @differentiable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
     nadamDifferentiable :: Bool
   }
 
--- | The defaults of 'nadam'.
+-- | The defaults of 'nadam', to update for 'nadamWith'.
+-- By default lr = 0.002, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0, momentum_decay =
+-- 0.004, decoupled_weight_decay = false, maximize = false, capturable = false, differentiable =
+-- false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
 nadamOptions :: NAdamOptions
 nadamOptions =
   NAdamOptions
@@ -641,6 +875,9 @@ nadamOptions =
 
 -- | 'nadam' with options, such as 'nadamOptions'.
 -- It is Adam with Nesterov\'s momentum.
+-- By default lr = 0.002, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0, momentum_decay =
+-- 0.004, decoupled_weight_decay = false, maximize = false, capturable = false, differentiable =
+-- false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
 nadamWith :: NAdamOptions -> [Tensor] -> IO Optimizer
 nadamWith (NAdamOptions lr betas eps weightDecay momentumDecay decoupledWeightDecay foreach maximize capturable differentiable) params =
@@ -661,6 +898,7 @@ nadamWith (NAdamOptions lr betas eps weightDecay momentumDecay decoupledWeightDe
     Result.object
 
 -- | @nadam@ is Adam with Nesterov\'s momentum.
+-- 'nadamWith' changes the defaults in its schema:
 --
 -- > optim.NAdam(Tensor[] params, float lr=0.002, float[] betas=[0.9,0.999], float eps=1e-08, float weight_decay=0.0, float momentum_decay=0.004, bool decoupled_weight_decay=False, bool? foreach=None, bool maximize=False, bool capturable=False, bool differentiable=False) -> Optimizer
 --
@@ -669,28 +907,52 @@ nadam :: [Tensor] -> IO Optimizer
 nadam = nadamWith nadamOptions
 
 -- | The arguments that 'radam' leaves at their defaults.
+-- By default lr = 0.001, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0,
+-- decoupled_weight_decay = false, maximize = false, capturable = false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
 data RAdamOptions = RAdamOptions
-  { -- | Default: @0.001@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.001@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
     radamLr :: Double,
-    -- | Default: @[0.9, 0.999]@.
+    -- | @betas@ are the decays of the two running moments.
+    -- Default: @[0.9, 0.999]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
     radamBetas :: [Double],
-    -- | Default: @1e-08@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
     radamEps :: Double,
-    -- | Default: @0.0@.
+    -- | @weight_decay@ is how strongly the weights are pulled to zero.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
     radamWeightDecay :: Double,
-    -- | Default: @False@.
+    -- | @decoupled_weight_decay@ shrinks the weights directly, not through the gradient.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
     radamDecoupledWeightDecay :: Bool,
-    -- | Default: @Nothing@.
+    -- | @foreach@ updates many parameters at once; by default, only on CUDA.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
     radamForeach :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
     radamMaximize :: Bool,
-    -- | Default: @False@.
+    -- | @capturable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
     radamCapturable :: Bool,
-    -- | Default: @False@.
+    -- | @differentiable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
     radamDifferentiable :: Bool
   }
 
--- | The defaults of 'radam'.
+-- | The defaults of 'radam', to update for 'radamWith'.
+-- By default lr = 0.001, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0,
+-- decoupled_weight_decay = false, maximize = false, capturable = false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
 radamOptions :: RAdamOptions
 radamOptions =
   RAdamOptions
@@ -707,6 +969,8 @@ radamOptions =
 
 -- | 'radam' with options, such as 'radamOptions'.
 -- It is Adam that trusts its second moment only once enough steps have gone into it.
+-- By default lr = 0.001, betas = [0.9, 0.999], eps = 1e-08, weight_decay = 0.0,
+-- decoupled_weight_decay = false, maximize = false, capturable = false, differentiable = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
 radamWith :: RAdamOptions -> [Tensor] -> IO Optimizer
 radamWith (RAdamOptions lr betas eps weightDecay decoupledWeightDecay foreach maximize capturable differentiable) params =
@@ -726,6 +990,7 @@ radamWith (RAdamOptions lr betas eps weightDecay decoupledWeightDecay foreach ma
     Result.object
 
 -- | @radam@ is Adam that trusts its second moment only once enough steps have gone into it.
+-- 'radamWith' changes the defaults in its schema:
 --
 -- > optim.RAdam(Tensor[] params, float lr=0.001, float[] betas=[0.9,0.999], float eps=1e-08, float weight_decay=0.0, bool decoupled_weight_decay=False, bool? foreach=None, bool maximize=False, bool capturable=False, bool differentiable=False) -> Optimizer
 --
@@ -734,18 +999,30 @@ radam :: [Tensor] -> IO Optimizer
 radam = radamWith radamOptions
 
 -- | The arguments that 'sparseAdam' leaves at their defaults.
+-- By default lr = 0.001, betas = [0.9, 0.999], eps = 1e-08, maximize = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SparseAdam.html>.
 data SparseAdamOptions = SparseAdamOptions
-  { -- | Default: @0.001@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.001@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SparseAdam.html>.
     sparseAdamLr :: Double,
-    -- | Default: @[0.9, 0.999]@.
+    -- | @betas@ are the decays of the two running moments.
+    -- Default: @[0.9, 0.999]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SparseAdam.html>.
     sparseAdamBetas :: [Double],
-    -- | Default: @1e-08@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SparseAdam.html>.
     sparseAdamEps :: Double,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SparseAdam.html>.
     sparseAdamMaximize :: Bool
   }
 
--- | The defaults of 'sparseAdam'.
+-- | The defaults of 'sparseAdam', to update for 'sparseAdamWith'.
+-- By default lr = 0.001, betas = [0.9, 0.999], eps = 1e-08, maximize = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SparseAdam.html>.
 sparseAdamOptions :: SparseAdamOptions
 sparseAdamOptions =
   SparseAdamOptions
@@ -757,6 +1034,7 @@ sparseAdamOptions =
 
 -- | 'sparseAdam' with options, such as 'sparseAdamOptions'.
 -- It is Adam for sparse gradients, which touches only the rows that they hold.
+-- By default lr = 0.001, betas = [0.9, 0.999], eps = 1e-08, maximize = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SparseAdam.html>.
 sparseAdamWith :: SparseAdamOptions -> [Tensor] -> IO Optimizer
 sparseAdamWith (SparseAdamOptions lr betas eps maximize) params =
@@ -771,6 +1049,7 @@ sparseAdamWith (SparseAdamOptions lr betas eps maximize) params =
     Result.object
 
 -- | @sparseAdam@ is Adam for sparse gradients, which touches only the rows that they hold.
+-- 'sparseAdamWith' changes the defaults in its schema:
 --
 -- > optim.SparseAdam(Tensor[] params, float lr=0.001, float[] betas=[0.9,0.999], float eps=1e-08, bool maximize=False) -> Optimizer
 --
@@ -779,28 +1058,52 @@ sparseAdam :: [Tensor] -> IO Optimizer
 sparseAdam = sparseAdamWith sparseAdamOptions
 
 -- | The arguments that 'asgd' leaves at their defaults.
+-- By default lr = 0.01, lambd = 0.0001, alpha = 0.75, t0 = 1000000.0, weight_decay = 0.0,
+-- maximize = false, differentiable = false, capturable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
 data ASGDOptions = ASGDOptions
-  { -- | Default: @0.01@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.01@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
     asgdLr :: Double,
-    -- | Default: @0.0001@.
+    -- | @lambd@ is the strength of the decay.
+    -- Default: @0.0001@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
     asgdLambd :: Double,
-    -- | Default: @0.75@.
+    -- | @alpha@ is the power by which the rate decays.
+    -- Default: @0.75@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
     asgdAlpha :: Double,
-    -- | Default: @1000000.0@.
+    -- | @t0@ is the step at which averaging begins.
+    -- Default: @1000000.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
     asgdT0 :: Double,
-    -- | Default: @0.0@.
+    -- | @weight_decay@ is how strongly the weights are pulled to zero.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
     asgdWeightDecay :: Double,
-    -- | Default: @Nothing@.
+    -- | @foreach@ updates many parameters at once; by default, only on CUDA.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
     asgdForeach :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
     asgdMaximize :: Bool,
-    -- | Default: @False@.
+    -- | @differentiable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
     asgdDifferentiable :: Bool,
-    -- | Default: @False@.
+    -- | @capturable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
     asgdCapturable :: Bool
   }
 
--- | The defaults of 'asgd'.
+-- | The defaults of 'asgd', to update for 'asgdWith'.
+-- By default lr = 0.01, lambd = 0.0001, alpha = 0.75, t0 = 1000000.0, weight_decay = 0.0,
+-- maximize = false, differentiable = false, capturable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
 asgdOptions :: ASGDOptions
 asgdOptions =
   ASGDOptions
@@ -817,6 +1120,8 @@ asgdOptions =
 
 -- | 'asgd' with options, such as 'asgdOptions'.
 -- It is gradient descent that also keeps the average of the parameters from step t0 on.
+-- By default lr = 0.01, lambd = 0.0001, alpha = 0.75, t0 = 1000000.0, weight_decay = 0.0,
+-- maximize = false, differentiable = false, capturable = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
 asgdWith :: ASGDOptions -> [Tensor] -> IO Optimizer
 asgdWith (ASGDOptions lr lambd alpha t0 weightDecay foreach maximize differentiable capturable) params =
@@ -836,6 +1141,7 @@ asgdWith (ASGDOptions lr lambd alpha t0 weightDecay foreach maximize differentia
     Result.object
 
 -- | @asgd@ is gradient descent that also keeps the average of the parameters from step t0 on.
+-- 'asgdWith' changes the defaults in its schema:
 --
 -- > optim.ASGD(Tensor[] params, float lr=0.01, float lambd=0.0001, float alpha=0.75, float t0=1000000.0, float weight_decay=0.0, bool? foreach=None, bool maximize=False, bool differentiable=False, bool capturable=False) -> Optimizer
 --
@@ -844,24 +1150,44 @@ asgd :: [Tensor] -> IO Optimizer
 asgd = asgdWith asgdOptions
 
 -- | The arguments that 'rprop' leaves at their defaults.
+-- By default lr = 0.01, etas = [0.5, 1.2], step_sizes = [1e-06, 50.0], capturable = false,
+-- maximize = false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Rprop.html>.
 data RpropOptions = RpropOptions
-  { -- | Default: @0.01@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.01@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Rprop.html>.
     rpropLr :: Double,
-    -- | Default: @[0.5, 1.2]@.
+    -- | @etas@ are the factors that shrink and grow a step.
+    -- Default: @[0.5, 1.2]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Rprop.html>.
     rpropEtas :: [Double],
-    -- | Default: @[1e-06, 50.0]@.
+    -- | @step_sizes@ are the smallest and the largest step.
+    -- Default: @[1e-06, 50.0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Rprop.html>.
     rpropStepSizes :: [Double],
-    -- | Default: @False@.
+    -- | @capturable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Rprop.html>.
     rpropCapturable :: Bool,
-    -- | Default: @Nothing@.
+    -- | @foreach@ updates many parameters at once; by default, only on CUDA.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Rprop.html>.
     rpropForeach :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Rprop.html>.
     rpropMaximize :: Bool,
-    -- | Default: @False@.
+    -- | @differentiable@ is only for parity with Python, and must be false.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Rprop.html>.
     rpropDifferentiable :: Bool
   }
 
--- | The defaults of 'rprop'.
+-- | The defaults of 'rprop', to update for 'rpropWith'.
+-- By default lr = 0.01, etas = [0.5, 1.2], step_sizes = [1e-06, 50.0], capturable = false,
+-- maximize = false, differentiable = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Rprop.html>.
 rpropOptions :: RpropOptions
 rpropOptions =
   RpropOptions
@@ -876,6 +1202,8 @@ rpropOptions =
 
 -- | 'rprop' with options, such as 'rpropOptions'.
 -- It follows the sign of the gradient, with a step that grows for as long as the sign stays.
+-- By default lr = 0.01, etas = [0.5, 1.2], step_sizes = [1e-06, 50.0], capturable = false,
+-- maximize = false, differentiable = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Rprop.html>.
 rpropWith :: RpropOptions -> [Tensor] -> IO Optimizer
 rpropWith (RpropOptions lr etas stepSizes capturable foreach maximize differentiable) params =
@@ -893,6 +1221,7 @@ rpropWith (RpropOptions lr etas stepSizes capturable foreach maximize differenti
     Result.object
 
 -- | @rprop@ follows the sign of the gradient, with a step that grows for as long as the sign stays.
+-- 'rpropWith' changes the defaults in its schema:
 --
 -- > optim.Rprop(Tensor[] params, float lr=0.01, float[] etas=[0.5,1.2], float[] step_sizes=[1e-06,50.0], bool capturable=False, bool? foreach=None, bool maximize=False, bool differentiable=False) -> Optimizer
 --
@@ -901,24 +1230,44 @@ rprop :: [Tensor] -> IO Optimizer
 rprop = rpropWith rpropOptions
 
 -- | The arguments that 'adafactor' leaves at their defaults.
+-- By default lr = 0.01, beta2_decay = -0.8, eps = [None, 0.001], d = 1.0, weight_decay = 0.0,
+-- maximize = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adafactor.html>.
 data AdafactorOptions = AdafactorOptions
-  { -- | Default: @0.01@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.01@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adafactor.html>.
     adafactorLr :: Double,
-    -- | Default: @-0.8@.
+    -- | @beta2_decay@ is the power of the step that weights new squared gradients.
+    -- Default: @-0.8@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adafactor.html>.
     adafactorBeta2Decay :: Double,
-    -- | Default: @[Nothing, Just 0.001]@.
+    -- | @eps@ has the floors of the second moment and of a parameter\'s scale.
+    -- Default: @[Nothing, Just 0.001]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adafactor.html>.
     adafactorEps :: [Maybe Double],
-    -- | Default: @1.0@.
+    -- | @d@ caps the root mean square of an update.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adafactor.html>.
     adafactorD :: Double,
-    -- | Default: @0.0@.
+    -- | @weight_decay@ is how strongly the weights are pulled to zero.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adafactor.html>.
     adafactorWeightDecay :: Double,
-    -- | Default: @Nothing@.
+    -- | @foreach@ updates many parameters at once; by default, only on CUDA.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adafactor.html>.
     adafactorForeach :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adafactor.html>.
     adafactorMaximize :: Bool
   }
 
--- | The defaults of 'adafactor'.
+-- | The defaults of 'adafactor', to update for 'adafactorWith'.
+-- By default lr = 0.01, beta2_decay = -0.8, eps = [None, 0.001], d = 1.0, weight_decay = 0.0,
+-- maximize = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adafactor.html>.
 adafactorOptions :: AdafactorOptions
 adafactorOptions =
   AdafactorOptions
@@ -933,6 +1282,8 @@ adafactorOptions =
 
 -- | 'adafactor' with options, such as 'adafactorOptions'.
 -- It keeps a matrix\'s second moment as one row and one column, to save memory.
+-- By default lr = 0.01, beta2_decay = -0.8, eps = [None, 0.001], d = 1.0, weight_decay = 0.0,
+-- maximize = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adafactor.html>.
 adafactorWith :: AdafactorOptions -> [Tensor] -> IO Optimizer
 adafactorWith (AdafactorOptions lr beta2Decay eps d weightDecay foreach maximize) params =
@@ -950,6 +1301,7 @@ adafactorWith (AdafactorOptions lr beta2Decay eps d weightDecay foreach maximize
     Result.object
 
 -- | @adafactor@ keeps a matrix\'s second moment as one row and one column, to save memory.
+-- 'adafactorWith' changes the defaults in its schema:
 --
 -- > optim.Adafactor(Tensor[] params, float lr=0.01, float beta2_decay=-0.8, float?[] eps=[None,0.001], float d=1.0, float weight_decay=0.0, bool? foreach=None, bool maximize=False) -> Optimizer
 --
@@ -958,26 +1310,48 @@ adafactor :: [Tensor] -> IO Optimizer
 adafactor = adafactorWith adafactorOptions
 
 -- | The arguments that 'muon' leaves at their defaults.
+-- By default lr = 0.001, weight_decay = 0.1, momentum = 0.95, nesterov = true, ns_coefficients =
+-- [3.4445, -4.775, 2.0315], eps = 1e-07, ns_steps = 5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html>.
 data MuonOptions = MuonOptions
-  { -- | Default: @0.001@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @0.001@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html>.
     muonLr :: Double,
-    -- | Default: @0.1@.
+    -- | @weight_decay@ is how strongly the weights are pulled to zero.
+    -- Default: @0.1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html>.
     muonWeightDecay :: Double,
-    -- | Default: @0.95@.
+    -- | @momentum@ is the share of the last update that carries over.
+    -- Default: @0.95@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html>.
     muonMomentum :: Double,
-    -- | Default: @True@.
+    -- | @nesterov@ looks ahead along the momentum.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html>.
     muonNesterov :: Bool,
-    -- | Default: @[3.4445, -4.775, 2.0315]@.
+    -- | @ns_coefficients@ define the polynomial that orthogonalises an update.
+    -- Default: @[3.4445, -4.775, 2.0315]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html>.
     muonNsCoefficients :: [Double],
-    -- | Default: @1e-07@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-07@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html>.
     muonEps :: Double,
-    -- | Default: @5@.
+    -- | @ns_steps@ is the number of passes that orthogonalise an update.
+    -- Default: @5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html>.
     muonNsSteps :: Int,
-    -- | Default: @Nothing@.
+    -- | @adjust_lr_fn@ names the rule that fits the rate to a matrix\'s shape.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html>.
     muonAdjustLrFn :: Maybe String
   }
 
--- | The defaults of 'muon'.
+-- | The defaults of 'muon', to update for 'muonWith'.
+-- By default lr = 0.001, weight_decay = 0.1, momentum = 0.95, nesterov = true, ns_coefficients =
+-- [3.4445, -4.775, 2.0315], eps = 1e-07, ns_steps = 5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html>.
 muonOptions :: MuonOptions
 muonOptions =
   MuonOptions
@@ -993,6 +1367,8 @@ muonOptions =
 
 -- | 'muon' with options, such as 'muonOptions'.
 -- It updates each matrix by its momentum, made nearly orthogonal.
+-- By default lr = 0.001, weight_decay = 0.1, momentum = 0.95, nesterov = true, ns_coefficients =
+-- [3.4445, -4.775, 2.0315], eps = 1e-07, ns_steps = 5.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html>.
 muonWith :: MuonOptions -> [Tensor] -> IO Optimizer
 muonWith (MuonOptions lr weightDecay momentum nesterov nsCoefficients eps nsSteps adjustLrFn) params =
@@ -1011,6 +1387,7 @@ muonWith (MuonOptions lr weightDecay momentum nesterov nsCoefficients eps nsStep
     Result.object
 
 -- | @muon@ updates each matrix by its momentum, made nearly orthogonal.
+-- 'muonWith' changes the defaults in its schema:
 --
 -- > optim.Muon(Tensor[] params, float lr=0.001, float weight_decay=0.1, float momentum=0.95, bool nesterov=True, float[] ns_coefficients=[3.4445,-4.775,2.0315], float eps=1e-07, int ns_steps=5, str? adjust_lr_fn=None) -> Optimizer
 --
@@ -1019,26 +1396,48 @@ muon :: [Tensor] -> IO Optimizer
 muon = muonWith muonOptions
 
 -- | The arguments that 'lbfgs' leaves at their defaults.
+-- By default lr = 1.0, max_iter = 20, tolerance_grad = 1e-07, tolerance_change = 1e-09,
+-- history_size = 100, maximize = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html>.
 data LBFGSOptions = LBFGSOptions
-  { -- | Default: @1.0@.
+  { -- | @lr@ is the learning rate.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html>.
     lbfgsLr :: Double,
-    -- | Default: @20@.
+    -- | @max_iter@ caps the iterations in one step.
+    -- Default: @20@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html>.
     lbfgsMaxIter :: Int,
-    -- | Default: @Nothing@.
+    -- | @max_eval@ caps the closure\'s calls in one step.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html>.
     lbfgsMaxEval :: Maybe Int,
-    -- | Default: @1e-07@.
+    -- | @tolerance_grad@ stops the step once no gradient is larger.
+    -- Default: @1e-07@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html>.
     lbfgsToleranceGrad :: Double,
-    -- | Default: @1e-09@.
+    -- | @tolerance_change@ stops the step once the loss or the parameters move less.
+    -- Default: @1e-09@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html>.
     lbfgsToleranceChange :: Double,
-    -- | Default: @100@.
+    -- | @history_size@ is how many past updates are remembered.
+    -- Default: @100@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html>.
     lbfgsHistorySize :: Int,
-    -- | Default: @Nothing@.
+    -- | @line_search_fn@ is \"strong_wolfe\" to search for each step\'s length.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html>.
     lbfgsLineSearchFn :: Maybe String,
-    -- | Default: @False@.
+    -- | @maximize@ climbs the gradient instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html>.
     lbfgsMaximize :: Bool
   }
 
--- | The defaults of 'lbfgs'.
+-- | The defaults of 'lbfgs', to update for 'lbfgsWith'.
+-- By default lr = 1.0, max_iter = 20, tolerance_grad = 1e-07, tolerance_change = 1e-09,
+-- history_size = 100, maximize = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html>.
 lbfgsOptions :: LBFGSOptions
 lbfgsOptions =
   LBFGSOptions
@@ -1054,6 +1453,8 @@ lbfgsOptions =
 
 -- | 'lbfgs' with options, such as 'lbfgsOptions'.
 -- It is a quasi-Newton method with a limited memory. Its steps need a closure.
+-- By default lr = 1.0, max_iter = 20, tolerance_grad = 1e-07, tolerance_change = 1e-09,
+-- history_size = 100, maximize = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html>.
 lbfgsWith :: LBFGSOptions -> [Tensor] -> IO Optimizer
 lbfgsWith (LBFGSOptions lr maxIter maxEval toleranceGrad toleranceChange historySize lineSearchFn maximize) params =
@@ -1072,6 +1473,7 @@ lbfgsWith (LBFGSOptions lr maxIter maxEval toleranceGrad toleranceChange history
     Result.object
 
 -- | @lbfgs@ is a quasi-Newton method with a limited memory. Its steps need a closure.
+-- 'lbfgsWith' changes the defaults in its schema:
 --
 -- > optim.LBFGS(Tensor[] params, float lr=1.0, int max_iter=20, int? max_eval=None, float tolerance_grad=1e-07, float tolerance_change=1e-09, int history_size=100, str? line_search_fn=None, bool maximize=False) -> Optimizer
 --

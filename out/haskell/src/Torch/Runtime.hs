@@ -161,6 +161,10 @@ module Torch.Runtime
     setFlushDenormal,
     setDefaultDtype,
     defaultDtype,
+    assertClose,
+    assertCloseWith,
+    assertCloseOptions,
+    AssertCloseOptions (assertCloseRtol, assertCloseAtol, assertCloseEqualNan),
     scriptModuleRunWithKeywords,
     scriptModuleRunWithKeywordsWith,
     scriptModuleRunWithKeywordsOptions,
@@ -333,12 +337,18 @@ elementSize self =
   Shim.call 0x5d440130d5a3281f [Arg.Tensor self] Result.int
 
 -- | The arguments that 'toDevice' leaves at their defaults.
+-- By default non_blocking = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 data ToDeviceOptions = ToDeviceOptions
-  { -- | Default: @False@.
+  { -- | @non_blocking@ lets a copy between devices finish after the call returns.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toDeviceNonBlocking :: Bool
   }
 
--- | The defaults of 'toDevice'.
+-- | The defaults of 'toDevice', to update for 'toDeviceWith'.
+-- By default non_blocking = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toDeviceOptions :: ToDeviceOptions
 toDeviceOptions =
   ToDeviceOptions
@@ -347,6 +357,7 @@ toDeviceOptions =
 
 -- | 'toDevice' with options, such as 'toDeviceOptions'.
 -- It returns the tensor on a device, copying it if it is elsewhere.
+-- By default non_blocking = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toDeviceWith :: ToDeviceOptions -> Tensor -> Device -> IO Tensor
 toDeviceWith (ToDeviceOptions nonBlocking) self device =
@@ -356,6 +367,7 @@ toDeviceWith (ToDeviceOptions nonBlocking) self device =
     Result.tensor
 
 -- | @toDevice@ returns the tensor on a device, copying it if it is elsewhere.
+-- 'toDeviceWith' changes the defaults in its schema:
 --
 -- > to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
 --
@@ -364,14 +376,18 @@ toDevice :: Tensor -> Device -> IO Tensor
 toDevice = toDeviceWith toDeviceOptions
 
 -- | The arguments that 'toText' leaves at their defaults.
+-- By default precision = 4, threshold = 1000.
 data ToTextOptions = ToTextOptions
-  { -- | Default: @4@.
+  { -- | @precision@ is the number of digits after the point.
+    -- Default: @4@.
     toTextPrecision :: Int,
-    -- | Default: @1000@.
+    -- | @threshold@ is the most elements that are printed in full.
+    -- Default: @1000@.
     toTextThreshold :: Int
   }
 
--- | The defaults of 'toText'.
+-- | The defaults of 'toText', to update for 'toTextWith'.
+-- By default precision = 4, threshold = 1000.
 toTextOptions :: ToTextOptions
 toTextOptions =
   ToTextOptions
@@ -381,6 +397,7 @@ toTextOptions =
 
 -- | 'toText' with options, such as 'toTextOptions'.
 -- It prints a tensor. One with more than threshold elements shows only its edges.
+-- By default precision = 4, threshold = 1000.
 toTextWith :: ToTextOptions -> Tensor -> IO String
 toTextWith (ToTextOptions precision threshold) self =
   Shim.call
@@ -389,6 +406,7 @@ toTextWith (ToTextOptions precision threshold) self =
     Result.string
 
 -- | @toText@ prints a tensor. One with more than threshold elements shows only its edges.
+-- 'toTextWith' changes the defaults in its schema:
 --
 -- > to_text(Tensor self, int precision=4, int threshold=1000) -> str
 toText :: Tensor -> IO String
@@ -411,16 +429,26 @@ requiresGrad self =
   Shim.call 0x25f85885c6052135 [Arg.Tensor self] Result.bool
 
 -- | The arguments that 'backward' leaves at their defaults.
+-- By default create_graph = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html>.
 data BackwardOptions = BackwardOptions
-  { -- | Default: @Nothing@.
+  { -- | @gradient@ is that of the tensor itself; a scalar needs none.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html>.
     backwardGradient :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @retain_graph@ keeps the graph for another pass; unset, it follows create_graph.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html>.
     backwardRetainGraph :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @create_graph@ lets the gradients be differentiated in turn.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html>.
     backwardCreateGraph :: Bool
   }
 
--- | The defaults of 'backward'.
+-- | The defaults of 'backward', to update for 'backwardWith'.
+-- By default create_graph = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html>.
 backwardOptions :: BackwardOptions
 backwardOptions =
   BackwardOptions
@@ -431,6 +459,7 @@ backwardOptions =
 
 -- | 'backward' with options, such as 'backwardOptions'.
 -- It adds the gradient of a tensor to each leaf that it was computed from.
+-- By default create_graph = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html>.
 backwardWith :: BackwardOptions -> Tensor -> IO ()
 backwardWith (BackwardOptions gradient retainGraph createGraph) self =
@@ -444,6 +473,7 @@ backwardWith (BackwardOptions gradient retainGraph createGraph) self =
     Result.none
 
 -- | @backward@ adds the gradient of a tensor to each leaf that it was computed from.
+-- 'backwardWith' changes the defaults in its schema:
 --
 -- > backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
 --
@@ -468,18 +498,30 @@ clearGrad self =
   Shim.call 0xf847a120d651a752 [Arg.Tensor self] Result.none
 
 -- | The arguments that 'autogradGrad' leaves at their defaults.
+-- By default create_graph = false, allow_unused = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html>.
 data AutogradGradOptions = AutogradGradOptions
-  { -- | Default: @Nothing@.
+  { -- | @grad_outputs@ has the gradient of each output; a scalar needs none.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html>.
     autogradGradGradOutputs :: Maybe [Maybe Tensor],
-    -- | Default: @Nothing@.
+    -- | @retain_graph@ keeps the graph for another pass; unset, it follows create_graph.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html>.
     autogradGradRetainGraph :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @create_graph@ lets the gradients be differentiated in turn.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html>.
     autogradGradCreateGraph :: Bool,
-    -- | Default: @False@.
+    -- | @allow_unused@ accepts an input that no output depends on.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html>.
     autogradGradAllowUnused :: Bool
   }
 
--- | The defaults of 'autogradGrad'.
+-- | The defaults of 'autogradGrad', to update for 'autogradGradWith'.
+-- By default create_graph = false, allow_unused = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html>.
 autogradGradOptions :: AutogradGradOptions
 autogradGradOptions =
   AutogradGradOptions
@@ -492,6 +534,7 @@ autogradGradOptions =
 -- | 'autogradGrad' with options, such as 'autogradGradOptions'.
 -- It returns the gradients of outputs with respect to inputs. With create_graph they can be
 -- differentiated again.
+-- By default create_graph = false, allow_unused = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html>.
 autogradGradWith :: AutogradGradOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 autogradGradWith (AutogradGradOptions gradOutputs retainGraph createGraph allowUnused) outputs inputs =
@@ -508,6 +551,7 @@ autogradGradWith (AutogradGradOptions gradOutputs retainGraph createGraph allowU
 
 -- | @autogradGrad@ returns the gradients of outputs with respect to inputs. With create_graph they
 -- can be differentiated again.
+-- 'autogradGradWith' changes the defaults in its schema:
 --
 -- > autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
 --
@@ -551,11 +595,12 @@ manualSeed seed =
 
 -- | The arguments that 'newGenerator' leaves at their defaults.
 data NewGeneratorOptions = NewGeneratorOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is the device that it draws numbers for.
+    -- Default: @Nothing@.
     newGeneratorDevice :: Maybe Device
   }
 
--- | The defaults of 'newGenerator'.
+-- | The defaults of 'newGenerator', to update for 'newGeneratorWith'.
 newGeneratorOptions :: NewGeneratorOptions
 newGeneratorOptions =
   NewGeneratorOptions
@@ -569,6 +614,7 @@ newGeneratorWith (NewGeneratorOptions device) seed =
   Shim.call 0x8937d7abd0e5f095 [Arg.Int seed, Arg.Maybe Arg.Device device] Result.object
 
 -- | @newGenerator@ returns a source of random numbers that is apart from the default one.
+-- 'newGeneratorWith' changes the defaults in its schema:
 --
 -- > new_generator(int seed, Device? device=None) -> Generator
 newGenerator :: Int -> IO Generator
@@ -782,12 +828,16 @@ streamDevice self =
   Shim.call 0xb488d1854544a13c [Arg.Object self] Result.device
 
 -- | The arguments that 'loadScriptModule' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.jit.load.html>.
 data LoadScriptModuleOptions = LoadScriptModuleOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is where the tensors go.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.jit.load.html>.
     loadScriptModuleDevice :: Maybe Device
   }
 
--- | The defaults of 'loadScriptModule'.
+-- | The defaults of 'loadScriptModule', to update for 'loadScriptModuleWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.jit.load.html>.
 loadScriptModuleOptions :: LoadScriptModuleOptions
 loadScriptModuleOptions =
   LoadScriptModuleOptions
@@ -803,6 +853,7 @@ loadScriptModuleWith (LoadScriptModuleOptions device) path =
 
 -- | @loadScriptModule@ loads a TorchScript file. The file is a program, so load only one that you
 -- trust.
+-- 'loadScriptModuleWith' changes the defaults in its schema:
 --
 -- > load_script_module(str path, Device? device=None) -> ScriptModule
 --
@@ -811,12 +862,15 @@ loadScriptModule :: String -> IO ScriptModule
 loadScriptModule = loadScriptModuleWith loadScriptModuleOptions
 
 -- | The arguments that 'scriptModuleRun' leaves at their defaults.
+-- By default method = \"forward\".
 data ScriptModuleRunOptions = ScriptModuleRunOptions
-  { -- | Default: @\"forward\"@.
+  { -- | @method@ names the module\'s method.
+    -- Default: @\"forward\"@.
     scriptModuleRunMethod :: String
   }
 
--- | The defaults of 'scriptModuleRun'.
+-- | The defaults of 'scriptModuleRun', to update for 'scriptModuleRunWith'.
+-- By default method = \"forward\".
 scriptModuleRunOptions :: ScriptModuleRunOptions
 scriptModuleRunOptions =
   ScriptModuleRunOptions
@@ -825,6 +879,7 @@ scriptModuleRunOptions =
 
 -- | 'scriptModuleRun' with options, such as 'scriptModuleRunOptions'.
 -- It calls a method of a TorchScript module. With forward, the module\'s hooks run too.
+-- By default method = \"forward\".
 scriptModuleRunWith :: ScriptModuleRunOptions -> ScriptModule -> [Value] -> IO Value
 scriptModuleRunWith (ScriptModuleRunOptions method) self inputs =
   Shim.call
@@ -834,6 +889,7 @@ scriptModuleRunWith (ScriptModuleRunOptions method) self inputs =
 
 -- | @scriptModuleRun@ calls a method of a TorchScript module. With forward, the module\'s hooks run
 -- too.
+-- 'scriptModuleRunWith' changes the defaults in its schema:
 --
 -- > script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
 scriptModuleRun :: ScriptModule -> [Value] -> IO Value
@@ -890,14 +946,18 @@ scriptObjectRun self method inputs =
     Result.value
 
 -- | The arguments that 'loadExportedModel' leaves at their defaults.
+-- By default name = \"model\", runners = 1.
 data LoadExportedModelOptions = LoadExportedModelOptions
-  { -- | Default: @\"model\"@.
+  { -- | @name@ chooses among the models in the file.
+    -- Default: @\"model\"@.
     loadExportedModelName :: String,
-    -- | Default: @1@.
+    -- | @runners@ is how many calls may run at once.
+    -- Default: @1@.
     loadExportedModelRunners :: Int
   }
 
--- | The defaults of 'loadExportedModel'.
+-- | The defaults of 'loadExportedModel', to update for 'loadExportedModelWith'.
+-- By default name = \"model\", runners = 1.
 loadExportedModelOptions :: LoadExportedModelOptions
 loadExportedModelOptions =
   LoadExportedModelOptions
@@ -908,12 +968,14 @@ loadExportedModelOptions =
 -- | 'loadExportedModel' with options, such as 'loadExportedModelOptions'.
 -- It loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine
 -- code, so load only one that you trust.
+-- By default name = \"model\", runners = 1.
 loadExportedModelWith :: LoadExportedModelOptions -> String -> IO ExportedModel
 loadExportedModelWith (LoadExportedModelOptions name runners) path =
   Shim.call 0xe325bd3dbf5ef51c [Arg.String path, Arg.String name, Arg.Int runners] Result.object
 
 -- | @loadExportedModel@ loads an AOTInductor .pt2 file, to serve up to runners calls at once. The
 -- file holds machine code, so load only one that you trust.
+-- 'loadExportedModelWith' changes the defaults in its schema:
 --
 -- > load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
 loadExportedModel :: String -> IO ExportedModel
@@ -937,12 +999,15 @@ loadLibrary path =
   Shim.call 0x0571b763353df6f7 [Arg.String path] Result.none
 
 -- | The arguments that 'callOperator' leaves at their defaults.
+-- By default keywords = [].
 data CallOperatorOptions = CallOperatorOptions
-  { -- | Default: @[]@.
+  { -- | @keywords@ names the last arguments.
+    -- Default: @[]@.
     callOperatorKeywords :: [String]
   }
 
--- | The defaults of 'callOperator'.
+-- | The defaults of 'callOperator', to update for 'callOperatorWith'.
+-- By default keywords = [].
 callOperatorOptions :: CallOperatorOptions
 callOperatorOptions =
   CallOperatorOptions
@@ -951,6 +1016,7 @@ callOperatorOptions =
 
 -- | 'callOperator' with options, such as 'callOperatorOptions'.
 -- It calls a registered operator, such as aten::add.Tensor. The keywords name the last arguments.
+-- By default keywords = [].
 callOperatorWith :: CallOperatorOptions -> String -> [Value] -> IO [Value]
 callOperatorWith (CallOperatorOptions keywords) name arguments =
   Shim.call
@@ -960,6 +1026,7 @@ callOperatorWith (CallOperatorOptions keywords) name arguments =
 
 -- | @callOperator@ calls a registered operator, such as aten::add.Tensor. The keywords name the
 -- last arguments.
+-- 'callOperatorWith' changes the defaults in its schema:
 --
 -- > call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
 callOperator :: String -> [Value] -> IO [Value]
@@ -1051,12 +1118,15 @@ checkpoint segment inputs =
     (Result.list Result.tensor)
 
 -- | The arguments that 'timelineTable' leaves at their defaults.
+-- By default rows = 20.
 data TimelineTableOptions = TimelineTableOptions
-  { -- | Default: @20@.
+  { -- | @rows@ is the number of operators to list.
+    -- Default: @20@.
     timelineTableRows :: Int
   }
 
--- | The defaults of 'timelineTable'.
+-- | The defaults of 'timelineTable', to update for 'timelineTableWith'.
+-- By default rows = 20.
 timelineTableOptions :: TimelineTableOptions
 timelineTableOptions =
   TimelineTableOptions
@@ -1065,11 +1135,13 @@ timelineTableOptions =
 
 -- | 'timelineTable' with options, such as 'timelineTableOptions'.
 -- It prints the operators that took the most time of their own.
+-- By default rows = 20.
 timelineTableWith :: TimelineTableOptions -> Timeline -> IO String
 timelineTableWith (TimelineTableOptions rows) self =
   Shim.call 0x6d561314a49fb787 [Arg.Object self, Arg.Int rows] Result.string
 
 -- | @timelineTable@ prints the operators that took the most time of their own.
+-- 'timelineTableWith' changes the defaults in its schema:
 --
 -- > timeline_table(Timeline self, int rows=20) -> str
 timelineTable :: Timeline -> IO String
@@ -1094,12 +1166,15 @@ timelineSaveChromeTrace self path =
   Shim.call 0xba7584b823acf582 [Arg.Object self, Arg.String path] Result.none
 
 -- | The arguments that 'profile' leaves at their defaults.
+-- By default record_shapes = false.
 data ProfileOptions = ProfileOptions
-  { -- | Default: @False@.
+  { -- | @record_shapes@ also records the shapes of each call\'s inputs.
+    -- Default: @False@.
     profileRecordShapes :: Bool
   }
 
--- | The defaults of 'profile'.
+-- | The defaults of 'profile', to update for 'profileWith'.
+-- By default record_shapes = false.
 profileOptions :: ProfileOptions
 profileOptions =
   ProfileOptions
@@ -1109,12 +1184,14 @@ profileOptions =
 -- | 'profile' with options, such as 'profileOptions'.
 -- It runs a block, and records the operators that it calls and the kernels that they launch on
 -- CUDA.
+-- By default record_shapes = false.
 profileWith :: ProfileOptions -> Block -> IO Timeline
 profileWith (ProfileOptions recordShapes) body =
   Shim.callLending 0x621a8f3adda84748 [Callbacks.block body, Arg.Bool recordShapes] Result.object
 
 -- | @profile@ runs a block, and records the operators that it calls and the kernels that they
 -- launch on CUDA.
+-- 'profileWith' changes the defaults in its schema:
 --
 -- > profile(Block body, bool record_shapes=False) -> Timeline
 profile :: Block -> IO Timeline
@@ -1122,11 +1199,12 @@ profile = profileWith profileOptions
 
 -- | The arguments that 'loadSafetensorsFromBytes' leaves at their defaults.
 data LoadSafetensorsFromBytesOptions = LoadSafetensorsFromBytesOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is where the tensors go.
+    -- Default: @Nothing@.
     loadSafetensorsFromBytesDevice :: Maybe Device
   }
 
--- | The defaults of 'loadSafetensorsFromBytes'.
+-- | The defaults of 'loadSafetensorsFromBytes', to update for 'loadSafetensorsFromBytesWith'.
 loadSafetensorsFromBytesOptions :: LoadSafetensorsFromBytesOptions
 loadSafetensorsFromBytesOptions =
   LoadSafetensorsFromBytesOptions
@@ -1145,6 +1223,7 @@ loadSafetensorsFromBytesWith (LoadSafetensorsFromBytesOptions device) data' =
 
 -- | @loadSafetensorsFromBytes@ reads the tensors in the contents of a safetensors file, and refuses
 -- any other format. The tensors are copies.
+-- 'loadSafetensorsFromBytesWith' changes the defaults in its schema:
 --
 -- > load_safetensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)
 loadSafetensorsFromBytes :: ByteString -> IO [(String, Tensor)]
@@ -1158,12 +1237,15 @@ safetensorsMetadataFromBytes data' =
   Shim.call 0xc619ff2402f34e72 [Arg.Bytes data'] (Result.dict Result.string Result.string)
 
 -- | The arguments that 'newStream' leaves at their defaults.
+-- By default high_priority = false.
 data NewStreamOptions = NewStreamOptions
-  { -- | Default: @False@.
+  { -- | @high_priority@ puts its work ahead of that of other streams.
+    -- Default: @False@.
     newStreamHighPriority :: Bool
   }
 
--- | The defaults of 'newStream'.
+-- | The defaults of 'newStream', to update for 'newStreamWith'.
+-- By default high_priority = false.
 newStreamOptions :: NewStreamOptions
 newStreamOptions =
   NewStreamOptions
@@ -1172,11 +1254,13 @@ newStreamOptions =
 
 -- | 'newStream' with options, such as 'newStreamOptions'.
 -- It returns a stream from a device\'s pool. The CPU has only one.
+-- By default high_priority = false.
 newStreamWith :: NewStreamOptions -> Device -> IO Stream
 newStreamWith (NewStreamOptions highPriority) device =
   Shim.call 0xf6a571000ce4b29b [Arg.Device device, Arg.Bool highPriority] Result.object
 
 -- | @newStream@ returns a stream from a device\'s pool. The CPU has only one.
+-- 'newStreamWith' changes the defaults in its schema:
 --
 -- > new_stream(Device device, bool high_priority=False) -> Stream
 newStream :: Device -> IO Stream
@@ -1211,12 +1295,15 @@ streamWaitStream self other =
   Shim.call 0xeaa4a9cdb5b2b2fc [Arg.Object self, Arg.Object other] Result.none
 
 -- | The arguments that 'streamRecordEvent' leaves at their defaults.
+-- By default timing = false.
 data StreamRecordEventOptions = StreamRecordEventOptions
-  { -- | Default: @False@.
+  { -- | @timing@ lets the event measure time.
+    -- Default: @False@.
     streamRecordEventTiming :: Bool
   }
 
--- | The defaults of 'streamRecordEvent'.
+-- | The defaults of 'streamRecordEvent', to update for 'streamRecordEventWith'.
+-- By default timing = false.
 streamRecordEventOptions :: StreamRecordEventOptions
 streamRecordEventOptions =
   StreamRecordEventOptions
@@ -1225,11 +1312,13 @@ streamRecordEventOptions =
 
 -- | 'streamRecordEvent' with options, such as 'streamRecordEventOptions'.
 -- It marks the present end of a stream\'s work.
+-- By default timing = false.
 streamRecordEventWith :: StreamRecordEventOptions -> Stream -> IO DeviceEvent
 streamRecordEventWith (StreamRecordEventOptions timing) self =
   Shim.call 0x99ca500d1d4fbb37 [Arg.Object self, Arg.Bool timing] Result.object
 
 -- | @streamRecordEvent@ marks the present end of a stream\'s work.
+-- 'streamRecordEventWith' changes the defaults in its schema:
 --
 -- > stream_record_event(Stream self, bool timing=False) -> DeviceEvent
 streamRecordEvent :: Stream -> IO DeviceEvent
@@ -1265,12 +1354,16 @@ withStream stream body =
   Shim.callLending 0x29c1760b7871e2d3 [Arg.Object stream, Callbacks.block body] Result.none
 
 -- | The arguments that 'rngState' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.get_rng_state.html>.
 data RngStateOptions = RngStateOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is the device whose generator is meant.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.get_rng_state.html>.
     rngStateDevice :: Maybe Device
   }
 
--- | The defaults of 'rngState'.
+-- | The defaults of 'rngState', to update for 'rngStateWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.get_rng_state.html>.
 rngStateOptions :: RngStateOptions
 rngStateOptions =
   RngStateOptions
@@ -1285,6 +1378,7 @@ rngStateWith (RngStateOptions device) =
   Shim.call 0x9191b1742c9db968 [Arg.Maybe Arg.Device device] Result.tensor
 
 -- | @rngState@ returns the state of a device\'s default generator, by default the CPU\'s.
+-- 'rngStateWith' changes the defaults in its schema:
 --
 -- > rng_state(Device? device=None) -> Tensor
 --
@@ -1293,12 +1387,16 @@ rngState :: IO Tensor
 rngState = rngStateWith rngStateOptions
 
 -- | The arguments that 'setRngState' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html>.
 data SetRngStateOptions = SetRngStateOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is the device whose generator is meant.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html>.
     setRngStateDevice :: Maybe Device
   }
 
--- | The defaults of 'setRngState'.
+-- | The defaults of 'setRngState', to update for 'setRngStateWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html>.
 setRngStateOptions :: SetRngStateOptions
 setRngStateOptions =
   SetRngStateOptions
@@ -1313,6 +1411,7 @@ setRngStateWith (SetRngStateOptions device) state =
   Shim.call 0xf2a9a7344fccee84 [Arg.Tensor state, Arg.Maybe Arg.Device device] Result.none
 
 -- | @setRngState@ puts a device\'s default generator back in an earlier state.
+-- 'setRngStateWith' changes the defaults in its schema:
 --
 -- > set_rng_state(Tensor state, Device? device=None) -> ()
 --
@@ -1321,12 +1420,18 @@ setRngState :: Tensor -> IO ()
 setRngState = setRngStateWith setRngStateOptions
 
 -- | The arguments that 'setDeterministicAlgorithms' leaves at their defaults.
+-- By default warn_only = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.use_deterministic_algorithms.html>.
 data SetDeterministicAlgorithmsOptions = SetDeterministicAlgorithmsOptions
-  { -- | Default: @False@.
+  { -- | @warn_only@ warns, instead of failing, where no kernel is deterministic.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.use_deterministic_algorithms.html>.
     setDeterministicAlgorithmsWarnOnly :: Bool
   }
 
--- | The defaults of 'setDeterministicAlgorithms'.
+-- | The defaults of 'setDeterministicAlgorithms', to update for 'setDeterministicAlgorithmsWith'.
+-- By default warn_only = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.use_deterministic_algorithms.html>.
 setDeterministicAlgorithmsOptions :: SetDeterministicAlgorithmsOptions
 setDeterministicAlgorithmsOptions =
   SetDeterministicAlgorithmsOptions
@@ -1335,6 +1440,7 @@ setDeterministicAlgorithmsOptions =
 
 -- | 'setDeterministicAlgorithms' with options, such as 'setDeterministicAlgorithmsOptions'.
 -- It sets whether operators use deterministic kernels, and fail where they have none.
+-- By default warn_only = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.use_deterministic_algorithms.html>.
 setDeterministicAlgorithmsWith :: SetDeterministicAlgorithmsOptions -> Bool -> IO ()
 setDeterministicAlgorithmsWith (SetDeterministicAlgorithmsOptions warnOnly) enabled =
@@ -1342,6 +1448,7 @@ setDeterministicAlgorithmsWith (SetDeterministicAlgorithmsOptions warnOnly) enab
 
 -- | @setDeterministicAlgorithms@ sets whether operators use deterministic kernels, and fail where
 -- they have none.
+-- 'setDeterministicAlgorithmsWith' changes the defaults in its schema:
 --
 -- > set_deterministic_algorithms(bool enabled, bool warn_only=False) -> ()
 --
@@ -1494,13 +1601,65 @@ defaultDtype :: IO ScalarType
 defaultDtype =
   Shim.call 0xdaa51e432eee4010 [] Result.enum
 
+-- | The arguments that 'assertClose' leaves at their defaults.
+-- By default equal_nan = false.
+data AssertCloseOptions = AssertCloseOptions
+  { -- | @rtol@ is the further difference allowed, as a share of the second tensor.
+    -- Default: @Nothing@.
+    assertCloseRtol :: Maybe Double,
+    -- | @atol@ is the difference that is allowed at any size.
+    -- Default: @Nothing@.
+    assertCloseAtol :: Maybe Double,
+    -- | @equal_nan@ counts two NaNs as equal.
+    -- Default: @False@.
+    assertCloseEqualNan :: Bool
+  }
+
+-- | The defaults of 'assertClose', to update for 'assertCloseWith'.
+-- By default equal_nan = false.
+assertCloseOptions :: AssertCloseOptions
+assertCloseOptions =
+  AssertCloseOptions
+    { assertCloseRtol = Nothing,
+      assertCloseAtol = Nothing,
+      assertCloseEqualNan = False
+    }
+
+-- | 'assertClose' with options, such as 'assertCloseOptions'.
+-- It fails unless two tensors have one shape, dtype and device and nearly the same elements, and
+-- says where they differ most. The tolerances follow the dtype unless they are given.
+-- By default equal_nan = false.
+assertCloseWith :: AssertCloseOptions -> Tensor -> Tensor -> IO ()
+assertCloseWith (AssertCloseOptions rtol atol equalNan) actual expected =
+  Shim.call
+    0x9c3c74e46da34add
+    [ Arg.Tensor actual,
+      Arg.Tensor expected,
+      Arg.Maybe Arg.Double rtol,
+      Arg.Maybe Arg.Double atol,
+      Arg.Bool equalNan
+    ]
+    Result.none
+
+-- | @assertClose@ fails unless two tensors have one shape, dtype and device and nearly the same
+-- elements, and says where they differ most. The tolerances follow the dtype unless they are
+-- given.
+-- 'assertCloseWith' changes the defaults in its schema:
+--
+-- > assert_close(Tensor actual, Tensor expected, float? rtol=None, float? atol=None, bool equal_nan=False) -> ()
+assertClose :: Tensor -> Tensor -> IO ()
+assertClose = assertCloseWith assertCloseOptions
+
 -- | The arguments that 'scriptModuleRunWithKeywords' leaves at their defaults.
+-- By default method = \"forward\".
 data ScriptModuleRunWithKeywordsOptions = ScriptModuleRunWithKeywordsOptions
-  { -- | Default: @\"forward\"@.
+  { -- | @method@ names the module\'s method.
+    -- Default: @\"forward\"@.
     scriptModuleRunWithKeywordsMethod :: String
   }
 
--- | The defaults of 'scriptModuleRunWithKeywords'.
+-- | The defaults of 'scriptModuleRunWithKeywords', to update for 'scriptModuleRunWithKeywordsWith'.
+-- By default method = \"forward\".
 scriptModuleRunWithKeywordsOptions :: ScriptModuleRunWithKeywordsOptions
 scriptModuleRunWithKeywordsOptions =
   ScriptModuleRunWithKeywordsOptions
@@ -1509,6 +1668,7 @@ scriptModuleRunWithKeywordsOptions =
 
 -- | 'scriptModuleRunWithKeywords' with options, such as 'scriptModuleRunWithKeywordsOptions'.
 -- It is run, with some arguments given by name.
+-- By default method = \"forward\".
 scriptModuleRunWithKeywordsWith :: ScriptModuleRunWithKeywordsOptions -> ScriptModule -> [Value] -> [(String, Value)] -> IO Value
 scriptModuleRunWithKeywordsWith (ScriptModuleRunWithKeywordsOptions method) self inputs keywords =
   Shim.call
@@ -1521,6 +1681,7 @@ scriptModuleRunWithKeywordsWith (ScriptModuleRunWithKeywordsOptions method) self
     Result.value
 
 -- | @scriptModuleRunWithKeywords@ is run, with some arguments given by name.
+-- 'scriptModuleRunWithKeywordsWith' changes the defaults in its schema:
 --
 -- > script_module_run_with_keywords(ScriptModule self, Any[] inputs, Dict(str, Any) keywords, str method="forward") -> Any
 scriptModuleRunWithKeywords :: ScriptModule -> [Value] -> [(String, Value)] -> IO Value
@@ -1534,12 +1695,15 @@ scriptModuleMethods self =
   Shim.call 0x0f35bd09646e8cf4 [Arg.Object self] (Result.dict Result.string Result.string)
 
 -- | The arguments that 'scriptModuleMethodParameters' leaves at their defaults.
+-- By default method = \"forward\".
 data ScriptModuleMethodParametersOptions = ScriptModuleMethodParametersOptions
-  { -- | Default: @\"forward\"@.
+  { -- | @method@ names the module\'s method.
+    -- Default: @\"forward\"@.
     scriptModuleMethodParametersMethod :: String
   }
 
--- | The defaults of 'scriptModuleMethodParameters'.
+-- | The defaults of 'scriptModuleMethodParameters', to update for 'scriptModuleMethodParametersWith'.
+-- By default method = \"forward\".
 scriptModuleMethodParametersOptions :: ScriptModuleMethodParametersOptions
 scriptModuleMethodParametersOptions =
   ScriptModuleMethodParametersOptions
@@ -1549,6 +1713,7 @@ scriptModuleMethodParametersOptions =
 -- | 'scriptModuleMethodParameters' with options, such as 'scriptModuleMethodParametersOptions'.
 -- It returns the name and the type of each of a method\'s parameters, and whether it has a
 -- default.
+-- By default method = \"forward\".
 scriptModuleMethodParametersWith :: ScriptModuleMethodParametersOptions -> ScriptModule -> IO [(String, String, Bool)]
 scriptModuleMethodParametersWith (ScriptModuleMethodParametersOptions method) self =
   Shim.call
@@ -1558,6 +1723,7 @@ scriptModuleMethodParametersWith (ScriptModuleMethodParametersOptions method) se
 
 -- | @scriptModuleMethodParameters@ returns the name and the type of each of a method\'s parameters,
 -- and whether it has a default.
+-- 'scriptModuleMethodParametersWith' changes the defaults in its schema:
 --
 -- > script_module_method_parameters(ScriptModule self, str method="forward") -> ((str, str, bool)[])
 scriptModuleMethodParameters :: ScriptModule -> IO [(String, String, Bool)]
@@ -1587,12 +1753,15 @@ scriptModuleStateDict self =
   Shim.call 0x93bb5c8d42c13390 [Arg.Object self] (Result.dict Result.string Result.tensor)
 
 -- | The arguments that 'scriptModuleLoadStateDict' leaves at their defaults.
+-- By default strict = true.
 data ScriptModuleLoadStateDictOptions = ScriptModuleLoadStateDictOptions
-  { -- | Default: @True@.
+  { -- | @strict@ fails if a name is missing or unexpected.
+    -- Default: @True@.
     scriptModuleLoadStateDictStrict :: Bool
   }
 
--- | The defaults of 'scriptModuleLoadStateDict'.
+-- | The defaults of 'scriptModuleLoadStateDict', to update for 'scriptModuleLoadStateDictWith'.
+-- By default strict = true.
 scriptModuleLoadStateDictOptions :: ScriptModuleLoadStateDictOptions
 scriptModuleLoadStateDictOptions =
   ScriptModuleLoadStateDictOptions
@@ -1602,6 +1771,7 @@ scriptModuleLoadStateDictOptions =
 -- | 'scriptModuleLoadStateDict' with options, such as 'scriptModuleLoadStateDictOptions'.
 -- It copies values into the parameters and buffers. If a shape differs, or with strict a name, it
 -- fails and changes nothing.
+-- By default strict = true.
 scriptModuleLoadStateDictWith :: ScriptModuleLoadStateDictOptions -> ScriptModule -> [(String, Tensor)] -> IO ([String], [String])
 scriptModuleLoadStateDictWith (ScriptModuleLoadStateDictOptions strict) self state =
   Shim.call
@@ -1611,6 +1781,7 @@ scriptModuleLoadStateDictWith (ScriptModuleLoadStateDictOptions strict) self sta
 
 -- | @scriptModuleLoadStateDict@ copies values into the parameters and buffers. If a shape differs,
 -- or with strict a name, it fails and changes nothing.
+-- 'scriptModuleLoadStateDictWith' changes the defaults in its schema:
 --
 -- > script_module_load_state_dict(ScriptModule self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing, str[] unexpected)
 scriptModuleLoadStateDict :: ScriptModule -> [(String, Tensor)] -> IO ([String], [String])
@@ -1673,13 +1844,15 @@ scriptModuleCopy self =
 
 -- | The arguments that 'scriptModuleMoveTo' leaves at their defaults.
 data ScriptModuleMoveToOptions = ScriptModuleMoveToOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is where the tensors go.
+    -- Default: @Nothing@.
     scriptModuleMoveToDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the parameters\' element type.
+    -- Default: @Nothing@.
     scriptModuleMoveToDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'scriptModuleMoveTo'.
+-- | The defaults of 'scriptModuleMoveTo', to update for 'scriptModuleMoveToWith'.
 scriptModuleMoveToOptions :: ScriptModuleMoveToOptions
 scriptModuleMoveToOptions =
   ScriptModuleMoveToOptions
@@ -1699,20 +1872,25 @@ scriptModuleMoveToWith (ScriptModuleMoveToOptions device dtype') self =
 
 -- | @scriptModuleMoveTo@ moves the parameters and buffers to a device, and casts the floating-point
 -- and complex ones, in place.
+-- 'scriptModuleMoveToWith' changes the defaults in its schema:
 --
 -- > script_module_move_to(ScriptModule self, Device? device=None, ScalarType? dtype=None) -> ()
 scriptModuleMoveTo :: ScriptModule -> IO ()
 scriptModuleMoveTo = scriptModuleMoveToWith scriptModuleMoveToOptions
 
 -- | The arguments that 'scriptModuleFreeze' leaves at their defaults.
+-- By default preserved = [], optimize_numerics = true.
 data ScriptModuleFreezeOptions = ScriptModuleFreezeOptions
-  { -- | Default: @[]@.
+  { -- | @preserved@ names other methods and attributes to keep.
+    -- Default: @[]@.
     scriptModuleFreezePreserved :: [String],
-    -- | Default: @True@.
+    -- | @optimize_numerics@ allows rewrites that change the rounding.
+    -- Default: @True@.
     scriptModuleFreezeOptimizeNumerics :: Bool
   }
 
--- | The defaults of 'scriptModuleFreeze'.
+-- | The defaults of 'scriptModuleFreeze', to update for 'scriptModuleFreezeWith'.
+-- By default preserved = [], optimize_numerics = true.
 scriptModuleFreezeOptions :: ScriptModuleFreezeOptions
 scriptModuleFreezeOptions =
   ScriptModuleFreezeOptions
@@ -1723,6 +1901,7 @@ scriptModuleFreezeOptions =
 -- | 'scriptModuleFreeze' with options, such as 'scriptModuleFreezeOptions'.
 -- It returns a copy for inference, whose weights are constants. It keeps forward, and the methods
 -- and attributes that are preserved. The module must be in evaluation mode.
+-- By default preserved = [], optimize_numerics = true.
 scriptModuleFreezeWith :: ScriptModuleFreezeOptions -> ScriptModule -> IO ScriptModule
 scriptModuleFreezeWith (ScriptModuleFreezeOptions preserved optimizeNumerics) self =
   Shim.call
@@ -1733,6 +1912,7 @@ scriptModuleFreezeWith (ScriptModuleFreezeOptions preserved optimizeNumerics) se
 -- | @scriptModuleFreeze@ returns a copy for inference, whose weights are constants. It keeps
 -- forward, and the methods and attributes that are preserved. The module must be in evaluation
 -- mode.
+-- 'scriptModuleFreezeWith' changes the defaults in its schema:
 --
 -- > script_module_freeze(ScriptModule self, str[] preserved=[], bool optimize_numerics=True) -> ScriptModule
 scriptModuleFreeze :: ScriptModule -> IO ScriptModule
@@ -1748,11 +1928,12 @@ scriptModuleExtraFiles self =
 
 -- | The arguments that 'scriptModuleSave' leaves at their defaults.
 data ScriptModuleSaveOptions = ScriptModuleSaveOptions
-  { -- | Default: @Nothing@.
+  { -- | @extra_files@ are stored beside the model, by name.
+    -- Default: @Nothing@.
     scriptModuleSaveExtraFiles :: Maybe [(String, Value)]
   }
 
--- | The defaults of 'scriptModuleSave'.
+-- | The defaults of 'scriptModuleSave', to update for 'scriptModuleSaveWith'.
 scriptModuleSaveOptions :: ScriptModuleSaveOptions
 scriptModuleSaveOptions =
   ScriptModuleSaveOptions
@@ -1771,6 +1952,7 @@ scriptModuleSaveWith (ScriptModuleSaveOptions extraFiles) self path =
 
 -- | @scriptModuleSave@ writes a TorchScript file, with these extra files (strings or uint8 tensors)
 -- or else those that it was loaded with. The old file is replaced only once the new one is whole.
+-- 'scriptModuleSaveWith' changes the defaults in its schema:
 --
 -- > script_module_save(ScriptModule self, str path, Dict(str, Any)? extra_files=None) -> ()
 scriptModuleSave :: ScriptModule -> String -> IO ()
@@ -1778,11 +1960,12 @@ scriptModuleSave = scriptModuleSaveWith scriptModuleSaveOptions
 
 -- | The arguments that 'loadScriptModuleFromBytes' leaves at their defaults.
 data LoadScriptModuleFromBytesOptions = LoadScriptModuleFromBytesOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is where the tensors go.
+    -- Default: @Nothing@.
     loadScriptModuleFromBytesDevice :: Maybe Device
   }
 
--- | The defaults of 'loadScriptModuleFromBytes'.
+-- | The defaults of 'loadScriptModuleFromBytes', to update for 'loadScriptModuleFromBytesWith'.
 loadScriptModuleFromBytesOptions :: LoadScriptModuleFromBytesOptions
 loadScriptModuleFromBytesOptions =
   LoadScriptModuleFromBytesOptions
@@ -1798,20 +1981,25 @@ loadScriptModuleFromBytesWith (LoadScriptModuleFromBytesOptions device) data' =
 
 -- | @loadScriptModuleFromBytes@ is load_script_module for a file\'s contents. They are a program,
 -- so load only what you trust.
+-- 'loadScriptModuleFromBytesWith' changes the defaults in its schema:
 --
 -- > load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule
 loadScriptModuleFromBytes :: ByteString -> IO ScriptModule
 loadScriptModuleFromBytes = loadScriptModuleFromBytesWith loadScriptModuleFromBytesOptions
 
 -- | The arguments that 'loadExportedModelFromBytes' leaves at their defaults.
+-- By default name = \"model\", runners = 1.
 data LoadExportedModelFromBytesOptions = LoadExportedModelFromBytesOptions
-  { -- | Default: @\"model\"@.
+  { -- | @name@ chooses among the models in the file.
+    -- Default: @\"model\"@.
     loadExportedModelFromBytesName :: String,
-    -- | Default: @1@.
+    -- | @runners@ is how many calls may run at once.
+    -- Default: @1@.
     loadExportedModelFromBytesRunners :: Int
   }
 
--- | The defaults of 'loadExportedModelFromBytes'.
+-- | The defaults of 'loadExportedModelFromBytes', to update for 'loadExportedModelFromBytesWith'.
+-- By default name = \"model\", runners = 1.
 loadExportedModelFromBytesOptions :: LoadExportedModelFromBytesOptions
 loadExportedModelFromBytesOptions =
   LoadExportedModelFromBytesOptions
@@ -1822,24 +2010,30 @@ loadExportedModelFromBytesOptions =
 -- | 'loadExportedModelFromBytes' with options, such as 'loadExportedModelFromBytesOptions'.
 -- It is load_exported_model for a file\'s contents. They hold machine code, so load only what you
 -- trust.
+-- By default name = \"model\", runners = 1.
 loadExportedModelFromBytesWith :: LoadExportedModelFromBytesOptions -> ByteString -> IO ExportedModel
 loadExportedModelFromBytesWith (LoadExportedModelFromBytesOptions name runners) data' =
   Shim.call 0x2c1e441f9e44fbc0 [Arg.Bytes data', Arg.String name, Arg.Int runners] Result.object
 
 -- | @loadExportedModelFromBytes@ is load_exported_model for a file\'s contents. They hold machine
 -- code, so load only what you trust.
+-- 'loadExportedModelFromBytesWith' changes the defaults in its schema:
 --
 -- > load_exported_model_from_bytes(Bytes data, str name="model", int runners=1) -> ExportedModel
 loadExportedModelFromBytes :: ByteString -> IO ExportedModel
 loadExportedModelFromBytes = loadExportedModelFromBytesWith loadExportedModelFromBytesOptions
 
 -- | The arguments that 'loadTensors' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
 data LoadTensorsOptions = LoadTensorsOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is where the tensors go.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
     loadTensorsDevice :: Maybe Device
   }
 
--- | The defaults of 'loadTensors'.
+-- | The defaults of 'loadTensors', to update for 'loadTensorsWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
 loadTensorsOptions :: LoadTensorsOptions
 loadTensorsOptions =
   LoadTensorsOptions
@@ -1861,6 +2055,7 @@ loadTensorsWith (LoadTensorsOptions device) path =
 -- | @loadTensors@ reads the tensors of a safetensors, torch.save, TorchScript or NumPy file, or of
 -- a model\'s folder or index of shards. Nested ones get dotted names. They go to the CPU unless a
 -- device is given. Nothing in the file is run.
+-- 'loadTensorsWith' changes the defaults in its schema:
 --
 -- > load_tensors(str path, Device? device=None) -> Dict(str, Tensor)
 --
@@ -1870,11 +2065,12 @@ loadTensors = loadTensorsWith loadTensorsOptions
 
 -- | The arguments that 'loadTensorsFromBytes' leaves at their defaults.
 data LoadTensorsFromBytesOptions = LoadTensorsFromBytesOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is where the tensors go.
+    -- Default: @Nothing@.
     loadTensorsFromBytesDevice :: Maybe Device
   }
 
--- | The defaults of 'loadTensorsFromBytes'.
+-- | The defaults of 'loadTensorsFromBytes', to update for 'loadTensorsFromBytesWith'.
 loadTensorsFromBytesOptions :: LoadTensorsFromBytesOptions
 loadTensorsFromBytesOptions =
   LoadTensorsFromBytesOptions
@@ -1891,6 +2087,7 @@ loadTensorsFromBytesWith (LoadTensorsFromBytesOptions device) data' =
     (Result.dict Result.string Result.tensor)
 
 -- | @loadTensorsFromBytes@ is load_tensors for a file\'s contents. The tensors are copies.
+-- 'loadTensorsFromBytesWith' changes the defaults in its schema:
 --
 -- > load_tensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)
 loadTensorsFromBytes :: ByteString -> IO [(String, Tensor)]
@@ -1905,12 +2102,16 @@ mapTensors path =
   Shim.call 0x5b6cff1853c9a274 [Arg.String path] (Result.dict Result.string Result.tensor)
 
 -- | The arguments that 'loadCheckpoint' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
 data LoadCheckpointOptions = LoadCheckpointOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is where the tensors go.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
     loadCheckpointDevice :: Maybe Device
   }
 
--- | The defaults of 'loadCheckpoint'.
+-- | The defaults of 'loadCheckpoint', to update for 'loadCheckpointWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
 loadCheckpointOptions :: LoadCheckpointOptions
 loadCheckpointOptions =
   LoadCheckpointOptions
@@ -1927,6 +2128,7 @@ loadCheckpointWith (LoadCheckpointOptions device) path =
 
 -- | @loadCheckpoint@ reads the whole nested value of any file that load_tensors reads. An instance
 -- of an unknown class becomes a dict of its attributes. Nothing in the file is run.
+-- 'loadCheckpointWith' changes the defaults in its schema:
 --
 -- > load_checkpoint(str path, Device? device=None) -> Any
 --
@@ -1936,11 +2138,12 @@ loadCheckpoint = loadCheckpointWith loadCheckpointOptions
 
 -- | The arguments that 'loadCheckpointFromBytes' leaves at their defaults.
 data LoadCheckpointFromBytesOptions = LoadCheckpointFromBytesOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is where the tensors go.
+    -- Default: @Nothing@.
     loadCheckpointFromBytesDevice :: Maybe Device
   }
 
--- | The defaults of 'loadCheckpointFromBytes'.
+-- | The defaults of 'loadCheckpointFromBytes', to update for 'loadCheckpointFromBytesWith'.
 loadCheckpointFromBytesOptions :: LoadCheckpointFromBytesOptions
 loadCheckpointFromBytesOptions =
   LoadCheckpointFromBytesOptions
@@ -1954,6 +2157,7 @@ loadCheckpointFromBytesWith (LoadCheckpointFromBytesOptions device) data' =
   Shim.call 0xe58eeafbfc6ff3ab [Arg.Bytes data', Arg.Maybe Arg.Device device] Result.value
 
 -- | @loadCheckpointFromBytes@ is load_checkpoint for a file\'s contents. The tensors are copies.
+-- 'loadCheckpointFromBytesWith' changes the defaults in its schema:
 --
 -- > load_checkpoint_from_bytes(Bytes data, Device? device=None) -> Any
 loadCheckpointFromBytes :: ByteString -> IO Value

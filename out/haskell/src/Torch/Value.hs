@@ -6,7 +6,7 @@
 -- > epoch <- checkpoint .: "epoch"
 --
 -- A list of pairs is a dict, as everywhere in this package.
-module Torch.Value (Value, dict, (.=), (.:), ToValue (toValue), FromValue (fromValue)) where
+module Torch.Value (Value, dict, (.=), (.:), ToValue (..), FromValue (..)) where
 
 import Control.Exception (catch, throwIO)
 import Control.Monad (zipWithM)
@@ -40,10 +40,12 @@ DictValue entries .: wanted = case [item | (StringValue key, item) <- entries, k
     keys = "[" ++ intercalate ", " (map (keyText . fst) (take 20 entries) ++ ["..." | length entries > 20]) ++ "]"
 other .: wanted = expected ("a dict with " ++ show wanted) other
 
+-- | What has a form as a 'Value'.
 class ToValue a where
+  -- | Converts, and shares any tensors.
   toValue :: a -> Value
 
-  -- As with 'showList', this lets characters make a string and pairs a dict.
+  -- | As with 'showList', this lets characters make a string and pairs a dict.
   listToValue :: [a] -> Value
   listToValue = ListValue . map toValue
 
@@ -75,10 +77,12 @@ instance (ToValue a, ToValue b) => ToValue (a, b) where
 
 instance (ToValue k, ToValue v) => ToValue (Map k v) where toValue = toValue . Map.toList
 
+-- | What can be read from a 'Value'.
 class FromValue a where
-  -- | Throws a 'TorchError' that says where the value has another type.
+  -- | Throws a 'Torch.TorchError' that says where the value has another type.
   fromValue :: Value -> IO a
 
+  -- | The reverse of 'listToValue'.
   listFromValue :: Value -> IO [a]
   listFromValue = itemsOf
 

@@ -7,27 +7,48 @@ internal import CTorch
 struct Arena {
   private typealias Link = (previous: UnsafeMutableRawPointer?, object: Unmanaged<Handle>?)
 
-  // A thread's buffer starts as zeros, which makes this false.
+  // A thread's buffer starts as zeros, and `close` leaves all but `next` and `room` so.
   private var isOpen = true
-  private var isOnHeap: Bool
+  private var isOnHeap = true
   private var next: UnsafeMutableRawPointer
-  private var room: Int
+  private var room = ATB_SWIFT_BUFFER_BYTES
   /// The newest of the further blocks, and of the kept objects. Each starts with a Link.
   private var blocks: UnsafeMutableRawPointer?
   private var kept: UnsafeMutableRawPointer?
 
+  /// The `size` bytes that follow the arena are the caller's.
   @inline(__always)
-  static func open() -> UnsafeMutablePointer<Arena> {
-    var memory: UnsafeMutableRawPointer = atb_swift_thread_buffer()
-    let isTaken = memory.assumingMemoryBound(to: Arena.self).pointee.isOpen
-    if isTaken { memory = .allocate(byteCount: ATB_SWIFT_BUFFER_BYTES, alignment: 8) }
-    let size = MemoryLayout<Arena>.stride
-    let arena = Arena(isOnHeap: isTaken, next: memory + size, room: ATB_SWIFT_BUFFER_BYTES - size)
-    return memory.initializeMemory(as: Arena.self, to: arena)
+  static func open(reserving size: Int) -> UnsafeMutablePointer<Arena> {
+    let memory: UnsafeMutableRawPointer = atb_swift_thread_buffer()
+    let arena = memory.assumingMemoryBound(to: Arena.self)
+    let used = MemoryLayout<Arena>.stride &+ size
+    guard _fastPath(!arena.pointee.isOpen && used <= ATB_SWIFT_BUFFER_BYTES) else {
+      return openOnHeap(using: used)
+    }
+    arena.pointee.isOpen = true
+    arena.pointee.next = memory + used
+    arena.pointee.room = ATB_SWIFT_BUFFER_BYTES &- used
+    return arena
+  }
+
+  @inline(never)
+  private static func openOnHeap(using used: Int) -> UnsafeMutablePointer<Arena> {
+    let memory = UnsafeMutableRawPointer.allocate(
+      byteCount: used + ATB_SWIFT_BUFFER_BYTES, alignment: 8)
+    return memory.initializeMemory(as: Arena.self, to: Arena(next: memory + used))
   }
 
   @inline(__always)
   static func close(_ arena: UnsafeMutablePointer<Arena>) {
+    if arena.pointee.isOnHeap || arena.pointee.kept != nil || arena.pointee.blocks != nil {
+      emptyAndClose(arena)
+    } else {
+      arena.pointee.isOpen = false
+    }
+  }
+
+  @inline(never)
+  private static func emptyAndClose(_ arena: UnsafeMutablePointer<Arena>) {
     while let link = arena.pointee.kept?.load(as: Link.self) {
       arena.pointee.kept = link.previous
       link.object?.release()

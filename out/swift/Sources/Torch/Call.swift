@@ -13,76 +13,117 @@ private let isLoaded = Atomic(false)
 
 @inline(__always)
 func requireLibtorch() throws {
-  if isLoaded.load(ordering: .acquiring) { return }
+  if _slowPath(!isLoaded.load(ordering: .acquiring)) { try loadLibtorch() }
+}
+
+@inline(never)
+private func loadLibtorch() throws {
   if let loadFailure { throw loadFailure }
   isLoaded.store(true, ordering: .releasing)
 }
 
+/// Two words, so that it passes from step to step in registers.
 package struct Call {
+  /// It lies right after the arena. The results follow it, and then the arguments.
   private struct State {
     var frame: atb_frame
-    /// The next argument to put, and then the next result to take.
-    var next: UnsafeMutablePointer<atb_value>
     var resultsLeft: Int
-    let arena: UnsafeMutablePointer<Arena>
   }
 
-  private let state: UnsafeMutablePointer<State>
+  private let arena: UnsafeMutablePointer<Arena>
+  private var nextArgument: UnsafeMutablePointer<atb_value>
+
+  @inline(__always)
+  private var state: UnsafeMutablePointer<State> {
+    UnsafeMutableRawPointer(arena + 1).assumingMemoryBound(to: State.self)
+  }
 
   @inline(never)
   package init(_ function: UInt64, arguments: Int, results: Int) {
-    let arena = Arena.open()
-    state = arena.pointee.allocate(1, of: State.self)
-    let values = arena.pointee.allocate(arguments + results, of: atb_value.self)
+    let count = arguments &+ results
+    arena = Arena.open(
+      reserving: MemoryLayout<State>.stride &+ count &* MemoryLayout<atb_value>.stride)
+    let state = UnsafeMutableRawPointer(arena + 1).bindMemory(to: State.self, capacity: 1)
+    let values = UnsafeMutableRawPointer(state + 1).bindMemory(to: atb_value.self, capacity: count)
+    nextArgument = values + results
     let frame = atb_frame(
-      function: function, scope: 0, modes: 0, arguments: values, results: values + arguments,
-      flags: Self.returnsValues(function) ? UInt64(ATB_ALL_TAGS) : 0)
-    state.initialize(to: State(frame: frame, next: values, resultsLeft: results, arena: arena))
+      function: function, scope: 0, modes: 0, arguments: nextArgument, results: values, flags: 0)
+    state.initialize(to: State(frame: frame, resultsLeft: results))
   }
 
-  @inline(__always)
-  func put<T>(_ argument: T, _ encode: (T) -> atb_value) -> Call {
-    let value = encode(argument)
-    state.pointee.next.initialize(to: value)
-    state.pointee.next += 1
+  /// For a function that returns a Value, which can hold anything, or a script's object. A Scalar
+  /// has no case for an integer above Int.max, so the shim must refuse that to the others.
+  @inline(never)
+  package func acceptingAllTags() -> Call {
+    state.pointee.frame.flags = UInt64(ATB_ALL_TAGS)
     return self
   }
 
-  /// ARC leaves no garbage, so the shim's requests to collect, wait and retry go unanswered.
+  @inline(__always)
+  func put(_ argument: atb_value) -> Call {
+    var call = self
+    call.nextArgument.initialize(to: argument)
+    call.nextArgument += 1
+    return call
+  }
+
   @inline(never) @discardableResult
   package func run() throws -> Call {
-    do {
-      try requireLibtorch()
-      var frame = state.pointee.frame
-      frame.modes = ModeBlock.currentModes
-      let error = atb_call(&frame).map(Callback.cause)
-      if frame.flags & UInt64(ATB_RETURNED) != 0 { Loan.dropReturned() }
-      if let error { throw error }
-    } catch {
-      end()
-      throw error
-    }
+    try callShim()
     if state.pointee.resultsLeft == 0 { end() }
     return self
   }
 
+  /// `run` and `takeTensor` in one step, for the commonest kind of function.
+  @inline(never)
+  package func runForTensor() throws -> Tensor {
+    try callShim()
+    let handle = state.pointee.frame.results.pointee.object
+    end()
+    return Tensor(owning: handle)
+  }
+
+  /// ARC leaves no garbage, so the shim's requests to collect, wait and retry go unanswered.
+  @inline(__always)
+  private func callShim() throws {
+    do {
+      try requireLibtorch()
+      state.pointee.frame.modes = ModeBlock.currentModes
+      let error = atb_call(&state.pointee.frame)
+      if _slowPath(error != nil || hasReturnedLoans) { try settle(error) }
+    } catch {
+      end()
+      throw error
+    }
+  }
+
+  @inline(__always)
+  private var hasReturnedLoans: Bool { state.pointee.frame.flags & UInt64(ATB_RETURNED) != 0 }
+
+  @inline(never)
+  private func settle(_ error: UnsafeMutablePointer<atb_error>?) throws {
+    let cause = error.map(Callback.cause)
+    if hasReturnedLoans { Loan.dropReturned() }
+    if let cause { throw cause }
+  }
+
   @inline(__always)
   func take<T>(_ decode: (atb_value) -> T) -> T {
-    let slot = state.pointee.next
+    let slot: UnsafeMutablePointer<atb_value> = state.pointee.frame.results
     let result = decode(slot.pointee)
     if slot.pointee.tag >= ATB_STRING { atb_value_free(slot) }
-    state.pointee.next += 1
-    state.pointee.resultsLeft -= 1
+    state.pointee.frame.results = slot + 1
+    state.pointee.resultsLeft &-= 1
     if state.pointee.resultsLeft == 0 { end() }
     return result
   }
 
   @inline(__always)
-  private func end() { Arena.close(state.pointee.arena) }
+  private func end() { Arena.close(arena) }
 
   @inline(__always)
   private func allocate<T>(_ count: Int, of type: T.Type) -> UnsafeMutableBufferPointer<T> {
-    .init(start: state.pointee.arena.pointee.allocate(count, of: type), count: count)
+    .init(start: arena.pointee.allocate(count, of: type), count: count)
   }
 
   func encode<T>(_ list: [T], tag: Int = ATB_LIST, _ encodeItem: (T) -> atb_value) -> atb_value {
@@ -119,7 +160,7 @@ package struct Call {
 
   /// Swift may release a list's objects as soon as the list has been read.
   func encode(keeping object: Handle) -> atb_value {
-    state.pointee.arena.pointee.keep(object)
+    arena.pointee.keep(object)
     return atb_value(object)
   }
 

@@ -2,36 +2,12 @@
 
 internal import CTorch
 
-extension Call {
-  /// These return a Value, which can hold anything, or a script's object. A Scalar has no case for
-  /// an integer above Int.max, so the shim must refuse that to the other functions.
-  static func returnsValues(_ function: UInt64) -> Bool {
-    switch function {
-    case 0xce2c6dc546bb88f3: true  // script_module_run
-    case 0xea1a93de1a586238: true  // script_object_attribute
-    case 0x5847de3bee7e7b25: true  // script_object_run
-    case 0x5f2dc6303b77da5a: true  // call_operator
-    case 0xc1147e8dcffd1eae: true  // script_module_run_with_keywords
-    case 0xd9a88dc367c6cb7e: true  // script_module_attribute
-    case 0xdfb2fa919325fd81: true  // script_module_extra_files
-    case 0xc9d80d43ca630c1b: true  // load_checkpoint
-    case 0xe58eeafbfc6ff3ab: true  // load_checkpoint_from_bytes
-    case 0x73ae2ad06c98ef96: true  // map_checkpoint
-    case 0x9db4ba9e13d10fd0: true  // optim.optimizer_option
-    case 0x071eda15574862b5: true  // optim.optimizer_state_dict
-    case 0x8f1aea85effda9b9: true  // optim.grad_scaler_state_dict
-    case 0x6a9aa4fbf381ceda: true  // lr_scheduler.scheduler_state_dict
-    default: false
-    }
-  }
-}
-
 // Writes each type of argument and reads each type of result. Inlining these into thousands of
 // functions would only slow the build down.
 extension Call {
   @inline(never)
   package func putAny(_ argument: Value) -> Call {
-    put(argument) { encode($0) }
+    put(encode(argument))
   }
 
   @inline(never)
@@ -41,7 +17,7 @@ extension Call {
 
   @inline(never)
   package func putAttentionBackend(_ argument: AttentionBackend) -> Call {
-    put(argument) { atb_value(ATB_INT, $0.rawValue) }
+    put(atb_value(ATB_INT, argument.rawValue))
   }
 
   @inline(never)
@@ -51,7 +27,7 @@ extension Call {
 
   @inline(never)
   package func putBool(_ argument: Bool) -> Call {
-    put(argument) { atb_value(ATB_BOOL, $0 ? 1 : 0) }
+    put(atb_value(ATB_BOOL, argument ? 1 : 0))
   }
 
   @inline(never)
@@ -61,7 +37,7 @@ extension Call {
 
   @inline(never)
   package func putBorrow(_ argument: Borrow) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -71,7 +47,7 @@ extension Call {
 
   @inline(never)
   package func putBytes(_ argument: UnsafeRawBufferPointer) -> Call {
-    put(argument) { atb_value(ATB_BYTES, $0.baseAddress, count: $0.count) }
+    put(atb_value(ATB_BYTES, argument.baseAddress, count: argument.count))
   }
 
   @inline(never)
@@ -81,7 +57,7 @@ extension Call {
 
   @inline(never)
   package func putDataParallel(_ argument: Dist.DataParallel) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -91,7 +67,7 @@ extension Call {
 
   @inline(never)
   package func putDevice(_ argument: Device) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -101,7 +77,7 @@ extension Call {
 
   @inline(never)
   package func putDeviceEvent(_ argument: DeviceEvent) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -111,7 +87,7 @@ extension Call {
 
   @inline(never)
   package func putDeviceType(_ argument: DeviceType) -> Call {
-    put(argument) { atb_value(ATB_INT, $0.rawValue) }
+    put(atb_value(ATB_INT, argument.rawValue))
   }
 
   @inline(never)
@@ -121,7 +97,7 @@ extension Call {
 
   @inline(never)
   package func putErrorKind(_ argument: ErrorKind) -> Call {
-    put(argument) { atb_value(ATB_INT, $0.rawValue) }
+    put(atb_value(ATB_INT, argument.rawValue))
   }
 
   @inline(never)
@@ -131,7 +107,7 @@ extension Call {
 
   @inline(never)
   package func putExportedModel(_ argument: ExportedModel) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -141,7 +117,7 @@ extension Call {
 
   @inline(never)
   package func putFloat(_ argument: Double) -> Call {
-    put(argument) { atb_value(Scalar.float($0)) }
+    put(atb_value(Scalar.float(argument)))
   }
 
   @inline(never)
@@ -151,7 +127,7 @@ extension Call {
 
   @inline(never)
   package func putFunctionContext(_ argument: FunctionContext) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -161,7 +137,7 @@ extension Call {
 
   @inline(never)
   package func putGenerator(_ argument: Generator) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -171,7 +147,7 @@ extension Call {
 
   @inline(never)
   package func putGradScaler(_ argument: Optim.GradScaler) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -181,7 +157,7 @@ extension Call {
 
   @inline(never)
   package func putHook(_ argument: Hook) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -191,7 +167,7 @@ extension Call {
 
   @inline(never)
   package func putInt(_ argument: Int) -> Call {
-    put(argument) { atb_value(ATB_INT, $0) }
+    put(atb_value(ATB_INT, argument))
   }
 
   @inline(never)
@@ -201,7 +177,7 @@ extension Call {
 
   @inline(never)
   package func putLayout(_ argument: Layout) -> Call {
-    put(argument) { atb_value(ATB_INT, $0.rawValue) }
+    put(atb_value(ATB_INT, argument.rawValue))
   }
 
   @inline(never)
@@ -211,12 +187,12 @@ extension Call {
 
   @inline(never)
   package func putLoan(_ argument: Loan) -> Call {
-    put(argument) { atb_value(lending: $0) }
+    put(atb_value(lending: argument))
   }
 
   @inline(never)
   package func putMemoryFormat(_ argument: MemoryFormat) -> Call {
-    put(argument) { atb_value(ATB_INT, $0.rawValue) }
+    put(atb_value(ATB_INT, argument.rawValue))
   }
 
   @inline(never)
@@ -226,7 +202,7 @@ extension Call {
 
   @inline(never)
   package func putModule(_ argument: NN.Module) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -236,7 +212,7 @@ extension Call {
 
   @inline(never)
   package func putOptimizer(_ argument: Optim.Optimizer) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -246,7 +222,7 @@ extension Call {
 
   @inline(never)
   package func putProcessGroup(_ argument: Dist.ProcessGroup) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -256,7 +232,7 @@ extension Call {
 
   @inline(never)
   package func putQScheme(_ argument: QScheme) -> Call {
-    put(argument) { atb_value(ATB_INT, $0.rawValue) }
+    put(atb_value(ATB_INT, argument.rawValue))
   }
 
   @inline(never)
@@ -266,7 +242,7 @@ extension Call {
 
   @inline(never)
   package func putReduceOp(_ argument: Dist.ReduceOp) -> Call {
-    put(argument) { atb_value(ATB_INT, $0.rawValue) }
+    put(atb_value(ATB_INT, argument.rawValue))
   }
 
   @inline(never)
@@ -276,7 +252,7 @@ extension Call {
 
   @inline(never)
   package func putReduction(_ argument: Reduction) -> Call {
-    put(argument) { atb_value(ATB_INT, $0.rawValue) }
+    put(atb_value(ATB_INT, argument.rawValue))
   }
 
   @inline(never)
@@ -286,7 +262,7 @@ extension Call {
 
   @inline(never)
   package func putScalar(_ argument: any ScalarConvertible) -> Call {
-    put(argument) { atb_value(number: $0) }
+    put(atb_value(number: argument))
   }
 
   @inline(never)
@@ -296,7 +272,7 @@ extension Call {
 
   @inline(never)
   package func putScalarType(_ argument: ScalarType) -> Call {
-    put(argument) { atb_value(ATB_INT, $0.rawValue) }
+    put(atb_value(ATB_INT, argument.rawValue))
   }
 
   @inline(never)
@@ -306,7 +282,7 @@ extension Call {
 
   @inline(never)
   package func putScheduler(_ argument: LRScheduler.Scheduler) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -316,7 +292,7 @@ extension Call {
 
   @inline(never)
   package func putScriptModule(_ argument: ScriptModule) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -326,7 +302,7 @@ extension Call {
 
   @inline(never)
   package func putScriptObject(_ argument: ScriptObject) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -336,7 +312,7 @@ extension Call {
 
   @inline(never)
   package func putStorage(_ argument: Storage) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -346,7 +322,7 @@ extension Call {
 
   @inline(never)
   package func putStream(_ argument: Stream) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -356,7 +332,7 @@ extension Call {
 
   @inline(never)
   package func putString(_ argument: String) -> Call {
-    put(argument) { encode(text: $0) }
+    put(encode(text: argument))
   }
 
   @inline(never)
@@ -366,7 +342,7 @@ extension Call {
 
   @inline(never)
   package func putTensor(_ argument: Tensor) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -376,7 +352,7 @@ extension Call {
 
   @inline(never)
   package func putTimeline(_ argument: Timeline) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -386,7 +362,7 @@ extension Call {
 
   @inline(never)
   package func putWork(_ argument: Dist.Work) -> Call {
-    put(argument) { atb_value($0) }
+    put(atb_value(argument))
   }
 
   @inline(never)
@@ -396,7 +372,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalBool(_ argument: Bool?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value(ATB_BOOL, $0 ? 1 : 0) } }
+    put(encode(optional: argument) { atb_value(ATB_BOOL, $0 ? 1 : 0) })
   }
 
   @inline(never)
@@ -406,7 +382,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalDevice(_ argument: Device?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value($0) } }
+    put(encode(optional: argument) { atb_value($0) })
   }
 
   @inline(never)
@@ -416,7 +392,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalFloat(_ argument: Double?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value(Scalar.float($0)) } }
+    put(encode(optional: argument) { atb_value(Scalar.float($0)) })
   }
 
   @inline(never)
@@ -426,7 +402,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalGenerator(_ argument: Generator?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value($0) } }
+    put(encode(optional: argument) { atb_value($0) })
   }
 
   @inline(never)
@@ -436,7 +412,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalInt(_ argument: Int?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value(ATB_INT, $0) } }
+    put(encode(optional: argument) { atb_value(ATB_INT, $0) })
   }
 
   @inline(never)
@@ -446,7 +422,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalLayout(_ argument: Layout?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value(ATB_INT, $0.rawValue) } }
+    put(encode(optional: argument) { atb_value(ATB_INT, $0.rawValue) })
   }
 
   @inline(never)
@@ -456,7 +432,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalMemoryFormat(_ argument: MemoryFormat?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value(ATB_INT, $0.rawValue) } }
+    put(encode(optional: argument) { atb_value(ATB_INT, $0.rawValue) })
   }
 
   @inline(never)
@@ -466,7 +442,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalModule(_ argument: NN.Module?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value($0) } }
+    put(encode(optional: argument) { atb_value($0) })
   }
 
   @inline(never)
@@ -476,7 +452,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalOptimizer(_ argument: Optim.Optimizer?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value($0) } }
+    put(encode(optional: argument) { atb_value($0) })
   }
 
   @inline(never)
@@ -486,7 +462,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalScalar(_ argument: (any ScalarConvertible)?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value(number: $0) } }
+    put(encode(optional: argument) { atb_value(number: $0) })
   }
 
   @inline(never)
@@ -496,7 +472,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalScalarType(_ argument: ScalarType?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value(ATB_INT, $0.rawValue) } }
+    put(encode(optional: argument) { atb_value(ATB_INT, $0.rawValue) })
   }
 
   @inline(never)
@@ -506,7 +482,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalString(_ argument: String?) -> Call {
-    put(argument) { encode(optional: $0) { encode(text: $0) } }
+    put(encode(optional: argument) { encode(text: $0) })
   }
 
   @inline(never)
@@ -516,7 +492,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalTensor(_ argument: Tensor?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value($0) } }
+    put(encode(optional: argument) { atb_value($0) })
   }
 
   @inline(never)
@@ -526,7 +502,7 @@ extension Call {
 
   @inline(never)
   package func putAnyList(_ argument: [Value]) -> Call {
-    put(argument) { encode($0) { encode($0) } }
+    put(encode(argument) { encode($0) })
   }
 
   @inline(never)
@@ -536,7 +512,7 @@ extension Call {
 
   @inline(never)
   package func putBoolList(_ argument: [Bool]) -> Call {
-    put(argument) { encode($0) { atb_value(ATB_BOOL, $0 ? 1 : 0) } }
+    put(encode(argument) { atb_value(ATB_BOOL, $0 ? 1 : 0) })
   }
 
   @inline(never)
@@ -546,7 +522,7 @@ extension Call {
 
   @inline(never)
   package func putFloatList(_ argument: [Double]) -> Call {
-    put(argument) { encode($0) { atb_value(Scalar.float($0)) } }
+    put(encode(argument) { atb_value(Scalar.float($0)) })
   }
 
   @inline(never)
@@ -556,7 +532,7 @@ extension Call {
 
   @inline(never)
   package func putFloatOrNoneList(_ argument: [Double?]) -> Call {
-    put(argument) { encode($0) { encode(optional: $0) { atb_value(Scalar.float($0)) } } }
+    put(encode(argument) { encode(optional: $0) { atb_value(Scalar.float($0)) } })
   }
 
   @inline(never)
@@ -566,7 +542,7 @@ extension Call {
 
   @inline(never)
   package func putIntList(_ argument: [Int]) -> Call {
-    put(argument) { encode(integers: $0) }
+    put(encode(integers: argument))
   }
 
   @inline(never)
@@ -576,7 +552,7 @@ extension Call {
 
   @inline(never)
   package func putModuleList(_ argument: [NN.Module]) -> Call {
-    put(argument) { encode($0) { encode(keeping: $0) } }
+    put(encode(argument) { encode(keeping: $0) })
   }
 
   @inline(never)
@@ -586,7 +562,7 @@ extension Call {
 
   @inline(never)
   package func putScalarList(_ argument: [any ScalarConvertible]) -> Call {
-    put(argument) { encode($0) { atb_value(number: $0) } }
+    put(encode(argument) { atb_value(number: $0) })
   }
 
   @inline(never)
@@ -596,7 +572,7 @@ extension Call {
 
   @inline(never)
   package func putSchedulerList(_ argument: [LRScheduler.Scheduler]) -> Call {
-    put(argument) { encode($0) { encode(keeping: $0) } }
+    put(encode(argument) { encode(keeping: $0) })
   }
 
   @inline(never)
@@ -606,7 +582,7 @@ extension Call {
 
   @inline(never)
   package func putStringAnyDict(_ argument: Dict<String, Value>) -> Call {
-    put(argument) { encode(entries: $0) { encode(text: $0) } value: { encode($0) } }
+    put(encode(entries: argument) { encode(text: $0) } value: { encode($0) })
   }
 
   @inline(never)
@@ -616,7 +592,7 @@ extension Call {
 
   @inline(never)
   package func putStringList(_ argument: [String]) -> Call {
-    put(argument) { encode($0) { encode(text: $0) } }
+    put(encode(argument) { encode(text: $0) })
   }
 
   @inline(never)
@@ -626,7 +602,7 @@ extension Call {
 
   @inline(never)
   package func putStringModuleTuple2(_ argument: (String, NN.Module)) -> Call {
-    put(argument) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) }
+    put(encode(tuple: [encode(text: argument.0), encode(keeping: argument.1)]))
   }
 
   @inline(never)
@@ -636,7 +612,7 @@ extension Call {
 
   @inline(never)
   package func putStringStringBoolTuple3(_ argument: (String, String, Bool)) -> Call {
-    put(argument) { encode(tuple: [encode(text: $0.0), encode(text: $0.1), atb_value(ATB_BOOL, $0.2 ? 1 : 0)]) }
+    put(encode(tuple: [encode(text: argument.0), encode(text: argument.1), atb_value(ATB_BOOL, argument.2 ? 1 : 0)]))
   }
 
   @inline(never)
@@ -646,7 +622,7 @@ extension Call {
 
   @inline(never)
   package func putStringStringDict(_ argument: Dict<String, String>) -> Call {
-    put(argument) { encode(entries: $0) { encode(text: $0) } value: { encode(text: $0) } }
+    put(encode(entries: argument) { encode(text: $0) } value: { encode(text: $0) })
   }
 
   @inline(never)
@@ -656,7 +632,7 @@ extension Call {
 
   @inline(never)
   package func putStringTensorDict(_ argument: Dict<String, Tensor>) -> Call {
-    put(argument) { encode(entries: $0) { encode(text: $0) } value: { encode(keeping: $0) } }
+    put(encode(entries: argument) { encode(text: $0) } value: { encode(keeping: $0) })
   }
 
   @inline(never)
@@ -666,7 +642,7 @@ extension Call {
 
   @inline(never)
   package func putStringTensorTuple2(_ argument: (String, Tensor)) -> Call {
-    put(argument) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) }
+    put(encode(tuple: [encode(text: argument.0), encode(keeping: argument.1)]))
   }
 
   @inline(never)
@@ -676,7 +652,7 @@ extension Call {
 
   @inline(never)
   package func putTensorList(_ argument: [Tensor]) -> Call {
-    put(argument) { encode($0) { encode(keeping: $0) } }
+    put(encode(argument) { encode(keeping: $0) })
   }
 
   @inline(never)
@@ -686,7 +662,7 @@ extension Call {
 
   @inline(never)
   package func putTensorOrNoneList(_ argument: [Tensor?]) -> Call {
-    put(argument) { encode($0) { encode(optional: $0) { encode(keeping: $0) } } }
+    put(encode(argument) { encode(optional: $0) { encode(keeping: $0) } })
   }
 
   @inline(never)
@@ -696,7 +672,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalFloatList(_ argument: [Double]?) -> Call {
-    put(argument) { encode(optional: $0) { encode($0) { atb_value(Scalar.float($0)) } } }
+    put(encode(optional: argument) { encode($0) { atb_value(Scalar.float($0)) } })
   }
 
   @inline(never)
@@ -706,7 +682,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalIntList(_ argument: [Int]?) -> Call {
-    put(argument) { encode(optional: $0) { encode(integers: $0) } }
+    put(encode(optional: argument) { encode(integers: $0) })
   }
 
   @inline(never)
@@ -716,7 +692,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalModuleList(_ argument: [NN.Module]?) -> Call {
-    put(argument) { encode(optional: $0) { encode($0) { encode(keeping: $0) } } }
+    put(encode(optional: argument) { encode($0) { encode(keeping: $0) } })
   }
 
   @inline(never)
@@ -726,7 +702,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalStringAnyDict(_ argument: Dict<String, Value>?) -> Call {
-    put(argument) { encode(optional: $0) { encode(entries: $0) { encode(text: $0) } value: { encode($0) } } }
+    put(encode(optional: argument) { encode(entries: $0) { encode(text: $0) } value: { encode($0) } })
   }
 
   @inline(never)
@@ -736,7 +712,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalTensorList(_ argument: [Tensor]?) -> Call {
-    put(argument) { encode(optional: $0) { encode($0) { encode(keeping: $0) } } }
+    put(encode(optional: argument) { encode($0) { encode(keeping: $0) } })
   }
 
   @inline(never)
@@ -746,7 +722,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalTensorOrNoneList(_ argument: [Tensor?]?) -> Call {
-    put(argument) { encode(optional: $0) { encode($0) { encode(optional: $0) { encode(keeping: $0) } } } }
+    put(encode(optional: argument) { encode($0) { encode(optional: $0) { encode(keeping: $0) } } })
   }
 
   @inline(never)
@@ -756,7 +732,7 @@ extension Call {
 
   @inline(never)
   package func putStringModuleTuple2List(_ argument: [(String, NN.Module)]) -> Call {
-    put(argument) { encode($0) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) } }
+    put(encode(argument) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) })
   }
 
   @inline(never)
@@ -766,7 +742,7 @@ extension Call {
 
   @inline(never)
   package func putStringStringBoolTuple3List(_ argument: [(String, String, Bool)]) -> Call {
-    put(argument) { encode($0) { encode(tuple: [encode(text: $0.0), encode(text: $0.1), atb_value(ATB_BOOL, $0.2 ? 1 : 0)]) } }
+    put(encode(argument) { encode(tuple: [encode(text: $0.0), encode(text: $0.1), atb_value(ATB_BOOL, $0.2 ? 1 : 0)]) })
   }
 
   @inline(never)
@@ -776,7 +752,7 @@ extension Call {
 
   @inline(never)
   package func putStringTensorTuple2List(_ argument: [(String, Tensor)]) -> Call {
-    put(argument) { encode($0) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) } }
+    put(encode(argument) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) })
   }
 
   @inline(never)
@@ -786,7 +762,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalStringModuleTuple2List(_ argument: [(String, NN.Module)]?) -> Call {
-    put(argument) { encode(optional: $0) { encode($0) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) } } }
+    put(encode(optional: argument) { encode($0) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) } })
   }
 
   @inline(never)
@@ -796,7 +772,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalStringTensorTuple2List(_ argument: [(String, Tensor)]?) -> Call {
-    put(argument) { encode(optional: $0) { encode($0) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) } } }
+    put(encode(optional: argument) { encode($0) { encode(tuple: [encode(text: $0.0), encode(keeping: $0.1)]) } })
   }
 
   @inline(never)
@@ -806,57 +782,57 @@ extension Call {
 
   @inline(never)
   package func putBackwardFunction(_ argument: @escaping @Sendable (_ context: FunctionContext, _ gradients: [Tensor]) throws -> [Tensor?]) -> Call {
-    put(argument) { atb_value(lending: Callback(asBackwardFunction: $0)) }
+    put(atb_value(lending: Callback(asBackwardFunction: argument)))
   }
 
   @inline(never)
   package func putBlock(_ argument: @escaping @Sendable () throws -> Void) -> Call {
-    put(argument) { atb_value(lending: Callback(asBlock: $0)) }
+    put(atb_value(lending: Callback(asBlock: argument)))
   }
 
   @inline(never)
   package func putCycleScale(_ argument: @escaping @Sendable (_ position: Double) throws -> Double) -> Call {
-    put(argument) { atb_value(lending: Callback(asCycleScale: $0)) }
+    put(atb_value(lending: Callback(asCycleScale: argument)))
   }
 
   @inline(never)
   package func putEpochFactor(_ argument: @escaping @Sendable (_ epoch: Int) throws -> Double) -> Call {
-    put(argument) { atb_value(lending: Callback(asEpochFactor: $0)) }
+    put(atb_value(lending: Callback(asEpochFactor: argument)))
   }
 
   @inline(never)
   package func putForwardFunction(_ argument: @escaping @Sendable (_ context: FunctionContext, _ inputs: [Tensor]) throws -> [Tensor]) -> Call {
-    put(argument) { atb_value(lending: Callback(asForwardFunction: $0)) }
+    put(atb_value(lending: Callback(asForwardFunction: argument)))
   }
 
   @inline(never)
   package func putGradientHook(_ argument: @escaping @Sendable (_ gradient: Tensor) throws -> Tensor?) -> Call {
-    put(argument) { atb_value(lending: Callback(asGradientHook: $0)) }
+    put(atb_value(lending: Callback(asGradientHook: argument)))
   }
 
   @inline(never)
   package func putLossClosure(_ argument: @escaping @Sendable () throws -> Tensor) -> Call {
-    put(argument) { atb_value(lending: Callback(asLossClosure: $0)) }
+    put(atb_value(lending: Callback(asLossClosure: argument)))
   }
 
   @inline(never)
   package func putSegment(_ argument: @escaping @Sendable (_ inputs: [Tensor]) throws -> [Tensor]) -> Call {
-    put(argument) { atb_value(lending: Callback(asSegment: $0)) }
+    put(atb_value(lending: Callback(asSegment: argument)))
   }
 
   @inline(never)
   package func putWarningHandler(_ argument: @escaping @Sendable (_ message: String) throws -> Void) -> Call {
-    put(argument) { atb_value(lending: Callback(asWarningHandler: $0)) }
+    put(atb_value(lending: Callback(asWarningHandler: argument)))
   }
 
   @inline(never)
   package func putOptionalCycleScale(_ argument: (@Sendable (_ position: Double) throws -> Double)?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value(lending: Callback(asCycleScale: $0)) } }
+    put(encode(optional: argument) { atb_value(lending: Callback(asCycleScale: $0)) })
   }
 
   @inline(never)
   package func putOptionalWarningHandler(_ argument: (@Sendable (_ message: String) throws -> Void)?) -> Call {
-    put(argument) { encode(optional: $0) { atb_value(lending: Callback(asWarningHandler: $0)) } }
+    put(encode(optional: argument) { atb_value(lending: Callback(asWarningHandler: $0)) })
   }
 }
 

@@ -7,6 +7,14 @@ extension Dist {
   /// See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.init_process_group>.
   ///
   ///     dist.init_process_group(str backend="gloo", str init_method="env://", int? rank=None, int? world_size=None, float timeout=300.0, str? network_interface=None, Device? device=None) -> ProcessGroup
+  ///
+  /// - `backend` is "gloo" or "nccl", which carries the tensors. The default is `"gloo"`.
+  /// - `initMethod` is the address at which the ranks meet. The default is `"env://"`.
+  /// - `rank` is this process's number, from 0. The default is `nil`.
+  /// - `worldSize` is the number of processes. The default is `nil`.
+  /// - `timeout` is how many seconds a call waits for the other ranks. The default is `300.0`.
+  /// - `networkInterface` is where Gloo listens, such as "eth0". The default is `nil`.
+  /// - `device` is where this rank keeps its tensors. The default is `nil`.
   public static func initProcessGroup(
     backend: String = "gloo",
     initMethod: String = "env://",
@@ -43,6 +51,12 @@ extension Dist.DataParallel {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html>.
   ///
   ///     dist.new_data_parallel(ProcessGroup group, Module module, float? bucket_cap_mb=None, bool broadcast_buffers=True, bool find_unused_parameters=False) -> DataParallel
+  ///
+  /// - `bucketCapMb` is how many megabytes of gradients are averaged at once. The default is `nil`.
+  /// - `broadcastBuffers` keeps every rank's buffers equal to those of rank 0. The default is
+  ///   `true`.
+  /// - `findUnusedParameters` allows a step in which some parameter gets no gradient. The default
+  ///   is `false`.
   public convenience init(
     _ group: Dist.ProcessGroup,
     _ module: NN.Module,
@@ -64,6 +78,8 @@ extension Dist.DataParallel {
   /// Without exchange they only accumulate.
   ///
   ///     dist.data_parallel_backward(DataParallel self, Tensor loss, bool exchange=True) -> ()
+  ///
+  /// - `exchange` can be false to accumulate without averaging. The default is `true`.
   public func backward(_ loss: Tensor, exchange: Bool = true) throws {
     try Call(0x8406f5ebff33ec18, arguments: 3, results: 0)
       .putDataParallel(self)
@@ -134,6 +150,12 @@ extension Dist.ProcessGroup {
   /// Returns this rank's share of the rows of a data set, as Python's DistributedSampler does.
   ///
   ///     dist.process_group_sample_indices(ProcessGroup self, int size, int epoch=0, bool shuffle=True, int seed=0, bool drop_last=False) -> Tensor
+  ///
+  /// - `epoch` varies the shuffle. The default is `0`.
+  /// - `shuffle` puts the rows in a random order. The default is `true`.
+  /// - `seed` fixes the shuffle, and must be the same on every rank. The default is `0`.
+  /// - `dropLast` drops the rows that do not divide evenly, instead of repeating some. The default
+  ///   is `false`.
   public func sampleIndices(
     _ size: Int,
     epoch: Int = 0,
@@ -148,7 +170,7 @@ extension Dist.ProcessGroup {
       .putBool(shuffle)
       .putInt(seed)
       .putBool(dropLast)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Closes this rank's connections, once the work that it has started is done.
@@ -165,6 +187,8 @@ extension Dist.ProcessGroup {
   /// See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_reduce>.
   ///
   ///     dist.process_group_all_reduce(ProcessGroup self, Tensor tensor, ReduceOp op=Sum) -> ()
+  ///
+  /// - `op` is how the ranks' values are combined. The default is `.sum`.
   public func allReduce(_ tensor: Tensor, op: Dist.ReduceOp = .sum) throws {
     try Call(0x89a81978ed2aa14f, arguments: 3, results: 0)
       .putProcessGroup(self)
@@ -176,6 +200,8 @@ extension Dist.ProcessGroup {
   /// Begins all\_reduce. Its Work gives the tensor.
   ///
   ///     dist.process_group_start_all_reduce(ProcessGroup self, Tensor tensor, ReduceOp op=Sum) -> Work
+  ///
+  /// - `op` is how the ranks' values are combined. The default is `.sum`.
   public func startAllReduce(_ tensor: Tensor, op: Dist.ReduceOp = .sum) throws -> Dist.Work {
     try Call(0x8c4b92ec8337e495, arguments: 3, results: 1)
       .putProcessGroup(self)
@@ -189,6 +215,8 @@ extension Dist.ProcessGroup {
   /// See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.broadcast>.
   ///
   ///     dist.process_group_broadcast(ProcessGroup self, Tensor tensor, int src=0) -> ()
+  ///
+  /// - `src` is the rank that sends. The default is `0`.
   public func broadcast(_ tensor: Tensor, src: Int = 0) throws {
     try Call(0xe89405ff18a668de, arguments: 3, results: 0)
       .putProcessGroup(self)
@@ -200,6 +228,8 @@ extension Dist.ProcessGroup {
   /// Begins broadcast. Its Work gives the tensor.
   ///
   ///     dist.process_group_start_broadcast(ProcessGroup self, Tensor tensor, int src=0) -> Work
+  ///
+  /// - `src` is the rank that sends. The default is `0`.
   public func startBroadcast(_ tensor: Tensor, src: Int = 0) throws -> Dist.Work {
     try Call(0xa71ea6b82c5ff99c, arguments: 3, results: 1)
       .putProcessGroup(self)
@@ -213,6 +243,9 @@ extension Dist.ProcessGroup {
   /// See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce>.
   ///
   ///     dist.process_group_reduce(ProcessGroup self, Tensor tensor, int dst=0, ReduceOp op=Sum) -> ()
+  ///
+  /// - `dst` is the rank that gets the result. The default is `0`.
+  /// - `op` is how the ranks' values are combined. The default is `.sum`.
   public func reduce(_ tensor: Tensor, dst: Int = 0, op: Dist.ReduceOp = .sum) throws {
     try Call(0x3dbf32114a033977, arguments: 4, results: 0)
       .putProcessGroup(self)
@@ -225,6 +258,9 @@ extension Dist.ProcessGroup {
   /// Begins reduce. Its Work gives the tensor.
   ///
   ///     dist.process_group_start_reduce(ProcessGroup self, Tensor tensor, int dst=0, ReduceOp op=Sum) -> Work
+  ///
+  /// - `dst` is the rank that gets the result. The default is `0`.
+  /// - `op` is how the ranks' values are combined. The default is `.sum`.
   public func startReduce(
     _ tensor: Tensor,
     dst: Int = 0,
@@ -265,6 +301,8 @@ extension Dist.ProcessGroup {
   /// See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.gather>.
   ///
   ///     dist.process_group_gather(ProcessGroup self, Tensor tensor, int dst=0) -> Tensor[]
+  ///
+  /// - `dst` is the rank that gets the result. The default is `0`.
   public func gather(_ tensor: Tensor, dst: Int = 0) throws -> [Tensor] {
     try Call(0xd75b121274330d9b, arguments: 3, results: 1)
       .putProcessGroup(self)
@@ -276,6 +314,8 @@ extension Dist.ProcessGroup {
   /// Begins gather. Its Work gives every rank's tensor on dst.
   ///
   ///     dist.process_group_start_gather(ProcessGroup self, Tensor tensor, int dst=0) -> Work
+  ///
+  /// - `dst` is the rank that gets the result. The default is `0`.
   public func startGather(_ tensor: Tensor, dst: Int = 0) throws -> Dist.Work {
     try Call(0xccb067a5d0099e4d, arguments: 3, results: 1)
       .putProcessGroup(self)
@@ -289,6 +329,8 @@ extension Dist.ProcessGroup {
   /// See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.scatter>.
   ///
   ///     dist.process_group_scatter(ProcessGroup self, Tensor tensor, Tensor[] pieces, int src=0) -> ()
+  ///
+  /// - `src` is the rank that sends. The default is `0`.
   public func scatter(_ tensor: Tensor, _ pieces: [Tensor], src: Int = 0) throws {
     try Call(0xbcd53b045f64b602, arguments: 4, results: 0)
       .putProcessGroup(self)
@@ -301,6 +343,8 @@ extension Dist.ProcessGroup {
   /// Begins scatter. Its Work gives the tensor.
   ///
   ///     dist.process_group_start_scatter(ProcessGroup self, Tensor tensor, Tensor[] pieces, int src=0) -> Work
+  ///
+  /// - `src` is the rank that sends. The default is `0`.
   public func startScatter(_ tensor: Tensor, _ pieces: [Tensor], src: Int = 0) throws -> Dist.Work {
     try Call(0x911700ab38b487e6, arguments: 4, results: 1)
       .putProcessGroup(self)
@@ -315,17 +359,21 @@ extension Dist.ProcessGroup {
   /// See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce_scatter>.
   ///
   ///     dist.process_group_reduce_scatter(ProcessGroup self, Tensor[] pieces, ReduceOp op=Sum) -> Tensor
+  ///
+  /// - `op` is how the ranks' values are combined. The default is `.sum`.
   public func reduceScatter(_ pieces: [Tensor], op: Dist.ReduceOp = .sum) throws -> Tensor {
     try Call(0x7408f476c0d015de, arguments: 3, results: 1)
       .putProcessGroup(self)
       .putTensorList(pieces)
       .putReduceOp(op)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Begins reduce\_scatter. Its Work gives the combination.
   ///
   ///     dist.process_group_start_reduce_scatter(ProcessGroup self, Tensor[] pieces, ReduceOp op=Sum) -> Work
+  ///
+  /// - `op` is how the ranks' values are combined. The default is `.sum`.
   public func startReduceScatter(_ pieces: [Tensor], op: Dist.ReduceOp = .sum) throws -> Dist.Work {
     try Call(0x42e593b53380b471, arguments: 3, results: 1)
       .putProcessGroup(self)
@@ -340,6 +388,9 @@ extension Dist.ProcessGroup {
   /// See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_to_all>.
   ///
   ///     dist.process_group_all_to_all(ProcessGroup self, Tensor tensor, int[]? output_split_sizes=None, int[]? input_split_sizes=None) -> Tensor
+  ///
+  /// - `outputSplitSizes` has the number of rows received from each rank. The default is `nil`.
+  /// - `inputSplitSizes` has the number of rows sent to each rank. The default is `nil`.
   public func allToAll(
     _ tensor: Tensor,
     outputSplitSizes: [Int]? = nil,
@@ -350,12 +401,15 @@ extension Dist.ProcessGroup {
       .putTensor(tensor)
       .putOptionalIntList(outputSplitSizes)
       .putOptionalIntList(inputSplitSizes)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Begins all\_to\_all. Its Work gives the rows that came.
   ///
   ///     dist.process_group_start_all_to_all(ProcessGroup self, Tensor tensor, int[]? output_split_sizes=None, int[]? input_split_sizes=None) -> Work
+  ///
+  /// - `outputSplitSizes` has the number of rows received from each rank. The default is `nil`.
+  /// - `inputSplitSizes` has the number of rows sent to each rank. The default is `nil`.
   public func startAllToAll(
     _ tensor: Tensor,
     outputSplitSizes: [Int]? = nil,
@@ -394,6 +448,8 @@ extension Dist.ProcessGroup {
   /// See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.send>.
   ///
   ///     dist.process_group_send(ProcessGroup self, Tensor tensor, int dst, int tag=0) -> ()
+  ///
+  /// - `tag` pairs a send with its receive. The default is `0`.
   public func send(_ tensor: Tensor, dst: Int, tag: Int = 0) throws {
     try Call(0x08260dfba1ad4761, arguments: 4, results: 0)
       .putProcessGroup(self)
@@ -406,6 +462,8 @@ extension Dist.ProcessGroup {
   /// Begins send.
   ///
   ///     dist.process_group_start_send(ProcessGroup self, Tensor tensor, int dst, int tag=0) -> Work
+  ///
+  /// - `tag` pairs a send with its receive. The default is `0`.
   public func startSend(_ tensor: Tensor, dst: Int, tag: Int = 0) throws -> Dist.Work {
     try Call(0xb69577c8942bcb5d, arguments: 4, results: 1)
       .putProcessGroup(self)
@@ -420,6 +478,9 @@ extension Dist.ProcessGroup {
   /// See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.recv>.
   ///
   ///     dist.process_group_recv(ProcessGroup self, Tensor tensor, int? src=None, int tag=0) -> int
+  ///
+  /// - `src` is the rank that sends. The default is `nil`.
+  /// - `tag` pairs a send with its receive. The default is `0`.
   @discardableResult
   public func recv(_ tensor: Tensor, src: Int? = nil, tag: Int = 0) throws -> Int {
     try Call(0x39182dc039cfa570, arguments: 4, results: 1)
@@ -433,6 +494,9 @@ extension Dist.ProcessGroup {
   /// Begins recv. Its Work gives the tensor.
   ///
   ///     dist.process_group_start_recv(ProcessGroup self, Tensor tensor, int? src=None, int tag=0) -> Work
+  ///
+  /// - `src` is the rank that sends. The default is `nil`.
+  /// - `tag` pairs a send with its receive. The default is `0`.
   public func startRecv(_ tensor: Tensor, src: Int? = nil, tag: Int = 0) throws -> Dist.Work {
     try Call(0xf65b9a79a01d8283, arguments: 4, results: 1)
       .putProcessGroup(self)

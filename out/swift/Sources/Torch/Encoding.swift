@@ -28,9 +28,14 @@ extension atb_value {
     self.init(ATB_UNSIGNED, Int(truncatingIfNeeded: number))
   }
 
+  /// Nearly every number is an Int or a Double, and asking whether it is wide would cost a call.
   @inline(__always)
-  init(number: any ScalarConvertible) {
-    if let wide = number.wideInteger { self.init(unsigned: wide) } else { self.init(number.scalar) }
+  init<Number: ScalarConvertible>(number: Number) {
+    if Number.self != Int.self, Number.self != Double.self, let wide = number.wideInteger {
+      self.init(unsigned: wide)
+    } else {
+      self.init(number.scalar)
+    }
   }
 
   init(_ device: Device) {

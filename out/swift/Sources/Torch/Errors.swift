@@ -12,9 +12,11 @@ public struct TorchError: Error, CustomStringConvertible {
     deinit { atb_error_free(pointer) }
   }
 
+  /// What sort of failure it is.
   public let kind: ErrorKind
   /// The operator that failed, such as `add.Tensor`.
   public let operatorName: String
+  /// What went wrong, with no backtrace.
   public let message: String
   private let native: Native?
 
@@ -47,6 +49,7 @@ public struct TorchError: Error, CustomStringConvertible {
     return withExtendedLifetime(native) { String(cString: atb_error_backtrace(native.pointer)) }
   }
 
+  /// The operator's name and the message.
   public var description: String { operatorName.isEmpty ? message : "\(operatorName): \(message)" }
 }
 

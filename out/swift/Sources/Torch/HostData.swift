@@ -4,13 +4,16 @@ internal import CTorch
 
 /// A Swift type whose memory is that of one of libtorch's element types.
 public protocol TensorElement: BitwiseCopyable {
+  /// The dtype of a tensor that holds such elements.
   static var dtype: ScalarType { get }
 }
 
 /// An element of the dtype `bfloat16`: the upper half of a Float.
 public struct BFloat16: Hashable, Sendable, BitwiseCopyable {
+  /// The sign, the exponent and the seven upper bits of the fraction.
   public var bitPattern: UInt16
 
+  /// Makes the number that has these bits.
   public init(bitPattern: UInt16) { self.bitPattern = bitPattern }
 }
 
@@ -22,6 +25,14 @@ private func canAllocate(_ bytes: Int) -> Bool {
   guard let memory = malloc(bytes) else { return false }
   free(memory)
   return true
+}
+
+/// An Array that cannot allocate traps.
+func requireRoom<Item>(for count: Int, of _: Item.Type) throws {
+  let (bytes, overflows) = count.multipliedReportingOverflow(by: MemoryLayout<Item>.stride)
+  guard !overflows, canAllocate(bytes) else {
+    throw TorchError(.outOfMemory, "cannot allocate an array of \(count) elements")
+  }
 }
 
 extension Tensor {
@@ -48,11 +59,7 @@ extension Tensor {
   }
 
   private func elements<Element: TensorElement>(count length: Int) throws -> [Element] {
-    // An Array that cannot allocate traps.
-    let (bytes, overflows) = length.multipliedReportingOverflow(by: MemoryLayout<Element>.stride)
-    guard !overflows, canAllocate(bytes) else {
-      throw TorchError(.outOfMemory, "cannot allocate an array of \(length) elements")
-    }
+    try requireRoom(for: length, of: Element.self)
     return try Array(unsafeUninitializedCapacity: length) { buffer, count in
       try Internal.copyToHost(self, dtype: Element.dtype, buffer: UnsafeRawBufferPointer(buffer))
       count = length

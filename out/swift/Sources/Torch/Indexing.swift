@@ -3,12 +3,14 @@
 /// What may stand in a tensor's subscript: an Int, a Bool, a range, a tensor, an array of Ints, or
 /// one of `.all`, `.slice`, `.newAxis` and `.ellipsis`. They mean what they do in Python.
 public protocol TensorIndex {
+  /// The index, as the shim takes it.
   var indexValue: Value { get }
 }
 
 /// Any of those, an array of Bools, or an array of arrays of Ints or Bools, to any depth. It is
 /// a second protocol so that a bare `[]` is still an array of Ints.
 public protocol GeneralIndex {
+  /// The index, as the shim takes it.
   var indexValue: Value { get }
 }
 
@@ -17,6 +19,7 @@ public protocol IndexListItem: GeneralIndex {}
 
 /// An index that Swift has no literal for.
 public struct SpecialIndex: TensorIndex, GeneralIndex, Sendable {
+  /// The index, as the shim takes it.
   public let indexValue: Value
 }
 

@@ -13,17 +13,25 @@ final class ModeBlock: Sendable {
   /// While no block is open anywhere, a call need not look for its task's.
   private static let openCount = Atomic(0)
 
+  @inline(__always)
   static var currentModes: atb_modes {
-    openCount.load(ordering: .relaxed) == 0 ? 0 : innermost.get()?.modes ?? 0
+    openCount.load(ordering: .relaxed) == 0 ? 0 : modesOfTask
   }
+
+  @inline(never)
+  private static var modesOfTask: atb_modes { innermost.get()?.modes ?? 0 }
 
   private let outer: ModeBlock?
   private let change: @Sendable (atb_modes) -> atb_modes
   private let isOpen = Atomic(true)
+  /// The modes outside and inside this block when it began. They differ later only for a task that
+  /// outlives an outer block.
+  private let atStart: (outside: atb_modes, inside: atb_modes)
 
   private var modes: atb_modes {
-    let modes = outer?.modes ?? 0
-    return isOpen.load(ordering: .relaxed) ? change(modes) : modes
+    let outside = outer?.modes ?? 0
+    guard isOpen.load(ordering: .relaxed) else { return outside }
+    return outside == atStart.outside ? atStart.inside : change(outside)
   }
 
   init(_ change: @escaping @Sendable (atb_modes) -> atb_modes) {
@@ -31,6 +39,8 @@ final class ModeBlock: Sendable {
     while let block = outer, !block.isOpen.load(ordering: .relaxed) { outer = block.outer }
     self.outer = outer
     self.change = change
+    let outside = outer?.modes ?? 0
+    atStart = (outside, change(outside))
   }
 
   static func grad(_ enabled: Bool) -> ModeBlock {
@@ -76,11 +86,13 @@ final class ModeBlock: Sendable {
 }
 
 /// Runs a block whose operators autograd does not record.
+@discardableResult
 public func withNoGrad<Result>(_ body: () throws -> Result) rethrows -> Result {
   try ModeBlock.grad(false).run(body)
 }
 
 /// Runs a block whose operators autograd does not record.
+@discardableResult
 public func withNoGrad<Result>(
   isolation: isolated (any Actor)? = #isolation, _ body: () async throws -> Result
 ) async rethrows -> Result {

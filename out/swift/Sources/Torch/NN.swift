@@ -16,6 +16,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU.html>.
   ///
   ///     nn.ReLU(bool inplace=False) -> Module
+  ///
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func ReLU(inplace: Bool = false) throws -> NN.Module {
     try Call(0x9c36fec33c2c82eb, arguments: 1, results: 1)
       .putBool(inplace)
@@ -27,6 +29,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ReLU6.html>.
   ///
   ///     nn.ReLU6(bool inplace=False) -> Module
+  ///
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func ReLU6(inplace: Bool = false) throws -> NN.Module {
     try Call(0xd7c8c7b6a5ea4bd7, arguments: 1, results: 1)
       .putBool(inplace)
@@ -38,6 +42,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LeakyReLU.html>.
   ///
   ///     nn.LeakyReLU(float negative_slope=0.01, bool inplace=False) -> Module
+  ///
+  /// - `negativeSlope` multiplies the elements below zero. The default is `0.01`.
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func LeakyReLU(
     negativeSlope: Double = 0.01,
     inplace: Bool = false
@@ -53,6 +60,11 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PReLU.html>.
   ///
   ///     nn.PReLU(int num_parameters=1, float init=0.25, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `numParameters` is 1 for a shared slope, or the number of channels. The default is `1`.
+  /// - `init_` is the slope to start from. The default is `0.25`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func PReLU(
     numParameters: Int = 1,
     init_: Double = 0.25,
@@ -73,6 +85,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RReLU.html>.
   ///
   ///     nn.RReLU(float lower=0.125, float upper=0.3333333333333333, bool inplace=False) -> Module
+  ///
+  /// - `lower` is the least slope. The default is `0.125`.
+  /// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func RReLU(
     lower: Double = 0.125,
     upper: Double = 0.3333333333333333,
@@ -90,6 +106,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ELU.html>.
   ///
   ///     nn.ELU(float alpha=1.0, bool inplace=False) -> Module
+  ///
+  /// - `alpha` is how far below zero the curve levels off. The default is `1.0`.
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func ELU(alpha: Double = 1.0, inplace: Bool = false) throws -> NN.Module {
     try Call(0x6e60d891d124f953, arguments: 2, results: 1)
       .putFloat(alpha)
@@ -102,6 +121,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CELU.html>.
   ///
   ///     nn.CELU(float alpha=1.0, bool inplace=False) -> Module
+  ///
+  /// - `alpha` is how far below zero the curve levels off. The default is `1.0`.
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func CELU(alpha: Double = 1.0, inplace: Bool = false) throws -> NN.Module {
     try Call(0x17034af68e2dd920, arguments: 2, results: 1)
       .putFloat(alpha)
@@ -114,6 +136,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SELU.html>.
   ///
   ///     nn.SELU(bool inplace=False) -> Module
+  ///
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func SELU(inplace: Bool = false) throws -> NN.Module {
     try Call(0xeb850099bc27ea2c, arguments: 1, results: 1)
       .putBool(inplace)
@@ -125,6 +149,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GELU.html>.
   ///
   ///     nn.GELU(str approximate="none") -> Module
+  ///
+  /// - `approximate` is "none" for the exact curve, or "tanh" for an estimate. The default is
+  ///   `"none"`.
   public static func GELU(approximate: String = "none") throws -> NN.Module {
     try Call(0x450b3fb035bec10d, arguments: 1, results: 1)
       .putString(approximate)
@@ -136,6 +163,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SiLU.html>.
   ///
   ///     nn.SiLU(bool inplace=False) -> Module
+  ///
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func SiLU(inplace: Bool = false) throws -> NN.Module {
     try Call(0x555ca57f53bb2070, arguments: 1, results: 1)
       .putBool(inplace)
@@ -147,6 +176,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Mish.html>.
   ///
   ///     nn.Mish(bool inplace=False) -> Module
+  ///
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func Mish(inplace: Bool = false) throws -> NN.Module {
     try Call(0x0888e11bdf13a9f6, arguments: 1, results: 1)
       .putBool(inplace)
@@ -158,6 +189,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GLU.html>.
   ///
   ///     nn.GLU(int dim=-1) -> Module
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public static func GLU(dim: Int = -1) throws -> NN.Module {
     try Call(0xf06d905cc3a04216, arguments: 1, results: 1)
       .putInt(dim)
@@ -199,6 +232,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardsigmoid.html>.
   ///
   ///     nn.Hardsigmoid(bool inplace=False) -> Module
+  ///
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func Hardsigmoid(inplace: Bool = false) throws -> NN.Module {
     try Call(0x1ce815008f5a59ca, arguments: 1, results: 1)
       .putBool(inplace)
@@ -210,6 +245,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardswish.html>.
   ///
   ///     nn.Hardswish(bool inplace=False) -> Module
+  ///
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func Hardswish(inplace: Bool = false) throws -> NN.Module {
     try Call(0xfd0ada0262f69470, arguments: 1, results: 1)
       .putBool(inplace)
@@ -221,6 +258,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardtanh.html>.
   ///
   ///     nn.Hardtanh(float min_val=-1.0, float max_val=1.0, bool inplace=False) -> Module
+  ///
+  /// - `minVal` is the lower bound. The default is `-1.0`.
+  /// - `maxVal` is the upper bound. The default is `1.0`.
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func Hardtanh(
     minVal: Double = -1.0,
     maxVal: Double = 1.0,
@@ -238,6 +279,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Hardshrink.html>.
   ///
   ///     nn.Hardshrink(float lambd=0.5) -> Module
+  ///
+  /// - `lambd` is the size up to which an element becomes zero. The default is `0.5`.
   public static func Hardshrink(lambd: Double = 0.5) throws -> NN.Module {
     try Call(0x9c4cf00b8e44fbe7, arguments: 1, results: 1)
       .putFloat(lambd)
@@ -249,6 +292,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softshrink.html>.
   ///
   ///     nn.Softshrink(float lambd=0.5) -> Module
+  ///
+  /// - `lambd` is the size up to which an element becomes zero. The default is `0.5`.
   public static func Softshrink(lambd: Double = 0.5) throws -> NN.Module {
     try Call(0xd56a37d58c496fee, arguments: 1, results: 1)
       .putFloat(lambd)
@@ -280,6 +325,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softplus.html>.
   ///
   ///     nn.Softplus(float beta=1.0, float threshold=20.0) -> Module
+  ///
+  /// - `beta` sharpens the bend as it grows. The default is `1.0`.
+  /// - `threshold` is the scaled input above which the curve is a line. The default is `20.0`.
   public static func Softplus(beta: Double = 1.0, threshold: Double = 20.0) throws -> NN.Module {
     try Call(0xaa55e0c3192971e4, arguments: 2, results: 1)
       .putFloat(beta)
@@ -292,6 +340,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Threshold.html>.
   ///
   ///     nn.Threshold(float threshold, float value, bool inplace=False) -> Module
+  ///
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func Threshold(
     threshold: Double,
     value: Double,
@@ -309,6 +359,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmax.html>.
   ///
   ///     nn.Softmax(int? dim=None) -> Module
+  ///
+  /// - `dim` is the dimension to work along. The default is `nil`.
   public static func Softmax(dim: Int? = nil) throws -> NN.Module {
     try Call(0xb8ec2e570d08f8bb, arguments: 1, results: 1)
       .putOptionalInt(dim)
@@ -320,6 +372,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Softmin.html>.
   ///
   ///     nn.Softmin(int? dim=None) -> Module
+  ///
+  /// - `dim` is the dimension to work along. The default is `nil`.
   public static func Softmin(dim: Int? = nil) throws -> NN.Module {
     try Call(0x05ccf59a40bd9cd5, arguments: 1, results: 1)
       .putOptionalInt(dim)
@@ -331,6 +385,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LogSoftmax.html>.
   ///
   ///     nn.LogSoftmax(int? dim=None) -> Module
+  ///
+  /// - `dim` is the dimension to work along. The default is `nil`.
   public static func LogSoftmax(dim: Int? = nil) throws -> NN.Module {
     try Call(0x7bf28006125ae9ef, arguments: 1, results: 1)
       .putOptionalInt(dim)
@@ -352,6 +408,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout.html>.
   ///
   ///     nn.Dropout(float p=0.5, bool inplace=False) -> Module
+  ///
+  /// - `p` is the chance of being dropped. The default is `0.5`.
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func Dropout(p: Double = 0.5, inplace: Bool = false) throws -> NN.Module {
     try Call(0xdb76d0eba0d92c0a, arguments: 2, results: 1)
       .putFloat(p)
@@ -364,6 +423,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout1d.html>.
   ///
   ///     nn.Dropout1d(float p=0.5, bool inplace=False) -> Module
+  ///
+  /// - `p` is the chance of being dropped. The default is `0.5`.
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func Dropout1d(p: Double = 0.5, inplace: Bool = false) throws -> NN.Module {
     try Call(0xfc29c5853a02eaa1, arguments: 2, results: 1)
       .putFloat(p)
@@ -376,6 +438,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout2d.html>.
   ///
   ///     nn.Dropout2d(float p=0.5, bool inplace=False) -> Module
+  ///
+  /// - `p` is the chance of being dropped. The default is `0.5`.
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func Dropout2d(p: Double = 0.5, inplace: Bool = false) throws -> NN.Module {
     try Call(0xefdcd5061d850ff8, arguments: 2, results: 1)
       .putFloat(p)
@@ -388,6 +453,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Dropout3d.html>.
   ///
   ///     nn.Dropout3d(float p=0.5, bool inplace=False) -> Module
+  ///
+  /// - `p` is the chance of being dropped. The default is `0.5`.
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func Dropout3d(p: Double = 0.5, inplace: Bool = false) throws -> NN.Module {
     try Call(0xcb20e0ea85dd4683, arguments: 2, results: 1)
       .putFloat(p)
@@ -400,6 +468,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AlphaDropout.html>.
   ///
   ///     nn.AlphaDropout(float p=0.5, bool inplace=False) -> Module
+  ///
+  /// - `p` is the chance of being dropped. The default is `0.5`.
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func AlphaDropout(p: Double = 0.5, inplace: Bool = false) throws -> NN.Module {
     try Call(0x7d61552db89c3ea0, arguments: 2, results: 1)
       .putFloat(p)
@@ -412,6 +483,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FeatureAlphaDropout.html>.
   ///
   ///     nn.FeatureAlphaDropout(float p=0.5, bool inplace=False) -> Module
+  ///
+  /// - `p` is the chance of being dropped. The default is `0.5`.
+  /// - `inplace` overwrites the input. The default is `false`.
   public static func FeatureAlphaDropout(
     p: Double = 0.5,
     inplace: Bool = false
@@ -428,6 +502,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.calculate_gain>.
   ///
   ///     nn.init_calculate_gain(str nonlinearity, float? param=None) -> float
+  ///
+  /// - `param` is the slope of "leaky\_relu". The default is `nil`.
   public static func initCalculateGain(
     _ nonlinearity: String,
     param: Double? = nil
@@ -443,6 +519,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.uniform_>.
   ///
   ///     nn.init_uniform(Tensor tensor, float a=0.0, float b=1.0, Generator? generator=None) -> ()
+  ///
+  /// - `a` is the lower bound. The default is `0.0`.
+  /// - `b` is the upper bound. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public static func initUniform(
     _ tensor: Tensor,
     a: Double = 0.0,
@@ -462,6 +542,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.normal_>.
   ///
   ///     nn.init_normal(Tensor tensor, float mean=0.0, float std=1.0, Generator? generator=None) -> ()
+  ///
+  /// - `mean` is the centre of the distribution. The default is `0.0`.
+  /// - `std` is the standard deviation. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public static func initNormal(
     _ tensor: Tensor,
     mean: Double = 0.0,
@@ -481,6 +565,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.trunc_normal_>.
   ///
   ///     nn.init_trunc_normal(Tensor tensor, float mean=0.0, float std=1.0, float a=-2.0, float b=2.0, Generator? generator=None) -> ()
+  ///
+  /// - `mean` is the centre of the distribution. The default is `0.0`.
+  /// - `std` is the standard deviation. The default is `1.0`.
+  /// - `a` is the lower bound. The default is `-2.0`.
+  /// - `b` is the upper bound. The default is `2.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public static func initTruncNormal(
     _ tensor: Tensor,
     mean: Double = 0.0,
@@ -549,6 +639,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.dirac_>.
   ///
   ///     nn.init_dirac(Tensor tensor, int groups=1) -> ()
+  ///
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
   public static func initDirac(_ tensor: Tensor, groups: Int = 1) throws {
     try Call(0x4b7a6930f808efde, arguments: 2, results: 0)
       .putTensor(tensor)
@@ -561,6 +653,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_uniform_>.
   ///
   ///     nn.init_xavier_uniform(Tensor tensor, float gain=1.0, Generator? generator=None) -> ()
+  ///
+  /// - `gain` multiplies the values. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public static func initXavierUniform(
     _ tensor: Tensor,
     gain: Double = 1.0,
@@ -578,6 +673,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.xavier_normal_>.
   ///
   ///     nn.init_xavier_normal(Tensor tensor, float gain=1.0, Generator? generator=None) -> ()
+  ///
+  /// - `gain` multiplies the values. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public static func initXavierNormal(
     _ tensor: Tensor,
     gain: Double = 1.0,
@@ -595,6 +693,13 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_uniform_>.
   ///
   ///     nn.init_kaiming_uniform(Tensor tensor, float a=0.0, str mode="fan_in", str nonlinearity="leaky_relu", Generator? generator=None) -> ()
+  ///
+  /// - `a` is the slope of the leaky ReLU that follows. The default is `0.0`.
+  /// - `mode` is "fan\_in" to keep the variance forwards, or "fan\_out" backwards. The default is
+  ///   `"fan_in"`.
+  /// - `nonlinearity` names the activation that follows, which sets the gain. The default is
+  ///   `"leaky_relu"`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public static func initKaimingUniform(
     _ tensor: Tensor,
     a: Double = 0.0,
@@ -616,6 +721,13 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.kaiming_normal_>.
   ///
   ///     nn.init_kaiming_normal(Tensor tensor, float a=0.0, str mode="fan_in", str nonlinearity="leaky_relu", Generator? generator=None) -> ()
+  ///
+  /// - `a` is the slope of the leaky ReLU that follows. The default is `0.0`.
+  /// - `mode` is "fan\_in" to keep the variance forwards, or "fan\_out" backwards. The default is
+  ///   `"fan_in"`.
+  /// - `nonlinearity` names the activation that follows, which sets the gain. The default is
+  ///   `"leaky_relu"`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public static func initKaimingNormal(
     _ tensor: Tensor,
     a: Double = 0.0,
@@ -637,6 +749,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.orthogonal_>.
   ///
   ///     nn.init_orthogonal(Tensor tensor, float gain=1.0, Generator? generator=None) -> ()
+  ///
+  /// - `gain` multiplies the values. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public static func initOrthogonal(
     _ tensor: Tensor,
     gain: Double = 1.0,
@@ -654,6 +769,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/nn.init.html#torch.nn.init.sparse_>.
   ///
   ///     nn.init_sparse(Tensor tensor, float sparsity, float std=0.01, Generator? generator=None) -> ()
+  ///
+  /// - `std` is the standard deviation. The default is `0.01`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public static func initSparse(
     _ tensor: Tensor,
     sparsity: Double,
@@ -668,12 +786,15 @@ extension NN {
       .run()
   }
 
-  /// Scales the gradients of parameters so that their joint norm is at most max\_norm, and returns
+  /// Scales the gradients of parameters so that their joint norm is at most `maxNorm`, and returns
   /// what it was.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.clip_grad_norm_.html>.
   ///
   ///     nn.clip_grad_norm(Tensor[] parameters, float max_norm, float norm_type=2.0, bool error_if_nonfinite=False) -> Tensor
+  ///
+  /// - `normType` is the order of the norm. The default is `2.0`.
+  /// - `errorIfNonfinite` fails if the norm is NaN or infinite. The default is `false`.
   @discardableResult
   public static func clipGradNorm(
     _ parameters: [Tensor],
@@ -686,10 +807,10 @@ extension NN {
       .putFloat(maxNorm)
       .putFloat(normType)
       .putBool(errorIfNonfinite)
-      .run().takeTensor()
+      .runForTensor()
   }
 
-  /// Clamps each element of the gradients of parameters to within clip\_value of zero.
+  /// Clamps each element of the gradients of parameters to within `clipValue` of zero.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.clip_grad_value_.html>.
   ///
@@ -705,6 +826,9 @@ extension NN {
   /// generate\_square\_subsequent\_mask does.
   ///
   ///     nn.causal_mask(int size, Device? device=None, ScalarType? dtype=None) -> Tensor
+  ///
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `dtype` is the result's element type. The default is `nil`.
   public static func causalMask(
     _ size: Int,
     device: Device? = nil,
@@ -714,7 +838,7 @@ extension NN {
       .putInt(size)
       .putOptionalDevice(device)
       .putOptionalScalarType(dtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Makes a module that applies its children in order.
@@ -733,6 +857,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ModuleList.html>.
   ///
   ///     nn.ModuleList(Module[]? modules=None) -> Module
+  ///
+  /// - `modules` are the children to start with. The default is `nil`.
   public static func ModuleList(modules: [NN.Module]? = nil) throws -> NN.Module {
     try Call(0x93c7245bf9a6373e, arguments: 1, results: 1)
       .putOptionalModuleList(modules)
@@ -744,6 +870,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ModuleDict.html>.
   ///
   ///     nn.ModuleDict((str, Module)[]? modules=None) -> Module
+  ///
+  /// - `modules` are the children to start with. The default is `nil`.
   public static func ModuleDict(modules: [(String, NN.Module)]? = nil) throws -> NN.Module {
     try Call(0x767498493e23c24f, arguments: 1, results: 1)
       .putOptionalStringModuleTuple2List(modules)
@@ -755,6 +883,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ParameterList.html>.
   ///
   ///     nn.ParameterList(Tensor[]? values=None) -> Module
+  ///
+  /// - `values` are the entries to start with. The default is `nil`.
   public static func ParameterList(values: [Tensor]? = nil) throws -> NN.Module {
     try Call(0x49eef3e997240a2b, arguments: 1, results: 1)
       .putOptionalTensorList(values)
@@ -766,6 +896,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ParameterDict.html>.
   ///
   ///     nn.ParameterDict((str, Tensor)[]? parameters=None) -> Module
+  ///
+  /// - `parameters` are the entries to start with. The default is `nil`.
   public static func ParameterDict(parameters: [(String, Tensor)]? = nil) throws -> NN.Module {
     try Call(0x9aaddf8e2a3a2ede, arguments: 1, results: 1)
       .putOptionalStringTensorTuple2List(parameters)
@@ -777,6 +909,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Linear.html>.
   ///
   ///     nn.Linear(int in_features, int out_features, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func Linear(
     inFeatures: Int,
     outFeatures: Int,
@@ -798,6 +934,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Bilinear.html>.
   ///
   ///     nn.Bilinear(int in1_features, int in2_features, int out_features, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func Bilinear(
     in1Features: Int,
     in2Features: Int,
@@ -822,6 +962,15 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv1d.html>.
   ///
   ///     nn.Conv1d(int in_channels, int out_channels, int[] kernel_size, int[] stride=[1], Any padding=0, int[] dilation=[1], int groups=1, bool bias=True, str padding_mode="zeros", Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `0`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `paddingMode` is "zeros", "reflect", "replicate" or "circular". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func Conv1d(
     inChannels: Int,
     outChannels: Int,
@@ -856,6 +1005,15 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv2d.html>.
   ///
   ///     nn.Conv2d(int in_channels, int out_channels, int[] kernel_size, int[] stride=[1], Any padding=0, int[] dilation=[1], int groups=1, bool bias=True, str padding_mode="zeros", Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `0`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `paddingMode` is "zeros", "reflect", "replicate" or "circular". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func Conv2d(
     inChannels: Int,
     outChannels: Int,
@@ -890,6 +1048,15 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Conv3d.html>.
   ///
   ///     nn.Conv3d(int in_channels, int out_channels, int[] kernel_size, int[] stride=[1], Any padding=0, int[] dilation=[1], int groups=1, bool bias=True, str padding_mode="zeros", Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `0`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `paddingMode` is "zeros", "reflect", "replicate" or "circular". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func Conv3d(
     inChannels: Int,
     outChannels: Int,
@@ -923,6 +1090,16 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose1d.html>.
   ///
   ///     nn.ConvTranspose1d(int in_channels, int out_channels, int[] kernel_size, int[] stride=[1], int[] padding=[0], int[] output_padding=[0], int groups=1, bool bias=True, int[] dilation=[1], str padding_mode="zeros", Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `paddingMode` must be "zeros". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func ConvTranspose1d(
     inChannels: Int,
     outChannels: Int,
@@ -958,6 +1135,16 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose2d.html>.
   ///
   ///     nn.ConvTranspose2d(int in_channels, int out_channels, int[] kernel_size, int[] stride=[1], int[] padding=[0], int[] output_padding=[0], int groups=1, bool bias=True, int[] dilation=[1], str padding_mode="zeros", Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `paddingMode` must be "zeros". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func ConvTranspose2d(
     inChannels: Int,
     outChannels: Int,
@@ -993,6 +1180,16 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.ConvTranspose3d.html>.
   ///
   ///     nn.ConvTranspose3d(int in_channels, int out_channels, int[] kernel_size, int[] stride=[1], int[] padding=[0], int[] output_padding=[0], int groups=1, bool bias=True, int[] dilation=[1], str padding_mode="zeros", Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `paddingMode` must be "zeros". The default is `"zeros"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func ConvTranspose3d(
     inChannels: Int,
     outChannels: Int,
@@ -1028,6 +1225,17 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Embedding.html>.
   ///
   ///     nn.Embedding(int num_embeddings, int embedding_dim, int? padding_idx=None, float? max_norm=None, float norm_type=2.0, bool scale_grad_by_freq=False, bool sparse=False, Tensor? _weight=None, bool _freeze=False, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `paddingIdx` is a row that gets no gradient. The default is `nil`.
+  /// - `maxNorm` rescales, in place, each row used whose norm is above it. The default is `nil`.
+  /// - `normType` is the order of the norm. The default is `2.0`.
+  /// - `scaleGradByFreq` divides a row's gradient by its count in the batch. The default is
+  ///   `false`.
+  /// - `sparse` makes the table's gradient sparse. The default is `false`.
+  /// - `weight` is the table to start from, in place of a random one. The default is `nil`.
+  /// - `freeze` keeps the table out of training. The default is `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func Embedding(
     numEmbeddings: Int,
     embeddingDim: Int,
@@ -1062,6 +1270,19 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.EmbeddingBag.html>.
   ///
   ///     nn.EmbeddingBag(int num_embeddings, int embedding_dim, float? max_norm=None, float norm_type=2.0, bool scale_grad_by_freq=False, str mode="mean", bool sparse=False, Tensor? _weight=None, bool include_last_offset=False, int? padding_idx=None, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `maxNorm` rescales, in place, each row used whose norm is above it. The default is `nil`.
+  /// - `normType` is the order of the norm. The default is `2.0`.
+  /// - `scaleGradByFreq` divides a row's gradient by its count in the batch. The default is
+  ///   `false`.
+  /// - `mode` is "sum", "mean" or "max", the reduction of a bag. The default is `"mean"`.
+  /// - `sparse` makes the table's gradient sparse. The default is `false`.
+  /// - `weight` is the table to start from, in place of a random one. The default is `nil`.
+  /// - `includeLastOffset` says that the offsets end with the number of indices. The default is
+  ///   `false`.
+  /// - `paddingIdx` is a row that gets no gradient. The default is `nil`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func EmbeddingBag(
     numEmbeddings: Int,
     embeddingDim: Int,
@@ -1098,6 +1319,14 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm1d.html>.
   ///
   ///     nn.BatchNorm1d(int num_features, float eps=1e-05, float? momentum=0.1, bool affine=True, bool track_running_stats=True, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
+  ///
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `momentum` is the weight of each batch in the running statistics. The default is `0.1`.
+  /// - `affine` learns a scale and a shift for each channel. The default is `true`.
+  /// - `trackRunningStats` keeps a running mean and variance for evaluation. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
   public static func BatchNorm1d(
     _ numFeatures: Int,
     eps: Double = 1e-05,
@@ -1126,6 +1355,14 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm2d.html>.
   ///
   ///     nn.BatchNorm2d(int num_features, float eps=1e-05, float? momentum=0.1, bool affine=True, bool track_running_stats=True, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
+  ///
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `momentum` is the weight of each batch in the running statistics. The default is `0.1`.
+  /// - `affine` learns a scale and a shift for each channel. The default is `true`.
+  /// - `trackRunningStats` keeps a running mean and variance for evaluation. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
   public static func BatchNorm2d(
     _ numFeatures: Int,
     eps: Double = 1e-05,
@@ -1154,6 +1391,14 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BatchNorm3d.html>.
   ///
   ///     nn.BatchNorm3d(int num_features, float eps=1e-05, float? momentum=0.1, bool affine=True, bool track_running_stats=True, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
+  ///
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `momentum` is the weight of each batch in the running statistics. The default is `0.1`.
+  /// - `affine` learns a scale and a shift for each channel. The default is `true`.
+  /// - `trackRunningStats` keeps a running mean and variance for evaluation. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
   public static func BatchNorm3d(
     _ numFeatures: Int,
     eps: Double = 1e-05,
@@ -1181,6 +1426,15 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm1d.html>.
   ///
   ///     nn.InstanceNorm1d(int num_features, float eps=1e-05, float? momentum=0.1, bool affine=False, bool track_running_stats=False, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
+  ///
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `momentum` is the weight of each batch in the running statistics. The default is `0.1`.
+  /// - `affine` learns a scale and a shift for each channel. The default is `false`.
+  /// - `trackRunningStats` keeps a running mean and variance for evaluation. The default is
+  ///   `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
   public static func InstanceNorm1d(
     _ numFeatures: Int,
     eps: Double = 1e-05,
@@ -1208,6 +1462,15 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm2d.html>.
   ///
   ///     nn.InstanceNorm2d(int num_features, float eps=1e-05, float? momentum=0.1, bool affine=False, bool track_running_stats=False, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
+  ///
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `momentum` is the weight of each batch in the running statistics. The default is `0.1`.
+  /// - `affine` learns a scale and a shift for each channel. The default is `false`.
+  /// - `trackRunningStats` keeps a running mean and variance for evaluation. The default is
+  ///   `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
   public static func InstanceNorm2d(
     _ numFeatures: Int,
     eps: Double = 1e-05,
@@ -1235,6 +1498,15 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.InstanceNorm3d.html>.
   ///
   ///     nn.InstanceNorm3d(int num_features, float eps=1e-05, float? momentum=0.1, bool affine=False, bool track_running_stats=False, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
+  ///
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `momentum` is the weight of each batch in the running statistics. The default is `0.1`.
+  /// - `affine` learns a scale and a shift for each channel. The default is `false`.
+  /// - `trackRunningStats` keeps a running mean and variance for evaluation. The default is
+  ///   `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
   public static func InstanceNorm3d(
     _ numFeatures: Int,
     eps: Double = 1e-05,
@@ -1262,6 +1534,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GroupNorm.html>.
   ///
   ///     nn.GroupNorm(int num_groups, int num_channels, float eps=1e-05, bool affine=True, Device? device=None, ScalarType? dtype=None, bool bias=True) -> Module
+  ///
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `affine` learns a scale and a shift for each channel. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
   public static func GroupNorm(
     numGroups: Int,
     numChannels: Int,
@@ -1287,6 +1565,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LayerNorm.html>.
   ///
   ///     nn.LayerNorm(int[] normalized_shape, float eps=1e-05, bool elementwise_affine=True, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `elementwiseAffine` learns a scale for each element. The default is `true`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func LayerNorm(
     _ normalizedShape: [Int],
     eps: Double = 1e-05,
@@ -1310,6 +1594,11 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RMSNorm.html>.
   ///
   ///     nn.RMSNorm(int[] normalized_shape, float? eps=None, bool elementwise_affine=True, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `eps` keeps the divisor from zero. The default is `nil`.
+  /// - `elementwiseAffine` learns a scale for each element. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func RMSNorm(
     _ normalizedShape: [Int],
     eps: Double? = nil,
@@ -1331,6 +1620,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LocalResponseNorm.html>.
   ///
   ///     nn.LocalResponseNorm(int size, float alpha=0.0001, float beta=0.75, float k=1.0) -> Module
+  ///
+  /// - `alpha` multiplies the mean of the squares. The default is `0.0001`.
+  /// - `beta` is the power of the divisor. The default is `0.75`.
+  /// - `k` is added to the divisor, before its power. The default is `1.0`.
   public static func LocalResponseNorm(
     _ size: Int,
     alpha: Double = 0.0001,
@@ -1350,6 +1643,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.L1Loss.html>.
   ///
   ///     nn.L1Loss(str reduction="mean") -> Module
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func L1Loss(reduction: String = "mean") throws -> NN.Module {
     try Call(0x7dfdc242e92a6e19, arguments: 1, results: 1)
       .putString(reduction)
@@ -1361,6 +1657,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MSELoss.html>.
   ///
   ///     nn.MSELoss(str reduction="mean") -> Module
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func MSELoss(reduction: String = "mean") throws -> NN.Module {
     try Call(0x4cb144c855547723, arguments: 1, results: 1)
       .putString(reduction)
@@ -1372,6 +1671,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SmoothL1Loss.html>.
   ///
   ///     nn.SmoothL1Loss(str reduction="mean", float beta=1.0) -> Module
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
+  /// - `beta` is the error at which the loss turns linear. The default is `1.0`.
   public static func SmoothL1Loss(
     reduction: String = "mean",
     beta: Double = 1.0
@@ -1387,6 +1690,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HuberLoss.html>.
   ///
   ///     nn.HuberLoss(str reduction="mean", float delta=1.0) -> Module
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
+  /// - `delta` is the error at which the loss turns linear. The default is `1.0`.
   public static func HuberLoss(
     reduction: String = "mean",
     delta: Double = 1.0
@@ -1402,6 +1709,13 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CrossEntropyLoss.html>.
   ///
   ///     nn.CrossEntropyLoss(Tensor? weight=None, int ignore_index=-100, str reduction="mean", float label_smoothing=0.0) -> Module
+  ///
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
+  /// - `labelSmoothing` is the share of each target that is spread over all classes. The default is
+  ///   `0.0`.
   public static func CrossEntropyLoss(
     weight: Tensor? = nil,
     ignoreIndex: Int = -100,
@@ -1421,6 +1735,11 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.NLLLoss.html>.
   ///
   ///     nn.NLLLoss(Tensor? weight=None, int ignore_index=-100, str reduction="mean") -> Module
+  ///
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func NLLLoss(
     weight: Tensor? = nil,
     ignoreIndex: Int = -100,
@@ -1438,6 +1757,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCELoss.html>.
   ///
   ///     nn.BCELoss(Tensor? weight=None, str reduction="mean") -> Module
+  ///
+  /// - `weight` multiplies each element's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func BCELoss(
     weight: Tensor? = nil,
     reduction: String = "mean"
@@ -1453,6 +1776,11 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.BCEWithLogitsLoss.html>.
   ///
   ///     nn.BCEWithLogitsLoss(Tensor? weight=None, str reduction="mean", Tensor? pos_weight=None) -> Module
+  ///
+  /// - `weight` multiplies each element's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
+  /// - `posWeight` multiplies each class's loss on positive targets. The default is `nil`.
   public static func BCEWithLogitsLoss(
     weight: Tensor? = nil,
     reduction: String = "mean",
@@ -1471,6 +1799,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.KLDivLoss.html>.
   ///
   ///     nn.KLDivLoss(str reduction="mean", bool log_target=False) -> Module
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
+  /// - `logTarget` takes the target as logarithms. The default is `false`.
   public static func KLDivLoss(
     reduction: String = "mean",
     logTarget: Bool = false
@@ -1486,6 +1818,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PoissonNLLLoss.html>.
   ///
   ///     nn.PoissonNLLLoss(bool log_input=True, bool full=False, float eps=1e-08, str reduction="mean") -> Module
+  ///
+  /// - `logInput` takes the input as the logarithm of the rate. The default is `true`.
+  /// - `full` adds Stirling's estimate of the factorial's term. The default is `false`.
+  /// - `eps` keeps the logarithm from zero. The default is `1e-08`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func PoissonNLLLoss(
     logInput: Bool = true,
     full: Bool = false,
@@ -1505,6 +1843,11 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GaussianNLLLoss.html>.
   ///
   ///     nn.GaussianNLLLoss(bool full=False, float eps=1e-06, str reduction="mean") -> Module
+  ///
+  /// - `full` adds the constant term. The default is `false`.
+  /// - `eps` is the least variance. The default is `1e-06`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func GaussianNLLLoss(
     full: Bool = false,
     eps: Double = 1e-06,
@@ -1522,6 +1865,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CTCLoss.html>.
   ///
   ///     nn.CTCLoss(int blank=0, str reduction="mean", bool zero_infinity=False) -> Module
+  ///
+  /// - `blank` is the class that stands for no label. The default is `0`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
+  /// - `zeroInfinity` replaces an infinite loss, and its gradient, with zero. The default is
+  ///   `false`.
   public static func CTCLoss(
     blank: Int = 0,
     reduction: String = "mean",
@@ -1539,6 +1888,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.HingeEmbeddingLoss.html>.
   ///
   ///     nn.HingeEmbeddingLoss(float margin=1.0, str reduction="mean") -> Module
+  ///
+  /// - `margin` is the gap beyond which there is no loss. The default is `1.0`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func HingeEmbeddingLoss(
     margin: Double = 1.0,
     reduction: String = "mean"
@@ -1554,6 +1907,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.SoftMarginLoss.html>.
   ///
   ///     nn.SoftMarginLoss(str reduction="mean") -> Module
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func SoftMarginLoss(reduction: String = "mean") throws -> NN.Module {
     try Call(0xa41b90ba7f36d5ca, arguments: 1, results: 1)
       .putString(reduction)
@@ -1565,6 +1921,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiMarginLoss.html>.
   ///
   ///     nn.MultiMarginLoss(int p=1, float margin=1.0, Tensor? weight=None, str reduction="mean") -> Module
+  ///
+  /// - `p` is 1, or 2 to square each term. The default is `1`.
+  /// - `margin` is the gap beyond which there is no loss. The default is `1.0`.
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func MultiMarginLoss(
     p: Int = 1,
     margin: Double = 1.0,
@@ -1584,6 +1946,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelMarginLoss.html>.
   ///
   ///     nn.MultiLabelMarginLoss(str reduction="mean") -> Module
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func MultiLabelMarginLoss(reduction: String = "mean") throws -> NN.Module {
     try Call(0x657d48ff4b5e24e9, arguments: 1, results: 1)
       .putString(reduction)
@@ -1595,6 +1960,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiLabelSoftMarginLoss.html>.
   ///
   ///     nn.MultiLabelSoftMarginLoss(Tensor? weight=None, str reduction="mean") -> Module
+  ///
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func MultiLabelSoftMarginLoss(
     weight: Tensor? = nil,
     reduction: String = "mean"
@@ -1610,6 +1979,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineEmbeddingLoss.html>.
   ///
   ///     nn.CosineEmbeddingLoss(float margin=0.0, str reduction="mean") -> Module
+  ///
+  /// - `margin` is the similarity that an unlike pair may have at no cost. The default is `0.0`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func CosineEmbeddingLoss(
     margin: Double = 0.0,
     reduction: String = "mean"
@@ -1625,6 +1998,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MarginRankingLoss.html>.
   ///
   ///     nn.MarginRankingLoss(float margin=0.0, str reduction="mean") -> Module
+  ///
+  /// - `margin` is the gap beyond which there is no loss. The default is `0.0`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func MarginRankingLoss(
     margin: Double = 0.0,
     reduction: String = "mean"
@@ -1640,6 +2017,13 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginLoss.html>.
   ///
   ///     nn.TripletMarginLoss(float margin=1.0, float p=2.0, float eps=1e-06, bool swap=False, str reduction="mean") -> Module
+  ///
+  /// - `margin` is the gap beyond which there is no loss. The default is `1.0`.
+  /// - `p` is the order of the norm. The default is `2.0`.
+  /// - `eps` is added to each difference. The default is `1e-06`.
+  /// - `swap` takes the nearer of anchor and positive to the negative. The default is `false`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func TripletMarginLoss(
     margin: Double = 1.0,
     p: Double = 2.0,
@@ -1661,6 +2045,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TripletMarginWithDistanceLoss.html>.
   ///
   ///     nn.TripletMarginWithDistanceLoss(Module? distance_function=None, float margin=1.0, bool swap=False, str reduction="mean") -> Module
+  ///
+  /// - `distanceFunction` measures how far apart two batches are. The default is `nil`.
+  /// - `margin` is the gap beyond which there is no loss. The default is `1.0`.
+  /// - `swap` takes the nearer of anchor and positive to the negative. The default is `false`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `"mean"`.
   public static func TripletMarginWithDistanceLoss(
     distanceFunction: NN.Module? = nil,
     margin: Double = 1.0,
@@ -1680,6 +2070,11 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveLogSoftmaxWithLoss.html>.
   ///
   ///     nn.AdaptiveLogSoftmaxWithLoss(int in_features, int n_classes, int[] cutoffs, float div_value=4.0, bool head_bias=False, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `divValue` divides the width from each cluster to the next. The default is `4.0`.
+  /// - `headBias` gives the head learned offsets. The default is `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func AdaptiveLogSoftmaxWithLoss(
     inFeatures: Int,
     nClasses: Int,
@@ -1705,6 +2100,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.CosineSimilarity.html>.
   ///
   ///     nn.CosineSimilarity(int dim=1, float eps=1e-08) -> Module
+  ///
+  /// - `dim` is the dimension to work along. The default is `1`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-08`.
   public static func CosineSimilarity(dim: Int = 1, eps: Double = 1e-08) throws -> NN.Module {
     try Call(0x71060477c9471080, arguments: 2, results: 1)
       .putInt(dim)
@@ -1717,6 +2115,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.PairwiseDistance.html>.
   ///
   ///     nn.PairwiseDistance(float p=2.0, float eps=1e-06, bool keepdim=False) -> Module
+  ///
+  /// - `p` is the order of the norm. The default is `2.0`.
+  /// - `eps` is added to each difference. The default is `1e-06`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public static func PairwiseDistance(
     p: Double = 2.0,
     eps: Double = 1e-06,
@@ -1734,6 +2136,15 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNN.html>.
   ///
   ///     nn.RNN(int input_size, int hidden_size, int num_layers=1, str nonlinearity="tanh", bool bias=True, bool batch_first=False, float dropout=0.0, bool bidirectional=False, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `numLayers` is how many layers are stacked. The default is `1`.
+  /// - `nonlinearity` is "tanh" or "relu", the activation of each step. The default is `"tanh"`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.0`.
+  /// - `bidirectional` also runs over each sequence backwards. The default is `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func RNN(
     inputSize: Int,
     hiddenSize: Int,
@@ -1765,6 +2176,15 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTM.html>.
   ///
   ///     nn.LSTM(int input_size, int hidden_size, int num_layers=1, bool bias=True, bool batch_first=False, float dropout=0.0, bool bidirectional=False, int proj_size=0, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `numLayers` is how many layers are stacked. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.0`.
+  /// - `bidirectional` also runs over each sequence backwards. The default is `false`.
+  /// - `projSize` projects the hidden state to this size, unless it is 0. The default is `0`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func LSTM(
     inputSize: Int,
     hiddenSize: Int,
@@ -1796,6 +2216,14 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRU.html>.
   ///
   ///     nn.GRU(int input_size, int hidden_size, int num_layers=1, bool bias=True, bool batch_first=False, float dropout=0.0, bool bidirectional=False, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `numLayers` is how many layers are stacked. The default is `1`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.0`.
+  /// - `bidirectional` also runs over each sequence backwards. The default is `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func GRU(
     inputSize: Int,
     hiddenSize: Int,
@@ -1825,6 +2253,11 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.RNNCell.html>.
   ///
   ///     nn.RNNCell(int input_size, int hidden_size, bool bias=True, str nonlinearity="tanh", Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `nonlinearity` is "tanh" or "relu", the activation of each step. The default is `"tanh"`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func RNNCell(
     inputSize: Int,
     hiddenSize: Int,
@@ -1848,6 +2281,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LSTMCell.html>.
   ///
   ///     nn.LSTMCell(int input_size, int hidden_size, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func LSTMCell(
     inputSize: Int,
     hiddenSize: Int,
@@ -1869,6 +2306,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.GRUCell.html>.
   ///
   ///     nn.GRUCell(int input_size, int hidden_size, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func GRUCell(
     inputSize: Int,
     hiddenSize: Int,
@@ -1890,6 +2331,16 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MultiheadAttention.html>.
   ///
   ///     nn.MultiheadAttention(int embed_dim, int num_heads, float dropout=0.0, bool bias=True, bool add_bias_kv=False, bool add_zero_attn=False, int? kdim=None, int? vdim=None, bool batch_first=False, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.0`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `addBiasKv` appends a learned position to the keys and values. The default is `false`.
+  /// - `addZeroAttn` appends a position of zeros to the keys and values. The default is `false`.
+  /// - `kdim` is the number of features of a key, if not `embedDim`. The default is `nil`.
+  /// - `vdim` is the number of features of a value, if not `embedDim`. The default is `nil`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func MultiheadAttention(
     embedDim: Int,
     numHeads: Int,
@@ -1924,6 +2375,16 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoderLayer.html>.
   ///
   ///     nn.TransformerEncoderLayer(int d_model, int nhead, int dim_feedforward=2048, float dropout=0.1, str activation="relu", float layer_norm_eps=1e-05, bool batch_first=False, bool norm_first=False, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `dimFeedforward` is the width of the feed-forward block. The default is `2048`.
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.1`.
+  /// - `activation` is the nonlinearity of the feed-forward block. The default is `"relu"`.
+  /// - `layerNormEps` keeps the divisor of each LayerNorm from zero. The default is `1e-05`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `normFirst` normalises before each block, not after it. The default is `false`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func TransformerEncoderLayer(
     dModel: Int,
     nhead: Int,
@@ -1958,6 +2419,16 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoderLayer.html>.
   ///
   ///     nn.TransformerDecoderLayer(int d_model, int nhead, int dim_feedforward=2048, float dropout=0.1, str activation="relu", float layer_norm_eps=1e-05, bool batch_first=False, bool norm_first=False, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `dimFeedforward` is the width of the feed-forward block. The default is `2048`.
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.1`.
+  /// - `activation` is the nonlinearity of the feed-forward block. The default is `"relu"`.
+  /// - `layerNormEps` keeps the divisor of each LayerNorm from zero. The default is `1e-05`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `normFirst` normalises before each block, not after it. The default is `false`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func TransformerDecoderLayer(
     dModel: Int,
     nhead: Int,
@@ -1992,6 +2463,11 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerEncoder.html>.
   ///
   ///     nn.TransformerEncoder(Module encoder_layer, int num_layers, Module? norm=None, bool enable_nested_tensor=True, bool mask_check=True) -> Module
+  ///
+  /// - `norm` is a module that is applied after the last layer. The default is `nil`.
+  /// - `enableNestedTensor` is only for parity with Python, and has no effect. The default is
+  ///   `true`.
+  /// - `maskCheck` is only for parity with Python, and has no effect. The default is `true`.
   public static func TransformerEncoder(
     _ encoderLayer: NN.Module,
     numLayers: Int,
@@ -2013,6 +2489,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.TransformerDecoder.html>.
   ///
   ///     nn.TransformerDecoder(Module decoder_layer, int num_layers, Module? norm=None) -> Module
+  ///
+  /// - `norm` is a module that is applied after the last layer. The default is `nil`.
   public static func TransformerDecoder(
     _ decoderLayer: NN.Module,
     numLayers: Int,
@@ -2030,6 +2508,22 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Transformer.html>.
   ///
   ///     nn.Transformer(int d_model=512, int nhead=8, int num_encoder_layers=6, int num_decoder_layers=6, int dim_feedforward=2048, float dropout=0.1, str activation="relu", Module? custom_encoder=None, Module? custom_decoder=None, float layer_norm_eps=1e-05, bool batch_first=False, bool norm_first=False, bool bias=True, Device? device=None, ScalarType? dtype=None) -> Module
+  ///
+  /// - `dModel` is the number of features at each position. The default is `512`.
+  /// - `nhead` is the number of attention heads. The default is `8`.
+  /// - `numEncoderLayers` is the depth of the encoder. The default is `6`.
+  /// - `numDecoderLayers` is the depth of the decoder. The default is `6`.
+  /// - `dimFeedforward` is the width of the feed-forward block. The default is `2048`.
+  /// - `dropout` is the chance of zeroing an activation in training. The default is `0.1`.
+  /// - `activation` is the nonlinearity of the feed-forward block. The default is `"relu"`.
+  /// - `customEncoder` replaces the usual encoder. The default is `nil`.
+  /// - `customDecoder` replaces the usual decoder. The default is `nil`.
+  /// - `layerNormEps` keeps the divisor of each LayerNorm from zero. The default is `1e-05`.
+  /// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+  /// - `normFirst` normalises before each block, not after it. The default is `false`.
+  /// - `bias` gives the layer learned offsets. The default is `true`.
+  /// - `device` is where the parameters live. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public static func Transformer(
     dModel: Int = 512,
     nhead: Int = 8,
@@ -2071,6 +2565,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool1d.html>.
   ///
   ///     nn.MaxPool1d(int[] kernel_size, int[]? stride=None, int[] padding=[0], int[] dilation=[1], bool return_indices=False, bool ceil_mode=False) -> Module
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public static func MaxPool1d(
     _ kernelSize: [Int],
     stride: [Int]? = nil,
@@ -2094,6 +2594,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool2d.html>.
   ///
   ///     nn.MaxPool2d(int[] kernel_size, int[]? stride=None, int[] padding=[0], int[] dilation=[1], bool return_indices=False, bool ceil_mode=False) -> Module
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public static func MaxPool2d(
     _ kernelSize: [Int],
     stride: [Int]? = nil,
@@ -2117,6 +2623,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxPool3d.html>.
   ///
   ///     nn.MaxPool3d(int[] kernel_size, int[]? stride=None, int[] padding=[0], int[] dilation=[1], bool return_indices=False, bool ceil_mode=False) -> Module
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public static func MaxPool3d(
     _ kernelSize: [Int],
     stride: [Int]? = nil,
@@ -2140,6 +2652,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool1d.html>.
   ///
   ///     nn.MaxUnpool1d(int[] kernel_size, int[]? stride=None, int[] padding=[0]) -> Module
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
   public static func MaxUnpool1d(
     _ kernelSize: [Int],
     stride: [Int]? = nil,
@@ -2157,6 +2672,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool2d.html>.
   ///
   ///     nn.MaxUnpool2d(int[] kernel_size, int[]? stride=None, int[] padding=[0]) -> Module
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
   public static func MaxUnpool2d(
     _ kernelSize: [Int],
     stride: [Int]? = nil,
@@ -2174,6 +2692,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.MaxUnpool3d.html>.
   ///
   ///     nn.MaxUnpool3d(int[] kernel_size, int[]? stride=None, int[] padding=[0]) -> Module
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
   public static func MaxUnpool3d(
     _ kernelSize: [Int],
     stride: [Int]? = nil,
@@ -2191,6 +2712,11 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool1d.html>.
   ///
   ///     nn.AvgPool1d(int[] kernel_size, int[]? stride=None, int[] padding=[0], bool ceil_mode=False, bool count_include_pad=True) -> Module
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
   public static func AvgPool1d(
     _ kernelSize: [Int],
     stride: [Int]? = nil,
@@ -2212,6 +2738,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool2d.html>.
   ///
   ///     nn.AvgPool2d(int[] kernel_size, int[]? stride=None, int[] padding=[0], bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Module
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
+  /// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
   public static func AvgPool2d(
     _ kernelSize: [Int],
     stride: [Int]? = nil,
@@ -2235,6 +2767,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AvgPool3d.html>.
   ///
   ///     nn.AvgPool3d(int[] kernel_size, int[]? stride=None, int[] padding=[0], bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Module
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
+  /// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
   public static func AvgPool3d(
     _ kernelSize: [Int],
     stride: [Int]? = nil,
@@ -2258,6 +2796,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool1d.html>.
   ///
   ///     nn.LPPool1d(float norm_type, int[] kernel_size, int[]? stride=None, bool ceil_mode=False) -> Module
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public static func LPPool1d(
     normType: Double,
     kernelSize: [Int],
@@ -2277,6 +2818,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool2d.html>.
   ///
   ///     nn.LPPool2d(float norm_type, int[] kernel_size, int[]? stride=None, bool ceil_mode=False) -> Module
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public static func LPPool2d(
     normType: Double,
     kernelSize: [Int],
@@ -2296,6 +2840,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool3d.html>.
   ///
   ///     nn.LPPool3d(float norm_type, int[] kernel_size, int[]? stride=None, bool ceil_mode=False) -> Module
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `nil`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public static func LPPool3d(
     normType: Double,
     kernelSize: [Int],
@@ -2315,6 +2862,11 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool2d.html>.
   ///
   ///     nn.FractionalMaxPool2d(int[] kernel_size, int[]? output_size=None, float[]? output_ratio=None, bool return_indices=False, Tensor? _random_samples=None) -> Module
+  ///
+  /// - `outputSize` is the size of the result. The default is `nil`.
+  /// - `outputRatio` is the result's size, as a share of the input's. The default is `nil`.
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  /// - `randomSamples` fixes the random offsets of the windows. The default is `nil`.
   public static func FractionalMaxPool2d(
     _ kernelSize: [Int],
     outputSize: [Int]? = nil,
@@ -2336,6 +2888,11 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.FractionalMaxPool3d.html>.
   ///
   ///     nn.FractionalMaxPool3d(int[] kernel_size, int[]? output_size=None, float[]? output_ratio=None, bool return_indices=False, Tensor? _random_samples=None) -> Module
+  ///
+  /// - `outputSize` is the size of the result. The default is `nil`.
+  /// - `outputRatio` is the result's size, as a share of the input's. The default is `nil`.
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
+  /// - `randomSamples` fixes the random offsets of the windows. The default is `nil`.
   public static func FractionalMaxPool3d(
     _ kernelSize: [Int],
     outputSize: [Int]? = nil,
@@ -2357,6 +2914,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool1d.html>.
   ///
   ///     nn.AdaptiveMaxPool1d(int[] output_size, bool return_indices=False) -> Module
+  ///
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
   public static func AdaptiveMaxPool1d(
     _ outputSize: [Int],
     returnIndices: Bool = false
@@ -2372,6 +2931,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool2d.html>.
   ///
   ///     nn.AdaptiveMaxPool2d(int[] output_size, bool return_indices=False) -> Module
+  ///
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
   public static func AdaptiveMaxPool2d(
     _ outputSize: [Int],
     returnIndices: Bool = false
@@ -2387,6 +2948,8 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.AdaptiveMaxPool3d.html>.
   ///
   ///     nn.AdaptiveMaxPool3d(int[] output_size, bool return_indices=False) -> Module
+  ///
+  /// - `returnIndices` also returns where each maximum was. The default is `false`.
   public static func AdaptiveMaxPool3d(
     _ outputSize: [Int],
     returnIndices: Bool = false
@@ -2606,6 +3169,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Flatten.html>.
   ///
   ///     nn.Flatten(int start_dim=1, int end_dim=-1) -> Module
+  ///
+  /// - `startDim` is the first dimension to merge. The default is `1`.
+  /// - `endDim` is the last dimension to merge. The default is `-1`.
   public static func Flatten(startDim: Int = 1, endDim: Int = -1) throws -> NN.Module {
     try Call(0xcf0208e32fd1e376, arguments: 2, results: 1)
       .putInt(startDim)
@@ -2630,6 +3196,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Fold.html>.
   ///
   ///     nn.Fold(int[] output_size, int[] kernel_size, int[] dilation=[1], int[] padding=[0], int[] stride=[1]) -> Module
+  ///
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `stride` is how far the window moves. The default is `[1]`.
   public static func Fold(
     outputSize: [Int],
     kernelSize: [Int],
@@ -2651,6 +3221,10 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Unfold.html>.
   ///
   ///     nn.Unfold(int[] kernel_size, int[] dilation=[1], int[] padding=[0], int[] stride=[1]) -> Module
+  ///
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `stride` is how far the window moves. The default is `[1]`.
   public static func Unfold(
     _ kernelSize: [Int],
     dilation: [Int] = [1],
@@ -2703,6 +3277,12 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Upsample.html>.
   ///
   ///     nn.Upsample(int[]? size=None, float[]? scale_factor=None, str mode="nearest", bool? align_corners=None, bool? recompute_scale_factor=None) -> Module
+  ///
+  /// - `size` is the spatial size of the result. The default is `nil`.
+  /// - `scaleFactor` multiplies the spatial sizes. The default is `nil`.
+  /// - `mode` names the interpolation, such as "nearest" or "bilinear". The default is `"nearest"`.
+  /// - `alignCorners` lines up the centres of the corner pixels. The default is `nil`.
+  /// - `recomputeScaleFactor` interpolates by the ratio of the rounded sizes. The default is `nil`.
   public static func Upsample(
     size: [Int]? = nil,
     scaleFactor: [Double]? = nil,
@@ -2724,6 +3304,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingNearest2d.html>.
   ///
   ///     nn.UpsamplingNearest2d(int[]? size=None, float[]? scale_factor=None) -> Module
+  ///
+  /// - `size` is the spatial size of the result. The default is `nil`.
+  /// - `scaleFactor` multiplies the spatial sizes. The default is `nil`.
   public static func UpsamplingNearest2d(
     size: [Int]? = nil,
     scaleFactor: [Double]? = nil
@@ -2739,6 +3322,9 @@ extension NN {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.UpsamplingBilinear2d.html>.
   ///
   ///     nn.UpsamplingBilinear2d(int[]? size=None, float[]? scale_factor=None) -> Module
+  ///
+  /// - `size` is the spatial size of the result. The default is `nil`.
+  /// - `scaleFactor` multiplies the spatial sizes. The default is `nil`.
   public static func UpsamplingBilinear2d(
     size: [Int]? = nil,
     scaleFactor: [Double]? = nil
@@ -2756,6 +3342,8 @@ extension NN.Module {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html>.
   ///
   ///     nn.new_module(str name="Module") -> Module
+  ///
+  /// - `name` is what the module prints as. The default is `"Module"`.
   public convenience init(name: String = "Module") throws {
     let made = try Call(0x9b0d5032a925107e, arguments: 1, results: 1)
       .putString(name)
@@ -2795,6 +3383,8 @@ extension NN.Module {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter>.
   ///
   ///     nn.module_add_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor
+  ///
+  /// - `requiresGrad` says whether the tensor gets a gradient. The default is `true`.
   @discardableResult
   public func addParameter(
     _ name: String,
@@ -2806,7 +3396,7 @@ extension NN.Module {
       .putString(name)
       .putTensor(tensor)
       .putBool(requiresGrad)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Adds a tensor that moves with the module and is not trained, and returns it. Only a persistent
@@ -2815,6 +3405,8 @@ extension NN.Module {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer>.
   ///
   ///     nn.module_add_buffer(Module self, str name, Tensor tensor, bool persistent=True) -> Tensor
+  ///
+  /// - `persistent` includes the buffer in the saved state. The default is `true`.
   @discardableResult
   public func addBuffer(
     _ name: String,
@@ -2826,7 +3418,7 @@ extension NN.Module {
       .putString(name)
       .putTensor(tensor)
       .putBool(persistent)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Replaces the child at a dotted name, and returns the new one.
@@ -2845,6 +3437,8 @@ extension NN.Module {
   /// one.
   ///
   ///     nn.module_set_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor
+  ///
+  /// - `requiresGrad` says whether the tensor gets a gradient. The default is `true`.
   @discardableResult
   public func setParameter(
     _ name: String,
@@ -2856,7 +3450,7 @@ extension NN.Module {
       .putString(name)
       .putTensor(tensor)
       .putBool(requiresGrad)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Replaces the buffer at a dotted name.
@@ -2948,7 +3542,7 @@ extension NN.Module {
     try Call(0x85ffa2bfd0568900, arguments: 2, results: 1)
       .putModule(self)
       .putString(name)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Returns the buffer at a dotted name, such as bn1.running\_mean.
@@ -2958,7 +3552,7 @@ extension NN.Module {
     try Call(0xec1b906fb8e8b191, arguments: 2, results: 1)
       .putModule(self)
       .putString(name)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Lists the parameters in order, a tied one once.
@@ -2966,6 +3560,8 @@ extension NN.Module {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters>.
   ///
   ///     nn.module_parameters(Module self, bool recurse=True) -> Tensor[]
+  ///
+  /// - `recurse` includes those of the modules below. The default is `true`.
   public func parameters(recurse: Bool = true) throws -> [Tensor] {
     try Call(0x50b724c43050e501, arguments: 2, results: 1)
       .putModule(self)
@@ -2978,6 +3574,8 @@ extension NN.Module {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters>.
   ///
   ///     nn.module_named_parameters(Module self, bool recurse=True) -> ((str, Tensor)[])
+  ///
+  /// - `recurse` includes those of the modules below. The default is `true`.
   public func namedParameters(recurse: Bool = true) throws -> [(String, Tensor)] {
     try Call(0x54f78535979a91c8, arguments: 2, results: 1)
       .putModule(self)
@@ -2990,6 +3588,8 @@ extension NN.Module {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.buffers>.
   ///
   ///     nn.module_buffers(Module self, bool recurse=True) -> Tensor[]
+  ///
+  /// - `recurse` includes those of the modules below. The default is `true`.
   public func buffers(recurse: Bool = true) throws -> [Tensor] {
     try Call(0x23a41d555035a1ba, arguments: 2, results: 1)
       .putModule(self)
@@ -3002,6 +3602,8 @@ extension NN.Module {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_buffers>.
   ///
   ///     nn.module_named_buffers(Module self, bool recurse=True) -> ((str, Tensor)[])
+  ///
+  /// - `recurse` includes those of the modules below. The default is `true`.
   public func namedBuffers(recurse: Bool = true) throws -> [(String, Tensor)] {
     try Call(0x94959f62cf8660e3, arguments: 2, results: 1)
       .putModule(self)
@@ -3058,6 +3660,8 @@ extension NN.Module {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train>.
   ///
   ///     nn.module_train(Module self, bool mode=True) -> ()
+  ///
+  /// - `mode` is true for training, and false for evaluation. The default is `true`.
   public func train(mode: Bool = true) throws {
     try Call(0x3975dc7e2988991f, arguments: 2, results: 0)
       .putModule(self)
@@ -3095,11 +3699,13 @@ extension NN.Module {
       .run()
   }
 
-  /// Drops the gradients of the parameters, or with set\_to\_none off fills them with zeros.
+  /// Drops the gradients of the parameters, or with `setToNone` off fills them with zeros.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad>.
   ///
   ///     nn.module_zero_grad(Module self, bool set_to_none=True) -> ()
+  ///
+  /// - `setToNone` drops the gradients, instead of zeroing them. The default is `true`.
   public func zeroGrad(setToNone: Bool = true) throws {
     try Call(0x44c75fa0d816780c, arguments: 2, results: 0)
       .putModule(self)
@@ -3151,6 +3757,8 @@ extension NN.Module {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict>.
   ///
   ///     nn.module_load_state_dict(Module self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing_keys, str[] unexpected_keys)
+  ///
+  /// - `strict` fails if a name is missing or unexpected. The default is `true`.
   @discardableResult
   public func loadStateDict(
     _ state: Dict<String, Tensor>,
@@ -3194,7 +3802,7 @@ extension NN.Module {
     try Call(0x25bdda4fd2f4c03d, arguments: 2, results: 1)
       .putModule(self)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Applies a layer of one input and one output, or a Sequential of them.
@@ -3212,7 +3820,7 @@ extension NN.Module {
       .putModule(self)
       .putTensor(input1)
       .putTensor(input2)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.
@@ -3223,7 +3831,7 @@ extension NN.Module {
       .putModule(self)
       .putTensor(input)
       .putTensor(target)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Applies CosineEmbeddingLoss or MarginRankingLoss.
@@ -3239,7 +3847,7 @@ extension NN.Module {
       .putTensor(input1)
       .putTensor(input2)
       .putTensor(target)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Applies TripletMarginLoss or TripletMarginWithDistanceLoss.
@@ -3255,7 +3863,7 @@ extension NN.Module {
       .putTensor(anchor)
       .putTensor(positive)
       .putTensor(negative)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Applies GaussianNLLLoss.
@@ -3271,7 +3879,7 @@ extension NN.Module {
       .putTensor(input)
       .putTensor(target)
       .putTensor(variance)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Applies CTCLoss.
@@ -3289,13 +3897,16 @@ extension NN.Module {
       .putTensor(targets)
       .putTensor(inputLengths)
       .putTensor(targetLengths)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each
   /// sequence stops at its own.
   ///
   ///     nn.module_forward_rnn(Module self, Tensor input, Tensor? hidden=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden)
+  ///
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
+  /// - `lengths` has the number of steps in each sequence. The default is `nil`.
   public func forwardRnn(
     _ input: Tensor,
     hidden: Tensor? = nil,
@@ -3314,6 +3925,10 @@ extension NN.Module {
   /// stops at its own.
   ///
   ///     nn.module_forward_lstm(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden, Tensor last_cell)
+  ///
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
+  /// - `cell` is the cell state to start from. The default is `nil`.
+  /// - `lengths` has the number of steps in each sequence. The default is `nil`.
   public func forwardLstm(
     _ input: Tensor,
     hidden: Tensor? = nil,
@@ -3333,17 +3948,22 @@ extension NN.Module {
   /// Takes one step of an RNNCell or a GRUCell, and returns the next state.
   ///
   ///     nn.module_forward_cell(Module self, Tensor input, Tensor? hidden=None) -> Tensor
+  ///
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
   public func forwardCell(_ input: Tensor, hidden: Tensor? = nil) throws -> Tensor {
     try Call(0x9ea198b067f709c0, arguments: 3, results: 1)
       .putModule(self)
       .putTensor(input)
       .putOptionalTensor(hidden)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Takes one step of an LSTMCell.
   ///
   ///     nn.module_forward_lstm_cell(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None) -> (Tensor next_hidden, Tensor next_cell)
+  ///
+  /// - `hidden` is the hidden state to start from. The default is `nil`.
+  /// - `cell` is the cell state to start from. The default is `nil`.
   public func forwardLstmCell(
     _ input: Tensor,
     hidden: Tensor? = nil,
@@ -3358,9 +3978,16 @@ extension NN.Module {
     return (call.takeTensor(), call.takeTensor())
   }
 
-  /// Applies MultiheadAttention. It is faster with need\_weights off.
+  /// Applies MultiheadAttention. It is faster with `needWeights` off.
   ///
   ///     nn.module_forward_attention(Module self, Tensor query, Tensor key, Tensor value, Tensor? key_padding_mask=None, bool need_weights=True, Tensor? attn_mask=None, bool average_attn_weights=True, bool is_causal=False) -> (Tensor output, Tensor? weights)
+  ///
+  /// - `keyPaddingMask` is true for the keys to ignore. The default is `nil`.
+  /// - `needWeights` also returns the attention weights. The default is `true`.
+  /// - `attnMask` is true where attention is barred, or is added to the scores. The default is
+  ///   `nil`.
+  /// - `averageAttnWeights` averages the returned weights over the heads. The default is `true`.
+  /// - `isCausal` promises that the mask is the causal one. The default is `false`.
   public func forwardAttention(
     _ query: Tensor,
     _ key: Tensor,
@@ -3388,6 +4015,10 @@ extension NN.Module {
   /// Applies a TransformerEncoder or a TransformerEncoderLayer, with masks.
   ///
   ///     nn.module_forward_encoder(Module self, Tensor src, Tensor? mask=None, Tensor? src_key_padding_mask=None, bool? is_causal=None) -> Tensor
+  ///
+  /// - `mask` is true where attention is barred, or is added to the scores. The default is `nil`.
+  /// - `srcKeyPaddingMask` is true for the source's positions to ignore. The default is `nil`.
+  /// - `isCausal` promises that the mask is the causal one. The default is `nil`.
   public func forwardEncoder(
     _ src: Tensor,
     mask: Tensor? = nil,
@@ -3400,12 +4031,19 @@ extension NN.Module {
       .putOptionalTensor(mask)
       .putOptionalTensor(srcKeyPaddingMask)
       .putOptionalBool(isCausal)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Applies a TransformerDecoder or a TransformerDecoderLayer.
   ///
   ///     nn.module_forward_decoder(Module self, Tensor tgt, Tensor memory, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
+  ///
+  /// - `tgtMask` limits attention within the target. The default is `nil`.
+  /// - `memoryMask` limits attention to the encoder's outputs. The default is `nil`.
+  /// - `tgtKeyPaddingMask` is true for the target's positions to ignore. The default is `nil`.
+  /// - `memoryKeyPaddingMask` is true for the encoder's outputs to ignore. The default is `nil`.
+  /// - `tgtIsCausal` promises that `tgtMask` is the causal one. The default is `nil`.
+  /// - `memoryIsCausal` promises that `memoryMask` is the causal one. The default is `false`.
   public func forwardDecoder(
     _ tgt: Tensor,
     _ memory: Tensor,
@@ -3426,12 +4064,22 @@ extension NN.Module {
       .putOptionalTensor(memoryKeyPaddingMask)
       .putOptionalBool(tgtIsCausal)
       .putBool(memoryIsCausal)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Applies a Transformer.
   ///
   ///     nn.module_forward_transformer(Module self, Tensor src, Tensor tgt, Tensor? src_mask=None, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? src_key_padding_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? src_is_causal=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
+  ///
+  /// - `srcMask` limits attention within the source. The default is `nil`.
+  /// - `tgtMask` limits attention within the target. The default is `nil`.
+  /// - `memoryMask` limits attention to the encoder's outputs. The default is `nil`.
+  /// - `srcKeyPaddingMask` is true for the source's positions to ignore. The default is `nil`.
+  /// - `tgtKeyPaddingMask` is true for the target's positions to ignore. The default is `nil`.
+  /// - `memoryKeyPaddingMask` is true for the encoder's outputs to ignore. The default is `nil`.
+  /// - `srcIsCausal` promises that `srcMask` is the causal one. The default is `nil`.
+  /// - `tgtIsCausal` promises that `tgtMask` is the causal one. The default is `nil`.
+  /// - `memoryIsCausal` promises that `memoryMask` is the causal one. The default is `false`.
   public func forwardTransformer(
     _ src: Tensor,
     _ tgt: Tensor,
@@ -3458,13 +4106,16 @@ extension NN.Module {
       .putOptionalBool(srcIsCausal)
       .putOptionalBool(tgtIsCausal)
       .putBool(memoryIsCausal)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Applies EmbeddingBag to rows of indices, or to one list of them and the offsets at which its
   /// bags start.
   ///
   ///     nn.module_forward_bags(Module self, Tensor input, Tensor? offsets=None, Tensor? per_sample_weights=None) -> Tensor
+  ///
+  /// - `offsets` has the index at which each bag starts. The default is `nil`.
+  /// - `perSampleWeights` multiplies each row before the sum. The default is `nil`.
   public func forwardBags(
     _ input: Tensor,
     offsets: Tensor? = nil,
@@ -3475,7 +4126,7 @@ extension NN.Module {
       .putTensor(input)
       .putOptionalTensor(offsets)
       .putOptionalTensor(perSampleWeights)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Applies a max-pooling layer, and also returns where each maximum was.
@@ -3492,6 +4143,8 @@ extension NN.Module {
   /// Applies MaxUnpool1d, MaxUnpool2d or MaxUnpool3d.
   ///
   ///     nn.module_forward_unpool(Module self, Tensor input, Tensor indices, int[]? output_size=None) -> Tensor
+  ///
+  /// - `outputSize` is the size of the result. The default is `nil`.
   public func forwardUnpool(
     _ input: Tensor,
     _ indices: Tensor,
@@ -3502,7 +4155,7 @@ extension NN.Module {
       .putTensor(input)
       .putTensor(indices)
       .putOptionalIntList(outputSize)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Applies a transposed convolution, with the output padding that gives a size.
@@ -3513,7 +4166,7 @@ extension NN.Module {
       .putModule(self)
       .putTensor(input)
       .putIntList(outputSize)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the
@@ -3539,7 +4192,7 @@ extension NN.Module {
     try Call(0x14dc5292d72e2d42, arguments: 2, results: 1)
       .putModule(self)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Returns the class that an AdaptiveLogSoftmaxWithLoss finds likeliest.
@@ -3549,6 +4202,6 @@ extension NN.Module {
     try Call(0x2a4c69d9abb536c9, arguments: 2, results: 1)
       .putModule(self)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 }

@@ -8,7 +8,7 @@
 public func abs(_ input: Tensor) throws -> Tensor {
   try Call(0xe445fefd78b846e9, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's magnitude. It writes into given tensors.
@@ -46,7 +46,7 @@ public func absInPlace(_ input: Tensor) throws -> Tensor {
 public func absolute(_ input: Tensor) throws -> Tensor {
   try Call(0xcc4baf7d9a015382, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's magnitude. It writes into given tensors.
@@ -84,7 +84,7 @@ public func absoluteInPlace(_ input: Tensor) throws -> Tensor {
 public func acos(_ input: Tensor) throws -> Tensor {
   try Call(0x47a541601cf87bcd, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's inverse cosine, in radians. It writes into given tensors.
@@ -122,7 +122,7 @@ public func acosInPlace(_ input: Tensor) throws -> Tensor {
 public func acosh(_ input: Tensor) throws -> Tensor {
   try Call(0x6a56e8bd95039c83, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's inverse hyperbolic cosine. It writes into given tensors.
@@ -152,7 +152,7 @@ public func acoshInPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// Averages over 1-d windows that are sized to give output\_size.
+/// Averages over 1-d windows that are sized to give `outputSize`.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html>.
 ///
@@ -161,10 +161,10 @@ public func adaptiveAvgPool1d(_ input: Tensor, outputSize: [Int]) throws -> Tens
   try Call(0x48273cf3c37b6d23, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
-    .run().takeTensor()
+    .runForTensor()
 }
 
-/// Averages over 1-d windows that are sized to give output\_size. It writes into given tensors.
+/// Averages over 1-d windows that are sized to give `outputSize`. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html>.
 ///
@@ -179,7 +179,7 @@ public func adaptiveAvgPool1dOut(_ input: Tensor, outputSize: [Int], out: Tensor
   return out
 }
 
-/// Averages over 2-d windows that are sized to give output\_size.
+/// Averages over 2-d windows that are sized to give `outputSize`.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html>.
 ///
@@ -188,10 +188,10 @@ public func adaptiveAvgPool2d(_ input: Tensor, outputSize: [Int]) throws -> Tens
   try Call(0x7e5d16ae37658c2a, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
-    .run().takeTensor()
+    .runForTensor()
 }
 
-/// Averages over 2-d windows that are sized to give output\_size. It writes into given tensors.
+/// Averages over 2-d windows that are sized to give `outputSize`. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html>.
 ///
@@ -206,7 +206,7 @@ public func adaptiveAvgPool2dOut(_ input: Tensor, outputSize: [Int], out: Tensor
   return out
 }
 
-/// Averages over 3-d windows that are sized to give output\_size.
+/// Averages over 3-d windows that are sized to give `outputSize`.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html>.
 ///
@@ -215,10 +215,10 @@ public func adaptiveAvgPool3d(_ input: Tensor, outputSize: [Int]) throws -> Tens
   try Call(0x2a16cf34cf9d25dd, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
-    .run().takeTensor()
+    .runForTensor()
 }
 
-/// Averages over 3-d windows that are sized to give output\_size. It writes into given tensors.
+/// Averages over 3-d windows that are sized to give `outputSize`. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html>.
 ///
@@ -250,7 +250,7 @@ public func adaptiveAvgPool3dBackwardOut(
   return gradInput
 }
 
-/// Finds the maxima, and their places, in 1-d windows that are sized to give output\_size.
+/// Finds the maxima, and their places, in 1-d windows that are sized to give `outputSize`.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool1d.html>.
 ///
@@ -263,7 +263,7 @@ public func adaptiveMaxPool1d(_ input: Tensor, outputSize: [Int]) throws -> (Ten
   return (call.takeTensor(), call.takeTensor())
 }
 
-/// Finds the maxima, and their places, in 2-d windows that are sized to give output\_size.
+/// Finds the maxima, and their places, in 2-d windows that are sized to give `outputSize`.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html>.
 ///
@@ -276,7 +276,7 @@ public func adaptiveMaxPool2d(_ input: Tensor, outputSize: [Int]) throws -> (Ten
   return (call.takeTensor(), call.takeTensor())
 }
 
-/// Finds the maxima, and their places, in 2-d windows that are sized to give output\_size. It
+/// Finds the maxima, and their places, in 2-d windows that are sized to give `outputSize`. It
 /// writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html>.
@@ -310,7 +310,7 @@ public func adaptiveMaxPool2dBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(indices)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `adaptive_max_pool2d_backward.grad_input`.
@@ -332,7 +332,7 @@ public func adaptiveMaxPool2dBackwardOut(
   return gradInput
 }
 
-/// Finds the maxima, and their places, in 3-d windows that are sized to give output\_size.
+/// Finds the maxima, and their places, in 3-d windows that are sized to give `outputSize`.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html>.
 ///
@@ -345,7 +345,7 @@ public func adaptiveMaxPool3d(_ input: Tensor, outputSize: [Int]) throws -> (Ten
   return (call.takeTensor(), call.takeTensor())
 }
 
-/// Finds the maxima, and their places, in 3-d windows that are sized to give output\_size. It
+/// Finds the maxima, and their places, in 3-d windows that are sized to give `outputSize`. It
 /// writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html>.
@@ -379,7 +379,7 @@ public func adaptiveMaxPool3dBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(indices)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `adaptive_max_pool3d_backward.grad_input`.
@@ -406,6 +406,8 @@ public func adaptiveMaxPool3dBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 ///
 ///     add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 public func addScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -415,12 +417,14 @@ public func addScalar(
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds other, times alpha, to each element.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 public func add(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -434,6 +438,8 @@ public func add(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 ///
 ///     add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func addScalarOut(
   _ input: Tensor,
@@ -455,6 +461,8 @@ public func addScalarOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 ///
 ///     add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 public func add(
   _ input: Tensor,
   _ other: Tensor,
@@ -464,7 +472,7 @@ public func add(
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds other, times alpha, to each element. It writes into given tensors.
@@ -472,6 +480,8 @@ public func add(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 ///
 ///     add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func addOut(
   _ input: Tensor,
@@ -493,6 +503,8 @@ public func addOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 ///
 ///     add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func addScalarInPlace(
   _ input: Tensor,
@@ -510,6 +522,8 @@ public func addScalarInPlace(
 /// Adds other, times alpha, to each element. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func addInPlace(
   _ input: Tensor,
@@ -524,6 +538,8 @@ public func addInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 ///
 ///     add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func addInPlace(
   _ input: Tensor,
@@ -543,6 +559,9 @@ public func addInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 ///
 ///     addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 public func addbmm(
   _ input: Tensor,
   _ batch1: Tensor,
@@ -556,7 +575,7 @@ public func addbmm(
     .putTensor(batch2)
     .putScalar(beta)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sums the matrix products of two batches, and adds that times alpha to self times beta. It
@@ -565,6 +584,9 @@ public func addbmm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 ///
 ///     addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func addbmmOut(
   _ input: Tensor,
@@ -591,6 +613,9 @@ public func addbmmOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 ///
 ///     addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func addbmmInPlace(
   _ input: Tensor,
@@ -614,6 +639,8 @@ public func addbmmInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 ///
 ///     addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
+///
+/// - `value` multiplies the quotient. The default is `1`.
 public func addcdiv(
   _ input: Tensor,
   _ tensor1: Tensor,
@@ -625,7 +652,7 @@ public func addcdiv(
     .putTensor(tensor1)
     .putTensor(tensor2)
     .putScalar(value)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds value times tensor1 over tensor2 to self, element by element. It writes into given
@@ -634,6 +661,8 @@ public func addcdiv(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 ///
 ///     addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `value` multiplies the quotient. The default is `1`.
 @discardableResult
 public func addcdivOut(
   _ input: Tensor,
@@ -657,6 +686,8 @@ public func addcdivOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 ///
 ///     addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
+///
+/// - `value` multiplies the quotient. The default is `1`.
 @discardableResult
 public func addcdivInPlace(
   _ input: Tensor,
@@ -678,6 +709,8 @@ public func addcdivInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 ///
 ///     addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
+///
+/// - `value` multiplies the product. The default is `1`.
 public func addcmul(
   _ input: Tensor,
   _ tensor1: Tensor,
@@ -689,7 +722,7 @@ public func addcmul(
     .putTensor(tensor1)
     .putTensor(tensor2)
     .putScalar(value)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds value times tensor1 times tensor2 to self, element by element. It writes into given
@@ -698,6 +731,8 @@ public func addcmul(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 ///
 ///     addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `value` multiplies the product. The default is `1`.
 @discardableResult
 public func addcmulOut(
   _ input: Tensor,
@@ -721,6 +756,8 @@ public func addcmulOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 ///
 ///     addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
+///
+/// - `value` multiplies the product. The default is `1`.
 @discardableResult
 public func addcmulInPlace(
   _ input: Tensor,
@@ -742,6 +779,9 @@ public func addcmulInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 ///
 ///     addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 public func addmm(
   _ input: Tensor,
   _ mat1: Tensor,
@@ -755,7 +795,7 @@ public func addmm(
     .putTensor(mat2)
     .putScalar(beta)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds alpha times the product of two matrices to beta times self.
@@ -763,6 +803,9 @@ public func addmm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 ///
 ///     addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 public func addmmDtype(
   _ input: Tensor,
   _ mat1: Tensor,
@@ -778,12 +821,15 @@ public func addmmDtype(
     .putScalarType(outDtype)
     .putScalar(beta)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds alpha times the product of two matrices to beta times self.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 public func addmm(
   _ input: Tensor,
   _ mat1: Tensor,
@@ -800,6 +846,9 @@ public func addmm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 ///
 ///     addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func addmmDtypeOut(
   _ input: Tensor,
@@ -827,6 +876,9 @@ public func addmmDtypeOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 ///
 ///     addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func addmmOut(
   _ input: Tensor,
@@ -852,6 +904,9 @@ public func addmmOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 ///
 ///     addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func addmmInPlace(
   _ input: Tensor,
@@ -875,6 +930,9 @@ public func addmmInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 ///
 ///     addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 public func addmv(
   _ input: Tensor,
   _ mat: Tensor,
@@ -888,7 +946,7 @@ public func addmv(
     .putTensor(vec)
     .putScalar(beta)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds alpha times a matrix-vector product to beta times self. It writes into given tensors.
@@ -896,6 +954,9 @@ public func addmv(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 ///
 ///     addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func addmvOut(
   _ input: Tensor,
@@ -921,6 +982,9 @@ public func addmvOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 ///
 ///     addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func addmvInPlace(
   _ input: Tensor,
@@ -944,6 +1008,9 @@ public func addmvInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 ///
 ///     addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 public func addr(
   _ input: Tensor,
   _ vec1: Tensor,
@@ -957,7 +1024,7 @@ public func addr(
     .putTensor(vec2)
     .putScalar(beta)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds alpha times two vectors' outer product to beta times self. It writes into given tensors.
@@ -965,6 +1032,9 @@ public func addr(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 ///
 ///     addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func addrOut(
   _ input: Tensor,
@@ -990,6 +1060,9 @@ public func addrOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 ///
 ///     addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func addrInPlace(
   _ input: Tensor,
@@ -1016,7 +1089,7 @@ public func addrInPlace(
 public func adjoint(_ input: Tensor) throws -> Tensor {
   try Call(0x886cda3daf7e8fea, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns a batch of affine matrices into the coordinates that grid\_sampler reads.
@@ -1033,7 +1106,7 @@ public func affineGridGenerator(
     .putTensor(theta)
     .putIntList(size)
     .putBool(alignCorners)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns a batch of affine matrices into the coordinates that grid\_sampler reads. It writes into
@@ -1070,7 +1143,7 @@ public func affineGridGeneratorBackward(
     .putTensor(grad)
     .putIntList(size)
     .putBool(alignCorners)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes another view of the whole tensor.
@@ -1079,7 +1152,7 @@ public func affineGridGeneratorBackward(
 public func alias(_ input: Tensor) throws -> Tensor {
   try Call(0x21e683db7b9d9d55, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what alias does, but in new memory.
@@ -1088,7 +1161,7 @@ public func alias(_ input: Tensor) throws -> Tensor {
 public func aliasCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x89611ce29ba4dc23, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what alias does, but in new memory. It writes into given tensors.
@@ -1111,7 +1184,7 @@ public func aliasCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func all(_ input: Tensor) throws -> Tensor {
   try Call(0xa6d175b4d518387a, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Tells whether every element is true, overall or along dimensions. It writes into given
@@ -1134,17 +1207,21 @@ public func allOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 ///
 ///     all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func allDim(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
   try Call(0xd4047c1b2cb91226, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Tells whether every element is true, overall or along dimensions.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func all(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
   try Torch.allDim(input, dim: dim, keepdim: keepdim)
 }
@@ -1154,12 +1231,15 @@ public func all(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tens
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 ///
 ///     all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func allDims(_ input: Tensor, dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
   try Call(0xc685480bcb04958f, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Tells whether every element is true, overall or along dimensions. It writes into given
@@ -1168,6 +1248,9 @@ public func allDims(_ input: Tensor, dim: [Int]? = nil, keepdim: Bool = false) t
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 ///
 ///     all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func allDimsOut(
   _ input: Tensor,
@@ -1190,6 +1273,8 @@ public func allDimsOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 ///
 ///     all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func allDimOut(
   _ input: Tensor,
@@ -1211,6 +1296,11 @@ public func allDimOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.allclose.html>.
 ///
 ///     allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
+///
+/// - `rtol` is the further difference allowed, as a share of the second tensor. The default is
+///   `1e-05`.
+/// - `atol` is the difference that is allowed at any size. The default is `1e-08`.
+/// - `equalNan` counts two NaNs as equal. The default is `false`.
 public func allclose(
   _ input: Tensor,
   _ other: Tensor,
@@ -1237,7 +1327,7 @@ public func alphaDropout(_ input: Tensor, p: Double, train: Bool) throws -> Tens
     .putTensor(input)
     .putFloat(p)
     .putBool(train)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Drops random elements in a way that keeps the mean and variance of SELU activations. It works
@@ -1261,12 +1351,15 @@ public func alphaDropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
 ///
 ///     amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func amax(_ input: Tensor, dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
   try Call(0x34f5e59f9747a117, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the largest values along dimensions, without their indices. It writes into given
@@ -1275,6 +1368,9 @@ public func amax(_ input: Tensor, dim: [Int] = [], keepdim: Bool = false) throws
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
 ///
 ///     amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func amaxOut(
   _ input: Tensor,
@@ -1296,12 +1392,15 @@ public func amaxOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
 ///
 ///     amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func amin(_ input: Tensor, dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
   try Call(0x6f0c2823887781b1, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the smallest values along dimensions, without their indices. It writes into given
@@ -1310,6 +1409,9 @@ public func amin(_ input: Tensor, dim: [Int] = [], keepdim: Bool = false) throws
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
 ///
 ///     amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func aminOut(
   _ input: Tensor,
@@ -1331,6 +1433,9 @@ public func aminOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
 ///
 ///     aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func aminmax(
   _ input: Tensor,
   dim: Int? = nil,
@@ -1349,6 +1454,9 @@ public func aminmax(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
 ///
 ///     aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func aminmaxOut(
   _ input: Tensor,
@@ -1375,7 +1483,7 @@ public func aminmaxOut(
 public func angle(_ input: Tensor) throws -> Tensor {
   try Call(0x79c1bee5438001de, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's phase, in radians. It writes into given tensors.
@@ -1400,7 +1508,7 @@ public func angleOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func any(_ input: Tensor) throws -> Tensor {
   try Call(0x2640abf1ef3fa60b, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Tells whether some element is true, overall or along dimensions. It writes into given tensors.
@@ -1422,17 +1530,21 @@ public func anyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 ///
 ///     any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func anyDim(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
   try Call(0xbca8072b6c6828f1, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Tells whether some element is true, overall or along dimensions.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func any(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
   try Torch.anyDim(input, dim: dim, keepdim: keepdim)
 }
@@ -1442,12 +1554,15 @@ public func any(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tens
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 ///
 ///     any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func anyDims(_ input: Tensor, dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
   try Call(0xcc0abdeb552c304a, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Tells whether some element is true, overall or along dimensions. It writes into given tensors.
@@ -1455,6 +1570,9 @@ public func anyDims(_ input: Tensor, dim: [Int]? = nil, keepdim: Bool = false) t
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 ///
 ///     any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func anyDimsOut(
   _ input: Tensor,
@@ -1476,6 +1594,8 @@ public func anyDimsOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 ///
 ///     any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func anyDimOut(
   _ input: Tensor,
@@ -1497,6 +1617,11 @@ public func anyDimOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 ///
 ///     arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func arange(
   _ end: any ScalarConvertible,
   dtype: ScalarType? = nil,
@@ -1510,7 +1635,7 @@ public func arange(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts from start by step, stopping short of end. It writes into given tensors.
@@ -1532,6 +1657,11 @@ public func arangeOut(_ end: any ScalarConvertible, out: Tensor) throws -> Tenso
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 ///
 ///     arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func arangeStart(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -1547,7 +1677,7 @@ public func arangeStart(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts from start by step, stopping short of end. It writes into given tensors.
@@ -1555,6 +1685,8 @@ public func arangeStart(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 ///
 ///     arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `step` is the distance from one value to the next. The default is `1`.
 @discardableResult
 public func arangeStepOut(
   _ start: any ScalarConvertible,
@@ -1576,6 +1708,12 @@ public func arangeStepOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 ///
 ///     arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `step` is the distance from one value to the next. The default is `1`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func arangeStep(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -1593,12 +1731,18 @@ public func arangeStep(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts from start by step, stopping short of end.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
+///
+/// - `step` is the distance from one value to the next. The default is `1`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func arange(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -1627,7 +1771,7 @@ public func arange(
 public func arccos(_ input: Tensor) throws -> Tensor {
   try Call(0xcb75cc5f64af2980, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's inverse cosine, in radians. It writes into given tensors.
@@ -1665,7 +1809,7 @@ public func arccosInPlace(_ input: Tensor) throws -> Tensor {
 public func arccosh(_ input: Tensor) throws -> Tensor {
   try Call(0x860f785b5557ce3c, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's inverse hyperbolic cosine. It writes into given tensors.
@@ -1703,7 +1847,7 @@ public func arccoshInPlace(_ input: Tensor) throws -> Tensor {
 public func arcsin(_ input: Tensor) throws -> Tensor {
   try Call(0x9d423a1be1057475, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's inverse sine, in radians. It writes into given tensors.
@@ -1741,7 +1885,7 @@ public func arcsinInPlace(_ input: Tensor) throws -> Tensor {
 public func arcsinh(_ input: Tensor) throws -> Tensor {
   try Call(0x03e85c5f4a861ecb, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's inverse hyperbolic sine. It writes into given tensors.
@@ -1779,7 +1923,7 @@ public func arcsinhInPlace(_ input: Tensor) throws -> Tensor {
 public func arctan(_ input: Tensor) throws -> Tensor {
   try Call(0xb119740e4d58908c, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's inverse tangent, in radians. It writes into given tensors.
@@ -1805,7 +1949,7 @@ public func arctan2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xe92ba78668c25e89, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the angle in radians of each point whose y is in self and whose x is in other. It writes
@@ -1860,7 +2004,7 @@ public func arctanInPlace(_ input: Tensor) throws -> Tensor {
 public func arctanh(_ input: Tensor) throws -> Tensor {
   try Call(0x85483a9842123ab0, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's inverse hyperbolic tangent. It writes into given tensors.
@@ -1895,12 +2039,15 @@ public func arctanhInPlace(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
 ///
 ///     argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func argmax(_ input: Tensor, dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
   try Call(0xb20065a273653a9a, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalInt(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds where the largest value is, along a dimension or in the flattened tensor. It writes into
@@ -1909,6 +2056,9 @@ public func argmax(_ input: Tensor, dim: Int? = nil, keepdim: Bool = false) thro
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
 ///
 ///     argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func argmaxOut(
   _ input: Tensor,
@@ -1930,12 +2080,15 @@ public func argmaxOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
 ///
 ///     argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func argmin(_ input: Tensor, dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
   try Call(0x549e81a1902e6020, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalInt(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds where the smallest value is, along a dimension or in the flattened tensor. It writes
@@ -1944,6 +2097,9 @@ public func argmin(_ input: Tensor, dim: Int? = nil, keepdim: Bool = false) thro
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
 ///
 ///     argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func argminOut(
   _ input: Tensor,
@@ -1965,12 +2121,15 @@ public func argminOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 ///
 ///     argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `descending` puts the largest first. The default is `false`.
 public func argsort(_ input: Tensor, dim: Int = -1, descending: Bool = false) throws -> Tensor {
   try Call(0x20c451e4836d3464, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putBool(descending)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the order of indices that would sort a dimension.
@@ -1978,6 +2137,9 @@ public func argsort(_ input: Tensor, dim: Int = -1, descending: Bool = false) th
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 ///
 ///     argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `descending` puts the largest first. The default is `false`.
 public func argsortStable(
   _ input: Tensor,
   stable: Bool,
@@ -1989,12 +2151,15 @@ public func argsortStable(
     .putBool(stable)
     .putInt(dim)
     .putBool(descending)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the order of indices that would sort a dimension.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `descending` puts the largest first. The default is `false`.
 public func argsort(
   _ input: Tensor,
   stable: Bool,
@@ -2009,6 +2174,9 @@ public func argsort(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 ///
 ///     argsort.stable_out(Tensor self, *, bool stable, int dim=-1, bool descending=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `descending` puts the largest first. The default is `false`.
 @discardableResult
 public func argsortStableOut(
   _ input: Tensor,
@@ -2035,7 +2203,7 @@ public func argsortStableOut(
 public func argwhere(_ input: Tensor) throws -> Tensor {
   try Call(0xa8169457cbbbbb8c, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views a tensor's storage with any sizes, strides and offset.
@@ -2043,6 +2211,8 @@ public func argwhere(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
 ///
 ///     as_strided(Tensor(a) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a)
+///
+/// - `storageOffset` is the index in the storage of the first element. The default is `nil`.
 public func asStrided(
   _ input: Tensor,
   _ size: [Int],
@@ -2054,7 +2224,7 @@ public func asStrided(
     .putIntList(size)
     .putIntList(stride)
     .putOptionalInt(storageOffset)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views a tensor's storage with any sizes, strides and offset. It works in place.
@@ -2062,6 +2232,8 @@ public func asStrided(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
 ///
 ///     as_strided_(Tensor(a!) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a!)
+///
+/// - `storageOffset` is the index in the storage of the first element. The default is `nil`.
 @discardableResult
 public func asStridedInPlace(
   _ input: Tensor,
@@ -2081,6 +2253,8 @@ public func asStridedInPlace(
 /// Gives what as\_strided does, but in new memory.
 ///
 ///     as_strided_copy(Tensor self, int[] size, int[] stride, int? storage_offset=None) -> Tensor
+///
+/// - `storageOffset` is the index in the storage of the first element. The default is `nil`.
 public func asStridedCopy(
   _ input: Tensor,
   _ size: [Int],
@@ -2092,12 +2266,14 @@ public func asStridedCopy(
     .putIntList(size)
     .putIntList(stride)
     .putOptionalInt(storageOffset)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what as\_strided does, but in new memory. It writes into given tensors.
 ///
 ///     as_strided_copy.out(Tensor self, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `storageOffset` is the index in the storage of the first element. The default is `nil`.
 @discardableResult
 public func asStridedCopyOut(
   _ input: Tensor,
@@ -2121,6 +2297,8 @@ public func asStridedCopyOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
 ///
 ///     as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None) -> Tensor
+///
+/// - `storageOffset` is the index in the storage of the first element. The default is `nil`.
 public func asStridedScatter(
   _ input: Tensor,
   _ src: Tensor,
@@ -2134,7 +2312,7 @@ public func asStridedScatter(
     .putIntList(size)
     .putIntList(stride)
     .putOptionalInt(storageOffset)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Copies self, with src written over the part that as\_strided would view. It writes into given
@@ -2143,6 +2321,8 @@ public func asStridedScatter(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
 ///
 ///     as_strided_scatter.out(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `storageOffset` is the index in the storage of the first element. The default is `nil`.
 @discardableResult
 public func asStridedScatterOut(
   _ input: Tensor,
@@ -2171,7 +2351,7 @@ public func asStridedScatterOut(
 public func asin(_ input: Tensor) throws -> Tensor {
   try Call(0x7da556d99eab2cd4, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's inverse sine, in radians. It writes into given tensors.
@@ -2209,7 +2389,7 @@ public func asinInPlace(_ input: Tensor) throws -> Tensor {
 public func asinh(_ input: Tensor) throws -> Tensor {
   try Call(0xbfe818c5314b1758, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's inverse hyperbolic sine. It writes into given tensors.
@@ -2247,7 +2427,7 @@ public func asinhInPlace(_ input: Tensor) throws -> Tensor {
 public func atan(_ input: Tensor) throws -> Tensor {
   try Call(0xc3c333e4dde3b6ed, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's inverse tangent, in radians. It writes into given tensors.
@@ -2273,7 +2453,7 @@ public func atan2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x018856e046a2a178, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the angle in radians of each point whose y is in self and whose x is in other. It writes
@@ -2328,7 +2508,7 @@ public func atanInPlace(_ input: Tensor) throws -> Tensor {
 public func atanh(_ input: Tensor) throws -> Tensor {
   try Call(0x4dab49d7b7875ca3, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's inverse hyperbolic tangent. It writes into given tensors.
@@ -2366,7 +2546,7 @@ public func atanhInPlace(_ input: Tensor) throws -> Tensor {
 public func atleast1d(_ input: Tensor) throws -> Tensor {
   try Call(0xf397738150321385, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds dimensions of size one to tensors that are less than 1-d.
@@ -2395,7 +2575,7 @@ public func atleast1d(_ tensors: [Tensor]) throws -> [Tensor] {
 public func atleast2d(_ input: Tensor) throws -> Tensor {
   try Call(0x73a0aba8726931f2, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds dimensions of size one to tensors that are less than 2-d.
@@ -2424,7 +2604,7 @@ public func atleast2d(_ tensors: [Tensor]) throws -> [Tensor] {
 public func atleast3d(_ input: Tensor) throws -> Tensor {
   try Call(0x0c36cfb1e55bf163, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds dimensions of size one to tensors that are less than 3-d.
@@ -2450,6 +2630,11 @@ public func atleast3d(_ tensors: [Tensor]) throws -> [Tensor] {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
 ///
 ///     avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+/// - `countIncludePad` counts the padding in each average. The default is `true`.
 public func avgPool1d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -2465,7 +2650,7 @@ public func avgPool1d(
     .putIntList(padding)
     .putBool(ceilMode)
     .putBool(countIncludePad)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Averages over a sliding 1-d window. It writes into given tensors.
@@ -2473,6 +2658,11 @@ public func avgPool1d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
 ///
 ///     avg_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+/// - `countIncludePad` counts the padding in each average. The default is `true`.
 @discardableResult
 public func avgPool1dOut(
   _ input: Tensor,
@@ -2500,6 +2690,12 @@ public func avgPool1dOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
 ///
 ///     avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+/// - `countIncludePad` counts the padding in each average. The default is `true`.
+/// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
 public func avgPool2d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -2517,7 +2713,7 @@ public func avgPool2d(
     .putBool(ceilMode)
     .putBool(countIncludePad)
     .putOptionalInt(divisorOverride)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Averages over a sliding 2-d window. It writes into given tensors.
@@ -2525,6 +2721,12 @@ public func avgPool2d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
 ///
 ///     avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+/// - `countIncludePad` counts the padding in each average. The default is `true`.
+/// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
 @discardableResult
 public func avgPool2dOut(
   _ input: Tensor,
@@ -2571,7 +2773,7 @@ public func avgPool2dBackward(
     .putBool(ceilMode)
     .putBool(countIncludePad)
     .putOptionalInt(divisorOverride)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `avg_pool2d_backward.grad_input`.
@@ -2608,6 +2810,12 @@ public func avgPool2dBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
 ///
 ///     avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+/// - `countIncludePad` counts the padding in each average. The default is `true`.
+/// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
 public func avgPool3d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -2625,7 +2833,7 @@ public func avgPool3d(
     .putBool(ceilMode)
     .putBool(countIncludePad)
     .putOptionalInt(divisorOverride)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Averages over a sliding 3-d window. It writes into given tensors.
@@ -2633,6 +2841,12 @@ public func avgPool3d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
 ///
 ///     avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+/// - `countIncludePad` counts the padding in each average. The default is `true`.
+/// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
 @discardableResult
 public func avgPool3dOut(
   _ input: Tensor,
@@ -2679,7 +2893,7 @@ public func avgPool3dBackward(
     .putBool(ceilMode)
     .putBool(countIncludePad)
     .putOptionalInt(divisorOverride)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `avg_pool3d_backward.grad_input`.
@@ -2716,6 +2930,9 @@ public func avgPool3dBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 ///
 ///     baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 public func baddbmm(
   _ input: Tensor,
   _ batch1: Tensor,
@@ -2729,7 +2946,7 @@ public func baddbmm(
     .putTensor(batch2)
     .putScalar(beta)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds alpha times the matrix products of two batches to beta times self.
@@ -2737,6 +2954,9 @@ public func baddbmm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 ///
 ///     baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 public func baddbmmDtype(
   _ input: Tensor,
   _ batch1: Tensor,
@@ -2752,12 +2972,15 @@ public func baddbmmDtype(
     .putScalarType(outDtype)
     .putScalar(beta)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds alpha times the matrix products of two batches to beta times self.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 public func baddbmm(
   _ input: Tensor,
   _ batch1: Tensor,
@@ -2775,6 +2998,9 @@ public func baddbmm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 ///
 ///     baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func baddbmmDtypeOut(
   _ input: Tensor,
@@ -2803,6 +3029,9 @@ public func baddbmmDtypeOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 ///
 ///     baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func baddbmmOut(
   _ input: Tensor,
@@ -2828,6 +3057,9 @@ public func baddbmmOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 ///
 ///     baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func baddbmmInPlace(
   _ input: Tensor,
@@ -2851,6 +3083,11 @@ public func baddbmmInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
 ///
 ///     bartlett_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func bartlettWindow(
   _ windowLength: Int,
   dtype: ScalarType? = nil,
@@ -2864,7 +3101,7 @@ public func bartlettWindow(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a triangular window for signal processing. It writes into given tensors.
@@ -2886,6 +3123,11 @@ public func bartlettWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
 ///
 ///     bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func bartlettWindowPeriodic(
   windowLength: Int,
   periodic: Bool,
@@ -2901,12 +3143,17 @@ public func bartlettWindowPeriodic(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a triangular window for signal processing.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func bartlettWindow(
   windowLength: Int,
   periodic: Bool,
@@ -2970,7 +3217,7 @@ public func batchNorm(
     .putFloat(momentum)
     .putFloat(eps)
     .putBool(cudnnEnabled)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `batch_norm_backward`.
@@ -3027,7 +3274,7 @@ public func batchNormBackwardElemt(
     .putTensor(sumDy)
     .putTensor(sumDyXmu)
     .putTensor(count)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `batch_norm_backward_elemt.out`.
@@ -3138,7 +3385,7 @@ public func batchNormElemt(
     .putTensor(mean)
     .putTensor(invstd)
     .putFloat(eps)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `batch_norm_elemt.out`.
@@ -3356,11 +3603,13 @@ public func batchNormUpdateStatsOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 ///
 ///     bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func bernoulli(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0x5553c1a7a1f40fa6, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws ones with the given probabilities, and zeros otherwise.
@@ -3368,6 +3617,8 @@ public func bernoulli(_ input: Tensor, generator: Generator? = nil) throws -> Te
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 ///
 ///     bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func bernoulliTensor(
   _ input: Tensor,
   _ p: Tensor,
@@ -3377,12 +3628,14 @@ public func bernoulliTensor(
     .putTensor(input)
     .putTensor(p)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws ones with the given probabilities, and zeros otherwise.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func bernoulli(_ input: Tensor, _ p: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Torch.bernoulliTensor(input, p, generator: generator)
 }
@@ -3392,6 +3645,8 @@ public func bernoulli(_ input: Tensor, _ p: Tensor, generator: Generator? = nil)
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 ///
 ///     bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func bernoulliTensorOut(
   _ input: Tensor,
@@ -3413,6 +3668,9 @@ public func bernoulliTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 ///
 ///     bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `p` is the chance of a one. The default is `0.5`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func bernoulliPOut(
   _ input: Tensor,
@@ -3434,6 +3692,8 @@ public func bernoulliPOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 ///
 ///     bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func bernoulliOut(
   _ input: Tensor,
@@ -3453,17 +3713,21 @@ public func bernoulliOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 ///
 ///     bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func bernoulliP(_ input: Tensor, p: Double, generator: Generator? = nil) throws -> Tensor {
   try Call(0x64eed39429b9caec, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(p)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws ones with the given probabilities, and zeros otherwise.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func bernoulli(_ input: Tensor, p: Double, generator: Generator? = nil) throws -> Tensor {
   try Torch.bernoulliP(input, p: p, generator: generator)
 }
@@ -3473,6 +3737,8 @@ public func bernoulli(_ input: Tensor, p: Double, generator: Generator? = nil) t
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 ///
 ///     bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func bernoulliTensorInPlace(
   _ input: Tensor,
@@ -3490,6 +3756,8 @@ public func bernoulliTensorInPlace(
 /// Draws ones with the given probabilities, and zeros otherwise. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func bernoulliInPlace(
   _ input: Tensor,
@@ -3504,6 +3772,9 @@ public func bernoulliInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 ///
 ///     bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
+///
+/// - `p` is the chance of a one. The default is `0.5`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func bernoulliInPlace(
   _ input: Tensor,
@@ -3523,6 +3794,8 @@ public func bernoulliInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.bilinear.html>.
 ///
 ///     bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
 public func bilinear(
   _ input1: Tensor,
   _ input2: Tensor,
@@ -3534,7 +3807,7 @@ public func bilinear(
     .putTensor(input2)
     .putTensor(weight)
     .putOptionalTensor(bias)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Scores probabilities against targets between 0 and 1 by their log loss.
@@ -3542,6 +3815,10 @@ public func bilinear(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
 ///
 ///     binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
+///
+/// - `weight` multiplies each element's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func binaryCrossEntropy(
   _ input: Tensor,
   _ target: Tensor,
@@ -3553,7 +3830,7 @@ public func binaryCrossEntropy(
     .putTensor(target)
     .putOptionalTensor(weight)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Scores probabilities against targets between 0 and 1 by their log loss. It writes into given
@@ -3562,6 +3839,10 @@ public func binaryCrossEntropy(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
 ///
 ///     binary_cross_entropy.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `weight` multiplies each element's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 @discardableResult
 public func binaryCrossEntropyOut(
   _ input: Tensor,
@@ -3583,6 +3864,10 @@ public func binaryCrossEntropyOut(
 /// The operator `binary_cross_entropy_backward`.
 ///
 ///     binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
+///
+/// - `weight` multiplies each element's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func binaryCrossEntropyBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -3596,12 +3881,16 @@ public func binaryCrossEntropyBackward(
     .putTensor(target)
     .putOptionalTensor(weight)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `binary_cross_entropy_backward.grad_input`.
 ///
 ///     binary_cross_entropy_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
+///
+/// - `weight` multiplies each element's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 @discardableResult
 public func binaryCrossEntropyBackwardOut(
   _ gradOutput: Tensor,
@@ -3627,6 +3916,11 @@ public func binaryCrossEntropyBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
 ///
 ///     binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean) -> Tensor
+///
+/// - `weight` multiplies each element's loss. The default is `nil`.
+/// - `posWeight` multiplies each class's loss on positive targets. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func binaryCrossEntropyWithLogits(
   _ input: Tensor,
   _ target: Tensor,
@@ -3640,7 +3934,7 @@ public func binaryCrossEntropyWithLogits(
     .putOptionalTensor(weight)
     .putOptionalTensor(posWeight)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Scores logits against targets between 0 and 1, taking the sigmoid in a stable way. It writes
@@ -3649,6 +3943,11 @@ public func binaryCrossEntropyWithLogits(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
 ///
 ///     binary_cross_entropy_with_logits.out(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `weight` multiplies each element's loss. The default is `nil`.
+/// - `posWeight` multiplies each class's loss on positive targets. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 @discardableResult
 public func binaryCrossEntropyWithLogitsOut(
   _ input: Tensor,
@@ -3674,12 +3973,15 @@ public func binaryCrossEntropyWithLogitsOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
 ///
 ///     bincount(Tensor self, Tensor? weights=None, int minlength=0) -> Tensor
+///
+/// - `weights` has what each element adds to its bin. The default is `nil`.
+/// - `minlength` is the least number of bins. The default is `0`.
 public func bincount(_ input: Tensor, weights: Tensor? = nil, minlength: Int = 0) throws -> Tensor {
   try Call(0x6e1b7b2829272433, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalTensor(weights)
     .putInt(minlength)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Tallies how often each non-negative integer occurs, or sums its weights. It writes into given
@@ -3688,6 +3990,9 @@ public func bincount(_ input: Tensor, weights: Tensor? = nil, minlength: Int = 0
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
 ///
 ///     bincount.out(Tensor self, Tensor? weights=None, int minlength=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `weights` has what each element adds to its bin. The default is `nil`.
+/// - `minlength` is the least number of bins. The default is `0`.
 @discardableResult
 public func bincountOut(
   _ input: Tensor,
@@ -3707,6 +4012,8 @@ public func bincountOut(
 /// Draws how many of count trials succeed, each with probability prob.
 ///
 ///     binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func binomial(
   _ count: Tensor,
   _ prob: Tensor,
@@ -3716,13 +4023,15 @@ public func binomial(
     .putTensor(count)
     .putTensor(prob)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws how many of count trials succeed, each with probability prob. It writes into given
 /// tensors.
 ///
 ///     binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func binomialOut(
   _ count: Tensor,
@@ -3748,7 +4057,7 @@ public func bitwiseAndScalar(_ input: Tensor, _ other: any ScalarConvertible) th
   try Call(0x07ae2b66b9681e20, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in both operands.
@@ -3770,7 +4079,7 @@ public func bitwiseAndScalarTensor(
   try Call(0x51e6ca22ede453aa, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in both operands.
@@ -3827,7 +4136,7 @@ public func bitwiseAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xae7f5c1808f13472, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in both operands. It writes into given tensors.
@@ -3896,7 +4205,7 @@ public func bitwiseLeftShiftScalarTensor(
   try Call(0x9487d1fb326a4f01, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves each integer's bits to the left.
@@ -3934,7 +4243,7 @@ public func bitwiseLeftShift(_ input: Tensor, _ other: Tensor) throws -> Tensor 
   try Call(0xf32a84de95cbf9a7, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves each integer's bits to the left.
@@ -3949,7 +4258,7 @@ public func bitwiseLeftShiftScalar(
   try Call(0xcda583739edc43d1, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves each integer's bits to the left.
@@ -4043,7 +4352,7 @@ public func bitwiseLeftShiftInPlace(
 public func bitwiseNot(_ input: Tensor) throws -> Tensor {
   try Call(0x41bc117c0163b150, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Flips every bit of integers, or negates booleans. It writes into given tensors.
@@ -4082,7 +4391,7 @@ public func bitwiseOrScalar(_ input: Tensor, _ other: any ScalarConvertible) thr
   try Call(0x5bb5a21407d8f88e, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in either operand.
@@ -4104,7 +4413,7 @@ public func bitwiseOrScalarTensor(
   try Call(0x65027352fe56c668, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in either operand.
@@ -4161,7 +4470,7 @@ public func bitwiseOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xa6a9c0dae14425f0, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in either operand. It writes into given tensors.
@@ -4230,7 +4539,7 @@ public func bitwiseRightShiftScalarTensor(
   try Call(0x263bd36423ac0482, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves each integer's bits to the right, keeping its sign.
@@ -4268,7 +4577,7 @@ public func bitwiseRightShift(_ input: Tensor, _ other: Tensor) throws -> Tensor
   try Call(0x3626214c531ca28a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves each integer's bits to the right, keeping its sign.
@@ -4283,7 +4592,7 @@ public func bitwiseRightShiftScalar(
   try Call(0xdbc7d57a7a50c202, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves each integer's bits to the right, keeping its sign.
@@ -4378,7 +4687,7 @@ public func bitwiseXorScalar(_ input: Tensor, _ other: any ScalarConvertible) th
   try Call(0x1e920ee2fa3e44b8, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in exactly one operand.
@@ -4400,7 +4709,7 @@ public func bitwiseXorScalarTensor(
   try Call(0xe18e37b45e093f02, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in exactly one operand.
@@ -4457,7 +4766,7 @@ public func bitwiseXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x5f862979c26d1a0a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in exactly one operand. It writes into given tensors.
@@ -4519,6 +4828,11 @@ public func bitwiseXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
 ///
 ///     blackman_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func blackmanWindow(
   _ windowLength: Int,
   dtype: ScalarType? = nil,
@@ -4532,7 +4846,7 @@ public func blackmanWindow(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a Blackman window, a taper of three cosine terms. It writes into given tensors.
@@ -4554,6 +4868,11 @@ public func blackmanWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
 ///
 ///     blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func blackmanWindowPeriodic(
   windowLength: Int,
   periodic: Bool,
@@ -4569,12 +4888,17 @@ public func blackmanWindowPeriodic(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a Blackman window, a taper of three cosine terms.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func blackmanWindow(
   windowLength: Int,
   periodic: Bool,
@@ -4620,7 +4944,7 @@ public func blackmanWindowPeriodicOut(
 public func blockDiag(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0x3bf50d4dc26fe415, arguments: 1, results: 1)
     .putTensorList(tensors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Lays matrices along the diagonal of a larger matrix of zeros. It writes into given tensors.
@@ -4646,7 +4970,7 @@ public func bmm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
   try Call(0x310489272683bce2, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(mat2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies two 3-d batches of matrices pair by pair, with no broadcasting.
@@ -4659,7 +4983,7 @@ public func bmmDtype(_ input: Tensor, _ mat2: Tensor, outDtype: ScalarType) thro
     .putTensor(input)
     .putTensor(mat2)
     .putScalarType(outDtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies two 3-d batches of matrices pair by pair, with no broadcasting.
@@ -4727,7 +5051,7 @@ public func broadcastTo(_ input: Tensor, _ size: [Int]) throws -> Tensor {
   try Call(0xf61ec0db001bfdbd, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(size)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds between which sorted boundaries each element falls.
@@ -4735,6 +5059,9 @@ public func broadcastTo(_ input: Tensor, _ size: [Int]) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 ///
 ///     bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
+///
+/// - `outInt32` returns int32 indices, not int64. The default is `false`.
+/// - `right` places a value after those that equal it. The default is `false`.
 public func bucketizeScalar(
   _ input: any ScalarConvertible,
   _ boundaries: Tensor,
@@ -4746,12 +5073,15 @@ public func bucketizeScalar(
     .putTensor(boundaries)
     .putBool(outInt32)
     .putBool(right)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds between which sorted boundaries each element falls.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
+///
+/// - `outInt32` returns int32 indices, not int64. The default is `false`.
+/// - `right` places a value after those that equal it. The default is `false`.
 public func bucketize(
   _ input: any ScalarConvertible,
   _ boundaries: Tensor,
@@ -4766,6 +5096,9 @@ public func bucketize(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 ///
 ///     bucketize.Scalar_out(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `outInt32` returns int32 indices, not int64. The default is `false`.
+/// - `right` places a value after those that equal it. The default is `false`.
 @discardableResult
 public func bucketizeScalarOut(
   _ input: any ScalarConvertible,
@@ -4789,6 +5122,9 @@ public func bucketizeScalarOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 ///
 ///     bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
+///
+/// - `outInt32` returns int32 indices, not int64. The default is `false`.
+/// - `right` places a value after those that equal it. The default is `false`.
 public func bucketize(
   _ input: Tensor,
   _ boundaries: Tensor,
@@ -4800,7 +5136,7 @@ public func bucketize(
     .putTensor(boundaries)
     .putBool(outInt32)
     .putBool(right)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds between which sorted boundaries each element falls. It writes into given tensors.
@@ -4808,6 +5144,9 @@ public func bucketize(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 ///
 ///     bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `outInt32` returns int32 indices, not int64. The default is `false`.
+/// - `right` places a value after those that equal it. The default is `false`.
 @discardableResult
 public func bucketizeOut(
   _ input: Tensor,
@@ -4919,14 +5258,14 @@ extension Tensor {
     try Torch.acoshInPlace(self)
   }
 
-  /// Averages over 1-d windows that are sized to give output\_size.
+  /// Averages over 1-d windows that are sized to give `outputSize`.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html>.
   public func adaptiveAvgPool1d(outputSize: [Int]) throws -> Tensor {
     try Torch.adaptiveAvgPool1d(self, outputSize: outputSize)
   }
 
-  /// Averages over 1-d windows that are sized to give output\_size. It writes into given tensors.
+  /// Averages over 1-d windows that are sized to give `outputSize`. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool1d.html>.
   @discardableResult
@@ -4934,14 +5273,14 @@ extension Tensor {
     try Torch.adaptiveAvgPool1dOut(self, outputSize: outputSize, out: out)
   }
 
-  /// Averages over 2-d windows that are sized to give output\_size.
+  /// Averages over 2-d windows that are sized to give `outputSize`.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html>.
   public func adaptiveAvgPool2d(outputSize: [Int]) throws -> Tensor {
     try Torch.adaptiveAvgPool2d(self, outputSize: outputSize)
   }
 
-  /// Averages over 2-d windows that are sized to give output\_size. It writes into given tensors.
+  /// Averages over 2-d windows that are sized to give `outputSize`. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool2d.html>.
   @discardableResult
@@ -4949,14 +5288,14 @@ extension Tensor {
     try Torch.adaptiveAvgPool2dOut(self, outputSize: outputSize, out: out)
   }
 
-  /// Averages over 3-d windows that are sized to give output\_size.
+  /// Averages over 3-d windows that are sized to give `outputSize`.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html>.
   public func adaptiveAvgPool3d(outputSize: [Int]) throws -> Tensor {
     try Torch.adaptiveAvgPool3d(self, outputSize: outputSize)
   }
 
-  /// Averages over 3-d windows that are sized to give output\_size. It writes into given tensors.
+  /// Averages over 3-d windows that are sized to give `outputSize`. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_avg_pool3d.html>.
   @discardableResult
@@ -4973,21 +5312,21 @@ extension Tensor {
     try Torch.adaptiveAvgPool3dBackwardOut(gradOutput, self, gradInput: gradInput)
   }
 
-  /// Finds the maxima, and their places, in 1-d windows that are sized to give output\_size.
+  /// Finds the maxima, and their places, in 1-d windows that are sized to give `outputSize`.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool1d.html>.
   public func adaptiveMaxPool1d(outputSize: [Int]) throws -> (Tensor, Tensor) {
     try Torch.adaptiveMaxPool1d(self, outputSize: outputSize)
   }
 
-  /// Finds the maxima, and their places, in 2-d windows that are sized to give output\_size.
+  /// Finds the maxima, and their places, in 2-d windows that are sized to give `outputSize`.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html>.
   public func adaptiveMaxPool2d(outputSize: [Int]) throws -> (Tensor, Tensor) {
     try Torch.adaptiveMaxPool2d(self, outputSize: outputSize)
   }
 
-  /// Finds the maxima, and their places, in 2-d windows that are sized to give output\_size. It
+  /// Finds the maxima, and their places, in 2-d windows that are sized to give `outputSize`. It
   /// writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool2d.html>.
@@ -5015,14 +5354,14 @@ extension Tensor {
     try Torch.adaptiveMaxPool2dBackwardOut(gradOutput, self, indices, gradInput: gradInput)
   }
 
-  /// Finds the maxima, and their places, in 3-d windows that are sized to give output\_size.
+  /// Finds the maxima, and their places, in 3-d windows that are sized to give `outputSize`.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html>.
   public func adaptiveMaxPool3d(outputSize: [Int]) throws -> (Tensor, Tensor) {
     try Torch.adaptiveMaxPool3d(self, outputSize: outputSize)
   }
 
-  /// Finds the maxima, and their places, in 3-d windows that are sized to give output\_size. It
+  /// Finds the maxima, and their places, in 3-d windows that are sized to give `outputSize`. It
   /// writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.adaptive_max_pool3d.html>.
@@ -5053,6 +5392,8 @@ extension Tensor {
   /// Adds other, times alpha, to each element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   public func addScalar(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -5063,6 +5404,8 @@ extension Tensor {
   /// Adds other, times alpha, to each element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   public func add(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -5073,6 +5416,8 @@ extension Tensor {
   /// Adds other, times alpha, to each element. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func addScalarOut(
     _ other: any ScalarConvertible,
@@ -5085,6 +5430,8 @@ extension Tensor {
   /// Adds other, times alpha, to each element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   public func add(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.add(self, other, alpha: alpha)
   }
@@ -5092,6 +5439,8 @@ extension Tensor {
   /// Adds other, times alpha, to each element. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func addOut(
     _ other: Tensor,
@@ -5104,6 +5453,8 @@ extension Tensor {
   /// Adds other, times alpha, to each element. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func addScalarInPlace(
     _ other: any ScalarConvertible,
@@ -5115,6 +5466,8 @@ extension Tensor {
   /// Adds other, times alpha, to each element. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func addInPlace(
     _ other: any ScalarConvertible,
@@ -5126,6 +5479,8 @@ extension Tensor {
   /// Adds other, times alpha, to each element. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func addInPlace(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.addInPlace(self, other, alpha: alpha)
@@ -5134,6 +5489,9 @@ extension Tensor {
   /// Sums the matrix products of two batches, and adds that times alpha to self times beta.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   public func addbmm(
     _ batch1: Tensor,
     _ batch2: Tensor,
@@ -5147,6 +5505,9 @@ extension Tensor {
   /// writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func addbmmOut(
     _ batch1: Tensor,
@@ -5162,6 +5523,9 @@ extension Tensor {
   /// works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func addbmmInPlace(
     _ batch1: Tensor,
@@ -5175,6 +5539,8 @@ extension Tensor {
   /// Adds value times tensor1 over tensor2 to self, element by element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
+  ///
+  /// - `value` multiplies the quotient. The default is `1`.
   public func addcdiv(
     _ tensor1: Tensor,
     _ tensor2: Tensor,
@@ -5187,6 +5553,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
+  ///
+  /// - `value` multiplies the quotient. The default is `1`.
   @discardableResult
   public func addcdivOut(
     _ tensor1: Tensor,
@@ -5200,6 +5568,8 @@ extension Tensor {
   /// Adds value times tensor1 over tensor2 to self, element by element. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
+  ///
+  /// - `value` multiplies the quotient. The default is `1`.
   @discardableResult
   public func addcdivInPlace(
     _ tensor1: Tensor,
@@ -5212,6 +5582,8 @@ extension Tensor {
   /// Adds value times tensor1 times tensor2 to self, element by element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
+  ///
+  /// - `value` multiplies the product. The default is `1`.
   public func addcmul(
     _ tensor1: Tensor,
     _ tensor2: Tensor,
@@ -5224,6 +5596,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
+  ///
+  /// - `value` multiplies the product. The default is `1`.
   @discardableResult
   public func addcmulOut(
     _ tensor1: Tensor,
@@ -5237,6 +5611,8 @@ extension Tensor {
   /// Adds value times tensor1 times tensor2 to self, element by element. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
+  ///
+  /// - `value` multiplies the product. The default is `1`.
   @discardableResult
   public func addcmulInPlace(
     _ tensor1: Tensor,
@@ -5249,6 +5625,9 @@ extension Tensor {
   /// Adds alpha times the product of two matrices to beta times self.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   public func addmm(
     _ mat1: Tensor,
     _ mat2: Tensor,
@@ -5261,6 +5640,9 @@ extension Tensor {
   /// Adds alpha times the product of two matrices to beta times self.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   public func addmmDtype(
     _ mat1: Tensor,
     _ mat2: Tensor,
@@ -5274,6 +5656,9 @@ extension Tensor {
   /// Adds alpha times the product of two matrices to beta times self.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   public func addmm(
     _ mat1: Tensor,
     _ mat2: Tensor,
@@ -5287,6 +5672,9 @@ extension Tensor {
   /// Adds alpha times the product of two matrices to beta times self. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func addmmDtypeOut(
     _ mat1: Tensor,
@@ -5310,6 +5698,9 @@ extension Tensor {
   /// Adds alpha times the product of two matrices to beta times self. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func addmmOut(
     _ mat1: Tensor,
@@ -5324,6 +5715,9 @@ extension Tensor {
   /// Adds alpha times the product of two matrices to beta times self. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func addmmInPlace(
     _ mat1: Tensor,
@@ -5337,6 +5731,9 @@ extension Tensor {
   /// Adds alpha times a matrix-vector product to beta times self.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   public func addmv(
     _ mat: Tensor,
     _ vec: Tensor,
@@ -5349,6 +5746,9 @@ extension Tensor {
   /// Adds alpha times a matrix-vector product to beta times self. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func addmvOut(
     _ mat: Tensor,
@@ -5363,6 +5763,9 @@ extension Tensor {
   /// Adds alpha times a matrix-vector product to beta times self. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func addmvInPlace(
     _ mat: Tensor,
@@ -5376,6 +5779,9 @@ extension Tensor {
   /// Adds alpha times two vectors' outer product to beta times self.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   public func addr(
     _ vec1: Tensor,
     _ vec2: Tensor,
@@ -5388,6 +5794,9 @@ extension Tensor {
   /// Adds alpha times two vectors' outer product to beta times self. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func addrOut(
     _ vec1: Tensor,
@@ -5402,6 +5811,9 @@ extension Tensor {
   /// Adds alpha times two vectors' outer product to beta times self. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func addrInPlace(
     _ vec1: Tensor,
@@ -5479,6 +5891,8 @@ extension Tensor {
   /// Tells whether every element is true, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func allDim(dim: Int, keepdim: Bool = false) throws -> Tensor {
     try Torch.allDim(self, dim: dim, keepdim: keepdim)
   }
@@ -5486,6 +5900,8 @@ extension Tensor {
   /// Tells whether every element is true, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func all(dim: Int, keepdim: Bool = false) throws -> Tensor {
     try Torch.allDim(self, dim: dim, keepdim: keepdim)
   }
@@ -5493,6 +5909,9 @@ extension Tensor {
   /// Tells whether every element is true, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func allDims(dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.allDims(self, dim: dim, keepdim: keepdim)
   }
@@ -5501,6 +5920,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func allDimsOut(out: Tensor, dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.allDimsOut(self, out: out, dim: dim, keepdim: keepdim)
@@ -5510,6 +5932,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func allDimOut(dim: Int, out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.allDimOut(self, dim: dim, out: out, keepdim: keepdim)
@@ -5518,6 +5942,11 @@ extension Tensor {
   /// Tells whether every element is within atol, plus rtol times other's magnitude, of other.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.allclose.html>.
+  ///
+  /// - `rtol` is the further difference allowed, as a share of the second tensor. The default is
+  ///   `1e-05`.
+  /// - `atol` is the difference that is allowed at any size. The default is `1e-08`.
+  /// - `equalNan` counts two NaNs as equal. The default is `false`.
   public func allclose(
     _ other: Tensor,
     rtol: Double = 1e-05,
@@ -5546,6 +5975,9 @@ extension Tensor {
   /// Finds the largest values along dimensions, without their indices.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func amax(dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
     try Torch.amax(self, dim: dim, keepdim: keepdim)
   }
@@ -5554,6 +5986,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func amaxOut(out: Tensor, dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
     try Torch.amaxOut(self, out: out, dim: dim, keepdim: keepdim)
@@ -5562,6 +5997,9 @@ extension Tensor {
   /// Finds the smallest values along dimensions, without their indices.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func amin(dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
     try Torch.amin(self, dim: dim, keepdim: keepdim)
   }
@@ -5570,6 +6008,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func aminOut(out: Tensor, dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
     try Torch.aminOut(self, out: out, dim: dim, keepdim: keepdim)
@@ -5578,6 +6019,9 @@ extension Tensor {
   /// Finds both the smallest and the largest values in one pass.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func aminmax(dim: Int? = nil, keepdim: Bool = false) throws -> (min: Tensor, max: Tensor) {
     try Torch.aminmax(self, dim: dim, keepdim: keepdim)
   }
@@ -5585,6 +6029,9 @@ extension Tensor {
   /// Finds both the smallest and the largest values in one pass. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func aminmaxOut(
     min: Tensor,
@@ -5628,6 +6075,8 @@ extension Tensor {
   /// Tells whether some element is true, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func anyDim(dim: Int, keepdim: Bool = false) throws -> Tensor {
     try Torch.anyDim(self, dim: dim, keepdim: keepdim)
   }
@@ -5635,6 +6084,8 @@ extension Tensor {
   /// Tells whether some element is true, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func any(dim: Int, keepdim: Bool = false) throws -> Tensor {
     try Torch.anyDim(self, dim: dim, keepdim: keepdim)
   }
@@ -5642,6 +6093,9 @@ extension Tensor {
   /// Tells whether some element is true, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func anyDims(dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.anyDims(self, dim: dim, keepdim: keepdim)
   }
@@ -5649,6 +6103,9 @@ extension Tensor {
   /// Tells whether some element is true, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func anyDimsOut(out: Tensor, dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.anyDimsOut(self, out: out, dim: dim, keepdim: keepdim)
@@ -5657,6 +6114,8 @@ extension Tensor {
   /// Tells whether some element is true, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func anyDimOut(dim: Int, out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.anyDimOut(self, dim: dim, out: out, keepdim: keepdim)
@@ -5828,6 +6287,9 @@ extension Tensor {
   /// Finds where the largest value is, along a dimension or in the flattened tensor.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func argmax(dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.argmax(self, dim: dim, keepdim: keepdim)
   }
@@ -5836,6 +6298,9 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func argmaxOut(out: Tensor, dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.argmaxOut(self, out: out, dim: dim, keepdim: keepdim)
@@ -5844,6 +6309,9 @@ extension Tensor {
   /// Finds where the smallest value is, along a dimension or in the flattened tensor.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func argmin(dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.argmin(self, dim: dim, keepdim: keepdim)
   }
@@ -5852,6 +6320,9 @@ extension Tensor {
   /// into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func argminOut(out: Tensor, dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.argminOut(self, out: out, dim: dim, keepdim: keepdim)
@@ -5860,6 +6331,9 @@ extension Tensor {
   /// Finds the order of indices that would sort a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `descending` puts the largest first. The default is `false`.
   public func argsort(dim: Int = -1, descending: Bool = false) throws -> Tensor {
     try Torch.argsort(self, dim: dim, descending: descending)
   }
@@ -5867,6 +6341,9 @@ extension Tensor {
   /// Finds the order of indices that would sort a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `descending` puts the largest first. The default is `false`.
   public func argsortStable(
     stable: Bool,
     dim: Int = -1,
@@ -5878,6 +6355,9 @@ extension Tensor {
   /// Finds the order of indices that would sort a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `descending` puts the largest first. The default is `false`.
   public func argsort(stable: Bool, dim: Int = -1, descending: Bool = false) throws -> Tensor {
     try Torch.argsortStable(self, stable: stable, dim: dim, descending: descending)
   }
@@ -5885,6 +6365,9 @@ extension Tensor {
   /// Finds the order of indices that would sort a dimension. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `descending` puts the largest first. The default is `false`.
   @discardableResult
   public func argsortStableOut(
     stable: Bool,
@@ -5905,6 +6388,8 @@ extension Tensor {
   /// Views a tensor's storage with any sizes, strides and offset.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
+  ///
+  /// - `storageOffset` is the index in the storage of the first element. The default is `nil`.
   public func asStrided(_ size: [Int], stride: [Int], storageOffset: Int? = nil) throws -> Tensor {
     try Torch.asStrided(self, size, stride: stride, storageOffset: storageOffset)
   }
@@ -5912,6 +6397,8 @@ extension Tensor {
   /// Views a tensor's storage with any sizes, strides and offset. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
+  ///
+  /// - `storageOffset` is the index in the storage of the first element. The default is `nil`.
   @discardableResult
   public func asStridedInPlace(
     _ size: [Int],
@@ -5922,6 +6409,8 @@ extension Tensor {
   }
 
   /// Gives what as\_strided does, but in new memory.
+  ///
+  /// - `storageOffset` is the index in the storage of the first element. The default is `nil`.
   public func asStridedCopy(
     _ size: [Int],
     stride: [Int],
@@ -5931,6 +6420,8 @@ extension Tensor {
   }
 
   /// Gives what as\_strided does, but in new memory. It writes into given tensors.
+  ///
+  /// - `storageOffset` is the index in the storage of the first element. The default is `nil`.
   @discardableResult
   public func asStridedCopyOut(
     _ size: [Int],
@@ -5944,6 +6435,8 @@ extension Tensor {
   /// Copies self, with src written over the part that as\_strided would view.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
+  ///
+  /// - `storageOffset` is the index in the storage of the first element. The default is `nil`.
   public func asStridedScatter(
     _ src: Tensor,
     size: [Int],
@@ -5963,6 +6456,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
+  ///
+  /// - `storageOffset` is the index in the storage of the first element. The default is `nil`.
   @discardableResult
   public func asStridedScatterOut(
     _ src: Tensor,
@@ -6122,6 +6617,11 @@ extension Tensor {
   /// Averages over a sliding 1-d window.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
   public func avgPool1d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -6142,6 +6642,11 @@ extension Tensor {
   /// Averages over a sliding 1-d window. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
   @discardableResult
   public func avgPool1dOut(
     kernelSize: [Int],
@@ -6165,6 +6670,12 @@ extension Tensor {
   /// Averages over a sliding 2-d window.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
+  /// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
   public func avgPool2d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -6187,6 +6698,12 @@ extension Tensor {
   /// Averages over a sliding 2-d window. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
+  /// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
   @discardableResult
   public func avgPool2dOut(
     kernelSize: [Int],
@@ -6259,6 +6776,12 @@ extension Tensor {
   /// Averages over a sliding 3-d window.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
+  /// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
   public func avgPool3d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -6281,6 +6804,12 @@ extension Tensor {
   /// Averages over a sliding 3-d window. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
+  /// - `countIncludePad` counts the padding in each average. The default is `true`.
+  /// - `divisorOverride` divides each sum, in place of the window's size. The default is `nil`.
   @discardableResult
   public func avgPool3dOut(
     kernelSize: [Int],
@@ -6353,6 +6882,9 @@ extension Tensor {
   /// Adds alpha times the matrix products of two batches to beta times self.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   public func baddbmm(
     _ batch1: Tensor,
     _ batch2: Tensor,
@@ -6365,6 +6897,9 @@ extension Tensor {
   /// Adds alpha times the matrix products of two batches to beta times self.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   public func baddbmmDtype(
     _ batch1: Tensor,
     _ batch2: Tensor,
@@ -6378,6 +6913,9 @@ extension Tensor {
   /// Adds alpha times the matrix products of two batches to beta times self.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   public func baddbmm(
     _ batch1: Tensor,
     _ batch2: Tensor,
@@ -6392,6 +6930,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func baddbmmDtypeOut(
     _ batch1: Tensor,
@@ -6416,6 +6957,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func baddbmmOut(
     _ batch1: Tensor,
@@ -6430,6 +6974,9 @@ extension Tensor {
   /// Adds alpha times the matrix products of two batches to beta times self. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func baddbmmInPlace(
     _ batch1: Tensor,
@@ -6775,6 +7322,8 @@ extension Tensor {
   /// Draws ones with the given probabilities, and zeros otherwise.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func bernoulli(generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulli(self, generator: generator)
   }
@@ -6782,6 +7331,8 @@ extension Tensor {
   /// Draws ones with the given probabilities, and zeros otherwise.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func bernoulliTensor(_ p: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliTensor(self, p, generator: generator)
   }
@@ -6789,6 +7340,8 @@ extension Tensor {
   /// Draws ones with the given probabilities, and zeros otherwise.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func bernoulli(_ p: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliTensor(self, p, generator: generator)
   }
@@ -6796,6 +7349,8 @@ extension Tensor {
   /// Draws ones with the given probabilities, and zeros otherwise. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func bernoulliTensorOut(
     _ p: Tensor,
@@ -6808,6 +7363,9 @@ extension Tensor {
   /// Draws ones with the given probabilities, and zeros otherwise. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+  ///
+  /// - `p` is the chance of a one. The default is `0.5`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func bernoulliPOut(
     out: Tensor,
@@ -6820,6 +7378,8 @@ extension Tensor {
   /// Draws ones with the given probabilities, and zeros otherwise. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func bernoulliOut(out: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliOut(self, out: out, generator: generator)
@@ -6828,6 +7388,8 @@ extension Tensor {
   /// Draws ones with the given probabilities, and zeros otherwise.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func bernoulliP(p: Double, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliP(self, p: p, generator: generator)
   }
@@ -6835,6 +7397,8 @@ extension Tensor {
   /// Draws ones with the given probabilities, and zeros otherwise.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func bernoulli(p: Double, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliP(self, p: p, generator: generator)
   }
@@ -6842,6 +7406,8 @@ extension Tensor {
   /// Draws ones with the given probabilities, and zeros otherwise. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func bernoulliTensorInPlace(_ p: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliTensorInPlace(self, p, generator: generator)
@@ -6850,6 +7416,8 @@ extension Tensor {
   /// Draws ones with the given probabilities, and zeros otherwise. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func bernoulliInPlace(_ p: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliTensorInPlace(self, p, generator: generator)
@@ -6858,6 +7426,9 @@ extension Tensor {
   /// Draws ones with the given probabilities, and zeros otherwise. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
+  ///
+  /// - `p` is the chance of a one. The default is `0.5`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func bernoulliInPlace(p: Double = 0.5, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliInPlace(self, p: p, generator: generator)
@@ -6866,6 +7437,8 @@ extension Tensor {
   /// Evaluates one bilinear form of two inputs for each output feature, and adds a bias.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.bilinear.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
   public func bilinear(_ input2: Tensor, _ weight: Tensor, bias: Tensor? = nil) throws -> Tensor {
     try Torch.bilinear(self, input2, weight, bias: bias)
   }
@@ -6873,6 +7446,10 @@ extension Tensor {
   /// Scores probabilities against targets between 0 and 1 by their log loss.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
+  ///
+  /// - `weight` multiplies each element's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func binaryCrossEntropy(
     _ target: Tensor,
     weight: Tensor? = nil,
@@ -6885,6 +7462,10 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
+  ///
+  /// - `weight` multiplies each element's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   @discardableResult
   public func binaryCrossEntropyOut(
     _ target: Tensor,
@@ -6896,6 +7477,10 @@ extension Tensor {
   }
 
   /// The operator `binary_cross_entropy_backward`.
+  ///
+  /// - `weight` multiplies each element's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func binaryCrossEntropyBackward(
     _ gradOutput: Tensor,
     _ target: Tensor,
@@ -6912,6 +7497,10 @@ extension Tensor {
   }
 
   /// The operator `binary_cross_entropy_backward.grad_input`.
+  ///
+  /// - `weight` multiplies each element's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   @discardableResult
   public func binaryCrossEntropyBackwardOut(
     _ gradOutput: Tensor,
@@ -6933,6 +7522,11 @@ extension Tensor {
   /// Scores logits against targets between 0 and 1, taking the sigmoid in a stable way.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
+  ///
+  /// - `weight` multiplies each element's loss. The default is `nil`.
+  /// - `posWeight` multiplies each class's loss on positive targets. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func binaryCrossEntropyWithLogits(
     _ target: Tensor,
     weight: Tensor? = nil,
@@ -6952,6 +7546,11 @@ extension Tensor {
   /// into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
+  ///
+  /// - `weight` multiplies each element's loss. The default is `nil`.
+  /// - `posWeight` multiplies each class's loss on positive targets. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   @discardableResult
   public func binaryCrossEntropyWithLogitsOut(
     _ target: Tensor,
@@ -6973,6 +7572,9 @@ extension Tensor {
   /// Tallies how often each non-negative integer occurs, or sums its weights.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
+  ///
+  /// - `weights` has what each element adds to its bin. The default is `nil`.
+  /// - `minlength` is the least number of bins. The default is `0`.
   public func bincount(weights: Tensor? = nil, minlength: Int = 0) throws -> Tensor {
     try Torch.bincount(self, weights: weights, minlength: minlength)
   }
@@ -6981,6 +7583,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
+  ///
+  /// - `weights` has what each element adds to its bin. The default is `nil`.
+  /// - `minlength` is the least number of bins. The default is `0`.
   @discardableResult
   public func bincountOut(
     out: Tensor,
@@ -6991,12 +7596,16 @@ extension Tensor {
   }
 
   /// Draws how many of count trials succeed, each with probability prob.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func binomial(_ prob: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.binomial(self, prob, generator: generator)
   }
 
   /// Draws how many of count trials succeed, each with probability prob. It writes into given
   /// tensors.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func binomialOut(
     _ prob: Tensor,
@@ -7386,9 +7995,20 @@ extension Tensor {
     try Torch.broadcastTo(self, size)
   }
 
+  /// Views a tensor at a larger shape by repeating dimensions of size one, with no copy.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.broadcast_to.html>.
+  @_disfavoredOverload
+  public func broadcastTo(_ size: Int...) throws -> Tensor {
+    try Torch.broadcastTo(self, size)
+  }
+
   /// Finds between which sorted boundaries each element falls.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
+  ///
+  /// - `outInt32` returns int32 indices, not int64. The default is `false`.
+  /// - `right` places a value after those that equal it. The default is `false`.
   public func bucketize(
     _ boundaries: Tensor,
     outInt32: Bool = false,
@@ -7400,6 +8020,9 @@ extension Tensor {
   /// Finds between which sorted boundaries each element falls. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
+  ///
+  /// - `outInt32` returns int32 indices, not int64. The default is `false`.
+  /// - `right` places a value after those that equal it. The default is `false`.
   @discardableResult
   public func bucketizeOut(
     _ boundaries: Tensor,

@@ -20,7 +20,7 @@ public func canCast(from: ScalarType, to: ScalarType) throws -> Bool {
 public func cartesianProd(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0xb20126dd470dc05e, arguments: 1, results: 1)
     .putTensorList(tensors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Joins tensors end to end along a dimension that they already have.
@@ -28,11 +28,13 @@ public func cartesianProd(_ tensors: [Tensor]) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
 ///
 ///     cat(Tensor[] tensors, int dim=0) -> Tensor
+///
+/// - `dim` is the dimension to join along. The default is `0`.
 public func cat(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
   try Call(0x7ce563813e2b9753, arguments: 2, results: 1)
     .putTensorList(tensors)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Joins tensors end to end along a dimension that they already have. It writes into given
@@ -41,6 +43,8 @@ public func cat(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
 ///
 ///     cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is the dimension to join along. The default is `0`.
 @discardableResult
 public func catOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Tensor {
   try Call(0xd9dd4cd43be9a613, arguments: 3, results: 0)
@@ -56,6 +60,10 @@ public func catOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Ten
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 ///
 ///     cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
+///
+/// - `median` is the centre of the distribution. The default is `0.0`.
+/// - `sigma` is half the distance between the quartiles. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func cauchy(
   _ input: Tensor,
   median: Double = 0.0,
@@ -67,7 +75,7 @@ public func cauchy(
     .putFloat(median)
     .putFloat(sigma)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws every element from a Cauchy distribution. It writes into given tensors.
@@ -75,6 +83,10 @@ public func cauchy(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 ///
 ///     cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `median` is the centre of the distribution. The default is `0.0`.
+/// - `sigma` is half the distance between the quartiles. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func cauchyOut(
   _ input: Tensor,
@@ -98,6 +110,10 @@ public func cauchyOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 ///
 ///     cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
+///
+/// - `median` is the centre of the distribution. The default is `0.0`.
+/// - `sigma` is half the distance between the quartiles. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func cauchyInPlace(
   _ input: Tensor,
@@ -120,7 +136,7 @@ public func cauchyInPlace(
 public func ccolIndices(_ input: Tensor) throws -> Tensor {
   try Call(0x9e4e0a8730dee490, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what ccol\_indices does, but in new memory.
@@ -129,7 +145,7 @@ public func ccolIndices(_ input: Tensor) throws -> Tensor {
 public func ccolIndicesCopy(_ input: Tensor) throws -> Tensor {
   try Call(0xf58871e4ad973954, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what ccol\_indices does, but in new memory. It writes into given tensors.
@@ -149,6 +165,10 @@ public func ccolIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cdist.html>.
 ///
 ///     cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
+///
+/// - `p` is the order of the norm. The default is `2.0`.
+/// - `computeMode` is 1 to take Euclidean distances by a matrix product, or 2 never to. The
+///   default is `nil`.
 public func cdist(
   _ x1: Tensor,
   _ x2: Tensor,
@@ -160,7 +180,7 @@ public func cdist(
     .putTensor(x2)
     .putFloat(p)
     .putOptionalInt(computeMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Rounds each element up to a whole number.
@@ -171,7 +191,7 @@ public func cdist(
 public func ceil(_ input: Tensor) throws -> Tensor {
   try Call(0x183eb6231f40528e, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Rounds each element up to a whole number. It writes into given tensors.
@@ -206,11 +226,13 @@ public func ceilInPlace(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 ///
 ///     celu(Tensor self, Scalar alpha=1.0) -> Tensor
+///
+/// - `alpha` is how far below zero the curve levels off. The default is `1.0`.
 public func celu(_ input: Tensor, alpha: any ScalarConvertible = 1.0) throws -> Tensor {
   try Call(0xa0fe27cde40155c0, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps positive elements, and maps each other x to alpha times expm1(x / alpha). It writes into
@@ -219,6 +241,8 @@ public func celu(_ input: Tensor, alpha: any ScalarConvertible = 1.0) throws -> 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 ///
 ///     celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `alpha` is how far below zero the curve levels off. The default is `1.0`.
 @discardableResult
 public func celuOut(
   _ input: Tensor,
@@ -239,6 +263,8 @@ public func celuOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 ///
 ///     celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
+///
+/// - `alpha` is how far below zero the curve levels off. The default is `1.0`.
 @discardableResult
 public func celuInPlace(_ input: Tensor, alpha: any ScalarConvertible = 1.0) throws -> Tensor {
   try Call(0x391a23529423769e, arguments: 2, results: 0)
@@ -256,7 +282,7 @@ public func celuInPlace(_ input: Tensor, alpha: any ScalarConvertible = 1.0) thr
 public func chainMatmul(_ matrices: [Tensor]) throws -> Tensor {
   try Call(0x19357f44fa098b36, arguments: 1, results: 1)
     .putTensorList(matrices)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies several matrices in the cheapest order; prefer linalg\_multi\_dot. It writes into
@@ -279,11 +305,13 @@ public func chainMatmulOut(_ matrices: [Tensor], out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html>.
 ///
 ///     chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func chalf(_ input: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
   try Call(0xb2eed6d89c2e7fe2, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Splits the channels into groups and interleaves them.
@@ -293,7 +321,7 @@ public func channelShuffle(_ input: Tensor, groups: Int) throws -> Tensor {
   try Call(0x865e85d118dc896d, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Splits the channels into groups and interleaves them. It writes into given tensors.
@@ -314,11 +342,13 @@ public func channelShuffleOut(_ input: Tensor, groups: Int, out: Tensor) throws 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
 ///
 ///     cholesky_inverse(Tensor self, bool upper=False) -> Tensor
+///
+/// - `upper` uses the upper triangle, not the lower. The default is `false`.
 public func choleskyInverse(_ input: Tensor, upper: Bool = false) throws -> Tensor {
   try Call(0xfeca0dcd632634f0, arguments: 2, results: 1)
     .putTensor(input)
     .putBool(upper)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Inverts a positive-definite matrix, starting from its Cholesky factor. It writes into given
@@ -327,6 +357,8 @@ public func choleskyInverse(_ input: Tensor, upper: Bool = false) throws -> Tens
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
 ///
 ///     cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `upper` uses the upper triangle, not the lower. The default is `false`.
 @discardableResult
 public func choleskyInverseOut(_ input: Tensor, out: Tensor, upper: Bool = false) throws -> Tensor {
   try Call(0x29bd55e70f9bb536, arguments: 3, results: 0)
@@ -342,12 +374,14 @@ public func choleskyInverseOut(_ input: Tensor, out: Tensor, upper: Bool = false
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
 ///
 ///     cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
+///
+/// - `upper` uses the upper triangle, not the lower. The default is `false`.
 public func choleskySolve(_ input: Tensor, _ input2: Tensor, upper: Bool = false) throws -> Tensor {
   try Call(0xb564614d10424c5e, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(input2)
     .putBool(upper)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Solves a positive-definite system, starting from its Cholesky factor. It writes into given
@@ -356,6 +390,8 @@ public func choleskySolve(_ input: Tensor, _ input2: Tensor, upper: Bool = false
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
 ///
 ///     cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `upper` uses the upper triangle, not the lower. The default is `false`.
 @discardableResult
 public func choleskySolveOut(
   _ input: Tensor,
@@ -397,6 +433,8 @@ public func chooseQparamsOptimized(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.chunk.html>.
 ///
 ///     chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func chunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [Tensor] {
   try Call(0x3a6cc52eb293083b, arguments: 3, results: 1)
     .putTensor(input)
@@ -410,6 +448,9 @@ public func chunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [Tensor]
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 ///
 ///     clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 public func clamp(
   _ input: Tensor,
   min: (any ScalarConvertible)? = nil,
@@ -419,7 +460,7 @@ public func clamp(
     .putTensor(input)
     .putOptionalScalar(min)
     .putOptionalScalar(max)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Limits each element to lie between min and max.
@@ -427,12 +468,15 @@ public func clamp(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 ///
 ///     clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 public func clampTensor(_ input: Tensor, min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
   try Call(0x65869127eaeb84fb, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalTensor(min)
     .putOptionalTensor(max)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Limits each element to lie between min and max. It writes into given tensors.
@@ -440,6 +484,9 @@ public func clampTensor(_ input: Tensor, min: Tensor? = nil, max: Tensor? = nil)
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 ///
 ///     clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 @discardableResult
 public func clampTensorOut(
   _ input: Tensor,
@@ -461,6 +508,9 @@ public func clampTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 ///
 ///     clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 @discardableResult
 public func clampOut(
   _ input: Tensor,
@@ -482,6 +532,9 @@ public func clampOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 ///
 ///     clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 @discardableResult
 public func clampInPlace(
   _ input: Tensor,
@@ -501,6 +554,9 @@ public func clampInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 ///
 ///     clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 @discardableResult
 public func clampTensorInPlace(
   _ input: Tensor,
@@ -522,7 +578,7 @@ public func clampMax(_ input: Tensor, _ max: any ScalarConvertible) throws -> Te
   try Call(0x3c0927dfc278436b, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(max)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Lowers the elements above max to max.
@@ -532,7 +588,7 @@ public func clampMaxTensor(_ input: Tensor, _ max: Tensor) throws -> Tensor {
   try Call(0xc9013fbbbbc85679, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(max)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Lowers the elements above max to max.
@@ -607,7 +663,7 @@ public func clampMin(_ input: Tensor, _ min: any ScalarConvertible) throws -> Te
   try Call(0x044d07ed9a40a53f, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(min)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises the elements below min to min.
@@ -617,7 +673,7 @@ public func clampMinTensor(_ input: Tensor, _ min: Tensor) throws -> Tensor {
   try Call(0x57567747eb63ab49, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(min)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises the elements below min to min.
@@ -690,6 +746,9 @@ public func clampMinInPlace(_ input: Tensor, _ min: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 ///
 ///     clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 public func clip(
   _ input: Tensor,
   min: (any ScalarConvertible)? = nil,
@@ -699,7 +758,7 @@ public func clip(
     .putTensor(input)
     .putOptionalScalar(min)
     .putOptionalScalar(max)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Limits each element to lie between min and max.
@@ -707,12 +766,15 @@ public func clip(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 ///
 ///     clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 public func clipTensor(_ input: Tensor, min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
   try Call(0x43b2da236b513356, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalTensor(min)
     .putOptionalTensor(max)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Limits each element to lie between min and max. It writes into given tensors.
@@ -720,6 +782,9 @@ public func clipTensor(_ input: Tensor, min: Tensor? = nil, max: Tensor? = nil) 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 ///
 ///     clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 @discardableResult
 public func clipTensorOut(
   _ input: Tensor,
@@ -741,6 +806,9 @@ public func clipTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 ///
 ///     clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 @discardableResult
 public func clipOut(
   _ input: Tensor,
@@ -762,6 +830,9 @@ public func clipOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 ///
 ///     clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 @discardableResult
 public func clipInPlace(
   _ input: Tensor,
@@ -781,6 +852,9 @@ public func clipInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 ///
 ///     clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 @discardableResult
 public func clipTensorInPlace(
   _ input: Tensor,
@@ -800,11 +874,13 @@ public func clipTensorInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
 ///
 ///     clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func clone(_ input: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
   try Call(0x98f0be06d3a4b9e1, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Copies a tensor into new memory, and lets gradients flow back. It writes into given tensors.
@@ -812,6 +888,8 @@ public func clone(_ input: Tensor, memoryFormat: MemoryFormat? = nil) throws -> 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
 ///
 ///     clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func cloneOut(
   _ input: Tensor,
@@ -834,7 +912,7 @@ public func cloneOut(
 public func coalesce(_ input: Tensor) throws -> Tensor {
   try Call(0x3c72c5981864c708, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sums columns of flattened patches back into images.
@@ -857,7 +935,7 @@ public func col2im(
     .putIntList(dilation)
     .putIntList(padding)
     .putIntList(stride)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sums columns of flattened patches back into images. It writes into given tensors.
@@ -895,7 +973,7 @@ public func col2imOut(
 public func colIndices(_ input: Tensor) throws -> Tensor {
   try Call(0x05b7c1f27eb64d9d, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what col\_indices does, but in new memory.
@@ -904,7 +982,7 @@ public func colIndices(_ input: Tensor) throws -> Tensor {
 public func colIndicesCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x0a14acd9f30889ab, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what col\_indices does, but in new memory. It writes into given tensors.
@@ -927,7 +1005,7 @@ public func colIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func columnStack(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0x426a7734a9dc8ca9, arguments: 1, results: 1)
     .putTensorList(tensors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Joins tensors side by side, taking vectors as columns. It writes into given tensors.
@@ -949,6 +1027,9 @@ public func columnStackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.combinations.html>.
 ///
 ///     combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
+///
+/// - `r` is the number of elements in each combination. The default is `2`.
+/// - `withReplacement` lets an element repeat in a combination. The default is `false`.
 public func combinations(
   _ input: Tensor,
   r: Int = 2,
@@ -958,7 +1039,7 @@ public func combinations(
     .putTensor(input)
     .putInt(r)
     .putBool(withReplacement)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds complex numbers from real and imaginary parts.
@@ -970,7 +1051,7 @@ public func complex(_ real: Tensor, _ imag: Tensor) throws -> Tensor {
   try Call(0xe9befc37fa1ce2e2, arguments: 2, results: 1)
     .putTensor(real)
     .putTensor(imag)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds complex numbers from real and imaginary parts. It writes into given tensors.
@@ -993,11 +1074,13 @@ public func complexOut(_ real: Tensor, _ imag: Tensor, out: Tensor) throws -> Te
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
 ///
 ///     concat(Tensor[] tensors, int dim=0) -> Tensor
+///
+/// - `dim` is the dimension to join along. The default is `0`.
 public func concat(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
   try Call(0x815b5fc9bf5534f5, arguments: 2, results: 1)
     .putTensorList(tensors)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Joins tensors end to end along a dimension that they already have. It writes into given
@@ -1006,6 +1089,8 @@ public func concat(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
 ///
 ///     concat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is the dimension to join along. The default is `0`.
 @discardableResult
 public func concatOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Tensor {
   try Call(0x883ef417a99676f1, arguments: 3, results: 0)
@@ -1021,11 +1106,13 @@ public func concatOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
 ///
 ///     concatenate(Tensor[] tensors, int dim=0) -> Tensor
+///
+/// - `dim` is the dimension to join along. The default is `0`.
 public func concatenate(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
   try Call(0x7ecba17ea406100a, arguments: 2, results: 1)
     .putTensorList(tensors)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Joins tensors end to end along a dimension that they already have. It writes into given
@@ -1034,6 +1121,8 @@ public func concatenate(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
 ///
 ///     concatenate.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is the dimension to join along. The default is `0`.
 @discardableResult
 public func concatenateOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Tensor {
   try Call(0x0ae51943dde61a20, arguments: 3, results: 0)
@@ -1052,7 +1141,7 @@ public func concatenateOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throw
 public func conj(_ input: Tensor) throws -> Tensor {
   try Call(0x2b78225e6d532211, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Negates each imaginary part in memory, and not as a view.
@@ -1063,7 +1152,7 @@ public func conj(_ input: Tensor) throws -> Tensor {
 public func conjPhysical(_ input: Tensor) throws -> Tensor {
   try Call(0x8286710d726696ff, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Negates each imaginary part in memory, and not as a view. It writes into given tensors.
@@ -1098,6 +1187,8 @@ public func conjPhysicalInPlace(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 ///
 ///     constant_pad_nd(Tensor self, int[] pad, Scalar value=0) -> Tensor
+///
+/// - `value` fills the padding. The default is `0`.
 public func constantPadNd(
   _ input: Tensor,
   pad: [Int],
@@ -1107,7 +1198,7 @@ public func constantPadNd(
     .putTensor(input)
     .putIntList(pad)
     .putScalar(value)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Pads with one value, by pairs of amounts that start at the last dimension. It writes into
@@ -1116,6 +1207,8 @@ public func constantPadNd(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 ///
 ///     constant_pad_nd.out(Tensor self, int[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `value` fills the padding. The default is `0`.
 @discardableResult
 public func constantPadNdOut(
   _ input: Tensor,
@@ -1137,11 +1230,13 @@ public func constantPadNdOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html>.
 ///
 ///     contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `.contiguous`.
 public func contiguous(_ input: Tensor, memoryFormat: MemoryFormat = .contiguous) throws -> Tensor {
   try Call(0x61d97007c24f3fa9, arguments: 2, results: 1)
     .putTensor(input)
     .putMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Slides 1-d filters over the input's channels, and adds a bias.
@@ -1149,6 +1244,12 @@ public func contiguous(_ input: Tensor, memoryFormat: MemoryFormat = .contiguous
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 ///
 ///     conv1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] dilation=1, int groups=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1]`.
+/// - `padding` is added to each side of the input. The default is `[0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
 public func conv1d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1166,7 +1267,7 @@ public func conv1d(
     .putIntList(padding)
     .putIntList(dilation)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Slides 1-d filters over the input's channels, and adds a bias.
@@ -1174,6 +1275,12 @@ public func conv1d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 ///
 ///     conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, str padding="valid", int[1] dilation=1, int groups=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1]`.
+/// - `padding` is added to each side of the input. The default is `"valid"`.
+/// - `dilation` is the distance between a window's elements. The default is `[1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
 public func conv1dPadding(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1191,7 +1298,7 @@ public func conv1dPadding(
     .putString(padding)
     .putIntList(dilation)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Slides 2-d filters over the input's channels, and adds a bias.
@@ -1199,6 +1306,12 @@ public func conv1dPadding(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 ///
 ///     conv2d(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, int groups=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
 public func conv2d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1216,7 +1329,7 @@ public func conv2d(
     .putIntList(padding)
     .putIntList(dilation)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Slides 2-d filters over the input's channels, and adds a bias.
@@ -1224,6 +1337,12 @@ public func conv2d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 ///
 ///     conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, str padding="valid", int[2] dilation=1, int groups=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1]`.
+/// - `padding` is added to each side of the input. The default is `"valid"`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
 public func conv2dPadding(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1241,7 +1360,7 @@ public func conv2dPadding(
     .putString(padding)
     .putIntList(dilation)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Slides 3-d filters over the input's channels, and adds a bias.
@@ -1249,6 +1368,12 @@ public func conv2dPadding(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
 ///
 ///     conv3d(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, int groups=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
 public func conv3d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1266,7 +1391,7 @@ public func conv3d(
     .putIntList(padding)
     .putIntList(dilation)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Slides 3-d filters over the input's channels, and adds a bias.
@@ -1274,6 +1399,12 @@ public func conv3d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
 ///
 ///     conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, str padding="valid", int[3] dilation=1, int groups=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+/// - `padding` is added to each side of the input. The default is `"valid"`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
 public func conv3dPadding(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1291,7 +1422,7 @@ public func conv3dPadding(
     .putString(padding)
     .putIntList(dilation)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `conv_depthwise3d`.
@@ -1314,7 +1445,7 @@ public func convDepthwise3d(
     .putIntList(stride)
     .putIntList(padding)
     .putIntList(dilation)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `conv_depthwise3d.out`.
@@ -1347,6 +1478,8 @@ public func convDepthwise3dOut(
 /// Slides 1-d filters over sequences that are laid out as time, batch and channel.
 ///
 ///     conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
+///
+/// - `pad` is the number of zeros at each end of time. The default is `0`.
 public func convTbc(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1358,13 +1491,15 @@ public func convTbc(
     .putTensor(weight)
     .putTensor(bias)
     .putInt(pad)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Slides 1-d filters over sequences that are laid out as time, batch and channel. It writes into
 /// given tensors.
 ///
 ///     conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `pad` is the number of zeros at each end of time. The default is `0`.
 @discardableResult
 public func convTbcOut(
   _ input: Tensor,
@@ -1408,6 +1543,13 @@ public func convTbcBackward(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
 ///
 ///     conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] output_padding=0, int groups=1, int[1] dilation=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+/// - `padding` is taken off each side of the result. The default is `[0]`.
+/// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+/// - `dilation` is the distance between a window's elements. The default is `[1]`.
 public func convTranspose1d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1427,7 +1569,7 @@ public func convTranspose1d(
     .putIntList(outputPadding)
     .putInt(groups)
     .putIntList(dilation)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Spreads each input element through 2-d filters, as the gradient of conv2d does.
@@ -1435,6 +1577,13 @@ public func convTranspose1d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
 ///
 ///     conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int groups=1, int[2] dilation=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is the factor by which the input is spread out. The default is `[1, 1]`.
+/// - `padding` is taken off each side of the result. The default is `[0, 0]`.
+/// - `outputPadding` lengthens one side of the result. The default is `[0, 0]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
 public func convTranspose2d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1454,7 +1603,7 @@ public func convTranspose2d(
     .putIntList(outputPadding)
     .putInt(groups)
     .putIntList(dilation)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Spreads each input element through 3-d filters, as the gradient of conv3d does.
@@ -1462,6 +1611,13 @@ public func convTranspose2d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
 ///
 ///     conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int groups=1, int[3] dilation=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is the factor by which the input is spread out. The default is `[1, 1, 1]`.
+/// - `padding` is taken off each side of the result. The default is `[0, 0, 0]`.
+/// - `outputPadding` lengthens one side of the result. The default is `[0, 0, 0]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
 public func convTranspose3d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1481,7 +1637,7 @@ public func convTranspose3d(
     .putIntList(outputPadding)
     .putInt(groups)
     .putIntList(dilation)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Is the general convolution, plain or transposed, in one to three dimensions.
@@ -1508,7 +1664,7 @@ public func convolution(
     .putBool(transposed)
     .putIntList(outputPadding)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Is the general convolution, plain or transposed, in one to three dimensions. It writes into
@@ -1705,7 +1861,7 @@ public func convolutionOverrideable(
     .putBool(transposed)
     .putIntList(outputPadding)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `convolution_overrideable.out`.
@@ -1744,12 +1900,15 @@ public func convolutionOverrideableOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 ///
 ///     copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
 public func copy(_ input: Tensor, _ src: Tensor, nonBlocking: Bool = false) throws -> Tensor {
   try Call(0x400dab35703752c6, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(src)
     .putBool(nonBlocking)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Overwrites the elements with those of src, which is broadcast and converted. It writes into
@@ -1758,6 +1917,9 @@ public func copy(_ input: Tensor, _ src: Tensor, nonBlocking: Bool = false) thro
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 ///
 ///     copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
 @discardableResult
 public func copyOut(
   _ input: Tensor,
@@ -1780,6 +1942,9 @@ public func copyOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 ///
 ///     copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
 @discardableResult
 public func copyInPlace(
   _ input: Tensor,
@@ -1797,6 +1962,9 @@ public func copyInPlace(
 /// The operator `copy_sparse_to_sparse`.
 ///
 ///     copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
 public func copySparseToSparse(
   _ input: Tensor,
   _ src: Tensor,
@@ -1806,12 +1974,15 @@ public func copySparseToSparse(
     .putTensor(input)
     .putTensor(src)
     .putBool(nonBlocking)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `copy_sparse_to_sparse.out`.
 ///
 ///     copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
 @discardableResult
 public func copySparseToSparseOut(
   _ input: Tensor,
@@ -1831,6 +2002,9 @@ public func copySparseToSparseOut(
 /// The operator `copy_sparse_to_sparse_`.
 ///
 ///     copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
 @discardableResult
 public func copySparseToSparseInPlace(
   _ input: Tensor,
@@ -1854,7 +2028,7 @@ public func copysignScalar(_ input: Tensor, _ other: any ScalarConvertible) thro
   try Call(0xeaafb305d3a27203, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Combines self's magnitudes with other's signs.
@@ -1892,7 +2066,7 @@ public func copysign(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x149446d46bec51e5, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Combines self's magnitudes with other's signs. It writes into given tensors.
@@ -1957,7 +2131,7 @@ public func copysignInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 public func corrcoef(_ input: Tensor) throws -> Tensor {
   try Call(0x40ded81565c94bc4, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes the cosine of angles in radians.
@@ -1968,7 +2142,7 @@ public func corrcoef(_ input: Tensor) throws -> Tensor {
 public func cos(_ input: Tensor) throws -> Tensor {
   try Call(0x2f21fccdd9d74c62, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes the cosine of angles in radians. It writes into given tensors.
@@ -2006,7 +2180,7 @@ public func cosInPlace(_ input: Tensor) throws -> Tensor {
 public func cosh(_ input: Tensor) throws -> Tensor {
   try Call(0xe9df64abea0c1962, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's hyperbolic cosine. It writes into given tensors.
@@ -2041,6 +2215,10 @@ public func coshInPlace(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html>.
 ///
 ///     cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
+///
+/// - `margin` is the similarity that an unlike pair may have at no cost. The default is `0.0`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func cosineEmbeddingLoss(
   _ input1: Tensor,
   _ input2: Tensor,
@@ -2054,7 +2232,7 @@ public func cosineEmbeddingLoss(
     .putTensor(target)
     .putFloat(margin)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the cosine of the angle between vectors that lie along dim.
@@ -2062,6 +2240,9 @@ public func cosineEmbeddingLoss(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html>.
 ///
 ///     cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `1`.
+/// - `eps` keeps the divisor from zero. The default is `1e-08`.
 public func cosineSimilarity(
   _ x1: Tensor,
   _ x2: Tensor,
@@ -2073,7 +2254,7 @@ public func cosineSimilarity(
     .putTensor(x2)
     .putInt(dim)
     .putFloat(eps)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts how many elements differ from zero.
@@ -2081,11 +2262,13 @@ public func cosineSimilarity(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
 ///
 ///     count_nonzero(Tensor self, int? dim=None) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
 public func countNonzero(_ input: Tensor, dim: Int? = nil) throws -> Tensor {
   try Call(0xe82b9ca08714a710, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts how many elements differ from zero.
@@ -2097,7 +2280,7 @@ public func countNonzeroDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
   try Call(0x741c77b9100d9fea, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts how many elements differ from zero.
@@ -2127,6 +2310,8 @@ public func countNonzeroDimsOut(_ input: Tensor, dim: [Int], out: Tensor) throws
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
 ///
 ///     count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
 @discardableResult
 public func countNonzeroOut(_ input: Tensor, out: Tensor, dim: Int? = nil) throws -> Tensor {
   try Call(0x2db5e162704e774a, arguments: 3, results: 0)
@@ -2142,6 +2327,10 @@ public func countNonzeroOut(_ input: Tensor, out: Tensor, dim: Int? = nil) throw
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cov.html>.
 ///
 ///     cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
+///
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `1`.
+/// - `fweights` gives how often each observation occurred. The default is `nil`.
+/// - `aweights` gives each observation's importance. The default is `nil`.
 public func cov(
   _ input: Tensor,
   correction: Int = 1,
@@ -2153,7 +2342,7 @@ public func cov(
     .putInt(correction)
     .putOptionalTensor(fweights)
     .putOptionalTensor(aweights)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes cross products along a dimension of size three.
@@ -2161,12 +2350,14 @@ public func cov(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
 ///
 ///     cross(Tensor self, Tensor other, int? dim=None) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `nil`.
 public func cross(_ input: Tensor, _ other: Tensor, dim: Int? = nil) throws -> Tensor {
   try Call(0x428ff5e86e221a8c, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putOptionalInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes cross products along a dimension of size three. It writes into given tensors.
@@ -2174,6 +2365,8 @@ public func cross(_ input: Tensor, _ other: Tensor, dim: Int? = nil) throws -> T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
 ///
 ///     cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is the dimension to work along. The default is `nil`.
 @discardableResult
 public func crossOut(
   _ input: Tensor,
@@ -2195,6 +2388,13 @@ public func crossOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html>.
 ///
 ///     cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, float label_smoothing=0.0) -> Tensor
+///
+/// - `weight` multiplies each class's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
+/// - `labelSmoothing` is the share of each target that is spread over all classes. The default is
+///   `0.0`.
 public func crossEntropyLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -2210,7 +2410,7 @@ public func crossEntropyLoss(
     .putReduction(reduction)
     .putInt(ignoreIndex)
     .putFloat(labelSmoothing)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views where each row starts among a CSR or BSR tensor's entries.
@@ -2221,7 +2421,7 @@ public func crossEntropyLoss(
 public func crowIndices(_ input: Tensor) throws -> Tensor {
   try Call(0x14db9321d8d70546, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what crow\_indices does, but in new memory.
@@ -2230,7 +2430,7 @@ public func crowIndices(_ input: Tensor) throws -> Tensor {
 public func crowIndicesCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x52fe7e10c4bcebc2, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what crow\_indices does, but in new memory. It writes into given tensors.
@@ -2251,6 +2451,12 @@ public func crowIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
 ///
 ///     ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
+///
+/// - `blank` is the class that stands for no label. The default is `0`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `zeroInfinity` replaces an infinite loss, and its gradient, with zero. The default is
+///   `false`.
 public func ctcLoss(
   _ logProbs: Tensor,
   _ targets: Tensor,
@@ -2268,7 +2474,7 @@ public func ctcLoss(
     .putInt(blank)
     .putReduction(reduction)
     .putBool(zeroInfinity)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Scores log-probabilities over time against unaligned label sequences, summing over all
@@ -2277,6 +2483,12 @@ public func ctcLoss(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
 ///
 ///     ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
+///
+/// - `blank` is the class that stands for no label. The default is `0`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `zeroInfinity` replaces an infinite loss, and its gradient, with zero. The default is
+///   `false`.
 public func ctcLossTensor(
   _ logProbs: Tensor,
   _ targets: Tensor,
@@ -2294,13 +2506,19 @@ public func ctcLossTensor(
     .putInt(blank)
     .putReduction(reduction)
     .putBool(zeroInfinity)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Scores log-probabilities over time against unaligned label sequences, summing over all
 /// alignments.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
+///
+/// - `blank` is the class that stands for no label. The default is `0`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `zeroInfinity` replaces an infinite loss, and its gradient, with zero. The default is
+///   `false`.
 public func ctcLoss(
   _ logProbs: Tensor,
   _ targets: Tensor,
@@ -2337,7 +2555,7 @@ public func cudnnAffineGridGenerator(
     .putInt(c)
     .putInt(h)
     .putInt(w)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `cudnn_affine_grid_generator.out`.
@@ -2379,7 +2597,7 @@ public func cudnnAffineGridGeneratorBackward(
     .putInt(c)
     .putInt(h)
     .putInt(w)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `cudnn_affine_grid_generator_backward.out`.
@@ -2553,7 +2771,7 @@ public func cudnnConvolution(
     .putBool(benchmark)
     .putBool(deterministic)
     .putBool(allowTf32)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `cudnn_convolution.out`.
@@ -2611,7 +2829,7 @@ public func cudnnConvolutionAddRelu(
     .putIntList(padding)
     .putIntList(dilation)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `cudnn_convolution_add_relu.out`.
@@ -2665,7 +2883,7 @@ public func cudnnConvolutionRelu(
     .putIntList(padding)
     .putIntList(dilation)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `cudnn_convolution_relu.out`.
@@ -2721,7 +2939,7 @@ public func cudnnConvolutionTranspose(
     .putBool(benchmark)
     .putBool(deterministic)
     .putBool(allowTf32)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `cudnn_convolution_transpose.out`.
@@ -2764,7 +2982,7 @@ public func cudnnGridSampler(_ input: Tensor, _ grid: Tensor) throws -> Tensor {
   try Call(0x687c2b91520b874a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(grid)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `cudnn_grid_sampler.out`.
@@ -2875,7 +3093,7 @@ public func cummaxminBackward(
     .putTensor(input)
     .putTensor(indices)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the running minimum along a dimension, and where it came from.
@@ -2918,12 +3136,14 @@ public func cumminOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 ///
 ///     cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func cumprod(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xc73a90413ce1f0ec, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the running product along a dimension. It writes into given tensors.
@@ -2931,6 +3151,8 @@ public func cumprod(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 ///
 ///     cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func cumprodOut(
   _ input: Tensor,
@@ -2952,6 +3174,8 @@ public func cumprodOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 ///
 ///     cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func cumprodInPlace(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x141517b79d531b08, arguments: 3, results: 0)
@@ -2976,7 +3200,7 @@ public func cumprodBackward(
     .putTensor(input)
     .putInt(dim)
     .putTensor(output)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the running total along a dimension.
@@ -2984,12 +3208,14 @@ public func cumprodBackward(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 ///
 ///     cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func cumsum(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x3a7fd619ae2869aa, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the running total along a dimension. It writes into given tensors.
@@ -2997,6 +3223,8 @@ public func cumsum(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 ///
 ///     cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func cumsumOut(
   _ input: Tensor,
@@ -3018,6 +3246,8 @@ public func cumsumOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 ///
 ///     cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func cumsumInPlace(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x629d4d3e38fa1446, arguments: 3, results: 0)
@@ -3033,6 +3263,9 @@ public func cumsumInPlace(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) t
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
 ///
 ///     cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
+///
+/// - `dx` is the distance between samples. The default is `1`.
+/// - `dim` is the dimension to work along. The default is `-1`.
 public func cumulativeTrapezoid(
   _ y: Tensor,
   dx: any ScalarConvertible = 1,
@@ -3042,7 +3275,7 @@ public func cumulativeTrapezoid(
     .putTensor(y)
     .putScalar(dx)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the running integral of samples by the trapezoid rule.
@@ -3050,17 +3283,21 @@ public func cumulativeTrapezoid(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
 ///
 ///     cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
 public func cumulativeTrapezoidX(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0xe2727de4ab12f114, arguments: 3, results: 1)
     .putTensor(y)
     .putTensor(x)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the running integral of samples by the trapezoid rule.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
 public func cumulativeTrapezoid(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
   try Torch.cumulativeTrapezoidX(y, x, dim: dim)
 }
@@ -3069,6 +3306,10 @@ extension Tensor {
   /// Draws every element from a Cauchy distribution.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
+  ///
+  /// - `median` is the centre of the distribution. The default is `0.0`.
+  /// - `sigma` is half the distance between the quartiles. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func cauchy(
     median: Double = 0.0,
     sigma: Double = 1.0,
@@ -3080,6 +3321,10 @@ extension Tensor {
   /// Draws every element from a Cauchy distribution. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
+  ///
+  /// - `median` is the centre of the distribution. The default is `0.0`.
+  /// - `sigma` is half the distance between the quartiles. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func cauchyOut(
     out: Tensor,
@@ -3093,6 +3338,10 @@ extension Tensor {
   /// Draws every element from a Cauchy distribution. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
+  ///
+  /// - `median` is the centre of the distribution. The default is `0.0`.
+  /// - `sigma` is half the distance between the quartiles. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func cauchyInPlace(
     median: Double = 0.0,
@@ -3121,6 +3370,10 @@ extension Tensor {
   /// Measures the p-norm distance from every row of x1 to every row of x2.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cdist.html>.
+  ///
+  /// - `p` is the order of the norm. The default is `2.0`.
+  /// - `computeMode` is 1 to take Euclidean distances by a matrix product, or 2 never to. The
+  ///   default is `nil`.
   public func cdist(_ x2: Tensor, p: Double = 2.0, computeMode: Int? = nil) throws -> Tensor {
     try Torch.cdist(self, x2, p: p, computeMode: computeMode)
   }
@@ -3151,6 +3404,8 @@ extension Tensor {
   /// Keeps positive elements, and maps each other x to alpha times expm1(x / alpha).
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
+  ///
+  /// - `alpha` is how far below zero the curve levels off. The default is `1.0`.
   public func celu(alpha: any ScalarConvertible = 1.0) throws -> Tensor {
     try Torch.celu(self, alpha: alpha)
   }
@@ -3159,6 +3414,8 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
+  ///
+  /// - `alpha` is how far below zero the curve levels off. The default is `1.0`.
   @discardableResult
   public func celuOut(out: Tensor, alpha: any ScalarConvertible = 1.0) throws -> Tensor {
     try Torch.celuOut(self, out: out, alpha: alpha)
@@ -3168,6 +3425,8 @@ extension Tensor {
   /// place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
+  ///
+  /// - `alpha` is how far below zero the curve levels off. The default is `1.0`.
   @discardableResult
   public func celuInPlace(alpha: any ScalarConvertible = 1.0) throws -> Tensor {
     try Torch.celuInPlace(self, alpha: alpha)
@@ -3176,6 +3435,8 @@ extension Tensor {
   /// Converts to complex numbers whose parts are half-precision.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func chalf(memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.chalf(self, memoryFormat: memoryFormat)
   }
@@ -3194,6 +3455,8 @@ extension Tensor {
   /// Inverts a positive-definite matrix, starting from its Cholesky factor.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
+  ///
+  /// - `upper` uses the upper triangle, not the lower. The default is `false`.
   public func choleskyInverse(upper: Bool = false) throws -> Tensor {
     try Torch.choleskyInverse(self, upper: upper)
   }
@@ -3202,6 +3465,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
+  ///
+  /// - `upper` uses the upper triangle, not the lower. The default is `false`.
   @discardableResult
   public func choleskyInverseOut(out: Tensor, upper: Bool = false) throws -> Tensor {
     try Torch.choleskyInverseOut(self, out: out, upper: upper)
@@ -3210,6 +3475,8 @@ extension Tensor {
   /// Solves a positive-definite system, starting from its Cholesky factor.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
+  ///
+  /// - `upper` uses the upper triangle, not the lower. The default is `false`.
   public func choleskySolve(_ input2: Tensor, upper: Bool = false) throws -> Tensor {
     try Torch.choleskySolve(self, input2, upper: upper)
   }
@@ -3218,6 +3485,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
+  ///
+  /// - `upper` uses the upper triangle, not the lower. The default is `false`.
   @discardableResult
   public func choleskySolveOut(
     _ input2: Tensor,
@@ -3246,6 +3515,8 @@ extension Tensor {
   /// Cuts a dimension into at most chunks views, all equal but the last.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.chunk.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func chunk(chunks: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.chunk(self, chunks: chunks, dim: dim)
   }
@@ -3253,6 +3524,9 @@ extension Tensor {
   /// Limits each element to lie between min and max.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
+  ///
+  /// - `min` is the lower bound. The default is `nil`.
+  /// - `max` is the upper bound. The default is `nil`.
   public func clamp(
     min: (any ScalarConvertible)? = nil,
     max: (any ScalarConvertible)? = nil
@@ -3263,6 +3537,9 @@ extension Tensor {
   /// Limits each element to lie between min and max.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
+  ///
+  /// - `min` is the lower bound. The default is `nil`.
+  /// - `max` is the upper bound. The default is `nil`.
   public func clampTensor(min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
     try Torch.clampTensor(self, min: min, max: max)
   }
@@ -3270,6 +3547,9 @@ extension Tensor {
   /// Limits each element to lie between min and max. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
+  ///
+  /// - `min` is the lower bound. The default is `nil`.
+  /// - `max` is the upper bound. The default is `nil`.
   @discardableResult
   public func clampTensorOut(out: Tensor, min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
     try Torch.clampTensorOut(self, out: out, min: min, max: max)
@@ -3278,6 +3558,9 @@ extension Tensor {
   /// Limits each element to lie between min and max. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
+  ///
+  /// - `min` is the lower bound. The default is `nil`.
+  /// - `max` is the upper bound. The default is `nil`.
   @discardableResult
   public func clampOut(
     out: Tensor,
@@ -3290,6 +3573,9 @@ extension Tensor {
   /// Limits each element to lie between min and max. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
+  ///
+  /// - `min` is the lower bound. The default is `nil`.
+  /// - `max` is the upper bound. The default is `nil`.
   @discardableResult
   public func clampInPlace(
     min: (any ScalarConvertible)? = nil,
@@ -3301,6 +3587,9 @@ extension Tensor {
   /// Limits each element to lie between min and max. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
+  ///
+  /// - `min` is the lower bound. The default is `nil`.
+  /// - `max` is the upper bound. The default is `nil`.
   @discardableResult
   public func clampTensorInPlace(min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
     try Torch.clampTensorInPlace(self, min: min, max: max)
@@ -3399,6 +3688,9 @@ extension Tensor {
   /// Limits each element to lie between min and max.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
+  ///
+  /// - `min` is the lower bound. The default is `nil`.
+  /// - `max` is the upper bound. The default is `nil`.
   public func clip(
     min: (any ScalarConvertible)? = nil,
     max: (any ScalarConvertible)? = nil
@@ -3409,6 +3701,9 @@ extension Tensor {
   /// Limits each element to lie between min and max.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
+  ///
+  /// - `min` is the lower bound. The default is `nil`.
+  /// - `max` is the upper bound. The default is `nil`.
   public func clipTensor(min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
     try Torch.clipTensor(self, min: min, max: max)
   }
@@ -3416,6 +3711,9 @@ extension Tensor {
   /// Limits each element to lie between min and max. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
+  ///
+  /// - `min` is the lower bound. The default is `nil`.
+  /// - `max` is the upper bound. The default is `nil`.
   @discardableResult
   public func clipTensorOut(out: Tensor, min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
     try Torch.clipTensorOut(self, out: out, min: min, max: max)
@@ -3424,6 +3722,9 @@ extension Tensor {
   /// Limits each element to lie between min and max. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
+  ///
+  /// - `min` is the lower bound. The default is `nil`.
+  /// - `max` is the upper bound. The default is `nil`.
   @discardableResult
   public func clipOut(
     out: Tensor,
@@ -3436,6 +3737,9 @@ extension Tensor {
   /// Limits each element to lie between min and max. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
+  ///
+  /// - `min` is the lower bound. The default is `nil`.
+  /// - `max` is the upper bound. The default is `nil`.
   @discardableResult
   public func clipInPlace(
     min: (any ScalarConvertible)? = nil,
@@ -3447,6 +3751,9 @@ extension Tensor {
   /// Limits each element to lie between min and max. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
+  ///
+  /// - `min` is the lower bound. The default is `nil`.
+  /// - `max` is the upper bound. The default is `nil`.
   @discardableResult
   public func clipTensorInPlace(min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
     try Torch.clipTensorInPlace(self, min: min, max: max)
@@ -3455,6 +3762,8 @@ extension Tensor {
   /// Copies a tensor into new memory, and lets gradients flow back.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func clone(memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.clone(self, memoryFormat: memoryFormat)
   }
@@ -3462,6 +3771,8 @@ extension Tensor {
   /// Copies a tensor into new memory, and lets gradients flow back. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func cloneOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.cloneOut(self, out: out, memoryFormat: memoryFormat)
@@ -3538,6 +3849,9 @@ extension Tensor {
   /// Lists every choice of r elements from a vector.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.combinations.html>.
+  ///
+  /// - `r` is the number of elements in each combination. The default is `2`.
+  /// - `withReplacement` lets an element repeat in a combination. The default is `false`.
   public func combinations(r: Int = 2, withReplacement: Bool = false) throws -> Tensor {
     try Torch.combinations(self, r: r, withReplacement: withReplacement)
   }
@@ -3590,7 +3904,19 @@ extension Tensor {
   /// Pads with one value, by pairs of amounts that start at the last dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+  ///
+  /// - `value` fills the padding. The default is `0`.
   public func constantPadNd(pad: [Int], value: any ScalarConvertible = 0) throws -> Tensor {
+    try Torch.constantPadNd(self, pad: pad, value: value)
+  }
+
+  /// Pads with one value, by pairs of amounts that start at the last dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+  ///
+  /// - `value` fills the padding. The default is `0`.
+  @_disfavoredOverload
+  public func constantPadNd(_ pad: Int..., value: any ScalarConvertible = 0) throws -> Tensor {
     try Torch.constantPadNd(self, pad: pad, value: value)
   }
 
@@ -3598,6 +3924,8 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+  ///
+  /// - `value` fills the padding. The default is `0`.
   @discardableResult
   public func constantPadNdOut(
     pad: [Int],
@@ -3610,6 +3938,8 @@ extension Tensor {
   /// Lays a tensor out densely in a memory format, copying only if it must.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `.contiguous`.
   public func contiguous(memoryFormat: MemoryFormat = .contiguous) throws -> Tensor {
     try Torch.contiguous(self, memoryFormat: memoryFormat)
   }
@@ -3617,6 +3947,12 @@ extension Tensor {
   /// Slides 1-d filters over the input's channels, and adds a bias.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
   public func conv1d(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3639,6 +3975,12 @@ extension Tensor {
   /// Slides 1-d filters over the input's channels, and adds a bias.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1]`.
+  /// - `padding` is added to each side of the input. The default is `"valid"`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
   public func conv1dPadding(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3661,6 +4003,12 @@ extension Tensor {
   /// Slides 2-d filters over the input's channels, and adds a bias.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
   public func conv2d(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3683,6 +4031,12 @@ extension Tensor {
   /// Slides 2-d filters over the input's channels, and adds a bias.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `"valid"`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
   public func conv2dPadding(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3705,6 +4059,12 @@ extension Tensor {
   /// Slides 3-d filters over the input's channels, and adds a bias.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
   public func conv3d(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3727,6 +4087,12 @@ extension Tensor {
   /// Slides 3-d filters over the input's channels, and adds a bias.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `"valid"`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
   public func conv3dPadding(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3790,12 +4156,16 @@ extension Tensor {
   }
 
   /// Slides 1-d filters over sequences that are laid out as time, batch and channel.
+  ///
+  /// - `pad` is the number of zeros at each end of time. The default is `0`.
   public func convTbc(_ weight: Tensor, _ bias: Tensor, pad: Int = 0) throws -> Tensor {
     try Torch.convTbc(self, weight, bias, pad: pad)
   }
 
   /// Slides 1-d filters over sequences that are laid out as time, batch and channel. It writes into
   /// given tensors.
+  ///
+  /// - `pad` is the number of zeros at each end of time. The default is `0`.
   @discardableResult
   public func convTbcOut(
     _ weight: Tensor,
@@ -3819,6 +4189,13 @@ extension Tensor {
   /// Spreads each input element through 1-d filters, as the gradient of conv1d does.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is the factor by which the input is spread out. The default is `[1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
   public func convTranspose1d(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3843,6 +4220,13 @@ extension Tensor {
   /// Spreads each input element through 2-d filters, as the gradient of conv2d does.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is the factor by which the input is spread out. The default is `[1, 1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0, 0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0, 0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
   public func convTranspose2d(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3867,6 +4251,13 @@ extension Tensor {
   /// Spreads each input element through 3-d filters, as the gradient of conv3d does.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is the factor by which the input is spread out. The default is `[1, 1, 1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0, 0, 0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0, 0, 0]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
   public func convTranspose3d(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -4116,6 +4507,9 @@ extension Tensor {
   /// Overwrites the elements with those of src, which is broadcast and converted.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
   public func copy(_ src: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.copy(self, src, nonBlocking: nonBlocking)
   }
@@ -4124,6 +4518,9 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
   @discardableResult
   public func copyOut(_ src: Tensor, out: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.copyOut(self, src, out: out, nonBlocking: nonBlocking)
@@ -4133,17 +4530,26 @@ extension Tensor {
   /// place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
   @discardableResult
   public func copyInPlace(_ src: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.copyInPlace(self, src, nonBlocking: nonBlocking)
   }
 
   /// The operator `copy_sparse_to_sparse`.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
   public func copySparseToSparse(_ src: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.copySparseToSparse(self, src, nonBlocking: nonBlocking)
   }
 
   /// The operator `copy_sparse_to_sparse.out`.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
   @discardableResult
   public func copySparseToSparseOut(
     _ src: Tensor,
@@ -4154,6 +4560,9 @@ extension Tensor {
   }
 
   /// The operator `copy_sparse_to_sparse_`.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
   @discardableResult
   public func copySparseToSparseInPlace(_ src: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.copySparseToSparseInPlace(self, src, nonBlocking: nonBlocking)
@@ -4276,6 +4685,10 @@ extension Tensor {
   /// Penalises the angle between pairs labelled 1, and the likeness of pairs labelled -1.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html>.
+  ///
+  /// - `margin` is the similarity that an unlike pair may have at no cost. The default is `0.0`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func cosineEmbeddingLoss(
     _ input2: Tensor,
     _ target: Tensor,
@@ -4288,6 +4701,9 @@ extension Tensor {
   /// Finds the cosine of the angle between vectors that lie along dim.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `1`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-08`.
   public func cosineSimilarity(_ x2: Tensor, dim: Int = 1, eps: Double = 1e-08) throws -> Tensor {
     try Torch.cosineSimilarity(self, x2, dim: dim, eps: eps)
   }
@@ -4295,6 +4711,8 @@ extension Tensor {
   /// Counts how many elements differ from zero.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
   public func countNonzero(dim: Int? = nil) throws -> Tensor {
     try Torch.countNonzero(self, dim: dim)
   }
@@ -4313,6 +4731,14 @@ extension Tensor {
     try Torch.countNonzeroDims(self, dim: dim)
   }
 
+  /// Counts how many elements differ from zero.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
+  @_disfavoredOverload
+  public func countNonzero(_ dim: Int...) throws -> Tensor {
+    try Torch.countNonzeroDims(self, dim: dim)
+  }
+
   /// Counts how many elements differ from zero. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
@@ -4324,6 +4750,8 @@ extension Tensor {
   /// Counts how many elements differ from zero. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
   @discardableResult
   public func countNonzeroOut(out: Tensor, dim: Int? = nil) throws -> Tensor {
     try Torch.countNonzeroOut(self, out: out, dim: dim)
@@ -4332,6 +4760,10 @@ extension Tensor {
   /// Finds the covariance between every two rows.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cov.html>.
+  ///
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `1`.
+  /// - `fweights` gives how often each observation occurred. The default is `nil`.
+  /// - `aweights` gives each observation's importance. The default is `nil`.
   public func cov(
     correction: Int = 1,
     fweights: Tensor? = nil,
@@ -4343,6 +4775,8 @@ extension Tensor {
   /// Takes cross products along a dimension of size three.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `nil`.
   public func cross(_ other: Tensor, dim: Int? = nil) throws -> Tensor {
     try Torch.cross(self, other, dim: dim)
   }
@@ -4350,6 +4784,8 @@ extension Tensor {
   /// Takes cross products along a dimension of size three. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `nil`.
   @discardableResult
   public func crossOut(_ other: Tensor, out: Tensor, dim: Int? = nil) throws -> Tensor {
     try Torch.crossOut(self, other, out: out, dim: dim)
@@ -4358,6 +4794,13 @@ extension Tensor {
   /// Scores logits against classes or class probabilities, as log\_softmax and then nll\_loss do.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html>.
+  ///
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
+  /// - `labelSmoothing` is the share of each target that is spread over all classes. The default is
+  ///   `0.0`.
   public func crossEntropyLoss(
     _ target: Tensor,
     weight: Tensor? = nil,
@@ -4397,6 +4840,12 @@ extension Tensor {
   /// alignments.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
+  ///
+  /// - `blank` is the class that stands for no label. The default is `0`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `zeroInfinity` replaces an infinite loss, and its gradient, with zero. The default is
+  ///   `false`.
   public func ctcLoss(
     _ targets: Tensor,
     inputLengths: [Int],
@@ -4420,6 +4869,12 @@ extension Tensor {
   /// alignments.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
+  ///
+  /// - `blank` is the class that stands for no label. The default is `0`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `zeroInfinity` replaces an infinite loss, and its gradient, with zero. The default is
+  ///   `false`.
   public func ctcLossTensor(
     _ targets: Tensor,
     _ inputLengths: Tensor,
@@ -4443,6 +4898,12 @@ extension Tensor {
   /// alignments.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
+  ///
+  /// - `blank` is the class that stands for no label. The default is `0`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `zeroInfinity` replaces an infinite loss, and its gradient, with zero. The default is
+  ///   `false`.
   public func ctcLoss(
     _ targets: Tensor,
     _ inputLengths: Tensor,
@@ -4887,6 +5348,8 @@ extension Tensor {
   /// Finds the running product along a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func cumprod(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumprod(self, dim: dim, dtype: dtype)
   }
@@ -4894,6 +5357,8 @@ extension Tensor {
   /// Finds the running product along a dimension. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func cumprodOut(dim: Int, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumprodOut(self, dim: dim, out: out, dtype: dtype)
@@ -4902,6 +5367,8 @@ extension Tensor {
   /// Finds the running product along a dimension. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func cumprodInPlace(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumprodInPlace(self, dim: dim, dtype: dtype)
@@ -4915,6 +5382,8 @@ extension Tensor {
   /// Finds the running total along a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func cumsum(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumsum(self, dim: dim, dtype: dtype)
   }
@@ -4922,6 +5391,8 @@ extension Tensor {
   /// Finds the running total along a dimension. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func cumsumOut(dim: Int, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumsumOut(self, dim: dim, out: out, dtype: dtype)
@@ -4930,6 +5401,8 @@ extension Tensor {
   /// Finds the running total along a dimension. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func cumsumInPlace(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumsumInPlace(self, dim: dim, dtype: dtype)
@@ -4938,6 +5411,9 @@ extension Tensor {
   /// Finds the running integral of samples by the trapezoid rule.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
+  ///
+  /// - `dx` is the distance between samples. The default is `1`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public func cumulativeTrapezoid(dx: any ScalarConvertible = 1, dim: Int = -1) throws -> Tensor {
     try Torch.cumulativeTrapezoid(self, dx: dx, dim: dim)
   }
@@ -4945,6 +5421,8 @@ extension Tensor {
   /// Finds the running integral of samples by the trapezoid rule.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public func cumulativeTrapezoidX(_ x: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.cumulativeTrapezoidX(self, x, dim: dim)
   }
@@ -4952,6 +5430,8 @@ extension Tensor {
   /// Finds the running integral of samples by the trapezoid rule.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public func cumulativeTrapezoid(_ x: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.cumulativeTrapezoidX(self, x, dim: dim)
   }

@@ -6,7 +6,7 @@
 public func data(_ input: Tensor) throws -> Tensor {
   try Call(0x711834ea0043bf53, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns degrees into radians.
@@ -17,7 +17,7 @@ public func data(_ input: Tensor) throws -> Tensor {
 public func deg2rad(_ input: Tensor) throws -> Tensor {
   try Call(0x3ef2af8f58b0a608, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns degrees into radians. It writes into given tensors.
@@ -66,7 +66,7 @@ public func denseDim(_ input: Tensor) throws -> Int {
 public func dequantize(_ input: Tensor) throws -> Tensor {
   try Call(0xf367c7249806a5e1, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns quantised values back into floats. It writes into given tensors.
@@ -121,7 +121,7 @@ public func dequantizeTensorsOut(_ tensors: [Tensor], out: [Tensor]) throws {
 public func det(_ input: Tensor) throws -> Tensor {
   try Call(0x3128bdb2c48d3580, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Cuts a tensor off from autograd's graph, keeping the same memory.
@@ -132,7 +132,7 @@ public func det(_ input: Tensor) throws -> Tensor {
 public func detach(_ input: Tensor) throws -> Tensor {
   try Call(0xbf4e17f4a4066890, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Cuts a tensor off from autograd's graph, keeping the same memory. It works in place.
@@ -154,7 +154,7 @@ public func detachInPlace(_ input: Tensor) throws -> Tensor {
 public func detachCopy(_ input: Tensor) throws -> Tensor {
   try Call(0xfaa5718c4e874554, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what detach does, but in new memory. It writes into given tensors.
@@ -174,11 +174,13 @@ public func detachCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 ///
 ///     diag(Tensor self, int diagonal=0) -> Tensor
+///
+/// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
 public func diag(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0x39ef4e2d720e47ea, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(diagonal)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns a vector into a diagonal matrix, or takes a matrix's diagonal. It writes into given
@@ -187,6 +189,8 @@ public func diag(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 ///
 ///     diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
 @discardableResult
 public func diagOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0xf79651572bc28d84, arguments: 3, results: 0)
@@ -202,6 +206,10 @@ public func diagOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 ///
 ///     diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+/// - `dim1` is the dimension of the rows. The default is `-2`.
+/// - `dim2` is the dimension of the columns. The default is `-1`.
 public func diagEmbed(
   _ input: Tensor,
   offset: Int = 0,
@@ -213,7 +221,7 @@ public func diagEmbed(
     .putInt(offset)
     .putInt(dim1)
     .putInt(dim2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns the last dimension into the diagonals of new matrices. It writes into given tensors.
@@ -221,6 +229,10 @@ public func diagEmbed(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 ///
 ///     diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+/// - `dim1` is the dimension of the rows. The default is `-2`.
+/// - `dim2` is the dimension of the columns. The default is `-1`.
 @discardableResult
 public func diagEmbedOut(
   _ input: Tensor,
@@ -244,11 +256,13 @@ public func diagEmbedOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html>.
 ///
 ///     diagflat(Tensor self, int offset=0) -> Tensor
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
 public func diagflat(_ input: Tensor, offset: Int = 0) throws -> Tensor {
   try Call(0xde46b6998e3c4d63, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(offset)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views the diagonal across two dimensions, as the last dimension.
@@ -256,6 +270,10 @@ public func diagflat(_ input: Tensor, offset: Int = 0) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html>.
 ///
 ///     diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+/// - `dim1` is the dimension of the rows. The default is `0`.
+/// - `dim2` is the dimension of the columns. The default is `1`.
 public func diagonal(
   _ input: Tensor,
   offset: Int = 0,
@@ -267,7 +285,7 @@ public func diagonal(
     .putInt(offset)
     .putInt(dim1)
     .putInt(dim2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `diagonal_backward`.
@@ -286,7 +304,7 @@ public func diagonalBackward(
     .putInt(offset)
     .putInt(dim1)
     .putInt(dim2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `diagonal_backward.out`.
@@ -315,6 +333,10 @@ public func diagonalBackwardOut(
 /// Gives what diagonal does, but in new memory.
 ///
 ///     diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+/// - `dim1` is the dimension of the rows. The default is `0`.
+/// - `dim2` is the dimension of the columns. The default is `1`.
 public func diagonalCopy(
   _ input: Tensor,
   offset: Int = 0,
@@ -326,12 +348,16 @@ public func diagonalCopy(
     .putInt(offset)
     .putInt(dim1)
     .putInt(dim2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what diagonal does, but in new memory. It writes into given tensors.
 ///
 ///     diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+/// - `dim1` is the dimension of the rows. The default is `0`.
+/// - `dim2` is the dimension of the columns. The default is `1`.
 @discardableResult
 public func diagonalCopyOut(
   _ input: Tensor,
@@ -355,6 +381,10 @@ public func diagonalCopyOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 ///
 ///     diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+/// - `dim1` is the dimension of the rows. The default is `0`.
+/// - `dim2` is the dimension of the columns. The default is `1`.
 public func diagonalScatter(
   _ input: Tensor,
   _ src: Tensor,
@@ -368,7 +398,7 @@ public func diagonalScatter(
     .putInt(offset)
     .putInt(dim1)
     .putInt(dim2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Copies self, with src written over a diagonal. It writes into given tensors.
@@ -376,6 +406,10 @@ public func diagonalScatter(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 ///
 ///     diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+/// - `dim1` is the dimension of the rows. The default is `0`.
+/// - `dim2` is the dimension of the columns. The default is `1`.
 @discardableResult
 public func diagonalScatterOut(
   _ input: Tensor,
@@ -401,6 +435,11 @@ public func diagonalScatterOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 ///
 ///     diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
+///
+/// - `n` is how many times to take differences. The default is `1`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `prepend` is joined to the start of the input first. The default is `nil`.
+/// - `append` is joined to the end of the input first. The default is `nil`.
 public func diff(
   _ input: Tensor,
   n: Int = 1,
@@ -414,7 +453,7 @@ public func diff(
     .putInt(dim)
     .putOptionalTensor(prepend)
     .putOptionalTensor(append)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Subtracts each element from the next along a dimension, n times over. It writes into given
@@ -423,6 +462,11 @@ public func diff(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 ///
 ///     diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `n` is how many times to take differences. The default is `1`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `prepend` is joined to the start of the input first. The default is `nil`.
+/// - `append` is joined to the end of the input first. The default is `nil`.
 @discardableResult
 public func diffOut(
   _ input: Tensor,
@@ -451,7 +495,7 @@ public func diffOut(
 public func digamma(_ input: Tensor) throws -> Tensor {
   try Call(0x1a7176110435c695, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the derivative of log-gamma at each element. It writes into given tensors.
@@ -497,12 +541,14 @@ public func dim(_ input: Tensor) throws -> Int {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 ///
 ///     dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
+///
+/// - `p` is the order of the norm. The default is `2`.
 public func dist(_ input: Tensor, _ other: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
   try Call(0xd677345570382c5a, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putScalar(p)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Measures the p-norm of the difference of two tensors. It writes into given tensors.
@@ -510,6 +556,8 @@ public func dist(_ input: Tensor, _ other: Tensor, p: any ScalarConvertible = 2)
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 ///
 ///     dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `p` is the order of the norm. The default is `2`.
 @discardableResult
 public func distOut(
   _ input: Tensor,
@@ -535,7 +583,7 @@ public func divScalar(_ input: Tensor, _ other: any ScalarConvertible) throws ->
   try Call(0xb2f0345eb81784ea, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides element by element, exactly unless a rounding mode is given.
@@ -559,7 +607,7 @@ public func divScalarMode(
     .putTensor(input)
     .putScalar(other)
     .putOptionalString(roundingMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides element by element, exactly unless a rounding mode is given.
@@ -624,7 +672,7 @@ public func div(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x656ffae38502822c, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides element by element, exactly unless a rounding mode is given.
@@ -637,7 +685,7 @@ public func divMode(_ input: Tensor, _ other: Tensor, roundingMode: String?) thr
     .putTensor(input)
     .putTensor(other)
     .putOptionalString(roundingMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides element by element, exactly unless a rounding mode is given.
@@ -788,7 +836,7 @@ public func divideScalar(_ input: Tensor, _ other: any ScalarConvertible) throws
   try Call(0xb12751b071856622, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides element by element, exactly unless a rounding mode is given.
@@ -812,7 +860,7 @@ public func divideScalarMode(
     .putTensor(input)
     .putScalar(other)
     .putOptionalString(roundingMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides element by element, exactly unless a rounding mode is given.
@@ -835,7 +883,7 @@ public func divide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x7c173b458d0bf944, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides element by element, exactly unless a rounding mode is given.
@@ -848,7 +896,7 @@ public func divideMode(_ input: Tensor, _ other: Tensor, roundingMode: String?) 
     .putTensor(input)
     .putTensor(other)
     .putOptionalString(roundingMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides element by element, exactly unless a rounding mode is given.
@@ -1003,7 +1051,7 @@ public func dot(_ input: Tensor, _ tensor: Tensor) throws -> Tensor {
   try Call(0x00d88daa1d7763ce, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(tensor)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sums the products of two vectors' elements. It writes into given tensors.
@@ -1031,7 +1079,7 @@ public func dropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
     .putTensor(input)
     .putFloat(p)
     .putBool(train)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Zeroes elements with probability p while training, and scales up the others. It works in
@@ -1089,7 +1137,7 @@ public func dsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
 public func dstack(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0xa8c777fbb0624874, arguments: 1, results: 1)
     .putTensorList(tensors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Joins tensors along the third dimension, making them 3-d first. It writes into given tensors.
@@ -1111,12 +1159,14 @@ public func dstackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.einsum.html>.
 ///
 ///     einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
+///
+/// - `path` lists the pairs of operands to contract, in order. The default is `nil`.
 public func einsum(equation: String, _ tensors: [Tensor], path: [Int]? = nil) throws -> Tensor {
   try Call(0xa3501c92db1c48c6, arguments: 3, results: 1)
     .putString(equation)
     .putTensorList(tensors)
     .putOptionalIntList(path)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps positive elements, and maps each other x to alpha times expm1(x).
@@ -1124,6 +1174,10 @@ public func einsum(equation: String, _ tensors: [Tensor], path: [Int]? = nil) th
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 ///
 ///     elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
+///
+/// - `alpha` is how far below zero the curve levels off. The default is `1`.
+/// - `scale` multiplies the result. The default is `1`.
+/// - `inputScale` multiplies a negative input before the exponential. The default is `1`.
 public func elu(
   _ input: Tensor,
   alpha: any ScalarConvertible = 1,
@@ -1135,7 +1189,7 @@ public func elu(
     .putScalar(alpha)
     .putScalar(scale)
     .putScalar(inputScale)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps positive elements, and maps each other x to alpha times expm1(x). It writes into given
@@ -1144,6 +1198,10 @@ public func elu(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 ///
 ///     elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `alpha` is how far below zero the curve levels off. The default is `1`.
+/// - `scale` multiplies the result. The default is `1`.
+/// - `inputScale` multiplies a negative input before the exponential. The default is `1`.
 @discardableResult
 public func eluOut(
   _ input: Tensor,
@@ -1167,6 +1225,10 @@ public func eluOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 ///
 ///     elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
+///
+/// - `alpha` is how far below zero the curve levels off. The default is `1`.
+/// - `scale` multiplies the result. The default is `1`.
+/// - `inputScale` multiplies a negative input before the exponential. The default is `1`.
 @discardableResult
 public func eluInPlace(
   _ input: Tensor,
@@ -1201,7 +1263,7 @@ public func eluBackward(
     .putScalar(inputScale)
     .putBool(isResult)
     .putTensor(selfOrResult)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `elu_backward.grad_input`.
@@ -1234,6 +1296,11 @@ public func eluBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 ///
 ///     embedding(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
+///
+/// - `paddingIdx` is a row that gets no gradient. The default is `-1`.
+/// - `scaleGradByFreq` divides a row's gradient by its count in the batch. The default is
+///   `false`.
+/// - `sparse` makes the table's gradient sparse. The default is `false`.
 public func embedding(
   _ weight: Tensor,
   _ indices: Tensor,
@@ -1247,7 +1314,7 @@ public func embedding(
     .putInt(paddingIdx)
     .putBool(scaleGradByFreq)
     .putBool(sparse)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Looks up a row of weight for each index. It writes into given tensors.
@@ -1255,6 +1322,11 @@ public func embedding(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 ///
 ///     embedding.out(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `paddingIdx` is a row that gets no gradient. The default is `-1`.
+/// - `scaleGradByFreq` divides a row's gradient by its count in the batch. The default is
+///   `false`.
+/// - `sparse` makes the table's gradient sparse. The default is `false`.
 @discardableResult
 public func embeddingOut(
   _ weight: Tensor,
@@ -1293,7 +1365,7 @@ public func embeddingBackward(
     .putInt(paddingIdx)
     .putBool(scaleGradByFreq)
     .putBool(sparse)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
@@ -1301,6 +1373,14 @@ public func embeddingBackward(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
 ///
 ///     embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
+///
+/// - `scaleGradByFreq` divides a row's gradient by its count in the batch. The default is
+///   `false`.
+/// - `mode` is 0 to sum each bag, 1 to average it, or 2 for its maximum. The default is `0`.
+/// - `sparse` makes the table's gradient sparse. The default is `false`.
+/// - `perSampleWeights` multiplies each row before the sum. The default is `nil`.
+/// - `includeLastOffset` says that the offsets end with the number of indices. The default is
+///   `false`.
 public func embeddingBag(
   _ weight: Tensor,
   _ indices: Tensor,
@@ -1397,7 +1477,7 @@ public func embeddingDenseBackward(
     .putInt(numWeights)
     .putInt(paddingIdx)
     .putBool(scaleGradByFreq)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `embedding_dense_backward.out`.
@@ -1437,7 +1517,7 @@ public func embeddingRenorm(
     .putTensor(indices)
     .putFloat(maxNorm)
     .putFloat(normType)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `embedding_renorm.out`.
@@ -1496,7 +1576,7 @@ public func embeddingSparseBackward(
     .putInt(numWeights)
     .putInt(paddingIdx)
     .putBool(scaleGradByFreq)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Allocates a tensor without setting its elements.
@@ -1504,6 +1584,12 @@ public func embeddingSparseBackward(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
 ///
 ///     empty.memory_format(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func empty(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -1519,7 +1605,35 @@ public func empty(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
+}
+
+/// Allocates a tensor without setting its elements.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
+@_disfavoredOverload
+public func empty(
+  _ size: Int...,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil,
+  memoryFormat: MemoryFormat? = nil
+) throws -> Tensor {
+  try Torch.empty(
+    size,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory,
+    memoryFormat: memoryFormat
+  )
 }
 
 /// Allocates a tensor without setting its elements. It writes into given tensors.
@@ -1527,6 +1641,8 @@ public func empty(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
 ///
 ///     empty.out(int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func emptyOut(
   _ size: [Int],
@@ -1546,6 +1662,12 @@ public func emptyOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
 ///
 ///     empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func emptyLike(
   _ input: Tensor,
   dtype: ScalarType? = nil,
@@ -1561,7 +1683,7 @@ public func emptyLike(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Allocates a tensor shaped like self without setting its elements. It writes into given
@@ -1570,6 +1692,8 @@ public func emptyLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
 ///
 ///     empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func emptyLikeOut(
   _ input: Tensor,
@@ -1588,6 +1712,11 @@ public func emptyLikeOut(
 /// elements.
 ///
 ///     empty_permuted(int[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func emptyPermuted(
   _ size: [Int],
   physicalLayout: [Int],
@@ -1603,7 +1732,7 @@ public func emptyPermuted(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Allocates a tensor whose dimensions lie in memory in a given order, without setting its
@@ -1623,6 +1752,12 @@ public func emptyPermutedOut(_ size: [Int], physicalLayout: [Int], out: Tensor) 
 /// The operator `empty_quantized`.
 ///
 ///     empty_quantized(int[] size, Tensor qtensor, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func emptyQuantized(
   _ size: [Int],
   _ qtensor: Tensor,
@@ -1640,12 +1775,14 @@ public func emptyQuantized(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `empty_quantized.out`.
 ///
 ///     empty_quantized.out(int[] size, Tensor qtensor, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func emptyQuantizedOut(
   _ size: [Int],
@@ -1667,6 +1804,11 @@ public func emptyQuantizedOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html>.
 ///
 ///     empty_strided(int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func emptyStrided(
   _ size: [Int],
   stride: [Int],
@@ -1682,7 +1824,7 @@ public func emptyStrided(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Allocates a tensor with given strides without setting its elements. It writes into given
@@ -1710,7 +1852,7 @@ public func eqScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
   try Call(0xf1c7c6b1155c67c1, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that equal other.
@@ -1748,7 +1890,7 @@ public func eq(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xb7e2f0b3c6a81633, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that equal other. It writes into given tensors.
@@ -1822,7 +1964,7 @@ public func equal(_ input: Tensor, _ other: Tensor) throws -> Bool {
 public func erf(_ input: Tensor) throws -> Tensor {
   try Call(0xbd08e1279fe90666, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Gauss's error function at each element. It writes into given tensors.
@@ -1860,7 +2002,7 @@ public func erfInPlace(_ input: Tensor) throws -> Tensor {
 public func erfc(_ input: Tensor) throws -> Tensor {
   try Call(0x6f1d7feccd3b3e47, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates one minus erf, accurately for large elements. It writes into given tensors.
@@ -1898,7 +2040,7 @@ public func erfcInPlace(_ input: Tensor) throws -> Tensor {
 public func erfinv(_ input: Tensor) throws -> Tensor {
   try Call(0x3983ddc6ad9f13e9, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the number whose erf is each element. It writes into given tensors.
@@ -1936,7 +2078,7 @@ public func erfinvInPlace(_ input: Tensor) throws -> Tensor {
 public func exp(_ input: Tensor) throws -> Tensor {
   try Call(0x22d4f07e3f97900e, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises e to each element. It writes into given tensors.
@@ -1961,7 +2103,7 @@ public func expOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func exp2(_ input: Tensor) throws -> Tensor {
   try Call(0x71d0f021ec78242c, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises 2 to each element. It writes into given tensors.
@@ -2009,12 +2151,14 @@ public func expInPlace(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html>.
 ///
 ///     expand(Tensor(a) self, int[] size, *, bool implicit=False) -> Tensor(a)
+///
+/// - `implicit` marks the call as made by broadcasting, for tracing. The default is `false`.
 public func expand(_ input: Tensor, _ size: [Int], implicit: Bool = false) throws -> Tensor {
   try Call(0x74cb8475fa1487bb, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putBool(implicit)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views a tensor at other's shape by repeating dimensions of size one, with no copy.
@@ -2026,23 +2170,27 @@ public func expandAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x5157e6f803c1355b, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what expand does, but in new memory.
 ///
 ///     expand_copy(Tensor self, int[] size, *, bool implicit=False) -> Tensor
+///
+/// - `implicit` marks the call as made by broadcasting, for tracing. The default is `false`.
 public func expandCopy(_ input: Tensor, _ size: [Int], implicit: Bool = false) throws -> Tensor {
   try Call(0xc16258df79802385, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putBool(implicit)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what expand does, but in new memory. It writes into given tensors.
 ///
 ///     expand_copy.out(Tensor self, int[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `implicit` marks the call as made by broadcasting, for tracing. The default is `false`.
 @discardableResult
 public func expandCopyOut(
   _ input: Tensor,
@@ -2067,7 +2215,7 @@ public func expandCopyOut(
 public func expm1(_ input: Tensor) throws -> Tensor {
   try Call(0x36c347dcd59899f8, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises e to each element and subtracts one, accurately near zero. It writes into given
@@ -2103,6 +2251,9 @@ public func expm1InPlace(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 ///
 ///     exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
+///
+/// - `lambd` is the rate, or one over the mean. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func exponential(
   _ input: Tensor,
   lambd: Double = 1.0,
@@ -2112,7 +2263,7 @@ public func exponential(
     .putTensor(input)
     .putFloat(lambd)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws every element from an exponential distribution of rate lambd. It writes into given
@@ -2121,6 +2272,9 @@ public func exponential(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 ///
 ///     exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `lambd` is the rate, or one over the mean. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func exponentialOut(
   _ input: Tensor,
@@ -2142,6 +2296,9 @@ public func exponentialOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 ///
 ///     exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
+///
+/// - `lambd` is the rate, or one over the mean. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func exponentialInPlace(
   _ input: Tensor,
@@ -2161,6 +2318,11 @@ public func exponentialInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 ///
 ///     eye(int n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func eye(
   _ n: Int,
   dtype: ScalarType? = nil,
@@ -2174,7 +2336,7 @@ public func eye(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes an identity matrix, which need not be square.
@@ -2182,6 +2344,11 @@ public func eye(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 ///
 ///     eye.m(int n, int m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func eyeM(
   n: Int,
   m: Int,
@@ -2197,12 +2364,17 @@ public func eyeM(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes an identity matrix, which need not be square.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func eye(
   n: Int,
   m: Int,
@@ -2263,7 +2435,7 @@ public func fakeQuantizePerChannelAffine(
     .putInt(axis)
     .putInt(quantMin)
     .putInt(quantMax)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fake_quantize_per_channel_affine_cachemask`.
@@ -2325,7 +2497,7 @@ public func fakeQuantizePerChannelAffineCachemaskBackward(
   try Call(0x66446673e6340aac, arguments: 2, results: 1)
     .putTensor(grad)
     .putTensor(mask)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Rounds floats as quantising and dequantising would, with one scale.
@@ -2346,7 +2518,7 @@ public func fakeQuantizePerTensorAffine(
     .putInt(zeroPoint)
     .putInt(quantMin)
     .putInt(quantMax)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Rounds floats as quantising and dequantising would, with one scale.
@@ -2367,7 +2539,7 @@ public func fakeQuantizePerTensorAffineTensorQparams(
     .putTensor(zeroPoint)
     .putInt(quantMin)
     .putInt(quantMax)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Rounds floats as quantising and dequantising would, with one scale.
@@ -2444,7 +2616,7 @@ public func fakeQuantizePerTensorAffineCachemaskBackward(
   try Call(0x29057c6c851ab27c, arguments: 2, results: 1)
     .putTensor(grad)
     .putTensor(mask)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fbgemm_linear_fp16_weight`.
@@ -2459,7 +2631,7 @@ public func fbgemmLinearFp16Weight(
     .putTensor(input)
     .putTensor(packedWeight)
     .putTensor(bias)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fbgemm_linear_fp16_weight.out`.
@@ -2476,7 +2648,7 @@ public func fbgemmLinearFp16WeightOut(
     .putTensor(packedWeight)
     .putTensor(bias)
     .putTensor(output)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fbgemm_linear_fp16_weight.out`.
@@ -2501,7 +2673,7 @@ public func fbgemmLinearFp16WeightFp32Activation(
     .putTensor(input)
     .putTensor(packedWeight)
     .putOptionalTensor(bias)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fbgemm_linear_fp16_weight_fp32_activation.out`.
@@ -2518,7 +2690,7 @@ public func fbgemmLinearFp16WeightFp32ActivationOut(
     .putTensor(packedWeight)
     .putOptionalTensor(bias)
     .putTensor(output)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fbgemm_linear_fp16_weight_fp32_activation.out`.
@@ -2551,7 +2723,7 @@ public func fbgemmLinearInt8Weight(
     .putScalar(weightScale)
     .putScalar(weightZeroPoint)
     .putTensor(bias)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fbgemm_linear_int8_weight_fp32_activation`.
@@ -2574,7 +2746,7 @@ public func fbgemmLinearInt8WeightFp32Activation(
     .putScalar(weightScale)
     .putScalar(weightZeroPoint)
     .putTensor(bias)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fbgemm_linear_quantize_weight`.
@@ -2593,7 +2765,7 @@ public func fbgemmLinearQuantizeWeight(_ input: Tensor) throws -> (Tensor, Tenso
 public func fbgemmPackGemmMatrixFp16(_ input: Tensor) throws -> Tensor {
   try Call(0x754aaea2d6594d0c, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fbgemm_pack_quantized_matrix`.
@@ -2602,7 +2774,7 @@ public func fbgemmPackGemmMatrixFp16(_ input: Tensor) throws -> Tensor {
 public func fbgemmPackQuantizedMatrix(_ input: Tensor) throws -> Tensor {
   try Call(0xa4fe76848ea4d247, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fbgemm_pack_quantized_matrix.KN`.
@@ -2613,7 +2785,7 @@ public func fbgemmPackQuantizedMatrixKn(_ input: Tensor, k: Int, n: Int) throws 
     .putTensor(input)
     .putInt(k)
     .putInt(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fbgemm_pack_quantized_matrix.KN`.
@@ -2631,7 +2803,7 @@ public func featureAlphaDropout(_ input: Tensor, p: Double, train: Bool) throws 
     .putTensor(input)
     .putFloat(p)
     .putBool(train)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Drops random whole channels in a way that keeps the mean and variance of SELU activations. It
@@ -2660,7 +2832,7 @@ public func featureDropout(_ input: Tensor, p: Double, train: Bool) throws -> Te
     .putTensor(input)
     .putFloat(p)
     .putBool(train)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Zeroes whole channels with probability p while training, and scales up the others. It works in
@@ -2684,6 +2856,11 @@ public func featureDropoutInPlace(_ input: Tensor, p: Double, train: Bool) throw
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 ///
 ///     fft_fft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+///
+/// - `n` is the length to cut or pad the input to. The default is `nil`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftFft(
   _ input: Tensor,
   n: Int? = nil,
@@ -2695,7 +2872,7 @@ public func fftFft(
     .putOptionalInt(n)
     .putInt(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a signal to its Fourier spectrum, along one dimension. It writes into given tensors.
@@ -2703,6 +2880,11 @@ public func fftFft(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 ///
 ///     fft_fft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `n` is the length to cut or pad the input to. The default is `nil`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftFftOut(
   _ input: Tensor,
@@ -2726,6 +2908,11 @@ public func fftFftOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 ///
 ///     fft_fft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftFft2(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -2737,7 +2924,7 @@ public func fftFft2(
     .putOptionalIntList(s)
     .putIntList(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a signal to its Fourier spectrum, along two dimensions. It writes into given tensors.
@@ -2745,6 +2932,11 @@ public func fftFft2(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 ///
 ///     fft_fft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftFft2Out(
   _ input: Tensor,
@@ -2768,6 +2960,12 @@ public func fftFft2Out(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 ///
 ///     fft_fftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `d` is the time between samples. The default is `1.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func fftFftfreq(
   _ n: Int,
   d: Double = 1.0,
@@ -2783,7 +2981,7 @@ public func fftFftfreq(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Lists the frequency of each bin that fft\_fft gives. It writes into given tensors.
@@ -2791,6 +2989,8 @@ public func fftFftfreq(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 ///
 ///     fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `d` is the time between samples. The default is `1.0`.
 @discardableResult
 public func fftFftfreqOut(n: Int, out: Tensor, d: Double = 1.0) throws -> Tensor {
   try Call(0x5197c25f08c1d5fe, arguments: 3, results: 0)
@@ -2806,6 +3006,11 @@ public func fftFftfreqOut(n: Int, out: Tensor, d: Double = 1.0) throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
 ///
 ///     fft_fftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftFftn(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -2817,7 +3022,7 @@ public func fftFftn(
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a signal to its Fourier spectrum, along any number of dimensions. It writes into given
@@ -2826,6 +3031,11 @@ public func fftFftn(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
 ///
 ///     fft_fftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftFftnOut(
   _ input: Tensor,
@@ -2849,11 +3059,13 @@ public func fftFftnOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html>.
 ///
 ///     fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
+///
+/// - `dim` lists the dimensions to work along. The default is `nil`.
 public func fftFftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
   try Call(0x599cdfc68047e869, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
@@ -2861,6 +3073,11 @@ public func fftFftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 ///
 ///     fft_hfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+///
+/// - `n` is the length of the result. The default is `nil`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftHfft(
   _ input: Tensor,
   n: Int? = nil,
@@ -2872,7 +3089,7 @@ public func fftHfft(
     .putOptionalInt(n)
     .putInt(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes half a Hermitian-symmetric signal to its real spectrum, along one dimension. It writes
@@ -2881,6 +3098,11 @@ public func fftHfft(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 ///
 ///     fft_hfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `n` is the length of the result. The default is `nil`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftHfftOut(
   _ input: Tensor,
@@ -2904,6 +3126,11 @@ public func fftHfftOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 ///
 ///     fft_hfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftHfft2(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -2915,7 +3142,7 @@ public func fftHfft2(
     .putOptionalIntList(s)
     .putIntList(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. It writes
@@ -2924,6 +3151,11 @@ public func fftHfft2(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 ///
 ///     fft_hfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftHfft2Out(
   _ input: Tensor,
@@ -2947,6 +3179,11 @@ public func fftHfft2Out(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
 ///
 ///     fft_hfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftHfftn(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -2958,7 +3195,7 @@ public func fftHfftn(
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
@@ -2967,6 +3204,11 @@ public func fftHfftn(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
 ///
 ///     fft_hfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftHfftnOut(
   _ input: Tensor,
@@ -2990,6 +3232,11 @@ public func fftHfftnOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 ///
 ///     fft_ifft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+///
+/// - `n` is the length to cut or pad the input to. The default is `nil`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftIfft(
   _ input: Tensor,
   n: Int? = nil,
@@ -3001,7 +3248,7 @@ public func fftIfft(
     .putOptionalInt(n)
     .putInt(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a Fourier spectrum back to its signal, along one dimension. It writes into given
@@ -3010,6 +3257,11 @@ public func fftIfft(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 ///
 ///     fft_ifft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `n` is the length to cut or pad the input to. The default is `nil`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftIfftOut(
   _ input: Tensor,
@@ -3033,6 +3285,11 @@ public func fftIfftOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 ///
 ///     fft_ifft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftIfft2(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3044,7 +3301,7 @@ public func fftIfft2(
     .putOptionalIntList(s)
     .putIntList(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a Fourier spectrum back to its signal, along two dimensions. It writes into given
@@ -3053,6 +3310,11 @@ public func fftIfft2(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 ///
 ///     fft_ifft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftIfft2Out(
   _ input: Tensor,
@@ -3076,6 +3338,11 @@ public func fftIfft2Out(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
 ///
 ///     fft_ifftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftIfftn(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3087,7 +3354,7 @@ public func fftIfftn(
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a Fourier spectrum back to its signal, along any number of dimensions. It writes into
@@ -3096,6 +3363,11 @@ public func fftIfftn(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
 ///
 ///     fft_ifftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftIfftnOut(
   _ input: Tensor,
@@ -3119,11 +3391,13 @@ public func fftIfftnOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html>.
 ///
 ///     fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
+///
+/// - `dim` lists the dimensions to work along. The default is `nil`.
 public func fftIfftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
   try Call(0x949b06c75edb47da, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension.
@@ -3131,6 +3405,11 @@ public func fftIfftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 ///
 ///     fft_ihfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+///
+/// - `n` is the length to cut or pad the input to. The default is `nil`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftIhfft(
   _ input: Tensor,
   n: Int? = nil,
@@ -3142,7 +3421,7 @@ public func fftIhfft(
     .putOptionalInt(n)
     .putInt(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension. It
@@ -3151,6 +3430,11 @@ public func fftIhfft(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 ///
 ///     fft_ihfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `n` is the length to cut or pad the input to. The default is `nil`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftIhfftOut(
   _ input: Tensor,
@@ -3174,6 +3458,11 @@ public func fftIhfftOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 ///
 ///     fft_ihfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftIhfft2(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3185,7 +3474,7 @@ public func fftIhfft2(
     .putOptionalIntList(s)
     .putIntList(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions. It
@@ -3194,6 +3483,11 @@ public func fftIhfft2(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 ///
 ///     fft_ihfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftIhfft2Out(
   _ input: Tensor,
@@ -3218,6 +3512,11 @@ public func fftIhfft2Out(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
 ///
 ///     fft_ihfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftIhfftn(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3229,7 +3528,7 @@ public func fftIhfftn(
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along any number of
@@ -3238,6 +3537,11 @@ public func fftIhfftn(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
 ///
 ///     fft_ihfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftIhfftnOut(
   _ input: Tensor,
@@ -3261,6 +3565,11 @@ public func fftIhfftnOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 ///
 ///     fft_irfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+///
+/// - `n` is the length of the result. The default is `nil`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftIrfft(
   _ input: Tensor,
   n: Int? = nil,
@@ -3272,7 +3581,7 @@ public func fftIrfft(
     .putOptionalInt(n)
     .putInt(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes half a spectrum back to its real signal, along one dimension. It writes into given
@@ -3281,6 +3590,11 @@ public func fftIrfft(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 ///
 ///     fft_irfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `n` is the length of the result. The default is `nil`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftIrfftOut(
   _ input: Tensor,
@@ -3304,6 +3618,11 @@ public func fftIrfftOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 ///
 ///     fft_irfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftIrfft2(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3315,7 +3634,7 @@ public func fftIrfft2(
     .putOptionalIntList(s)
     .putIntList(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes half a spectrum back to its real signal, along two dimensions. It writes into given
@@ -3324,6 +3643,11 @@ public func fftIrfft2(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 ///
 ///     fft_irfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftIrfft2Out(
   _ input: Tensor,
@@ -3347,6 +3671,11 @@ public func fftIrfft2Out(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
 ///
 ///     fft_irfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftIrfftn(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3358,7 +3687,7 @@ public func fftIrfftn(
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes half a spectrum back to its real signal, along any number of dimensions. It writes into
@@ -3367,6 +3696,11 @@ public func fftIrfftn(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
 ///
 ///     fft_irfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftIrfftnOut(
   _ input: Tensor,
@@ -3390,6 +3724,11 @@ public func fftIrfftnOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 ///
 ///     fft_rfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+///
+/// - `n` is the length to cut or pad the input to. The default is `nil`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftRfft(
   _ input: Tensor,
   n: Int? = nil,
@@ -3401,7 +3740,7 @@ public func fftRfft(
     .putOptionalInt(n)
     .putInt(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a real signal to the half of its spectrum that is not redundant, along one dimension. It
@@ -3410,6 +3749,11 @@ public func fftRfft(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 ///
 ///     fft_rfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `n` is the length to cut or pad the input to. The default is `nil`.
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftRfftOut(
   _ input: Tensor,
@@ -3433,6 +3777,11 @@ public func fftRfftOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 ///
 ///     fft_rfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftRfft2(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3444,7 +3793,7 @@ public func fftRfft2(
     .putOptionalIntList(s)
     .putIntList(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
@@ -3453,6 +3802,11 @@ public func fftRfft2(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 ///
 ///     fft_rfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftRfft2Out(
   _ input: Tensor,
@@ -3476,6 +3830,12 @@ public func fftRfft2Out(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 ///
 ///     fft_rfftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `d` is the time between samples. The default is `1.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func fftRfftfreq(
   _ n: Int,
   d: Double = 1.0,
@@ -3491,7 +3851,7 @@ public func fftRfftfreq(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Lists the frequency of each bin that fft\_rfft gives. It writes into given tensors.
@@ -3499,6 +3859,8 @@ public func fftRfftfreq(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 ///
 ///     fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `d` is the time between samples. The default is `1.0`.
 @discardableResult
 public func fftRfftfreqOut(n: Int, out: Tensor, d: Double = 1.0) throws -> Tensor {
   try Call(0x724df2e89624dad8, arguments: 3, results: 0)
@@ -3515,6 +3877,11 @@ public func fftRfftfreqOut(n: Int, out: Tensor, d: Double = 1.0) throws -> Tenso
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
 ///
 ///     fft_rfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 public func fftRfftn(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3526,7 +3893,7 @@ public func fftRfftn(
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
     .putOptionalString(norm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a real signal to the half of its spectrum that is not redundant, along any number of
@@ -3535,6 +3902,11 @@ public func fftRfftn(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
 ///
 ///     fft_rfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `s` has the signal's length along each dimension. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+///   default is `nil`.
 @discardableResult
 public func fftRfftnOut(
   _ input: Tensor,
@@ -3562,7 +3934,7 @@ public func fill(_ input: Tensor, _ value: any ScalarConvertible) throws -> Tens
   try Call(0xb117f1d39523c637, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(value)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sets every element to one value. It writes into given tensors.
@@ -3589,7 +3961,7 @@ public func fillTensor(_ input: Tensor, _ value: Tensor) throws -> Tensor {
   try Call(0x6d0706cb7031d94d, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(value)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sets every element to one value.
@@ -3655,6 +4027,8 @@ public func fillInPlace(_ input: Tensor, _ value: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html>.
 ///
 ///     fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
+///
+/// - `wrap` starts the diagonal again further down a tall matrix. The default is `false`.
 @discardableResult
 public func fillDiagonalInPlace(
   _ input: Tensor,
@@ -3677,7 +4051,7 @@ public func fillDiagonalInPlace(
 public func fix(_ input: Tensor) throws -> Tensor {
   try Call(0x4e3aac7789cb2f5e, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Drops each element's fraction, rounding toward zero. It writes into given tensors.
@@ -3707,17 +4081,20 @@ public func fixInPlace(_ input: Tensor) throws -> Tensor {
   return input
 }
 
-/// Merges the dimensions from start\_dim to end\_dim into one.
+/// Merges the dimensions from `startDim` to `endDim` into one.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.flatten.html>.
 ///
 ///     flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
+///
+/// - `startDim` is the first dimension to merge. The default is `0`.
+/// - `endDim` is the last dimension to merge. The default is `-1`.
 public func flatten(_ input: Tensor, startDim: Int = 0, endDim: Int = -1) throws -> Tensor {
   try Call(0x25855b1d1716a459, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(startDim)
     .putInt(endDim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `flatten_dense_tensors`.
@@ -3726,7 +4103,7 @@ public func flatten(_ input: Tensor, startDim: Int = 0, endDim: Int = -1) throws
 public func flattenDenseTensors(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0xcb0688e454847d11, arguments: 1, results: 1)
     .putTensorList(tensors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Copies a tensor with some dimensions running backwards.
@@ -3738,7 +4115,7 @@ public func flip(_ input: Tensor, dims: [Int]) throws -> Tensor {
   try Call(0x4f4f4ff9170d6535, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dims)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Copies a tensor with some dimensions running backwards. It writes into given tensors.
@@ -3764,7 +4141,7 @@ public func flipOut(_ input: Tensor, dims: [Int], out: Tensor) throws -> Tensor 
 public func fliplr(_ input: Tensor) throws -> Tensor {
   try Call(0x1817525a4a3adf9a, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Copies a tensor with its rows running backwards.
@@ -3775,7 +4152,7 @@ public func fliplr(_ input: Tensor) throws -> Tensor {
 public func flipud(_ input: Tensor) throws -> Tensor {
   try Call(0xe89439c424986cf5, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises to a power, always working in double precision.
@@ -3790,7 +4167,7 @@ public func floatPowerScalarBase(
   try Call(0x8fd755d08a025ca6, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(exponent)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises to a power, always working in double precision.
@@ -3828,7 +4205,7 @@ public func floatPowerScalar(_ input: Tensor, _ exponent: any ScalarConvertible)
   try Call(0x724909240a2c1e26, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(exponent)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises to a power, always working in double precision.
@@ -3866,7 +4243,7 @@ public func floatPower(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
   try Call(0xe18b60afaeca6286, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(exponent)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises to a power, always working in double precision. It writes into given tensors.
@@ -3931,7 +4308,7 @@ public func floatPowerInPlace(_ input: Tensor, _ exponent: Tensor) throws -> Ten
 public func floor(_ input: Tensor) throws -> Tensor {
   try Call(0x96c9a465301e1edb, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Rounds each element down to a whole number. It writes into given tensors.
@@ -3970,7 +4347,7 @@ public func floorDivide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x10294440c48f1ce4, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides element by element, and rounds down.
@@ -3982,7 +4359,7 @@ public func floorDivideScalar(_ input: Tensor, _ other: any ScalarConvertible) t
   try Call(0xf1615ac2901246b1, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides element by element, and rounds down.
@@ -4074,7 +4451,7 @@ public func fmax(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x08e6508096c71936, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks the larger of each pair of elements, preferring a number to NaN. It writes into given
@@ -4102,7 +4479,7 @@ public func fmin(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x28e1469dbc42e844, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks the smaller of each pair of elements, preferring a number to NaN. It writes into given
@@ -4130,7 +4507,7 @@ public func fmodScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -
   try Call(0xa439db55f8454785, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds what is left after dividing, with the dividend's sign.
@@ -4168,7 +4545,7 @@ public func fmod(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x205508b1880f5137, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds what is left after dividing, with the dividend's sign. It writes into given tensors.
@@ -4230,7 +4607,7 @@ public func fmodInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 public func frac(_ input: Tensor) throws -> Tensor {
   try Call(0xf2772da0f65cf4e7, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps what follows each element's decimal point, with its sign. It writes into given tensors.
@@ -4322,7 +4699,7 @@ public func fractionalMaxPool2dBackward(
     .putIntList(kernelSize)
     .putIntList(outputSize)
     .putTensor(indices)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fractional_max_pool2d_backward.grad_input`.
@@ -4410,7 +4787,7 @@ public func fractionalMaxPool3dBackward(
     .putIntList(kernelSize)
     .putIntList(outputSize)
     .putTensor(indices)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `fractional_max_pool3d_backward.grad_input`.
@@ -4470,17 +4847,21 @@ public func frexpOut(
 /// The operator `frobenius_norm.dim`.
 ///
 ///     frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func frobeniusNorm(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
   try Call(0xc30401b8f3cbe15c, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `frobenius_norm.out`.
 ///
 ///     frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func frobeniusNormOut(
   _ input: Tensor,
@@ -4502,6 +4883,13 @@ public func frobeniusNormOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 ///
 ///     from_file(str filename, bool? shared=None, int? size=0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `shared` writes changes through to the file. The default is `nil`.
+/// - `size` is the number of elements to map. The default is `0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func fromFile(
   _ filename: String,
   shared: Bool? = nil,
@@ -4519,7 +4907,7 @@ public func fromFile(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Maps a file's raw bytes into memory as a vector. It writes into given tensors.
@@ -4527,6 +4915,9 @@ public func fromFile(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 ///
 ///     from_file.out(str filename, bool? shared=None, int? size=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `shared` writes changes through to the file. The default is `nil`.
+/// - `size` is the number of elements to map. The default is `0`.
 @discardableResult
 public func fromFileOut(
   filename: String,
@@ -4548,6 +4939,11 @@ public func fromFileOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.full.html>.
 ///
 ///     full(int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func full(
   _ size: [Int],
   _ fillValue: any ScalarConvertible,
@@ -4563,7 +4959,7 @@ public func full(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a tensor that holds one value everywhere. It writes into given tensors.
@@ -4590,6 +4986,12 @@ public func fullOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
 ///
 ///     full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func fullLike(
   _ input: Tensor,
   _ fillValue: any ScalarConvertible,
@@ -4607,7 +5009,7 @@ public func fullLike(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a tensor shaped like self that holds one value everywhere. It writes into given tensors.
@@ -4615,6 +5017,8 @@ public func fullLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
 ///
 ///     full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func fullLikeOut(
   _ input: Tensor,
@@ -4634,6 +5038,9 @@ public func fullLikeOut(
 /// The operator `fused_moving_avg_obs_fake_quant`.
 ///
 ///     fused_moving_avg_obs_fake_quant(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> Tensor
+///
+/// - `perRowFakeQuant` quantises each channel on its own. The default is `false`.
+/// - `symmetricQuant` centres the range on zero. The default is `false`.
 public func fusedMovingAvgObsFakeQuant(
   _ input: Tensor,
   _ observerOn: Tensor,
@@ -4663,7 +5070,7 @@ public func fusedMovingAvgObsFakeQuant(
     .putInt(chAxis)
     .putBool(perRowFakeQuant)
     .putBool(symmetricQuant)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 extension Tensor {
@@ -4753,6 +5160,8 @@ extension Tensor {
   /// Turns a vector into a diagonal matrix, or takes a matrix's diagonal.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
+  ///
+  /// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
   public func diag(diagonal: Int = 0) throws -> Tensor {
     try Torch.diag(self, diagonal: diagonal)
   }
@@ -4761,6 +5170,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
+  ///
+  /// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
   @discardableResult
   public func diagOut(out: Tensor, diagonal: Int = 0) throws -> Tensor {
     try Torch.diagOut(self, out: out, diagonal: diagonal)
@@ -4769,6 +5180,10 @@ extension Tensor {
   /// Turns the last dimension into the diagonals of new matrices.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
+  ///
+  /// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+  /// - `dim1` is the dimension of the rows. The default is `-2`.
+  /// - `dim2` is the dimension of the columns. The default is `-1`.
   public func diagEmbed(offset: Int = 0, dim1: Int = -2, dim2: Int = -1) throws -> Tensor {
     try Torch.diagEmbed(self, offset: offset, dim1: dim1, dim2: dim2)
   }
@@ -4776,6 +5191,10 @@ extension Tensor {
   /// Turns the last dimension into the diagonals of new matrices. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
+  ///
+  /// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+  /// - `dim1` is the dimension of the rows. The default is `-2`.
+  /// - `dim2` is the dimension of the columns. The default is `-1`.
   @discardableResult
   public func diagEmbedOut(
     out: Tensor,
@@ -4789,6 +5208,8 @@ extension Tensor {
   /// Puts all the elements on the diagonal of one new matrix.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html>.
+  ///
+  /// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
   public func diagflat(offset: Int = 0) throws -> Tensor {
     try Torch.diagflat(self, offset: offset)
   }
@@ -4796,6 +5217,10 @@ extension Tensor {
   /// Views the diagonal across two dimensions, as the last dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html>.
+  ///
+  /// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+  /// - `dim1` is the dimension of the rows. The default is `0`.
+  /// - `dim2` is the dimension of the columns. The default is `1`.
   public func diagonal(offset: Int = 0, dim1: Int = 0, dim2: Int = 1) throws -> Tensor {
     try Torch.diagonal(self, offset: offset, dim1: dim1, dim2: dim2)
   }
@@ -4836,11 +5261,19 @@ extension Tensor {
   }
 
   /// Gives what diagonal does, but in new memory.
+  ///
+  /// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+  /// - `dim1` is the dimension of the rows. The default is `0`.
+  /// - `dim2` is the dimension of the columns. The default is `1`.
   public func diagonalCopy(offset: Int = 0, dim1: Int = 0, dim2: Int = 1) throws -> Tensor {
     try Torch.diagonalCopy(self, offset: offset, dim1: dim1, dim2: dim2)
   }
 
   /// Gives what diagonal does, but in new memory. It writes into given tensors.
+  ///
+  /// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+  /// - `dim1` is the dimension of the rows. The default is `0`.
+  /// - `dim2` is the dimension of the columns. The default is `1`.
   @discardableResult
   public func diagonalCopyOut(
     out: Tensor,
@@ -4854,6 +5287,10 @@ extension Tensor {
   /// Copies self, with src written over a diagonal.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
+  ///
+  /// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+  /// - `dim1` is the dimension of the rows. The default is `0`.
+  /// - `dim2` is the dimension of the columns. The default is `1`.
   public func diagonalScatter(
     _ src: Tensor,
     offset: Int = 0,
@@ -4866,6 +5303,10 @@ extension Tensor {
   /// Copies self, with src written over a diagonal. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
+  ///
+  /// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+  /// - `dim1` is the dimension of the rows. The default is `0`.
+  /// - `dim2` is the dimension of the columns. The default is `1`.
   @discardableResult
   public func diagonalScatterOut(
     _ src: Tensor,
@@ -4880,6 +5321,11 @@ extension Tensor {
   /// Subtracts each element from the next along a dimension, n times over.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
+  ///
+  /// - `n` is how many times to take differences. The default is `1`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `prepend` is joined to the start of the input first. The default is `nil`.
+  /// - `append` is joined to the end of the input first. The default is `nil`.
   public func diff(
     n: Int = 1,
     dim: Int = -1,
@@ -4893,6 +5339,11 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
+  ///
+  /// - `n` is how many times to take differences. The default is `1`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `prepend` is joined to the start of the input first. The default is `nil`.
+  /// - `append` is joined to the end of the input first. The default is `nil`.
   @discardableResult
   public func diffOut(
     out: Tensor,
@@ -4937,6 +5388,8 @@ extension Tensor {
   /// Measures the p-norm of the difference of two tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
+  ///
+  /// - `p` is the order of the norm. The default is `2`.
   public func dist(_ other: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.dist(self, other, p: p)
   }
@@ -4944,6 +5397,8 @@ extension Tensor {
   /// Measures the p-norm of the difference of two tensors. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
+  ///
+  /// - `p` is the order of the norm. The default is `2`.
   @discardableResult
   public func distOut(_ other: Tensor, out: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.distOut(self, other, out: out, p: p)
@@ -5287,6 +5742,10 @@ extension Tensor {
   /// Keeps positive elements, and maps each other x to alpha times expm1(x).
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
+  ///
+  /// - `alpha` is how far below zero the curve levels off. The default is `1`.
+  /// - `scale` multiplies the result. The default is `1`.
+  /// - `inputScale` multiplies a negative input before the exponential. The default is `1`.
   public func elu(
     alpha: any ScalarConvertible = 1,
     scale: any ScalarConvertible = 1,
@@ -5299,6 +5758,10 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
+  ///
+  /// - `alpha` is how far below zero the curve levels off. The default is `1`.
+  /// - `scale` multiplies the result. The default is `1`.
+  /// - `inputScale` multiplies a negative input before the exponential. The default is `1`.
   @discardableResult
   public func eluOut(
     out: Tensor,
@@ -5312,6 +5775,10 @@ extension Tensor {
   /// Keeps positive elements, and maps each other x to alpha times expm1(x). It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
+  ///
+  /// - `alpha` is how far below zero the curve levels off. The default is `1`.
+  /// - `scale` multiplies the result. The default is `1`.
+  /// - `inputScale` multiplies a negative input before the exponential. The default is `1`.
   @discardableResult
   public func eluInPlace(
     alpha: any ScalarConvertible = 1,
@@ -5356,6 +5823,11 @@ extension Tensor {
   /// Looks up a row of weight for each index.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
+  ///
+  /// - `paddingIdx` is a row that gets no gradient. The default is `-1`.
+  /// - `scaleGradByFreq` divides a row's gradient by its count in the batch. The default is
+  ///   `false`.
+  /// - `sparse` makes the table's gradient sparse. The default is `false`.
   public func embedding(
     _ indices: Tensor,
     paddingIdx: Int = -1,
@@ -5374,6 +5846,11 @@ extension Tensor {
   /// Looks up a row of weight for each index. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
+  ///
+  /// - `paddingIdx` is a row that gets no gradient. The default is `-1`.
+  /// - `scaleGradByFreq` divides a row's gradient by its count in the batch. The default is
+  ///   `false`.
+  /// - `sparse` makes the table's gradient sparse. The default is `false`.
   @discardableResult
   public func embeddingOut(
     _ indices: Tensor,
@@ -5413,6 +5890,14 @@ extension Tensor {
   /// Looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
+  ///
+  /// - `scaleGradByFreq` divides a row's gradient by its count in the batch. The default is
+  ///   `false`.
+  /// - `mode` is 0 to sum each bag, 1 to average it, or 2 for its maximum. The default is `0`.
+  /// - `sparse` makes the table's gradient sparse. The default is `false`.
+  /// - `perSampleWeights` multiplies each row before the sum. The default is `nil`.
+  /// - `includeLastOffset` says that the offsets end with the number of indices. The default is
+  ///   `false`.
   public func embeddingBag(
     _ indices: Tensor,
     _ offsets: Tensor,
@@ -5570,6 +6055,12 @@ extension Tensor {
   /// Allocates a tensor shaped like self without setting its elements.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func emptyLike(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -5591,6 +6082,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func emptyLikeOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.emptyLikeOut(self, out: out, memoryFormat: memoryFormat)
@@ -5782,7 +6275,19 @@ extension Tensor {
   /// Views a tensor at a larger shape by repeating dimensions of size one, with no copy.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html>.
+  ///
+  /// - `implicit` marks the call as made by broadcasting, for tracing. The default is `false`.
   public func expand(_ size: [Int], implicit: Bool = false) throws -> Tensor {
+    try Torch.expand(self, size, implicit: implicit)
+  }
+
+  /// Views a tensor at a larger shape by repeating dimensions of size one, with no copy.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html>.
+  ///
+  /// - `implicit` marks the call as made by broadcasting, for tracing. The default is `false`.
+  @_disfavoredOverload
+  public func expand(_ size: Int..., implicit: Bool = false) throws -> Tensor {
     try Torch.expand(self, size, implicit: implicit)
   }
 
@@ -5794,11 +6299,23 @@ extension Tensor {
   }
 
   /// Gives what expand does, but in new memory.
+  ///
+  /// - `implicit` marks the call as made by broadcasting, for tracing. The default is `false`.
   public func expandCopy(_ size: [Int], implicit: Bool = false) throws -> Tensor {
     try Torch.expandCopy(self, size, implicit: implicit)
   }
 
+  /// Gives what expand does, but in new memory.
+  ///
+  /// - `implicit` marks the call as made by broadcasting, for tracing. The default is `false`.
+  @_disfavoredOverload
+  public func expandCopy(_ size: Int..., implicit: Bool = false) throws -> Tensor {
+    try Torch.expandCopy(self, size, implicit: implicit)
+  }
+
   /// Gives what expand does, but in new memory. It writes into given tensors.
+  ///
+  /// - `implicit` marks the call as made by broadcasting, for tracing. The default is `false`.
   @discardableResult
   public func expandCopyOut(_ size: [Int], out: Tensor, implicit: Bool = false) throws -> Tensor {
     try Torch.expandCopyOut(self, size, out: out, implicit: implicit)
@@ -5831,6 +6348,9 @@ extension Tensor {
   /// Draws every element from an exponential distribution of rate lambd.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
+  ///
+  /// - `lambd` is the rate, or one over the mean. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func exponential(lambd: Double = 1.0, generator: Generator? = nil) throws -> Tensor {
     try Torch.exponential(self, lambd: lambd, generator: generator)
   }
@@ -5839,6 +6359,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
+  ///
+  /// - `lambd` is the rate, or one over the mean. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func exponentialOut(
     out: Tensor,
@@ -5851,6 +6374,9 @@ extension Tensor {
   /// Draws every element from an exponential distribution of rate lambd. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
+  ///
+  /// - `lambd` is the rate, or one over the mean. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func exponentialInPlace(
     lambd: Double = 1.0,
@@ -6170,6 +6696,11 @@ extension Tensor {
   /// Takes a signal to its Fourier spectrum, along one dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
+  ///
+  /// - `n` is the length to cut or pad the input to. The default is `nil`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftFft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftFft(self, n: n, dim: dim, norm: norm)
   }
@@ -6177,6 +6708,11 @@ extension Tensor {
   /// Takes a signal to its Fourier spectrum, along one dimension. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
+  ///
+  /// - `n` is the length to cut or pad the input to. The default is `nil`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftFftOut(
     out: Tensor,
@@ -6190,6 +6726,11 @@ extension Tensor {
   /// Takes a signal to its Fourier spectrum, along two dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftFft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -6201,6 +6742,11 @@ extension Tensor {
   /// Takes a signal to its Fourier spectrum, along two dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftFft2Out(
     out: Tensor,
@@ -6214,6 +6760,11 @@ extension Tensor {
   /// Takes a signal to its Fourier spectrum, along any number of dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftFftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftFftn(self, s: s, dim: dim, norm: norm)
   }
@@ -6222,6 +6773,11 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftFftnOut(
     out: Tensor,
@@ -6235,6 +6791,8 @@ extension Tensor {
   /// Rolls a spectrum so that frequency zero is in the middle.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html>.
+  ///
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
   public func fftFftshift(dim: [Int]? = nil) throws -> Tensor {
     try Torch.fftFftshift(self, dim: dim)
   }
@@ -6242,6 +6800,11 @@ extension Tensor {
   /// Takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
+  ///
+  /// - `n` is the length of the result. The default is `nil`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftHfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftHfft(self, n: n, dim: dim, norm: norm)
   }
@@ -6250,6 +6813,11 @@ extension Tensor {
   /// into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
+  ///
+  /// - `n` is the length of the result. The default is `nil`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftHfftOut(
     out: Tensor,
@@ -6263,6 +6831,11 @@ extension Tensor {
   /// Takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftHfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -6275,6 +6848,11 @@ extension Tensor {
   /// into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftHfft2Out(
     out: Tensor,
@@ -6288,6 +6866,11 @@ extension Tensor {
   /// Takes half a Hermitian-symmetric signal to its real spectrum, along any number of dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftHfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftHfftn(self, s: s, dim: dim, norm: norm)
   }
@@ -6296,6 +6879,11 @@ extension Tensor {
   /// It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftHfftnOut(
     out: Tensor,
@@ -6309,6 +6897,11 @@ extension Tensor {
   /// Takes a Fourier spectrum back to its signal, along one dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
+  ///
+  /// - `n` is the length to cut or pad the input to. The default is `nil`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftIfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftIfft(self, n: n, dim: dim, norm: norm)
   }
@@ -6317,6 +6910,11 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
+  ///
+  /// - `n` is the length to cut or pad the input to. The default is `nil`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftIfftOut(
     out: Tensor,
@@ -6330,6 +6928,11 @@ extension Tensor {
   /// Takes a Fourier spectrum back to its signal, along two dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftIfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -6342,6 +6945,11 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftIfft2Out(
     out: Tensor,
@@ -6355,6 +6963,11 @@ extension Tensor {
   /// Takes a Fourier spectrum back to its signal, along any number of dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftIfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftIfftn(self, s: s, dim: dim, norm: norm)
   }
@@ -6363,6 +6976,11 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftIfftnOut(
     out: Tensor,
@@ -6376,6 +6994,8 @@ extension Tensor {
   /// Rolls a centred spectrum so that frequency zero comes first again.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html>.
+  ///
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
   public func fftIfftshift(dim: [Int]? = nil) throws -> Tensor {
     try Torch.fftIfftshift(self, dim: dim)
   }
@@ -6383,6 +7003,11 @@ extension Tensor {
   /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
+  ///
+  /// - `n` is the length to cut or pad the input to. The default is `nil`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftIhfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftIhfft(self, n: n, dim: dim, norm: norm)
   }
@@ -6391,6 +7016,11 @@ extension Tensor {
   /// writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
+  ///
+  /// - `n` is the length to cut or pad the input to. The default is `nil`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftIhfftOut(
     out: Tensor,
@@ -6404,6 +7034,11 @@ extension Tensor {
   /// Takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftIhfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -6416,6 +7051,11 @@ extension Tensor {
   /// writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftIhfft2Out(
     out: Tensor,
@@ -6430,6 +7070,11 @@ extension Tensor {
   /// dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftIhfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftIhfftn(self, s: s, dim: dim, norm: norm)
   }
@@ -6438,6 +7083,11 @@ extension Tensor {
   /// dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftIhfftnOut(
     out: Tensor,
@@ -6451,6 +7101,11 @@ extension Tensor {
   /// Takes half a spectrum back to its real signal, along one dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
+  ///
+  /// - `n` is the length of the result. The default is `nil`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftIrfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftIrfft(self, n: n, dim: dim, norm: norm)
   }
@@ -6459,6 +7114,11 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
+  ///
+  /// - `n` is the length of the result. The default is `nil`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftIrfftOut(
     out: Tensor,
@@ -6472,6 +7132,11 @@ extension Tensor {
   /// Takes half a spectrum back to its real signal, along two dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftIrfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -6484,6 +7149,11 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftIrfft2Out(
     out: Tensor,
@@ -6497,6 +7167,11 @@ extension Tensor {
   /// Takes half a spectrum back to its real signal, along any number of dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftIrfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftIrfftn(self, s: s, dim: dim, norm: norm)
   }
@@ -6505,6 +7180,11 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftIrfftnOut(
     out: Tensor,
@@ -6518,6 +7198,11 @@ extension Tensor {
   /// Takes a real signal to the half of its spectrum that is not redundant, along one dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
+  ///
+  /// - `n` is the length to cut or pad the input to. The default is `nil`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftRfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftRfft(self, n: n, dim: dim, norm: norm)
   }
@@ -6526,6 +7211,11 @@ extension Tensor {
   /// writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
+  ///
+  /// - `n` is the length to cut or pad the input to. The default is `nil`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftRfftOut(
     out: Tensor,
@@ -6539,6 +7229,11 @@ extension Tensor {
   /// Takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftRfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -6551,6 +7246,11 @@ extension Tensor {
   /// It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `[-2, -1]`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftRfft2Out(
     out: Tensor,
@@ -6565,6 +7265,11 @@ extension Tensor {
   /// dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   public func fftRfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftRfftn(self, s: s, dim: dim, norm: norm)
   }
@@ -6573,6 +7278,11 @@ extension Tensor {
   /// dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
+  ///
+  /// - `s` has the signal's length along each dimension. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `norm` says which direction is scaled, "backward", "forward", or "ortho" for both. The
+  ///   default is `nil`.
   @discardableResult
   public func fftRfftnOut(
     out: Tensor,
@@ -6647,6 +7357,8 @@ extension Tensor {
   /// Sets the main diagonal to one value. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html>.
+  ///
+  /// - `wrap` starts the diagonal again further down a tall matrix. The default is `false`.
   @discardableResult
   public func fillDiagonalInPlace(
     _ fillValue: any ScalarConvertible,
@@ -6678,9 +7390,12 @@ extension Tensor {
     try Torch.fixInPlace(self)
   }
 
-  /// Merges the dimensions from start\_dim to end\_dim into one.
+  /// Merges the dimensions from `startDim` to `endDim` into one.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.flatten.html>.
+  ///
+  /// - `startDim` is the first dimension to merge. The default is `0`.
+  /// - `endDim` is the last dimension to merge. The default is `-1`.
   public func flatten(startDim: Int = 0, endDim: Int = -1) throws -> Tensor {
     try Torch.flatten(self, startDim: startDim, endDim: endDim)
   }
@@ -6689,6 +7404,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.flip.html>.
   public func flip(dims: [Int]) throws -> Tensor {
+    try Torch.flip(self, dims: dims)
+  }
+
+  /// Copies a tensor with some dimensions running backwards.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.flip.html>.
+  @_disfavoredOverload
+  public func flip(_ dims: Int...) throws -> Tensor {
     try Torch.flip(self, dims: dims)
   }
 
@@ -7140,11 +7863,15 @@ extension Tensor {
   }
 
   /// The operator `frobenius_norm.dim`.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func frobeniusNorm(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.frobeniusNorm(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `frobenius_norm.out`.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func frobeniusNormOut(dim: [Int], out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.frobeniusNormOut(self, dim: dim, out: out, keepdim: keepdim)
@@ -7153,6 +7880,12 @@ extension Tensor {
   /// Makes a tensor shaped like self that holds one value everywhere.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func fullLike(
     _ fillValue: any ScalarConvertible,
     dtype: ScalarType? = nil,
@@ -7175,6 +7908,8 @@ extension Tensor {
   /// Makes a tensor shaped like self that holds one value everywhere. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func fullLikeOut(
     _ fillValue: any ScalarConvertible,
@@ -7185,6 +7920,9 @@ extension Tensor {
   }
 
   /// The operator `fused_moving_avg_obs_fake_quant`.
+  ///
+  /// - `perRowFakeQuant` quantises each channel on its own. The default is `false`.
+  /// - `symmetricQuant` centres the range on zero. The default is `false`.
   public func fusedMovingAvgObsFakeQuant(
     _ observerOn: Tensor,
     _ fakeQuantOn: Tensor,

@@ -5,6 +5,8 @@
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
 ///
 ///     gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
+///
+/// - `sparseGrad` makes the input's gradient sparse. The default is `false`.
 public func gather(
   _ input: Tensor,
   dim: Int,
@@ -16,7 +18,7 @@ public func gather(
     .putInt(dim)
     .putTensor(index)
     .putBool(sparseGrad)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks, for each element of index, the value at that position along dim. It writes into given
@@ -25,6 +27,8 @@ public func gather(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
 ///
 ///     gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `sparseGrad` makes the input's gradient sparse. The default is `false`.
 @discardableResult
 public func gatherOut(
   _ input: Tensor,
@@ -59,7 +63,7 @@ public func gatherBackward(
     .putInt(dim)
     .putTensor(index)
     .putBool(sparseGrad)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the largest integer that divides both of each pair.
@@ -71,7 +75,7 @@ public func gcd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x4c209855e007258a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the largest integer that divides both of each pair. It writes into given tensors.
@@ -112,7 +116,7 @@ public func geScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
   try Call(0x407fb5d6431c7647, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are at least other.
@@ -150,7 +154,7 @@ public func ge(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x41f7030bbddcfd09, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are at least other. It writes into given tensors.
@@ -209,11 +213,14 @@ public func geInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 ///
 ///     gelu(Tensor self, *, str approximate='none') -> Tensor
+///
+/// - `approximate` is "none" for the exact curve, or "tanh" for an estimate. The default is
+///   `"none"`.
 public func gelu(_ input: Tensor, approximate: String = "none") throws -> Tensor {
   try Call(0xec60d0caa53c2883, arguments: 2, results: 1)
     .putTensor(input)
     .putString(approximate)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Weights each element by the standard normal probability of lying below it. It writes into
@@ -222,6 +229,9 @@ public func gelu(_ input: Tensor, approximate: String = "none") throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 ///
 ///     gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
+///
+/// - `approximate` is "none" for the exact curve, or "tanh" for an estimate. The default is
+///   `"none"`.
 @discardableResult
 public func geluOut(_ input: Tensor, out: Tensor, approximate: String = "none") throws -> Tensor {
   try Call(0x5ee36498fe082e6f, arguments: 3, results: 0)
@@ -237,6 +247,9 @@ public func geluOut(_ input: Tensor, out: Tensor, approximate: String = "none") 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 ///
 ///     gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
+///
+/// - `approximate` is "none" for the exact curve, or "tanh" for an estimate. The default is
+///   `"none"`.
 @discardableResult
 public func geluInPlace(_ input: Tensor, approximate: String = "none") throws -> Tensor {
   try Call(0x28e293f51a069115, arguments: 2, results: 0)
@@ -249,6 +262,9 @@ public func geluInPlace(_ input: Tensor, approximate: String = "none") throws ->
 /// The operator `gelu_backward`.
 ///
 ///     gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
+///
+/// - `approximate` is "none" for the exact curve, or "tanh" for an estimate. The default is
+///   `"none"`.
 public func geluBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -258,12 +274,15 @@ public func geluBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putString(approximate)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `gelu_backward.grad_input`.
 ///
 ///     gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)
+///
+/// - `approximate` is "none" for the exact curve, or "tanh" for an estimate. The default is
+///   `"none"`.
 @discardableResult
 public func geluBackwardOut(
   _ gradOutput: Tensor,
@@ -285,12 +304,14 @@ public func geluBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 ///
 ///     geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func geometric(_ input: Tensor, p: Double, generator: Generator? = nil) throws -> Tensor {
   try Call(0x694f9183beddf1fd, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(p)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws for every element how many trials of probability p the first success takes. It writes
@@ -299,6 +320,8 @@ public func geometric(_ input: Tensor, p: Double, generator: Generator? = nil) t
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 ///
 ///     geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func geometricOut(
   _ input: Tensor,
@@ -321,6 +344,8 @@ public func geometricOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 ///
 ///     geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func geometricInPlace(
   _ input: Tensor,
@@ -372,7 +397,7 @@ public func ger(_ input: Tensor, _ vec2: Tensor) throws -> Tensor {
   try Call(0xec556700c7c9265c, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(vec2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies every element of one vector by every element of another, giving a matrix. It writes
@@ -407,11 +432,13 @@ public func getDevice(_ input: Tensor) throws -> Int {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
 ///
 ///     glu(Tensor self, int dim=-1) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
 public func glu(_ input: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0xd1245320593abe8e, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Halves a dimension, and multiplies the first half by the sigmoid of the second. It writes into
@@ -420,6 +447,8 @@ public func glu(_ input: Tensor, dim: Int = -1) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
 ///
 ///     glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
 @discardableResult
 public func gluOut(_ input: Tensor, out: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0xc128d16867881ae0, arguments: 3, results: 0)
@@ -438,7 +467,7 @@ public func gluBackward(_ gradOutput: Tensor, _ input: Tensor, dim: Int) throws 
     .putTensor(gradOutput)
     .putTensor(input)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `glu_backward.grad_input`.
@@ -478,7 +507,7 @@ public func gluBackwardJvp(
     .putTensor(dgradGlu)
     .putTensor(dx)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `glu_backward_jvp.out`.
@@ -515,7 +544,7 @@ public func gluJvp(_ glu: Tensor, _ x: Tensor, _ dx: Tensor, dim: Int) throws ->
     .putTensor(x)
     .putTensor(dx)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `glu_jvp.out`.
@@ -544,6 +573,8 @@ public func gluJvpOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 ///
 ///     gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
+///
+/// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
 public func gradientDims(_ input: Tensor, dim: [Int], edgeOrder: Int = 1) throws -> [Tensor] {
   try Call(0x6f8da00c0978f2c8, arguments: 3, results: 1)
     .putTensor(input)
@@ -557,6 +588,8 @@ public func gradientDims(_ input: Tensor, dim: [Int], edgeOrder: Int = 1) throws
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 ///
 ///     gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
+///
+/// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
 public func gradientSpacingDims(
   _ input: Tensor,
   spacing: any ScalarConvertible,
@@ -574,6 +607,8 @@ public func gradientSpacingDims(
 /// Approximates the derivatives of sampled values by finite differences.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+///
+/// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
 public func gradient(
   _ input: Tensor,
   spacing: any ScalarConvertible,
@@ -588,6 +623,10 @@ public func gradient(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 ///
 ///     gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
+///
+/// - `spacing` is the distance between samples. The default is `nil`.
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
 public func gradient(
   _ input: Tensor,
   spacing: (any ScalarConvertible)? = nil,
@@ -607,6 +646,8 @@ public func gradient(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 ///
 ///     gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
+///
+/// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
 public func gradientSpacingsDims(
   _ input: Tensor,
   spacing: [any ScalarConvertible],
@@ -624,6 +665,8 @@ public func gradientSpacingsDims(
 /// Approximates the derivatives of sampled values by finite differences.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+///
+/// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
 public func gradient(
   _ input: Tensor,
   spacing: [any ScalarConvertible],
@@ -638,6 +681,9 @@ public func gradient(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 ///
 ///     gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
+///
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
 public func gradientSpacings(
   _ input: Tensor,
   spacing: [any ScalarConvertible],
@@ -655,6 +701,9 @@ public func gradientSpacings(
 /// Approximates the derivatives of sampled values by finite differences.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+///
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
 public func gradient(
   _ input: Tensor,
   spacing: [any ScalarConvertible],
@@ -669,6 +718,8 @@ public func gradient(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 ///
 ///     gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
+///
+/// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
 public func gradientCoordinatesDims(
   _ input: Tensor,
   spacing: [Tensor],
@@ -686,6 +737,8 @@ public func gradientCoordinatesDims(
 /// Approximates the derivatives of sampled values by finite differences.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+///
+/// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
 public func gradient(
   _ input: Tensor,
   spacing: [Tensor],
@@ -700,6 +753,9 @@ public func gradient(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 ///
 ///     gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
+///
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
 public func gradientCoordinates(
   _ input: Tensor,
   spacing: [Tensor],
@@ -717,6 +773,9 @@ public func gradientCoordinates(
 /// Approximates the derivatives of sampled values by finite differences.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+///
+/// - `dim` lists the dimensions to work along. The default is `nil`.
+/// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
 public func gradient(
   _ input: Tensor,
   spacing: [Tensor],
@@ -735,7 +794,7 @@ public func greaterScalar(_ input: Tensor, _ other: any ScalarConvertible) throw
   try Call(0xde59a562a71e7007, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that exceed other.
@@ -773,7 +832,7 @@ public func greater(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xf172e05c850280c9, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that exceed other. It writes into given tensors.
@@ -836,7 +895,7 @@ public func greaterEqualScalar(_ input: Tensor, _ other: any ScalarConvertible) 
   try Call(0x4488dc2c84313b38, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are at least other.
@@ -874,7 +933,7 @@ public func greaterEqual(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x857cf6c34c60108a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are at least other. It writes into given tensors.
@@ -949,7 +1008,7 @@ public func gridSampler(
     .putInt(interpolationMode)
     .putInt(paddingMode)
     .putBool(alignCorners)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `grid_sampler_2d`.
@@ -968,7 +1027,7 @@ public func gridSampler2d(
     .putInt(interpolationMode)
     .putInt(paddingMode)
     .putBool(alignCorners)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `grid_sampler_2d.out`.
@@ -1063,7 +1122,7 @@ public func gridSampler3d(
     .putInt(interpolationMode)
     .putInt(paddingMode)
     .putBool(alignCorners)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `grid_sampler_3d.out`.
@@ -1147,6 +1206,11 @@ public func gridSampler3dBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
 ///
 ///     group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor
+///
+/// - `weight` multiplies the normalised values. The default is `nil`.
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `eps` keeps the divisor from zero. The default is `1e-05`.
+/// - `cudnnEnabled` has no effect. The default is `true`.
 public func groupNorm(
   _ input: Tensor,
   numGroups: Int,
@@ -1162,7 +1226,7 @@ public func groupNorm(
     .putOptionalTensor(bias)
     .putFloat(eps)
     .putBool(cudnnEnabled)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Runs layers of gated recurrent units over a sequence.
@@ -1249,6 +1313,9 @@ public func gru(
 /// Advances a gated recurrent unit by one step.
 ///
 ///     gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
+///
+/// - `bIh` is the bias for the input. The default is `nil`.
+/// - `bHh` is the bias for the hidden state. The default is `nil`.
 public func gruCell(
   _ input: Tensor,
   _ hx: Tensor,
@@ -1264,7 +1331,7 @@ public func gruCell(
     .putTensor(wHh)
     .putOptionalTensor(bIh)
     .putOptionalTensor(bHh)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that exceed other.
@@ -1276,7 +1343,7 @@ public func gtScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
   try Call(0x91dc64eb332b4728, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that exceed other.
@@ -1314,7 +1381,7 @@ public func gt(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xab27f964966958ba, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that exceed other. It writes into given tensors.
@@ -1373,6 +1440,11 @@ public func gtInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 ///
 ///     hamming_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hammingWindow(
   _ windowLength: Int,
   dtype: ScalarType? = nil,
@@ -1386,7 +1458,7 @@ public func hammingWindow(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a Hamming window, a raised cosine that stops short of zero. It writes into given
@@ -1409,6 +1481,11 @@ public func hammingWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 ///
 ///     hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hammingWindowPeriodic(
   windowLength: Int,
   periodic: Bool,
@@ -1424,12 +1501,17 @@ public func hammingWindowPeriodic(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a Hamming window, a raised cosine that stops short of zero.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hammingWindow(
   windowLength: Int,
   periodic: Bool,
@@ -1453,6 +1535,11 @@ public func hammingWindow(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 ///
 ///     hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hammingWindowPeriodicAlpha(
   windowLength: Int,
   periodic: Bool,
@@ -1470,12 +1557,17 @@ public func hammingWindowPeriodicAlpha(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a Hamming window, a raised cosine that stops short of zero.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hammingWindow(
   windowLength: Int,
   periodic: Bool,
@@ -1501,6 +1593,11 @@ public func hammingWindow(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 ///
 ///     hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hammingWindowPeriodicAlphaBeta(
   windowLength: Int,
   periodic: Bool,
@@ -1520,12 +1617,17 @@ public func hammingWindowPeriodicAlphaBeta(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a Hamming window, a raised cosine that stops short of zero.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hammingWindow(
   windowLength: Int,
   periodic: Bool,
@@ -1619,6 +1721,11 @@ public func hammingWindowPeriodicOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
 ///
 ///     hann_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hannWindow(
   _ windowLength: Int,
   dtype: ScalarType? = nil,
@@ -1632,7 +1739,7 @@ public func hannWindow(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a Hann window, a raised cosine that falls to zero. It writes into given tensors.
@@ -1654,6 +1761,11 @@ public func hannWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
 ///
 ///     hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hannWindowPeriodic(
   windowLength: Int,
   periodic: Bool,
@@ -1669,12 +1781,17 @@ public func hannWindowPeriodic(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a Hann window, a raised cosine that falls to zero.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func hannWindow(
   windowLength: Int,
   periodic: Bool,
@@ -1713,11 +1830,13 @@ public func hannWindowPeriodicOut(windowLength: Int, periodic: Bool, out: Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
 ///
 ///     hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
+///
+/// - `lambd` is the size up to which an element becomes zero. The default is `0.5`.
 public func hardshrink(_ input: Tensor, lambd: any ScalarConvertible = 0.5) throws -> Tensor {
   try Call(0xcdd6915d6f049235, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(lambd)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Zeroes the elements that are within lambd of zero. It writes into given tensors.
@@ -1725,6 +1844,8 @@ public func hardshrink(_ input: Tensor, lambd: any ScalarConvertible = 0.5) thro
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
 ///
 ///     hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `lambd` is the size up to which an element becomes zero. The default is `0.5`.
 @discardableResult
 public func hardshrinkOut(
   _ input: Tensor,
@@ -1751,7 +1872,7 @@ public func hardshrinkBackward(
     .putTensor(gradOut)
     .putTensor(input)
     .putScalar(lambd)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `hardshrink_backward.grad_input`.
@@ -1781,7 +1902,7 @@ public func hardshrinkBackwardOut(
 public func hardsigmoid(_ input: Tensor) throws -> Tensor {
   try Call(0x9be6c124f84f0afa, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Rises in a straight line from 0 at -3 to 1 at 3, and is flat outside. It writes into given
@@ -1819,7 +1940,7 @@ public func hardsigmoidBackward(_ gradOutput: Tensor, _ input: Tensor) throws ->
   try Call(0x09f01d9e886eb531, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `hardsigmoid_backward.grad_input`.
@@ -1847,7 +1968,7 @@ public func hardsigmoidBackwardOut(
 public func hardswish(_ input: Tensor) throws -> Tensor {
   try Call(0x40890eff73390b4c, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies each element by its hardsigmoid. It writes into given tensors.
@@ -1884,7 +2005,7 @@ public func hardswishBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> T
   try Call(0x0cbd9dcfe6b886a7, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `hardswish_backward.out`.
@@ -1904,11 +2025,14 @@ public func hardswishBackwardOut(
   return out
 }
 
-/// Limits each element to lie between min\_val and max\_val.
+/// Limits each element to lie between `minVal` and `maxVal`.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 ///
 ///     hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
+///
+/// - `minVal` is the lower bound. The default is `-1`.
+/// - `maxVal` is the upper bound. The default is `1`.
 public func hardtanh(
   _ input: Tensor,
   minVal: any ScalarConvertible = -1,
@@ -1918,14 +2042,17 @@ public func hardtanh(
     .putTensor(input)
     .putScalar(minVal)
     .putScalar(maxVal)
-    .run().takeTensor()
+    .runForTensor()
 }
 
-/// Limits each element to lie between min\_val and max\_val. It writes into given tensors.
+/// Limits each element to lie between `minVal` and `maxVal`. It writes into given tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 ///
 ///     hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `minVal` is the lower bound. The default is `-1`.
+/// - `maxVal` is the upper bound. The default is `1`.
 @discardableResult
 public func hardtanhOut(
   _ input: Tensor,
@@ -1942,11 +2069,14 @@ public func hardtanhOut(
   return out
 }
 
-/// Limits each element to lie between min\_val and max\_val. It works in place.
+/// Limits each element to lie between `minVal` and `maxVal`. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 ///
 ///     hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
+///
+/// - `minVal` is the lower bound. The default is `-1`.
+/// - `maxVal` is the upper bound. The default is `1`.
 @discardableResult
 public func hardtanhInPlace(
   _ input: Tensor,
@@ -1975,7 +2105,7 @@ public func hardtanhBackward(
     .putTensor(input)
     .putScalar(minVal)
     .putScalar(maxVal)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `hardtanh_backward.grad_input`.
@@ -2004,6 +2134,10 @@ public func hardtanhBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
 ///
 ///     hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `mode` chooses the hash; 0 is an exclusive or. The default is `0`.
 public func hashTensor(
   _ input: Tensor,
   dim: [Int] = [],
@@ -2015,7 +2149,7 @@ public func hashTensor(
     .putIntList(dim)
     .putBool(keepdim)
     .putInt(mode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Reduces elements to a 64-bit hash, overall or along dimensions. It writes into given tensors.
@@ -2023,6 +2157,10 @@ public func hashTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
 ///
 ///     hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `mode` chooses the hash; 0 is an exclusive or. The default is `0`.
 @discardableResult
 public func hashTensorOut(
   _ input: Tensor,
@@ -2050,7 +2188,7 @@ public func heaviside(_ input: Tensor, _ values: Tensor) throws -> Tensor {
   try Call(0xa856e9c0aa8f2a14, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(values)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives 0 for negative elements, 1 for positive ones, and values for zeros. It writes into given
@@ -2088,6 +2226,10 @@ public func heavisideInPlace(_ input: Tensor, _ values: Tensor) throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html>.
 ///
 ///     hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
+///
+/// - `margin` is the gap beyond which there is no loss. The default is `1.0`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func hingeEmbeddingLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -2099,7 +2241,7 @@ public func hingeEmbeddingLoss(
     .putTensor(target)
     .putFloat(margin)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts the elements in bins of equal width.
@@ -2107,6 +2249,11 @@ public func hingeEmbeddingLoss(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
 ///
 ///     histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
+///
+/// - `bins` is the number of intervals. The default is `100`.
+/// - `min` is the lower bound. The default is `0`.
+/// - `max` is the top of the range; if it equals min, the data's range is used. The default is
+///   `0`.
 public func histc(
   _ input: Tensor,
   bins: Int = 100,
@@ -2118,7 +2265,7 @@ public func histc(
     .putInt(bins)
     .putScalar(min)
     .putScalar(max)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts the elements in bins of equal width. It writes into given tensors.
@@ -2126,6 +2273,11 @@ public func histc(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
 ///
 ///     histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `bins` is the number of intervals. The default is `100`.
+/// - `min` is the lower bound. The default is `0`.
+/// - `max` is the top of the range; if it equals min, the data's range is used. The default is
+///   `0`.
 @discardableResult
 public func histcOut(
   _ input: Tensor,
@@ -2149,6 +2301,11 @@ public func histcOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 ///
 ///     histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
+///
+/// - `bins` is the number of intervals. The default is `100`.
+/// - `range` has the outer edges of the bins. The default is `nil`.
+/// - `weight` has what each element adds to its bin. The default is `nil`.
+/// - `density` scales the counts so that they integrate to one. The default is `false`.
 public func histogram(
   _ input: Tensor,
   bins: Int = 100,
@@ -2171,6 +2328,11 @@ public func histogram(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 ///
 ///     histogram.bin_ct_out(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
+///
+/// - `bins` is the number of intervals. The default is `100`.
+/// - `range` has the outer edges of the bins. The default is `nil`.
+/// - `weight` has what each element adds to its bin. The default is `nil`.
+/// - `density` scales the counts so that they integrate to one. The default is `false`.
 @discardableResult
 public func histogramOut(
   _ input: Tensor,
@@ -2198,6 +2360,9 @@ public func histogramOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 ///
 ///     histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
+///
+/// - `weight` has what each element adds to its bin. The default is `nil`.
+/// - `density` scales the counts so that they integrate to one. The default is `false`.
 public func histogramEdges(
   _ input: Tensor,
   _ bins: Tensor,
@@ -2216,6 +2381,9 @@ public func histogramEdges(
 /// Counts the elements in bins, and also gives the bins' edges.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
+///
+/// - `weight` has what each element adds to its bin. The default is `nil`.
+/// - `density` scales the counts so that they integrate to one. The default is `false`.
 public func histogram(
   _ input: Tensor,
   _ bins: Tensor,
@@ -2230,6 +2398,9 @@ public func histogram(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 ///
 ///     histogram.bins_tensor_out(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
+///
+/// - `weight` has what each element adds to its bin. The default is `nil`.
+/// - `density` scales the counts so that they integrate to one. The default is `false`.
 @discardableResult
 public func histogramEdgesOut(
   _ input: Tensor,
@@ -2255,6 +2426,10 @@ public func histogramEdgesOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 ///
 ///     histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+///
+/// - `range` has the outer edges of the bins. The default is `nil`.
+/// - `weight` has what each element adds to its bin. The default is `nil`.
+/// - `density` scales the counts so that they integrate to one. The default is `false`.
 public func histogramdd(
   _ input: Tensor,
   bins: [Int],
@@ -2277,6 +2452,10 @@ public func histogramdd(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 ///
 ///     histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+///
+/// - `range` has the outer edges of the bins. The default is `nil`.
+/// - `weight` has what each element adds to its bin. The default is `nil`.
+/// - `density` scales the counts so that they integrate to one. The default is `false`.
 public func histogramddEdges(
   _ input: Tensor,
   _ bins: [Tensor],
@@ -2297,6 +2476,10 @@ public func histogramddEdges(
 /// Counts points in a grid of bins, and also gives the bins' edges.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
+///
+/// - `range` has the outer edges of the bins. The default is `nil`.
+/// - `weight` has what each element adds to its bin. The default is `nil`.
+/// - `density` scales the counts so that they integrate to one. The default is `false`.
 public func histogramdd(
   _ input: Tensor,
   _ bins: [Tensor],
@@ -2312,6 +2495,10 @@ public func histogramdd(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 ///
 ///     histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+///
+/// - `range` has the outer edges of the bins. The default is `nil`.
+/// - `weight` has what each element adds to its bin. The default is `nil`.
+/// - `density` scales the counts so that they integrate to one. The default is `false`.
 public func histogramddIntBins(
   _ input: Tensor,
   bins: Int,
@@ -2332,6 +2519,10 @@ public func histogramddIntBins(
 /// Counts points in a grid of bins, and also gives the bins' edges.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
+///
+/// - `range` has the outer edges of the bins. The default is `nil`.
+/// - `weight` has what each element adds to its bin. The default is `nil`.
+/// - `density` scales the counts so that they integrate to one. The default is `false`.
 public func histogramdd(
   _ input: Tensor,
   bins: Int,
@@ -2382,7 +2573,7 @@ public func hspmm(_ mat1: Tensor, _ mat2: Tensor) throws -> Tensor {
   try Call(0x88f4c6ad0e6a6dba, arguments: 2, results: 1)
     .putTensor(mat1)
     .putTensor(mat2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies a sparse COO matrix by a dense one, giving sparse rows that are each dense. It
@@ -2409,7 +2600,7 @@ public func hspmmOut(_ mat1: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tens
 public func hstack(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0x19f81f2f08065cd8, arguments: 1, results: 1)
     .putTensorList(tensors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Joins tensors along the second dimension, or vectors end to end. It writes into given tensors.
@@ -2431,6 +2622,10 @@ public func hstackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
 ///
 ///     huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
+///
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `delta` is the error at which the loss turns linear. The default is `1.0`.
 public func huberLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -2442,7 +2637,7 @@ public func huberLoss(
     .putTensor(target)
     .putReduction(reduction)
     .putFloat(delta)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Penalises errors by half their square up to delta, and linearly beyond. It writes into given
@@ -2451,6 +2646,10 @@ public func huberLoss(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
 ///
 ///     huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `delta` is the error at which the loss turns linear. The default is `1.0`.
 @discardableResult
 public func huberLossOut(
   _ input: Tensor,
@@ -2485,7 +2684,7 @@ public func huberLossBackward(
     .putTensor(target)
     .putReduction(reduction)
     .putFloat(delta)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `huber_loss_backward.out`.
@@ -2520,7 +2719,7 @@ public func hypot(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x62dbabbbe01e7a5e, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the root of the sum of two squares, element by element. It writes into given tensors.
@@ -2560,7 +2759,7 @@ public func hypotInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 public func i0(_ input: Tensor) throws -> Tensor {
   try Call(0xfbe012e1f90ed702, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the modified Bessel function I0 at each element. It writes into given tensors.
@@ -2599,7 +2798,7 @@ public func igamma(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x1e451f823e5c85ee, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the share of the gamma integral of self that lies below other. It writes into given
@@ -2641,7 +2840,7 @@ public func igammac(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x23cbfcccee3b5ce7, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the share of the gamma integral of self that lies above other. It writes into given
@@ -2692,7 +2891,7 @@ public func im2col(
     .putIntList(dilation)
     .putIntList(padding)
     .putIntList(stride)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Lays the sliding patches of images out as columns. It writes into given tensors.
@@ -2728,7 +2927,7 @@ public func im2colOut(
 public func imag(_ input: Tensor) throws -> Tensor {
   try Call(0x835bd56a91d79509, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks elements by tensors of indices or masks, one for each leading dimension.
@@ -2738,7 +2937,7 @@ public func index(_ input: Tensor, _ indices: [Tensor?]) throws -> Tensor {
   try Call(0xe00f0c0d42d4a2ec, arguments: 2, results: 1)
     .putTensor(input)
     .putTensorOrNoneList(indices)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks elements by tensors of indices or masks, one for each leading dimension. It writes into
@@ -2760,6 +2959,8 @@ public func indexOut(_ input: Tensor, _ indices: [Tensor?], out: Tensor) throws 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 ///
 ///     index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 public func indexAdd(
   _ input: Tensor,
   dim: Int,
@@ -2773,7 +2974,7 @@ public func indexAdd(
     .putTensor(index)
     .putTensor(source)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds source's slices, times alpha, at the given positions along dim. It writes into given
@@ -2782,6 +2983,8 @@ public func indexAdd(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 ///
 ///     index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func indexAddOut(
   _ input: Tensor,
@@ -2807,6 +3010,8 @@ public func indexAddOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 ///
 ///     index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func indexAddInPlace(
   _ input: Tensor,
@@ -2841,7 +3046,7 @@ public func indexCopy(
     .putInt(dim)
     .putTensor(index)
     .putTensor(source)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes source's slices at the given positions along dim. It writes into given tensors.
@@ -2904,7 +3109,7 @@ public func indexFill(
     .putInt(dim)
     .putTensor(index)
     .putScalar(value)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes one value at the given positions along dim. It writes into given tensors.
@@ -2946,7 +3151,7 @@ public func indexFillTensor(
     .putInt(dim)
     .putTensor(index)
     .putTensor(value)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes one value at the given positions along dim.
@@ -3044,6 +3249,8 @@ public func indexFillInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 ///
 ///     index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
+///
+/// - `accumulate` adds the values to those that are there. The default is `false`.
 public func indexPut(
   _ input: Tensor,
   _ indices: [Tensor?],
@@ -3055,7 +3262,7 @@ public func indexPut(
     .putTensorOrNoneList(indices)
     .putTensor(values)
     .putBool(accumulate)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes or accumulates values at the places that tensors of indices pick. It writes into given
@@ -3064,6 +3271,8 @@ public func indexPut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 ///
 ///     index_put.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `accumulate` adds the values to those that are there. The default is `false`.
 @discardableResult
 public func indexPutOut(
   _ input: Tensor,
@@ -3087,6 +3296,8 @@ public func indexPutOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 ///
 ///     index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
+///
+/// - `accumulate` adds the values to those that are there. The default is `false`.
 @discardableResult
 public func indexPutInPlace(
   _ input: Tensor,
@@ -3109,6 +3320,8 @@ public func indexPutInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 ///
 ///     index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
+///
+/// - `includeSelf` counts the values that are already there. The default is `true`.
 public func indexReduce(
   _ input: Tensor,
   dim: Int,
@@ -3124,7 +3337,7 @@ public func indexReduce(
     .putTensor(source)
     .putString(reduce)
     .putBool(includeSelf)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Merges source's slices into the given positions along dim, by product, mean, maximum or
@@ -3133,6 +3346,8 @@ public func indexReduce(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 ///
 ///     index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `includeSelf` counts the values that are already there. The default is `true`.
 @discardableResult
 public func indexReduceOut(
   _ input: Tensor,
@@ -3161,6 +3376,8 @@ public func indexReduceOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 ///
 ///     index_reduce_(Tensor(a!) self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor(a!)
+///
+/// - `includeSelf` counts the values that are already there. The default is `true`.
 @discardableResult
 public func indexReduceInPlace(
   _ input: Tensor,
@@ -3191,7 +3408,7 @@ public func indexSelect(_ input: Tensor, dim: Int, _ index: Tensor) throws -> Te
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Copies out the slices at the given positions along dim. It writes into given tensors.
@@ -3229,7 +3446,7 @@ public func indexSelectBackward(
     .putIntList(selfSizes)
     .putInt(dim)
     .putTensor(index)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views the coordinates of a coalesced sparse COO tensor's entries.
@@ -3240,7 +3457,7 @@ public func indexSelectBackward(
 public func indices(_ input: Tensor) throws -> Tensor {
   try Call(0xa528d67d2f55cb90, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what indices does, but in new memory.
@@ -3249,7 +3466,7 @@ public func indices(_ input: Tensor) throws -> Tensor {
 public func indicesCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x7319a8df9a388e54, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what indices does, but in new memory. It writes into given tensors.
@@ -3271,7 +3488,7 @@ public func infinitelyDifferentiableGeluBackward(_ grad: Tensor, _ input: Tensor
   try Call(0x178dd2b6b560d6e4, arguments: 2, results: 1)
     .putTensor(grad)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies two tensors and sums over the last dimension of both.
@@ -3283,7 +3500,7 @@ public func inner(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x07e39edb9db3fac8, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies two tensors and sums over the last dimension of both. It writes into given tensors.
@@ -3327,7 +3544,7 @@ public func instanceNorm(
     .putFloat(momentum)
     .putFloat(eps)
     .putBool(cudnnEnabled)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives the integers that a quantised tensor stores.
@@ -3338,7 +3555,7 @@ public func instanceNorm(
 public func intRepr(_ input: Tensor) throws -> Tensor {
   try Call(0x4947b09bd148a7b2, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives the integers that a quantised tensor stores. It writes into given tensors.
@@ -3363,7 +3580,7 @@ public func intReprOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func inverse(_ input: Tensor) throws -> Tensor {
   try Call(0x8038312a4cfb8dc1, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Inverts each square matrix. It writes into given tensors.
@@ -3510,6 +3727,8 @@ public func isNonzero(_ input: Tensor) throws -> Bool {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_pinned.html>.
 ///
 ///     is_pinned(Tensor self, Device? device=None) -> bool
+///
+/// - `device` is deprecated; leave it unset. The default is `nil`.
 public func isPinned(_ input: Tensor, device: Device? = nil) throws -> Bool {
   try Call(0x9bdfa991df830fc6, arguments: 2, results: 1)
     .putTensor(input)
@@ -3563,6 +3782,11 @@ public func isVulkanAvailable() throws -> Bool {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.isclose.html>.
 ///
 ///     isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
+///
+/// - `rtol` is the further difference allowed, as a share of the second tensor. The default is
+///   `1e-05`.
+/// - `atol` is the difference that is allowed at any size. The default is `1e-08`.
+/// - `equalNan` counts two NaNs as equal. The default is `false`.
 public func isclose(
   _ input: Tensor,
   _ other: Tensor,
@@ -3576,7 +3800,7 @@ public func isclose(
     .putFloat(rtol)
     .putFloat(atol)
     .putBool(equalNan)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are neither infinite nor NaN.
@@ -3587,7 +3811,7 @@ public func isclose(
 public func isfinite(_ input: Tensor) throws -> Tensor {
   try Call(0xea43e02f8e2cb124, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that occur among the test elements.
@@ -3595,6 +3819,9 @@ public func isfinite(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 ///
 ///     isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
+///
+/// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+/// - `invert` marks the elements that are absent instead. The default is `false`.
 public func isinScalarTensor(
   _ element: any ScalarConvertible,
   _ testElements: Tensor,
@@ -3606,12 +3833,15 @@ public func isinScalarTensor(
     .putTensor(testElements)
     .putBool(assumeUnique)
     .putBool(invert)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that occur among the test elements.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
+///
+/// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+/// - `invert` marks the elements that are absent instead. The default is `false`.
 public func isin(
   _ element: any ScalarConvertible,
   _ testElements: Tensor,
@@ -3626,6 +3856,9 @@ public func isin(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 ///
 ///     isin.Scalar_Tensor_out(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+/// - `invert` marks the elements that are absent instead. The default is `false`.
 @discardableResult
 public func isinScalarTensorOut(
   _ element: any ScalarConvertible,
@@ -3649,6 +3882,9 @@ public func isinScalarTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 ///
 ///     isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
+///
+/// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+/// - `invert` marks the elements that are absent instead. The default is `false`.
 public func isinScalar(
   _ elements: Tensor,
   _ testElement: any ScalarConvertible,
@@ -3660,12 +3896,15 @@ public func isinScalar(
     .putScalar(testElement)
     .putBool(assumeUnique)
     .putBool(invert)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that occur among the test elements.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
+///
+/// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+/// - `invert` marks the elements that are absent instead. The default is `false`.
 public func isin(
   _ elements: Tensor,
   _ testElement: any ScalarConvertible,
@@ -3680,6 +3919,9 @@ public func isin(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 ///
 ///     isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+/// - `invert` marks the elements that are absent instead. The default is `false`.
 @discardableResult
 public func isinScalarOut(
   _ elements: Tensor,
@@ -3703,6 +3945,9 @@ public func isinScalarOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 ///
 ///     isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
+///
+/// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+/// - `invert` marks the elements that are absent instead. The default is `false`.
 public func isin(
   _ elements: Tensor,
   _ testElements: Tensor,
@@ -3714,7 +3959,7 @@ public func isin(
     .putTensor(testElements)
     .putBool(assumeUnique)
     .putBool(invert)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that occur among the test elements. It writes into given tensors.
@@ -3722,6 +3967,9 @@ public func isin(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 ///
 ///     isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+/// - `invert` marks the elements that are absent instead. The default is `false`.
 @discardableResult
 public func isinOut(
   _ elements: Tensor,
@@ -3748,7 +3996,7 @@ public func isinOut(
 public func isinf(_ input: Tensor) throws -> Tensor {
   try Call(0x16fc836a6206707e, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the infinities of either sign. It writes into given tensors.
@@ -3773,7 +4021,7 @@ public func isinfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func isnan(_ input: Tensor) throws -> Tensor {
   try Call(0x4f7f13d8478acc18, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the NaNs. It writes into given tensors.
@@ -3798,7 +4046,7 @@ public func isnanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func isneginf(_ input: Tensor) throws -> Tensor {
   try Call(0x4d1d1b4843d94922, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the negative infinities. It writes into given tensors.
@@ -3823,7 +4071,7 @@ public func isneginfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func isposinf(_ input: Tensor) throws -> Tensor {
   try Call(0x8597e51f0e7af88a, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the positive infinities. It writes into given tensors.
@@ -3848,7 +4096,7 @@ public func isposinfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func isreal(_ input: Tensor) throws -> Tensor {
   try Call(0x47253bc0a58f6a2b, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Rebuilds a signal from the overlapping spectra that stft gives.
@@ -3856,6 +4104,16 @@ public func isreal(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
 ///
 ///     istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
+///
+/// - `hopLength` is the number of samples from one frame to the next. The default is `nil`.
+/// - `winLength` is the window's length, if less than `nFft`. The default is `nil`.
+/// - `window` multiplies each frame. The default is `nil`.
+/// - `center` centres each frame on its time, by padding both ends. The default is `true`.
+/// - `normalized` scales the transform by one over the root of its length. The default is
+///   `false`.
+/// - `onesided` has only the half of the spectrum that a real signal needs. The default is `nil`.
+/// - `length` is the number of samples to cut or pad the signal to. The default is `nil`.
+/// - `returnComplex` gives a complex result. The default is `false`.
 public func istft(
   _ input: Tensor,
   nFft: Int,
@@ -3879,7 +4137,7 @@ public func istft(
     .putOptionalBool(onesided)
     .putOptionalInt(length)
     .putBool(returnComplex)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Reads a tensor's only element as a plain number.
@@ -3898,6 +4156,11 @@ public func item(_ input: Tensor) throws -> Scalar {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 ///
 ///     kaiser_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func kaiserWindow(
   _ windowLength: Int,
   dtype: ScalarType? = nil,
@@ -3911,7 +4174,7 @@ public func kaiserWindow(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a Kaiser window, whose taper is set by beta.
@@ -3919,6 +4182,11 @@ public func kaiserWindow(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 ///
 ///     kaiser_window.beta(int window_length, bool periodic, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func kaiserWindowBeta(
   windowLength: Int,
   periodic: Bool,
@@ -3936,12 +4204,17 @@ public func kaiserWindowBeta(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a Kaiser window, whose taper is set by beta.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func kaiserWindow(
   windowLength: Int,
   periodic: Bool,
@@ -4002,6 +4275,11 @@ public func kaiserWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 ///
 ///     kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func kaiserWindowPeriodic(
   windowLength: Int,
   periodic: Bool,
@@ -4017,12 +4295,17 @@ public func kaiserWindowPeriodic(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a Kaiser window, whose taper is set by beta.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func kaiserWindow(
   windowLength: Int,
   periodic: Bool,
@@ -4065,6 +4348,10 @@ public func kaiserWindowPeriodicOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html>.
 ///
 ///     kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor
+///
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `logTarget` takes the target as logarithms. The default is `false`.
 public func klDiv(
   _ input: Tensor,
   _ target: Tensor,
@@ -4076,7 +4363,7 @@ public func klDiv(
     .putTensor(target)
     .putReduction(reduction)
     .putBool(logTarget)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds the Kronecker product, in which each element of self scales a copy of other.
@@ -4088,7 +4375,7 @@ public func kron(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x5b6ea697af42529a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds the Kronecker product, in which each element of self scales a copy of other. It writes
@@ -4112,6 +4399,9 @@ public func kronOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
 ///
 ///     kthvalue(Tensor self, int k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func kthvalue(
   _ input: Tensor,
   k: Int,
@@ -4133,6 +4423,9 @@ public func kthvalue(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
 ///
 ///     kthvalue.values(Tensor self, int k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func kthvalueOut(
   _ input: Tensor,
@@ -4157,6 +4450,8 @@ extension Tensor {
   /// Picks, for each element of index, the value at that position along dim.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
+  ///
+  /// - `sparseGrad` makes the input's gradient sparse. The default is `false`.
   public func gather(dim: Int, _ index: Tensor, sparseGrad: Bool = false) throws -> Tensor {
     try Torch.gather(self, dim: dim, index, sparseGrad: sparseGrad)
   }
@@ -4165,6 +4460,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
+  ///
+  /// - `sparseGrad` makes the input's gradient sparse. The default is `false`.
   @discardableResult
   public func gatherOut(
     dim: Int,
@@ -4272,6 +4569,9 @@ extension Tensor {
   /// Weights each element by the standard normal probability of lying below it.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
+  ///
+  /// - `approximate` is "none" for the exact curve, or "tanh" for an estimate. The default is
+  ///   `"none"`.
   public func gelu(approximate: String = "none") throws -> Tensor {
     try Torch.gelu(self, approximate: approximate)
   }
@@ -4280,6 +4580,9 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
+  ///
+  /// - `approximate` is "none" for the exact curve, or "tanh" for an estimate. The default is
+  ///   `"none"`.
   @discardableResult
   public func geluOut(out: Tensor, approximate: String = "none") throws -> Tensor {
     try Torch.geluOut(self, out: out, approximate: approximate)
@@ -4288,17 +4591,26 @@ extension Tensor {
   /// Weights each element by the standard normal probability of lying below it. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
+  ///
+  /// - `approximate` is "none" for the exact curve, or "tanh" for an estimate. The default is
+  ///   `"none"`.
   @discardableResult
   public func geluInPlace(approximate: String = "none") throws -> Tensor {
     try Torch.geluInPlace(self, approximate: approximate)
   }
 
   /// The operator `gelu_backward`.
+  ///
+  /// - `approximate` is "none" for the exact curve, or "tanh" for an estimate. The default is
+  ///   `"none"`.
   public func geluBackward(_ gradOutput: Tensor, approximate: String = "none") throws -> Tensor {
     try Torch.geluBackward(gradOutput, self, approximate: approximate)
   }
 
   /// The operator `gelu_backward.grad_input`.
+  ///
+  /// - `approximate` is "none" for the exact curve, or "tanh" for an estimate. The default is
+  ///   `"none"`.
   @discardableResult
   public func geluBackwardOut(
     _ gradOutput: Tensor,
@@ -4311,6 +4623,8 @@ extension Tensor {
   /// Draws for every element how many trials of probability p the first success takes.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func geometric(p: Double, generator: Generator? = nil) throws -> Tensor {
     try Torch.geometric(self, p: p, generator: generator)
   }
@@ -4319,6 +4633,8 @@ extension Tensor {
   /// into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func geometricOut(p: Double, out: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.geometricOut(self, p: p, out: out, generator: generator)
@@ -4328,6 +4644,8 @@ extension Tensor {
   /// place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func geometricInPlace(p: Double, generator: Generator? = nil) throws -> Tensor {
     try Torch.geometricInPlace(self, p: p, generator: generator)
@@ -4375,6 +4693,8 @@ extension Tensor {
   /// Halves a dimension, and multiplies the first half by the sigmoid of the second.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public func glu(dim: Int = -1) throws -> Tensor {
     try Torch.glu(self, dim: dim)
   }
@@ -4383,6 +4703,8 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   @discardableResult
   public func gluOut(out: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.gluOut(self, out: out, dim: dim)
@@ -4437,6 +4759,8 @@ extension Tensor {
   /// Approximates the derivatives of sampled values by finite differences.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+  ///
+  /// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
   public func gradientDims(dim: [Int], edgeOrder: Int = 1) throws -> [Tensor] {
     try Torch.gradientDims(self, dim: dim, edgeOrder: edgeOrder)
   }
@@ -4444,6 +4768,8 @@ extension Tensor {
   /// Approximates the derivatives of sampled values by finite differences.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+  ///
+  /// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
   public func gradientSpacingDims(
     spacing: any ScalarConvertible,
     dim: [Int],
@@ -4455,6 +4781,8 @@ extension Tensor {
   /// Approximates the derivatives of sampled values by finite differences.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+  ///
+  /// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
   public func gradient(
     spacing: any ScalarConvertible,
     dim: [Int],
@@ -4466,6 +4794,10 @@ extension Tensor {
   /// Approximates the derivatives of sampled values by finite differences.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+  ///
+  /// - `spacing` is the distance between samples. The default is `nil`.
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
   public func gradient(
     spacing: (any ScalarConvertible)? = nil,
     dim: Int? = nil,
@@ -4477,6 +4809,8 @@ extension Tensor {
   /// Approximates the derivatives of sampled values by finite differences.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+  ///
+  /// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
   public func gradientSpacingsDims(
     spacing: [any ScalarConvertible],
     dim: [Int],
@@ -4488,6 +4822,8 @@ extension Tensor {
   /// Approximates the derivatives of sampled values by finite differences.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+  ///
+  /// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
   public func gradient(
     spacing: [any ScalarConvertible],
     dim: [Int],
@@ -4499,6 +4835,9 @@ extension Tensor {
   /// Approximates the derivatives of sampled values by finite differences.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+  ///
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
   public func gradientSpacings(
     spacing: [any ScalarConvertible],
     dim: Int? = nil,
@@ -4510,6 +4849,9 @@ extension Tensor {
   /// Approximates the derivatives of sampled values by finite differences.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+  ///
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
   public func gradient(
     spacing: [any ScalarConvertible],
     dim: Int? = nil,
@@ -4521,6 +4863,8 @@ extension Tensor {
   /// Approximates the derivatives of sampled values by finite differences.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+  ///
+  /// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
   public func gradientCoordinatesDims(
     spacing: [Tensor],
     dim: [Int],
@@ -4532,6 +4876,8 @@ extension Tensor {
   /// Approximates the derivatives of sampled values by finite differences.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+  ///
+  /// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
   public func gradient(spacing: [Tensor], dim: [Int], edgeOrder: Int = 1) throws -> [Tensor] {
     try Torch.gradientCoordinatesDims(self, spacing: spacing, dim: dim, edgeOrder: edgeOrder)
   }
@@ -4539,6 +4885,9 @@ extension Tensor {
   /// Approximates the derivatives of sampled values by finite differences.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+  ///
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
   public func gradientCoordinates(
     spacing: [Tensor],
     dim: Int? = nil,
@@ -4550,6 +4899,9 @@ extension Tensor {
   /// Approximates the derivatives of sampled values by finite differences.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
+  ///
+  /// - `dim` lists the dimensions to work along. The default is `nil`.
+  /// - `edgeOrder` is 1 or 2, the order of the estimate at the ends. The default is `1`.
   public func gradient(spacing: [Tensor], dim: Int? = nil, edgeOrder: Int = 1) throws -> [Tensor] {
     try Torch.gradientCoordinates(self, spacing: spacing, dim: dim, edgeOrder: edgeOrder)
   }
@@ -4857,6 +5209,11 @@ extension Tensor {
   /// Standardises each group of each sample's channels, then scales and shifts them.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
+  ///
+  /// - `weight` multiplies the normalised values. The default is `nil`.
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `cudnnEnabled` has no effect. The default is `true`.
   public func groupNorm(
     numGroups: Int,
     weight: Tensor? = nil,
@@ -4947,6 +5304,9 @@ extension Tensor {
   }
 
   /// Advances a gated recurrent unit by one step.
+  ///
+  /// - `bIh` is the bias for the input. The default is `nil`.
+  /// - `bHh` is the bias for the hidden state. The default is `nil`.
   public func gruCell(
     _ hx: Tensor,
     _ wIh: Tensor,
@@ -5021,6 +5381,8 @@ extension Tensor {
   /// Zeroes the elements that are within lambd of zero.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
+  ///
+  /// - `lambd` is the size up to which an element becomes zero. The default is `0.5`.
   public func hardshrink(lambd: any ScalarConvertible = 0.5) throws -> Tensor {
     try Torch.hardshrink(self, lambd: lambd)
   }
@@ -5028,6 +5390,8 @@ extension Tensor {
   /// Zeroes the elements that are within lambd of zero. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
+  ///
+  /// - `lambd` is the size up to which an element becomes zero. The default is `0.5`.
   @discardableResult
   public func hardshrinkOut(out: Tensor, lambd: any ScalarConvertible = 0.5) throws -> Tensor {
     try Torch.hardshrinkOut(self, out: out, lambd: lambd)
@@ -5120,9 +5484,12 @@ extension Tensor {
     try Torch.hardswishBackwardOut(gradOutput, self, out: out)
   }
 
-  /// Limits each element to lie between min\_val and max\_val.
+  /// Limits each element to lie between `minVal` and `maxVal`.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
+  ///
+  /// - `minVal` is the lower bound. The default is `-1`.
+  /// - `maxVal` is the upper bound. The default is `1`.
   public func hardtanh(
     minVal: any ScalarConvertible = -1,
     maxVal: any ScalarConvertible = 1
@@ -5130,9 +5497,12 @@ extension Tensor {
     try Torch.hardtanh(self, minVal: minVal, maxVal: maxVal)
   }
 
-  /// Limits each element to lie between min\_val and max\_val. It writes into given tensors.
+  /// Limits each element to lie between `minVal` and `maxVal`. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
+  ///
+  /// - `minVal` is the lower bound. The default is `-1`.
+  /// - `maxVal` is the upper bound. The default is `1`.
   @discardableResult
   public func hardtanhOut(
     out: Tensor,
@@ -5142,9 +5512,12 @@ extension Tensor {
     try Torch.hardtanhOut(self, out: out, minVal: minVal, maxVal: maxVal)
   }
 
-  /// Limits each element to lie between min\_val and max\_val. It works in place.
+  /// Limits each element to lie between `minVal` and `maxVal`. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
+  ///
+  /// - `minVal` is the lower bound. The default is `-1`.
+  /// - `maxVal` is the upper bound. The default is `1`.
   @discardableResult
   public func hardtanhInPlace(
     minVal: any ScalarConvertible = -1,
@@ -5176,6 +5549,10 @@ extension Tensor {
   /// Reduces elements to a 64-bit hash, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `mode` chooses the hash; 0 is an exclusive or. The default is `0`.
   public func hashTensor(dim: [Int] = [], keepdim: Bool = false, mode: Int = 0) throws -> Tensor {
     try Torch.hashTensor(self, dim: dim, keepdim: keepdim, mode: mode)
   }
@@ -5183,6 +5560,10 @@ extension Tensor {
   /// Reduces elements to a 64-bit hash, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `[]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `mode` chooses the hash; 0 is an exclusive or. The default is `0`.
   @discardableResult
   public func hashTensorOut(
     out: Tensor,
@@ -5220,6 +5601,10 @@ extension Tensor {
   /// Penalises distances labelled 1, and those labelled -1 that fall short of margin.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html>.
+  ///
+  /// - `margin` is the gap beyond which there is no loss. The default is `1.0`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func hingeEmbeddingLoss(
     _ target: Tensor,
     margin: Double = 1.0,
@@ -5231,6 +5616,11 @@ extension Tensor {
   /// Counts the elements in bins of equal width.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
+  ///
+  /// - `bins` is the number of intervals. The default is `100`.
+  /// - `min` is the lower bound. The default is `0`.
+  /// - `max` is the top of the range; if it equals min, the data's range is used. The default is
+  ///   `0`.
   public func histc(
     bins: Int = 100,
     min: any ScalarConvertible = 0,
@@ -5242,6 +5632,11 @@ extension Tensor {
   /// Counts the elements in bins of equal width. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
+  ///
+  /// - `bins` is the number of intervals. The default is `100`.
+  /// - `min` is the lower bound. The default is `0`.
+  /// - `max` is the top of the range; if it equals min, the data's range is used. The default is
+  ///   `0`.
   @discardableResult
   public func histcOut(
     out: Tensor,
@@ -5255,6 +5650,11 @@ extension Tensor {
   /// Counts the elements in bins, and also gives the bins' edges.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
+  ///
+  /// - `bins` is the number of intervals. The default is `100`.
+  /// - `range` has the outer edges of the bins. The default is `nil`.
+  /// - `weight` has what each element adds to its bin. The default is `nil`.
+  /// - `density` scales the counts so that they integrate to one. The default is `false`.
   public func histogram(
     bins: Int = 100,
     range: [Double]? = nil,
@@ -5267,6 +5667,11 @@ extension Tensor {
   /// Counts the elements in bins, and also gives the bins' edges. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
+  ///
+  /// - `bins` is the number of intervals. The default is `100`.
+  /// - `range` has the outer edges of the bins. The default is `nil`.
+  /// - `weight` has what each element adds to its bin. The default is `nil`.
+  /// - `density` scales the counts so that they integrate to one. The default is `false`.
   @discardableResult
   public func histogramOut(
     hist: Tensor,
@@ -5290,6 +5695,9 @@ extension Tensor {
   /// Counts the elements in bins, and also gives the bins' edges.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
+  ///
+  /// - `weight` has what each element adds to its bin. The default is `nil`.
+  /// - `density` scales the counts so that they integrate to one. The default is `false`.
   public func histogramEdges(
     _ bins: Tensor,
     weight: Tensor? = nil,
@@ -5301,6 +5709,9 @@ extension Tensor {
   /// Counts the elements in bins, and also gives the bins' edges.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
+  ///
+  /// - `weight` has what each element adds to its bin. The default is `nil`.
+  /// - `density` scales the counts so that they integrate to one. The default is `false`.
   public func histogram(
     _ bins: Tensor,
     weight: Tensor? = nil,
@@ -5312,6 +5723,9 @@ extension Tensor {
   /// Counts the elements in bins, and also gives the bins' edges. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
+  ///
+  /// - `weight` has what each element adds to its bin. The default is `nil`.
+  /// - `density` scales the counts so that they integrate to one. The default is `false`.
   @discardableResult
   public func histogramEdgesOut(
     _ bins: Tensor,
@@ -5333,6 +5747,10 @@ extension Tensor {
   /// Counts points in a grid of bins, and also gives the bins' edges.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
+  ///
+  /// - `range` has the outer edges of the bins. The default is `nil`.
+  /// - `weight` has what each element adds to its bin. The default is `nil`.
+  /// - `density` scales the counts so that they integrate to one. The default is `false`.
   public func histogramdd(
     bins: [Int],
     range: [Double]? = nil,
@@ -5345,6 +5763,10 @@ extension Tensor {
   /// Counts points in a grid of bins, and also gives the bins' edges.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
+  ///
+  /// - `range` has the outer edges of the bins. The default is `nil`.
+  /// - `weight` has what each element adds to its bin. The default is `nil`.
+  /// - `density` scales the counts so that they integrate to one. The default is `false`.
   public func histogramddEdges(
     _ bins: [Tensor],
     range: [Double]? = nil,
@@ -5357,6 +5779,10 @@ extension Tensor {
   /// Counts points in a grid of bins, and also gives the bins' edges.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
+  ///
+  /// - `range` has the outer edges of the bins. The default is `nil`.
+  /// - `weight` has what each element adds to its bin. The default is `nil`.
+  /// - `density` scales the counts so that they integrate to one. The default is `false`.
   public func histogramdd(
     _ bins: [Tensor],
     range: [Double]? = nil,
@@ -5369,6 +5795,10 @@ extension Tensor {
   /// Counts points in a grid of bins, and also gives the bins' edges.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
+  ///
+  /// - `range` has the outer edges of the bins. The default is `nil`.
+  /// - `weight` has what each element adds to its bin. The default is `nil`.
+  /// - `density` scales the counts so that they integrate to one. The default is `false`.
   public func histogramddIntBins(
     bins: Int,
     range: [Double]? = nil,
@@ -5381,6 +5811,10 @@ extension Tensor {
   /// Counts points in a grid of bins, and also gives the bins' edges.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
+  ///
+  /// - `range` has the outer edges of the bins. The default is `nil`.
+  /// - `weight` has what each element adds to its bin. The default is `nil`.
+  /// - `density` scales the counts so that they integrate to one. The default is `false`.
   public func histogramdd(
     bins: Int,
     range: [Double]? = nil,
@@ -5430,6 +5864,10 @@ extension Tensor {
   /// Penalises errors by half their square up to delta, and linearly beyond.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `delta` is the error at which the loss turns linear. The default is `1.0`.
   public func huberLoss(
     _ target: Tensor,
     reduction: Reduction = .mean,
@@ -5442,6 +5880,10 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `delta` is the error at which the loss turns linear. The default is `1.0`.
   @discardableResult
   public func huberLossOut(
     _ target: Tensor,
@@ -5636,6 +6078,8 @@ extension Tensor {
   /// Adds source's slices, times alpha, at the given positions along dim.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   public func indexAdd(
     dim: Int,
     _ index: Tensor,
@@ -5649,6 +6093,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func indexAddOut(
     dim: Int,
@@ -5663,6 +6109,8 @@ extension Tensor {
   /// Adds source's slices, times alpha, at the given positions along dim. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func indexAddInPlace(
     dim: Int,
@@ -5783,6 +6231,8 @@ extension Tensor {
   /// Writes or accumulates values at the places that tensors of indices pick.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
+  ///
+  /// - `accumulate` adds the values to those that are there. The default is `false`.
   public func indexPut(
     _ indices: [Tensor?],
     _ values: Tensor,
@@ -5795,6 +6245,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
+  ///
+  /// - `accumulate` adds the values to those that are there. The default is `false`.
   @discardableResult
   public func indexPutOut(
     _ indices: [Tensor?],
@@ -5808,6 +6260,8 @@ extension Tensor {
   /// Writes or accumulates values at the places that tensors of indices pick. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
+  ///
+  /// - `accumulate` adds the values to those that are there. The default is `false`.
   @discardableResult
   public func indexPutInPlace(
     _ indices: [Tensor?],
@@ -5821,6 +6275,8 @@ extension Tensor {
   /// minimum.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
+  ///
+  /// - `includeSelf` counts the values that are already there. The default is `true`.
   public func indexReduce(
     dim: Int,
     _ index: Tensor,
@@ -5835,6 +6291,8 @@ extension Tensor {
   /// minimum. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
+  ///
+  /// - `includeSelf` counts the values that are already there. The default is `true`.
   @discardableResult
   public func indexReduceOut(
     dim: Int,
@@ -5859,6 +6317,8 @@ extension Tensor {
   /// minimum. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
+  ///
+  /// - `includeSelf` counts the values that are already there. The default is `true`.
   @discardableResult
   public func indexReduceInPlace(
     dim: Int,
@@ -6074,6 +6534,8 @@ extension Tensor {
   /// Tells whether a tensor is in page-locked host memory.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_pinned.html>.
+  ///
+  /// - `device` is deprecated; leave it unset. The default is `nil`.
   public func isPinned(device: Device? = nil) throws -> Bool {
     try Torch.isPinned(self, device: device)
   }
@@ -6100,6 +6562,11 @@ extension Tensor {
   /// Marks the elements that are within atol, plus rtol times other's magnitude, of other.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.isclose.html>.
+  ///
+  /// - `rtol` is the further difference allowed, as a share of the second tensor. The default is
+  ///   `1e-05`.
+  /// - `atol` is the difference that is allowed at any size. The default is `1e-08`.
+  /// - `equalNan` counts two NaNs as equal. The default is `false`.
   public func isclose(
     _ other: Tensor,
     rtol: Double = 1e-05,
@@ -6119,6 +6586,9 @@ extension Tensor {
   /// Marks the elements that occur among the test elements.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
+  ///
+  /// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+  /// - `invert` marks the elements that are absent instead. The default is `false`.
   public func isinScalar(
     _ testElement: any ScalarConvertible,
     assumeUnique: Bool = false,
@@ -6130,6 +6600,9 @@ extension Tensor {
   /// Marks the elements that occur among the test elements.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
+  ///
+  /// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+  /// - `invert` marks the elements that are absent instead. The default is `false`.
   public func isin(
     _ testElement: any ScalarConvertible,
     assumeUnique: Bool = false,
@@ -6141,6 +6614,9 @@ extension Tensor {
   /// Marks the elements that occur among the test elements. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
+  ///
+  /// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+  /// - `invert` marks the elements that are absent instead. The default is `false`.
   @discardableResult
   public func isinScalarOut(
     _ testElement: any ScalarConvertible,
@@ -6160,6 +6636,9 @@ extension Tensor {
   /// Marks the elements that occur among the test elements.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
+  ///
+  /// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+  /// - `invert` marks the elements that are absent instead. The default is `false`.
   public func isin(
     _ testElements: Tensor,
     assumeUnique: Bool = false,
@@ -6171,6 +6650,9 @@ extension Tensor {
   /// Marks the elements that occur among the test elements. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
+  ///
+  /// - `assumeUnique` promises that neither input repeats a value. The default is `false`.
+  /// - `invert` marks the elements that are absent instead. The default is `false`.
   @discardableResult
   public func isinOut(
     _ testElements: Tensor,
@@ -6251,6 +6733,16 @@ extension Tensor {
   /// Rebuilds a signal from the overlapping spectra that stft gives.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
+  ///
+  /// - `hopLength` is the number of samples from one frame to the next. The default is `nil`.
+  /// - `winLength` is the window's length, if less than `nFft`. The default is `nil`.
+  /// - `window` multiplies each frame. The default is `nil`.
+  /// - `center` centres each frame on its time, by padding both ends. The default is `true`.
+  /// - `normalized` scales the transform by one over the root of its length. The default is
+  ///   `false`.
+  /// - `onesided` has only the half of the spectrum that a real signal needs. The default is `nil`.
+  /// - `length` is the number of samples to cut or pad the signal to. The default is `nil`.
+  /// - `returnComplex` gives a complex result. The default is `false`.
   public func istft(
     nFft: Int,
     hopLength: Int? = nil,
@@ -6286,6 +6778,10 @@ extension Tensor {
   /// Measures how far target diverges from a distribution given as log-probabilities.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html>.
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `logTarget` takes the target as logarithms. The default is `false`.
   public func klDiv(
     _ target: Tensor,
     reduction: Reduction = .mean,
@@ -6313,6 +6809,9 @@ extension Tensor {
   /// Finds the value of rank k along a dimension, counting up from 1, and its index.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func kthvalue(
     k: Int,
     dim: Int = -1,
@@ -6325,6 +6824,9 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func kthvalueOut(
     k: Int,

@@ -5,6 +5,9 @@
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html>.
 ///
 ///     l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+///
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func l1Loss(
   _ input: Tensor,
   _ target: Tensor,
@@ -14,7 +17,7 @@ public func l1Loss(
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Standardises over the last dimensions, then scales and shifts.
@@ -22,6 +25,11 @@ public func l1Loss(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html>.
 ///
 ///     layer_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
+///
+/// - `weight` multiplies the normalised values. The default is `nil`.
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `eps` keeps the divisor from zero. The default is `1e-05`.
+/// - `cudnnEnable` has no effect. The default is `true`.
 public func layerNorm(
   _ input: Tensor,
   normalizedShape: [Int],
@@ -37,7 +45,7 @@ public func layerNorm(
     .putOptionalTensor(bias)
     .putFloat(eps)
     .putBool(cudnnEnable)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the smallest integer that both of each pair divide.
@@ -49,7 +57,7 @@ public func lcm(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x56c1e8094607aa60, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the smallest integer that both of each pair divide. It writes into given tensors.
@@ -90,7 +98,7 @@ public func ldexp(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xefc85f6bbe42f454, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Scales each element by two to the power of other. It writes into given tensors.
@@ -131,7 +139,7 @@ public func leScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
   try Call(0x913185b6eb204ecc, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are at most other.
@@ -169,7 +177,7 @@ public func le(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x232b9082ea03e79e, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are at most other. It writes into given tensors.
@@ -223,11 +231,13 @@ public func leInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   return input
 }
 
-/// Keeps positive elements, and scales the others by negative\_slope.
+/// Keeps positive elements, and scales the others by `negativeSlope`.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 ///
 ///     leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
+///
+/// - `negativeSlope` multiplies the elements below zero. The default is `0.01`.
 public func leakyRelu(
   _ input: Tensor,
   negativeSlope: any ScalarConvertible = 0.01
@@ -235,15 +245,17 @@ public func leakyRelu(
   try Call(0x5c38b8bb19a72e91, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(negativeSlope)
-    .run().takeTensor()
+    .runForTensor()
 }
 
-/// Keeps positive elements, and scales the others by negative\_slope. It writes into given
+/// Keeps positive elements, and scales the others by `negativeSlope`. It writes into given
 /// tensors.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 ///
 ///     leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `negativeSlope` multiplies the elements below zero. The default is `0.01`.
 @discardableResult
 public func leakyReluOut(
   _ input: Tensor,
@@ -258,11 +270,13 @@ public func leakyReluOut(
   return out
 }
 
-/// Keeps positive elements, and scales the others by negative\_slope. It works in place.
+/// Keeps positive elements, and scales the others by `negativeSlope`. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 ///
 ///     leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
+///
+/// - `negativeSlope` multiplies the elements below zero. The default is `0.01`.
 @discardableResult
 public func leakyReluInPlace(
   _ input: Tensor,
@@ -289,7 +303,7 @@ public func leakyReluBackward(
     .putTensor(input)
     .putScalar(negativeSlope)
     .putBool(selfIsResult)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `leaky_relu_backward.grad_input`.
@@ -323,7 +337,7 @@ public func lerp(_ input: Tensor, _ end: Tensor, _ weight: any ScalarConvertible
     .putTensor(input)
     .putTensor(end)
     .putScalar(weight)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves from self toward end by the fraction weight. It writes into given tensors.
@@ -357,7 +371,7 @@ public func lerpTensor(_ input: Tensor, _ end: Tensor, _ weight: Tensor) throws 
     .putTensor(input)
     .putTensor(end)
     .putTensor(weight)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves from self toward end by the fraction weight.
@@ -439,7 +453,7 @@ public func lessScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -
   try Call(0x76bd697b28a6c03a, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are below other.
@@ -477,7 +491,7 @@ public func less(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x1b76d4ce809b677c, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are below other. It writes into given tensors.
@@ -540,7 +554,7 @@ public func lessEqualScalar(_ input: Tensor, _ other: any ScalarConvertible) thr
   try Call(0xa187405d9ca7b9cd, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are at most other.
@@ -578,7 +592,7 @@ public func lessEqual(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x8c598726708af29f, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are at most other. It writes into given tensors.
@@ -643,7 +657,7 @@ public func lessEqualInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor 
 public func lgamma(_ input: Tensor) throws -> Tensor {
   try Call(0xc1e4ddd756147fd6, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes the log of the gamma function's magnitude at each element. It writes into given tensors.
@@ -679,7 +693,7 @@ public func lgammaInPlace(_ input: Tensor) throws -> Tensor {
 public func lift(_ input: Tensor) throws -> Tensor {
   try Call(0x5300ad3c9ab0e242, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `lift.out`.
@@ -700,7 +714,7 @@ public func liftOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func liftFresh(_ input: Tensor) throws -> Tensor {
   try Call(0xd084a898f5fc0789, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `lift_fresh_copy`.
@@ -709,7 +723,7 @@ public func liftFresh(_ input: Tensor) throws -> Tensor {
 public func liftFreshCopy(_ input: Tensor) throws -> Tensor {
   try Call(0xe59afee85047ef1f, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `lift_fresh_copy.out`.
@@ -727,6 +741,11 @@ public func liftFreshCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `linalg__powsum`.
 ///
 ///     linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `ord` chooses the norm, such as 2 or infinity. The default is `2`.
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func linalgPowsum(
   _ input: Tensor,
   ord: any ScalarConvertible = 2,
@@ -740,7 +759,7 @@ public func linalgPowsum(
     .putOptionalIntList(dim)
     .putBool(keepdim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Factors a positive-definite matrix into a triangle times its conjugate transpose.
@@ -748,11 +767,13 @@ public func linalgPowsum(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
 ///
 ///     linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
+///
+/// - `upper` uses the upper triangle, not the lower. The default is `false`.
 public func linalgCholesky(_ input: Tensor, upper: Bool = false) throws -> Tensor {
   try Call(0xc1d0410b0a1f4ac3, arguments: 2, results: 1)
     .putTensor(input)
     .putBool(upper)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Factors a positive-definite matrix into a triangle times its conjugate transpose. It writes
@@ -761,6 +782,8 @@ public func linalgCholesky(_ input: Tensor, upper: Bool = false) throws -> Tenso
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
 ///
 ///     linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `upper` uses the upper triangle, not the lower. The default is `false`.
 @discardableResult
 public func linalgCholeskyOut(_ input: Tensor, out: Tensor, upper: Bool = false) throws -> Tensor {
   try Call(0x36a761b1b366ca97, arguments: 3, results: 0)
@@ -776,6 +799,9 @@ public func linalgCholeskyOut(_ input: Tensor, out: Tensor, upper: Bool = false)
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
 ///
 ///     linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
+///
+/// - `upper` uses the upper triangle, not the lower. The default is `false`.
+/// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
 public func linalgCholeskyEx(
   _ input: Tensor,
   upper: Bool = false,
@@ -795,6 +821,9 @@ public func linalgCholeskyEx(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
 ///
 ///     linalg_cholesky_ex.L(Tensor self, *, bool upper=False, bool check_errors=False, Tensor(a!) L, Tensor(b!) info) -> (Tensor(a!) L, Tensor(b!) info)
+///
+/// - `upper` uses the upper triangle, not the lower. The default is `false`.
+/// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
 @discardableResult
 public func linalgCholeskyExOut(
   _ input: Tensor,
@@ -818,11 +847,13 @@ public func linalgCholeskyExOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
 ///
 ///     linalg_cond(Tensor self, Scalar? p=None) -> Tensor
+///
+/// - `p` is the order of the norm. The default is `nil`.
 public func linalgCond(_ input: Tensor, p: (any ScalarConvertible)? = nil) throws -> Tensor {
   try Call(0x8a1dd35ae24aff32, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalScalar(p)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds each matrix's condition number under a chosen norm. It writes into given tensors.
@@ -830,6 +861,8 @@ public func linalgCond(_ input: Tensor, p: (any ScalarConvertible)? = nil) throw
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
 ///
 ///     linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `p` is the order of the norm. The default is `nil`.
 @discardableResult
 public func linalgCondOut(
   _ input: Tensor,
@@ -853,7 +886,7 @@ public func linalgCondStr(_ input: Tensor, p: String) throws -> Tensor {
   try Call(0x51126a0e00d42528, arguments: 2, results: 1)
     .putTensor(input)
     .putString(p)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds each matrix's condition number under a chosen norm.
@@ -883,12 +916,14 @@ public func linalgCondStrOut(_ input: Tensor, p: String, out: Tensor) throws -> 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
 ///
 ///     linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
 public func linalgCross(_ input: Tensor, _ other: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0x2ad1c616107aaecb, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes cross products along a dimension of size three. It writes into given tensors.
@@ -896,6 +931,8 @@ public func linalgCross(_ input: Tensor, _ other: Tensor, dim: Int = -1) throws 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
 ///
 ///     linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
 @discardableResult
 public func linalgCrossOut(
   _ input: Tensor,
@@ -920,7 +957,7 @@ public func linalgCrossOut(
 public func linalgDet(_ a: Tensor) throws -> Tensor {
   try Call(0x22663c0dd73727b5, arguments: 1, results: 1)
     .putTensor(a)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds each square matrix's determinant. It writes into given tensors.
@@ -942,6 +979,10 @@ public func linalgDetOut(_ a: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html>.
 ///
 ///     linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+/// - `dim1` is the dimension of the rows. The default is `-2`.
+/// - `dim2` is the dimension of the columns. The default is `-1`.
 public func linalgDiagonal(
   _ a: Tensor,
   offset: Int = 0,
@@ -953,7 +994,7 @@ public func linalgDiagonal(
     .putInt(offset)
     .putInt(dim1)
     .putInt(dim2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds a square matrix's eigenvalues and eigenvectors, as complex numbers.
@@ -993,6 +1034,8 @@ public func linalgEigOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
 ///
 ///     linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
+///
+/// - `uplo` is "L" to read the lower triangle, or "U" the upper. The default is `"L"`.
 public func linalgEigh(
   _ input: Tensor,
   uplo: String = "L"
@@ -1010,6 +1053,8 @@ public func linalgEigh(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
 ///
 ///     linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
+///
+/// - `uplo` is "L" to read the lower triangle, or "U" the upper. The default is `"L"`.
 @discardableResult
 public func linalgEighOut(
   _ input: Tensor,
@@ -1034,7 +1079,7 @@ public func linalgEighOut(
 public func linalgEigvals(_ input: Tensor) throws -> Tensor {
   try Call(0x111735994bc4a06c, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds only a square matrix's eigenvalues, as complex numbers. It writes into given tensors.
@@ -1056,11 +1101,13 @@ public func linalgEigvalsOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
 ///
 ///     linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
+///
+/// - `uplo` is "L" to read the lower triangle, or "U" the upper. The default is `"L"`.
 public func linalgEigvalsh(_ input: Tensor, uplo: String = "L") throws -> Tensor {
   try Call(0x449cce10350e7b07, arguments: 2, results: 1)
     .putTensor(input)
     .putString(uplo)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds only a symmetric or Hermitian matrix's eigenvalues, ascending. It writes into given
@@ -1069,6 +1116,8 @@ public func linalgEigvalsh(_ input: Tensor, uplo: String = "L") throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
 ///
 ///     linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `uplo` is "L" to read the lower triangle, or "U" the upper. The default is `"L"`.
 @discardableResult
 public func linalgEigvalshOut(_ input: Tensor, out: Tensor, uplo: String = "L") throws -> Tensor {
   try Call(0x9dcb6d7e1d9c6443, arguments: 3, results: 0)
@@ -1088,7 +1137,7 @@ public func linalgHouseholderProduct(_ input: Tensor, _ tau: Tensor) throws -> T
   try Call(0xe3e82cfae77a0600, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(tau)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies packed Householder reflectors out into orthonormal columns. It writes into given
@@ -1119,7 +1168,7 @@ public func linalgHouseholderProductOut(
 public func linalgInv(_ a: Tensor) throws -> Tensor {
   try Call(0x0ba6e51afa7993df, arguments: 1, results: 1)
     .putTensor(a)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Inverts each square matrix. It writes into given tensors.
@@ -1141,6 +1190,8 @@ public func linalgInvOut(_ a: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
 ///
 ///     linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
+///
+/// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
 public func linalgInvEx(
   _ a: Tensor,
   checkErrors: Bool = false
@@ -1158,6 +1209,8 @@ public func linalgInvEx(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
 ///
 ///     linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)
+///
+/// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
 @discardableResult
 public func linalgInvExOut(
   _ a: Tensor,
@@ -1179,6 +1232,8 @@ public func linalgInvExOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
 ///
 ///     linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgLdlFactor(
   _ input: Tensor,
   hermitian: Bool = false
@@ -1196,6 +1251,8 @@ public func linalgLdlFactor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
 ///
 ///     linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 @discardableResult
 public func linalgLdlFactorOut(
   _ input: Tensor,
@@ -1217,6 +1274,9 @@ public func linalgLdlFactorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
 ///
 ///     linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
+/// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
 public func linalgLdlFactorEx(
   _ input: Tensor,
   hermitian: Bool = false,
@@ -1236,6 +1296,9 @@ public func linalgLdlFactorEx(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
 ///
 ///     linalg_ldl_factor_ex.out(Tensor self, *, bool hermitian=False, bool check_errors=False, Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info)
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
+/// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
 @discardableResult
 public func linalgLdlFactorExOut(
   _ input: Tensor,
@@ -1261,6 +1324,8 @@ public func linalgLdlFactorExOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
 ///
 ///     linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgLdlSolve(
   _ ld: Tensor,
   _ pivots: Tensor,
@@ -1272,7 +1337,7 @@ public func linalgLdlSolve(
     .putTensor(pivots)
     .putTensor(b)
     .putBool(hermitian)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Solves a linear system, starting from packed LDL factors. It writes into given tensors.
@@ -1280,6 +1345,8 @@ public func linalgLdlSolve(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
 ///
 ///     linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 @discardableResult
 public func linalgLdlSolveOut(
   _ ld: Tensor,
@@ -1303,6 +1370,10 @@ public func linalgLdlSolveOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
 ///
 ///     linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
+///
+/// - `rcond` is the share of the largest singular value below which one counts as zero. The
+///   default is `nil`.
+/// - `driver` names the solver's routine, such as "gelsd" or "gesvdj". The default is `nil`.
 public func linalgLstsq(
   _ input: Tensor,
   _ b: Tensor,
@@ -1323,6 +1394,10 @@ public func linalgLstsq(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
 ///
 ///     linalg_lstsq.out(Tensor self, Tensor b, float? rcond=None, *, str? driver=None, Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values) -> (Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values)
+///
+/// - `rcond` is the share of the largest singular value below which one counts as zero. The
+///   default is `nil`.
+/// - `driver` names the solver's routine, such as "gelsd" or "gesvdj". The default is `nil`.
 @discardableResult
 public func linalgLstsqOut(
   _ input: Tensor,
@@ -1352,6 +1427,8 @@ public func linalgLstsqOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
 ///
 ///     linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
+///
+/// - `pivot` swaps rows for stability; only CUDA can do without. The default is `true`.
 public func linalgLu(_ a: Tensor, pivot: Bool = true) throws -> (p: Tensor, l: Tensor, u: Tensor) {
   let call = try Call(0xe204e33b2edb7b0b, arguments: 2, results: 3)
     .putTensor(a)
@@ -1366,6 +1443,8 @@ public func linalgLu(_ a: Tensor, pivot: Bool = true) throws -> (p: Tensor, l: T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
 ///
 ///     linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
+///
+/// - `pivot` swaps rows for stability; only CUDA can do without. The default is `true`.
 @discardableResult
 public func linalgLuOut(
   _ a: Tensor,
@@ -1389,6 +1468,8 @@ public func linalgLuOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
 ///
 ///     linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
+///
+/// - `pivot` swaps rows for stability; only CUDA can do without. The default is `true`.
 public func linalgLuFactor(_ a: Tensor, pivot: Bool = true) throws -> (lu: Tensor, pivots: Tensor) {
   let call = try Call(0x1a331f506df30b52, arguments: 2, results: 2)
     .putTensor(a)
@@ -1402,6 +1483,8 @@ public func linalgLuFactor(_ a: Tensor, pivot: Bool = true) throws -> (lu: Tenso
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
 ///
 ///     linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
+///
+/// - `pivot` swaps rows for stability; only CUDA can do without. The default is `true`.
 @discardableResult
 public func linalgLuFactorOut(
   _ a: Tensor,
@@ -1423,6 +1506,9 @@ public func linalgLuFactorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
 ///
 ///     linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
+///
+/// - `pivot` swaps rows for stability; only CUDA can do without. The default is `true`.
+/// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
 public func linalgLuFactorEx(
   _ a: Tensor,
   pivot: Bool = true,
@@ -1442,6 +1528,9 @@ public func linalgLuFactorEx(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
 ///
 ///     linalg_lu_factor_ex.out(Tensor A, *, bool pivot=True, bool check_errors=False, Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info)
+///
+/// - `pivot` swaps rows for stability; only CUDA can do without. The default is `true`.
+/// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
 @discardableResult
 public func linalgLuFactorExOut(
   _ a: Tensor,
@@ -1467,6 +1556,9 @@ public func linalgLuFactorExOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
 ///
 ///     linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
+///
+/// - `left` solves AX = B, or if false XA = B. The default is `true`.
+/// - `adjoint` solves with the conjugate transpose. The default is `false`.
 public func linalgLuSolve(
   _ lu: Tensor,
   _ pivots: Tensor,
@@ -1480,7 +1572,7 @@ public func linalgLuSolve(
     .putTensor(b)
     .putBool(left)
     .putBool(adjoint)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Solves a linear system, starting from packed LU factors. It writes into given tensors.
@@ -1488,6 +1580,9 @@ public func linalgLuSolve(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
 ///
 ///     linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `left` solves AX = B, or if false XA = B. The default is `true`.
+/// - `adjoint` solves with the conjugate transpose. The default is `false`.
 @discardableResult
 public func linalgLuSolveOut(
   _ lu: Tensor,
@@ -1517,7 +1612,7 @@ public func linalgMatmul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x931c1c5c23990688, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies matrices or vectors, broadcasting over the leading dimensions. It writes into given
@@ -1544,7 +1639,7 @@ public func linalgMatmulOut(_ input: Tensor, _ other: Tensor, out: Tensor) throw
 public func linalgMatrixExp(_ input: Tensor) throws -> Tensor {
   try Call(0xb65210bd587ce148, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sums the exponential series of each square matrix. It writes into given tensors.
@@ -1566,6 +1661,10 @@ public func linalgMatrixExpOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 ///
 ///     linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `dim` names the two dimensions of each matrix. The default is `[-2, -1]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func linalgMatrixNormOrd(
   _ input: Tensor,
   _ ord: any ScalarConvertible,
@@ -1579,12 +1678,16 @@ public func linalgMatrixNormOrd(
     .putIntList(dim)
     .putBool(keepdim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Measures each matrix by its Frobenius, nuclear or induced norm.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
+///
+/// - `dim` names the two dimensions of each matrix. The default is `[-2, -1]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func linalgMatrixNorm(
   _ input: Tensor,
   _ ord: any ScalarConvertible,
@@ -1600,6 +1703,10 @@ public func linalgMatrixNorm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 ///
 ///     linalg_matrix_norm.out(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` names the two dimensions of each matrix. The default is `[-2, -1]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func linalgMatrixNormOrdOut(
   _ input: Tensor,
@@ -1625,6 +1732,11 @@ public func linalgMatrixNormOrdOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 ///
 ///     linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `ord` chooses the norm, such as 2 or infinity. The default is `"fro"`.
+/// - `dim` names the two dimensions of each matrix. The default is `[-2, -1]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func linalgMatrixNorm(
   _ input: Tensor,
   ord: String = "fro",
@@ -1638,7 +1750,7 @@ public func linalgMatrixNorm(
     .putIntList(dim)
     .putBool(keepdim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Measures each matrix by its Frobenius, nuclear or induced norm. It writes into given tensors.
@@ -1646,6 +1758,11 @@ public func linalgMatrixNorm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 ///
 ///     linalg_matrix_norm.str_ord_out(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `ord` chooses the norm, such as 2 or infinity. The default is `"fro"`.
+/// - `dim` names the two dimensions of each matrix. The default is `[-2, -1]`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func linalgMatrixNormOut(
   _ input: Tensor,
@@ -1675,7 +1792,7 @@ public func linalgMatrixPower(_ input: Tensor, n: Int) throws -> Tensor {
   try Call(0x683f3ec4c4357aaf, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies a square matrix, or for negative n its inverse, by itself. It writes into given
@@ -1699,6 +1816,8 @@ public func linalgMatrixPowerOut(_ input: Tensor, n: Int, out: Tensor) throws ->
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 ///
 ///     linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgMatrixRankTol(
   _ input: Tensor,
   tol: Double,
@@ -1708,12 +1827,14 @@ public func linalgMatrixRankTol(
     .putTensor(input)
     .putFloat(tol)
     .putBool(hermitian)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts each matrix's singular values that exceed a tolerance.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgMatrixRank(
   _ input: Tensor,
   tol: Double,
@@ -1727,6 +1848,11 @@ public func linalgMatrixRank(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 ///
 ///     linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
+///
+/// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+/// - `rtol` is the share of the largest singular value below which one counts as zero. The
+///   default is `nil`.
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgMatrixRank(
   _ input: Tensor,
   atol: Double? = nil,
@@ -1738,7 +1864,7 @@ public func linalgMatrixRank(
     .putOptionalFloat(atol)
     .putOptionalFloat(rtol)
     .putBool(hermitian)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts each matrix's singular values that exceed a tolerance. It writes into given tensors.
@@ -1746,6 +1872,11 @@ public func linalgMatrixRank(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 ///
 ///     linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+/// - `rtol` is the share of the largest singular value below which one counts as zero. The
+///   default is `nil`.
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 @discardableResult
 public func linalgMatrixRankOut(
   _ input: Tensor,
@@ -1769,6 +1900,11 @@ public func linalgMatrixRankOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 ///
 ///     linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
+///
+/// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+/// - `rtol` is the share of the largest singular value below which one counts as zero. The
+///   default is `nil`.
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgMatrixRankTensor(
   _ input: Tensor,
   atol: Tensor? = nil,
@@ -1780,7 +1916,7 @@ public func linalgMatrixRankTensor(
     .putOptionalTensor(atol)
     .putOptionalTensor(rtol)
     .putBool(hermitian)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts each matrix's singular values that exceed a tolerance. It writes into given tensors.
@@ -1788,6 +1924,11 @@ public func linalgMatrixRankTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 ///
 ///     linalg_matrix_rank.atol_rtol_tensor_out(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+/// - `rtol` is the share of the largest singular value below which one counts as zero. The
+///   default is `nil`.
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 @discardableResult
 public func linalgMatrixRankTensorOut(
   _ input: Tensor,
@@ -1811,6 +1952,8 @@ public func linalgMatrixRankTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 ///
 ///     linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 @discardableResult
 public func linalgMatrixRankTolOut(
   _ input: Tensor,
@@ -1832,6 +1975,8 @@ public func linalgMatrixRankTolOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 ///
 ///     linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 @discardableResult
 public func linalgMatrixRankTolTensorOut(
   _ input: Tensor,
@@ -1853,6 +1998,8 @@ public func linalgMatrixRankTolTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 ///
 ///     linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgMatrixRankTolTensor(
   _ input: Tensor,
   _ tol: Tensor,
@@ -1862,12 +2009,14 @@ public func linalgMatrixRankTolTensor(
     .putTensor(input)
     .putTensor(tol)
     .putBool(hermitian)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts each matrix's singular values that exceed a tolerance.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgMatrixRank(
   _ input: Tensor,
   _ tol: Tensor,
@@ -1884,7 +2033,7 @@ public func linalgMatrixRank(
 public func linalgMatrixSqrth(_ input: Tensor) throws -> Tensor {
   try Call(0x095776f456ac2ea5, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the square root of a symmetric or Hermitian positive-definite matrix. It writes into
@@ -1910,7 +2059,7 @@ public func linalgMatrixSqrthOut(_ input: Tensor, out: Tensor) throws -> Tensor 
 public func linalgMultiDot(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0xe48851d04553808d, arguments: 1, results: 1)
     .putTensorList(tensors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies several matrices in the cheapest order. It writes into given tensors.
@@ -1932,6 +2081,11 @@ public func linalgMultiDotOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 ///
 ///     linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `ord` chooses the norm, such as 2 or infinity. The default is `nil`.
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func linalgNorm(
   _ input: Tensor,
   ord: (any ScalarConvertible)? = nil,
@@ -1945,7 +2099,7 @@ public func linalgNorm(
     .putOptionalIntList(dim)
     .putBool(keepdim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Measures vectors or matrices by a norm, as ord and dim decide.
@@ -1953,6 +2107,10 @@ public func linalgNorm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 ///
 ///     linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func linalgNormStr(
   _ input: Tensor,
   ord: String,
@@ -1966,12 +2124,16 @@ public func linalgNormStr(
     .putOptionalIntList(dim)
     .putBool(keepdim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Measures vectors or matrices by a norm, as ord and dim decide.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func linalgNorm(
   _ input: Tensor,
   ord: String,
@@ -1987,6 +2149,10 @@ public func linalgNorm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 ///
 ///     linalg_norm.ord_str_out(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func linalgNormStrOut(
   _ input: Tensor,
@@ -2012,6 +2178,11 @@ public func linalgNormStrOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 ///
 ///     linalg_norm.out(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `ord` chooses the norm, such as 2 or infinity. The default is `nil`.
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func linalgNormOut(
   _ input: Tensor,
@@ -2037,6 +2208,8 @@ public func linalgNormOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 ///
 ///     linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgPinvRcond(
   _ input: Tensor,
   rcond: Double,
@@ -2046,12 +2219,14 @@ public func linalgPinvRcond(
     .putTensor(input)
     .putFloat(rcond)
     .putBool(hermitian)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds each matrix's Moore-Penrose inverse.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgPinv(_ input: Tensor, rcond: Double, hermitian: Bool = false) throws -> Tensor {
   try Torch.linalgPinvRcond(input, rcond: rcond, hermitian: hermitian)
 }
@@ -2061,6 +2236,11 @@ public func linalgPinv(_ input: Tensor, rcond: Double, hermitian: Bool = false) 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 ///
 ///     linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
+///
+/// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+/// - `rtol` is the share of the largest singular value below which one counts as zero. The
+///   default is `nil`.
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgPinv(
   _ input: Tensor,
   atol: Double? = nil,
@@ -2072,7 +2252,7 @@ public func linalgPinv(
     .putOptionalFloat(atol)
     .putOptionalFloat(rtol)
     .putBool(hermitian)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds each matrix's Moore-Penrose inverse. It writes into given tensors.
@@ -2080,6 +2260,11 @@ public func linalgPinv(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 ///
 ///     linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+/// - `rtol` is the share of the largest singular value below which one counts as zero. The
+///   default is `nil`.
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 @discardableResult
 public func linalgPinvOut(
   _ input: Tensor,
@@ -2103,6 +2288,11 @@ public func linalgPinvOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 ///
 ///     linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
+///
+/// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+/// - `rtol` is the share of the largest singular value below which one counts as zero. The
+///   default is `nil`.
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgPinvTensor(
   _ input: Tensor,
   atol: Tensor? = nil,
@@ -2114,7 +2304,7 @@ public func linalgPinvTensor(
     .putOptionalTensor(atol)
     .putOptionalTensor(rtol)
     .putBool(hermitian)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds each matrix's Moore-Penrose inverse. It writes into given tensors.
@@ -2122,6 +2312,11 @@ public func linalgPinvTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 ///
 ///     linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+/// - `rtol` is the share of the largest singular value below which one counts as zero. The
+///   default is `nil`.
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 @discardableResult
 public func linalgPinvTensorOut(
   _ input: Tensor,
@@ -2145,6 +2340,8 @@ public func linalgPinvTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 ///
 ///     linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 @discardableResult
 public func linalgPinvRcondOut(
   _ input: Tensor,
@@ -2166,6 +2363,8 @@ public func linalgPinvRcondOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 ///
 ///     linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 @discardableResult
 public func linalgPinvRcondTensorOut(
   _ input: Tensor,
@@ -2187,6 +2386,8 @@ public func linalgPinvRcondTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 ///
 ///     linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgPinvRcondTensor(
   _ input: Tensor,
   _ rcond: Tensor,
@@ -2196,12 +2397,14 @@ public func linalgPinvRcondTensor(
     .putTensor(input)
     .putTensor(rcond)
     .putBool(hermitian)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds each matrix's Moore-Penrose inverse.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
+///
+/// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
 public func linalgPinv(_ input: Tensor, _ rcond: Tensor, hermitian: Bool = false) throws -> Tensor {
   try Torch.linalgPinvRcondTensor(input, rcond, hermitian: hermitian)
 }
@@ -2239,6 +2442,8 @@ public func linalgPolarOut(_ a: Tensor, u: Tensor, h: Tensor) throws -> (u: Tens
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
 ///
 ///     linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
+///
+/// - `mode` is "reduced", "complete", or "r" to leave Q out. The default is `"reduced"`.
 public func linalgQr(_ a: Tensor, mode: String = "reduced") throws -> (q: Tensor, r: Tensor) {
   let call = try Call(0x75ed743f6d9eb110, arguments: 2, results: 2)
     .putTensor(a)
@@ -2253,6 +2458,8 @@ public func linalgQr(_ a: Tensor, mode: String = "reduced") throws -> (q: Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
 ///
 ///     linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
+///
+/// - `mode` is "reduced", "complete", or "r" to leave Q out. The default is `"reduced"`.
 @discardableResult
 public func linalgQrOut(
   _ a: Tensor,
@@ -2305,12 +2512,14 @@ public func linalgSlogdetOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
 ///
 ///     linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
+///
+/// - `left` solves AX = B, or if false XA = B. The default is `true`.
 public func linalgSolve(_ a: Tensor, _ b: Tensor, left: Bool = true) throws -> Tensor {
   try Call(0xa79f09103c3bfd17, arguments: 3, results: 1)
     .putTensor(a)
     .putTensor(b)
     .putBool(left)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the X for which AX equals B, where A is square and invertible. It writes into given
@@ -2319,6 +2528,8 @@ public func linalgSolve(_ a: Tensor, _ b: Tensor, left: Bool = true) throws -> T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
 ///
 ///     linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `left` solves AX = B, or if false XA = B. The default is `true`.
 @discardableResult
 public func linalgSolveOut(
   _ a: Tensor,
@@ -2340,6 +2551,9 @@ public func linalgSolveOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
 ///
 ///     linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
+///
+/// - `left` solves AX = B, or if false XA = B. The default is `true`.
+/// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
 public func linalgSolveEx(
   _ a: Tensor,
   _ b: Tensor,
@@ -2361,6 +2575,9 @@ public func linalgSolveEx(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
 ///
 ///     linalg_solve_ex.out(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) info) -> (Tensor(a!) result, Tensor(b!) info)
+///
+/// - `left` solves AX = B, or if false XA = B. The default is `true`.
+/// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
 @discardableResult
 public func linalgSolveExOut(
   _ a: Tensor,
@@ -2386,6 +2603,9 @@ public func linalgSolveExOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
 ///
 ///     linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
+///
+/// - `left` solves AX = B, or if false XA = B. The default is `true`.
+/// - `unitriangular` takes the diagonal to be ones. The default is `false`.
 public func linalgSolveTriangular(
   _ input: Tensor,
   _ b: Tensor,
@@ -2399,7 +2619,7 @@ public func linalgSolveTriangular(
     .putBool(upper)
     .putBool(left)
     .putBool(unitriangular)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the X for which AX equals B, where A is triangular. It writes into given tensors.
@@ -2407,6 +2627,9 @@ public func linalgSolveTriangular(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
 ///
 ///     linalg_solve_triangular.out(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `left` solves AX = B, or if false XA = B. The default is `true`.
+/// - `unitriangular` takes the diagonal to be ones. The default is `false`.
 @discardableResult
 public func linalgSolveTriangularOut(
   _ input: Tensor,
@@ -2432,6 +2655,9 @@ public func linalgSolveTriangularOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
 ///
 ///     linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
+///
+/// - `fullMatrices` makes both matrices of singular vectors square. The default is `true`.
+/// - `driver` names the solver's routine, such as "gelsd" or "gesvdj". The default is `nil`.
 public func linalgSvd(
   _ a: Tensor,
   fullMatrices: Bool = true,
@@ -2451,6 +2677,9 @@ public func linalgSvd(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
 ///
 ///     linalg_svd.U(Tensor A, bool full_matrices=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
+///
+/// - `fullMatrices` makes both matrices of singular vectors square. The default is `true`.
+/// - `driver` names the solver's routine, such as "gelsd" or "gesvdj". The default is `nil`.
 @discardableResult
 public func linalgSvdOut(
   _ a: Tensor,
@@ -2476,11 +2705,13 @@ public func linalgSvdOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
 ///
 ///     linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
+///
+/// - `driver` names the solver's routine, such as "gelsd" or "gesvdj". The default is `nil`.
 public func linalgSvdvals(_ a: Tensor, driver: String? = nil) throws -> Tensor {
   try Call(0xdc5fbc12cd010783, arguments: 2, results: 1)
     .putTensor(a)
     .putOptionalString(driver)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds only a matrix's singular values, descending. It writes into given tensors.
@@ -2488,6 +2719,8 @@ public func linalgSvdvals(_ a: Tensor, driver: String? = nil) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
 ///
 ///     linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `driver` names the solver's routine, such as "gelsd" or "gesvdj". The default is `nil`.
 @discardableResult
 public func linalgSvdvalsOut(_ a: Tensor, out: Tensor, driver: String? = nil) throws -> Tensor {
   try Call(0xf6594d6ff689407f, arguments: 3, results: 0)
@@ -2503,11 +2736,13 @@ public func linalgSvdvalsOut(_ a: Tensor, out: Tensor, driver: String? = nil) th
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
 ///
 ///     linalg_tensorinv(Tensor self, int ind=2) -> Tensor
+///
+/// - `ind` is how many leading dimensions form the rows. The default is `2`.
 public func linalgTensorinv(_ input: Tensor, ind: Int = 2) throws -> Tensor {
   try Call(0xe0e71171c464ba4d, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(ind)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Inverts a tensor, taken as a matrix whose rows are its first ind dimensions. It writes into
@@ -2516,6 +2751,8 @@ public func linalgTensorinv(_ input: Tensor, ind: Int = 2) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
 ///
 ///     linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `ind` is how many leading dimensions form the rows. The default is `2`.
 @discardableResult
 public func linalgTensorinvOut(_ input: Tensor, out: Tensor, ind: Int = 2) throws -> Tensor {
   try Call(0xe73051a3e7d58901, arguments: 3, results: 0)
@@ -2531,6 +2768,8 @@ public func linalgTensorinvOut(_ input: Tensor, out: Tensor, ind: Int = 2) throw
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
 ///
 ///     linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
+///
+/// - `dims` lists the dimensions to move to the end first. The default is `nil`.
 public func linalgTensorsolve(
   _ input: Tensor,
   _ other: Tensor,
@@ -2540,7 +2779,7 @@ public func linalgTensorsolve(
     .putTensor(input)
     .putTensor(other)
     .putOptionalIntList(dims)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the X whose tensordot with self is other. It writes into given tensors.
@@ -2548,6 +2787,8 @@ public func linalgTensorsolve(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
 ///
 ///     linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dims` lists the dimensions to move to the end first. The default is `nil`.
 @discardableResult
 public func linalgTensorsolveOut(
   _ input: Tensor,
@@ -2569,11 +2810,13 @@ public func linalgTensorsolveOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vander.html>.
 ///
 ///     linalg_vander(Tensor x, *, int? N=None) -> Tensor
+///
+/// - `n` is the number of columns. The default is `nil`.
 public func linalgVander(_ x: Tensor, n: Int? = nil) throws -> Tensor {
   try Call(0x17855af699fc80f3, arguments: 2, results: 1)
     .putTensor(x)
     .putOptionalInt(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes dot products along a dimension, conjugating the first operand.
@@ -2581,12 +2824,14 @@ public func linalgVander(_ x: Tensor, n: Int? = nil) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
 ///
 ///     linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
 public func linalgVecdot(_ x: Tensor, _ y: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0x080f9624a355aec3, arguments: 3, results: 1)
     .putTensor(x)
     .putTensor(y)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes dot products along a dimension, conjugating the first operand. It writes into given
@@ -2595,6 +2840,8 @@ public func linalgVecdot(_ x: Tensor, _ y: Tensor, dim: Int = -1) throws -> Tens
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
 ///
 ///     linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
 @discardableResult
 public func linalgVecdotOut(_ x: Tensor, _ y: Tensor, out: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0x52fa7eecc68439e3, arguments: 4, results: 0)
@@ -2611,6 +2858,11 @@ public func linalgVecdotOut(_ x: Tensor, _ y: Tensor, out: Tensor, dim: Int = -1
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
 ///
 ///     linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `ord` chooses the norm, such as 2 or infinity. The default is `2`.
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func linalgVectorNorm(
   _ input: Tensor,
   ord: any ScalarConvertible = 2,
@@ -2624,7 +2876,7 @@ public func linalgVectorNorm(
     .putOptionalIntList(dim)
     .putBool(keepdim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Measures a p-norm, overall or along dimensions. It writes into given tensors.
@@ -2632,6 +2884,11 @@ public func linalgVectorNorm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
 ///
 ///     linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `ord` chooses the norm, such as 2 or infinity. The default is `2`.
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func linalgVectorNormOut(
   _ input: Tensor,
@@ -2657,12 +2914,14 @@ public func linalgVectorNormOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
 ///
 ///     linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
 public func linear(_ input: Tensor, _ weight: Tensor, bias: Tensor? = nil) throws -> Tensor {
   try Call(0x73134b726c777058, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies the input by the transpose of weight, and adds bias. It writes into given tensors.
@@ -2670,6 +2929,8 @@ public func linear(_ input: Tensor, _ weight: Tensor, bias: Tensor? = nil) throw
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
 ///
 ///     linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
 @discardableResult
 public func linearOut(
   _ input: Tensor,
@@ -2734,6 +2995,11 @@ public func linearBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 ///
 ///     linspace(Scalar start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func linspace(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -2751,7 +3017,7 @@ public func linspace(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Spaces steps values evenly from start to end, both included.
@@ -2759,6 +3025,11 @@ public func linspace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 ///
 ///     linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func linspaceScalarTensor(
   _ start: any ScalarConvertible,
   _ end: Tensor,
@@ -2776,12 +3047,17 @@ public func linspaceScalarTensor(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Spaces steps values evenly from start to end, both included.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func linspace(
   _ start: any ScalarConvertible,
   _ end: Tensor,
@@ -2828,6 +3104,11 @@ public func linspaceScalarTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 ///
 ///     linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func linspaceTensorScalar(
   _ start: Tensor,
   _ end: any ScalarConvertible,
@@ -2845,12 +3126,17 @@ public func linspaceTensorScalar(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Spaces steps values evenly from start to end, both included.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func linspace(
   _ start: Tensor,
   _ end: any ScalarConvertible,
@@ -2897,6 +3183,11 @@ public func linspaceTensorScalarOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 ///
 ///     linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func linspaceTensorTensor(
   _ start: Tensor,
   _ end: Tensor,
@@ -2914,12 +3205,17 @@ public func linspaceTensorTensor(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Spaces steps values evenly from start to end, both included.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func linspace(
   _ start: Tensor,
   _ end: Tensor,
@@ -2990,7 +3286,7 @@ public func linspaceOut(
 public func log(_ input: Tensor) throws -> Tensor {
   try Call(0x60b6e4c83399309f, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's logarithm to base e. It writes into given tensors.
@@ -3015,7 +3311,7 @@ public func logOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func log10(_ input: Tensor) throws -> Tensor {
   try Call(0x2109336370e840c6, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's logarithm to base 10. It writes into given tensors.
@@ -3053,7 +3349,7 @@ public func log10InPlace(_ input: Tensor) throws -> Tensor {
 public func log1p(_ input: Tensor) throws -> Tensor {
   try Call(0x9eab4341d2a93386, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes the logarithm of one plus each element, accurately near zero. It writes into given
@@ -3092,7 +3388,7 @@ public func log1pInPlace(_ input: Tensor) throws -> Tensor {
 public func log2(_ input: Tensor) throws -> Tensor {
   try Call(0x8988891877641ff7, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's logarithm to base 2. It writes into given tensors.
@@ -3140,6 +3436,10 @@ public func logInPlace(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 ///
 ///     log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
+///
+/// - `mean` is the mean of the values' logarithm. The default is `1.0`.
+/// - `std` is the standard deviation of the values' logarithm. The default is `2.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func logNormal(
   _ input: Tensor,
   mean: Double = 1.0,
@@ -3151,7 +3451,7 @@ public func logNormal(
     .putFloat(mean)
     .putFloat(std)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws every element so that its logarithm is normal, with this mean and std. It writes into
@@ -3160,6 +3460,10 @@ public func logNormal(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 ///
 ///     log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `mean` is the mean of the values' logarithm. The default is `1.0`.
+/// - `std` is the standard deviation of the values' logarithm. The default is `2.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func logNormalOut(
   _ input: Tensor,
@@ -3184,6 +3488,10 @@ public func logNormalOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 ///
 ///     log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
+///
+/// - `mean` is the mean of the values' logarithm. The default is `1.0`.
+/// - `std` is the standard deviation of the values' logarithm. The default is `2.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func logNormalInPlace(
   _ input: Tensor,
@@ -3208,7 +3516,7 @@ public func logNormalInPlace(
 public func logSigmoid(_ input: Tensor) throws -> Tensor {
   try Call(0x3d98d7dea67988b0, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes the log of each element's sigmoid in a stable way. It writes into given tensors.
@@ -3237,7 +3545,7 @@ public func logSigmoidBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(buffer)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `log_sigmoid_backward.grad_input`.
@@ -3291,12 +3599,14 @@ public func logSigmoidForwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
 ///
 ///     log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func logSoftmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xf5d32ad63dd3fc1a, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns scores into log-probabilities along a dimension, in a stable way. It writes into given
@@ -3305,6 +3615,8 @@ public func logSoftmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) thro
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
 ///
 ///     log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func logSoftmaxOut(
   _ input: Tensor,
@@ -3330,7 +3642,7 @@ public func logaddexp(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xb745ca5c7e4ca358, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds pairs of numbers that are held as natural logarithms. It writes into given tensors.
@@ -3357,7 +3669,7 @@ public func logaddexp2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x8bd62fc42c105d90, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds pairs of numbers that are held as logarithms to base 2. It writes into given tensors.
@@ -3384,7 +3696,7 @@ public func logcumsumexp(_ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0xd4c81f24db12085d, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the running total of numbers that are held as logarithms. It writes into given tensors.
@@ -3410,7 +3722,7 @@ public func logcumsumexpOut(_ input: Tensor, dim: Int, out: Tensor) throws -> Te
 public func logdet(_ input: Tensor) throws -> Tensor {
   try Call(0x38a45bcbb9f676bc, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks where both operands are not zero.
@@ -3422,7 +3734,7 @@ public func logicalAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xbb862dc095583bcf, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks where both operands are not zero. It writes into given tensors.
@@ -3462,7 +3774,7 @@ public func logicalAndInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor
 public func logicalNot(_ input: Tensor) throws -> Tensor {
   try Call(0x473e6dd9da2f4144, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are zero or false. It writes into given tensors.
@@ -3501,7 +3813,7 @@ public func logicalOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x478301c8d489e40d, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks where either operand is not zero. It writes into given tensors.
@@ -3542,7 +3854,7 @@ public func logicalXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x37bcf16a03bbb14f, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks where exactly one operand is not zero. It writes into given tensors.
@@ -3579,11 +3891,13 @@ public func logicalXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 ///
 ///     logit(Tensor self, float? eps=None) -> Tensor
+///
+/// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
 public func logit(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
   try Call(0x5e8b7b2c560a4b0d, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalFloat(eps)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
@@ -3591,6 +3905,8 @@ public func logit(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 ///
 ///     logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
 @discardableResult
 public func logitOut(_ input: Tensor, out: Tensor, eps: Double? = nil) throws -> Tensor {
   try Call(0x55e65d15c858aa91, arguments: 3, results: 0)
@@ -3606,6 +3922,8 @@ public func logitOut(_ input: Tensor, out: Tensor, eps: Double? = nil) throws ->
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 ///
 ///     logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
+///
+/// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
 @discardableResult
 public func logitInPlace(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
   try Call(0x65233444a403f8a3, arguments: 2, results: 0)
@@ -3618,6 +3936,8 @@ public func logitInPlace(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
 /// The operator `logit_backward`.
 ///
 ///     logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
+///
+/// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
 public func logitBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -3627,12 +3947,14 @@ public func logitBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putOptionalFloat(eps)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `logit_backward.grad_input`.
 ///
 ///     logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+///
+/// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
 @discardableResult
 public func logitBackwardOut(
   _ gradOutput: Tensor,
@@ -3654,6 +3976,12 @@ public func logitBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 ///
 ///     logspace(Scalar start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func logspace(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -3673,7 +4001,7 @@ public func logspace(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises base to steps exponents that run evenly from start to end.
@@ -3681,6 +4009,12 @@ public func logspace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 ///
 ///     logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func logspaceScalarTensor(
   _ start: any ScalarConvertible,
   _ end: Tensor,
@@ -3700,12 +4034,18 @@ public func logspaceScalarTensor(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises base to steps exponents that run evenly from start to end.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func logspace(
   _ start: any ScalarConvertible,
   _ end: Tensor,
@@ -3734,6 +4074,8 @@ public func logspace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 ///
 ///     logspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
 @discardableResult
 public func logspaceScalarTensorOut(
   _ start: any ScalarConvertible,
@@ -3757,6 +4099,12 @@ public func logspaceScalarTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 ///
 ///     logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func logspaceTensorScalar(
   _ start: Tensor,
   _ end: any ScalarConvertible,
@@ -3776,12 +4124,18 @@ public func logspaceTensorScalar(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises base to steps exponents that run evenly from start to end.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func logspace(
   _ start: Tensor,
   _ end: any ScalarConvertible,
@@ -3810,6 +4164,8 @@ public func logspace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 ///
 ///     logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
 @discardableResult
 public func logspaceTensorScalarOut(
   _ start: Tensor,
@@ -3833,6 +4189,12 @@ public func logspaceTensorScalarOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 ///
 ///     logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func logspaceTensorTensor(
   _ start: Tensor,
   _ end: Tensor,
@@ -3852,12 +4214,18 @@ public func logspaceTensorTensor(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises base to steps exponents that run evenly from start to end.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func logspace(
   _ start: Tensor,
   _ end: Tensor,
@@ -3886,6 +4254,8 @@ public func logspace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 ///
 ///     logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
 @discardableResult
 public func logspaceTensorTensorOut(
   _ start: Tensor,
@@ -3910,6 +4280,8 @@ public func logspaceTensorTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 ///
 ///     logspace.out(Scalar start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `base` is the number that is raised to each power. The default is `10.0`.
 @discardableResult
 public func logspaceOut(
   _ start: any ScalarConvertible,
@@ -3933,12 +4305,14 @@ public func logspaceOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
 ///
 ///     logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func logsumexp(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
   try Call(0x5154cd205a590cf2, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sums numbers that are held as logarithms along dimensions, without overflow. It writes into
@@ -3947,6 +4321,8 @@ public func logsumexp(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
 ///
 ///     logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func logsumexpOut(
   _ input: Tensor,
@@ -4047,6 +4423,9 @@ public func lstm(
 /// Advances a long short-term memory by one step.
 ///
 ///     lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
+///
+/// - `bIh` is the bias for the input. The default is `nil`.
+/// - `bHh` is the bias for the hidden state. The default is `nil`.
 public func lstmCell(
   _ input: Tensor,
   _ hx: [Tensor],
@@ -4160,7 +4539,7 @@ public func ltScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
   try Call(0x5cda784de12cc83b, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are below other.
@@ -4198,7 +4577,7 @@ public func lt(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x8abcc8aebbbcf1fd, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that are below other. It writes into given tensors.
@@ -4262,7 +4641,7 @@ public func luSolve(_ input: Tensor, _ luData: Tensor, _ luPivots: Tensor) throw
     .putTensor(input)
     .putTensor(luData)
     .putTensor(luPivots)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Solves a linear system, starting from packed LU factors. It writes into given tensors.
@@ -4291,6 +4670,9 @@ public func luSolveOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
 ///
 ///     lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
+///
+/// - `unpackData` computes L and U. The default is `true`.
+/// - `unpackPivots` computes the permutation. The default is `true`.
 public func luUnpack(
   _ luData: Tensor,
   _ luPivots: Tensor,
@@ -4311,6 +4693,9 @@ public func luUnpack(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
 ///
 ///     lu_unpack.out(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True, *, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
+///
+/// - `unpackData` computes L and U. The default is `true`.
+/// - `unpackPivots` computes the permutation. The default is `true`.
 @discardableResult
 public func luUnpackOut(
   _ luData: Tensor,
@@ -4337,6 +4722,9 @@ extension Tensor {
   /// Penalises errors by their magnitude.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html>.
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func l1Loss(_ target: Tensor, reduction: Reduction = .mean) throws -> Tensor {
     try Torch.l1Loss(self, target, reduction: reduction)
   }
@@ -4344,8 +4732,39 @@ extension Tensor {
   /// Standardises over the last dimensions, then scales and shifts.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html>.
+  ///
+  /// - `weight` multiplies the normalised values. The default is `nil`.
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `cudnnEnable` has no effect. The default is `true`.
   public func layerNorm(
     normalizedShape: [Int],
+    weight: Tensor? = nil,
+    bias: Tensor? = nil,
+    eps: Double = 1e-05,
+    cudnnEnable: Bool = true
+  ) throws -> Tensor {
+    try Torch.layerNorm(
+      self,
+      normalizedShape: normalizedShape,
+      weight: weight,
+      bias: bias,
+      eps: eps,
+      cudnnEnable: cudnnEnable
+    )
+  }
+
+  /// Standardises over the last dimensions, then scales and shifts.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html>.
+  ///
+  /// - `weight` multiplies the normalised values. The default is `nil`.
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-05`.
+  /// - `cudnnEnable` has no effect. The default is `true`.
+  @_disfavoredOverload
+  public func layerNorm(
+    _ normalizedShape: Int...,
     weight: Tensor? = nil,
     bias: Tensor? = nil,
     eps: Double = 1e-05,
@@ -4468,17 +4887,21 @@ extension Tensor {
     try Torch.leInPlace(self, other)
   }
 
-  /// Keeps positive elements, and scales the others by negative\_slope.
+  /// Keeps positive elements, and scales the others by `negativeSlope`.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
+  ///
+  /// - `negativeSlope` multiplies the elements below zero. The default is `0.01`.
   public func leakyRelu(negativeSlope: any ScalarConvertible = 0.01) throws -> Tensor {
     try Torch.leakyRelu(self, negativeSlope: negativeSlope)
   }
 
-  /// Keeps positive elements, and scales the others by negative\_slope. It writes into given
+  /// Keeps positive elements, and scales the others by `negativeSlope`. It writes into given
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
+  ///
+  /// - `negativeSlope` multiplies the elements below zero. The default is `0.01`.
   @discardableResult
   public func leakyReluOut(
     out: Tensor,
@@ -4487,9 +4910,11 @@ extension Tensor {
     try Torch.leakyReluOut(self, out: out, negativeSlope: negativeSlope)
   }
 
-  /// Keeps positive elements, and scales the others by negative\_slope. It works in place.
+  /// Keeps positive elements, and scales the others by `negativeSlope`. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
+  ///
+  /// - `negativeSlope` multiplies the elements below zero. The default is `0.01`.
   @discardableResult
   public func leakyReluInPlace(negativeSlope: any ScalarConvertible = 0.01) throws -> Tensor {
     try Torch.leakyReluInPlace(self, negativeSlope: negativeSlope)
@@ -4759,6 +5184,11 @@ extension Tensor {
   }
 
   /// The operator `linalg__powsum`.
+  ///
+  /// - `ord` chooses the norm, such as 2 or infinity. The default is `2`.
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func linalgPowsum(
     ord: any ScalarConvertible = 2,
     dim: [Int]? = nil,
@@ -4771,6 +5201,8 @@ extension Tensor {
   /// Factors a positive-definite matrix into a triangle times its conjugate transpose.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
+  ///
+  /// - `upper` uses the upper triangle, not the lower. The default is `false`.
   public func linalgCholesky(upper: Bool = false) throws -> Tensor {
     try Torch.linalgCholesky(self, upper: upper)
   }
@@ -4779,6 +5211,8 @@ extension Tensor {
   /// into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
+  ///
+  /// - `upper` uses the upper triangle, not the lower. The default is `false`.
   @discardableResult
   public func linalgCholeskyOut(out: Tensor, upper: Bool = false) throws -> Tensor {
     try Torch.linalgCholeskyOut(self, out: out, upper: upper)
@@ -4787,6 +5221,9 @@ extension Tensor {
   /// Factors like linalg\_cholesky, but reports failure in a status tensor.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
+  ///
+  /// - `upper` uses the upper triangle, not the lower. The default is `false`.
+  /// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
   public func linalgCholeskyEx(
     upper: Bool = false,
     checkErrors: Bool = false
@@ -4798,6 +5235,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
+  ///
+  /// - `upper` uses the upper triangle, not the lower. The default is `false`.
+  /// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
   @discardableResult
   public func linalgCholeskyExOut(
     l: Tensor,
@@ -4811,6 +5251,8 @@ extension Tensor {
   /// Finds each matrix's condition number under a chosen norm.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
+  ///
+  /// - `p` is the order of the norm. The default is `nil`.
   public func linalgCond(p: (any ScalarConvertible)? = nil) throws -> Tensor {
     try Torch.linalgCond(self, p: p)
   }
@@ -4818,6 +5260,8 @@ extension Tensor {
   /// Finds each matrix's condition number under a chosen norm. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
+  ///
+  /// - `p` is the order of the norm. The default is `nil`.
   @discardableResult
   public func linalgCondOut(out: Tensor, p: (any ScalarConvertible)? = nil) throws -> Tensor {
     try Torch.linalgCondOut(self, out: out, p: p)
@@ -4848,6 +5292,8 @@ extension Tensor {
   /// Takes cross products along a dimension of size three.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public func linalgCross(_ other: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.linalgCross(self, other, dim: dim)
   }
@@ -4855,6 +5301,8 @@ extension Tensor {
   /// Takes cross products along a dimension of size three. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   @discardableResult
   public func linalgCrossOut(_ other: Tensor, out: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.linalgCrossOut(self, other, out: out, dim: dim)
@@ -4878,6 +5326,10 @@ extension Tensor {
   /// Views the diagonal across two dimensions, as the last dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html>.
+  ///
+  /// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+  /// - `dim1` is the dimension of the rows. The default is `-2`.
+  /// - `dim2` is the dimension of the columns. The default is `-1`.
   public func linalgDiagonal(offset: Int = 0, dim1: Int = -2, dim2: Int = -1) throws -> Tensor {
     try Torch.linalgDiagonal(self, offset: offset, dim1: dim1, dim2: dim2)
   }
@@ -4904,6 +5356,8 @@ extension Tensor {
   /// Finds a symmetric or Hermitian matrix's eigenvalues, ascending, and its eigenvectors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
+  ///
+  /// - `uplo` is "L" to read the lower triangle, or "U" the upper. The default is `"L"`.
   public func linalgEigh(uplo: String = "L") throws -> (eigenvalues: Tensor, eigenvectors: Tensor) {
     try Torch.linalgEigh(self, uplo: uplo)
   }
@@ -4912,6 +5366,8 @@ extension Tensor {
   /// writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
+  ///
+  /// - `uplo` is "L" to read the lower triangle, or "U" the upper. The default is `"L"`.
   @discardableResult
   public func linalgEighOut(
     eigvals: Tensor,
@@ -4939,6 +5395,8 @@ extension Tensor {
   /// Finds only a symmetric or Hermitian matrix's eigenvalues, ascending.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
+  ///
+  /// - `uplo` is "L" to read the lower triangle, or "U" the upper. The default is `"L"`.
   public func linalgEigvalsh(uplo: String = "L") throws -> Tensor {
     try Torch.linalgEigvalsh(self, uplo: uplo)
   }
@@ -4947,6 +5405,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
+  ///
+  /// - `uplo` is "L" to read the lower triangle, or "U" the upper. The default is `"L"`.
   @discardableResult
   public func linalgEigvalshOut(out: Tensor, uplo: String = "L") throws -> Tensor {
     try Torch.linalgEigvalshOut(self, out: out, uplo: uplo)
@@ -4986,6 +5446,8 @@ extension Tensor {
   /// Inverts each square matrix, and reports failure in a status tensor.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
+  ///
+  /// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
   public func linalgInvEx(checkErrors: Bool = false) throws -> (inverse: Tensor, info: Tensor) {
     try Torch.linalgInvEx(self, checkErrors: checkErrors)
   }
@@ -4994,6 +5456,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
+  ///
+  /// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
   @discardableResult
   public func linalgInvExOut(
     inverse: Tensor,
@@ -5006,6 +5470,8 @@ extension Tensor {
   /// Factors a symmetric or Hermitian matrix into packed LDL form and pivots.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgLdlFactor(hermitian: Bool = false) throws -> (ld: Tensor, pivots: Tensor) {
     try Torch.linalgLdlFactor(self, hermitian: hermitian)
   }
@@ -5014,6 +5480,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   @discardableResult
   public func linalgLdlFactorOut(
     ld: Tensor,
@@ -5026,6 +5494,9 @@ extension Tensor {
   /// Factors like linalg\_ldl\_factor, but reports failure in a status tensor.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
+  /// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
   public func linalgLdlFactorEx(
     hermitian: Bool = false,
     checkErrors: Bool = false
@@ -5037,6 +5508,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
+  /// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
   @discardableResult
   public func linalgLdlFactorExOut(
     ld: Tensor,
@@ -5058,6 +5532,8 @@ extension Tensor {
   /// Solves a linear system, starting from packed LDL factors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgLdlSolve(
     _ pivots: Tensor,
     _ b: Tensor,
@@ -5069,6 +5545,8 @@ extension Tensor {
   /// Solves a linear system, starting from packed LDL factors. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   @discardableResult
   public func linalgLdlSolveOut(
     _ pivots: Tensor,
@@ -5082,6 +5560,10 @@ extension Tensor {
   /// Finds the X that brings AX nearest to B in squared error.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
+  ///
+  /// - `rcond` is the share of the largest singular value below which one counts as zero. The
+  ///   default is `nil`.
+  /// - `driver` names the solver's routine, such as "gelsd" or "gesvdj". The default is `nil`.
   public func linalgLstsq(
     _ b: Tensor,
     rcond: Double? = nil,
@@ -5093,6 +5575,10 @@ extension Tensor {
   /// Finds the X that brings AX nearest to B in squared error. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
+  ///
+  /// - `rcond` is the share of the largest singular value below which one counts as zero. The
+  ///   default is `nil`.
+  /// - `driver` names the solver's routine, such as "gelsd" or "gesvdj". The default is `nil`.
   @discardableResult
   public func linalgLstsqOut(
     _ b: Tensor,
@@ -5118,6 +5604,8 @@ extension Tensor {
   /// Factors a matrix into a permutation, a lower triangle and an upper triangle.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
+  ///
+  /// - `pivot` swaps rows for stability; only CUDA can do without. The default is `true`.
   public func linalgLu(pivot: Bool = true) throws -> (p: Tensor, l: Tensor, u: Tensor) {
     try Torch.linalgLu(self, pivot: pivot)
   }
@@ -5126,6 +5614,8 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
+  ///
+  /// - `pivot` swaps rows for stability; only CUDA can do without. The default is `true`.
   @discardableResult
   public func linalgLuOut(
     p: Tensor,
@@ -5139,6 +5629,8 @@ extension Tensor {
   /// Factors a matrix into packed LU form and pivots.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
+  ///
+  /// - `pivot` swaps rows for stability; only CUDA can do without. The default is `true`.
   public func linalgLuFactor(pivot: Bool = true) throws -> (lu: Tensor, pivots: Tensor) {
     try Torch.linalgLuFactor(self, pivot: pivot)
   }
@@ -5146,6 +5638,8 @@ extension Tensor {
   /// Factors a matrix into packed LU form and pivots. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
+  ///
+  /// - `pivot` swaps rows for stability; only CUDA can do without. The default is `true`.
   @discardableResult
   public func linalgLuFactorOut(
     lu: Tensor,
@@ -5158,6 +5652,9 @@ extension Tensor {
   /// Factors like linalg\_lu\_factor, but reports failure in a status tensor.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
+  ///
+  /// - `pivot` swaps rows for stability; only CUDA can do without. The default is `true`.
+  /// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
   public func linalgLuFactorEx(
     pivot: Bool = true,
     checkErrors: Bool = false
@@ -5169,6 +5666,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
+  ///
+  /// - `pivot` swaps rows for stability; only CUDA can do without. The default is `true`.
+  /// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
   @discardableResult
   public func linalgLuFactorExOut(
     lu: Tensor,
@@ -5190,6 +5690,9 @@ extension Tensor {
   /// Solves a linear system, starting from packed LU factors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
+  ///
+  /// - `left` solves AX = B, or if false XA = B. The default is `true`.
+  /// - `adjoint` solves with the conjugate transpose. The default is `false`.
   public func linalgLuSolve(
     _ pivots: Tensor,
     _ b: Tensor,
@@ -5202,6 +5705,9 @@ extension Tensor {
   /// Solves a linear system, starting from packed LU factors. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
+  ///
+  /// - `left` solves AX = B, or if false XA = B. The default is `true`.
+  /// - `adjoint` solves with the conjugate transpose. The default is `false`.
   @discardableResult
   public func linalgLuSolveOut(
     _ pivots: Tensor,
@@ -5247,6 +5753,10 @@ extension Tensor {
   /// Measures each matrix by its Frobenius, nuclear or induced norm.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
+  ///
+  /// - `dim` names the two dimensions of each matrix. The default is `[-2, -1]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func linalgMatrixNormOrd(
     _ ord: any ScalarConvertible,
     dim: [Int] = [-2, -1],
@@ -5259,6 +5769,10 @@ extension Tensor {
   /// Measures each matrix by its Frobenius, nuclear or induced norm.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
+  ///
+  /// - `dim` names the two dimensions of each matrix. The default is `[-2, -1]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func linalgMatrixNorm(
     _ ord: any ScalarConvertible,
     dim: [Int] = [-2, -1],
@@ -5271,6 +5785,10 @@ extension Tensor {
   /// Measures each matrix by its Frobenius, nuclear or induced norm. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
+  ///
+  /// - `dim` names the two dimensions of each matrix. The default is `[-2, -1]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func linalgMatrixNormOrdOut(
     _ ord: any ScalarConvertible,
@@ -5292,6 +5810,11 @@ extension Tensor {
   /// Measures each matrix by its Frobenius, nuclear or induced norm.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
+  ///
+  /// - `ord` chooses the norm, such as 2 or infinity. The default is `"fro"`.
+  /// - `dim` names the two dimensions of each matrix. The default is `[-2, -1]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func linalgMatrixNorm(
     ord: String = "fro",
     dim: [Int] = [-2, -1],
@@ -5304,6 +5827,11 @@ extension Tensor {
   /// Measures each matrix by its Frobenius, nuclear or induced norm. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
+  ///
+  /// - `ord` chooses the norm, such as 2 or infinity. The default is `"fro"`.
+  /// - `dim` names the two dimensions of each matrix. The default is `[-2, -1]`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func linalgMatrixNormOut(
     out: Tensor,
@@ -5341,6 +5869,8 @@ extension Tensor {
   /// Counts each matrix's singular values that exceed a tolerance.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgMatrixRankTol(tol: Double, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgMatrixRankTol(self, tol: tol, hermitian: hermitian)
   }
@@ -5348,6 +5878,8 @@ extension Tensor {
   /// Counts each matrix's singular values that exceed a tolerance.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgMatrixRank(tol: Double, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgMatrixRankTol(self, tol: tol, hermitian: hermitian)
   }
@@ -5355,6 +5887,11 @@ extension Tensor {
   /// Counts each matrix's singular values that exceed a tolerance.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
+  ///
+  /// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+  /// - `rtol` is the share of the largest singular value below which one counts as zero. The
+  ///   default is `nil`.
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgMatrixRank(
     atol: Double? = nil,
     rtol: Double? = nil,
@@ -5366,6 +5903,11 @@ extension Tensor {
   /// Counts each matrix's singular values that exceed a tolerance. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
+  ///
+  /// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+  /// - `rtol` is the share of the largest singular value below which one counts as zero. The
+  ///   default is `nil`.
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   @discardableResult
   public func linalgMatrixRankOut(
     out: Tensor,
@@ -5379,6 +5921,11 @@ extension Tensor {
   /// Counts each matrix's singular values that exceed a tolerance.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
+  ///
+  /// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+  /// - `rtol` is the share of the largest singular value below which one counts as zero. The
+  ///   default is `nil`.
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgMatrixRankTensor(
     atol: Tensor? = nil,
     rtol: Tensor? = nil,
@@ -5390,6 +5937,11 @@ extension Tensor {
   /// Counts each matrix's singular values that exceed a tolerance. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
+  ///
+  /// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+  /// - `rtol` is the share of the largest singular value below which one counts as zero. The
+  ///   default is `nil`.
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   @discardableResult
   public func linalgMatrixRankTensorOut(
     out: Tensor,
@@ -5409,6 +5961,8 @@ extension Tensor {
   /// Counts each matrix's singular values that exceed a tolerance. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   @discardableResult
   public func linalgMatrixRankTolOut(
     tol: Double,
@@ -5421,6 +5975,8 @@ extension Tensor {
   /// Counts each matrix's singular values that exceed a tolerance. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   @discardableResult
   public func linalgMatrixRankTolTensorOut(
     _ tol: Tensor,
@@ -5433,6 +5989,8 @@ extension Tensor {
   /// Counts each matrix's singular values that exceed a tolerance.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgMatrixRankTolTensor(_ tol: Tensor, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgMatrixRankTolTensor(self, tol, hermitian: hermitian)
   }
@@ -5440,6 +5998,8 @@ extension Tensor {
   /// Counts each matrix's singular values that exceed a tolerance.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgMatrixRank(_ tol: Tensor, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgMatrixRankTolTensor(self, tol, hermitian: hermitian)
   }
@@ -5463,6 +6023,11 @@ extension Tensor {
   /// Measures vectors or matrices by a norm, as ord and dim decide.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
+  ///
+  /// - `ord` chooses the norm, such as 2 or infinity. The default is `nil`.
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func linalgNorm(
     ord: (any ScalarConvertible)? = nil,
     dim: [Int]? = nil,
@@ -5475,6 +6040,10 @@ extension Tensor {
   /// Measures vectors or matrices by a norm, as ord and dim decide.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func linalgNormStr(
     ord: String,
     dim: [Int]? = nil,
@@ -5487,6 +6056,10 @@ extension Tensor {
   /// Measures vectors or matrices by a norm, as ord and dim decide.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func linalgNorm(
     ord: String,
     dim: [Int]? = nil,
@@ -5499,6 +6072,10 @@ extension Tensor {
   /// Measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func linalgNormStrOut(
     ord: String,
@@ -5513,6 +6090,11 @@ extension Tensor {
   /// Measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
+  ///
+  /// - `ord` chooses the norm, such as 2 or infinity. The default is `nil`.
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func linalgNormOut(
     out: Tensor,
@@ -5527,6 +6109,8 @@ extension Tensor {
   /// Finds each matrix's Moore-Penrose inverse.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgPinvRcond(rcond: Double, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgPinvRcond(self, rcond: rcond, hermitian: hermitian)
   }
@@ -5534,6 +6118,8 @@ extension Tensor {
   /// Finds each matrix's Moore-Penrose inverse.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgPinv(rcond: Double, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgPinvRcond(self, rcond: rcond, hermitian: hermitian)
   }
@@ -5541,6 +6127,11 @@ extension Tensor {
   /// Finds each matrix's Moore-Penrose inverse.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
+  ///
+  /// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+  /// - `rtol` is the share of the largest singular value below which one counts as zero. The
+  ///   default is `nil`.
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgPinv(
     atol: Double? = nil,
     rtol: Double? = nil,
@@ -5552,6 +6143,11 @@ extension Tensor {
   /// Finds each matrix's Moore-Penrose inverse. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
+  ///
+  /// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+  /// - `rtol` is the share of the largest singular value below which one counts as zero. The
+  ///   default is `nil`.
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   @discardableResult
   public func linalgPinvOut(
     out: Tensor,
@@ -5565,6 +6161,11 @@ extension Tensor {
   /// Finds each matrix's Moore-Penrose inverse.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
+  ///
+  /// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+  /// - `rtol` is the share of the largest singular value below which one counts as zero. The
+  ///   default is `nil`.
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgPinvTensor(
     atol: Tensor? = nil,
     rtol: Tensor? = nil,
@@ -5576,6 +6177,11 @@ extension Tensor {
   /// Finds each matrix's Moore-Penrose inverse. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
+  ///
+  /// - `atol` is the size below which a singular value counts as zero. The default is `nil`.
+  /// - `rtol` is the share of the largest singular value below which one counts as zero. The
+  ///   default is `nil`.
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   @discardableResult
   public func linalgPinvTensorOut(
     out: Tensor,
@@ -5589,6 +6195,8 @@ extension Tensor {
   /// Finds each matrix's Moore-Penrose inverse. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   @discardableResult
   public func linalgPinvRcondOut(
     rcond: Double,
@@ -5601,6 +6209,8 @@ extension Tensor {
   /// Finds each matrix's Moore-Penrose inverse. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   @discardableResult
   public func linalgPinvRcondTensorOut(
     _ rcond: Tensor,
@@ -5613,6 +6223,8 @@ extension Tensor {
   /// Finds each matrix's Moore-Penrose inverse.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgPinvRcondTensor(_ rcond: Tensor, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgPinvRcondTensor(self, rcond, hermitian: hermitian)
   }
@@ -5620,6 +6232,8 @@ extension Tensor {
   /// Finds each matrix's Moore-Penrose inverse.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
+  ///
+  /// - `hermitian` treats the matrix as its own conjugate transpose. The default is `false`.
   public func linalgPinv(_ rcond: Tensor, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgPinvRcondTensor(self, rcond, hermitian: hermitian)
   }
@@ -5643,6 +6257,8 @@ extension Tensor {
   /// Factors a matrix into orthonormal columns times an upper triangle.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
+  ///
+  /// - `mode` is "reduced", "complete", or "r" to leave Q out. The default is `"reduced"`.
   public func linalgQr(mode: String = "reduced") throws -> (q: Tensor, r: Tensor) {
     try Torch.linalgQr(self, mode: mode)
   }
@@ -5651,6 +6267,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
+  ///
+  /// - `mode` is "reduced", "complete", or "r" to leave Q out. The default is `"reduced"`.
   @discardableResult
   public func linalgQrOut(
     q: Tensor,
@@ -5681,6 +6299,8 @@ extension Tensor {
   /// Finds the X for which AX equals B, where A is square and invertible.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
+  ///
+  /// - `left` solves AX = B, or if false XA = B. The default is `true`.
   public func linalgSolve(_ b: Tensor, left: Bool = true) throws -> Tensor {
     try Torch.linalgSolve(self, b, left: left)
   }
@@ -5689,6 +6309,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
+  ///
+  /// - `left` solves AX = B, or if false XA = B. The default is `true`.
   @discardableResult
   public func linalgSolveOut(_ b: Tensor, out: Tensor, left: Bool = true) throws -> Tensor {
     try Torch.linalgSolveOut(self, b, out: out, left: left)
@@ -5697,6 +6319,9 @@ extension Tensor {
   /// Solves like linalg\_solve, but reports failure in a status tensor.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
+  ///
+  /// - `left` solves AX = B, or if false XA = B. The default is `true`.
+  /// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
   public func linalgSolveEx(
     _ b: Tensor,
     left: Bool = true,
@@ -5709,6 +6334,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
+  ///
+  /// - `left` solves AX = B, or if false XA = B. The default is `true`.
+  /// - `checkErrors` fails on a bad matrix, which waits for the device. The default is `false`.
   @discardableResult
   public func linalgSolveExOut(
     _ b: Tensor,
@@ -5730,6 +6358,9 @@ extension Tensor {
   /// Finds the X for which AX equals B, where A is triangular.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
+  ///
+  /// - `left` solves AX = B, or if false XA = B. The default is `true`.
+  /// - `unitriangular` takes the diagonal to be ones. The default is `false`.
   public func linalgSolveTriangular(
     _ b: Tensor,
     upper: Bool,
@@ -5748,6 +6379,9 @@ extension Tensor {
   /// Finds the X for which AX equals B, where A is triangular. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
+  ///
+  /// - `left` solves AX = B, or if false XA = B. The default is `true`.
+  /// - `unitriangular` takes the diagonal to be ones. The default is `false`.
   @discardableResult
   public func linalgSolveTriangularOut(
     _ b: Tensor,
@@ -5769,6 +6403,9 @@ extension Tensor {
   /// Factors a matrix into U, its singular values, and the conjugate transpose of V.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
+  ///
+  /// - `fullMatrices` makes both matrices of singular vectors square. The default is `true`.
+  /// - `driver` names the solver's routine, such as "gelsd" or "gesvdj". The default is `nil`.
   public func linalgSvd(
     fullMatrices: Bool = true,
     driver: String? = nil
@@ -5780,6 +6417,9 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
+  ///
+  /// - `fullMatrices` makes both matrices of singular vectors square. The default is `true`.
+  /// - `driver` names the solver's routine, such as "gelsd" or "gesvdj". The default is `nil`.
   @discardableResult
   public func linalgSvdOut(
     u: Tensor,
@@ -5794,6 +6434,8 @@ extension Tensor {
   /// Finds only a matrix's singular values, descending.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
+  ///
+  /// - `driver` names the solver's routine, such as "gelsd" or "gesvdj". The default is `nil`.
   public func linalgSvdvals(driver: String? = nil) throws -> Tensor {
     try Torch.linalgSvdvals(self, driver: driver)
   }
@@ -5801,6 +6443,8 @@ extension Tensor {
   /// Finds only a matrix's singular values, descending. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
+  ///
+  /// - `driver` names the solver's routine, such as "gelsd" or "gesvdj". The default is `nil`.
   @discardableResult
   public func linalgSvdvalsOut(out: Tensor, driver: String? = nil) throws -> Tensor {
     try Torch.linalgSvdvalsOut(self, out: out, driver: driver)
@@ -5809,6 +6453,8 @@ extension Tensor {
   /// Inverts a tensor, taken as a matrix whose rows are its first ind dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
+  ///
+  /// - `ind` is how many leading dimensions form the rows. The default is `2`.
   public func linalgTensorinv(ind: Int = 2) throws -> Tensor {
     try Torch.linalgTensorinv(self, ind: ind)
   }
@@ -5817,6 +6463,8 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
+  ///
+  /// - `ind` is how many leading dimensions form the rows. The default is `2`.
   @discardableResult
   public func linalgTensorinvOut(out: Tensor, ind: Int = 2) throws -> Tensor {
     try Torch.linalgTensorinvOut(self, out: out, ind: ind)
@@ -5825,6 +6473,8 @@ extension Tensor {
   /// Finds the X whose tensordot with self is other.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
+  ///
+  /// - `dims` lists the dimensions to move to the end first. The default is `nil`.
   public func linalgTensorsolve(_ other: Tensor, dims: [Int]? = nil) throws -> Tensor {
     try Torch.linalgTensorsolve(self, other, dims: dims)
   }
@@ -5832,6 +6482,8 @@ extension Tensor {
   /// Finds the X whose tensordot with self is other. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
+  ///
+  /// - `dims` lists the dimensions to move to the end first. The default is `nil`.
   @discardableResult
   public func linalgTensorsolveOut(
     _ other: Tensor,
@@ -5844,6 +6496,8 @@ extension Tensor {
   /// Makes a matrix whose columns are rising powers of a vector.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vander.html>.
+  ///
+  /// - `n` is the number of columns. The default is `nil`.
   public func linalgVander(n: Int? = nil) throws -> Tensor {
     try Torch.linalgVander(self, n: n)
   }
@@ -5851,6 +6505,8 @@ extension Tensor {
   /// Takes dot products along a dimension, conjugating the first operand.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public func linalgVecdot(_ y: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.linalgVecdot(self, y, dim: dim)
   }
@@ -5859,6 +6515,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   @discardableResult
   public func linalgVecdotOut(_ y: Tensor, out: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.linalgVecdotOut(self, y, out: out, dim: dim)
@@ -5867,6 +6525,11 @@ extension Tensor {
   /// Measures a p-norm, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
+  ///
+  /// - `ord` chooses the norm, such as 2 or infinity. The default is `2`.
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func linalgVectorNorm(
     ord: any ScalarConvertible = 2,
     dim: [Int]? = nil,
@@ -5879,6 +6542,11 @@ extension Tensor {
   /// Measures a p-norm, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
+  ///
+  /// - `ord` chooses the norm, such as 2 or infinity. The default is `2`.
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func linalgVectorNormOut(
     out: Tensor,
@@ -5900,6 +6568,8 @@ extension Tensor {
   /// Multiplies the input by the transpose of weight, and adds bias.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
   public func linear(_ weight: Tensor, bias: Tensor? = nil) throws -> Tensor {
     try Torch.linear(self, weight, bias: bias)
   }
@@ -5907,6 +6577,8 @@ extension Tensor {
   /// Multiplies the input by the transpose of weight, and adds bias. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
   @discardableResult
   public func linearOut(_ weight: Tensor, out: Tensor, bias: Tensor? = nil) throws -> Tensor {
     try Torch.linearOut(self, weight, out: out, bias: bias)
@@ -5945,6 +6617,11 @@ extension Tensor {
   /// Spaces steps values evenly from start to end, both included.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func linspaceTensorScalar(
     _ end: any ScalarConvertible,
     steps: Int,
@@ -5967,6 +6644,11 @@ extension Tensor {
   /// Spaces steps values evenly from start to end, both included.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func linspace(
     _ end: any ScalarConvertible,
     steps: Int,
@@ -6001,6 +6683,11 @@ extension Tensor {
   /// Spaces steps values evenly from start to end, both included.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func linspaceTensorTensor(
     _ end: Tensor,
     steps: Int,
@@ -6023,6 +6710,11 @@ extension Tensor {
   /// Spaces steps values evenly from start to end, both included.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func linspace(
     _ end: Tensor,
     steps: Int,
@@ -6146,6 +6838,10 @@ extension Tensor {
   /// Draws every element so that its logarithm is normal, with this mean and std.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
+  ///
+  /// - `mean` is the mean of the values' logarithm. The default is `1.0`.
+  /// - `std` is the standard deviation of the values' logarithm. The default is `2.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func logNormal(
     mean: Double = 1.0,
     std: Double = 2.0,
@@ -6158,6 +6854,10 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
+  ///
+  /// - `mean` is the mean of the values' logarithm. The default is `1.0`.
+  /// - `std` is the standard deviation of the values' logarithm. The default is `2.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func logNormalOut(
     out: Tensor,
@@ -6172,6 +6872,10 @@ extension Tensor {
   /// place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
+  ///
+  /// - `mean` is the mean of the values' logarithm. The default is `1.0`.
+  /// - `std` is the standard deviation of the values' logarithm. The default is `2.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func logNormalInPlace(
     mean: Double = 1.0,
@@ -6225,6 +6929,8 @@ extension Tensor {
   /// Turns scores into log-probabilities along a dimension, in a stable way.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func logSoftmax(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.logSoftmax(self, dim: dim, dtype: dtype)
   }
@@ -6233,6 +6939,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func logSoftmaxOut(dim: Int, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.logSoftmaxOut(self, dim: dim, out: out, dtype: dtype)
@@ -6385,6 +7093,8 @@ extension Tensor {
   /// Turns probabilities into log-odds, which undoes sigmoid.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
+  ///
+  /// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
   public func logit(eps: Double? = nil) throws -> Tensor {
     try Torch.logit(self, eps: eps)
   }
@@ -6392,6 +7102,8 @@ extension Tensor {
   /// Turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
+  ///
+  /// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
   @discardableResult
   public func logitOut(out: Tensor, eps: Double? = nil) throws -> Tensor {
     try Torch.logitOut(self, out: out, eps: eps)
@@ -6400,17 +7112,23 @@ extension Tensor {
   /// Turns probabilities into log-odds, which undoes sigmoid. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
+  ///
+  /// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
   @discardableResult
   public func logitInPlace(eps: Double? = nil) throws -> Tensor {
     try Torch.logitInPlace(self, eps: eps)
   }
 
   /// The operator `logit_backward`.
+  ///
+  /// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
   public func logitBackward(_ gradOutput: Tensor, eps: Double? = nil) throws -> Tensor {
     try Torch.logitBackward(gradOutput, self, eps: eps)
   }
 
   /// The operator `logit_backward.grad_input`.
+  ///
+  /// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
   @discardableResult
   public func logitBackwardOut(
     _ gradOutput: Tensor,
@@ -6423,6 +7141,12 @@ extension Tensor {
   /// Raises base to steps exponents that run evenly from start to end.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+  ///
+  /// - `base` is the number that is raised to each power. The default is `10.0`.
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func logspaceTensorScalar(
     _ end: any ScalarConvertible,
     steps: Int,
@@ -6447,6 +7171,12 @@ extension Tensor {
   /// Raises base to steps exponents that run evenly from start to end.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+  ///
+  /// - `base` is the number that is raised to each power. The default is `10.0`.
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func logspace(
     _ end: any ScalarConvertible,
     steps: Int,
@@ -6472,6 +7202,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+  ///
+  /// - `base` is the number that is raised to each power. The default is `10.0`.
   @discardableResult
   public func logspaceTensorScalarOut(
     _ end: any ScalarConvertible,
@@ -6485,6 +7217,12 @@ extension Tensor {
   /// Raises base to steps exponents that run evenly from start to end.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+  ///
+  /// - `base` is the number that is raised to each power. The default is `10.0`.
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func logspaceTensorTensor(
     _ end: Tensor,
     steps: Int,
@@ -6509,6 +7247,12 @@ extension Tensor {
   /// Raises base to steps exponents that run evenly from start to end.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+  ///
+  /// - `base` is the number that is raised to each power. The default is `10.0`.
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func logspace(
     _ end: Tensor,
     steps: Int,
@@ -6534,6 +7278,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
+  ///
+  /// - `base` is the number that is raised to each power. The default is `10.0`.
   @discardableResult
   public func logspaceTensorTensorOut(
     _ end: Tensor,
@@ -6547,6 +7293,8 @@ extension Tensor {
   /// Sums numbers that are held as logarithms along dimensions, without overflow.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func logsumexp(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.logsumexp(self, dim: dim, keepdim: keepdim)
   }
@@ -6555,6 +7303,8 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func logsumexpOut(dim: [Int], out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.logsumexpOut(self, dim: dim, out: out, keepdim: keepdim)
@@ -6633,6 +7383,9 @@ extension Tensor {
   }
 
   /// Advances a long short-term memory by one step.
+  ///
+  /// - `bIh` is the bias for the input. The default is `nil`.
+  /// - `bHh` is the bias for the hidden state. The default is `nil`.
   public func lstmCell(
     _ hx: [Tensor],
     _ wIh: Tensor,
@@ -6722,6 +7475,9 @@ extension Tensor {
   /// Expands packed LU factors and pivots into three matrices.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
+  ///
+  /// - `unpackData` computes L and U. The default is `true`.
+  /// - `unpackPivots` computes the permutation. The default is `true`.
   public func luUnpack(
     _ luPivots: Tensor,
     unpackData: Bool = true,
@@ -6733,6 +7489,9 @@ extension Tensor {
   /// Expands packed LU factors and pivots into three matrices. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
+  ///
+  /// - `unpackData` computes L and U. The default is `true`.
+  /// - `unpackPivots` computes the permutation. The default is `true`.
   @discardableResult
   public func luUnpackOut(
     _ luPivots: Tensor,

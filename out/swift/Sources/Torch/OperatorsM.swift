@@ -8,7 +8,7 @@
 public func mH(_ input: Tensor) throws -> Tensor {
   try Call(0x78ebb739bff9b866, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views each matrix as its transpose.
@@ -19,7 +19,7 @@ public func mH(_ input: Tensor) throws -> Tensor {
 public func mT(_ input: Tensor) throws -> Tensor {
   try Call(0x2fb6fddbaf02b83a, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Penalises pairs that are not ordered as target says by at least margin.
@@ -27,6 +27,10 @@ public func mT(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html>.
 ///
 ///     margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
+///
+/// - `margin` is the gap beyond which there is no loss. The default is `0.0`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func marginRankingLoss(
   _ input1: Tensor,
   _ input2: Tensor,
@@ -40,7 +44,7 @@ public func marginRankingLoss(
     .putTensor(target)
     .putFloat(margin)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes one value wherever mask is true.
@@ -57,7 +61,7 @@ public func maskedFill(
     .putTensor(input)
     .putTensor(mask)
     .putScalar(value)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes one value wherever mask is true. It writes into given tensors.
@@ -91,7 +95,7 @@ public func maskedFillTensor(_ input: Tensor, _ mask: Tensor, _ value: Tensor) t
     .putTensor(input)
     .putTensor(mask)
     .putTensor(value)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes one value wherever mask is true.
@@ -178,7 +182,7 @@ public func maskedScatter(_ input: Tensor, _ mask: Tensor, _ source: Tensor) thr
     .putTensor(input)
     .putTensor(mask)
     .putTensor(source)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes source's elements, in order, wherever mask is true. It writes into given tensors.
@@ -233,7 +237,7 @@ public func maskedScatterBackward(
     .putTensor(gradOutput)
     .putTensor(mask)
     .putIntList(sizes)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Collects into a vector the elements where mask is true.
@@ -245,7 +249,7 @@ public func maskedSelect(_ input: Tensor, _ mask: Tensor) throws -> Tensor {
   try Call(0x8afb2371e202dc78, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(mask)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Collects into a vector the elements where mask is true. It writes into given tensors.
@@ -271,7 +275,7 @@ public func maskedSelectBackward(_ grad: Tensor, _ input: Tensor, _ mask: Tensor
     .putTensor(grad)
     .putTensor(input)
     .putTensor(mask)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies matrices or vectors, broadcasting over the leading dimensions.
@@ -283,7 +287,7 @@ public func matmul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x35d9e676d734d082, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies matrices or vectors, broadcasting over the leading dimensions. It writes into given
@@ -351,7 +355,7 @@ public func matmulBackwardOut(
 public func matrixH(_ input: Tensor) throws -> Tensor {
   try Call(0x5d9154081d6d3a31, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sums the exponential series of each square matrix.
@@ -362,7 +366,7 @@ public func matrixH(_ input: Tensor) throws -> Tensor {
 public func matrixExp(_ input: Tensor) throws -> Tensor {
   try Call(0xef009acd54fb8c92, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `matrix_exp_backward`.
@@ -372,7 +376,7 @@ public func matrixExpBackward(_ input: Tensor, _ grad: Tensor) throws -> Tensor 
   try Call(0x22ef807197ca211d, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(grad)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies a square matrix, or for negative n its inverse, by itself.
@@ -384,7 +388,7 @@ public func matrixPower(_ input: Tensor, n: Int) throws -> Tensor {
   try Call(0x9967088aeae9d449, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies a square matrix, or for negative n its inverse, by itself. It writes into given
@@ -412,7 +416,7 @@ public func matrixPowerOut(_ input: Tensor, n: Int, out: Tensor) throws -> Tenso
 public func max(_ input: Tensor) throws -> Tensor {
   try Call(0x3cc3646766b5add7, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the largest element, or those along a dimension with their indices, or the larger of
@@ -421,6 +425,8 @@ public func max(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 ///
 ///     max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func maxDim(
   _ input: Tensor,
   dim: Int,
@@ -438,6 +444,8 @@ public func maxDim(
 /// each pair.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func max(
   _ input: Tensor,
   dim: Int,
@@ -452,6 +460,8 @@ public func max(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 ///
 ///     max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func maxDimOut(
   _ input: Tensor,
@@ -480,7 +490,7 @@ public func maxOther(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x8ccf5b9bf4533ede, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the largest element, or those along a dimension with their indices, or the larger of
@@ -527,6 +537,11 @@ public func maxOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
 ///
 ///     max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func maxPool1d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -542,7 +557,7 @@ public func maxPool1d(
     .putIntList(padding)
     .putIntList(dilation)
     .putBool(ceilMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the largest value in a sliding 1-d window, and where it was.
@@ -550,6 +565,11 @@ public func maxPool1d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
 ///
 ///     max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func maxPool1dWithIndices(
   _ input: Tensor,
   kernelSize: [Int],
@@ -574,6 +594,11 @@ public func maxPool1dWithIndices(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 ///
 ///     max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func maxPool2d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -589,12 +614,17 @@ public func maxPool2d(
     .putIntList(padding)
     .putIntList(dilation)
     .putBool(ceilMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `max_pool2d_backward`.
 ///
 ///     max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func maxPool2dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -612,12 +642,17 @@ public func maxPool2dBackward(
     .putIntList(padding)
     .putIntList(dilation)
     .putBool(ceilMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `max_pool2d_backward.out`.
 ///
 ///     max_pool2d_backward.out(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 @discardableResult
 public func maxPool2dBackwardOut(
   _ gradOutput: Tensor,
@@ -647,6 +682,11 @@ public func maxPool2dBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 ///
 ///     max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func maxPool2dWithIndices(
   _ input: Tensor,
   kernelSize: [Int],
@@ -672,6 +712,11 @@ public func maxPool2dWithIndices(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 ///
 ///     max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 @discardableResult
 public func maxPool2dWithIndicesOut(
   _ input: Tensor,
@@ -718,7 +763,7 @@ public func maxPool2dWithIndicesBackward(
     .putIntList(dilation)
     .putBool(ceilMode)
     .putTensor(indices)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `max_pool2d_with_indices_backward.grad_input`.
@@ -755,6 +800,11 @@ public func maxPool2dWithIndicesBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 ///
 ///     max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func maxPool3d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -770,7 +820,7 @@ public func maxPool3d(
     .putIntList(padding)
     .putIntList(dilation)
     .putBool(ceilMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the largest value in a sliding 3-d window, and where it was.
@@ -778,6 +828,11 @@ public func maxPool3d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 ///
 ///     max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func maxPool3dWithIndices(
   _ input: Tensor,
   kernelSize: [Int],
@@ -803,6 +858,11 @@ public func maxPool3dWithIndices(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 ///
 ///     max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 @discardableResult
 public func maxPool3dWithIndicesOut(
   _ input: Tensor,
@@ -849,7 +909,7 @@ public func maxPool3dWithIndicesBackward(
     .putIntList(dilation)
     .putBool(ceilMode)
     .putTensor(indices)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `max_pool3d_with_indices_backward.grad_input`.
@@ -891,7 +951,7 @@ public func maxUnpool2d(_ input: Tensor, _ indices: Tensor, outputSize: [Int]) t
     .putTensor(input)
     .putTensor(indices)
     .putIntList(outputSize)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Puts the maxima of a 2-d pooling back in their places, among zeros. It writes into given
@@ -934,7 +994,7 @@ public func maxUnpool3d(
     .putIntList(outputSize)
     .putIntList(stride)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Puts the maxima of a 3-d pooling back in their places, among zeros. It writes into given
@@ -972,7 +1032,7 @@ public func maximum(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x009681f64293c68a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks the larger of each pair of elements, or NaN if either is. It writes into given tensors.
@@ -995,11 +1055,13 @@ public func maximumOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 ///
 ///     mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func mean(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x2d7ca14d29e1bc64, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Averages the elements, overall or along dimensions.
@@ -1007,6 +1069,9 @@ public func mean(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 ///
 ///     mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func meanDim(
   _ input: Tensor,
   dim: [Int]?,
@@ -1018,12 +1083,15 @@ public func meanDim(
     .putOptionalIntList(dim)
     .putBool(keepdim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Averages the elements, overall or along dimensions.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func mean(
   _ input: Tensor,
   dim: [Int]?,
@@ -1038,6 +1106,8 @@ public func mean(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 ///
 ///     mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func meanOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xee161ea69cf76f51, arguments: 3, results: 0)
@@ -1053,6 +1123,9 @@ public func meanOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) thro
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 ///
 ///     mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func meanDimOut(
   _ input: Tensor,
@@ -1079,7 +1152,7 @@ public func meanDimOut(
 public func median(_ input: Tensor) throws -> Tensor {
   try Call(0x4e6a9303a4b59655, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the middle value, or the lower of two, overall or along a dimension.
@@ -1087,6 +1160,8 @@ public func median(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 ///
 ///     median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func medianDim(
   _ input: Tensor,
   dim: Int,
@@ -1103,6 +1178,8 @@ public func medianDim(
 /// Finds the middle value, or the lower of two, overall or along a dimension.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func median(
   _ input: Tensor,
   dim: Int,
@@ -1117,6 +1194,8 @@ public func median(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 ///
 ///     median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func medianDimOut(
   _ input: Tensor,
@@ -1189,7 +1268,7 @@ public func meshgrid(_ tensors: [Tensor], indexing: String) throws -> [Tensor] {
 public func min(_ input: Tensor) throws -> Tensor {
   try Call(0x3d45812acfbc9115, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the smallest element, or those along a dimension with their indices, or the smaller of
@@ -1198,6 +1277,8 @@ public func min(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 ///
 ///     min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func minDim(
   _ input: Tensor,
   dim: Int,
@@ -1215,6 +1296,8 @@ public func minDim(
 /// each pair.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func min(
   _ input: Tensor,
   dim: Int,
@@ -1229,6 +1312,8 @@ public func min(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 ///
 ///     min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func minDimOut(
   _ input: Tensor,
@@ -1257,7 +1342,7 @@ public func minOther(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x8db4f72f0b93d068, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the smallest element, or those along a dimension with their indices, or the smaller of
@@ -1308,7 +1393,7 @@ public func minimum(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x3e80118bebc4f218, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks the smaller of each pair of elements, or NaN if either is. It writes into given tensors.
@@ -1468,7 +1553,7 @@ public func miopenConvolution(
     .putInt(groups)
     .putBool(benchmark)
     .putBool(deterministic)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `miopen_convolution.out`.
@@ -1526,7 +1611,7 @@ public func miopenConvolutionAddRelu(
     .putIntList(padding)
     .putIntList(dilation)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `miopen_convolution_relu`.
@@ -1549,7 +1634,7 @@ public func miopenConvolutionRelu(
     .putIntList(padding)
     .putIntList(dilation)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `miopen_convolution_transpose`.
@@ -1578,7 +1663,7 @@ public func miopenConvolutionTranspose(
     .putInt(groups)
     .putBool(benchmark)
     .putBool(deterministic)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `miopen_convolution_transpose.out`.
@@ -1736,7 +1821,7 @@ public func miopenDepthwiseConvolution(
     .putInt(groups)
     .putBool(benchmark)
     .putBool(deterministic)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `miopen_depthwise_convolution.out`.
@@ -1982,7 +2067,7 @@ public func miopenRnnBackwardOut(
 public func mish(_ input: Tensor) throws -> Tensor {
   try Call(0x951eaf84e8131cee, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies each element by the tanh of its softplus. It writes into given tensors.
@@ -2019,7 +2104,7 @@ public func mishBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor
   try Call(0x891555bbeb2bd94d, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mkldnn_adaptive_avg_pool2d`.
@@ -2029,7 +2114,7 @@ public func mkldnnAdaptiveAvgPool2d(_ input: Tensor, outputSize: [Int]) throws -
   try Call(0x0a41f25f4901e895, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mkldnn_adaptive_avg_pool2d.out`.
@@ -2059,7 +2144,7 @@ public func mkldnnAdaptiveAvgPool2dBackward(
   try Call(0x82f70528b555874d, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mkldnn_adaptive_avg_pool2d_backward.out`.
@@ -2099,7 +2184,7 @@ public func mkldnnConvolution(
     .putIntList(stride)
     .putIntList(dilation)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mkldnn_convolution.out`.
@@ -2132,17 +2217,21 @@ public func mkldnnConvolutionOut(
 /// The operator `mkldnn_linear`.
 ///
 ///     mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
 public func mkldnnLinear(_ input: Tensor, _ weight: Tensor, bias: Tensor? = nil) throws -> Tensor {
   try Call(0xd800a4376d5c951f, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mkldnn_linear.out`.
 ///
 ///     mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
 @discardableResult
 public func mkldnnLinearOut(
   _ input: Tensor,
@@ -2214,7 +2303,7 @@ public func mkldnnLinearBackwardInput(
     .putIntList(inputSize)
     .putTensor(gradOutput)
     .putTensor(weight)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mkldnn_linear_backward_input.out`.
@@ -2280,6 +2369,11 @@ public func mkldnnLinearBackwardWeightsOut(
 /// The operator `mkldnn_max_pool2d`.
 ///
 ///     mkldnn_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func mkldnnMaxPool2d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -2295,12 +2389,17 @@ public func mkldnnMaxPool2d(
     .putIntList(padding)
     .putIntList(dilation)
     .putBool(ceilMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mkldnn_max_pool2d.out`.
 ///
 ///     mkldnn_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 @discardableResult
 public func mkldnnMaxPool2dOut(
   _ input: Tensor,
@@ -2326,6 +2425,11 @@ public func mkldnnMaxPool2dOut(
 /// The operator `mkldnn_max_pool2d_backward`.
 ///
 ///     mkldnn_max_pool2d_backward(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func mkldnnMaxPool2dBackward(
   _ gradOutput: Tensor,
   _ output: Tensor,
@@ -2345,12 +2449,17 @@ public func mkldnnMaxPool2dBackward(
     .putIntList(padding)
     .putIntList(dilation)
     .putBool(ceilMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mkldnn_max_pool2d_backward.out`.
 ///
 ///     mkldnn_max_pool2d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 @discardableResult
 public func mkldnnMaxPool2dBackwardOut(
   _ gradOutput: Tensor,
@@ -2380,6 +2489,11 @@ public func mkldnnMaxPool2dBackwardOut(
 /// The operator `mkldnn_max_pool3d`.
 ///
 ///     mkldnn_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func mkldnnMaxPool3d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -2395,12 +2509,17 @@ public func mkldnnMaxPool3d(
     .putIntList(padding)
     .putIntList(dilation)
     .putBool(ceilMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mkldnn_max_pool3d.out`.
 ///
 ///     mkldnn_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 @discardableResult
 public func mkldnnMaxPool3dOut(
   _ input: Tensor,
@@ -2426,6 +2545,11 @@ public func mkldnnMaxPool3dOut(
 /// The operator `mkldnn_max_pool3d_backward`.
 ///
 ///     mkldnn_max_pool3d_backward(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func mkldnnMaxPool3dBackward(
   _ gradOutput: Tensor,
   _ output: Tensor,
@@ -2445,12 +2569,17 @@ public func mkldnnMaxPool3dBackward(
     .putIntList(padding)
     .putIntList(dilation)
     .putBool(ceilMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mkldnn_max_pool3d_backward.out`.
 ///
 ///     mkldnn_max_pool3d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 @discardableResult
 public func mkldnnMaxPool3dBackwardOut(
   _ gradOutput: Tensor,
@@ -2480,6 +2609,12 @@ public func mkldnnMaxPool3dBackwardOut(
 /// The operator `mkldnn_reorder_conv2d_weight`.
 ///
 ///     mkldnn_reorder_conv2d_weight(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
+///
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `stride` is how far the window moves. The default is `[1, 1]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+/// - `inputSize` is the shape of the input that the weight will meet. The default is `nil`.
 public func mkldnnReorderConv2dWeight(
   _ input: Tensor,
   padding: [Int] = [0, 0],
@@ -2495,12 +2630,18 @@ public func mkldnnReorderConv2dWeight(
     .putIntList(dilation)
     .putInt(groups)
     .putOptionalIntList(inputSize)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mkldnn_reorder_conv2d_weight.out`.
 ///
 ///     mkldnn_reorder_conv2d_weight.out(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `stride` is how far the window moves. The default is `[1, 1]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+/// - `inputSize` is the shape of the input that the weight will meet. The default is `nil`.
 @discardableResult
 public func mkldnnReorderConv2dWeightOut(
   _ input: Tensor,
@@ -2526,6 +2667,12 @@ public func mkldnnReorderConv2dWeightOut(
 /// The operator `mkldnn_reorder_conv3d_weight`.
 ///
 ///     mkldnn_reorder_conv3d_weight(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
+///
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+/// - `inputSize` is the shape of the input that the weight will meet. The default is `nil`.
 public func mkldnnReorderConv3dWeight(
   _ input: Tensor,
   padding: [Int] = [0, 0, 0],
@@ -2541,12 +2688,18 @@ public func mkldnnReorderConv3dWeight(
     .putIntList(dilation)
     .putInt(groups)
     .putOptionalIntList(inputSize)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mkldnn_reorder_conv3d_weight.out`.
 ///
 ///     mkldnn_reorder_conv3d_weight.out(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `groups` splits the channels into this many separate sets. The default is `1`.
+/// - `inputSize` is the shape of the input that the weight will meet. The default is `nil`.
 @discardableResult
 public func mkldnnReorderConv3dWeightOut(
   _ input: Tensor,
@@ -2806,7 +2959,7 @@ public func mm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
   try Call(0x441c3f262326ea62, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(mat2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies two matrices, with no broadcasting.
@@ -2819,7 +2972,7 @@ public func mmDtype(_ input: Tensor, _ mat2: Tensor, outDtype: ScalarType) throw
     .putTensor(input)
     .putTensor(mat2)
     .putScalarType(outDtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies two matrices, with no broadcasting.
@@ -2870,6 +3023,9 @@ public func mmOut(_ input: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
 ///
 ///     mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func mode(
   _ input: Tensor,
   dim: Int = -1,
@@ -2888,6 +3044,9 @@ public func mode(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
 ///
 ///     mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func modeOut(
   _ input: Tensor,
@@ -2916,7 +3075,7 @@ public func moveaxis(_ input: Tensor, source: Int, destination: Int) throws -> T
     .putTensor(input)
     .putInt(source)
     .putInt(destination)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views a tensor with some dimensions moved, and the others kept in order.
@@ -2929,7 +3088,7 @@ public func moveaxisList(_ input: Tensor, source: [Int], destination: [Int]) thr
     .putTensor(input)
     .putIntList(source)
     .putIntList(destination)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views a tensor with some dimensions moved, and the others kept in order.
@@ -2949,7 +3108,7 @@ public func movedim(_ input: Tensor, source: Int, destination: Int) throws -> Te
     .putTensor(input)
     .putInt(source)
     .putInt(destination)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views a tensor with some dimensions moved, and the others kept in order.
@@ -2962,7 +3121,7 @@ public func movedimList(_ input: Tensor, source: [Int], destination: [Int]) thro
     .putTensor(input)
     .putIntList(source)
     .putIntList(destination)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views a tensor with some dimensions moved, and the others kept in order.
@@ -3097,6 +3256,9 @@ public func mpsConvolutionTransposeBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
 ///
 ///     mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+///
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func mseLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -3106,7 +3268,7 @@ public func mseLoss(
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Penalises errors by their square. It writes into given tensors.
@@ -3114,6 +3276,9 @@ public func mseLoss(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
 ///
 ///     mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 @discardableResult
 public func mseLossOut(
   _ input: Tensor,
@@ -3144,7 +3309,7 @@ public func mseLossBackward(
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `mse_loss_backward.grad_input`.
@@ -3176,7 +3341,7 @@ public func mseLossBackwardOut(
 public func msort(_ input: Tensor) throws -> Tensor {
   try Call(0x53ced6c1a4cd347a, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sorts along dimension 0, without giving the indices. It writes into given tensors.
@@ -3202,7 +3367,7 @@ public func mulScalar(_ input: Tensor, _ other: any ScalarConvertible) throws ->
   try Call(0x653dd0a8ae1a48df, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies element by element.
@@ -3240,7 +3405,7 @@ public func mul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x6ba404d9ae30cd61, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies element by element. It writes into given tensors.
@@ -3299,6 +3464,12 @@ public func mulInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
 ///
 ///     multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
+///
+/// - `p` is 1, or 2 to square each term. The default is `1`.
+/// - `margin` is the gap beyond which there is no loss. The default is `1`.
+/// - `weight` multiplies each class's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func multiMarginLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -3314,7 +3485,7 @@ public func multiMarginLoss(
     .putScalar(margin)
     .putOptionalTensor(weight)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Penalises the classes whose scores come within margin of the right one's. It writes into given
@@ -3323,6 +3494,12 @@ public func multiMarginLoss(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
 ///
 ///     multi_margin_loss.out(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `p` is 1, or 2 to square each term. The default is `1`.
+/// - `margin` is the gap beyond which there is no loss. The default is `1`.
+/// - `weight` multiplies each class's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 @discardableResult
 public func multiMarginLossOut(
   _ input: Tensor,
@@ -3348,6 +3525,10 @@ public func multiMarginLossOut(
 /// The operator `multi_margin_loss_backward`.
 ///
 ///     multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean) -> Tensor
+///
+/// - `weight` multiplies each class's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func multiMarginLossBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -3365,12 +3546,16 @@ public func multiMarginLossBackward(
     .putScalar(margin)
     .putOptionalTensor(weight)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `multi_margin_loss_backward.grad_input`.
 ///
 ///     multi_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
+///
+/// - `weight` multiplies each class's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 @discardableResult
 public func multiMarginLossBackwardOut(
   _ gradOutput: Tensor,
@@ -3400,6 +3585,9 @@ public func multiMarginLossBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
 ///
 ///     multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+///
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func multilabelMarginLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -3409,7 +3597,7 @@ public func multilabelMarginLoss(
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Penalises the wrong classes whose scores come within 1 of any right one's. It writes into
@@ -3418,6 +3606,9 @@ public func multilabelMarginLoss(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
 ///
 ///     multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 @discardableResult
 public func multilabelMarginLossOut(
   _ input: Tensor,
@@ -3450,7 +3641,7 @@ public func multilabelMarginLossBackward(
     .putTensor(target)
     .putReduction(reduction)
     .putTensor(isTarget)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `multilabel_margin_loss_backward.grad_input`.
@@ -3518,6 +3709,9 @@ public func multilabelMarginLossForwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
 ///
 ///     multinomial(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
+///
+/// - `replacement` lets an index be drawn more than once. The default is `false`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func multinomial(
   _ input: Tensor,
   numSamples: Int,
@@ -3529,7 +3723,7 @@ public func multinomial(
     .putInt(numSamples)
     .putBool(replacement)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws indices in proportion to the weights in each row. It writes into given tensors.
@@ -3537,6 +3731,9 @@ public func multinomial(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
 ///
 ///     multinomial.out(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `replacement` lets an index be drawn more than once. The default is `false`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func multinomialOut(
   _ input: Tensor,
@@ -3564,7 +3761,7 @@ public func multiplyScalar(_ input: Tensor, _ other: any ScalarConvertible) thro
   try Call(0xeb8834650b7bd423, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies element by element.
@@ -3583,7 +3780,7 @@ public func multiply(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x9acc23cc99760305, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies element by element. It writes into given tensors.
@@ -3649,7 +3846,7 @@ public func mv(_ input: Tensor, _ vec: Tensor) throws -> Tensor {
   try Call(0xcaf6ab936901780f, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(vec)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies a matrix by a vector. It writes into given tensors.
@@ -3676,7 +3873,7 @@ public func mvlgamma(_ input: Tensor, p: Int) throws -> Tensor {
   try Call(0x25d720cacdad559e, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(p)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes the log of the p-dimensional gamma function at each element. It writes into given
@@ -3727,6 +3924,10 @@ extension Tensor {
   /// Penalises pairs that are not ordered as target says by at least margin.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html>.
+  ///
+  /// - `margin` is the gap beyond which there is no loss. The default is `0.0`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func marginRankingLoss(
     _ input2: Tensor,
     _ target: Tensor,
@@ -3933,6 +4134,8 @@ extension Tensor {
   /// each pair.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func maxDim(dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
     try Torch.maxDim(self, dim: dim, keepdim: keepdim)
   }
@@ -3941,6 +4144,8 @@ extension Tensor {
   /// each pair.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func max(dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
     try Torch.maxDim(self, dim: dim, keepdim: keepdim)
   }
@@ -3949,6 +4154,8 @@ extension Tensor {
   /// each pair. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func maxDimOut(
     dim: Int,
@@ -3996,6 +4203,11 @@ extension Tensor {
   /// Keeps the largest value in a sliding 1-d window.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func maxPool1d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -4016,6 +4228,11 @@ extension Tensor {
   /// Keeps the largest value in a sliding 1-d window, and where it was.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func maxPool1dWithIndices(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -4036,6 +4253,11 @@ extension Tensor {
   /// Keeps the largest value in a sliding 2-d window.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func maxPool2d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -4054,6 +4276,11 @@ extension Tensor {
   }
 
   /// The operator `max_pool2d_backward`.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func maxPool2dBackward(
     _ gradOutput: Tensor,
     kernelSize: [Int],
@@ -4074,6 +4301,11 @@ extension Tensor {
   }
 
   /// The operator `max_pool2d_backward.out`.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   @discardableResult
   public func maxPool2dBackwardOut(
     _ gradOutput: Tensor,
@@ -4099,6 +4331,11 @@ extension Tensor {
   /// Keeps the largest value in a sliding 2-d window, and where it was.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func maxPool2dWithIndices(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -4120,6 +4357,11 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   @discardableResult
   public func maxPool2dWithIndicesOut(
     kernelSize: [Int],
@@ -4192,6 +4434,11 @@ extension Tensor {
   /// Keeps the largest value in a sliding 3-d window.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func maxPool3d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -4212,6 +4459,11 @@ extension Tensor {
   /// Keeps the largest value in a sliding 3-d window, and where it was.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func maxPool3dWithIndices(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -4233,6 +4485,11 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   @discardableResult
   public func maxPool3dWithIndicesOut(
     kernelSize: [Int],
@@ -4370,6 +4627,8 @@ extension Tensor {
   /// Averages the elements, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func mean(dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.mean(self, dtype: dtype)
   }
@@ -4377,6 +4636,9 @@ extension Tensor {
   /// Averages the elements, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func meanDim(
     dim: [Int]?,
     keepdim: Bool = false,
@@ -4388,6 +4650,9 @@ extension Tensor {
   /// Averages the elements, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func mean(dim: [Int]?, keepdim: Bool = false, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.meanDim(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
@@ -4395,6 +4660,8 @@ extension Tensor {
   /// Averages the elements, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func meanOut(out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.meanOut(self, out: out, dtype: dtype)
@@ -4403,6 +4670,9 @@ extension Tensor {
   /// Averages the elements, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func meanDimOut(
     dim: [Int]?,
@@ -4423,6 +4693,8 @@ extension Tensor {
   /// Finds the middle value, or the lower of two, overall or along a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func medianDim(
     dim: Int,
     keepdim: Bool = false
@@ -4433,6 +4705,8 @@ extension Tensor {
   /// Finds the middle value, or the lower of two, overall or along a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func median(dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
     try Torch.medianDim(self, dim: dim, keepdim: keepdim)
   }
@@ -4441,6 +4715,8 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func medianDimOut(
     dim: Int,
@@ -4472,6 +4748,8 @@ extension Tensor {
   /// each pair.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func minDim(dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
     try Torch.minDim(self, dim: dim, keepdim: keepdim)
   }
@@ -4480,6 +4758,8 @@ extension Tensor {
   /// each pair.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func min(dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
     try Torch.minDim(self, dim: dim, keepdim: keepdim)
   }
@@ -4488,6 +4768,8 @@ extension Tensor {
   /// each pair. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func minDimOut(
     dim: Int,
@@ -5215,11 +5497,15 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_linear`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
   public func mkldnnLinear(_ weight: Tensor, bias: Tensor? = nil) throws -> Tensor {
     try Torch.mkldnnLinear(self, weight, bias: bias)
   }
 
   /// The operator `mkldnn_linear.out`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
   @discardableResult
   public func mkldnnLinearOut(_ weight: Tensor, out: Tensor, bias: Tensor? = nil) throws -> Tensor {
     try Torch.mkldnnLinearOut(self, weight, out: out, bias: bias)
@@ -5284,6 +5570,11 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool2d`.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func mkldnnMaxPool2d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -5302,6 +5593,11 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool2d.out`.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   @discardableResult
   public func mkldnnMaxPool2dOut(
     kernelSize: [Int],
@@ -5323,6 +5619,11 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool2d_backward`.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func mkldnnMaxPool2dBackward(
     _ output: Tensor,
     _ input: Tensor,
@@ -5345,6 +5646,11 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool2d_backward.out`.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   @discardableResult
   public func mkldnnMaxPool2dBackwardOut(
     _ output: Tensor,
@@ -5370,6 +5676,11 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool3d`.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func mkldnnMaxPool3d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -5388,6 +5699,11 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool3d.out`.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   @discardableResult
   public func mkldnnMaxPool3dOut(
     kernelSize: [Int],
@@ -5409,6 +5725,11 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool3d_backward`.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func mkldnnMaxPool3dBackward(
     _ output: Tensor,
     _ input: Tensor,
@@ -5431,6 +5752,11 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool3d_backward.out`.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   @discardableResult
   public func mkldnnMaxPool3dBackwardOut(
     _ output: Tensor,
@@ -5456,6 +5782,12 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_reorder_conv2d_weight`.
+  ///
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `stride` is how far the window moves. The default is `[1, 1]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `inputSize` is the shape of the input that the weight will meet. The default is `nil`.
   public func mkldnnReorderConv2dWeight(
     padding: [Int] = [0, 0],
     stride: [Int] = [1, 1],
@@ -5474,6 +5806,12 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_reorder_conv2d_weight.out`.
+  ///
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `stride` is how far the window moves. The default is `[1, 1]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `inputSize` is the shape of the input that the weight will meet. The default is `nil`.
   @discardableResult
   public func mkldnnReorderConv2dWeightOut(
     out: Tensor,
@@ -5495,6 +5833,12 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_reorder_conv3d_weight`.
+  ///
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `inputSize` is the shape of the input that the weight will meet. The default is `nil`.
   public func mkldnnReorderConv3dWeight(
     padding: [Int] = [0, 0, 0],
     stride: [Int] = [1, 1, 1],
@@ -5513,6 +5857,12 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_reorder_conv3d_weight.out`.
+  ///
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `groups` splits the channels into this many separate sets. The default is `1`.
+  /// - `inputSize` is the shape of the input that the weight will meet. The default is `nil`.
   @discardableResult
   public func mkldnnReorderConv3dWeightOut(
     out: Tensor,
@@ -5777,6 +6127,9 @@ extension Tensor {
   /// Finds the commonest value along a dimension, and an index of it.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func mode(
     dim: Int = -1,
     keepdim: Bool = false
@@ -5787,6 +6140,9 @@ extension Tensor {
   /// Finds the commonest value along a dimension, and an index of it. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func modeOut(
     values: Tensor,
@@ -5946,6 +6302,9 @@ extension Tensor {
   /// Penalises errors by their square.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func mseLoss(_ target: Tensor, reduction: Reduction = .mean) throws -> Tensor {
     try Torch.mseLoss(self, target, reduction: reduction)
   }
@@ -5953,6 +6312,9 @@ extension Tensor {
   /// Penalises errors by their square. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   @discardableResult
   public func mseLossOut(
     _ target: Tensor,
@@ -6067,6 +6429,12 @@ extension Tensor {
   /// Penalises the classes whose scores come within margin of the right one's.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
+  ///
+  /// - `p` is 1, or 2 to square each term. The default is `1`.
+  /// - `margin` is the gap beyond which there is no loss. The default is `1`.
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func multiMarginLoss(
     _ target: Tensor,
     p: any ScalarConvertible = 1,
@@ -6088,6 +6456,12 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
+  ///
+  /// - `p` is 1, or 2 to square each term. The default is `1`.
+  /// - `margin` is the gap beyond which there is no loss. The default is `1`.
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   @discardableResult
   public func multiMarginLossOut(
     _ target: Tensor,
@@ -6109,6 +6483,10 @@ extension Tensor {
   }
 
   /// The operator `multi_margin_loss_backward`.
+  ///
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func multiMarginLossBackward(
     _ gradOutput: Tensor,
     _ target: Tensor,
@@ -6129,6 +6507,10 @@ extension Tensor {
   }
 
   /// The operator `multi_margin_loss_backward.grad_input`.
+  ///
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   @discardableResult
   public func multiMarginLossBackwardOut(
     _ gradOutput: Tensor,
@@ -6154,6 +6536,9 @@ extension Tensor {
   /// Penalises the wrong classes whose scores come within 1 of any right one's.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func multilabelMarginLoss(
     _ target: Tensor,
     reduction: Reduction = .mean
@@ -6165,6 +6550,9 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   @discardableResult
   public func multilabelMarginLossOut(
     _ target: Tensor,
@@ -6237,6 +6625,9 @@ extension Tensor {
   /// Draws indices in proportion to the weights in each row.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
+  ///
+  /// - `replacement` lets an index be drawn more than once. The default is `false`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func multinomial(
     numSamples: Int,
     replacement: Bool = false,
@@ -6253,6 +6644,9 @@ extension Tensor {
   /// Draws indices in proportion to the weights in each row. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
+  ///
+  /// - `replacement` lets an index be drawn more than once. The default is `false`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func multinomialOut(
     numSamples: Int,

@@ -7,7 +7,7 @@ public func opAndScalar(_ input: Tensor, _ other: any ScalarConvertible) throws 
   try Call(0x3a1e6a9d5358dc6c, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in both operands.
@@ -22,7 +22,7 @@ public func opAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x558eed07285a8b3e, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in both operands. It works in place.
@@ -188,7 +188,7 @@ public func opLshiftScalar(_ input: Tensor, _ other: any ScalarConvertible) thro
   try Call(0xeeff67d45893b04b, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves each integer's bits to the left.
@@ -220,7 +220,7 @@ public func opLshift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x125c7ec52537aacd, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves each integer's bits to the left. It writes into given tensors.
@@ -243,7 +243,7 @@ public func opOrScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -
   try Call(0xffcf35cb8c8c650a, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in either operand.
@@ -258,7 +258,7 @@ public func opOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x238c30e1bcdba94c, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves each integer's bits to the right, keeping its sign.
@@ -268,7 +268,7 @@ public func opRshiftScalar(_ input: Tensor, _ other: any ScalarConvertible) thro
   try Call(0x3f23deea1c86c07d, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves each integer's bits to the right, keeping its sign.
@@ -300,7 +300,7 @@ public func opRshift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x987f898e205882cf, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves each integer's bits to the right, keeping its sign. It writes into given tensors.
@@ -323,7 +323,7 @@ public func opXorScalar(_ input: Tensor, _ other: any ScalarConvertible) throws 
   try Call(0x6219a3f01f5c1fe0, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the bits that are set in exactly one operand.
@@ -338,7 +338,7 @@ public func opXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x8b9773664bba1132, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Puts finite numbers in place of NaNs and infinities.
@@ -346,6 +346,11 @@ public func opXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 ///
 ///     nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
+///
+/// - `nan` replaces each NaN; unset, zero does. The default is `nil`.
+/// - `posinf` replaces infinity; unset, the highest finite value does. The default is `nil`.
+/// - `neginf` replaces negative infinity; unset, the lowest finite value does. The default is
+///   `nil`.
 public func nanToNum(
   _ input: Tensor,
   nan: Double? = nil,
@@ -357,7 +362,7 @@ public func nanToNum(
     .putOptionalFloat(nan)
     .putOptionalFloat(posinf)
     .putOptionalFloat(neginf)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Puts finite numbers in place of NaNs and infinities. It writes into given tensors.
@@ -365,6 +370,11 @@ public func nanToNum(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 ///
 ///     nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `nan` replaces each NaN; unset, zero does. The default is `nil`.
+/// - `posinf` replaces infinity; unset, the highest finite value does. The default is `nil`.
+/// - `neginf` replaces negative infinity; unset, the lowest finite value does. The default is
+///   `nil`.
 @discardableResult
 public func nanToNumOut(
   _ input: Tensor,
@@ -388,6 +398,11 @@ public func nanToNumOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 ///
 ///     nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
+///
+/// - `nan` replaces each NaN; unset, zero does. The default is `nil`.
+/// - `posinf` replaces infinity; unset, the highest finite value does. The default is `nil`.
+/// - `neginf` replaces negative infinity; unset, the lowest finite value does. The default is
+///   `nil`.
 @discardableResult
 public func nanToNumInPlace(
   _ input: Tensor,
@@ -409,6 +424,10 @@ public func nanToNumInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
 ///
 ///     nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func nanmean(
   _ input: Tensor,
   dim: [Int]? = nil,
@@ -420,7 +439,7 @@ public func nanmean(
     .putOptionalIntList(dim)
     .putBool(keepdim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Averages the elements that are not NaN. It writes into given tensors.
@@ -428,6 +447,10 @@ public func nanmean(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
 ///
 ///     nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func nanmeanOut(
   _ input: Tensor,
@@ -454,7 +477,7 @@ public func nanmeanOut(
 public func nanmedian(_ input: Tensor) throws -> Tensor {
   try Call(0xe6704b24faf14e32, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the middle value among the elements that are not NaN.
@@ -462,6 +485,8 @@ public func nanmedian(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 ///
 ///     nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func nanmedianDim(
   _ input: Tensor,
   dim: Int,
@@ -478,6 +503,8 @@ public func nanmedianDim(
 /// Finds the middle value among the elements that are not NaN.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func nanmedian(
   _ input: Tensor,
   dim: Int,
@@ -491,6 +518,8 @@ public func nanmedian(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 ///
 ///     nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func nanmedianDimOut(
   _ input: Tensor,
@@ -528,6 +557,11 @@ public func nanmedianOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 ///
 ///     nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+///   default is `"linear"`.
 public func nanquantile(
   _ input: Tensor,
   _ q: Tensor,
@@ -541,7 +575,7 @@ public func nanquantile(
     .putOptionalInt(dim)
     .putBool(keepdim)
     .putString(interpolation)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds quantiles among the elements that are not NaN. It writes into given tensors.
@@ -549,6 +583,11 @@ public func nanquantile(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 ///
 ///     nanquantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+///   default is `"linear"`.
 @discardableResult
 public func nanquantileOut(
   _ input: Tensor,
@@ -574,6 +613,11 @@ public func nanquantileOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 ///
 ///     nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+///   default is `"linear"`.
 public func nanquantileScalar(
   _ input: Tensor,
   q: Double,
@@ -587,12 +631,17 @@ public func nanquantileScalar(
     .putOptionalInt(dim)
     .putBool(keepdim)
     .putString(interpolation)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds quantiles among the elements that are not NaN.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+///   default is `"linear"`.
 public func nanquantile(
   _ input: Tensor,
   q: Double,
@@ -614,6 +663,11 @@ public func nanquantile(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 ///
 ///     nanquantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+///   default is `"linear"`.
 @discardableResult
 public func nanquantileScalarOut(
   _ input: Tensor,
@@ -639,6 +693,10 @@ public func nanquantileScalarOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
 ///
 ///     nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func nansum(
   _ input: Tensor,
   dim: [Int]? = nil,
@@ -650,7 +708,7 @@ public func nansum(
     .putOptionalIntList(dim)
     .putBool(keepdim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds up the elements that are not NaN. It writes into given tensors.
@@ -658,6 +716,10 @@ public func nansum(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
 ///
 ///     nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func nansumOut(
   _ input: Tensor,
@@ -687,7 +749,7 @@ public func narrow(_ input: Tensor, dim: Int, start: Int, length: Int) throws ->
     .putInt(dim)
     .putInt(start)
     .putInt(length)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views length positions of a dimension, from start on.
@@ -701,7 +763,7 @@ public func narrowTensor(_ input: Tensor, dim: Int, _ start: Tensor, length: Int
     .putInt(dim)
     .putTensor(start)
     .putInt(length)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views length positions of a dimension, from start on.
@@ -722,7 +784,7 @@ public func narrowCopy(_ input: Tensor, dim: Int, start: Int, length: Int) throw
     .putInt(dim)
     .putInt(start)
     .putInt(length)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what narrow does, but in new memory. It writes into given tensors.
@@ -881,7 +943,7 @@ public func nativeChannelShuffle(_ input: Tensor, groups: Int) throws -> Tensor 
   try Call(0xfff01ae001bf5cf3, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(groups)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `native_dropout`.
@@ -929,7 +991,7 @@ public func nativeDropoutBackward(
     .putTensor(gradOutput)
     .putTensor(mask)
     .putFloat(scale)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `native_dropout_backward.out`.
@@ -1186,11 +1248,13 @@ public func nativeLayerNormBackwardOut(
 /// The operator `native_norm`.
 ///
 ///     native_norm(Tensor self, Scalar p=2) -> Tensor
+///
+/// - `p` is the order of the norm. The default is `2`.
 public func nativeNorm(_ input: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
   try Call(0x6740c1e6996ed7a5, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(p)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `native_norm.ScalarOpt_dim_dtype`.
@@ -1209,7 +1273,7 @@ public func nativeNormDim(
     .putIntList(dim)
     .putBool(keepdim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `native_norm.ScalarOpt_dim_dtype`.
@@ -1249,6 +1313,8 @@ public func nativeNormDimOut(
 /// The operator `native_norm.out`.
 ///
 ///     native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `p` is the order of the norm. The default is `2`.
 @discardableResult
 public func nativeNormOut(
   _ input: Tensor,
@@ -1272,7 +1338,7 @@ public func neScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
   try Call(0x52422c73b0cb3f9e, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that differ from other.
@@ -1310,7 +1376,7 @@ public func ne(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xd731042982cb6300, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that differ from other. It writes into given tensors.
@@ -1372,7 +1438,7 @@ public func neInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 public func neg(_ input: Tensor) throws -> Tensor {
   try Call(0x113ea80944ed00af, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Flips each element's sign. It writes into given tensors.
@@ -1410,7 +1476,7 @@ public func negInPlace(_ input: Tensor) throws -> Tensor {
 public func negative(_ input: Tensor) throws -> Tensor {
   try Call(0x3a4f09910304f808, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Flips each element's sign. It writes into given tensors.
@@ -1443,6 +1509,8 @@ public func negativeInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `nested_to_padded_tensor`.
 ///
 ///     nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
+///
+/// - `outputSize` is the size of the result. The default is `nil`.
 public func nestedToPaddedTensor(
   _ input: Tensor,
   padding: Double,
@@ -1452,7 +1520,7 @@ public func nestedToPaddedTensor(
     .putTensor(input)
     .putFloat(padding)
     .putOptionalIntList(outputSize)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Allocates a tensor with self's dtype and device without setting its elements.
@@ -1460,6 +1528,11 @@ public func nestedToPaddedTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html>.
 ///
 ///     new_empty(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func newEmpty(
   _ input: Tensor,
   _ size: [Int],
@@ -1475,7 +1548,7 @@ public func newEmpty(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Allocates a tensor with self's dtype and device without setting its elements. It writes into
@@ -1500,6 +1573,11 @@ public func newEmptyOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html>.
 ///
 ///     new_empty_strided(Tensor self, int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func newEmptyStrided(
   _ input: Tensor,
   _ size: [Int],
@@ -1517,7 +1595,7 @@ public func newEmptyStrided(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Allocates a tensor with given strides, and self's dtype and device, without setting its
@@ -1547,6 +1625,11 @@ public func newEmptyStridedOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html>.
 ///
 ///     new_full(Tensor self, int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func newFull(
   _ input: Tensor,
   _ size: [Int],
@@ -1564,7 +1647,7 @@ public func newFull(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a tensor of one value, with self's dtype and device. It writes into given tensors.
@@ -1593,6 +1676,11 @@ public func newFullOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html>.
 ///
 ///     new_ones(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func newOnes(
   _ input: Tensor,
   _ size: [Int],
@@ -1608,7 +1696,7 @@ public func newOnes(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a tensor of ones, with self's dtype and device. It writes into given tensors.
@@ -1631,6 +1719,11 @@ public func newOnesOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> Te
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html>.
 ///
 ///     new_zeros(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func newZeros(
   _ input: Tensor,
   _ size: [Int],
@@ -1646,7 +1739,7 @@ public func newZeros(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a tensor of zeros, with self's dtype and device. It writes into given tensors.
@@ -1673,7 +1766,7 @@ public func nextafter(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x93cdebc6b4718977, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Steps each element to the neighbouring float in the direction of other. It writes into given
@@ -1711,6 +1804,11 @@ public func nextafterInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 ///
 ///     nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
+///
+/// - `weight` multiplies each class's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
 public func nllLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -1724,7 +1822,7 @@ public func nllLoss(
     .putOptionalTensor(weight)
     .putReduction(reduction)
     .putInt(ignoreIndex)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Scores log-probabilities by minus the one at each target class. It writes into given tensors.
@@ -1732,6 +1830,11 @@ public func nllLoss(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 ///
 ///     nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `weight` multiplies each class's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
 @discardableResult
 public func nllLossOut(
   _ input: Tensor,
@@ -1755,6 +1858,11 @@ public func nllLossOut(
 /// The operator `nll_loss2d`.
 ///
 ///     nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
+///
+/// - `weight` multiplies each class's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
 public func nllLoss2d(
   _ input: Tensor,
   _ target: Tensor,
@@ -1768,12 +1876,17 @@ public func nllLoss2d(
     .putOptionalTensor(weight)
     .putReduction(reduction)
     .putInt(ignoreIndex)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `nll_loss2d.out`.
 ///
 ///     nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `weight` multiplies each class's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
 @discardableResult
 public func nllLoss2dOut(
   _ input: Tensor,
@@ -1814,7 +1927,7 @@ public func nllLoss2dBackward(
     .putReduction(reduction)
     .putInt(ignoreIndex)
     .putTensor(totalWeight)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `nll_loss2d_backward.grad_input`.
@@ -1909,7 +2022,7 @@ public func nllLossBackward(
     .putReduction(reduction)
     .putInt(ignoreIndex)
     .putTensor(totalWeight)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `nll_loss_backward.grad_input`.
@@ -1989,6 +2102,11 @@ public func nllLossForwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 ///
 ///     nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
+///
+/// - `weight` multiplies each class's loss. The default is `nil`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
 public func nllLossNd(
   _ input: Tensor,
   _ target: Tensor,
@@ -2002,7 +2120,7 @@ public func nllLossNd(
     .putOptionalTensor(weight)
     .putReduction(reduction)
     .putInt(ignoreIndex)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Lists the coordinates of the elements that are not zero, one to a row.
@@ -2013,7 +2131,7 @@ public func nllLossNd(
 public func nonzero(_ input: Tensor) throws -> Tensor {
   try Call(0xeade061e9ca9ac1c, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Lists the coordinates of the elements that are not zero, one to a row. It writes into given
@@ -2047,12 +2165,14 @@ public func nonzeroNumpy(_ input: Tensor) throws -> [Tensor] {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
 ///
 ///     nonzero_static(Tensor self, *, int size, int fill_value=-1) -> Tensor
+///
+/// - `fillValue` fills the rows that are left over. The default is `-1`.
 public func nonzeroStatic(_ input: Tensor, size: Int, fillValue: Int = -1) throws -> Tensor {
   try Call(0x1220b2662c766999, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(size)
     .putInt(fillValue)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Lists the coordinates of the elements that are not zero, cut or padded to size rows. It writes
@@ -2061,6 +2181,8 @@ public func nonzeroStatic(_ input: Tensor, size: Int, fillValue: Int = -1) throw
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
 ///
 ///     nonzero_static.out(Tensor self, *, int size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `fillValue` fills the rows that are left over. The default is `-1`.
 @discardableResult
 public func nonzeroStaticOut(
   _ input: Tensor,
@@ -2082,11 +2204,13 @@ public func nonzeroStaticOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 ///
 ///     norm.Scalar(Tensor self, Scalar p=2) -> Tensor
+///
+/// - `p` is the order of the norm. The default is `2`.
 public func norm(_ input: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
   try Call(0x678d26bd048cb7cb, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(p)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
@@ -2094,6 +2218,8 @@ public func norm(_ input: Tensor, p: any ScalarConvertible = 2) throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 ///
 ///     norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func normDim(
   _ input: Tensor,
   p: (any ScalarConvertible)?,
@@ -2105,12 +2231,14 @@ public func normDim(
     .putOptionalScalar(p)
     .putIntList(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func norm(
   _ input: Tensor,
   p: (any ScalarConvertible)?,
@@ -2138,7 +2266,7 @@ public func normDimDtype(
     .putIntList(dim)
     .putBool(keepdim)
     .putScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
@@ -2168,7 +2296,7 @@ public func normDtype(
     .putTensor(input)
     .putOptionalScalar(p)
     .putScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
@@ -2206,6 +2334,8 @@ public func normDtypeOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 ///
 ///     norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `p` is the order of the norm. The default is `2`.
 @discardableResult
 public func normOut(_ input: Tensor, out: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
   try Call(0x1dbf8e9c65b74702, arguments: 3, results: 0)
@@ -2248,6 +2378,8 @@ public func normDimDtypeOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 ///
 ///     norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func normDimOut(
   _ input: Tensor,
@@ -2269,12 +2401,15 @@ public func normDimOut(
 /// The operator `norm_except_dim`.
 ///
 ///     norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
+///
+/// - `pow` is the order of the norm. The default is `2`.
+/// - `dim` is the dimension that is kept. The default is `0`.
 public func normExceptDim(_ v: Tensor, pow: Int = 2, dim: Int = 0) throws -> Tensor {
   try Call(0xf0da649e51c8f556, arguments: 3, results: 1)
     .putTensor(v)
     .putInt(pow)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws from Gaussian distributions with given means and standard deviations.
@@ -2282,12 +2417,14 @@ public func normExceptDim(_ v: Tensor, pow: Int = 2, dim: Int = 0) throws -> Ten
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 ///
 ///     normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func normal(_ mean: Tensor, _ std: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0x6d2ad1706b3c30ef, arguments: 3, results: 1)
     .putTensor(mean)
     .putTensor(std)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws from Gaussian distributions with given means and standard deviations. It writes into
@@ -2296,6 +2433,8 @@ public func normal(_ mean: Tensor, _ std: Tensor, generator: Generator? = nil) t
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 ///
 ///     normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func normalOut(
   _ mean: Tensor,
@@ -2317,6 +2456,9 @@ public func normalOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 ///
 ///     normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
+///
+/// - `std` is the standard deviation. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func normalTensorFloat(
   _ mean: Tensor,
   std: Double = 1.0,
@@ -2326,12 +2468,15 @@ public func normalTensorFloat(
     .putTensor(mean)
     .putFloat(std)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws from Gaussian distributions with given means and standard deviations.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
+///
+/// - `std` is the standard deviation. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func normal(
   _ mean: Tensor,
   std: Double = 1.0,
@@ -2346,6 +2491,9 @@ public func normal(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 ///
 ///     normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `std` is the standard deviation. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func normalTensorFloatOut(
   _ mean: Tensor,
@@ -2367,6 +2515,8 @@ public func normalTensorFloatOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 ///
 ///     normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func normalFloatTensor(
   mean: Double,
   _ std: Tensor,
@@ -2376,12 +2526,14 @@ public func normalFloatTensor(
     .putFloat(mean)
     .putTensor(std)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws from Gaussian distributions with given means and standard deviations.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func normal(mean: Double, _ std: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Torch.normalFloatTensor(mean: mean, std, generator: generator)
 }
@@ -2392,6 +2544,8 @@ public func normal(mean: Double, _ std: Tensor, generator: Generator? = nil) thr
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 ///
 ///     normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func normalFloatTensorOut(
   mean: Double,
@@ -2413,6 +2567,12 @@ public func normalFloatTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 ///
 ///     normal.float_float(float mean, float std, int[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func normalFloatFloat(
   mean: Double,
   std: Double,
@@ -2432,12 +2592,18 @@ public func normalFloatFloat(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws from Gaussian distributions with given means and standard deviations.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func normal(
   mean: Double,
   std: Double,
@@ -2466,6 +2632,8 @@ public func normal(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 ///
 ///     normal.float_float_out(float mean, float std, int[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func normalFloatFloatOut(
   mean: Double,
@@ -2490,6 +2658,10 @@ public func normalFloatFloatOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 ///
 ///     normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `mean` is the centre of the distribution. The default is `0.0`.
+/// - `std` is the standard deviation. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func normalFunctionalOut(
   _ input: Tensor,
@@ -2513,6 +2685,10 @@ public func normalFunctionalOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 ///
 ///     normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
+///
+/// - `mean` is the centre of the distribution. The default is `0.0`.
+/// - `std` is the standard deviation. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func normalInPlace(
   _ input: Tensor,
@@ -2534,6 +2710,10 @@ public func normalInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html>.
 ///
 ///     normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
+///
+/// - `mean` is the centre of the distribution. The default is `0.0`.
+/// - `std` is the standard deviation. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func normalFunctional(
   _ input: Tensor,
   mean: Double = 0.0,
@@ -2545,7 +2725,7 @@ public func normalFunctional(
     .putFloat(mean)
     .putFloat(std)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that differ from other.
@@ -2557,7 +2737,7 @@ public func notEqualScalar(_ input: Tensor, _ other: any ScalarConvertible) thro
   try Call(0xb2b6fabff5484133, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that differ from other.
@@ -2595,7 +2775,7 @@ public func notEqual(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xe2d4060bad0b16d5, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements that differ from other. It writes into given tensors.
@@ -2655,25 +2835,31 @@ public func notEqualInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `nuclear_norm`.
 ///
 ///     nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func nuclearNorm(_ input: Tensor, keepdim: Bool = false) throws -> Tensor {
   try Call(0xd96675e5b5065499, arguments: 2, results: 1)
     .putTensor(input)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `nuclear_norm.dim`.
 ///
 ///     nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func nuclearNormDim(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
   try Call(0x6e801c4a6893ce89, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `nuclear_norm.dim`.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func nuclearNorm(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
   try Torch.nuclearNormDim(input, dim: dim, keepdim: keepdim)
 }
@@ -2681,6 +2867,8 @@ public func nuclearNorm(_ input: Tensor, dim: [Int], keepdim: Bool = false) thro
 /// The operator `nuclear_norm.dim_out`.
 ///
 ///     nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func nuclearNormDimOut(
   _ input: Tensor,
@@ -2700,6 +2888,8 @@ public func nuclearNormDimOut(
 /// The operator `nuclear_norm.out`.
 ///
 ///     nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func nuclearNormOut(_ input: Tensor, out: Tensor, keepdim: Bool = false) throws -> Tensor {
   try Call(0xc7af82e78611a301, arguments: 3, results: 0)
@@ -2729,7 +2919,7 @@ public func numel(_ input: Tensor) throws -> Int {
 public func numpyT(_ input: Tensor) throws -> Tensor {
   try Call(0x9c026642ee60f889, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns each class index into a vector of zeros with a single one.
@@ -2737,11 +2927,13 @@ public func numpyT(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html>.
 ///
 ///     one_hot(Tensor self, int num_classes=-1) -> Tensor
+///
+/// - `numClasses` is the length of each row, or -1 to fit the largest index. The default is `-1`.
 public func oneHot(_ input: Tensor, numClasses: Int = -1) throws -> Tensor {
   try Call(0xc6d70fca98d51a39, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(numClasses)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a tensor of ones.
@@ -2749,6 +2941,11 @@ public func oneHot(_ input: Tensor, numClasses: Int = -1) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.ones.html>.
 ///
 ///     ones(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func ones(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -2762,7 +2959,26 @@ public func ones(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
+}
+
+/// Makes a tensor of ones.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.ones.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func ones(
+  _ size: Int...,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.ones(size, dtype: dtype, layout: layout, device: device, pinMemory: pinMemory)
 }
 
 /// Makes a tensor of ones. It writes into given tensors.
@@ -2784,6 +3000,12 @@ public func onesOut(_ size: [Int], out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
 ///
 ///     ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func onesLike(
   _ input: Tensor,
   dtype: ScalarType? = nil,
@@ -2799,7 +3021,7 @@ public func onesLike(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a tensor of ones shaped like self. It writes into given tensors.
@@ -2807,6 +3029,8 @@ public func onesLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
 ///
 ///     ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func onesLikeOut(
   _ input: Tensor,
@@ -2830,7 +3054,7 @@ public func orgqr(_ input: Tensor, _ input2: Tensor) throws -> Tensor {
   try Call(0x89fd35121642b9cd, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(input2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies packed Householder reflectors out into orthonormal columns. It writes into given
@@ -2854,6 +3078,9 @@ public func orgqrOut(_ input: Tensor, _ input2: Tensor, out: Tensor) throws -> T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
 ///
 ///     ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
+///
+/// - `left` can be false to multiply by Q from the right. The default is `true`.
+/// - `transpose` transposes the matrix first. The default is `false`.
 public func ormqr(
   _ input: Tensor,
   _ input2: Tensor,
@@ -2867,7 +3094,7 @@ public func ormqr(
     .putTensor(input3)
     .putBool(left)
     .putBool(transpose)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies a matrix by the Q that geqrf left packed. It writes into given tensors.
@@ -2875,6 +3102,9 @@ public func ormqr(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
 ///
 ///     ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `left` can be false to multiply by Q from the right. The default is `true`.
+/// - `transpose` transposes the matrix first. The default is `false`.
 @discardableResult
 public func ormqrOut(
   _ input: Tensor,
@@ -2904,7 +3134,7 @@ public func outer(_ input: Tensor, _ vec2: Tensor) throws -> Tensor {
   try Call(0xb2ae4aa0e91df589, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(vec2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies every element of one vector by every element of another, giving a matrix. It writes
@@ -2938,6 +3168,9 @@ public func outputNr(_ input: Tensor) throws -> Int {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 ///
 ///     pad(Tensor self, int[] pad, str mode="constant", float? value=None) -> Tensor
+///
+/// - `mode` is "constant", "reflect", "replicate" or "circular". The default is `"constant"`.
+/// - `value` fills the padding. The default is `nil`.
 public func pad(
   _ input: Tensor,
   pad: [Int],
@@ -2949,7 +3182,7 @@ public func pad(
     .putIntList(pad)
     .putString(mode)
     .putOptionalFloat(value)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Stacks sequences of different lengths, padding them to the longest.
@@ -2957,6 +3190,10 @@ public func pad(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.rnn.pad_sequence.html>.
 ///
 ///     pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0, str padding_side="right") -> Tensor
+///
+/// - `batchFirst` puts the batch dimension before that of time. The default is `false`.
+/// - `paddingValue` fills out the shorter sequences. The default is `0.0`.
+/// - `paddingSide` is "right" or "left", the end that is padded. The default is `"right"`.
 public func padSequence(
   _ sequences: [Tensor],
   batchFirst: Bool = false,
@@ -2968,7 +3205,7 @@ public func padSequence(
     .putBool(batchFirst)
     .putFloat(paddingValue)
     .putString(paddingSide)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Measures the p-norm distance between matching rows of two tensors.
@@ -2976,6 +3213,10 @@ public func padSequence(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html>.
 ///
 ///     pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
+///
+/// - `p` is the order of the norm. The default is `2.0`.
+/// - `eps` is added to each difference. The default is `1e-06`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func pairwiseDistance(
   _ x1: Tensor,
   _ x2: Tensor,
@@ -2989,7 +3230,7 @@ public func pairwiseDistance(
     .putFloat(p)
     .putFloat(eps)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Measures the p-norm distance between every two rows of one matrix, as a flat list.
@@ -2997,11 +3238,13 @@ public func pairwiseDistance(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html>.
 ///
 ///     pdist(Tensor self, float p=2) -> Tensor
+///
+/// - `p` is the order of the norm. The default is `2.0`.
 public func pdist(_ input: Tensor, p: Double = 2.0) throws -> Tensor {
   try Call(0x1666c3519bbaa71d, arguments: 2, results: 1)
     .putTensor(input)
     .putFloat(p)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views a tensor with its dimensions in a new order.
@@ -3013,7 +3256,7 @@ public func permute(_ input: Tensor, dims: [Int]) throws -> Tensor {
   try Call(0xf7ca9b3226f0ca4e, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dims)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what permute does, but in new memory.
@@ -3023,7 +3266,7 @@ public func permuteCopy(_ input: Tensor, dims: [Int]) throws -> Tensor {
   try Call(0xd9ffe5f81242c178, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dims)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what permute does, but in new memory. It writes into given tensors.
@@ -3044,11 +3287,13 @@ public func permuteCopyOut(_ input: Tensor, dims: [Int], out: Tensor) throws -> 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.pin_memory.html>.
 ///
 ///     pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
+///
+/// - `device` is deprecated; leave it unset. The default is `nil`.
 public func pinMemory(_ input: Tensor, device: Device? = nil) throws -> Tensor {
   try Call(0x10b6a6b7e73d0af5, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalDevice(device)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds each matrix's Moore-Penrose inverse.
@@ -3056,11 +3301,14 @@ public func pinMemory(_ input: Tensor, device: Device? = nil) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html>.
 ///
 ///     pinverse(Tensor self, float rcond=1e-15) -> Tensor
+///
+/// - `rcond` is the share of the largest singular value below which one counts as zero. The
+///   default is `1e-15`.
 public func pinverse(_ input: Tensor, rcond: Double = 1e-15) throws -> Tensor {
   try Call(0x22e7372120a359e5, arguments: 2, results: 1)
     .putTensor(input)
     .putFloat(rcond)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Trades channels for a greater height and width.
@@ -3072,7 +3320,7 @@ public func pixelShuffle(_ input: Tensor, upscaleFactor: Int) throws -> Tensor {
   try Call(0x1c4740f9dc674d99, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(upscaleFactor)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Trades channels for a greater height and width. It writes into given tensors.
@@ -3099,7 +3347,7 @@ public func pixelUnshuffle(_ input: Tensor, downscaleFactor: Int) throws -> Tens
   try Call(0x59333de7fb4c442b, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(downscaleFactor)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Trades height and width for more channels. It writes into given tensors.
@@ -3122,11 +3370,13 @@ public func pixelUnshuffleOut(_ input: Tensor, downscaleFactor: Int, out: Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
 ///
 ///     poisson(Tensor self, Generator? generator=None) -> Tensor
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func poisson(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0x5559acbd3d334cdf, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws a count from a Poisson distribution at each element's rate. It writes into given
@@ -3135,6 +3385,8 @@ public func poisson(_ input: Tensor, generator: Generator? = nil) throws -> Tens
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
 ///
 ///     poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func poissonOut(_ input: Tensor, out: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0xe37fd40256ac4dd3, arguments: 3, results: 0)
@@ -3165,7 +3417,7 @@ public func poissonNllLoss(
     .putBool(full)
     .putFloat(eps)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds complex numbers from magnitudes and angles.
@@ -3177,7 +3429,7 @@ public func polar(_ abs: Tensor, _ angle: Tensor) throws -> Tensor {
   try Call(0x4874b49d7f52e837, arguments: 2, results: 1)
     .putTensor(abs)
     .putTensor(angle)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds complex numbers from magnitudes and angles. It writes into given tensors.
@@ -3204,7 +3456,7 @@ public func polygamma(n: Int, _ input: Tensor) throws -> Tensor {
   try Call(0x383d0d463f6c5d13, arguments: 2, results: 1)
     .putInt(n)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates derivative number n of digamma at each element. It writes into given tensors.
@@ -3244,7 +3496,7 @@ public func polygammaInPlace(_ input: Tensor, n: Int) throws -> Tensor {
 public func positive(_ input: Tensor) throws -> Tensor {
   try Call(0xd55c291aaec0be08, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises bases to exponents, element by element.
@@ -3256,7 +3508,7 @@ public func powScalarBase(_ input: any ScalarConvertible, _ exponent: Tensor) th
   try Call(0x9f4ec13598ce9664, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(exponent)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises bases to exponents, element by element.
@@ -3294,7 +3546,7 @@ public func powScalar(_ input: Tensor, _ exponent: any ScalarConvertible) throws
   try Call(0x70724c9b843a983c, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(exponent)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises bases to exponents, element by element.
@@ -3332,7 +3584,7 @@ public func pow(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
   try Call(0x2cb41949c0823734, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(exponent)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises bases to exponents, element by element. It writes into given tensors.
@@ -3395,7 +3647,7 @@ public func prelu(_ input: Tensor, _ weight: Tensor) throws -> Tensor {
   try Call(0xc7ce6d3b693b9cec, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(weight)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies the elements together, overall or along a dimension.
@@ -3403,11 +3655,13 @@ public func prelu(_ input: Tensor, _ weight: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 ///
 ///     prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func prod(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xe8fb2c01d21813e4, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies the elements together, overall or along a dimension.
@@ -3415,6 +3669,9 @@ public func prod(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 ///
 ///     prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func prodDim(
   _ input: Tensor,
   dim: Int,
@@ -3426,12 +3683,15 @@ public func prodDim(
     .putInt(dim)
     .putBool(keepdim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies the elements together, overall or along a dimension.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func prod(
   _ input: Tensor,
   dim: Int,
@@ -3446,6 +3706,9 @@ public func prod(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 ///
 ///     prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func prodDimOut(
   _ input: Tensor,
@@ -3469,6 +3732,8 @@ public func prodDimOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 ///
 ///     prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func prodOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x0d86a2bbab637cd2, arguments: 3, results: 0)
@@ -3496,6 +3761,8 @@ public func promoteTypes(type1: ScalarType, type2: ScalarType) throws -> ScalarT
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 ///
 ///     put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
+///
+/// - `accumulate` adds the values to those that are there. The default is `false`.
 public func put(
   _ input: Tensor,
   _ index: Tensor,
@@ -3507,7 +3774,7 @@ public func put(
     .putTensor(index)
     .putTensor(source)
     .putBool(accumulate)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes or accumulates source at indices into the flattened tensor. It writes into given
@@ -3516,6 +3783,8 @@ public func put(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 ///
 ///     put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `accumulate` adds the values to those that are there. The default is `false`.
 @discardableResult
 public func putOut(
   _ input: Tensor,
@@ -3539,6 +3808,8 @@ public func putOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 ///
 ///     put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
+///
+/// - `accumulate` adds the values to those that are there. The default is `false`.
 @discardableResult
 public func putInPlace(
   _ input: Tensor,
@@ -3574,7 +3845,7 @@ public func qPerChannelAxis(_ input: Tensor) throws -> Int {
 public func qPerChannelScales(_ input: Tensor) throws -> Tensor {
   try Call(0x224a001fd9f9a720, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives a quantised tensor's scale for each channel. It writes into given tensors.
@@ -3599,7 +3870,7 @@ public func qPerChannelScalesOut(_ input: Tensor, out: Tensor) throws -> Tensor 
 public func qPerChannelZeroPoints(_ input: Tensor) throws -> Tensor {
   try Call(0x9d3b8ff98305d24d, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives the integer that stands for zero in each channel of a quantised tensor. It writes into
@@ -3655,6 +3926,11 @@ public func qscheme(_ input: Tensor) throws -> QScheme {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 ///
 ///     quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+///   default is `"linear"`.
 public func quantile(
   _ input: Tensor,
   _ q: Tensor,
@@ -3668,7 +3944,7 @@ public func quantile(
     .putOptionalInt(dim)
     .putBool(keepdim)
     .putString(interpolation)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the values below which the fractions q of the elements lie. It writes into given
@@ -3677,6 +3953,11 @@ public func quantile(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 ///
 ///     quantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+///   default is `"linear"`.
 @discardableResult
 public func quantileOut(
   _ input: Tensor,
@@ -3702,6 +3983,11 @@ public func quantileOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 ///
 ///     quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+///   default is `"linear"`.
 public func quantileScalar(
   _ input: Tensor,
   q: Double,
@@ -3715,12 +4001,17 @@ public func quantileScalar(
     .putOptionalInt(dim)
     .putBool(keepdim)
     .putString(interpolation)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the values below which the fractions q of the elements lie.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+///   default is `"linear"`.
 public func quantile(
   _ input: Tensor,
   q: Double,
@@ -3737,6 +4028,11 @@ public func quantile(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 ///
 ///     quantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+///   default is `"linear"`.
 @discardableResult
 public func quantileScalarOut(
   _ input: Tensor,
@@ -3775,7 +4071,7 @@ public func quantizePerChannel(
     .putTensor(zeroPoints)
     .putInt(axis)
     .putScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns floats into integers, with a scale and a zero point for each channel. It writes into
@@ -3820,7 +4116,7 @@ public func quantizePerTensor(
     .putFloat(scale)
     .putInt(zeroPoint)
     .putScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns floats into integers, with one scale and zero point. It writes into given tensors.
@@ -3862,7 +4158,7 @@ public func quantizePerTensorTensorQparams(
     .putTensor(scale)
     .putTensor(zeroPoint)
     .putScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns floats into integers, with one scale and zero point.
@@ -3966,7 +4262,7 @@ public func quantizePerTensorDynamic(
     .putTensor(input)
     .putScalarType(dtype)
     .putBool(reduceRange)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns floats into integers, with a scale and a zero point fitted to their range. It writes
@@ -4015,7 +4311,7 @@ public func quantizedBatchNorm(
     .putFloat(eps)
     .putFloat(outputScale)
     .putInt(outputZeroPoint)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Standardises each channel of a quantised tensor by given statistics. It writes into given
@@ -4084,7 +4380,7 @@ public func quantizedGruCell(
     .putScalar(scaleHh)
     .putScalar(zeroPointIh)
     .putScalar(zeroPointHh)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `quantized_lstm_cell`.
@@ -4130,6 +4426,11 @@ public func quantizedLstmCell(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
 ///
 ///     quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func quantizedMaxPool1d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -4145,7 +4446,7 @@ public func quantizedMaxPool1d(
     .putIntList(padding)
     .putIntList(dilation)
     .putBool(ceilMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the largest quantised value in a sliding 1-d window. It writes into given tensors.
@@ -4153,6 +4454,11 @@ public func quantizedMaxPool1d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
 ///
 ///     quantized_max_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 @discardableResult
 public func quantizedMaxPool1dOut(
   _ input: Tensor,
@@ -4180,6 +4486,11 @@ public func quantizedMaxPool1dOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
 ///
 ///     quantized_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func quantizedMaxPool2d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -4195,7 +4506,7 @@ public func quantizedMaxPool2d(
     .putIntList(padding)
     .putIntList(dilation)
     .putBool(ceilMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the largest quantised value in a sliding 2-d window. It writes into given tensors.
@@ -4203,6 +4514,11 @@ public func quantizedMaxPool2d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
 ///
 ///     quantized_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 @discardableResult
 public func quantizedMaxPool2dOut(
   _ input: Tensor,
@@ -4228,6 +4544,11 @@ public func quantizedMaxPool2dOut(
 /// Keeps the largest quantised value in a sliding 3-d window.
 ///
 ///     quantized_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 public func quantizedMaxPool3d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -4243,12 +4564,17 @@ public func quantizedMaxPool3d(
     .putIntList(padding)
     .putIntList(dilation)
     .putBool(ceilMode)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps the largest quantised value in a sliding 3-d window. It writes into given tensors.
 ///
 ///     quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+/// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
 @discardableResult
 public func quantizedMaxPool3dOut(
   _ input: Tensor,
@@ -4305,7 +4631,7 @@ public func quantizedRnnReluCell(
     .putScalar(scaleHh)
     .putScalar(zeroPointIh)
     .putScalar(zeroPointHh)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `quantized_rnn_tanh_cell`.
@@ -4342,7 +4668,7 @@ public func quantizedRnnTanhCell(
     .putScalar(scaleHh)
     .putScalar(zeroPointIh)
     .putScalar(zeroPointHh)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 extension Tensor {
@@ -4538,6 +4864,11 @@ extension Tensor {
   /// Puts finite numbers in place of NaNs and infinities.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
+  ///
+  /// - `nan` replaces each NaN; unset, zero does. The default is `nil`.
+  /// - `posinf` replaces infinity; unset, the highest finite value does. The default is `nil`.
+  /// - `neginf` replaces negative infinity; unset, the lowest finite value does. The default is
+  ///   `nil`.
   public func nanToNum(
     nan: Double? = nil,
     posinf: Double? = nil,
@@ -4549,6 +4880,11 @@ extension Tensor {
   /// Puts finite numbers in place of NaNs and infinities. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
+  ///
+  /// - `nan` replaces each NaN; unset, zero does. The default is `nil`.
+  /// - `posinf` replaces infinity; unset, the highest finite value does. The default is `nil`.
+  /// - `neginf` replaces negative infinity; unset, the lowest finite value does. The default is
+  ///   `nil`.
   @discardableResult
   public func nanToNumOut(
     out: Tensor,
@@ -4562,6 +4898,11 @@ extension Tensor {
   /// Puts finite numbers in place of NaNs and infinities. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
+  ///
+  /// - `nan` replaces each NaN; unset, zero does. The default is `nil`.
+  /// - `posinf` replaces infinity; unset, the highest finite value does. The default is `nil`.
+  /// - `neginf` replaces negative infinity; unset, the lowest finite value does. The default is
+  ///   `nil`.
   @discardableResult
   public func nanToNumInPlace(
     nan: Double? = nil,
@@ -4574,6 +4915,10 @@ extension Tensor {
   /// Averages the elements that are not NaN.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func nanmean(
     dim: [Int]? = nil,
     keepdim: Bool = false,
@@ -4585,6 +4930,10 @@ extension Tensor {
   /// Averages the elements that are not NaN. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func nanmeanOut(
     out: Tensor,
@@ -4605,6 +4954,8 @@ extension Tensor {
   /// Finds the middle value among the elements that are not NaN.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func nanmedianDim(
     dim: Int,
     keepdim: Bool = false
@@ -4615,6 +4966,8 @@ extension Tensor {
   /// Finds the middle value among the elements that are not NaN.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func nanmedian(
     dim: Int,
     keepdim: Bool = false
@@ -4625,6 +4978,8 @@ extension Tensor {
   /// Finds the middle value among the elements that are not NaN. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func nanmedianDimOut(
     dim: Int,
@@ -4646,6 +5001,11 @@ extension Tensor {
   /// Finds quantiles among the elements that are not NaN.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+  ///   default is `"linear"`.
   public func nanquantile(
     _ q: Tensor,
     dim: Int? = nil,
@@ -4658,6 +5018,11 @@ extension Tensor {
   /// Finds quantiles among the elements that are not NaN. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+  ///   default is `"linear"`.
   @discardableResult
   public func nanquantileOut(
     _ q: Tensor,
@@ -4679,6 +5044,11 @@ extension Tensor {
   /// Finds quantiles among the elements that are not NaN.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+  ///   default is `"linear"`.
   public func nanquantileScalar(
     q: Double,
     dim: Int? = nil,
@@ -4697,6 +5067,11 @@ extension Tensor {
   /// Finds quantiles among the elements that are not NaN.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+  ///   default is `"linear"`.
   public func nanquantile(
     q: Double,
     dim: Int? = nil,
@@ -4715,6 +5090,11 @@ extension Tensor {
   /// Finds quantiles among the elements that are not NaN. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+  ///   default is `"linear"`.
   @discardableResult
   public func nanquantileScalarOut(
     q: Double,
@@ -4736,6 +5116,10 @@ extension Tensor {
   /// Adds up the elements that are not NaN.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func nansum(
     dim: [Int]? = nil,
     keepdim: Bool = false,
@@ -4747,6 +5131,10 @@ extension Tensor {
   /// Adds up the elements that are not NaN. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func nansumOut(
     out: Tensor,
@@ -5140,6 +5528,8 @@ extension Tensor {
   }
 
   /// The operator `native_norm`.
+  ///
+  /// - `p` is the order of the norm. The default is `2`.
   public func nativeNorm(p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.nativeNorm(self, p: p)
   }
@@ -5177,6 +5567,8 @@ extension Tensor {
   }
 
   /// The operator `native_norm.out`.
+  ///
+  /// - `p` is the order of the norm. The default is `2`.
   @discardableResult
   public func nativeNormOut(out: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.nativeNormOut(self, out: out, p: p)
@@ -5290,6 +5682,8 @@ extension Tensor {
   }
 
   /// The operator `nested_to_padded_tensor`.
+  ///
+  /// - `outputSize` is the size of the result. The default is `nil`.
   public func nestedToPaddedTensor(padding: Double, outputSize: [Int]? = nil) throws -> Tensor {
     try Torch.nestedToPaddedTensor(self, padding: padding, outputSize: outputSize)
   }
@@ -5297,8 +5691,39 @@ extension Tensor {
   /// Allocates a tensor with self's dtype and device without setting its elements.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func newEmpty(
     _ size: [Int],
+    dtype: ScalarType? = nil,
+    layout: Layout? = nil,
+    device: Device? = nil,
+    pinMemory: Bool? = nil
+  ) throws -> Tensor {
+    try Torch.newEmpty(
+      self,
+      size,
+      dtype: dtype,
+      layout: layout,
+      device: device,
+      pinMemory: pinMemory
+    )
+  }
+
+  /// Allocates a tensor with self's dtype and device without setting its elements.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  @_disfavoredOverload
+  public func newEmpty(
+    _ size: Int...,
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
     device: Device? = nil,
@@ -5327,6 +5752,11 @@ extension Tensor {
   /// elements.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func newEmptyStrided(
     _ size: [Int],
     stride: [Int],
@@ -5358,6 +5788,11 @@ extension Tensor {
   /// Makes a tensor of one value, with self's dtype and device.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func newFull(
     _ size: [Int],
     _ fillValue: any ScalarConvertible,
@@ -5392,8 +5827,39 @@ extension Tensor {
   /// Makes a tensor of ones, with self's dtype and device.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func newOnes(
     _ size: [Int],
+    dtype: ScalarType? = nil,
+    layout: Layout? = nil,
+    device: Device? = nil,
+    pinMemory: Bool? = nil
+  ) throws -> Tensor {
+    try Torch.newOnes(
+      self,
+      size,
+      dtype: dtype,
+      layout: layout,
+      device: device,
+      pinMemory: pinMemory
+    )
+  }
+
+  /// Makes a tensor of ones, with self's dtype and device.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  @_disfavoredOverload
+  public func newOnes(
+    _ size: Int...,
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
     device: Device? = nil,
@@ -5420,8 +5886,39 @@ extension Tensor {
   /// Makes a tensor of zeros, with self's dtype and device.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
   public func newZeros(
     _ size: [Int],
+    dtype: ScalarType? = nil,
+    layout: Layout? = nil,
+    device: Device? = nil,
+    pinMemory: Bool? = nil
+  ) throws -> Tensor {
+    try Torch.newZeros(
+      self,
+      size,
+      dtype: dtype,
+      layout: layout,
+      device: device,
+      pinMemory: pinMemory
+    )
+  }
+
+  /// Makes a tensor of zeros, with self's dtype and device.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  @_disfavoredOverload
+  public func newZeros(
+    _ size: Int...,
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
     device: Device? = nil,
@@ -5472,6 +5969,11 @@ extension Tensor {
   /// Scores log-probabilities by minus the one at each target class.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
+  ///
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
   public func nllLoss(
     _ target: Tensor,
     weight: Tensor? = nil,
@@ -5490,6 +5992,11 @@ extension Tensor {
   /// Scores log-probabilities by minus the one at each target class. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
+  ///
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
   @discardableResult
   public func nllLossOut(
     _ target: Tensor,
@@ -5509,6 +6016,11 @@ extension Tensor {
   }
 
   /// The operator `nll_loss2d`.
+  ///
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
   public func nllLoss2d(
     _ target: Tensor,
     weight: Tensor? = nil,
@@ -5525,6 +6037,11 @@ extension Tensor {
   }
 
   /// The operator `nll_loss2d.out`.
+  ///
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
   @discardableResult
   public func nllLoss2dOut(
     _ target: Tensor,
@@ -5706,6 +6223,11 @@ extension Tensor {
   /// Scores log-probabilities of any number of dimensions by minus the one at each target class.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
+  ///
+  /// - `weight` multiplies each class's loss. The default is `nil`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `ignoreIndex` is a target that adds no loss and no gradient. The default is `-100`.
   public func nllLossNd(
     _ target: Tensor,
     weight: Tensor? = nil,
@@ -5747,6 +6269,8 @@ extension Tensor {
   /// Lists the coordinates of the elements that are not zero, cut or padded to size rows.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
+  ///
+  /// - `fillValue` fills the rows that are left over. The default is `-1`.
   public func nonzeroStatic(size: Int, fillValue: Int = -1) throws -> Tensor {
     try Torch.nonzeroStatic(self, size: size, fillValue: fillValue)
   }
@@ -5755,6 +6279,8 @@ extension Tensor {
   /// into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
+  ///
+  /// - `fillValue` fills the rows that are left over. The default is `-1`.
   @discardableResult
   public func nonzeroStaticOut(size: Int, out: Tensor, fillValue: Int = -1) throws -> Tensor {
     try Torch.nonzeroStaticOut(self, size: size, out: out, fillValue: fillValue)
@@ -5763,6 +6289,8 @@ extension Tensor {
   /// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
+  ///
+  /// - `p` is the order of the norm. The default is `2`.
   public func norm(p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.norm(self, p: p)
   }
@@ -5770,6 +6298,8 @@ extension Tensor {
   /// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func normDim(
     p: (any ScalarConvertible)?,
     dim: [Int],
@@ -5781,6 +6311,8 @@ extension Tensor {
   /// Measures a p-norm, overall or along dimensions; prefer linalg\_vector\_norm.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func norm(
     p: (any ScalarConvertible)?,
     dim: [Int],
@@ -5844,6 +6376,8 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
+  ///
+  /// - `p` is the order of the norm. The default is `2`.
   @discardableResult
   public func normOut(out: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.normOut(self, out: out, p: p)
@@ -5868,6 +6402,8 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func normDimOut(
     p: (any ScalarConvertible)?,
@@ -5879,6 +6415,9 @@ extension Tensor {
   }
 
   /// The operator `norm_except_dim`.
+  ///
+  /// - `pow` is the order of the norm. The default is `2`.
+  /// - `dim` is the dimension that is kept. The default is `0`.
   public func normExceptDim(pow: Int = 2, dim: Int = 0) throws -> Tensor {
     try Torch.normExceptDim(self, pow: pow, dim: dim)
   }
@@ -5886,6 +6425,8 @@ extension Tensor {
   /// Draws from Gaussian distributions with given means and standard deviations.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func normal(_ std: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.normal(self, std, generator: generator)
   }
@@ -5894,6 +6435,8 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func normalOut(_ std: Tensor, out: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.normalOut(self, std, out: out, generator: generator)
@@ -5902,6 +6445,9 @@ extension Tensor {
   /// Draws from Gaussian distributions with given means and standard deviations.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
+  ///
+  /// - `std` is the standard deviation. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func normalTensorFloat(std: Double = 1.0, generator: Generator? = nil) throws -> Tensor {
     try Torch.normalTensorFloat(self, std: std, generator: generator)
   }
@@ -5909,6 +6455,9 @@ extension Tensor {
   /// Draws from Gaussian distributions with given means and standard deviations.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
+  ///
+  /// - `std` is the standard deviation. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func normal(std: Double = 1.0, generator: Generator? = nil) throws -> Tensor {
     try Torch.normalTensorFloat(self, std: std, generator: generator)
   }
@@ -5917,6 +6466,9 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
+  ///
+  /// - `std` is the standard deviation. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func normalTensorFloatOut(
     out: Tensor,
@@ -5930,6 +6482,10 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
+  ///
+  /// - `mean` is the centre of the distribution. The default is `0.0`.
+  /// - `std` is the standard deviation. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func normalFunctionalOut(
     out: Tensor,
@@ -5943,6 +6499,10 @@ extension Tensor {
   /// Draws from Gaussian distributions with given means and standard deviations. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
+  ///
+  /// - `mean` is the centre of the distribution. The default is `0.0`.
+  /// - `std` is the standard deviation. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func normalInPlace(
     mean: Double = 0.0,
@@ -5955,6 +6515,10 @@ extension Tensor {
   /// Draws from Gaussian distributions with given means and standard deviations.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html>.
+  ///
+  /// - `mean` is the centre of the distribution. The default is `0.0`.
+  /// - `std` is the standard deviation. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func normalFunctional(
     mean: Double = 0.0,
     std: Double = 1.0,
@@ -6025,27 +6589,37 @@ extension Tensor {
   }
 
   /// The operator `nuclear_norm`.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func nuclearNorm(keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNorm(self, keepdim: keepdim)
   }
 
   /// The operator `nuclear_norm.dim`.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func nuclearNormDim(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNormDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `nuclear_norm.dim`.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func nuclearNorm(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNormDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `nuclear_norm.dim_out`.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func nuclearNormDimOut(dim: [Int], out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNormDimOut(self, dim: dim, out: out, keepdim: keepdim)
   }
 
   /// The operator `nuclear_norm.out`.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func nuclearNormOut(out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNormOut(self, out: out, keepdim: keepdim)
@@ -6068,6 +6642,8 @@ extension Tensor {
   /// Turns each class index into a vector of zeros with a single one.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html>.
+  ///
+  /// - `numClasses` is the length of each row, or -1 to fit the largest index. The default is `-1`.
   public func oneHot(numClasses: Int = -1) throws -> Tensor {
     try Torch.oneHot(self, numClasses: numClasses)
   }
@@ -6075,6 +6651,12 @@ extension Tensor {
   /// Makes a tensor of ones shaped like self.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func onesLike(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -6095,6 +6677,8 @@ extension Tensor {
   /// Makes a tensor of ones shaped like self. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func onesLikeOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.onesLikeOut(self, out: out, memoryFormat: memoryFormat)
@@ -6119,6 +6703,9 @@ extension Tensor {
   /// Multiplies a matrix by the Q that geqrf left packed.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
+  ///
+  /// - `left` can be false to multiply by Q from the right. The default is `true`.
+  /// - `transpose` transposes the matrix first. The default is `false`.
   public func ormqr(
     _ input2: Tensor,
     _ input3: Tensor,
@@ -6131,6 +6718,9 @@ extension Tensor {
   /// Multiplies a matrix by the Q that geqrf left packed. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
+  ///
+  /// - `left` can be false to multiply by Q from the right. The default is `true`.
+  /// - `transpose` transposes the matrix first. The default is `false`.
   @discardableResult
   public func ormqrOut(
     _ input2: Tensor,
@@ -6167,13 +6757,32 @@ extension Tensor {
   /// wrapping.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+  ///
+  /// - `mode` is "constant", "reflect", "replicate" or "circular". The default is `"constant"`.
+  /// - `value` fills the padding. The default is `nil`.
   public func pad(pad: [Int], mode: String = "constant", value: Double? = nil) throws -> Tensor {
+    try Torch.pad(self, pad: pad, mode: mode, value: value)
+  }
+
+  /// Extends the edges, last dimension first, with a constant or by reflecting, replicating or
+  /// wrapping.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
+  ///
+  /// - `mode` is "constant", "reflect", "replicate" or "circular". The default is `"constant"`.
+  /// - `value` fills the padding. The default is `nil`.
+  @_disfavoredOverload
+  public func pad(_ pad: Int..., mode: String = "constant", value: Double? = nil) throws -> Tensor {
     try Torch.pad(self, pad: pad, mode: mode, value: value)
   }
 
   /// Measures the p-norm distance between matching rows of two tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html>.
+  ///
+  /// - `p` is the order of the norm. The default is `2.0`.
+  /// - `eps` is added to each difference. The default is `1e-06`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func pairwiseDistance(
     _ x2: Tensor,
     p: Double = 2.0,
@@ -6186,6 +6795,8 @@ extension Tensor {
   /// Measures the p-norm distance between every two rows of one matrix, as a flat list.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html>.
+  ///
+  /// - `p` is the order of the norm. The default is `2.0`.
   public func pdist(p: Double = 2.0) throws -> Tensor {
     try Torch.pdist(self, p: p)
   }
@@ -6197,8 +6808,22 @@ extension Tensor {
     try Torch.permute(self, dims: dims)
   }
 
+  /// Views a tensor with its dimensions in a new order.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.permute.html>.
+  @_disfavoredOverload
+  public func permute(_ dims: Int...) throws -> Tensor {
+    try Torch.permute(self, dims: dims)
+  }
+
   /// Gives what permute does, but in new memory.
   public func permuteCopy(dims: [Int]) throws -> Tensor {
+    try Torch.permuteCopy(self, dims: dims)
+  }
+
+  /// Gives what permute does, but in new memory.
+  @_disfavoredOverload
+  public func permuteCopy(_ dims: Int...) throws -> Tensor {
     try Torch.permuteCopy(self, dims: dims)
   }
 
@@ -6211,6 +6836,8 @@ extension Tensor {
   /// Puts a tensor in page-locked host memory, for faster transfers to a GPU.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.pin_memory.html>.
+  ///
+  /// - `device` is deprecated; leave it unset. The default is `nil`.
   public func pinMemory(device: Device? = nil) throws -> Tensor {
     try Torch.pinMemory(self, device: device)
   }
@@ -6218,6 +6845,9 @@ extension Tensor {
   /// Finds each matrix's Moore-Penrose inverse.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html>.
+  ///
+  /// - `rcond` is the share of the largest singular value below which one counts as zero. The
+  ///   default is `1e-15`.
   public func pinverse(rcond: Double = 1e-15) throws -> Tensor {
     try Torch.pinverse(self, rcond: rcond)
   }
@@ -6255,6 +6885,8 @@ extension Tensor {
   /// Draws a count from a Poisson distribution at each element's rate.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func poisson(generator: Generator? = nil) throws -> Tensor {
     try Torch.poisson(self, generator: generator)
   }
@@ -6263,6 +6895,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func poissonOut(out: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.poissonOut(self, out: out, generator: generator)
@@ -6404,6 +7038,8 @@ extension Tensor {
   /// Multiplies the elements together, overall or along a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func prod(dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.prod(self, dtype: dtype)
   }
@@ -6411,6 +7047,9 @@ extension Tensor {
   /// Multiplies the elements together, overall or along a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func prodDim(dim: Int, keepdim: Bool = false, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.prodDim(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
@@ -6418,6 +7057,9 @@ extension Tensor {
   /// Multiplies the elements together, overall or along a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func prod(dim: Int, keepdim: Bool = false, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.prodDim(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
@@ -6425,6 +7067,9 @@ extension Tensor {
   /// Multiplies the elements together, overall or along a dimension. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func prodDimOut(
     dim: Int,
@@ -6438,6 +7083,8 @@ extension Tensor {
   /// Multiplies the elements together, overall or along a dimension. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func prodOut(out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.prodOut(self, out: out, dtype: dtype)
@@ -6446,6 +7093,8 @@ extension Tensor {
   /// Writes or accumulates source at indices into the flattened tensor.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
+  ///
+  /// - `accumulate` adds the values to those that are there. The default is `false`.
   public func put(_ index: Tensor, _ source: Tensor, accumulate: Bool = false) throws -> Tensor {
     try Torch.put(self, index, source, accumulate: accumulate)
   }
@@ -6454,6 +7103,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
+  ///
+  /// - `accumulate` adds the values to those that are there. The default is `false`.
   @discardableResult
   public func putOut(
     _ index: Tensor,
@@ -6467,6 +7118,8 @@ extension Tensor {
   /// Writes or accumulates source at indices into the flattened tensor. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
+  ///
+  /// - `accumulate` adds the values to those that are there. The default is `false`.
   @discardableResult
   public func putInPlace(
     _ index: Tensor,
@@ -6538,6 +7191,11 @@ extension Tensor {
   /// Finds the values below which the fractions q of the elements lie.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+  ///   default is `"linear"`.
   public func quantile(
     _ q: Tensor,
     dim: Int? = nil,
@@ -6551,6 +7209,11 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+  ///   default is `"linear"`.
   @discardableResult
   public func quantileOut(
     _ q: Tensor,
@@ -6572,6 +7235,11 @@ extension Tensor {
   /// Finds the values below which the fractions q of the elements lie.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+  ///   default is `"linear"`.
   public func quantileScalar(
     q: Double,
     dim: Int? = nil,
@@ -6584,6 +7252,11 @@ extension Tensor {
   /// Finds the values below which the fractions q of the elements lie.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+  ///   default is `"linear"`.
   public func quantile(
     q: Double,
     dim: Int? = nil,
@@ -6597,6 +7270,11 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `interpolation` says what to take between two values, such as "linear" or "nearest". The
+  ///   default is `"linear"`.
   @discardableResult
   public func quantileScalarOut(
     q: Double,
@@ -6846,6 +7524,11 @@ extension Tensor {
   /// Keeps the largest quantised value in a sliding 1-d window.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func quantizedMaxPool1d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -6866,6 +7549,11 @@ extension Tensor {
   /// Keeps the largest quantised value in a sliding 1-d window. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   @discardableResult
   public func quantizedMaxPool1dOut(
     kernelSize: [Int],
@@ -6889,6 +7577,11 @@ extension Tensor {
   /// Keeps the largest quantised value in a sliding 2-d window.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func quantizedMaxPool2d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -6909,6 +7602,11 @@ extension Tensor {
   /// Keeps the largest quantised value in a sliding 2-d window. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   @discardableResult
   public func quantizedMaxPool2dOut(
     kernelSize: [Int],
@@ -6930,6 +7628,11 @@ extension Tensor {
   }
 
   /// Keeps the largest quantised value in a sliding 3-d window.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   public func quantizedMaxPool3d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -6948,6 +7651,11 @@ extension Tensor {
   }
 
   /// Keeps the largest quantised value in a sliding 3-d window. It writes into given tensors.
+  ///
+  /// - `stride` is how far the window moves; by default, its own size. The default is `[]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
+  /// - `ceilMode` keeps a last window that overhangs the edge. The default is `false`.
   @discardableResult
   public func quantizedMaxPool3dOut(
     kernelSize: [Int],

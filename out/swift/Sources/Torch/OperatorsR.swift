@@ -8,7 +8,7 @@
 public func rad2deg(_ input: Tensor) throws -> Tensor {
   try Call(0x47d5267796155f70, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns radians into degrees. It writes into given tensors.
@@ -43,6 +43,11 @@ public func rad2degInPlace(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
 ///
 ///     rand(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func rand(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -56,7 +61,26 @@ public func rand(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
+}
+
+/// Draws a tensor of uniform numbers from 0 up to, but short of, 1.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func rand(
+  _ size: Int...,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.rand(size, dtype: dtype, layout: layout, device: device, pinMemory: pinMemory)
 }
 
 /// Draws a tensor of uniform numbers from 0 up to, but short of, 1.
@@ -64,6 +88,11 @@ public func rand(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
 ///
 ///     rand.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randGenerator(
   _ size: [Int],
   generator: Generator?,
@@ -79,12 +108,17 @@ public func randGenerator(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws a tensor of uniform numbers from 0 up to, but short of, 1.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func rand(
   _ size: [Int],
   generator: Generator?,
@@ -137,6 +171,12 @@ public func randOut(_ size: [Int], out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 ///
 ///     rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randLike(
   _ input: Tensor,
   dtype: ScalarType? = nil,
@@ -152,7 +192,7 @@ public func randLike(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws uniform numbers from 0 up to, but short of, 1, in self's shape.
@@ -160,6 +200,12 @@ public func randLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 ///
 ///     rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randLikeGenerator(
   _ input: Tensor,
   generator: Generator?,
@@ -177,12 +223,18 @@ public func randLikeGenerator(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws uniform numbers from 0 up to, but short of, 1, in self's shape.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randLike(
   _ input: Tensor,
   generator: Generator?,
@@ -209,6 +261,8 @@ public func randLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 ///
 ///     rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func randLikeGeneratorOut(
   _ input: Tensor,
@@ -231,6 +285,8 @@ public func randLikeGeneratorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 ///
 ///     rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func randLikeOut(
   _ input: Tensor,
@@ -250,6 +306,11 @@ public func randLikeOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 ///
 ///     randint(int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randint(
   high: Int,
   size: [Int],
@@ -265,7 +326,7 @@ public func randint(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws a tensor of integers from low up to, but short of, high.
@@ -273,6 +334,11 @@ public func randint(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 ///
 ///     randint.generator(int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randintGenerator(
   high: Int,
   size: [Int],
@@ -290,12 +356,17 @@ public func randintGenerator(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws a tensor of integers from low up to, but short of, high.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randint(
   high: Int,
   size: [Int],
@@ -342,6 +413,11 @@ public func randintGeneratorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 ///
 ///     randint.low(int low, int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randintLow(
   low: Int,
   high: Int,
@@ -359,12 +435,17 @@ public func randintLow(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws a tensor of integers from low up to, but short of, high.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randint(
   low: Int,
   high: Int,
@@ -390,6 +471,11 @@ public func randint(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 ///
 ///     randint.low_generator(int low, int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randintLowGenerator(
   low: Int,
   high: Int,
@@ -409,12 +495,17 @@ public func randintLowGenerator(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws a tensor of integers from low up to, but short of, high.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randint(
   low: Int,
   high: Int,
@@ -496,6 +587,12 @@ public func randintOut(high: Int, size: [Int], out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 ///
 ///     randint_like(Tensor self, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randintLike(
   _ input: Tensor,
   high: Int,
@@ -513,7 +610,7 @@ public func randintLike(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws integers from low up to, but short of, high, in self's shape.
@@ -521,6 +618,12 @@ public func randintLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 ///
 ///     randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randintLikeTensor(
   _ input: Tensor,
   _ high: Tensor,
@@ -538,12 +641,18 @@ public func randintLikeTensor(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws integers from low up to, but short of, high, in self's shape.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randintLike(
   _ input: Tensor,
   _ high: Tensor,
@@ -569,6 +678,12 @@ public func randintLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 ///
 ///     randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randintLikeTensorGenerator(
   _ input: Tensor,
   _ high: Tensor,
@@ -588,12 +703,18 @@ public func randintLikeTensorGenerator(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws integers from low up to, but short of, high, in self's shape.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randintLike(
   _ input: Tensor,
   _ high: Tensor,
@@ -622,6 +743,8 @@ public func randintLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 ///
 ///     randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func randintLikeTensorGeneratorOut(
   _ input: Tensor,
@@ -646,6 +769,8 @@ public func randintLikeTensorGeneratorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 ///
 ///     randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func randintLikeTensorOut(
   _ input: Tensor,
@@ -667,6 +792,12 @@ public func randintLikeTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 ///
 ///     randint_like.generator(Tensor self, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randintLikeGenerator(
   _ input: Tensor,
   high: Int,
@@ -686,12 +817,18 @@ public func randintLikeGenerator(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws integers from low up to, but short of, high, in self's shape.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randintLike(
   _ input: Tensor,
   high: Int,
@@ -720,6 +857,8 @@ public func randintLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 ///
 ///     randint_like.generator_out(Tensor self, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func randintLikeGeneratorOut(
   _ input: Tensor,
@@ -743,6 +882,12 @@ public func randintLikeGeneratorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 ///
 ///     randint_like.low_dtype(Tensor self, int low, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randintLikeLow(
   _ input: Tensor,
   low: Int,
@@ -762,12 +907,18 @@ public func randintLikeLow(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws integers from low up to, but short of, high, in self's shape.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randintLike(
   _ input: Tensor,
   low: Int,
@@ -796,6 +947,8 @@ public func randintLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 ///
 ///     randint_like.low_dtype_out(Tensor self, int low, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func randintLikeLowOut(
   _ input: Tensor,
@@ -819,6 +972,12 @@ public func randintLikeLowOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 ///
 ///     randint_like.low_generator_dtype(Tensor self, int low, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randintLikeLowGenerator(
   _ input: Tensor,
   low: Int,
@@ -840,12 +999,18 @@ public func randintLikeLowGenerator(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws integers from low up to, but short of, high, in self's shape.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randintLike(
   _ input: Tensor,
   low: Int,
@@ -876,6 +1041,8 @@ public func randintLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 ///
 ///     randint_like.low_generator_dtype_out(Tensor self, int low, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func randintLikeLowGeneratorOut(
   _ input: Tensor,
@@ -902,6 +1069,8 @@ public func randintLikeLowGeneratorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 ///
 ///     randint_like.out(Tensor self, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func randintLikeOut(
   _ input: Tensor,
@@ -923,6 +1092,11 @@ public func randintLikeOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
 ///
 ///     randn(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randn(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -936,7 +1110,26 @@ public func randn(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
+}
+
+/// Draws a tensor of standard normal numbers.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func randn(
+  _ size: Int...,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.randn(size, dtype: dtype, layout: layout, device: device, pinMemory: pinMemory)
 }
 
 /// Draws a tensor of standard normal numbers.
@@ -944,6 +1137,11 @@ public func randn(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
 ///
 ///     randn.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randnGenerator(
   _ size: [Int],
   generator: Generator?,
@@ -959,12 +1157,17 @@ public func randnGenerator(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws a tensor of standard normal numbers.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randn(
   _ size: [Int],
   generator: Generator?,
@@ -1017,6 +1220,12 @@ public func randnOut(_ size: [Int], out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 ///
 ///     randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randnLike(
   _ input: Tensor,
   dtype: ScalarType? = nil,
@@ -1032,7 +1241,7 @@ public func randnLike(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws standard normal numbers in self's shape.
@@ -1040,6 +1249,12 @@ public func randnLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 ///
 ///     randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randnLikeGenerator(
   _ input: Tensor,
   generator: Generator?,
@@ -1057,12 +1272,18 @@ public func randnLikeGenerator(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws standard normal numbers in self's shape.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func randnLike(
   _ input: Tensor,
   generator: Generator?,
@@ -1088,6 +1309,8 @@ public func randnLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 ///
 ///     randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func randnLikeGeneratorOut(
   _ input: Tensor,
@@ -1109,6 +1332,8 @@ public func randnLikeGeneratorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 ///
 ///     randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func randnLikeOut(
   _ input: Tensor,
@@ -1128,11 +1353,13 @@ public func randnLikeOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 ///
 ///     random(Tensor self, *, Generator? generator=None) -> Tensor
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func random(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0x9cf0924dcf6e1a7d, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws every element as a whole number, uniformly from a range.
@@ -1140,6 +1367,8 @@ public func random(_ input: Tensor, generator: Generator? = nil) throws -> Tenso
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 ///
 ///     random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func randomFrom(
   _ input: Tensor,
   from: Int,
@@ -1151,12 +1380,14 @@ public func randomFrom(
     .putInt(from)
     .putOptionalInt(to)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws every element as a whole number, uniformly from a range.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func random(
   _ input: Tensor,
   from: Int,
@@ -1171,6 +1402,8 @@ public func random(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 ///
 ///     random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func randomFromOut(
   _ input: Tensor,
@@ -1194,6 +1427,8 @@ public func randomFromOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 ///
 ///     random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func randomOut(_ input: Tensor, out: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0xe278653016d7fca5, arguments: 3, results: 0)
@@ -1209,17 +1444,21 @@ public func randomOut(_ input: Tensor, out: Tensor, generator: Generator? = nil)
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 ///
 ///     random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func randomTo(_ input: Tensor, to: Int, generator: Generator? = nil) throws -> Tensor {
   try Call(0xcedff109f0310316, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(to)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws every element as a whole number, uniformly from a range.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func random(_ input: Tensor, to: Int, generator: Generator? = nil) throws -> Tensor {
   try Torch.randomTo(input, to: to, generator: generator)
 }
@@ -1229,6 +1468,8 @@ public func random(_ input: Tensor, to: Int, generator: Generator? = nil) throws
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 ///
 ///     random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func randomToOut(
   _ input: Tensor,
@@ -1250,6 +1491,8 @@ public func randomToOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 ///
 ///     random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func randomInPlace(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0xfe19ecfebb5a6a7b, arguments: 2, results: 0)
@@ -1264,6 +1507,8 @@ public func randomInPlace(_ input: Tensor, generator: Generator? = nil) throws -
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 ///
 ///     random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func randomFromInPlace(
   _ input: Tensor,
@@ -1283,6 +1528,8 @@ public func randomFromInPlace(
 /// Draws every element as a whole number, uniformly from a range. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func randomInPlace(
   _ input: Tensor,
@@ -1298,6 +1545,8 @@ public func randomInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 ///
 ///     random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func randomToInPlace(
   _ input: Tensor,
@@ -1315,6 +1564,8 @@ public func randomToInPlace(
 /// Draws every element as a whole number, uniformly from a range. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+///
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func randomInPlace(_ input: Tensor, to: Int, generator: Generator? = nil) throws -> Tensor {
   try Torch.randomToInPlace(input, to: to, generator: generator)
@@ -1325,6 +1576,11 @@ public func randomInPlace(_ input: Tensor, to: Int, generator: Generator? = nil)
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 ///
 ///     randperm(int n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randperm(
   _ n: Int,
   dtype: ScalarType? = .int64,
@@ -1338,7 +1594,7 @@ public func randperm(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Shuffles the integers below n.
@@ -1346,6 +1602,11 @@ public func randperm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 ///
 ///     randperm.generator(int n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randpermGenerator(
   n: Int,
   generator: Generator?,
@@ -1361,12 +1622,17 @@ public func randpermGenerator(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Shuffles the integers below n.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
+///
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func randperm(
   n: Int,
   generator: Generator?,
@@ -1419,6 +1685,11 @@ public func randpermOut(n: Int, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 ///
 ///     range(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func range(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -1434,7 +1705,7 @@ public func range(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts from start by step, up to and including end; prefer arange. It writes into given
@@ -1443,6 +1714,8 @@ public func range(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 ///
 ///     range.out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `step` is the distance from one value to the next. The default is `1`.
 @discardableResult
 public func rangeStepOut(
   _ start: any ScalarConvertible,
@@ -1484,6 +1757,12 @@ public func rangeOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 ///
 ///     range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `step` is the distance from one value to the next. The default is `1`.
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func rangeStep(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -1501,7 +1780,7 @@ public func rangeStep(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Lays all the elements out as one contiguous vector.
@@ -1512,7 +1791,7 @@ public func rangeStep(
 public func ravel(_ input: Tensor) throws -> Tensor {
   try Call(0xd82f45e891209c95, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views the real parts of the elements.
@@ -1523,7 +1802,7 @@ public func ravel(_ input: Tensor) throws -> Tensor {
 public func real(_ input: Tensor) throws -> Tensor {
   try Call(0xce58cdb74c4654bb, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides one by each element.
@@ -1534,7 +1813,7 @@ public func real(_ input: Tensor) throws -> Tensor {
 public func reciprocal(_ input: Tensor) throws -> Tensor {
   try Call(0xb36830d04ecb7aa3, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides one by each element. It writes into given tensors.
@@ -1585,7 +1864,7 @@ public func reflectionPad1d(_ input: Tensor, padding: [Int]) throws -> Tensor {
   try Call(0xc7c61d1f2840267e, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Extends 1-d data by mirroring it at the edges. It writes into given tensors.
@@ -1615,7 +1894,7 @@ public func reflectionPad1dBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `reflection_pad1d_backward.grad_input`.
@@ -1646,7 +1925,7 @@ public func reflectionPad2d(_ input: Tensor, padding: [Int]) throws -> Tensor {
   try Call(0xae35712acb660843, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Extends 2-d data by mirroring it at the edges. It writes into given tensors.
@@ -1676,7 +1955,7 @@ public func reflectionPad2dBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `reflection_pad2d_backward.grad_input`.
@@ -1707,7 +1986,7 @@ public func reflectionPad3d(_ input: Tensor, padding: [Int]) throws -> Tensor {
   try Call(0x3b6f0e37671c6960, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Extends 3-d data by mirroring it at the edges. It writes into given tensors.
@@ -1737,7 +2016,7 @@ public func reflectionPad3dBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `reflection_pad3d_backward.grad_input`.
@@ -1767,7 +2046,7 @@ public func reflectionPad3dBackwardOut(
 public func relu(_ input: Tensor) throws -> Tensor {
   try Call(0x685dd7e0ef195491, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Replaces negative elements with zero. It writes into given tensors.
@@ -1792,7 +2071,7 @@ public func reluOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func relu6(_ input: Tensor) throws -> Tensor {
   try Call(0xa432fc61d6b8dacd, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Limits each element to lie between 0 and 6. It works in place.
@@ -1830,7 +2109,7 @@ public func remainderScalar(_ input: Tensor, _ other: any ScalarConvertible) thr
   try Call(0x191a03516071a0fa, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds what is left after dividing, with the divisor's sign.
@@ -1852,7 +2131,7 @@ public func remainderScalarTensor(
   try Call(0x447b8cd238b68fa4, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds what is left after dividing, with the divisor's sign.
@@ -1909,7 +2188,7 @@ public func remainder(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x08de516c0fc3ad3c, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds what is left after dividing, with the divisor's sign. It writes into given tensors.
@@ -1982,7 +2261,7 @@ public func renorm(
     .putScalar(p)
     .putInt(dim)
     .putScalar(maxnorm)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Scales down the slices along dim whose p-norm exceeds maxnorm. It writes into given tensors.
@@ -2038,7 +2317,7 @@ public func `repeat`(_ input: Tensor, repeats: [Int]) throws -> Tensor {
   try Call(0x615ba6b6f5f34d22, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(repeats)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Copies the whole tensor a given number of times along each dimension. It writes into given
@@ -2062,16 +2341,22 @@ public func repeatOut(_ input: Tensor, repeats: [Int], out: Tensor) throws -> Te
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 ///
 ///     repeat_interleave.Tensor(Tensor repeats, *, int? output_size=None) -> Tensor
+///
+/// - `outputSize` is the result's length, which spares waiting for the device. The default is
+///   `nil`.
 public func repeatInterleaveIndices(_ repeats: Tensor, outputSize: Int? = nil) throws -> Tensor {
   try Call(0x6113cad576c54ee6, arguments: 2, results: 1)
     .putTensor(repeats)
     .putOptionalInt(outputSize)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Repeats each element in a run, before going on to the next.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
+///
+/// - `outputSize` is the result's length, which spares waiting for the device. The default is
+///   `nil`.
 public func repeatInterleave(_ repeats: Tensor, outputSize: Int? = nil) throws -> Tensor {
   try Torch.repeatInterleaveIndices(repeats, outputSize: outputSize)
 }
@@ -2081,6 +2366,9 @@ public func repeatInterleave(_ repeats: Tensor, outputSize: Int? = nil) throws -
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 ///
 ///     repeat_interleave.Tensor_out(Tensor repeats, *, int? output_size=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `outputSize` is the result's length, which spares waiting for the device. The default is
+///   `nil`.
 @discardableResult
 public func repeatInterleaveIndicesOut(
   _ repeats: Tensor,
@@ -2100,6 +2388,10 @@ public func repeatInterleaveIndicesOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 ///
 ///     repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, int? output_size=None) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `nil`.
+/// - `outputSize` is the result's length, which spares waiting for the device. The default is
+///   `nil`.
 public func repeatInterleaveTensor(
   _ input: Tensor,
   _ repeats: Tensor,
@@ -2111,12 +2403,16 @@ public func repeatInterleaveTensor(
     .putTensor(repeats)
     .putOptionalInt(dim)
     .putOptionalInt(outputSize)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Repeats each element in a run, before going on to the next.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
+///
+/// - `dim` is the dimension to work along. The default is `nil`.
+/// - `outputSize` is the result's length, which spares waiting for the device. The default is
+///   `nil`.
 public func repeatInterleave(
   _ input: Tensor,
   _ repeats: Tensor,
@@ -2131,6 +2427,10 @@ public func repeatInterleave(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 ///
 ///     repeat_interleave.self_int(Tensor self, int repeats, int? dim=None, *, int? output_size=None) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `nil`.
+/// - `outputSize` is the result's length, which spares waiting for the device. The default is
+///   `nil`.
 public func repeatInterleave(
   _ input: Tensor,
   repeats: Int,
@@ -2142,7 +2442,7 @@ public func repeatInterleave(
     .putInt(repeats)
     .putOptionalInt(dim)
     .putOptionalInt(outputSize)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Extends 1-d data by repeating its edges.
@@ -2154,7 +2454,7 @@ public func replicationPad1d(_ input: Tensor, padding: [Int]) throws -> Tensor {
   try Call(0xa1f0dfc60ae94715, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Extends 1-d data by repeating its edges. It writes into given tensors.
@@ -2184,7 +2484,7 @@ public func replicationPad1dBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `replication_pad1d_backward.grad_input`.
@@ -2215,7 +2515,7 @@ public func replicationPad2d(_ input: Tensor, padding: [Int]) throws -> Tensor {
   try Call(0x5a7219a70b9c5634, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Extends 2-d data by repeating its edges. It writes into given tensors.
@@ -2245,7 +2545,7 @@ public func replicationPad2dBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `replication_pad2d_backward.grad_input`.
@@ -2276,7 +2576,7 @@ public func replicationPad3d(_ input: Tensor, padding: [Int]) throws -> Tensor {
   try Call(0xda69b22b7cafe0b7, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Extends 3-d data by repeating its edges. It writes into given tensors.
@@ -2306,7 +2606,7 @@ public func replicationPad3dBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `replication_pad3d_backward.grad_input`.
@@ -2337,7 +2637,7 @@ public func reshape(_ input: Tensor, _ shape: [Int]) throws -> Tensor {
   try Call(0x1d401755157e1c44, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(shape)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives the same elements other's shape, as a view if it can and else as a copy.
@@ -2349,7 +2649,7 @@ public func reshapeAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x0888eded09ae1fdf, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Changes the shape over the same storage, which grows with unset elements if it must.
@@ -2357,6 +2657,8 @@ public func reshapeAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 ///
 ///     resize(Tensor self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func resize(
   _ input: Tensor,
   _ size: [Int],
@@ -2366,7 +2668,7 @@ public func resize(
     .putTensor(input)
     .putIntList(size)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Changes the shape over the same storage, which grows with unset elements if it must. It writes
@@ -2375,6 +2677,8 @@ public func resize(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 ///
 ///     resize.out(Tensor self, int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func resizeOut(
   _ input: Tensor,
@@ -2397,6 +2701,8 @@ public func resizeOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 ///
 ///     resize_(Tensor(a!) self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func resizeInPlace(
   _ input: Tensor,
@@ -2416,6 +2722,8 @@ public func resizeInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 ///
 ///     resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func resizeAs(
   _ input: Tensor,
   _ theTemplate: Tensor,
@@ -2425,7 +2733,7 @@ public func resizeAs(
     .putTensor(input)
     .putTensor(theTemplate)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes a tensor to another's shape, leaving any new elements unset. It writes into given
@@ -2434,6 +2742,8 @@ public func resizeAs(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 ///
 ///     resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func resizeAsOut(
   _ input: Tensor,
@@ -2455,6 +2765,8 @@ public func resizeAsOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 ///
 ///     resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func resizeAsInPlace(
   _ input: Tensor,
@@ -2476,7 +2788,7 @@ public func resizeAsSparse(_ input: Tensor, _ theTemplate: Tensor) throws -> Ten
   try Call(0xc65e67aa67525224, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(theTemplate)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `resize_as_sparse.out`.
@@ -2516,7 +2828,7 @@ public func resizeAsSparseInPlace(_ input: Tensor, _ theTemplate: Tensor) throws
 public func resolveConj(_ input: Tensor) throws -> Tensor {
   try Call(0x7a12abd32cb549fc, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Carries out a view's pending negation, if it has one.
@@ -2527,7 +2839,7 @@ public func resolveConj(_ input: Tensor) throws -> Tensor {
 public func resolveNeg(_ input: Tensor) throws -> Tensor {
   try Call(0xfd7e4710634be640, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the dtype that arithmetic on two operands would give.
@@ -2638,6 +2950,9 @@ public func retainsGrad(_ input: Tensor) throws -> Bool {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html>.
 ///
 ///     rms_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
+///
+/// - `weight` multiplies the normalised values. The default is `nil`.
+/// - `eps` keeps the divisor from zero. The default is `nil`.
 public func rmsNorm(
   _ input: Tensor,
   normalizedShape: [Int],
@@ -2649,7 +2964,7 @@ public func rmsNorm(
     .putIntList(normalizedShape)
     .putOptionalTensor(weight)
     .putOptionalFloat(eps)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Runs plain recurrent layers with ReLU over a sequence.
@@ -2736,6 +3051,9 @@ public func rnnRelu(
 /// Advances a plain recurrent layer with ReLU by one step.
 ///
 ///     rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
+///
+/// - `bIh` is the bias for the input. The default is `nil`.
+/// - `bHh` is the bias for the hidden state. The default is `nil`.
 public func rnnReluCell(
   _ input: Tensor,
   _ hx: Tensor,
@@ -2751,7 +3069,7 @@ public func rnnReluCell(
     .putTensor(wHh)
     .putOptionalTensor(bIh)
     .putOptionalTensor(bHh)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Runs plain recurrent layers with tanh over a sequence.
@@ -2838,6 +3156,9 @@ public func rnnTanh(
 /// Advances a plain recurrent layer with tanh by one step.
 ///
 ///     rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
+///
+/// - `bIh` is the bias for the input. The default is `nil`.
+/// - `bHh` is the bias for the hidden state. The default is `nil`.
 public func rnnTanhCell(
   _ input: Tensor,
   _ hx: Tensor,
@@ -2853,7 +3174,7 @@ public func rnnTanhCell(
     .putTensor(wHh)
     .putOptionalTensor(bIh)
     .putOptionalTensor(bHh)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Shifts elements along dimensions, wrapping around at the ends.
@@ -2861,12 +3182,15 @@ public func rnnTanhCell(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
 ///
 ///     roll(Tensor self, int[1] shifts, int[1] dims=[]) -> Tensor
+///
+/// - `dims` has a dimension for each shift; with none, all elements roll as one row. The default
+///   is `[]`.
 public func roll(_ input: Tensor, shifts: [Int], dims: [Int] = []) throws -> Tensor {
   try Call(0x2b0895af54712c96, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(shifts)
     .putIntList(dims)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Shifts elements along dimensions, wrapping around at the ends. It writes into given tensors.
@@ -2874,6 +3198,9 @@ public func roll(_ input: Tensor, shifts: [Int], dims: [Int] = []) throws -> Ten
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
 ///
 ///     roll.out(Tensor self, int[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dims` has a dimension for each shift; with none, all elements roll as one row. The default
+///   is `[]`.
 @discardableResult
 public func rollOut(
   _ input: Tensor,
@@ -2895,12 +3222,15 @@ public func rollOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
 ///
 ///     rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
+///
+/// - `k` is the number of quarter turns. The default is `1`.
+/// - `dims` names the plane of the turn. The default is `[0, 1]`.
 public func rot90(_ input: Tensor, k: Int = 1, dims: [Int] = [0, 1]) throws -> Tensor {
   try Call(0x58ea09d86ae91dc2, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(k)
     .putIntList(dims)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns a tensor by k quarter turns in the plane of two dimensions. It writes into given
@@ -2909,6 +3239,9 @@ public func rot90(_ input: Tensor, k: Int = 1, dims: [Int] = [0, 1]) throws -> T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
 ///
 ///     rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `k` is the number of quarter turns. The default is `1`.
+/// - `dims` names the plane of the turn. The default is `[0, 1]`.
 @discardableResult
 public func rot90Out(
   _ input: Tensor,
@@ -2933,7 +3266,7 @@ public func rot90Out(
 public func round(_ input: Tensor) throws -> Tensor {
   try Call(0x6ba360a93247ed89, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Rounds each element to the nearest, with ties going to even.
@@ -2945,7 +3278,7 @@ public func roundDecimals(_ input: Tensor, decimals: Int) throws -> Tensor {
   try Call(0x9fea20c690204d62, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(decimals)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Rounds each element to the nearest, with ties going to even.
@@ -3025,7 +3358,7 @@ public func roundInPlace(_ input: Tensor, decimals: Int) throws -> Tensor {
 public func rowIndices(_ input: Tensor) throws -> Tensor {
   try Call(0xed3a3dfcc2aa0547, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what row\_indices does, but in new memory.
@@ -3034,7 +3367,7 @@ public func rowIndices(_ input: Tensor) throws -> Tensor {
 public func rowIndicesCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x693d371f75a559dd, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what row\_indices does, but in new memory. It writes into given tensors.
@@ -3057,7 +3390,7 @@ public func rowIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func rowStack(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0xfe46c605ca18400d, arguments: 1, results: 1)
     .putTensorList(tensors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Joins tensors along the first dimension, taking vectors as rows. It writes into given tensors.
@@ -3079,6 +3412,11 @@ public func rowStackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
 ///
 ///     rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
+///
+/// - `lower` is the least slope. The default is `0.125`.
+/// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+/// - `training` draws random slopes, instead of using their mean. The default is `false`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func rrelu(
   _ input: Tensor,
   lower: any ScalarConvertible = 0.125,
@@ -3092,7 +3430,7 @@ public func rrelu(
     .putScalar(upper)
     .putBool(training)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Scales negative elements by random slopes while training, and by their mean otherwise. It
@@ -3101,6 +3439,11 @@ public func rrelu(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
 ///
 ///     rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
+///
+/// - `lower` is the least slope. The default is `0.125`.
+/// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+/// - `training` draws random slopes, instead of using their mean. The default is `false`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func rreluInPlace(
   _ input: Tensor,
@@ -3122,6 +3465,11 @@ public func rreluInPlace(
 /// The operator `rrelu_with_noise`.
 ///
 ///     rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
+///
+/// - `lower` is the least slope. The default is `0.125`.
+/// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+/// - `training` draws random slopes, instead of using their mean. The default is `false`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func rreluWithNoise(
   _ input: Tensor,
   _ noise: Tensor,
@@ -3137,12 +3485,17 @@ public func rreluWithNoise(
     .putScalar(upper)
     .putBool(training)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `rrelu_with_noise.out`.
 ///
 ///     rrelu_with_noise.out(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `lower` is the least slope. The default is `0.125`.
+/// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+/// - `training` draws random slopes, instead of using their mean. The default is `false`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func rreluWithNoiseOut(
   _ input: Tensor,
@@ -3168,6 +3521,11 @@ public func rreluWithNoiseOut(
 /// The operator `rrelu_with_noise_`.
 ///
 ///     rrelu_with_noise_(Tensor(a!) self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
+///
+/// - `lower` is the least slope. The default is `0.125`.
+/// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+/// - `training` draws random slopes, instead of using their mean. The default is `false`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func rreluWithNoiseInPlace(
   _ input: Tensor,
@@ -3208,7 +3566,7 @@ public func rreluWithNoiseBackward(
     .putScalar(upper)
     .putBool(training)
     .putBool(selfIsResult)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `rrelu_with_noise_backward.out`.
@@ -3241,6 +3599,11 @@ public func rreluWithNoiseBackwardOut(
 /// The operator `rrelu_with_noise_functional`.
 ///
 ///     rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
+///
+/// - `lower` is the least slope. The default is `0.125`.
+/// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+/// - `training` draws random slopes, instead of using their mean. The default is `false`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func rreluWithNoiseFunctional(
   _ input: Tensor,
   _ noise: Tensor,
@@ -3268,7 +3631,7 @@ public func rreluWithNoiseFunctional(
 public func rsqrt(_ input: Tensor) throws -> Tensor {
   try Call(0x4defc5bf0569f88d, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides one by each element's square root. It writes into given tensors.
@@ -3301,6 +3664,8 @@ public func rsqrtInPlace(_ input: Tensor) throws -> Tensor {
 /// Subtracts self, times alpha, from other.
 ///
 ///     rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+///
+/// - `alpha` multiplies the tensor that is subtracted. The default is `1`.
 public func rsubScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -3310,10 +3675,12 @@ public func rsubScalar(
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Subtracts self, times alpha, from other.
+///
+/// - `alpha` multiplies the tensor that is subtracted. The default is `1`.
 public func rsub(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -3325,6 +3692,8 @@ public func rsub(
 /// Subtracts self, times alpha, from other. It writes into given tensors.
 ///
 ///     rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `alpha` multiplies the tensor that is subtracted. The default is `1`.
 @discardableResult
 public func rsubScalarOut(
   _ input: Tensor,
@@ -3344,6 +3713,8 @@ public func rsubScalarOut(
 /// Subtracts self, times alpha, from other.
 ///
 ///     rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+///
+/// - `alpha` multiplies the tensor that is subtracted. The default is `1`.
 public func rsub(
   _ input: Tensor,
   _ other: Tensor,
@@ -3353,12 +3724,14 @@ public func rsub(
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Subtracts self, times alpha, from other. It writes into given tensors.
 ///
 ///     rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `alpha` multiplies the tensor that is subtracted. The default is `1`.
 @discardableResult
 public func rsubOut(
   _ input: Tensor,
@@ -3402,6 +3775,12 @@ extension Tensor {
   /// Draws uniform numbers from 0 up to, but short of, 1, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randLike(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -3422,6 +3801,12 @@ extension Tensor {
   /// Draws uniform numbers from 0 up to, but short of, 1, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randLikeGenerator(
     generator: Generator?,
     dtype: ScalarType? = nil,
@@ -3444,6 +3829,12 @@ extension Tensor {
   /// Draws uniform numbers from 0 up to, but short of, 1, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randLike(
     generator: Generator?,
     dtype: ScalarType? = nil,
@@ -3467,6 +3858,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func randLikeGeneratorOut(
     generator: Generator?,
@@ -3485,6 +3878,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func randLikeOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.randLikeOut(self, out: out, memoryFormat: memoryFormat)
@@ -3493,6 +3888,12 @@ extension Tensor {
   /// Draws integers from low up to, but short of, high, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randintLike(
     high: Int,
     dtype: ScalarType? = nil,
@@ -3515,6 +3916,12 @@ extension Tensor {
   /// Draws integers from low up to, but short of, high, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randintLikeTensor(
     _ high: Tensor,
     dtype: ScalarType? = nil,
@@ -3537,6 +3944,12 @@ extension Tensor {
   /// Draws integers from low up to, but short of, high, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randintLike(
     _ high: Tensor,
     dtype: ScalarType? = nil,
@@ -3559,6 +3972,12 @@ extension Tensor {
   /// Draws integers from low up to, but short of, high, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randintLikeTensorGenerator(
     _ high: Tensor,
     generator: Generator?,
@@ -3583,6 +4002,12 @@ extension Tensor {
   /// Draws integers from low up to, but short of, high, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randintLike(
     _ high: Tensor,
     generator: Generator?,
@@ -3608,6 +4033,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func randintLikeTensorGeneratorOut(
     _ high: Tensor,
@@ -3628,6 +4055,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func randintLikeTensorOut(
     _ high: Tensor,
@@ -3640,6 +4069,12 @@ extension Tensor {
   /// Draws integers from low up to, but short of, high, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randintLikeGenerator(
     high: Int,
     generator: Generator?,
@@ -3664,6 +4099,12 @@ extension Tensor {
   /// Draws integers from low up to, but short of, high, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randintLike(
     high: Int,
     generator: Generator?,
@@ -3689,6 +4130,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func randintLikeGeneratorOut(
     high: Int,
@@ -3708,6 +4151,12 @@ extension Tensor {
   /// Draws integers from low up to, but short of, high, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randintLikeLow(
     low: Int,
     high: Int,
@@ -3732,6 +4181,12 @@ extension Tensor {
   /// Draws integers from low up to, but short of, high, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randintLike(
     low: Int,
     high: Int,
@@ -3757,6 +4212,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func randintLikeLowOut(
     low: Int,
@@ -3770,6 +4227,12 @@ extension Tensor {
   /// Draws integers from low up to, but short of, high, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randintLikeLowGenerator(
     low: Int,
     high: Int,
@@ -3796,6 +4259,12 @@ extension Tensor {
   /// Draws integers from low up to, but short of, high, in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randintLike(
     low: Int,
     high: Int,
@@ -3823,6 +4292,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func randintLikeLowGeneratorOut(
     low: Int,
@@ -3845,6 +4316,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func randintLikeOut(
     high: Int,
@@ -3857,6 +4330,12 @@ extension Tensor {
   /// Draws standard normal numbers in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randnLike(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -3877,6 +4356,12 @@ extension Tensor {
   /// Draws standard normal numbers in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randnLikeGenerator(
     generator: Generator?,
     dtype: ScalarType? = nil,
@@ -3899,6 +4384,12 @@ extension Tensor {
   /// Draws standard normal numbers in self's shape.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func randnLike(
     generator: Generator?,
     dtype: ScalarType? = nil,
@@ -3921,6 +4412,8 @@ extension Tensor {
   /// Draws standard normal numbers in self's shape. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func randnLikeGeneratorOut(
     generator: Generator?,
@@ -3938,6 +4431,8 @@ extension Tensor {
   /// Draws standard normal numbers in self's shape. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func randnLikeOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.randnLikeOut(self, out: out, memoryFormat: memoryFormat)
@@ -3946,6 +4441,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func random(generator: Generator? = nil) throws -> Tensor {
     try Torch.random(self, generator: generator)
   }
@@ -3953,6 +4450,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func randomFrom(from: Int, to: Int?, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomFrom(self, from: from, to: to, generator: generator)
   }
@@ -3960,6 +4459,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func random(from: Int, to: Int?, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomFrom(self, from: from, to: to, generator: generator)
   }
@@ -3967,6 +4468,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func randomFromOut(
     from: Int,
@@ -3980,6 +4483,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func randomOut(out: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomOut(self, out: out, generator: generator)
@@ -3988,6 +4493,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func randomTo(to: Int, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomTo(self, to: to, generator: generator)
   }
@@ -3995,6 +4502,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func random(to: Int, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomTo(self, to: to, generator: generator)
   }
@@ -4002,6 +4511,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func randomToOut(to: Int, out: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomToOut(self, to: to, out: out, generator: generator)
@@ -4010,6 +4521,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func randomInPlace(generator: Generator? = nil) throws -> Tensor {
     try Torch.randomInPlace(self, generator: generator)
@@ -4018,6 +4531,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func randomFromInPlace(from: Int, to: Int?, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomFromInPlace(self, from: from, to: to, generator: generator)
@@ -4026,6 +4541,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func randomInPlace(from: Int, to: Int?, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomFromInPlace(self, from: from, to: to, generator: generator)
@@ -4034,6 +4551,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func randomToInPlace(to: Int, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomToInPlace(self, to: to, generator: generator)
@@ -4042,6 +4561,8 @@ extension Tensor {
   /// Draws every element as a whole number, uniformly from a range. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
+  ///
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func randomInPlace(to: Int, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomToInPlace(self, to: to, generator: generator)
@@ -4323,6 +4844,14 @@ extension Tensor {
     try Torch.repeat(self, repeats: repeats)
   }
 
+  /// Copies the whole tensor a given number of times along each dimension.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.repeat.html>.
+  @_disfavoredOverload
+  public func `repeat`(_ repeats: Int...) throws -> Tensor {
+    try Torch.repeat(self, repeats: repeats)
+  }
+
   /// Copies the whole tensor a given number of times along each dimension. It writes into given
   /// tensors.
   ///
@@ -4335,6 +4864,9 @@ extension Tensor {
   /// Repeats each element in a run, before going on to the next.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
+  ///
+  /// - `outputSize` is the result's length, which spares waiting for the device. The default is
+  ///   `nil`.
   public func repeatInterleaveIndices(outputSize: Int? = nil) throws -> Tensor {
     try Torch.repeatInterleaveIndices(self, outputSize: outputSize)
   }
@@ -4342,6 +4874,9 @@ extension Tensor {
   /// Repeats each element in a run, before going on to the next.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
+  ///
+  /// - `outputSize` is the result's length, which spares waiting for the device. The default is
+  ///   `nil`.
   public func repeatInterleave(outputSize: Int? = nil) throws -> Tensor {
     try Torch.repeatInterleaveIndices(self, outputSize: outputSize)
   }
@@ -4349,6 +4884,9 @@ extension Tensor {
   /// Repeats each element in a run, before going on to the next. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
+  ///
+  /// - `outputSize` is the result's length, which spares waiting for the device. The default is
+  ///   `nil`.
   @discardableResult
   public func repeatInterleaveIndicesOut(out: Tensor, outputSize: Int? = nil) throws -> Tensor {
     try Torch.repeatInterleaveIndicesOut(self, out: out, outputSize: outputSize)
@@ -4357,6 +4895,10 @@ extension Tensor {
   /// Repeats each element in a run, before going on to the next.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `nil`.
+  /// - `outputSize` is the result's length, which spares waiting for the device. The default is
+  ///   `nil`.
   public func repeatInterleaveTensor(
     _ repeats: Tensor,
     dim: Int? = nil,
@@ -4368,6 +4910,10 @@ extension Tensor {
   /// Repeats each element in a run, before going on to the next.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `nil`.
+  /// - `outputSize` is the result's length, which spares waiting for the device. The default is
+  ///   `nil`.
   public func repeatInterleave(
     _ repeats: Tensor,
     dim: Int? = nil,
@@ -4379,6 +4925,10 @@ extension Tensor {
   /// Repeats each element in a run, before going on to the next.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `nil`.
+  /// - `outputSize` is the result's length, which spares waiting for the device. The default is
+  ///   `nil`.
   public func repeatInterleave(
     repeats: Int,
     dim: Int? = nil,
@@ -4499,6 +5049,14 @@ extension Tensor {
     try Torch.reshape(self, shape)
   }
 
+  /// Gives the same elements a new shape, as a view if it can and else as a copy.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.reshape.html>.
+  @_disfavoredOverload
+  public func reshape(_ shape: Int...) throws -> Tensor {
+    try Torch.reshape(self, shape)
+  }
+
   /// Gives the same elements other's shape, as a view if it can and else as a copy.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.reshape_as.html>.
@@ -4509,7 +5067,19 @@ extension Tensor {
   /// Changes the shape over the same storage, which grows with unset elements if it must.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func resize(_ size: [Int], memoryFormat: MemoryFormat? = nil) throws -> Tensor {
+    try Torch.resize(self, size, memoryFormat: memoryFormat)
+  }
+
+  /// Changes the shape over the same storage, which grows with unset elements if it must.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
+  @_disfavoredOverload
+  public func resize(_ size: Int..., memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.resize(self, size, memoryFormat: memoryFormat)
   }
 
@@ -4517,6 +5087,8 @@ extension Tensor {
   /// into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func resizeOut(
     _ size: [Int],
@@ -4530,14 +5102,30 @@ extension Tensor {
   /// in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func resizeInPlace(_ size: [Int], memoryFormat: MemoryFormat? = nil) throws -> Tensor {
+    try Torch.resizeInPlace(self, size, memoryFormat: memoryFormat)
+  }
+
+  /// Changes the shape over the same storage, which grows with unset elements if it must. It works
+  /// in place.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
+  @discardableResult
+  @_disfavoredOverload
+  public func resizeInPlace(_ size: Int..., memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.resizeInPlace(self, size, memoryFormat: memoryFormat)
   }
 
   /// Resizes a tensor to another's shape, leaving any new elements unset.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func resizeAs(_ theTemplate: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.resizeAs(self, theTemplate, memoryFormat: memoryFormat)
   }
@@ -4546,6 +5134,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func resizeAsOut(
     _ theTemplate: Tensor,
@@ -4558,6 +5148,8 @@ extension Tensor {
   /// Resizes a tensor to another's shape, leaving any new elements unset. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func resizeAsInPlace(
     _ theTemplate: Tensor,
@@ -4635,8 +5227,26 @@ extension Tensor {
   /// Divides by the root mean square over the last dimensions, then scales.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html>.
+  ///
+  /// - `weight` multiplies the normalised values. The default is `nil`.
+  /// - `eps` keeps the divisor from zero. The default is `nil`.
   public func rmsNorm(
     normalizedShape: [Int],
+    weight: Tensor? = nil,
+    eps: Double? = nil
+  ) throws -> Tensor {
+    try Torch.rmsNorm(self, normalizedShape: normalizedShape, weight: weight, eps: eps)
+  }
+
+  /// Divides by the root mean square over the last dimensions, then scales.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html>.
+  ///
+  /// - `weight` multiplies the normalised values. The default is `nil`.
+  /// - `eps` keeps the divisor from zero. The default is `nil`.
+  @_disfavoredOverload
+  public func rmsNorm(
+    _ normalizedShape: Int...,
     weight: Tensor? = nil,
     eps: Double? = nil
   ) throws -> Tensor {
@@ -4716,6 +5326,9 @@ extension Tensor {
   }
 
   /// Advances a plain recurrent layer with ReLU by one step.
+  ///
+  /// - `bIh` is the bias for the input. The default is `nil`.
+  /// - `bHh` is the bias for the hidden state. The default is `nil`.
   public func rnnReluCell(
     _ hx: Tensor,
     _ wIh: Tensor,
@@ -4799,6 +5412,9 @@ extension Tensor {
   }
 
   /// Advances a plain recurrent layer with tanh by one step.
+  ///
+  /// - `bIh` is the bias for the input. The default is `nil`.
+  /// - `bHh` is the bias for the hidden state. The default is `nil`.
   public func rnnTanhCell(
     _ hx: Tensor,
     _ wIh: Tensor,
@@ -4812,6 +5428,9 @@ extension Tensor {
   /// Shifts elements along dimensions, wrapping around at the ends.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
+  ///
+  /// - `dims` has a dimension for each shift; with none, all elements roll as one row. The default
+  ///   is `[]`.
   public func roll(shifts: [Int], dims: [Int] = []) throws -> Tensor {
     try Torch.roll(self, shifts: shifts, dims: dims)
   }
@@ -4819,6 +5438,9 @@ extension Tensor {
   /// Shifts elements along dimensions, wrapping around at the ends. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
+  ///
+  /// - `dims` has a dimension for each shift; with none, all elements roll as one row. The default
+  ///   is `[]`.
   @discardableResult
   public func rollOut(shifts: [Int], out: Tensor, dims: [Int] = []) throws -> Tensor {
     try Torch.rollOut(self, shifts: shifts, out: out, dims: dims)
@@ -4827,6 +5449,9 @@ extension Tensor {
   /// Turns a tensor by k quarter turns in the plane of two dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
+  ///
+  /// - `k` is the number of quarter turns. The default is `1`.
+  /// - `dims` names the plane of the turn. The default is `[0, 1]`.
   public func rot90(k: Int = 1, dims: [Int] = [0, 1]) throws -> Tensor {
     try Torch.rot90(self, k: k, dims: dims)
   }
@@ -4835,6 +5460,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
+  ///
+  /// - `k` is the number of quarter turns. The default is `1`.
+  /// - `dims` names the plane of the turn. The default is `[0, 1]`.
   @discardableResult
   public func rot90Out(out: Tensor, k: Int = 1, dims: [Int] = [0, 1]) throws -> Tensor {
     try Torch.rot90Out(self, out: out, k: k, dims: dims)
@@ -4920,6 +5548,11 @@ extension Tensor {
   /// Scales negative elements by random slopes while training, and by their mean otherwise.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
+  ///
+  /// - `lower` is the least slope. The default is `0.125`.
+  /// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+  /// - `training` draws random slopes, instead of using their mean. The default is `false`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func rrelu(
     lower: any ScalarConvertible = 0.125,
     upper: any ScalarConvertible = 0.3333333333333333,
@@ -4933,6 +5566,11 @@ extension Tensor {
   /// works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
+  ///
+  /// - `lower` is the least slope. The default is `0.125`.
+  /// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+  /// - `training` draws random slopes, instead of using their mean. The default is `false`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func rreluInPlace(
     lower: any ScalarConvertible = 0.125,
@@ -4950,6 +5588,11 @@ extension Tensor {
   }
 
   /// The operator `rrelu_with_noise`.
+  ///
+  /// - `lower` is the least slope. The default is `0.125`.
+  /// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+  /// - `training` draws random slopes, instead of using their mean. The default is `false`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func rreluWithNoise(
     _ noise: Tensor,
     lower: any ScalarConvertible = 0.125,
@@ -4968,6 +5611,11 @@ extension Tensor {
   }
 
   /// The operator `rrelu_with_noise.out`.
+  ///
+  /// - `lower` is the least slope. The default is `0.125`.
+  /// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+  /// - `training` draws random slopes, instead of using their mean. The default is `false`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func rreluWithNoiseOut(
     _ noise: Tensor,
@@ -4989,6 +5637,11 @@ extension Tensor {
   }
 
   /// The operator `rrelu_with_noise_`.
+  ///
+  /// - `lower` is the least slope. The default is `0.125`.
+  /// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+  /// - `training` draws random slopes, instead of using their mean. The default is `false`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func rreluWithNoiseInPlace(
     _ noise: Tensor,
@@ -5051,6 +5704,11 @@ extension Tensor {
   }
 
   /// The operator `rrelu_with_noise_functional`.
+  ///
+  /// - `lower` is the least slope. The default is `0.125`.
+  /// - `upper` is the greatest slope. The default is `0.3333333333333333`.
+  /// - `training` draws random slopes, instead of using their mean. The default is `false`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func rreluWithNoiseFunctional(
     _ noise: Tensor,
     lower: any ScalarConvertible = 0.125,
@@ -5092,6 +5750,8 @@ extension Tensor {
   }
 
   /// Subtracts self, times alpha, from other.
+  ///
+  /// - `alpha` multiplies the tensor that is subtracted. The default is `1`.
   public func rsubScalar(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -5100,6 +5760,8 @@ extension Tensor {
   }
 
   /// Subtracts self, times alpha, from other.
+  ///
+  /// - `alpha` multiplies the tensor that is subtracted. The default is `1`.
   public func rsub(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -5108,6 +5770,8 @@ extension Tensor {
   }
 
   /// Subtracts self, times alpha, from other. It writes into given tensors.
+  ///
+  /// - `alpha` multiplies the tensor that is subtracted. The default is `1`.
   @discardableResult
   public func rsubScalarOut(
     _ other: any ScalarConvertible,
@@ -5118,11 +5782,15 @@ extension Tensor {
   }
 
   /// Subtracts self, times alpha, from other.
+  ///
+  /// - `alpha` multiplies the tensor that is subtracted. The default is `1`.
   public func rsub(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.rsub(self, other, alpha: alpha)
   }
 
   /// Subtracts self, times alpha, from other. It writes into given tensors.
+  ///
+  /// - `alpha` multiplies the tensor that is subtracted. The default is `1`.
   @discardableResult
   public func rsubOut(
     _ other: Tensor,

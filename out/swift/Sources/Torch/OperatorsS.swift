@@ -5,6 +5,8 @@
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html>.
 ///
 ///     requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
+///
+/// - `requiresGrad` says whether the tensor gets a gradient. The default is `true`.
 @discardableResult
 public func setRequiresGrad(_ input: Tensor, requiresGrad: Bool = true) throws -> Tensor {
   try Call(0x74ce0d92edf7bc75, arguments: 2, results: 0)
@@ -17,6 +19,8 @@ public func setRequiresGrad(_ input: Tensor, requiresGrad: Bool = true) throws -
 /// Sets whether autograd tracks a tensor. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html>.
+///
+/// - `requiresGrad` says whether the tensor gets a gradient. The default is `true`.
 @discardableResult
 public func requiresGradInPlace(_ input: Tensor, requiresGrad: Bool = true) throws -> Tensor {
   try Torch.setRequiresGrad(input, requiresGrad: requiresGrad)
@@ -25,6 +29,11 @@ public func requiresGradInPlace(_ input: Tensor, requiresGrad: Bool = true) thro
 /// Makes a tensor of no dimensions from a number.
 ///
 ///     scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func scalarTensor(
   _ s: any ScalarConvertible,
   dtype: ScalarType? = nil,
@@ -38,7 +47,7 @@ public func scalarTensor(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a tensor of no dimensions from a number. It writes into given tensors.
@@ -58,6 +67,14 @@ public func scalarTensorOut(_ s: any ScalarConvertible, out: Tensor) throws -> T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html>.
 ///
 ///     scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
+///
+/// - `attnMask` is true where attention is allowed, or is added to the scores. The default is
+///   `nil`.
+/// - `dropoutP` is the chance of zeroing an attention weight. The default is `0.0`.
+/// - `isCausal` bars attention to later positions. The default is `false`.
+/// - `scale` multiplies the scores; unset, it is one over the root of a key's size. The default
+///   is `nil`.
+/// - `enableGqa` lets several query heads share a key and value head. The default is `false`.
 public func scaledDotProductAttention(
   _ query: Tensor,
   _ key: Tensor,
@@ -77,7 +94,7 @@ public func scaledDotProductAttention(
     .putBool(isCausal)
     .putOptionalFloat(scale)
     .putBool(enableGqa)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes values at the positions along dim that index gives.
@@ -98,7 +115,7 @@ public func scatterSrcReduce(
     .putTensor(index)
     .putTensor(src)
     .putString(reduce)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes values at the positions along dim that index gives.
@@ -150,7 +167,7 @@ public func scatter(_ input: Tensor, dim: Int, _ index: Tensor, _ src: Tensor) t
     .putInt(dim)
     .putTensor(index)
     .putTensor(src)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes values at the positions along dim that index gives. It writes into given tensors.
@@ -192,7 +209,7 @@ public func scatterValue(
     .putInt(dim)
     .putTensor(index)
     .putScalar(value)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes values at the positions along dim that index gives.
@@ -248,7 +265,7 @@ public func scatterValueReduce(
     .putTensor(index)
     .putScalar(value)
     .putString(reduce)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Writes values at the positions along dim that index gives.
@@ -429,7 +446,7 @@ public func scatterAdd(_ input: Tensor, dim: Int, _ index: Tensor, _ src: Tensor
     .putInt(dim)
     .putTensor(index)
     .putTensor(src)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds src's values at the positions along dim that index gives. It writes into given tensors.
@@ -481,6 +498,8 @@ public func scatterAddInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 ///
 ///     scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
+///
+/// - `includeSelf` counts the values that are already there. The default is `true`.
 public func scatterReduce(
   _ input: Tensor,
   dim: Int,
@@ -496,7 +515,7 @@ public func scatterReduce(
     .putTensor(src)
     .putString(reduce)
     .putBool(includeSelf)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Merges src's values into the positions along dim that index gives, by a chosen reduction. It
@@ -505,6 +524,8 @@ public func scatterReduce(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 ///
 ///     scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `includeSelf` counts the values that are already there. The default is `true`.
 @discardableResult
 public func scatterReduceOut(
   _ input: Tensor,
@@ -533,6 +554,8 @@ public func scatterReduceOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 ///
 ///     scatter_reduce_.two(Tensor(a!) self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor(a!)
+///
+/// - `includeSelf` counts the values that are already there. The default is `true`.
 @discardableResult
 public func scatterReduceInPlace(
   _ input: Tensor,
@@ -558,6 +581,11 @@ public func scatterReduceInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 ///
 ///     searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+///
+/// - `outInt32` returns int32 indices, not int64. The default is `false`.
+/// - `right` places a value after those that equal it. The default is `false`.
+/// - `side` is "left" or "right" of equal values, where a value is placed. The default is `nil`.
+/// - `sorter` has the indices that would sort the sequence. The default is `nil`.
 public func searchsortedScalar(
   _ sortedSequence: Tensor,
   _ input: any ScalarConvertible,
@@ -573,12 +601,17 @@ public func searchsortedScalar(
     .putBool(right)
     .putOptionalString(side)
     .putOptionalTensor(sorter)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds where values would be inserted to keep a sequence sorted.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
+///
+/// - `outInt32` returns int32 indices, not int64. The default is `false`.
+/// - `right` places a value after those that equal it. The default is `false`.
+/// - `side` is "left" or "right" of equal values, where a value is placed. The default is `nil`.
+/// - `sorter` has the indices that would sort the sequence. The default is `nil`.
 public func searchsorted(
   _ sortedSequence: Tensor,
   _ input: any ScalarConvertible,
@@ -602,6 +635,11 @@ public func searchsorted(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 ///
 ///     searchsorted.Scalar_out(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `outInt32` returns int32 indices, not int64. The default is `false`.
+/// - `right` places a value after those that equal it. The default is `false`.
+/// - `side` is "left" or "right" of equal values, where a value is placed. The default is `nil`.
+/// - `sorter` has the indices that would sort the sequence. The default is `nil`.
 @discardableResult
 public func searchsortedScalarOut(
   _ sortedSequence: Tensor,
@@ -629,6 +667,11 @@ public func searchsortedScalarOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 ///
 ///     searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+///
+/// - `outInt32` returns int32 indices, not int64. The default is `false`.
+/// - `right` places a value after those that equal it. The default is `false`.
+/// - `side` is "left" or "right" of equal values, where a value is placed. The default is `nil`.
+/// - `sorter` has the indices that would sort the sequence. The default is `nil`.
 public func searchsorted(
   _ sortedSequence: Tensor,
   _ input: Tensor,
@@ -644,7 +687,7 @@ public func searchsorted(
     .putBool(right)
     .putOptionalString(side)
     .putOptionalTensor(sorter)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds where values would be inserted to keep a sequence sorted. It writes into given tensors.
@@ -652,6 +695,11 @@ public func searchsorted(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 ///
 ///     searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `outInt32` returns int32 indices, not int64. The default is `false`.
+/// - `right` places a value after those that equal it. The default is `false`.
+/// - `side` is "left" or "right" of equal values, where a value is placed. The default is `nil`.
+/// - `sorter` has the indices that would sort the sequence. The default is `nil`.
 @discardableResult
 public func searchsortedOut(
   _ sortedSequence: Tensor,
@@ -679,6 +727,14 @@ public func searchsortedOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
 ///
 ///     segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
+///
+/// - `lengths` has the size of each segment. The default is `nil`.
+/// - `indices` gives each element's segment, which libtorch does not support yet. The default is
+///   `nil`.
+/// - `offsets` has the bounds of the segments. The default is `nil`.
+/// - `axis` is the dimension that the segments lie along. The default is `0`.
+/// - `unsafe` skips the checks of the lengths. The default is `false`.
+/// - `initial` is the value that each reduction starts from. The default is `nil`.
 public func segmentReduce(
   _ data: Tensor,
   reduce: String,
@@ -698,7 +754,7 @@ public func segmentReduce(
     .putInt(axis)
     .putBool(unsafe)
     .putOptionalScalar(initial)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Reduces consecutive runs of elements, given by their lengths or offsets. It writes into given
@@ -707,6 +763,14 @@ public func segmentReduce(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
 ///
 ///     segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `lengths` has the size of each segment. The default is `nil`.
+/// - `indices` gives each element's segment, which libtorch does not support yet. The default is
+///   `nil`.
+/// - `offsets` has the bounds of the segments. The default is `nil`.
+/// - `axis` is the dimension that the segments lie along. The default is `0`.
+/// - `unsafe` skips the checks of the lengths. The default is `false`.
+/// - `initial` is the value that each reduction starts from. The default is `nil`.
 @discardableResult
 public func segmentReduceOut(
   _ data: Tensor,
@@ -743,7 +807,7 @@ public func select(_ input: Tensor, dim: Int, index: Int) throws -> Tensor {
     .putTensor(input)
     .putInt(dim)
     .putInt(index)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `select_backward`.
@@ -760,7 +824,7 @@ public func selectBackward(
     .putIntList(inputSizes)
     .putInt(dim)
     .putInt(index)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `select_backward.out`.
@@ -792,7 +856,7 @@ public func selectCopy(_ input: Tensor, dim: Int, index: Int) throws -> Tensor {
     .putTensor(input)
     .putInt(dim)
     .putInt(index)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what select does, but in new memory. It writes into given tensors.
@@ -820,7 +884,7 @@ public func selectScatter(_ input: Tensor, _ src: Tensor, dim: Int, index: Int) 
     .putTensor(src)
     .putInt(dim)
     .putInt(index)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Copies self, with src written over one position of a dimension. It writes into given tensors.
@@ -854,7 +918,7 @@ public func selectScatterOut(
 public func selu(_ input: Tensor) throws -> Tensor {
   try Call(0x412f74f514a06448, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Is elu with the fixed scales that keep activations near mean 0 and variance 1. It works in
@@ -879,7 +943,7 @@ public func seluInPlace(_ input: Tensor) throws -> Tensor {
 public func set(_ input: Tensor) throws -> Tensor {
   try Call(0x1307541432415de1, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Points a tensor at other storage, sizes and strides. It writes into given tensors.
@@ -905,7 +969,7 @@ public func setStorage(_ input: Tensor, _ source: Storage) throws -> Tensor {
   try Call(0xb181649ec75fed76, arguments: 2, results: 1)
     .putTensor(input)
     .putStorage(source)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Points a tensor at other storage, sizes and strides.
@@ -935,6 +999,8 @@ public func setStorageOut(_ input: Tensor, _ source: Storage, out: Tensor) throw
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 ///
 ///     set.source_Storage_storage_offset(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor
+///
+/// - `stride` has each dimension's step through the storage. The default is `[]`.
 public func setStorageStrided(
   _ input: Tensor,
   _ source: Storage,
@@ -948,12 +1014,14 @@ public func setStorageStrided(
     .putInt(storageOffset)
     .putIntList(size)
     .putIntList(stride)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Points a tensor at other storage, sizes and strides.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+///
+/// - `stride` has each dimension's step through the storage. The default is `[]`.
 public func set(
   _ input: Tensor,
   _ source: Storage,
@@ -975,6 +1043,8 @@ public func set(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 ///
 ///     set.source_Storage_storage_offset_out(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `stride` has each dimension's step through the storage. The default is `[]`.
 @discardableResult
 public func setStorageStridedOut(
   _ input: Tensor,
@@ -1004,7 +1074,7 @@ public func setTensor(_ input: Tensor, _ source: Tensor) throws -> Tensor {
   try Call(0x1e6bcbe0d12ccedc, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(source)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Points a tensor at other storage, sizes and strides.
@@ -1069,6 +1139,8 @@ public func setInPlace(_ input: Tensor, _ source: Storage) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 ///
 ///     set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
+///
+/// - `stride` has each dimension's step through the storage. The default is `[]`.
 @discardableResult
 public func setStorageStridedInPlace(
   _ input: Tensor,
@@ -1090,6 +1162,8 @@ public func setStorageStridedInPlace(
 /// Points a tensor at other storage, sizes and strides. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+///
+/// - `stride` has each dimension's step through the storage. The default is `[]`.
 @discardableResult
 public func setInPlace(
   _ input: Tensor,
@@ -1134,6 +1208,8 @@ public func setInPlace(_ input: Tensor, _ source: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 ///
 ///     set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
+///
+/// - `stride` has each dimension's step through the storage. The default is `[]`.
 @discardableResult
 public func setTensorStridedInPlace(
   _ input: Tensor,
@@ -1155,6 +1231,8 @@ public func setTensorStridedInPlace(
 /// Points a tensor at other storage, sizes and strides. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+///
+/// - `stride` has each dimension's step through the storage. The default is `[]`.
 @discardableResult
 public func setInPlace(
   _ input: Tensor,
@@ -1190,7 +1268,7 @@ public func setData(_ input: Tensor, _ newData: Tensor) throws {
 public func sgn(_ input: Tensor) throws -> Tensor {
   try Call(0x5c3109e64a3a6361, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides each real or complex element by its magnitude, leaving zeros. It writes into given
@@ -1229,7 +1307,7 @@ public func sgnInPlace(_ input: Tensor) throws -> Tensor {
 public func sigmoid(_ input: Tensor) throws -> Tensor {
   try Call(0xc5d433fe91a92479, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Squashes each element to between 0 and 1 along the logistic curve. It writes into given
@@ -1267,7 +1345,7 @@ public func sigmoidBackward(_ gradOutput: Tensor, _ output: Tensor) throws -> Te
   try Call(0xf09e39c117cc0cbf, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(output)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `sigmoid_backward.grad_input`.
@@ -1295,7 +1373,7 @@ public func sigmoidBackwardOut(
 public func sign(_ input: Tensor) throws -> Tensor {
   try Call(0xd3577b85dbf13e3a, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Maps each element to -1, 0 or 1 by its sign. It writes into given tensors.
@@ -1333,7 +1411,7 @@ public func signInPlace(_ input: Tensor) throws -> Tensor {
 public func signbit(_ input: Tensor) throws -> Tensor {
   try Call(0xfcac8140c266b11d, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Marks the elements whose sign bit is set, negative zero included. It writes into given
@@ -1359,7 +1437,7 @@ public func signbitOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func silu(_ input: Tensor) throws -> Tensor {
   try Call(0x3c6584b99bfbb184, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies each element by its sigmoid. It writes into given tensors.
@@ -1396,7 +1474,7 @@ public func siluBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor
   try Call(0x9ef22a086255952f, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `silu_backward.grad_input`.
@@ -1424,7 +1502,7 @@ public func siluBackwardOut(
 public func sin(_ input: Tensor) throws -> Tensor {
   try Call(0x5723ad990f14886b, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes the sine of angles in radians. It writes into given tensors.
@@ -1462,7 +1540,7 @@ public func sinInPlace(_ input: Tensor) throws -> Tensor {
 public func sinc(_ input: Tensor) throws -> Tensor {
   try Call(0x69cf16f4bb09b8d8, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Maps each x to sin(pi x) / (pi x), and 0 to 1. It writes into given tensors.
@@ -1500,7 +1578,7 @@ public func sincInPlace(_ input: Tensor) throws -> Tensor {
 public func sinh(_ input: Tensor) throws -> Tensor {
   try Call(0x3612c5cc08c01acd, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's hyperbolic sine. It writes into given tensors.
@@ -1545,6 +1623,11 @@ public func size(_ input: Tensor, dim: Int) throws -> Int {
 /// Views a dimension from start, by step, stopping short of end.
 ///
 ///     slice.Tensor(Tensor(a) self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
+///
+/// - `dim` is the dimension to work along. The default is `0`.
+/// - `start` is the first index. The default is `nil`.
+/// - `end` is the index to stop before. The default is `nil`.
+/// - `step` is the distance from one value to the next. The default is `1`.
 public func slice(
   _ input: Tensor,
   dim: Int = 0,
@@ -1558,7 +1641,7 @@ public func slice(
     .putOptionalInt(start)
     .putOptionalInt(end)
     .putInt(step)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `slice_backward`.
@@ -1579,7 +1662,7 @@ public func sliceBackward(
     .putInt(start)
     .putInt(end)
     .putInt(step)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `slice_backward.out`.
@@ -1610,6 +1693,11 @@ public func sliceBackwardOut(
 /// Gives what slice does, but in new memory.
 ///
 ///     slice_copy.Tensor(Tensor self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `0`.
+/// - `start` is the first index. The default is `nil`.
+/// - `end` is the index to stop before. The default is `nil`.
+/// - `step` is the distance from one value to the next. The default is `1`.
 public func sliceCopy(
   _ input: Tensor,
   dim: Int = 0,
@@ -1623,12 +1711,17 @@ public func sliceCopy(
     .putOptionalInt(start)
     .putOptionalInt(end)
     .putInt(step)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what slice does, but in new memory. It writes into given tensors.
 ///
 ///     slice_copy.Tensor_out(Tensor self, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is the dimension to work along. The default is `0`.
+/// - `start` is the first index. The default is `nil`.
+/// - `end` is the index to stop before. The default is `nil`.
+/// - `step` is the distance from one value to the next. The default is `1`.
 @discardableResult
 public func sliceCopyOut(
   _ input: Tensor,
@@ -1652,6 +1745,11 @@ public func sliceCopyOut(
 /// The operator `slice_inverse`.
 ///
 ///     slice_inverse(Tensor(a) self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
+///
+/// - `dim` is the dimension to work along. The default is `0`.
+/// - `start` is the first index. The default is `nil`.
+/// - `end` is the index to stop before. The default is `nil`.
+/// - `step` is the distance from one value to the next. The default is `1`.
 public func sliceInverse(
   _ input: Tensor,
   _ src: Tensor,
@@ -1667,7 +1765,7 @@ public func sliceInverse(
     .putOptionalInt(start)
     .putOptionalInt(end)
     .putInt(step)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Copies self, with src written over a slice of a dimension.
@@ -1675,6 +1773,11 @@ public func sliceInverse(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
 ///
 ///     slice_scatter(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `0`.
+/// - `start` is the first index. The default is `nil`.
+/// - `end` is the index to stop before. The default is `nil`.
+/// - `step` is the distance from one value to the next. The default is `1`.
 public func sliceScatter(
   _ input: Tensor,
   _ src: Tensor,
@@ -1690,7 +1793,7 @@ public func sliceScatter(
     .putOptionalInt(start)
     .putOptionalInt(end)
     .putInt(step)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Copies self, with src written over a slice of a dimension. It writes into given tensors.
@@ -1698,6 +1801,11 @@ public func sliceScatter(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
 ///
 ///     slice_scatter.out(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is the dimension to work along. The default is `0`.
+/// - `start` is the first index. The default is `nil`.
+/// - `end` is the index to stop before. The default is `nil`.
+/// - `step` is the distance from one value to the next. The default is `1`.
 @discardableResult
 public func sliceScatterOut(
   _ input: Tensor,
@@ -1754,6 +1862,10 @@ public func slogdetOut(
 /// The operator `slow_conv3d`.
 ///
 ///     slow_conv3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
 public func slowConv3d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1769,12 +1881,16 @@ public func slowConv3d(
     .putOptionalTensor(bias)
     .putIntList(stride)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `slow_conv3d.out`.
 ///
 ///     slow_conv3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
 @discardableResult
 public func slowConv3dOut(
   _ input: Tensor,
@@ -1815,7 +1931,7 @@ public func slowConv3dForward(
     .putOptionalTensor(bias)
     .putIntList(stride)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `slow_conv3d_forward.output`.
@@ -1846,6 +1962,11 @@ public func slowConv3dForwardOut(
 /// The operator `slow_conv_dilated2d`.
 ///
 ///     slow_conv_dilated2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
 public func slowConvDilated2d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1863,12 +1984,17 @@ public func slowConvDilated2d(
     .putIntList(stride)
     .putIntList(padding)
     .putIntList(dilation)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `slow_conv_dilated2d.out`.
 ///
 ///     slow_conv_dilated2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
 @discardableResult
 public func slowConvDilated2dOut(
   _ input: Tensor,
@@ -1896,6 +2022,11 @@ public func slowConvDilated2dOut(
 /// The operator `slow_conv_dilated3d`.
 ///
 ///     slow_conv_dilated3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
 public func slowConvDilated3d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1913,12 +2044,17 @@ public func slowConvDilated3d(
     .putIntList(stride)
     .putIntList(padding)
     .putIntList(dilation)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `slow_conv_dilated3d.out`.
 ///
 ///     slow_conv_dilated3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
 @discardableResult
 public func slowConvDilated3dOut(
   _ input: Tensor,
@@ -1946,6 +2082,12 @@ public func slowConvDilated3dOut(
 /// The operator `slow_conv_transpose2d`.
 ///
 ///     slow_conv_transpose2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is the factor by which the input is spread out. The default is `[1, 1]`.
+/// - `padding` is taken off each side of the result. The default is `[0, 0]`.
+/// - `outputPadding` lengthens one side of the result. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
 public func slowConvTranspose2d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1965,12 +2107,18 @@ public func slowConvTranspose2d(
     .putIntList(padding)
     .putIntList(outputPadding)
     .putIntList(dilation)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `slow_conv_transpose2d.out`.
 ///
 ///     slow_conv_transpose2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is the factor by which the input is spread out. The default is `[1, 1]`.
+/// - `padding` is taken off each side of the result. The default is `[0, 0]`.
+/// - `outputPadding` lengthens one side of the result. The default is `[0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
 @discardableResult
 public func slowConvTranspose2dOut(
   _ input: Tensor,
@@ -2000,6 +2148,12 @@ public func slowConvTranspose2dOut(
 /// The operator `slow_conv_transpose3d`.
 ///
 ///     slow_conv_transpose3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is the factor by which the input is spread out. The default is `[1, 1, 1]`.
+/// - `padding` is taken off each side of the result. The default is `[0, 0, 0]`.
+/// - `outputPadding` lengthens one side of the result. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
 public func slowConvTranspose3d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -2019,12 +2173,18 @@ public func slowConvTranspose3d(
     .putIntList(padding)
     .putIntList(outputPadding)
     .putIntList(dilation)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `slow_conv_transpose3d.out`.
 ///
 ///     slow_conv_transpose3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is the factor by which the input is spread out. The default is `[1, 1, 1]`.
+/// - `padding` is taken off each side of the result. The default is `[0, 0, 0]`.
+/// - `outputPadding` lengthens one side of the result. The default is `[0, 0, 0]`.
+/// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
 @discardableResult
 public func slowConvTranspose3dOut(
   _ input: Tensor,
@@ -2060,7 +2220,7 @@ public func smm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
   try Call(0xa52dd26f19799b5d, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(mat2)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Penalises errors quadratically up to beta, and with slope one beyond.
@@ -2068,6 +2228,10 @@ public func smm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
 ///
 ///     smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
+///
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `beta` is the error at which the loss turns linear. The default is `1.0`.
 public func smoothL1Loss(
   _ input: Tensor,
   _ target: Tensor,
@@ -2079,7 +2243,7 @@ public func smoothL1Loss(
     .putTensor(target)
     .putReduction(reduction)
     .putFloat(beta)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Penalises errors quadratically up to beta, and with slope one beyond. It writes into given
@@ -2088,6 +2252,10 @@ public func smoothL1Loss(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
 ///
 ///     smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
+/// - `beta` is the error at which the loss turns linear. The default is `1.0`.
 @discardableResult
 public func smoothL1LossOut(
   _ input: Tensor,
@@ -2122,7 +2290,7 @@ public func smoothL1LossBackward(
     .putTensor(target)
     .putReduction(reduction)
     .putFloat(beta)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `smooth_l1_loss_backward.grad_input`.
@@ -2153,6 +2321,9 @@ public func smoothL1LossBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
 ///
 ///     soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+///
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func softMarginLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -2162,7 +2333,7 @@ public func softMarginLoss(
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Scores predictions against labels of 1 and -1 by their logistic loss. It writes into given
@@ -2171,6 +2342,9 @@ public func softMarginLoss(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
 ///
 ///     soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 @discardableResult
 public func softMarginLossOut(
   _ input: Tensor,
@@ -2201,7 +2375,7 @@ public func softMarginLossBackward(
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `soft_margin_loss_backward.grad_input`.
@@ -2230,12 +2404,14 @@ public func softMarginLossBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
 ///
 ///     softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func softmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xade2c433117e5381, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns scores into probabilities that sum to one along a dimension. It writes into given
@@ -2244,6 +2420,8 @@ public func softmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
 ///
 ///     softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func softmaxOut(
   _ input: Tensor,
@@ -2265,6 +2443,9 @@ public func softmaxOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
 ///
 ///     softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
+///
+/// - `beta` sharpens the bend as it grows. The default is `1`.
+/// - `threshold` is the scaled input above which the curve is a line. The default is `20`.
 public func softplus(
   _ input: Tensor,
   beta: any ScalarConvertible = 1,
@@ -2274,7 +2455,7 @@ public func softplus(
     .putTensor(input)
     .putScalar(beta)
     .putScalar(threshold)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Maps each x to log1p(exp(beta x)) / beta, a smooth form of relu. It writes into given tensors.
@@ -2282,6 +2463,9 @@ public func softplus(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
 ///
 ///     softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `beta` sharpens the bend as it grows. The default is `1`.
+/// - `threshold` is the scaled input above which the curve is a line. The default is `20`.
 @discardableResult
 public func softplusOut(
   _ input: Tensor,
@@ -2312,7 +2496,7 @@ public func softplusBackward(
     .putTensor(input)
     .putScalar(beta)
     .putScalar(threshold)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `softplus_backward.grad_input`.
@@ -2341,11 +2525,13 @@ public func softplusBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
 ///
 ///     softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
+///
+/// - `lambd` is the size up to which an element becomes zero. The default is `0.5`.
 public func softshrink(_ input: Tensor, lambd: any ScalarConvertible = 0.5) throws -> Tensor {
   try Call(0xd2e1e7202515587a, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(lambd)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Moves each element toward zero by lambd, stopping at zero. It writes into given tensors.
@@ -2353,6 +2539,8 @@ public func softshrink(_ input: Tensor, lambd: any ScalarConvertible = 0.5) thro
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
 ///
 ///     softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `lambd` is the size up to which an element becomes zero. The default is `0.5`.
 @discardableResult
 public func softshrinkOut(
   _ input: Tensor,
@@ -2379,7 +2567,7 @@ public func softshrinkBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putScalar(lambd)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `softshrink_backward.grad_input`.
@@ -2406,6 +2594,9 @@ public func softshrinkBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 ///
 ///     sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `descending` puts the largest first. The default is `false`.
 public func sort(
   _ input: Tensor,
   dim: Int = -1,
@@ -2424,6 +2615,9 @@ public func sort(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 ///
 ///     sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `descending` puts the largest first. The default is `false`.
 public func sortStable(
   _ input: Tensor,
   stable: Bool?,
@@ -2442,6 +2636,9 @@ public func sortStable(
 /// Orders the elements along a dimension, and also gives where each came from.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `descending` puts the largest first. The default is `false`.
 public func sort(
   _ input: Tensor,
   stable: Bool?,
@@ -2457,6 +2654,9 @@ public func sort(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 ///
 ///     sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `descending` puts the largest first. The default is `false`.
 @discardableResult
 public func sortOut(
   _ input: Tensor,
@@ -2481,6 +2681,9 @@ public func sortOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 ///
 ///     sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `descending` puts the largest first. The default is `false`.
 @discardableResult
 public func sortStableOut(
   _ input: Tensor,
@@ -2506,6 +2709,11 @@ public func sortStableOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
 ///
 ///     sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseBscTensorUnsized(
   _ ccolIndices: Tensor,
   _ rowIndices: Tensor,
@@ -2523,12 +2731,17 @@ public func sparseBscTensorUnsized(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds a sparse tensor of dense blocks, compressed by column.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseBscTensor(
   _ ccolIndices: Tensor,
   _ rowIndices: Tensor,
@@ -2554,6 +2767,11 @@ public func sparseBscTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
 ///
 ///     sparse_bsc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseBscTensor(
   _ ccolIndices: Tensor,
   _ rowIndices: Tensor,
@@ -2573,7 +2791,7 @@ public func sparseBscTensor(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds a sparse tensor of dense blocks, compressed by row.
@@ -2581,6 +2799,11 @@ public func sparseBscTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
 ///
 ///     sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseBsrTensorUnsized(
   _ crowIndices: Tensor,
   _ colIndices: Tensor,
@@ -2598,12 +2821,17 @@ public func sparseBsrTensorUnsized(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds a sparse tensor of dense blocks, compressed by row.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseBsrTensor(
   _ crowIndices: Tensor,
   _ colIndices: Tensor,
@@ -2629,6 +2857,11 @@ public func sparseBsrTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
 ///
 ///     sparse_bsr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseBsrTensor(
   _ crowIndices: Tensor,
   _ colIndices: Tensor,
@@ -2648,7 +2881,7 @@ public func sparseBsrTensor(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds a sparse tensor in whichever compressed layout is given.
@@ -2656,6 +2889,11 @@ public func sparseBsrTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
 ///
 ///     sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseCompressedTensorUnsized(
   _ compressedIndices: Tensor,
   _ plainIndices: Tensor,
@@ -2673,12 +2911,17 @@ public func sparseCompressedTensorUnsized(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds a sparse tensor in whichever compressed layout is given.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseCompressedTensor(
   _ compressedIndices: Tensor,
   _ plainIndices: Tensor,
@@ -2704,6 +2947,11 @@ public func sparseCompressedTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
 ///
 ///     sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseCompressedTensor(
   _ compressedIndices: Tensor,
   _ plainIndices: Tensor,
@@ -2723,7 +2971,7 @@ public func sparseCompressedTensor(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds a sparse tensor from coordinates and their values.
@@ -2731,6 +2979,12 @@ public func sparseCompressedTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 ///
 ///     sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `isCoalesced` promises that the indices are sorted and distinct. The default is `nil`.
 public func sparseCooTensorUnsized(
   _ indices: Tensor,
   _ values: Tensor,
@@ -2748,12 +3002,18 @@ public func sparseCooTensorUnsized(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalBool(isCoalesced)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds a sparse tensor from coordinates and their values.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `isCoalesced` promises that the indices are sorted and distinct. The default is `nil`.
 public func sparseCooTensor(
   _ indices: Tensor,
   _ values: Tensor,
@@ -2779,6 +3039,12 @@ public func sparseCooTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 ///
 ///     sparse_coo_tensor.indices_size(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `isCoalesced` promises that the indices are sorted and distinct. The default is `nil`.
 public func sparseCooTensor(
   _ indices: Tensor,
   _ values: Tensor,
@@ -2798,7 +3064,7 @@ public func sparseCooTensor(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalBool(isCoalesced)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds a sparse tensor from coordinates and their values.
@@ -2806,6 +3072,11 @@ public func sparseCooTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 ///
 ///     sparse_coo_tensor.size(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseCooTensorEmpty(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -2819,14 +3090,44 @@ public func sparseCooTensorEmpty(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds a sparse tensor from coordinates and their values.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseCooTensor(
   _ size: [Int],
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = false
+) throws -> Tensor {
+  try Torch.sparseCooTensorEmpty(
+    size,
+    dtype: dtype,
+    layout: layout,
+    device: device,
+    pinMemory: pinMemory
+  )
+}
+
+/// Builds a sparse tensor from coordinates and their values.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
+@_disfavoredOverload
+public func sparseCooTensor(
+  _ size: Int...,
   dtype: ScalarType? = nil,
   layout: Layout? = nil,
   device: Device? = nil,
@@ -2860,6 +3161,11 @@ public func sparseCooTensorEmptyOut(_ size: [Int], out: Tensor) throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
 ///
 ///     sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseCscTensorUnsized(
   _ ccolIndices: Tensor,
   _ rowIndices: Tensor,
@@ -2877,12 +3183,17 @@ public func sparseCscTensorUnsized(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds a sparse tensor that is compressed by column.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseCscTensor(
   _ ccolIndices: Tensor,
   _ rowIndices: Tensor,
@@ -2908,6 +3219,11 @@ public func sparseCscTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
 ///
 ///     sparse_csc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseCscTensor(
   _ ccolIndices: Tensor,
   _ rowIndices: Tensor,
@@ -2927,7 +3243,7 @@ public func sparseCscTensor(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds a sparse tensor that is compressed by row.
@@ -2935,6 +3251,11 @@ public func sparseCscTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
 ///
 ///     sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseCsrTensorUnsized(
   _ crowIndices: Tensor,
   _ colIndices: Tensor,
@@ -2952,12 +3273,17 @@ public func sparseCsrTensorUnsized(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Builds a sparse tensor that is compressed by row.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseCsrTensor(
   _ crowIndices: Tensor,
   _ colIndices: Tensor,
@@ -2983,6 +3309,11 @@ public func sparseCsrTensor(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
 ///
 ///     sparse_csr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
 public func sparseCsrTensor(
   _ crowIndices: Tensor,
   _ colIndices: Tensor,
@@ -3002,7 +3333,7 @@ public func sparseCsrTensor(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Counts the dimensions that are stored sparsely.
@@ -3025,7 +3356,7 @@ public func sparseMask(_ input: Tensor, _ mask: Tensor) throws -> Tensor {
   try Call(0x888abf4b7d2b353f, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(mask)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Keeps only the elements at a sparse mask's indices, as a sparse tensor. It writes into given
@@ -3060,7 +3391,7 @@ public func sparseResize(
     .putIntList(size)
     .putInt(sparseDim)
     .putInt(denseDim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Changes a sparse tensor's shape, keeping its entries. It writes into given tensors.
@@ -3123,7 +3454,7 @@ public func sparseResizeAndClear(
     .putIntList(size)
     .putInt(sparseDim)
     .putInt(denseDim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Changes a sparse tensor's shape, dropping its entries. It writes into given tensors.
@@ -3175,6 +3506,9 @@ public func sparseResizeAndClearInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
 ///
 ///     sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 public func sparseSampledAddmm(
   _ input: Tensor,
   _ mat1: Tensor,
@@ -3188,7 +3522,7 @@ public func sparseSampledAddmm(
     .putTensor(mat2)
     .putScalar(beta)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Does addmm only at the places where the sparse self has entries. It writes into given tensors.
@@ -3196,6 +3530,9 @@ public func sparseSampledAddmm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
 ///
 ///     sparse_sampled_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func sparseSampledAddmmOut(
   _ input: Tensor,
@@ -3224,7 +3561,7 @@ public func sparseSampledAddmmOut(
 public func specialAiryAi(_ x: Tensor) throws -> Tensor {
   try Call(0x1bdb63354493d973, arguments: 1, results: 1)
     .putTensor(x)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Airy's Ai at each element. It writes into given tensors.
@@ -3249,7 +3586,7 @@ public func specialAiryAiOut(_ x: Tensor, out: Tensor) throws -> Tensor {
 public func specialBesselJ0(_ input: Tensor) throws -> Tensor {
   try Call(0x19bab67f23e09388, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Bessel's J0 at each element. It writes into given tensors.
@@ -3274,7 +3611,7 @@ public func specialBesselJ0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialBesselJ1(_ input: Tensor) throws -> Tensor {
   try Call(0xc4ba01b923fe18cb, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Bessel's J1 at each element. It writes into given tensors.
@@ -3299,7 +3636,7 @@ public func specialBesselJ1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialBesselY0(_ input: Tensor) throws -> Tensor {
   try Call(0xf46358b340f139af, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Bessel's Y0 at each element. It writes into given tensors.
@@ -3324,7 +3661,7 @@ public func specialBesselY0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialBesselY1(_ input: Tensor) throws -> Tensor {
   try Call(0x0b7f138533ffac4c, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Bessel's Y1 at each element. It writes into given tensors.
@@ -3350,7 +3687,7 @@ public func specialChebyshevPolynomialT(_ x: Tensor, _ n: Tensor) throws -> Tens
   try Call(0xd25c2f065ae2e887, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial T of degree n at x.
@@ -3365,7 +3702,7 @@ public func specialChebyshevPolynomialTNScalar(
   try Call(0x61123007de59557b, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial T of degree n at x.
@@ -3421,7 +3758,7 @@ public func specialChebyshevPolynomialTXScalar(
   try Call(0x86fd1ba3a2a7c5b3, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial T of degree n at x.
@@ -3459,7 +3796,7 @@ public func specialChebyshevPolynomialU(_ x: Tensor, _ n: Tensor) throws -> Tens
   try Call(0x5e0cddd8e3ffc4a4, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial U of degree n at x.
@@ -3474,7 +3811,7 @@ public func specialChebyshevPolynomialUNScalar(
   try Call(0x035307d145036ce2, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial U of degree n at x.
@@ -3530,7 +3867,7 @@ public func specialChebyshevPolynomialUXScalar(
   try Call(0x43582dc811726a42, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial U of degree n at x.
@@ -3568,7 +3905,7 @@ public func specialChebyshevPolynomialV(_ x: Tensor, _ n: Tensor) throws -> Tens
   try Call(0xf794e3a6d39575bd, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial V of degree n at x.
@@ -3583,7 +3920,7 @@ public func specialChebyshevPolynomialVNScalar(
   try Call(0xe8703a0ffb3a1029, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial V of degree n at x.
@@ -3639,7 +3976,7 @@ public func specialChebyshevPolynomialVXScalar(
   try Call(0x3a71b3d27bb33295, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial V of degree n at x.
@@ -3677,7 +4014,7 @@ public func specialChebyshevPolynomialW(_ x: Tensor, _ n: Tensor) throws -> Tens
   try Call(0x67901aa0f0f6983a, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial W of degree n at x.
@@ -3692,7 +4029,7 @@ public func specialChebyshevPolynomialWNScalar(
   try Call(0xc0469f647770c3f8, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial W of degree n at x.
@@ -3748,7 +4085,7 @@ public func specialChebyshevPolynomialWXScalar(
   try Call(0x216256a46fbbea8c, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial W of degree n at x.
@@ -3785,7 +4122,7 @@ public func specialChebyshevPolynomialWXScalarOut(
 public func specialDigamma(_ input: Tensor) throws -> Tensor {
   try Call(0x79529dfcfdb8d49d, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the derivative of log-gamma at each element. It writes into given tensors.
@@ -3810,7 +4147,7 @@ public func specialDigammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialEntr(_ input: Tensor) throws -> Tensor {
   try Call(0x16802ffba1ae7636, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Maps each x to minus x log(x), its term in an entropy. It writes into given tensors.
@@ -3835,7 +4172,7 @@ public func specialEntrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialErf(_ input: Tensor) throws -> Tensor {
   try Call(0x4dc990a34ab98a1e, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Gauss's error function at each element. It writes into given tensors.
@@ -3860,7 +4197,7 @@ public func specialErfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialErfc(_ input: Tensor) throws -> Tensor {
   try Call(0xe2822a8132ac102f, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates one minus erf, accurately for large elements. It writes into given tensors.
@@ -3885,7 +4222,7 @@ public func specialErfcOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialErfcx(_ input: Tensor) throws -> Tensor {
   try Call(0x7cb0dce8b3698b69, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates erfc at each x, times the exponential of x squared. It writes into given tensors.
@@ -3910,7 +4247,7 @@ public func specialErfcxOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialErfinv(_ input: Tensor) throws -> Tensor {
   try Call(0xd350d568dc3014f1, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the number whose erf is each element. It writes into given tensors.
@@ -3935,7 +4272,7 @@ public func specialErfinvOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialExp2(_ input: Tensor) throws -> Tensor {
   try Call(0x22da2748a6c86f64, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises 2 to each element. It writes into given tensors.
@@ -3960,7 +4297,7 @@ public func specialExp2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialExpit(_ input: Tensor) throws -> Tensor {
   try Call(0x6bbb5b01a61950cb, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Squashes each element to between 0 and 1 along the logistic curve. It writes into given
@@ -3986,7 +4323,7 @@ public func specialExpitOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialExpm1(_ input: Tensor) throws -> Tensor {
   try Call(0x47bae431c66f9710, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Raises e to each element and subtracts one, accurately near zero. It writes into given
@@ -4013,7 +4350,7 @@ public func specialGammainc(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x5644ceff2c9f820f, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the share of the gamma integral of self that lies below other. It writes into given
@@ -4041,7 +4378,7 @@ public func specialGammaincc(_ input: Tensor, _ other: Tensor) throws -> Tensor 
   try Call(0x46b4081075a3383c, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the share of the gamma integral of self that lies above other. It writes into given
@@ -4068,7 +4405,7 @@ public func specialGammainccOut(_ input: Tensor, _ other: Tensor, out: Tensor) t
 public func specialGammaln(_ input: Tensor) throws -> Tensor {
   try Call(0x707f48d1e628e462, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes the log of the gamma function's magnitude at each element. It writes into given tensors.
@@ -4094,7 +4431,7 @@ public func specialHermitePolynomialH(_ x: Tensor, _ n: Tensor) throws -> Tensor
   try Call(0xbab1e66c4a6bf448, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the physicists' Hermite polynomial of degree n at x.
@@ -4109,7 +4446,7 @@ public func specialHermitePolynomialHNScalar(
   try Call(0xf0d17500ca34f4b6, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the physicists' Hermite polynomial of degree n at x.
@@ -4165,7 +4502,7 @@ public func specialHermitePolynomialHXScalar(
   try Call(0x747ec4d16f94126e, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the physicists' Hermite polynomial of degree n at x.
@@ -4203,7 +4540,7 @@ public func specialHermitePolynomialHe(_ x: Tensor, _ n: Tensor) throws -> Tenso
   try Call(0xcac467d896b8887d, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the probabilists' Hermite polynomial of degree n at x.
@@ -4218,7 +4555,7 @@ public func specialHermitePolynomialHeNScalar(
   try Call(0x17785ce3b8035869, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the probabilists' Hermite polynomial of degree n at x.
@@ -4274,7 +4611,7 @@ public func specialHermitePolynomialHeXScalar(
   try Call(0xb8fb12894fcf73d5, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the probabilists' Hermite polynomial of degree n at x.
@@ -4311,7 +4648,7 @@ public func specialHermitePolynomialHeXScalarOut(
 public func specialI0(_ input: Tensor) throws -> Tensor {
   try Call(0xb18e7938211dd0ba, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the modified Bessel function I0 at each element. It writes into given tensors.
@@ -4336,7 +4673,7 @@ public func specialI0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialI0e(_ input: Tensor) throws -> Tensor {
   try Call(0x80f9e8190cdf8ed1, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the modified Bessel function I0 at each x, divided by exp(abs(x)). It writes into
@@ -4362,7 +4699,7 @@ public func specialI0eOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialI1(_ input: Tensor) throws -> Tensor {
   try Call(0x32fe3f827d2c1e35, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the modified Bessel function I1 at each element. It writes into given tensors.
@@ -4387,7 +4724,7 @@ public func specialI1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialI1e(_ input: Tensor) throws -> Tensor {
   try Call(0xdb296837e775d3c4, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the modified Bessel function I1 at each x, divided by exp(abs(x)). It writes into
@@ -4414,7 +4751,7 @@ public func specialLaguerrePolynomialL(_ x: Tensor, _ n: Tensor) throws -> Tenso
   try Call(0xf2cbf43fe4eaa4db, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Laguerre's polynomial of degree n at x.
@@ -4429,7 +4766,7 @@ public func specialLaguerrePolynomialLNScalar(
   try Call(0x853dd09059a12b6f, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Laguerre's polynomial of degree n at x.
@@ -4485,7 +4822,7 @@ public func specialLaguerrePolynomialLXScalar(
   try Call(0x0f6165707cf22b1f, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Laguerre's polynomial of degree n at x.
@@ -4523,7 +4860,7 @@ public func specialLegendrePolynomialP(_ x: Tensor, _ n: Tensor) throws -> Tenso
   try Call(0x7b47e02409303a9c, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Legendre's polynomial of degree n at x.
@@ -4538,7 +4875,7 @@ public func specialLegendrePolynomialPNScalar(
   try Call(0x7a959961ee86a6fa, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Legendre's polynomial of degree n at x.
@@ -4594,7 +4931,7 @@ public func specialLegendrePolynomialPXScalar(
   try Call(0x79b90fa42689d75a, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Legendre's polynomial of degree n at x.
@@ -4631,7 +4968,7 @@ public func specialLegendrePolynomialPXScalarOut(
 public func specialLog1p(_ input: Tensor) throws -> Tensor {
   try Call(0x2dc4c8eba9a5d7fe, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes the logarithm of one plus each element, accurately near zero. It writes into given
@@ -4657,7 +4994,7 @@ public func specialLog1pOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialLogNdtr(_ input: Tensor) throws -> Tensor {
   try Call(0xcae47ce40eb8fea8, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the log of the standard normal probability of lying below each element. It writes into
@@ -4680,6 +5017,8 @@ public func specialLogNdtrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax>.
 ///
 ///     special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func specialLogSoftmax(
   _ input: Tensor,
   dim: Int,
@@ -4689,7 +5028,7 @@ public func specialLogSoftmax(
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns probabilities into log-odds, which undoes sigmoid.
@@ -4697,11 +5036,13 @@ public func specialLogSoftmax(
 /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
 ///
 ///     special_logit(Tensor self, float? eps=None) -> Tensor
+///
+/// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
 public func specialLogit(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
   try Call(0x0d73bc82dfea8db5, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalFloat(eps)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
@@ -4709,6 +5050,8 @@ public func specialLogit(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
 ///
 ///     special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
 @discardableResult
 public func specialLogitOut(_ input: Tensor, out: Tensor, eps: Double? = nil) throws -> Tensor {
   try Call(0xf129284a6b1779a9, arguments: 3, results: 0)
@@ -4724,12 +5067,14 @@ public func specialLogitOut(_ input: Tensor, out: Tensor, eps: Double? = nil) th
 /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
 ///
 ///     special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func specialLogsumexp(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
   try Call(0x3b9acd7fad5bc6fa, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sums numbers that are held as logarithms along dimensions, without overflow. It writes into
@@ -4738,6 +5083,8 @@ public func specialLogsumexp(_ input: Tensor, dim: [Int], keepdim: Bool = false)
 /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
 ///
 ///     special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func specialLogsumexpOut(
   _ input: Tensor,
@@ -4762,7 +5109,7 @@ public func specialLogsumexpOut(
 public func specialModifiedBesselI0(_ input: Tensor) throws -> Tensor {
   try Call(0x0bde2c6a4b3c8085, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the modified Bessel function I0 at each element. It writes into given tensors.
@@ -4787,7 +5134,7 @@ public func specialModifiedBesselI0Out(_ input: Tensor, out: Tensor) throws -> T
 public func specialModifiedBesselI1(_ input: Tensor) throws -> Tensor {
   try Call(0x903f6fe75a86438a, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the modified Bessel function I1 at each element. It writes into given tensors.
@@ -4812,7 +5159,7 @@ public func specialModifiedBesselI1Out(_ input: Tensor, out: Tensor) throws -> T
 public func specialModifiedBesselK0(_ input: Tensor) throws -> Tensor {
   try Call(0x6674636fbf40cce3, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the modified Bessel function K0 at each element. It writes into given tensors.
@@ -4837,7 +5184,7 @@ public func specialModifiedBesselK0Out(_ input: Tensor, out: Tensor) throws -> T
 public func specialModifiedBesselK1(_ input: Tensor) throws -> Tensor {
   try Call(0xd34862c2f728b1a0, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the modified Bessel function K1 at each element. It writes into given tensors.
@@ -4863,7 +5210,7 @@ public func specialMultigammaln(_ input: Tensor, p: Int) throws -> Tensor {
   try Call(0xaa25ce8224422e3c, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(p)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes the log of the p-dimensional gamma function at each element. It writes into given
@@ -4890,7 +5237,7 @@ public func specialMultigammalnOut(_ input: Tensor, p: Int, out: Tensor) throws 
 public func specialNdtr(_ input: Tensor) throws -> Tensor {
   try Call(0xc0935a64a8c5d67f, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the standard normal probability of lying below each element. It writes into given
@@ -4916,7 +5263,7 @@ public func specialNdtrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 public func specialNdtri(_ input: Tensor) throws -> Tensor {
   try Call(0x336f437da2ec9eee, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the standard normal quantile of each probability. It writes into given tensors.
@@ -4942,7 +5289,7 @@ public func specialPolygamma(n: Int, _ input: Tensor) throws -> Tensor {
   try Call(0xd15510d1c5e7cefb, arguments: 2, results: 1)
     .putInt(n)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates derivative number n of digamma at each element. It writes into given tensors.
@@ -4968,7 +5315,7 @@ public func specialPolygammaOut(n: Int, _ input: Tensor, out: Tensor) throws -> 
 public func specialPsi(_ input: Tensor) throws -> Tensor {
   try Call(0x8a4489dd7edbe4cd, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the derivative of log-gamma at each element. It writes into given tensors.
@@ -4990,11 +5337,13 @@ public func specialPsiOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
 ///
 ///     special_round(Tensor self, *, int decimals=0) -> Tensor
+///
+/// - `decimals` is how many digits stay after the point. The default is `0`.
 public func specialRound(_ input: Tensor, decimals: Int = 0) throws -> Tensor {
   try Call(0x97a6a2bcd3ec2e76, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(decimals)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Rounds each element to the nearest, with ties going to even. It writes into given tensors.
@@ -5002,6 +5351,8 @@ public func specialRound(_ input: Tensor, decimals: Int = 0) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
 ///
 ///     special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `decimals` is how many digits stay after the point. The default is `0`.
 @discardableResult
 public func specialRoundOut(_ input: Tensor, out: Tensor, decimals: Int = 0) throws -> Tensor {
   try Call(0x389d350f5f7ab1dc, arguments: 3, results: 0)
@@ -5020,7 +5371,7 @@ public func specialRoundOut(_ input: Tensor, out: Tensor, decimals: Int = 0) thr
 public func specialScaledModifiedBesselK0(_ x: Tensor) throws -> Tensor {
   try Call(0x9006db00dd7b4638, arguments: 1, results: 1)
     .putTensor(x)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the modified Bessel function K0 at each x, times exp(x). It writes into given
@@ -5046,7 +5397,7 @@ public func specialScaledModifiedBesselK0Out(_ x: Tensor, out: Tensor) throws ->
 public func specialScaledModifiedBesselK1(_ x: Tensor) throws -> Tensor {
   try Call(0x480d1fa3da828af1, arguments: 1, results: 1)
     .putTensor(x)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates the modified Bessel function K1 at each x, times exp(x). It writes into given
@@ -5073,7 +5424,7 @@ public func specialShiftedChebyshevPolynomialT(_ x: Tensor, _ n: Tensor) throws 
   try Call(0xef1b6005a6fe1451, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial T of degree n at 2x - 1.
@@ -5088,7 +5439,7 @@ public func specialShiftedChebyshevPolynomialTNScalar(
   try Call(0xc5e4a1c2ae8056bd, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial T of degree n at 2x - 1.
@@ -5151,7 +5502,7 @@ public func specialShiftedChebyshevPolynomialTXScalar(
   try Call(0x0999040375f10191, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial T of degree n at 2x - 1.
@@ -5192,7 +5543,7 @@ public func specialShiftedChebyshevPolynomialU(_ x: Tensor, _ n: Tensor) throws 
   try Call(0x6808a3e5175818fe, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial U of degree n at 2x - 1.
@@ -5207,7 +5558,7 @@ public func specialShiftedChebyshevPolynomialUNScalar(
   try Call(0x64d7f8df177efacc, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial U of degree n at 2x - 1.
@@ -5270,7 +5621,7 @@ public func specialShiftedChebyshevPolynomialUXScalar(
   try Call(0x0b1cb38383140ac8, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial U of degree n at 2x - 1.
@@ -5311,7 +5662,7 @@ public func specialShiftedChebyshevPolynomialV(_ x: Tensor, _ n: Tensor) throws 
   try Call(0x5b592b0d4717464b, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial V of degree n at 2x - 1.
@@ -5326,7 +5677,7 @@ public func specialShiftedChebyshevPolynomialVNScalar(
   try Call(0x00d4f4817eb7d83f, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial V of degree n at 2x - 1.
@@ -5389,7 +5740,7 @@ public func specialShiftedChebyshevPolynomialVXScalar(
   try Call(0x941ee073613e234f, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial V of degree n at 2x - 1.
@@ -5430,7 +5781,7 @@ public func specialShiftedChebyshevPolynomialW(_ x: Tensor, _ n: Tensor) throws 
   try Call(0x3ad6afdc008256d8, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial W of degree n at 2x - 1.
@@ -5445,7 +5796,7 @@ public func specialShiftedChebyshevPolynomialWNScalar(
   try Call(0xbcd45430483e65a6, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial W of degree n at 2x - 1.
@@ -5508,7 +5859,7 @@ public func specialShiftedChebyshevPolynomialWXScalar(
   try Call(0x5fc2394ba7053fbe, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Chebyshev's polynomial W of degree n at 2x - 1.
@@ -5548,7 +5899,7 @@ public func specialShiftedChebyshevPolynomialWXScalarOut(
 public func specialSinc(_ input: Tensor) throws -> Tensor {
   try Call(0xba4510779b0f84e0, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Maps each x to sin(pi x) / (pi x), and 0 to 1. It writes into given tensors.
@@ -5570,12 +5921,14 @@ public func specialSincOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax>.
 ///
 ///     special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func specialSoftmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xfeb7126d509c4988, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Maps each x to sin(x) / x, and 0 to 1.
@@ -5586,7 +5939,7 @@ public func specialSoftmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) 
 public func specialSphericalBesselJ0(_ x: Tensor) throws -> Tensor {
   try Call(0x6e7e0f9b153b9f9e, arguments: 1, results: 1)
     .putTensor(x)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Maps each x to sin(x) / x, and 0 to 1. It writes into given tensors.
@@ -5612,7 +5965,7 @@ public func specialXlog1py(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x9c0a2abcba0970fe, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies self by log1p of other, giving zero where self is zero unless other is NaN.
@@ -5624,7 +5977,7 @@ public func specialXlog1pyScalar(_ input: Tensor, _ other: any ScalarConvertible
   try Call(0x4636fbd4137e59b2, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies self by log1p of other, giving zero where self is zero unless other is NaN.
@@ -5682,7 +6035,7 @@ public func specialXlog1pyScalarSelf(
   try Call(0x04b0db7c5c3ae712, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies self by log1p of other, giving zero where self is zero unless other is NaN.
@@ -5721,7 +6074,7 @@ public func specialXlogy(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x2ccdd1d6e6c31587, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies self by the log of other, giving zero where self is zero unless other is NaN.
@@ -5733,7 +6086,7 @@ public func specialXlogyScalar(_ input: Tensor, _ other: any ScalarConvertible) 
   try Call(0x8d7727add44b9525, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies self by the log of other, giving zero where self is zero unless other is NaN.
@@ -5791,7 +6144,7 @@ public func specialXlogyScalarSelf(
   try Call(0x770a808d8faef663, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies self by the log of other, giving zero where self is zero unless other is NaN.
@@ -5830,7 +6183,7 @@ public func specialZeta(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xfa3a4600738764e8, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Hurwitz's zeta, with exponent self and offset other.
@@ -5842,7 +6195,7 @@ public func specialZetaScalar(_ input: Tensor, _ other: any ScalarConvertible) t
   try Call(0x610e483dff3f5898, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Hurwitz's zeta, with exponent self and offset other.
@@ -5898,7 +6251,7 @@ public func specialZetaScalarSelf(
   try Call(0x7030340903f49fac, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Evaluates Hurwitz's zeta, with exponent self and offset other.
@@ -5932,6 +6285,8 @@ public func specialZetaScalarSelfOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 ///
 ///     split.Tensor(Tensor(a -> *) self, int split_size, int dim=0) -> Tensor(a)[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func split(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tensor] {
   try Call(0x321fdd4f438bca49, arguments: 3, results: 1)
     .putTensor(input)
@@ -5945,6 +6300,8 @@ public func split(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tens
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 ///
 ///     split.sizes(Tensor(a -> *) self, int[] split_size, int dim=0) -> Tensor(a)[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func splitSizes(_ input: Tensor, splitSize: [Int], dim: Int = 0) throws -> [Tensor] {
   try Call(0xb2162b9672a9b691, arguments: 3, results: 1)
     .putTensor(input)
@@ -5956,6 +6313,8 @@ public func splitSizes(_ input: Tensor, splitSize: [Int], dim: Int = 0) throws -
 /// Cuts a dimension into views of one length, or of listed lengths.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func split(_ input: Tensor, splitSize: [Int], dim: Int = 0) throws -> [Tensor] {
   try Torch.splitSizes(input, splitSize: splitSize, dim: dim)
 }
@@ -5963,6 +6322,8 @@ public func split(_ input: Tensor, splitSize: [Int], dim: Int = 0) throws -> [Te
 /// Gives what split does, but in new memory.
 ///
 ///     split_copy.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func splitCopy(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tensor] {
   try Call(0x65cf133ddce20f27, arguments: 3, results: 1)
     .putTensor(input)
@@ -5974,6 +6335,8 @@ public func splitCopy(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [
 /// Gives what split does, but in new memory. It writes into given tensors.
 ///
 ///     split_copy.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func splitCopyOut(_ input: Tensor, splitSize: Int, out: [Tensor], dim: Int = 0) throws {
   try Call(0x39493c737dbd3ed8, arguments: 4, results: 0)
     .putTensor(input)
@@ -5986,6 +6349,8 @@ public func splitCopyOut(_ input: Tensor, splitSize: Int, out: [Tensor], dim: In
 /// Cuts a dimension into views of listed lengths.
 ///
 ///     split_with_sizes(Tensor(a -> *) self, int[] split_sizes, int dim=0) -> Tensor(a)[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func splitWithSizes(_ input: Tensor, splitSizes: [Int], dim: Int = 0) throws -> [Tensor] {
   try Call(0x34cf11c71fb61e8e, arguments: 3, results: 1)
     .putTensor(input)
@@ -5997,6 +6362,8 @@ public func splitWithSizes(_ input: Tensor, splitSizes: [Int], dim: Int = 0) thr
 /// Gives what split\_with\_sizes does, but in new memory.
 ///
 ///     split_with_sizes_copy(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func splitWithSizesCopy(
   _ input: Tensor,
   splitSizes: [Int],
@@ -6012,6 +6379,8 @@ public func splitWithSizesCopy(
 /// Gives what split\_with\_sizes does, but in new memory. It writes into given tensors.
 ///
 ///     split_with_sizes_copy.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func splitWithSizesCopyOut(
   _ input: Tensor,
   splitSizes: [Int],
@@ -6034,7 +6403,7 @@ public func splitWithSizesCopyOut(
 public func sqrt(_ input: Tensor) throws -> Tensor {
   try Call(0xf3b18d63a2b73f7d, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's square root. It writes into given tensors.
@@ -6072,7 +6441,7 @@ public func sqrtInPlace(_ input: Tensor) throws -> Tensor {
 public func square(_ input: Tensor) throws -> Tensor {
   try Call(0xb24b70be8d6489f4, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies each element by itself. It writes into given tensors.
@@ -6110,7 +6479,7 @@ public func squareInPlace(_ input: Tensor) throws -> Tensor {
 public func squeeze(_ input: Tensor) throws -> Tensor {
   try Call(0x435e18abe90a1e25, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Drops dimensions of size one, keeping the same memory.
@@ -6122,7 +6491,7 @@ public func squeezeDim(_ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0x5f738f66317ccab8, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Drops dimensions of size one, keeping the same memory.
@@ -6141,7 +6510,7 @@ public func squeezeDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
   try Call(0x400276c45e112982, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Drops dimensions of size one, keeping the same memory.
@@ -6214,7 +6583,7 @@ public func squeezeInPlace(_ input: Tensor, dim: [Int]) throws -> Tensor {
 public func squeezeCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x6769326863ab19b3, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what squeeze does, but in new memory.
@@ -6224,7 +6593,7 @@ public func squeezeCopyDim(_ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0xa015657d81d0783a, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what squeeze does, but in new memory.
@@ -6252,7 +6621,7 @@ public func squeezeCopyDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
   try Call(0xabdb047cc1f63848, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what squeeze does, but in new memory.
@@ -6290,6 +6659,9 @@ public func squeezeCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
 ///
 ///     sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 public func sspaddmm(
   _ input: Tensor,
   _ mat1: Tensor,
@@ -6303,7 +6675,7 @@ public func sspaddmm(
     .putTensor(mat2)
     .putScalar(beta)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Does addmm for a sparse self and mat1, giving a sparse result. It writes into given tensors.
@@ -6311,6 +6683,9 @@ public func sspaddmm(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
 ///
 ///     sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+/// - `alpha` multiplies the product. The default is `1`.
 @discardableResult
 public func sspaddmmOut(
   _ input: Tensor,
@@ -6336,11 +6711,13 @@ public func sspaddmmOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
 ///
 ///     stack(Tensor[] tensors, int dim=0) -> Tensor
+///
+/// - `dim` is the place of the new dimension. The default is `0`.
 public func stack(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
   try Call(0xc66e0cca3da7deab, arguments: 2, results: 1)
     .putTensorList(tensors)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Joins tensors of one shape along a new dimension. It writes into given tensors.
@@ -6348,6 +6725,8 @@ public func stack(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
 ///
 ///     stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is the place of the new dimension. The default is `0`.
 @discardableResult
 public func stackOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Tensor {
   try Call(0xd7681dba7b5620fb, arguments: 3, results: 0)
@@ -6363,11 +6742,13 @@ public func stackOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 ///
 ///     std(Tensor self, bool unbiased=True) -> Tensor
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
 public func stdUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> Tensor {
   try Call(0x3d76ed862f788e1f, arguments: 2, results: 1)
     .putTensor(input)
     .putBool(unbiased)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the standard deviation, overall or along dimensions.
@@ -6375,6 +6756,10 @@ public func stdUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 ///
 ///     std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func std(
   _ input: Tensor,
   dim: [Int]? = nil,
@@ -6386,7 +6771,7 @@ public func std(
     .putOptionalIntList(dim)
     .putOptionalScalar(correction)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the standard deviation, overall or along dimensions. It writes into given tensors.
@@ -6394,6 +6779,10 @@ public func std(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 ///
 ///     std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func stdOut(
   _ input: Tensor,
@@ -6417,6 +6806,9 @@ public func stdOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 ///
 ///     std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func stdDim(
   _ input: Tensor,
   dim: [Int]?,
@@ -6428,12 +6820,15 @@ public func stdDim(
     .putOptionalIntList(dim)
     .putBool(unbiased)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the standard deviation, overall or along dimensions.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @_disfavoredOverload
 public func std(
   _ input: Tensor,
@@ -6449,6 +6844,9 @@ public func std(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 ///
 ///     std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func stdDimOut(
   _ input: Tensor,
@@ -6472,6 +6870,8 @@ public func stdDimOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 ///
 ///     std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
 public func stdMeanUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> (Tensor, Tensor) {
   let call = try Call(0x3abbe0210dfe66c0, arguments: 2, results: 2)
     .putTensor(input)
@@ -6485,6 +6885,10 @@ public func stdMeanUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> (T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 ///
 ///     std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func stdMean(
   _ input: Tensor,
   dim: [Int]? = nil,
@@ -6506,6 +6910,10 @@ public func stdMean(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 ///
 ///     std_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func stdMeanOut(
   _ input: Tensor,
@@ -6531,6 +6939,9 @@ public func stdMeanOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 ///
 ///     std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func stdMeanDim(
   _ input: Tensor,
   dim: [Int]?,
@@ -6549,6 +6960,9 @@ public func stdMeanDim(
 /// Finds both the standard deviation and the mean, overall or along dimensions.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @_disfavoredOverload
 public func stdMean(
   _ input: Tensor,
@@ -6564,6 +6978,15 @@ public func stdMean(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
 ///
 ///     stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
+///
+/// - `hopLength` is the number of samples from one frame to the next. The default is `nil`.
+/// - `winLength` is the window's length, if less than `nFft`. The default is `nil`.
+/// - `window` multiplies each frame. The default is `nil`.
+/// - `normalized` scales the transform by one over the root of its length. The default is
+///   `false`.
+/// - `onesided` has only the half of the spectrum that a real signal needs. The default is `nil`.
+/// - `returnComplex` gives a complex result. The default is `nil`.
+/// - `alignToWindow` places frames by the window's length, not by `nFft`. The default is `nil`.
 public func stftUncentered(
   _ input: Tensor,
   nFft: Int,
@@ -6585,7 +7008,7 @@ public func stftUncentered(
     .putOptionalBool(onesided)
     .putOptionalBool(returnComplex)
     .putOptionalBool(alignToWindow)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes the Fourier spectrum of each of a signal's overlapping windows.
@@ -6593,6 +7016,17 @@ public func stftUncentered(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
 ///
 ///     stft.center(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, str pad_mode="reflect", bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
+///
+/// - `hopLength` is the number of samples from one frame to the next. The default is `nil`.
+/// - `winLength` is the window's length, if less than `nFft`. The default is `nil`.
+/// - `window` multiplies each frame. The default is `nil`.
+/// - `center` centres each frame on its time, by padding both ends. The default is `true`.
+/// - `padMode` is how the ends are padded, such as "reflect". The default is `"reflect"`.
+/// - `normalized` scales the transform by one over the root of its length. The default is
+///   `false`.
+/// - `onesided` has only the half of the spectrum that a real signal needs. The default is `nil`.
+/// - `returnComplex` gives a complex result. The default is `nil`.
+/// - `alignToWindow` places frames by the window's length, not by `nFft`. The default is `nil`.
 public func stft(
   _ input: Tensor,
   nFft: Int,
@@ -6618,7 +7052,7 @@ public func stft(
     .putOptionalBool(onesided)
     .putOptionalBool(returnComplex)
     .putOptionalBool(alignToWindow)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Tells how many elements into its storage a tensor starts.
@@ -6649,6 +7083,8 @@ public func stride(_ input: Tensor, dim: Int) throws -> Int {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 ///
 ///     sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 public func subScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -6658,12 +7094,14 @@ public func subScalar(
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Subtracts other, times alpha, from each element.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 public func sub(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -6677,6 +7115,8 @@ public func sub(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 ///
 ///     sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func subScalarOut(
   _ input: Tensor,
@@ -6698,6 +7138,8 @@ public func subScalarOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 ///
 ///     sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 public func sub(
   _ input: Tensor,
   _ other: Tensor,
@@ -6707,7 +7149,7 @@ public func sub(
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Subtracts other, times alpha, from each element. It writes into given tensors.
@@ -6715,6 +7157,8 @@ public func sub(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 ///
 ///     sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func subOut(
   _ input: Tensor,
@@ -6736,6 +7180,8 @@ public func subOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 ///
 ///     sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func subScalarInPlace(
   _ input: Tensor,
@@ -6753,6 +7199,8 @@ public func subScalarInPlace(
 /// Subtracts other, times alpha, from each element. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func subInPlace(
   _ input: Tensor,
@@ -6767,6 +7215,8 @@ public func subInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 ///
 ///     sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func subInPlace(
   _ input: Tensor,
@@ -6786,6 +7236,8 @@ public func subInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 ///
 ///     subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 public func subtractScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -6795,12 +7247,14 @@ public func subtractScalar(
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Subtracts other, times alpha, from each element.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 public func subtract(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -6814,6 +7268,8 @@ public func subtract(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 ///
 ///     subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 public func subtract(
   _ input: Tensor,
   _ other: Tensor,
@@ -6823,7 +7279,7 @@ public func subtract(
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Subtracts other, times alpha, from each element. It writes into given tensors.
@@ -6831,6 +7287,8 @@ public func subtract(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 ///
 ///     subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func subtractOut(
   _ input: Tensor,
@@ -6852,6 +7310,8 @@ public func subtractOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 ///
 ///     subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func subtractScalarInPlace(
   _ input: Tensor,
@@ -6869,6 +7329,8 @@ public func subtractScalarInPlace(
 /// Subtracts other, times alpha, from each element. It works in place.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func subtractInPlace(
   _ input: Tensor,
@@ -6883,6 +7345,8 @@ public func subtractInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 ///
 ///     subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
+///
+/// - `alpha` multiplies the second operand first. The default is `1`.
 @discardableResult
 public func subtractInPlace(
   _ input: Tensor,
@@ -6902,11 +7366,13 @@ public func subtractInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 ///
 ///     sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func sum(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xca322612ebe927f8, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds up the elements, overall or along dimensions. It writes into given tensors.
@@ -6914,6 +7380,9 @@ public func sum(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 ///
 ///     sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func sumDimOut(
   _ input: Tensor,
@@ -6937,6 +7406,9 @@ public func sumDimOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 ///
 ///     sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func sumDim(
   _ input: Tensor,
   dim: [Int]?,
@@ -6948,12 +7420,15 @@ public func sumDim(
     .putOptionalIntList(dim)
     .putBool(keepdim)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds up the elements, overall or along dimensions.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
+///
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+/// - `dtype` is the element type to compute in. The default is `nil`.
 public func sum(
   _ input: Tensor,
   dim: [Int]?,
@@ -6968,6 +7443,8 @@ public func sum(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 ///
 ///     sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dtype` is the element type to compute in. The default is `nil`.
 @discardableResult
 public func sumOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xcc4dbce6bf1d8046, arguments: 3, results: 0)
@@ -6987,7 +7464,7 @@ public func sumToSize(_ input: Tensor, _ size: [Int]) throws -> Tensor {
   try Call(0xe2fe4fe620dcdc4d, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(size)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Factors a matrix into U, its singular values, and V; prefer linalg\_svd.
@@ -6995,6 +7472,9 @@ public func sumToSize(_ input: Tensor, _ size: [Int]) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
 ///
 ///     svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
+///
+/// - `some` computes only as many singular vectors as values. The default is `true`.
+/// - `computeUv` also computes the singular vectors. The default is `true`.
 public func svd(
   _ input: Tensor,
   some: Bool = true,
@@ -7014,6 +7494,9 @@ public func svd(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
 ///
 ///     svd.U(Tensor self, bool some=True, bool compute_uv=True, *, Tensor(a!) U, Tensor(b!) S, Tensor(c!) V) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) V)
+///
+/// - `some` computes only as many singular vectors as values. The default is `true`.
+/// - `computeUv` also computes the singular vectors. The default is `true`.
 @discardableResult
 public func svdOut(
   _ input: Tensor,
@@ -7044,7 +7527,7 @@ public func swapaxes(_ input: Tensor, axis0: Int, axis1: Int) throws -> Tensor {
     .putTensor(input)
     .putInt(axis0)
     .putInt(axis1)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Exchanges two dimensions, keeping the same memory. It works in place.
@@ -7072,7 +7555,7 @@ public func swapdims(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
     .putTensor(input)
     .putInt(dim0)
     .putInt(dim1)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Exchanges two dimensions, keeping the same memory. It works in place.
@@ -7093,6 +7576,9 @@ public func swapdimsInPlace(_ input: Tensor, dim0: Int, dim1: Int) throws -> Ten
 /// The operator `sym_constrain_range`.
 ///
 ///     sym_constrain_range(Scalar size, *, int? min=None, int? max=None) -> ()
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 public func symConstrainRange(
   _ size: any ScalarConvertible,
   min: Int? = nil,
@@ -7108,6 +7594,9 @@ public func symConstrainRange(
 /// The operator `sym_constrain_range_for_size`.
 ///
 ///     sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()
+///
+/// - `min` is the lower bound. The default is `nil`.
+/// - `max` is the upper bound. The default is `nil`.
 public func symConstrainRangeForSize(
   _ size: any ScalarConvertible,
   min: Int? = nil,
@@ -7123,6 +7612,8 @@ public func symConstrainRangeForSize(
 /// The operator `sym_is_contiguous`.
 ///
 ///     sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> bool
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `.contiguous`.
 public func symIsContiguous(
   _ input: Tensor,
   memoryFormat: MemoryFormat = .contiguous
@@ -7175,6 +7666,8 @@ extension Tensor {
   /// Sets whether autograd tracks a tensor. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html>.
+  ///
+  /// - `requiresGrad` says whether the tensor gets a gradient. The default is `true`.
   @discardableResult
   public func setRequiresGrad(requiresGrad: Bool = true) throws -> Tensor {
     try Torch.setRequiresGrad(self, requiresGrad: requiresGrad)
@@ -7183,6 +7676,8 @@ extension Tensor {
   /// Sets whether autograd tracks a tensor. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html>.
+  ///
+  /// - `requiresGrad` says whether the tensor gets a gradient. The default is `true`.
   @discardableResult
   public func requiresGradInPlace(requiresGrad: Bool = true) throws -> Tensor {
     try Torch.setRequiresGrad(self, requiresGrad: requiresGrad)
@@ -7191,6 +7686,14 @@ extension Tensor {
   /// Averages the values, weighted by the softmax of each query's scaled products with the keys.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html>.
+  ///
+  /// - `attnMask` is true where attention is allowed, or is added to the scores. The default is
+  ///   `nil`.
+  /// - `dropoutP` is the chance of zeroing an attention weight. The default is `0.0`.
+  /// - `isCausal` bars attention to later positions. The default is `false`.
+  /// - `scale` multiplies the scores; unset, it is one over the root of a key's size. The default
+  ///   is `nil`.
+  /// - `enableGqa` lets several query heads share a key and value head. The default is `false`.
   public func scaledDotProductAttention(
     _ key: Tensor,
     _ value: Tensor,
@@ -7444,6 +7947,8 @@ extension Tensor {
   /// Merges src's values into the positions along dim that index gives, by a chosen reduction.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
+  ///
+  /// - `includeSelf` counts the values that are already there. The default is `true`.
   public func scatterReduce(
     dim: Int,
     _ index: Tensor,
@@ -7458,6 +7963,8 @@ extension Tensor {
   /// writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
+  ///
+  /// - `includeSelf` counts the values that are already there. The default is `true`.
   @discardableResult
   public func scatterReduceOut(
     dim: Int,
@@ -7482,6 +7989,8 @@ extension Tensor {
   /// works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
+  ///
+  /// - `includeSelf` counts the values that are already there. The default is `true`.
   @discardableResult
   public func scatterReduceInPlace(
     dim: Int,
@@ -7503,6 +8012,11 @@ extension Tensor {
   /// Finds where values would be inserted to keep a sequence sorted.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
+  ///
+  /// - `outInt32` returns int32 indices, not int64. The default is `false`.
+  /// - `right` places a value after those that equal it. The default is `false`.
+  /// - `side` is "left" or "right" of equal values, where a value is placed. The default is `nil`.
+  /// - `sorter` has the indices that would sort the sequence. The default is `nil`.
   public func searchsortedScalar(
     _ input: any ScalarConvertible,
     outInt32: Bool = false,
@@ -7523,6 +8037,11 @@ extension Tensor {
   /// Finds where values would be inserted to keep a sequence sorted.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
+  ///
+  /// - `outInt32` returns int32 indices, not int64. The default is `false`.
+  /// - `right` places a value after those that equal it. The default is `false`.
+  /// - `side` is "left" or "right" of equal values, where a value is placed. The default is `nil`.
+  /// - `sorter` has the indices that would sort the sequence. The default is `nil`.
   public func searchsorted(
     _ input: any ScalarConvertible,
     outInt32: Bool = false,
@@ -7543,6 +8062,11 @@ extension Tensor {
   /// Finds where values would be inserted to keep a sequence sorted. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
+  ///
+  /// - `outInt32` returns int32 indices, not int64. The default is `false`.
+  /// - `right` places a value after those that equal it. The default is `false`.
+  /// - `side` is "left" or "right" of equal values, where a value is placed. The default is `nil`.
+  /// - `sorter` has the indices that would sort the sequence. The default is `nil`.
   @discardableResult
   public func searchsortedScalarOut(
     _ input: any ScalarConvertible,
@@ -7566,6 +8090,11 @@ extension Tensor {
   /// Finds where values would be inserted to keep a sequence sorted.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
+  ///
+  /// - `outInt32` returns int32 indices, not int64. The default is `false`.
+  /// - `right` places a value after those that equal it. The default is `false`.
+  /// - `side` is "left" or "right" of equal values, where a value is placed. The default is `nil`.
+  /// - `sorter` has the indices that would sort the sequence. The default is `nil`.
   public func searchsorted(
     _ sortedSequence: Tensor,
     outInt32: Bool = false,
@@ -7586,6 +8115,11 @@ extension Tensor {
   /// Finds where values would be inserted to keep a sequence sorted. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
+  ///
+  /// - `outInt32` returns int32 indices, not int64. The default is `false`.
+  /// - `right` places a value after those that equal it. The default is `false`.
+  /// - `side` is "left" or "right" of equal values, where a value is placed. The default is `nil`.
+  /// - `sorter` has the indices that would sort the sequence. The default is `nil`.
   @discardableResult
   public func searchsortedOut(
     _ sortedSequence: Tensor,
@@ -7609,6 +8143,14 @@ extension Tensor {
   /// Reduces consecutive runs of elements, given by their lengths or offsets.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
+  ///
+  /// - `lengths` has the size of each segment. The default is `nil`.
+  /// - `indices` gives each element's segment, which libtorch does not support yet. The default is
+  ///   `nil`.
+  /// - `offsets` has the bounds of the segments. The default is `nil`.
+  /// - `axis` is the dimension that the segments lie along. The default is `0`.
+  /// - `unsafe` skips the checks of the lengths. The default is `false`.
+  /// - `initial` is the value that each reduction starts from. The default is `nil`.
   public func segmentReduce(
     reduce: String,
     lengths: Tensor? = nil,
@@ -7634,6 +8176,14 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
+  ///
+  /// - `lengths` has the size of each segment. The default is `nil`.
+  /// - `indices` gives each element's segment, which libtorch does not support yet. The default is
+  ///   `nil`.
+  /// - `offsets` has the bounds of the segments. The default is `nil`.
+  /// - `axis` is the dimension that the segments lie along. The default is `0`.
+  /// - `unsafe` skips the checks of the lengths. The default is `false`.
+  /// - `initial` is the value that each reduction starts from. The default is `nil`.
   @discardableResult
   public func segmentReduceOut(
     reduce: String,
@@ -7763,6 +8313,8 @@ extension Tensor {
   /// Points a tensor at other storage, sizes and strides.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+  ///
+  /// - `stride` has each dimension's step through the storage. The default is `[]`.
   public func setStorageStrided(
     _ source: Storage,
     storageOffset: Int,
@@ -7781,6 +8333,8 @@ extension Tensor {
   /// Points a tensor at other storage, sizes and strides.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+  ///
+  /// - `stride` has each dimension's step through the storage. The default is `[]`.
   public func set(
     _ source: Storage,
     storageOffset: Int,
@@ -7799,6 +8353,8 @@ extension Tensor {
   /// Points a tensor at other storage, sizes and strides. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+  ///
+  /// - `stride` has each dimension's step through the storage. The default is `[]`.
   @discardableResult
   public func setStorageStridedOut(
     _ source: Storage,
@@ -7866,6 +8422,8 @@ extension Tensor {
   /// Points a tensor at other storage, sizes and strides. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+  ///
+  /// - `stride` has each dimension's step through the storage. The default is `[]`.
   @discardableResult
   public func setStorageStridedInPlace(
     _ source: Storage,
@@ -7885,6 +8443,8 @@ extension Tensor {
   /// Points a tensor at other storage, sizes and strides. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+  ///
+  /// - `stride` has each dimension's step through the storage. The default is `[]`.
   @discardableResult
   public func setInPlace(
     _ source: Storage,
@@ -7920,6 +8480,8 @@ extension Tensor {
   /// Points a tensor at other storage, sizes and strides. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+  ///
+  /// - `stride` has each dimension's step through the storage. The default is `[]`.
   @discardableResult
   public func setTensorStridedInPlace(
     _ source: Tensor,
@@ -7939,6 +8501,8 @@ extension Tensor {
   /// Points a tensor at other storage, sizes and strides. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
+  ///
+  /// - `stride` has each dimension's step through the storage. The default is `[]`.
   @discardableResult
   public func setInPlace(
     _ source: Tensor,
@@ -8169,6 +8733,11 @@ extension Tensor {
   }
 
   /// Views a dimension from start, by step, stopping short of end.
+  ///
+  /// - `dim` is the dimension to work along. The default is `0`.
+  /// - `start` is the first index. The default is `nil`.
+  /// - `end` is the index to stop before. The default is `nil`.
+  /// - `step` is the distance from one value to the next. The default is `1`.
   public func slice(
     dim: Int = 0,
     start: Int? = nil,
@@ -8218,6 +8787,11 @@ extension Tensor {
   }
 
   /// Gives what slice does, but in new memory.
+  ///
+  /// - `dim` is the dimension to work along. The default is `0`.
+  /// - `start` is the first index. The default is `nil`.
+  /// - `end` is the index to stop before. The default is `nil`.
+  /// - `step` is the distance from one value to the next. The default is `1`.
   public func sliceCopy(
     dim: Int = 0,
     start: Int? = nil,
@@ -8228,6 +8802,11 @@ extension Tensor {
   }
 
   /// Gives what slice does, but in new memory. It writes into given tensors.
+  ///
+  /// - `dim` is the dimension to work along. The default is `0`.
+  /// - `start` is the first index. The default is `nil`.
+  /// - `end` is the index to stop before. The default is `nil`.
+  /// - `step` is the distance from one value to the next. The default is `1`.
   @discardableResult
   public func sliceCopyOut(
     out: Tensor,
@@ -8240,6 +8819,11 @@ extension Tensor {
   }
 
   /// The operator `slice_inverse`.
+  ///
+  /// - `dim` is the dimension to work along. The default is `0`.
+  /// - `start` is the first index. The default is `nil`.
+  /// - `end` is the index to stop before. The default is `nil`.
+  /// - `step` is the distance from one value to the next. The default is `1`.
   public func sliceInverse(
     _ src: Tensor,
     dim: Int = 0,
@@ -8253,6 +8837,11 @@ extension Tensor {
   /// Copies self, with src written over a slice of a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `0`.
+  /// - `start` is the first index. The default is `nil`.
+  /// - `end` is the index to stop before. The default is `nil`.
+  /// - `step` is the distance from one value to the next. The default is `1`.
   public func sliceScatter(
     _ src: Tensor,
     dim: Int = 0,
@@ -8266,6 +8855,11 @@ extension Tensor {
   /// Copies self, with src written over a slice of a dimension. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `0`.
+  /// - `start` is the first index. The default is `nil`.
+  /// - `end` is the index to stop before. The default is `nil`.
+  /// - `step` is the distance from one value to the next. The default is `1`.
   @discardableResult
   public func sliceScatterOut(
     _ src: Tensor,
@@ -8297,6 +8891,10 @@ extension Tensor {
   }
 
   /// The operator `slow_conv3d`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
   public func slowConv3d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -8315,6 +8913,10 @@ extension Tensor {
   }
 
   /// The operator `slow_conv3d.out`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
   @discardableResult
   public func slowConv3dOut(
     _ weight: Tensor,
@@ -8375,6 +8977,11 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_dilated2d`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
   public func slowConvDilated2d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -8395,6 +9002,11 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_dilated2d.out`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
   @discardableResult
   public func slowConvDilated2dOut(
     _ weight: Tensor,
@@ -8418,6 +9030,11 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_dilated3d`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
   public func slowConvDilated3d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -8438,6 +9055,11 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_dilated3d.out`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
   @discardableResult
   public func slowConvDilated3dOut(
     _ weight: Tensor,
@@ -8461,6 +9083,12 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_transpose2d`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is the factor by which the input is spread out. The default is `[1, 1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0, 0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
   public func slowConvTranspose2d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -8483,6 +9111,12 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_transpose2d.out`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is the factor by which the input is spread out. The default is `[1, 1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0, 0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1]`.
   @discardableResult
   public func slowConvTranspose2dOut(
     _ weight: Tensor,
@@ -8508,6 +9142,12 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_transpose3d`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is the factor by which the input is spread out. The default is `[1, 1, 1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0, 0, 0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
   public func slowConvTranspose3d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -8530,6 +9170,12 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_transpose3d.out`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is the factor by which the input is spread out. The default is `[1, 1, 1]`.
+  /// - `padding` is taken off each side of the result. The default is `[0, 0, 0]`.
+  /// - `outputPadding` lengthens one side of the result. The default is `[0, 0, 0]`.
+  /// - `dilation` is the distance between a window's elements. The default is `[1, 1, 1]`.
   @discardableResult
   public func slowConvTranspose3dOut(
     _ weight: Tensor,
@@ -8564,6 +9210,10 @@ extension Tensor {
   /// Penalises errors quadratically up to beta, and with slope one beyond.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `beta` is the error at which the loss turns linear. The default is `1.0`.
   public func smoothL1Loss(
     _ target: Tensor,
     reduction: Reduction = .mean,
@@ -8576,6 +9226,10 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
+  /// - `beta` is the error at which the loss turns linear. The default is `1.0`.
   @discardableResult
   public func smoothL1LossOut(
     _ target: Tensor,
@@ -8618,6 +9272,9 @@ extension Tensor {
   /// Scores predictions against labels of 1 and -1 by their logistic loss.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func softMarginLoss(_ target: Tensor, reduction: Reduction = .mean) throws -> Tensor {
     try Torch.softMarginLoss(self, target, reduction: reduction)
   }
@@ -8626,6 +9283,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
+  ///
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   @discardableResult
   public func softMarginLossOut(
     _ target: Tensor,
@@ -8664,6 +9324,8 @@ extension Tensor {
   /// Turns scores into probabilities that sum to one along a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func softmax(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.softmax(self, dim: dim, dtype: dtype)
   }
@@ -8672,6 +9334,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func softmaxOut(dim: Int, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.softmaxOut(self, dim: dim, out: out, dtype: dtype)
@@ -8680,6 +9344,9 @@ extension Tensor {
   /// Maps each x to log1p(exp(beta x)) / beta, a smooth form of relu.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
+  ///
+  /// - `beta` sharpens the bend as it grows. The default is `1`.
+  /// - `threshold` is the scaled input above which the curve is a line. The default is `20`.
   public func softplus(
     beta: any ScalarConvertible = 1,
     threshold: any ScalarConvertible = 20
@@ -8690,6 +9357,9 @@ extension Tensor {
   /// Maps each x to log1p(exp(beta x)) / beta, a smooth form of relu. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
+  ///
+  /// - `beta` sharpens the bend as it grows. The default is `1`.
+  /// - `threshold` is the scaled input above which the curve is a line. The default is `20`.
   @discardableResult
   public func softplusOut(
     out: Tensor,
@@ -8722,6 +9392,8 @@ extension Tensor {
   /// Moves each element toward zero by lambd, stopping at zero.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
+  ///
+  /// - `lambd` is the size up to which an element becomes zero. The default is `0.5`.
   public func softshrink(lambd: any ScalarConvertible = 0.5) throws -> Tensor {
     try Torch.softshrink(self, lambd: lambd)
   }
@@ -8729,6 +9401,8 @@ extension Tensor {
   /// Moves each element toward zero by lambd, stopping at zero. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
+  ///
+  /// - `lambd` is the size up to which an element becomes zero. The default is `0.5`.
   @discardableResult
   public func softshrinkOut(out: Tensor, lambd: any ScalarConvertible = 0.5) throws -> Tensor {
     try Torch.softshrinkOut(self, out: out, lambd: lambd)
@@ -8755,6 +9429,9 @@ extension Tensor {
   /// Orders the elements along a dimension, and also gives where each came from.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `descending` puts the largest first. The default is `false`.
   public func sort(
     dim: Int = -1,
     descending: Bool = false
@@ -8765,6 +9442,9 @@ extension Tensor {
   /// Orders the elements along a dimension, and also gives where each came from.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `descending` puts the largest first. The default is `false`.
   public func sortStable(
     stable: Bool?,
     dim: Int = -1,
@@ -8776,6 +9456,9 @@ extension Tensor {
   /// Orders the elements along a dimension, and also gives where each came from.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `descending` puts the largest first. The default is `false`.
   public func sort(
     stable: Bool?,
     dim: Int = -1,
@@ -8788,6 +9471,9 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `descending` puts the largest first. The default is `false`.
   @discardableResult
   public func sortOut(
     values: Tensor,
@@ -8802,6 +9488,9 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `descending` puts the largest first. The default is `false`.
   @discardableResult
   public func sortStableOut(
     stable: Bool?,
@@ -8823,6 +9512,11 @@ extension Tensor {
   /// Builds a sparse tensor of dense blocks, compressed by column.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseBscTensorUnsized(
     _ rowIndices: Tensor,
     _ values: Tensor,
@@ -8845,6 +9539,11 @@ extension Tensor {
   /// Builds a sparse tensor of dense blocks, compressed by column.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseBscTensor(
     _ rowIndices: Tensor,
     _ values: Tensor,
@@ -8867,6 +9566,11 @@ extension Tensor {
   /// Builds a sparse tensor of dense blocks, compressed by column.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseBscTensor(
     _ rowIndices: Tensor,
     _ values: Tensor,
@@ -8891,6 +9595,11 @@ extension Tensor {
   /// Builds a sparse tensor of dense blocks, compressed by row.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseBsrTensorUnsized(
     _ colIndices: Tensor,
     _ values: Tensor,
@@ -8913,6 +9622,11 @@ extension Tensor {
   /// Builds a sparse tensor of dense blocks, compressed by row.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseBsrTensor(
     _ colIndices: Tensor,
     _ values: Tensor,
@@ -8935,6 +9649,11 @@ extension Tensor {
   /// Builds a sparse tensor of dense blocks, compressed by row.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseBsrTensor(
     _ colIndices: Tensor,
     _ values: Tensor,
@@ -8959,6 +9678,11 @@ extension Tensor {
   /// Builds a sparse tensor in whichever compressed layout is given.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseCompressedTensorUnsized(
     _ plainIndices: Tensor,
     _ values: Tensor,
@@ -8981,6 +9705,11 @@ extension Tensor {
   /// Builds a sparse tensor in whichever compressed layout is given.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseCompressedTensor(
     _ plainIndices: Tensor,
     _ values: Tensor,
@@ -9003,6 +9732,11 @@ extension Tensor {
   /// Builds a sparse tensor in whichever compressed layout is given.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseCompressedTensor(
     _ plainIndices: Tensor,
     _ values: Tensor,
@@ -9027,6 +9761,12 @@ extension Tensor {
   /// Builds a sparse tensor from coordinates and their values.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `isCoalesced` promises that the indices are sorted and distinct. The default is `nil`.
   public func sparseCooTensorUnsized(
     _ values: Tensor,
     dtype: ScalarType? = nil,
@@ -9049,6 +9789,12 @@ extension Tensor {
   /// Builds a sparse tensor from coordinates and their values.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `isCoalesced` promises that the indices are sorted and distinct. The default is `nil`.
   public func sparseCooTensor(
     _ values: Tensor,
     dtype: ScalarType? = nil,
@@ -9071,6 +9817,12 @@ extension Tensor {
   /// Builds a sparse tensor from coordinates and their values.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `isCoalesced` promises that the indices are sorted and distinct. The default is `nil`.
   public func sparseCooTensor(
     _ values: Tensor,
     size: [Int],
@@ -9095,6 +9847,11 @@ extension Tensor {
   /// Builds a sparse tensor that is compressed by column.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseCscTensorUnsized(
     _ rowIndices: Tensor,
     _ values: Tensor,
@@ -9117,6 +9874,11 @@ extension Tensor {
   /// Builds a sparse tensor that is compressed by column.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseCscTensor(
     _ rowIndices: Tensor,
     _ values: Tensor,
@@ -9139,6 +9901,11 @@ extension Tensor {
   /// Builds a sparse tensor that is compressed by column.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseCscTensor(
     _ rowIndices: Tensor,
     _ values: Tensor,
@@ -9163,6 +9930,11 @@ extension Tensor {
   /// Builds a sparse tensor that is compressed by row.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseCsrTensorUnsized(
     _ colIndices: Tensor,
     _ values: Tensor,
@@ -9185,6 +9957,11 @@ extension Tensor {
   /// Builds a sparse tensor that is compressed by row.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseCsrTensor(
     _ colIndices: Tensor,
     _ values: Tensor,
@@ -9207,6 +9984,11 @@ extension Tensor {
   /// Builds a sparse tensor that is compressed by row.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `false`.
   public func sparseCsrTensor(
     _ colIndices: Tensor,
     _ values: Tensor,
@@ -9320,6 +10102,9 @@ extension Tensor {
   /// Does addmm only at the places where the sparse self has entries.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   public func sparseSampledAddmm(
     _ mat1: Tensor,
     _ mat2: Tensor,
@@ -9332,6 +10117,9 @@ extension Tensor {
   /// Does addmm only at the places where the sparse self has entries. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func sparseSampledAddmmOut(
     _ mat1: Tensor,
@@ -10019,6 +10807,8 @@ extension Tensor {
   /// Turns scores into log-probabilities along a dimension, in a stable way.
   ///
   /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func specialLogSoftmax(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.specialLogSoftmax(self, dim: dim, dtype: dtype)
   }
@@ -10026,6 +10816,8 @@ extension Tensor {
   /// Turns probabilities into log-odds, which undoes sigmoid.
   ///
   /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
+  ///
+  /// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
   public func specialLogit(eps: Double? = nil) throws -> Tensor {
     try Torch.specialLogit(self, eps: eps)
   }
@@ -10033,6 +10825,8 @@ extension Tensor {
   /// Turns probabilities into log-odds, which undoes sigmoid. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
+  ///
+  /// - `eps` keeps the input this far from 0 and 1. The default is `nil`.
   @discardableResult
   public func specialLogitOut(out: Tensor, eps: Double? = nil) throws -> Tensor {
     try Torch.specialLogitOut(self, out: out, eps: eps)
@@ -10041,6 +10835,8 @@ extension Tensor {
   /// Sums numbers that are held as logarithms along dimensions, without overflow.
   ///
   /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func specialLogsumexp(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.specialLogsumexp(self, dim: dim, keepdim: keepdim)
   }
@@ -10049,6 +10845,8 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func specialLogsumexpOut(dim: [Int], out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.specialLogsumexpOut(self, dim: dim, out: out, keepdim: keepdim)
@@ -10194,6 +10992,8 @@ extension Tensor {
   /// Rounds each element to the nearest, with ties going to even.
   ///
   /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
+  ///
+  /// - `decimals` is how many digits stay after the point. The default is `0`.
   public func specialRound(decimals: Int = 0) throws -> Tensor {
     try Torch.specialRound(self, decimals: decimals)
   }
@@ -10201,6 +11001,8 @@ extension Tensor {
   /// Rounds each element to the nearest, with ties going to even. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
+  ///
+  /// - `decimals` is how many digits stay after the point. The default is `0`.
   @discardableResult
   public func specialRoundOut(out: Tensor, decimals: Int = 0) throws -> Tensor {
     try Torch.specialRoundOut(self, out: out, decimals: decimals)
@@ -10424,6 +11226,8 @@ extension Tensor {
   /// Turns scores into probabilities that sum to one along a dimension.
   ///
   /// See <https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func specialSoftmax(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.specialSoftmax(self, dim: dim, dtype: dtype)
   }
@@ -10564,6 +11368,8 @@ extension Tensor {
   /// Cuts a dimension into views of one length, or of listed lengths.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func split(splitSize: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.split(self, splitSize: splitSize, dim: dim)
   }
@@ -10571,6 +11377,8 @@ extension Tensor {
   /// Cuts a dimension into views of one length, or of listed lengths.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func splitSizes(splitSize: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.splitSizes(self, splitSize: splitSize, dim: dim)
   }
@@ -10578,31 +11386,59 @@ extension Tensor {
   /// Cuts a dimension into views of one length, or of listed lengths.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func split(splitSize: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.splitSizes(self, splitSize: splitSize, dim: dim)
   }
 
   /// Gives what split does, but in new memory.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func splitCopy(splitSize: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.splitCopy(self, splitSize: splitSize, dim: dim)
   }
 
   /// Gives what split does, but in new memory. It writes into given tensors.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func splitCopyOut(splitSize: Int, out: [Tensor], dim: Int = 0) throws {
     try Torch.splitCopyOut(self, splitSize: splitSize, out: out, dim: dim)
   }
 
   /// Cuts a dimension into views of listed lengths.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func splitWithSizes(splitSizes: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.splitWithSizes(self, splitSizes: splitSizes, dim: dim)
   }
 
+  /// Cuts a dimension into views of listed lengths.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
+  @_disfavoredOverload
+  public func splitWithSizes(_ splitSizes: Int..., dim: Int = 0) throws -> [Tensor] {
+    try Torch.splitWithSizes(self, splitSizes: splitSizes, dim: dim)
+  }
+
   /// Gives what split\_with\_sizes does, but in new memory.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func splitWithSizesCopy(splitSizes: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.splitWithSizesCopy(self, splitSizes: splitSizes, dim: dim)
   }
 
+  /// Gives what split\_with\_sizes does, but in new memory.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
+  @_disfavoredOverload
+  public func splitWithSizesCopy(_ splitSizes: Int..., dim: Int = 0) throws -> [Tensor] {
+    try Torch.splitWithSizesCopy(self, splitSizes: splitSizes, dim: dim)
+  }
+
   /// Gives what split\_with\_sizes does, but in new memory. It writes into given tensors.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func splitWithSizesCopyOut(splitSizes: [Int], out: [Tensor], dim: Int = 0) throws {
     try Torch.splitWithSizesCopyOut(self, splitSizes: splitSizes, out: out, dim: dim)
   }
@@ -10774,6 +11610,9 @@ extension Tensor {
   /// Does addmm for a sparse self and mat1, giving a sparse result.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   public func sspaddmm(
     _ mat1: Tensor,
     _ mat2: Tensor,
@@ -10786,6 +11625,9 @@ extension Tensor {
   /// Does addmm for a sparse self and mat1, giving a sparse result. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
+  ///
+  /// - `beta` multiplies the tensor that the product is added to. The default is `1`.
+  /// - `alpha` multiplies the product. The default is `1`.
   @discardableResult
   public func sspaddmmOut(
     _ mat1: Tensor,
@@ -10800,6 +11642,8 @@ extension Tensor {
   /// Finds the standard deviation, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
   public func stdUnbiased(unbiased: Bool = true) throws -> Tensor {
     try Torch.stdUnbiased(self, unbiased: unbiased)
   }
@@ -10807,6 +11651,10 @@ extension Tensor {
   /// Finds the standard deviation, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func std(
     dim: [Int]? = nil,
     correction: (any ScalarConvertible)? = nil,
@@ -10818,6 +11666,10 @@ extension Tensor {
   /// Finds the standard deviation, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func stdOut(
     out: Tensor,
@@ -10831,6 +11683,9 @@ extension Tensor {
   /// Finds the standard deviation, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func stdDim(dim: [Int]?, unbiased: Bool = true, keepdim: Bool = false) throws -> Tensor {
     try Torch.stdDim(self, dim: dim, unbiased: unbiased, keepdim: keepdim)
   }
@@ -10838,6 +11693,9 @@ extension Tensor {
   /// Finds the standard deviation, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @_disfavoredOverload
   public func std(dim: [Int]?, unbiased: Bool = true, keepdim: Bool = false) throws -> Tensor {
     try Torch.stdDim(self, dim: dim, unbiased: unbiased, keepdim: keepdim)
@@ -10846,6 +11704,9 @@ extension Tensor {
   /// Finds the standard deviation, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func stdDimOut(
     dim: [Int]?,
@@ -10859,6 +11720,8 @@ extension Tensor {
   /// Finds both the standard deviation and the mean, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
   public func stdMeanUnbiased(unbiased: Bool = true) throws -> (Tensor, Tensor) {
     try Torch.stdMeanUnbiased(self, unbiased: unbiased)
   }
@@ -10866,6 +11729,10 @@ extension Tensor {
   /// Finds both the standard deviation and the mean, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func stdMean(
     dim: [Int]? = nil,
     correction: (any ScalarConvertible)? = nil,
@@ -10878,6 +11745,10 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func stdMeanOut(
     out0: Tensor,
@@ -10899,6 +11770,9 @@ extension Tensor {
   /// Finds both the standard deviation and the mean, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func stdMeanDim(
     dim: [Int]?,
     unbiased: Bool = true,
@@ -10910,6 +11784,9 @@ extension Tensor {
   /// Finds both the standard deviation and the mean, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @_disfavoredOverload
   public func stdMean(
     dim: [Int]?,
@@ -10922,6 +11799,15 @@ extension Tensor {
   /// Takes the Fourier spectrum of each of a signal's overlapping windows.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
+  ///
+  /// - `hopLength` is the number of samples from one frame to the next. The default is `nil`.
+  /// - `winLength` is the window's length, if less than `nFft`. The default is `nil`.
+  /// - `window` multiplies each frame. The default is `nil`.
+  /// - `normalized` scales the transform by one over the root of its length. The default is
+  ///   `false`.
+  /// - `onesided` has only the half of the spectrum that a real signal needs. The default is `nil`.
+  /// - `returnComplex` gives a complex result. The default is `nil`.
+  /// - `alignToWindow` places frames by the window's length, not by `nFft`. The default is `nil`.
   public func stftUncentered(
     nFft: Int,
     hopLength: Int? = nil,
@@ -10948,6 +11834,17 @@ extension Tensor {
   /// Takes the Fourier spectrum of each of a signal's overlapping windows.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
+  ///
+  /// - `hopLength` is the number of samples from one frame to the next. The default is `nil`.
+  /// - `winLength` is the window's length, if less than `nFft`. The default is `nil`.
+  /// - `window` multiplies each frame. The default is `nil`.
+  /// - `center` centres each frame on its time, by padding both ends. The default is `true`.
+  /// - `padMode` is how the ends are padded, such as "reflect". The default is `"reflect"`.
+  /// - `normalized` scales the transform by one over the root of its length. The default is
+  ///   `false`.
+  /// - `onesided` has only the half of the spectrum that a real signal needs. The default is `nil`.
+  /// - `returnComplex` gives a complex result. The default is `nil`.
+  /// - `alignToWindow` places frames by the window's length, not by `nFft`. The default is `nil`.
   public func stft(
     nFft: Int,
     hopLength: Int? = nil,
@@ -10992,6 +11889,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   public func subScalar(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -11002,6 +11901,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   public func sub(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -11012,6 +11913,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func subScalarOut(
     _ other: any ScalarConvertible,
@@ -11024,6 +11927,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   public func sub(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.sub(self, other, alpha: alpha)
   }
@@ -11031,6 +11936,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func subOut(
     _ other: Tensor,
@@ -11043,6 +11950,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func subScalarInPlace(
     _ other: any ScalarConvertible,
@@ -11054,6 +11963,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func subInPlace(
     _ other: any ScalarConvertible,
@@ -11065,6 +11976,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func subInPlace(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.subInPlace(self, other, alpha: alpha)
@@ -11073,6 +11986,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   public func subtractScalar(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -11083,6 +11998,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   public func subtract(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -11093,6 +12010,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   public func subtract(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.subtract(self, other, alpha: alpha)
   }
@@ -11100,6 +12019,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func subtractOut(
     _ other: Tensor,
@@ -11112,6 +12033,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func subtractScalarInPlace(
     _ other: any ScalarConvertible,
@@ -11123,6 +12046,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func subtractInPlace(
     _ other: any ScalarConvertible,
@@ -11134,6 +12059,8 @@ extension Tensor {
   /// Subtracts other, times alpha, from each element. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
+  ///
+  /// - `alpha` multiplies the second operand first. The default is `1`.
   @discardableResult
   public func subtractInPlace(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.subtractInPlace(self, other, alpha: alpha)
@@ -11142,6 +12069,8 @@ extension Tensor {
   /// Adds up the elements, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func sum(dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.sum(self, dtype: dtype)
   }
@@ -11149,6 +12078,9 @@ extension Tensor {
   /// Adds up the elements, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func sumDimOut(
     dim: [Int]?,
@@ -11162,6 +12094,9 @@ extension Tensor {
   /// Adds up the elements, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func sumDim(
     dim: [Int]?,
     keepdim: Bool = false,
@@ -11173,6 +12108,9 @@ extension Tensor {
   /// Adds up the elements, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
+  ///
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   public func sum(dim: [Int]?, keepdim: Bool = false, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.sumDim(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
@@ -11180,6 +12118,8 @@ extension Tensor {
   /// Adds up the elements, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
+  ///
+  /// - `dtype` is the element type to compute in. The default is `nil`.
   @discardableResult
   public func sumOut(out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.sumOut(self, out: out, dtype: dtype)
@@ -11192,9 +12132,20 @@ extension Tensor {
     try Torch.sumToSize(self, size)
   }
 
+  /// Undoes broadcasting by summing down to a shape.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.sum_to_size.html>.
+  @_disfavoredOverload
+  public func sumToSize(_ size: Int...) throws -> Tensor {
+    try Torch.sumToSize(self, size)
+  }
+
   /// Factors a matrix into U, its singular values, and V; prefer linalg\_svd.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
+  ///
+  /// - `some` computes only as many singular vectors as values. The default is `true`.
+  /// - `computeUv` also computes the singular vectors. The default is `true`.
   public func svd(
     some: Bool = true,
     computeUv: Bool = true
@@ -11206,6 +12157,9 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
+  ///
+  /// - `some` computes only as many singular vectors as values. The default is `true`.
+  /// - `computeUv` also computes the singular vectors. The default is `true`.
   @discardableResult
   public func svdOut(
     u: Tensor,
@@ -11248,6 +12202,8 @@ extension Tensor {
   }
 
   /// The operator `sym_is_contiguous`.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `.contiguous`.
   public func symIsContiguous(memoryFormat: MemoryFormat = .contiguous) throws -> Bool {
     try Torch.symIsContiguous(self, memoryFormat: memoryFormat)
   }

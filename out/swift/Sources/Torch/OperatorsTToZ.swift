@@ -8,7 +8,7 @@
 public func t(_ input: Tensor) throws -> Tensor {
   try Call(0xa241a8314773fa61, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Exchanges a matrix's rows and columns, keeping the same memory. It works in place.
@@ -30,7 +30,7 @@ public func tInPlace(_ input: Tensor) throws -> Tensor {
 public func tCopy(_ input: Tensor) throws -> Tensor {
   try Call(0xaf2a624ce64c8917, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what t does, but in new memory. It writes into given tensors.
@@ -54,7 +54,7 @@ public func take(_ input: Tensor, _ index: Tensor) throws -> Tensor {
   try Call(0xb9a09414f34e478d, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(index)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks elements by indices into the flattened tensor. It writes into given tensors.
@@ -77,12 +77,14 @@ public func takeOut(_ input: Tensor, _ index: Tensor, out: Tensor) throws -> Ten
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
 ///
 ///     take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `nil`.
 public func takeAlongDim(_ input: Tensor, _ indices: Tensor, dim: Int? = nil) throws -> Tensor {
   try Call(0x91b1cf2e12a04ec5, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(indices)
     .putOptionalInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks elements along a dimension by indices such as argsort gives. It writes into given
@@ -91,6 +93,8 @@ public func takeAlongDim(_ input: Tensor, _ indices: Tensor, dim: Int? = nil) th
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
 ///
 ///     take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is the dimension to work along. The default is `nil`.
 @discardableResult
 public func takeAlongDimOut(
   _ input: Tensor,
@@ -115,7 +119,7 @@ public func takeAlongDimOut(
 public func tan(_ input: Tensor) throws -> Tensor {
   try Call(0x1b45e25de3d268fe, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes the tangent of angles in radians. It writes into given tensors.
@@ -153,7 +157,7 @@ public func tanInPlace(_ input: Tensor) throws -> Tensor {
 public func tanh(_ input: Tensor) throws -> Tensor {
   try Call(0x6f4458279b3f2e46, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes each element's hyperbolic tangent, which lies between -1 and 1. It writes into given
@@ -191,7 +195,7 @@ public func tanhBackward(_ gradOutput: Tensor, _ output: Tensor) throws -> Tenso
   try Call(0x560402eb1e60f524, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(output)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `tanh_backward.grad_input`.
@@ -216,6 +220,8 @@ public func tanhBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 ///
 ///     tensor_split.indices(Tensor(a -> *) self, int[] indices, int dim=0) -> Tensor(a)[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func tensorSplitIndices(_ input: Tensor, indices: [Int], dim: Int = 0) throws -> [Tensor] {
   try Call(0x65b09215fc67dec7, arguments: 3, results: 1)
     .putTensor(input)
@@ -227,6 +233,8 @@ public func tensorSplitIndices(_ input: Tensor, indices: [Int], dim: Int = 0) th
 /// Cuts a dimension into a number of nearly equal views, or at given indices.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func tensorSplit(_ input: Tensor, indices: [Int], dim: Int = 0) throws -> [Tensor] {
   try Torch.tensorSplitIndices(input, indices: indices, dim: dim)
 }
@@ -236,6 +244,8 @@ public func tensorSplit(_ input: Tensor, indices: [Int], dim: Int = 0) throws ->
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 ///
 ///     tensor_split.sections(Tensor(a -> *) self, int sections, int dim=0) -> Tensor(a)[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func tensorSplit(_ input: Tensor, sections: Int, dim: Int = 0) throws -> [Tensor] {
   try Call(0x8483f2f0d29d4068, arguments: 3, results: 1)
     .putTensor(input)
@@ -249,6 +259,8 @@ public func tensorSplit(_ input: Tensor, sections: Int, dim: Int = 0) throws -> 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 ///
 ///     tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func tensorSplitTensor(
   _ input: Tensor,
   _ tensorIndicesOrSections: Tensor,
@@ -264,6 +276,8 @@ public func tensorSplitTensor(
 /// Cuts a dimension into a number of nearly equal views, or at given indices.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func tensorSplit(
   _ input: Tensor,
   _ tensorIndicesOrSections: Tensor,
@@ -288,7 +302,7 @@ public func tensordot(
     .putTensor(other)
     .putIntList(dimsSelf)
     .putIntList(dimsOther)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies two tensors and sums over chosen pairs of dimensions. It writes into given tensors.
@@ -317,6 +331,10 @@ public func tensordotOut(
 /// The operator `thnn_conv2d`.
 ///
 ///     thnn_conv2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0) -> Tensor
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
 public func thnnConv2d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -332,12 +350,16 @@ public func thnnConv2d(
     .putOptionalTensor(bias)
     .putIntList(stride)
     .putIntList(padding)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `thnn_conv2d.out`.
 ///
 ///     thnn_conv2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `bias` is added to each channel of the result. The default is `nil`.
+/// - `stride` is how far the window moves. The default is `[1, 1]`.
+/// - `padding` is added to each side of the input. The default is `[0, 0]`.
 @discardableResult
 public func thnnConv2dOut(
   _ input: Tensor,
@@ -374,7 +396,7 @@ public func threshold(
     .putTensor(input)
     .putScalar(threshold)
     .putScalar(value)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Puts value in place of the elements that do not exceed threshold. It writes into given
@@ -430,7 +452,7 @@ public func thresholdBackward(
     .putTensor(gradOutput)
     .putTensor(input)
     .putScalar(threshold)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `threshold_backward.grad_input`.
@@ -461,7 +483,7 @@ public func tile(_ input: Tensor, dims: [Int]) throws -> Tensor {
   try Call(0x7c1657312bcfed82, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dims)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts to another dtype or device, copying only if it must or is told to.
@@ -469,6 +491,11 @@ public func tile(_ input: Tensor, dims: [Int]) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 ///
 ///     to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
+/// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func toDeviceDtype(
   _ input: Tensor,
   device: Device,
@@ -484,12 +511,17 @@ public func toDeviceDtype(
     .putBool(nonBlocking)
     .putBool(copy)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts to another dtype or device, copying only if it must or is told to.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
+/// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @_disfavoredOverload
 public func to(
   _ input: Tensor,
@@ -514,6 +546,11 @@ public func to(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 ///
 ///     to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
+/// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func toDtype(
   _ input: Tensor,
   dtype: ScalarType,
@@ -527,12 +564,17 @@ public func toDtype(
     .putBool(nonBlocking)
     .putBool(copy)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts to another dtype or device, copying only if it must or is told to.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
+/// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @_disfavoredOverload
 public func to(
   _ input: Tensor,
@@ -555,6 +597,15 @@ public func to(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 ///
 ///     to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
+/// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func to(
   _ input: Tensor,
   dtype: ScalarType? = nil,
@@ -574,7 +625,7 @@ public func to(
     .putBool(nonBlocking)
     .putBool(copy)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts to another dtype or device, copying only if it must or is told to.
@@ -582,6 +633,11 @@ public func to(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 ///
 ///     to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
+/// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func toOther(
   _ input: Tensor,
   _ other: Tensor,
@@ -595,12 +651,17 @@ public func toOther(
     .putBool(nonBlocking)
     .putBool(copy)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts to another dtype or device, copying only if it must or is told to.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
+/// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func to(
   _ input: Tensor,
   _ other: Tensor,
@@ -622,6 +683,9 @@ public func to(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_dense.html>.
 ///
 ///     to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `maskedGrad` gives a gradient only to the stored elements. The default is `nil`.
 public func toDense(
   _ input: Tensor,
   dtype: ScalarType? = nil,
@@ -631,12 +695,14 @@ public func toDense(
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .putOptionalBool(maskedGrad)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `to_dense_backward`.
 ///
 ///     to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor
+///
+/// - `maskedGrad` gives a gradient only to the stored elements. The default is `nil`.
 public func toDenseBackward(
   _ grad: Tensor,
   _ input: Tensor,
@@ -646,7 +712,7 @@ public func toDenseBackward(
     .putTensor(grad)
     .putTensor(input)
     .putOptionalBool(maskedGrad)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts a tensor to oneDNN's layout.
@@ -654,11 +720,13 @@ public func toDenseBackward(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
 ///
 ///     to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
 public func toMkldnn(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x363b401ea4c165e7, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts a tensor to oneDNN's layout. It writes into given tensors.
@@ -666,6 +734,8 @@ public func toMkldnn(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
 ///
 ///     to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dtype` is the result's element type. The default is `nil`.
 @discardableResult
 public func toMkldnnOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x529804990514195b, arguments: 3, results: 0)
@@ -683,12 +753,14 @@ public func toMkldnnBackward(_ grad: Tensor, _ input: Tensor) throws -> Tensor {
   try Call(0xa3ae713524a187f0, arguments: 2, results: 1)
     .putTensor(grad)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts a nested tensor to an ordinary one by padding its parts.
 ///
 ///     to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
+///
+/// - `outputSize` is the size of the result. The default is `nil`.
 public func toPaddedTensor(
   _ input: Tensor,
   padding: Double,
@@ -698,13 +770,15 @@ public func toPaddedTensor(
     .putTensor(input)
     .putFloat(padding)
     .putOptionalIntList(outputSize)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts a nested tensor to an ordinary one by padding its parts. It writes into given
 /// tensors.
 ///
 ///     to_padded_tensor.out(Tensor self, float padding, int[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `outputSize` is the size of the result. The default is `nil`.
 @discardableResult
 public func toPaddedTensorOut(
   _ input: Tensor,
@@ -726,6 +800,10 @@ public func toPaddedTensorOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
 ///
 ///     to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
+///
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `blocksize` is the rows and columns of each stored block. The default is `nil`.
+/// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
 public func toSparse(
   _ input: Tensor,
   layout: Layout? = nil,
@@ -737,7 +815,7 @@ public func toSparse(
     .putOptionalLayout(layout)
     .putOptionalIntList(blocksize)
     .putOptionalInt(denseDim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts to a sparse layout, by default that of coordinates.
@@ -749,7 +827,7 @@ public func toSparseDim(_ input: Tensor, sparseDim: Int) throws -> Tensor {
   try Call(0x34e3af207c909372, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(sparseDim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts to a sparse layout, by default that of coordinates.
@@ -764,12 +842,14 @@ public func toSparse(_ input: Tensor, sparseDim: Int) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html>.
 ///
 ///     to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
+///
+/// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
 public func toSparseBsc(_ input: Tensor, blocksize: [Int], denseDim: Int? = nil) throws -> Tensor {
   try Call(0x2d6b01cc351ae9a6, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(blocksize)
     .putOptionalInt(denseDim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts to sparse blocks that are compressed by row.
@@ -777,12 +857,14 @@ public func toSparseBsc(_ input: Tensor, blocksize: [Int], denseDim: Int? = nil)
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html>.
 ///
 ///     to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
+///
+/// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
 public func toSparseBsr(_ input: Tensor, blocksize: [Int], denseDim: Int? = nil) throws -> Tensor {
   try Call(0x707854316c0b1f9d, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(blocksize)
     .putOptionalInt(denseDim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts to the sparse layout that is compressed by column.
@@ -790,11 +872,13 @@ public func toSparseBsr(_ input: Tensor, blocksize: [Int], denseDim: Int? = nil)
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csc.html>.
 ///
 ///     to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
+///
+/// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
 public func toSparseCsc(_ input: Tensor, denseDim: Int? = nil) throws -> Tensor {
   try Call(0x28333c4614f40785, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalInt(denseDim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Converts to the sparse layout that is compressed by row.
@@ -802,11 +886,13 @@ public func toSparseCsc(_ input: Tensor, denseDim: Int? = nil) throws -> Tensor 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csr.html>.
 ///
 ///     to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
+///
+/// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
 public func toSparseCsr(_ input: Tensor, denseDim: Int? = nil) throws -> Tensor {
   try Call(0xaee555d101b27794, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalInt(denseDim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the k greatest or least values along a dimension, and their indices.
@@ -814,6 +900,10 @@ public func toSparseCsr(_ input: Tensor, denseDim: Int? = nil) throws -> Tensor 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
 ///
 ///     topk(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `largest` can be false to take the smallest. The default is `true`.
+/// - `sorted` puts the results in order. The default is `true`.
 public func topk(
   _ input: Tensor,
   k: Int,
@@ -837,6 +927,10 @@ public func topk(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
 ///
 ///     topk.values(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
+/// - `largest` can be false to take the smallest. The default is `true`.
+/// - `sorted` puts the results in order. The default is `true`.
 @discardableResult
 public func topkOut(
   _ input: Tensor,
@@ -867,7 +961,7 @@ public func topkOut(
 public func trace(_ input: Tensor) throws -> Tensor {
   try Call(0x450a158a1ebfe28c, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Adds up a matrix's main diagonal. It writes into given tensors.
@@ -891,7 +985,7 @@ public func traceBackward(_ grad: Tensor, sizes: [Int]) throws -> Tensor {
   try Call(0x4c1607c7e3ab85e2, arguments: 2, results: 1)
     .putTensor(grad)
     .putIntList(sizes)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Exchanges two dimensions, keeping the same memory.
@@ -904,7 +998,7 @@ public func transpose(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
     .putTensor(input)
     .putInt(dim0)
     .putInt(dim1)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Exchanges two dimensions, keeping the same memory. It works in place.
@@ -930,7 +1024,7 @@ public func transposeCopy(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tenso
     .putTensor(input)
     .putInt(dim0)
     .putInt(dim1)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what transpose does, but in new memory. It writes into given tensors.
@@ -952,12 +1046,15 @@ public func transposeCopyOut(_ input: Tensor, dim0: Int, dim1: Int, out: Tensor)
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
 ///
 ///     trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
+///
+/// - `dx` is the distance between samples. The default is `1`.
+/// - `dim` is the dimension to work along. The default is `-1`.
 public func trapezoid(_ y: Tensor, dx: any ScalarConvertible = 1, dim: Int = -1) throws -> Tensor {
   try Call(0x8e9d81767fa0a50f, arguments: 3, results: 1)
     .putTensor(y)
     .putScalar(dx)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Integrates samples along a dimension by the trapezoid rule.
@@ -965,17 +1062,21 @@ public func trapezoid(_ y: Tensor, dx: any ScalarConvertible = 1, dim: Int = -1)
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
 ///
 ///     trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
 public func trapezoidX(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0xbf6817b798d74382, arguments: 3, results: 1)
     .putTensor(y)
     .putTensor(x)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Integrates samples along a dimension by the trapezoid rule.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
 public func trapezoid(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
   try Torch.trapezoidX(y, x, dim: dim)
 }
@@ -985,12 +1086,15 @@ public func trapezoid(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
 ///
 ///     trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
+///
+/// - `dx` is the distance between samples. The default is `1.0`.
+/// - `dim` is the dimension to work along. The default is `-1`.
 public func trapz(_ y: Tensor, dx: Double = 1.0, dim: Int = -1) throws -> Tensor {
   try Call(0x1bd54c04c9df76ea, arguments: 3, results: 1)
     .putTensor(y)
     .putFloat(dx)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Integrates samples along a dimension by the trapezoid rule.
@@ -998,17 +1102,21 @@ public func trapz(_ y: Tensor, dx: Double = 1.0, dim: Int = -1) throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
 ///
 ///     trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
 public func trapzX(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0x11fbf11648ce7a49, arguments: 3, results: 1)
     .putTensor(y)
     .putTensor(x)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Integrates samples along a dimension by the trapezoid rule.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
+///
+/// - `dim` is the dimension to work along. The default is `-1`.
 public func trapz(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
   try Torch.trapzX(y, x, dim: dim)
 }
@@ -1018,6 +1126,10 @@ public func trapz(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 ///
 ///     triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
+///
+/// - `upper` uses the upper triangle, not the lower. The default is `true`.
+/// - `transpose` transposes the matrix first. The default is `false`.
+/// - `unitriangular` takes the diagonal to be ones. The default is `false`.
 public func triangularSolve(
   _ input: Tensor,
   _ a: Tensor,
@@ -1040,6 +1152,10 @@ public func triangularSolve(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 ///
 ///     triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)
+///
+/// - `upper` uses the upper triangle, not the lower. The default is `true`.
+/// - `transpose` transposes the matrix first. The default is `false`.
+/// - `unitriangular` takes the diagonal to be ones. The default is `false`.
 @discardableResult
 public func triangularSolveOut(
   _ input: Tensor,
@@ -1067,11 +1183,13 @@ public func triangularSolveOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 ///
 ///     tril(Tensor self, int diagonal=0) -> Tensor
+///
+/// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
 public func tril(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0x5b80bb6ed0af4be2, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(diagonal)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Zeroes what lies above a diagonal of each matrix. It writes into given tensors.
@@ -1079,6 +1197,8 @@ public func tril(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 ///
 ///     tril.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
 @discardableResult
 public func trilOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0x4c9c9703a01cefec, arguments: 3, results: 0)
@@ -1094,6 +1214,8 @@ public func trilOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 ///
 ///     tril_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
+///
+/// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
 @discardableResult
 public func trilInPlace(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0x0ea2ca05fada4b28, arguments: 2, results: 0)
@@ -1108,6 +1230,12 @@ public func trilInPlace(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
 ///
 ///     tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func trilIndices(
   row: Int,
   col: Int,
@@ -1125,7 +1253,7 @@ public func trilIndices(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Lists the rows and columns of a matrix's lower triangle. It writes into given tensors.
@@ -1133,6 +1261,8 @@ public func trilIndices(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
 ///
 ///     tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
 @discardableResult
 public func trilIndicesOut(row: Int, col: Int, out: Tensor, offset: Int = 0) throws -> Tensor {
   try Call(0xcbf4e72a24077a39, arguments: 4, results: 0)
@@ -1149,6 +1279,13 @@ public func trilIndicesOut(row: Int, col: Int, out: Tensor, offset: Int = 0) thr
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html>.
 ///
 ///     triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor
+///
+/// - `margin` is the gap beyond which there is no loss. The default is `1.0`.
+/// - `p` is the order of the norm. The default is `2.0`.
+/// - `eps` is added to each difference. The default is `1e-06`.
+/// - `swap` takes the nearer of anchor and positive to the negative. The default is `false`.
+/// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+///   `.mean`.
 public func tripletMarginLoss(
   _ anchor: Tensor,
   _ positive: Tensor,
@@ -1168,7 +1305,7 @@ public func tripletMarginLoss(
     .putFloat(eps)
     .putBool(swap)
     .putReduction(reduction)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Zeroes what lies below a diagonal of each matrix.
@@ -1176,11 +1313,13 @@ public func tripletMarginLoss(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 ///
 ///     triu(Tensor self, int diagonal=0) -> Tensor
+///
+/// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
 public func triu(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0xced1f7fdf19a5e0f, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(diagonal)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Zeroes what lies below a diagonal of each matrix. It writes into given tensors.
@@ -1188,6 +1327,8 @@ public func triu(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 ///
 ///     triu.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
 @discardableResult
 public func triuOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0x4202ecd48864d52b, arguments: 3, results: 0)
@@ -1203,6 +1344,8 @@ public func triuOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 ///
 ///     triu_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
+///
+/// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
 @discardableResult
 public func triuInPlace(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0xe3f4641693af83ef, arguments: 2, results: 0)
@@ -1217,6 +1360,12 @@ public func triuInPlace(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
 ///
 ///     triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
+/// - `dtype` is the result's element type. The default is `.int64`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func triuIndices(
   row: Int,
   col: Int,
@@ -1234,7 +1383,7 @@ public func triuIndices(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Lists the rows and columns of a matrix's upper triangle. It writes into given tensors.
@@ -1242,6 +1391,8 @@ public func triuIndices(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
 ///
 ///     triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `offset` is 0 for the main diagonal, and positive above it. The default is `0`.
 @discardableResult
 public func triuIndicesOut(row: Int, col: Int, out: Tensor, offset: Int = 0) throws -> Tensor {
   try Call(0x187b614e3b506896, arguments: 4, results: 0)
@@ -1262,7 +1413,7 @@ public func trueDivideScalar(_ input: Tensor, _ other: any ScalarConvertible) th
   try Call(0xce35472f5a4db6a9, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides element by element, giving floats even for integers.
@@ -1281,7 +1432,7 @@ public func trueDivide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x95d5cd967063ffbb, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Divides element by element, giving floats even for integers. It writes into given tensors.
@@ -1346,7 +1497,7 @@ public func trueDivideInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor
 public func trunc(_ input: Tensor) throws -> Tensor {
   try Call(0x49b7470c4add6573, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Drops each element's fraction, rounding toward zero. It writes into given tensors.
@@ -1385,7 +1536,7 @@ public func typeAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x96c269693867f657, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Takes a dimension apart into one view for each position.
@@ -1393,6 +1544,8 @@ public func typeAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.unbind.html>.
 ///
 ///     unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func unbind(_ input: Tensor, dim: Int = 0) throws -> [Tensor] {
   try Call(0xdef1d7e7a1a047da, arguments: 2, results: 1)
     .putTensor(input)
@@ -1403,6 +1556,8 @@ public func unbind(_ input: Tensor, dim: Int = 0) throws -> [Tensor] {
 /// Gives what unbind does, but in new memory.
 ///
 ///     unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func unbindCopy(_ input: Tensor, dim: Int = 0) throws -> [Tensor] {
   try Call(0xebeb198a7dcfcce4, arguments: 2, results: 1)
     .putTensor(input)
@@ -1413,6 +1568,8 @@ public func unbindCopy(_ input: Tensor, dim: Int = 0) throws -> [Tensor] {
 /// Gives what unbind does, but in new memory. It writes into given tensors.
 ///
 ///     unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func unbindCopyOut(_ input: Tensor, out: [Tensor], dim: Int = 0) throws {
   try Call(0x050fcadd1c85bbeb, arguments: 3, results: 0)
     .putTensor(input)
@@ -1431,7 +1588,7 @@ public func unflatten(_ input: Tensor, dim: Int, sizes: [Int]) throws -> Tensor 
     .putTensor(input)
     .putInt(dim)
     .putIntList(sizes)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `unflatten_dense_tensors`.
@@ -1455,7 +1612,7 @@ public func unfold(_ input: Tensor, dimension: Int, size: Int, step: Int) throws
     .putInt(dimension)
     .putInt(size)
     .putInt(step)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `unfold_backward`.
@@ -1474,7 +1631,7 @@ public func unfoldBackward(
     .putInt(dim)
     .putInt(size)
     .putInt(step)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `unfold_backward.out`.
@@ -1509,7 +1666,7 @@ public func unfoldCopy(_ input: Tensor, dimension: Int, size: Int, step: Int) th
     .putInt(dimension)
     .putInt(size)
     .putInt(step)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what unfold does, but in new memory. It writes into given tensors.
@@ -1538,6 +1695,10 @@ public func unfoldCopyOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 ///
 ///     uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
+///
+/// - `from` is the lower bound. The default is `0.0`.
+/// - `to` is the upper bound. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 public func uniform(
   _ input: Tensor,
   from: Double = 0.0,
@@ -1549,7 +1710,7 @@ public func uniform(
     .putFloat(from)
     .putFloat(to)
     .putOptionalGenerator(generator)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Draws every element uniformly between two bounds. It writes into given tensors.
@@ -1557,6 +1718,10 @@ public func uniform(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 ///
 ///     uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `from` is the lower bound. The default is `0.0`.
+/// - `to` is the upper bound. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func uniformOut(
   _ input: Tensor,
@@ -1580,6 +1745,10 @@ public func uniformOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 ///
 ///     uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
+///
+/// - `from` is the lower bound. The default is `0.0`.
+/// - `to` is the upper bound. The default is `1.0`.
+/// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
 @discardableResult
 public func uniformInPlace(
   _ input: Tensor,
@@ -1601,6 +1770,10 @@ public func uniformInPlace(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
 ///
 ///     unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
+///
+/// - `returnInverse` also returns each element's index in the result. The default is `false`.
+/// - `returnCounts` also returns how often each value occurs. The default is `false`.
+/// - `dim` is the dimension to work along. The default is `nil`.
 public func uniqueConsecutive(
   _ input: Tensor,
   returnInverse: Bool = false,
@@ -1621,6 +1794,10 @@ public func uniqueConsecutive(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
 ///
 ///     unique_consecutive.out(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+///
+/// - `returnInverse` also returns each element's index in the result. The default is `false`.
+/// - `returnCounts` also returns how often each value occurs. The default is `false`.
+/// - `dim` is the dimension to work along. The default is `nil`.
 @discardableResult
 public func uniqueConsecutiveOut(
   _ input: Tensor,
@@ -1648,6 +1825,10 @@ public func uniqueConsecutiveOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 ///
 ///     unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
+///
+/// - `sorted` puts the results in order. The default is `true`.
+/// - `returnInverse` also returns each element's index in the result. The default is `false`.
+/// - `returnCounts` also returns how often each value occurs. The default is `false`.
 public func uniqueDim(
   _ input: Tensor,
   dim: Int,
@@ -1671,6 +1852,10 @@ public func uniqueDim(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 ///
 ///     unique_dim.out(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+///
+/// - `sorted` puts the results in order. The default is `true`.
+/// - `returnInverse` also returns each element's index in the result. The default is `false`.
+/// - `returnCounts` also returns how often each value occurs. The default is `false`.
 @discardableResult
 public func uniqueDimOut(
   _ input: Tensor,
@@ -1698,6 +1883,9 @@ public func uniqueDimOut(
 /// The operator `unique_dim_consecutive`.
 ///
 ///     unique_dim_consecutive(Tensor self, int dim, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
+///
+/// - `returnInverse` also returns each element's index in the result. The default is `false`.
+/// - `returnCounts` also returns how often each value occurs. The default is `false`.
 public func uniqueDimConsecutive(
   _ input: Tensor,
   dim: Int,
@@ -1716,6 +1904,9 @@ public func uniqueDimConsecutive(
 /// The operator `unique_dim_consecutive.out`.
 ///
 ///     unique_dim_consecutive.out(Tensor self, int dim, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+///
+/// - `returnInverse` also returns each element's index in the result. The default is `false`.
+/// - `returnCounts` also returns how often each value occurs. The default is `false`.
 @discardableResult
 public func uniqueDimConsecutiveOut(
   _ input: Tensor,
@@ -1741,6 +1932,8 @@ public func uniqueDimConsecutiveOut(
 /// Cuts like chunk, but autograd does not check changes made in place.
 ///
 ///     unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func unsafeChunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [Tensor] {
   try Call(0x120bd4e751e80c90, arguments: 3, results: 1)
     .putTensor(input)
@@ -1752,6 +1945,8 @@ public func unsafeChunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [T
 /// Cuts like split, but autograd does not check changes made in place.
 ///
 ///     unsafe_split.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func unsafeSplit(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tensor] {
   try Call(0x13d6df5728f5c190, arguments: 3, results: 1)
     .putTensor(input)
@@ -1764,6 +1959,8 @@ public func unsafeSplit(_ input: Tensor, splitSize: Int, dim: Int = 0) throws ->
 /// tensors.
 ///
 ///     unsafe_split.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func unsafeSplitOut(_ input: Tensor, splitSize: Int, out: [Tensor], dim: Int = 0) throws {
   try Call(0x1e9067d51b2a5d95, arguments: 4, results: 0)
     .putTensor(input)
@@ -1776,6 +1973,8 @@ public func unsafeSplitOut(_ input: Tensor, splitSize: Int, out: [Tensor], dim: 
 /// The operator `unsafe_split_with_sizes`.
 ///
 ///     unsafe_split_with_sizes(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func unsafeSplitWithSizes(
   _ input: Tensor,
   splitSizes: [Int],
@@ -1791,6 +1990,8 @@ public func unsafeSplitWithSizes(
 /// The operator `unsafe_split_with_sizes.out`.
 ///
 ///     unsafe_split_with_sizes.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
+///
+/// - `dim` is the dimension to cut along. The default is `0`.
 public func unsafeSplitWithSizesOut(
   _ input: Tensor,
   splitSizes: [Int],
@@ -1814,7 +2015,7 @@ public func unsqueeze(_ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0x391fa15795541f69, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Inserts a dimension of size one, keeping the same memory. It works in place.
@@ -1838,7 +2039,7 @@ public func unsqueezeCopy(_ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0xa29194cf04a21f7d, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what unsqueeze does, but in new memory. It writes into given tensors.
@@ -1859,6 +2060,9 @@ public func unsqueezeCopyOut(_ input: Tensor, dim: Int, out: Tensor) throws -> T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_bicubic2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 public func upsampleBicubic2d(
   _ input: Tensor,
   outputSize: [Int],
@@ -1872,7 +2076,7 @@ public func upsampleBicubic2d(
     .putBool(alignCorners)
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes images by bicubic interpolation. It writes into given tensors.
@@ -1880,6 +2084,9 @@ public func upsampleBicubic2d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_bicubic2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 @discardableResult
 public func upsampleBicubic2dOut(
   _ input: Tensor,
@@ -1916,7 +2123,7 @@ public func upsampleBicubic2dVec(
     .putOptionalIntList(outputSize)
     .putBool(alignCorners)
     .putOptionalFloatList(scaleFactors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes images by bicubic interpolation.
@@ -1939,6 +2146,9 @@ public func upsampleBicubic2d(
 /// The operator `upsample_bicubic2d_backward`.
 ///
 ///     upsample_bicubic2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 public func upsampleBicubic2dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -1954,12 +2164,15 @@ public func upsampleBicubic2dBackward(
     .putBool(alignCorners)
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `upsample_bicubic2d_backward.grad_input`.
 ///
 ///     upsample_bicubic2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 @discardableResult
 public func upsampleBicubic2dBackwardOut(
   _ gradOutput: Tensor,
@@ -1987,6 +2200,9 @@ public func upsampleBicubic2dBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_bilinear2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 public func upsampleBilinear2d(
   _ input: Tensor,
   outputSize: [Int],
@@ -2000,7 +2216,7 @@ public func upsampleBilinear2d(
     .putBool(alignCorners)
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes images by bilinear interpolation. It writes into given tensors.
@@ -2008,6 +2224,9 @@ public func upsampleBilinear2d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_bilinear2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 @discardableResult
 public func upsampleBilinear2dOut(
   _ input: Tensor,
@@ -2044,7 +2263,7 @@ public func upsampleBilinear2dVec(
     .putOptionalIntList(outputSize)
     .putBool(alignCorners)
     .putOptionalFloatList(scaleFactors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes images by bilinear interpolation.
@@ -2090,6 +2309,9 @@ public func upsampleBilinear2dVecOut(
 /// The operator `upsample_bilinear2d_backward`.
 ///
 ///     upsample_bilinear2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 public func upsampleBilinear2dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -2105,12 +2327,15 @@ public func upsampleBilinear2dBackward(
     .putBool(alignCorners)
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `upsample_bilinear2d_backward.grad_input`.
 ///
 ///     upsample_bilinear2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 @discardableResult
 public func upsampleBilinear2dBackwardOut(
   _ gradOutput: Tensor,
@@ -2138,6 +2363,8 @@ public func upsampleBilinear2dBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_linear1d(Tensor self, int[1] output_size, bool align_corners, float? scales=None) -> Tensor
+///
+/// - `scales` is the exact factor on the length. The default is `nil`.
 public func upsampleLinear1d(
   _ input: Tensor,
   outputSize: [Int],
@@ -2149,7 +2376,7 @@ public func upsampleLinear1d(
     .putIntList(outputSize)
     .putBool(alignCorners)
     .putOptionalFloat(scales)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes 1-d data by linear interpolation. It writes into given tensors.
@@ -2157,6 +2384,8 @@ public func upsampleLinear1d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_linear1d.out(Tensor self, int[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `scales` is the exact factor on the length. The default is `nil`.
 @discardableResult
 public func upsampleLinear1dOut(
   _ input: Tensor,
@@ -2191,7 +2420,7 @@ public func upsampleLinear1dVec(
     .putOptionalIntList(outputSize)
     .putBool(alignCorners)
     .putOptionalFloatList(scaleFactors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes 1-d data by linear interpolation.
@@ -2214,6 +2443,8 @@ public func upsampleLinear1d(
 /// The operator `upsample_linear1d_backward`.
 ///
 ///     upsample_linear1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None) -> Tensor
+///
+/// - `scales` is the exact factor on the length. The default is `nil`.
 public func upsampleLinear1dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -2227,12 +2458,14 @@ public func upsampleLinear1dBackward(
     .putIntList(inputSize)
     .putBool(alignCorners)
     .putOptionalFloat(scales)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `upsample_linear1d_backward.grad_input`.
 ///
 ///     upsample_linear1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+///
+/// - `scales` is the exact factor on the length. The default is `nil`.
 @discardableResult
 public func upsampleLinear1dBackwardOut(
   _ gradOutput: Tensor,
@@ -2258,6 +2491,8 @@ public func upsampleLinear1dBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_nearest1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor
+///
+/// - `scales` is the exact factor on the length. The default is `nil`.
 public func upsampleNearest1d(
   _ input: Tensor,
   outputSize: [Int],
@@ -2267,7 +2502,7 @@ public func upsampleNearest1d(
     .putTensor(input)
     .putIntList(outputSize)
     .putOptionalFloat(scales)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes 1-d data by repeating the nearest element. It writes into given tensors.
@@ -2275,6 +2510,8 @@ public func upsampleNearest1d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_nearest1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `scales` is the exact factor on the length. The default is `nil`.
 @discardableResult
 public func upsampleNearest1dOut(
   _ input: Tensor,
@@ -2305,7 +2542,7 @@ public func upsampleNearest1dVec(
     .putTensor(input)
     .putOptionalIntList(outputSize)
     .putOptionalFloatList(scaleFactors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes 1-d data by repeating the nearest element.
@@ -2322,6 +2559,8 @@ public func upsampleNearest1d(
 /// The operator `upsample_nearest1d_backward`.
 ///
 ///     upsample_nearest1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor
+///
+/// - `scales` is the exact factor on the length. The default is `nil`.
 public func upsampleNearest1dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -2333,12 +2572,14 @@ public func upsampleNearest1dBackward(
     .putIntList(outputSize)
     .putIntList(inputSize)
     .putOptionalFloat(scales)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `upsample_nearest1d_backward.grad_input`.
 ///
 ///     upsample_nearest1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+///
+/// - `scales` is the exact factor on the length. The default is `nil`.
 @discardableResult
 public func upsampleNearest1dBackwardOut(
   _ gradOutput: Tensor,
@@ -2362,6 +2603,9 @@ public func upsampleNearest1dBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_nearest2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 public func upsampleNearest2d(
   _ input: Tensor,
   outputSize: [Int],
@@ -2373,7 +2617,7 @@ public func upsampleNearest2d(
     .putIntList(outputSize)
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes 2-d data by repeating the nearest element. It writes into given tensors.
@@ -2381,6 +2625,9 @@ public func upsampleNearest2d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_nearest2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 @discardableResult
 public func upsampleNearest2dOut(
   _ input: Tensor,
@@ -2413,7 +2660,7 @@ public func upsampleNearest2dVec(
     .putTensor(input)
     .putOptionalIntList(outputSize)
     .putOptionalFloatList(scaleFactors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes 2-d data by repeating the nearest element.
@@ -2451,6 +2698,9 @@ public func upsampleNearest2dVecOut(
 /// The operator `upsample_nearest2d_backward`.
 ///
 ///     upsample_nearest2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 public func upsampleNearest2dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -2464,12 +2714,15 @@ public func upsampleNearest2dBackward(
     .putIntList(inputSize)
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `upsample_nearest2d_backward.grad_input`.
 ///
 ///     upsample_nearest2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+///
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 @discardableResult
 public func upsampleNearest2dBackwardOut(
   _ gradOutput: Tensor,
@@ -2495,6 +2748,10 @@ public func upsampleNearest2dBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_nearest3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+///
+/// - `scalesD` is the exact factor on the depth. The default is `nil`.
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 public func upsampleNearest3d(
   _ input: Tensor,
   outputSize: [Int],
@@ -2508,7 +2765,7 @@ public func upsampleNearest3d(
     .putOptionalFloat(scalesD)
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes 3-d data by repeating the nearest element. It writes into given tensors.
@@ -2516,6 +2773,10 @@ public func upsampleNearest3d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_nearest3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `scalesD` is the exact factor on the depth. The default is `nil`.
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 @discardableResult
 public func upsampleNearest3dOut(
   _ input: Tensor,
@@ -2550,7 +2811,7 @@ public func upsampleNearest3dVec(
     .putTensor(input)
     .putOptionalIntList(outputSize)
     .putOptionalFloatList(scaleFactors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes 3-d data by repeating the nearest element.
@@ -2567,6 +2828,10 @@ public func upsampleNearest3d(
 /// The operator `upsample_nearest3d_backward`.
 ///
 ///     upsample_nearest3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+///
+/// - `scalesD` is the exact factor on the depth. The default is `nil`.
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 public func upsampleNearest3dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -2582,12 +2847,16 @@ public func upsampleNearest3dBackward(
     .putOptionalFloat(scalesD)
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `upsample_nearest3d_backward.grad_input`.
 ///
 ///     upsample_nearest3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+///
+/// - `scalesD` is the exact factor on the depth. The default is `nil`.
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 @discardableResult
 public func upsampleNearest3dBackwardOut(
   _ gradOutput: Tensor,
@@ -2615,6 +2884,10 @@ public func upsampleNearest3dBackwardOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_trilinear3d(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+///
+/// - `scalesD` is the exact factor on the depth. The default is `nil`.
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 public func upsampleTrilinear3d(
   _ input: Tensor,
   outputSize: [Int],
@@ -2630,7 +2903,7 @@ public func upsampleTrilinear3d(
     .putOptionalFloat(scalesD)
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes volumes by trilinear interpolation. It writes into given tensors.
@@ -2638,6 +2911,10 @@ public func upsampleTrilinear3d(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 ///
 ///     upsample_trilinear3d.out(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `scalesD` is the exact factor on the depth. The default is `nil`.
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 @discardableResult
 public func upsampleTrilinear3dOut(
   _ input: Tensor,
@@ -2676,7 +2953,7 @@ public func upsampleTrilinear3dVec(
     .putOptionalIntList(outputSize)
     .putBool(alignCorners)
     .putOptionalFloatList(scaleFactors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Resizes volumes by trilinear interpolation.
@@ -2699,6 +2976,10 @@ public func upsampleTrilinear3d(
 /// The operator `upsample_trilinear3d_backward`.
 ///
 ///     upsample_trilinear3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+///
+/// - `scalesD` is the exact factor on the depth. The default is `nil`.
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 public func upsampleTrilinear3dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -2716,12 +2997,16 @@ public func upsampleTrilinear3dBackward(
     .putOptionalFloat(scalesD)
     .putOptionalFloat(scalesH)
     .putOptionalFloat(scalesW)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// The operator `upsample_trilinear3d_backward.grad_input`.
 ///
 ///     upsample_trilinear3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+///
+/// - `scalesD` is the exact factor on the depth. The default is `nil`.
+/// - `scalesH` is the exact factor on the height. The default is `nil`.
+/// - `scalesW` is the exact factor on the width. The default is `nil`.
 @discardableResult
 public func upsampleTrilinear3dBackwardOut(
   _ gradOutput: Tensor,
@@ -2762,7 +3047,7 @@ public func valueSelectingReductionBackward(
     .putTensor(indices)
     .putIntList(sizes)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Views the entries that a sparse or nested tensor stores.
@@ -2773,7 +3058,7 @@ public func valueSelectingReductionBackward(
 public func values(_ input: Tensor) throws -> Tensor {
   try Call(0x377aa570010fb469, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what values does, but in new memory.
@@ -2782,7 +3067,7 @@ public func values(_ input: Tensor) throws -> Tensor {
 public func valuesCopy(_ input: Tensor) throws -> Tensor {
   try Call(0xbdf08da4395d79bf, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what values does, but in new memory. It writes into given tensors.
@@ -2802,12 +3087,15 @@ public func valuesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.vander.html>.
 ///
 ///     vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
+///
+/// - `n` is the number of columns. The default is `nil`.
+/// - `increasing` orders the powers from low to high. The default is `false`.
 public func vander(_ x: Tensor, n: Int? = nil, increasing: Bool = false) throws -> Tensor {
   try Call(0x33b5fb8f15849efa, arguments: 3, results: 1)
     .putTensor(x)
     .putOptionalInt(n)
     .putBool(increasing)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the variance, overall or along dimensions.
@@ -2815,11 +3103,13 @@ public func vander(_ x: Tensor, n: Int? = nil, increasing: Bool = false) throws 
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 ///
 ///     var(Tensor self, bool unbiased=True) -> Tensor
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
 public func varUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> Tensor {
   try Call(0xc695cdff3f69f203, arguments: 2, results: 1)
     .putTensor(input)
     .putBool(unbiased)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the variance, overall or along dimensions.
@@ -2827,6 +3117,10 @@ public func varUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> Tensor
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 ///
 ///     var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func `var`(
   _ input: Tensor,
   dim: [Int]? = nil,
@@ -2838,7 +3132,7 @@ public func `var`(
     .putOptionalIntList(dim)
     .putOptionalScalar(correction)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the variance, overall or along dimensions. It writes into given tensors.
@@ -2846,6 +3140,10 @@ public func `var`(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 ///
 ///     var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func varOut(
   _ input: Tensor,
@@ -2869,6 +3167,9 @@ public func varOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 ///
 ///     var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func varDim(
   _ input: Tensor,
   dim: [Int]?,
@@ -2880,12 +3181,15 @@ public func varDim(
     .putOptionalIntList(dim)
     .putBool(unbiased)
     .putBool(keepdim)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Finds the variance, overall or along dimensions.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @_disfavoredOverload
 public func `var`(
   _ input: Tensor,
@@ -2901,6 +3205,9 @@ public func `var`(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 ///
 ///     var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func varDimOut(
   _ input: Tensor,
@@ -2924,6 +3231,8 @@ public func varDimOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 ///
 ///     var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
 public func varMeanUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> (Tensor, Tensor) {
   let call = try Call(0x1c1d8e7c5f0e7a64, arguments: 2, results: 2)
     .putTensor(input)
@@ -2937,6 +3246,10 @@ public func varMeanUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> (T
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 ///
 ///     var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func varMean(
   _ input: Tensor,
   dim: [Int]? = nil,
@@ -2958,6 +3271,10 @@ public func varMean(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 ///
 ///     var_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
+///
+/// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+/// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @discardableResult
 public func varMeanOut(
   _ input: Tensor,
@@ -2983,6 +3300,9 @@ public func varMeanOut(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 ///
 ///     var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 public func varMeanDim(
   _ input: Tensor,
   dim: [Int]?,
@@ -3001,6 +3321,9 @@ public func varMeanDim(
 /// Finds both the variance and the mean, overall or along dimensions.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
+///
+/// - `unbiased` divides by one less than the count. The default is `true`.
+/// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
 @_disfavoredOverload
 public func varMean(
   _ input: Tensor,
@@ -3020,7 +3343,7 @@ public func vdot(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x92a52431d29f23e9, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sums the products of two vectors' elements, conjugating the first. It writes into given
@@ -3048,7 +3371,7 @@ public func view(_ input: Tensor, _ size: [Int]) throws -> Tensor {
   try Call(0xda9d1841418a41b5, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(size)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sees the same memory in another shape or dtype, and fails if the strides do not allow it.
@@ -3060,7 +3383,7 @@ public func viewDtype(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
   try Call(0x6897293ce34d7eab, arguments: 2, results: 1)
     .putTensor(input)
     .putScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sees the same memory in another shape or dtype, and fails if the strides do not allow it.
@@ -3079,7 +3402,7 @@ public func viewAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xdc905ba3b5448d56, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sees a last dimension of two floats as complex numbers.
@@ -3090,7 +3413,7 @@ public func viewAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 public func viewAsComplex(_ input: Tensor) throws -> Tensor {
   try Call(0x0ceba7e37878e0c4, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what view\_as\_complex does, but in new memory.
@@ -3099,7 +3422,7 @@ public func viewAsComplex(_ input: Tensor) throws -> Tensor {
 public func viewAsComplexCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x1a152a6a8d6c9970, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what view\_as\_complex does, but in new memory. It writes into given tensors.
@@ -3122,7 +3445,7 @@ public func viewAsComplexCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor 
 public func viewAsReal(_ input: Tensor) throws -> Tensor {
   try Call(0xd0cd5541394cf744, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what view\_as\_real does, but in new memory.
@@ -3131,7 +3454,7 @@ public func viewAsReal(_ input: Tensor) throws -> Tensor {
 public func viewAsRealCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x90f948f362424cf0, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what view\_as\_real does, but in new memory. It writes into given tensors.
@@ -3153,7 +3476,7 @@ public func viewCopy(_ input: Tensor, _ size: [Int]) throws -> Tensor {
   try Call(0x12cf93091127a531, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(size)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what view does, but in new memory.
@@ -3163,7 +3486,7 @@ public func viewCopyDtype(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
   try Call(0x0040d3b038ee3c5f, arguments: 2, results: 1)
     .putTensor(input)
     .putScalarType(dtype)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Gives what view does, but in new memory.
@@ -3236,7 +3559,7 @@ public func vsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
 public func vstack(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0x5a04fe80b44efc26, arguments: 1, results: 1)
     .putTensorList(tensors)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Joins tensors along the first dimension, taking vectors as rows. It writes into given tensors.
@@ -3285,7 +3608,7 @@ public func whereScalar(
     .putTensor(condition)
     .putScalar(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks from self where condition holds and from other elsewhere, or lists where it holds.
@@ -3313,7 +3636,7 @@ public func whereScalarOther(
     .putTensor(condition)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks from self where condition holds and from other elsewhere, or lists where it holds.
@@ -3341,7 +3664,7 @@ public func whereScalarSelf(
     .putTensor(condition)
     .putScalar(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks from self where condition holds and from other elsewhere, or lists where it holds.
@@ -3365,7 +3688,7 @@ public func `where`(_ condition: Tensor, _ input: Tensor, _ other: Tensor) throw
     .putTensor(condition)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Picks from self where condition holds and from other elsewhere, or lists where it holds. It
@@ -3455,7 +3778,7 @@ public func xlogyScalar(_ input: Tensor, _ other: any ScalarConvertible) throws 
   try Call(0xbb7e6a816de2d517, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies self by the log of other, giving zero where self is zero unless other is NaN.
@@ -3474,7 +3797,7 @@ public func xlogyScalarSelf(_ input: any ScalarConvertible, _ other: Tensor) thr
   try Call(0x2256ca00ef93949b, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies self by the log of other, giving zero where self is zero unless other is NaN.
@@ -3493,7 +3816,7 @@ public func xlogy(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x0a18f1315fd138ae, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Multiplies self by the log of other, giving zero where self is zero unless other is NaN. It
@@ -3543,7 +3866,7 @@ public func xlogyInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 public func zero(_ input: Tensor) throws -> Tensor {
   try Call(0x3c3b5bfdc2999bc1, arguments: 1, results: 1)
     .putTensor(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Sets every element to zero. It writes into given tensors.
@@ -3578,6 +3901,11 @@ public func zeroInPlace(_ input: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.zeros.html>.
 ///
 ///     zeros(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
 public func zeros(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -3591,7 +3919,26 @@ public func zeros(
     .putOptionalLayout(layout)
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
-    .run().takeTensor()
+    .runForTensor()
+}
+
+/// Makes a tensor of zeros.
+///
+/// See <https://docs.pytorch.org/docs/stable/generated/torch.zeros.html>.
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+@_disfavoredOverload
+public func zeros(
+  _ size: Int...,
+  dtype: ScalarType? = nil,
+  layout: Layout? = nil,
+  device: Device? = nil,
+  pinMemory: Bool? = nil
+) throws -> Tensor {
+  try Torch.zeros(size, dtype: dtype, layout: layout, device: device, pinMemory: pinMemory)
 }
 
 /// Makes a tensor of zeros. It writes into given tensors.
@@ -3613,6 +3960,12 @@ public func zerosOut(_ size: [Int], out: Tensor) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
 ///
 ///     zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+///
+/// - `dtype` is the result's element type. The default is `nil`.
+/// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+/// - `device` is where the result lives. The default is `nil`.
+/// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 public func zerosLike(
   _ input: Tensor,
   dtype: ScalarType? = nil,
@@ -3628,7 +3981,7 @@ public func zerosLike(
     .putOptionalDevice(device)
     .putOptionalBool(pinMemory)
     .putOptionalMemoryFormat(memoryFormat)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Makes a tensor of zeros shaped like self. It writes into given tensors.
@@ -3636,6 +3989,8 @@ public func zerosLike(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
 ///
 ///     zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///
+/// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
 @discardableResult
 public func zerosLikeOut(
   _ input: Tensor,
@@ -3695,6 +4050,8 @@ extension Tensor {
   /// Picks elements along a dimension by indices such as argsort gives.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `nil`.
   public func takeAlongDim(_ indices: Tensor, dim: Int? = nil) throws -> Tensor {
     try Torch.takeAlongDim(self, indices, dim: dim)
   }
@@ -3703,6 +4060,8 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `nil`.
   @discardableResult
   public func takeAlongDimOut(_ indices: Tensor, out: Tensor, dim: Int? = nil) throws -> Tensor {
     try Torch.takeAlongDimOut(self, indices, out: out, dim: dim)
@@ -3769,6 +4128,8 @@ extension Tensor {
   /// Cuts a dimension into a number of nearly equal views, or at given indices.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func tensorSplitIndices(indices: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.tensorSplitIndices(self, indices: indices, dim: dim)
   }
@@ -3776,6 +4137,8 @@ extension Tensor {
   /// Cuts a dimension into a number of nearly equal views, or at given indices.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func tensorSplit(indices: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.tensorSplitIndices(self, indices: indices, dim: dim)
   }
@@ -3783,6 +4146,8 @@ extension Tensor {
   /// Cuts a dimension into a number of nearly equal views, or at given indices.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func tensorSplit(sections: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.tensorSplit(self, sections: sections, dim: dim)
   }
@@ -3790,6 +4155,8 @@ extension Tensor {
   /// Cuts a dimension into a number of nearly equal views, or at given indices.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func tensorSplitTensor(
     _ tensorIndicesOrSections: Tensor,
     dim: Int = 0
@@ -3800,6 +4167,8 @@ extension Tensor {
   /// Cuts a dimension into a number of nearly equal views, or at given indices.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func tensorSplit(_ tensorIndicesOrSections: Tensor, dim: Int = 0) throws -> [Tensor] {
     try Torch.tensorSplitTensor(self, tensorIndicesOrSections, dim: dim)
   }
@@ -3825,6 +4194,10 @@ extension Tensor {
   }
 
   /// The operator `thnn_conv2d`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
   public func thnnConv2d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -3843,6 +4216,10 @@ extension Tensor {
   }
 
   /// The operator `thnn_conv2d.out`.
+  ///
+  /// - `bias` is added to each channel of the result. The default is `nil`.
+  /// - `stride` is how far the window moves. The default is `[1, 1]`.
+  /// - `padding` is added to each side of the input. The default is `[0, 0]`.
   @discardableResult
   public func thnnConv2dOut(
     _ weight: Tensor,
@@ -3922,9 +4299,22 @@ extension Tensor {
     try Torch.tile(self, dims: dims)
   }
 
+  /// Copies the whole tensor a given number of times along its last dimensions.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.tile.html>.
+  @_disfavoredOverload
+  public func tile(_ dims: Int...) throws -> Tensor {
+    try Torch.tile(self, dims: dims)
+  }
+
   /// Converts to another dtype or device, copying only if it must or is told to.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
+  /// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func toDeviceDtype(
     device: Device,
     dtype: ScalarType,
@@ -3945,6 +4335,11 @@ extension Tensor {
   /// Converts to another dtype or device, copying only if it must or is told to.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
+  /// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @_disfavoredOverload
   public func to(
     device: Device,
@@ -3966,6 +4361,11 @@ extension Tensor {
   /// Converts to another dtype or device, copying only if it must or is told to.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
+  /// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func toDtype(
     dtype: ScalarType,
     nonBlocking: Bool = false,
@@ -3984,6 +4384,11 @@ extension Tensor {
   /// Converts to another dtype or device, copying only if it must or is told to.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
+  /// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @_disfavoredOverload
   public func to(
     dtype: ScalarType,
@@ -4003,6 +4408,15 @@ extension Tensor {
   /// Converts to another dtype or device, copying only if it must or is told to.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
+  /// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func to(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -4027,6 +4441,11 @@ extension Tensor {
   /// Converts to another dtype or device, copying only if it must or is told to.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
+  /// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func toOther(
     _ other: Tensor,
     nonBlocking: Bool = false,
@@ -4045,6 +4464,11 @@ extension Tensor {
   /// Converts to another dtype or device, copying only if it must or is told to.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
+  /// - `copy` makes a new tensor even if nothing changes. The default is `false`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func to(
     _ other: Tensor,
     nonBlocking: Bool = false,
@@ -4063,11 +4487,16 @@ extension Tensor {
   /// Converts a sparse or oneDNN tensor to an ordinary strided one.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_dense.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `maskedGrad` gives a gradient only to the stored elements. The default is `nil`.
   public func toDense(dtype: ScalarType? = nil, maskedGrad: Bool? = nil) throws -> Tensor {
     try Torch.toDense(self, dtype: dtype, maskedGrad: maskedGrad)
   }
 
   /// The operator `to_dense_backward`.
+  ///
+  /// - `maskedGrad` gives a gradient only to the stored elements. The default is `nil`.
   public func toDenseBackward(_ input: Tensor, maskedGrad: Bool? = nil) throws -> Tensor {
     try Torch.toDenseBackward(self, input, maskedGrad: maskedGrad)
   }
@@ -4075,6 +4504,8 @@ extension Tensor {
   /// Converts a tensor to oneDNN's layout.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
   public func toMkldnn(dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.toMkldnn(self, dtype: dtype)
   }
@@ -4082,6 +4513,8 @@ extension Tensor {
   /// Converts a tensor to oneDNN's layout. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
   @discardableResult
   public func toMkldnnOut(out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.toMkldnnOut(self, out: out, dtype: dtype)
@@ -4093,12 +4526,16 @@ extension Tensor {
   }
 
   /// Converts a nested tensor to an ordinary one by padding its parts.
+  ///
+  /// - `outputSize` is the size of the result. The default is `nil`.
   public func toPaddedTensor(padding: Double, outputSize: [Int]? = nil) throws -> Tensor {
     try Torch.toPaddedTensor(self, padding: padding, outputSize: outputSize)
   }
 
   /// Converts a nested tensor to an ordinary one by padding its parts. It writes into given
   /// tensors.
+  ///
+  /// - `outputSize` is the size of the result. The default is `nil`.
   @discardableResult
   public func toPaddedTensorOut(
     padding: Double,
@@ -4111,6 +4548,10 @@ extension Tensor {
   /// Converts to a sparse layout, by default that of coordinates.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
+  ///
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `blocksize` is the rows and columns of each stored block. The default is `nil`.
+  /// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
   public func toSparse(
     layout: Layout? = nil,
     blocksize: [Int]? = nil,
@@ -4136,6 +4577,8 @@ extension Tensor {
   /// Converts to sparse blocks that are compressed by column.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html>.
+  ///
+  /// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
   public func toSparseBsc(blocksize: [Int], denseDim: Int? = nil) throws -> Tensor {
     try Torch.toSparseBsc(self, blocksize: blocksize, denseDim: denseDim)
   }
@@ -4143,6 +4586,8 @@ extension Tensor {
   /// Converts to sparse blocks that are compressed by row.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html>.
+  ///
+  /// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
   public func toSparseBsr(blocksize: [Int], denseDim: Int? = nil) throws -> Tensor {
     try Torch.toSparseBsr(self, blocksize: blocksize, denseDim: denseDim)
   }
@@ -4150,6 +4595,8 @@ extension Tensor {
   /// Converts to the sparse layout that is compressed by column.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csc.html>.
+  ///
+  /// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
   public func toSparseCsc(denseDim: Int? = nil) throws -> Tensor {
     try Torch.toSparseCsc(self, denseDim: denseDim)
   }
@@ -4157,6 +4604,8 @@ extension Tensor {
   /// Converts to the sparse layout that is compressed by row.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csr.html>.
+  ///
+  /// - `denseDim` is how many of the last dimensions stay dense. The default is `nil`.
   public func toSparseCsr(denseDim: Int? = nil) throws -> Tensor {
     try Torch.toSparseCsr(self, denseDim: denseDim)
   }
@@ -4164,6 +4613,10 @@ extension Tensor {
   /// Finds the k greatest or least values along a dimension, and their indices.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `largest` can be false to take the smallest. The default is `true`.
+  /// - `sorted` puts the results in order. The default is `true`.
   public func topk(
     k: Int,
     dim: Int = -1,
@@ -4177,6 +4630,10 @@ extension Tensor {
   /// given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
+  /// - `largest` can be false to take the smallest. The default is `true`.
+  /// - `sorted` puts the results in order. The default is `true`.
   @discardableResult
   public func topkOut(
     k: Int,
@@ -4217,6 +4674,12 @@ extension Tensor {
     try Torch.traceBackward(self, sizes: sizes)
   }
 
+  /// The operator `trace_backward`.
+  @_disfavoredOverload
+  public func traceBackward(_ sizes: Int...) throws -> Tensor {
+    try Torch.traceBackward(self, sizes: sizes)
+  }
+
   /// Exchanges two dimensions, keeping the same memory.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.transpose.html>.
@@ -4246,6 +4709,9 @@ extension Tensor {
   /// Integrates samples along a dimension by the trapezoid rule.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
+  ///
+  /// - `dx` is the distance between samples. The default is `1`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public func trapezoid(dx: any ScalarConvertible = 1, dim: Int = -1) throws -> Tensor {
     try Torch.trapezoid(self, dx: dx, dim: dim)
   }
@@ -4253,6 +4719,8 @@ extension Tensor {
   /// Integrates samples along a dimension by the trapezoid rule.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public func trapezoidX(_ x: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.trapezoidX(self, x, dim: dim)
   }
@@ -4260,6 +4728,8 @@ extension Tensor {
   /// Integrates samples along a dimension by the trapezoid rule.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public func trapezoid(_ x: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.trapezoidX(self, x, dim: dim)
   }
@@ -4267,6 +4737,9 @@ extension Tensor {
   /// Integrates samples along a dimension by the trapezoid rule.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
+  ///
+  /// - `dx` is the distance between samples. The default is `1.0`.
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public func trapz(dx: Double = 1.0, dim: Int = -1) throws -> Tensor {
     try Torch.trapz(self, dx: dx, dim: dim)
   }
@@ -4274,6 +4747,8 @@ extension Tensor {
   /// Integrates samples along a dimension by the trapezoid rule.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public func trapzX(_ x: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.trapzX(self, x, dim: dim)
   }
@@ -4281,6 +4756,8 @@ extension Tensor {
   /// Integrates samples along a dimension by the trapezoid rule.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
+  ///
+  /// - `dim` is the dimension to work along. The default is `-1`.
   public func trapz(_ x: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.trapzX(self, x, dim: dim)
   }
@@ -4288,6 +4765,10 @@ extension Tensor {
   /// Solves a triangular system; prefer linalg\_solve\_triangular.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
+  ///
+  /// - `upper` uses the upper triangle, not the lower. The default is `true`.
+  /// - `transpose` transposes the matrix first. The default is `false`.
+  /// - `unitriangular` takes the diagonal to be ones. The default is `false`.
   public func triangularSolve(
     _ a: Tensor,
     upper: Bool = true,
@@ -4306,6 +4787,10 @@ extension Tensor {
   /// Solves a triangular system; prefer linalg\_solve\_triangular. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
+  ///
+  /// - `upper` uses the upper triangle, not the lower. The default is `true`.
+  /// - `transpose` transposes the matrix first. The default is `false`.
+  /// - `unitriangular` takes the diagonal to be ones. The default is `false`.
   @discardableResult
   public func triangularSolveOut(
     _ a: Tensor,
@@ -4329,6 +4814,8 @@ extension Tensor {
   /// Zeroes what lies above a diagonal of each matrix.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
+  ///
+  /// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
   public func tril(diagonal: Int = 0) throws -> Tensor {
     try Torch.tril(self, diagonal: diagonal)
   }
@@ -4336,6 +4823,8 @@ extension Tensor {
   /// Zeroes what lies above a diagonal of each matrix. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
+  ///
+  /// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
   @discardableResult
   public func trilOut(out: Tensor, diagonal: Int = 0) throws -> Tensor {
     try Torch.trilOut(self, out: out, diagonal: diagonal)
@@ -4344,6 +4833,8 @@ extension Tensor {
   /// Zeroes what lies above a diagonal of each matrix. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
+  ///
+  /// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
   @discardableResult
   public func trilInPlace(diagonal: Int = 0) throws -> Tensor {
     try Torch.trilInPlace(self, diagonal: diagonal)
@@ -4352,6 +4843,13 @@ extension Tensor {
   /// Penalises anchors that are not nearer their positive than their negative by margin.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html>.
+  ///
+  /// - `margin` is the gap beyond which there is no loss. The default is `1.0`.
+  /// - `p` is the order of the norm. The default is `2.0`.
+  /// - `eps` is added to each difference. The default is `1e-06`.
+  /// - `swap` takes the nearer of anchor and positive to the negative. The default is `false`.
+  /// - `reduction` says whether the losses are averaged, summed or left apart. The default is
+  ///   `.mean`.
   public func tripletMarginLoss(
     _ positive: Tensor,
     _ negative: Tensor,
@@ -4376,6 +4874,8 @@ extension Tensor {
   /// Zeroes what lies below a diagonal of each matrix.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
+  ///
+  /// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
   public func triu(diagonal: Int = 0) throws -> Tensor {
     try Torch.triu(self, diagonal: diagonal)
   }
@@ -4383,6 +4883,8 @@ extension Tensor {
   /// Zeroes what lies below a diagonal of each matrix. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
+  ///
+  /// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
   @discardableResult
   public func triuOut(out: Tensor, diagonal: Int = 0) throws -> Tensor {
     try Torch.triuOut(self, out: out, diagonal: diagonal)
@@ -4391,6 +4893,8 @@ extension Tensor {
   /// Zeroes what lies below a diagonal of each matrix. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
+  ///
+  /// - `diagonal` is 0 for the main diagonal, and positive above it. The default is `0`.
   @discardableResult
   public func triuInPlace(diagonal: Int = 0) throws -> Tensor {
     try Torch.triuInPlace(self, diagonal: diagonal)
@@ -4482,16 +4986,22 @@ extension Tensor {
   /// Takes a dimension apart into one view for each position.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.unbind.html>.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func unbind(dim: Int = 0) throws -> [Tensor] {
     try Torch.unbind(self, dim: dim)
   }
 
   /// Gives what unbind does, but in new memory.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func unbindCopy(dim: Int = 0) throws -> [Tensor] {
     try Torch.unbindCopy(self, dim: dim)
   }
 
   /// Gives what unbind does, but in new memory. It writes into given tensors.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func unbindCopyOut(out: [Tensor], dim: Int = 0) throws {
     try Torch.unbindCopyOut(self, out: out, dim: dim)
   }
@@ -4553,6 +5063,10 @@ extension Tensor {
   /// Draws every element uniformly between two bounds.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
+  ///
+  /// - `from` is the lower bound. The default is `0.0`.
+  /// - `to` is the upper bound. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   public func uniform(
     from: Double = 0.0,
     to: Double = 1.0,
@@ -4564,6 +5078,10 @@ extension Tensor {
   /// Draws every element uniformly between two bounds. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
+  ///
+  /// - `from` is the lower bound. The default is `0.0`.
+  /// - `to` is the upper bound. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func uniformOut(
     out: Tensor,
@@ -4577,6 +5095,10 @@ extension Tensor {
   /// Draws every element uniformly between two bounds. It works in place.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
+  ///
+  /// - `from` is the lower bound. The default is `0.0`.
+  /// - `to` is the upper bound. The default is `1.0`.
+  /// - `generator` supplies the random numbers, in place of the default one. The default is `nil`.
   @discardableResult
   public func uniformInPlace(
     from: Double = 0.0,
@@ -4589,6 +5111,10 @@ extension Tensor {
   /// Collapses each run of equal neighbours into one.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
+  ///
+  /// - `returnInverse` also returns each element's index in the result. The default is `false`.
+  /// - `returnCounts` also returns how often each value occurs. The default is `false`.
+  /// - `dim` is the dimension to work along. The default is `nil`.
   public func uniqueConsecutive(
     returnInverse: Bool = false,
     returnCounts: Bool = false,
@@ -4605,6 +5131,10 @@ extension Tensor {
   /// Collapses each run of equal neighbours into one. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
+  ///
+  /// - `returnInverse` also returns each element's index in the result. The default is `false`.
+  /// - `returnCounts` also returns how often each value occurs. The default is `false`.
+  /// - `dim` is the dimension to work along. The default is `nil`.
   @discardableResult
   public func uniqueConsecutiveOut(
     out0: Tensor,
@@ -4628,6 +5158,10 @@ extension Tensor {
   /// Finds the distinct slices along a dimension, and on request their counts and an inverse index.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
+  ///
+  /// - `sorted` puts the results in order. The default is `true`.
+  /// - `returnInverse` also returns each element's index in the result. The default is `false`.
+  /// - `returnCounts` also returns how often each value occurs. The default is `false`.
   public func uniqueDim(
     dim: Int,
     sorted: Bool = true,
@@ -4647,6 +5181,10 @@ extension Tensor {
   /// It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
+  ///
+  /// - `sorted` puts the results in order. The default is `true`.
+  /// - `returnInverse` also returns each element's index in the result. The default is `false`.
+  /// - `returnCounts` also returns how often each value occurs. The default is `false`.
   @discardableResult
   public func uniqueDimOut(
     dim: Int,
@@ -4670,6 +5208,9 @@ extension Tensor {
   }
 
   /// The operator `unique_dim_consecutive`.
+  ///
+  /// - `returnInverse` also returns each element's index in the result. The default is `false`.
+  /// - `returnCounts` also returns how often each value occurs. The default is `false`.
   public func uniqueDimConsecutive(
     dim: Int,
     returnInverse: Bool = false,
@@ -4684,6 +5225,9 @@ extension Tensor {
   }
 
   /// The operator `unique_dim_consecutive.out`.
+  ///
+  /// - `returnInverse` also returns each element's index in the result. The default is `false`.
+  /// - `returnCounts` also returns how often each value occurs. The default is `false`.
   @discardableResult
   public func uniqueDimConsecutiveOut(
     dim: Int,
@@ -4705,27 +5249,45 @@ extension Tensor {
   }
 
   /// Cuts like chunk, but autograd does not check changes made in place.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func unsafeChunk(chunks: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.unsafeChunk(self, chunks: chunks, dim: dim)
   }
 
   /// Cuts like split, but autograd does not check changes made in place.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func unsafeSplit(splitSize: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.unsafeSplit(self, splitSize: splitSize, dim: dim)
   }
 
   /// Cuts like split, but autograd does not check changes made in place. It writes into given
   /// tensors.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func unsafeSplitOut(splitSize: Int, out: [Tensor], dim: Int = 0) throws {
     try Torch.unsafeSplitOut(self, splitSize: splitSize, out: out, dim: dim)
   }
 
   /// The operator `unsafe_split_with_sizes`.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func unsafeSplitWithSizes(splitSizes: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.unsafeSplitWithSizes(self, splitSizes: splitSizes, dim: dim)
   }
 
+  /// The operator `unsafe_split_with_sizes`.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
+  @_disfavoredOverload
+  public func unsafeSplitWithSizes(_ splitSizes: Int..., dim: Int = 0) throws -> [Tensor] {
+    try Torch.unsafeSplitWithSizes(self, splitSizes: splitSizes, dim: dim)
+  }
+
   /// The operator `unsafe_split_with_sizes.out`.
+  ///
+  /// - `dim` is the dimension to cut along. The default is `0`.
   public func unsafeSplitWithSizesOut(splitSizes: [Int], out: [Tensor], dim: Int = 0) throws {
     try Torch.unsafeSplitWithSizesOut(self, splitSizes: splitSizes, out: out, dim: dim)
   }
@@ -4759,6 +5321,9 @@ extension Tensor {
   /// Resizes images by bicubic interpolation.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   public func upsampleBicubic2d(
     outputSize: [Int],
     alignCorners: Bool,
@@ -4777,6 +5342,9 @@ extension Tensor {
   /// Resizes images by bicubic interpolation. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   @discardableResult
   public func upsampleBicubic2dOut(
     outputSize: [Int],
@@ -4828,6 +5396,9 @@ extension Tensor {
   }
 
   /// The operator `upsample_bicubic2d_backward`.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   public func upsampleBicubic2dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -4846,6 +5417,9 @@ extension Tensor {
   }
 
   /// The operator `upsample_bicubic2d_backward.grad_input`.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   @discardableResult
   public func upsampleBicubic2dBackwardOut(
     outputSize: [Int],
@@ -4869,6 +5443,9 @@ extension Tensor {
   /// Resizes images by bilinear interpolation.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   public func upsampleBilinear2d(
     outputSize: [Int],
     alignCorners: Bool,
@@ -4887,6 +5464,9 @@ extension Tensor {
   /// Resizes images by bilinear interpolation. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   @discardableResult
   public func upsampleBilinear2dOut(
     outputSize: [Int],
@@ -4957,6 +5537,9 @@ extension Tensor {
   }
 
   /// The operator `upsample_bilinear2d_backward`.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   public func upsampleBilinear2dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -4975,6 +5558,9 @@ extension Tensor {
   }
 
   /// The operator `upsample_bilinear2d_backward.grad_input`.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   @discardableResult
   public func upsampleBilinear2dBackwardOut(
     outputSize: [Int],
@@ -4998,6 +5584,8 @@ extension Tensor {
   /// Resizes 1-d data by linear interpolation.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scales` is the exact factor on the length. The default is `nil`.
   public func upsampleLinear1d(
     outputSize: [Int],
     alignCorners: Bool,
@@ -5014,6 +5602,8 @@ extension Tensor {
   /// Resizes 1-d data by linear interpolation. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scales` is the exact factor on the length. The default is `nil`.
   @discardableResult
   public func upsampleLinear1dOut(
     outputSize: [Int],
@@ -5063,6 +5653,8 @@ extension Tensor {
   }
 
   /// The operator `upsample_linear1d_backward`.
+  ///
+  /// - `scales` is the exact factor on the length. The default is `nil`.
   public func upsampleLinear1dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -5079,6 +5671,8 @@ extension Tensor {
   }
 
   /// The operator `upsample_linear1d_backward.grad_input`.
+  ///
+  /// - `scales` is the exact factor on the length. The default is `nil`.
   @discardableResult
   public func upsampleLinear1dBackwardOut(
     outputSize: [Int],
@@ -5100,6 +5694,8 @@ extension Tensor {
   /// Resizes 1-d data by repeating the nearest element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scales` is the exact factor on the length. The default is `nil`.
   public func upsampleNearest1d(outputSize: [Int], scales: Double? = nil) throws -> Tensor {
     try Torch.upsampleNearest1d(self, outputSize: outputSize, scales: scales)
   }
@@ -5107,6 +5703,8 @@ extension Tensor {
   /// Resizes 1-d data by repeating the nearest element. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scales` is the exact factor on the length. The default is `nil`.
   @discardableResult
   public func upsampleNearest1dOut(
     outputSize: [Int],
@@ -5131,6 +5729,8 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest1d_backward`.
+  ///
+  /// - `scales` is the exact factor on the length. The default is `nil`.
   public func upsampleNearest1dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -5145,6 +5745,8 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest1d_backward.grad_input`.
+  ///
+  /// - `scales` is the exact factor on the length. The default is `nil`.
   @discardableResult
   public func upsampleNearest1dBackwardOut(
     outputSize: [Int],
@@ -5164,6 +5766,9 @@ extension Tensor {
   /// Resizes 2-d data by repeating the nearest element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   public func upsampleNearest2d(
     outputSize: [Int],
     scalesH: Double? = nil,
@@ -5175,6 +5780,9 @@ extension Tensor {
   /// Resizes 2-d data by repeating the nearest element. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   @discardableResult
   public func upsampleNearest2dOut(
     outputSize: [Int],
@@ -5223,6 +5831,9 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest2d_backward`.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   public func upsampleNearest2dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -5239,6 +5850,9 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest2d_backward.grad_input`.
+  ///
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   @discardableResult
   public func upsampleNearest2dBackwardOut(
     outputSize: [Int],
@@ -5260,6 +5874,10 @@ extension Tensor {
   /// Resizes 3-d data by repeating the nearest element.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesD` is the exact factor on the depth. The default is `nil`.
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   public func upsampleNearest3d(
     outputSize: [Int],
     scalesD: Double? = nil,
@@ -5278,6 +5896,10 @@ extension Tensor {
   /// Resizes 3-d data by repeating the nearest element. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesD` is the exact factor on the depth. The default is `nil`.
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   @discardableResult
   public func upsampleNearest3dOut(
     outputSize: [Int],
@@ -5311,6 +5933,10 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest3d_backward`.
+  ///
+  /// - `scalesD` is the exact factor on the depth. The default is `nil`.
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   public func upsampleNearest3dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -5329,6 +5955,10 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest3d_backward.grad_input`.
+  ///
+  /// - `scalesD` is the exact factor on the depth. The default is `nil`.
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   @discardableResult
   public func upsampleNearest3dBackwardOut(
     outputSize: [Int],
@@ -5352,6 +5982,10 @@ extension Tensor {
   /// Resizes volumes by trilinear interpolation.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesD` is the exact factor on the depth. The default is `nil`.
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   public func upsampleTrilinear3d(
     outputSize: [Int],
     alignCorners: Bool,
@@ -5372,6 +6006,10 @@ extension Tensor {
   /// Resizes volumes by trilinear interpolation. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
+  ///
+  /// - `scalesD` is the exact factor on the depth. The default is `nil`.
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   @discardableResult
   public func upsampleTrilinear3dOut(
     outputSize: [Int],
@@ -5425,6 +6063,10 @@ extension Tensor {
   }
 
   /// The operator `upsample_trilinear3d_backward`.
+  ///
+  /// - `scalesD` is the exact factor on the depth. The default is `nil`.
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   public func upsampleTrilinear3dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -5445,6 +6087,10 @@ extension Tensor {
   }
 
   /// The operator `upsample_trilinear3d_backward.grad_input`.
+  ///
+  /// - `scalesD` is the exact factor on the depth. The default is `nil`.
+  /// - `scalesH` is the exact factor on the height. The default is `nil`.
+  /// - `scalesW` is the exact factor on the width. The default is `nil`.
   @discardableResult
   public func upsampleTrilinear3dBackwardOut(
     outputSize: [Int],
@@ -5504,6 +6150,9 @@ extension Tensor {
   /// Makes a matrix whose columns are powers of a vector, falling unless increasing is set.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.vander.html>.
+  ///
+  /// - `n` is the number of columns. The default is `nil`.
+  /// - `increasing` orders the powers from low to high. The default is `false`.
   public func vander(n: Int? = nil, increasing: Bool = false) throws -> Tensor {
     try Torch.vander(self, n: n, increasing: increasing)
   }
@@ -5511,6 +6160,8 @@ extension Tensor {
   /// Finds the variance, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
   public func varUnbiased(unbiased: Bool = true) throws -> Tensor {
     try Torch.varUnbiased(self, unbiased: unbiased)
   }
@@ -5518,6 +6169,10 @@ extension Tensor {
   /// Finds the variance, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func `var`(
     dim: [Int]? = nil,
     correction: (any ScalarConvertible)? = nil,
@@ -5529,6 +6184,10 @@ extension Tensor {
   /// Finds the variance, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func varOut(
     out: Tensor,
@@ -5542,6 +6201,9 @@ extension Tensor {
   /// Finds the variance, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func varDim(dim: [Int]?, unbiased: Bool = true, keepdim: Bool = false) throws -> Tensor {
     try Torch.varDim(self, dim: dim, unbiased: unbiased, keepdim: keepdim)
   }
@@ -5549,6 +6211,9 @@ extension Tensor {
   /// Finds the variance, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @_disfavoredOverload
   public func `var`(dim: [Int]?, unbiased: Bool = true, keepdim: Bool = false) throws -> Tensor {
     try Torch.varDim(self, dim: dim, unbiased: unbiased, keepdim: keepdim)
@@ -5557,6 +6222,9 @@ extension Tensor {
   /// Finds the variance, overall or along dimensions. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func varDimOut(
     dim: [Int]?,
@@ -5570,6 +6238,8 @@ extension Tensor {
   /// Finds both the variance and the mean, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
   public func varMeanUnbiased(unbiased: Bool = true) throws -> (Tensor, Tensor) {
     try Torch.varMeanUnbiased(self, unbiased: unbiased)
   }
@@ -5577,6 +6247,10 @@ extension Tensor {
   /// Finds both the variance and the mean, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func varMean(
     dim: [Int]? = nil,
     correction: (any ScalarConvertible)? = nil,
@@ -5589,6 +6263,10 @@ extension Tensor {
   /// tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
+  ///
+  /// - `dim` is what to reduce over; by default, every dimension. The default is `nil`.
+  /// - `correction` is taken from the count that divides; unset, it is 1. The default is `nil`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @discardableResult
   public func varMeanOut(
     out0: Tensor,
@@ -5610,6 +6288,9 @@ extension Tensor {
   /// Finds both the variance and the mean, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   public func varMeanDim(
     dim: [Int]?,
     unbiased: Bool = true,
@@ -5621,6 +6302,9 @@ extension Tensor {
   /// Finds both the variance and the mean, overall or along dimensions.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
+  ///
+  /// - `unbiased` divides by one less than the count. The default is `true`.
+  /// - `keepdim` keeps each reduced dimension, with size 1. The default is `false`.
   @_disfavoredOverload
   public func varMean(
     dim: [Int]?,
@@ -5650,6 +6334,14 @@ extension Tensor {
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html>.
   public func view(_ size: [Int]) throws -> Tensor {
+    try Torch.view(self, size)
+  }
+
+  /// Sees the same memory in another shape or dtype, and fails if the strides do not allow it.
+  ///
+  /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html>.
+  @_disfavoredOverload
+  public func view(_ size: Int...) throws -> Tensor {
     try Torch.view(self, size)
   }
 
@@ -5712,6 +6404,12 @@ extension Tensor {
 
   /// Gives what view does, but in new memory.
   public func viewCopy(_ size: [Int]) throws -> Tensor {
+    try Torch.viewCopy(self, size)
+  }
+
+  /// Gives what view does, but in new memory.
+  @_disfavoredOverload
+  public func viewCopy(_ size: Int...) throws -> Tensor {
     try Torch.viewCopy(self, size)
   }
 
@@ -5931,6 +6629,12 @@ extension Tensor {
   /// Makes a tensor of zeros shaped like self.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
+  ///
+  /// - `dtype` is the result's element type. The default is `nil`.
+  /// - `layout` is how the result is stored, strided or sparse. The default is `nil`.
+  /// - `device` is where the result lives. The default is `nil`.
+  /// - `pinMemory` uses page-locked memory, which a GPU copies faster. The default is `nil`.
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   public func zerosLike(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -5951,6 +6655,8 @@ extension Tensor {
   /// Makes a tensor of zeros shaped like self. It writes into given tensors.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
+  ///
+  /// - `memoryFormat` is the order of the dimensions in memory. The default is `nil`.
   @discardableResult
   public func zerosLikeOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.zerosLikeOut(self, out: out, memoryFormat: memoryFormat)

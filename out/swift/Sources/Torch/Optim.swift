@@ -6,6 +6,17 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SGD.html>.
   ///
   ///     optim.SGD(Tensor[] params, float lr=0.001, float momentum=0.0, float dampening=0.0, float weight_decay=0.0, bool nesterov=False, bool maximize=False, bool? foreach=None, bool differentiable=False, bool? fused=None) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.001`.
+  /// - `momentum` is the share of the last update that carries over. The default is `0.0`.
+  /// - `dampening` is the share of each gradient that the momentum leaves out. The default is
+  ///   `0.0`.
+  /// - `weightDecay` is how strongly the weights are pulled to zero. The default is `0.0`.
+  /// - `nesterov` looks ahead along the momentum. The default is `false`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
+  /// - `foreach` updates many parameters at once; by default, only on CUDA. The default is `nil`.
+  /// - `differentiable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `fused` is accepted, but the step is the usual one. The default is `nil`.
   public static func SGD(
     _ params: [Tensor],
     lr: Double = 0.001,
@@ -37,6 +48,19 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adam.html>.
   ///
   ///     optim.Adam(Tensor[] params, float lr=0.001, float[] betas=[0.9,0.999], float eps=1e-08, float weight_decay=0.0, bool amsgrad=False, bool? foreach=None, bool maximize=False, bool capturable=False, bool differentiable=False, bool? fused=None, bool decoupled_weight_decay=False) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.001`.
+  /// - `betas` are the decays of the two running moments. The default is `[0.9, 0.999]`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-08`.
+  /// - `weightDecay` is how strongly the weights are pulled to zero. The default is `0.0`.
+  /// - `amsgrad` divides by the largest second moment so far. The default is `false`.
+  /// - `foreach` updates many parameters at once; by default, only on CUDA. The default is `nil`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
+  /// - `capturable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `differentiable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `fused` takes the whole step in one kernel. The default is `nil`.
+  /// - `decoupledWeightDecay` shrinks the weights directly, not through the gradient. The default
+  ///   is `false`.
   public static func Adam(
     _ params: [Tensor],
     lr: Double = 0.001,
@@ -72,6 +96,17 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.AdamW.html>.
   ///
   ///     optim.AdamW(Tensor[] params, float lr=0.001, float[] betas=[0.9,0.999], float eps=1e-08, float weight_decay=0.01, bool amsgrad=False, bool maximize=False, bool? foreach=None, bool capturable=False, bool differentiable=False, bool? fused=None) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.001`.
+  /// - `betas` are the decays of the two running moments. The default is `[0.9, 0.999]`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-08`.
+  /// - `weightDecay` is how strongly the weights are pulled to zero. The default is `0.01`.
+  /// - `amsgrad` divides by the largest second moment so far. The default is `false`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
+  /// - `foreach` updates many parameters at once; by default, only on CUDA. The default is `nil`.
+  /// - `capturable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `differentiable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `fused` takes the whole step in one kernel. The default is `nil`.
   public static func AdamW(
     _ params: [Tensor],
     lr: Double = 0.001,
@@ -105,6 +140,17 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RMSprop.html>.
   ///
   ///     optim.RMSprop(Tensor[] params, float lr=0.01, float alpha=0.99, float eps=1e-08, float weight_decay=0.0, float momentum=0.0, bool centered=False, bool capturable=False, bool? foreach=None, bool maximize=False, bool differentiable=False) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.01`.
+  /// - `alpha` is the decay of the average of squared gradients. The default is `0.99`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-08`.
+  /// - `weightDecay` is how strongly the weights are pulled to zero. The default is `0.0`.
+  /// - `momentum` is the share of the last update that carries over. The default is `0.0`.
+  /// - `centered` divides by the gradients' deviation about their mean. The default is `false`.
+  /// - `capturable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `foreach` updates many parameters at once; by default, only on CUDA. The default is `nil`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
+  /// - `differentiable` is only for parity with Python, and must be false. The default is `false`.
   public static func RMSprop(
     _ params: [Tensor],
     lr: Double = 0.01,
@@ -138,6 +184,16 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adagrad.html>.
   ///
   ///     optim.Adagrad(Tensor[] params, float lr=0.01, float lr_decay=0.0, float weight_decay=0.0, float initial_accumulator_value=0.0, float eps=1e-10, bool? foreach=None, bool maximize=False, bool differentiable=False, bool? fused=None) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.01`.
+  /// - `lrDecay` lowers the rate as the steps add up. The default is `0.0`.
+  /// - `weightDecay` is how strongly the weights are pulled to zero. The default is `0.0`.
+  /// - `initialAccumulatorValue` starts the sum of squared gradients. The default is `0.0`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-10`.
+  /// - `foreach` updates many parameters at once; by default, only on CUDA. The default is `nil`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
+  /// - `differentiable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `fused` is accepted, but the step is the usual one. The default is `nil`.
   public static func Adagrad(
     _ params: [Tensor],
     lr: Double = 0.01,
@@ -169,6 +225,15 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adadelta.html>.
   ///
   ///     optim.Adadelta(Tensor[] params, float lr=1.0, float rho=0.9, float eps=1e-06, float weight_decay=0.0, bool? foreach=None, bool capturable=False, bool maximize=False, bool differentiable=False) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `1.0`.
+  /// - `rho` is the decay of the running averages. The default is `0.9`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-06`.
+  /// - `weightDecay` is how strongly the weights are pulled to zero. The default is `0.0`.
+  /// - `foreach` updates many parameters at once; by default, only on CUDA. The default is `nil`.
+  /// - `capturable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
+  /// - `differentiable` is only for parity with Python, and must be false. The default is `false`.
   public static func Adadelta(
     _ params: [Tensor],
     lr: Double = 1.0,
@@ -198,6 +263,15 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adamax.html>.
   ///
   ///     optim.Adamax(Tensor[] params, float lr=0.002, float[] betas=[0.9,0.999], float eps=1e-08, float weight_decay=0.0, bool? foreach=None, bool maximize=False, bool differentiable=False, bool capturable=False) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.002`.
+  /// - `betas` are the decays of the two running moments. The default is `[0.9, 0.999]`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-08`.
+  /// - `weightDecay` is how strongly the weights are pulled to zero. The default is `0.0`.
+  /// - `foreach` updates many parameters at once; by default, only on CUDA. The default is `nil`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
+  /// - `differentiable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `capturable` is only for parity with Python, and must be false. The default is `false`.
   public static func Adamax(
     _ params: [Tensor],
     lr: Double = 0.002,
@@ -227,6 +301,18 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.NAdam.html>.
   ///
   ///     optim.NAdam(Tensor[] params, float lr=0.002, float[] betas=[0.9,0.999], float eps=1e-08, float weight_decay=0.0, float momentum_decay=0.004, bool decoupled_weight_decay=False, bool? foreach=None, bool maximize=False, bool capturable=False, bool differentiable=False) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.002`.
+  /// - `betas` are the decays of the two running moments. The default is `[0.9, 0.999]`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-08`.
+  /// - `weightDecay` is how strongly the weights are pulled to zero. The default is `0.0`.
+  /// - `momentumDecay` sets how fast the momentum warms up. The default is `0.004`.
+  /// - `decoupledWeightDecay` shrinks the weights directly, not through the gradient. The default
+  ///   is `false`.
+  /// - `foreach` updates many parameters at once; by default, only on CUDA. The default is `nil`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
+  /// - `capturable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `differentiable` is only for parity with Python, and must be false. The default is `false`.
   public static func NAdam(
     _ params: [Tensor],
     lr: Double = 0.002,
@@ -260,6 +346,17 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.RAdam.html>.
   ///
   ///     optim.RAdam(Tensor[] params, float lr=0.001, float[] betas=[0.9,0.999], float eps=1e-08, float weight_decay=0.0, bool decoupled_weight_decay=False, bool? foreach=None, bool maximize=False, bool capturable=False, bool differentiable=False) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.001`.
+  /// - `betas` are the decays of the two running moments. The default is `[0.9, 0.999]`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-08`.
+  /// - `weightDecay` is how strongly the weights are pulled to zero. The default is `0.0`.
+  /// - `decoupledWeightDecay` shrinks the weights directly, not through the gradient. The default
+  ///   is `false`.
+  /// - `foreach` updates many parameters at once; by default, only on CUDA. The default is `nil`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
+  /// - `capturable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `differentiable` is only for parity with Python, and must be false. The default is `false`.
   public static func RAdam(
     _ params: [Tensor],
     lr: Double = 0.001,
@@ -291,6 +388,11 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.SparseAdam.html>.
   ///
   ///     optim.SparseAdam(Tensor[] params, float lr=0.001, float[] betas=[0.9,0.999], float eps=1e-08, bool maximize=False) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.001`.
+  /// - `betas` are the decays of the two running moments. The default is `[0.9, 0.999]`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-08`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
   public static func SparseAdam(
     _ params: [Tensor],
     lr: Double = 0.001,
@@ -312,6 +414,16 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.ASGD.html>.
   ///
   ///     optim.ASGD(Tensor[] params, float lr=0.01, float lambd=0.0001, float alpha=0.75, float t0=1000000.0, float weight_decay=0.0, bool? foreach=None, bool maximize=False, bool differentiable=False, bool capturable=False) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.01`.
+  /// - `lambd` is the strength of the decay. The default is `0.0001`.
+  /// - `alpha` is the power by which the rate decays. The default is `0.75`.
+  /// - `t0` is the step at which averaging begins. The default is `1000000.0`.
+  /// - `weightDecay` is how strongly the weights are pulled to zero. The default is `0.0`.
+  /// - `foreach` updates many parameters at once; by default, only on CUDA. The default is `nil`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
+  /// - `differentiable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `capturable` is only for parity with Python, and must be false. The default is `false`.
   public static func ASGD(
     _ params: [Tensor],
     lr: Double = 0.01,
@@ -343,6 +455,14 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Rprop.html>.
   ///
   ///     optim.Rprop(Tensor[] params, float lr=0.01, float[] etas=[0.5,1.2], float[] step_sizes=[1e-06,50.0], bool capturable=False, bool? foreach=None, bool maximize=False, bool differentiable=False) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.01`.
+  /// - `etas` are the factors that shrink and grow a step. The default is `[0.5, 1.2]`.
+  /// - `stepSizes` are the smallest and the largest step. The default is `[1e-06, 50.0]`.
+  /// - `capturable` is only for parity with Python, and must be false. The default is `false`.
+  /// - `foreach` updates many parameters at once; by default, only on CUDA. The default is `nil`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
+  /// - `differentiable` is only for parity with Python, and must be false. The default is `false`.
   public static func Rprop(
     _ params: [Tensor],
     lr: Double = 0.01,
@@ -370,6 +490,16 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Adafactor.html>.
   ///
   ///     optim.Adafactor(Tensor[] params, float lr=0.01, float beta2_decay=-0.8, float?[] eps=[None,0.001], float d=1.0, float weight_decay=0.0, bool? foreach=None, bool maximize=False) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.01`.
+  /// - `beta2Decay` is the power of the step that weights new squared gradients. The default is
+  ///   `-0.8`.
+  /// - `eps` has the floors of the second moment and of a parameter's scale. The default is `[nil,
+  ///   0.001]`.
+  /// - `d` caps the root mean square of an update. The default is `1.0`.
+  /// - `weightDecay` is how strongly the weights are pulled to zero. The default is `0.0`.
+  /// - `foreach` updates many parameters at once; by default, only on CUDA. The default is `nil`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
   public static func Adafactor(
     _ params: [Tensor],
     lr: Double = 0.01,
@@ -397,6 +527,16 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Muon.html>.
   ///
   ///     optim.Muon(Tensor[] params, float lr=0.001, float weight_decay=0.1, float momentum=0.95, bool nesterov=True, float[] ns_coefficients=[3.4445,-4.775,2.0315], float eps=1e-07, int ns_steps=5, str? adjust_lr_fn=None) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `0.001`.
+  /// - `weightDecay` is how strongly the weights are pulled to zero. The default is `0.1`.
+  /// - `momentum` is the share of the last update that carries over. The default is `0.95`.
+  /// - `nesterov` looks ahead along the momentum. The default is `true`.
+  /// - `nsCoefficients` define the polynomial that orthogonalises an update. The default is
+  ///   `[3.4445, -4.775, 2.0315]`.
+  /// - `eps` keeps the divisor from zero. The default is `1e-07`.
+  /// - `nsSteps` is the number of passes that orthogonalise an update. The default is `5`.
+  /// - `adjustLrFn` names the rule that fits the rate to a matrix's shape. The default is `nil`.
   public static func Muon(
     _ params: [Tensor],
     lr: Double = 0.001,
@@ -426,6 +566,16 @@ extension Optim {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.LBFGS.html>.
   ///
   ///     optim.LBFGS(Tensor[] params, float lr=1.0, int max_iter=20, int? max_eval=None, float tolerance_grad=1e-07, float tolerance_change=1e-09, int history_size=100, str? line_search_fn=None, bool maximize=False) -> Optimizer
+  ///
+  /// - `lr` is the learning rate. The default is `1.0`.
+  /// - `maxIter` caps the iterations in one step. The default is `20`.
+  /// - `maxEval` caps the closure's calls in one step. The default is `nil`.
+  /// - `toleranceGrad` stops the step once no gradient is larger. The default is `1e-07`.
+  /// - `toleranceChange` stops the step once the loss or the parameters move less. The default is
+  ///   `1e-09`.
+  /// - `historySize` is how many past updates are remembered. The default is `100`.
+  /// - `lineSearchFn` is "strong\_wolfe" to search for each step's length. The default is `nil`.
+  /// - `maximize` climbs the gradient instead. The default is `false`.
   public static func LBFGS(
     _ params: [Tensor],
     lr: Double = 1.0,
@@ -455,6 +605,13 @@ extension Optim.GradScaler {
   /// Returns a scaler, which does nothing if there is no such device.
   ///
   ///     optim.new_grad_scaler(str device="cuda", float init_scale=65536.0, float growth_factor=2.0, float backoff_factor=0.5, int growth_interval=2000, bool enabled=True) -> GradScaler
+  ///
+  /// - `device` is where the gradients are. The default is `"cuda"`.
+  /// - `initScale` is the scale to start from. The default is `65536.0`.
+  /// - `growthFactor` multiplies the scale after a run without overflow. The default is `2.0`.
+  /// - `backoffFactor` multiplies the scale after an overflow. The default is `0.5`.
+  /// - `growthInterval` is how many steps without overflow raise the scale. The default is `2000`.
+  /// - `enabled` can be false to make the scaler do nothing. The default is `true`.
   public convenience init(
     device: String = "cuda",
     initScale: Double = 65536.0,
@@ -481,7 +638,7 @@ extension Optim.GradScaler {
     try Call(0x7fa160c13f0b6e4e, arguments: 2, results: 1)
       .putGradScaler(self)
       .putTensor(loss)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Divides the gradients by the scale ahead of step, so that they can be clipped.
@@ -510,6 +667,8 @@ extension Optim.GradScaler {
   /// one.
   ///
   ///     optim.grad_scaler_update(GradScaler self, float? new_scale=None) -> ()
+  ///
+  /// - `newScale` sets the scale outright. The default is `nil`.
   public func update(newScale: Double? = nil) throws {
     try Call(0xff4a41c10242282c, arguments: 2, results: 0)
       .putGradScaler(self)
@@ -542,6 +701,7 @@ extension Optim.GradScaler {
   ///     optim.grad_scaler_state_dict(GradScaler self) -> Any
   public func stateDict() throws -> Value {
     try Call(0x8f1aea85effda9b9, arguments: 1, results: 1)
+      .acceptingAllTags()
       .putGradScaler(self)
       .run().takeAny()
   }
@@ -574,15 +734,14 @@ extension Optim.Optimizer {
   ///
   ///     optim.optimizer_step_with_closure(Optimizer self, LossClosure closure) -> Tensor
   ///
-  /// - Parameter closure: Clears the gradients, computes the loss, calls backward on it, and
-  /// returns it.
+  /// - `closure` clears the gradients, computes the loss, calls backward on it, and returns it.
   @discardableResult
   public func stepWithClosure(_ closure: () throws -> Tensor) throws -> Tensor {
     try lending(closure) { closure in
       try Call(0x0808fc0f68d52d55, arguments: 2, results: 1)
         .putOptimizer(self)
         .putLossClosure(closure)
-        .run().takeTensor()
+        .runForTensor()
     }
   }
 
@@ -591,6 +750,8 @@ extension Optim.Optimizer {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.zero_grad.html>.
   ///
   ///     optim.optimizer_zero_grad(Optimizer self, bool set_to_none=True) -> ()
+  ///
+  /// - `setToNone` drops the gradients, instead of zeroing them. The default is `true`.
   public func zeroGrad(setToNone: Bool = true) throws {
     try Call(0xdc7e1374fd5d4d1b, arguments: 2, results: 0)
       .putOptimizer(self)
@@ -603,6 +764,8 @@ extension Optim.Optimizer {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.add_param_group.html>.
   ///
   ///     optim.optimizer_add_param_group(Optimizer self, Tensor[] params, Dict(str, Any)? options=None) -> ()
+  ///
+  /// - `options` has the group's own values, by name. The default is `nil`.
   public func addParamGroup(_ params: [Tensor], options: Dict<String, Value>? = nil) throws {
     try Call(0x737711d70f88c62e, arguments: 3, results: 0)
       .putOptimizer(self)
@@ -625,6 +788,8 @@ extension Optim.Optimizer {
   /// Returns the parameters of a group.
   ///
   ///     optim.optimizer_group_params(Optimizer self, int group=0) -> Tensor[]
+  ///
+  /// - `group` is the index of the group. The default is `0`.
   public func groupParams(group: Int = 0) throws -> [Tensor] {
     try Call(0xe282b9ca0c9b8d9d, arguments: 2, results: 1)
       .putOptimizer(self)
@@ -635,6 +800,8 @@ extension Optim.Optimizer {
   /// Returns the learning rate of a group.
   ///
   ///     optim.optimizer_lr(Optimizer self, int group=0) -> float
+  ///
+  /// - `group` is the index of the group. The default is `0`.
   public func lr(group: Int = 0) throws -> Double {
     try Call(0x860315e5d6416241, arguments: 2, results: 1)
       .putOptimizer(self)
@@ -645,6 +812,8 @@ extension Optim.Optimizer {
   /// Sets the learning rate of one group, or of all.
   ///
   ///     optim.optimizer_set_lr(Optimizer self, float lr, int? group=None) -> ()
+  ///
+  /// - `group` is the index of the one group to change. The default is `nil`.
   public func setLr(_ lr: Double, group: Int? = nil) throws {
     try Call(0x61db1381fc5663b7, arguments: 3, results: 0)
       .putOptimizer(self)
@@ -656,8 +825,11 @@ extension Optim.Optimizer {
   /// Returns an option of a group, such as weight\_decay.
   ///
   ///     optim.optimizer_option(Optimizer self, str name, int group=0) -> Any
+  ///
+  /// - `group` is the index of the group. The default is `0`.
   public func option(_ name: String, group: Int = 0) throws -> Value {
     try Call(0x9db4ba9e13d10fd0, arguments: 3, results: 1)
+      .acceptingAllTags()
       .putOptimizer(self)
       .putString(name)
       .putInt(group)
@@ -667,6 +839,8 @@ extension Optim.Optimizer {
   /// Sets an option of one group, or of all.
   ///
   ///     optim.optimizer_set_option(Optimizer self, str name, Any value, int? group=None) -> ()
+  ///
+  /// - `group` is the index of the one group to change. The default is `nil`.
   public func setOption(_ name: String, _ value: Value, group: Int? = nil) throws {
     try Call(0x2881438a9360b587, arguments: 4, results: 0)
       .putOptimizer(self)
@@ -683,6 +857,7 @@ extension Optim.Optimizer {
   ///     optim.optimizer_state_dict(Optimizer self) -> Any
   public func stateDict() throws -> Value {
     try Call(0x071eda15574862b5, arguments: 1, results: 1)
+      .acceptingAllTags()
       .putOptimizer(self)
       .run().takeAny()
   }

@@ -76,17 +76,23 @@ public func elementSize(_ input: Tensor) throws -> Int {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 ///
 ///     to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
+///
+/// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+///   `false`.
 public func toDevice(_ input: Tensor, device: Device, nonBlocking: Bool = false) throws -> Tensor {
   try Call(0x0cadd0cd602391b4, arguments: 3, results: 1)
     .putTensor(input)
     .putDevice(device)
     .putBool(nonBlocking)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Prints a tensor. One with more than threshold elements shows only its edges.
 ///
 ///     to_text(Tensor self, int precision=4, int threshold=1000) -> str
+///
+/// - `precision` is the number of digits after the point. The default is `4`.
+/// - `threshold` is the most elements that are printed in full. The default is `1000`.
 public func toText(_ input: Tensor, precision: Int = 4, threshold: Int = 1000) throws -> String {
   try Call(0xb4d7ea39f4a83a1f, arguments: 3, results: 1)
     .putTensor(input)
@@ -120,6 +126,11 @@ public func requiresGrad(_ input: Tensor) throws -> Bool {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html>.
 ///
 ///     backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
+///
+/// - `gradient` is that of the tensor itself; a scalar needs none. The default is `nil`.
+/// - `retainGraph` keeps the graph for another pass; unset, it follows `createGraph`. The default
+///   is `nil`.
+/// - `createGraph` lets the gradients be differentiated in turn. The default is `false`.
 public func backward(
   _ input: Tensor,
   gradient: Tensor? = nil,
@@ -154,12 +165,18 @@ public func clearGrad(_ input: Tensor) throws {
     .run()
 }
 
-/// Returns the gradients of outputs with respect to inputs. With create\_graph they can be
+/// Returns the gradients of outputs with respect to inputs. With `createGraph` they can be
 /// differentiated again.
 ///
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.autograd.grad.html>.
 ///
 ///     autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
+///
+/// - `gradOutputs` has the gradient of each output; a scalar needs none. The default is `nil`.
+/// - `retainGraph` keeps the graph for another pass; unset, it follows `createGraph`. The default
+///   is `nil`.
+/// - `createGraph` lets the gradients be differentiated in turn. The default is `false`.
+/// - `allowUnused` accepts an input that no output depends on. The default is `false`.
 public func autogradGrad(
   _ outputs: [Tensor],
   _ inputs: [Tensor],
@@ -221,6 +238,8 @@ public func manualSeed(_ seed: Int) throws {
 /// Returns a source of random numbers that is apart from the default one.
 ///
 ///     new_generator(int seed, Device? device=None) -> Generator
+///
+/// - `device` is the device that it draws numbers for. The default is `nil`.
 public func newGenerator(_ seed: Int, device: Device? = nil) throws -> Generator {
   try Call(0x8937d7abd0e5f095, arguments: 2, results: 1)
     .putInt(seed)
@@ -253,7 +272,7 @@ public func generatorSetSeed(_ input: Generator, seed: Int) throws {
 public func generatorState(_ input: Generator) throws -> Tensor {
   try Call(0x422e4ebd4bbbf7fa, arguments: 1, results: 1)
     .putGenerator(input)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Puts a generator back in an earlier state.
@@ -483,6 +502,8 @@ public func streamDevice(_ input: Stream) throws -> Device {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.jit.load.html>.
 ///
 ///     load_script_module(str path, Device? device=None) -> ScriptModule
+///
+/// - `device` is where the tensors go. The default is `nil`.
 public func loadScriptModule(_ path: String, device: Device? = nil) throws -> ScriptModule {
   try Call(0xabdc556a023ae1fb, arguments: 2, results: 1)
     .putString(path)
@@ -493,12 +514,15 @@ public func loadScriptModule(_ path: String, device: Device? = nil) throws -> Sc
 /// Calls a method of a TorchScript module. With forward, the module's hooks run too.
 ///
 ///     script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
+///
+/// - `method` names the module's method. The default is `"forward"`.
 public func scriptModuleRun(
   _ input: ScriptModule,
   _ inputs: [Value],
   method: String = "forward"
 ) throws -> Value {
   try Call(0xce2c6dc546bb88f3, arguments: 3, results: 1)
+    .acceptingAllTags()
     .putScriptModule(input)
     .putAnyList(inputs)
     .putString(method)
@@ -550,6 +574,7 @@ public func scriptObjectAttributeNames(_ input: ScriptObject) throws -> [String]
 ///     script_object_attribute(ScriptObject self, str name) -> Any
 public func scriptObjectAttribute(_ input: ScriptObject, name: String) throws -> Value {
   try Call(0xea1a93de1a586238, arguments: 2, results: 1)
+    .acceptingAllTags()
     .putScriptObject(input)
     .putString(name)
     .run().takeAny()
@@ -564,6 +589,7 @@ public func scriptObjectRun(
   _ inputs: [Value]
 ) throws -> Value {
   try Call(0x5847de3bee7e7b25, arguments: 3, results: 1)
+    .acceptingAllTags()
     .putScriptObject(input)
     .putString(method)
     .putAnyList(inputs)
@@ -574,6 +600,9 @@ public func scriptObjectRun(
 /// code, so load only one that you trust.
 ///
 ///     load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
+///
+/// - `name` chooses among the models in the file. The default is `"model"`.
+/// - `runners` is how many calls may run at once. The default is `1`.
 public func loadExportedModel(
   _ path: String,
   name: String = "model",
@@ -608,12 +637,15 @@ public func loadLibrary(_ path: String) throws {
 /// Calls a registered operator, such as aten::add.Tensor. The keywords name the last arguments.
 ///
 ///     call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
+///
+/// - `keywords` names the last arguments. The default is `[]`.
 public func callOperator(
   name: String,
   _ arguments: [Value],
   keywords: [String] = []
 ) throws -> [Value] {
   try Call(0x5f2dc6303b77da5a, arguments: 3, results: 1)
+    .acceptingAllTags()
     .putString(name)
     .putAnyList(arguments)
     .putStringList(keywords)
@@ -625,7 +657,7 @@ public func callOperator(
 ///
 ///     set_warning_handler(WarningHandler? handler) -> ()
 ///
-/// - Parameter handler: Receives a warning of libtorch's.
+/// - `handler` receives a warning of libtorch's.
 public func setWarningHandler(_ handler: (@Sendable (_ message: String) throws -> Void)?) throws {
   try Call(0x8f1d73c59a7d2637, arguments: 1, results: 0)
     .putOptionalWarningHandler(handler)
@@ -637,10 +669,9 @@ public func setWarningHandler(_ handler: (@Sendable (_ message: String) throws -
 ///
 ///     apply_function(ForwardFunction forward, BackwardFunction backward, Tensor[] inputs) -> Tensor[]
 ///
-/// - Parameter forward: Computes the outputs of a custom function, with gradients off.
-///
-/// - Parameter backward: Takes a gradient for each output of a custom function, and returns one,
-/// or none, for each input.
+/// - `forward` computes the outputs of a custom function, with gradients off.
+/// - `backward` takes a gradient for each output of a custom function, and returns one, or none,
+///   for each input.
 public func applyFunction(
   _ inputs: [Tensor],
   forward: @escaping @Sendable (_ context: FunctionContext, _ inputs: [Tensor]) throws -> [Tensor],
@@ -659,7 +690,7 @@ public func applyFunction(
 ///
 ///     register_hook(Tensor self, GradientHook hook) -> Hook
 ///
-/// - Parameter hook: Sees a gradient, and returns another to use in its place, or none.
+/// - `hook` sees a gradient, and returns another to use in its place, or none.
 @discardableResult
 public func registerHook(
   _ input: Tensor,
@@ -676,7 +707,7 @@ public func registerHook(
 ///
 ///     checkpoint(Segment segment, Tensor[] inputs) -> Tensor[]
 ///
-/// - Parameter segment: Is a part of a model that may be run again.
+/// - `segment` is a part of a model that may be run again.
 public func checkpoint(
   _ inputs: [Tensor],
   segment: @escaping @Sendable (_ inputs: [Tensor]) throws -> [Tensor]
@@ -692,8 +723,8 @@ public func checkpoint(
 ///
 ///     profile(Block body, bool record_shapes=False) -> Timeline
 ///
-/// - Parameter body: Is code that runs before the call which takes it returns, in the caller's
-/// scope.
+/// - `recordShapes` also records the shapes of each call's inputs. The default is `false`.
+/// - `body` is code that runs before the call which takes it returns, in the caller's scope.
 public func profile(recordShapes: Bool = false, body: () throws -> Void) throws -> Timeline {
   try lending(body) { body in
     try Call(0x621a8f3adda84748, arguments: 2, results: 1)
@@ -707,6 +738,8 @@ public func profile(recordShapes: Bool = false, body: () throws -> Void) throws 
 /// tensors are copies.
 ///
 ///     load_safetensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)
+///
+/// - `device` is where the tensors go. The default is `nil`.
 public func loadSafetensorsFromBytes(
   _ data: UnsafeRawBufferPointer,
   device: Device? = nil
@@ -732,8 +765,7 @@ public func safetensorsMetadataFromBytes(
 ///
 ///     with_stream(Stream stream, Block body) -> ()
 ///
-/// - Parameter body: Is code that runs before the call which takes it returns, in the caller's
-/// scope.
+/// - `body` is code that runs before the call which takes it returns, in the caller's scope.
 public func withStream(_ stream: Stream, body: () throws -> Void) throws {
   try lending(body) { body in
     try Call(0x29c1760b7871e2d3, arguments: 2, results: 0)
@@ -748,10 +780,12 @@ public func withStream(_ stream: Stream, body: () throws -> Void) throws {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.get_rng_state.html>.
 ///
 ///     rng_state(Device? device=None) -> Tensor
+///
+/// - `device` is the device whose generator is meant. The default is `nil`.
 public func rngState(device: Device? = nil) throws -> Tensor {
   try Call(0x9191b1742c9db968, arguments: 1, results: 1)
     .putOptionalDevice(device)
-    .run().takeTensor()
+    .runForTensor()
 }
 
 /// Puts a device's default generator back in an earlier state.
@@ -759,6 +793,8 @@ public func rngState(device: Device? = nil) throws -> Tensor {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html>.
 ///
 ///     set_rng_state(Tensor state, Device? device=None) -> ()
+///
+/// - `device` is the device whose generator is meant. The default is `nil`.
 public func setRngState(_ state: Tensor, device: Device? = nil) throws {
   try Call(0xf2a9a7344fccee84, arguments: 2, results: 0)
     .putTensor(state)
@@ -771,6 +807,9 @@ public func setRngState(_ state: Tensor, device: Device? = nil) throws {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.use_deterministic_algorithms.html>.
 ///
 ///     set_deterministic_algorithms(bool enabled, bool warn_only=False) -> ()
+///
+/// - `warnOnly` warns, instead of failing, where no kernel is deterministic. The default is
+///   `false`.
 public func setDeterministicAlgorithms(_ enabled: Bool, warnOnly: Bool = false) throws {
   try Call(0xe7b828fd52199a7d, arguments: 2, results: 0)
     .putBool(enabled)
@@ -947,10 +986,37 @@ public func defaultDtype() throws -> ScalarType {
     .run().takeScalarType()
 }
 
+/// Fails unless two tensors have one shape, dtype and device and nearly the same elements, and
+/// says where they differ most. The tolerances follow the dtype unless they are given.
+///
+///     assert_close(Tensor actual, Tensor expected, float? rtol=None, float? atol=None, bool equal_nan=False) -> ()
+///
+/// - `rtol` is the further difference allowed, as a share of the second tensor. The default is
+///   `nil`.
+/// - `atol` is the difference that is allowed at any size. The default is `nil`.
+/// - `equalNan` counts two NaNs as equal. The default is `false`.
+public func assertClose(
+  _ actual: Tensor,
+  _ expected: Tensor,
+  rtol: Double? = nil,
+  atol: Double? = nil,
+  equalNan: Bool = false
+) throws {
+  try Call(0x9c3c74e46da34add, arguments: 5, results: 0)
+    .putTensor(actual)
+    .putTensor(expected)
+    .putOptionalFloat(rtol)
+    .putOptionalFloat(atol)
+    .putBool(equalNan)
+    .run()
+}
+
 /// Is load\_script\_module for a file's contents. They are a program, so load only what you
 /// trust.
 ///
 ///     load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule
+///
+/// - `device` is where the tensors go. The default is `nil`.
 public func loadScriptModuleFromBytes(
   _ data: UnsafeRawBufferPointer,
   device: Device? = nil
@@ -965,6 +1031,9 @@ public func loadScriptModuleFromBytes(
 /// trust.
 ///
 ///     load_exported_model_from_bytes(Bytes data, str name="model", int runners=1) -> ExportedModel
+///
+/// - `name` chooses among the models in the file. The default is `"model"`.
+/// - `runners` is how many calls may run at once. The default is `1`.
 public func loadExportedModelFromBytes(
   _ data: UnsafeRawBufferPointer,
   name: String = "model",
@@ -984,6 +1053,8 @@ public func loadExportedModelFromBytes(
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
 ///
 ///     load_tensors(str path, Device? device=None) -> Dict(str, Tensor)
+///
+/// - `device` is where the tensors go. The default is `nil`.
 public func loadTensors(_ path: String, device: Device? = nil) throws -> Dict<String, Tensor> {
   try Call(0x5506046770a2a5ab, arguments: 2, results: 1)
     .putString(path)
@@ -994,6 +1065,8 @@ public func loadTensors(_ path: String, device: Device? = nil) throws -> Dict<St
 /// Is load\_tensors for a file's contents. The tensors are copies.
 ///
 ///     load_tensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)
+///
+/// - `device` is where the tensors go. The default is `nil`.
 public func loadTensorsFromBytes(
   _ data: UnsafeRawBufferPointer,
   device: Device? = nil
@@ -1020,8 +1093,11 @@ public func mapTensors(_ path: String) throws -> Dict<String, Tensor> {
 /// See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
 ///
 ///     load_checkpoint(str path, Device? device=None) -> Any
+///
+/// - `device` is where the tensors go. The default is `nil`.
 public func loadCheckpoint(_ path: String, device: Device? = nil) throws -> Value {
   try Call(0xc9d80d43ca630c1b, arguments: 2, results: 1)
+    .acceptingAllTags()
     .putString(path)
     .putOptionalDevice(device)
     .run().takeAny()
@@ -1030,11 +1106,14 @@ public func loadCheckpoint(_ path: String, device: Device? = nil) throws -> Valu
 /// Is load\_checkpoint for a file's contents. The tensors are copies.
 ///
 ///     load_checkpoint_from_bytes(Bytes data, Device? device=None) -> Any
+///
+/// - `device` is where the tensors go. The default is `nil`.
 public func loadCheckpointFromBytes(
   _ data: UnsafeRawBufferPointer,
   device: Device? = nil
 ) throws -> Value {
   try Call(0xe58eeafbfc6ff3ab, arguments: 2, results: 1)
+    .acceptingAllTags()
     .putBytes(data)
     .putOptionalDevice(device)
     .run().takeAny()
@@ -1046,6 +1125,7 @@ public func loadCheckpointFromBytes(
 ///     map_checkpoint(str path) -> Any
 public func mapCheckpoint(_ path: String) throws -> Value {
   try Call(0x73ae2ad06c98ef96, arguments: 1, results: 1)
+    .acceptingAllTags()
     .putString(path)
     .run().takeAny()
 }
@@ -1619,7 +1699,7 @@ extension Internal {
   ///     gradient_hook_receive() -> Tensor gradient
   static func gradientHookReceive() throws -> Tensor {
     try Call(0xa503c4129a220980, arguments: 0, results: 1)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Delivers the results of the GradientHook that is running.
@@ -1711,7 +1791,7 @@ extension Internal {
       .putBytes(data)
       .putScalarType(dtype)
       .putIntList(shape)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Checks that a tensor can be copied out as dtype, and returns its number of elements.
@@ -1746,7 +1826,7 @@ extension Internal {
     try Call(0x8302da87c725e366, arguments: 2, results: 1)
       .putTensor(input)
       .putAnyList(indices)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Is Python's self\[indices] = value, for a tensor or a number.
@@ -1768,7 +1848,7 @@ extension Internal {
       .putString(symbol)
       .putAny(left)
       .putAny(right)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Is Python's -operand.
@@ -1777,7 +1857,7 @@ extension Internal {
   static func arithmeticNegate(_ operand: Tensor) throws -> Tensor {
     try Call(0x33bc14eec9fbd69b, arguments: 1, results: 1)
       .putTensor(operand)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Reads the tensors of a safetensors file onto the CPU.
@@ -1854,7 +1934,7 @@ extension Internal {
       .putLoan(owner)
       .putScalarType(dtype)
       .putIntList(shape)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Returns the place and the number of the elements of a contiguous CPU tensor.
@@ -1888,12 +1968,25 @@ extension Internal {
   static func fromDlpack(_ address: Int) throws -> Tensor {
     try Call(0x188d4c0687916647, arguments: 1, results: 1)
       .putInt(address)
-      .run().takeTensor()
+      .runForTensor()
+  }
+
+  /// Is Python's left == right, or the same with one of != \< \<= > >=.
+  ///
+  ///     compare(str symbol, Any left, Any right) -> Tensor
+  static func compare(symbol: String, _ left: Value, _ right: Value) throws -> Tensor {
+    try Call(0x471902e2157e5f31, arguments: 3, results: 1)
+      .putString(symbol)
+      .putAny(left)
+      .putAny(right)
+      .runForTensor()
   }
 }
 
 extension ScriptModule {
   /// Calls a method of a TorchScript module. With forward, the module's hooks run too.
+  ///
+  /// - `method` names the module's method. The default is `"forward"`.
   public func run(_ inputs: [Value], method: String = "forward") throws -> Value {
     try Torch.scriptModuleRun(self, inputs, method: method)
   }
@@ -1911,12 +2004,15 @@ extension ScriptModule {
   /// Is run, with some arguments given by name.
   ///
   ///     script_module_run_with_keywords(ScriptModule self, Any[] inputs, Dict(str, Any) keywords, str method="forward") -> Any
+  ///
+  /// - `method` names the module's method. The default is `"forward"`.
   public func runWithKeywords(
     _ inputs: [Value],
     keywords: Dict<String, Value>,
     method: String = "forward"
   ) throws -> Value {
     try Call(0xc1147e8dcffd1eae, arguments: 4, results: 1)
+      .acceptingAllTags()
       .putScriptModule(self)
       .putAnyList(inputs)
       .putStringAnyDict(keywords)
@@ -1936,6 +2032,8 @@ extension ScriptModule {
   /// Returns the name and the type of each of a method's parameters, and whether it has a default.
   ///
   ///     script_module_method_parameters(ScriptModule self, str method="forward") -> ((str, str, bool)[])
+  ///
+  /// - `method` names the module's method. The default is `"forward"`.
   public func methodParameters(method: String = "forward") throws -> [(String, String, Bool)] {
     try Call(0x8d9b9996c4d55237, arguments: 2, results: 1)
       .putScriptModule(self)
@@ -1976,6 +2074,8 @@ extension ScriptModule {
   /// fails and changes nothing.
   ///
   ///     script_module_load_state_dict(ScriptModule self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing, str[] unexpected)
+  ///
+  /// - `strict` fails if a name is missing or unexpected. The default is `true`.
   @discardableResult
   public func loadStateDict(
     state: Dict<String, Tensor>,
@@ -2003,6 +2103,7 @@ extension ScriptModule {
   ///     script_module_attribute(ScriptModule self, str name) -> Any
   public func attribute(name: String) throws -> Value {
     try Call(0xd9a88dc367c6cb7e, arguments: 2, results: 1)
+      .acceptingAllTags()
       .putScriptModule(self)
       .putString(name)
       .run().takeAny()
@@ -2063,6 +2164,9 @@ extension ScriptModule {
   /// in place.
   ///
   ///     script_module_move_to(ScriptModule self, Device? device=None, ScalarType? dtype=None) -> ()
+  ///
+  /// - `device` is where the tensors go. The default is `nil`.
+  /// - `dtype` is the parameters' element type. The default is `nil`.
   public func moveTo(device: Device? = nil, dtype: ScalarType? = nil) throws {
     try Call(0x67d86be5f0beae90, arguments: 3, results: 0)
       .putScriptModule(self)
@@ -2075,6 +2179,9 @@ extension ScriptModule {
   /// and attributes that are preserved. The module must be in evaluation mode.
   ///
   ///     script_module_freeze(ScriptModule self, str[] preserved=[], bool optimize_numerics=True) -> ScriptModule
+  ///
+  /// - `preserved` names other methods and attributes to keep. The default is `[]`.
+  /// - `optimizeNumerics` allows rewrites that change the rounding. The default is `true`.
   public func freeze(
     preserved: [String] = [],
     optimizeNumerics: Bool = true
@@ -2092,6 +2199,7 @@ extension ScriptModule {
   ///     script_module_extra_files(ScriptModule self) -> Dict(str, Any)
   public func extraFiles() throws -> Dict<String, Value> {
     try Call(0xdfb2fa919325fd81, arguments: 1, results: 1)
+      .acceptingAllTags()
       .putScriptModule(self)
       .run().takeStringAnyDict()
   }
@@ -2100,6 +2208,8 @@ extension ScriptModule {
   /// that it was loaded with. The old file is replaced only once the new one is whole.
   ///
   ///     script_module_save(ScriptModule self, str path, Dict(str, Any)? extra_files=None) -> ()
+  ///
+  /// - `extraFiles` are stored beside the model, by name. The default is `nil`.
   public func save(path: String, extraFiles: Dict<String, Value>? = nil) throws {
     try Call(0x5b8ba099fce31acd, arguments: 3, results: 0)
       .putScriptModule(self)
@@ -2147,6 +2257,8 @@ extension Stream {
   /// Returns a stream from a device's pool. The CPU has only one.
   ///
   ///     new_stream(Device device, bool high_priority=False) -> Stream
+  ///
+  /// - `highPriority` puts its work ahead of that of other streams. The default is `false`.
   public convenience init(_ device: Device, highPriority: Bool = false) throws {
     let made = try Call(0xf6a571000ce4b29b, arguments: 2, results: 1)
       .putDevice(device)
@@ -2196,6 +2308,8 @@ extension Stream {
   /// Marks the present end of a stream's work.
   ///
   ///     stream_record_event(Stream self, bool timing=False) -> DeviceEvent
+  ///
+  /// - `timing` lets the event measure time. The default is `false`.
   public func recordEvent(timing: Bool = false) throws -> DeviceEvent {
     try Call(0x99ca500d1d4fbb37, arguments: 2, results: 1)
       .putStream(self)
@@ -2251,11 +2365,17 @@ extension Tensor {
   /// Returns the tensor on a device, copying it if it is elsewhere.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
+  ///
+  /// - `nonBlocking` lets a copy between devices finish after the call returns. The default is
+  ///   `false`.
   public func toDevice(device: Device, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.toDevice(self, device: device, nonBlocking: nonBlocking)
   }
 
   /// Prints a tensor. One with more than threshold elements shows only its edges.
+  ///
+  /// - `precision` is the number of digits after the point. The default is `4`.
+  /// - `threshold` is the most elements that are printed in full. The default is `1000`.
   public func toText(precision: Int = 4, threshold: Int = 1000) throws -> String {
     try Torch.toText(self, precision: precision, threshold: threshold)
   }
@@ -2270,6 +2390,11 @@ extension Tensor {
   /// Adds the gradient of a tensor to each leaf that it was computed from.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html>.
+  ///
+  /// - `gradient` is that of the tensor itself; a scalar needs none. The default is `nil`.
+  /// - `retainGraph` keeps the graph for another pass; unset, it follows `createGraph`. The default
+  ///   is `nil`.
+  /// - `createGraph` lets the gradients be differentiated in turn. The default is `false`.
   public func backward(
     gradient: Tensor? = nil,
     retainGraph: Bool? = nil,
@@ -2298,6 +2423,8 @@ extension Tensor {
   /// Has a function called each time that a tensor's gradient is computed.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.register_hook.html>.
+  ///
+  /// - `hook` sees a gradient, and returns another to use in its place, or none.
   @discardableResult
   public func registerHook(
     hook: @escaping @Sendable (_ gradient: Tensor) throws -> Tensor?
@@ -2308,8 +2435,26 @@ extension Tensor {
   /// Puts a device's default generator back in an earlier state.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.set_rng_state.html>.
+  ///
+  /// - `device` is the device whose generator is meant. The default is `nil`.
   public func setRngState(device: Device? = nil) throws {
     try Torch.setRngState(self, device: device)
+  }
+
+  /// Fails unless two tensors have one shape, dtype and device and nearly the same elements, and
+  /// says where they differ most. The tolerances follow the dtype unless they are given.
+  ///
+  /// - `rtol` is the further difference allowed, as a share of the second tensor. The default is
+  ///   `nil`.
+  /// - `atol` is the difference that is allowed at any size. The default is `nil`.
+  /// - `equalNan` counts two NaNs as equal. The default is `false`.
+  public func assertClose(
+    _ expected: Tensor,
+    rtol: Double? = nil,
+    atol: Double? = nil,
+    equalNan: Bool = false
+  ) throws {
+    try Torch.assertClose(self, expected, rtol: rtol, atol: atol, equalNan: equalNan)
   }
 
   /// Is libtorch's Tensor::is\_cpu.
@@ -2450,6 +2595,8 @@ extension Timeline {
   /// Prints the operators that took the most time of their own.
   ///
   ///     timeline_table(Timeline self, int rows=20) -> str
+  ///
+  /// - `rows` is the number of operators to list. The default is `20`.
   public func table(rows: Int = 20) throws -> String {
     try Call(0x6d561314a49fb787, arguments: 2, results: 1)
       .putTimeline(self)

@@ -2,21 +2,29 @@
 
 /// A number or a Bool. Its kind matters: `2` and `2.0` give different dtypes.
 public enum Scalar: Hashable, Sendable {
+  /// A truth value.
   case bool(Bool)
+  /// An integer.
   case int(Int)
+  /// A floating-point number.
   case float(Double)
+  /// A complex number.
   case complex(Complex128)
 }
 
 extension Scalar: ExpressibleByBooleanLiteral, ExpressibleByIntegerLiteral,
   ExpressibleByFloatLiteral
 {
+  /// Makes a `bool`.
   public init(booleanLiteral value: Bool) { self = .bool(value) }
+  /// Makes an `int`.
   public init(integerLiteral value: Int) { self = .int(value) }
+  /// Makes a `float`.
   public init(floatLiteral value: Double) { self = .float(value) }
 }
 
 extension Scalar: CustomStringConvertible {
+  /// The number as text.
   public var description: String {
     switch self {
     case .bool(let value): "\(value)"
@@ -30,6 +38,7 @@ extension Scalar: CustomStringConvertible {
 
 /// What an operator takes where its schema says `Scalar`.
 public protocol ScalarConvertible {
+  /// The number and its kind.
   var scalar: Scalar { get }
 
   /// The number, if it is an integer above `Int.max`, for which `scalar` has no case.
@@ -78,9 +87,12 @@ extension Double: ScalarConvertible {
 
 /// A complex number of two Floats.
 public struct Complex64: Hashable, Sendable, BitwiseCopyable, ScalarConvertible {
+  /// The real part.
   public var real: Float
+  /// The imaginary part.
   public var imaginary: Float
 
+  /// Makes a number from its two parts.
   public init(real: Float, imaginary: Float) {
     self.real = real
     self.imaginary = imaginary
@@ -93,9 +105,12 @@ public struct Complex64: Hashable, Sendable, BitwiseCopyable, ScalarConvertible 
 
 /// A complex number of two Doubles.
 public struct Complex128: Hashable, Sendable, BitwiseCopyable, ScalarConvertible {
+  /// The real part.
   public var real: Double
+  /// The imaginary part.
   public var imaginary: Double
 
+  /// Makes a number from its two parts.
   public init(real: Double, imaginary: Double) {
     self.real = real
     self.imaginary = imaginary

@@ -34,7 +34,8 @@ extension Tensor {
     try borrow(for: "withUnsafeBufferPointer") { try body(UnsafeBufferPointer($0)) }
   }
 
-  /// The same, for writing. Autograd does not see the writes.
+  /// Lends the elements of a contiguous CPU tensor to a block that may write to them. Autograd does
+  /// not see the writes.
   public func withUnsafeMutableBufferPointer<Element: TensorElement, Result>(
     of _: Element.Type = Element.self,
     _ body: (UnsafeMutableBufferPointer<Element>) throws -> Result

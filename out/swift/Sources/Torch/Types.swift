@@ -6,37 +6,37 @@ let generatedFor = "2.14.1"
 /// The shim's functions that this module wraps in something more idiomatic.
 enum Internal {}
 
-/// Is a model that AOTInductor compiled.
+/// A model that AOTInductor compiled.
 ///
 /// It is released with the last reference to it.
 public final class ExportedModel: Handle, @unchecked Sendable {}
 
-/// Is a source of random numbers.
+/// A source of random numbers.
 ///
 /// It is released with the last reference to it.
 public final class Generator: Handle, @unchecked Sendable {}
 
-/// Is a TorchScript module.
+/// A TorchScript module.
 ///
 /// It is released with the last reference to it.
 public final class ScriptModule: Handle, @unchecked Sendable {}
 
-/// Is an instance of a script's class or of a C++ class, or a member of a script's enum.
+/// An instance of a script's class or of a C++ class, or a member of a script's enum.
 ///
 /// It is released with the last reference to it.
 public final class ScriptObject: Handle, @unchecked Sendable {}
 
-/// Is the memory that a tensor and its views share.
+/// The memory that a tensor and its views share.
 ///
 /// It is released with the last reference to it.
 public final class Storage: Handle, @unchecked Sendable {}
 
-/// Is a queue of work on a device.
+/// A queue of work on a device.
 ///
 /// It is released with the last reference to it.
 public final class Stream: Handle, @unchecked Sendable {}
 
-/// Is an array of any number of dimensions.
+/// An array of any number of dimensions.
 ///
 /// It is released with the last reference to it.
 public final class Tensor: Handle, @unchecked Sendable {}
@@ -51,7 +51,7 @@ public final class FunctionContext: Handle, @unchecked Sendable {}
 /// It is released with the last reference to it.
 public final class Hook: Handle, @unchecked Sendable {}
 
-/// Is what the profiler recorded.
+/// What the profiler recorded.
 ///
 /// It is released with the last reference to it.
 public final class Timeline: Handle, @unchecked Sendable {}
@@ -61,39 +61,65 @@ public final class Timeline: Handle, @unchecked Sendable {}
 /// It is released with the last reference to it.
 public final class Borrow: Handle, @unchecked Sendable {}
 
-/// Is a mark in a stream's work.
+/// A mark in a stream's work.
 ///
 /// It is released with the last reference to it.
 public final class DeviceEvent: Handle, @unchecked Sendable {}
 
-/// An enum of libtorch. It is a struct because later releases add members.
+/// A kind of device that can hold tensors.
+///
+/// It is a struct because later releases add members.
 public struct DeviceType: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+  /// Its number in the C ABI.
   public let rawValue: Int
 
+  /// Makes the member with that number, which need not have a name here.
   public init(rawValue: Int) { self.rawValue = rawValue }
 
+  /// The host's processor and memory.
   public static let cpu = Self(rawValue: 0)
+  /// An NVIDIA GPU, or an AMD one in a ROCm build.
   public static let cuda = Self(rawValue: 1)
+  /// Reserved, and holds no tensors.
   public static let mkldnn = Self(rawValue: 2)
+  /// Reserved, and holds no tensors.
   public static let opengl = Self(rawValue: 3)
+  /// Reserved, and holds no tensors.
   public static let opencl = Self(rawValue: 4)
+  /// Reserved, and holds no tensors.
   public static let ideep = Self(rawValue: 5)
+  /// AMD's HIP; a ROCm build calls its GPUs CUDA.
   public static let hip = Self(rawValue: 6)
+  /// A programmable gate array.
   public static let fpga = Self(rawValue: 7)
+  /// Microsoft's accelerator.
   public static let maia = Self(rawValue: 8)
+  /// A device behind the XLA compiler, such as a TPU.
   public static let xla = Self(rawValue: 9)
+  /// A GPU behind Vulkan.
   public static let vulkan = Self(rawValue: 10)
+  /// The GPU of iOS; a Mac's is MPS.
   public static let metal = Self(rawValue: 11)
+  /// An Intel GPU.
   public static let xpu = Self(rawValue: 12)
+  /// A Mac's GPU.
   public static let mps = Self(rawValue: 13)
+  /// Keeps shapes and types, and no data.
   public static let meta = Self(rawValue: 14)
+  /// Intel's Gaudi accelerator.
   public static let hpu = Self(rawValue: 15)
+  /// NEC's vector engine.
   public static let ve = Self(rawValue: 16)
+  /// Records operations, to compile them later.
   public static let lazy = Self(rawValue: 17)
+  /// Graphcore's accelerator.
   public static let ipu = Self(rawValue: 18)
+  /// Meta's accelerator.
   public static let mtia = Self(rawValue: 19)
+  /// A device that an extension adds.
   public static let privateUse1 = Self(rawValue: 20)
 
+  /// The member's name.
   public var description: String {
     switch rawValue {
     case 0: "cpu"
@@ -122,21 +148,34 @@ public struct DeviceType: RawRepresentable, Hashable, Sendable, CustomStringConv
   }
 }
 
-/// An enum of libtorch. It is a struct because later releases add members.
+/// How a tensor's elements are stored.
+///
+/// It is a struct because later releases add members.
 public struct Layout: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+  /// Its number in the C ABI.
   public let rawValue: Int
 
+  /// Makes the member with that number, which need not have a name here.
   public init(rawValue: Int) { self.rawValue = rawValue }
 
+  /// Stores every element, with a step for each dimension.
   public static let strided = Self(rawValue: 0)
+  /// Stores some elements, each with its coordinates.
   public static let sparse = Self(rawValue: 1)
+  /// Stores some elements, row by row.
   public static let sparseCsr = Self(rawValue: 2)
+  /// OneDNN's own order.
   public static let mkldnn = Self(rawValue: 3)
+  /// Stores some elements, column by column.
   public static let sparseCsc = Self(rawValue: 4)
+  /// Stores some blocks, row by row.
   public static let sparseBsr = Self(rawValue: 5)
+  /// Stores some blocks, column by column.
   public static let sparseBsc = Self(rawValue: 6)
+  /// Stores rows of different lengths.
   public static let jagged = Self(rawValue: 7)
 
+  /// The member's name.
   public var description: String {
     switch rawValue {
     case 0: "strided"
@@ -152,17 +191,26 @@ public struct Layout: RawRepresentable, Hashable, Sendable, CustomStringConverti
   }
 }
 
-/// An enum of libtorch. It is a struct because later releases add members.
+/// The order of a tensor's dimensions in memory.
+///
+/// It is a struct because later releases add members.
 public struct MemoryFormat: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+  /// Its number in the C ABI.
   public let rawValue: Int
 
+  /// Makes the member with that number, which need not have a name here.
   public init(rawValue: Int) { self.rawValue = rawValue }
 
+  /// Has the last dimension vary fastest.
   public static let contiguous = Self(rawValue: 0)
+  /// Keeps the input's order.
   public static let preserve = Self(rawValue: 1)
+  /// Has the channels of images vary fastest.
   public static let channelsLast = Self(rawValue: 2)
+  /// Has the channels of volumes vary fastest.
   public static let channelsLast3d = Self(rawValue: 3)
 
+  /// The member's name.
   public var description: String {
     switch rawValue {
     case 0: "contiguous"
@@ -174,18 +222,28 @@ public struct MemoryFormat: RawRepresentable, Hashable, Sendable, CustomStringCo
   }
 }
 
-/// An enum of libtorch. It is a struct because later releases add members.
+/// How a quantised tensor's integers map to real numbers.
+///
+/// It is a struct because later releases add members.
 public struct QScheme: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+  /// Its number in the C ABI.
   public let rawValue: Int
 
+  /// Makes the member with that number, which need not have a name here.
   public init(rawValue: Int) { self.rawValue = rawValue }
 
+  /// Has one scale and one zero point.
   public static let perTensorAffine = Self(rawValue: 0)
+  /// Has a scale and a zero point for each channel.
   public static let perChannelAffine = Self(rawValue: 1)
+  /// Has one scale, and a range centred on zero.
   public static let perTensorSymmetric = Self(rawValue: 2)
+  /// Has a scale for each channel, and ranges centred on zero.
   public static let perChannelSymmetric = Self(rawValue: 3)
+  /// Has a scale and a fractional zero point for each channel.
   public static let perChannelAffineFloatQparams = Self(rawValue: 4)
 
+  /// The member's name.
   public var description: String {
     switch rawValue {
     case 0: "perTensorAffine"
@@ -198,16 +256,24 @@ public struct QScheme: RawRepresentable, Hashable, Sendable, CustomStringConvert
   }
 }
 
-/// An enum of libtorch. It is a struct because later releases add members.
+/// How a batch's losses are combined.
+///
+/// It is a struct because later releases add members.
 public struct Reduction: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+  /// Its number in the C ABI.
   public let rawValue: Int
 
+  /// Makes the member with that number, which need not have a name here.
   public init(rawValue: Int) { self.rawValue = rawValue }
 
+  /// Leaves them apart.
   public static let none = Self(rawValue: 0)
+  /// Averages them.
   public static let mean = Self(rawValue: 1)
+  /// Adds them up.
   public static let sum = Self(rawValue: 2)
 
+  /// The member's name.
   public var description: String {
     switch rawValue {
     case 0: "none"
@@ -218,60 +284,112 @@ public struct Reduction: RawRepresentable, Hashable, Sendable, CustomStringConve
   }
 }
 
-/// An enum of libtorch. It is a struct because later releases add members.
+/// The type of a tensor's elements, which Python calls its dtype.
+///
+/// It is a struct because later releases add members.
 public struct ScalarType: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+  /// Its number in the C ABI.
   public let rawValue: Int
 
+  /// Makes the member with that number, which need not have a name here.
   public init(rawValue: Int) { self.rawValue = rawValue }
 
+  /// An unsigned integer of 8 bits.
   public static let uint8 = Self(rawValue: 0)
+  /// A signed integer of 8 bits.
   public static let int8 = Self(rawValue: 1)
+  /// A signed integer of 16 bits.
   public static let int16 = Self(rawValue: 2)
+  /// A signed integer of 32 bits.
   public static let int32 = Self(rawValue: 3)
+  /// A signed integer of 64 bits.
   public static let int64 = Self(rawValue: 4)
+  /// A float of 16 bits.
   public static let float16 = Self(rawValue: 5)
+  /// A float of 32 bits.
   public static let float32 = Self(rawValue: 6)
+  /// A float of 64 bits.
   public static let float64 = Self(rawValue: 7)
+  /// A complex number of two 16-bit floats.
   public static let complex32 = Self(rawValue: 8)
+  /// A complex number of two 32-bit floats.
   public static let complex64 = Self(rawValue: 9)
+  /// A complex number of two 64-bit floats.
   public static let complex128 = Self(rawValue: 10)
+  /// True or false, in a byte.
   public static let bool = Self(rawValue: 11)
+  /// A quantised signed integer of 8 bits.
   public static let qint8 = Self(rawValue: 12)
+  /// A quantised unsigned integer of 8 bits.
   public static let quint8 = Self(rawValue: 13)
+  /// A quantised signed integer of 32 bits.
   public static let qint32 = Self(rawValue: 14)
+  /// A float of 16 bits, with the range of one of 32.
   public static let bfloat16 = Self(rawValue: 15)
+  /// Two quantised integers of 4 bits in a byte.
   public static let quint4x2 = Self(rawValue: 16)
+  /// Four quantised integers of 2 bits in a byte.
   public static let quint2x4 = Self(rawValue: 17)
+  /// Eight raw bits in a byte.
   public static let bits1x8 = Self(rawValue: 18)
+  /// Four raw fields of 2 bits in a byte.
   public static let bits2x4 = Self(rawValue: 19)
+  /// Two raw fields of 4 bits in a byte.
   public static let bits4x2 = Self(rawValue: 20)
+  /// 8 raw bits.
   public static let bits8 = Self(rawValue: 21)
+  /// 16 raw bits.
   public static let bits16 = Self(rawValue: 22)
+  /// A float of 8 bits, 5 of them the exponent.
   public static let float8E5m2 = Self(rawValue: 23)
+  /// A float of 8 bits, 4 of them the exponent, with no infinity.
   public static let float8E4m3fn = Self(rawValue: 24)
+  /// A float of 8 bits, 5 of them the exponent, with no infinity or negative zero.
   public static let float8E5m2fnuz = Self(rawValue: 25)
+  /// A float of 8 bits, 4 of them the exponent, with no infinity or negative zero.
   public static let float8E4m3fnuz = Self(rawValue: 26)
+  /// An unsigned integer of 16 bits, which few operators take.
   public static let uint16 = Self(rawValue: 27)
+  /// An unsigned integer of 32 bits, which few operators take.
   public static let uint32 = Self(rawValue: 28)
+  /// An unsigned integer of 64 bits, which few operators take.
   public static let uint64 = Self(rawValue: 29)
+  /// Marks an unsigned integer of 1 bit, for extensions.
   public static let uint1 = Self(rawValue: 30)
+  /// Marks an unsigned integer of 2 bits, for extensions.
   public static let uint2 = Self(rawValue: 31)
+  /// Marks an unsigned integer of 3 bits, for extensions.
   public static let uint3 = Self(rawValue: 32)
+  /// Marks an unsigned integer of 4 bits, for extensions.
   public static let uint4 = Self(rawValue: 33)
+  /// Marks an unsigned integer of 5 bits, for extensions.
   public static let uint5 = Self(rawValue: 34)
+  /// Marks an unsigned integer of 6 bits, for extensions.
   public static let uint6 = Self(rawValue: 35)
+  /// Marks an unsigned integer of 7 bits, for extensions.
   public static let uint7 = Self(rawValue: 36)
+  /// Marks a signed integer of 1 bit, for extensions.
   public static let int1 = Self(rawValue: 37)
+  /// Marks a signed integer of 2 bits, for extensions.
   public static let int2 = Self(rawValue: 38)
+  /// Marks a signed integer of 3 bits, for extensions.
   public static let int3 = Self(rawValue: 39)
+  /// Marks a signed integer of 4 bits, for extensions.
   public static let int4 = Self(rawValue: 40)
+  /// Marks a signed integer of 5 bits, for extensions.
   public static let int5 = Self(rawValue: 41)
+  /// Marks a signed integer of 6 bits, for extensions.
   public static let int6 = Self(rawValue: 42)
+  /// Marks a signed integer of 7 bits, for extensions.
   public static let int7 = Self(rawValue: 43)
+  /// A power of two in 8 bits, for scales.
   public static let float8E8m0fnu = Self(rawValue: 44)
+  /// Two floats of 4 bits in a byte.
   public static let float4E2m1fnX2 = Self(rawValue: 45)
+  /// A complex number of two bfloat16 parts.
   public static let bcomplex32 = Self(rawValue: 46)
 
+  /// The member's name.
   public var description: String {
     switch rawValue {
     case 0: "uint8"
@@ -326,23 +444,38 @@ public struct ScalarType: RawRepresentable, Hashable, Sendable, CustomStringConv
   }
 }
 
-/// An enum of the ways that a call can fail. It is a struct because later releases add members.
+/// Says what sort of failure an error is.
+///
+/// It is a struct because later releases add members.
 public struct ErrorKind: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+  /// Its number in the C ABI.
   public let rawValue: Int
 
+  /// Makes the member with that number, which need not have a name here.
   public init(rawValue: Int) { self.rawValue = rawValue }
 
+  /// Any failure that has no other kind.
   public static let runtime = Self(rawValue: 0)
+  /// An argument with a bad value.
   public static let value = Self(rawValue: 1)
+  /// An index or a dimension that is out of range.
   public static let index = Self(rawValue: 2)
+  /// An argument of the wrong type.
   public static let type = Self(rawValue: 3)
+  /// A case that has no kernel.
   public static let notImplemented = Self(rawValue: 4)
+  /// A matrix that cannot be factored or solved.
   public static let linearAlgebra = Self(rawValue: 5)
+  /// An allocation that failed.
   public static let outOfMemory = Self(rawValue: 6)
+  /// A type of device that this libtorch was built without.
   public static let missingBackend = Self(rawValue: 7)
+  /// An object that was released, or is absent.
   public static let handle = Self(rawValue: 8)
+  /// A libtorch that does not load, or does not match the shim or the binding.
   public static let load = Self(rawValue: 9)
 
+  /// The member's name.
   public var description: String {
     switch rawValue {
     case 0: "runtime"
@@ -360,17 +493,26 @@ public struct ErrorKind: RawRepresentable, Hashable, Sendable, CustomStringConve
   }
 }
 
-/// An enum of libtorch. It is a struct because later releases add members.
+/// A way to compute scaled\_dot\_product\_attention.
+///
+/// It is a struct because later releases add members.
 public struct AttentionBackend: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+  /// Its number in the C ABI.
   public let rawValue: Int
 
+  /// Makes the member with that number, which need not have a name here.
   public init(rawValue: Int) { self.rawValue = rawValue }
 
+  /// The plain formula, which takes any input.
   public static let math = Self(rawValue: 0)
+  /// FlashAttention, which never stores all the scores.
   public static let flash = Self(rawValue: 1)
+  /// The fused kernel that saves memory on a GPU.
   public static let efficient = Self(rawValue: 2)
+  /// CuDNN's kernel.
   public static let cudnn = Self(rawValue: 3)
 
+  /// The member's name.
   public var description: String {
     switch rawValue {
     case 0: "math"
@@ -415,13 +557,13 @@ public enum LRScheduler {
 
 /// Has process groups and data-parallel training.
 public enum Dist {
-  /// Is this process's membership of a job. Every rank must make the same collective calls, in the
+  /// This process's membership of a job. Every rank must make the same collective calls, in the
   /// same order, on tensors of the same size.
   ///
   /// It is released with the last reference to it.
   public final class ProcessGroup: Handle, @unchecked Sendable {}
 
-  /// Is a collective that has been started. Leave its tensors alone until wait has returned.
+  /// A collective that has been started. Leave its tensors alone until wait has returned.
   ///
   /// It is released with the last reference to it.
   public final class Work: Handle, @unchecked Sendable {}
@@ -431,21 +573,34 @@ public enum Dist {
   /// It is released with the last reference to it.
   public final class DataParallel: Handle, @unchecked Sendable {}
 
-  /// An enum of libtorch. It is a struct because later releases add members.
+  /// How the ranks' values are combined.
+  ///
+  /// It is a struct because later releases add members.
   public struct ReduceOp: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+    /// Its number in the C ABI.
     public let rawValue: Int
 
+    /// Makes the member with that number, which need not have a name here.
     public init(rawValue: Int) { self.rawValue = rawValue }
 
+    /// Adds them.
     public static let sum = Self(rawValue: 0)
+    /// Takes their mean.
     public static let average = Self(rawValue: 1)
+    /// Multiplies them.
     public static let product = Self(rawValue: 2)
+    /// Takes the least.
     public static let min = Self(rawValue: 3)
+    /// Takes the greatest.
     public static let max = Self(rawValue: 4)
+    /// Keeps the bits that all of them have.
     public static let bitAnd = Self(rawValue: 5)
+    /// Keeps the bits that any of them has.
     public static let bitOr = Self(rawValue: 6)
+    /// Keeps the bits that an odd number of them have.
     public static let bitXor = Self(rawValue: 7)
 
+    /// The member's name.
     public var description: String {
       switch rawValue {
       case 0: "sum"
@@ -463,6 +618,7 @@ public enum Dist {
 }
 
 extension NN.Module: CustomStringConvertible {
+  /// The text that `toText` gives, or the reason why there is none.
   public var description: String {
     do {
       return try toText()
@@ -472,68 +628,132 @@ extension NN.Module: CustomStringConvertible {
   }
 }
 
-extension UInt8: TensorElement {
+extension UInt8: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `uint8`.
   public static var dtype: ScalarType { .uint8 }
 }
 
-extension Int8: TensorElement {
+extension Int8: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `int8`.
   public static var dtype: ScalarType { .int8 }
 }
 
-extension Int16: TensorElement {
+extension Int16: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `int16`.
   public static var dtype: ScalarType { .int16 }
 }
 
-extension Int32: TensorElement {
+extension Int32: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `int32`.
   public static var dtype: ScalarType { .int32 }
 }
 
-extension Int: TensorElement {
+extension Int: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `int64`.
   public static var dtype: ScalarType { .int64 }
 }
 
-extension Int64: TensorElement {
+extension Int64: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `int64`.
   public static var dtype: ScalarType { .int64 }
 }
 
 #if !(os(macOS) && arch(x86_64))
-extension Float16: TensorElement {
+extension Float16: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `float16`.
   public static var dtype: ScalarType { .float16 }
 }
 #endif
 
-extension Float: TensorElement {
+extension Float: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `float32`.
   public static var dtype: ScalarType { .float32 }
 }
 
-extension Double: TensorElement {
+extension Double: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `float64`.
   public static var dtype: ScalarType { .float64 }
 }
 
-extension Complex64: TensorElement {
+extension Complex64: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `complex64`.
   public static var dtype: ScalarType { .complex64 }
 }
 
-extension Complex128: TensorElement {
+extension Complex128: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `complex128`.
   public static var dtype: ScalarType { .complex128 }
 }
 
-extension Bool: TensorElement {
+extension Bool: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `bool`.
   public static var dtype: ScalarType { .bool }
 }
 
-extension BFloat16: TensorElement {
+extension BFloat16: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `bfloat16`.
   public static var dtype: ScalarType { .bfloat16 }
 }
 
-extension UInt16: TensorElement {
+extension UInt16: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `uint16`.
   public static var dtype: ScalarType { .uint16 }
 }
 
-extension UInt32: TensorElement {
+extension UInt32: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `uint32`.
   public static var dtype: ScalarType { .uint32 }
 }
 
-extension UInt64: TensorElement {
+extension UInt64: TensorElement, NestedElements {
+  /// A number is its own innermost element.
+  public typealias TensorLeaf = Self
+
+  /// The dtype `uint64`.
   public static var dtype: ScalarType { .uint64 }
 }

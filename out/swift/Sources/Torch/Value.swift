@@ -2,22 +2,33 @@
 
 /// A value whose type is known only at run time, for `callOperator` and TorchScript.
 public enum Value: Sendable {
+  /// Python's `None`.
   case none
+  /// A truth value.
   case bool(Bool)
+  /// An integer.
   case int(Int)
+  /// A floating-point number.
   case float(Double)
+  /// A complex number.
   case complex(Complex128)
+  /// A piece of text.
   case string(String)
+  /// A device.
   case device(Device)
+  /// A tensor.
   case tensor(Tensor)
   /// Any object but a tensor. A result is a `ScriptObject`, a `Generator`, a `Storage`, a `Stream`,
   /// or the box of a `wideInteger`.
   case object(Handle)
+  /// Python's list.
   case list([Value])
+  /// Python's tuple.
   case tuple([Value])
-  /// In the order of its entries.
+  /// Python's dict, in the order of its entries.
   case dictionary([(key: Value, value: Value)])
 
+  /// Holds a Bool or a number, and keeps its kind.
   public init(_ number: some ScalarConvertible) {
     if let wide = number.wideInteger {
       self = .object(WideInteger(wide))
@@ -74,8 +85,8 @@ final class WideInteger: Handle, CustomStringConvertible, @unchecked Sendable {
   var description: String { "\(value)" }
 }
 
-/// Tensors and other objects are equal only to themselves.
 extension Value: Equatable {
+  /// Whether both hold the same. Tensors and other objects are equal only to themselves.
   public static func == (left: Value, right: Value) -> Bool {
     switch (left, right) {
     case (.none, .none): true
@@ -100,10 +111,16 @@ extension Value: ExpressibleByBooleanLiteral, ExpressibleByIntegerLiteral,
   ExpressibleByFloatLiteral, ExpressibleByStringLiteral, ExpressibleByArrayLiteral,
   ExpressibleByDictionaryLiteral
 {
+  /// Makes a `bool`.
   public init(booleanLiteral value: Bool) { self = .bool(value) }
+  /// Makes an `int`.
   public init(integerLiteral value: Int) { self = .int(value) }
+  /// Makes a `float`.
   public init(floatLiteral value: Double) { self = .float(value) }
+  /// Makes a `string`.
   public init(stringLiteral value: String) { self = .string(value) }
+  /// Makes a `list`.
   public init(arrayLiteral items: Value...) { self = .list(items) }
+  /// Makes a `dictionary`.
   public init(dictionaryLiteral pairs: (Value, Value)...) { self = .dictionary(pairs) }
 }

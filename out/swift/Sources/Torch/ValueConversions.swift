@@ -4,6 +4,7 @@
 
 /// A type that a Value can hold.
 public protocol ValueConvertible {
+  /// The Value that holds this.
   var torchValue: Value { get }
 
   /// Fails if the Value holds something else.
@@ -11,10 +12,14 @@ public protocol ValueConvertible {
 }
 
 extension Value {
+  /// Holds a tensor.
   public init(_ tensor: Tensor) { self = .tensor(tensor) }
+  /// Holds a string.
   public init(_ text: String) { self = .string(text) }
+  /// Holds an array, as a list.
   public init(_ items: [some ValueConvertible]) { self = items.torchValue }
 
+  /// Holds a dictionary, such as a state dict.
   public init(_ entries: Dict<some ValueConvertible, some ValueConvertible>) {
     self = entries.torchValue
   }

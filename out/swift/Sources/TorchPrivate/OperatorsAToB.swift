@@ -8,7 +8,7 @@ extension Private {
     try Call(0xbbb42caaef652b31, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(outputSize)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_adaptive_avg_pool2d.out`.
@@ -34,7 +34,7 @@ extension Private {
     try Call(0x5b0f1a6e5d2eb579, arguments: 2, results: 1)
       .putTensor(gradOutput)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_adaptive_avg_pool2d_backward.out`.
@@ -57,7 +57,7 @@ extension Private {
     try Call(0x4ce473417db9baae, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(outputSize)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_adaptive_avg_pool3d.out`.
@@ -83,7 +83,7 @@ extension Private {
     try Call(0xd9cdd2d3d033f0ac, arguments: 2, results: 1)
       .putTensor(gradOutput)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_adaptive_avg_pool3d_backward.out`.
@@ -107,7 +107,7 @@ extension Private {
       .putTensor(input)
       .putInt(batchDim)
       .putInt(level)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_add_relu.Scalar`.
@@ -120,7 +120,7 @@ extension Private {
       .putTensor(input)
       .putScalar(other)
       .putScalar(alpha)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_add_relu.Scalar_out`.
@@ -150,7 +150,7 @@ extension Private {
       .putTensor(input)
       .putTensor(other)
       .putScalar(alpha)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_add_relu.out`.
@@ -216,7 +216,7 @@ extension Private {
       .putScalar(beta)
       .putScalar(alpha)
       .putBool(useGelu)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_addmm_activation.out`.
@@ -456,7 +456,7 @@ extension Private {
       .putTensor(input)
       .putBool(cudaEnabled)
       .putBool(cpuEnabled)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_autocast_to_reduced_precision`.
@@ -473,7 +473,7 @@ extension Private {
       .putBool(cpuEnabled)
       .putScalarType(cudaDtype)
       .putScalarType(cpuDtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_backward`.

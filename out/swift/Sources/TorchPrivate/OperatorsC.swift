@@ -8,7 +8,7 @@ extension Private {
     try Call(0x39e7b0865207fb75, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cast_Char`.
@@ -16,7 +16,7 @@ extension Private {
     try Call(0x9106b2540527ecfb, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cast_Double`.
@@ -24,7 +24,7 @@ extension Private {
     try Call(0xbd6d8bf226bd6ec6, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cast_Float`.
@@ -32,7 +32,7 @@ extension Private {
     try Call(0xfe770d2d2f2d6b95, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cast_Half`.
@@ -40,7 +40,7 @@ extension Private {
     try Call(0xf3806060e43ac66e, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cast_Int`.
@@ -48,7 +48,7 @@ extension Private {
     try Call(0x12c20ec4fb15dd8a, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cast_Long`.
@@ -56,7 +56,7 @@ extension Private {
     try Call(0xbd158c99c6962ca1, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cast_Short`.
@@ -64,7 +64,7 @@ extension Private {
     try Call(0x5c06744dd18244a1, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cdist_backward`.
@@ -81,7 +81,7 @@ extension Private {
       .putTensor(x2)
       .putFloat(p)
       .putTensor(cdist)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cdist_backward.out`.
@@ -117,7 +117,7 @@ extension Private {
       .putTensor(x2)
       .putFloat(p)
       .putOptionalInt(computeMode)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cdist_forward.out`.
@@ -149,7 +149,7 @@ extension Private {
       .putTensor(input)
       .putTensor(a)
       .putBool(upper)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cholesky_solve_helper.out`.
@@ -187,7 +187,7 @@ extension Private {
       .putTensorList(tensors)
       .putInt(dim)
       .putInt(numChunks)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_chunk_cat.out`.
@@ -211,7 +211,7 @@ extension Private {
   public static func coalesce(_ input: Tensor) throws -> Tensor {
     try Call(0x521957137c93e5ef, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_coalesce.out`.
@@ -229,7 +229,7 @@ extension Private {
     try Call(0xde135d47ffe67678, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(coalesced)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_coalesced.out`.
@@ -261,7 +261,7 @@ extension Private {
     try Call(0x0cc4574b94a4066a, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(coefficients)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_compute_linear_combination.out`.
@@ -283,14 +283,14 @@ extension Private {
   public static func conj(_ input: Tensor) throws -> Tensor {
     try Call(0x3227c6480989de6e, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_conj_copy`.
   public static func conjCopy(_ input: Tensor) throws -> Tensor {
     try Call(0x48b073607362d2aa, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_conj_copy.out`.
@@ -307,7 +307,7 @@ extension Private {
   public static func conjPhysical(_ input: Tensor) throws -> Tensor {
     try Call(0x405381f4e65791e6, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_conj_physical.out`.
@@ -338,7 +338,7 @@ extension Private {
       .putIntList(stride)
       .putIntList(padding)
       .putIntList(dilation)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_conv_depthwise2d.out`.
@@ -376,7 +376,7 @@ extension Private {
       .putTensor(input)
       .putInt(size)
       .putBool(outInt32)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_convert_indices_from_coo_to_csr.out`.
@@ -408,7 +408,7 @@ extension Private {
       .putTensor(colIndices)
       .putBool(outInt32)
       .putBool(transpose)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_convert_indices_from_csr_to_coo.out`.
@@ -435,7 +435,7 @@ extension Private {
     try Call(0x49d64e56d731cdd2, arguments: 2, results: 1)
       .putTensor(input)
       .putInt(innerKTiles)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_convert_weight_to_int4pack_for_cpu`.
@@ -446,7 +446,7 @@ extension Private {
     try Call(0x6b744ed73cd9a4a7, arguments: 2, results: 1)
       .putTensor(input)
       .putInt(innerKTiles)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_convolution`.
@@ -479,7 +479,7 @@ extension Private {
       .putBool(deterministic)
       .putBool(cudnnEnabled)
       .putBool(allowTf32)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_convolution.deprecated`.
@@ -510,7 +510,7 @@ extension Private {
       .putBool(benchmark)
       .putBool(deterministic)
       .putBool(cudnnEnabled)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_convolution.out`.
@@ -602,7 +602,7 @@ extension Private {
       .putString(padding)
       .putIntList(dilation)
       .putInt(groups)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_copy_from`.
@@ -615,7 +615,7 @@ extension Private {
       .putTensor(input)
       .putTensor(dst)
       .putBool(nonBlocking)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_copy_from.out`.
@@ -640,7 +640,7 @@ extension Private {
     try Call(0x2ca3d38b7b5c7367, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(dst)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_copy_from_and_resize.out`.
@@ -662,7 +662,7 @@ extension Private {
   public static func csltCompress(_ input: Tensor) throws -> Tensor {
     try Call(0xcec255f5864bfbcb, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cslt_sparse_mm`.
@@ -687,7 +687,7 @@ extension Private {
       .putInt(algId)
       .putInt(splitK)
       .putInt(splitKMode)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cslt_sparse_mm_search`.
@@ -821,7 +821,7 @@ extension Private {
       .putTensor(logAlpha)
       .putInt(blank)
       .putBool(zeroInfinity)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_ctc_loss_backward.Tensor`.
@@ -846,7 +846,7 @@ extension Private {
       .putTensor(logAlpha)
       .putInt(blank)
       .putBool(zeroInfinity)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_ctc_loss_backward.out`.
@@ -1055,7 +1055,7 @@ extension Private {
       .putOptionalLayout(layout)
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cudnn_init_dropout_state.out`.
@@ -1305,7 +1305,7 @@ extension Private {
       .putInt(numLayers)
       .putBool(batchFirst)
       .putBool(bidirectional)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_cudnn_rnn_flatten_weight.out`.

@@ -29,7 +29,7 @@ extension Private {
     try Call(0xf419f6146bb055c9, arguments: 2, results: 1)
       .putTensor(like)
       .putInt(dim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_dirichlet_grad`.
@@ -38,7 +38,7 @@ extension Private {
       .putTensor(x)
       .putTensor(alpha)
       .putTensor(total)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_dirichlet_grad.out`.
@@ -72,7 +72,7 @@ extension Private {
       .putInt(blockSize)
       .putInt(inFeatures)
       .putInt(outFeatures)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_dyn_quant_pack_4bit_weight`.
@@ -91,7 +91,7 @@ extension Private {
       .putInt(blockSize)
       .putInt(inFeatures)
       .putInt(outFeatures)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_efficient_attention_backward`.
@@ -199,7 +199,7 @@ extension Private {
       .putOptionalLayout(layout)
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_efficientzerotensor.out`.
@@ -301,7 +301,7 @@ extension Private {
       .putBool(sparse)
       .putOptionalTensor(perSampleWeights)
       .putInt(paddingIdx)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_embedding_bag_dense_backward`.
@@ -328,7 +328,7 @@ extension Private {
       .putInt(mode)
       .putOptionalTensor(perSampleWeights)
       .putInt(paddingIdx)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_embedding_bag_dense_backward.out`.
@@ -441,7 +441,7 @@ extension Private {
       .putTensor(offset2bag)
       .putInt(mode)
       .putInt(paddingIdx)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_embedding_bag_per_sample_weights_backward.out`.
@@ -493,7 +493,7 @@ extension Private {
       .putInt(mode)
       .putOptionalTensor(perSampleWeights)
       .putInt(paddingIdx)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_empty_affine_quantized`.
@@ -516,7 +516,7 @@ extension Private {
       .putFloat(scale)
       .putInt(zeroPoint)
       .putOptionalMemoryFormat(memoryFormat)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_empty_affine_quantized.out`.
@@ -560,7 +560,7 @@ extension Private {
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
       .putOptionalMemoryFormat(memoryFormat)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_empty_per_channel_affine_quantized.out`.
@@ -589,7 +589,7 @@ extension Private {
     try Call(0xb0176d50cf8f4763, arguments: 2, results: 1)
       .putTensor(x1)
       .putTensor(x2)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_euclidean_dist.out`.
@@ -621,7 +621,7 @@ extension Private {
       .putInt(quantMin)
       .putInt(quantMax)
       .putFloat(gradFactor)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_fake_quantize_learnable_per_channel_affine.out`.
@@ -689,7 +689,7 @@ extension Private {
       .putInt(quantMin)
       .putInt(quantMax)
       .putFloat(gradFactor)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_fake_quantize_learnable_per_tensor_affine.out`.
@@ -794,7 +794,7 @@ extension Private {
       .putIntList(dim)
       .putInt(normalization)
       .putBool(forward)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_fft_c2c.out`.
@@ -828,7 +828,7 @@ extension Private {
       .putIntList(dim)
       .putInt(normalization)
       .putInt(lastDimSize)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_fft_c2r.out`.
@@ -862,7 +862,7 @@ extension Private {
       .putIntList(dim)
       .putInt(normalization)
       .putBool(onesided)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_fft_r2c.out`.
@@ -1081,7 +1081,7 @@ extension Private {
       .putOptionalTensor(alibiSlopes)
       .putOptionalTensor(blockTable)
       .putOptionalInt(numSplits)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_foobar`.
@@ -1096,7 +1096,7 @@ extension Private {
       .putBool(arg1)
       .putBool(arg2)
       .putBool(arg3)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_foobar.out`.
@@ -3356,7 +3356,7 @@ extension Private {
       .putTensor(input)
       .putString(assertMsg)
       .putTensor(depToken)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_functional_assert_scalar`.
@@ -3369,7 +3369,7 @@ extension Private {
       .putScalar(input)
       .putString(assertMsg)
       .putTensor(depToken)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_functional_sym_constrain_range`.
@@ -3384,7 +3384,7 @@ extension Private {
       .putOptionalInt(min)
       .putOptionalInt(max)
       .putTensor(depToken)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_functional_sym_constrain_range_for_size`.
@@ -3399,7 +3399,7 @@ extension Private {
       .putOptionalInt(min)
       .putOptionalInt(max)
       .putTensor(depToken)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_fused_adagrad`.
@@ -4470,7 +4470,7 @@ extension Private {
     try Call(0xe20fe7e379a255f8, arguments: 2, results: 1)
       .putTensor(input)
       .putInt(level)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_fw_primal_copy`.
@@ -4478,7 +4478,7 @@ extension Private {
     try Call(0x5c27add7a913532a, arguments: 2, results: 1)
       .putTensor(input)
       .putInt(level)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_fw_primal_copy.out`.

@@ -15,7 +15,7 @@ extension Private {
       .putInt(dim)
       .putTensor(index)
       .putTensor(grad)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_grid_sampler_2d_cpu_fallback`.
@@ -32,7 +32,7 @@ extension Private {
       .putInt(interpolationMode)
       .putInt(paddingMode)
       .putBool(alignCorners)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_grid_sampler_2d_cpu_fallback.out`.
@@ -92,7 +92,7 @@ extension Private {
       .putOptionalTensor(offs)
       .putOptionalTensor(bias)
       .putOptionalScalarType(outDtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_has_compatible_shallow_copy_type`.
@@ -161,7 +161,7 @@ extension Private {
       .putOptionalFloatList(range)
       .putOptionalTensor(weight)
       .putBool(density)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_histogramdd_from_bin_cts.out`.
@@ -197,7 +197,7 @@ extension Private {
       .putTensorList(bins)
       .putOptionalTensor(weight)
       .putBool(density)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_histogramdd_from_bin_tensors.out`.
@@ -233,7 +233,7 @@ extension Private {
       .putTensor(values)
       .putBool(accumulate)
       .putBool(unsafe)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_index_put_impl.out`.
@@ -280,14 +280,14 @@ extension Private {
   public static func indices(_ input: Tensor) throws -> Tensor {
     try Call(0x594d8b1f399e38b1, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_indices_copy`.
   public static func indicesCopy(_ input: Tensor) throws -> Tensor {
     try Call(0x93ae065becc746a7, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_indices_copy.out`.
@@ -305,7 +305,7 @@ extension Private {
     try Call(0xde90287ef5a4fb6b, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(mat2)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_int_mm.out`.
@@ -323,14 +323,14 @@ extension Private {
   public static func isAllTrue(_ input: Tensor) throws -> Tensor {
     try Call(0xad13b8daeea06e69, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_is_any_true`.
   public static func isAnyTrue(_ input: Tensor) throws -> Tensor {
     try Call(0x7a4242718b3b91a6, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_is_zerotensor`.
@@ -352,6 +352,6 @@ extension Private {
       .putTensorList(offsets)
       .putIntList(maxLengths)
       .putFloat(paddingValue)
-      .run().takeTensor()
+      .runForTensor()
   }
 }

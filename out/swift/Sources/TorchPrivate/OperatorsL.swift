@@ -7,7 +7,7 @@ extension Private {
   public static func lazyClone(_ input: Tensor) throws -> Tensor {
     try Call(0xb13509e26c81ebcc, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_linalg_check_errors`.
@@ -81,7 +81,7 @@ extension Private {
   public static func linalgEigvals(_ input: Tensor) throws -> Tensor {
     try Call(0x505a7e8b8379ac67, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_linalg_slogdet`.
@@ -206,7 +206,7 @@ extension Private {
       .putTensor(input)
       .putInt(dim)
       .putBool(halfToFloat)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_log_softmax.out`.
@@ -238,7 +238,7 @@ extension Private {
       .putTensor(output)
       .putInt(dim)
       .putScalarType(inputDtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_log_softmax_backward_data.out`.
@@ -265,7 +265,7 @@ extension Private {
     try Call(0x6139d99fff989d32, arguments: 2, results: 1)
       .putTensor(input)
       .putInt(dim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_logcumsumexp.out`.

@@ -17,7 +17,7 @@ extension Private {
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
       .putOptionalMemoryFormat(memoryFormat)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_make_dual`.
@@ -26,7 +26,7 @@ extension Private {
       .putTensor(primal)
       .putTensor(tangent)
       .putInt(level)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_make_dual_copy`.
@@ -39,7 +39,7 @@ extension Private {
       .putTensor(primal)
       .putTensor(tangent)
       .putInt(level)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_make_dual_copy.out`.
@@ -71,7 +71,7 @@ extension Private {
       .putTensor(scale)
       .putTensor(zeroPoint)
       .putInt(axis)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_make_per_channel_quantized_tensor.out`.
@@ -103,7 +103,7 @@ extension Private {
       .putTensor(input)
       .putFloat(scale)
       .putInt(zeroPoint)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_make_per_tensor_quantized_tensor.out`.
@@ -129,7 +129,7 @@ extension Private {
       .putTensor(input)
       .putTensor(mask)
       .putFloat(scale)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_masked_scale.out`.
@@ -161,7 +161,7 @@ extension Private {
       .putTensor(mask)
       .putOptionalInt(dim)
       .putOptionalInt(maskType)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_masked_softmax.out`.
@@ -195,7 +195,7 @@ extension Private {
       .putTensor(output)
       .putTensor(mask)
       .putOptionalInt(dim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_masked_softmax_backward.out`.
@@ -231,7 +231,7 @@ extension Private {
       .putTensor(scale)
       .putOptionalTensor(bias)
       .putOptionalString(activation)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_mkldnn_reshape`.
@@ -239,7 +239,7 @@ extension Private {
     try Call(0x90379f5b972b6172, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(shape)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_mkldnn_reshape.out`.
@@ -263,7 +263,7 @@ extension Private {
       .putTensor(input)
       .putInt(dim0)
       .putInt(dim1)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_mkldnn_transpose.out`.
@@ -316,7 +316,7 @@ extension Private {
       .putIntList(stride)
       .putIntList(dilation)
       .putInt(groups)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_mps_convolution.out`.
@@ -362,7 +362,7 @@ extension Private {
       .putIntList(stride)
       .putIntList(dilation)
       .putInt(groups)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_mps_convolution_transpose.out`.

@@ -263,14 +263,14 @@ extension Private {
   public static func negView(_ input: Tensor) throws -> Tensor {
     try Call(0xef0a3e714745420e, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_neg_view_copy`.
   public static func negViewCopy(_ input: Tensor) throws -> Tensor {
     try Call(0xf8bc80119df9e58a, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_neg_view_copy.out`.
@@ -303,7 +303,7 @@ extension Private {
       .putTensor(padded)
       .putTensor(cpuNestedShapeExample)
       .putBool(fuseTransform0213)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_from_padded.out`.
@@ -331,7 +331,7 @@ extension Private {
     try Call(0x3f30c4addc8fc916, arguments: 2, results: 1)
       .putTensor(padded)
       .putTensor(ntExample)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_from_padded_and_nested_example.out`.
@@ -367,42 +367,42 @@ extension Private {
       .putOptionalTensor(minSeqlen)
       .putOptionalTensor(maxSeqlen)
       .putOptionalInt(sumS)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_get_jagged_dummy`.
   public static func nestedGetJaggedDummy(_ any: Tensor) throws -> Tensor {
     try Call(0x46f7d7e39a000b7c, arguments: 1, results: 1)
       .putTensor(any)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_get_lengths`.
   public static func nestedGetLengths(_ input: Tensor) throws -> Tensor {
     try Call(0x44aaf87957c66c96, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_get_max_seqlen`.
   public static func nestedGetMaxSeqlen(_ input: Tensor) throws -> Tensor {
     try Call(0xee2811372d102160, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_get_min_seqlen`.
   public static func nestedGetMinSeqlen(_ input: Tensor) throws -> Tensor {
     try Call(0xf6b8127d0e848d5a, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_get_offsets`.
   public static func nestedGetOffsets(_ input: Tensor) throws -> Tensor {
     try Call(0x59671d540818237f, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_get_ragged_idx`.
@@ -416,14 +416,14 @@ extension Private {
   public static func nestedGetValues(_ input: Tensor) throws -> Tensor {
     try Call(0x003e96355f610d9f, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_get_values_copy`.
   public static func nestedGetValuesCopy(_ input: Tensor) throws -> Tensor {
     try Call(0x46b81b499450f895, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_get_values_copy.out`.
@@ -448,7 +448,7 @@ extension Private {
       .putTensor(input)
       .putInt(dim)
       .putInt(index)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_sum_backward`.
@@ -463,7 +463,7 @@ extension Private {
       .putTensor(input)
       .putOptionalIntList(dim)
       .putBool(keepdim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_tensor_from_mask`.
@@ -476,7 +476,7 @@ extension Private {
       .putTensor(t)
       .putTensor(mask)
       .putBool(maskCheck)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_tensor_from_mask.out`.
@@ -518,7 +518,7 @@ extension Private {
       .putOptionalLayout(layout)
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_tensor_from_tensor_list.out`.
@@ -546,7 +546,7 @@ extension Private {
   public static func nestedTensorSize(_ input: Tensor) throws -> Tensor {
     try Call(0x1a23fdeaf769118b, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_tensor_size.out`.
@@ -567,14 +567,14 @@ extension Private {
     try Call(0x58c48e924e660cf4, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(query)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_tensor_storage_offsets`.
   public static func nestedTensorStorageOffsets(_ input: Tensor) throws -> Tensor {
     try Call(0x4b38d9df91cf5314, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_tensor_storage_offsets.out`.
@@ -591,7 +591,7 @@ extension Private {
   public static func nestedTensorStrides(_ input: Tensor) throws -> Tensor {
     try Call(0x79068a0ec92bce34, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_tensor_strides.out`.
@@ -616,7 +616,7 @@ extension Private {
       .putTensor(nestedSize)
       .putTensor(nestedStrides)
       .putTensor(offsets)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_view_from_buffer_copy`.
@@ -631,7 +631,7 @@ extension Private {
       .putTensor(nestedSize)
       .putTensor(nestedStrides)
       .putTensor(offsets)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_view_from_buffer_copy.out`.
@@ -671,7 +671,7 @@ extension Private {
       .putInt(raggedIdx)
       .putOptionalTensor(minSeqlen)
       .putOptionalTensor(maxSeqlen)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_view_from_jagged_copy`.
@@ -692,7 +692,7 @@ extension Private {
       .putInt(raggedIdx)
       .putOptionalTensor(minSeqlen)
       .putOptionalTensor(maxSeqlen)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nested_view_from_jagged_copy.out`.
@@ -730,7 +730,7 @@ extension Private {
       .putTensor(input)
       .putTensor(other)
       .putInt(selfNumBatchDims)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_new_zeros_with_same_feature_meta.out`.
@@ -770,7 +770,7 @@ extension Private {
       .putOptionalTensor(bias)
       .putIntList(padding)
       .putIntList(stride)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_nnpack_spatial_convolution.out`.
@@ -846,7 +846,7 @@ extension Private {
       .putIntList(inputSize)
       .putTensor(batchSizes)
       .putBool(batchFirst)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_pad_circular`.
@@ -854,7 +854,7 @@ extension Private {
     try Call(0x41afaaaf54ed0cd4, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(pad)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_pad_enum`.
@@ -869,7 +869,7 @@ extension Private {
       .putIntList(pad)
       .putInt(mode)
       .putOptionalFloat(value)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_pad_packed_sequence`.
@@ -900,7 +900,7 @@ extension Private {
       .putTensor(dense)
       .putTensorList(offsets)
       .putOptionalInt(totalL)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_pdist_backward`.
@@ -915,7 +915,7 @@ extension Private {
       .putTensor(input)
       .putFloat(p)
       .putTensor(pdist)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_pdist_backward.out`.
@@ -942,7 +942,7 @@ extension Private {
     try Call(0x0e087440f768dbae, arguments: 2, results: 1)
       .putTensor(input)
       .putFloat(p)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_pdist_forward.out`.
@@ -965,7 +965,7 @@ extension Private {
     try Call(0x11476209a9d0c9fa, arguments: 2, results: 1)
       .putTensor(key)
       .putInt(data)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_philox_key_fold_in.Tensor`.
@@ -973,7 +973,7 @@ extension Private {
     try Call(0x374fd484dabe9b63, arguments: 2, results: 1)
       .putTensor(key)
       .putTensor(data)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_philox_key_split`.
@@ -981,7 +981,7 @@ extension Private {
     try Call(0x9a40948c78a86565, arguments: 2, results: 1)
       .putTensor(key)
       .putInt(numSplits)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_philox_normal`.
@@ -996,7 +996,7 @@ extension Private {
       .putTensor(key)
       .putFloat(mean)
       .putFloat(std)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_philox_normal.out`.
@@ -1047,7 +1047,7 @@ extension Private {
       .putTensor(key)
       .putFloat(low)
       .putFloat(high)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_philox_uniform.out`.
@@ -1091,7 +1091,7 @@ extension Private {
     try Call(0xf3d3b7521e2b49bc, arguments: 2, results: 1)
       .putTensor(input)
       .putOptionalDevice(device)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_pin_memory.out`.
@@ -1114,7 +1114,7 @@ extension Private {
     try Call(0x84f64c245dc98ff1, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(weight)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_prelu_kernel_backward`.

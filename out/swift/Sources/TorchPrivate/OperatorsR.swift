@@ -15,7 +15,7 @@ extension Private {
       .putInt(level)
       .putInt(batchSize)
       .putInt(outDim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_reshape_alias`.
@@ -24,7 +24,7 @@ extension Private {
       .putTensor(input)
       .putIntList(size)
       .putIntList(stride)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_reshape_alias_copy`.
@@ -37,7 +37,7 @@ extension Private {
       .putTensor(input)
       .putIntList(size)
       .putIntList(stride)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_reshape_alias_copy.out`.
@@ -62,7 +62,7 @@ extension Private {
     try Call(0x3154147df07cbe3d, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(size)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_reshape_from_tensor`.
@@ -70,7 +70,7 @@ extension Private {
     try Call(0xd2acf15948ee5541, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(shape)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_resize_output`.
@@ -79,7 +79,7 @@ extension Private {
       .putTensor(input)
       .putIntList(size)
       .putDevice(device)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_resize_output.out`.

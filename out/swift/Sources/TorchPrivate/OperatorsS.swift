@@ -13,7 +13,7 @@ extension Private {
       .putTensor(input)
       .putInt(dim)
       .putOptionalScalarType(dtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sample_dirichlet`.
@@ -24,7 +24,7 @@ extension Private {
     try Call(0x2e8298608354edc0, arguments: 2, results: 1)
       .putTensor(input)
       .putOptionalGenerator(generator)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sample_dirichlet.out`.
@@ -46,7 +46,7 @@ extension Private {
   public static func saturateWeightToFp16(_ weight: Tensor) throws -> Tensor {
     try Call(0x6458bd99cd1f70cc, arguments: 1, results: 1)
       .putTensor(weight)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_scaled_dot_product_attention_math`.
@@ -491,7 +491,7 @@ extension Private {
       .putOptionalTensor(scaleResult)
       .putOptionalScalarType(outDtype)
       .putBool(useFastAccum)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Multiplies groups of low-precision matrices, applying their scales.
@@ -526,7 +526,7 @@ extension Private {
       .putOptionalScalarType(outDtype)
       .putIntList(contractionDim)
       .putBool(useFastAccum)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Multiplies groups of low-precision matrices, applying their scales. It writes into given
@@ -589,7 +589,7 @@ extension Private {
       .putOptionalTensor(scaleResult)
       .putOptionalScalarType(outDtype)
       .putBool(useFastAccum)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_scaled_mm.out`.
@@ -649,7 +649,7 @@ extension Private {
       .putOptionalScalarType(outDtype)
       .putIntList(contractionDim)
       .putBool(useFastAccum)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Multiplies two low-precision matrices, applying their scales. It writes into given tensors.
@@ -709,7 +709,7 @@ extension Private {
       .putOptionalTensor(offsets)
       .putInt(axis)
       .putOptionalScalar(initial)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_segment_reduce_backward.out`.
@@ -743,7 +743,7 @@ extension Private {
   public static func shapeAsTensor(_ input: Tensor) throws -> Tensor {
     try Call(0x02cbcb9322b2662e, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_slow_conv2d_backward.grad_input`.
@@ -840,7 +840,7 @@ extension Private {
       .putOptionalTensor(bias)
       .putIntList(stride)
       .putIntList(padding)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_slow_conv2d_forward.output`.
@@ -939,7 +939,7 @@ extension Private {
       .putTensor(input)
       .putInt(dim)
       .putBool(halfToFloat)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_softmax.out`.
@@ -971,7 +971,7 @@ extension Private {
       .putTensor(output)
       .putInt(dim)
       .putScalarType(inputDtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_softmax_backward_data.out`.
@@ -1009,7 +1009,7 @@ extension Private {
       .putTensor(mat2)
       .putScalar(beta)
       .putScalar(alpha)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Adds alpha times a sparse matrix's product with a dense one to beta times self. It writes into
@@ -1041,7 +1041,7 @@ extension Private {
     try Call(0x4c217afc2f29da4b, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(size)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_broadcast_to_copy`.
@@ -1049,7 +1049,7 @@ extension Private {
     try Call(0x360c4727fb954007, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(size)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_broadcast_to_copy.out`.
@@ -1087,7 +1087,7 @@ extension Private {
       .putOptionalLayout(layout)
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_bsr_tensor_unsafe`.
@@ -1110,7 +1110,7 @@ extension Private {
       .putOptionalLayout(layout)
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_compressed_tensor_unsafe`.
@@ -1133,7 +1133,7 @@ extension Private {
       .putOptionalLayout(layout)
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_compressed_tensor_with_dims`.
@@ -1158,7 +1158,7 @@ extension Private {
       .putOptionalLayout(layout)
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_coo_tensor_unsafe`.
@@ -1181,7 +1181,7 @@ extension Private {
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
       .putOptionalBool(isCoalesced)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_coo_tensor_with_dims`.
@@ -1202,7 +1202,7 @@ extension Private {
       .putOptionalLayout(layout)
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_coo_tensor_with_dims.out`.
@@ -1246,7 +1246,7 @@ extension Private {
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
       .putOptionalBool(isCoalesced)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_coo_tensor_with_dims_and_tensors.out`.
@@ -1292,7 +1292,7 @@ extension Private {
       .putOptionalLayout(layout)
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_csr_prod.dim_dtype`.
@@ -1307,7 +1307,7 @@ extension Private {
       .putIntList(dim)
       .putBool(keepdim)
       .putOptionalScalarType(dtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_csr_prod.dim_dtype_out`.
@@ -1341,7 +1341,7 @@ extension Private {
       .putIntList(dim)
       .putBool(keepdim)
       .putOptionalScalarType(dtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_csr_sum.dim_dtype_out`.
@@ -1383,7 +1383,7 @@ extension Private {
       .putOptionalLayout(layout)
       .putOptionalDevice(device)
       .putOptionalBool(pinMemory)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Takes the log\_softmax of a sparse tensor's stored entries only.
@@ -1398,7 +1398,7 @@ extension Private {
       .putTensor(input)
       .putInt(dim)
       .putBool(halfToFloat)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Takes the log\_softmax of a sparse tensor's stored entries only.
@@ -1413,7 +1413,7 @@ extension Private {
       .putTensor(input)
       .putInt(dim)
       .putOptionalScalarType(dtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Takes the log\_softmax of a sparse tensor's stored entries only. It writes into given tensors.
@@ -1447,7 +1447,7 @@ extension Private {
       .putTensor(output)
       .putInt(dim)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_log_softmax_backward_data.out`.
@@ -1479,7 +1479,7 @@ extension Private {
       .putTensor(input)
       .putTensor(mask)
       .putBool(accumulateMatches)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_mask_projection.out`.
@@ -1506,7 +1506,7 @@ extension Private {
     try Call(0xec62bb4bd096e59b, arguments: 2, results: 1)
       .putTensor(sparse)
       .putTensor(dense)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Multiplies a sparse matrix by a sparse or a dense one.
@@ -1521,7 +1521,7 @@ extension Private {
       .putTensor(sparse)
       .putTensor(dense)
       .putString(reduce)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_mm_reduce_impl`.
@@ -1576,7 +1576,7 @@ extension Private {
       .putScalar(alpha)
       .putScalar(beta)
       .putOptionalScalarType(outDtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_semi_structured_apply`.
@@ -1599,7 +1599,7 @@ extension Private {
     try Call(0x9c2712b2b07e8c9f, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(threadMasks)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_semi_structured_linear`.
@@ -1618,7 +1618,7 @@ extension Private {
       .putOptionalTensor(bias)
       .putOptionalString(activation)
       .putOptionalScalarType(outDtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_semi_structured_mm`.
@@ -1633,7 +1633,7 @@ extension Private {
       .putTensor(mat1Meta)
       .putTensor(mat2)
       .putOptionalScalarType(outDtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_semi_structured_tile`.
@@ -1664,7 +1664,7 @@ extension Private {
       .putTensor(input)
       .putInt(dim)
       .putBool(halfToFloat)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Takes the softmax of a sparse tensor's stored entries only.
@@ -1679,7 +1679,7 @@ extension Private {
       .putTensor(input)
       .putInt(dim)
       .putOptionalScalarType(dtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Takes the softmax of a sparse tensor's stored entries only. It writes into given tensors.
@@ -1713,7 +1713,7 @@ extension Private {
       .putTensor(output)
       .putInt(dim)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_softmax_backward_data.out`.
@@ -1740,7 +1740,7 @@ extension Private {
     try Call(0x6d70b6be42eb0d6d, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(other)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_sparse_matmul.out`.
@@ -1764,7 +1764,7 @@ extension Private {
   public static func sparseSum(_ input: Tensor) throws -> Tensor {
     try Call(0x8ed4e2f1dfbf5ab8, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Adds up a sparse tensor's entries, overall or along dimensions.
@@ -1774,7 +1774,7 @@ extension Private {
     try Call(0xc4eecbf919e98b78, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(dim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Adds up a sparse tensor's entries, overall or along dimensions.
@@ -1789,7 +1789,7 @@ extension Private {
       .putTensor(input)
       .putIntList(dim)
       .putScalarType(dtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Adds up a sparse tensor's entries, overall or along dimensions. It writes into given tensors.
@@ -1812,7 +1812,7 @@ extension Private {
     try Call(0x6baebf94ab6ab125, arguments: 2, results: 1)
       .putTensor(input)
       .putScalarType(dtype)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_sum_backward`.
@@ -1825,7 +1825,7 @@ extension Private {
       .putTensor(grad)
       .putTensor(input)
       .putIntList(dim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_sparse_sum_backward.out`.
@@ -1859,7 +1859,7 @@ extension Private {
       .putTensor(offsets)
       .putIntList(shape)
       .putOptionalLayout(layout)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// Builds a sparse matrix from diagonals and their offsets. It writes into given tensors.
@@ -1891,7 +1891,7 @@ extension Private {
       .putTensor(a)
       .putTensor(b)
       .putBool(left)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_stack`.
@@ -1899,7 +1899,7 @@ extension Private {
     try Call(0xd3052e8a30a30fc2, arguments: 2, results: 1)
       .putTensorList(tensors)
       .putInt(dim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_stack.out`.
@@ -1918,7 +1918,7 @@ extension Private {
     try Call(0x8f3ff67ddf20acac, arguments: 2, results: 1)
       .putTensor(input)
       .putOptionalGenerator(generator)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_standard_gamma.out`.
@@ -1941,7 +1941,7 @@ extension Private {
     try Call(0x5ea1056581c707bc, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(output)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_standard_gamma_grad.out`.

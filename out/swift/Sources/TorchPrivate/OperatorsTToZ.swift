@@ -13,7 +13,7 @@ extension Private {
       .putTensor(dummy)
       .putInt(a)
       .putInt(b)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_ambiguous_defaults.b`.
@@ -26,14 +26,14 @@ extension Private {
       .putTensor(dummy)
       .putInt(a)
       .putString(b)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_autograd_multiple_dispatch.fullcoverage`.
   public static func testAutogradMultipleDispatchFullcoverage(_ input: Tensor) throws -> Tensor {
     try Call(0xfc07f6eedd2d129f, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_autograd_multiple_dispatch.fullcoverage_out`.
@@ -54,21 +54,21 @@ extension Private {
     try Call(0xfbc978b59ac59d8e, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(b)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_autograd_multiple_dispatch_view`.
   public static func testAutogradMultipleDispatchView(_ input: Tensor) throws -> Tensor {
     try Call(0xaae7e25e3e249c22, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_autograd_multiple_dispatch_view_copy`.
   public static func testAutogradMultipleDispatchViewCopy(_ input: Tensor) throws -> Tensor {
     try Call(0x98182e87e7bd8f16, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_autograd_multiple_dispatch_view_copy.out`.
@@ -88,7 +88,7 @@ extension Private {
   public static func testCheckTensor(_ input: Tensor) throws -> Tensor {
     try Call(0x893ed65e158dc12d, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_functorch_fallback`.
@@ -96,7 +96,7 @@ extension Private {
     try Call(0xa03086c2e455e5c9, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(other)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_functorch_fallback.out`.
@@ -119,7 +119,7 @@ extension Private {
     try Call(0x78e2aec2dd56cc1c, arguments: 2, results: 1)
       .putTensor(values)
       .putOptionalIntList(addends)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_optional_filled_intlist.out`.
@@ -142,7 +142,7 @@ extension Private {
     try Call(0xa498a1ac52924845, arguments: 2, results: 1)
       .putTensor(values)
       .putOptionalFloatList(addends)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_optional_floatlist.out`.
@@ -165,7 +165,7 @@ extension Private {
     try Call(0x56a20a88d8ac40f3, arguments: 2, results: 1)
       .putTensor(values)
       .putOptionalIntList(addends)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_optional_intlist.out`.
@@ -193,7 +193,7 @@ extension Private {
       .putTensor(input)
       .putInt(numParallel)
       .putBool(skipFirst)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_serialization_subcmul`.
@@ -206,7 +206,7 @@ extension Private {
       .putTensor(input)
       .putTensor(other)
       .putScalar(alpha)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_string_default`.
@@ -219,14 +219,14 @@ extension Private {
       .putTensor(dummy)
       .putString(a)
       .putString(b)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_warn_in_autograd`.
   public static func testWarnInAutograd(_ input: Tensor) throws -> Tensor {
     try Call(0x324b8b5b197582cd, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_test_warn_in_autograd.out`.
@@ -515,7 +515,7 @@ extension Private {
       .putOptionalBool(pinMemory)
       .putBool(nonBlocking)
       .putOptionalMemoryFormat(memoryFormat)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_to_copy.out`.
@@ -552,7 +552,7 @@ extension Private {
       .putTensor(input)
       .putOptionalScalarType(dtype)
       .putOptionalBool(maskedGrad)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_to_dense.out`.
@@ -584,7 +584,7 @@ extension Private {
       .putOptionalLayout(layout)
       .putOptionalIntList(blocksize)
       .putOptionalInt(denseDim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_to_sparse.out`.
@@ -611,7 +611,7 @@ extension Private {
     try Call(0x76d2fac5b5fd04e7, arguments: 2, results: 1)
       .putTensor(input)
       .putInt(sparseDim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_to_sparse.sparse_dim_out`.
@@ -639,7 +639,7 @@ extension Private {
       .putTensor(input)
       .putIntList(blocksize)
       .putOptionalInt(denseDim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_to_sparse_bsc.out`.
@@ -669,7 +669,7 @@ extension Private {
       .putTensor(input)
       .putIntList(blocksize)
       .putOptionalInt(denseDim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_to_sparse_bsr.out`.
@@ -694,7 +694,7 @@ extension Private {
     try Call(0x08678aba185a22ca, arguments: 2, results: 1)
       .putTensor(input)
       .putOptionalInt(denseDim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_to_sparse_csc.out`.
@@ -717,7 +717,7 @@ extension Private {
     try Call(0xd66ce59535b0036b, arguments: 2, results: 1)
       .putTensor(input)
       .putOptionalInt(denseDim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_to_sparse_csr.out`.
@@ -822,7 +822,7 @@ extension Private {
       .putTensor(ffnBias2)
       .putOptionalTensor(mask)
       .putOptionalInt(maskType)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_transformer_encoder_layer_fwd.out`.
@@ -896,7 +896,7 @@ extension Private {
       .putIntList(expand3)
       .putIntList(sumdim)
       .putInt(unrollDim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_trilinear.out`.
@@ -950,7 +950,7 @@ extension Private {
       .putTensor(projWeight)
       .putTensor(projBias)
       .putOptionalTensor(mask)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_triton_multi_head_attention.out`.
@@ -996,7 +996,7 @@ extension Private {
       .putTensor(k)
       .putTensor(v)
       .putFloat(dropoutP)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_triton_scaled_dot_attention.out`.
@@ -1112,7 +1112,7 @@ extension Private {
     try Call(0xceec4d62f05b1b44, arguments: 2, results: 1)
       .putTensor(input)
       .putTensorOrNoneList(indices)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_unsafe_index_put`.
@@ -1127,7 +1127,7 @@ extension Private {
       .putTensorOrNoneList(indices)
       .putTensor(values)
       .putBool(accumulate)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_unsafe_masked_index`.
@@ -1142,7 +1142,7 @@ extension Private {
       .putTensor(mask)
       .putTensorOrNoneList(indices)
       .putScalar(fill)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_unsafe_masked_index_put_accumulate`.
@@ -1157,7 +1157,7 @@ extension Private {
       .putTensor(mask)
       .putTensorOrNoneList(indices)
       .putTensor(values)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_unsafe_view`.
@@ -1165,7 +1165,7 @@ extension Private {
     try Call(0x39c30d43e362d20d, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(size)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_unsafe_view.out`.
@@ -1193,7 +1193,7 @@ extension Private {
       .putBool(alignCorners)
       .putOptionalFloat(scalesH)
       .putOptionalFloat(scalesW)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_bicubic2d_aa.out`.
@@ -1229,7 +1229,7 @@ extension Private {
       .putOptionalIntList(outputSize)
       .putBool(alignCorners)
       .putOptionalFloatList(scaleFactors)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_bicubic2d_aa_backward`.
@@ -1248,7 +1248,7 @@ extension Private {
       .putBool(alignCorners)
       .putOptionalFloat(scalesH)
       .putOptionalFloat(scalesW)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_bicubic2d_aa_backward.grad_input`.
@@ -1288,7 +1288,7 @@ extension Private {
       .putBool(alignCorners)
       .putOptionalFloat(scalesH)
       .putOptionalFloat(scalesW)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_bilinear2d_aa.out`.
@@ -1324,7 +1324,7 @@ extension Private {
       .putOptionalIntList(outputSize)
       .putBool(alignCorners)
       .putOptionalFloatList(scaleFactors)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_bilinear2d_aa_backward`.
@@ -1343,7 +1343,7 @@ extension Private {
       .putBool(alignCorners)
       .putOptionalFloat(scalesH)
       .putOptionalFloat(scalesW)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_bilinear2d_aa_backward.grad_input`.
@@ -1383,7 +1383,7 @@ extension Private {
       .putBool(alignCorners)
       .putOptionalFloat(scalesH)
       .putOptionalFloat(scalesW)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_lanczos2d_aa.out`.
@@ -1419,7 +1419,7 @@ extension Private {
       .putOptionalIntList(outputSize)
       .putBool(alignCorners)
       .putOptionalFloatList(scaleFactors)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_lanczos2d_aa_backward`.
@@ -1438,7 +1438,7 @@ extension Private {
       .putBool(alignCorners)
       .putOptionalFloat(scalesH)
       .putOptionalFloat(scalesW)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_lanczos2d_aa_backward.grad_input`.
@@ -1474,7 +1474,7 @@ extension Private {
       .putTensor(input)
       .putIntList(outputSize)
       .putOptionalFloat(scales)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_nearest_exact1d.out`.
@@ -1504,7 +1504,7 @@ extension Private {
       .putTensor(input)
       .putOptionalIntList(outputSize)
       .putOptionalFloatList(scaleFactors)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_nearest_exact1d_backward`.
@@ -1519,7 +1519,7 @@ extension Private {
       .putIntList(outputSize)
       .putIntList(inputSize)
       .putOptionalFloat(scales)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_nearest_exact1d_backward.grad_input`.
@@ -1553,7 +1553,7 @@ extension Private {
       .putIntList(outputSize)
       .putOptionalFloat(scalesH)
       .putOptionalFloat(scalesW)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_nearest_exact2d.out`.
@@ -1585,7 +1585,7 @@ extension Private {
       .putTensor(input)
       .putOptionalIntList(outputSize)
       .putOptionalFloatList(scaleFactors)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_nearest_exact2d_backward`.
@@ -1602,7 +1602,7 @@ extension Private {
       .putIntList(inputSize)
       .putOptionalFloat(scalesH)
       .putOptionalFloat(scalesW)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_nearest_exact2d_backward.grad_input`.
@@ -1640,7 +1640,7 @@ extension Private {
       .putOptionalFloat(scalesD)
       .putOptionalFloat(scalesH)
       .putOptionalFloat(scalesW)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_nearest_exact3d.out`.
@@ -1674,7 +1674,7 @@ extension Private {
       .putTensor(input)
       .putOptionalIntList(outputSize)
       .putOptionalFloatList(scaleFactors)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_nearest_exact3d_backward`.
@@ -1693,7 +1693,7 @@ extension Private {
       .putOptionalFloat(scalesD)
       .putOptionalFloat(scalesH)
       .putOptionalFloat(scalesW)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_upsample_nearest_exact3d_backward.grad_input`.
@@ -1920,14 +1920,14 @@ extension Private {
   public static func values(_ input: Tensor) throws -> Tensor {
     try Call(0x972573975f8bfd2a, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_values_copy`.
   public static func valuesCopy(_ input: Tensor) throws -> Tensor {
     try Call(0x839540d34485207e, arguments: 1, results: 1)
       .putTensor(input)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_values_copy.out`.
@@ -1959,7 +1959,7 @@ extension Private {
       .putTensor(mat2)
       .putInt(qGroupSize)
       .putTensor(qScaleAndZeros)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_weight_int4pack_mm_for_cpu`.
@@ -1974,7 +1974,7 @@ extension Private {
       .putTensor(mat2)
       .putInt(qGroupSize)
       .putTensor(qScaleAndZeros)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_weight_int4pack_mm_with_scales_and_zeros`.
@@ -1991,7 +1991,7 @@ extension Private {
       .putInt(qGroupSize)
       .putTensor(qScale)
       .putTensor(qZeros)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_weight_int8pack_mm`.
@@ -2004,7 +2004,7 @@ extension Private {
       .putTensor(input)
       .putTensor(mat2)
       .putTensor(scales)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_weight_norm`.
@@ -2013,7 +2013,7 @@ extension Private {
       .putTensor(v)
       .putTensor(g)
       .putInt(dim)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_weight_norm_differentiable_backward`.
@@ -2120,7 +2120,7 @@ extension Private {
       .putTensor(weightScale)
       .putTensor(weightZeroPoint)
       .putTensor(bias)
-      .run().takeTensor()
+      .runForTensor()
   }
 
   /// The operator `_wrapped_quantized_linear_prepacked`.
@@ -2141,6 +2141,6 @@ extension Private {
       .putTensor(outputScale)
       .putTensor(outputZeroPoint)
       .putInt(outChannel)
-      .run().takeTensor()
+      .runForTensor()
   }
 }

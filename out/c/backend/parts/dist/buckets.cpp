@@ -2,6 +2,7 @@
 
 #include "buckets.h"
 
+#include <ATen/core/IListRef.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/tensor.h>
 

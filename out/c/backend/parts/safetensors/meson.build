@@ -8,4 +8,4 @@ if not json.found()
   )
 endif
 backend_dependencies += json
-backend_sources += files('safetensors.cpp', 'header.cpp', 'index.cpp')
+parts_glue += files('safetensors.cpp', 'header.cpp', 'index.cpp')

@@ -8,4 +8,4 @@ if not zlib.found()
   )
 endif
 backend_dependencies += zlib
-backend_sources += files('../../units/weights.cpp')
+parts_glue += files('../../units/weights.cpp')

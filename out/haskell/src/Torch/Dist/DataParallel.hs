@@ -23,12 +23,15 @@ import qualified Torch.Internal.Result as Result
 import Prelude ()
 
 -- | The arguments that 'backward' leaves at their defaults.
+-- By default exchange = true.
 data BackwardOptions = BackwardOptions
-  { -- | Default: @True@.
+  { -- | @exchange@ can be false to accumulate without averaging.
+    -- Default: @True@.
     backwardExchange :: Bool
   }
 
--- | The defaults of 'backward'.
+-- | The defaults of 'backward', to update for 'backwardWith'.
+-- By default exchange = true.
 backwardOptions :: BackwardOptions
 backwardOptions =
   BackwardOptions
@@ -38,12 +41,14 @@ backwardOptions =
 -- | 'backward' with options, such as 'backwardOptions'.
 -- It computes the gradients of a loss, and averages each bucket of them as soon as it is full.
 -- Without exchange they only accumulate.
+-- By default exchange = true.
 backwardWith :: BackwardOptions -> DataParallel -> Tensor -> IO ()
 backwardWith (BackwardOptions exchange) self loss =
   Shim.call 0x8406f5ebff33ec18 [Arg.Object self, Arg.Tensor loss, Arg.Bool exchange] Result.none
 
 -- | @backward@ computes the gradients of a loss, and averages each bucket of them as soon as it is
 -- full. Without exchange they only accumulate.
+-- 'backwardWith' changes the defaults in its schema:
 --
 -- > dist.data_parallel_backward(DataParallel self, Tensor loss, bool exchange=True) -> ()
 backward :: DataParallel -> Tensor -> IO ()

@@ -137,18 +137,24 @@ device self =
   Shim.call 0xce67f821013c775e [Arg.Object self] Result.device
 
 -- | The arguments that 'sampleIndices' leaves at their defaults.
+-- By default epoch = 0, shuffle = true, seed = 0, drop_last = false.
 data SampleIndicesOptions = SampleIndicesOptions
-  { -- | Default: @0@.
+  { -- | @epoch@ varies the shuffle.
+    -- Default: @0@.
     sampleIndicesEpoch :: Int,
-    -- | Default: @True@.
+    -- | @shuffle@ puts the rows in a random order.
+    -- Default: @True@.
     sampleIndicesShuffle :: Bool,
-    -- | Default: @0@.
+    -- | @seed@ fixes the shuffle, and must be the same on every rank.
+    -- Default: @0@.
     sampleIndicesSeed :: Int,
-    -- | Default: @False@.
+    -- | @drop_last@ drops the rows that do not divide evenly, instead of repeating some.
+    -- Default: @False@.
     sampleIndicesDropLast :: Bool
   }
 
--- | The defaults of 'sampleIndices'.
+-- | The defaults of 'sampleIndices', to update for 'sampleIndicesWith'.
+-- By default epoch = 0, shuffle = true, seed = 0, drop_last = false.
 sampleIndicesOptions :: SampleIndicesOptions
 sampleIndicesOptions =
   SampleIndicesOptions
@@ -160,6 +166,7 @@ sampleIndicesOptions =
 
 -- | 'sampleIndices' with options, such as 'sampleIndicesOptions'.
 -- It returns this rank\'s share of the rows of a data set, as Python\'s DistributedSampler does.
+-- By default epoch = 0, shuffle = true, seed = 0, drop_last = false.
 sampleIndicesWith :: SampleIndicesOptions -> ProcessGroup -> Int -> IO Tensor
 sampleIndicesWith (SampleIndicesOptions epoch shuffle seed dropLast) self size =
   Shim.call
@@ -175,6 +182,7 @@ sampleIndicesWith (SampleIndicesOptions epoch shuffle seed dropLast) self size =
 
 -- | @sampleIndices@ returns this rank\'s share of the rows of a data set, as Python\'s
 -- DistributedSampler does.
+-- 'sampleIndicesWith' changes the defaults in its schema:
 --
 -- > dist.process_group_sample_indices(ProcessGroup self, int size, int epoch=0, bool shuffle=True, int seed=0, bool drop_last=False) -> Tensor
 sampleIndices :: ProcessGroup -> Int -> IO Tensor
@@ -188,12 +196,18 @@ leave self =
   Shim.call 0x5cefebaa2e1f2763 [Arg.Object self] Result.none
 
 -- | The arguments that 'allReduce' leaves at their defaults.
+-- By default op = sum.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_reduce>.
 data AllReduceOptions = AllReduceOptions
-  { -- | Default: @ReduceOpSum@.
+  { -- | @op@ is how the ranks\' values are combined.
+    -- Default: @ReduceOpSum@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_reduce>.
     allReduceOp :: ReduceOp
   }
 
--- | The defaults of 'allReduce'.
+-- | The defaults of 'allReduce', to update for 'allReduceWith'.
+-- By default op = sum.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_reduce>.
 allReduceOptions :: AllReduceOptions
 allReduceOptions =
   AllReduceOptions
@@ -202,12 +216,14 @@ allReduceOptions =
 
 -- | 'allReduce' with options, such as 'allReduceOptions'.
 -- It replaces a tensor, on every rank, with the combination of them all.
+-- By default op = sum.
 -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_reduce>.
 allReduceWith :: AllReduceOptions -> ProcessGroup -> Tensor -> IO ()
 allReduceWith (AllReduceOptions op) self tensor =
   Shim.call 0x89a81978ed2aa14f [Arg.Object self, Arg.Tensor tensor, Arg.Enum op] Result.none
 
 -- | @allReduce@ replaces a tensor, on every rank, with the combination of them all.
+-- 'allReduceWith' changes the defaults in its schema:
 --
 -- > dist.process_group_all_reduce(ProcessGroup self, Tensor tensor, ReduceOp op=Sum) -> ()
 --
@@ -216,12 +232,15 @@ allReduce :: ProcessGroup -> Tensor -> IO ()
 allReduce = allReduceWith allReduceOptions
 
 -- | The arguments that 'startAllReduce' leaves at their defaults.
+-- By default op = sum.
 data StartAllReduceOptions = StartAllReduceOptions
-  { -- | Default: @ReduceOpSum@.
+  { -- | @op@ is how the ranks\' values are combined.
+    -- Default: @ReduceOpSum@.
     startAllReduceOp :: ReduceOp
   }
 
--- | The defaults of 'startAllReduce'.
+-- | The defaults of 'startAllReduce', to update for 'startAllReduceWith'.
+-- By default op = sum.
 startAllReduceOptions :: StartAllReduceOptions
 startAllReduceOptions =
   StartAllReduceOptions
@@ -230,23 +249,31 @@ startAllReduceOptions =
 
 -- | 'startAllReduce' with options, such as 'startAllReduceOptions'.
 -- It begins all_reduce. Its Work gives the tensor.
+-- By default op = sum.
 startAllReduceWith :: StartAllReduceOptions -> ProcessGroup -> Tensor -> IO Work
 startAllReduceWith (StartAllReduceOptions op) self tensor =
   Shim.call 0x8c4b92ec8337e495 [Arg.Object self, Arg.Tensor tensor, Arg.Enum op] Result.object
 
 -- | @startAllReduce@ begins all_reduce. Its Work gives the tensor.
+-- 'startAllReduceWith' changes the defaults in its schema:
 --
 -- > dist.process_group_start_all_reduce(ProcessGroup self, Tensor tensor, ReduceOp op=Sum) -> Work
 startAllReduce :: ProcessGroup -> Tensor -> IO Work
 startAllReduce = startAllReduceWith startAllReduceOptions
 
 -- | The arguments that 'broadcast' leaves at their defaults.
+-- By default src = 0.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.broadcast>.
 data BroadcastOptions = BroadcastOptions
-  { -- | Default: @0@.
+  { -- | @src@ is the rank that sends.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.broadcast>.
     broadcastSrc :: Int
   }
 
--- | The defaults of 'broadcast'.
+-- | The defaults of 'broadcast', to update for 'broadcastWith'.
+-- By default src = 0.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.broadcast>.
 broadcastOptions :: BroadcastOptions
 broadcastOptions =
   BroadcastOptions
@@ -255,12 +282,14 @@ broadcastOptions =
 
 -- | 'broadcast' with options, such as 'broadcastOptions'.
 -- It replaces a tensor, on every rank, with that of src.
+-- By default src = 0.
 -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.broadcast>.
 broadcastWith :: BroadcastOptions -> ProcessGroup -> Tensor -> IO ()
 broadcastWith (BroadcastOptions src) self tensor =
   Shim.call 0xe89405ff18a668de [Arg.Object self, Arg.Tensor tensor, Arg.Int src] Result.none
 
 -- | @broadcast@ replaces a tensor, on every rank, with that of src.
+-- 'broadcastWith' changes the defaults in its schema:
 --
 -- > dist.process_group_broadcast(ProcessGroup self, Tensor tensor, int src=0) -> ()
 --
@@ -269,12 +298,15 @@ broadcast :: ProcessGroup -> Tensor -> IO ()
 broadcast = broadcastWith broadcastOptions
 
 -- | The arguments that 'startBroadcast' leaves at their defaults.
+-- By default src = 0.
 data StartBroadcastOptions = StartBroadcastOptions
-  { -- | Default: @0@.
+  { -- | @src@ is the rank that sends.
+    -- Default: @0@.
     startBroadcastSrc :: Int
   }
 
--- | The defaults of 'startBroadcast'.
+-- | The defaults of 'startBroadcast', to update for 'startBroadcastWith'.
+-- By default src = 0.
 startBroadcastOptions :: StartBroadcastOptions
 startBroadcastOptions =
   StartBroadcastOptions
@@ -283,25 +315,35 @@ startBroadcastOptions =
 
 -- | 'startBroadcast' with options, such as 'startBroadcastOptions'.
 -- It begins broadcast. Its Work gives the tensor.
+-- By default src = 0.
 startBroadcastWith :: StartBroadcastOptions -> ProcessGroup -> Tensor -> IO Work
 startBroadcastWith (StartBroadcastOptions src) self tensor =
   Shim.call 0xa71ea6b82c5ff99c [Arg.Object self, Arg.Tensor tensor, Arg.Int src] Result.object
 
 -- | @startBroadcast@ begins broadcast. Its Work gives the tensor.
+-- 'startBroadcastWith' changes the defaults in its schema:
 --
 -- > dist.process_group_start_broadcast(ProcessGroup self, Tensor tensor, int src=0) -> Work
 startBroadcast :: ProcessGroup -> Tensor -> IO Work
 startBroadcast = startBroadcastWith startBroadcastOptions
 
 -- | The arguments that 'reduce' leaves at their defaults.
+-- By default dst = 0, op = sum.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce>.
 data ReduceOptions = ReduceOptions
-  { -- | Default: @0@.
+  { -- | @dst@ is the rank that gets the result.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce>.
     reduceDst :: Int,
-    -- | Default: @ReduceOpSum@.
+    -- | @op@ is how the ranks\' values are combined.
+    -- Default: @ReduceOpSum@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce>.
     reduceOp :: ReduceOp
   }
 
--- | The defaults of 'reduce'.
+-- | The defaults of 'reduce', to update for 'reduceWith'.
+-- By default dst = 0, op = sum.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce>.
 reduceOptions :: ReduceOptions
 reduceOptions =
   ReduceOptions
@@ -311,6 +353,7 @@ reduceOptions =
 
 -- | 'reduce' with options, such as 'reduceOptions'.
 -- It replaces the tensor of dst with the combination of them all.
+-- By default dst = 0, op = sum.
 -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce>.
 reduceWith :: ReduceOptions -> ProcessGroup -> Tensor -> IO ()
 reduceWith (ReduceOptions dst op) self tensor =
@@ -320,6 +363,7 @@ reduceWith (ReduceOptions dst op) self tensor =
     Result.none
 
 -- | @reduce@ replaces the tensor of dst with the combination of them all.
+-- 'reduceWith' changes the defaults in its schema:
 --
 -- > dist.process_group_reduce(ProcessGroup self, Tensor tensor, int dst=0, ReduceOp op=Sum) -> ()
 --
@@ -328,14 +372,18 @@ reduce :: ProcessGroup -> Tensor -> IO ()
 reduce = reduceWith reduceOptions
 
 -- | The arguments that 'startReduce' leaves at their defaults.
+-- By default dst = 0, op = sum.
 data StartReduceOptions = StartReduceOptions
-  { -- | Default: @0@.
+  { -- | @dst@ is the rank that gets the result.
+    -- Default: @0@.
     startReduceDst :: Int,
-    -- | Default: @ReduceOpSum@.
+    -- | @op@ is how the ranks\' values are combined.
+    -- Default: @ReduceOpSum@.
     startReduceOp :: ReduceOp
   }
 
--- | The defaults of 'startReduce'.
+-- | The defaults of 'startReduce', to update for 'startReduceWith'.
+-- By default dst = 0, op = sum.
 startReduceOptions :: StartReduceOptions
 startReduceOptions =
   StartReduceOptions
@@ -345,6 +393,7 @@ startReduceOptions =
 
 -- | 'startReduce' with options, such as 'startReduceOptions'.
 -- It begins reduce. Its Work gives the tensor.
+-- By default dst = 0, op = sum.
 startReduceWith :: StartReduceOptions -> ProcessGroup -> Tensor -> IO Work
 startReduceWith (StartReduceOptions dst op) self tensor =
   Shim.call
@@ -353,6 +402,7 @@ startReduceWith (StartReduceOptions dst op) self tensor =
     Result.object
 
 -- | @startReduce@ begins reduce. Its Work gives the tensor.
+-- 'startReduceWith' changes the defaults in its schema:
 --
 -- > dist.process_group_start_reduce(ProcessGroup self, Tensor tensor, int dst=0, ReduceOp op=Sum) -> Work
 startReduce :: ProcessGroup -> Tensor -> IO Work
@@ -375,12 +425,18 @@ startAllGather self tensor =
   Shim.call 0xcf529875e26550ad [Arg.Object self, Arg.Tensor tensor] Result.object
 
 -- | The arguments that 'gather' leaves at their defaults.
+-- By default dst = 0.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.gather>.
 data GatherOptions = GatherOptions
-  { -- | Default: @0@.
+  { -- | @dst@ is the rank that gets the result.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.gather>.
     gatherDst :: Int
   }
 
--- | The defaults of 'gather'.
+-- | The defaults of 'gather', to update for 'gatherWith'.
+-- By default dst = 0.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.gather>.
 gatherOptions :: GatherOptions
 gatherOptions =
   GatherOptions
@@ -389,6 +445,7 @@ gatherOptions =
 
 -- | 'gather' with options, such as 'gatherOptions'.
 -- It returns every rank\'s tensor on dst, and none elsewhere.
+-- By default dst = 0.
 -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.gather>.
 gatherWith :: GatherOptions -> ProcessGroup -> Tensor -> IO [Tensor]
 gatherWith (GatherOptions dst) self tensor =
@@ -398,6 +455,7 @@ gatherWith (GatherOptions dst) self tensor =
     (Result.list Result.tensor)
 
 -- | @gather@ returns every rank\'s tensor on dst, and none elsewhere.
+-- 'gatherWith' changes the defaults in its schema:
 --
 -- > dist.process_group_gather(ProcessGroup self, Tensor tensor, int dst=0) -> Tensor[]
 --
@@ -406,12 +464,15 @@ gather :: ProcessGroup -> Tensor -> IO [Tensor]
 gather = gatherWith gatherOptions
 
 -- | The arguments that 'startGather' leaves at their defaults.
+-- By default dst = 0.
 data StartGatherOptions = StartGatherOptions
-  { -- | Default: @0@.
+  { -- | @dst@ is the rank that gets the result.
+    -- Default: @0@.
     startGatherDst :: Int
   }
 
--- | The defaults of 'startGather'.
+-- | The defaults of 'startGather', to update for 'startGatherWith'.
+-- By default dst = 0.
 startGatherOptions :: StartGatherOptions
 startGatherOptions =
   StartGatherOptions
@@ -420,23 +481,31 @@ startGatherOptions =
 
 -- | 'startGather' with options, such as 'startGatherOptions'.
 -- It begins gather. Its Work gives every rank\'s tensor on dst.
+-- By default dst = 0.
 startGatherWith :: StartGatherOptions -> ProcessGroup -> Tensor -> IO Work
 startGatherWith (StartGatherOptions dst) self tensor =
   Shim.call 0xccb067a5d0099e4d [Arg.Object self, Arg.Tensor tensor, Arg.Int dst] Result.object
 
 -- | @startGather@ begins gather. Its Work gives every rank\'s tensor on dst.
+-- 'startGatherWith' changes the defaults in its schema:
 --
 -- > dist.process_group_start_gather(ProcessGroup self, Tensor tensor, int dst=0) -> Work
 startGather :: ProcessGroup -> Tensor -> IO Work
 startGather = startGatherWith startGatherOptions
 
 -- | The arguments that 'scatter' leaves at their defaults.
+-- By default src = 0.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.scatter>.
 data ScatterOptions = ScatterOptions
-  { -- | Default: @0@.
+  { -- | @src@ is the rank that sends.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.scatter>.
     scatterSrc :: Int
   }
 
--- | The defaults of 'scatter'.
+-- | The defaults of 'scatter', to update for 'scatterWith'.
+-- By default src = 0.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.scatter>.
 scatterOptions :: ScatterOptions
 scatterOptions =
   ScatterOptions
@@ -445,6 +514,7 @@ scatterOptions =
 
 -- | 'scatter' with options, such as 'scatterOptions'.
 -- It replaces each rank\'s tensor with its own of the pieces, which only src gives.
+-- By default src = 0.
 -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.scatter>.
 scatterWith :: ScatterOptions -> ProcessGroup -> Tensor -> [Tensor] -> IO ()
 scatterWith (ScatterOptions src) self tensor pieces =
@@ -454,6 +524,7 @@ scatterWith (ScatterOptions src) self tensor pieces =
     Result.none
 
 -- | @scatter@ replaces each rank\'s tensor with its own of the pieces, which only src gives.
+-- 'scatterWith' changes the defaults in its schema:
 --
 -- > dist.process_group_scatter(ProcessGroup self, Tensor tensor, Tensor[] pieces, int src=0) -> ()
 --
@@ -462,12 +533,15 @@ scatter :: ProcessGroup -> Tensor -> [Tensor] -> IO ()
 scatter = scatterWith scatterOptions
 
 -- | The arguments that 'startScatter' leaves at their defaults.
+-- By default src = 0.
 data StartScatterOptions = StartScatterOptions
-  { -- | Default: @0@.
+  { -- | @src@ is the rank that sends.
+    -- Default: @0@.
     startScatterSrc :: Int
   }
 
--- | The defaults of 'startScatter'.
+-- | The defaults of 'startScatter', to update for 'startScatterWith'.
+-- By default src = 0.
 startScatterOptions :: StartScatterOptions
 startScatterOptions =
   StartScatterOptions
@@ -476,6 +550,7 @@ startScatterOptions =
 
 -- | 'startScatter' with options, such as 'startScatterOptions'.
 -- It begins scatter. Its Work gives the tensor.
+-- By default src = 0.
 startScatterWith :: StartScatterOptions -> ProcessGroup -> Tensor -> [Tensor] -> IO Work
 startScatterWith (StartScatterOptions src) self tensor pieces =
   Shim.call
@@ -484,18 +559,25 @@ startScatterWith (StartScatterOptions src) self tensor pieces =
     Result.object
 
 -- | @startScatter@ begins scatter. Its Work gives the tensor.
+-- 'startScatterWith' changes the defaults in its schema:
 --
 -- > dist.process_group_start_scatter(ProcessGroup self, Tensor tensor, Tensor[] pieces, int src=0) -> Work
 startScatter :: ProcessGroup -> Tensor -> [Tensor] -> IO Work
 startScatter = startScatterWith startScatterOptions
 
 -- | The arguments that 'reduceScatter' leaves at their defaults.
+-- By default op = sum.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce_scatter>.
 data ReduceScatterOptions = ReduceScatterOptions
-  { -- | Default: @ReduceOpSum@.
+  { -- | @op@ is how the ranks\' values are combined.
+    -- Default: @ReduceOpSum@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce_scatter>.
     reduceScatterOp :: ReduceOp
   }
 
--- | The defaults of 'reduceScatter'.
+-- | The defaults of 'reduceScatter', to update for 'reduceScatterWith'.
+-- By default op = sum.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce_scatter>.
 reduceScatterOptions :: ReduceScatterOptions
 reduceScatterOptions =
   ReduceScatterOptions
@@ -504,6 +586,7 @@ reduceScatterOptions =
 
 -- | 'reduceScatter' with options, such as 'reduceScatterOptions'.
 -- It takes a piece for each rank, and returns the combination of all the pieces for this one.
+-- By default op = sum.
 -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.reduce_scatter>.
 reduceScatterWith :: ReduceScatterOptions -> ProcessGroup -> [Tensor] -> IO Tensor
 reduceScatterWith (ReduceScatterOptions op) self pieces =
@@ -514,6 +597,7 @@ reduceScatterWith (ReduceScatterOptions op) self pieces =
 
 -- | @reduceScatter@ takes a piece for each rank, and returns the combination of all the pieces for
 -- this one.
+-- 'reduceScatterWith' changes the defaults in its schema:
 --
 -- > dist.process_group_reduce_scatter(ProcessGroup self, Tensor[] pieces, ReduceOp op=Sum) -> Tensor
 --
@@ -522,12 +606,15 @@ reduceScatter :: ProcessGroup -> [Tensor] -> IO Tensor
 reduceScatter = reduceScatterWith reduceScatterOptions
 
 -- | The arguments that 'startReduceScatter' leaves at their defaults.
+-- By default op = sum.
 data StartReduceScatterOptions = StartReduceScatterOptions
-  { -- | Default: @ReduceOpSum@.
+  { -- | @op@ is how the ranks\' values are combined.
+    -- Default: @ReduceOpSum@.
     startReduceScatterOp :: ReduceOp
   }
 
--- | The defaults of 'startReduceScatter'.
+-- | The defaults of 'startReduceScatter', to update for 'startReduceScatterWith'.
+-- By default op = sum.
 startReduceScatterOptions :: StartReduceScatterOptions
 startReduceScatterOptions =
   StartReduceScatterOptions
@@ -536,6 +623,7 @@ startReduceScatterOptions =
 
 -- | 'startReduceScatter' with options, such as 'startReduceScatterOptions'.
 -- It begins reduce_scatter. Its Work gives the combination.
+-- By default op = sum.
 startReduceScatterWith :: StartReduceScatterOptions -> ProcessGroup -> [Tensor] -> IO Work
 startReduceScatterWith (StartReduceScatterOptions op) self pieces =
   Shim.call
@@ -544,20 +632,27 @@ startReduceScatterWith (StartReduceScatterOptions op) self pieces =
     Result.object
 
 -- | @startReduceScatter@ begins reduce_scatter. Its Work gives the combination.
+-- 'startReduceScatterWith' changes the defaults in its schema:
 --
 -- > dist.process_group_start_reduce_scatter(ProcessGroup self, Tensor[] pieces, ReduceOp op=Sum) -> Work
 startReduceScatter :: ProcessGroup -> [Tensor] -> IO Work
 startReduceScatter = startReduceScatterWith startReduceScatterOptions
 
 -- | The arguments that 'allToAll' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_to_all>.
 data AllToAllOptions = AllToAllOptions
-  { -- | Default: @Nothing@.
+  { -- | @output_split_sizes@ has the number of rows received from each rank.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_to_all>.
     allToAllOutputSplitSizes :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @input_split_sizes@ has the number of rows sent to each rank.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_to_all>.
     allToAllInputSplitSizes :: Maybe [Int]
   }
 
--- | The defaults of 'allToAll'.
+-- | The defaults of 'allToAll', to update for 'allToAllWith'.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.all_to_all>.
 allToAllOptions :: AllToAllOptions
 allToAllOptions =
   AllToAllOptions
@@ -582,6 +677,7 @@ allToAllWith (AllToAllOptions outputSplitSizes inputSplitSizes) self tensor =
 
 -- | @allToAll@ sends each rank some of a tensor\'s rows, equally many unless the sizes say
 -- otherwise, and returns the rows that came.
+-- 'allToAllWith' changes the defaults in its schema:
 --
 -- > dist.process_group_all_to_all(ProcessGroup self, Tensor tensor, int[]? output_split_sizes=None, int[]? input_split_sizes=None) -> Tensor
 --
@@ -591,13 +687,15 @@ allToAll = allToAllWith allToAllOptions
 
 -- | The arguments that 'startAllToAll' leaves at their defaults.
 data StartAllToAllOptions = StartAllToAllOptions
-  { -- | Default: @Nothing@.
+  { -- | @output_split_sizes@ has the number of rows received from each rank.
+    -- Default: @Nothing@.
     startAllToAllOutputSplitSizes :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @input_split_sizes@ has the number of rows sent to each rank.
+    -- Default: @Nothing@.
     startAllToAllInputSplitSizes :: Maybe [Int]
   }
 
--- | The defaults of 'startAllToAll'.
+-- | The defaults of 'startAllToAll', to update for 'startAllToAllWith'.
 startAllToAllOptions :: StartAllToAllOptions
 startAllToAllOptions =
   StartAllToAllOptions
@@ -619,6 +717,7 @@ startAllToAllWith (StartAllToAllOptions outputSplitSizes inputSplitSizes) self t
     Result.object
 
 -- | @startAllToAll@ begins all_to_all. Its Work gives the rows that came.
+-- 'startAllToAllWith' changes the defaults in its schema:
 --
 -- > dist.process_group_start_all_to_all(ProcessGroup self, Tensor tensor, int[]? output_split_sizes=None, int[]? input_split_sizes=None) -> Work
 startAllToAll :: ProcessGroup -> Tensor -> IO Work
@@ -641,12 +740,18 @@ startBarrier self =
   Shim.call 0xef3e094ab895baa9 [Arg.Object self] Result.object
 
 -- | The arguments that 'send' leaves at their defaults.
+-- By default tag = 0.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.send>.
 data SendOptions = SendOptions
-  { -- | Default: @0@.
+  { -- | @tag@ pairs a send with its receive.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.send>.
     sendTag :: Int
   }
 
--- | The defaults of 'send'.
+-- | The defaults of 'send', to update for 'sendWith'.
+-- By default tag = 0.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.send>.
 sendOptions :: SendOptions
 sendOptions =
   SendOptions
@@ -655,6 +760,7 @@ sendOptions =
 
 -- | 'send' with options, such as 'sendOptions'.
 -- It sends a tensor to one rank, which must receive it with the same tag.
+-- By default tag = 0.
 -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.send>.
 sendWith :: SendOptions -> ProcessGroup -> Tensor -> Int -> IO ()
 sendWith (SendOptions tag) self tensor dst =
@@ -664,6 +770,7 @@ sendWith (SendOptions tag) self tensor dst =
     Result.none
 
 -- | @send@ sends a tensor to one rank, which must receive it with the same tag.
+-- 'sendWith' changes the defaults in its schema:
 --
 -- > dist.process_group_send(ProcessGroup self, Tensor tensor, int dst, int tag=0) -> ()
 --
@@ -672,12 +779,15 @@ send :: ProcessGroup -> Tensor -> Int -> IO ()
 send = sendWith sendOptions
 
 -- | The arguments that 'startSend' leaves at their defaults.
+-- By default tag = 0.
 data StartSendOptions = StartSendOptions
-  { -- | Default: @0@.
+  { -- | @tag@ pairs a send with its receive.
+    -- Default: @0@.
     startSendTag :: Int
   }
 
--- | The defaults of 'startSend'.
+-- | The defaults of 'startSend', to update for 'startSendWith'.
+-- By default tag = 0.
 startSendOptions :: StartSendOptions
 startSendOptions =
   StartSendOptions
@@ -686,6 +796,7 @@ startSendOptions =
 
 -- | 'startSend' with options, such as 'startSendOptions'.
 -- It begins send.
+-- By default tag = 0.
 startSendWith :: StartSendOptions -> ProcessGroup -> Tensor -> Int -> IO Work
 startSendWith (StartSendOptions tag) self tensor dst =
   Shim.call
@@ -694,20 +805,29 @@ startSendWith (StartSendOptions tag) self tensor dst =
     Result.object
 
 -- | @startSend@ begins send.
+-- 'startSendWith' changes the defaults in its schema:
 --
 -- > dist.process_group_start_send(ProcessGroup self, Tensor tensor, int dst, int tag=0) -> Work
 startSend :: ProcessGroup -> Tensor -> Int -> IO Work
 startSend = startSendWith startSendOptions
 
 -- | The arguments that 'recv' leaves at their defaults.
+-- By default tag = 0.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.recv>.
 data RecvOptions = RecvOptions
-  { -- | Default: @Nothing@.
+  { -- | @src@ is the rank that sends.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.recv>.
     recvSrc :: Maybe Int,
-    -- | Default: @0@.
+    -- | @tag@ pairs a send with its receive.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.recv>.
     recvTag :: Int
   }
 
--- | The defaults of 'recv'.
+-- | The defaults of 'recv', to update for 'recvWith'.
+-- By default tag = 0.
+-- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.recv>.
 recvOptions :: RecvOptions
 recvOptions =
   RecvOptions
@@ -717,6 +837,7 @@ recvOptions =
 
 -- | 'recv' with options, such as 'recvOptions'.
 -- It fills a tensor with what src sends, or else any rank, and returns the sender\'s rank.
+-- By default tag = 0.
 -- See <https://docs.pytorch.org/docs/stable/distributed.html#torch.distributed.recv>.
 recvWith :: RecvOptions -> ProcessGroup -> Tensor -> IO Int
 recvWith (RecvOptions src tag) self tensor =
@@ -726,6 +847,7 @@ recvWith (RecvOptions src tag) self tensor =
     Result.int
 
 -- | @recv@ fills a tensor with what src sends, or else any rank, and returns the sender\'s rank.
+-- 'recvWith' changes the defaults in its schema:
 --
 -- > dist.process_group_recv(ProcessGroup self, Tensor tensor, int? src=None, int tag=0) -> int
 --
@@ -734,14 +856,18 @@ recv :: ProcessGroup -> Tensor -> IO Int
 recv = recvWith recvOptions
 
 -- | The arguments that 'startRecv' leaves at their defaults.
+-- By default tag = 0.
 data StartRecvOptions = StartRecvOptions
-  { -- | Default: @Nothing@.
+  { -- | @src@ is the rank that sends.
+    -- Default: @Nothing@.
     startRecvSrc :: Maybe Int,
-    -- | Default: @0@.
+    -- | @tag@ pairs a send with its receive.
+    -- Default: @0@.
     startRecvTag :: Int
   }
 
--- | The defaults of 'startRecv'.
+-- | The defaults of 'startRecv', to update for 'startRecvWith'.
+-- By default tag = 0.
 startRecvOptions :: StartRecvOptions
 startRecvOptions =
   StartRecvOptions
@@ -751,6 +877,7 @@ startRecvOptions =
 
 -- | 'startRecv' with options, such as 'startRecvOptions'.
 -- It begins recv. Its Work gives the tensor.
+-- By default tag = 0.
 startRecvWith :: StartRecvOptions -> ProcessGroup -> Tensor -> IO Work
 startRecvWith (StartRecvOptions src tag) self tensor =
   Shim.call
@@ -759,6 +886,7 @@ startRecvWith (StartRecvOptions src tag) self tensor =
     Result.object
 
 -- | @startRecv@ begins recv. Its Work gives the tensor.
+-- 'startRecvWith' changes the defaults in its schema:
 --
 -- > dist.process_group_start_recv(ProcessGroup self, Tensor tensor, int? src=None, int tag=0) -> Work
 startRecv :: ProcessGroup -> Tensor -> IO Work

@@ -48,6 +48,9 @@ foreign import ccall "&atb_prepare_exit" exitFinalizer :: FinalizerPtr ()
 
 foreign import ccall safe "atb_call" atbCall :: Ptr Frame -> IO (Ptr Failure)
 
+-- | Only for a frame with 'flagOnlyQuick'.
+foreign import ccall unsafe "atb_call" atbCallQuick :: Ptr Frame -> IO (Ptr Failure)
+
 foreign import ccall safe "atb_collected" atbCollected :: IO ()
 
 foreign import ccall safe "atb_free" atbFree :: Handle -> IO CBool

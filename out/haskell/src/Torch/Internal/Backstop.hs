@@ -7,7 +7,7 @@
 {-# OPTIONS_GHC -optc-DUSES_NONMOVING=RtsFlags.GcFlags.useNonmoving #-}
 
 -- | The garbage collector as the backstop for handles that nothing releases.
-module Torch.Internal.Backstop (attachBackstop, releaseDead) where
+module Torch.Internal.Backstop (attachBackstop, isNonmoving, releaseDead) where
 
 import Control.Concurrent
 import Control.Exception (BlockedIndefinitelyOnMVar (..), catch, mask_)
@@ -46,7 +46,7 @@ attachFinalizer (Reference handle cell) = case (fromIntegral handle, handleFinal
 attachWatcher :: Reference -> IO () -> IO ()
 attachWatcher (Reference _ cell) action = do
   never <- newEmptyMVar
-  IO $ \s -> (# writeMutVar# cell (Just never) s, () #)
+  IO $ \s -> (# writeMutVar# cell (Watched never) s, () #)
   void . mask_ . forkOn 0 $ takeMVar never `catch` \BlockedIndefinitelyOnMVar -> action
 
 -- | Collects, and returns once the dead references' handles have gone to the shim.

@@ -27,14 +27,24 @@ type Entry = Ptr Frame -> IO (Ptr Failure)
 
 -- | Calls the function with an id.
 call :: Word -> [Arg] -> Result a -> IO a
-call function arguments result = callThrough atbCall function arguments result
+call function arguments result = callThrough quickOrSafe function arguments result
 {-# NOINLINE call #-}
+
+-- | An unsafe call costs a fraction of a safe one, but holds up every collection. So the shim runs it
+-- only if it is sure to be brief and to run no callback, and otherwise declines.
+quickOrSafe :: Word64 -> Entry
+quickOrSafe wishes frame = do
+  pokeWord frame 5 (flagAllTags .|. flagOnlyQuick)
+  failure <- atbCallQuick frame
+  flags <- peekWord frame 5
+  if flags `has` flagDeclined then callAndRetry atbCall wishes frame else retryIfAsked atbCall wishes frame failure
+{-# INLINE quickOrSafe #-}
 
 -- | 'call' for a function that takes a callback, or anything else that the shim may keep.
 callLending :: Word -> [Arg] -> Result a -> IO a
 callLending function arguments result = do
   mapM_ (checkLendable . snd) loans
-  callThrough lendAndCall function arguments result
+  callThrough (callAndRetry lendAndCall) function arguments result
   where
     loans = Arg.loans arguments
     lendAndCall frame = do
@@ -46,7 +56,7 @@ callLending function arguments result = do
 {-# NOINLINE callLending #-}
 
 -- | The frame, the results and the arguments share one allocation.
-callThrough :: Entry -> Word -> [Arg] -> Result a -> IO a
+callThrough :: (Word64 -> Entry) -> Word -> [Arg] -> Result a -> IO a
 callThrough enter !function arguments !result = do
   ensureLoaded
   let !(Arg.Size count spare) = Arg.measure arguments
@@ -64,21 +74,23 @@ callThrough enter !function arguments !result = do
   -- An asynchronous exception would leak the results or the error. It can still end a wait for a
   -- place or for a collection, when neither is loose.
   mask_ $ do
-    failure <- callAndRetry enter wishes frame
+    failure <- enter wishes frame
     touch arguments
     flags <- peekWord frame 5
     let finish = touchForeignPtr memory >> when (flags `has` (flagCollect .|. flagWait .|. flagReturned)) (obey flags)
     if failure == nullPtr
-      then (Result.readAll result $! flags `has` flagScoped) results <* finish
+      then (Result.readAll result $! Result.ownerOf flags) results <* finish
       else takeException failure <* finish >>= throwIO
 {-# INLINE callThrough #-}
 
 callAndRetry :: Entry -> Word64 -> Entry
-callAndRetry enter wishes frame = do
-  failure <- attempt enter wishes frame
+callAndRetry enter wishes frame = attempt enter wishes frame >>= retryIfAsked enter wishes frame
+
+retryIfAsked :: Entry -> Word64 -> Ptr Frame -> Ptr Failure -> IO (Ptr Failure)
+retryIfAsked enter wishes frame failure = do
   flags <- peekWord frame 5
   if flags `has` flagRetry then atbErrorFree failure >> collectOrWait >> attempt enter wishes frame else pure failure
-{-# INLINE callAndRetry #-}
+{-# INLINE retryIfAsked #-}
 
 attempt :: Entry -> Word64 -> Entry
 attempt enter wishes frame = do
@@ -89,7 +101,6 @@ attempt enter wishes frame = do
     -- A call that waits for a peer takes no place, since the call that ends its wait may need one.
     admit flags = if flags `has` flagWaits then id else inPlace heavyCallLimit
     callWith flags = pokeWord frame 5 flags >> enter frame
-{-# INLINE attempt #-}
 
 obey :: Word64 -> IO ()
 obey flags = do

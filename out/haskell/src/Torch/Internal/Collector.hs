@@ -10,6 +10,7 @@ import System.IO.Unsafe (unsafePerformIO)
 import Torch.Internal.Abi (atbCollected)
 import Torch.Internal.Backstop (releaseDead)
 import Torch.Internal.Loans (dropReturned)
+import Torch.Internal.Newcomers (attachWaitingBackstops)
 
 -- | Its holder waits for none of the program's code, so a finalizer may wait for it too.
 lock :: MVar ()
@@ -38,6 +39,7 @@ collectOrWait = do
 -- | Tells whether any loan ended.
 collectNow :: IO Bool
 collectNow = do
+  attachWaitingBackstops
   releaseDead
   atbCollected
   atomicModifyIORef' finished (\count -> (count + 1, ()))

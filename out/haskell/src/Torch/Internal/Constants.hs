@@ -114,3 +114,9 @@ flagReturned = 256
 
 flagWaits :: Word64
 flagWaits = 512
+
+flagOnlyQuick :: Word64
+flagOnlyQuick = 1024
+
+flagSmall :: Word64
+flagSmall = 2048

@@ -10,28 +10,50 @@ class (Bounded a, Enum a) => Enumeration a where
   -- | The number of a member, for an argument of no fixed type.
   enumValue :: a -> Int
 
+-- | @DeviceType@ is a kind of device that can hold tensors.
 data DeviceType
-  = DeviceCpu
-  | DeviceCuda
-  | DeviceMkldnn
-  | DeviceOpengl
-  | DeviceOpencl
-  | DeviceIdeep
-  | DeviceHip
-  | DeviceFpga
-  | DeviceMaia
-  | DeviceXla
-  | DeviceVulkan
-  | DeviceMetal
-  | DeviceXpu
-  | DeviceMps
-  | DeviceMeta
-  | DeviceHpu
-  | DeviceVe
-  | DeviceLazy
-  | DeviceIpu
-  | DeviceMtia
-  | DevicePrivateUse1
+  = -- | @DeviceCpu@ is the host\'s processor and memory.
+    DeviceCpu
+  | -- | @DeviceCuda@ is an NVIDIA GPU, or an AMD one in a ROCm build.
+    DeviceCuda
+  | -- | @DeviceMkldnn@ is reserved, and holds no tensors.
+    DeviceMkldnn
+  | -- | @DeviceOpengl@ is reserved, and holds no tensors.
+    DeviceOpengl
+  | -- | @DeviceOpencl@ is reserved, and holds no tensors.
+    DeviceOpencl
+  | -- | @DeviceIdeep@ is reserved, and holds no tensors.
+    DeviceIdeep
+  | -- | @DeviceHip@ is AMD\'s HIP; a ROCm build calls its GPUs CUDA.
+    DeviceHip
+  | -- | @DeviceFpga@ is a programmable gate array.
+    DeviceFpga
+  | -- | @DeviceMaia@ is Microsoft\'s accelerator.
+    DeviceMaia
+  | -- | @DeviceXla@ is a device behind the XLA compiler, such as a TPU.
+    DeviceXla
+  | -- | @DeviceVulkan@ is a GPU behind Vulkan.
+    DeviceVulkan
+  | -- | @DeviceMetal@ is the GPU of iOS; a Mac\'s is MPS.
+    DeviceMetal
+  | -- | @DeviceXpu@ is an Intel GPU.
+    DeviceXpu
+  | -- | @DeviceMps@ is a Mac\'s GPU.
+    DeviceMps
+  | -- | @DeviceMeta@ keeps shapes and types, and no data.
+    DeviceMeta
+  | -- | @DeviceHpu@ is Intel\'s Gaudi accelerator.
+    DeviceHpu
+  | -- | @DeviceVe@ is NEC\'s vector engine.
+    DeviceVe
+  | -- | @DeviceLazy@ records operations, to compile them later.
+    DeviceLazy
+  | -- | @DeviceIpu@ is Graphcore\'s accelerator.
+    DeviceIpu
+  | -- | @DeviceMtia@ is Meta\'s accelerator.
+    DeviceMtia
+  | -- | @DevicePrivateUse1@ is a device that an extension adds.
+    DevicePrivateUse1
   deriving (Bounded, Enum, Eq, Ord, Show)
 
 instance Enumeration DeviceType where
@@ -57,15 +79,24 @@ instance Enumeration DeviceType where
   enumValue DeviceMtia = 19
   enumValue DevicePrivateUse1 = 20
 
+-- | @Layout@ is how a tensor\'s elements are stored.
 data Layout
-  = LayoutStrided
-  | LayoutSparse
-  | LayoutSparseCsr
-  | LayoutMkldnn
-  | LayoutSparseCsc
-  | LayoutSparseBsr
-  | LayoutSparseBsc
-  | LayoutJagged
+  = -- | @LayoutStrided@ stores every element, with a step for each dimension.
+    LayoutStrided
+  | -- | @LayoutSparse@ stores some elements, each with its coordinates.
+    LayoutSparse
+  | -- | @LayoutSparseCsr@ stores some elements, row by row.
+    LayoutSparseCsr
+  | -- | @LayoutMkldnn@ is oneDNN\'s own order.
+    LayoutMkldnn
+  | -- | @LayoutSparseCsc@ stores some elements, column by column.
+    LayoutSparseCsc
+  | -- | @LayoutSparseBsr@ stores some blocks, row by row.
+    LayoutSparseBsr
+  | -- | @LayoutSparseBsc@ stores some blocks, column by column.
+    LayoutSparseBsc
+  | -- | @LayoutJagged@ stores rows of different lengths.
+    LayoutJagged
   deriving (Bounded, Enum, Eq, Ord, Show)
 
 instance Enumeration Layout where
@@ -78,11 +109,16 @@ instance Enumeration Layout where
   enumValue LayoutSparseBsc = 6
   enumValue LayoutJagged = 7
 
+-- | @MemoryFormat@ is the order of a tensor\'s dimensions in memory.
 data MemoryFormat
-  = MemoryFormatContiguous
-  | MemoryFormatPreserve
-  | MemoryFormatChannelsLast
-  | MemoryFormatChannelsLast3d
+  = -- | @MemoryFormatContiguous@ has the last dimension vary fastest.
+    MemoryFormatContiguous
+  | -- | @MemoryFormatPreserve@ keeps the input\'s order.
+    MemoryFormatPreserve
+  | -- | @MemoryFormatChannelsLast@ has the channels of images vary fastest.
+    MemoryFormatChannelsLast
+  | -- | @MemoryFormatChannelsLast3d@ has the channels of volumes vary fastest.
+    MemoryFormatChannelsLast3d
   deriving (Bounded, Enum, Eq, Ord, Show)
 
 instance Enumeration MemoryFormat where
@@ -91,12 +127,18 @@ instance Enumeration MemoryFormat where
   enumValue MemoryFormatChannelsLast = 2
   enumValue MemoryFormatChannelsLast3d = 3
 
+-- | @QScheme@ is how a quantised tensor\'s integers map to real numbers.
 data QScheme
-  = QschemePerTensorAffine
-  | QschemePerChannelAffine
-  | QschemePerTensorSymmetric
-  | QschemePerChannelSymmetric
-  | QschemePerChannelAffineFloatQparams
+  = -- | @QschemePerTensorAffine@ has one scale and one zero point.
+    QschemePerTensorAffine
+  | -- | @QschemePerChannelAffine@ has a scale and a zero point for each channel.
+    QschemePerChannelAffine
+  | -- | @QschemePerTensorSymmetric@ has one scale, and a range centred on zero.
+    QschemePerTensorSymmetric
+  | -- | @QschemePerChannelSymmetric@ has a scale for each channel, and ranges centred on zero.
+    QschemePerChannelSymmetric
+  | -- | @QschemePerChannelAffineFloatQparams@ has a scale and a fractional zero point for each channel.
+    QschemePerChannelAffineFloatQparams
   deriving (Bounded, Enum, Eq, Ord, Show)
 
 instance Enumeration QScheme where
@@ -106,10 +148,14 @@ instance Enumeration QScheme where
   enumValue QschemePerChannelSymmetric = 3
   enumValue QschemePerChannelAffineFloatQparams = 4
 
+-- | @Reduction@ is how a batch\'s losses are combined.
 data Reduction
-  = ReductionNone
-  | ReductionMean
-  | ReductionSum
+  = -- | @ReductionNone@ leaves them apart.
+    ReductionNone
+  | -- | @ReductionMean@ averages them.
+    ReductionMean
+  | -- | @ReductionSum@ adds them up.
+    ReductionSum
   deriving (Bounded, Enum, Eq, Ord, Show)
 
 instance Enumeration Reduction where
@@ -117,54 +163,104 @@ instance Enumeration Reduction where
   enumValue ReductionMean = 1
   enumValue ReductionSum = 2
 
+-- | @ScalarType@ is the type of a tensor\'s elements, which Python calls its dtype.
 data ScalarType
-  = Uint8
-  | Int8
-  | Int16
-  | Int32
-  | Int64
-  | Float16
-  | Float32
-  | Float64
-  | Complex32
-  | Complex64
-  | Complex128
-  | Bool
-  | Qint8
-  | Quint8
-  | Qint32
-  | Bfloat16
-  | Quint4x2
-  | Quint2x4
-  | Bits1x8
-  | Bits2x4
-  | Bits4x2
-  | Bits8
-  | Bits16
-  | Float8E5m2
-  | Float8E4m3fn
-  | Float8E5m2fnuz
-  | Float8E4m3fnuz
-  | Uint16
-  | Uint32
-  | Uint64
-  | Uint1
-  | Uint2
-  | Uint3
-  | Uint4
-  | Uint5
-  | Uint6
-  | Uint7
-  | Int1
-  | Int2
-  | Int3
-  | Int4
-  | Int5
-  | Int6
-  | Int7
-  | Float8E8m0fnu
-  | Float4E2m1fnX2
-  | Bcomplex32
+  = -- | @Uint8@ is an unsigned integer of 8 bits.
+    Uint8
+  | -- | @Int8@ is a signed integer of 8 bits.
+    Int8
+  | -- | @Int16@ is a signed integer of 16 bits.
+    Int16
+  | -- | @Int32@ is a signed integer of 32 bits.
+    Int32
+  | -- | @Int64@ is a signed integer of 64 bits.
+    Int64
+  | -- | @Float16@ is a float of 16 bits.
+    Float16
+  | -- | @Float32@ is a float of 32 bits.
+    Float32
+  | -- | @Float64@ is a float of 64 bits.
+    Float64
+  | -- | @Complex32@ is a complex number of two 16-bit floats.
+    Complex32
+  | -- | @Complex64@ is a complex number of two 32-bit floats.
+    Complex64
+  | -- | @Complex128@ is a complex number of two 64-bit floats.
+    Complex128
+  | -- | @Bool@ is true or false, in a byte.
+    Bool
+  | -- | @Qint8@ is a quantised signed integer of 8 bits.
+    Qint8
+  | -- | @Quint8@ is a quantised unsigned integer of 8 bits.
+    Quint8
+  | -- | @Qint32@ is a quantised signed integer of 32 bits.
+    Qint32
+  | -- | @Bfloat16@ is a float of 16 bits, with the range of one of 32.
+    Bfloat16
+  | -- | @Quint4x2@ is two quantised integers of 4 bits in a byte.
+    Quint4x2
+  | -- | @Quint2x4@ is four quantised integers of 2 bits in a byte.
+    Quint2x4
+  | -- | @Bits1x8@ is eight raw bits in a byte.
+    Bits1x8
+  | -- | @Bits2x4@ is four raw fields of 2 bits in a byte.
+    Bits2x4
+  | -- | @Bits4x2@ is two raw fields of 4 bits in a byte.
+    Bits4x2
+  | -- | @Bits8@ is 8 raw bits.
+    Bits8
+  | -- | @Bits16@ is 16 raw bits.
+    Bits16
+  | -- | @Float8E5m2@ is a float of 8 bits, 5 of them the exponent.
+    Float8E5m2
+  | -- | @Float8E4m3fn@ is a float of 8 bits, 4 of them the exponent, with no infinity.
+    Float8E4m3fn
+  | -- | @Float8E5m2fnuz@ is a float of 8 bits, 5 of them the exponent, with no infinity or negative
+    -- zero.
+    Float8E5m2fnuz
+  | -- | @Float8E4m3fnuz@ is a float of 8 bits, 4 of them the exponent, with no infinity or negative
+    -- zero.
+    Float8E4m3fnuz
+  | -- | @Uint16@ is an unsigned integer of 16 bits, which few operators take.
+    Uint16
+  | -- | @Uint32@ is an unsigned integer of 32 bits, which few operators take.
+    Uint32
+  | -- | @Uint64@ is an unsigned integer of 64 bits, which few operators take.
+    Uint64
+  | -- | @Uint1@ marks an unsigned integer of 1 bit, for extensions.
+    Uint1
+  | -- | @Uint2@ marks an unsigned integer of 2 bits, for extensions.
+    Uint2
+  | -- | @Uint3@ marks an unsigned integer of 3 bits, for extensions.
+    Uint3
+  | -- | @Uint4@ marks an unsigned integer of 4 bits, for extensions.
+    Uint4
+  | -- | @Uint5@ marks an unsigned integer of 5 bits, for extensions.
+    Uint5
+  | -- | @Uint6@ marks an unsigned integer of 6 bits, for extensions.
+    Uint6
+  | -- | @Uint7@ marks an unsigned integer of 7 bits, for extensions.
+    Uint7
+  | -- | @Int1@ marks a signed integer of 1 bit, for extensions.
+    Int1
+  | -- | @Int2@ marks a signed integer of 2 bits, for extensions.
+    Int2
+  | -- | @Int3@ marks a signed integer of 3 bits, for extensions.
+    Int3
+  | -- | @Int4@ marks a signed integer of 4 bits, for extensions.
+    Int4
+  | -- | @Int5@ marks a signed integer of 5 bits, for extensions.
+    Int5
+  | -- | @Int6@ marks a signed integer of 6 bits, for extensions.
+    Int6
+  | -- | @Int7@ marks a signed integer of 7 bits, for extensions.
+    Int7
+  | -- | @Float8E8m0fnu@ is a power of two in 8 bits, for scales.
+    Float8E8m0fnu
+  | -- | @Float4E2m1fnX2@ is two floats of 4 bits in a byte.
+    Float4E2m1fnX2
+  | -- | @Bcomplex32@ is a complex number of two bfloat16 parts.
+    Bcomplex32
   deriving (Bounded, Enum, Eq, Ord, Show)
 
 instance Enumeration ScalarType where
@@ -216,17 +312,28 @@ instance Enumeration ScalarType where
   enumValue Float4E2m1fnX2 = 45
   enumValue Bcomplex32 = 46
 
+-- | @ErrorKind@ says what sort of failure an error is.
 data ErrorKind
-  = KindRuntime
-  | KindValue
-  | KindIndex
-  | KindType
-  | KindNotImplemented
-  | KindLinearAlgebra
-  | KindOutOfMemory
-  | KindMissingBackend
-  | KindHandle
-  | KindLoad
+  = -- | @KindRuntime@ is any failure that has no other kind.
+    KindRuntime
+  | -- | @KindValue@ is an argument with a bad value.
+    KindValue
+  | -- | @KindIndex@ is an index or a dimension that is out of range.
+    KindIndex
+  | -- | @KindType@ is an argument of the wrong type.
+    KindType
+  | -- | @KindNotImplemented@ is a case that has no kernel.
+    KindNotImplemented
+  | -- | @KindLinearAlgebra@ is a matrix that cannot be factored or solved.
+    KindLinearAlgebra
+  | -- | @KindOutOfMemory@ is an allocation that failed.
+    KindOutOfMemory
+  | -- | @KindMissingBackend@ is a type of device that this libtorch was built without.
+    KindMissingBackend
+  | -- | @KindHandle@ is an object that was released, or is absent.
+    KindHandle
+  | -- | @KindLoad@ is a libtorch that does not load, or does not match the shim or the binding.
+    KindLoad
   deriving (Bounded, Enum, Eq, Ord, Show)
 
 instance Enumeration ErrorKind where
@@ -241,11 +348,16 @@ instance Enumeration ErrorKind where
   enumValue KindHandle = 8
   enumValue KindLoad = 9
 
+-- | @AttentionBackend@ is a way to compute scaled_dot_product_attention.
 data AttentionBackend
-  = AttentionBackendMath
-  | AttentionBackendFlash
-  | AttentionBackendEfficient
-  | AttentionBackendCudnn
+  = -- | @AttentionBackendMath@ is the plain formula, which takes any input.
+    AttentionBackendMath
+  | -- | @AttentionBackendFlash@ is FlashAttention, which never stores all the scores.
+    AttentionBackendFlash
+  | -- | @AttentionBackendEfficient@ is the fused kernel that saves memory on a GPU.
+    AttentionBackendEfficient
+  | -- | @AttentionBackendCudnn@ is cuDNN\'s kernel.
+    AttentionBackendCudnn
   deriving (Bounded, Enum, Eq, Ord, Show)
 
 instance Enumeration AttentionBackend where

@@ -13,7 +13,8 @@ import qualified Torch.Internal.Utf8 as Utf8
 
 -- | A failure in libtorch or the shim.
 data TorchError = TorchError
-  { errorKind :: !ErrorKind,
+  { -- | Which of PyTorch's exceptions it is, or which of the shim's own faults.
+    errorKind :: !ErrorKind,
     -- | The name of the operator, such as @add.Tensor@.
     errorOperator :: String,
     -- | What libtorch said, without the backtrace.

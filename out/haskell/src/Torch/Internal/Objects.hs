@@ -14,24 +14,35 @@ import GHC.IO (IO (..))
 import Torch.Internal.Abi
 
 -- | A handle, and a cell whose death tells the collector that nothing uses it. The cell is a
--- primitive because the compiler may copy or drop an ordinary constructor. It holds what a watcher
--- of "Torch.Internal.Backstop" waits for, if it has one.
-data Reference = Reference {-# UNPACK #-} !Handle (MutVar# RealWorld (Maybe (MVar ())))
+-- primitive because the compiler may copy or drop an ordinary constructor.
+data Reference = Reference {-# UNPACK #-} !Handle (MutVar# RealWorld Status)
+
+data Status
+  = InUse
+  | -- | It holds what a watcher of "Torch.Internal.Backstop" waits for.
+    Watched (MVar ())
+  | -- | It was given to 'free', so it needs no backstop.
+    Freed
 
 -- | What can be freed, and can belong to a scope.
 class Object a where
+  -- | Forgets which kind of object it is.
   toReference :: a -> Reference
+
+  -- | Trusts that it is of this kind. If not, the shim refuses it.
   fromReference :: Reference -> a
 
   -- | Releases an object now. Using it afterwards throws, and freeing it again does nothing.
   free :: a -> IO ()
-  free = freeHandle . handleOf . toReference
+  free = freeReference . toReference
 
 instance Object Reference where
   toReference = id
   fromReference = id
 
 -- | An array of numbers on some device.
+--
+-- See <https://docs.pytorch.org/docs/stable/tensors.html>.
 newtype Tensor = Tensor Reference
 
 instance Object Tensor where
@@ -39,10 +50,19 @@ instance Object Tensor where
   fromReference = Tensor
 
 -- | A safe call costs more than freeing a small tensor does, but lets the other threads go on.
-freeHandle :: Handle -> IO ()
-freeHandle handle = do
+freeReference :: Reference -> IO ()
+freeReference reference@(Reference handle _) = do
   done <- atbFreeIfQuick handle
   unless (toBool done) (void (atbFree handle))
+  markFreed reference
+
+markFreed :: Reference -> IO ()
+markFreed (Reference _ cell) = IO $ \s -> (# writeMutVar# cell Freed s, () #)
+
+isFreed :: Reference -> IO Bool
+isFreed (Reference _ cell) = IO $ \s -> case readMutVar# cell s of
+  (# s', Freed #) -> (# s', True #)
+  (# s', _ #) -> (# s', False #)
 
 -- | Tells whether an operator left this result undefined, as it does a gradient that was not asked
 -- for. An absent tensor counts as 'Nothing' for an optional argument, and is an error elsewhere.
@@ -53,7 +73,7 @@ handleOf :: Reference -> Handle
 handleOf (Reference handle _) = handle
 
 newReference :: Handle -> IO Reference
-newReference handle = IO $ \s -> case newMutVar# Nothing s of
+newReference handle = IO $ \s -> case newMutVar# InUse s of
   (# s', cell #) -> (# s', Reference handle cell #)
 
 -- | Keeps a value, and all that it refers to, alive until this point.

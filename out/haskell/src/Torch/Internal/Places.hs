@@ -6,7 +6,7 @@ module Torch.Internal.Places (inPlace) where
 import Control.Concurrent.MVar
 import Control.Exception (bracket_)
 import Control.Monad (unless)
-import Data.IORef (IORef, atomicModifyIORef', newIORef)
+import Data.IORef (IORef, atomicModifyIORef', newIORef, readIORef)
 import System.IO.Unsafe (unsafePerformIO)
 
 -- | These are not STM, because 'show' can make a call from inside a transaction.
@@ -26,7 +26,9 @@ inPlace :: IO Int -> IO a -> IO a
 inPlace readLimit = bracket_ (withMVarMasked (turn places) (const enter)) leave
   where
     enter = do
-      limit <- readLimit
+      -- Asking for the limit takes a call, and none is below one.
+      running <- readIORef (taken places)
+      limit <- if running == 0 then pure 1 else readLimit
       entered <- atomicModifyIORef' (taken places) $ \count ->
         if count < limit then (count + 1, True) else (count, False)
       unless entered (takeMVar (vacated places) >> enter)

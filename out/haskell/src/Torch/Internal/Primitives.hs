@@ -20,6 +20,7 @@ module Torch.Internal.Primitives
     borrowData,
     toDlpack,
     fromDlpack,
+    compare,
   )
 where
 
@@ -162,3 +163,10 @@ toDlpack self =
 fromDlpack :: Int -> IO Tensor
 fromDlpack address =
   Shim.call 0x188d4c0687916647 [Arg.Int address] Result.tensor
+
+-- | @compare@ is Python\'s left == right, or the same with one of != \< \<= > >=.
+--
+-- > compare(str symbol, Any left, Any right) -> Tensor
+compare :: String -> Value -> Value -> IO Tensor
+compare symbol left right =
+  Shim.call 0x471902e2157e5f31 [Arg.String symbol, Arg.Value left, Arg.Value right] Result.tensor

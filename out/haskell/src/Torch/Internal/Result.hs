@@ -5,6 +5,7 @@
 -- | Readers for the results of a call. Import it qualified.
 module Torch.Internal.Result
   ( Result (Same),
+    ownerOf,
     slotCount,
     readAll,
     none,
@@ -36,24 +37,38 @@ import Torch.Internal.Abi
 import Torch.Internal.Backstop (attachBackstop)
 import Torch.Internal.Enums (Enumeration, ErrorKind (KindValue))
 import Torch.Internal.Error (findMember, refusal)
+import Torch.Internal.Newcomers (attachBackstopSoon)
 import Torch.Internal.Objects
 import qualified Torch.Internal.Utf8 as Utf8
 import Torch.Internal.Values
 import Prelude hiding (maybe)
 
+-- | Who releases the handles of a call's results.
+data Owner
+  = Scope
+  | Collector
+  | -- | They are all small, so they can wait.
+    CollectorLater
+
+ownerOf :: Word64 -> Owner
+ownerOf flags
+  | flags .&. flagScoped /= 0 = Scope
+  | flags .&. flagSmall /= 0 = CollectorLater
+  | otherwise = Collector
+
 data Result a
   = -- | An argument that is handed back. It takes no slot.
     Same a
-  | -- | Reads a number of slots, given whether a scope owns their handles.
-    Slots !Int (Bool -> Ptr Slot -> IO a)
+  | -- | Reads a number of slots, given who releases their handles.
+    Slots !Int (Owner -> Ptr Slot -> IO a)
 
 instance Functor Result where
   fmap convert result = Same convert <*> result
 
 instance Applicative Result where
   pure = Same
-  first <*> second = Slots (slotCount first + slotCount second) $ \scoped slots ->
-    readAll first scoped slots <*> readAll second scoped (slotAt slots (slotCount first))
+  first <*> second = Slots (slotCount first + slotCount second) $ \owner slots ->
+    readAll first owner slots <*> readAll second owner (slotAt slots (slotCount first))
   {-# NOINLINE (<*>) #-}
 
 slotCount :: Result a -> Int
@@ -61,9 +76,9 @@ slotCount (Same _) = 0
 slotCount (Slots count _) = count
 
 -- | Takes over the handles and the memory in the slots. Exceptions must be masked.
-readAll :: Result a -> Bool -> Ptr Slot -> IO a
+readAll :: Result a -> Owner -> Ptr Slot -> IO a
 readAll (Same result) _ _ = pure result
-readAll (Slots _ reader) scoped slots = reader scoped slots
+readAll (Slots _ reader) owner slots = reader owner slots
 
 plain :: (Ptr Slot -> IO a) -> Result a
 plain reader = Slots 1 (const reader)
@@ -73,7 +88,7 @@ byTag :: (Int64 -> Result a) -> Result a
 byTag = byWord 0
 
 byWord :: Int -> (Int64 -> Result a) -> Result a
-byWord index choose = Slots 1 $ \scoped slot -> peekWord slot index >>= \word -> readAll (choose word) scoped slot
+byWord index choose = Slots 1 $ \owner slot -> peekWord slot index >>= \word -> readAll (choose word) owner slot
 
 none :: Result ()
 none = Same ()
@@ -110,8 +125,8 @@ enum = plain $ \slot -> do
 {-# NOINLINE enum #-}
 
 device :: Result Device
-device = Slots 1 $ \scoped slot -> do
-  kind <- readAll enum scoped slot
+device = Slots 1 $ \owner slot -> do
+  kind <- readAll enum owner slot
   index <- peekWord slot 2
   pure (Device kind (if index < 0 then Nothing else Just index))
 
@@ -127,11 +142,14 @@ copied copy = plain $ \slot -> do
   copy memory <* atbValueFree slot
 
 object :: Object a => Result a
-object = Slots 1 $ \scoped slot -> do
+object = Slots 1 $ \owner slot -> do
   tag <- peekWord slot 0
   handle <- if tag == TagHandle || tag == TagObject then peekWord slot 1 else pure 0
   reference <- newReference handle
-  unless (scoped || handle == 0) (attachBackstop reference)
+  unless (handle == 0) $ case owner of
+    Scope -> pure ()
+    Collector -> attachBackstop reference
+    CollectorLater -> attachBackstopSoon reference
   pure $! fromReference reference
 {-# INLINE object #-}
 
@@ -168,19 +186,19 @@ maybe present = byTag $ \tag -> if tag == TagNone then Same Nothing else Just <$
 
 -- | An item may take several slots.
 list :: Result a -> Result [a]
-list item = Slots 1 $ \scoped slot -> do
+list item = Slots 1 $ \owner slot -> do
   items <- peekWord slot 1
   let readBefore 0 later = pure later
       readBefore !end later = do
         let start = end - slotCount item
-        readAll item scoped (slotAt items start) >>= readBefore start . (: later)
+        readAll item owner (slotAt items start) >>= readBefore start . (: later)
   count <- peekWord slot 2
   readBefore count [] <* atbValueFree slot
 {-# NOINLINE list #-}
 
 -- | Takes a reader of all the members.
 tuple :: Result a -> Result a
-tuple members = Slots 1 $ \scoped slot -> (peekWord slot 1 >>= readAll members scoped) <* atbValueFree slot
+tuple members = Slots 1 $ \owner slot -> (peekWord slot 1 >>= readAll members owner) <* atbValueFree slot
 {-# NOINLINE tuple #-}
 
 dict :: Result k -> Result v -> Result [(k, v)]

@@ -153,12 +153,18 @@ append self child' =
   Shim.call 0x0e5bf9039f1f12a8 [Arg.Object self, Arg.Object child'] Result.object
 
 -- | The arguments that 'addParameter' leaves at their defaults.
+-- By default requires_grad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter>.
 data AddParameterOptions = AddParameterOptions
-  { -- | Default: @True@.
+  { -- | @requires_grad@ says whether the tensor gets a gradient.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter>.
     addParameterRequiresGrad :: Bool
   }
 
--- | The defaults of 'addParameter'.
+-- | The defaults of 'addParameter', to update for 'addParameterWith'.
+-- By default requires_grad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter>.
 addParameterOptions :: AddParameterOptions
 addParameterOptions =
   AddParameterOptions
@@ -168,6 +174,7 @@ addParameterOptions =
 -- | 'addParameter' with options, such as 'addParameterOptions'.
 -- It adds a parameter that shares the memory of a tensor, and returns it. A tensor that is a
 -- parameter already is tied.
+-- By default requires_grad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter>.
 addParameterWith :: AddParameterOptions -> Module -> String -> Tensor -> IO Tensor
 addParameterWith (AddParameterOptions requiresGrad) self name tensor =
@@ -178,6 +185,7 @@ addParameterWith (AddParameterOptions requiresGrad) self name tensor =
 
 -- | @addParameter@ adds a parameter that shares the memory of a tensor, and returns it. A tensor
 -- that is a parameter already is tied.
+-- 'addParameterWith' changes the defaults in its schema:
 --
 -- > nn.module_add_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor
 --
@@ -186,12 +194,18 @@ addParameter :: Module -> String -> Tensor -> IO Tensor
 addParameter = addParameterWith addParameterOptions
 
 -- | The arguments that 'addBuffer' leaves at their defaults.
+-- By default persistent = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer>.
 data AddBufferOptions = AddBufferOptions
-  { -- | Default: @True@.
+  { -- | @persistent@ includes the buffer in the saved state.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer>.
     addBufferPersistent :: Bool
   }
 
--- | The defaults of 'addBuffer'.
+-- | The defaults of 'addBuffer', to update for 'addBufferWith'.
+-- By default persistent = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer>.
 addBufferOptions :: AddBufferOptions
 addBufferOptions =
   AddBufferOptions
@@ -201,6 +215,7 @@ addBufferOptions =
 -- | 'addBuffer' with options, such as 'addBufferOptions'.
 -- It adds a tensor that moves with the module and is not trained, and returns it. Only a
 -- persistent one is saved.
+-- By default persistent = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer>.
 addBufferWith :: AddBufferOptions -> Module -> String -> Tensor -> IO Tensor
 addBufferWith (AddBufferOptions persistent) self name tensor =
@@ -211,6 +226,7 @@ addBufferWith (AddBufferOptions persistent) self name tensor =
 
 -- | @addBuffer@ adds a tensor that moves with the module and is not trained, and returns it. Only a
 -- persistent one is saved.
+-- 'addBufferWith' changes the defaults in its schema:
 --
 -- > nn.module_add_buffer(Module self, str name, Tensor tensor, bool persistent=True) -> Tensor
 --
@@ -226,12 +242,15 @@ setChild self name child' =
   Shim.call 0x552b94e63e9e1fd9 [Arg.Object self, Arg.String name, Arg.Object child'] Result.object
 
 -- | The arguments that 'setParameter' leaves at their defaults.
+-- By default requires_grad = true.
 data SetParameterOptions = SetParameterOptions
-  { -- | Default: @True@.
+  { -- | @requires_grad@ says whether the tensor gets a gradient.
+    -- Default: @True@.
     setParameterRequiresGrad :: Bool
   }
 
--- | The defaults of 'setParameter'.
+-- | The defaults of 'setParameter', to update for 'setParameterWith'.
+-- By default requires_grad = true.
 setParameterOptions :: SetParameterOptions
 setParameterOptions =
   SetParameterOptions
@@ -241,6 +260,7 @@ setParameterOptions =
 -- | 'setParameter' with options, such as 'setParameterOptions'.
 -- It replaces the parameter at a dotted name, as add_parameter would make it, and returns the new
 -- one.
+-- By default requires_grad = true.
 setParameterWith :: SetParameterOptions -> Module -> String -> Tensor -> IO Tensor
 setParameterWith (SetParameterOptions requiresGrad) self name tensor =
   Shim.call
@@ -250,6 +270,7 @@ setParameterWith (SetParameterOptions requiresGrad) self name tensor =
 
 -- | @setParameter@ replaces the parameter at a dotted name, as add_parameter would make it, and
 -- returns the new one.
+-- 'setParameterWith' changes the defaults in its schema:
 --
 -- > nn.module_set_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor
 setParameter :: Module -> String -> Tensor -> IO Tensor
@@ -326,12 +347,18 @@ buffer self name =
   Shim.call 0xec1b906fb8e8b191 [Arg.Object self, Arg.String name] Result.tensor
 
 -- | The arguments that 'parameters' leaves at their defaults.
+-- By default recurse = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters>.
 data ParametersOptions = ParametersOptions
-  { -- | Default: @True@.
+  { -- | @recurse@ includes those of the modules below.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters>.
     parametersRecurse :: Bool
   }
 
--- | The defaults of 'parameters'.
+-- | The defaults of 'parameters', to update for 'parametersWith'.
+-- By default recurse = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters>.
 parametersOptions :: ParametersOptions
 parametersOptions =
   ParametersOptions
@@ -340,12 +367,14 @@ parametersOptions =
 
 -- | 'parameters' with options, such as 'parametersOptions'.
 -- It lists the parameters in order, a tied one once.
+-- By default recurse = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.parameters>.
 parametersWith :: ParametersOptions -> Module -> IO [Tensor]
 parametersWith (ParametersOptions recurse) self =
   Shim.call 0x50b724c43050e501 [Arg.Object self, Arg.Bool recurse] (Result.list Result.tensor)
 
 -- | @parameters@ lists the parameters in order, a tied one once.
+-- 'parametersWith' changes the defaults in its schema:
 --
 -- > nn.module_parameters(Module self, bool recurse=True) -> Tensor[]
 --
@@ -354,12 +383,18 @@ parameters :: Module -> IO [Tensor]
 parameters = parametersWith parametersOptions
 
 -- | The arguments that 'namedParameters' leaves at their defaults.
+-- By default recurse = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters>.
 data NamedParametersOptions = NamedParametersOptions
-  { -- | Default: @True@.
+  { -- | @recurse@ includes those of the modules below.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters>.
     namedParametersRecurse :: Bool
   }
 
--- | The defaults of 'namedParameters'.
+-- | The defaults of 'namedParameters', to update for 'namedParametersWith'.
+-- By default recurse = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters>.
 namedParametersOptions :: NamedParametersOptions
 namedParametersOptions =
   NamedParametersOptions
@@ -368,6 +403,7 @@ namedParametersOptions =
 
 -- | 'namedParameters' with options, such as 'namedParametersOptions'.
 -- It lists the parameters with their dotted names, a tied one under its first name only.
+-- By default recurse = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_parameters>.
 namedParametersWith :: NamedParametersOptions -> Module -> IO [(String, Tensor)]
 namedParametersWith (NamedParametersOptions recurse) self =
@@ -378,6 +414,7 @@ namedParametersWith (NamedParametersOptions recurse) self =
 
 -- | @namedParameters@ lists the parameters with their dotted names, a tied one under its first name
 -- only.
+-- 'namedParametersWith' changes the defaults in its schema:
 --
 -- > nn.module_named_parameters(Module self, bool recurse=True) -> ((str, Tensor)[])
 --
@@ -386,12 +423,18 @@ namedParameters :: Module -> IO [(String, Tensor)]
 namedParameters = namedParametersWith namedParametersOptions
 
 -- | The arguments that 'buffers' leaves at their defaults.
+-- By default recurse = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.buffers>.
 data BuffersOptions = BuffersOptions
-  { -- | Default: @True@.
+  { -- | @recurse@ includes those of the modules below.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.buffers>.
     buffersRecurse :: Bool
   }
 
--- | The defaults of 'buffers'.
+-- | The defaults of 'buffers', to update for 'buffersWith'.
+-- By default recurse = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.buffers>.
 buffersOptions :: BuffersOptions
 buffersOptions =
   BuffersOptions
@@ -400,12 +443,14 @@ buffersOptions =
 
 -- | 'buffers' with options, such as 'buffersOptions'.
 -- It lists the buffers in order, a shared one once.
+-- By default recurse = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.buffers>.
 buffersWith :: BuffersOptions -> Module -> IO [Tensor]
 buffersWith (BuffersOptions recurse) self =
   Shim.call 0x23a41d555035a1ba [Arg.Object self, Arg.Bool recurse] (Result.list Result.tensor)
 
 -- | @buffers@ lists the buffers in order, a shared one once.
+-- 'buffersWith' changes the defaults in its schema:
 --
 -- > nn.module_buffers(Module self, bool recurse=True) -> Tensor[]
 --
@@ -414,12 +459,18 @@ buffers :: Module -> IO [Tensor]
 buffers = buffersWith buffersOptions
 
 -- | The arguments that 'namedBuffers' leaves at their defaults.
+-- By default recurse = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_buffers>.
 data NamedBuffersOptions = NamedBuffersOptions
-  { -- | Default: @True@.
+  { -- | @recurse@ includes those of the modules below.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_buffers>.
     namedBuffersRecurse :: Bool
   }
 
--- | The defaults of 'namedBuffers'.
+-- | The defaults of 'namedBuffers', to update for 'namedBuffersWith'.
+-- By default recurse = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_buffers>.
 namedBuffersOptions :: NamedBuffersOptions
 namedBuffersOptions =
   NamedBuffersOptions
@@ -428,6 +479,7 @@ namedBuffersOptions =
 
 -- | 'namedBuffers' with options, such as 'namedBuffersOptions'.
 -- It lists the buffers with their dotted names, a shared one under its first name only.
+-- By default recurse = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.named_buffers>.
 namedBuffersWith :: NamedBuffersOptions -> Module -> IO [(String, Tensor)]
 namedBuffersWith (NamedBuffersOptions recurse) self =
@@ -438,6 +490,7 @@ namedBuffersWith (NamedBuffersOptions recurse) self =
 
 -- | @namedBuffers@ lists the buffers with their dotted names, a shared one under its first name
 -- only.
+-- 'namedBuffersWith' changes the defaults in its schema:
 --
 -- > nn.module_named_buffers(Module self, bool recurse=True) -> ((str, Tensor)[])
 --
@@ -488,12 +541,18 @@ training self =
   Shim.call 0xd40ca399ceb2a26e [Arg.Object self] Result.bool
 
 -- | The arguments that 'train' leaves at their defaults.
+-- By default mode = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train>.
 data TrainOptions = TrainOptions
-  { -- | Default: @True@.
+  { -- | @mode@ is true for training, and false for evaluation.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train>.
     trainMode :: Bool
   }
 
--- | The defaults of 'train'.
+-- | The defaults of 'train', to update for 'trainWith'.
+-- By default mode = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train>.
 trainOptions :: TrainOptions
 trainOptions =
   TrainOptions
@@ -502,12 +561,14 @@ trainOptions =
 
 -- | 'train' with options, such as 'trainOptions'.
 -- It puts the module and all below it in training, or with mode off in evaluation.
+-- By default mode = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.train>.
 trainWith :: TrainOptions -> Module -> IO ()
 trainWith (TrainOptions mode) self =
   Shim.call 0x3975dc7e2988991f [Arg.Object self, Arg.Bool mode] Result.none
 
 -- | @train@ puts the module and all below it in training, or with mode off in evaluation.
+-- 'trainWith' changes the defaults in its schema:
 --
 -- > nn.module_train(Module self, bool mode=True) -> ()
 --
@@ -540,12 +601,18 @@ unfreeze self =
   Shim.call 0xca5d0962d0062816 [Arg.Object self] Result.none
 
 -- | The arguments that 'zeroGrad' leaves at their defaults.
+-- By default set_to_none = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad>.
 data ZeroGradOptions = ZeroGradOptions
-  { -- | Default: @True@.
+  { -- | @set_to_none@ drops the gradients, instead of zeroing them.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad>.
     zeroGradSetToNone :: Bool
   }
 
--- | The defaults of 'zeroGrad'.
+-- | The defaults of 'zeroGrad', to update for 'zeroGradWith'.
+-- By default set_to_none = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad>.
 zeroGradOptions :: ZeroGradOptions
 zeroGradOptions =
   ZeroGradOptions
@@ -554,6 +621,7 @@ zeroGradOptions =
 
 -- | 'zeroGrad' with options, such as 'zeroGradOptions'.
 -- It drops the gradients of the parameters, or with set_to_none off fills them with zeros.
+-- By default set_to_none = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.zero_grad>.
 zeroGradWith :: ZeroGradOptions -> Module -> IO ()
 zeroGradWith (ZeroGradOptions setToNone) self =
@@ -561,6 +629,7 @@ zeroGradWith (ZeroGradOptions setToNone) self =
 
 -- | @zeroGrad@ drops the gradients of the parameters, or with set_to_none off fills them with
 -- zeros.
+-- 'zeroGradWith' changes the defaults in its schema:
 --
 -- > nn.module_zero_grad(Module self, bool set_to_none=True) -> ()
 --
@@ -599,12 +668,18 @@ stateDict self =
   Shim.call 0x1da3f3d99383f0a2 [Arg.Object self] (Result.dict Result.string Result.tensor)
 
 -- | The arguments that 'loadStateDict' leaves at their defaults.
+-- By default strict = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict>.
 data LoadStateDictOptions = LoadStateDictOptions
-  { -- | Default: @True@.
+  { -- | @strict@ fails if a name is missing or unexpected.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict>.
     loadStateDictStrict :: Bool
   }
 
--- | The defaults of 'loadStateDict'.
+-- | The defaults of 'loadStateDict', to update for 'loadStateDictWith'.
+-- By default strict = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict>.
 loadStateDictOptions :: LoadStateDictOptions
 loadStateDictOptions =
   LoadStateDictOptions
@@ -614,6 +689,7 @@ loadStateDictOptions =
 -- | 'loadStateDict' with options, such as 'loadStateDictOptions'.
 -- It copies a state into the module, or fails and changes nothing. With strict off, keys may be
 -- missing or unexpected.
+-- By default strict = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict>.
 loadStateDictWith :: LoadStateDictOptions -> Module -> [(String, Tensor)] -> IO ([String], [String])
 loadStateDictWith (LoadStateDictOptions strict) self state =
@@ -624,6 +700,7 @@ loadStateDictWith (LoadStateDictOptions strict) self state =
 
 -- | @loadStateDict@ copies a state into the module, or fails and changes nothing. With strict off,
 -- keys may be missing or unexpected.
+-- 'loadStateDictWith' changes the defaults in its schema:
 --
 -- > nn.module_load_state_dict(Module self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing_keys, str[] unexpected_keys)
 --
@@ -719,13 +796,15 @@ forwardCtc self logProbs targets inputLengths targetLengths =
 
 -- | The arguments that 'forwardRnn' leaves at their defaults.
 data ForwardRnnOptions = ForwardRnnOptions
-  { -- | Default: @Nothing@.
+  { -- | @hidden@ is the hidden state to start from.
+    -- Default: @Nothing@.
     forwardRnnHidden :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @lengths@ has the number of steps in each sequence.
+    -- Default: @Nothing@.
     forwardRnnLengths :: Maybe [Int]
   }
 
--- | The defaults of 'forwardRnn'.
+-- | The defaults of 'forwardRnn', to update for 'forwardRnnWith'.
 forwardRnnOptions :: ForwardRnnOptions
 forwardRnnOptions =
   ForwardRnnOptions
@@ -745,6 +824,7 @@ forwardRnnWith (ForwardRnnOptions hidden lengths) self input =
 
 -- | @forwardRnn@ runs an RNN or a GRU over sequences, from zeros if there is no state. With
 -- lengths, each sequence stops at its own.
+-- 'forwardRnnWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_rnn(Module self, Tensor input, Tensor? hidden=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden)
 forwardRnn :: Module -> Tensor -> IO (Tensor, Tensor)
@@ -752,15 +832,18 @@ forwardRnn = forwardRnnWith forwardRnnOptions
 
 -- | The arguments that 'forwardLstm' leaves at their defaults.
 data ForwardLstmOptions = ForwardLstmOptions
-  { -- | Default: @Nothing@.
+  { -- | @hidden@ is the hidden state to start from.
+    -- Default: @Nothing@.
     forwardLstmHidden :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @cell@ is the cell state to start from.
+    -- Default: @Nothing@.
     forwardLstmCell' :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @lengths@ has the number of steps in each sequence.
+    -- Default: @Nothing@.
     forwardLstmLengths :: Maybe [Int]
   }
 
--- | The defaults of 'forwardLstm'.
+-- | The defaults of 'forwardLstm', to update for 'forwardLstmWith'.
 forwardLstmOptions :: ForwardLstmOptions
 forwardLstmOptions =
   ForwardLstmOptions
@@ -786,6 +869,7 @@ forwardLstmWith (ForwardLstmOptions hidden cell lengths) self input =
 
 -- | @forwardLstm@ runs an LSTM over sequences, from zeros if there is no state. With lengths, each
 -- sequence stops at its own.
+-- 'forwardLstmWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_lstm(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden, Tensor last_cell)
 forwardLstm :: Module -> Tensor -> IO (Tensor, Tensor, Tensor)
@@ -793,11 +877,12 @@ forwardLstm = forwardLstmWith forwardLstmOptions
 
 -- | The arguments that 'forwardCell' leaves at their defaults.
 data ForwardCellOptions = ForwardCellOptions
-  { -- | Default: @Nothing@.
+  { -- | @hidden@ is the hidden state to start from.
+    -- Default: @Nothing@.
     forwardCellHidden :: Maybe Tensor
   }
 
--- | The defaults of 'forwardCell'.
+-- | The defaults of 'forwardCell', to update for 'forwardCellWith'.
 forwardCellOptions :: ForwardCellOptions
 forwardCellOptions =
   ForwardCellOptions
@@ -814,6 +899,7 @@ forwardCellWith (ForwardCellOptions hidden) self input =
     Result.tensor
 
 -- | @forwardCell@ takes one step of an RNNCell or a GRUCell, and returns the next state.
+-- 'forwardCellWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_cell(Module self, Tensor input, Tensor? hidden=None) -> Tensor
 forwardCell :: Module -> Tensor -> IO Tensor
@@ -821,13 +907,15 @@ forwardCell = forwardCellWith forwardCellOptions
 
 -- | The arguments that 'forwardLstmCell' leaves at their defaults.
 data ForwardLstmCellOptions = ForwardLstmCellOptions
-  { -- | Default: @Nothing@.
+  { -- | @hidden@ is the hidden state to start from.
+    -- Default: @Nothing@.
     forwardLstmCellHidden :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @cell@ is the cell state to start from.
+    -- Default: @Nothing@.
     forwardLstmCellCell :: Maybe Tensor
   }
 
--- | The defaults of 'forwardLstmCell'.
+-- | The defaults of 'forwardLstmCell', to update for 'forwardLstmCellWith'.
 forwardLstmCellOptions :: ForwardLstmCellOptions
 forwardLstmCellOptions =
   ForwardLstmCellOptions
@@ -845,26 +933,34 @@ forwardLstmCellWith (ForwardLstmCellOptions hidden cell) self input =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @forwardLstmCell@ takes one step of an LSTMCell.
+-- 'forwardLstmCellWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_lstm_cell(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None) -> (Tensor next_hidden, Tensor next_cell)
 forwardLstmCell :: Module -> Tensor -> IO (Tensor, Tensor)
 forwardLstmCell = forwardLstmCellWith forwardLstmCellOptions
 
 -- | The arguments that 'forwardAttention' leaves at their defaults.
+-- By default need_weights = true, average_attn_weights = true, is_causal = false.
 data ForwardAttentionOptions = ForwardAttentionOptions
-  { -- | Default: @Nothing@.
+  { -- | @key_padding_mask@ is true for the keys to ignore.
+    -- Default: @Nothing@.
     forwardAttentionKeyPaddingMask :: Maybe Tensor,
-    -- | Default: @True@.
+    -- | @need_weights@ also returns the attention weights.
+    -- Default: @True@.
     forwardAttentionNeedWeights :: Bool,
-    -- | Default: @Nothing@.
+    -- | @attn_mask@ is true where attention is barred, or is added to the scores.
+    -- Default: @Nothing@.
     forwardAttentionAttnMask :: Maybe Tensor,
-    -- | Default: @True@.
+    -- | @average_attn_weights@ averages the returned weights over the heads.
+    -- Default: @True@.
     forwardAttentionAverageAttnWeights :: Bool,
-    -- | Default: @False@.
+    -- | @is_causal@ promises that the mask is the causal one.
+    -- Default: @False@.
     forwardAttentionIsCausal :: Bool
   }
 
--- | The defaults of 'forwardAttention'.
+-- | The defaults of 'forwardAttention', to update for 'forwardAttentionWith'.
+-- By default need_weights = true, average_attn_weights = true, is_causal = false.
 forwardAttentionOptions :: ForwardAttentionOptions
 forwardAttentionOptions =
   ForwardAttentionOptions
@@ -877,6 +973,7 @@ forwardAttentionOptions =
 
 -- | 'forwardAttention' with options, such as 'forwardAttentionOptions'.
 -- It applies MultiheadAttention. It is faster with need_weights off.
+-- By default need_weights = true, average_attn_weights = true, is_causal = false.
 forwardAttentionWith :: ForwardAttentionOptions -> Module -> Tensor -> Tensor -> Tensor -> IO (Tensor, Maybe Tensor)
 forwardAttentionWith (ForwardAttentionOptions keyPaddingMask needWeights attnMask averageAttnWeights isCausal) self query key value =
   Shim.call
@@ -894,6 +991,7 @@ forwardAttentionWith (ForwardAttentionOptions keyPaddingMask needWeights attnMas
     ((,) <$> Result.tensor <*> Result.maybe Result.tensor)
 
 -- | @forwardAttention@ applies MultiheadAttention. It is faster with need_weights off.
+-- 'forwardAttentionWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_attention(Module self, Tensor query, Tensor key, Tensor value, Tensor? key_padding_mask=None, bool need_weights=True, Tensor? attn_mask=None, bool average_attn_weights=True, bool is_causal=False) -> (Tensor output, Tensor? weights)
 forwardAttention :: Module -> Tensor -> Tensor -> Tensor -> IO (Tensor, Maybe Tensor)
@@ -901,15 +999,18 @@ forwardAttention = forwardAttentionWith forwardAttentionOptions
 
 -- | The arguments that 'forwardEncoder' leaves at their defaults.
 data ForwardEncoderOptions = ForwardEncoderOptions
-  { -- | Default: @Nothing@.
+  { -- | @mask@ is true where attention is barred, or is added to the scores.
+    -- Default: @Nothing@.
     forwardEncoderMask :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @src_key_padding_mask@ is true for the source\'s positions to ignore.
+    -- Default: @Nothing@.
     forwardEncoderSrcKeyPaddingMask :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @is_causal@ promises that the mask is the causal one.
+    -- Default: @Nothing@.
     forwardEncoderIsCausal :: Maybe Bool
   }
 
--- | The defaults of 'forwardEncoder'.
+-- | The defaults of 'forwardEncoder', to update for 'forwardEncoderWith'.
 forwardEncoderOptions :: ForwardEncoderOptions
 forwardEncoderOptions =
   ForwardEncoderOptions
@@ -933,28 +1034,37 @@ forwardEncoderWith (ForwardEncoderOptions mask srcKeyPaddingMask isCausal) self 
     Result.tensor
 
 -- | @forwardEncoder@ applies a TransformerEncoder or a TransformerEncoderLayer, with masks.
+-- 'forwardEncoderWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_encoder(Module self, Tensor src, Tensor? mask=None, Tensor? src_key_padding_mask=None, bool? is_causal=None) -> Tensor
 forwardEncoder :: Module -> Tensor -> IO Tensor
 forwardEncoder = forwardEncoderWith forwardEncoderOptions
 
 -- | The arguments that 'forwardDecoder' leaves at their defaults.
+-- By default memory_is_causal = false.
 data ForwardDecoderOptions = ForwardDecoderOptions
-  { -- | Default: @Nothing@.
+  { -- | @tgt_mask@ limits attention within the target.
+    -- Default: @Nothing@.
     forwardDecoderTgtMask :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @memory_mask@ limits attention to the encoder\'s outputs.
+    -- Default: @Nothing@.
     forwardDecoderMemoryMask :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @tgt_key_padding_mask@ is true for the target\'s positions to ignore.
+    -- Default: @Nothing@.
     forwardDecoderTgtKeyPaddingMask :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @memory_key_padding_mask@ is true for the encoder\'s outputs to ignore.
+    -- Default: @Nothing@.
     forwardDecoderMemoryKeyPaddingMask :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @tgt_is_causal@ promises that tgt_mask is the causal one.
+    -- Default: @Nothing@.
     forwardDecoderTgtIsCausal :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @memory_is_causal@ promises that memory_mask is the causal one.
+    -- Default: @False@.
     forwardDecoderMemoryIsCausal :: Bool
   }
 
--- | The defaults of 'forwardDecoder'.
+-- | The defaults of 'forwardDecoder', to update for 'forwardDecoderWith'.
+-- By default memory_is_causal = false.
 forwardDecoderOptions :: ForwardDecoderOptions
 forwardDecoderOptions =
   ForwardDecoderOptions
@@ -968,6 +1078,7 @@ forwardDecoderOptions =
 
 -- | 'forwardDecoder' with options, such as 'forwardDecoderOptions'.
 -- It applies a TransformerDecoder or a TransformerDecoderLayer.
+-- By default memory_is_causal = false.
 forwardDecoderWith :: ForwardDecoderOptions -> Module -> Tensor -> Tensor -> IO Tensor
 forwardDecoderWith (ForwardDecoderOptions tgtMask memoryMask tgtKeyPaddingMask memoryKeyPaddingMask tgtIsCausal memoryIsCausal) self tgt memory =
   Shim.call
@@ -985,34 +1096,46 @@ forwardDecoderWith (ForwardDecoderOptions tgtMask memoryMask tgtKeyPaddingMask m
     Result.tensor
 
 -- | @forwardDecoder@ applies a TransformerDecoder or a TransformerDecoderLayer.
+-- 'forwardDecoderWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_decoder(Module self, Tensor tgt, Tensor memory, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
 forwardDecoder :: Module -> Tensor -> Tensor -> IO Tensor
 forwardDecoder = forwardDecoderWith forwardDecoderOptions
 
 -- | The arguments that 'forwardTransformer' leaves at their defaults.
+-- By default memory_is_causal = false.
 data ForwardTransformerOptions = ForwardTransformerOptions
-  { -- | Default: @Nothing@.
+  { -- | @src_mask@ limits attention within the source.
+    -- Default: @Nothing@.
     forwardTransformerSrcMask :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @tgt_mask@ limits attention within the target.
+    -- Default: @Nothing@.
     forwardTransformerTgtMask :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @memory_mask@ limits attention to the encoder\'s outputs.
+    -- Default: @Nothing@.
     forwardTransformerMemoryMask :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @src_key_padding_mask@ is true for the source\'s positions to ignore.
+    -- Default: @Nothing@.
     forwardTransformerSrcKeyPaddingMask :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @tgt_key_padding_mask@ is true for the target\'s positions to ignore.
+    -- Default: @Nothing@.
     forwardTransformerTgtKeyPaddingMask :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @memory_key_padding_mask@ is true for the encoder\'s outputs to ignore.
+    -- Default: @Nothing@.
     forwardTransformerMemoryKeyPaddingMask :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @src_is_causal@ promises that src_mask is the causal one.
+    -- Default: @Nothing@.
     forwardTransformerSrcIsCausal :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @tgt_is_causal@ promises that tgt_mask is the causal one.
+    -- Default: @Nothing@.
     forwardTransformerTgtIsCausal :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @memory_is_causal@ promises that memory_mask is the causal one.
+    -- Default: @False@.
     forwardTransformerMemoryIsCausal :: Bool
   }
 
--- | The defaults of 'forwardTransformer'.
+-- | The defaults of 'forwardTransformer', to update for 'forwardTransformerWith'.
+-- By default memory_is_causal = false.
 forwardTransformerOptions :: ForwardTransformerOptions
 forwardTransformerOptions =
   ForwardTransformerOptions
@@ -1029,6 +1152,7 @@ forwardTransformerOptions =
 
 -- | 'forwardTransformer' with options, such as 'forwardTransformerOptions'.
 -- It applies a Transformer.
+-- By default memory_is_causal = false.
 forwardTransformerWith :: ForwardTransformerOptions -> Module -> Tensor -> Tensor -> IO Tensor
 forwardTransformerWith (ForwardTransformerOptions srcMask tgtMask memoryMask srcKeyPaddingMask tgtKeyPaddingMask memoryKeyPaddingMask srcIsCausal tgtIsCausal memoryIsCausal) self src tgt =
   Shim.call
@@ -1049,6 +1173,7 @@ forwardTransformerWith (ForwardTransformerOptions srcMask tgtMask memoryMask src
     Result.tensor
 
 -- | @forwardTransformer@ applies a Transformer.
+-- 'forwardTransformerWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_transformer(Module self, Tensor src, Tensor tgt, Tensor? src_mask=None, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? src_key_padding_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? src_is_causal=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
 forwardTransformer :: Module -> Tensor -> Tensor -> IO Tensor
@@ -1056,13 +1181,15 @@ forwardTransformer = forwardTransformerWith forwardTransformerOptions
 
 -- | The arguments that 'forwardBags' leaves at their defaults.
 data ForwardBagsOptions = ForwardBagsOptions
-  { -- | Default: @Nothing@.
+  { -- | @offsets@ has the index at which each bag starts.
+    -- Default: @Nothing@.
     forwardBagsOffsets :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @per_sample_weights@ multiplies each row before the sum.
+    -- Default: @Nothing@.
     forwardBagsPerSampleWeights :: Maybe Tensor
   }
 
--- | The defaults of 'forwardBags'.
+-- | The defaults of 'forwardBags', to update for 'forwardBagsWith'.
 forwardBagsOptions :: ForwardBagsOptions
 forwardBagsOptions =
   ForwardBagsOptions
@@ -1086,6 +1213,7 @@ forwardBagsWith (ForwardBagsOptions offsets perSampleWeights) self input =
 
 -- | @forwardBags@ applies EmbeddingBag to rows of indices, or to one list of them and the offsets
 -- at which its bags start.
+-- 'forwardBagsWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_bags(Module self, Tensor input, Tensor? offsets=None, Tensor? per_sample_weights=None) -> Tensor
 forwardBags :: Module -> Tensor -> IO Tensor
@@ -1103,11 +1231,12 @@ forwardWithIndices self input =
 
 -- | The arguments that 'forwardUnpool' leaves at their defaults.
 data ForwardUnpoolOptions = ForwardUnpoolOptions
-  { -- | Default: @Nothing@.
+  { -- | @output_size@ is the size of the result.
+    -- Default: @Nothing@.
     forwardUnpoolOutputSize :: Maybe [Int]
   }
 
--- | The defaults of 'forwardUnpool'.
+-- | The defaults of 'forwardUnpool', to update for 'forwardUnpoolWith'.
 forwardUnpoolOptions :: ForwardUnpoolOptions
 forwardUnpoolOptions =
   ForwardUnpoolOptions
@@ -1124,6 +1253,7 @@ forwardUnpoolWith (ForwardUnpoolOptions outputSize) self input indices =
     Result.tensor
 
 -- | @forwardUnpool@ applies MaxUnpool1d, MaxUnpool2d or MaxUnpool3d.
+-- 'forwardUnpoolWith' changes the defaults in its schema:
 --
 -- > nn.module_forward_unpool(Module self, Tensor input, Tensor indices, int[]? output_size=None) -> Tensor
 forwardUnpool :: Module -> Tensor -> Tensor -> IO Tensor

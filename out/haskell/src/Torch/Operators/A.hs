@@ -535,7 +535,8 @@ adaptiveAvgPool3dOut self outputSize out =
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @adaptiveAvgPool3dBackwardOut@ is the operator adaptive_avg_pool3d_backward.grad_input.
+--
 -- > adaptive_avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
 adaptiveAvgPool3dBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveAvgPool3dBackwardOut gradOutput self gradInput =
@@ -583,7 +584,8 @@ adaptiveMaxPool2dOut self outputSize out indices =
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out, Arg.Tensor indices]
     ((,) <$> Result.Same out <*> Result.Same indices)
 
--- |
+-- | @adaptiveMaxPool2dBackward@ is the operator adaptive_max_pool2d_backward.
+--
 -- > adaptive_max_pool2d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
 adaptiveMaxPool2dBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveMaxPool2dBackward gradOutput self indices =
@@ -592,7 +594,8 @@ adaptiveMaxPool2dBackward gradOutput self indices =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor indices]
     Result.tensor
 
--- |
+-- | @adaptiveMaxPool2dBackwardOut@ is the operator adaptive_max_pool2d_backward.grad_input.
+--
 -- > adaptive_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 adaptiveMaxPool2dBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveMaxPool2dBackwardOut gradOutput self indices gradInput =
@@ -627,7 +630,8 @@ adaptiveMaxPool3dOut self outputSize out indices =
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out, Arg.Tensor indices]
     ((,) <$> Result.Same out <*> Result.Same indices)
 
--- |
+-- | @adaptiveMaxPool3dBackward@ is the operator adaptive_max_pool3d_backward.
+--
 -- > adaptive_max_pool3d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
 adaptiveMaxPool3dBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveMaxPool3dBackward gradOutput self indices =
@@ -636,7 +640,8 @@ adaptiveMaxPool3dBackward gradOutput self indices =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor indices]
     Result.tensor
 
--- |
+-- | @adaptiveMaxPool3dBackwardOut@ is the operator adaptive_max_pool3d_backward.grad_input.
+--
 -- > adaptive_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 adaptiveMaxPool3dBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveMaxPool3dBackwardOut gradOutput self indices gradInput =
@@ -646,12 +651,18 @@ adaptiveMaxPool3dBackwardOut gradOutput self indices gradInput =
     (Result.Same gradInput)
 
 -- | The arguments that 'addScalar' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 data AddScalarOptions = AddScalarOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
     addScalarAlpha :: Scalar
   }
 
--- | The defaults of 'addScalar'.
+-- | The defaults of 'addScalar', to update for 'addScalarWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addScalarOptions :: AddScalarOptions
 addScalarOptions =
   AddScalarOptions
@@ -660,12 +671,14 @@ addScalarOptions =
 
 -- | 'addScalar' with options, such as 'addScalarOptions'.
 -- It adds other, times alpha, to each element.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addScalarWith :: AddScalarOptions -> Tensor -> Scalar -> IO Tensor
 addScalarWith (AddScalarOptions alpha) self other =
   Shim.call 0x17e8c773d879b962 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- | @addScalar@ adds other, times alpha, to each element.
+-- 'addScalarWith' changes the defaults in its schema:
 --
 -- > add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 --
@@ -674,12 +687,18 @@ addScalar :: Tensor -> Scalar -> IO Tensor
 addScalar = addScalarWith addScalarOptions
 
 -- | The arguments that 'addScalarOut' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 data AddScalarOutOptions = AddScalarOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
     addScalarOutAlpha :: Scalar
   }
 
--- | The defaults of 'addScalarOut'.
+-- | The defaults of 'addScalarOut', to update for 'addScalarOutWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addScalarOutOptions :: AddScalarOutOptions
 addScalarOutOptions =
   AddScalarOutOptions
@@ -688,6 +707,7 @@ addScalarOutOptions =
 
 -- | 'addScalarOut' with options, such as 'addScalarOutOptions'.
 -- It adds other, times alpha, to each element. It writes into given tensors.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addScalarOutWith :: AddScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 addScalarOutWith (AddScalarOutOptions alpha) self other out =
@@ -697,6 +717,7 @@ addScalarOutWith (AddScalarOutOptions alpha) self other out =
     (Result.Same out)
 
 -- | @addScalarOut@ adds other, times alpha, to each element. It writes into given tensors.
+-- 'addScalarOutWith' changes the defaults in its schema:
 --
 -- > add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -705,12 +726,18 @@ addScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 addScalarOut = addScalarOutWith addScalarOutOptions
 
 -- | The arguments that 'add' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 data AddOptions = AddOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
     addAlpha :: Scalar
   }
 
--- | The defaults of 'add'.
+-- | The defaults of 'add', to update for 'addWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addOptions :: AddOptions
 addOptions =
   AddOptions
@@ -719,12 +746,14 @@ addOptions =
 
 -- | 'add' with options, such as 'addOptions'.
 -- It adds other, times alpha, to each element.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addWith :: AddOptions -> Tensor -> Tensor -> IO Tensor
 addWith (AddOptions alpha) self other =
   Shim.call 0xa0bb7a8393e878b0 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- | @add@ adds other, times alpha, to each element.
+-- 'addWith' changes the defaults in its schema:
 --
 -- > add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 --
@@ -733,12 +762,18 @@ add :: Tensor -> Tensor -> IO Tensor
 add = addWith addOptions
 
 -- | The arguments that 'addOut' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 data AddOutOptions = AddOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
     addOutAlpha :: Scalar
   }
 
--- | The defaults of 'addOut'.
+-- | The defaults of 'addOut', to update for 'addOutWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addOutOptions :: AddOutOptions
 addOutOptions =
   AddOutOptions
@@ -747,6 +782,7 @@ addOutOptions =
 
 -- | 'addOut' with options, such as 'addOutOptions'.
 -- It adds other, times alpha, to each element. It writes into given tensors.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addOutWith :: AddOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addOutWith (AddOutOptions alpha) self other out =
@@ -756,6 +792,7 @@ addOutWith (AddOutOptions alpha) self other out =
     (Result.Same out)
 
 -- | @addOut@ adds other, times alpha, to each element. It writes into given tensors.
+-- 'addOutWith' changes the defaults in its schema:
 --
 -- > add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -764,12 +801,18 @@ addOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 addOut = addOutWith addOutOptions
 
 -- | The arguments that 'addScalarInPlace' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 data AddScalarInPlaceOptions = AddScalarInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
     addScalarInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'addScalarInPlace'.
+-- | The defaults of 'addScalarInPlace', to update for 'addScalarInPlaceWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addScalarInPlaceOptions :: AddScalarInPlaceOptions
 addScalarInPlaceOptions =
   AddScalarInPlaceOptions
@@ -778,6 +821,7 @@ addScalarInPlaceOptions =
 
 -- | 'addScalarInPlace' with options, such as 'addScalarInPlaceOptions'.
 -- It adds other, times alpha, to each element. It works in place.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addScalarInPlaceWith :: AddScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 addScalarInPlaceWith (AddScalarInPlaceOptions alpha) self other =
@@ -787,6 +831,7 @@ addScalarInPlaceWith (AddScalarInPlaceOptions alpha) self other =
     (Result.Same self)
 
 -- | @addScalarInPlace@ adds other, times alpha, to each element. It works in place.
+-- 'addScalarInPlaceWith' changes the defaults in its schema:
 --
 -- > add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 --
@@ -795,12 +840,18 @@ addScalarInPlace :: Tensor -> Scalar -> IO Tensor
 addScalarInPlace = addScalarInPlaceWith addScalarInPlaceOptions
 
 -- | The arguments that 'addInPlace' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 data AddInPlaceOptions = AddInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
     addInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'addInPlace'.
+-- | The defaults of 'addInPlace', to update for 'addInPlaceWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addInPlaceOptions :: AddInPlaceOptions
 addInPlaceOptions =
   AddInPlaceOptions
@@ -809,6 +860,7 @@ addInPlaceOptions =
 
 -- | 'addInPlace' with options, such as 'addInPlaceOptions'.
 -- It adds other, times alpha, to each element. It works in place.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.add.html>.
 addInPlaceWith :: AddInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 addInPlaceWith (AddInPlaceOptions alpha) self other =
@@ -818,6 +870,7 @@ addInPlaceWith (AddInPlaceOptions alpha) self other =
     (Result.Same self)
 
 -- | @addInPlace@ adds other, times alpha, to each element. It works in place.
+-- 'addInPlaceWith' changes the defaults in its schema:
 --
 -- > add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
 --
@@ -826,14 +879,22 @@ addInPlace :: Tensor -> Tensor -> IO Tensor
 addInPlace = addInPlaceWith addInPlaceOptions
 
 -- | The arguments that 'addbmm' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 data AddbmmOptions = AddbmmOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
     addbmmBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
     addbmmAlpha :: Scalar
   }
 
--- | The defaults of 'addbmm'.
+-- | The defaults of 'addbmm', to update for 'addbmmWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 addbmmOptions :: AddbmmOptions
 addbmmOptions =
   AddbmmOptions
@@ -843,6 +904,7 @@ addbmmOptions =
 
 -- | 'addbmm' with options, such as 'addbmmOptions'.
 -- It sums the matrix products of two batches, and adds that times alpha to self times beta.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 addbmmWith :: AddbmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmWith (AddbmmOptions beta alpha) self batch1 batch2 =
@@ -852,6 +914,7 @@ addbmmWith (AddbmmOptions beta alpha) self batch1 batch2 =
     Result.tensor
 
 -- | @addbmm@ sums the matrix products of two batches, and adds that times alpha to self times beta.
+-- 'addbmmWith' changes the defaults in its schema:
 --
 -- > addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 --
@@ -860,14 +923,22 @@ addbmm :: Tensor -> Tensor -> Tensor -> IO Tensor
 addbmm = addbmmWith addbmmOptions
 
 -- | The arguments that 'addbmmOut' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 data AddbmmOutOptions = AddbmmOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
     addbmmOutBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
     addbmmOutAlpha :: Scalar
   }
 
--- | The defaults of 'addbmmOut'.
+-- | The defaults of 'addbmmOut', to update for 'addbmmOutWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 addbmmOutOptions :: AddbmmOutOptions
 addbmmOutOptions =
   AddbmmOutOptions
@@ -878,6 +949,7 @@ addbmmOutOptions =
 -- | 'addbmmOut' with options, such as 'addbmmOutOptions'.
 -- It sums the matrix products of two batches, and adds that times alpha to self times beta. It
 -- writes into given tensors.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 addbmmOutWith :: AddbmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmOutWith (AddbmmOutOptions beta alpha) self batch1 batch2 out =
@@ -894,6 +966,7 @@ addbmmOutWith (AddbmmOutOptions beta alpha) self batch1 batch2 out =
 
 -- | @addbmmOut@ sums the matrix products of two batches, and adds that times alpha to self times
 -- beta. It writes into given tensors.
+-- 'addbmmOutWith' changes the defaults in its schema:
 --
 -- > addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -902,14 +975,22 @@ addbmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmOut = addbmmOutWith addbmmOutOptions
 
 -- | The arguments that 'addbmmInPlace' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 data AddbmmInPlaceOptions = AddbmmInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
     addbmmInPlaceBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
     addbmmInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'addbmmInPlace'.
+-- | The defaults of 'addbmmInPlace', to update for 'addbmmInPlaceWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 addbmmInPlaceOptions :: AddbmmInPlaceOptions
 addbmmInPlaceOptions =
   AddbmmInPlaceOptions
@@ -920,6 +1001,7 @@ addbmmInPlaceOptions =
 -- | 'addbmmInPlace' with options, such as 'addbmmInPlaceOptions'.
 -- It sums the matrix products of two batches, and adds that times alpha to self times beta. It
 -- works in place.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addbmm.html>.
 addbmmInPlaceWith :: AddbmmInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmInPlaceWith (AddbmmInPlaceOptions beta alpha) self batch1 batch2 =
@@ -930,6 +1012,7 @@ addbmmInPlaceWith (AddbmmInPlaceOptions beta alpha) self batch1 batch2 =
 
 -- | @addbmmInPlace@ sums the matrix products of two batches, and adds that times alpha to self
 -- times beta. It works in place.
+-- 'addbmmInPlaceWith' changes the defaults in its schema:
 --
 -- > addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 --
@@ -938,12 +1021,18 @@ addbmmInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmInPlace = addbmmInPlaceWith addbmmInPlaceOptions
 
 -- | The arguments that 'addcdiv' leaves at their defaults.
+-- By default value = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 data AddcdivOptions = AddcdivOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @value@ multiplies the quotient.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
     addcdivValue :: Scalar
   }
 
--- | The defaults of 'addcdiv'.
+-- | The defaults of 'addcdiv', to update for 'addcdivWith'.
+-- By default value = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 addcdivOptions :: AddcdivOptions
 addcdivOptions =
   AddcdivOptions
@@ -952,6 +1041,7 @@ addcdivOptions =
 
 -- | 'addcdiv' with options, such as 'addcdivOptions'.
 -- It adds value times tensor1 over tensor2 to self, element by element.
+-- By default value = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 addcdivWith :: AddcdivOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivWith (AddcdivOptions value) self tensor1 tensor2 =
@@ -961,6 +1051,7 @@ addcdivWith (AddcdivOptions value) self tensor1 tensor2 =
     Result.tensor
 
 -- | @addcdiv@ adds value times tensor1 over tensor2 to self, element by element.
+-- 'addcdivWith' changes the defaults in its schema:
 --
 -- > addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
 --
@@ -969,12 +1060,18 @@ addcdiv :: Tensor -> Tensor -> Tensor -> IO Tensor
 addcdiv = addcdivWith addcdivOptions
 
 -- | The arguments that 'addcdivOut' leaves at their defaults.
+-- By default value = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 data AddcdivOutOptions = AddcdivOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @value@ multiplies the quotient.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
     addcdivOutValue :: Scalar
   }
 
--- | The defaults of 'addcdivOut'.
+-- | The defaults of 'addcdivOut', to update for 'addcdivOutWith'.
+-- By default value = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 addcdivOutOptions :: AddcdivOutOptions
 addcdivOutOptions =
   AddcdivOutOptions
@@ -984,6 +1081,7 @@ addcdivOutOptions =
 -- | 'addcdivOut' with options, such as 'addcdivOutOptions'.
 -- It adds value times tensor1 over tensor2 to self, element by element. It writes into given
 -- tensors.
+-- By default value = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 addcdivOutWith :: AddcdivOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivOutWith (AddcdivOutOptions value) self tensor1 tensor2 out =
@@ -994,6 +1092,7 @@ addcdivOutWith (AddcdivOutOptions value) self tensor1 tensor2 out =
 
 -- | @addcdivOut@ adds value times tensor1 over tensor2 to self, element by element. It writes into
 -- given tensors.
+-- 'addcdivOutWith' changes the defaults in its schema:
 --
 -- > addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1002,12 +1101,18 @@ addcdivOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivOut = addcdivOutWith addcdivOutOptions
 
 -- | The arguments that 'addcdivInPlace' leaves at their defaults.
+-- By default value = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 data AddcdivInPlaceOptions = AddcdivInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @value@ multiplies the quotient.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
     addcdivInPlaceValue :: Scalar
   }
 
--- | The defaults of 'addcdivInPlace'.
+-- | The defaults of 'addcdivInPlace', to update for 'addcdivInPlaceWith'.
+-- By default value = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 addcdivInPlaceOptions :: AddcdivInPlaceOptions
 addcdivInPlaceOptions =
   AddcdivInPlaceOptions
@@ -1016,6 +1121,7 @@ addcdivInPlaceOptions =
 
 -- | 'addcdivInPlace' with options, such as 'addcdivInPlaceOptions'.
 -- It adds value times tensor1 over tensor2 to self, element by element. It works in place.
+-- By default value = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addcdiv.html>.
 addcdivInPlaceWith :: AddcdivInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivInPlaceWith (AddcdivInPlaceOptions value) self tensor1 tensor2 =
@@ -1026,6 +1132,7 @@ addcdivInPlaceWith (AddcdivInPlaceOptions value) self tensor1 tensor2 =
 
 -- | @addcdivInPlace@ adds value times tensor1 over tensor2 to self, element by element. It works in
 -- place.
+-- 'addcdivInPlaceWith' changes the defaults in its schema:
 --
 -- > addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
 --
@@ -1034,12 +1141,18 @@ addcdivInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivInPlace = addcdivInPlaceWith addcdivInPlaceOptions
 
 -- | The arguments that 'addcmul' leaves at their defaults.
+-- By default value = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 data AddcmulOptions = AddcmulOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @value@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
     addcmulValue :: Scalar
   }
 
--- | The defaults of 'addcmul'.
+-- | The defaults of 'addcmul', to update for 'addcmulWith'.
+-- By default value = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 addcmulOptions :: AddcmulOptions
 addcmulOptions =
   AddcmulOptions
@@ -1048,6 +1161,7 @@ addcmulOptions =
 
 -- | 'addcmul' with options, such as 'addcmulOptions'.
 -- It adds value times tensor1 times tensor2 to self, element by element.
+-- By default value = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 addcmulWith :: AddcmulOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulWith (AddcmulOptions value) self tensor1 tensor2 =
@@ -1057,6 +1171,7 @@ addcmulWith (AddcmulOptions value) self tensor1 tensor2 =
     Result.tensor
 
 -- | @addcmul@ adds value times tensor1 times tensor2 to self, element by element.
+-- 'addcmulWith' changes the defaults in its schema:
 --
 -- > addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
 --
@@ -1065,12 +1180,18 @@ addcmul :: Tensor -> Tensor -> Tensor -> IO Tensor
 addcmul = addcmulWith addcmulOptions
 
 -- | The arguments that 'addcmulOut' leaves at their defaults.
+-- By default value = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 data AddcmulOutOptions = AddcmulOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @value@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
     addcmulOutValue :: Scalar
   }
 
--- | The defaults of 'addcmulOut'.
+-- | The defaults of 'addcmulOut', to update for 'addcmulOutWith'.
+-- By default value = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 addcmulOutOptions :: AddcmulOutOptions
 addcmulOutOptions =
   AddcmulOutOptions
@@ -1080,6 +1201,7 @@ addcmulOutOptions =
 -- | 'addcmulOut' with options, such as 'addcmulOutOptions'.
 -- It adds value times tensor1 times tensor2 to self, element by element. It writes into given
 -- tensors.
+-- By default value = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 addcmulOutWith :: AddcmulOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulOutWith (AddcmulOutOptions value) self tensor1 tensor2 out =
@@ -1090,6 +1212,7 @@ addcmulOutWith (AddcmulOutOptions value) self tensor1 tensor2 out =
 
 -- | @addcmulOut@ adds value times tensor1 times tensor2 to self, element by element. It writes into
 -- given tensors.
+-- 'addcmulOutWith' changes the defaults in its schema:
 --
 -- > addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1098,12 +1221,18 @@ addcmulOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulOut = addcmulOutWith addcmulOutOptions
 
 -- | The arguments that 'addcmulInPlace' leaves at their defaults.
+-- By default value = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 data AddcmulInPlaceOptions = AddcmulInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @value@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
     addcmulInPlaceValue :: Scalar
   }
 
--- | The defaults of 'addcmulInPlace'.
+-- | The defaults of 'addcmulInPlace', to update for 'addcmulInPlaceWith'.
+-- By default value = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 addcmulInPlaceOptions :: AddcmulInPlaceOptions
 addcmulInPlaceOptions =
   AddcmulInPlaceOptions
@@ -1112,6 +1241,7 @@ addcmulInPlaceOptions =
 
 -- | 'addcmulInPlace' with options, such as 'addcmulInPlaceOptions'.
 -- It adds value times tensor1 times tensor2 to self, element by element. It works in place.
+-- By default value = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addcmul.html>.
 addcmulInPlaceWith :: AddcmulInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulInPlaceWith (AddcmulInPlaceOptions value) self tensor1 tensor2 =
@@ -1122,6 +1252,7 @@ addcmulInPlaceWith (AddcmulInPlaceOptions value) self tensor1 tensor2 =
 
 -- | @addcmulInPlace@ adds value times tensor1 times tensor2 to self, element by element. It works
 -- in place.
+-- 'addcmulInPlaceWith' changes the defaults in its schema:
 --
 -- > addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
 --
@@ -1130,14 +1261,22 @@ addcmulInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulInPlace = addcmulInPlaceWith addcmulInPlaceOptions
 
 -- | The arguments that 'addmm' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 data AddmmOptions = AddmmOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
     addmmBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
     addmmAlpha :: Scalar
   }
 
--- | The defaults of 'addmm'.
+-- | The defaults of 'addmm', to update for 'addmmWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmOptions :: AddmmOptions
 addmmOptions =
   AddmmOptions
@@ -1147,6 +1286,7 @@ addmmOptions =
 
 -- | 'addmm' with options, such as 'addmmOptions'.
 -- It adds alpha times the product of two matrices to beta times self.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmWith :: AddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmWith (AddmmOptions beta alpha) self mat1 mat2 =
@@ -1156,6 +1296,7 @@ addmmWith (AddmmOptions beta alpha) self mat1 mat2 =
     Result.tensor
 
 -- | @addmm@ adds alpha times the product of two matrices to beta times self.
+-- 'addmmWith' changes the defaults in its schema:
 --
 -- > addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 --
@@ -1164,14 +1305,22 @@ addmm :: Tensor -> Tensor -> Tensor -> IO Tensor
 addmm = addmmWith addmmOptions
 
 -- | The arguments that 'addmmDtype' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 data AddmmDtypeOptions = AddmmDtypeOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
     addmmDtypeBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
     addmmDtypeAlpha :: Scalar
   }
 
--- | The defaults of 'addmmDtype'.
+-- | The defaults of 'addmmDtype', to update for 'addmmDtypeWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmDtypeOptions :: AddmmDtypeOptions
 addmmDtypeOptions =
   AddmmDtypeOptions
@@ -1181,6 +1330,7 @@ addmmDtypeOptions =
 
 -- | 'addmmDtype' with options, such as 'addmmDtypeOptions'.
 -- It adds alpha times the product of two matrices to beta times self.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmDtypeWith :: AddmmDtypeOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 addmmDtypeWith (AddmmDtypeOptions beta alpha) self mat1 mat2 outDtype =
@@ -1196,6 +1346,7 @@ addmmDtypeWith (AddmmDtypeOptions beta alpha) self mat1 mat2 outDtype =
     Result.tensor
 
 -- | @addmmDtype@ adds alpha times the product of two matrices to beta times self.
+-- 'addmmDtypeWith' changes the defaults in its schema:
 --
 -- > addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 --
@@ -1204,14 +1355,22 @@ addmmDtype :: Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 addmmDtype = addmmDtypeWith addmmDtypeOptions
 
 -- | The arguments that 'addmmDtypeOut' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 data AddmmDtypeOutOptions = AddmmDtypeOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
     addmmDtypeOutBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
     addmmDtypeOutAlpha :: Scalar
   }
 
--- | The defaults of 'addmmDtypeOut'.
+-- | The defaults of 'addmmDtypeOut', to update for 'addmmDtypeOutWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmDtypeOutOptions :: AddmmDtypeOutOptions
 addmmDtypeOutOptions =
   AddmmDtypeOutOptions
@@ -1222,6 +1381,7 @@ addmmDtypeOutOptions =
 -- | 'addmmDtypeOut' with options, such as 'addmmDtypeOutOptions'.
 -- It adds alpha times the product of two matrices to beta times self. It writes into given
 -- tensors.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmDtypeOutWith :: AddmmDtypeOutOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 addmmDtypeOutWith (AddmmDtypeOutOptions beta alpha) self mat1 mat2 outDtype out =
@@ -1239,6 +1399,7 @@ addmmDtypeOutWith (AddmmDtypeOutOptions beta alpha) self mat1 mat2 outDtype out 
 
 -- | @addmmDtypeOut@ adds alpha times the product of two matrices to beta times self. It writes into
 -- given tensors.
+-- 'addmmDtypeOutWith' changes the defaults in its schema:
 --
 -- > addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1247,14 +1408,22 @@ addmmDtypeOut :: Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 addmmDtypeOut = addmmDtypeOutWith addmmDtypeOutOptions
 
 -- | The arguments that 'addmmOut' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 data AddmmOutOptions = AddmmOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
     addmmOutBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
     addmmOutAlpha :: Scalar
   }
 
--- | The defaults of 'addmmOut'.
+-- | The defaults of 'addmmOut', to update for 'addmmOutWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmOutOptions :: AddmmOutOptions
 addmmOutOptions =
   AddmmOutOptions
@@ -1265,6 +1434,7 @@ addmmOutOptions =
 -- | 'addmmOut' with options, such as 'addmmOutOptions'.
 -- It adds alpha times the product of two matrices to beta times self. It writes into given
 -- tensors.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmOutWith :: AddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmOutWith (AddmmOutOptions beta alpha) self mat1 mat2 out =
@@ -1281,6 +1451,7 @@ addmmOutWith (AddmmOutOptions beta alpha) self mat1 mat2 out =
 
 -- | @addmmOut@ adds alpha times the product of two matrices to beta times self. It writes into
 -- given tensors.
+-- 'addmmOutWith' changes the defaults in its schema:
 --
 -- > addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1289,14 +1460,22 @@ addmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmOut = addmmOutWith addmmOutOptions
 
 -- | The arguments that 'addmmInPlace' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 data AddmmInPlaceOptions = AddmmInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
     addmmInPlaceBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
     addmmInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'addmmInPlace'.
+-- | The defaults of 'addmmInPlace', to update for 'addmmInPlaceWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmInPlaceOptions :: AddmmInPlaceOptions
 addmmInPlaceOptions =
   AddmmInPlaceOptions
@@ -1306,6 +1485,7 @@ addmmInPlaceOptions =
 
 -- | 'addmmInPlace' with options, such as 'addmmInPlaceOptions'.
 -- It adds alpha times the product of two matrices to beta times self. It works in place.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmm.html>.
 addmmInPlaceWith :: AddmmInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmInPlaceWith (AddmmInPlaceOptions beta alpha) self mat1 mat2 =
@@ -1316,6 +1496,7 @@ addmmInPlaceWith (AddmmInPlaceOptions beta alpha) self mat1 mat2 =
 
 -- | @addmmInPlace@ adds alpha times the product of two matrices to beta times self. It works in
 -- place.
+-- 'addmmInPlaceWith' changes the defaults in its schema:
 --
 -- > addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 --
@@ -1324,14 +1505,22 @@ addmmInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 addmmInPlace = addmmInPlaceWith addmmInPlaceOptions
 
 -- | The arguments that 'addmv' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 data AddmvOptions = AddmvOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
     addmvBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
     addmvAlpha :: Scalar
   }
 
--- | The defaults of 'addmv'.
+-- | The defaults of 'addmv', to update for 'addmvWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 addmvOptions :: AddmvOptions
 addmvOptions =
   AddmvOptions
@@ -1341,6 +1530,7 @@ addmvOptions =
 
 -- | 'addmv' with options, such as 'addmvOptions'.
 -- It adds alpha times a matrix-vector product to beta times self.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 addmvWith :: AddmvOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvWith (AddmvOptions beta alpha) self mat vec =
@@ -1350,6 +1540,7 @@ addmvWith (AddmvOptions beta alpha) self mat vec =
     Result.tensor
 
 -- | @addmv@ adds alpha times a matrix-vector product to beta times self.
+-- 'addmvWith' changes the defaults in its schema:
 --
 -- > addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 --
@@ -1358,14 +1549,22 @@ addmv :: Tensor -> Tensor -> Tensor -> IO Tensor
 addmv = addmvWith addmvOptions
 
 -- | The arguments that 'addmvOut' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 data AddmvOutOptions = AddmvOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
     addmvOutBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
     addmvOutAlpha :: Scalar
   }
 
--- | The defaults of 'addmvOut'.
+-- | The defaults of 'addmvOut', to update for 'addmvOutWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 addmvOutOptions :: AddmvOutOptions
 addmvOutOptions =
   AddmvOutOptions
@@ -1375,6 +1574,7 @@ addmvOutOptions =
 
 -- | 'addmvOut' with options, such as 'addmvOutOptions'.
 -- It adds alpha times a matrix-vector product to beta times self. It writes into given tensors.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 addmvOutWith :: AddmvOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvOutWith (AddmvOutOptions beta alpha) self mat vec out =
@@ -1391,6 +1591,7 @@ addmvOutWith (AddmvOutOptions beta alpha) self mat vec out =
 
 -- | @addmvOut@ adds alpha times a matrix-vector product to beta times self. It writes into given
 -- tensors.
+-- 'addmvOutWith' changes the defaults in its schema:
 --
 -- > addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1399,14 +1600,22 @@ addmvOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvOut = addmvOutWith addmvOutOptions
 
 -- | The arguments that 'addmvInPlace' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 data AddmvInPlaceOptions = AddmvInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
     addmvInPlaceBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
     addmvInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'addmvInPlace'.
+-- | The defaults of 'addmvInPlace', to update for 'addmvInPlaceWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 addmvInPlaceOptions :: AddmvInPlaceOptions
 addmvInPlaceOptions =
   AddmvInPlaceOptions
@@ -1416,6 +1625,7 @@ addmvInPlaceOptions =
 
 -- | 'addmvInPlace' with options, such as 'addmvInPlaceOptions'.
 -- It adds alpha times a matrix-vector product to beta times self. It works in place.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addmv.html>.
 addmvInPlaceWith :: AddmvInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvInPlaceWith (AddmvInPlaceOptions beta alpha) self mat vec =
@@ -1425,6 +1635,7 @@ addmvInPlaceWith (AddmvInPlaceOptions beta alpha) self mat vec =
     (Result.Same self)
 
 -- | @addmvInPlace@ adds alpha times a matrix-vector product to beta times self. It works in place.
+-- 'addmvInPlaceWith' changes the defaults in its schema:
 --
 -- > addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 --
@@ -1433,14 +1644,22 @@ addmvInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 addmvInPlace = addmvInPlaceWith addmvInPlaceOptions
 
 -- | The arguments that 'addr' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 data AddrOptions = AddrOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
     addrBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
     addrAlpha :: Scalar
   }
 
--- | The defaults of 'addr'.
+-- | The defaults of 'addr', to update for 'addrWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 addrOptions :: AddrOptions
 addrOptions =
   AddrOptions
@@ -1450,6 +1669,7 @@ addrOptions =
 
 -- | 'addr' with options, such as 'addrOptions'.
 -- It adds alpha times two vectors\' outer product to beta times self.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 addrWith :: AddrOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrWith (AddrOptions beta alpha) self vec1 vec2 =
@@ -1459,6 +1679,7 @@ addrWith (AddrOptions beta alpha) self vec1 vec2 =
     Result.tensor
 
 -- | @addr@ adds alpha times two vectors\' outer product to beta times self.
+-- 'addrWith' changes the defaults in its schema:
 --
 -- > addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 --
@@ -1467,14 +1688,22 @@ addr :: Tensor -> Tensor -> Tensor -> IO Tensor
 addr = addrWith addrOptions
 
 -- | The arguments that 'addrOut' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 data AddrOutOptions = AddrOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
     addrOutBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
     addrOutAlpha :: Scalar
   }
 
--- | The defaults of 'addrOut'.
+-- | The defaults of 'addrOut', to update for 'addrOutWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 addrOutOptions :: AddrOutOptions
 addrOutOptions =
   AddrOutOptions
@@ -1485,6 +1714,7 @@ addrOutOptions =
 -- | 'addrOut' with options, such as 'addrOutOptions'.
 -- It adds alpha times two vectors\' outer product to beta times self. It writes into given
 -- tensors.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 addrOutWith :: AddrOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrOutWith (AddrOutOptions beta alpha) self vec1 vec2 out =
@@ -1501,6 +1731,7 @@ addrOutWith (AddrOutOptions beta alpha) self vec1 vec2 out =
 
 -- | @addrOut@ adds alpha times two vectors\' outer product to beta times self. It writes into given
 -- tensors.
+-- 'addrOutWith' changes the defaults in its schema:
 --
 -- > addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1509,14 +1740,22 @@ addrOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrOut = addrOutWith addrOutOptions
 
 -- | The arguments that 'addrInPlace' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 data AddrInPlaceOptions = AddrInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
     addrInPlaceBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
     addrInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'addrInPlace'.
+-- | The defaults of 'addrInPlace', to update for 'addrInPlaceWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 addrInPlaceOptions :: AddrInPlaceOptions
 addrInPlaceOptions =
   AddrInPlaceOptions
@@ -1526,6 +1765,7 @@ addrInPlaceOptions =
 
 -- | 'addrInPlace' with options, such as 'addrInPlaceOptions'.
 -- It adds alpha times two vectors\' outer product to beta times self. It works in place.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.addr.html>.
 addrInPlaceWith :: AddrInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrInPlaceWith (AddrInPlaceOptions beta alpha) self vec1 vec2 =
@@ -1536,6 +1776,7 @@ addrInPlaceWith (AddrInPlaceOptions beta alpha) self vec1 vec2 =
 
 -- | @addrInPlace@ adds alpha times two vectors\' outer product to beta times self. It works in
 -- place.
+-- 'addrInPlaceWith' changes the defaults in its schema:
 --
 -- > addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 --
@@ -1578,7 +1819,8 @@ affineGridGeneratorOut theta size alignCorners out =
     [Arg.Tensor theta, Arg.Ints size, Arg.Bool alignCorners, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @affineGridGeneratorBackward@ is the operator affine_grid_generator_backward.
+--
 -- > affine_grid_generator_backward(Tensor grad, int[] size, bool align_corners) -> Tensor
 affineGridGeneratorBackward :: Tensor -> [Int] -> Bool -> IO Tensor
 affineGridGeneratorBackward grad size alignCorners =
@@ -1628,12 +1870,18 @@ allOut self out =
   Shim.call 0xb77c49878627512c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'allDim' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 data AllDimOptions = AllDimOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
     allDimKeepdim :: Bool
   }
 
--- | The defaults of 'allDim'.
+-- | The defaults of 'allDim', to update for 'allDimWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimOptions :: AllDimOptions
 allDimOptions =
   AllDimOptions
@@ -1642,12 +1890,14 @@ allDimOptions =
 
 -- | 'allDim' with options, such as 'allDimOptions'.
 -- It tells whether every element is true, overall or along dimensions.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimWith :: AllDimOptions -> Tensor -> Int -> IO Tensor
 allDimWith (AllDimOptions keepdim) self dim =
   Shim.call 0xd4047c1b2cb91226 [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim] Result.tensor
 
 -- | @allDim@ tells whether every element is true, overall or along dimensions.
+-- 'allDimWith' changes the defaults in its schema:
 --
 -- > all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
 --
@@ -1656,14 +1906,22 @@ allDim :: Tensor -> Int -> IO Tensor
 allDim = allDimWith allDimOptions
 
 -- | The arguments that 'allDims' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 data AllDimsOptions = AllDimsOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
     allDimsDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
     allDimsKeepdim :: Bool
   }
 
--- | The defaults of 'allDims'.
+-- | The defaults of 'allDims', to update for 'allDimsWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimsOptions :: AllDimsOptions
 allDimsOptions =
   AllDimsOptions
@@ -1673,6 +1931,7 @@ allDimsOptions =
 
 -- | 'allDims' with options, such as 'allDimsOptions'.
 -- It tells whether every element is true, overall or along dimensions.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimsWith :: AllDimsOptions -> Tensor -> IO Tensor
 allDimsWith (AllDimsOptions dim keepdim) self =
@@ -1682,6 +1941,7 @@ allDimsWith (AllDimsOptions dim keepdim) self =
     Result.tensor
 
 -- | @allDims@ tells whether every element is true, overall or along dimensions.
+-- 'allDimsWith' changes the defaults in its schema:
 --
 -- > all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
 --
@@ -1690,14 +1950,22 @@ allDims :: Tensor -> IO Tensor
 allDims = allDimsWith allDimsOptions
 
 -- | The arguments that 'allDimsOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 data AllDimsOutOptions = AllDimsOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
     allDimsOutDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
     allDimsOutKeepdim :: Bool
   }
 
--- | The defaults of 'allDimsOut'.
+-- | The defaults of 'allDimsOut', to update for 'allDimsOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimsOutOptions :: AllDimsOutOptions
 allDimsOutOptions =
   AllDimsOutOptions
@@ -1708,6 +1976,7 @@ allDimsOutOptions =
 -- | 'allDimsOut' with options, such as 'allDimsOutOptions'.
 -- It tells whether every element is true, overall or along dimensions. It writes into given
 -- tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimsOutWith :: AllDimsOutOptions -> Tensor -> Tensor -> IO Tensor
 allDimsOutWith (AllDimsOutOptions dim keepdim) self out =
@@ -1718,6 +1987,7 @@ allDimsOutWith (AllDimsOutOptions dim keepdim) self out =
 
 -- | @allDimsOut@ tells whether every element is true, overall or along dimensions. It writes into
 -- given tensors.
+-- 'allDimsOutWith' changes the defaults in its schema:
 --
 -- > all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1726,12 +1996,18 @@ allDimsOut :: Tensor -> Tensor -> IO Tensor
 allDimsOut = allDimsOutWith allDimsOutOptions
 
 -- | The arguments that 'allDimOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 data AllDimOutOptions = AllDimOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
     allDimOutKeepdim :: Bool
   }
 
--- | The defaults of 'allDimOut'.
+-- | The defaults of 'allDimOut', to update for 'allDimOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimOutOptions :: AllDimOutOptions
 allDimOutOptions =
   AllDimOutOptions
@@ -1741,6 +2017,7 @@ allDimOutOptions =
 -- | 'allDimOut' with options, such as 'allDimOutOptions'.
 -- It tells whether every element is true, overall or along dimensions. It writes into given
 -- tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.all.html>.
 allDimOutWith :: AllDimOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 allDimOutWith (AllDimOutOptions keepdim) self dim out =
@@ -1751,6 +2028,7 @@ allDimOutWith (AllDimOutOptions keepdim) self dim out =
 
 -- | @allDimOut@ tells whether every element is true, overall or along dimensions. It writes into
 -- given tensors.
+-- 'allDimOutWith' changes the defaults in its schema:
 --
 -- > all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1759,16 +2037,26 @@ allDimOut :: Tensor -> Int -> Tensor -> IO Tensor
 allDimOut = allDimOutWith allDimOutOptions
 
 -- | The arguments that 'allclose' leaves at their defaults.
+-- By default rtol = 1e-05, atol = 1e-08, equal_nan = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.allclose.html>.
 data AllcloseOptions = AllcloseOptions
-  { -- | Default: @1e-05@.
+  { -- | @rtol@ is the further difference allowed, as a share of the second tensor.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.allclose.html>.
     allcloseRtol :: Double,
-    -- | Default: @1e-08@.
+    -- | @atol@ is the difference that is allowed at any size.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.allclose.html>.
     allcloseAtol :: Double,
-    -- | Default: @False@.
+    -- | @equal_nan@ counts two NaNs as equal.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.allclose.html>.
     allcloseEqualNan :: Bool
   }
 
--- | The defaults of 'allclose'.
+-- | The defaults of 'allclose', to update for 'allcloseWith'.
+-- By default rtol = 1e-05, atol = 1e-08, equal_nan = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.allclose.html>.
 allcloseOptions :: AllcloseOptions
 allcloseOptions =
   AllcloseOptions
@@ -1779,6 +2067,7 @@ allcloseOptions =
 
 -- | 'allclose' with options, such as 'allcloseOptions'.
 -- It tells whether every element is within atol, plus rtol times other\'s magnitude, of other.
+-- By default rtol = 1e-05, atol = 1e-08, equal_nan = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.allclose.html>.
 allcloseWith :: AllcloseOptions -> Tensor -> Tensor -> IO Bool
 allcloseWith (AllcloseOptions rtol atol equalNan) self other =
@@ -1789,6 +2078,7 @@ allcloseWith (AllcloseOptions rtol atol equalNan) self other =
 
 -- | @allclose@ tells whether every element is within atol, plus rtol times other\'s magnitude, of
 -- other.
+-- 'allcloseWith' changes the defaults in its schema:
 --
 -- > allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
 --
@@ -1817,14 +2107,22 @@ alphaDropoutInPlace self p train =
   Shim.call 0x72b905f885639905 [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
 
 -- | The arguments that 'amax' leaves at their defaults.
+-- By default dim = [], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
 data AmaxOptions = AmaxOptions
-  { -- | Default: @[]@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
     amaxDim :: [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
     amaxKeepdim :: Bool
   }
 
--- | The defaults of 'amax'.
+-- | The defaults of 'amax', to update for 'amaxWith'.
+-- By default dim = [], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
 amaxOptions :: AmaxOptions
 amaxOptions =
   AmaxOptions
@@ -1834,12 +2132,14 @@ amaxOptions =
 
 -- | 'amax' with options, such as 'amaxOptions'.
 -- It finds the largest values along dimensions, without their indices.
+-- By default dim = [], keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
 amaxWith :: AmaxOptions -> Tensor -> IO Tensor
 amaxWith (AmaxOptions dim keepdim) self =
   Shim.call 0x34f5e59f9747a117 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- | @amax@ finds the largest values along dimensions, without their indices.
+-- 'amaxWith' changes the defaults in its schema:
 --
 -- > amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
 --
@@ -1848,14 +2148,22 @@ amax :: Tensor -> IO Tensor
 amax = amaxWith amaxOptions
 
 -- | The arguments that 'amaxOut' leaves at their defaults.
+-- By default dim = [], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
 data AmaxOutOptions = AmaxOutOptions
-  { -- | Default: @[]@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
     amaxOutDim :: [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
     amaxOutKeepdim :: Bool
   }
 
--- | The defaults of 'amaxOut'.
+-- | The defaults of 'amaxOut', to update for 'amaxOutWith'.
+-- By default dim = [], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
 amaxOutOptions :: AmaxOutOptions
 amaxOutOptions =
   AmaxOutOptions
@@ -1866,6 +2174,7 @@ amaxOutOptions =
 -- | 'amaxOut' with options, such as 'amaxOutOptions'.
 -- It finds the largest values along dimensions, without their indices. It writes into given
 -- tensors.
+-- By default dim = [], keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.amax.html>.
 amaxOutWith :: AmaxOutOptions -> Tensor -> Tensor -> IO Tensor
 amaxOutWith (AmaxOutOptions dim keepdim) self out =
@@ -1876,6 +2185,7 @@ amaxOutWith (AmaxOutOptions dim keepdim) self out =
 
 -- | @amaxOut@ finds the largest values along dimensions, without their indices. It writes into
 -- given tensors.
+-- 'amaxOutWith' changes the defaults in its schema:
 --
 -- > amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1884,14 +2194,22 @@ amaxOut :: Tensor -> Tensor -> IO Tensor
 amaxOut = amaxOutWith amaxOutOptions
 
 -- | The arguments that 'amin' leaves at their defaults.
+-- By default dim = [], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
 data AminOptions = AminOptions
-  { -- | Default: @[]@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
     aminDim :: [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
     aminKeepdim :: Bool
   }
 
--- | The defaults of 'amin'.
+-- | The defaults of 'amin', to update for 'aminWith'.
+-- By default dim = [], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
 aminOptions :: AminOptions
 aminOptions =
   AminOptions
@@ -1901,12 +2219,14 @@ aminOptions =
 
 -- | 'amin' with options, such as 'aminOptions'.
 -- It finds the smallest values along dimensions, without their indices.
+-- By default dim = [], keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
 aminWith :: AminOptions -> Tensor -> IO Tensor
 aminWith (AminOptions dim keepdim) self =
   Shim.call 0x6f0c2823887781b1 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- | @amin@ finds the smallest values along dimensions, without their indices.
+-- 'aminWith' changes the defaults in its schema:
 --
 -- > amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
 --
@@ -1915,14 +2235,22 @@ amin :: Tensor -> IO Tensor
 amin = aminWith aminOptions
 
 -- | The arguments that 'aminOut' leaves at their defaults.
+-- By default dim = [], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
 data AminOutOptions = AminOutOptions
-  { -- | Default: @[]@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
     aminOutDim :: [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
     aminOutKeepdim :: Bool
   }
 
--- | The defaults of 'aminOut'.
+-- | The defaults of 'aminOut', to update for 'aminOutWith'.
+-- By default dim = [], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
 aminOutOptions :: AminOutOptions
 aminOutOptions =
   AminOutOptions
@@ -1933,6 +2261,7 @@ aminOutOptions =
 -- | 'aminOut' with options, such as 'aminOutOptions'.
 -- It finds the smallest values along dimensions, without their indices. It writes into given
 -- tensors.
+-- By default dim = [], keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.amin.html>.
 aminOutWith :: AminOutOptions -> Tensor -> Tensor -> IO Tensor
 aminOutWith (AminOutOptions dim keepdim) self out =
@@ -1943,6 +2272,7 @@ aminOutWith (AminOutOptions dim keepdim) self out =
 
 -- | @aminOut@ finds the smallest values along dimensions, without their indices. It writes into
 -- given tensors.
+-- 'aminOutWith' changes the defaults in its schema:
 --
 -- > amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1951,14 +2281,22 @@ aminOut :: Tensor -> Tensor -> IO Tensor
 aminOut = aminOutWith aminOutOptions
 
 -- | The arguments that 'aminmax' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
 data AminmaxOptions = AminmaxOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
     aminmaxDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
     aminmaxKeepdim :: Bool
   }
 
--- | The defaults of 'aminmax'.
+-- | The defaults of 'aminmax', to update for 'aminmaxWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
 aminmaxOptions :: AminmaxOptions
 aminmaxOptions =
   AminmaxOptions
@@ -1968,6 +2306,7 @@ aminmaxOptions =
 
 -- | 'aminmax' with options, such as 'aminmaxOptions'.
 -- It finds both the smallest and the largest values in one pass.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
 aminmaxWith :: AminmaxOptions -> Tensor -> IO (Tensor, Tensor)
 aminmaxWith (AminmaxOptions dim keepdim) self =
@@ -1977,6 +2316,7 @@ aminmaxWith (AminmaxOptions dim keepdim) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @aminmax@ finds both the smallest and the largest values in one pass.
+-- 'aminmaxWith' changes the defaults in its schema:
 --
 -- > aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
 --
@@ -1985,14 +2325,22 @@ aminmax :: Tensor -> IO (Tensor, Tensor)
 aminmax = aminmaxWith aminmaxOptions
 
 -- | The arguments that 'aminmaxOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
 data AminmaxOutOptions = AminmaxOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
     aminmaxOutDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
     aminmaxOutKeepdim :: Bool
   }
 
--- | The defaults of 'aminmaxOut'.
+-- | The defaults of 'aminmaxOut', to update for 'aminmaxOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
 aminmaxOutOptions :: AminmaxOutOptions
 aminmaxOutOptions =
   AminmaxOutOptions
@@ -2002,6 +2350,7 @@ aminmaxOutOptions =
 
 -- | 'aminmaxOut' with options, such as 'aminmaxOutOptions'.
 -- It finds both the smallest and the largest values in one pass. It writes into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.aminmax.html>.
 aminmaxOutWith :: AminmaxOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 aminmaxOutWith (AminmaxOutOptions dim keepdim) self min max =
@@ -2012,6 +2361,7 @@ aminmaxOutWith (AminmaxOutOptions dim keepdim) self min max =
 
 -- | @aminmaxOut@ finds both the smallest and the largest values in one pass. It writes into given
 -- tensors.
+-- 'aminmaxOutWith' changes the defaults in its schema:
 --
 -- > aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
 --
@@ -2057,12 +2407,18 @@ anyOut self out =
   Shim.call 0x7710e95f2b0e4223 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'anyDim' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 data AnyDimOptions = AnyDimOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
     anyDimKeepdim :: Bool
   }
 
--- | The defaults of 'anyDim'.
+-- | The defaults of 'anyDim', to update for 'anyDimWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimOptions :: AnyDimOptions
 anyDimOptions =
   AnyDimOptions
@@ -2071,12 +2427,14 @@ anyDimOptions =
 
 -- | 'anyDim' with options, such as 'anyDimOptions'.
 -- It tells whether some element is true, overall or along dimensions.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimWith :: AnyDimOptions -> Tensor -> Int -> IO Tensor
 anyDimWith (AnyDimOptions keepdim) self dim =
   Shim.call 0xbca8072b6c6828f1 [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim] Result.tensor
 
 -- | @anyDim@ tells whether some element is true, overall or along dimensions.
+-- 'anyDimWith' changes the defaults in its schema:
 --
 -- > any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
 --
@@ -2085,14 +2443,22 @@ anyDim :: Tensor -> Int -> IO Tensor
 anyDim = anyDimWith anyDimOptions
 
 -- | The arguments that 'anyDims' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 data AnyDimsOptions = AnyDimsOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
     anyDimsDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
     anyDimsKeepdim :: Bool
   }
 
--- | The defaults of 'anyDims'.
+-- | The defaults of 'anyDims', to update for 'anyDimsWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimsOptions :: AnyDimsOptions
 anyDimsOptions =
   AnyDimsOptions
@@ -2102,6 +2468,7 @@ anyDimsOptions =
 
 -- | 'anyDims' with options, such as 'anyDimsOptions'.
 -- It tells whether some element is true, overall or along dimensions.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimsWith :: AnyDimsOptions -> Tensor -> IO Tensor
 anyDimsWith (AnyDimsOptions dim keepdim) self =
@@ -2111,6 +2478,7 @@ anyDimsWith (AnyDimsOptions dim keepdim) self =
     Result.tensor
 
 -- | @anyDims@ tells whether some element is true, overall or along dimensions.
+-- 'anyDimsWith' changes the defaults in its schema:
 --
 -- > any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
 --
@@ -2119,14 +2487,22 @@ anyDims :: Tensor -> IO Tensor
 anyDims = anyDimsWith anyDimsOptions
 
 -- | The arguments that 'anyDimsOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 data AnyDimsOutOptions = AnyDimsOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
     anyDimsOutDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
     anyDimsOutKeepdim :: Bool
   }
 
--- | The defaults of 'anyDimsOut'.
+-- | The defaults of 'anyDimsOut', to update for 'anyDimsOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimsOutOptions :: AnyDimsOutOptions
 anyDimsOutOptions =
   AnyDimsOutOptions
@@ -2137,6 +2513,7 @@ anyDimsOutOptions =
 -- | 'anyDimsOut' with options, such as 'anyDimsOutOptions'.
 -- It tells whether some element is true, overall or along dimensions. It writes into given
 -- tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimsOutWith :: AnyDimsOutOptions -> Tensor -> Tensor -> IO Tensor
 anyDimsOutWith (AnyDimsOutOptions dim keepdim) self out =
@@ -2147,6 +2524,7 @@ anyDimsOutWith (AnyDimsOutOptions dim keepdim) self out =
 
 -- | @anyDimsOut@ tells whether some element is true, overall or along dimensions. It writes into
 -- given tensors.
+-- 'anyDimsOutWith' changes the defaults in its schema:
 --
 -- > any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2155,12 +2533,18 @@ anyDimsOut :: Tensor -> Tensor -> IO Tensor
 anyDimsOut = anyDimsOutWith anyDimsOutOptions
 
 -- | The arguments that 'anyDimOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 data AnyDimOutOptions = AnyDimOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
     anyDimOutKeepdim :: Bool
   }
 
--- | The defaults of 'anyDimOut'.
+-- | The defaults of 'anyDimOut', to update for 'anyDimOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimOutOptions :: AnyDimOutOptions
 anyDimOutOptions =
   AnyDimOutOptions
@@ -2170,6 +2554,7 @@ anyDimOutOptions =
 -- | 'anyDimOut' with options, such as 'anyDimOutOptions'.
 -- It tells whether some element is true, overall or along dimensions. It writes into given
 -- tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.any.html>.
 anyDimOutWith :: AnyDimOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 anyDimOutWith (AnyDimOutOptions keepdim) self dim out =
@@ -2180,6 +2565,7 @@ anyDimOutWith (AnyDimOutOptions keepdim) self dim out =
 
 -- | @anyDimOut@ tells whether some element is true, overall or along dimensions. It writes into
 -- given tensors.
+-- 'anyDimOutWith' changes the defaults in its schema:
 --
 -- > any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2188,18 +2574,28 @@ anyDimOut :: Tensor -> Int -> Tensor -> IO Tensor
 anyDimOut = anyDimOutWith anyDimOutOptions
 
 -- | The arguments that 'arange' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 data ArangeOptions = ArangeOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangePinMemory :: Maybe Bool
   }
 
--- | The defaults of 'arange'.
+-- | The defaults of 'arange', to update for 'arangeWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeOptions :: ArangeOptions
 arangeOptions =
   ArangeOptions
@@ -2225,6 +2621,7 @@ arangeWith (ArangeOptions dtype layout device pinMemory) end =
     Result.tensor
 
 -- | @arange@ counts from start by step, stopping short of end.
+-- 'arangeWith' changes the defaults in its schema:
 --
 -- > arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2242,18 +2639,28 @@ arangeOut end out =
   Shim.call 0xd77ac165802172c9 [Arg.Scalar end, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'arangeStart' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 data ArangeStartOptions = ArangeStartOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeStartDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeStartLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeStartDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeStartPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'arangeStart'.
+-- | The defaults of 'arangeStart', to update for 'arangeStartWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeStartOptions :: ArangeStartOptions
 arangeStartOptions =
   ArangeStartOptions
@@ -2280,6 +2687,7 @@ arangeStartWith (ArangeStartOptions dtype layout device pinMemory) start end =
     Result.tensor
 
 -- | @arangeStart@ counts from start by step, stopping short of end.
+-- 'arangeStartWith' changes the defaults in its schema:
 --
 -- > arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2288,12 +2696,18 @@ arangeStart :: Scalar -> Scalar -> IO Tensor
 arangeStart = arangeStartWith arangeStartOptions
 
 -- | The arguments that 'arangeStepOut' leaves at their defaults.
+-- By default step = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 data ArangeStepOutOptions = ArangeStepOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @step@ is the distance from one value to the next.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeStepOutStep :: Scalar
   }
 
--- | The defaults of 'arangeStepOut'.
+-- | The defaults of 'arangeStepOut', to update for 'arangeStepOutWith'.
+-- By default step = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeStepOutOptions :: ArangeStepOutOptions
 arangeStepOutOptions =
   ArangeStepOutOptions
@@ -2302,6 +2716,7 @@ arangeStepOutOptions =
 
 -- | 'arangeStepOut' with options, such as 'arangeStepOutOptions'.
 -- It counts from start by step, stopping short of end. It writes into given tensors.
+-- By default step = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeStepOutWith :: ArangeStepOutOptions -> Scalar -> Scalar -> Tensor -> IO Tensor
 arangeStepOutWith (ArangeStepOutOptions step) start end out =
@@ -2311,6 +2726,7 @@ arangeStepOutWith (ArangeStepOutOptions step) start end out =
     (Result.Same out)
 
 -- | @arangeStepOut@ counts from start by step, stopping short of end. It writes into given tensors.
+-- 'arangeStepOutWith' changes the defaults in its schema:
 --
 -- > arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2319,20 +2735,34 @@ arangeStepOut :: Scalar -> Scalar -> Tensor -> IO Tensor
 arangeStepOut = arangeStepOutWith arangeStepOutOptions
 
 -- | The arguments that 'arangeStep' leaves at their defaults.
+-- By default step = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 data ArangeStepOptions = ArangeStepOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @step@ is the distance from one value to the next.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeStepStep :: Scalar,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeStepDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeStepLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeStepDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
     arangeStepPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'arangeStep'.
+-- | The defaults of 'arangeStep', to update for 'arangeStepWith'.
+-- By default step = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeStepOptions :: ArangeStepOptions
 arangeStepOptions =
   ArangeStepOptions
@@ -2345,6 +2775,7 @@ arangeStepOptions =
 
 -- | 'arangeStep' with options, such as 'arangeStepOptions'.
 -- It counts from start by step, stopping short of end.
+-- By default step = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.arange.html>.
 arangeStepWith :: ArangeStepOptions -> Scalar -> Scalar -> IO Tensor
 arangeStepWith (ArangeStepOptions step dtype layout device pinMemory) start end =
@@ -2361,6 +2792,7 @@ arangeStepWith (ArangeStepOptions step dtype layout device pinMemory) start end 
     Result.tensor
 
 -- | @arangeStep@ counts from start by step, stopping short of end.
+-- 'arangeStepWith' changes the defaults in its schema:
 --
 -- > arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2563,14 +2995,22 @@ arctanhInPlace self =
   Shim.call 0xdd4152aaeb2660fc [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'argmax' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
 data ArgmaxOptions = ArgmaxOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
     argmaxDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
     argmaxKeepdim :: Bool
   }
 
--- | The defaults of 'argmax'.
+-- | The defaults of 'argmax', to update for 'argmaxWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
 argmaxOptions :: ArgmaxOptions
 argmaxOptions =
   ArgmaxOptions
@@ -2580,6 +3020,7 @@ argmaxOptions =
 
 -- | 'argmax' with options, such as 'argmaxOptions'.
 -- It finds where the largest value is, along a dimension or in the flattened tensor.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
 argmaxWith :: ArgmaxOptions -> Tensor -> IO Tensor
 argmaxWith (ArgmaxOptions dim keepdim) self =
@@ -2589,6 +3030,7 @@ argmaxWith (ArgmaxOptions dim keepdim) self =
     Result.tensor
 
 -- | @argmax@ finds where the largest value is, along a dimension or in the flattened tensor.
+-- 'argmaxWith' changes the defaults in its schema:
 --
 -- > argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
 --
@@ -2597,14 +3039,22 @@ argmax :: Tensor -> IO Tensor
 argmax = argmaxWith argmaxOptions
 
 -- | The arguments that 'argmaxOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
 data ArgmaxOutOptions = ArgmaxOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
     argmaxOutDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
     argmaxOutKeepdim :: Bool
   }
 
--- | The defaults of 'argmaxOut'.
+-- | The defaults of 'argmaxOut', to update for 'argmaxOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
 argmaxOutOptions :: ArgmaxOutOptions
 argmaxOutOptions =
   ArgmaxOutOptions
@@ -2615,6 +3065,7 @@ argmaxOutOptions =
 -- | 'argmaxOut' with options, such as 'argmaxOutOptions'.
 -- It finds where the largest value is, along a dimension or in the flattened tensor. It writes
 -- into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.argmax.html>.
 argmaxOutWith :: ArgmaxOutOptions -> Tensor -> Tensor -> IO Tensor
 argmaxOutWith (ArgmaxOutOptions dim keepdim) self out =
@@ -2625,6 +3076,7 @@ argmaxOutWith (ArgmaxOutOptions dim keepdim) self out =
 
 -- | @argmaxOut@ finds where the largest value is, along a dimension or in the flattened tensor. It
 -- writes into given tensors.
+-- 'argmaxOutWith' changes the defaults in its schema:
 --
 -- > argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2633,14 +3085,22 @@ argmaxOut :: Tensor -> Tensor -> IO Tensor
 argmaxOut = argmaxOutWith argmaxOutOptions
 
 -- | The arguments that 'argmin' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
 data ArgminOptions = ArgminOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
     argminDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
     argminKeepdim :: Bool
   }
 
--- | The defaults of 'argmin'.
+-- | The defaults of 'argmin', to update for 'argminWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
 argminOptions :: ArgminOptions
 argminOptions =
   ArgminOptions
@@ -2650,6 +3110,7 @@ argminOptions =
 
 -- | 'argmin' with options, such as 'argminOptions'.
 -- It finds where the smallest value is, along a dimension or in the flattened tensor.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
 argminWith :: ArgminOptions -> Tensor -> IO Tensor
 argminWith (ArgminOptions dim keepdim) self =
@@ -2659,6 +3120,7 @@ argminWith (ArgminOptions dim keepdim) self =
     Result.tensor
 
 -- | @argmin@ finds where the smallest value is, along a dimension or in the flattened tensor.
+-- 'argminWith' changes the defaults in its schema:
 --
 -- > argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
 --
@@ -2667,14 +3129,22 @@ argmin :: Tensor -> IO Tensor
 argmin = argminWith argminOptions
 
 -- | The arguments that 'argminOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
 data ArgminOutOptions = ArgminOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
     argminOutDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
     argminOutKeepdim :: Bool
   }
 
--- | The defaults of 'argminOut'.
+-- | The defaults of 'argminOut', to update for 'argminOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
 argminOutOptions :: ArgminOutOptions
 argminOutOptions =
   ArgminOutOptions
@@ -2685,6 +3155,7 @@ argminOutOptions =
 -- | 'argminOut' with options, such as 'argminOutOptions'.
 -- It finds where the smallest value is, along a dimension or in the flattened tensor. It writes
 -- into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.argmin.html>.
 argminOutWith :: ArgminOutOptions -> Tensor -> Tensor -> IO Tensor
 argminOutWith (ArgminOutOptions dim keepdim) self out =
@@ -2695,6 +3166,7 @@ argminOutWith (ArgminOutOptions dim keepdim) self out =
 
 -- | @argminOut@ finds where the smallest value is, along a dimension or in the flattened tensor. It
 -- writes into given tensors.
+-- 'argminOutWith' changes the defaults in its schema:
 --
 -- > argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2703,14 +3175,22 @@ argminOut :: Tensor -> Tensor -> IO Tensor
 argminOut = argminOutWith argminOutOptions
 
 -- | The arguments that 'argsort' leaves at their defaults.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 data ArgsortOptions = ArgsortOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
     argsortDim :: Int,
-    -- | Default: @False@.
+    -- | @descending@ puts the largest first.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
     argsortDescending :: Bool
   }
 
--- | The defaults of 'argsort'.
+-- | The defaults of 'argsort', to update for 'argsortWith'.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 argsortOptions :: ArgsortOptions
 argsortOptions =
   ArgsortOptions
@@ -2720,12 +3200,14 @@ argsortOptions =
 
 -- | 'argsort' with options, such as 'argsortOptions'.
 -- It finds the order of indices that would sort a dimension.
+-- By default dim = -1, descending = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 argsortWith :: ArgsortOptions -> Tensor -> IO Tensor
 argsortWith (ArgsortOptions dim descending) self =
   Shim.call 0x20c451e4836d3464 [Arg.Tensor self, Arg.Int dim, Arg.Bool descending] Result.tensor
 
 -- | @argsort@ finds the order of indices that would sort a dimension.
+-- 'argsortWith' changes the defaults in its schema:
 --
 -- > argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
 --
@@ -2734,14 +3216,22 @@ argsort :: Tensor -> IO Tensor
 argsort = argsortWith argsortOptions
 
 -- | The arguments that 'argsortStable' leaves at their defaults.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 data ArgsortStableOptions = ArgsortStableOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
     argsortStableDim :: Int,
-    -- | Default: @False@.
+    -- | @descending@ puts the largest first.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
     argsortStableDescending :: Bool
   }
 
--- | The defaults of 'argsortStable'.
+-- | The defaults of 'argsortStable', to update for 'argsortStableWith'.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 argsortStableOptions :: ArgsortStableOptions
 argsortStableOptions =
   ArgsortStableOptions
@@ -2751,6 +3241,7 @@ argsortStableOptions =
 
 -- | 'argsortStable' with options, such as 'argsortStableOptions'.
 -- It finds the order of indices that would sort a dimension.
+-- By default dim = -1, descending = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 argsortStableWith :: ArgsortStableOptions -> Tensor -> Bool -> IO Tensor
 argsortStableWith (ArgsortStableOptions dim descending) self stable =
@@ -2760,6 +3251,7 @@ argsortStableWith (ArgsortStableOptions dim descending) self stable =
     Result.tensor
 
 -- | @argsortStable@ finds the order of indices that would sort a dimension.
+-- 'argsortStableWith' changes the defaults in its schema:
 --
 -- > argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
 --
@@ -2768,14 +3260,22 @@ argsortStable :: Tensor -> Bool -> IO Tensor
 argsortStable = argsortStableWith argsortStableOptions
 
 -- | The arguments that 'argsortStableOut' leaves at their defaults.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 data ArgsortStableOutOptions = ArgsortStableOutOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
     argsortStableOutDim :: Int,
-    -- | Default: @False@.
+    -- | @descending@ puts the largest first.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
     argsortStableOutDescending :: Bool
   }
 
--- | The defaults of 'argsortStableOut'.
+-- | The defaults of 'argsortStableOut', to update for 'argsortStableOutWith'.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 argsortStableOutOptions :: ArgsortStableOutOptions
 argsortStableOutOptions =
   ArgsortStableOutOptions
@@ -2785,6 +3285,7 @@ argsortStableOutOptions =
 
 -- | 'argsortStableOut' with options, such as 'argsortStableOutOptions'.
 -- It finds the order of indices that would sort a dimension. It writes into given tensors.
+-- By default dim = -1, descending = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.argsort.html>.
 argsortStableOutWith :: ArgsortStableOutOptions -> Tensor -> Bool -> Tensor -> IO Tensor
 argsortStableOutWith (ArgsortStableOutOptions dim descending) self stable out =
@@ -2795,6 +3296,7 @@ argsortStableOutWith (ArgsortStableOutOptions dim descending) self stable out =
 
 -- | @argsortStableOut@ finds the order of indices that would sort a dimension. It writes into given
 -- tensors.
+-- 'argsortStableOutWith' changes the defaults in its schema:
 --
 -- > argsort.stable_out(Tensor self, *, bool stable, int dim=-1, bool descending=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2812,12 +3314,16 @@ argwhere self =
   Shim.call 0xa8169457cbbbbb8c [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'asStrided' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
 data AsStridedOptions = AsStridedOptions
-  { -- | Default: @Nothing@.
+  { -- | @storage_offset@ is the index in the storage of the first element.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
     asStridedStorageOffset :: Maybe Int
   }
 
--- | The defaults of 'asStrided'.
+-- | The defaults of 'asStrided', to update for 'asStridedWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
 asStridedOptions :: AsStridedOptions
 asStridedOptions =
   AsStridedOptions
@@ -2835,6 +3341,7 @@ asStridedWith (AsStridedOptions storageOffset) self size stride =
     Result.tensor
 
 -- | @asStrided@ views a tensor\'s storage with any sizes, strides and offset.
+-- 'asStridedWith' changes the defaults in its schema:
 --
 -- > as_strided(Tensor(a) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a)
 --
@@ -2843,12 +3350,16 @@ asStrided :: Tensor -> [Int] -> [Int] -> IO Tensor
 asStrided = asStridedWith asStridedOptions
 
 -- | The arguments that 'asStridedInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
 data AsStridedInPlaceOptions = AsStridedInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @storage_offset@ is the index in the storage of the first element.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
     asStridedInPlaceStorageOffset :: Maybe Int
   }
 
--- | The defaults of 'asStridedInPlace'.
+-- | The defaults of 'asStridedInPlace', to update for 'asStridedInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided.html>.
 asStridedInPlaceOptions :: AsStridedInPlaceOptions
 asStridedInPlaceOptions =
   AsStridedInPlaceOptions
@@ -2867,6 +3378,7 @@ asStridedInPlaceWith (AsStridedInPlaceOptions storageOffset) self size stride =
 
 -- | @asStridedInPlace@ views a tensor\'s storage with any sizes, strides and offset. It works in
 -- place.
+-- 'asStridedInPlaceWith' changes the defaults in its schema:
 --
 -- > as_strided_(Tensor(a!) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a!)
 --
@@ -2876,11 +3388,12 @@ asStridedInPlace = asStridedInPlaceWith asStridedInPlaceOptions
 
 -- | The arguments that 'asStridedCopy' leaves at their defaults.
 data AsStridedCopyOptions = AsStridedCopyOptions
-  { -- | Default: @Nothing@.
+  { -- | @storage_offset@ is the index in the storage of the first element.
+    -- Default: @Nothing@.
     asStridedCopyStorageOffset :: Maybe Int
   }
 
--- | The defaults of 'asStridedCopy'.
+-- | The defaults of 'asStridedCopy', to update for 'asStridedCopyWith'.
 asStridedCopyOptions :: AsStridedCopyOptions
 asStridedCopyOptions =
   AsStridedCopyOptions
@@ -2897,6 +3410,7 @@ asStridedCopyWith (AsStridedCopyOptions storageOffset) self size stride =
     Result.tensor
 
 -- | @asStridedCopy@ gives what as_strided does, but in new memory.
+-- 'asStridedCopyWith' changes the defaults in its schema:
 --
 -- > as_strided_copy(Tensor self, int[] size, int[] stride, int? storage_offset=None) -> Tensor
 asStridedCopy :: Tensor -> [Int] -> [Int] -> IO Tensor
@@ -2904,11 +3418,12 @@ asStridedCopy = asStridedCopyWith asStridedCopyOptions
 
 -- | The arguments that 'asStridedCopyOut' leaves at their defaults.
 data AsStridedCopyOutOptions = AsStridedCopyOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @storage_offset@ is the index in the storage of the first element.
+    -- Default: @Nothing@.
     asStridedCopyOutStorageOffset :: Maybe Int
   }
 
--- | The defaults of 'asStridedCopyOut'.
+-- | The defaults of 'asStridedCopyOut', to update for 'asStridedCopyOutWith'.
 asStridedCopyOutOptions :: AsStridedCopyOutOptions
 asStridedCopyOutOptions =
   AsStridedCopyOutOptions
@@ -2930,18 +3445,23 @@ asStridedCopyOutWith (AsStridedCopyOutOptions storageOffset) self size stride ou
     (Result.Same out)
 
 -- | @asStridedCopyOut@ gives what as_strided does, but in new memory. It writes into given tensors.
+-- 'asStridedCopyOutWith' changes the defaults in its schema:
 --
 -- > as_strided_copy.out(Tensor self, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 asStridedCopyOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 asStridedCopyOut = asStridedCopyOutWith asStridedCopyOutOptions
 
 -- | The arguments that 'asStridedScatter' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
 data AsStridedScatterOptions = AsStridedScatterOptions
-  { -- | Default: @Nothing@.
+  { -- | @storage_offset@ is the index in the storage of the first element.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
     asStridedScatterStorageOffset :: Maybe Int
   }
 
--- | The defaults of 'asStridedScatter'.
+-- | The defaults of 'asStridedScatter', to update for 'asStridedScatterWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
 asStridedScatterOptions :: AsStridedScatterOptions
 asStridedScatterOptions =
   AsStridedScatterOptions
@@ -2964,6 +3484,7 @@ asStridedScatterWith (AsStridedScatterOptions storageOffset) self src size strid
     Result.tensor
 
 -- | @asStridedScatter@ copies self, with src written over the part that as_strided would view.
+-- 'asStridedScatterWith' changes the defaults in its schema:
 --
 -- > as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None) -> Tensor
 --
@@ -2972,12 +3493,16 @@ asStridedScatter :: Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedScatter = asStridedScatterWith asStridedScatterOptions
 
 -- | The arguments that 'asStridedScatterOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
 data AsStridedScatterOutOptions = AsStridedScatterOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @storage_offset@ is the index in the storage of the first element.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
     asStridedScatterOutStorageOffset :: Maybe Int
   }
 
--- | The defaults of 'asStridedScatterOut'.
+-- | The defaults of 'asStridedScatterOut', to update for 'asStridedScatterOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.as_strided_scatter.html>.
 asStridedScatterOutOptions :: AsStridedScatterOutOptions
 asStridedScatterOutOptions =
   AsStridedScatterOutOptions
@@ -3003,6 +3528,7 @@ asStridedScatterOutWith (AsStridedScatterOutOptions storageOffset) self src size
 
 -- | @asStridedScatterOut@ copies self, with src written over the part that as_strided would view.
 -- It writes into given tensors.
+-- 'asStridedScatterOutWith' changes the defaults in its schema:
 --
 -- > as_strided_scatter.out(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3205,18 +3731,30 @@ atleast3dSequence tensors =
   Shim.call 0xd2d3cf5c89924d0a [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
 -- | The arguments that 'avgPool1d' leaves at their defaults.
+-- By default stride = [], padding = [0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
 data AvgPool1dOptions = AvgPool1dOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
     avgPool1dStride :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
     avgPool1dPadding :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
     avgPool1dCeilMode :: Bool,
-    -- | Default: @True@.
+    -- | @count_include_pad@ counts the padding in each average.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
     avgPool1dCountIncludePad :: Bool
   }
 
--- | The defaults of 'avgPool1d'.
+-- | The defaults of 'avgPool1d', to update for 'avgPool1dWith'.
+-- By default stride = [], padding = [0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
 avgPool1dOptions :: AvgPool1dOptions
 avgPool1dOptions =
   AvgPool1dOptions
@@ -3228,6 +3766,7 @@ avgPool1dOptions =
 
 -- | 'avgPool1d' with options, such as 'avgPool1dOptions'.
 -- It averages over a sliding 1-d window.
+-- By default stride = [], padding = [0], ceil_mode = false, count_include_pad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
 avgPool1dWith :: AvgPool1dOptions -> Tensor -> [Int] -> IO Tensor
 avgPool1dWith (AvgPool1dOptions stride padding ceilMode countIncludePad) self kernelSize =
@@ -3243,6 +3782,7 @@ avgPool1dWith (AvgPool1dOptions stride padding ceilMode countIncludePad) self ke
     Result.tensor
 
 -- | @avgPool1d@ averages over a sliding 1-d window.
+-- 'avgPool1dWith' changes the defaults in its schema:
 --
 -- > avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
 --
@@ -3251,18 +3791,30 @@ avgPool1d :: Tensor -> [Int] -> IO Tensor
 avgPool1d = avgPool1dWith avgPool1dOptions
 
 -- | The arguments that 'avgPool1dOut' leaves at their defaults.
+-- By default stride = [], padding = [0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
 data AvgPool1dOutOptions = AvgPool1dOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
     avgPool1dOutStride :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
     avgPool1dOutPadding :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
     avgPool1dOutCeilMode :: Bool,
-    -- | Default: @True@.
+    -- | @count_include_pad@ counts the padding in each average.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
     avgPool1dOutCountIncludePad :: Bool
   }
 
--- | The defaults of 'avgPool1dOut'.
+-- | The defaults of 'avgPool1dOut', to update for 'avgPool1dOutWith'.
+-- By default stride = [], padding = [0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
 avgPool1dOutOptions :: AvgPool1dOutOptions
 avgPool1dOutOptions =
   AvgPool1dOutOptions
@@ -3274,6 +3826,7 @@ avgPool1dOutOptions =
 
 -- | 'avgPool1dOut' with options, such as 'avgPool1dOutOptions'.
 -- It averages over a sliding 1-d window. It writes into given tensors.
+-- By default stride = [], padding = [0], ceil_mode = false, count_include_pad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool1d.html>.
 avgPool1dOutWith :: AvgPool1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool1dOutWith (AvgPool1dOutOptions stride padding ceilMode countIncludePad) self kernelSize out =
@@ -3290,6 +3843,7 @@ avgPool1dOutWith (AvgPool1dOutOptions stride padding ceilMode countIncludePad) s
     (Result.Same out)
 
 -- | @avgPool1dOut@ averages over a sliding 1-d window. It writes into given tensors.
+-- 'avgPool1dOutWith' changes the defaults in its schema:
 --
 -- > avg_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3298,20 +3852,34 @@ avgPool1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool1dOut = avgPool1dOutWith avgPool1dOutOptions
 
 -- | The arguments that 'avgPool2d' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
 data AvgPool2dOptions = AvgPool2dOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
     avgPool2dStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
     avgPool2dPadding :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
     avgPool2dCeilMode :: Bool,
-    -- | Default: @True@.
+    -- | @count_include_pad@ counts the padding in each average.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
     avgPool2dCountIncludePad :: Bool,
-    -- | Default: @Nothing@.
+    -- | @divisor_override@ divides each sum, in place of the window\'s size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
     avgPool2dDivisorOverride :: Maybe Int
   }
 
--- | The defaults of 'avgPool2d'.
+-- | The defaults of 'avgPool2d', to update for 'avgPool2dWith'.
+-- By default stride = [], padding = [0, 0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
 avgPool2dOptions :: AvgPool2dOptions
 avgPool2dOptions =
   AvgPool2dOptions
@@ -3324,6 +3892,7 @@ avgPool2dOptions =
 
 -- | 'avgPool2d' with options, such as 'avgPool2dOptions'.
 -- It averages over a sliding 2-d window.
+-- By default stride = [], padding = [0, 0], ceil_mode = false, count_include_pad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
 avgPool2dWith :: AvgPool2dOptions -> Tensor -> [Int] -> IO Tensor
 avgPool2dWith (AvgPool2dOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize =
@@ -3340,6 +3909,7 @@ avgPool2dWith (AvgPool2dOptions stride padding ceilMode countIncludePad divisorO
     Result.tensor
 
 -- | @avgPool2d@ averages over a sliding 2-d window.
+-- 'avgPool2dWith' changes the defaults in its schema:
 --
 -- > avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
 --
@@ -3348,20 +3918,34 @@ avgPool2d :: Tensor -> [Int] -> IO Tensor
 avgPool2d = avgPool2dWith avgPool2dOptions
 
 -- | The arguments that 'avgPool2dOut' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
 data AvgPool2dOutOptions = AvgPool2dOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
     avgPool2dOutStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
     avgPool2dOutPadding :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
     avgPool2dOutCeilMode :: Bool,
-    -- | Default: @True@.
+    -- | @count_include_pad@ counts the padding in each average.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
     avgPool2dOutCountIncludePad :: Bool,
-    -- | Default: @Nothing@.
+    -- | @divisor_override@ divides each sum, in place of the window\'s size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
     avgPool2dOutDivisorOverride :: Maybe Int
   }
 
--- | The defaults of 'avgPool2dOut'.
+-- | The defaults of 'avgPool2dOut', to update for 'avgPool2dOutWith'.
+-- By default stride = [], padding = [0, 0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
 avgPool2dOutOptions :: AvgPool2dOutOptions
 avgPool2dOutOptions =
   AvgPool2dOutOptions
@@ -3374,6 +3958,7 @@ avgPool2dOutOptions =
 
 -- | 'avgPool2dOut' with options, such as 'avgPool2dOutOptions'.
 -- It averages over a sliding 2-d window. It writes into given tensors.
+-- By default stride = [], padding = [0, 0], ceil_mode = false, count_include_pad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool2d.html>.
 avgPool2dOutWith :: AvgPool2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool2dOutWith (AvgPool2dOutOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize out =
@@ -3391,6 +3976,7 @@ avgPool2dOutWith (AvgPool2dOutOptions stride padding ceilMode countIncludePad di
     (Result.Same out)
 
 -- | @avgPool2dOut@ averages over a sliding 2-d window. It writes into given tensors.
+-- 'avgPool2dOutWith' changes the defaults in its schema:
 --
 -- > avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3398,7 +3984,8 @@ avgPool2dOutWith (AvgPool2dOutOptions stride padding ceilMode countIncludePad di
 avgPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool2dOut = avgPool2dOutWith avgPool2dOutOptions
 
--- |
+-- | @avgPool2dBackward@ is the operator avg_pool2d_backward.
+--
 -- > avg_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
 avgPool2dBackward :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> Bool -> Maybe Int -> IO Tensor
 avgPool2dBackward gradOutput self kernelSize stride padding ceilMode countIncludePad divisorOverride =
@@ -3415,7 +4002,8 @@ avgPool2dBackward gradOutput self kernelSize stride padding ceilMode countInclud
     ]
     Result.tensor
 
--- |
+-- | @avgPool2dBackwardOut@ is the operator avg_pool2d_backward.grad_input.
+--
 -- > avg_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
 avgPool2dBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> Bool -> Maybe Int -> Tensor -> IO Tensor
 avgPool2dBackwardOut gradOutput self kernelSize stride padding ceilMode countIncludePad divisorOverride gradInput =
@@ -3434,20 +4022,34 @@ avgPool2dBackwardOut gradOutput self kernelSize stride padding ceilMode countInc
     (Result.Same gradInput)
 
 -- | The arguments that 'avgPool3d' leaves at their defaults.
+-- By default stride = [], padding = [0, 0, 0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
 data AvgPool3dOptions = AvgPool3dOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
     avgPool3dStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
     avgPool3dPadding :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
     avgPool3dCeilMode :: Bool,
-    -- | Default: @True@.
+    -- | @count_include_pad@ counts the padding in each average.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
     avgPool3dCountIncludePad :: Bool,
-    -- | Default: @Nothing@.
+    -- | @divisor_override@ divides each sum, in place of the window\'s size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
     avgPool3dDivisorOverride :: Maybe Int
   }
 
--- | The defaults of 'avgPool3d'.
+-- | The defaults of 'avgPool3d', to update for 'avgPool3dWith'.
+-- By default stride = [], padding = [0, 0, 0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
 avgPool3dOptions :: AvgPool3dOptions
 avgPool3dOptions =
   AvgPool3dOptions
@@ -3460,6 +4062,7 @@ avgPool3dOptions =
 
 -- | 'avgPool3d' with options, such as 'avgPool3dOptions'.
 -- It averages over a sliding 3-d window.
+-- By default stride = [], padding = [0, 0, 0], ceil_mode = false, count_include_pad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
 avgPool3dWith :: AvgPool3dOptions -> Tensor -> [Int] -> IO Tensor
 avgPool3dWith (AvgPool3dOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize =
@@ -3476,6 +4079,7 @@ avgPool3dWith (AvgPool3dOptions stride padding ceilMode countIncludePad divisorO
     Result.tensor
 
 -- | @avgPool3d@ averages over a sliding 3-d window.
+-- 'avgPool3dWith' changes the defaults in its schema:
 --
 -- > avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
 --
@@ -3484,20 +4088,34 @@ avgPool3d :: Tensor -> [Int] -> IO Tensor
 avgPool3d = avgPool3dWith avgPool3dOptions
 
 -- | The arguments that 'avgPool3dOut' leaves at their defaults.
+-- By default stride = [], padding = [0, 0, 0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
 data AvgPool3dOutOptions = AvgPool3dOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
     avgPool3dOutStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
     avgPool3dOutPadding :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
     avgPool3dOutCeilMode :: Bool,
-    -- | Default: @True@.
+    -- | @count_include_pad@ counts the padding in each average.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
     avgPool3dOutCountIncludePad :: Bool,
-    -- | Default: @Nothing@.
+    -- | @divisor_override@ divides each sum, in place of the window\'s size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
     avgPool3dOutDivisorOverride :: Maybe Int
   }
 
--- | The defaults of 'avgPool3dOut'.
+-- | The defaults of 'avgPool3dOut', to update for 'avgPool3dOutWith'.
+-- By default stride = [], padding = [0, 0, 0], ceil_mode = false, count_include_pad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
 avgPool3dOutOptions :: AvgPool3dOutOptions
 avgPool3dOutOptions =
   AvgPool3dOutOptions
@@ -3510,6 +4128,7 @@ avgPool3dOutOptions =
 
 -- | 'avgPool3dOut' with options, such as 'avgPool3dOutOptions'.
 -- It averages over a sliding 3-d window. It writes into given tensors.
+-- By default stride = [], padding = [0, 0, 0], ceil_mode = false, count_include_pad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.avg_pool3d.html>.
 avgPool3dOutWith :: AvgPool3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool3dOutWith (AvgPool3dOutOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize out =
@@ -3527,6 +4146,7 @@ avgPool3dOutWith (AvgPool3dOutOptions stride padding ceilMode countIncludePad di
     (Result.Same out)
 
 -- | @avgPool3dOut@ averages over a sliding 3-d window. It writes into given tensors.
+-- 'avgPool3dOutWith' changes the defaults in its schema:
 --
 -- > avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3534,7 +4154,8 @@ avgPool3dOutWith (AvgPool3dOutOptions stride padding ceilMode countIncludePad di
 avgPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool3dOut = avgPool3dOutWith avgPool3dOutOptions
 
--- |
+-- | @avgPool3dBackward@ is the operator avg_pool3d_backward.
+--
 -- > avg_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
 avgPool3dBackward :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> Bool -> Maybe Int -> IO Tensor
 avgPool3dBackward gradOutput self kernelSize stride padding ceilMode countIncludePad divisorOverride =
@@ -3551,7 +4172,8 @@ avgPool3dBackward gradOutput self kernelSize stride padding ceilMode countInclud
     ]
     Result.tensor
 
--- |
+-- | @avgPool3dBackwardOut@ is the operator avg_pool3d_backward.grad_input.
+--
 -- > avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
 avgPool3dBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> Bool -> Maybe Int -> Tensor -> IO Tensor
 avgPool3dBackwardOut gradOutput self kernelSize stride padding ceilMode countIncludePad divisorOverride gradInput =

@@ -214,14 +214,22 @@ import qualified Torch.Internal.Result as Result
 import Prelude ()
 
 -- | The arguments that 'baddbmm' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 data BaddbmmOptions = BaddbmmOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
     baddbmmBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
     baddbmmAlpha :: Scalar
   }
 
--- | The defaults of 'baddbmm'.
+-- | The defaults of 'baddbmm', to update for 'baddbmmWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmOptions :: BaddbmmOptions
 baddbmmOptions =
   BaddbmmOptions
@@ -231,6 +239,7 @@ baddbmmOptions =
 
 -- | 'baddbmm' with options, such as 'baddbmmOptions'.
 -- It adds alpha times the matrix products of two batches to beta times self.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmWith :: BaddbmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmWith (BaddbmmOptions beta alpha) self batch1 batch2 =
@@ -240,6 +249,7 @@ baddbmmWith (BaddbmmOptions beta alpha) self batch1 batch2 =
     Result.tensor
 
 -- | @baddbmm@ adds alpha times the matrix products of two batches to beta times self.
+-- 'baddbmmWith' changes the defaults in its schema:
 --
 -- > baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 --
@@ -248,14 +258,22 @@ baddbmm :: Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmm = baddbmmWith baddbmmOptions
 
 -- | The arguments that 'baddbmmDtype' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 data BaddbmmDtypeOptions = BaddbmmDtypeOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
     baddbmmDtypeBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
     baddbmmDtypeAlpha :: Scalar
   }
 
--- | The defaults of 'baddbmmDtype'.
+-- | The defaults of 'baddbmmDtype', to update for 'baddbmmDtypeWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmDtypeOptions :: BaddbmmDtypeOptions
 baddbmmDtypeOptions =
   BaddbmmDtypeOptions
@@ -265,6 +283,7 @@ baddbmmDtypeOptions =
 
 -- | 'baddbmmDtype' with options, such as 'baddbmmDtypeOptions'.
 -- It adds alpha times the matrix products of two batches to beta times self.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmDtypeWith :: BaddbmmDtypeOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 baddbmmDtypeWith (BaddbmmDtypeOptions beta alpha) self batch1 batch2 outDtype =
@@ -280,6 +299,7 @@ baddbmmDtypeWith (BaddbmmDtypeOptions beta alpha) self batch1 batch2 outDtype =
     Result.tensor
 
 -- | @baddbmmDtype@ adds alpha times the matrix products of two batches to beta times self.
+-- 'baddbmmDtypeWith' changes the defaults in its schema:
 --
 -- > baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 --
@@ -288,14 +308,22 @@ baddbmmDtype :: Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 baddbmmDtype = baddbmmDtypeWith baddbmmDtypeOptions
 
 -- | The arguments that 'baddbmmDtypeOut' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 data BaddbmmDtypeOutOptions = BaddbmmDtypeOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
     baddbmmDtypeOutBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
     baddbmmDtypeOutAlpha :: Scalar
   }
 
--- | The defaults of 'baddbmmDtypeOut'.
+-- | The defaults of 'baddbmmDtypeOut', to update for 'baddbmmDtypeOutWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmDtypeOutOptions :: BaddbmmDtypeOutOptions
 baddbmmDtypeOutOptions =
   BaddbmmDtypeOutOptions
@@ -306,6 +334,7 @@ baddbmmDtypeOutOptions =
 -- | 'baddbmmDtypeOut' with options, such as 'baddbmmDtypeOutOptions'.
 -- It adds alpha times the matrix products of two batches to beta times self. It writes into given
 -- tensors.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmDtypeOutWith :: BaddbmmDtypeOutOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 baddbmmDtypeOutWith (BaddbmmDtypeOutOptions beta alpha) self batch1 batch2 outDtype out =
@@ -323,6 +352,7 @@ baddbmmDtypeOutWith (BaddbmmDtypeOutOptions beta alpha) self batch1 batch2 outDt
 
 -- | @baddbmmDtypeOut@ adds alpha times the matrix products of two batches to beta times self. It
 -- writes into given tensors.
+-- 'baddbmmDtypeOutWith' changes the defaults in its schema:
 --
 -- > baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -331,14 +361,22 @@ baddbmmDtypeOut :: Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tens
 baddbmmDtypeOut = baddbmmDtypeOutWith baddbmmDtypeOutOptions
 
 -- | The arguments that 'baddbmmOut' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 data BaddbmmOutOptions = BaddbmmOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
     baddbmmOutBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
     baddbmmOutAlpha :: Scalar
   }
 
--- | The defaults of 'baddbmmOut'.
+-- | The defaults of 'baddbmmOut', to update for 'baddbmmOutWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmOutOptions :: BaddbmmOutOptions
 baddbmmOutOptions =
   BaddbmmOutOptions
@@ -349,6 +387,7 @@ baddbmmOutOptions =
 -- | 'baddbmmOut' with options, such as 'baddbmmOutOptions'.
 -- It adds alpha times the matrix products of two batches to beta times self. It writes into given
 -- tensors.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmOutWith :: BaddbmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmOutWith (BaddbmmOutOptions beta alpha) self batch1 batch2 out =
@@ -365,6 +404,7 @@ baddbmmOutWith (BaddbmmOutOptions beta alpha) self batch1 batch2 out =
 
 -- | @baddbmmOut@ adds alpha times the matrix products of two batches to beta times self. It writes
 -- into given tensors.
+-- 'baddbmmOutWith' changes the defaults in its schema:
 --
 -- > baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -373,14 +413,22 @@ baddbmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmOut = baddbmmOutWith baddbmmOutOptions
 
 -- | The arguments that 'baddbmmInPlace' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 data BaddbmmInPlaceOptions = BaddbmmInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
     baddbmmInPlaceBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
     baddbmmInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'baddbmmInPlace'.
+-- | The defaults of 'baddbmmInPlace', to update for 'baddbmmInPlaceWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmInPlaceOptions :: BaddbmmInPlaceOptions
 baddbmmInPlaceOptions =
   BaddbmmInPlaceOptions
@@ -390,6 +438,7 @@ baddbmmInPlaceOptions =
 
 -- | 'baddbmmInPlace' with options, such as 'baddbmmInPlaceOptions'.
 -- It adds alpha times the matrix products of two batches to beta times self. It works in place.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.baddbmm.html>.
 baddbmmInPlaceWith :: BaddbmmInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmInPlaceWith (BaddbmmInPlaceOptions beta alpha) self batch1 batch2 =
@@ -400,6 +449,7 @@ baddbmmInPlaceWith (BaddbmmInPlaceOptions beta alpha) self batch1 batch2 =
 
 -- | @baddbmmInPlace@ adds alpha times the matrix products of two batches to beta times self. It
 -- works in place.
+-- 'baddbmmInPlaceWith' changes the defaults in its schema:
 --
 -- > baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 --
@@ -408,18 +458,28 @@ baddbmmInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmInPlace = baddbmmInPlaceWith baddbmmInPlaceOptions
 
 -- | The arguments that 'bartlettWindow' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
 data BartlettWindowOptions = BartlettWindowOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
     bartlettWindowDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
     bartlettWindowLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
     bartlettWindowDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
     bartlettWindowPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'bartlettWindow'.
+-- | The defaults of 'bartlettWindow', to update for 'bartlettWindowWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
 bartlettWindowOptions :: BartlettWindowOptions
 bartlettWindowOptions =
   BartlettWindowOptions
@@ -445,6 +505,7 @@ bartlettWindowWith (BartlettWindowOptions dtype layout device pinMemory) windowL
     Result.tensor
 
 -- | @bartlettWindow@ makes a triangular window for signal processing.
+-- 'bartlettWindowWith' changes the defaults in its schema:
 --
 -- > bartlett_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -463,18 +524,28 @@ bartlettWindowOut windowLength out =
   Shim.call 0x93e82c2e62e98e17 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'bartlettWindowPeriodic' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
 data BartlettWindowPeriodicOptions = BartlettWindowPeriodicOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
     bartlettWindowPeriodicDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
     bartlettWindowPeriodicLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
     bartlettWindowPeriodicDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
     bartlettWindowPeriodicPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'bartlettWindowPeriodic'.
+-- | The defaults of 'bartlettWindowPeriodic', to update for 'bartlettWindowPeriodicWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bartlett_window.html>.
 bartlettWindowPeriodicOptions :: BartlettWindowPeriodicOptions
 bartlettWindowPeriodicOptions =
   BartlettWindowPeriodicOptions
@@ -501,6 +572,7 @@ bartlettWindowPeriodicWith (BartlettWindowPeriodicOptions dtype layout device pi
     Result.tensor
 
 -- | @bartlettWindowPeriodic@ makes a triangular window for signal processing.
+-- 'bartlettWindowPeriodicWith' changes the defaults in its schema:
 --
 -- > bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -543,7 +615,8 @@ batchNorm input weight bias runningMean runningVar training momentum eps cudnnEn
     ]
     Result.tensor
 
--- |
+-- | @batchNormBackward@ is the operator batch_norm_backward.
+--
 -- > batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask, Tensor reserve) -> (Tensor, Tensor, Tensor)
 batchNormBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> [Bool] -> Tensor -> IO (Tensor, Tensor, Tensor)
 batchNormBackward gradOut input weight runningMean runningVar saveMean saveVar update eps outputMask reserve =
@@ -563,7 +636,8 @@ batchNormBackward gradOut input weight runningMean runningVar saveMean saveVar u
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @batchNormBackwardElemt@ is the operator batch_norm_backward_elemt.
+--
 -- > batch_norm_backward_elemt(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count) -> Tensor
 batchNormBackwardElemt :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 batchNormBackwardElemt gradOut input mean invstd weight sumDy sumDyXmu count =
@@ -580,7 +654,8 @@ batchNormBackwardElemt gradOut input mean invstd weight sumDy sumDyXmu count =
     ]
     Result.tensor
 
--- |
+-- | @batchNormBackwardElemtOut@ is the operator batch_norm_backward_elemt.out.
+--
 -- > batch_norm_backward_elemt.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count, *, Tensor(a!) out) -> Tensor(a!)
 batchNormBackwardElemtOut :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 batchNormBackwardElemtOut gradOut input mean invstd weight sumDy sumDyXmu count out =
@@ -598,7 +673,8 @@ batchNormBackwardElemtOut gradOut input mean invstd weight sumDy sumDyXmu count 
     ]
     (Result.Same out)
 
--- |
+-- | @batchNormBackwardReduce@ is the operator batch_norm_backward_reduce.
+--
 -- > batch_norm_backward_reduce(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g) -> (Tensor, Tensor, Tensor, Tensor)
 batchNormBackwardReduce :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormBackwardReduce gradOut input mean invstd weight inputG weightG biasG =
@@ -615,7 +691,8 @@ batchNormBackwardReduce gradOut input mean invstd weight inputG weightG biasG =
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @batchNormBackwardReduceOut@ is the operator batch_norm_backward_reduce.out.
+--
 -- > batch_norm_backward_reduce.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 batchNormBackwardReduceOut :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> Bool -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormBackwardReduceOut gradOut input mean invstd weight inputG weightG biasG out0 out1 out2 out3 =
@@ -636,7 +713,8 @@ batchNormBackwardReduceOut gradOut input mean invstd weight inputG weightG biasG
     ]
     ((,,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2 <*> Result.Same out3)
 
--- |
+-- | @batchNormElemt@ is the operator batch_norm_elemt.
+--
 -- > batch_norm_elemt(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps) -> Tensor
 batchNormElemt :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> IO Tensor
 batchNormElemt input weight bias mean invstd eps =
@@ -651,7 +729,8 @@ batchNormElemt input weight bias mean invstd eps =
     ]
     Result.tensor
 
--- |
+-- | @batchNormElemtOut@ is the operator batch_norm_elemt.out.
+--
 -- > batch_norm_elemt.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps, *, Tensor(a!) out) -> Tensor(a!)
 batchNormElemtOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Tensor -> IO Tensor
 batchNormElemtOut input weight bias mean invstd eps out =
@@ -667,7 +746,8 @@ batchNormElemtOut input weight bias mean invstd eps out =
     ]
     (Result.Same out)
 
--- |
+-- | @batchNormGatherStats@ is the operator batch_norm_gather_stats.
+--
 -- > batch_norm_gather_stats(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count) -> (Tensor, Tensor)
 batchNormGatherStats :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Int -> IO (Tensor, Tensor)
 batchNormGatherStats input mean invstd runningMean runningVar momentum eps count =
@@ -684,7 +764,8 @@ batchNormGatherStats input mean invstd runningMean runningVar momentum eps count
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @batchNormGatherStatsOut@ is the operator batch_norm_gather_stats.out.
+--
 -- > batch_norm_gather_stats.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 batchNormGatherStatsOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 batchNormGatherStatsOut input mean invstd runningMean runningVar momentum eps count out0 out1 =
@@ -703,7 +784,8 @@ batchNormGatherStatsOut input mean invstd runningMean runningVar momentum eps co
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
+-- | @batchNormGatherStatsWithCounts@ is the operator batch_norm_gather_stats_with_counts.
+--
 -- > batch_norm_gather_stats_with_counts(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts) -> (Tensor, Tensor)
 batchNormGatherStatsWithCounts :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Tensor -> IO (Tensor, Tensor)
 batchNormGatherStatsWithCounts input mean invstd runningMean runningVar momentum eps counts =
@@ -720,7 +802,8 @@ batchNormGatherStatsWithCounts input mean invstd runningMean runningVar momentum
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @batchNormGatherStatsWithCountsOut@ is the operator batch_norm_gather_stats_with_counts.out.
+--
 -- > batch_norm_gather_stats_with_counts.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 batchNormGatherStatsWithCountsOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 batchNormGatherStatsWithCountsOut input mean invstd runningMean runningVar momentum eps counts out0 out1 =
@@ -739,7 +822,8 @@ batchNormGatherStatsWithCountsOut input mean invstd runningMean runningVar momen
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
+-- | @batchNormStats@ is the operator batch_norm_stats.
+--
 -- > batch_norm_stats(Tensor input, float eps) -> (Tensor, Tensor)
 batchNormStats :: Tensor -> Double -> IO (Tensor, Tensor)
 batchNormStats input eps =
@@ -748,7 +832,8 @@ batchNormStats input eps =
     [Arg.Tensor input, Arg.Double eps]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @batchNormStatsOut@ is the operator batch_norm_stats.out.
+--
 -- > batch_norm_stats.out(Tensor input, float eps, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 batchNormStatsOut :: Tensor -> Double -> Tensor -> Tensor -> IO (Tensor, Tensor)
 batchNormStatsOut input eps out0 out1 =
@@ -757,7 +842,8 @@ batchNormStatsOut input eps out0 out1 =
     [Arg.Tensor input, Arg.Double eps, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
+-- | @batchNormUpdateStats@ is the operator batch_norm_update_stats.
+--
 -- > batch_norm_update_stats(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum) -> (Tensor, Tensor)
 batchNormUpdateStats :: Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> IO (Tensor, Tensor)
 batchNormUpdateStats input runningMean runningVar momentum =
@@ -770,7 +856,8 @@ batchNormUpdateStats input runningMean runningVar momentum =
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @batchNormUpdateStatsOut@ is the operator batch_norm_update_stats.out.
+--
 -- > batch_norm_update_stats.out(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 batchNormUpdateStatsOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> Tensor -> IO (Tensor, Tensor)
 batchNormUpdateStatsOut input runningMean runningVar momentum out0 out1 =
@@ -786,12 +873,16 @@ batchNormUpdateStatsOut input runningMean runningVar momentum out0 out1 =
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
 -- | The arguments that 'bernoulli' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 data BernoulliOptions = BernoulliOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
     bernoulliGenerator :: Maybe Generator
   }
 
--- | The defaults of 'bernoulli'.
+-- | The defaults of 'bernoulli', to update for 'bernoulliWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliOptions :: BernoulliOptions
 bernoulliOptions =
   BernoulliOptions
@@ -806,6 +897,7 @@ bernoulliWith (BernoulliOptions generator) self =
   Shim.call 0x5553c1a7a1f40fa6 [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
 -- | @bernoulli@ draws ones with the given probabilities, and zeros otherwise.
+-- 'bernoulliWith' changes the defaults in its schema:
 --
 -- > bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
 --
@@ -814,12 +906,16 @@ bernoulli :: Tensor -> IO Tensor
 bernoulli = bernoulliWith bernoulliOptions
 
 -- | The arguments that 'bernoulliTensor' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 data BernoulliTensorOptions = BernoulliTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
     bernoulliTensorGenerator :: Maybe Generator
   }
 
--- | The defaults of 'bernoulliTensor'.
+-- | The defaults of 'bernoulliTensor', to update for 'bernoulliTensorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliTensorOptions :: BernoulliTensorOptions
 bernoulliTensorOptions =
   BernoulliTensorOptions
@@ -837,6 +933,7 @@ bernoulliTensorWith (BernoulliTensorOptions generator) self p =
     Result.tensor
 
 -- | @bernoulliTensor@ draws ones with the given probabilities, and zeros otherwise.
+-- 'bernoulliTensorWith' changes the defaults in its schema:
 --
 -- > bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
 --
@@ -845,12 +942,16 @@ bernoulliTensor :: Tensor -> Tensor -> IO Tensor
 bernoulliTensor = bernoulliTensorWith bernoulliTensorOptions
 
 -- | The arguments that 'bernoulliTensorOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 data BernoulliTensorOutOptions = BernoulliTensorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
     bernoulliTensorOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'bernoulliTensorOut'.
+-- | The defaults of 'bernoulliTensorOut', to update for 'bernoulliTensorOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliTensorOutOptions :: BernoulliTensorOutOptions
 bernoulliTensorOutOptions =
   BernoulliTensorOutOptions
@@ -869,6 +970,7 @@ bernoulliTensorOutWith (BernoulliTensorOutOptions generator) self p out =
 
 -- | @bernoulliTensorOut@ draws ones with the given probabilities, and zeros otherwise. It writes
 -- into given tensors.
+-- 'bernoulliTensorOutWith' changes the defaults in its schema:
 --
 -- > bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -877,14 +979,22 @@ bernoulliTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bernoulliTensorOut = bernoulliTensorOutWith bernoulliTensorOutOptions
 
 -- | The arguments that 'bernoulliPOut' leaves at their defaults.
+-- By default p = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 data BernoulliPOutOptions = BernoulliPOutOptions
-  { -- | Default: @0.5@.
+  { -- | @p@ is the chance of a one.
+    -- Default: @0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
     bernoulliPOutP :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
     bernoulliPOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'bernoulliPOut'.
+-- | The defaults of 'bernoulliPOut', to update for 'bernoulliPOutWith'.
+-- By default p = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliPOutOptions :: BernoulliPOutOptions
 bernoulliPOutOptions =
   BernoulliPOutOptions
@@ -894,6 +1004,7 @@ bernoulliPOutOptions =
 
 -- | 'bernoulliPOut' with options, such as 'bernoulliPOutOptions'.
 -- It draws ones with the given probabilities, and zeros otherwise. It writes into given tensors.
+-- By default p = 0.5.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliPOutWith :: BernoulliPOutOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliPOutWith (BernoulliPOutOptions p generator) self out =
@@ -904,6 +1015,7 @@ bernoulliPOutWith (BernoulliPOutOptions p generator) self out =
 
 -- | @bernoulliPOut@ draws ones with the given probabilities, and zeros otherwise. It writes into
 -- given tensors.
+-- 'bernoulliPOutWith' changes the defaults in its schema:
 --
 -- > bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -912,12 +1024,16 @@ bernoulliPOut :: Tensor -> Tensor -> IO Tensor
 bernoulliPOut = bernoulliPOutWith bernoulliPOutOptions
 
 -- | The arguments that 'bernoulliOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 data BernoulliOutOptions = BernoulliOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
     bernoulliOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'bernoulliOut'.
+-- | The defaults of 'bernoulliOut', to update for 'bernoulliOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliOutOptions :: BernoulliOutOptions
 bernoulliOutOptions =
   BernoulliOutOptions
@@ -936,6 +1052,7 @@ bernoulliOutWith (BernoulliOutOptions generator) self out =
 
 -- | @bernoulliOut@ draws ones with the given probabilities, and zeros otherwise. It writes into
 -- given tensors.
+-- 'bernoulliOutWith' changes the defaults in its schema:
 --
 -- > bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -944,12 +1061,16 @@ bernoulliOut :: Tensor -> Tensor -> IO Tensor
 bernoulliOut = bernoulliOutWith bernoulliOutOptions
 
 -- | The arguments that 'bernoulliP' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 data BernoulliPOptions = BernoulliPOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
     bernoulliPGenerator :: Maybe Generator
   }
 
--- | The defaults of 'bernoulliP'.
+-- | The defaults of 'bernoulliP', to update for 'bernoulliPWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliPOptions :: BernoulliPOptions
 bernoulliPOptions =
   BernoulliPOptions
@@ -967,6 +1088,7 @@ bernoulliPWith (BernoulliPOptions generator) self p =
     Result.tensor
 
 -- | @bernoulliP@ draws ones with the given probabilities, and zeros otherwise.
+-- 'bernoulliPWith' changes the defaults in its schema:
 --
 -- > bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
 --
@@ -975,12 +1097,16 @@ bernoulliP :: Tensor -> Double -> IO Tensor
 bernoulliP = bernoulliPWith bernoulliPOptions
 
 -- | The arguments that 'bernoulliTensorInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 data BernoulliTensorInPlaceOptions = BernoulliTensorInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
     bernoulliTensorInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'bernoulliTensorInPlace'.
+-- | The defaults of 'bernoulliTensorInPlace', to update for 'bernoulliTensorInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliTensorInPlaceOptions :: BernoulliTensorInPlaceOptions
 bernoulliTensorInPlaceOptions =
   BernoulliTensorInPlaceOptions
@@ -999,6 +1125,7 @@ bernoulliTensorInPlaceWith (BernoulliTensorInPlaceOptions generator) self p =
 
 -- | @bernoulliTensorInPlace@ draws ones with the given probabilities, and zeros otherwise. It works
 -- in place.
+-- 'bernoulliTensorInPlaceWith' changes the defaults in its schema:
 --
 -- > bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
 --
@@ -1007,14 +1134,22 @@ bernoulliTensorInPlace :: Tensor -> Tensor -> IO Tensor
 bernoulliTensorInPlace = bernoulliTensorInPlaceWith bernoulliTensorInPlaceOptions
 
 -- | The arguments that 'bernoulliInPlace' leaves at their defaults.
+-- By default p = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 data BernoulliInPlaceOptions = BernoulliInPlaceOptions
-  { -- | Default: @0.5@.
+  { -- | @p@ is the chance of a one.
+    -- Default: @0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
     bernoulliInPlaceP :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
     bernoulliInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'bernoulliInPlace'.
+-- | The defaults of 'bernoulliInPlace', to update for 'bernoulliInPlaceWith'.
+-- By default p = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliInPlaceOptions :: BernoulliInPlaceOptions
 bernoulliInPlaceOptions =
   BernoulliInPlaceOptions
@@ -1024,6 +1159,7 @@ bernoulliInPlaceOptions =
 
 -- | 'bernoulliInPlace' with options, such as 'bernoulliInPlaceOptions'.
 -- It draws ones with the given probabilities, and zeros otherwise. It works in place.
+-- By default p = 0.5.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.bernoulli.html>.
 bernoulliInPlaceWith :: BernoulliInPlaceOptions -> Tensor -> IO Tensor
 bernoulliInPlaceWith (BernoulliInPlaceOptions p generator) self =
@@ -1034,6 +1170,7 @@ bernoulliInPlaceWith (BernoulliInPlaceOptions p generator) self =
 
 -- | @bernoulliInPlace@ draws ones with the given probabilities, and zeros otherwise. It works in
 -- place.
+-- 'bernoulliInPlaceWith' changes the defaults in its schema:
 --
 -- > bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
 --
@@ -1042,12 +1179,16 @@ bernoulliInPlace :: Tensor -> IO Tensor
 bernoulliInPlace = bernoulliInPlaceWith bernoulliInPlaceOptions
 
 -- | The arguments that 'bilinear' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.bilinear.html>.
 data BilinearOptions = BilinearOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.bilinear.html>.
     bilinearBias :: Maybe Tensor
   }
 
--- | The defaults of 'bilinear'.
+-- | The defaults of 'bilinear', to update for 'bilinearWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.bilinear.html>.
 bilinearOptions :: BilinearOptions
 bilinearOptions =
   BilinearOptions
@@ -1065,6 +1206,7 @@ bilinearWith (BilinearOptions bias) input1 input2 weight =
     Result.tensor
 
 -- | @bilinear@ evaluates one bilinear form of two inputs for each output feature, and adds a bias.
+-- 'bilinearWith' changes the defaults in its schema:
 --
 -- > bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
 --
@@ -1073,14 +1215,22 @@ bilinear :: Tensor -> Tensor -> Tensor -> IO Tensor
 bilinear = bilinearWith bilinearOptions
 
 -- | The arguments that 'binaryCrossEntropy' leaves at their defaults.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
 data BinaryCrossEntropyOptions = BinaryCrossEntropyOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each element\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
     binaryCrossEntropyWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
     binaryCrossEntropyReduction :: Reduction
   }
 
--- | The defaults of 'binaryCrossEntropy'.
+-- | The defaults of 'binaryCrossEntropy', to update for 'binaryCrossEntropyWith'.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
 binaryCrossEntropyOptions :: BinaryCrossEntropyOptions
 binaryCrossEntropyOptions =
   BinaryCrossEntropyOptions
@@ -1090,6 +1240,7 @@ binaryCrossEntropyOptions =
 
 -- | 'binaryCrossEntropy' with options, such as 'binaryCrossEntropyOptions'.
 -- It scores probabilities against targets between 0 and 1 by their log loss.
+-- By default reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
 binaryCrossEntropyWith :: BinaryCrossEntropyOptions -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWith (BinaryCrossEntropyOptions weight reduction) self target =
@@ -1099,6 +1250,7 @@ binaryCrossEntropyWith (BinaryCrossEntropyOptions weight reduction) self target 
     Result.tensor
 
 -- | @binaryCrossEntropy@ scores probabilities against targets between 0 and 1 by their log loss.
+-- 'binaryCrossEntropyWith' changes the defaults in its schema:
 --
 -- > binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
 --
@@ -1107,14 +1259,22 @@ binaryCrossEntropy :: Tensor -> Tensor -> IO Tensor
 binaryCrossEntropy = binaryCrossEntropyWith binaryCrossEntropyOptions
 
 -- | The arguments that 'binaryCrossEntropyOut' leaves at their defaults.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
 data BinaryCrossEntropyOutOptions = BinaryCrossEntropyOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each element\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
     binaryCrossEntropyOutWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
     binaryCrossEntropyOutReduction :: Reduction
   }
 
--- | The defaults of 'binaryCrossEntropyOut'.
+-- | The defaults of 'binaryCrossEntropyOut', to update for 'binaryCrossEntropyOutWith'.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
 binaryCrossEntropyOutOptions :: BinaryCrossEntropyOutOptions
 binaryCrossEntropyOutOptions =
   BinaryCrossEntropyOutOptions
@@ -1125,6 +1285,7 @@ binaryCrossEntropyOutOptions =
 -- | 'binaryCrossEntropyOut' with options, such as 'binaryCrossEntropyOutOptions'.
 -- It scores probabilities against targets between 0 and 1 by their log loss. It writes into given
 -- tensors.
+-- By default reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy.html>.
 binaryCrossEntropyOutWith :: BinaryCrossEntropyOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyOutWith (BinaryCrossEntropyOutOptions weight reduction) self target out =
@@ -1140,6 +1301,7 @@ binaryCrossEntropyOutWith (BinaryCrossEntropyOutOptions weight reduction) self t
 
 -- | @binaryCrossEntropyOut@ scores probabilities against targets between 0 and 1 by their log loss.
 -- It writes into given tensors.
+-- 'binaryCrossEntropyOutWith' changes the defaults in its schema:
 --
 -- > binary_cross_entropy.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1148,14 +1310,18 @@ binaryCrossEntropyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyOut = binaryCrossEntropyOutWith binaryCrossEntropyOutOptions
 
 -- | The arguments that 'binaryCrossEntropyBackward' leaves at their defaults.
+-- By default reduction = mean.
 data BinaryCrossEntropyBackwardOptions = BinaryCrossEntropyBackwardOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each element\'s loss.
+    -- Default: @Nothing@.
     binaryCrossEntropyBackwardWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
     binaryCrossEntropyBackwardReduction :: Reduction
   }
 
--- | The defaults of 'binaryCrossEntropyBackward'.
+-- | The defaults of 'binaryCrossEntropyBackward', to update for 'binaryCrossEntropyBackwardWith'.
+-- By default reduction = mean.
 binaryCrossEntropyBackwardOptions :: BinaryCrossEntropyBackwardOptions
 binaryCrossEntropyBackwardOptions =
   BinaryCrossEntropyBackwardOptions
@@ -1164,6 +1330,7 @@ binaryCrossEntropyBackwardOptions =
     }
 
 -- | 'binaryCrossEntropyBackward' with options, such as 'binaryCrossEntropyBackwardOptions'.
+-- By default reduction = mean.
 binaryCrossEntropyBackwardWith :: BinaryCrossEntropyBackwardOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyBackwardWith (BinaryCrossEntropyBackwardOptions weight reduction) gradOutput self target =
   Shim.call
@@ -1176,20 +1343,26 @@ binaryCrossEntropyBackwardWith (BinaryCrossEntropyBackwardOptions weight reducti
     ]
     Result.tensor
 
--- |
+-- | @binaryCrossEntropyBackward@ is the operator binary_cross_entropy_backward.
+-- 'binaryCrossEntropyBackwardWith' changes the defaults in its schema:
+--
 -- > binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
 binaryCrossEntropyBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyBackward = binaryCrossEntropyBackwardWith binaryCrossEntropyBackwardOptions
 
 -- | The arguments that 'binaryCrossEntropyBackwardOut' leaves at their defaults.
+-- By default reduction = mean.
 data BinaryCrossEntropyBackwardOutOptions = BinaryCrossEntropyBackwardOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each element\'s loss.
+    -- Default: @Nothing@.
     binaryCrossEntropyBackwardOutWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
     binaryCrossEntropyBackwardOutReduction :: Reduction
   }
 
--- | The defaults of 'binaryCrossEntropyBackwardOut'.
+-- | The defaults of 'binaryCrossEntropyBackwardOut', to update for 'binaryCrossEntropyBackwardOutWith'.
+-- By default reduction = mean.
 binaryCrossEntropyBackwardOutOptions :: BinaryCrossEntropyBackwardOutOptions
 binaryCrossEntropyBackwardOutOptions =
   BinaryCrossEntropyBackwardOutOptions
@@ -1198,6 +1371,7 @@ binaryCrossEntropyBackwardOutOptions =
     }
 
 -- | 'binaryCrossEntropyBackwardOut' with options, such as 'binaryCrossEntropyBackwardOutOptions'.
+-- By default reduction = mean.
 binaryCrossEntropyBackwardOutWith :: BinaryCrossEntropyBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyBackwardOutWith (BinaryCrossEntropyBackwardOutOptions weight reduction) gradOutput self target gradInput =
   Shim.call
@@ -1211,22 +1385,34 @@ binaryCrossEntropyBackwardOutWith (BinaryCrossEntropyBackwardOutOptions weight r
     ]
     (Result.Same gradInput)
 
--- |
+-- | @binaryCrossEntropyBackwardOut@ is the operator binary_cross_entropy_backward.grad_input.
+-- 'binaryCrossEntropyBackwardOutWith' changes the defaults in its schema:
+--
 -- > binary_cross_entropy_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
 binaryCrossEntropyBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyBackwardOut = binaryCrossEntropyBackwardOutWith binaryCrossEntropyBackwardOutOptions
 
 -- | The arguments that 'binaryCrossEntropyWithLogits' leaves at their defaults.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
 data BinaryCrossEntropyWithLogitsOptions = BinaryCrossEntropyWithLogitsOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each element\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
     binaryCrossEntropyWithLogitsWeight :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @pos_weight@ multiplies each class\'s loss on positive targets.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
     binaryCrossEntropyWithLogitsPosWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
     binaryCrossEntropyWithLogitsReduction :: Reduction
   }
 
--- | The defaults of 'binaryCrossEntropyWithLogits'.
+-- | The defaults of 'binaryCrossEntropyWithLogits', to update for 'binaryCrossEntropyWithLogitsWith'.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
 binaryCrossEntropyWithLogitsOptions :: BinaryCrossEntropyWithLogitsOptions
 binaryCrossEntropyWithLogitsOptions =
   BinaryCrossEntropyWithLogitsOptions
@@ -1237,6 +1423,7 @@ binaryCrossEntropyWithLogitsOptions =
 
 -- | 'binaryCrossEntropyWithLogits' with options, such as 'binaryCrossEntropyWithLogitsOptions'.
 -- It scores logits against targets between 0 and 1, taking the sigmoid in a stable way.
+-- By default reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
 binaryCrossEntropyWithLogitsWith :: BinaryCrossEntropyWithLogitsOptions -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWithLogitsWith (BinaryCrossEntropyWithLogitsOptions weight posWeight reduction) self target =
@@ -1252,6 +1439,7 @@ binaryCrossEntropyWithLogitsWith (BinaryCrossEntropyWithLogitsOptions weight pos
 
 -- | @binaryCrossEntropyWithLogits@ scores logits against targets between 0 and 1, taking the
 -- sigmoid in a stable way.
+-- 'binaryCrossEntropyWithLogitsWith' changes the defaults in its schema:
 --
 -- > binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean) -> Tensor
 --
@@ -1260,16 +1448,26 @@ binaryCrossEntropyWithLogits :: Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWithLogits = binaryCrossEntropyWithLogitsWith binaryCrossEntropyWithLogitsOptions
 
 -- | The arguments that 'binaryCrossEntropyWithLogitsOut' leaves at their defaults.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
 data BinaryCrossEntropyWithLogitsOutOptions = BinaryCrossEntropyWithLogitsOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each element\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
     binaryCrossEntropyWithLogitsOutWeight :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @pos_weight@ multiplies each class\'s loss on positive targets.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
     binaryCrossEntropyWithLogitsOutPosWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
     binaryCrossEntropyWithLogitsOutReduction :: Reduction
   }
 
--- | The defaults of 'binaryCrossEntropyWithLogitsOut'.
+-- | The defaults of 'binaryCrossEntropyWithLogitsOut', to update for 'binaryCrossEntropyWithLogitsOutWith'.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
 binaryCrossEntropyWithLogitsOutOptions :: BinaryCrossEntropyWithLogitsOutOptions
 binaryCrossEntropyWithLogitsOutOptions =
   BinaryCrossEntropyWithLogitsOutOptions
@@ -1281,6 +1479,7 @@ binaryCrossEntropyWithLogitsOutOptions =
 -- | 'binaryCrossEntropyWithLogitsOut' with options, such as 'binaryCrossEntropyWithLogitsOutOptions'.
 -- It scores logits against targets between 0 and 1, taking the sigmoid in a stable way. It writes
 -- into given tensors.
+-- By default reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.binary_cross_entropy_with_logits.html>.
 binaryCrossEntropyWithLogitsOutWith :: BinaryCrossEntropyWithLogitsOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWithLogitsOutWith (BinaryCrossEntropyWithLogitsOutOptions weight posWeight reduction) self target out =
@@ -1297,6 +1496,7 @@ binaryCrossEntropyWithLogitsOutWith (BinaryCrossEntropyWithLogitsOutOptions weig
 
 -- | @binaryCrossEntropyWithLogitsOut@ scores logits against targets between 0 and 1, taking the
 -- sigmoid in a stable way. It writes into given tensors.
+-- 'binaryCrossEntropyWithLogitsOutWith' changes the defaults in its schema:
 --
 -- > binary_cross_entropy_with_logits.out(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1305,14 +1505,22 @@ binaryCrossEntropyWithLogitsOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWithLogitsOut = binaryCrossEntropyWithLogitsOutWith binaryCrossEntropyWithLogitsOutOptions
 
 -- | The arguments that 'bincount' leaves at their defaults.
+-- By default minlength = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
 data BincountOptions = BincountOptions
-  { -- | Default: @Nothing@.
+  { -- | @weights@ has what each element adds to its bin.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
     bincountWeights :: Maybe Tensor,
-    -- | Default: @0@.
+    -- | @minlength@ is the least number of bins.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
     bincountMinlength :: Int
   }
 
--- | The defaults of 'bincount'.
+-- | The defaults of 'bincount', to update for 'bincountWith'.
+-- By default minlength = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
 bincountOptions :: BincountOptions
 bincountOptions =
   BincountOptions
@@ -1322,6 +1530,7 @@ bincountOptions =
 
 -- | 'bincount' with options, such as 'bincountOptions'.
 -- It tallies how often each non-negative integer occurs, or sums its weights.
+-- By default minlength = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
 bincountWith :: BincountOptions -> Tensor -> IO Tensor
 bincountWith (BincountOptions weights minlength) self =
@@ -1331,6 +1540,7 @@ bincountWith (BincountOptions weights minlength) self =
     Result.tensor
 
 -- | @bincount@ tallies how often each non-negative integer occurs, or sums its weights.
+-- 'bincountWith' changes the defaults in its schema:
 --
 -- > bincount(Tensor self, Tensor? weights=None, int minlength=0) -> Tensor
 --
@@ -1339,14 +1549,22 @@ bincount :: Tensor -> IO Tensor
 bincount = bincountWith bincountOptions
 
 -- | The arguments that 'bincountOut' leaves at their defaults.
+-- By default minlength = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
 data BincountOutOptions = BincountOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @weights@ has what each element adds to its bin.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
     bincountOutWeights :: Maybe Tensor,
-    -- | Default: @0@.
+    -- | @minlength@ is the least number of bins.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
     bincountOutMinlength :: Int
   }
 
--- | The defaults of 'bincountOut'.
+-- | The defaults of 'bincountOut', to update for 'bincountOutWith'.
+-- By default minlength = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
 bincountOutOptions :: BincountOutOptions
 bincountOutOptions =
   BincountOutOptions
@@ -1357,6 +1575,7 @@ bincountOutOptions =
 -- | 'bincountOut' with options, such as 'bincountOutOptions'.
 -- It tallies how often each non-negative integer occurs, or sums its weights. It writes into
 -- given tensors.
+-- By default minlength = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.bincount.html>.
 bincountOutWith :: BincountOutOptions -> Tensor -> Tensor -> IO Tensor
 bincountOutWith (BincountOutOptions weights minlength) self out =
@@ -1367,6 +1586,7 @@ bincountOutWith (BincountOutOptions weights minlength) self out =
 
 -- | @bincountOut@ tallies how often each non-negative integer occurs, or sums its weights. It
 -- writes into given tensors.
+-- 'bincountOutWith' changes the defaults in its schema:
 --
 -- > bincount.out(Tensor self, Tensor? weights=None, int minlength=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1376,11 +1596,12 @@ bincountOut = bincountOutWith bincountOutOptions
 
 -- | The arguments that 'binomial' leaves at their defaults.
 data BinomialOptions = BinomialOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
     binomialGenerator :: Maybe Generator
   }
 
--- | The defaults of 'binomial'.
+-- | The defaults of 'binomial', to update for 'binomialWith'.
 binomialOptions :: BinomialOptions
 binomialOptions =
   BinomialOptions
@@ -1397,6 +1618,7 @@ binomialWith (BinomialOptions generator) count prob =
     Result.tensor
 
 -- | @binomial@ draws how many of count trials succeed, each with probability prob.
+-- 'binomialWith' changes the defaults in its schema:
 --
 -- > binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
 binomial :: Tensor -> Tensor -> IO Tensor
@@ -1404,11 +1626,12 @@ binomial = binomialWith binomialOptions
 
 -- | The arguments that 'binomialOut' leaves at their defaults.
 data BinomialOutOptions = BinomialOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
     binomialOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'binomialOut'.
+-- | The defaults of 'binomialOut', to update for 'binomialOutWith'.
 binomialOutOptions :: BinomialOutOptions
 binomialOutOptions =
   BinomialOutOptions
@@ -1427,6 +1650,7 @@ binomialOutWith (BinomialOutOptions generator) count prob out =
 
 -- | @binomialOut@ draws how many of count trials succeed, each with probability prob. It writes
 -- into given tensors.
+-- 'binomialOutWith' changes the defaults in its schema:
 --
 -- > binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 binomialOut :: Tensor -> Tensor -> Tensor -> IO Tensor
@@ -1880,18 +2104,28 @@ bitwiseXorInPlace self other =
   Shim.call 0x2061aafeca2f7ec2 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'blackmanWindow' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
 data BlackmanWindowOptions = BlackmanWindowOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
     blackmanWindowDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
     blackmanWindowLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
     blackmanWindowDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
     blackmanWindowPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'blackmanWindow'.
+-- | The defaults of 'blackmanWindow', to update for 'blackmanWindowWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
 blackmanWindowOptions :: BlackmanWindowOptions
 blackmanWindowOptions =
   BlackmanWindowOptions
@@ -1917,6 +2151,7 @@ blackmanWindowWith (BlackmanWindowOptions dtype layout device pinMemory) windowL
     Result.tensor
 
 -- | @blackmanWindow@ makes a Blackman window, a taper of three cosine terms.
+-- 'blackmanWindowWith' changes the defaults in its schema:
 --
 -- > blackman_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1935,18 +2170,28 @@ blackmanWindowOut windowLength out =
   Shim.call 0xc8b71cd82030781a [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'blackmanWindowPeriodic' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
 data BlackmanWindowPeriodicOptions = BlackmanWindowPeriodicOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
     blackmanWindowPeriodicDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
     blackmanWindowPeriodicLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
     blackmanWindowPeriodicDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
     blackmanWindowPeriodicPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'blackmanWindowPeriodic'.
+-- | The defaults of 'blackmanWindowPeriodic', to update for 'blackmanWindowPeriodicWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.blackman_window.html>.
 blackmanWindowPeriodicOptions :: BlackmanWindowPeriodicOptions
 blackmanWindowPeriodicOptions =
   BlackmanWindowPeriodicOptions
@@ -1973,6 +2218,7 @@ blackmanWindowPeriodicWith (BlackmanWindowPeriodicOptions dtype layout device pi
     Result.tensor
 
 -- | @blackmanWindowPeriodic@ makes a Blackman window, a taper of three cosine terms.
+-- 'blackmanWindowPeriodicWith' changes the defaults in its schema:
 --
 -- > blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2073,14 +2319,22 @@ broadcastTo self size =
   Shim.call 0xf61ec0db001bfdbd [Arg.Tensor self, Arg.Ints size] Result.tensor
 
 -- | The arguments that 'bucketizeScalar' leaves at their defaults.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 data BucketizeScalarOptions = BucketizeScalarOptions
-  { -- | Default: @False@.
+  { -- | @out_int32@ returns int32 indices, not int64.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
     bucketizeScalarOutInt32 :: Bool,
-    -- | Default: @False@.
+    -- | @right@ places a value after those that equal it.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
     bucketizeScalarRight :: Bool
   }
 
--- | The defaults of 'bucketizeScalar'.
+-- | The defaults of 'bucketizeScalar', to update for 'bucketizeScalarWith'.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeScalarOptions :: BucketizeScalarOptions
 bucketizeScalarOptions =
   BucketizeScalarOptions
@@ -2090,6 +2344,7 @@ bucketizeScalarOptions =
 
 -- | 'bucketizeScalar' with options, such as 'bucketizeScalarOptions'.
 -- It finds between which sorted boundaries each element falls.
+-- By default out_int32 = false, right = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeScalarWith :: BucketizeScalarOptions -> Scalar -> Tensor -> IO Tensor
 bucketizeScalarWith (BucketizeScalarOptions outInt32 right) self boundaries =
@@ -2099,6 +2354,7 @@ bucketizeScalarWith (BucketizeScalarOptions outInt32 right) self boundaries =
     Result.tensor
 
 -- | @bucketizeScalar@ finds between which sorted boundaries each element falls.
+-- 'bucketizeScalarWith' changes the defaults in its schema:
 --
 -- > bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
 --
@@ -2107,14 +2363,22 @@ bucketizeScalar :: Scalar -> Tensor -> IO Tensor
 bucketizeScalar = bucketizeScalarWith bucketizeScalarOptions
 
 -- | The arguments that 'bucketizeScalarOut' leaves at their defaults.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 data BucketizeScalarOutOptions = BucketizeScalarOutOptions
-  { -- | Default: @False@.
+  { -- | @out_int32@ returns int32 indices, not int64.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
     bucketizeScalarOutOutInt32 :: Bool,
-    -- | Default: @False@.
+    -- | @right@ places a value after those that equal it.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
     bucketizeScalarOutRight :: Bool
   }
 
--- | The defaults of 'bucketizeScalarOut'.
+-- | The defaults of 'bucketizeScalarOut', to update for 'bucketizeScalarOutWith'.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeScalarOutOptions :: BucketizeScalarOutOptions
 bucketizeScalarOutOptions =
   BucketizeScalarOutOptions
@@ -2124,6 +2388,7 @@ bucketizeScalarOutOptions =
 
 -- | 'bucketizeScalarOut' with options, such as 'bucketizeScalarOutOptions'.
 -- It finds between which sorted boundaries each element falls. It writes into given tensors.
+-- By default out_int32 = false, right = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeScalarOutWith :: BucketizeScalarOutOptions -> Scalar -> Tensor -> Tensor -> IO Tensor
 bucketizeScalarOutWith (BucketizeScalarOutOptions outInt32 right) self boundaries out =
@@ -2134,6 +2399,7 @@ bucketizeScalarOutWith (BucketizeScalarOutOptions outInt32 right) self boundarie
 
 -- | @bucketizeScalarOut@ finds between which sorted boundaries each element falls. It writes into
 -- given tensors.
+-- 'bucketizeScalarOutWith' changes the defaults in its schema:
 --
 -- > bucketize.Scalar_out(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2142,14 +2408,22 @@ bucketizeScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bucketizeScalarOut = bucketizeScalarOutWith bucketizeScalarOutOptions
 
 -- | The arguments that 'bucketize' leaves at their defaults.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 data BucketizeOptions = BucketizeOptions
-  { -- | Default: @False@.
+  { -- | @out_int32@ returns int32 indices, not int64.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
     bucketizeOutInt32 :: Bool,
-    -- | Default: @False@.
+    -- | @right@ places a value after those that equal it.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
     bucketizeRight :: Bool
   }
 
--- | The defaults of 'bucketize'.
+-- | The defaults of 'bucketize', to update for 'bucketizeWith'.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeOptions :: BucketizeOptions
 bucketizeOptions =
   BucketizeOptions
@@ -2159,6 +2433,7 @@ bucketizeOptions =
 
 -- | 'bucketize' with options, such as 'bucketizeOptions'.
 -- It finds between which sorted boundaries each element falls.
+-- By default out_int32 = false, right = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeWith :: BucketizeOptions -> Tensor -> Tensor -> IO Tensor
 bucketizeWith (BucketizeOptions outInt32 right) self boundaries =
@@ -2168,6 +2443,7 @@ bucketizeWith (BucketizeOptions outInt32 right) self boundaries =
     Result.tensor
 
 -- | @bucketize@ finds between which sorted boundaries each element falls.
+-- 'bucketizeWith' changes the defaults in its schema:
 --
 -- > bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
 --
@@ -2176,14 +2452,22 @@ bucketize :: Tensor -> Tensor -> IO Tensor
 bucketize = bucketizeWith bucketizeOptions
 
 -- | The arguments that 'bucketizeOut' leaves at their defaults.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 data BucketizeOutOptions = BucketizeOutOptions
-  { -- | Default: @False@.
+  { -- | @out_int32@ returns int32 indices, not int64.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
     bucketizeOutOutInt32 :: Bool,
-    -- | Default: @False@.
+    -- | @right@ places a value after those that equal it.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
     bucketizeOutRight :: Bool
   }
 
--- | The defaults of 'bucketizeOut'.
+-- | The defaults of 'bucketizeOut', to update for 'bucketizeOutWith'.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeOutOptions :: BucketizeOutOptions
 bucketizeOutOptions =
   BucketizeOutOptions
@@ -2193,6 +2477,7 @@ bucketizeOutOptions =
 
 -- | 'bucketizeOut' with options, such as 'bucketizeOutOptions'.
 -- It finds between which sorted boundaries each element falls. It writes into given tensors.
+-- By default out_int32 = false, right = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.bucketize.html>.
 bucketizeOutWith :: BucketizeOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 bucketizeOutWith (BucketizeOutOptions outInt32 right) self boundaries out =
@@ -2203,6 +2488,7 @@ bucketizeOutWith (BucketizeOutOptions outInt32 right) self boundaries out =
 
 -- | @bucketizeOut@ finds between which sorted boundaries each element falls. It writes into given
 -- tensors.
+-- 'bucketizeOutWith' changes the defaults in its schema:
 --
 -- > bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
 --

@@ -416,12 +416,18 @@ cartesianProd tensors =
   Shim.call 0xb20126dd470dc05e [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- | The arguments that 'cat' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
 data CatOptions = CatOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to join along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
     catDim :: Int
   }
 
--- | The defaults of 'cat'.
+-- | The defaults of 'cat', to update for 'catWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
 catOptions :: CatOptions
 catOptions =
   CatOptions
@@ -430,12 +436,14 @@ catOptions =
 
 -- | 'cat' with options, such as 'catOptions'.
 -- It joins tensors end to end along a dimension that they already have.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
 catWith :: CatOptions -> [Tensor] -> IO Tensor
 catWith (CatOptions dim) tensors =
   Shim.call 0x7ce563813e2b9753 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- | @cat@ joins tensors end to end along a dimension that they already have.
+-- 'catWith' changes the defaults in its schema:
 --
 -- > cat(Tensor[] tensors, int dim=0) -> Tensor
 --
@@ -444,12 +452,18 @@ cat :: [Tensor] -> IO Tensor
 cat = catWith catOptions
 
 -- | The arguments that 'catOut' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
 data CatOutOptions = CatOutOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to join along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
     catOutDim :: Int
   }
 
--- | The defaults of 'catOut'.
+-- | The defaults of 'catOut', to update for 'catOutWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
 catOutOptions :: CatOutOptions
 catOutOptions =
   CatOutOptions
@@ -459,6 +473,7 @@ catOutOptions =
 -- | 'catOut' with options, such as 'catOutOptions'.
 -- It joins tensors end to end along a dimension that they already have. It writes into given
 -- tensors.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.cat.html>.
 catOutWith :: CatOutOptions -> [Tensor] -> Tensor -> IO Tensor
 catOutWith (CatOutOptions dim) tensors out =
@@ -469,6 +484,7 @@ catOutWith (CatOutOptions dim) tensors out =
 
 -- | @catOut@ joins tensors end to end along a dimension that they already have. It writes into
 -- given tensors.
+-- 'catOutWith' changes the defaults in its schema:
 --
 -- > cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -477,16 +493,26 @@ catOut :: [Tensor] -> Tensor -> IO Tensor
 catOut = catOutWith catOutOptions
 
 -- | The arguments that 'cauchy' leaves at their defaults.
+-- By default median = 0.0, sigma = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 data CauchyOptions = CauchyOptions
-  { -- | Default: @0.0@.
+  { -- | @median@ is the centre of the distribution.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
     cauchyMedian :: Double,
-    -- | Default: @1.0@.
+    -- | @sigma@ is half the distance between the quartiles.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
     cauchySigma :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
     cauchyGenerator :: Maybe Generator
   }
 
--- | The defaults of 'cauchy'.
+-- | The defaults of 'cauchy', to update for 'cauchyWith'.
+-- By default median = 0.0, sigma = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 cauchyOptions :: CauchyOptions
 cauchyOptions =
   CauchyOptions
@@ -497,6 +523,7 @@ cauchyOptions =
 
 -- | 'cauchy' with options, such as 'cauchyOptions'.
 -- It draws every element from a Cauchy distribution.
+-- By default median = 0.0, sigma = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 cauchyWith :: CauchyOptions -> Tensor -> IO Tensor
 cauchyWith (CauchyOptions median sigma generator) self =
@@ -506,6 +533,7 @@ cauchyWith (CauchyOptions median sigma generator) self =
     Result.tensor
 
 -- | @cauchy@ draws every element from a Cauchy distribution.
+-- 'cauchyWith' changes the defaults in its schema:
 --
 -- > cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
 --
@@ -514,16 +542,26 @@ cauchy :: Tensor -> IO Tensor
 cauchy = cauchyWith cauchyOptions
 
 -- | The arguments that 'cauchyOut' leaves at their defaults.
+-- By default median = 0.0, sigma = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 data CauchyOutOptions = CauchyOutOptions
-  { -- | Default: @0.0@.
+  { -- | @median@ is the centre of the distribution.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
     cauchyOutMedian :: Double,
-    -- | Default: @1.0@.
+    -- | @sigma@ is half the distance between the quartiles.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
     cauchyOutSigma :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
     cauchyOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'cauchyOut'.
+-- | The defaults of 'cauchyOut', to update for 'cauchyOutWith'.
+-- By default median = 0.0, sigma = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 cauchyOutOptions :: CauchyOutOptions
 cauchyOutOptions =
   CauchyOutOptions
@@ -534,6 +572,7 @@ cauchyOutOptions =
 
 -- | 'cauchyOut' with options, such as 'cauchyOutOptions'.
 -- It draws every element from a Cauchy distribution. It writes into given tensors.
+-- By default median = 0.0, sigma = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 cauchyOutWith :: CauchyOutOptions -> Tensor -> Tensor -> IO Tensor
 cauchyOutWith (CauchyOutOptions median sigma generator) self out =
@@ -548,6 +587,7 @@ cauchyOutWith (CauchyOutOptions median sigma generator) self out =
     (Result.Same out)
 
 -- | @cauchyOut@ draws every element from a Cauchy distribution. It writes into given tensors.
+-- 'cauchyOutWith' changes the defaults in its schema:
 --
 -- > cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -556,16 +596,26 @@ cauchyOut :: Tensor -> Tensor -> IO Tensor
 cauchyOut = cauchyOutWith cauchyOutOptions
 
 -- | The arguments that 'cauchyInPlace' leaves at their defaults.
+-- By default median = 0.0, sigma = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 data CauchyInPlaceOptions = CauchyInPlaceOptions
-  { -- | Default: @0.0@.
+  { -- | @median@ is the centre of the distribution.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
     cauchyInPlaceMedian :: Double,
-    -- | Default: @1.0@.
+    -- | @sigma@ is half the distance between the quartiles.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
     cauchyInPlaceSigma :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
     cauchyInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'cauchyInPlace'.
+-- | The defaults of 'cauchyInPlace', to update for 'cauchyInPlaceWith'.
+-- By default median = 0.0, sigma = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 cauchyInPlaceOptions :: CauchyInPlaceOptions
 cauchyInPlaceOptions =
   CauchyInPlaceOptions
@@ -576,6 +626,7 @@ cauchyInPlaceOptions =
 
 -- | 'cauchyInPlace' with options, such as 'cauchyInPlaceOptions'.
 -- It draws every element from a Cauchy distribution. It works in place.
+-- By default median = 0.0, sigma = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.cauchy_.html>.
 cauchyInPlaceWith :: CauchyInPlaceOptions -> Tensor -> IO Tensor
 cauchyInPlaceWith (CauchyInPlaceOptions median sigma generator) self =
@@ -585,6 +636,7 @@ cauchyInPlaceWith (CauchyInPlaceOptions median sigma generator) self =
     (Result.Same self)
 
 -- | @cauchyInPlace@ draws every element from a Cauchy distribution. It works in place.
+-- 'cauchyInPlaceWith' changes the defaults in its schema:
 --
 -- > cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
 --
@@ -615,14 +667,22 @@ ccolIndicesCopyOut self out =
   Shim.call 0x4b0ff4c6ae21ed62 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'cdist' leaves at their defaults.
+-- By default p = 2.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cdist.html>.
 data CdistOptions = CdistOptions
-  { -- | Default: @2.0@.
+  { -- | @p@ is the order of the norm.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cdist.html>.
     cdistP :: Double,
-    -- | Default: @Nothing@.
+    -- | @compute_mode@ is 1 to take Euclidean distances by a matrix product, or 2 never to.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cdist.html>.
     cdistComputeMode :: Maybe Int
   }
 
--- | The defaults of 'cdist'.
+-- | The defaults of 'cdist', to update for 'cdistWith'.
+-- By default p = 2.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cdist.html>.
 cdistOptions :: CdistOptions
 cdistOptions =
   CdistOptions
@@ -632,6 +692,7 @@ cdistOptions =
 
 -- | 'cdist' with options, such as 'cdistOptions'.
 -- It measures the p-norm distance from every row of x1 to every row of x2.
+-- By default p = 2.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.cdist.html>.
 cdistWith :: CdistOptions -> Tensor -> Tensor -> IO Tensor
 cdistWith (CdistOptions p computeMode) x1 x2 =
@@ -641,6 +702,7 @@ cdistWith (CdistOptions p computeMode) x1 x2 =
     Result.tensor
 
 -- | @cdist@ measures the p-norm distance from every row of x1 to every row of x2.
+-- 'cdistWith' changes the defaults in its schema:
 --
 -- > cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
 --
@@ -676,12 +738,18 @@ ceilInPlace self =
   Shim.call 0xdfcd106c9f35032a [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'celu' leaves at their defaults.
+-- By default alpha = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 data CeluOptions = CeluOptions
-  { -- | Default: @FloatScalar 1.0@.
+  { -- | @alpha@ is how far below zero the curve levels off.
+    -- Default: @FloatScalar 1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
     celuAlpha :: Scalar
   }
 
--- | The defaults of 'celu'.
+-- | The defaults of 'celu', to update for 'celuWith'.
+-- By default alpha = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 celuOptions :: CeluOptions
 celuOptions =
   CeluOptions
@@ -690,12 +758,14 @@ celuOptions =
 
 -- | 'celu' with options, such as 'celuOptions'.
 -- It keeps positive elements, and maps each other x to alpha times expm1(x \/ alpha).
+-- By default alpha = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 celuWith :: CeluOptions -> Tensor -> IO Tensor
 celuWith (CeluOptions alpha) self =
   Shim.call 0xa0fe27cde40155c0 [Arg.Tensor self, Arg.Scalar alpha] Result.tensor
 
 -- | @celu@ keeps positive elements, and maps each other x to alpha times expm1(x \/ alpha).
+-- 'celuWith' changes the defaults in its schema:
 --
 -- > celu(Tensor self, Scalar alpha=1.0) -> Tensor
 --
@@ -704,12 +774,18 @@ celu :: Tensor -> IO Tensor
 celu = celuWith celuOptions
 
 -- | The arguments that 'celuOut' leaves at their defaults.
+-- By default alpha = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 data CeluOutOptions = CeluOutOptions
-  { -- | Default: @FloatScalar 1.0@.
+  { -- | @alpha@ is how far below zero the curve levels off.
+    -- Default: @FloatScalar 1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
     celuOutAlpha :: Scalar
   }
 
--- | The defaults of 'celuOut'.
+-- | The defaults of 'celuOut', to update for 'celuOutWith'.
+-- By default alpha = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 celuOutOptions :: CeluOutOptions
 celuOutOptions =
   CeluOutOptions
@@ -719,6 +795,7 @@ celuOutOptions =
 -- | 'celuOut' with options, such as 'celuOutOptions'.
 -- It keeps positive elements, and maps each other x to alpha times expm1(x \/ alpha). It writes
 -- into given tensors.
+-- By default alpha = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 celuOutWith :: CeluOutOptions -> Tensor -> Tensor -> IO Tensor
 celuOutWith (CeluOutOptions alpha) self out =
@@ -729,6 +806,7 @@ celuOutWith (CeluOutOptions alpha) self out =
 
 -- | @celuOut@ keeps positive elements, and maps each other x to alpha times expm1(x \/ alpha). It
 -- writes into given tensors.
+-- 'celuOutWith' changes the defaults in its schema:
 --
 -- > celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -737,12 +815,18 @@ celuOut :: Tensor -> Tensor -> IO Tensor
 celuOut = celuOutWith celuOutOptions
 
 -- | The arguments that 'celuInPlace' leaves at their defaults.
+-- By default alpha = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 data CeluInPlaceOptions = CeluInPlaceOptions
-  { -- | Default: @FloatScalar 1.0@.
+  { -- | @alpha@ is how far below zero the curve levels off.
+    -- Default: @FloatScalar 1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
     celuInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'celuInPlace'.
+-- | The defaults of 'celuInPlace', to update for 'celuInPlaceWith'.
+-- By default alpha = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 celuInPlaceOptions :: CeluInPlaceOptions
 celuInPlaceOptions =
   CeluInPlaceOptions
@@ -752,6 +836,7 @@ celuInPlaceOptions =
 -- | 'celuInPlace' with options, such as 'celuInPlaceOptions'.
 -- It keeps positive elements, and maps each other x to alpha times expm1(x \/ alpha). It works in
 -- place.
+-- By default alpha = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.celu.html>.
 celuInPlaceWith :: CeluInPlaceOptions -> Tensor -> IO Tensor
 celuInPlaceWith (CeluInPlaceOptions alpha) self =
@@ -759,6 +844,7 @@ celuInPlaceWith (CeluInPlaceOptions alpha) self =
 
 -- | @celuInPlace@ keeps positive elements, and maps each other x to alpha times expm1(x \/ alpha).
 -- It works in place.
+-- 'celuInPlaceWith' changes the defaults in its schema:
 --
 -- > celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
 --
@@ -786,12 +872,16 @@ chainMatmulOut matrices out =
   Shim.call 0xe9236610785ac350 [Arg.List Arg.Tensor matrices, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'chalf' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html>.
 data ChalfOptions = ChalfOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html>.
     chalfMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'chalf'.
+-- | The defaults of 'chalf', to update for 'chalfWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.chalf.html>.
 chalfOptions :: ChalfOptions
 chalfOptions =
   ChalfOptions
@@ -806,6 +896,7 @@ chalfWith (ChalfOptions memoryFormat) self =
   Shim.call 0xb2eed6d89c2e7fe2 [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat] Result.tensor
 
 -- | @chalf@ converts to complex numbers whose parts are half-precision.
+-- 'chalfWith' changes the defaults in its schema:
 --
 -- > chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -829,12 +920,18 @@ channelShuffleOut self groups out =
   Shim.call 0x6cbd6dc662426d91 [Arg.Tensor self, Arg.Int groups, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'choleskyInverse' leaves at their defaults.
+-- By default upper = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
 data CholeskyInverseOptions = CholeskyInverseOptions
-  { -- | Default: @False@.
+  { -- | @upper@ uses the upper triangle, not the lower.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
     choleskyInverseUpper :: Bool
   }
 
--- | The defaults of 'choleskyInverse'.
+-- | The defaults of 'choleskyInverse', to update for 'choleskyInverseWith'.
+-- By default upper = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
 choleskyInverseOptions :: CholeskyInverseOptions
 choleskyInverseOptions =
   CholeskyInverseOptions
@@ -843,12 +940,14 @@ choleskyInverseOptions =
 
 -- | 'choleskyInverse' with options, such as 'choleskyInverseOptions'.
 -- It inverts a positive-definite matrix, starting from its Cholesky factor.
+-- By default upper = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
 choleskyInverseWith :: CholeskyInverseOptions -> Tensor -> IO Tensor
 choleskyInverseWith (CholeskyInverseOptions upper) self =
   Shim.call 0xfeca0dcd632634f0 [Arg.Tensor self, Arg.Bool upper] Result.tensor
 
 -- | @choleskyInverse@ inverts a positive-definite matrix, starting from its Cholesky factor.
+-- 'choleskyInverseWith' changes the defaults in its schema:
 --
 -- > cholesky_inverse(Tensor self, bool upper=False) -> Tensor
 --
@@ -857,12 +956,18 @@ choleskyInverse :: Tensor -> IO Tensor
 choleskyInverse = choleskyInverseWith choleskyInverseOptions
 
 -- | The arguments that 'choleskyInverseOut' leaves at their defaults.
+-- By default upper = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
 data CholeskyInverseOutOptions = CholeskyInverseOutOptions
-  { -- | Default: @False@.
+  { -- | @upper@ uses the upper triangle, not the lower.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
     choleskyInverseOutUpper :: Bool
   }
 
--- | The defaults of 'choleskyInverseOut'.
+-- | The defaults of 'choleskyInverseOut', to update for 'choleskyInverseOutWith'.
+-- By default upper = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
 choleskyInverseOutOptions :: CholeskyInverseOutOptions
 choleskyInverseOutOptions =
   CholeskyInverseOutOptions
@@ -872,6 +977,7 @@ choleskyInverseOutOptions =
 -- | 'choleskyInverseOut' with options, such as 'choleskyInverseOutOptions'.
 -- It inverts a positive-definite matrix, starting from its Cholesky factor. It writes into given
 -- tensors.
+-- By default upper = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_inverse.html>.
 choleskyInverseOutWith :: CholeskyInverseOutOptions -> Tensor -> Tensor -> IO Tensor
 choleskyInverseOutWith (CholeskyInverseOutOptions upper) self out =
@@ -879,6 +985,7 @@ choleskyInverseOutWith (CholeskyInverseOutOptions upper) self out =
 
 -- | @choleskyInverseOut@ inverts a positive-definite matrix, starting from its Cholesky factor. It
 -- writes into given tensors.
+-- 'choleskyInverseOutWith' changes the defaults in its schema:
 --
 -- > cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -887,12 +994,18 @@ choleskyInverseOut :: Tensor -> Tensor -> IO Tensor
 choleskyInverseOut = choleskyInverseOutWith choleskyInverseOutOptions
 
 -- | The arguments that 'choleskySolve' leaves at their defaults.
+-- By default upper = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
 data CholeskySolveOptions = CholeskySolveOptions
-  { -- | Default: @False@.
+  { -- | @upper@ uses the upper triangle, not the lower.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
     choleskySolveUpper :: Bool
   }
 
--- | The defaults of 'choleskySolve'.
+-- | The defaults of 'choleskySolve', to update for 'choleskySolveWith'.
+-- By default upper = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
 choleskySolveOptions :: CholeskySolveOptions
 choleskySolveOptions =
   CholeskySolveOptions
@@ -901,12 +1014,14 @@ choleskySolveOptions =
 
 -- | 'choleskySolve' with options, such as 'choleskySolveOptions'.
 -- It solves a positive-definite system, starting from its Cholesky factor.
+-- By default upper = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
 choleskySolveWith :: CholeskySolveOptions -> Tensor -> Tensor -> IO Tensor
 choleskySolveWith (CholeskySolveOptions upper) self input2 =
   Shim.call 0xb564614d10424c5e [Arg.Tensor self, Arg.Tensor input2, Arg.Bool upper] Result.tensor
 
 -- | @choleskySolve@ solves a positive-definite system, starting from its Cholesky factor.
+-- 'choleskySolveWith' changes the defaults in its schema:
 --
 -- > cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
 --
@@ -915,12 +1030,18 @@ choleskySolve :: Tensor -> Tensor -> IO Tensor
 choleskySolve = choleskySolveWith choleskySolveOptions
 
 -- | The arguments that 'choleskySolveOut' leaves at their defaults.
+-- By default upper = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
 data CholeskySolveOutOptions = CholeskySolveOutOptions
-  { -- | Default: @False@.
+  { -- | @upper@ uses the upper triangle, not the lower.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
     choleskySolveOutUpper :: Bool
   }
 
--- | The defaults of 'choleskySolveOut'.
+-- | The defaults of 'choleskySolveOut', to update for 'choleskySolveOutWith'.
+-- By default upper = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
 choleskySolveOutOptions :: CholeskySolveOutOptions
 choleskySolveOutOptions =
   CholeskySolveOutOptions
@@ -930,6 +1051,7 @@ choleskySolveOutOptions =
 -- | 'choleskySolveOut' with options, such as 'choleskySolveOutOptions'.
 -- It solves a positive-definite system, starting from its Cholesky factor. It writes into given
 -- tensors.
+-- By default upper = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.cholesky_solve.html>.
 choleskySolveOutWith :: CholeskySolveOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 choleskySolveOutWith (CholeskySolveOutOptions upper) self input2 out =
@@ -940,6 +1062,7 @@ choleskySolveOutWith (CholeskySolveOutOptions upper) self input2 out =
 
 -- | @choleskySolveOut@ solves a positive-definite system, starting from its Cholesky factor. It
 -- writes into given tensors.
+-- 'choleskySolveOutWith' changes the defaults in its schema:
 --
 -- > cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -947,7 +1070,8 @@ choleskySolveOutWith (CholeskySolveOutOptions upper) self input2 out =
 choleskySolveOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 choleskySolveOut = choleskySolveOutWith choleskySolveOutOptions
 
--- |
+-- | @chooseQparamsOptimized@ is the operator choose_qparams_optimized.
+--
 -- > choose_qparams_optimized(Tensor input, int numel, int n_bins, float ratio, int bit_width) -> (Tensor, Tensor)
 chooseQparamsOptimized :: Tensor -> Int -> Int -> Double -> Int -> IO (Tensor, Tensor)
 chooseQparamsOptimized input numel nBins ratio bitWidth =
@@ -957,12 +1081,18 @@ chooseQparamsOptimized input numel nBins ratio bitWidth =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | The arguments that 'chunk' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.chunk.html>.
 data ChunkOptions = ChunkOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.chunk.html>.
     chunkDim :: Int
   }
 
--- | The defaults of 'chunk'.
+-- | The defaults of 'chunk', to update for 'chunkWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.chunk.html>.
 chunkOptions :: ChunkOptions
 chunkOptions =
   ChunkOptions
@@ -971,6 +1101,7 @@ chunkOptions =
 
 -- | 'chunk' with options, such as 'chunkOptions'.
 -- It cuts a dimension into at most chunks views, all equal but the last.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.chunk.html>.
 chunkWith :: ChunkOptions -> Tensor -> Int -> IO [Tensor]
 chunkWith (ChunkOptions dim) self chunks =
@@ -980,6 +1111,7 @@ chunkWith (ChunkOptions dim) self chunks =
     (Result.list Result.tensor)
 
 -- | @chunk@ cuts a dimension into at most chunks views, all equal but the last.
+-- 'chunkWith' changes the defaults in its schema:
 --
 -- > chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
 --
@@ -988,14 +1120,20 @@ chunk :: Tensor -> Int -> IO [Tensor]
 chunk = chunkWith chunkOptions
 
 -- | The arguments that 'clamp' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 data ClampOptions = ClampOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
     clampMin' :: Maybe Scalar,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
     clampMax' :: Maybe Scalar
   }
 
--- | The defaults of 'clamp'.
+-- | The defaults of 'clamp', to update for 'clampWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampOptions :: ClampOptions
 clampOptions =
   ClampOptions
@@ -1014,6 +1152,7 @@ clampWith (ClampOptions min max) self =
     Result.tensor
 
 -- | @clamp@ limits each element to lie between min and max.
+-- 'clampWith' changes the defaults in its schema:
 --
 -- > clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
 --
@@ -1022,14 +1161,20 @@ clamp :: Tensor -> IO Tensor
 clamp = clampWith clampOptions
 
 -- | The arguments that 'clampTensor' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 data ClampTensorOptions = ClampTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
     clampTensorMin :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
     clampTensorMax :: Maybe Tensor
   }
 
--- | The defaults of 'clampTensor'.
+-- | The defaults of 'clampTensor', to update for 'clampTensorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampTensorOptions :: ClampTensorOptions
 clampTensorOptions =
   ClampTensorOptions
@@ -1048,6 +1193,7 @@ clampTensorWith (ClampTensorOptions min max) self =
     Result.tensor
 
 -- | @clampTensor@ limits each element to lie between min and max.
+-- 'clampTensorWith' changes the defaults in its schema:
 --
 -- > clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
 --
@@ -1056,14 +1202,20 @@ clampTensor :: Tensor -> IO Tensor
 clampTensor = clampTensorWith clampTensorOptions
 
 -- | The arguments that 'clampTensorOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 data ClampTensorOutOptions = ClampTensorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
     clampTensorOutMin :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
     clampTensorOutMax :: Maybe Tensor
   }
 
--- | The defaults of 'clampTensorOut'.
+-- | The defaults of 'clampTensorOut', to update for 'clampTensorOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampTensorOutOptions :: ClampTensorOutOptions
 clampTensorOutOptions =
   ClampTensorOutOptions
@@ -1082,6 +1234,7 @@ clampTensorOutWith (ClampTensorOutOptions min max) self out =
     (Result.Same out)
 
 -- | @clampTensorOut@ limits each element to lie between min and max. It writes into given tensors.
+-- 'clampTensorOutWith' changes the defaults in its schema:
 --
 -- > clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1090,14 +1243,20 @@ clampTensorOut :: Tensor -> Tensor -> IO Tensor
 clampTensorOut = clampTensorOutWith clampTensorOutOptions
 
 -- | The arguments that 'clampOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 data ClampOutOptions = ClampOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
     clampOutMin :: Maybe Scalar,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
     clampOutMax :: Maybe Scalar
   }
 
--- | The defaults of 'clampOut'.
+-- | The defaults of 'clampOut', to update for 'clampOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampOutOptions :: ClampOutOptions
 clampOutOptions =
   ClampOutOptions
@@ -1116,6 +1275,7 @@ clampOutWith (ClampOutOptions min max) self out =
     (Result.Same out)
 
 -- | @clampOut@ limits each element to lie between min and max. It writes into given tensors.
+-- 'clampOutWith' changes the defaults in its schema:
 --
 -- > clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1124,14 +1284,20 @@ clampOut :: Tensor -> Tensor -> IO Tensor
 clampOut = clampOutWith clampOutOptions
 
 -- | The arguments that 'clampInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 data ClampInPlaceOptions = ClampInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
     clampInPlaceMin :: Maybe Scalar,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
     clampInPlaceMax :: Maybe Scalar
   }
 
--- | The defaults of 'clampInPlace'.
+-- | The defaults of 'clampInPlace', to update for 'clampInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampInPlaceOptions :: ClampInPlaceOptions
 clampInPlaceOptions =
   ClampInPlaceOptions
@@ -1150,6 +1316,7 @@ clampInPlaceWith (ClampInPlaceOptions min max) self =
     (Result.Same self)
 
 -- | @clampInPlace@ limits each element to lie between min and max. It works in place.
+-- 'clampInPlaceWith' changes the defaults in its schema:
 --
 -- > clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
 --
@@ -1158,14 +1325,20 @@ clampInPlace :: Tensor -> IO Tensor
 clampInPlace = clampInPlaceWith clampInPlaceOptions
 
 -- | The arguments that 'clampTensorInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 data ClampTensorInPlaceOptions = ClampTensorInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
     clampTensorInPlaceMin :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
     clampTensorInPlaceMax :: Maybe Tensor
   }
 
--- | The defaults of 'clampTensorInPlace'.
+-- | The defaults of 'clampTensorInPlace', to update for 'clampTensorInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clamp.html>.
 clampTensorInPlaceOptions :: ClampTensorInPlaceOptions
 clampTensorInPlaceOptions =
   ClampTensorInPlaceOptions
@@ -1184,6 +1357,7 @@ clampTensorInPlaceWith (ClampTensorInPlaceOptions min max) self =
     (Result.Same self)
 
 -- | @clampTensorInPlace@ limits each element to lie between min and max. It works in place.
+-- 'clampTensorInPlaceWith' changes the defaults in its schema:
 --
 -- > clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
 --
@@ -1276,14 +1450,20 @@ clampMinTensorInPlace self min =
   Shim.call 0x85c9576e5c620153 [Arg.Tensor self, Arg.Tensor min] (Result.Same self)
 
 -- | The arguments that 'clip' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 data ClipOptions = ClipOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
     clipMin :: Maybe Scalar,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
     clipMax :: Maybe Scalar
   }
 
--- | The defaults of 'clip'.
+-- | The defaults of 'clip', to update for 'clipWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipOptions :: ClipOptions
 clipOptions =
   ClipOptions
@@ -1302,6 +1482,7 @@ clipWith (ClipOptions min max) self =
     Result.tensor
 
 -- | @clip@ limits each element to lie between min and max.
+-- 'clipWith' changes the defaults in its schema:
 --
 -- > clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
 --
@@ -1310,14 +1491,20 @@ clip :: Tensor -> IO Tensor
 clip = clipWith clipOptions
 
 -- | The arguments that 'clipTensor' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 data ClipTensorOptions = ClipTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
     clipTensorMin :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
     clipTensorMax :: Maybe Tensor
   }
 
--- | The defaults of 'clipTensor'.
+-- | The defaults of 'clipTensor', to update for 'clipTensorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipTensorOptions :: ClipTensorOptions
 clipTensorOptions =
   ClipTensorOptions
@@ -1336,6 +1523,7 @@ clipTensorWith (ClipTensorOptions min max) self =
     Result.tensor
 
 -- | @clipTensor@ limits each element to lie between min and max.
+-- 'clipTensorWith' changes the defaults in its schema:
 --
 -- > clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
 --
@@ -1344,14 +1532,20 @@ clipTensor :: Tensor -> IO Tensor
 clipTensor = clipTensorWith clipTensorOptions
 
 -- | The arguments that 'clipTensorOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 data ClipTensorOutOptions = ClipTensorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
     clipTensorOutMin :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
     clipTensorOutMax :: Maybe Tensor
   }
 
--- | The defaults of 'clipTensorOut'.
+-- | The defaults of 'clipTensorOut', to update for 'clipTensorOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipTensorOutOptions :: ClipTensorOutOptions
 clipTensorOutOptions =
   ClipTensorOutOptions
@@ -1370,6 +1564,7 @@ clipTensorOutWith (ClipTensorOutOptions min max) self out =
     (Result.Same out)
 
 -- | @clipTensorOut@ limits each element to lie between min and max. It writes into given tensors.
+-- 'clipTensorOutWith' changes the defaults in its schema:
 --
 -- > clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1378,14 +1573,20 @@ clipTensorOut :: Tensor -> Tensor -> IO Tensor
 clipTensorOut = clipTensorOutWith clipTensorOutOptions
 
 -- | The arguments that 'clipOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 data ClipOutOptions = ClipOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
     clipOutMin :: Maybe Scalar,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
     clipOutMax :: Maybe Scalar
   }
 
--- | The defaults of 'clipOut'.
+-- | The defaults of 'clipOut', to update for 'clipOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipOutOptions :: ClipOutOptions
 clipOutOptions =
   ClipOutOptions
@@ -1404,6 +1605,7 @@ clipOutWith (ClipOutOptions min max) self out =
     (Result.Same out)
 
 -- | @clipOut@ limits each element to lie between min and max. It writes into given tensors.
+-- 'clipOutWith' changes the defaults in its schema:
 --
 -- > clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1412,14 +1614,20 @@ clipOut :: Tensor -> Tensor -> IO Tensor
 clipOut = clipOutWith clipOutOptions
 
 -- | The arguments that 'clipInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 data ClipInPlaceOptions = ClipInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
     clipInPlaceMin :: Maybe Scalar,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
     clipInPlaceMax :: Maybe Scalar
   }
 
--- | The defaults of 'clipInPlace'.
+-- | The defaults of 'clipInPlace', to update for 'clipInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipInPlaceOptions :: ClipInPlaceOptions
 clipInPlaceOptions =
   ClipInPlaceOptions
@@ -1438,6 +1646,7 @@ clipInPlaceWith (ClipInPlaceOptions min max) self =
     (Result.Same self)
 
 -- | @clipInPlace@ limits each element to lie between min and max. It works in place.
+-- 'clipInPlaceWith' changes the defaults in its schema:
 --
 -- > clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
 --
@@ -1446,14 +1655,20 @@ clipInPlace :: Tensor -> IO Tensor
 clipInPlace = clipInPlaceWith clipInPlaceOptions
 
 -- | The arguments that 'clipTensorInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 data ClipTensorInPlaceOptions = ClipTensorInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
     clipTensorInPlaceMin :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
     clipTensorInPlaceMax :: Maybe Tensor
   }
 
--- | The defaults of 'clipTensorInPlace'.
+-- | The defaults of 'clipTensorInPlace', to update for 'clipTensorInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clip.html>.
 clipTensorInPlaceOptions :: ClipTensorInPlaceOptions
 clipTensorInPlaceOptions =
   ClipTensorInPlaceOptions
@@ -1472,6 +1687,7 @@ clipTensorInPlaceWith (ClipTensorInPlaceOptions min max) self =
     (Result.Same self)
 
 -- | @clipTensorInPlace@ limits each element to lie between min and max. It works in place.
+-- 'clipTensorInPlaceWith' changes the defaults in its schema:
 --
 -- > clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
 --
@@ -1480,12 +1696,16 @@ clipTensorInPlace :: Tensor -> IO Tensor
 clipTensorInPlace = clipTensorInPlaceWith clipTensorInPlaceOptions
 
 -- | The arguments that 'clone' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
 data CloneOptions = CloneOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
     cloneMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'clone'.
+-- | The defaults of 'clone', to update for 'cloneWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
 cloneOptions :: CloneOptions
 cloneOptions =
   CloneOptions
@@ -1500,6 +1720,7 @@ cloneWith (CloneOptions memoryFormat) self =
   Shim.call 0x98f0be06d3a4b9e1 [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat] Result.tensor
 
 -- | @clone@ copies a tensor into new memory, and lets gradients flow back.
+-- 'cloneWith' changes the defaults in its schema:
 --
 -- > clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -1508,12 +1729,16 @@ clone :: Tensor -> IO Tensor
 clone = cloneWith cloneOptions
 
 -- | The arguments that 'cloneOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
 data CloneOutOptions = CloneOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
     cloneOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'cloneOut'.
+-- | The defaults of 'cloneOut', to update for 'cloneOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.clone.html>.
 cloneOutOptions :: CloneOutOptions
 cloneOutOptions =
   CloneOutOptions
@@ -1532,6 +1757,7 @@ cloneOutWith (CloneOutOptions memoryFormat) self out =
 
 -- | @cloneOut@ copies a tensor into new memory, and lets gradients flow back. It writes into given
 -- tensors.
+-- 'cloneOutWith' changes the defaults in its schema:
 --
 -- > clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1629,14 +1855,22 @@ columnStackOut tensors out =
   Shim.call 0x2ceffc0db8452505 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'combinations' leaves at their defaults.
+-- By default r = 2, with_replacement = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.combinations.html>.
 data CombinationsOptions = CombinationsOptions
-  { -- | Default: @2@.
+  { -- | @r@ is the number of elements in each combination.
+    -- Default: @2@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.combinations.html>.
     combinationsR :: Int,
-    -- | Default: @False@.
+    -- | @with_replacement@ lets an element repeat in a combination.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.combinations.html>.
     combinationsWithReplacement :: Bool
   }
 
--- | The defaults of 'combinations'.
+-- | The defaults of 'combinations', to update for 'combinationsWith'.
+-- By default r = 2, with_replacement = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.combinations.html>.
 combinationsOptions :: CombinationsOptions
 combinationsOptions =
   CombinationsOptions
@@ -1646,12 +1880,14 @@ combinationsOptions =
 
 -- | 'combinations' with options, such as 'combinationsOptions'.
 -- It lists every choice of r elements from a vector.
+-- By default r = 2, with_replacement = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.combinations.html>.
 combinationsWith :: CombinationsOptions -> Tensor -> IO Tensor
 combinationsWith (CombinationsOptions r withReplacement) self =
   Shim.call 0x20ae22816168e891 [Arg.Tensor self, Arg.Int r, Arg.Bool withReplacement] Result.tensor
 
 -- | @combinations@ lists every choice of r elements from a vector.
+-- 'combinationsWith' changes the defaults in its schema:
 --
 -- > combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
 --
@@ -1679,12 +1915,18 @@ complexOut real imag out =
   Shim.call 0xa8818f30086322d0 [Arg.Tensor real, Arg.Tensor imag, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'concat' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
 data ConcatOptions = ConcatOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to join along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
     concatDim :: Int
   }
 
--- | The defaults of 'concat'.
+-- | The defaults of 'concat', to update for 'concatWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
 concatOptions :: ConcatOptions
 concatOptions =
   ConcatOptions
@@ -1693,12 +1935,14 @@ concatOptions =
 
 -- | 'concat' with options, such as 'concatOptions'.
 -- It joins tensors end to end along a dimension that they already have.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
 concatWith :: ConcatOptions -> [Tensor] -> IO Tensor
 concatWith (ConcatOptions dim) tensors =
   Shim.call 0x815b5fc9bf5534f5 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- | @concat@ joins tensors end to end along a dimension that they already have.
+-- 'concatWith' changes the defaults in its schema:
 --
 -- > concat(Tensor[] tensors, int dim=0) -> Tensor
 --
@@ -1707,12 +1951,18 @@ concat :: [Tensor] -> IO Tensor
 concat = concatWith concatOptions
 
 -- | The arguments that 'concatOut' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
 data ConcatOutOptions = ConcatOutOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to join along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
     concatOutDim :: Int
   }
 
--- | The defaults of 'concatOut'.
+-- | The defaults of 'concatOut', to update for 'concatOutWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
 concatOutOptions :: ConcatOutOptions
 concatOutOptions =
   ConcatOutOptions
@@ -1722,6 +1972,7 @@ concatOutOptions =
 -- | 'concatOut' with options, such as 'concatOutOptions'.
 -- It joins tensors end to end along a dimension that they already have. It writes into given
 -- tensors.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.concat.html>.
 concatOutWith :: ConcatOutOptions -> [Tensor] -> Tensor -> IO Tensor
 concatOutWith (ConcatOutOptions dim) tensors out =
@@ -1732,6 +1983,7 @@ concatOutWith (ConcatOutOptions dim) tensors out =
 
 -- | @concatOut@ joins tensors end to end along a dimension that they already have. It writes into
 -- given tensors.
+-- 'concatOutWith' changes the defaults in its schema:
 --
 -- > concat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1740,12 +1992,18 @@ concatOut :: [Tensor] -> Tensor -> IO Tensor
 concatOut = concatOutWith concatOutOptions
 
 -- | The arguments that 'concatenate' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
 data ConcatenateOptions = ConcatenateOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to join along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
     concatenateDim :: Int
   }
 
--- | The defaults of 'concatenate'.
+-- | The defaults of 'concatenate', to update for 'concatenateWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
 concatenateOptions :: ConcatenateOptions
 concatenateOptions =
   ConcatenateOptions
@@ -1754,12 +2012,14 @@ concatenateOptions =
 
 -- | 'concatenate' with options, such as 'concatenateOptions'.
 -- It joins tensors end to end along a dimension that they already have.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
 concatenateWith :: ConcatenateOptions -> [Tensor] -> IO Tensor
 concatenateWith (ConcatenateOptions dim) tensors =
   Shim.call 0x7ecba17ea406100a [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- | @concatenate@ joins tensors end to end along a dimension that they already have.
+-- 'concatenateWith' changes the defaults in its schema:
 --
 -- > concatenate(Tensor[] tensors, int dim=0) -> Tensor
 --
@@ -1768,12 +2028,18 @@ concatenate :: [Tensor] -> IO Tensor
 concatenate = concatenateWith concatenateOptions
 
 -- | The arguments that 'concatenateOut' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
 data ConcatenateOutOptions = ConcatenateOutOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to join along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
     concatenateOutDim :: Int
   }
 
--- | The defaults of 'concatenateOut'.
+-- | The defaults of 'concatenateOut', to update for 'concatenateOutWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
 concatenateOutOptions :: ConcatenateOutOptions
 concatenateOutOptions =
   ConcatenateOutOptions
@@ -1783,6 +2049,7 @@ concatenateOutOptions =
 -- | 'concatenateOut' with options, such as 'concatenateOutOptions'.
 -- It joins tensors end to end along a dimension that they already have. It writes into given
 -- tensors.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.concatenate.html>.
 concatenateOutWith :: ConcatenateOutOptions -> [Tensor] -> Tensor -> IO Tensor
 concatenateOutWith (ConcatenateOutOptions dim) tensors out =
@@ -1793,6 +2060,7 @@ concatenateOutWith (ConcatenateOutOptions dim) tensors out =
 
 -- | @concatenateOut@ joins tensors end to end along a dimension that they already have. It writes
 -- into given tensors.
+-- 'concatenateOutWith' changes the defaults in its schema:
 --
 -- > concatenate.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1839,12 +2107,18 @@ conjPhysicalInPlace self =
   Shim.call 0x6dbe93424da58d69 [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'constantPadNd' leaves at their defaults.
+-- By default value = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 data ConstantPadNdOptions = ConstantPadNdOptions
-  { -- | Default: @IntScalar 0@.
+  { -- | @value@ fills the padding.
+    -- Default: @IntScalar 0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
     constantPadNdValue :: Scalar
   }
 
--- | The defaults of 'constantPadNd'.
+-- | The defaults of 'constantPadNd', to update for 'constantPadNdWith'.
+-- By default value = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 constantPadNdOptions :: ConstantPadNdOptions
 constantPadNdOptions =
   ConstantPadNdOptions
@@ -1853,12 +2127,14 @@ constantPadNdOptions =
 
 -- | 'constantPadNd' with options, such as 'constantPadNdOptions'.
 -- It pads with one value, by pairs of amounts that start at the last dimension.
+-- By default value = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 constantPadNdWith :: ConstantPadNdOptions -> Tensor -> [Int] -> IO Tensor
 constantPadNdWith (ConstantPadNdOptions value) self pad =
   Shim.call 0x1752488f3e902d40 [Arg.Tensor self, Arg.Ints pad, Arg.Scalar value] Result.tensor
 
 -- | @constantPadNd@ pads with one value, by pairs of amounts that start at the last dimension.
+-- 'constantPadNdWith' changes the defaults in its schema:
 --
 -- > constant_pad_nd(Tensor self, int[] pad, Scalar value=0) -> Tensor
 --
@@ -1867,12 +2143,18 @@ constantPadNd :: Tensor -> [Int] -> IO Tensor
 constantPadNd = constantPadNdWith constantPadNdOptions
 
 -- | The arguments that 'constantPadNdOut' leaves at their defaults.
+-- By default value = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 data ConstantPadNdOutOptions = ConstantPadNdOutOptions
-  { -- | Default: @IntScalar 0@.
+  { -- | @value@ fills the padding.
+    -- Default: @IntScalar 0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
     constantPadNdOutValue :: Scalar
   }
 
--- | The defaults of 'constantPadNdOut'.
+-- | The defaults of 'constantPadNdOut', to update for 'constantPadNdOutWith'.
+-- By default value = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 constantPadNdOutOptions :: ConstantPadNdOutOptions
 constantPadNdOutOptions =
   ConstantPadNdOutOptions
@@ -1882,6 +2164,7 @@ constantPadNdOutOptions =
 -- | 'constantPadNdOut' with options, such as 'constantPadNdOutOptions'.
 -- It pads with one value, by pairs of amounts that start at the last dimension. It writes into
 -- given tensors.
+-- By default value = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 constantPadNdOutWith :: ConstantPadNdOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 constantPadNdOutWith (ConstantPadNdOutOptions value) self pad out =
@@ -1892,6 +2175,7 @@ constantPadNdOutWith (ConstantPadNdOutOptions value) self pad out =
 
 -- | @constantPadNdOut@ pads with one value, by pairs of amounts that start at the last dimension.
 -- It writes into given tensors.
+-- 'constantPadNdOutWith' changes the defaults in its schema:
 --
 -- > constant_pad_nd.out(Tensor self, int[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1900,12 +2184,18 @@ constantPadNdOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 constantPadNdOut = constantPadNdOutWith constantPadNdOutOptions
 
 -- | The arguments that 'contiguous' leaves at their defaults.
+-- By default memory_format = contiguous.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html>.
 data ContiguousOptions = ContiguousOptions
-  { -- | Default: @MemoryFormatContiguous@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @MemoryFormatContiguous@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html>.
     contiguousMemoryFormat :: MemoryFormat
   }
 
--- | The defaults of 'contiguous'.
+-- | The defaults of 'contiguous', to update for 'contiguousWith'.
+-- By default memory_format = contiguous.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html>.
 contiguousOptions :: ContiguousOptions
 contiguousOptions =
   ContiguousOptions
@@ -1914,12 +2204,14 @@ contiguousOptions =
 
 -- | 'contiguous' with options, such as 'contiguousOptions'.
 -- It lays a tensor out densely in a memory format, copying only if it must.
+-- By default memory_format = contiguous.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.contiguous.html>.
 contiguousWith :: ContiguousOptions -> Tensor -> IO Tensor
 contiguousWith (ContiguousOptions memoryFormat) self =
   Shim.call 0x61d97007c24f3fa9 [Arg.Tensor self, Arg.Enum memoryFormat] Result.tensor
 
 -- | @contiguous@ lays a tensor out densely in a memory format, copying only if it must.
+-- 'contiguousWith' changes the defaults in its schema:
 --
 -- > contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
 --
@@ -1928,20 +2220,34 @@ contiguous :: Tensor -> IO Tensor
 contiguous = contiguousWith contiguousOptions
 
 -- | The arguments that 'conv1d' leaves at their defaults.
+-- By default stride = [1], padding = [0], dilation = [1], groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 data Conv1dOptions = Conv1dOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
     conv1dBias :: Maybe Tensor,
-    -- | Default: @[1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
     conv1dStride :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
     conv1dPadding' :: [Int],
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
     conv1dDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
     conv1dGroups :: Int
   }
 
--- | The defaults of 'conv1d'.
+-- | The defaults of 'conv1d', to update for 'conv1dWith'.
+-- By default stride = [1], padding = [0], dilation = [1], groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 conv1dOptions :: Conv1dOptions
 conv1dOptions =
   Conv1dOptions
@@ -1954,6 +2260,7 @@ conv1dOptions =
 
 -- | 'conv1d' with options, such as 'conv1dOptions'.
 -- It slides 1-d filters over the input\'s channels, and adds a bias.
+-- By default stride = [1], padding = [0], dilation = [1], groups = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 conv1dWith :: Conv1dOptions -> Tensor -> Tensor -> IO Tensor
 conv1dWith (Conv1dOptions bias stride padding dilation groups) input weight =
@@ -1970,6 +2277,7 @@ conv1dWith (Conv1dOptions bias stride padding dilation groups) input weight =
     Result.tensor
 
 -- | @conv1d@ slides 1-d filters over the input\'s channels, and adds a bias.
+-- 'conv1dWith' changes the defaults in its schema:
 --
 -- > conv1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] dilation=1, int groups=1) -> Tensor
 --
@@ -1978,20 +2286,34 @@ conv1d :: Tensor -> Tensor -> IO Tensor
 conv1d = conv1dWith conv1dOptions
 
 -- | The arguments that 'conv1dPadding' leaves at their defaults.
+-- By default stride = [1], padding = \"valid\", dilation = [1], groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 data Conv1dPaddingOptions = Conv1dPaddingOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
     conv1dPaddingBias :: Maybe Tensor,
-    -- | Default: @[1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
     conv1dPaddingStride :: [Int],
-    -- | Default: @\"valid\"@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @\"valid\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
     conv1dPaddingPadding :: String,
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
     conv1dPaddingDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
     conv1dPaddingGroups :: Int
   }
 
--- | The defaults of 'conv1dPadding'.
+-- | The defaults of 'conv1dPadding', to update for 'conv1dPaddingWith'.
+-- By default stride = [1], padding = \"valid\", dilation = [1], groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 conv1dPaddingOptions :: Conv1dPaddingOptions
 conv1dPaddingOptions =
   Conv1dPaddingOptions
@@ -2004,6 +2326,7 @@ conv1dPaddingOptions =
 
 -- | 'conv1dPadding' with options, such as 'conv1dPaddingOptions'.
 -- It slides 1-d filters over the input\'s channels, and adds a bias.
+-- By default stride = [1], padding = \"valid\", dilation = [1], groups = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv1d.html>.
 conv1dPaddingWith :: Conv1dPaddingOptions -> Tensor -> Tensor -> IO Tensor
 conv1dPaddingWith (Conv1dPaddingOptions bias stride padding dilation groups) input weight =
@@ -2020,6 +2343,7 @@ conv1dPaddingWith (Conv1dPaddingOptions bias stride padding dilation groups) inp
     Result.tensor
 
 -- | @conv1dPadding@ slides 1-d filters over the input\'s channels, and adds a bias.
+-- 'conv1dPaddingWith' changes the defaults in its schema:
 --
 -- > conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, str padding="valid", int[1] dilation=1, int groups=1) -> Tensor
 --
@@ -2028,20 +2352,34 @@ conv1dPadding :: Tensor -> Tensor -> IO Tensor
 conv1dPadding = conv1dPaddingWith conv1dPaddingOptions
 
 -- | The arguments that 'conv2d' leaves at their defaults.
+-- By default stride = [1, 1], padding = [0, 0], dilation = [1, 1], groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 data Conv2dOptions = Conv2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
     conv2dBias :: Maybe Tensor,
-    -- | Default: @[1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
     conv2dStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
     conv2dPadding' :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
     conv2dDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
     conv2dGroups :: Int
   }
 
--- | The defaults of 'conv2d'.
+-- | The defaults of 'conv2d', to update for 'conv2dWith'.
+-- By default stride = [1, 1], padding = [0, 0], dilation = [1, 1], groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 conv2dOptions :: Conv2dOptions
 conv2dOptions =
   Conv2dOptions
@@ -2054,6 +2392,7 @@ conv2dOptions =
 
 -- | 'conv2d' with options, such as 'conv2dOptions'.
 -- It slides 2-d filters over the input\'s channels, and adds a bias.
+-- By default stride = [1, 1], padding = [0, 0], dilation = [1, 1], groups = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 conv2dWith :: Conv2dOptions -> Tensor -> Tensor -> IO Tensor
 conv2dWith (Conv2dOptions bias stride padding dilation groups) input weight =
@@ -2070,6 +2409,7 @@ conv2dWith (Conv2dOptions bias stride padding dilation groups) input weight =
     Result.tensor
 
 -- | @conv2d@ slides 2-d filters over the input\'s channels, and adds a bias.
+-- 'conv2dWith' changes the defaults in its schema:
 --
 -- > conv2d(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, int groups=1) -> Tensor
 --
@@ -2078,20 +2418,34 @@ conv2d :: Tensor -> Tensor -> IO Tensor
 conv2d = conv2dWith conv2dOptions
 
 -- | The arguments that 'conv2dPadding' leaves at their defaults.
+-- By default stride = [1, 1], padding = \"valid\", dilation = [1, 1], groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 data Conv2dPaddingOptions = Conv2dPaddingOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
     conv2dPaddingBias :: Maybe Tensor,
-    -- | Default: @[1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
     conv2dPaddingStride :: [Int],
-    -- | Default: @\"valid\"@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @\"valid\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
     conv2dPaddingPadding :: String,
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
     conv2dPaddingDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
     conv2dPaddingGroups :: Int
   }
 
--- | The defaults of 'conv2dPadding'.
+-- | The defaults of 'conv2dPadding', to update for 'conv2dPaddingWith'.
+-- By default stride = [1, 1], padding = \"valid\", dilation = [1, 1], groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 conv2dPaddingOptions :: Conv2dPaddingOptions
 conv2dPaddingOptions =
   Conv2dPaddingOptions
@@ -2104,6 +2458,7 @@ conv2dPaddingOptions =
 
 -- | 'conv2dPadding' with options, such as 'conv2dPaddingOptions'.
 -- It slides 2-d filters over the input\'s channels, and adds a bias.
+-- By default stride = [1, 1], padding = \"valid\", dilation = [1, 1], groups = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv2d.html>.
 conv2dPaddingWith :: Conv2dPaddingOptions -> Tensor -> Tensor -> IO Tensor
 conv2dPaddingWith (Conv2dPaddingOptions bias stride padding dilation groups) input weight =
@@ -2120,6 +2475,7 @@ conv2dPaddingWith (Conv2dPaddingOptions bias stride padding dilation groups) inp
     Result.tensor
 
 -- | @conv2dPadding@ slides 2-d filters over the input\'s channels, and adds a bias.
+-- 'conv2dPaddingWith' changes the defaults in its schema:
 --
 -- > conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, str padding="valid", int[2] dilation=1, int groups=1) -> Tensor
 --
@@ -2128,20 +2484,34 @@ conv2dPadding :: Tensor -> Tensor -> IO Tensor
 conv2dPadding = conv2dPaddingWith conv2dPaddingOptions
 
 -- | The arguments that 'conv3d' leaves at their defaults.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], dilation = [1, 1, 1], groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
 data Conv3dOptions = Conv3dOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
     conv3dBias :: Maybe Tensor,
-    -- | Default: @[1, 1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
     conv3dStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
     conv3dPadding' :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
     conv3dDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
     conv3dGroups :: Int
   }
 
--- | The defaults of 'conv3d'.
+-- | The defaults of 'conv3d', to update for 'conv3dWith'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], dilation = [1, 1, 1], groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
 conv3dOptions :: Conv3dOptions
 conv3dOptions =
   Conv3dOptions
@@ -2154,6 +2524,7 @@ conv3dOptions =
 
 -- | 'conv3d' with options, such as 'conv3dOptions'.
 -- It slides 3-d filters over the input\'s channels, and adds a bias.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], dilation = [1, 1, 1], groups = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
 conv3dWith :: Conv3dOptions -> Tensor -> Tensor -> IO Tensor
 conv3dWith (Conv3dOptions bias stride padding dilation groups) input weight =
@@ -2170,6 +2541,7 @@ conv3dWith (Conv3dOptions bias stride padding dilation groups) input weight =
     Result.tensor
 
 -- | @conv3d@ slides 3-d filters over the input\'s channels, and adds a bias.
+-- 'conv3dWith' changes the defaults in its schema:
 --
 -- > conv3d(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, int groups=1) -> Tensor
 --
@@ -2178,20 +2550,34 @@ conv3d :: Tensor -> Tensor -> IO Tensor
 conv3d = conv3dWith conv3dOptions
 
 -- | The arguments that 'conv3dPadding' leaves at their defaults.
+-- By default stride = [1, 1, 1], padding = \"valid\", dilation = [1, 1, 1], groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
 data Conv3dPaddingOptions = Conv3dPaddingOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
     conv3dPaddingBias :: Maybe Tensor,
-    -- | Default: @[1, 1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
     conv3dPaddingStride :: [Int],
-    -- | Default: @\"valid\"@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @\"valid\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
     conv3dPaddingPadding :: String,
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
     conv3dPaddingDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
     conv3dPaddingGroups :: Int
   }
 
--- | The defaults of 'conv3dPadding'.
+-- | The defaults of 'conv3dPadding', to update for 'conv3dPaddingWith'.
+-- By default stride = [1, 1, 1], padding = \"valid\", dilation = [1, 1, 1], groups = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
 conv3dPaddingOptions :: Conv3dPaddingOptions
 conv3dPaddingOptions =
   Conv3dPaddingOptions
@@ -2204,6 +2590,7 @@ conv3dPaddingOptions =
 
 -- | 'conv3dPadding' with options, such as 'conv3dPaddingOptions'.
 -- It slides 3-d filters over the input\'s channels, and adds a bias.
+-- By default stride = [1, 1, 1], padding = \"valid\", dilation = [1, 1, 1], groups = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv3d.html>.
 conv3dPaddingWith :: Conv3dPaddingOptions -> Tensor -> Tensor -> IO Tensor
 conv3dPaddingWith (Conv3dPaddingOptions bias stride padding dilation groups) input weight =
@@ -2220,6 +2607,7 @@ conv3dPaddingWith (Conv3dPaddingOptions bias stride padding dilation groups) inp
     Result.tensor
 
 -- | @conv3dPadding@ slides 3-d filters over the input\'s channels, and adds a bias.
+-- 'conv3dPaddingWith' changes the defaults in its schema:
 --
 -- > conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, str padding="valid", int[3] dilation=1, int groups=1) -> Tensor
 --
@@ -2227,7 +2615,8 @@ conv3dPaddingWith (Conv3dPaddingOptions bias stride padding dilation groups) inp
 conv3dPadding :: Tensor -> Tensor -> IO Tensor
 conv3dPadding = conv3dPaddingWith conv3dPaddingOptions
 
--- |
+-- | @convDepthwise3d@ is the operator conv_depthwise3d.
+--
 -- > conv_depthwise3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation) -> Tensor
 convDepthwise3d :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> IO Tensor
 convDepthwise3d self weight kernelSize bias stride padding dilation =
@@ -2243,7 +2632,8 @@ convDepthwise3d self weight kernelSize bias stride padding dilation =
     ]
     Result.tensor
 
--- |
+-- | @convDepthwise3dOut@ is the operator conv_depthwise3d.out.
+--
 -- > conv_depthwise3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation, *, Tensor(a!) out) -> Tensor(a!)
 convDepthwise3dOut :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 convDepthwise3dOut self weight kernelSize bias stride padding dilation out =
@@ -2261,12 +2651,15 @@ convDepthwise3dOut self weight kernelSize bias stride padding dilation out =
     (Result.Same out)
 
 -- | The arguments that 'convTbc' leaves at their defaults.
+-- By default pad = 0.
 data ConvTbcOptions = ConvTbcOptions
-  { -- | Default: @0@.
+  { -- | @pad@ is the number of zeros at each end of time.
+    -- Default: @0@.
     convTbcPad :: Int
   }
 
--- | The defaults of 'convTbc'.
+-- | The defaults of 'convTbc', to update for 'convTbcWith'.
+-- By default pad = 0.
 convTbcOptions :: ConvTbcOptions
 convTbcOptions =
   ConvTbcOptions
@@ -2275,6 +2668,7 @@ convTbcOptions =
 
 -- | 'convTbc' with options, such as 'convTbcOptions'.
 -- It slides 1-d filters over sequences that are laid out as time, batch and channel.
+-- By default pad = 0.
 convTbcWith :: ConvTbcOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 convTbcWith (ConvTbcOptions pad) self weight bias =
   Shim.call
@@ -2283,18 +2677,22 @@ convTbcWith (ConvTbcOptions pad) self weight bias =
     Result.tensor
 
 -- | @convTbc@ slides 1-d filters over sequences that are laid out as time, batch and channel.
+-- 'convTbcWith' changes the defaults in its schema:
 --
 -- > conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
 convTbc :: Tensor -> Tensor -> Tensor -> IO Tensor
 convTbc = convTbcWith convTbcOptions
 
 -- | The arguments that 'convTbcOut' leaves at their defaults.
+-- By default pad = 0.
 data ConvTbcOutOptions = ConvTbcOutOptions
-  { -- | Default: @0@.
+  { -- | @pad@ is the number of zeros at each end of time.
+    -- Default: @0@.
     convTbcOutPad :: Int
   }
 
--- | The defaults of 'convTbcOut'.
+-- | The defaults of 'convTbcOut', to update for 'convTbcOutWith'.
+-- By default pad = 0.
 convTbcOutOptions :: ConvTbcOutOptions
 convTbcOutOptions =
   ConvTbcOutOptions
@@ -2304,6 +2702,7 @@ convTbcOutOptions =
 -- | 'convTbcOut' with options, such as 'convTbcOutOptions'.
 -- It slides 1-d filters over sequences that are laid out as time, batch and channel. It writes
 -- into given tensors.
+-- By default pad = 0.
 convTbcOutWith :: ConvTbcOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 convTbcOutWith (ConvTbcOutOptions pad) self weight bias out =
   Shim.call
@@ -2313,12 +2712,14 @@ convTbcOutWith (ConvTbcOutOptions pad) self weight bias out =
 
 -- | @convTbcOut@ slides 1-d filters over sequences that are laid out as time, batch and channel. It
 -- writes into given tensors.
+-- 'convTbcOutWith' changes the defaults in its schema:
 --
 -- > conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
 convTbcOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 convTbcOut = convTbcOutWith convTbcOutOptions
 
--- |
+-- | @convTbcBackward@ is the operator conv_tbc_backward.
+--
 -- > conv_tbc_backward(Tensor self, Tensor input, Tensor weight, Tensor bias, int pad) -> (Tensor, Tensor, Tensor)
 convTbcBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 convTbcBackward self input weight bias pad =
@@ -2328,22 +2729,38 @@ convTbcBackward self input weight bias pad =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- | The arguments that 'convTranspose1d' leaves at their defaults.
+-- By default stride = [1], padding = [0], output_padding = [0], groups = 1, dilation = [1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
 data ConvTranspose1dOptions = ConvTranspose1dOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
     convTranspose1dBias :: Maybe Tensor,
-    -- | Default: @[1]@.
+    -- | @stride@ is the factor by which the input is spread out.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
     convTranspose1dStride :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
     convTranspose1dPadding :: [Int],
-    -- | Default: @[0]@.
+    -- | @output_padding@ lengthens one side of the result.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
     convTranspose1dOutputPadding :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
     convTranspose1dGroups :: Int,
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
     convTranspose1dDilation :: [Int]
   }
 
--- | The defaults of 'convTranspose1d'.
+-- | The defaults of 'convTranspose1d', to update for 'convTranspose1dWith'.
+-- By default stride = [1], padding = [0], output_padding = [0], groups = 1, dilation = [1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
 convTranspose1dOptions :: ConvTranspose1dOptions
 convTranspose1dOptions =
   ConvTranspose1dOptions
@@ -2357,6 +2774,7 @@ convTranspose1dOptions =
 
 -- | 'convTranspose1d' with options, such as 'convTranspose1dOptions'.
 -- It spreads each input element through 1-d filters, as the gradient of conv1d does.
+-- By default stride = [1], padding = [0], output_padding = [0], groups = 1, dilation = [1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose1d.html>.
 convTranspose1dWith :: ConvTranspose1dOptions -> Tensor -> Tensor -> IO Tensor
 convTranspose1dWith (ConvTranspose1dOptions bias stride padding outputPadding groups dilation) input weight =
@@ -2375,6 +2793,7 @@ convTranspose1dWith (ConvTranspose1dOptions bias stride padding outputPadding gr
 
 -- | @convTranspose1d@ spreads each input element through 1-d filters, as the gradient of conv1d
 -- does.
+-- 'convTranspose1dWith' changes the defaults in its schema:
 --
 -- > conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] output_padding=0, int groups=1, int[1] dilation=1) -> Tensor
 --
@@ -2383,22 +2802,40 @@ convTranspose1d :: Tensor -> Tensor -> IO Tensor
 convTranspose1d = convTranspose1dWith convTranspose1dOptions
 
 -- | The arguments that 'convTranspose2d' leaves at their defaults.
+-- By default stride = [1, 1], padding = [0, 0], output_padding = [0, 0], groups = 1, dilation =
+-- [1, 1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
 data ConvTranspose2dOptions = ConvTranspose2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
     convTranspose2dBias :: Maybe Tensor,
-    -- | Default: @[1, 1]@.
+    -- | @stride@ is the factor by which the input is spread out.
+    -- Default: @[1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
     convTranspose2dStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
     convTranspose2dPadding :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @output_padding@ lengthens one side of the result.
+    -- Default: @[0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
     convTranspose2dOutputPadding :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
     convTranspose2dGroups :: Int,
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
     convTranspose2dDilation :: [Int]
   }
 
--- | The defaults of 'convTranspose2d'.
+-- | The defaults of 'convTranspose2d', to update for 'convTranspose2dWith'.
+-- By default stride = [1, 1], padding = [0, 0], output_padding = [0, 0], groups = 1, dilation =
+-- [1, 1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
 convTranspose2dOptions :: ConvTranspose2dOptions
 convTranspose2dOptions =
   ConvTranspose2dOptions
@@ -2412,6 +2849,8 @@ convTranspose2dOptions =
 
 -- | 'convTranspose2d' with options, such as 'convTranspose2dOptions'.
 -- It spreads each input element through 2-d filters, as the gradient of conv2d does.
+-- By default stride = [1, 1], padding = [0, 0], output_padding = [0, 0], groups = 1, dilation =
+-- [1, 1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose2d.html>.
 convTranspose2dWith :: ConvTranspose2dOptions -> Tensor -> Tensor -> IO Tensor
 convTranspose2dWith (ConvTranspose2dOptions bias stride padding outputPadding groups dilation) input weight =
@@ -2430,6 +2869,7 @@ convTranspose2dWith (ConvTranspose2dOptions bias stride padding outputPadding gr
 
 -- | @convTranspose2d@ spreads each input element through 2-d filters, as the gradient of conv2d
 -- does.
+-- 'convTranspose2dWith' changes the defaults in its schema:
 --
 -- > conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int groups=1, int[2] dilation=1) -> Tensor
 --
@@ -2438,22 +2878,40 @@ convTranspose2d :: Tensor -> Tensor -> IO Tensor
 convTranspose2d = convTranspose2dWith convTranspose2dOptions
 
 -- | The arguments that 'convTranspose3d' leaves at their defaults.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], groups = 1,
+-- dilation = [1, 1, 1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
 data ConvTranspose3dOptions = ConvTranspose3dOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
     convTranspose3dBias :: Maybe Tensor,
-    -- | Default: @[1, 1, 1]@.
+    -- | @stride@ is the factor by which the input is spread out.
+    -- Default: @[1, 1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
     convTranspose3dStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0, 0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
     convTranspose3dPadding :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @output_padding@ lengthens one side of the result.
+    -- Default: @[0, 0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
     convTranspose3dOutputPadding :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
     convTranspose3dGroups :: Int,
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
     convTranspose3dDilation :: [Int]
   }
 
--- | The defaults of 'convTranspose3d'.
+-- | The defaults of 'convTranspose3d', to update for 'convTranspose3dWith'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], groups = 1,
+-- dilation = [1, 1, 1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
 convTranspose3dOptions :: ConvTranspose3dOptions
 convTranspose3dOptions =
   ConvTranspose3dOptions
@@ -2467,6 +2925,8 @@ convTranspose3dOptions =
 
 -- | 'convTranspose3d' with options, such as 'convTranspose3dOptions'.
 -- It spreads each input element through 3-d filters, as the gradient of conv3d does.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], groups = 1,
+-- dilation = [1, 1, 1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.conv_transpose3d.html>.
 convTranspose3dWith :: ConvTranspose3dOptions -> Tensor -> Tensor -> IO Tensor
 convTranspose3dWith (ConvTranspose3dOptions bias stride padding outputPadding groups dilation) input weight =
@@ -2485,6 +2945,7 @@ convTranspose3dWith (ConvTranspose3dOptions bias stride padding outputPadding gr
 
 -- | @convTranspose3d@ spreads each input element through 3-d filters, as the gradient of conv3d
 -- does.
+-- 'convTranspose3dWith' changes the defaults in its schema:
 --
 -- > conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int groups=1, int[3] dilation=1) -> Tensor
 --
@@ -2532,7 +2993,8 @@ convolutionOut input weight bias stride padding dilation transposed outputPaddin
     ]
     (Result.Same out)
 
--- |
+-- | @convolutionBackward@ is the operator convolution_backward.
+--
 -- > convolution_backward(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 convolutionBackward :: Tensor -> Tensor -> Tensor -> Maybe [Int] -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 convolutionBackward gradOutput input weight biasSizes stride padding dilation transposed outputPadding groups outputMask =
@@ -2552,7 +3014,8 @@ convolutionBackward gradOutput input weight biasSizes stride padding dilation tr
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @convolutionBackwardOut@ is the operator convolution_backward.out.
+--
 -- > convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 convolutionBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe [Int] -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 convolutionBackwardOut gradOutput input weight biasSizes stride padding dilation transposed outputPadding groups outputMask out0 out1 out2 =
@@ -2575,7 +3038,8 @@ convolutionBackwardOut gradOutput input weight biasSizes stride padding dilation
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @convolutionBackwardOverrideable@ is the operator convolution_backward_overrideable.
+--
 -- > convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
 convolutionBackwardOverrideable :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 convolutionBackwardOverrideable gradOutput input weight stride padding dilation transposed outputPadding groups outputMask =
@@ -2594,7 +3058,8 @@ convolutionBackwardOverrideable gradOutput input weight stride padding dilation 
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @convolutionBackwardOverrideableOut@ is the operator convolution_backward_overrideable.out.
+--
 -- > convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 convolutionBackwardOverrideableOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 convolutionBackwardOverrideableOut gradOutput input weight stride padding dilation transposed outputPadding groups outputMask out0 out1 out2 =
@@ -2616,7 +3081,8 @@ convolutionBackwardOverrideableOut gradOutput input weight stride padding dilati
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @convolutionOverrideable@ is the operator convolution_overrideable.
+--
 -- > convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
 convolutionOverrideable :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> IO Tensor
 convolutionOverrideable input weight bias stride padding dilation transposed outputPadding groups =
@@ -2634,7 +3100,8 @@ convolutionOverrideable input weight bias stride padding dilation transposed out
     ]
     Result.tensor
 
--- |
+-- | @convolutionOverrideableOut@ is the operator convolution_overrideable.out.
+--
 -- > convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)
 convolutionOverrideableOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> Tensor -> IO Tensor
 convolutionOverrideableOut input weight bias stride padding dilation transposed outputPadding groups out =
@@ -2654,12 +3121,18 @@ convolutionOverrideableOut input weight bias stride padding dilation transposed 
     (Result.Same out)
 
 -- | The arguments that 'copy' leaves at their defaults.
+-- By default non_blocking = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 data CopyOptions = CopyOptions
-  { -- | Default: @False@.
+  { -- | @non_blocking@ lets a copy between devices finish after the call returns.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
     copyNonBlocking :: Bool
   }
 
--- | The defaults of 'copy'.
+-- | The defaults of 'copy', to update for 'copyWith'.
+-- By default non_blocking = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 copyOptions :: CopyOptions
 copyOptions =
   CopyOptions
@@ -2668,6 +3141,7 @@ copyOptions =
 
 -- | 'copy' with options, such as 'copyOptions'.
 -- It overwrites the elements with those of src, which is broadcast and converted.
+-- By default non_blocking = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 copyWith :: CopyOptions -> Tensor -> Tensor -> IO Tensor
 copyWith (CopyOptions nonBlocking) self src =
@@ -2677,6 +3151,7 @@ copyWith (CopyOptions nonBlocking) self src =
     Result.tensor
 
 -- | @copy@ overwrites the elements with those of src, which is broadcast and converted.
+-- 'copyWith' changes the defaults in its schema:
 --
 -- > copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
 --
@@ -2685,12 +3160,18 @@ copy :: Tensor -> Tensor -> IO Tensor
 copy = copyWith copyOptions
 
 -- | The arguments that 'copyOut' leaves at their defaults.
+-- By default non_blocking = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 data CopyOutOptions = CopyOutOptions
-  { -- | Default: @False@.
+  { -- | @non_blocking@ lets a copy between devices finish after the call returns.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
     copyOutNonBlocking :: Bool
   }
 
--- | The defaults of 'copyOut'.
+-- | The defaults of 'copyOut', to update for 'copyOutWith'.
+-- By default non_blocking = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 copyOutOptions :: CopyOutOptions
 copyOutOptions =
   CopyOutOptions
@@ -2700,6 +3181,7 @@ copyOutOptions =
 -- | 'copyOut' with options, such as 'copyOutOptions'.
 -- It overwrites the elements with those of src, which is broadcast and converted. It writes into
 -- given tensors.
+-- By default non_blocking = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 copyOutWith :: CopyOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 copyOutWith (CopyOutOptions nonBlocking) self src out =
@@ -2710,6 +3192,7 @@ copyOutWith (CopyOutOptions nonBlocking) self src out =
 
 -- | @copyOut@ overwrites the elements with those of src, which is broadcast and converted. It
 -- writes into given tensors.
+-- 'copyOutWith' changes the defaults in its schema:
 --
 -- > copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2718,12 +3201,18 @@ copyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 copyOut = copyOutWith copyOutOptions
 
 -- | The arguments that 'copyInPlace' leaves at their defaults.
+-- By default non_blocking = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 data CopyInPlaceOptions = CopyInPlaceOptions
-  { -- | Default: @False@.
+  { -- | @non_blocking@ lets a copy between devices finish after the call returns.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
     copyInPlaceNonBlocking :: Bool
   }
 
--- | The defaults of 'copyInPlace'.
+-- | The defaults of 'copyInPlace', to update for 'copyInPlaceWith'.
+-- By default non_blocking = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 copyInPlaceOptions :: CopyInPlaceOptions
 copyInPlaceOptions =
   CopyInPlaceOptions
@@ -2733,6 +3222,7 @@ copyInPlaceOptions =
 -- | 'copyInPlace' with options, such as 'copyInPlaceOptions'.
 -- It overwrites the elements with those of src, which is broadcast and converted. It works in
 -- place.
+-- By default non_blocking = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.copy_.html>.
 copyInPlaceWith :: CopyInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 copyInPlaceWith (CopyInPlaceOptions nonBlocking) self src =
@@ -2743,6 +3233,7 @@ copyInPlaceWith (CopyInPlaceOptions nonBlocking) self src =
 
 -- | @copyInPlace@ overwrites the elements with those of src, which is broadcast and converted. It
 -- works in place.
+-- 'copyInPlaceWith' changes the defaults in its schema:
 --
 -- > copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
 --
@@ -2751,12 +3242,15 @@ copyInPlace :: Tensor -> Tensor -> IO Tensor
 copyInPlace = copyInPlaceWith copyInPlaceOptions
 
 -- | The arguments that 'copySparseToSparse' leaves at their defaults.
+-- By default non_blocking = false.
 data CopySparseToSparseOptions = CopySparseToSparseOptions
-  { -- | Default: @False@.
+  { -- | @non_blocking@ lets a copy between devices finish after the call returns.
+    -- Default: @False@.
     copySparseToSparseNonBlocking :: Bool
   }
 
--- | The defaults of 'copySparseToSparse'.
+-- | The defaults of 'copySparseToSparse', to update for 'copySparseToSparseWith'.
+-- By default non_blocking = false.
 copySparseToSparseOptions :: CopySparseToSparseOptions
 copySparseToSparseOptions =
   CopySparseToSparseOptions
@@ -2764,6 +3258,7 @@ copySparseToSparseOptions =
     }
 
 -- | 'copySparseToSparse' with options, such as 'copySparseToSparseOptions'.
+-- By default non_blocking = false.
 copySparseToSparseWith :: CopySparseToSparseOptions -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseWith (CopySparseToSparseOptions nonBlocking) self src =
   Shim.call
@@ -2771,18 +3266,23 @@ copySparseToSparseWith (CopySparseToSparseOptions nonBlocking) self src =
     [Arg.Tensor self, Arg.Tensor src, Arg.Bool nonBlocking]
     Result.tensor
 
--- |
+-- | @copySparseToSparse@ is the operator copy_sparse_to_sparse.
+-- 'copySparseToSparseWith' changes the defaults in its schema:
+--
 -- > copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
 copySparseToSparse :: Tensor -> Tensor -> IO Tensor
 copySparseToSparse = copySparseToSparseWith copySparseToSparseOptions
 
 -- | The arguments that 'copySparseToSparseOut' leaves at their defaults.
+-- By default non_blocking = false.
 data CopySparseToSparseOutOptions = CopySparseToSparseOutOptions
-  { -- | Default: @False@.
+  { -- | @non_blocking@ lets a copy between devices finish after the call returns.
+    -- Default: @False@.
     copySparseToSparseOutNonBlocking :: Bool
   }
 
--- | The defaults of 'copySparseToSparseOut'.
+-- | The defaults of 'copySparseToSparseOut', to update for 'copySparseToSparseOutWith'.
+-- By default non_blocking = false.
 copySparseToSparseOutOptions :: CopySparseToSparseOutOptions
 copySparseToSparseOutOptions =
   CopySparseToSparseOutOptions
@@ -2790,6 +3290,7 @@ copySparseToSparseOutOptions =
     }
 
 -- | 'copySparseToSparseOut' with options, such as 'copySparseToSparseOutOptions'.
+-- By default non_blocking = false.
 copySparseToSparseOutWith :: CopySparseToSparseOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseOutWith (CopySparseToSparseOutOptions nonBlocking) self src out =
   Shim.call
@@ -2797,18 +3298,23 @@ copySparseToSparseOutWith (CopySparseToSparseOutOptions nonBlocking) self src ou
     [Arg.Tensor self, Arg.Tensor src, Arg.Bool nonBlocking, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @copySparseToSparseOut@ is the operator copy_sparse_to_sparse.out.
+-- 'copySparseToSparseOutWith' changes the defaults in its schema:
+--
 -- > copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
 copySparseToSparseOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseOut = copySparseToSparseOutWith copySparseToSparseOutOptions
 
 -- | The arguments that 'copySparseToSparseInPlace' leaves at their defaults.
+-- By default non_blocking = false.
 data CopySparseToSparseInPlaceOptions = CopySparseToSparseInPlaceOptions
-  { -- | Default: @False@.
+  { -- | @non_blocking@ lets a copy between devices finish after the call returns.
+    -- Default: @False@.
     copySparseToSparseInPlaceNonBlocking :: Bool
   }
 
--- | The defaults of 'copySparseToSparseInPlace'.
+-- | The defaults of 'copySparseToSparseInPlace', to update for 'copySparseToSparseInPlaceWith'.
+-- By default non_blocking = false.
 copySparseToSparseInPlaceOptions :: CopySparseToSparseInPlaceOptions
 copySparseToSparseInPlaceOptions =
   CopySparseToSparseInPlaceOptions
@@ -2816,6 +3322,7 @@ copySparseToSparseInPlaceOptions =
     }
 
 -- | 'copySparseToSparseInPlace' with options, such as 'copySparseToSparseInPlaceOptions'.
+-- By default non_blocking = false.
 copySparseToSparseInPlaceWith :: CopySparseToSparseInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseInPlaceWith (CopySparseToSparseInPlaceOptions nonBlocking) self src =
   Shim.call
@@ -2823,7 +3330,9 @@ copySparseToSparseInPlaceWith (CopySparseToSparseInPlaceOptions nonBlocking) sel
     [Arg.Tensor self, Arg.Tensor src, Arg.Bool nonBlocking]
     (Result.Same self)
 
--- |
+-- | @copySparseToSparseInPlace@ is the operator copy_sparse_to_sparse_.
+-- 'copySparseToSparseInPlaceWith' changes the defaults in its schema:
+--
 -- > copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
 copySparseToSparseInPlace :: Tensor -> Tensor -> IO Tensor
 copySparseToSparseInPlace = copySparseToSparseInPlaceWith copySparseToSparseInPlaceOptions
@@ -2953,14 +3462,22 @@ coshInPlace self =
   Shim.call 0xbfcdf2809338997e [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'cosineEmbeddingLoss' leaves at their defaults.
+-- By default margin = 0.0, reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html>.
 data CosineEmbeddingLossOptions = CosineEmbeddingLossOptions
-  { -- | Default: @0.0@.
+  { -- | @margin@ is the similarity that an unlike pair may have at no cost.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html>.
     cosineEmbeddingLossMargin :: Double,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html>.
     cosineEmbeddingLossReduction :: Reduction
   }
 
--- | The defaults of 'cosineEmbeddingLoss'.
+-- | The defaults of 'cosineEmbeddingLoss', to update for 'cosineEmbeddingLossWith'.
+-- By default margin = 0.0, reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html>.
 cosineEmbeddingLossOptions :: CosineEmbeddingLossOptions
 cosineEmbeddingLossOptions =
   CosineEmbeddingLossOptions
@@ -2970,6 +3487,7 @@ cosineEmbeddingLossOptions =
 
 -- | 'cosineEmbeddingLoss' with options, such as 'cosineEmbeddingLossOptions'.
 -- It penalises the angle between pairs labelled 1, and the likeness of pairs labelled -1.
+-- By default margin = 0.0, reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_embedding_loss.html>.
 cosineEmbeddingLossWith :: CosineEmbeddingLossOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 cosineEmbeddingLossWith (CosineEmbeddingLossOptions margin reduction) input1 input2 target =
@@ -2980,6 +3498,7 @@ cosineEmbeddingLossWith (CosineEmbeddingLossOptions margin reduction) input1 inp
 
 -- | @cosineEmbeddingLoss@ penalises the angle between pairs labelled 1, and the likeness of pairs
 -- labelled -1.
+-- 'cosineEmbeddingLossWith' changes the defaults in its schema:
 --
 -- > cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
 --
@@ -2988,14 +3507,22 @@ cosineEmbeddingLoss :: Tensor -> Tensor -> Tensor -> IO Tensor
 cosineEmbeddingLoss = cosineEmbeddingLossWith cosineEmbeddingLossOptions
 
 -- | The arguments that 'cosineSimilarity' leaves at their defaults.
+-- By default dim = 1, eps = 1e-08.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html>.
 data CosineSimilarityOptions = CosineSimilarityOptions
-  { -- | Default: @1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html>.
     cosineSimilarityDim :: Int,
-    -- | Default: @1e-08@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html>.
     cosineSimilarityEps :: Double
   }
 
--- | The defaults of 'cosineSimilarity'.
+-- | The defaults of 'cosineSimilarity', to update for 'cosineSimilarityWith'.
+-- By default dim = 1, eps = 1e-08.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html>.
 cosineSimilarityOptions :: CosineSimilarityOptions
 cosineSimilarityOptions =
   CosineSimilarityOptions
@@ -3005,6 +3532,7 @@ cosineSimilarityOptions =
 
 -- | 'cosineSimilarity' with options, such as 'cosineSimilarityOptions'.
 -- It finds the cosine of the angle between vectors that lie along dim.
+-- By default dim = 1, eps = 1e-08.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cosine_similarity.html>.
 cosineSimilarityWith :: CosineSimilarityOptions -> Tensor -> Tensor -> IO Tensor
 cosineSimilarityWith (CosineSimilarityOptions dim eps) x1 x2 =
@@ -3014,6 +3542,7 @@ cosineSimilarityWith (CosineSimilarityOptions dim eps) x1 x2 =
     Result.tensor
 
 -- | @cosineSimilarity@ finds the cosine of the angle between vectors that lie along dim.
+-- 'cosineSimilarityWith' changes the defaults in its schema:
 --
 -- > cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
 --
@@ -3022,12 +3551,16 @@ cosineSimilarity :: Tensor -> Tensor -> IO Tensor
 cosineSimilarity = cosineSimilarityWith cosineSimilarityOptions
 
 -- | The arguments that 'countNonzero' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
 data CountNonzeroOptions = CountNonzeroOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
     countNonzeroDim :: Maybe Int
   }
 
--- | The defaults of 'countNonzero'.
+-- | The defaults of 'countNonzero', to update for 'countNonzeroWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
 countNonzeroOptions :: CountNonzeroOptions
 countNonzeroOptions =
   CountNonzeroOptions
@@ -3042,6 +3575,7 @@ countNonzeroWith (CountNonzeroOptions dim) self =
   Shim.call 0xe82b9ca08714a710 [Arg.Tensor self, Arg.Maybe Arg.Int dim] Result.tensor
 
 -- | @countNonzero@ counts how many elements differ from zero.
+-- 'countNonzeroWith' changes the defaults in its schema:
 --
 -- > count_nonzero(Tensor self, int? dim=None) -> Tensor
 --
@@ -3068,12 +3602,16 @@ countNonzeroDimsOut self dim out =
   Shim.call 0x15e23ed6ad3f1ac9 [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'countNonzeroOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
 data CountNonzeroOutOptions = CountNonzeroOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
     countNonzeroOutDim :: Maybe Int
   }
 
--- | The defaults of 'countNonzeroOut'.
+-- | The defaults of 'countNonzeroOut', to update for 'countNonzeroOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.count_nonzero.html>.
 countNonzeroOutOptions :: CountNonzeroOutOptions
 countNonzeroOutOptions =
   CountNonzeroOutOptions
@@ -3091,6 +3629,7 @@ countNonzeroOutWith (CountNonzeroOutOptions dim) self out =
     (Result.Same out)
 
 -- | @countNonzeroOut@ counts how many elements differ from zero. It writes into given tensors.
+-- 'countNonzeroOutWith' changes the defaults in its schema:
 --
 -- > count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3099,16 +3638,26 @@ countNonzeroOut :: Tensor -> Tensor -> IO Tensor
 countNonzeroOut = countNonzeroOutWith countNonzeroOutOptions
 
 -- | The arguments that 'cov' leaves at their defaults.
+-- By default correction = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cov.html>.
 data CovOptions = CovOptions
-  { -- | Default: @1@.
+  { -- | @correction@ is taken from the count that divides; unset, it is 1.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cov.html>.
     covCorrection :: Int,
-    -- | Default: @Nothing@.
+    -- | @fweights@ gives how often each observation occurred.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cov.html>.
     covFweights :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @aweights@ gives each observation\'s importance.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cov.html>.
     covAweights :: Maybe Tensor
   }
 
--- | The defaults of 'cov'.
+-- | The defaults of 'cov', to update for 'covWith'.
+-- By default correction = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cov.html>.
 covOptions :: CovOptions
 covOptions =
   CovOptions
@@ -3119,6 +3668,7 @@ covOptions =
 
 -- | 'cov' with options, such as 'covOptions'.
 -- It finds the covariance between every two rows.
+-- By default correction = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.cov.html>.
 covWith :: CovOptions -> Tensor -> IO Tensor
 covWith (CovOptions correction fweights aweights) self =
@@ -3132,6 +3682,7 @@ covWith (CovOptions correction fweights aweights) self =
     Result.tensor
 
 -- | @cov@ finds the covariance between every two rows.
+-- 'covWith' changes the defaults in its schema:
 --
 -- > cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
 --
@@ -3140,12 +3691,16 @@ cov :: Tensor -> IO Tensor
 cov = covWith covOptions
 
 -- | The arguments that 'cross' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
 data CrossOptions = CrossOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
     crossDim :: Maybe Int
   }
 
--- | The defaults of 'cross'.
+-- | The defaults of 'cross', to update for 'crossWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
 crossOptions :: CrossOptions
 crossOptions =
   CrossOptions
@@ -3163,6 +3718,7 @@ crossWith (CrossOptions dim) self other =
     Result.tensor
 
 -- | @cross@ takes cross products along a dimension of size three.
+-- 'crossWith' changes the defaults in its schema:
 --
 -- > cross(Tensor self, Tensor other, int? dim=None) -> Tensor
 --
@@ -3171,12 +3727,16 @@ cross :: Tensor -> Tensor -> IO Tensor
 cross = crossWith crossOptions
 
 -- | The arguments that 'crossOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
 data CrossOutOptions = CrossOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
     crossOutDim :: Maybe Int
   }
 
--- | The defaults of 'crossOut'.
+-- | The defaults of 'crossOut', to update for 'crossOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cross.html>.
 crossOutOptions :: CrossOutOptions
 crossOutOptions =
   CrossOutOptions
@@ -3194,6 +3754,7 @@ crossOutWith (CrossOutOptions dim) self other out =
     (Result.Same out)
 
 -- | @crossOut@ takes cross products along a dimension of size three. It writes into given tensors.
+-- 'crossOutWith' changes the defaults in its schema:
 --
 -- > cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3202,18 +3763,30 @@ crossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 crossOut = crossOutWith crossOutOptions
 
 -- | The arguments that 'crossEntropyLoss' leaves at their defaults.
+-- By default reduction = mean, ignore_index = -100, label_smoothing = 0.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html>.
 data CrossEntropyLossOptions = CrossEntropyLossOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html>.
     crossEntropyLossWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html>.
     crossEntropyLossReduction :: Reduction,
-    -- | Default: @-100@.
+    -- | @ignore_index@ is a target that adds no loss and no gradient.
+    -- Default: @-100@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html>.
     crossEntropyLossIgnoreIndex :: Int,
-    -- | Default: @0.0@.
+    -- | @label_smoothing@ is the share of each target that is spread over all classes.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html>.
     crossEntropyLossLabelSmoothing :: Double
   }
 
--- | The defaults of 'crossEntropyLoss'.
+-- | The defaults of 'crossEntropyLoss', to update for 'crossEntropyLossWith'.
+-- By default reduction = mean, ignore_index = -100, label_smoothing = 0.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html>.
 crossEntropyLossOptions :: CrossEntropyLossOptions
 crossEntropyLossOptions =
   CrossEntropyLossOptions
@@ -3225,6 +3798,7 @@ crossEntropyLossOptions =
 
 -- | 'crossEntropyLoss' with options, such as 'crossEntropyLossOptions'.
 -- It scores logits against classes or class probabilities, as log_softmax and then nll_loss do.
+-- By default reduction = mean, ignore_index = -100, label_smoothing = 0.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.cross_entropy.html>.
 crossEntropyLossWith :: CrossEntropyLossOptions -> Tensor -> Tensor -> IO Tensor
 crossEntropyLossWith (CrossEntropyLossOptions weight reduction ignoreIndex labelSmoothing) self target =
@@ -3241,6 +3815,7 @@ crossEntropyLossWith (CrossEntropyLossOptions weight reduction ignoreIndex label
 
 -- | @crossEntropyLoss@ scores logits against classes or class probabilities, as log_softmax and
 -- then nll_loss do.
+-- 'crossEntropyLossWith' changes the defaults in its schema:
 --
 -- > cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, float label_smoothing=0.0) -> Tensor
 --
@@ -3273,16 +3848,26 @@ crowIndicesCopyOut self out =
   Shim.call 0x2cfaee421e4fce0c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'ctcLoss' leaves at their defaults.
+-- By default blank = 0, reduction = mean, zero_infinity = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
 data CtcLossOptions = CtcLossOptions
-  { -- | Default: @0@.
+  { -- | @blank@ is the class that stands for no label.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
     ctcLossBlank :: Int,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
     ctcLossReduction :: Reduction,
-    -- | Default: @False@.
+    -- | @zero_infinity@ replaces an infinite loss, and its gradient, with zero.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
     ctcLossZeroInfinity :: Bool
   }
 
--- | The defaults of 'ctcLoss'.
+-- | The defaults of 'ctcLoss', to update for 'ctcLossWith'.
+-- By default blank = 0, reduction = mean, zero_infinity = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
 ctcLossOptions :: CtcLossOptions
 ctcLossOptions =
   CtcLossOptions
@@ -3294,6 +3879,7 @@ ctcLossOptions =
 -- | 'ctcLoss' with options, such as 'ctcLossOptions'.
 -- It scores log-probabilities over time against unaligned label sequences, summing over all
 -- alignments.
+-- By default blank = 0, reduction = mean, zero_infinity = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
 ctcLossWith :: CtcLossOptions -> Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 ctcLossWith (CtcLossOptions blank reduction zeroInfinity) logProbs targets inputLengths targetLengths =
@@ -3311,6 +3897,7 @@ ctcLossWith (CtcLossOptions blank reduction zeroInfinity) logProbs targets input
 
 -- | @ctcLoss@ scores log-probabilities over time against unaligned label sequences, summing over
 -- all alignments.
+-- 'ctcLossWith' changes the defaults in its schema:
 --
 -- > ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
 --
@@ -3319,16 +3906,26 @@ ctcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 ctcLoss = ctcLossWith ctcLossOptions
 
 -- | The arguments that 'ctcLossTensor' leaves at their defaults.
+-- By default blank = 0, reduction = mean, zero_infinity = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
 data CtcLossTensorOptions = CtcLossTensorOptions
-  { -- | Default: @0@.
+  { -- | @blank@ is the class that stands for no label.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
     ctcLossTensorBlank :: Int,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
     ctcLossTensorReduction :: Reduction,
-    -- | Default: @False@.
+    -- | @zero_infinity@ replaces an infinite loss, and its gradient, with zero.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
     ctcLossTensorZeroInfinity :: Bool
   }
 
--- | The defaults of 'ctcLossTensor'.
+-- | The defaults of 'ctcLossTensor', to update for 'ctcLossTensorWith'.
+-- By default blank = 0, reduction = mean, zero_infinity = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
 ctcLossTensorOptions :: CtcLossTensorOptions
 ctcLossTensorOptions =
   CtcLossTensorOptions
@@ -3340,6 +3937,7 @@ ctcLossTensorOptions =
 -- | 'ctcLossTensor' with options, such as 'ctcLossTensorOptions'.
 -- It scores log-probabilities over time against unaligned label sequences, summing over all
 -- alignments.
+-- By default blank = 0, reduction = mean, zero_infinity = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.ctc_loss.html>.
 ctcLossTensorWith :: CtcLossTensorOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 ctcLossTensorWith (CtcLossTensorOptions blank reduction zeroInfinity) logProbs targets inputLengths targetLengths =
@@ -3357,6 +3955,7 @@ ctcLossTensorWith (CtcLossTensorOptions blank reduction zeroInfinity) logProbs t
 
 -- | @ctcLossTensor@ scores log-probabilities over time against unaligned label sequences, summing
 -- over all alignments.
+-- 'ctcLossTensorWith' changes the defaults in its schema:
 --
 -- > ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
 --
@@ -3364,7 +3963,8 @@ ctcLossTensorWith (CtcLossTensorOptions blank reduction zeroInfinity) logProbs t
 ctcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 ctcLossTensor = ctcLossTensorWith ctcLossTensorOptions
 
--- |
+-- | @cudnnAffineGridGenerator@ is the operator cudnn_affine_grid_generator.
+--
 -- > cudnn_affine_grid_generator(Tensor theta, int N, int C, int H, int W) -> Tensor grid
 cudnnAffineGridGenerator :: Tensor -> Int -> Int -> Int -> Int -> IO Tensor
 cudnnAffineGridGenerator theta n c h w =
@@ -3373,7 +3973,8 @@ cudnnAffineGridGenerator theta n c h w =
     [Arg.Tensor theta, Arg.Int n, Arg.Int c, Arg.Int h, Arg.Int w]
     Result.tensor
 
--- |
+-- | @cudnnAffineGridGeneratorOut@ is the operator cudnn_affine_grid_generator.out.
+--
 -- > cudnn_affine_grid_generator.out(Tensor theta, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
 cudnnAffineGridGeneratorOut :: Tensor -> Int -> Int -> Int -> Int -> Tensor -> IO Tensor
 cudnnAffineGridGeneratorOut theta n c h w out =
@@ -3382,7 +3983,8 @@ cudnnAffineGridGeneratorOut theta n c h w out =
     [Arg.Tensor theta, Arg.Int n, Arg.Int c, Arg.Int h, Arg.Int w, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @cudnnAffineGridGeneratorBackward@ is the operator cudnn_affine_grid_generator_backward.
+--
 -- > cudnn_affine_grid_generator_backward(Tensor grad, int N, int C, int H, int W) -> Tensor grad_theta
 cudnnAffineGridGeneratorBackward :: Tensor -> Int -> Int -> Int -> Int -> IO Tensor
 cudnnAffineGridGeneratorBackward grad n c h w =
@@ -3391,7 +3993,8 @@ cudnnAffineGridGeneratorBackward grad n c h w =
     [Arg.Tensor grad, Arg.Int n, Arg.Int c, Arg.Int h, Arg.Int w]
     Result.tensor
 
--- |
+-- | @cudnnAffineGridGeneratorBackwardOut@ is the operator cudnn_affine_grid_generator_backward.out.
+--
 -- > cudnn_affine_grid_generator_backward.out(Tensor grad, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
 cudnnAffineGridGeneratorBackwardOut :: Tensor -> Int -> Int -> Int -> Int -> Tensor -> IO Tensor
 cudnnAffineGridGeneratorBackwardOut grad n c h w out =
@@ -3400,7 +4003,8 @@ cudnnAffineGridGeneratorBackwardOut grad n c h w out =
     [Arg.Tensor grad, Arg.Int n, Arg.Int c, Arg.Int h, Arg.Int w, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @cudnnBatchNorm@ is the operator cudnn_batch_norm.
+--
 -- > cudnn_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor, Tensor)
 cudnnBatchNorm :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor, Tensor)
 cudnnBatchNorm input weight bias runningMean runningVar training exponentialAverageFactor epsilon =
@@ -3417,7 +4021,8 @@ cudnnBatchNorm input weight bias runningMean runningVar training exponentialAver
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @cudnnBatchNormOut@ is the operator cudnn_batch_norm.out.
+--
 -- > cudnn_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 cudnnBatchNormOut :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 cudnnBatchNormOut input weight bias runningMean runningVar training exponentialAverageFactor epsilon out0 out1 out2 out3 =
@@ -3438,7 +4043,8 @@ cudnnBatchNormOut input weight bias runningMean runningVar training exponentialA
     ]
     ((,,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2 <*> Result.Same out3)
 
--- |
+-- | @cudnnBatchNormBackward@ is the operator cudnn_batch_norm_backward.
+--
 -- > cudnn_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace) -> (Tensor, Tensor, Tensor)
 cudnnBatchNormBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> IO (Tensor, Tensor, Tensor)
 cudnnBatchNormBackward input gradOutput weight runningMean runningVar saveMean saveVar epsilon reserveSpace =
@@ -3456,7 +4062,8 @@ cudnnBatchNormBackward input gradOutput weight runningMean runningVar saveMean s
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @cudnnBatchNormBackwardOut@ is the operator cudnn_batch_norm_backward.out.
+--
 -- > cudnn_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 cudnnBatchNormBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 cudnnBatchNormBackwardOut input gradOutput weight runningMean runningVar saveMean saveVar epsilon reserveSpace out0 out1 out2 =
@@ -3477,7 +4084,8 @@ cudnnBatchNormBackwardOut input gradOutput weight runningMean runningVar saveMea
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @cudnnConvolution@ is the operator cudnn_convolution.
+--
 -- > cudnn_convolution(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 cudnnConvolution :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Bool -> IO Tensor
 cudnnConvolution self weight padding stride dilation groups benchmark deterministic allowTf32 =
@@ -3495,7 +4103,8 @@ cudnnConvolution self weight padding stride dilation groups benchmark determinis
     ]
     Result.tensor
 
--- |
+-- | @cudnnConvolutionOut@ is the operator cudnn_convolution.out.
+--
 -- > cudnn_convolution.out(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 cudnnConvolutionOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Bool -> Tensor -> IO Tensor
 cudnnConvolutionOut self weight padding stride dilation groups benchmark deterministic allowTf32 out =
@@ -3514,7 +4123,8 @@ cudnnConvolutionOut self weight padding stride dilation groups benchmark determi
     ]
     (Result.Same out)
 
--- |
+-- | @cudnnConvolutionAddRelu@ is the operator cudnn_convolution_add_relu.
+--
 -- > cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 cudnnConvolutionAddRelu :: Tensor -> Tensor -> Tensor -> Maybe Scalar -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 cudnnConvolutionAddRelu self weight z alpha bias stride padding dilation groups =
@@ -3532,7 +4142,8 @@ cudnnConvolutionAddRelu self weight z alpha bias stride padding dilation groups 
     ]
     Result.tensor
 
--- |
+-- | @cudnnConvolutionAddReluOut@ is the operator cudnn_convolution_add_relu.out.
+--
 -- > cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 cudnnConvolutionAddReluOut :: Tensor -> Tensor -> Tensor -> Maybe Scalar -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 cudnnConvolutionAddReluOut self weight z alpha bias stride padding dilation groups out =
@@ -3551,7 +4162,8 @@ cudnnConvolutionAddReluOut self weight z alpha bias stride padding dilation grou
     ]
     (Result.Same out)
 
--- |
+-- | @cudnnConvolutionRelu@ is the operator cudnn_convolution_relu.
+--
 -- > cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 cudnnConvolutionRelu :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 cudnnConvolutionRelu self weight bias stride padding dilation groups =
@@ -3567,7 +4179,8 @@ cudnnConvolutionRelu self weight bias stride padding dilation groups =
     ]
     Result.tensor
 
--- |
+-- | @cudnnConvolutionReluOut@ is the operator cudnn_convolution_relu.out.
+--
 -- > cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 cudnnConvolutionReluOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 cudnnConvolutionReluOut self weight bias stride padding dilation groups out =
@@ -3584,7 +4197,8 @@ cudnnConvolutionReluOut self weight bias stride padding dilation groups out =
     ]
     (Result.Same out)
 
--- |
+-- | @cudnnConvolutionTranspose@ is the operator cudnn_convolution_transpose.
+--
 -- > cudnn_convolution_transpose(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 cudnnConvolutionTranspose :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Bool -> IO Tensor
 cudnnConvolutionTranspose self weight padding outputPadding stride dilation groups benchmark deterministic allowTf32 =
@@ -3603,7 +4217,8 @@ cudnnConvolutionTranspose self weight padding outputPadding stride dilation grou
     ]
     Result.tensor
 
--- |
+-- | @cudnnConvolutionTransposeOut@ is the operator cudnn_convolution_transpose.out.
+--
 -- > cudnn_convolution_transpose.out(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 cudnnConvolutionTransposeOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Bool -> Tensor -> IO Tensor
 cudnnConvolutionTransposeOut self weight padding outputPadding stride dilation groups benchmark deterministic allowTf32 out =
@@ -3623,19 +4238,22 @@ cudnnConvolutionTransposeOut self weight padding outputPadding stride dilation g
     ]
     (Result.Same out)
 
--- |
+-- | @cudnnGridSampler@ is the operator cudnn_grid_sampler.
+--
 -- > cudnn_grid_sampler(Tensor self, Tensor grid) -> Tensor output
 cudnnGridSampler :: Tensor -> Tensor -> IO Tensor
 cudnnGridSampler self grid =
   Shim.call 0x687c2b91520b874a [Arg.Tensor self, Arg.Tensor grid] Result.tensor
 
--- |
+-- | @cudnnGridSamplerOut@ is the operator cudnn_grid_sampler.out.
+--
 -- > cudnn_grid_sampler.out(Tensor self, Tensor grid, *, Tensor(a!) out) -> Tensor(a!)
 cudnnGridSamplerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 cudnnGridSamplerOut self grid out =
   Shim.call 0x59f40cc598046c68 [Arg.Tensor self, Arg.Tensor grid, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @cudnnGridSamplerBackward@ is the operator cudnn_grid_sampler_backward.
+--
 -- > cudnn_grid_sampler_backward(Tensor self, Tensor grid, Tensor grad_output) -> (Tensor grad_self, Tensor grad_grid)
 cudnnGridSamplerBackward :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cudnnGridSamplerBackward self grid gradOutput =
@@ -3644,7 +4262,8 @@ cudnnGridSamplerBackward self grid gradOutput =
     [Arg.Tensor self, Arg.Tensor grid, Arg.Tensor gradOutput]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @cudnnGridSamplerBackwardOut@ is the operator cudnn_grid_sampler_backward.out.
+--
 -- > cudnn_grid_sampler_backward.out(Tensor self, Tensor grid, Tensor grad_output, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 cudnnGridSamplerBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cudnnGridSamplerBackwardOut self grid gradOutput out0 out1 =
@@ -3653,7 +4272,8 @@ cudnnGridSamplerBackwardOut self grid gradOutput out0 out1 =
     [Arg.Tensor self, Arg.Tensor grid, Arg.Tensor gradOutput, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
+-- | @cudnnIsAcceptable@ is the operator cudnn_is_acceptable.
+--
 -- > cudnn_is_acceptable(Tensor self) -> bool
 cudnnIsAcceptable :: Tensor -> IO Bool
 cudnnIsAcceptable self =
@@ -3684,7 +4304,8 @@ cummaxOut self dim values indices =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
 
--- |
+-- | @cummaxminBackward@ is the operator cummaxmin_backward.
+--
 -- > cummaxmin_backward(Tensor grad, Tensor input, Tensor indices, int dim) -> Tensor
 cummaxminBackward :: Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 cummaxminBackward grad input indices dim =
@@ -3719,12 +4340,16 @@ cumminOut self dim values indices =
     ((,) <$> Result.Same values <*> Result.Same indices)
 
 -- | The arguments that 'cumprod' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 data CumprodOptions = CumprodOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
     cumprodDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'cumprod'.
+-- | The defaults of 'cumprod', to update for 'cumprodWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 cumprodOptions :: CumprodOptions
 cumprodOptions =
   CumprodOptions
@@ -3742,6 +4367,7 @@ cumprodWith (CumprodOptions dtype) self dim =
     Result.tensor
 
 -- | @cumprod@ finds the running product along a dimension.
+-- 'cumprodWith' changes the defaults in its schema:
 --
 -- > cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
 --
@@ -3750,12 +4376,16 @@ cumprod :: Tensor -> Int -> IO Tensor
 cumprod = cumprodWith cumprodOptions
 
 -- | The arguments that 'cumprodOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 data CumprodOutOptions = CumprodOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
     cumprodOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'cumprodOut'.
+-- | The defaults of 'cumprodOut', to update for 'cumprodOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 cumprodOutOptions :: CumprodOutOptions
 cumprodOutOptions =
   CumprodOutOptions
@@ -3773,6 +4403,7 @@ cumprodOutWith (CumprodOutOptions dtype) self dim out =
     (Result.Same out)
 
 -- | @cumprodOut@ finds the running product along a dimension. It writes into given tensors.
+-- 'cumprodOutWith' changes the defaults in its schema:
 --
 -- > cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3781,12 +4412,16 @@ cumprodOut :: Tensor -> Int -> Tensor -> IO Tensor
 cumprodOut = cumprodOutWith cumprodOutOptions
 
 -- | The arguments that 'cumprodInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 data CumprodInPlaceOptions = CumprodInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
     cumprodInPlaceDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'cumprodInPlace'.
+-- | The defaults of 'cumprodInPlace', to update for 'cumprodInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumprod.html>.
 cumprodInPlaceOptions :: CumprodInPlaceOptions
 cumprodInPlaceOptions =
   CumprodInPlaceOptions
@@ -3804,6 +4439,7 @@ cumprodInPlaceWith (CumprodInPlaceOptions dtype) self dim =
     (Result.Same self)
 
 -- | @cumprodInPlace@ finds the running product along a dimension. It works in place.
+-- 'cumprodInPlaceWith' changes the defaults in its schema:
 --
 -- > cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
 --
@@ -3811,7 +4447,8 @@ cumprodInPlaceWith (CumprodInPlaceOptions dtype) self dim =
 cumprodInPlace :: Tensor -> Int -> IO Tensor
 cumprodInPlace = cumprodInPlaceWith cumprodInPlaceOptions
 
--- |
+-- | @cumprodBackward@ is the operator cumprod_backward.
+--
 -- > cumprod_backward(Tensor grad, Tensor input, int dim, Tensor output) -> Tensor
 cumprodBackward :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 cumprodBackward grad input dim output =
@@ -3821,12 +4458,16 @@ cumprodBackward grad input dim output =
     Result.tensor
 
 -- | The arguments that 'cumsum' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 data CumsumOptions = CumsumOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
     cumsumDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'cumsum'.
+-- | The defaults of 'cumsum', to update for 'cumsumWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 cumsumOptions :: CumsumOptions
 cumsumOptions =
   CumsumOptions
@@ -3844,6 +4485,7 @@ cumsumWith (CumsumOptions dtype) self dim =
     Result.tensor
 
 -- | @cumsum@ finds the running total along a dimension.
+-- 'cumsumWith' changes the defaults in its schema:
 --
 -- > cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
 --
@@ -3852,12 +4494,16 @@ cumsum :: Tensor -> Int -> IO Tensor
 cumsum = cumsumWith cumsumOptions
 
 -- | The arguments that 'cumsumOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 data CumsumOutOptions = CumsumOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
     cumsumOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'cumsumOut'.
+-- | The defaults of 'cumsumOut', to update for 'cumsumOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 cumsumOutOptions :: CumsumOutOptions
 cumsumOutOptions =
   CumsumOutOptions
@@ -3875,6 +4521,7 @@ cumsumOutWith (CumsumOutOptions dtype) self dim out =
     (Result.Same out)
 
 -- | @cumsumOut@ finds the running total along a dimension. It writes into given tensors.
+-- 'cumsumOutWith' changes the defaults in its schema:
 --
 -- > cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3883,12 +4530,16 @@ cumsumOut :: Tensor -> Int -> Tensor -> IO Tensor
 cumsumOut = cumsumOutWith cumsumOutOptions
 
 -- | The arguments that 'cumsumInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 data CumsumInPlaceOptions = CumsumInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
     cumsumInPlaceDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'cumsumInPlace'.
+-- | The defaults of 'cumsumInPlace', to update for 'cumsumInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumsum.html>.
 cumsumInPlaceOptions :: CumsumInPlaceOptions
 cumsumInPlaceOptions =
   CumsumInPlaceOptions
@@ -3906,6 +4557,7 @@ cumsumInPlaceWith (CumsumInPlaceOptions dtype) self dim =
     (Result.Same self)
 
 -- | @cumsumInPlace@ finds the running total along a dimension. It works in place.
+-- 'cumsumInPlaceWith' changes the defaults in its schema:
 --
 -- > cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
 --
@@ -3914,14 +4566,22 @@ cumsumInPlace :: Tensor -> Int -> IO Tensor
 cumsumInPlace = cumsumInPlaceWith cumsumInPlaceOptions
 
 -- | The arguments that 'cumulativeTrapezoid' leaves at their defaults.
+-- By default dx = 1, dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
 data CumulativeTrapezoidOptions = CumulativeTrapezoidOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @dx@ is the distance between samples.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
     cumulativeTrapezoidDx :: Scalar,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
     cumulativeTrapezoidDim :: Int
   }
 
--- | The defaults of 'cumulativeTrapezoid'.
+-- | The defaults of 'cumulativeTrapezoid', to update for 'cumulativeTrapezoidWith'.
+-- By default dx = 1, dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
 cumulativeTrapezoidOptions :: CumulativeTrapezoidOptions
 cumulativeTrapezoidOptions =
   CumulativeTrapezoidOptions
@@ -3931,12 +4591,14 @@ cumulativeTrapezoidOptions =
 
 -- | 'cumulativeTrapezoid' with options, such as 'cumulativeTrapezoidOptions'.
 -- It finds the running integral of samples by the trapezoid rule.
+-- By default dx = 1, dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
 cumulativeTrapezoidWith :: CumulativeTrapezoidOptions -> Tensor -> IO Tensor
 cumulativeTrapezoidWith (CumulativeTrapezoidOptions dx dim) y =
   Shim.call 0x909683a66c9b4be5 [Arg.Tensor y, Arg.Scalar dx, Arg.Int dim] Result.tensor
 
 -- | @cumulativeTrapezoid@ finds the running integral of samples by the trapezoid rule.
+-- 'cumulativeTrapezoidWith' changes the defaults in its schema:
 --
 -- > cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
 --
@@ -3945,12 +4607,18 @@ cumulativeTrapezoid :: Tensor -> IO Tensor
 cumulativeTrapezoid = cumulativeTrapezoidWith cumulativeTrapezoidOptions
 
 -- | The arguments that 'cumulativeTrapezoidX' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
 data CumulativeTrapezoidXOptions = CumulativeTrapezoidXOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
     cumulativeTrapezoidXDim :: Int
   }
 
--- | The defaults of 'cumulativeTrapezoidX'.
+-- | The defaults of 'cumulativeTrapezoidX', to update for 'cumulativeTrapezoidXWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
 cumulativeTrapezoidXOptions :: CumulativeTrapezoidXOptions
 cumulativeTrapezoidXOptions =
   CumulativeTrapezoidXOptions
@@ -3959,12 +4627,14 @@ cumulativeTrapezoidXOptions =
 
 -- | 'cumulativeTrapezoidX' with options, such as 'cumulativeTrapezoidXOptions'.
 -- It finds the running integral of samples by the trapezoid rule.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.cumulative_trapezoid.html>.
 cumulativeTrapezoidXWith :: CumulativeTrapezoidXOptions -> Tensor -> Tensor -> IO Tensor
 cumulativeTrapezoidXWith (CumulativeTrapezoidXOptions dim) y x =
   Shim.call 0xe2727de4ab12f114 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
 
 -- | @cumulativeTrapezoidX@ finds the running integral of samples by the trapezoid rule.
+-- 'cumulativeTrapezoidXWith' changes the defaults in its schema:
 --
 -- > cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 --

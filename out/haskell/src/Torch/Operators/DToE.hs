@@ -252,7 +252,8 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
+-- | @data'@ is the operator data.
+--
 -- > data(Tensor self) -> Tensor
 data' :: Tensor -> IO Tensor
 data' self =
@@ -373,12 +374,18 @@ detachCopyOut self out =
   Shim.call 0x60f3f635837ad162 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'diag' leaves at their defaults.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 data DiagOptions = DiagOptions
-  { -- | Default: @0@.
+  { -- | @diagonal@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
     diagDiagonal :: Int
   }
 
--- | The defaults of 'diag'.
+-- | The defaults of 'diag', to update for 'diagWith'.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 diagOptions :: DiagOptions
 diagOptions =
   DiagOptions
@@ -387,12 +394,14 @@ diagOptions =
 
 -- | 'diag' with options, such as 'diagOptions'.
 -- It turns a vector into a diagonal matrix, or takes a matrix\'s diagonal.
+-- By default diagonal = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 diagWith :: DiagOptions -> Tensor -> IO Tensor
 diagWith (DiagOptions diagonal') self =
   Shim.call 0x39ef4e2d720e47ea [Arg.Tensor self, Arg.Int diagonal'] Result.tensor
 
 -- | @diag@ turns a vector into a diagonal matrix, or takes a matrix\'s diagonal.
+-- 'diagWith' changes the defaults in its schema:
 --
 -- > diag(Tensor self, int diagonal=0) -> Tensor
 --
@@ -401,12 +410,18 @@ diag :: Tensor -> IO Tensor
 diag = diagWith diagOptions
 
 -- | The arguments that 'diagOut' leaves at their defaults.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 data DiagOutOptions = DiagOutOptions
-  { -- | Default: @0@.
+  { -- | @diagonal@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
     diagOutDiagonal :: Int
   }
 
--- | The defaults of 'diagOut'.
+-- | The defaults of 'diagOut', to update for 'diagOutWith'.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 diagOutOptions :: DiagOutOptions
 diagOutOptions =
   DiagOutOptions
@@ -416,6 +431,7 @@ diagOutOptions =
 -- | 'diagOut' with options, such as 'diagOutOptions'.
 -- It turns a vector into a diagonal matrix, or takes a matrix\'s diagonal. It writes into given
 -- tensors.
+-- By default diagonal = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.diag.html>.
 diagOutWith :: DiagOutOptions -> Tensor -> Tensor -> IO Tensor
 diagOutWith (DiagOutOptions diagonal') self out =
@@ -426,6 +442,7 @@ diagOutWith (DiagOutOptions diagonal') self out =
 
 -- | @diagOut@ turns a vector into a diagonal matrix, or takes a matrix\'s diagonal. It writes into
 -- given tensors.
+-- 'diagOutWith' changes the defaults in its schema:
 --
 -- > diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -434,16 +451,26 @@ diagOut :: Tensor -> Tensor -> IO Tensor
 diagOut = diagOutWith diagOutOptions
 
 -- | The arguments that 'diagEmbed' leaves at their defaults.
+-- By default offset = 0, dim1 = -2, dim2 = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 data DiagEmbedOptions = DiagEmbedOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
     diagEmbedOffset :: Int,
-    -- | Default: @-2@.
+    -- | @dim1@ is the dimension of the rows.
+    -- Default: @-2@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
     diagEmbedDim1 :: Int,
-    -- | Default: @-1@.
+    -- | @dim2@ is the dimension of the columns.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
     diagEmbedDim2 :: Int
   }
 
--- | The defaults of 'diagEmbed'.
+-- | The defaults of 'diagEmbed', to update for 'diagEmbedWith'.
+-- By default offset = 0, dim1 = -2, dim2 = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 diagEmbedOptions :: DiagEmbedOptions
 diagEmbedOptions =
   DiagEmbedOptions
@@ -454,6 +481,7 @@ diagEmbedOptions =
 
 -- | 'diagEmbed' with options, such as 'diagEmbedOptions'.
 -- It turns the last dimension into the diagonals of new matrices.
+-- By default offset = 0, dim1 = -2, dim2 = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 diagEmbedWith :: DiagEmbedOptions -> Tensor -> IO Tensor
 diagEmbedWith (DiagEmbedOptions offset dim1 dim2) self =
@@ -463,6 +491,7 @@ diagEmbedWith (DiagEmbedOptions offset dim1 dim2) self =
     Result.tensor
 
 -- | @diagEmbed@ turns the last dimension into the diagonals of new matrices.
+-- 'diagEmbedWith' changes the defaults in its schema:
 --
 -- > diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
 --
@@ -471,16 +500,26 @@ diagEmbed :: Tensor -> IO Tensor
 diagEmbed = diagEmbedWith diagEmbedOptions
 
 -- | The arguments that 'diagEmbedOut' leaves at their defaults.
+-- By default offset = 0, dim1 = -2, dim2 = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 data DiagEmbedOutOptions = DiagEmbedOutOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
     diagEmbedOutOffset :: Int,
-    -- | Default: @-2@.
+    -- | @dim1@ is the dimension of the rows.
+    -- Default: @-2@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
     diagEmbedOutDim1 :: Int,
-    -- | Default: @-1@.
+    -- | @dim2@ is the dimension of the columns.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
     diagEmbedOutDim2 :: Int
   }
 
--- | The defaults of 'diagEmbedOut'.
+-- | The defaults of 'diagEmbedOut', to update for 'diagEmbedOutWith'.
+-- By default offset = 0, dim1 = -2, dim2 = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 diagEmbedOutOptions :: DiagEmbedOutOptions
 diagEmbedOutOptions =
   DiagEmbedOutOptions
@@ -491,6 +530,7 @@ diagEmbedOutOptions =
 
 -- | 'diagEmbedOut' with options, such as 'diagEmbedOutOptions'.
 -- It turns the last dimension into the diagonals of new matrices. It writes into given tensors.
+-- By default offset = 0, dim1 = -2, dim2 = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.diag_embed.html>.
 diagEmbedOutWith :: DiagEmbedOutOptions -> Tensor -> Tensor -> IO Tensor
 diagEmbedOutWith (DiagEmbedOutOptions offset dim1 dim2) self out =
@@ -501,6 +541,7 @@ diagEmbedOutWith (DiagEmbedOutOptions offset dim1 dim2) self out =
 
 -- | @diagEmbedOut@ turns the last dimension into the diagonals of new matrices. It writes into
 -- given tensors.
+-- 'diagEmbedOutWith' changes the defaults in its schema:
 --
 -- > diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -509,12 +550,18 @@ diagEmbedOut :: Tensor -> Tensor -> IO Tensor
 diagEmbedOut = diagEmbedOutWith diagEmbedOutOptions
 
 -- | The arguments that 'diagflat' leaves at their defaults.
+-- By default offset = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html>.
 data DiagflatOptions = DiagflatOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html>.
     diagflatOffset :: Int
   }
 
--- | The defaults of 'diagflat'.
+-- | The defaults of 'diagflat', to update for 'diagflatWith'.
+-- By default offset = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html>.
 diagflatOptions :: DiagflatOptions
 diagflatOptions =
   DiagflatOptions
@@ -523,12 +570,14 @@ diagflatOptions =
 
 -- | 'diagflat' with options, such as 'diagflatOptions'.
 -- It puts all the elements on the diagonal of one new matrix.
+-- By default offset = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagflat.html>.
 diagflatWith :: DiagflatOptions -> Tensor -> IO Tensor
 diagflatWith (DiagflatOptions offset) self =
   Shim.call 0xde46b6998e3c4d63 [Arg.Tensor self, Arg.Int offset] Result.tensor
 
 -- | @diagflat@ puts all the elements on the diagonal of one new matrix.
+-- 'diagflatWith' changes the defaults in its schema:
 --
 -- > diagflat(Tensor self, int offset=0) -> Tensor
 --
@@ -537,16 +586,26 @@ diagflat :: Tensor -> IO Tensor
 diagflat = diagflatWith diagflatOptions
 
 -- | The arguments that 'diagonal' leaves at their defaults.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html>.
 data DiagonalOptions = DiagonalOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html>.
     diagonalOffset :: Int,
-    -- | Default: @0@.
+    -- | @dim1@ is the dimension of the rows.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html>.
     diagonalDim1 :: Int,
-    -- | Default: @1@.
+    -- | @dim2@ is the dimension of the columns.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html>.
     diagonalDim2 :: Int
   }
 
--- | The defaults of 'diagonal'.
+-- | The defaults of 'diagonal', to update for 'diagonalWith'.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html>.
 diagonalOptions :: DiagonalOptions
 diagonalOptions =
   DiagonalOptions
@@ -557,6 +616,7 @@ diagonalOptions =
 
 -- | 'diagonal' with options, such as 'diagonalOptions'.
 -- It views the diagonal across two dimensions, as the last dimension.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal.html>.
 diagonalWith :: DiagonalOptions -> Tensor -> IO Tensor
 diagonalWith (DiagonalOptions offset dim1 dim2) self =
@@ -566,6 +626,7 @@ diagonalWith (DiagonalOptions offset dim1 dim2) self =
     Result.tensor
 
 -- | @diagonal@ views the diagonal across two dimensions, as the last dimension.
+-- 'diagonalWith' changes the defaults in its schema:
 --
 -- > diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
 --
@@ -573,7 +634,8 @@ diagonalWith (DiagonalOptions offset dim1 dim2) self =
 diagonal :: Tensor -> IO Tensor
 diagonal = diagonalWith diagonalOptions
 
--- |
+-- | @diagonalBackward@ is the operator diagonal_backward.
+--
 -- > diagonal_backward(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2) -> Tensor
 diagonalBackward :: Tensor -> [Int] -> Int -> Int -> Int -> IO Tensor
 diagonalBackward gradOutput inputSizes offset dim1 dim2 =
@@ -582,7 +644,8 @@ diagonalBackward gradOutput inputSizes offset dim1 dim2 =
     [Arg.Tensor gradOutput, Arg.Ints inputSizes, Arg.Int offset, Arg.Int dim1, Arg.Int dim2]
     Result.tensor
 
--- |
+-- | @diagonalBackwardOut@ is the operator diagonal_backward.out.
+--
 -- > diagonal_backward.out(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)
 diagonalBackwardOut :: Tensor -> [Int] -> Int -> Int -> Int -> Tensor -> IO Tensor
 diagonalBackwardOut gradOutput inputSizes offset dim1 dim2 out =
@@ -598,16 +661,21 @@ diagonalBackwardOut gradOutput inputSizes offset dim1 dim2 out =
     (Result.Same out)
 
 -- | The arguments that 'diagonalCopy' leaves at their defaults.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
 data DiagonalCopyOptions = DiagonalCopyOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
     diagonalCopyOffset :: Int,
-    -- | Default: @0@.
+    -- | @dim1@ is the dimension of the rows.
+    -- Default: @0@.
     diagonalCopyDim1 :: Int,
-    -- | Default: @1@.
+    -- | @dim2@ is the dimension of the columns.
+    -- Default: @1@.
     diagonalCopyDim2 :: Int
   }
 
--- | The defaults of 'diagonalCopy'.
+-- | The defaults of 'diagonalCopy', to update for 'diagonalCopyWith'.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
 diagonalCopyOptions :: DiagonalCopyOptions
 diagonalCopyOptions =
   DiagonalCopyOptions
@@ -618,6 +686,7 @@ diagonalCopyOptions =
 
 -- | 'diagonalCopy' with options, such as 'diagonalCopyOptions'.
 -- It gives what diagonal does, but in new memory.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
 diagonalCopyWith :: DiagonalCopyOptions -> Tensor -> IO Tensor
 diagonalCopyWith (DiagonalCopyOptions offset dim1 dim2) self =
   Shim.call
@@ -626,22 +695,28 @@ diagonalCopyWith (DiagonalCopyOptions offset dim1 dim2) self =
     Result.tensor
 
 -- | @diagonalCopy@ gives what diagonal does, but in new memory.
+-- 'diagonalCopyWith' changes the defaults in its schema:
 --
 -- > diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
 diagonalCopy :: Tensor -> IO Tensor
 diagonalCopy = diagonalCopyWith diagonalCopyOptions
 
 -- | The arguments that 'diagonalCopyOut' leaves at their defaults.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
 data DiagonalCopyOutOptions = DiagonalCopyOutOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
     diagonalCopyOutOffset :: Int,
-    -- | Default: @0@.
+    -- | @dim1@ is the dimension of the rows.
+    -- Default: @0@.
     diagonalCopyOutDim1 :: Int,
-    -- | Default: @1@.
+    -- | @dim2@ is the dimension of the columns.
+    -- Default: @1@.
     diagonalCopyOutDim2 :: Int
   }
 
--- | The defaults of 'diagonalCopyOut'.
+-- | The defaults of 'diagonalCopyOut', to update for 'diagonalCopyOutWith'.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
 diagonalCopyOutOptions :: DiagonalCopyOutOptions
 diagonalCopyOutOptions =
   DiagonalCopyOutOptions
@@ -652,6 +727,7 @@ diagonalCopyOutOptions =
 
 -- | 'diagonalCopyOut' with options, such as 'diagonalCopyOutOptions'.
 -- It gives what diagonal does, but in new memory. It writes into given tensors.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
 diagonalCopyOutWith :: DiagonalCopyOutOptions -> Tensor -> Tensor -> IO Tensor
 diagonalCopyOutWith (DiagonalCopyOutOptions offset dim1 dim2) self out =
   Shim.call
@@ -660,22 +736,33 @@ diagonalCopyOutWith (DiagonalCopyOutOptions offset dim1 dim2) self out =
     (Result.Same out)
 
 -- | @diagonalCopyOut@ gives what diagonal does, but in new memory. It writes into given tensors.
+-- 'diagonalCopyOutWith' changes the defaults in its schema:
 --
 -- > diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
 diagonalCopyOut :: Tensor -> Tensor -> IO Tensor
 diagonalCopyOut = diagonalCopyOutWith diagonalCopyOutOptions
 
 -- | The arguments that 'diagonalScatter' leaves at their defaults.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 data DiagonalScatterOptions = DiagonalScatterOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
     diagonalScatterOffset :: Int,
-    -- | Default: @0@.
+    -- | @dim1@ is the dimension of the rows.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
     diagonalScatterDim1 :: Int,
-    -- | Default: @1@.
+    -- | @dim2@ is the dimension of the columns.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
     diagonalScatterDim2 :: Int
   }
 
--- | The defaults of 'diagonalScatter'.
+-- | The defaults of 'diagonalScatter', to update for 'diagonalScatterWith'.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 diagonalScatterOptions :: DiagonalScatterOptions
 diagonalScatterOptions =
   DiagonalScatterOptions
@@ -686,6 +773,7 @@ diagonalScatterOptions =
 
 -- | 'diagonalScatter' with options, such as 'diagonalScatterOptions'.
 -- It copies self, with src written over a diagonal.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 diagonalScatterWith :: DiagonalScatterOptions -> Tensor -> Tensor -> IO Tensor
 diagonalScatterWith (DiagonalScatterOptions offset dim1 dim2) self src =
@@ -695,6 +783,7 @@ diagonalScatterWith (DiagonalScatterOptions offset dim1 dim2) self src =
     Result.tensor
 
 -- | @diagonalScatter@ copies self, with src written over a diagonal.
+-- 'diagonalScatterWith' changes the defaults in its schema:
 --
 -- > diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
 --
@@ -703,16 +792,26 @@ diagonalScatter :: Tensor -> Tensor -> IO Tensor
 diagonalScatter = diagonalScatterWith diagonalScatterOptions
 
 -- | The arguments that 'diagonalScatterOut' leaves at their defaults.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 data DiagonalScatterOutOptions = DiagonalScatterOutOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
     diagonalScatterOutOffset :: Int,
-    -- | Default: @0@.
+    -- | @dim1@ is the dimension of the rows.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
     diagonalScatterOutDim1 :: Int,
-    -- | Default: @1@.
+    -- | @dim2@ is the dimension of the columns.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
     diagonalScatterOutDim2 :: Int
   }
 
--- | The defaults of 'diagonalScatterOut'.
+-- | The defaults of 'diagonalScatterOut', to update for 'diagonalScatterOutWith'.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 diagonalScatterOutOptions :: DiagonalScatterOutOptions
 diagonalScatterOutOptions =
   DiagonalScatterOutOptions
@@ -723,6 +822,7 @@ diagonalScatterOutOptions =
 
 -- | 'diagonalScatterOut' with options, such as 'diagonalScatterOutOptions'.
 -- It copies self, with src written over a diagonal. It writes into given tensors.
+-- By default offset = 0, dim1 = 0, dim2 = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.diagonal_scatter.html>.
 diagonalScatterOutWith :: DiagonalScatterOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 diagonalScatterOutWith (DiagonalScatterOutOptions offset dim1 dim2) self src out =
@@ -733,6 +833,7 @@ diagonalScatterOutWith (DiagonalScatterOutOptions offset dim1 dim2) self src out
 
 -- | @diagonalScatterOut@ copies self, with src written over a diagonal. It writes into given
 -- tensors.
+-- 'diagonalScatterOutWith' changes the defaults in its schema:
 --
 -- > diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -741,18 +842,30 @@ diagonalScatterOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 diagonalScatterOut = diagonalScatterOutWith diagonalScatterOutOptions
 
 -- | The arguments that 'diff' leaves at their defaults.
+-- By default n = 1, dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 data DiffOptions = DiffOptions
-  { -- | Default: @1@.
+  { -- | @n@ is how many times to take differences.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
     diffN :: Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
     diffDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @prepend@ is joined to the start of the input first.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
     diffPrepend :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @append@ is joined to the end of the input first.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
     diffAppend :: Maybe Tensor
   }
 
--- | The defaults of 'diff'.
+-- | The defaults of 'diff', to update for 'diffWith'.
+-- By default n = 1, dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 diffOptions :: DiffOptions
 diffOptions =
   DiffOptions
@@ -764,6 +877,7 @@ diffOptions =
 
 -- | 'diff' with options, such as 'diffOptions'.
 -- It subtracts each element from the next along a dimension, n times over.
+-- By default n = 1, dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 diffWith :: DiffOptions -> Tensor -> IO Tensor
 diffWith (DiffOptions n dim' prepend append) self =
@@ -778,6 +892,7 @@ diffWith (DiffOptions n dim' prepend append) self =
     Result.tensor
 
 -- | @diff@ subtracts each element from the next along a dimension, n times over.
+-- 'diffWith' changes the defaults in its schema:
 --
 -- > diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
 --
@@ -786,18 +901,30 @@ diff :: Tensor -> IO Tensor
 diff = diffWith diffOptions
 
 -- | The arguments that 'diffOut' leaves at their defaults.
+-- By default n = 1, dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 data DiffOutOptions = DiffOutOptions
-  { -- | Default: @1@.
+  { -- | @n@ is how many times to take differences.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
     diffOutN :: Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
     diffOutDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @prepend@ is joined to the start of the input first.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
     diffOutPrepend :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @append@ is joined to the end of the input first.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
     diffOutAppend :: Maybe Tensor
   }
 
--- | The defaults of 'diffOut'.
+-- | The defaults of 'diffOut', to update for 'diffOutWith'.
+-- By default n = 1, dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 diffOutOptions :: DiffOutOptions
 diffOutOptions =
   DiffOutOptions
@@ -810,6 +937,7 @@ diffOutOptions =
 -- | 'diffOut' with options, such as 'diffOutOptions'.
 -- It subtracts each element from the next along a dimension, n times over. It writes into given
 -- tensors.
+-- By default n = 1, dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.diff.html>.
 diffOutWith :: DiffOutOptions -> Tensor -> Tensor -> IO Tensor
 diffOutWith (DiffOutOptions n dim' prepend append) self out =
@@ -826,6 +954,7 @@ diffOutWith (DiffOutOptions n dim' prepend append) self out =
 
 -- | @diffOut@ subtracts each element from the next along a dimension, n times over. It writes into
 -- given tensors.
+-- 'diffOutWith' changes the defaults in its schema:
 --
 -- > diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -871,12 +1000,18 @@ dim self =
   Shim.call 0x8308c8ffced53a0f [Arg.Tensor self] Result.int
 
 -- | The arguments that 'dist' leaves at their defaults.
+-- By default p = 2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 data DistOptions = DistOptions
-  { -- | Default: @IntScalar 2@.
+  { -- | @p@ is the order of the norm.
+    -- Default: @IntScalar 2@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
     distP :: Scalar
   }
 
--- | The defaults of 'dist'.
+-- | The defaults of 'dist', to update for 'distWith'.
+-- By default p = 2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 distOptions :: DistOptions
 distOptions =
   DistOptions
@@ -885,12 +1020,14 @@ distOptions =
 
 -- | 'dist' with options, such as 'distOptions'.
 -- It measures the p-norm of the difference of two tensors.
+-- By default p = 2.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 distWith :: DistOptions -> Tensor -> Tensor -> IO Tensor
 distWith (DistOptions p) self other =
   Shim.call 0xd677345570382c5a [Arg.Tensor self, Arg.Tensor other, Arg.Scalar p] Result.tensor
 
 -- | @dist@ measures the p-norm of the difference of two tensors.
+-- 'distWith' changes the defaults in its schema:
 --
 -- > dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
 --
@@ -899,12 +1036,18 @@ dist :: Tensor -> Tensor -> IO Tensor
 dist = distWith distOptions
 
 -- | The arguments that 'distOut' leaves at their defaults.
+-- By default p = 2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 data DistOutOptions = DistOutOptions
-  { -- | Default: @IntScalar 2@.
+  { -- | @p@ is the order of the norm.
+    -- Default: @IntScalar 2@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
     distOutP :: Scalar
   }
 
--- | The defaults of 'distOut'.
+-- | The defaults of 'distOut', to update for 'distOutWith'.
+-- By default p = 2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 distOutOptions :: DistOutOptions
 distOutOptions =
   DistOutOptions
@@ -913,6 +1056,7 @@ distOutOptions =
 
 -- | 'distOut' with options, such as 'distOutOptions'.
 -- It measures the p-norm of the difference of two tensors. It writes into given tensors.
+-- By default p = 2.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.dist.html>.
 distOutWith :: DistOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 distOutWith (DistOutOptions p) self other out =
@@ -922,6 +1066,7 @@ distOutWith (DistOutOptions p) self other out =
     (Result.Same out)
 
 -- | @distOut@ measures the p-norm of the difference of two tensors. It writes into given tensors.
+-- 'distOutWith' changes the defaults in its schema:
 --
 -- > dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1261,12 +1406,16 @@ dstackOut tensors out =
   Shim.call 0xb8e622b657d1514e [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'einsum' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.einsum.html>.
 data EinsumOptions = EinsumOptions
-  { -- | Default: @Nothing@.
+  { -- | @path@ lists the pairs of operands to contract, in order.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.einsum.html>.
     einsumPath :: Maybe [Int]
   }
 
--- | The defaults of 'einsum'.
+-- | The defaults of 'einsum', to update for 'einsumWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.einsum.html>.
 einsumOptions :: EinsumOptions
 einsumOptions =
   EinsumOptions
@@ -1284,6 +1433,7 @@ einsumWith (EinsumOptions path) equation tensors =
     Result.tensor
 
 -- | @einsum@ multiplies and sums tensors as an equation of index letters says, such as ij,jk->ik.
+-- 'einsumWith' changes the defaults in its schema:
 --
 -- > einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
 --
@@ -1292,16 +1442,26 @@ einsum :: String -> [Tensor] -> IO Tensor
 einsum = einsumWith einsumOptions
 
 -- | The arguments that 'elu' leaves at their defaults.
+-- By default alpha = 1, scale = 1, input_scale = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 data EluOptions = EluOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ is how far below zero the curve levels off.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
     eluAlpha :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @scale@ multiplies the result.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
     eluScale :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @input_scale@ multiplies a negative input before the exponential.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
     eluInputScale :: Scalar
   }
 
--- | The defaults of 'elu'.
+-- | The defaults of 'elu', to update for 'eluWith'.
+-- By default alpha = 1, scale = 1, input_scale = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 eluOptions :: EluOptions
 eluOptions =
   EluOptions
@@ -1312,6 +1472,7 @@ eluOptions =
 
 -- | 'elu' with options, such as 'eluOptions'.
 -- It keeps positive elements, and maps each other x to alpha times expm1(x).
+-- By default alpha = 1, scale = 1, input_scale = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 eluWith :: EluOptions -> Tensor -> IO Tensor
 eluWith (EluOptions alpha scale inputScale) self =
@@ -1321,6 +1482,7 @@ eluWith (EluOptions alpha scale inputScale) self =
     Result.tensor
 
 -- | @elu@ keeps positive elements, and maps each other x to alpha times expm1(x).
+-- 'eluWith' changes the defaults in its schema:
 --
 -- > elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
 --
@@ -1329,16 +1491,26 @@ elu :: Tensor -> IO Tensor
 elu = eluWith eluOptions
 
 -- | The arguments that 'eluOut' leaves at their defaults.
+-- By default alpha = 1, scale = 1, input_scale = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 data EluOutOptions = EluOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ is how far below zero the curve levels off.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
     eluOutAlpha :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @scale@ multiplies the result.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
     eluOutScale :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @input_scale@ multiplies a negative input before the exponential.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
     eluOutInputScale :: Scalar
   }
 
--- | The defaults of 'eluOut'.
+-- | The defaults of 'eluOut', to update for 'eluOutWith'.
+-- By default alpha = 1, scale = 1, input_scale = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 eluOutOptions :: EluOutOptions
 eluOutOptions =
   EluOutOptions
@@ -1350,6 +1522,7 @@ eluOutOptions =
 -- | 'eluOut' with options, such as 'eluOutOptions'.
 -- It keeps positive elements, and maps each other x to alpha times expm1(x). It writes into given
 -- tensors.
+-- By default alpha = 1, scale = 1, input_scale = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 eluOutWith :: EluOutOptions -> Tensor -> Tensor -> IO Tensor
 eluOutWith (EluOutOptions alpha scale inputScale) self out =
@@ -1360,6 +1533,7 @@ eluOutWith (EluOutOptions alpha scale inputScale) self out =
 
 -- | @eluOut@ keeps positive elements, and maps each other x to alpha times expm1(x). It writes into
 -- given tensors.
+-- 'eluOutWith' changes the defaults in its schema:
 --
 -- > elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1368,16 +1542,26 @@ eluOut :: Tensor -> Tensor -> IO Tensor
 eluOut = eluOutWith eluOutOptions
 
 -- | The arguments that 'eluInPlace' leaves at their defaults.
+-- By default alpha = 1, scale = 1, input_scale = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 data EluInPlaceOptions = EluInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ is how far below zero the curve levels off.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
     eluInPlaceAlpha :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @scale@ multiplies the result.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
     eluInPlaceScale :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @input_scale@ multiplies a negative input before the exponential.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
     eluInPlaceInputScale :: Scalar
   }
 
--- | The defaults of 'eluInPlace'.
+-- | The defaults of 'eluInPlace', to update for 'eluInPlaceWith'.
+-- By default alpha = 1, scale = 1, input_scale = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 eluInPlaceOptions :: EluInPlaceOptions
 eluInPlaceOptions =
   EluInPlaceOptions
@@ -1388,6 +1572,7 @@ eluInPlaceOptions =
 
 -- | 'eluInPlace' with options, such as 'eluInPlaceOptions'.
 -- It keeps positive elements, and maps each other x to alpha times expm1(x). It works in place.
+-- By default alpha = 1, scale = 1, input_scale = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.elu.html>.
 eluInPlaceWith :: EluInPlaceOptions -> Tensor -> IO Tensor
 eluInPlaceWith (EluInPlaceOptions alpha scale inputScale) self =
@@ -1398,6 +1583,7 @@ eluInPlaceWith (EluInPlaceOptions alpha scale inputScale) self =
 
 -- | @eluInPlace@ keeps positive elements, and maps each other x to alpha times expm1(x). It works
 -- in place.
+-- 'eluInPlaceWith' changes the defaults in its schema:
 --
 -- > elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
 --
@@ -1405,7 +1591,8 @@ eluInPlaceWith (EluInPlaceOptions alpha scale inputScale) self =
 eluInPlace :: Tensor -> IO Tensor
 eluInPlace = eluInPlaceWith eluInPlaceOptions
 
--- |
+-- | @eluBackward@ is the operator elu_backward.
+--
 -- > elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result) -> Tensor
 eluBackward :: Tensor -> Scalar -> Scalar -> Scalar -> Bool -> Tensor -> IO Tensor
 eluBackward gradOutput alpha scale inputScale isResult selfOrResult =
@@ -1420,7 +1607,8 @@ eluBackward gradOutput alpha scale inputScale isResult selfOrResult =
     ]
     Result.tensor
 
--- |
+-- | @eluBackwardOut@ is the operator elu_backward.grad_input.
+--
 -- > elu_backward.grad_input(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result, *, Tensor(a!) grad_input) -> Tensor(a!)
 eluBackwardOut :: Tensor -> Scalar -> Scalar -> Scalar -> Bool -> Tensor -> Tensor -> IO Tensor
 eluBackwardOut gradOutput alpha scale inputScale isResult selfOrResult gradInput =
@@ -1437,16 +1625,26 @@ eluBackwardOut gradOutput alpha scale inputScale isResult selfOrResult gradInput
     (Result.Same gradInput)
 
 -- | The arguments that 'embedding' leaves at their defaults.
+-- By default padding_idx = -1, scale_grad_by_freq = false, sparse = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 data EmbeddingOptions = EmbeddingOptions
-  { -- | Default: @-1@.
+  { -- | @padding_idx@ is a row that gets no gradient.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
     embeddingPaddingIdx :: Int,
-    -- | Default: @False@.
+    -- | @scale_grad_by_freq@ divides a row\'s gradient by its count in the batch.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
     embeddingScaleGradByFreq :: Bool,
-    -- | Default: @False@.
+    -- | @sparse@ makes the table\'s gradient sparse.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
     embeddingSparse :: Bool
   }
 
--- | The defaults of 'embedding'.
+-- | The defaults of 'embedding', to update for 'embeddingWith'.
+-- By default padding_idx = -1, scale_grad_by_freq = false, sparse = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 embeddingOptions :: EmbeddingOptions
 embeddingOptions =
   EmbeddingOptions
@@ -1457,6 +1655,7 @@ embeddingOptions =
 
 -- | 'embedding' with options, such as 'embeddingOptions'.
 -- It looks up a row of weight for each index.
+-- By default padding_idx = -1, scale_grad_by_freq = false, sparse = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 embeddingWith :: EmbeddingOptions -> Tensor -> Tensor -> IO Tensor
 embeddingWith (EmbeddingOptions paddingIdx scaleGradByFreq sparse) weight indices =
@@ -1471,6 +1670,7 @@ embeddingWith (EmbeddingOptions paddingIdx scaleGradByFreq sparse) weight indice
     Result.tensor
 
 -- | @embedding@ looks up a row of weight for each index.
+-- 'embeddingWith' changes the defaults in its schema:
 --
 -- > embedding(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
 --
@@ -1479,16 +1679,26 @@ embedding :: Tensor -> Tensor -> IO Tensor
 embedding = embeddingWith embeddingOptions
 
 -- | The arguments that 'embeddingOut' leaves at their defaults.
+-- By default padding_idx = -1, scale_grad_by_freq = false, sparse = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 data EmbeddingOutOptions = EmbeddingOutOptions
-  { -- | Default: @-1@.
+  { -- | @padding_idx@ is a row that gets no gradient.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
     embeddingOutPaddingIdx :: Int,
-    -- | Default: @False@.
+    -- | @scale_grad_by_freq@ divides a row\'s gradient by its count in the batch.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
     embeddingOutScaleGradByFreq :: Bool,
-    -- | Default: @False@.
+    -- | @sparse@ makes the table\'s gradient sparse.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
     embeddingOutSparse :: Bool
   }
 
--- | The defaults of 'embeddingOut'.
+-- | The defaults of 'embeddingOut', to update for 'embeddingOutWith'.
+-- By default padding_idx = -1, scale_grad_by_freq = false, sparse = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 embeddingOutOptions :: EmbeddingOutOptions
 embeddingOutOptions =
   EmbeddingOutOptions
@@ -1499,6 +1709,7 @@ embeddingOutOptions =
 
 -- | 'embeddingOut' with options, such as 'embeddingOutOptions'.
 -- It looks up a row of weight for each index. It writes into given tensors.
+-- By default padding_idx = -1, scale_grad_by_freq = false, sparse = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding.html>.
 embeddingOutWith :: EmbeddingOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 embeddingOutWith (EmbeddingOutOptions paddingIdx scaleGradByFreq sparse) weight indices out =
@@ -1514,6 +1725,7 @@ embeddingOutWith (EmbeddingOutOptions paddingIdx scaleGradByFreq sparse) weight 
     (Result.Same out)
 
 -- | @embeddingOut@ looks up a row of weight for each index. It writes into given tensors.
+-- 'embeddingOutWith' changes the defaults in its schema:
 --
 -- > embedding.out(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1521,7 +1733,8 @@ embeddingOutWith (EmbeddingOutOptions paddingIdx scaleGradByFreq sparse) weight 
 embeddingOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 embeddingOut = embeddingOutWith embeddingOutOptions
 
--- |
+-- | @embeddingBackward@ is the operator embedding_backward.
+--
 -- > embedding_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor
 embeddingBackward :: Tensor -> Tensor -> Int -> Int -> Bool -> Bool -> IO Tensor
 embeddingBackward grad indices numWeights paddingIdx scaleGradByFreq sparse =
@@ -1537,20 +1750,34 @@ embeddingBackward grad indices numWeights paddingIdx scaleGradByFreq sparse =
     Result.tensor
 
 -- | The arguments that 'embeddingBag' leaves at their defaults.
+-- By default scale_grad_by_freq = false, mode = 0, sparse = false, include_last_offset = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
 data EmbeddingBagOptions = EmbeddingBagOptions
-  { -- | Default: @False@.
+  { -- | @scale_grad_by_freq@ divides a row\'s gradient by its count in the batch.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
     embeddingBagScaleGradByFreq :: Bool,
-    -- | Default: @0@.
+    -- | @mode@ is 0 to sum each bag, 1 to average it, or 2 for its maximum.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
     embeddingBagMode :: Int,
-    -- | Default: @False@.
+    -- | @sparse@ makes the table\'s gradient sparse.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
     embeddingBagSparse :: Bool,
-    -- | Default: @Nothing@.
+    -- | @per_sample_weights@ multiplies each row before the sum.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
     embeddingBagPerSampleWeights :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @include_last_offset@ says that the offsets end with the number of indices.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
     embeddingBagIncludeLastOffset :: Bool
   }
 
--- | The defaults of 'embeddingBag'.
+-- | The defaults of 'embeddingBag', to update for 'embeddingBagWith'.
+-- By default scale_grad_by_freq = false, mode = 0, sparse = false, include_last_offset = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
 embeddingBagOptions :: EmbeddingBagOptions
 embeddingBagOptions =
   EmbeddingBagOptions
@@ -1563,6 +1790,7 @@ embeddingBagOptions =
 
 -- | 'embeddingBag' with options, such as 'embeddingBagOptions'.
 -- It looks up rows of weight, and reduces each bag of them to its sum, mean or maximum.
+-- By default scale_grad_by_freq = false, mode = 0, sparse = false, include_last_offset = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.embedding_bag.html>.
 embeddingBagWith :: EmbeddingBagOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagWith (EmbeddingBagOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset) weight indices offsets =
@@ -1581,6 +1809,7 @@ embeddingBagWith (EmbeddingBagOptions scaleGradByFreq mode sparse perSampleWeigh
 
 -- | @embeddingBag@ looks up rows of weight, and reduces each bag of them to its sum, mean or
 -- maximum.
+-- 'embeddingBagWith' changes the defaults in its schema:
 --
 -- > embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
 --
@@ -1610,7 +1839,8 @@ embeddingBagPaddingIdx weight indices offsets scaleGradByFreq mode sparse perSam
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @embeddingDenseBackward@ is the operator embedding_dense_backward.
+--
 -- > embedding_dense_backward(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
 embeddingDenseBackward :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 embeddingDenseBackward gradOutput indices numWeights paddingIdx scaleGradByFreq =
@@ -1624,7 +1854,8 @@ embeddingDenseBackward gradOutput indices numWeights paddingIdx scaleGradByFreq 
     ]
     Result.tensor
 
--- |
+-- | @embeddingDenseBackwardOut@ is the operator embedding_dense_backward.out.
+--
 -- > embedding_dense_backward.out(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)
 embeddingDenseBackwardOut :: Tensor -> Tensor -> Int -> Int -> Bool -> Tensor -> IO Tensor
 embeddingDenseBackwardOut gradOutput indices numWeights paddingIdx scaleGradByFreq out =
@@ -1639,7 +1870,8 @@ embeddingDenseBackwardOut gradOutput indices numWeights paddingIdx scaleGradByFr
     ]
     (Result.Same out)
 
--- |
+-- | @embeddingRenorm@ is the operator embedding_renorm.
+--
 -- > embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor
 embeddingRenorm :: Tensor -> Tensor -> Double -> Double -> IO Tensor
 embeddingRenorm self indices maxNorm normType =
@@ -1648,7 +1880,8 @@ embeddingRenorm self indices maxNorm normType =
     [Arg.Tensor self, Arg.Tensor indices, Arg.Double maxNorm, Arg.Double normType]
     Result.tensor
 
--- |
+-- | @embeddingRenormOut@ is the operator embedding_renorm.out.
+--
 -- > embedding_renorm.out(Tensor self, Tensor indices, float max_norm, float norm_type, *, Tensor(a!) out) -> Tensor(a!)
 embeddingRenormOut :: Tensor -> Tensor -> Double -> Double -> Tensor -> IO Tensor
 embeddingRenormOut self indices maxNorm normType out =
@@ -1657,7 +1890,8 @@ embeddingRenormOut self indices maxNorm normType out =
     [Arg.Tensor self, Arg.Tensor indices, Arg.Double maxNorm, Arg.Double normType, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @embeddingRenormInPlace@ is the operator embedding_renorm_.
+--
 -- > embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)
 embeddingRenormInPlace :: Tensor -> Tensor -> Double -> Double -> IO Tensor
 embeddingRenormInPlace self indices maxNorm normType =
@@ -1666,7 +1900,8 @@ embeddingRenormInPlace self indices maxNorm normType =
     [Arg.Tensor self, Arg.Tensor indices, Arg.Double maxNorm, Arg.Double normType]
     (Result.Same self)
 
--- |
+-- | @embeddingSparseBackward@ is the operator embedding_sparse_backward.
+--
 -- > embedding_sparse_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
 embeddingSparseBackward :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 embeddingSparseBackward grad indices numWeights paddingIdx scaleGradByFreq =
@@ -1681,20 +1916,32 @@ embeddingSparseBackward grad indices numWeights paddingIdx scaleGradByFreq =
     Result.tensor
 
 -- | The arguments that 'empty' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
 data EmptyOptions = EmptyOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
     emptyDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
     emptyLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
     emptyDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
     emptyPinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
     emptyMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'empty'.
+-- | The defaults of 'empty', to update for 'emptyWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
 emptyOptions :: EmptyOptions
 emptyOptions =
   EmptyOptions
@@ -1722,6 +1969,7 @@ emptyWith (EmptyOptions dtype layout device pinMemory memoryFormat) size =
     Result.tensor
 
 -- | @empty@ allocates a tensor without setting its elements.
+-- 'emptyWith' changes the defaults in its schema:
 --
 -- > empty.memory_format(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -1730,12 +1978,16 @@ empty :: [Int] -> IO Tensor
 empty = emptyWith emptyOptions
 
 -- | The arguments that 'emptyOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
 data EmptyOutOptions = EmptyOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
     emptyOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'emptyOut'.
+-- | The defaults of 'emptyOut', to update for 'emptyOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty.html>.
 emptyOutOptions :: EmptyOutOptions
 emptyOutOptions =
   EmptyOutOptions
@@ -1753,6 +2005,7 @@ emptyOutWith (EmptyOutOptions memoryFormat) size out =
     (Result.Same out)
 
 -- | @emptyOut@ allocates a tensor without setting its elements. It writes into given tensors.
+-- 'emptyOutWith' changes the defaults in its schema:
 --
 -- > empty.out(int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1761,20 +2014,32 @@ emptyOut :: [Int] -> Tensor -> IO Tensor
 emptyOut = emptyOutWith emptyOutOptions
 
 -- | The arguments that 'emptyLike' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
 data EmptyLikeOptions = EmptyLikeOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
     emptyLikeDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
     emptyLikeLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
     emptyLikeDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
     emptyLikePinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
     emptyLikeMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'emptyLike'.
+-- | The defaults of 'emptyLike', to update for 'emptyLikeWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
 emptyLikeOptions :: EmptyLikeOptions
 emptyLikeOptions =
   EmptyLikeOptions
@@ -1802,6 +2067,7 @@ emptyLikeWith (EmptyLikeOptions dtype layout device pinMemory memoryFormat) self
     Result.tensor
 
 -- | @emptyLike@ allocates a tensor shaped like self without setting its elements.
+-- 'emptyLikeWith' changes the defaults in its schema:
 --
 -- > empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -1810,12 +2076,16 @@ emptyLike :: Tensor -> IO Tensor
 emptyLike = emptyLikeWith emptyLikeOptions
 
 -- | The arguments that 'emptyLikeOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
 data EmptyLikeOutOptions = EmptyLikeOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
     emptyLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'emptyLikeOut'.
+-- | The defaults of 'emptyLikeOut', to update for 'emptyLikeOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_like.html>.
 emptyLikeOutOptions :: EmptyLikeOutOptions
 emptyLikeOutOptions =
   EmptyLikeOutOptions
@@ -1835,6 +2105,7 @@ emptyLikeOutWith (EmptyLikeOutOptions memoryFormat) self out =
 
 -- | @emptyLikeOut@ allocates a tensor shaped like self without setting its elements. It writes into
 -- given tensors.
+-- 'emptyLikeOutWith' changes the defaults in its schema:
 --
 -- > empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1844,17 +2115,21 @@ emptyLikeOut = emptyLikeOutWith emptyLikeOutOptions
 
 -- | The arguments that 'emptyPermuted' leaves at their defaults.
 data EmptyPermutedOptions = EmptyPermutedOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
     emptyPermutedDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
     emptyPermutedLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
     emptyPermutedDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
     emptyPermutedPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'emptyPermuted'.
+-- | The defaults of 'emptyPermuted', to update for 'emptyPermutedWith'.
 emptyPermutedOptions :: EmptyPermutedOptions
 emptyPermutedOptions =
   EmptyPermutedOptions
@@ -1882,6 +2157,7 @@ emptyPermutedWith (EmptyPermutedOptions dtype layout device pinMemory) size phys
 
 -- | @emptyPermuted@ allocates a tensor whose dimensions lie in memory in a given order, without
 -- setting its elements.
+-- 'emptyPermutedWith' changes the defaults in its schema:
 --
 -- > empty_permuted(int[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 emptyPermuted :: [Int] -> [Int] -> IO Tensor
@@ -1900,19 +2176,24 @@ emptyPermutedOut size physicalLayout out =
 
 -- | The arguments that 'emptyQuantized' leaves at their defaults.
 data EmptyQuantizedOptions = EmptyQuantizedOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
     emptyQuantizedDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
     emptyQuantizedLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
     emptyQuantizedDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
     emptyQuantizedPinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
     emptyQuantizedMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'emptyQuantized'.
+-- | The defaults of 'emptyQuantized', to update for 'emptyQuantizedWith'.
 emptyQuantizedOptions :: EmptyQuantizedOptions
 emptyQuantizedOptions =
   EmptyQuantizedOptions
@@ -1938,18 +2219,21 @@ emptyQuantizedWith (EmptyQuantizedOptions dtype layout device pinMemory memoryFo
     ]
     Result.tensor
 
--- |
+-- | @emptyQuantized@ is the operator empty_quantized.
+-- 'emptyQuantizedWith' changes the defaults in its schema:
+--
 -- > empty_quantized(int[] size, Tensor qtensor, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 emptyQuantized :: [Int] -> Tensor -> IO Tensor
 emptyQuantized = emptyQuantizedWith emptyQuantizedOptions
 
 -- | The arguments that 'emptyQuantizedOut' leaves at their defaults.
 data EmptyQuantizedOutOptions = EmptyQuantizedOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
     emptyQuantizedOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'emptyQuantizedOut'.
+-- | The defaults of 'emptyQuantizedOut', to update for 'emptyQuantizedOutWith'.
 emptyQuantizedOutOptions :: EmptyQuantizedOutOptions
 emptyQuantizedOutOptions =
   EmptyQuantizedOutOptions
@@ -1964,24 +2248,36 @@ emptyQuantizedOutWith (EmptyQuantizedOutOptions memoryFormat) size qtensor out =
     [Arg.Ints size, Arg.Tensor qtensor, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @emptyQuantizedOut@ is the operator empty_quantized.out.
+-- 'emptyQuantizedOutWith' changes the defaults in its schema:
+--
 -- > empty_quantized.out(int[] size, Tensor qtensor, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 emptyQuantizedOut :: [Int] -> Tensor -> Tensor -> IO Tensor
 emptyQuantizedOut = emptyQuantizedOutWith emptyQuantizedOutOptions
 
 -- | The arguments that 'emptyStrided' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html>.
 data EmptyStridedOptions = EmptyStridedOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html>.
     emptyStridedDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html>.
     emptyStridedLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html>.
     emptyStridedDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html>.
     emptyStridedPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'emptyStrided'.
+-- | The defaults of 'emptyStrided', to update for 'emptyStridedWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.empty_strided.html>.
 emptyStridedOptions :: EmptyStridedOptions
 emptyStridedOptions =
   EmptyStridedOptions
@@ -2008,6 +2304,7 @@ emptyStridedWith (EmptyStridedOptions dtype layout device pinMemory) size stride
     Result.tensor
 
 -- | @emptyStrided@ allocates a tensor with given strides without setting its elements.
+-- 'emptyStridedWith' changes the defaults in its schema:
 --
 -- > empty_strided(int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2230,12 +2527,18 @@ expInPlace self =
   Shim.call 0x1b12cd31e18287aa [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'expand' leaves at their defaults.
+-- By default implicit = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html>.
 data ExpandOptions = ExpandOptions
-  { -- | Default: @False@.
+  { -- | @implicit@ marks the call as made by broadcasting, for tracing.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html>.
     expandImplicit :: Bool
   }
 
--- | The defaults of 'expand'.
+-- | The defaults of 'expand', to update for 'expandWith'.
+-- By default implicit = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html>.
 expandOptions :: ExpandOptions
 expandOptions =
   ExpandOptions
@@ -2244,12 +2547,14 @@ expandOptions =
 
 -- | 'expand' with options, such as 'expandOptions'.
 -- It views a tensor at a larger shape by repeating dimensions of size one, with no copy.
+-- By default implicit = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.expand.html>.
 expandWith :: ExpandOptions -> Tensor -> [Int] -> IO Tensor
 expandWith (ExpandOptions implicit) self size =
   Shim.call 0x74cb8475fa1487bb [Arg.Tensor self, Arg.Ints size, Arg.Bool implicit] Result.tensor
 
 -- | @expand@ views a tensor at a larger shape by repeating dimensions of size one, with no copy.
+-- 'expandWith' changes the defaults in its schema:
 --
 -- > expand(Tensor(a) self, int[] size, *, bool implicit=False) -> Tensor(a)
 --
@@ -2267,12 +2572,15 @@ expandAs self other =
   Shim.call 0x5157e6f803c1355b [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- | The arguments that 'expandCopy' leaves at their defaults.
+-- By default implicit = false.
 data ExpandCopyOptions = ExpandCopyOptions
-  { -- | Default: @False@.
+  { -- | @implicit@ marks the call as made by broadcasting, for tracing.
+    -- Default: @False@.
     expandCopyImplicit :: Bool
   }
 
--- | The defaults of 'expandCopy'.
+-- | The defaults of 'expandCopy', to update for 'expandCopyWith'.
+-- By default implicit = false.
 expandCopyOptions :: ExpandCopyOptions
 expandCopyOptions =
   ExpandCopyOptions
@@ -2281,23 +2589,28 @@ expandCopyOptions =
 
 -- | 'expandCopy' with options, such as 'expandCopyOptions'.
 -- It gives what expand does, but in new memory.
+-- By default implicit = false.
 expandCopyWith :: ExpandCopyOptions -> Tensor -> [Int] -> IO Tensor
 expandCopyWith (ExpandCopyOptions implicit) self size =
   Shim.call 0xc16258df79802385 [Arg.Tensor self, Arg.Ints size, Arg.Bool implicit] Result.tensor
 
 -- | @expandCopy@ gives what expand does, but in new memory.
+-- 'expandCopyWith' changes the defaults in its schema:
 --
 -- > expand_copy(Tensor self, int[] size, *, bool implicit=False) -> Tensor
 expandCopy :: Tensor -> [Int] -> IO Tensor
 expandCopy = expandCopyWith expandCopyOptions
 
 -- | The arguments that 'expandCopyOut' leaves at their defaults.
+-- By default implicit = false.
 data ExpandCopyOutOptions = ExpandCopyOutOptions
-  { -- | Default: @False@.
+  { -- | @implicit@ marks the call as made by broadcasting, for tracing.
+    -- Default: @False@.
     expandCopyOutImplicit :: Bool
   }
 
--- | The defaults of 'expandCopyOut'.
+-- | The defaults of 'expandCopyOut', to update for 'expandCopyOutWith'.
+-- By default implicit = false.
 expandCopyOutOptions :: ExpandCopyOutOptions
 expandCopyOutOptions =
   ExpandCopyOutOptions
@@ -2306,6 +2619,7 @@ expandCopyOutOptions =
 
 -- | 'expandCopyOut' with options, such as 'expandCopyOutOptions'.
 -- It gives what expand does, but in new memory. It writes into given tensors.
+-- By default implicit = false.
 expandCopyOutWith :: ExpandCopyOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 expandCopyOutWith (ExpandCopyOutOptions implicit) self size out =
   Shim.call
@@ -2314,6 +2628,7 @@ expandCopyOutWith (ExpandCopyOutOptions implicit) self size out =
     (Result.Same out)
 
 -- | @expandCopyOut@ gives what expand does, but in new memory. It writes into given tensors.
+-- 'expandCopyOutWith' changes the defaults in its schema:
 --
 -- > expand_copy.out(Tensor self, int[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
 expandCopyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
@@ -2349,14 +2664,22 @@ expm1InPlace self =
   Shim.call 0x58d8e1a48ad95404 [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'exponential' leaves at their defaults.
+-- By default lambd = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 data ExponentialOptions = ExponentialOptions
-  { -- | Default: @1.0@.
+  { -- | @lambd@ is the rate, or one over the mean.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
     exponentialLambd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
     exponentialGenerator :: Maybe Generator
   }
 
--- | The defaults of 'exponential'.
+-- | The defaults of 'exponential', to update for 'exponentialWith'.
+-- By default lambd = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 exponentialOptions :: ExponentialOptions
 exponentialOptions =
   ExponentialOptions
@@ -2366,6 +2689,7 @@ exponentialOptions =
 
 -- | 'exponential' with options, such as 'exponentialOptions'.
 -- It draws every element from an exponential distribution of rate lambd.
+-- By default lambd = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 exponentialWith :: ExponentialOptions -> Tensor -> IO Tensor
 exponentialWith (ExponentialOptions lambd generator) self =
@@ -2375,6 +2699,7 @@ exponentialWith (ExponentialOptions lambd generator) self =
     Result.tensor
 
 -- | @exponential@ draws every element from an exponential distribution of rate lambd.
+-- 'exponentialWith' changes the defaults in its schema:
 --
 -- > exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
 --
@@ -2383,14 +2708,22 @@ exponential :: Tensor -> IO Tensor
 exponential = exponentialWith exponentialOptions
 
 -- | The arguments that 'exponentialOut' leaves at their defaults.
+-- By default lambd = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 data ExponentialOutOptions = ExponentialOutOptions
-  { -- | Default: @1.0@.
+  { -- | @lambd@ is the rate, or one over the mean.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
     exponentialOutLambd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
     exponentialOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'exponentialOut'.
+-- | The defaults of 'exponentialOut', to update for 'exponentialOutWith'.
+-- By default lambd = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 exponentialOutOptions :: ExponentialOutOptions
 exponentialOutOptions =
   ExponentialOutOptions
@@ -2401,6 +2734,7 @@ exponentialOutOptions =
 -- | 'exponentialOut' with options, such as 'exponentialOutOptions'.
 -- It draws every element from an exponential distribution of rate lambd. It writes into given
 -- tensors.
+-- By default lambd = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 exponentialOutWith :: ExponentialOutOptions -> Tensor -> Tensor -> IO Tensor
 exponentialOutWith (ExponentialOutOptions lambd generator) self out =
@@ -2411,6 +2745,7 @@ exponentialOutWith (ExponentialOutOptions lambd generator) self out =
 
 -- | @exponentialOut@ draws every element from an exponential distribution of rate lambd. It writes
 -- into given tensors.
+-- 'exponentialOutWith' changes the defaults in its schema:
 --
 -- > exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2419,14 +2754,22 @@ exponentialOut :: Tensor -> Tensor -> IO Tensor
 exponentialOut = exponentialOutWith exponentialOutOptions
 
 -- | The arguments that 'exponentialInPlace' leaves at their defaults.
+-- By default lambd = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 data ExponentialInPlaceOptions = ExponentialInPlaceOptions
-  { -- | Default: @1.0@.
+  { -- | @lambd@ is the rate, or one over the mean.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
     exponentialInPlaceLambd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
     exponentialInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'exponentialInPlace'.
+-- | The defaults of 'exponentialInPlace', to update for 'exponentialInPlaceWith'.
+-- By default lambd = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 exponentialInPlaceOptions :: ExponentialInPlaceOptions
 exponentialInPlaceOptions =
   ExponentialInPlaceOptions
@@ -2436,6 +2779,7 @@ exponentialInPlaceOptions =
 
 -- | 'exponentialInPlace' with options, such as 'exponentialInPlaceOptions'.
 -- It draws every element from an exponential distribution of rate lambd. It works in place.
+-- By default lambd = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.exponential_.html>.
 exponentialInPlaceWith :: ExponentialInPlaceOptions -> Tensor -> IO Tensor
 exponentialInPlaceWith (ExponentialInPlaceOptions lambd generator) self =
@@ -2446,6 +2790,7 @@ exponentialInPlaceWith (ExponentialInPlaceOptions lambd generator) self =
 
 -- | @exponentialInPlace@ draws every element from an exponential distribution of rate lambd. It
 -- works in place.
+-- 'exponentialInPlaceWith' changes the defaults in its schema:
 --
 -- > exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
 --
@@ -2454,18 +2799,28 @@ exponentialInPlace :: Tensor -> IO Tensor
 exponentialInPlace = exponentialInPlaceWith exponentialInPlaceOptions
 
 -- | The arguments that 'eye' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 data EyeOptions = EyeOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
     eyeDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
     eyeLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
     eyeDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
     eyePinMemory :: Maybe Bool
   }
 
--- | The defaults of 'eye'.
+-- | The defaults of 'eye', to update for 'eyeWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 eyeOptions :: EyeOptions
 eyeOptions =
   EyeOptions
@@ -2491,6 +2846,7 @@ eyeWith (EyeOptions dtype layout device pinMemory) n =
     Result.tensor
 
 -- | @eye@ makes an identity matrix, which need not be square.
+-- 'eyeWith' changes the defaults in its schema:
 --
 -- > eye(int n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2499,18 +2855,28 @@ eye :: Int -> IO Tensor
 eye = eyeWith eyeOptions
 
 -- | The arguments that 'eyeM' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 data EyeMOptions = EyeMOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
     eyeMDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
     eyeMLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
     eyeMDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
     eyeMPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'eyeM'.
+-- | The defaults of 'eyeM', to update for 'eyeMWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.eye.html>.
 eyeMOptions :: EyeMOptions
 eyeMOptions =
   EyeMOptions
@@ -2537,6 +2903,7 @@ eyeMWith (EyeMOptions dtype layout device pinMemory) n m =
     Result.tensor
 
 -- | @eyeM@ makes an identity matrix, which need not be square.
+-- 'eyeMWith' changes the defaults in its schema:
 --
 -- > eye.m(int n, int m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --

@@ -319,7 +319,9 @@ fakeQuantizePerChannelAffine self scale zeroPoint axis quantMin quantMax =
     ]
     Result.tensor
 
--- |
+-- | @fakeQuantizePerChannelAffineCachemask@ is the operator
+-- fake_quantize_per_channel_affine_cachemask.
+--
 -- > fake_quantize_per_channel_affine_cachemask(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
 fakeQuantizePerChannelAffineCachemask :: Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO (Tensor, Tensor)
 fakeQuantizePerChannelAffineCachemask self scale zeroPoint axis quantMin quantMax =
@@ -334,7 +336,9 @@ fakeQuantizePerChannelAffineCachemask self scale zeroPoint axis quantMin quantMa
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @fakeQuantizePerChannelAffineCachemaskOut@ is the operator
+-- fake_quantize_per_channel_affine_cachemask.out.
+--
 -- > fake_quantize_per_channel_affine_cachemask.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 fakeQuantizePerChannelAffineCachemaskOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fakeQuantizePerChannelAffineCachemaskOut self scale zeroPoint axis quantMin quantMax out0 out1 =
@@ -351,7 +355,9 @@ fakeQuantizePerChannelAffineCachemaskOut self scale zeroPoint axis quantMin quan
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
+-- | @fakeQuantizePerChannelAffineCachemaskBackward@ is the operator
+-- fake_quantize_per_channel_affine_cachemask_backward.
+--
 -- > fake_quantize_per_channel_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
 fakeQuantizePerChannelAffineCachemaskBackward :: Tensor -> Tensor -> IO Tensor
 fakeQuantizePerChannelAffineCachemaskBackward grad mask =
@@ -383,7 +389,9 @@ fakeQuantizePerTensorAffineTensorQparams self scale zeroPoint quantMin quantMax 
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Int quantMin, Arg.Int quantMax]
     Result.tensor
 
--- |
+-- | @fakeQuantizePerTensorAffineCachemask@ is the operator
+-- fake_quantize_per_tensor_affine_cachemask.
+--
 -- > fake_quantize_per_tensor_affine_cachemask(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
 fakeQuantizePerTensorAffineCachemask :: Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor)
 fakeQuantizePerTensorAffineCachemask self scale zeroPoint quantMin quantMax =
@@ -392,7 +400,9 @@ fakeQuantizePerTensorAffineCachemask self scale zeroPoint quantMin quantMax =
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Int quantMin, Arg.Int quantMax]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @fakeQuantizePerTensorAffineCachemaskOut@ is the operator
+-- fake_quantize_per_tensor_affine_cachemask.out.
+--
 -- > fake_quantize_per_tensor_affine_cachemask.out(Tensor self, float scale, int zero_point, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 fakeQuantizePerTensorAffineCachemaskOut :: Tensor -> Double -> Int -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fakeQuantizePerTensorAffineCachemaskOut self scale zeroPoint quantMin quantMax out0 out1 =
@@ -408,13 +418,16 @@ fakeQuantizePerTensorAffineCachemaskOut self scale zeroPoint quantMin quantMax o
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
+-- | @fakeQuantizePerTensorAffineCachemaskBackward@ is the operator
+-- fake_quantize_per_tensor_affine_cachemask_backward.
+--
 -- > fake_quantize_per_tensor_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
 fakeQuantizePerTensorAffineCachemaskBackward :: Tensor -> Tensor -> IO Tensor
 fakeQuantizePerTensorAffineCachemaskBackward grad mask =
   Shim.call 0x29057c6c851ab27c [Arg.Tensor grad, Arg.Tensor mask] Result.tensor
 
--- |
+-- | @fbgemmLinearFp16Weight@ is the operator fbgemm_linear_fp16_weight.
+--
 -- > fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor
 fbgemmLinearFp16Weight :: Tensor -> Tensor -> Tensor -> IO Tensor
 fbgemmLinearFp16Weight input packedWeight bias =
@@ -423,7 +436,8 @@ fbgemmLinearFp16Weight input packedWeight bias =
     [Arg.Tensor input, Arg.Tensor packedWeight, Arg.Tensor bias]
     Result.tensor
 
--- |
+-- | @fbgemmLinearFp16WeightOut@ is the operator fbgemm_linear_fp16_weight.out.
+--
 -- > fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
 fbgemmLinearFp16WeightOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 fbgemmLinearFp16WeightOut input packedWeight bias output =
@@ -432,7 +446,9 @@ fbgemmLinearFp16WeightOut input packedWeight bias output =
     [Arg.Tensor input, Arg.Tensor packedWeight, Arg.Tensor bias, Arg.Tensor output]
     Result.tensor
 
--- |
+-- | @fbgemmLinearFp16WeightFp32Activation@ is the operator
+-- fbgemm_linear_fp16_weight_fp32_activation.
+--
 -- > fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) -> Tensor
 fbgemmLinearFp16WeightFp32Activation :: Tensor -> Tensor -> Maybe Tensor -> IO Tensor
 fbgemmLinearFp16WeightFp32Activation input packedWeight bias =
@@ -441,7 +457,9 @@ fbgemmLinearFp16WeightFp32Activation input packedWeight bias =
     [Arg.Tensor input, Arg.Tensor packedWeight, Arg.Maybe Arg.Tensor bias]
     Result.tensor
 
--- |
+-- | @fbgemmLinearFp16WeightFp32ActivationOut@ is the operator
+-- fbgemm_linear_fp16_weight_fp32_activation.out.
+--
 -- > fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor
 fbgemmLinearFp16WeightFp32ActivationOut :: Tensor -> Tensor -> Maybe Tensor -> Tensor -> IO Tensor
 fbgemmLinearFp16WeightFp32ActivationOut input packedWeight bias output =
@@ -450,7 +468,8 @@ fbgemmLinearFp16WeightFp32ActivationOut input packedWeight bias output =
     [Arg.Tensor input, Arg.Tensor packedWeight, Arg.Maybe Arg.Tensor bias, Arg.Tensor output]
     Result.tensor
 
--- |
+-- | @fbgemmLinearInt8Weight@ is the operator fbgemm_linear_int8_weight.
+--
 -- > fbgemm_linear_int8_weight(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
 fbgemmLinearInt8Weight :: Tensor -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 fbgemmLinearInt8Weight input weight packed colOffsets weightScale weightZeroPoint bias =
@@ -466,7 +485,9 @@ fbgemmLinearInt8Weight input weight packed colOffsets weightScale weightZeroPoin
     ]
     Result.tensor
 
--- |
+-- | @fbgemmLinearInt8WeightFp32Activation@ is the operator
+-- fbgemm_linear_int8_weight_fp32_activation.
+--
 -- > fbgemm_linear_int8_weight_fp32_activation(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
 fbgemmLinearInt8WeightFp32Activation :: Tensor -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 fbgemmLinearInt8WeightFp32Activation input weight packed colOffsets weightScale weightZeroPoint bias =
@@ -482,7 +503,8 @@ fbgemmLinearInt8WeightFp32Activation input weight packed colOffsets weightScale 
     ]
     Result.tensor
 
--- |
+-- | @fbgemmLinearQuantizeWeight@ is the operator fbgemm_linear_quantize_weight.
+--
 -- > fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)
 fbgemmLinearQuantizeWeight :: Tensor -> IO (Tensor, Tensor, Double, Int)
 fbgemmLinearQuantizeWeight input =
@@ -491,19 +513,22 @@ fbgemmLinearQuantizeWeight input =
     [Arg.Tensor input]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.double <*> Result.int)
 
--- |
+-- | @fbgemmPackGemmMatrixFp16@ is the operator fbgemm_pack_gemm_matrix_fp16.
+--
 -- > fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor
 fbgemmPackGemmMatrixFp16 :: Tensor -> IO Tensor
 fbgemmPackGemmMatrixFp16 input =
   Shim.call 0x754aaea2d6594d0c [Arg.Tensor input] Result.tensor
 
--- |
+-- | @fbgemmPackQuantizedMatrix@ is the operator fbgemm_pack_quantized_matrix.
+--
 -- > fbgemm_pack_quantized_matrix(Tensor input) -> Tensor
 fbgemmPackQuantizedMatrix :: Tensor -> IO Tensor
 fbgemmPackQuantizedMatrix input =
   Shim.call 0xa4fe76848ea4d247 [Arg.Tensor input] Result.tensor
 
--- |
+-- | @fbgemmPackQuantizedMatrixKn@ is the operator fbgemm_pack_quantized_matrix.KN.
+--
 -- > fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
 fbgemmPackQuantizedMatrixKn :: Tensor -> Int -> Int -> IO Tensor
 fbgemmPackQuantizedMatrixKn input k n =
@@ -550,16 +575,26 @@ featureDropoutInPlace self p train =
   Shim.call 0x5c9a0fd2252c331f [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
 
 -- | The arguments that 'fftFft' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 data FftFftOptions = FftFftOptions
-  { -- | Default: @Nothing@.
+  { -- | @n@ is the length to cut or pad the input to.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
     fftFftN :: Maybe Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
     fftFftDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
     fftFftNorm :: Maybe String
   }
 
--- | The defaults of 'fftFft'.
+-- | The defaults of 'fftFft', to update for 'fftFftWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 fftFftOptions :: FftFftOptions
 fftFftOptions =
   FftFftOptions
@@ -570,6 +605,7 @@ fftFftOptions =
 
 -- | 'fftFft' with options, such as 'fftFftOptions'.
 -- It takes a signal to its Fourier spectrum, along one dimension.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 fftFftWith :: FftFftOptions -> Tensor -> IO Tensor
 fftFftWith (FftFftOptions n dim norm) self =
@@ -579,6 +615,7 @@ fftFftWith (FftFftOptions n dim norm) self =
     Result.tensor
 
 -- | @fftFft@ takes a signal to its Fourier spectrum, along one dimension.
+-- 'fftFftWith' changes the defaults in its schema:
 --
 -- > fft_fft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 --
@@ -587,16 +624,26 @@ fftFft :: Tensor -> IO Tensor
 fftFft = fftFftWith fftFftOptions
 
 -- | The arguments that 'fftFftOut' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 data FftFftOutOptions = FftFftOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @n@ is the length to cut or pad the input to.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
     fftFftOutN :: Maybe Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
     fftFftOutDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
     fftFftOutNorm :: Maybe String
   }
 
--- | The defaults of 'fftFftOut'.
+-- | The defaults of 'fftFftOut', to update for 'fftFftOutWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 fftFftOutOptions :: FftFftOutOptions
 fftFftOutOptions =
   FftFftOutOptions
@@ -607,6 +654,7 @@ fftFftOutOptions =
 
 -- | 'fftFftOut' with options, such as 'fftFftOutOptions'.
 -- It takes a signal to its Fourier spectrum, along one dimension. It writes into given tensors.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft.html>.
 fftFftOutWith :: FftFftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftFftOutWith (FftFftOutOptions n dim norm) self out =
@@ -617,6 +665,7 @@ fftFftOutWith (FftFftOutOptions n dim norm) self out =
 
 -- | @fftFftOut@ takes a signal to its Fourier spectrum, along one dimension. It writes into given
 -- tensors.
+-- 'fftFftOutWith' changes the defaults in its schema:
 --
 -- > fft_fft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -625,16 +674,26 @@ fftFftOut :: Tensor -> Tensor -> IO Tensor
 fftFftOut = fftFftOutWith fftFftOutOptions
 
 -- | The arguments that 'fftFft2' leaves at their defaults.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 data FftFft2Options = FftFft2Options
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
     fftFft2S :: Maybe [Int],
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
     fftFft2Dim :: [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
     fftFft2Norm :: Maybe String
   }
 
--- | The defaults of 'fftFft2'.
+-- | The defaults of 'fftFft2', to update for 'fftFft2With'.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 fftFft2Options :: FftFft2Options
 fftFft2Options =
   FftFft2Options
@@ -645,6 +704,7 @@ fftFft2Options =
 
 -- | 'fftFft2' with options, such as 'fftFft2Options'.
 -- It takes a signal to its Fourier spectrum, along two dimensions.
+-- By default dim = [-2, -1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 fftFft2With :: FftFft2Options -> Tensor -> IO Tensor
 fftFft2With (FftFft2Options s dim norm) self =
@@ -654,6 +714,7 @@ fftFft2With (FftFft2Options s dim norm) self =
     Result.tensor
 
 -- | @fftFft2@ takes a signal to its Fourier spectrum, along two dimensions.
+-- 'fftFft2With' changes the defaults in its schema:
 --
 -- > fft_fft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 --
@@ -662,16 +723,26 @@ fftFft2 :: Tensor -> IO Tensor
 fftFft2 = fftFft2With fftFft2Options
 
 -- | The arguments that 'fftFft2Out' leaves at their defaults.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 data FftFft2OutOptions = FftFft2OutOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
     fftFft2OutS :: Maybe [Int],
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
     fftFft2OutDim :: [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
     fftFft2OutNorm :: Maybe String
   }
 
--- | The defaults of 'fftFft2Out'.
+-- | The defaults of 'fftFft2Out', to update for 'fftFft2OutWith'.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 fftFft2OutOptions :: FftFft2OutOptions
 fftFft2OutOptions =
   FftFft2OutOptions
@@ -682,6 +753,7 @@ fftFft2OutOptions =
 
 -- | 'fftFft2Out' with options, such as 'fftFft2OutOptions'.
 -- It takes a signal to its Fourier spectrum, along two dimensions. It writes into given tensors.
+-- By default dim = [-2, -1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fft2.html>.
 fftFft2OutWith :: FftFft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftFft2OutWith (FftFft2OutOptions s dim norm) self out =
@@ -692,6 +764,7 @@ fftFft2OutWith (FftFft2OutOptions s dim norm) self out =
 
 -- | @fftFft2Out@ takes a signal to its Fourier spectrum, along two dimensions. It writes into given
 -- tensors.
+-- 'fftFft2OutWith' changes the defaults in its schema:
 --
 -- > fft_fft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -700,20 +773,34 @@ fftFft2Out :: Tensor -> Tensor -> IO Tensor
 fftFft2Out = fftFft2OutWith fftFft2OutOptions
 
 -- | The arguments that 'fftFftfreq' leaves at their defaults.
+-- By default d = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 data FftFftfreqOptions = FftFftfreqOptions
-  { -- | Default: @1.0@.
+  { -- | @d@ is the time between samples.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
     fftFftfreqD :: Double,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
     fftFftfreqDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
     fftFftfreqLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
     fftFftfreqDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
     fftFftfreqPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'fftFftfreq'.
+-- | The defaults of 'fftFftfreq', to update for 'fftFftfreqWith'.
+-- By default d = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 fftFftfreqOptions :: FftFftfreqOptions
 fftFftfreqOptions =
   FftFftfreqOptions
@@ -726,6 +813,7 @@ fftFftfreqOptions =
 
 -- | 'fftFftfreq' with options, such as 'fftFftfreqOptions'.
 -- It lists the frequency of each bin that fft_fft gives.
+-- By default d = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 fftFftfreqWith :: FftFftfreqOptions -> Int -> IO Tensor
 fftFftfreqWith (FftFftfreqOptions d dtype layout device pinMemory) n =
@@ -741,6 +829,7 @@ fftFftfreqWith (FftFftfreqOptions d dtype layout device pinMemory) n =
     Result.tensor
 
 -- | @fftFftfreq@ lists the frequency of each bin that fft_fft gives.
+-- 'fftFftfreqWith' changes the defaults in its schema:
 --
 -- > fft_fftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -749,12 +838,18 @@ fftFftfreq :: Int -> IO Tensor
 fftFftfreq = fftFftfreqWith fftFftfreqOptions
 
 -- | The arguments that 'fftFftfreqOut' leaves at their defaults.
+-- By default d = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 data FftFftfreqOutOptions = FftFftfreqOutOptions
-  { -- | Default: @1.0@.
+  { -- | @d@ is the time between samples.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
     fftFftfreqOutD :: Double
   }
 
--- | The defaults of 'fftFftfreqOut'.
+-- | The defaults of 'fftFftfreqOut', to update for 'fftFftfreqOutWith'.
+-- By default d = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 fftFftfreqOutOptions :: FftFftfreqOutOptions
 fftFftfreqOutOptions =
   FftFftfreqOutOptions
@@ -763,6 +858,7 @@ fftFftfreqOutOptions =
 
 -- | 'fftFftfreqOut' with options, such as 'fftFftfreqOutOptions'.
 -- It lists the frequency of each bin that fft_fft gives. It writes into given tensors.
+-- By default d = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftfreq.html>.
 fftFftfreqOutWith :: FftFftfreqOutOptions -> Int -> Tensor -> IO Tensor
 fftFftfreqOutWith (FftFftfreqOutOptions d) n out =
@@ -770,6 +866,7 @@ fftFftfreqOutWith (FftFftfreqOutOptions d) n out =
 
 -- | @fftFftfreqOut@ lists the frequency of each bin that fft_fft gives. It writes into given
 -- tensors.
+-- 'fftFftfreqOutWith' changes the defaults in its schema:
 --
 -- > fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -778,16 +875,24 @@ fftFftfreqOut :: Int -> Tensor -> IO Tensor
 fftFftfreqOut = fftFftfreqOutWith fftFftfreqOutOptions
 
 -- | The arguments that 'fftFftn' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
 data FftFftnOptions = FftFftnOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
     fftFftnS :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
     fftFftnDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
     fftFftnNorm :: Maybe String
   }
 
--- | The defaults of 'fftFftn'.
+-- | The defaults of 'fftFftn', to update for 'fftFftnWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
 fftFftnOptions :: FftFftnOptions
 fftFftnOptions =
   FftFftnOptions
@@ -807,6 +912,7 @@ fftFftnWith (FftFftnOptions s dim norm) self =
     Result.tensor
 
 -- | @fftFftn@ takes a signal to its Fourier spectrum, along any number of dimensions.
+-- 'fftFftnWith' changes the defaults in its schema:
 --
 -- > fft_fftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 --
@@ -815,16 +921,24 @@ fftFftn :: Tensor -> IO Tensor
 fftFftn = fftFftnWith fftFftnOptions
 
 -- | The arguments that 'fftFftnOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
 data FftFftnOutOptions = FftFftnOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
     fftFftnOutS :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
     fftFftnOutDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
     fftFftnOutNorm :: Maybe String
   }
 
--- | The defaults of 'fftFftnOut'.
+-- | The defaults of 'fftFftnOut', to update for 'fftFftnOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftn.html>.
 fftFftnOutOptions :: FftFftnOutOptions
 fftFftnOutOptions =
   FftFftnOutOptions
@@ -851,6 +965,7 @@ fftFftnOutWith (FftFftnOutOptions s dim norm) self out =
 
 -- | @fftFftnOut@ takes a signal to its Fourier spectrum, along any number of dimensions. It writes
 -- into given tensors.
+-- 'fftFftnOutWith' changes the defaults in its schema:
 --
 -- > fft_fftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -859,12 +974,16 @@ fftFftnOut :: Tensor -> Tensor -> IO Tensor
 fftFftnOut = fftFftnOutWith fftFftnOutOptions
 
 -- | The arguments that 'fftFftshift' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html>.
 data FftFftshiftOptions = FftFftshiftOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html>.
     fftFftshiftDim :: Maybe [Int]
   }
 
--- | The defaults of 'fftFftshift'.
+-- | The defaults of 'fftFftshift', to update for 'fftFftshiftWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.fftshift.html>.
 fftFftshiftOptions :: FftFftshiftOptions
 fftFftshiftOptions =
   FftFftshiftOptions
@@ -879,6 +998,7 @@ fftFftshiftWith (FftFftshiftOptions dim) self =
   Shim.call 0x599cdfc68047e869 [Arg.Tensor self, Arg.Maybe Arg.Ints dim] Result.tensor
 
 -- | @fftFftshift@ rolls a spectrum so that frequency zero is in the middle.
+-- 'fftFftshiftWith' changes the defaults in its schema:
 --
 -- > fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
 --
@@ -887,16 +1007,26 @@ fftFftshift :: Tensor -> IO Tensor
 fftFftshift = fftFftshiftWith fftFftshiftOptions
 
 -- | The arguments that 'fftHfft' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 data FftHfftOptions = FftHfftOptions
-  { -- | Default: @Nothing@.
+  { -- | @n@ is the length of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
     fftHfftN :: Maybe Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
     fftHfftDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
     fftHfftNorm :: Maybe String
   }
 
--- | The defaults of 'fftHfft'.
+-- | The defaults of 'fftHfft', to update for 'fftHfftWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 fftHfftOptions :: FftHfftOptions
 fftHfftOptions =
   FftHfftOptions
@@ -907,6 +1037,7 @@ fftHfftOptions =
 
 -- | 'fftHfft' with options, such as 'fftHfftOptions'.
 -- It takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 fftHfftWith :: FftHfftOptions -> Tensor -> IO Tensor
 fftHfftWith (FftHfftOptions n dim norm) self =
@@ -916,6 +1047,7 @@ fftHfftWith (FftHfftOptions n dim norm) self =
     Result.tensor
 
 -- | @fftHfft@ takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
+-- 'fftHfftWith' changes the defaults in its schema:
 --
 -- > fft_hfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 --
@@ -924,16 +1056,26 @@ fftHfft :: Tensor -> IO Tensor
 fftHfft = fftHfftWith fftHfftOptions
 
 -- | The arguments that 'fftHfftOut' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 data FftHfftOutOptions = FftHfftOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @n@ is the length of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
     fftHfftOutN :: Maybe Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
     fftHfftOutDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
     fftHfftOutNorm :: Maybe String
   }
 
--- | The defaults of 'fftHfftOut'.
+-- | The defaults of 'fftHfftOut', to update for 'fftHfftOutWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 fftHfftOutOptions :: FftHfftOutOptions
 fftHfftOutOptions =
   FftHfftOutOptions
@@ -945,6 +1087,7 @@ fftHfftOutOptions =
 -- | 'fftHfftOut' with options, such as 'fftHfftOutOptions'.
 -- It takes half a Hermitian-symmetric signal to its real spectrum, along one dimension. It writes
 -- into given tensors.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft.html>.
 fftHfftOutWith :: FftHfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftHfftOutWith (FftHfftOutOptions n dim norm) self out =
@@ -955,6 +1098,7 @@ fftHfftOutWith (FftHfftOutOptions n dim norm) self out =
 
 -- | @fftHfftOut@ takes half a Hermitian-symmetric signal to its real spectrum, along one dimension.
 -- It writes into given tensors.
+-- 'fftHfftOutWith' changes the defaults in its schema:
 --
 -- > fft_hfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -963,16 +1107,26 @@ fftHfftOut :: Tensor -> Tensor -> IO Tensor
 fftHfftOut = fftHfftOutWith fftHfftOutOptions
 
 -- | The arguments that 'fftHfft2' leaves at their defaults.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 data FftHfft2Options = FftHfft2Options
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
     fftHfft2S :: Maybe [Int],
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
     fftHfft2Dim :: [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
     fftHfft2Norm :: Maybe String
   }
 
--- | The defaults of 'fftHfft2'.
+-- | The defaults of 'fftHfft2', to update for 'fftHfft2With'.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 fftHfft2Options :: FftHfft2Options
 fftHfft2Options =
   FftHfft2Options
@@ -983,6 +1137,7 @@ fftHfft2Options =
 
 -- | 'fftHfft2' with options, such as 'fftHfft2Options'.
 -- It takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
+-- By default dim = [-2, -1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 fftHfft2With :: FftHfft2Options -> Tensor -> IO Tensor
 fftHfft2With (FftHfft2Options s dim norm) self =
@@ -992,6 +1147,7 @@ fftHfft2With (FftHfft2Options s dim norm) self =
     Result.tensor
 
 -- | @fftHfft2@ takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions.
+-- 'fftHfft2With' changes the defaults in its schema:
 --
 -- > fft_hfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 --
@@ -1000,16 +1156,26 @@ fftHfft2 :: Tensor -> IO Tensor
 fftHfft2 = fftHfft2With fftHfft2Options
 
 -- | The arguments that 'fftHfft2Out' leaves at their defaults.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 data FftHfft2OutOptions = FftHfft2OutOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
     fftHfft2OutS :: Maybe [Int],
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
     fftHfft2OutDim :: [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
     fftHfft2OutNorm :: Maybe String
   }
 
--- | The defaults of 'fftHfft2Out'.
+-- | The defaults of 'fftHfft2Out', to update for 'fftHfft2OutWith'.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 fftHfft2OutOptions :: FftHfft2OutOptions
 fftHfft2OutOptions =
   FftHfft2OutOptions
@@ -1021,6 +1187,7 @@ fftHfft2OutOptions =
 -- | 'fftHfft2Out' with options, such as 'fftHfft2OutOptions'.
 -- It takes half a Hermitian-symmetric signal to its real spectrum, along two dimensions. It
 -- writes into given tensors.
+-- By default dim = [-2, -1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfft2.html>.
 fftHfft2OutWith :: FftHfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftHfft2OutWith (FftHfft2OutOptions s dim norm) self out =
@@ -1031,6 +1198,7 @@ fftHfft2OutWith (FftHfft2OutOptions s dim norm) self out =
 
 -- | @fftHfft2Out@ takes half a Hermitian-symmetric signal to its real spectrum, along two
 -- dimensions. It writes into given tensors.
+-- 'fftHfft2OutWith' changes the defaults in its schema:
 --
 -- > fft_hfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1039,16 +1207,24 @@ fftHfft2Out :: Tensor -> Tensor -> IO Tensor
 fftHfft2Out = fftHfft2OutWith fftHfft2OutOptions
 
 -- | The arguments that 'fftHfftn' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
 data FftHfftnOptions = FftHfftnOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
     fftHfftnS :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
     fftHfftnDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
     fftHfftnNorm :: Maybe String
   }
 
--- | The defaults of 'fftHfftn'.
+-- | The defaults of 'fftHfftn', to update for 'fftHfftnWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
 fftHfftnOptions :: FftHfftnOptions
 fftHfftnOptions =
   FftHfftnOptions
@@ -1070,6 +1246,7 @@ fftHfftnWith (FftHfftnOptions s dim norm) self =
 
 -- | @fftHfftn@ takes half a Hermitian-symmetric signal to its real spectrum, along any number of
 -- dimensions.
+-- 'fftHfftnWith' changes the defaults in its schema:
 --
 -- > fft_hfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 --
@@ -1078,16 +1255,24 @@ fftHfftn :: Tensor -> IO Tensor
 fftHfftn = fftHfftnWith fftHfftnOptions
 
 -- | The arguments that 'fftHfftnOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
 data FftHfftnOutOptions = FftHfftnOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
     fftHfftnOutS :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
     fftHfftnOutDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
     fftHfftnOutNorm :: Maybe String
   }
 
--- | The defaults of 'fftHfftnOut'.
+-- | The defaults of 'fftHfftnOut', to update for 'fftHfftnOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.hfftn.html>.
 fftHfftnOutOptions :: FftHfftnOutOptions
 fftHfftnOutOptions =
   FftHfftnOutOptions
@@ -1114,6 +1299,7 @@ fftHfftnOutWith (FftHfftnOutOptions s dim norm) self out =
 
 -- | @fftHfftnOut@ takes half a Hermitian-symmetric signal to its real spectrum, along any number of
 -- dimensions. It writes into given tensors.
+-- 'fftHfftnOutWith' changes the defaults in its schema:
 --
 -- > fft_hfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1122,16 +1308,26 @@ fftHfftnOut :: Tensor -> Tensor -> IO Tensor
 fftHfftnOut = fftHfftnOutWith fftHfftnOutOptions
 
 -- | The arguments that 'fftIfft' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 data FftIfftOptions = FftIfftOptions
-  { -- | Default: @Nothing@.
+  { -- | @n@ is the length to cut or pad the input to.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
     fftIfftN :: Maybe Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
     fftIfftDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
     fftIfftNorm :: Maybe String
   }
 
--- | The defaults of 'fftIfft'.
+-- | The defaults of 'fftIfft', to update for 'fftIfftWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 fftIfftOptions :: FftIfftOptions
 fftIfftOptions =
   FftIfftOptions
@@ -1142,6 +1338,7 @@ fftIfftOptions =
 
 -- | 'fftIfft' with options, such as 'fftIfftOptions'.
 -- It takes a Fourier spectrum back to its signal, along one dimension.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 fftIfftWith :: FftIfftOptions -> Tensor -> IO Tensor
 fftIfftWith (FftIfftOptions n dim norm) self =
@@ -1151,6 +1348,7 @@ fftIfftWith (FftIfftOptions n dim norm) self =
     Result.tensor
 
 -- | @fftIfft@ takes a Fourier spectrum back to its signal, along one dimension.
+-- 'fftIfftWith' changes the defaults in its schema:
 --
 -- > fft_ifft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 --
@@ -1159,16 +1357,26 @@ fftIfft :: Tensor -> IO Tensor
 fftIfft = fftIfftWith fftIfftOptions
 
 -- | The arguments that 'fftIfftOut' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 data FftIfftOutOptions = FftIfftOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @n@ is the length to cut or pad the input to.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
     fftIfftOutN :: Maybe Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
     fftIfftOutDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
     fftIfftOutNorm :: Maybe String
   }
 
--- | The defaults of 'fftIfftOut'.
+-- | The defaults of 'fftIfftOut', to update for 'fftIfftOutWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 fftIfftOutOptions :: FftIfftOutOptions
 fftIfftOutOptions =
   FftIfftOutOptions
@@ -1180,6 +1388,7 @@ fftIfftOutOptions =
 -- | 'fftIfftOut' with options, such as 'fftIfftOutOptions'.
 -- It takes a Fourier spectrum back to its signal, along one dimension. It writes into given
 -- tensors.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft.html>.
 fftIfftOutWith :: FftIfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIfftOutWith (FftIfftOutOptions n dim norm) self out =
@@ -1190,6 +1399,7 @@ fftIfftOutWith (FftIfftOutOptions n dim norm) self out =
 
 -- | @fftIfftOut@ takes a Fourier spectrum back to its signal, along one dimension. It writes into
 -- given tensors.
+-- 'fftIfftOutWith' changes the defaults in its schema:
 --
 -- > fft_ifft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1198,16 +1408,26 @@ fftIfftOut :: Tensor -> Tensor -> IO Tensor
 fftIfftOut = fftIfftOutWith fftIfftOutOptions
 
 -- | The arguments that 'fftIfft2' leaves at their defaults.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 data FftIfft2Options = FftIfft2Options
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
     fftIfft2S :: Maybe [Int],
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
     fftIfft2Dim :: [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
     fftIfft2Norm :: Maybe String
   }
 
--- | The defaults of 'fftIfft2'.
+-- | The defaults of 'fftIfft2', to update for 'fftIfft2With'.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 fftIfft2Options :: FftIfft2Options
 fftIfft2Options =
   FftIfft2Options
@@ -1218,6 +1438,7 @@ fftIfft2Options =
 
 -- | 'fftIfft2' with options, such as 'fftIfft2Options'.
 -- It takes a Fourier spectrum back to its signal, along two dimensions.
+-- By default dim = [-2, -1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 fftIfft2With :: FftIfft2Options -> Tensor -> IO Tensor
 fftIfft2With (FftIfft2Options s dim norm) self =
@@ -1227,6 +1448,7 @@ fftIfft2With (FftIfft2Options s dim norm) self =
     Result.tensor
 
 -- | @fftIfft2@ takes a Fourier spectrum back to its signal, along two dimensions.
+-- 'fftIfft2With' changes the defaults in its schema:
 --
 -- > fft_ifft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 --
@@ -1235,16 +1457,26 @@ fftIfft2 :: Tensor -> IO Tensor
 fftIfft2 = fftIfft2With fftIfft2Options
 
 -- | The arguments that 'fftIfft2Out' leaves at their defaults.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 data FftIfft2OutOptions = FftIfft2OutOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
     fftIfft2OutS :: Maybe [Int],
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
     fftIfft2OutDim :: [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
     fftIfft2OutNorm :: Maybe String
   }
 
--- | The defaults of 'fftIfft2Out'.
+-- | The defaults of 'fftIfft2Out', to update for 'fftIfft2OutWith'.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 fftIfft2OutOptions :: FftIfft2OutOptions
 fftIfft2OutOptions =
   FftIfft2OutOptions
@@ -1256,6 +1488,7 @@ fftIfft2OutOptions =
 -- | 'fftIfft2Out' with options, such as 'fftIfft2OutOptions'.
 -- It takes a Fourier spectrum back to its signal, along two dimensions. It writes into given
 -- tensors.
+-- By default dim = [-2, -1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifft2.html>.
 fftIfft2OutWith :: FftIfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftIfft2OutWith (FftIfft2OutOptions s dim norm) self out =
@@ -1266,6 +1499,7 @@ fftIfft2OutWith (FftIfft2OutOptions s dim norm) self out =
 
 -- | @fftIfft2Out@ takes a Fourier spectrum back to its signal, along two dimensions. It writes into
 -- given tensors.
+-- 'fftIfft2OutWith' changes the defaults in its schema:
 --
 -- > fft_ifft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1274,16 +1508,24 @@ fftIfft2Out :: Tensor -> Tensor -> IO Tensor
 fftIfft2Out = fftIfft2OutWith fftIfft2OutOptions
 
 -- | The arguments that 'fftIfftn' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
 data FftIfftnOptions = FftIfftnOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
     fftIfftnS :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
     fftIfftnDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
     fftIfftnNorm :: Maybe String
   }
 
--- | The defaults of 'fftIfftn'.
+-- | The defaults of 'fftIfftn', to update for 'fftIfftnWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
 fftIfftnOptions :: FftIfftnOptions
 fftIfftnOptions =
   FftIfftnOptions
@@ -1303,6 +1545,7 @@ fftIfftnWith (FftIfftnOptions s dim norm) self =
     Result.tensor
 
 -- | @fftIfftn@ takes a Fourier spectrum back to its signal, along any number of dimensions.
+-- 'fftIfftnWith' changes the defaults in its schema:
 --
 -- > fft_ifftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 --
@@ -1311,16 +1554,24 @@ fftIfftn :: Tensor -> IO Tensor
 fftIfftn = fftIfftnWith fftIfftnOptions
 
 -- | The arguments that 'fftIfftnOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
 data FftIfftnOutOptions = FftIfftnOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
     fftIfftnOutS :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
     fftIfftnOutDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
     fftIfftnOutNorm :: Maybe String
   }
 
--- | The defaults of 'fftIfftnOut'.
+-- | The defaults of 'fftIfftnOut', to update for 'fftIfftnOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftn.html>.
 fftIfftnOutOptions :: FftIfftnOutOptions
 fftIfftnOutOptions =
   FftIfftnOutOptions
@@ -1347,6 +1598,7 @@ fftIfftnOutWith (FftIfftnOutOptions s dim norm) self out =
 
 -- | @fftIfftnOut@ takes a Fourier spectrum back to its signal, along any number of dimensions. It
 -- writes into given tensors.
+-- 'fftIfftnOutWith' changes the defaults in its schema:
 --
 -- > fft_ifftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1355,12 +1607,16 @@ fftIfftnOut :: Tensor -> Tensor -> IO Tensor
 fftIfftnOut = fftIfftnOutWith fftIfftnOutOptions
 
 -- | The arguments that 'fftIfftshift' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html>.
 data FftIfftshiftOptions = FftIfftshiftOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html>.
     fftIfftshiftDim :: Maybe [Int]
   }
 
--- | The defaults of 'fftIfftshift'.
+-- | The defaults of 'fftIfftshift', to update for 'fftIfftshiftWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ifftshift.html>.
 fftIfftshiftOptions :: FftIfftshiftOptions
 fftIfftshiftOptions =
   FftIfftshiftOptions
@@ -1375,6 +1631,7 @@ fftIfftshiftWith (FftIfftshiftOptions dim) self =
   Shim.call 0x949b06c75edb47da [Arg.Tensor self, Arg.Maybe Arg.Ints dim] Result.tensor
 
 -- | @fftIfftshift@ rolls a centred spectrum so that frequency zero comes first again.
+-- 'fftIfftshiftWith' changes the defaults in its schema:
 --
 -- > fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
 --
@@ -1383,16 +1640,26 @@ fftIfftshift :: Tensor -> IO Tensor
 fftIfftshift = fftIfftshiftWith fftIfftshiftOptions
 
 -- | The arguments that 'fftIhfft' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 data FftIhfftOptions = FftIhfftOptions
-  { -- | Default: @Nothing@.
+  { -- | @n@ is the length to cut or pad the input to.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
     fftIhfftN :: Maybe Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
     fftIhfftDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
     fftIhfftNorm :: Maybe String
   }
 
--- | The defaults of 'fftIhfft'.
+-- | The defaults of 'fftIhfft', to update for 'fftIhfftWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 fftIhfftOptions :: FftIhfftOptions
 fftIhfftOptions =
   FftIhfftOptions
@@ -1403,6 +1670,7 @@ fftIhfftOptions =
 
 -- | 'fftIhfft' with options, such as 'fftIhfftOptions'.
 -- It takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 fftIhfftWith :: FftIhfftOptions -> Tensor -> IO Tensor
 fftIhfftWith (FftIhfftOptions n dim norm) self =
@@ -1413,6 +1681,7 @@ fftIhfftWith (FftIhfftOptions n dim norm) self =
 
 -- | @fftIhfft@ takes a real spectrum back to half of its Hermitian-symmetric signal, along one
 -- dimension.
+-- 'fftIhfftWith' changes the defaults in its schema:
 --
 -- > fft_ihfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 --
@@ -1421,16 +1690,26 @@ fftIhfft :: Tensor -> IO Tensor
 fftIhfft = fftIhfftWith fftIhfftOptions
 
 -- | The arguments that 'fftIhfftOut' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 data FftIhfftOutOptions = FftIhfftOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @n@ is the length to cut or pad the input to.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
     fftIhfftOutN :: Maybe Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
     fftIhfftOutDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
     fftIhfftOutNorm :: Maybe String
   }
 
--- | The defaults of 'fftIhfftOut'.
+-- | The defaults of 'fftIhfftOut', to update for 'fftIhfftOutWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 fftIhfftOutOptions :: FftIhfftOutOptions
 fftIhfftOutOptions =
   FftIhfftOutOptions
@@ -1442,6 +1721,7 @@ fftIhfftOutOptions =
 -- | 'fftIhfftOut' with options, such as 'fftIhfftOutOptions'.
 -- It takes a real spectrum back to half of its Hermitian-symmetric signal, along one dimension.
 -- It writes into given tensors.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft.html>.
 fftIhfftOutWith :: FftIhfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIhfftOutWith (FftIhfftOutOptions n dim norm) self out =
@@ -1452,6 +1732,7 @@ fftIhfftOutWith (FftIhfftOutOptions n dim norm) self out =
 
 -- | @fftIhfftOut@ takes a real spectrum back to half of its Hermitian-symmetric signal, along one
 -- dimension. It writes into given tensors.
+-- 'fftIhfftOutWith' changes the defaults in its schema:
 --
 -- > fft_ihfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1460,16 +1741,26 @@ fftIhfftOut :: Tensor -> Tensor -> IO Tensor
 fftIhfftOut = fftIhfftOutWith fftIhfftOutOptions
 
 -- | The arguments that 'fftIhfft2' leaves at their defaults.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 data FftIhfft2Options = FftIhfft2Options
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
     fftIhfft2S :: Maybe [Int],
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
     fftIhfft2Dim :: [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
     fftIhfft2Norm :: Maybe String
   }
 
--- | The defaults of 'fftIhfft2'.
+-- | The defaults of 'fftIhfft2', to update for 'fftIhfft2With'.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 fftIhfft2Options :: FftIhfft2Options
 fftIhfft2Options =
   FftIhfft2Options
@@ -1480,6 +1771,7 @@ fftIhfft2Options =
 
 -- | 'fftIhfft2' with options, such as 'fftIhfft2Options'.
 -- It takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions.
+-- By default dim = [-2, -1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 fftIhfft2With :: FftIhfft2Options -> Tensor -> IO Tensor
 fftIhfft2With (FftIhfft2Options s dim norm) self =
@@ -1490,6 +1782,7 @@ fftIhfft2With (FftIhfft2Options s dim norm) self =
 
 -- | @fftIhfft2@ takes a real spectrum back to half of its Hermitian-symmetric signal, along two
 -- dimensions.
+-- 'fftIhfft2With' changes the defaults in its schema:
 --
 -- > fft_ihfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 --
@@ -1498,16 +1791,26 @@ fftIhfft2 :: Tensor -> IO Tensor
 fftIhfft2 = fftIhfft2With fftIhfft2Options
 
 -- | The arguments that 'fftIhfft2Out' leaves at their defaults.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 data FftIhfft2OutOptions = FftIhfft2OutOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
     fftIhfft2OutS :: Maybe [Int],
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
     fftIhfft2OutDim :: [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
     fftIhfft2OutNorm :: Maybe String
   }
 
--- | The defaults of 'fftIhfft2Out'.
+-- | The defaults of 'fftIhfft2Out', to update for 'fftIhfft2OutWith'.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 fftIhfft2OutOptions :: FftIhfft2OutOptions
 fftIhfft2OutOptions =
   FftIhfft2OutOptions
@@ -1519,6 +1822,7 @@ fftIhfft2OutOptions =
 -- | 'fftIhfft2Out' with options, such as 'fftIhfft2OutOptions'.
 -- It takes a real spectrum back to half of its Hermitian-symmetric signal, along two dimensions.
 -- It writes into given tensors.
+-- By default dim = [-2, -1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfft2.html>.
 fftIhfft2OutWith :: FftIhfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftIhfft2OutWith (FftIhfft2OutOptions s dim norm) self out =
@@ -1529,6 +1833,7 @@ fftIhfft2OutWith (FftIhfft2OutOptions s dim norm) self out =
 
 -- | @fftIhfft2Out@ takes a real spectrum back to half of its Hermitian-symmetric signal, along two
 -- dimensions. It writes into given tensors.
+-- 'fftIhfft2OutWith' changes the defaults in its schema:
 --
 -- > fft_ihfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1537,16 +1842,24 @@ fftIhfft2Out :: Tensor -> Tensor -> IO Tensor
 fftIhfft2Out = fftIhfft2OutWith fftIhfft2OutOptions
 
 -- | The arguments that 'fftIhfftn' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
 data FftIhfftnOptions = FftIhfftnOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
     fftIhfftnS :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
     fftIhfftnDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
     fftIhfftnNorm :: Maybe String
   }
 
--- | The defaults of 'fftIhfftn'.
+-- | The defaults of 'fftIhfftn', to update for 'fftIhfftnWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
 fftIhfftnOptions :: FftIhfftnOptions
 fftIhfftnOptions =
   FftIhfftnOptions
@@ -1568,6 +1881,7 @@ fftIhfftnWith (FftIhfftnOptions s dim norm) self =
 
 -- | @fftIhfftn@ takes a real spectrum back to half of its Hermitian-symmetric signal, along any
 -- number of dimensions.
+-- 'fftIhfftnWith' changes the defaults in its schema:
 --
 -- > fft_ihfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 --
@@ -1576,16 +1890,24 @@ fftIhfftn :: Tensor -> IO Tensor
 fftIhfftn = fftIhfftnWith fftIhfftnOptions
 
 -- | The arguments that 'fftIhfftnOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
 data FftIhfftnOutOptions = FftIhfftnOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
     fftIhfftnOutS :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
     fftIhfftnOutDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
     fftIhfftnOutNorm :: Maybe String
   }
 
--- | The defaults of 'fftIhfftnOut'.
+-- | The defaults of 'fftIhfftnOut', to update for 'fftIhfftnOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.ihfftn.html>.
 fftIhfftnOutOptions :: FftIhfftnOutOptions
 fftIhfftnOutOptions =
   FftIhfftnOutOptions
@@ -1612,6 +1934,7 @@ fftIhfftnOutWith (FftIhfftnOutOptions s dim norm) self out =
 
 -- | @fftIhfftnOut@ takes a real spectrum back to half of its Hermitian-symmetric signal, along any
 -- number of dimensions. It writes into given tensors.
+-- 'fftIhfftnOutWith' changes the defaults in its schema:
 --
 -- > fft_ihfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1620,16 +1943,26 @@ fftIhfftnOut :: Tensor -> Tensor -> IO Tensor
 fftIhfftnOut = fftIhfftnOutWith fftIhfftnOutOptions
 
 -- | The arguments that 'fftIrfft' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 data FftIrfftOptions = FftIrfftOptions
-  { -- | Default: @Nothing@.
+  { -- | @n@ is the length of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
     fftIrfftN :: Maybe Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
     fftIrfftDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
     fftIrfftNorm :: Maybe String
   }
 
--- | The defaults of 'fftIrfft'.
+-- | The defaults of 'fftIrfft', to update for 'fftIrfftWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 fftIrfftOptions :: FftIrfftOptions
 fftIrfftOptions =
   FftIrfftOptions
@@ -1640,6 +1973,7 @@ fftIrfftOptions =
 
 -- | 'fftIrfft' with options, such as 'fftIrfftOptions'.
 -- It takes half a spectrum back to its real signal, along one dimension.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 fftIrfftWith :: FftIrfftOptions -> Tensor -> IO Tensor
 fftIrfftWith (FftIrfftOptions n dim norm) self =
@@ -1649,6 +1983,7 @@ fftIrfftWith (FftIrfftOptions n dim norm) self =
     Result.tensor
 
 -- | @fftIrfft@ takes half a spectrum back to its real signal, along one dimension.
+-- 'fftIrfftWith' changes the defaults in its schema:
 --
 -- > fft_irfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 --
@@ -1657,16 +1992,26 @@ fftIrfft :: Tensor -> IO Tensor
 fftIrfft = fftIrfftWith fftIrfftOptions
 
 -- | The arguments that 'fftIrfftOut' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 data FftIrfftOutOptions = FftIrfftOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @n@ is the length of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
     fftIrfftOutN :: Maybe Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
     fftIrfftOutDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
     fftIrfftOutNorm :: Maybe String
   }
 
--- | The defaults of 'fftIrfftOut'.
+-- | The defaults of 'fftIrfftOut', to update for 'fftIrfftOutWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 fftIrfftOutOptions :: FftIrfftOutOptions
 fftIrfftOutOptions =
   FftIrfftOutOptions
@@ -1678,6 +2023,7 @@ fftIrfftOutOptions =
 -- | 'fftIrfftOut' with options, such as 'fftIrfftOutOptions'.
 -- It takes half a spectrum back to its real signal, along one dimension. It writes into given
 -- tensors.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft.html>.
 fftIrfftOutWith :: FftIrfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIrfftOutWith (FftIrfftOutOptions n dim norm) self out =
@@ -1688,6 +2034,7 @@ fftIrfftOutWith (FftIrfftOutOptions n dim norm) self out =
 
 -- | @fftIrfftOut@ takes half a spectrum back to its real signal, along one dimension. It writes
 -- into given tensors.
+-- 'fftIrfftOutWith' changes the defaults in its schema:
 --
 -- > fft_irfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1696,16 +2043,26 @@ fftIrfftOut :: Tensor -> Tensor -> IO Tensor
 fftIrfftOut = fftIrfftOutWith fftIrfftOutOptions
 
 -- | The arguments that 'fftIrfft2' leaves at their defaults.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 data FftIrfft2Options = FftIrfft2Options
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
     fftIrfft2S :: Maybe [Int],
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
     fftIrfft2Dim :: [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
     fftIrfft2Norm :: Maybe String
   }
 
--- | The defaults of 'fftIrfft2'.
+-- | The defaults of 'fftIrfft2', to update for 'fftIrfft2With'.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 fftIrfft2Options :: FftIrfft2Options
 fftIrfft2Options =
   FftIrfft2Options
@@ -1716,6 +2073,7 @@ fftIrfft2Options =
 
 -- | 'fftIrfft2' with options, such as 'fftIrfft2Options'.
 -- It takes half a spectrum back to its real signal, along two dimensions.
+-- By default dim = [-2, -1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 fftIrfft2With :: FftIrfft2Options -> Tensor -> IO Tensor
 fftIrfft2With (FftIrfft2Options s dim norm) self =
@@ -1725,6 +2083,7 @@ fftIrfft2With (FftIrfft2Options s dim norm) self =
     Result.tensor
 
 -- | @fftIrfft2@ takes half a spectrum back to its real signal, along two dimensions.
+-- 'fftIrfft2With' changes the defaults in its schema:
 --
 -- > fft_irfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 --
@@ -1733,16 +2092,26 @@ fftIrfft2 :: Tensor -> IO Tensor
 fftIrfft2 = fftIrfft2With fftIrfft2Options
 
 -- | The arguments that 'fftIrfft2Out' leaves at their defaults.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 data FftIrfft2OutOptions = FftIrfft2OutOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
     fftIrfft2OutS :: Maybe [Int],
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
     fftIrfft2OutDim :: [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
     fftIrfft2OutNorm :: Maybe String
   }
 
--- | The defaults of 'fftIrfft2Out'.
+-- | The defaults of 'fftIrfft2Out', to update for 'fftIrfft2OutWith'.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 fftIrfft2OutOptions :: FftIrfft2OutOptions
 fftIrfft2OutOptions =
   FftIrfft2OutOptions
@@ -1754,6 +2123,7 @@ fftIrfft2OutOptions =
 -- | 'fftIrfft2Out' with options, such as 'fftIrfft2OutOptions'.
 -- It takes half a spectrum back to its real signal, along two dimensions. It writes into given
 -- tensors.
+-- By default dim = [-2, -1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfft2.html>.
 fftIrfft2OutWith :: FftIrfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftIrfft2OutWith (FftIrfft2OutOptions s dim norm) self out =
@@ -1764,6 +2134,7 @@ fftIrfft2OutWith (FftIrfft2OutOptions s dim norm) self out =
 
 -- | @fftIrfft2Out@ takes half a spectrum back to its real signal, along two dimensions. It writes
 -- into given tensors.
+-- 'fftIrfft2OutWith' changes the defaults in its schema:
 --
 -- > fft_irfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1772,16 +2143,24 @@ fftIrfft2Out :: Tensor -> Tensor -> IO Tensor
 fftIrfft2Out = fftIrfft2OutWith fftIrfft2OutOptions
 
 -- | The arguments that 'fftIrfftn' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
 data FftIrfftnOptions = FftIrfftnOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
     fftIrfftnS :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
     fftIrfftnDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
     fftIrfftnNorm :: Maybe String
   }
 
--- | The defaults of 'fftIrfftn'.
+-- | The defaults of 'fftIrfftn', to update for 'fftIrfftnWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
 fftIrfftnOptions :: FftIrfftnOptions
 fftIrfftnOptions =
   FftIrfftnOptions
@@ -1801,6 +2180,7 @@ fftIrfftnWith (FftIrfftnOptions s dim norm) self =
     Result.tensor
 
 -- | @fftIrfftn@ takes half a spectrum back to its real signal, along any number of dimensions.
+-- 'fftIrfftnWith' changes the defaults in its schema:
 --
 -- > fft_irfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 --
@@ -1809,16 +2189,24 @@ fftIrfftn :: Tensor -> IO Tensor
 fftIrfftn = fftIrfftnWith fftIrfftnOptions
 
 -- | The arguments that 'fftIrfftnOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
 data FftIrfftnOutOptions = FftIrfftnOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
     fftIrfftnOutS :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
     fftIrfftnOutDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
     fftIrfftnOutNorm :: Maybe String
   }
 
--- | The defaults of 'fftIrfftnOut'.
+-- | The defaults of 'fftIrfftnOut', to update for 'fftIrfftnOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.irfftn.html>.
 fftIrfftnOutOptions :: FftIrfftnOutOptions
 fftIrfftnOutOptions =
   FftIrfftnOutOptions
@@ -1845,6 +2233,7 @@ fftIrfftnOutWith (FftIrfftnOutOptions s dim norm) self out =
 
 -- | @fftIrfftnOut@ takes half a spectrum back to its real signal, along any number of dimensions.
 -- It writes into given tensors.
+-- 'fftIrfftnOutWith' changes the defaults in its schema:
 --
 -- > fft_irfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1853,16 +2242,26 @@ fftIrfftnOut :: Tensor -> Tensor -> IO Tensor
 fftIrfftnOut = fftIrfftnOutWith fftIrfftnOutOptions
 
 -- | The arguments that 'fftRfft' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 data FftRfftOptions = FftRfftOptions
-  { -- | Default: @Nothing@.
+  { -- | @n@ is the length to cut or pad the input to.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
     fftRfftN :: Maybe Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
     fftRfftDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
     fftRfftNorm :: Maybe String
   }
 
--- | The defaults of 'fftRfft'.
+-- | The defaults of 'fftRfft', to update for 'fftRfftWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 fftRfftOptions :: FftRfftOptions
 fftRfftOptions =
   FftRfftOptions
@@ -1873,6 +2272,7 @@ fftRfftOptions =
 
 -- | 'fftRfft' with options, such as 'fftRfftOptions'.
 -- It takes a real signal to the half of its spectrum that is not redundant, along one dimension.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 fftRfftWith :: FftRfftOptions -> Tensor -> IO Tensor
 fftRfftWith (FftRfftOptions n dim norm) self =
@@ -1883,6 +2283,7 @@ fftRfftWith (FftRfftOptions n dim norm) self =
 
 -- | @fftRfft@ takes a real signal to the half of its spectrum that is not redundant, along one
 -- dimension.
+-- 'fftRfftWith' changes the defaults in its schema:
 --
 -- > fft_rfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 --
@@ -1891,16 +2292,26 @@ fftRfft :: Tensor -> IO Tensor
 fftRfft = fftRfftWith fftRfftOptions
 
 -- | The arguments that 'fftRfftOut' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 data FftRfftOutOptions = FftRfftOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @n@ is the length to cut or pad the input to.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
     fftRfftOutN :: Maybe Int,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
     fftRfftOutDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
     fftRfftOutNorm :: Maybe String
   }
 
--- | The defaults of 'fftRfftOut'.
+-- | The defaults of 'fftRfftOut', to update for 'fftRfftOutWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 fftRfftOutOptions :: FftRfftOutOptions
 fftRfftOutOptions =
   FftRfftOutOptions
@@ -1912,6 +2323,7 @@ fftRfftOutOptions =
 -- | 'fftRfftOut' with options, such as 'fftRfftOutOptions'.
 -- It takes a real signal to the half of its spectrum that is not redundant, along one dimension.
 -- It writes into given tensors.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft.html>.
 fftRfftOutWith :: FftRfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftRfftOutWith (FftRfftOutOptions n dim norm) self out =
@@ -1922,6 +2334,7 @@ fftRfftOutWith (FftRfftOutOptions n dim norm) self out =
 
 -- | @fftRfftOut@ takes a real signal to the half of its spectrum that is not redundant, along one
 -- dimension. It writes into given tensors.
+-- 'fftRfftOutWith' changes the defaults in its schema:
 --
 -- > fft_rfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1930,16 +2343,26 @@ fftRfftOut :: Tensor -> Tensor -> IO Tensor
 fftRfftOut = fftRfftOutWith fftRfftOutOptions
 
 -- | The arguments that 'fftRfft2' leaves at their defaults.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 data FftRfft2Options = FftRfft2Options
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
     fftRfft2S :: Maybe [Int],
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
     fftRfft2Dim :: [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
     fftRfft2Norm :: Maybe String
   }
 
--- | The defaults of 'fftRfft2'.
+-- | The defaults of 'fftRfft2', to update for 'fftRfft2With'.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 fftRfft2Options :: FftRfft2Options
 fftRfft2Options =
   FftRfft2Options
@@ -1950,6 +2373,7 @@ fftRfft2Options =
 
 -- | 'fftRfft2' with options, such as 'fftRfft2Options'.
 -- It takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
+-- By default dim = [-2, -1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 fftRfft2With :: FftRfft2Options -> Tensor -> IO Tensor
 fftRfft2With (FftRfft2Options s dim norm) self =
@@ -1960,6 +2384,7 @@ fftRfft2With (FftRfft2Options s dim norm) self =
 
 -- | @fftRfft2@ takes a real signal to the half of its spectrum that is not redundant, along two
 -- dimensions.
+-- 'fftRfft2With' changes the defaults in its schema:
 --
 -- > fft_rfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 --
@@ -1968,16 +2393,26 @@ fftRfft2 :: Tensor -> IO Tensor
 fftRfft2 = fftRfft2With fftRfft2Options
 
 -- | The arguments that 'fftRfft2Out' leaves at their defaults.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 data FftRfft2OutOptions = FftRfft2OutOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
     fftRfft2OutS :: Maybe [Int],
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
     fftRfft2OutDim :: [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
     fftRfft2OutNorm :: Maybe String
   }
 
--- | The defaults of 'fftRfft2Out'.
+-- | The defaults of 'fftRfft2Out', to update for 'fftRfft2OutWith'.
+-- By default dim = [-2, -1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 fftRfft2OutOptions :: FftRfft2OutOptions
 fftRfft2OutOptions =
   FftRfft2OutOptions
@@ -1989,6 +2424,7 @@ fftRfft2OutOptions =
 -- | 'fftRfft2Out' with options, such as 'fftRfft2OutOptions'.
 -- It takes a real signal to the half of its spectrum that is not redundant, along two dimensions.
 -- It writes into given tensors.
+-- By default dim = [-2, -1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfft2.html>.
 fftRfft2OutWith :: FftRfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftRfft2OutWith (FftRfft2OutOptions s dim norm) self out =
@@ -1999,6 +2435,7 @@ fftRfft2OutWith (FftRfft2OutOptions s dim norm) self out =
 
 -- | @fftRfft2Out@ takes a real signal to the half of its spectrum that is not redundant, along two
 -- dimensions. It writes into given tensors.
+-- 'fftRfft2OutWith' changes the defaults in its schema:
 --
 -- > fft_rfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2007,20 +2444,34 @@ fftRfft2Out :: Tensor -> Tensor -> IO Tensor
 fftRfft2Out = fftRfft2OutWith fftRfft2OutOptions
 
 -- | The arguments that 'fftRfftfreq' leaves at their defaults.
+-- By default d = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 data FftRfftfreqOptions = FftRfftfreqOptions
-  { -- | Default: @1.0@.
+  { -- | @d@ is the time between samples.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
     fftRfftfreqD :: Double,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
     fftRfftfreqDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
     fftRfftfreqLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
     fftRfftfreqDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
     fftRfftfreqPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'fftRfftfreq'.
+-- | The defaults of 'fftRfftfreq', to update for 'fftRfftfreqWith'.
+-- By default d = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 fftRfftfreqOptions :: FftRfftfreqOptions
 fftRfftfreqOptions =
   FftRfftfreqOptions
@@ -2033,6 +2484,7 @@ fftRfftfreqOptions =
 
 -- | 'fftRfftfreq' with options, such as 'fftRfftfreqOptions'.
 -- It lists the frequency of each bin that fft_rfft gives.
+-- By default d = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 fftRfftfreqWith :: FftRfftfreqOptions -> Int -> IO Tensor
 fftRfftfreqWith (FftRfftfreqOptions d dtype layout device pinMemory) n =
@@ -2048,6 +2500,7 @@ fftRfftfreqWith (FftRfftfreqOptions d dtype layout device pinMemory) n =
     Result.tensor
 
 -- | @fftRfftfreq@ lists the frequency of each bin that fft_rfft gives.
+-- 'fftRfftfreqWith' changes the defaults in its schema:
 --
 -- > fft_rfftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2056,12 +2509,18 @@ fftRfftfreq :: Int -> IO Tensor
 fftRfftfreq = fftRfftfreqWith fftRfftfreqOptions
 
 -- | The arguments that 'fftRfftfreqOut' leaves at their defaults.
+-- By default d = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 data FftRfftfreqOutOptions = FftRfftfreqOutOptions
-  { -- | Default: @1.0@.
+  { -- | @d@ is the time between samples.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
     fftRfftfreqOutD :: Double
   }
 
--- | The defaults of 'fftRfftfreqOut'.
+-- | The defaults of 'fftRfftfreqOut', to update for 'fftRfftfreqOutWith'.
+-- By default d = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 fftRfftfreqOutOptions :: FftRfftfreqOutOptions
 fftRfftfreqOutOptions =
   FftRfftfreqOutOptions
@@ -2070,6 +2529,7 @@ fftRfftfreqOutOptions =
 
 -- | 'fftRfftfreqOut' with options, such as 'fftRfftfreqOutOptions'.
 -- It lists the frequency of each bin that fft_rfft gives. It writes into given tensors.
+-- By default d = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftfreq.html>.
 fftRfftfreqOutWith :: FftRfftfreqOutOptions -> Int -> Tensor -> IO Tensor
 fftRfftfreqOutWith (FftRfftfreqOutOptions d) n out =
@@ -2077,6 +2537,7 @@ fftRfftfreqOutWith (FftRfftfreqOutOptions d) n out =
 
 -- | @fftRfftfreqOut@ lists the frequency of each bin that fft_rfft gives. It writes into given
 -- tensors.
+-- 'fftRfftfreqOutWith' changes the defaults in its schema:
 --
 -- > fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2085,16 +2546,24 @@ fftRfftfreqOut :: Int -> Tensor -> IO Tensor
 fftRfftfreqOut = fftRfftfreqOutWith fftRfftfreqOutOptions
 
 -- | The arguments that 'fftRfftn' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
 data FftRfftnOptions = FftRfftnOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
     fftRfftnS :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
     fftRfftnDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
     fftRfftnNorm :: Maybe String
   }
 
--- | The defaults of 'fftRfftn'.
+-- | The defaults of 'fftRfftn', to update for 'fftRfftnWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
 fftRfftnOptions :: FftRfftnOptions
 fftRfftnOptions =
   FftRfftnOptions
@@ -2116,6 +2585,7 @@ fftRfftnWith (FftRfftnOptions s dim norm) self =
 
 -- | @fftRfftn@ takes a real signal to the half of its spectrum that is not redundant, along any
 -- number of dimensions.
+-- 'fftRfftnWith' changes the defaults in its schema:
 --
 -- > fft_rfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 --
@@ -2124,16 +2594,24 @@ fftRfftn :: Tensor -> IO Tensor
 fftRfftn = fftRfftnWith fftRfftnOptions
 
 -- | The arguments that 'fftRfftnOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
 data FftRfftnOutOptions = FftRfftnOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @s@ has the signal\'s length along each dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
     fftRfftnOutS :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
     fftRfftnOutDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @norm@ says which direction is scaled, \"backward\", \"forward\", or \"ortho\" for both.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
     fftRfftnOutNorm :: Maybe String
   }
 
--- | The defaults of 'fftRfftnOut'.
+-- | The defaults of 'fftRfftnOut', to update for 'fftRfftnOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.fft.rfftn.html>.
 fftRfftnOutOptions :: FftRfftnOutOptions
 fftRfftnOutOptions =
   FftRfftnOutOptions
@@ -2160,6 +2638,7 @@ fftRfftnOutWith (FftRfftnOutOptions s dim norm) self out =
 
 -- | @fftRfftnOut@ takes a real signal to the half of its spectrum that is not redundant, along any
 -- number of dimensions. It writes into given tensors.
+-- 'fftRfftnOutWith' changes the defaults in its schema:
 --
 -- > fft_rfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2228,12 +2707,18 @@ fillTensorInPlace self value =
   Shim.call 0x94857d5929d55849 [Arg.Tensor self, Arg.Tensor value] (Result.Same self)
 
 -- | The arguments that 'fillDiagonalInPlace' leaves at their defaults.
+-- By default wrap = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html>.
 data FillDiagonalInPlaceOptions = FillDiagonalInPlaceOptions
-  { -- | Default: @False@.
+  { -- | @wrap@ starts the diagonal again further down a tall matrix.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html>.
     fillDiagonalInPlaceWrap :: Bool
   }
 
--- | The defaults of 'fillDiagonalInPlace'.
+-- | The defaults of 'fillDiagonalInPlace', to update for 'fillDiagonalInPlaceWith'.
+-- By default wrap = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html>.
 fillDiagonalInPlaceOptions :: FillDiagonalInPlaceOptions
 fillDiagonalInPlaceOptions =
   FillDiagonalInPlaceOptions
@@ -2242,6 +2727,7 @@ fillDiagonalInPlaceOptions =
 
 -- | 'fillDiagonalInPlace' with options, such as 'fillDiagonalInPlaceOptions'.
 -- It sets the main diagonal to one value. It works in place.
+-- By default wrap = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.fill_diagonal_.html>.
 fillDiagonalInPlaceWith :: FillDiagonalInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 fillDiagonalInPlaceWith (FillDiagonalInPlaceOptions wrap) self fillValue =
@@ -2251,6 +2737,7 @@ fillDiagonalInPlaceWith (FillDiagonalInPlaceOptions wrap) self fillValue =
     (Result.Same self)
 
 -- | @fillDiagonalInPlace@ sets the main diagonal to one value. It works in place.
+-- 'fillDiagonalInPlaceWith' changes the defaults in its schema:
 --
 -- > fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
 --
@@ -2286,14 +2773,22 @@ fixInPlace self =
   Shim.call 0x709c27523761c45a [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'flatten' leaves at their defaults.
+-- By default start_dim = 0, end_dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.flatten.html>.
 data FlattenOptions = FlattenOptions
-  { -- | Default: @0@.
+  { -- | @start_dim@ is the first dimension to merge.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.flatten.html>.
     flattenStartDim :: Int,
-    -- | Default: @-1@.
+    -- | @end_dim@ is the last dimension to merge.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.flatten.html>.
     flattenEndDim :: Int
   }
 
--- | The defaults of 'flatten'.
+-- | The defaults of 'flatten', to update for 'flattenWith'.
+-- By default start_dim = 0, end_dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.flatten.html>.
 flattenOptions :: FlattenOptions
 flattenOptions =
   FlattenOptions
@@ -2303,12 +2798,14 @@ flattenOptions =
 
 -- | 'flatten' with options, such as 'flattenOptions'.
 -- It merges the dimensions from start_dim to end_dim into one.
+-- By default start_dim = 0, end_dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.flatten.html>.
 flattenWith :: FlattenOptions -> Tensor -> IO Tensor
 flattenWith (FlattenOptions startDim endDim) self =
   Shim.call 0x25855b1d1716a459 [Arg.Tensor self, Arg.Int startDim, Arg.Int endDim] Result.tensor
 
 -- | @flatten@ merges the dimensions from start_dim to end_dim into one.
+-- 'flattenWith' changes the defaults in its schema:
 --
 -- > flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
 --
@@ -2316,7 +2813,8 @@ flattenWith (FlattenOptions startDim endDim) self =
 flatten :: Tensor -> IO Tensor
 flatten = flattenWith flattenOptions
 
--- |
+-- | @flattenDenseTensors@ is the operator flatten_dense_tensors.
+--
 -- > flatten_dense_tensors(Tensor[] tensors) -> Tensor
 flattenDenseTensors :: [Tensor] -> IO Tensor
 flattenDenseTensors tensors =
@@ -2699,7 +3197,8 @@ fractionalMaxPool2dOut self kernelSize outputSize randomSamples output indices =
     ]
     ((,) <$> Result.Same output <*> Result.Same indices)
 
--- |
+-- | @fractionalMaxPool2dBackward@ is the operator fractional_max_pool2d_backward.
+--
 -- > fractional_max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices) -> Tensor
 fractionalMaxPool2dBackward :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 fractionalMaxPool2dBackward gradOutput self kernelSize outputSize indices =
@@ -2713,7 +3212,8 @@ fractionalMaxPool2dBackward gradOutput self kernelSize outputSize indices =
     ]
     Result.tensor
 
--- |
+-- | @fractionalMaxPool2dBackwardOut@ is the operator fractional_max_pool2d_backward.grad_input.
+--
 -- > fractional_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 fractionalMaxPool2dBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> IO Tensor
 fractionalMaxPool2dBackwardOut gradOutput self kernelSize outputSize indices gradInput =
@@ -2760,7 +3260,8 @@ fractionalMaxPool3dOut self kernelSize outputSize randomSamples output indices =
     ]
     ((,) <$> Result.Same output <*> Result.Same indices)
 
--- |
+-- | @fractionalMaxPool3dBackward@ is the operator fractional_max_pool3d_backward.
+--
 -- > fractional_max_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices) -> Tensor
 fractionalMaxPool3dBackward :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 fractionalMaxPool3dBackward gradOutput self kernelSize outputSize indices =
@@ -2774,7 +3275,8 @@ fractionalMaxPool3dBackward gradOutput self kernelSize outputSize indices =
     ]
     Result.tensor
 
--- |
+-- | @fractionalMaxPool3dBackwardOut@ is the operator fractional_max_pool3d_backward.grad_input.
+--
 -- > fractional_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 fractionalMaxPool3dBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> IO Tensor
 fractionalMaxPool3dBackwardOut gradOutput self kernelSize outputSize indices gradInput =
@@ -2811,12 +3313,15 @@ frexpOut self mantissa exponent =
     ((,) <$> Result.Same mantissa <*> Result.Same exponent)
 
 -- | The arguments that 'frobeniusNorm' leaves at their defaults.
+-- By default keepdim = false.
 data FrobeniusNormOptions = FrobeniusNormOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
     frobeniusNormKeepdim :: Bool
   }
 
--- | The defaults of 'frobeniusNorm'.
+-- | The defaults of 'frobeniusNorm', to update for 'frobeniusNormWith'.
+-- By default keepdim = false.
 frobeniusNormOptions :: FrobeniusNormOptions
 frobeniusNormOptions =
   FrobeniusNormOptions
@@ -2824,22 +3329,28 @@ frobeniusNormOptions =
     }
 
 -- | 'frobeniusNorm' with options, such as 'frobeniusNormOptions'.
+-- By default keepdim = false.
 frobeniusNormWith :: FrobeniusNormOptions -> Tensor -> [Int] -> IO Tensor
 frobeniusNormWith (FrobeniusNormOptions keepdim) self dim =
   Shim.call 0xc30401b8f3cbe15c [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
--- |
+-- | @frobeniusNorm@ is the operator frobenius_norm.dim.
+-- 'frobeniusNormWith' changes the defaults in its schema:
+--
 -- > frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 frobeniusNorm :: Tensor -> [Int] -> IO Tensor
 frobeniusNorm = frobeniusNormWith frobeniusNormOptions
 
 -- | The arguments that 'frobeniusNormOut' leaves at their defaults.
+-- By default keepdim = false.
 data FrobeniusNormOutOptions = FrobeniusNormOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
     frobeniusNormOutKeepdim :: Bool
   }
 
--- | The defaults of 'frobeniusNormOut'.
+-- | The defaults of 'frobeniusNormOut', to update for 'frobeniusNormOutWith'.
+-- By default keepdim = false.
 frobeniusNormOutOptions :: FrobeniusNormOutOptions
 frobeniusNormOutOptions =
   FrobeniusNormOutOptions
@@ -2847,6 +3358,7 @@ frobeniusNormOutOptions =
     }
 
 -- | 'frobeniusNormOut' with options, such as 'frobeniusNormOutOptions'.
+-- By default keepdim = false.
 frobeniusNormOutWith :: FrobeniusNormOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 frobeniusNormOutWith (FrobeniusNormOutOptions keepdim) self dim out =
   Shim.call
@@ -2854,28 +3366,46 @@ frobeniusNormOutWith (FrobeniusNormOutOptions keepdim) self dim out =
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @frobeniusNormOut@ is the operator frobenius_norm.out.
+-- 'frobeniusNormOutWith' changes the defaults in its schema:
+--
 -- > frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 frobeniusNormOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 frobeniusNormOut = frobeniusNormOutWith frobeniusNormOutOptions
 
 -- | The arguments that 'fromFile' leaves at their defaults.
+-- By default size = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 data FromFileOptions = FromFileOptions
-  { -- | Default: @Nothing@.
+  { -- | @shared@ writes changes through to the file.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
     fromFileShared :: Maybe Bool,
-    -- | Default: @Just 0@.
+    -- | @size@ is the number of elements to map.
+    -- Default: @Just 0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
     fromFileSize :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
     fromFileDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
     fromFileLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
     fromFileDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
     fromFilePinMemory :: Maybe Bool
   }
 
--- | The defaults of 'fromFile'.
+-- | The defaults of 'fromFile', to update for 'fromFileWith'.
+-- By default size = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 fromFileOptions :: FromFileOptions
 fromFileOptions =
   FromFileOptions
@@ -2889,6 +3419,7 @@ fromFileOptions =
 
 -- | 'fromFile' with options, such as 'fromFileOptions'.
 -- It maps a file\'s raw bytes into memory as a vector.
+-- By default size = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 fromFileWith :: FromFileOptions -> String -> IO Tensor
 fromFileWith (FromFileOptions shared size dtype layout device pinMemory) filename =
@@ -2905,6 +3436,7 @@ fromFileWith (FromFileOptions shared size dtype layout device pinMemory) filenam
     Result.tensor
 
 -- | @fromFile@ maps a file\'s raw bytes into memory as a vector.
+-- 'fromFileWith' changes the defaults in its schema:
 --
 -- > from_file(str filename, bool? shared=None, int? size=0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2913,14 +3445,22 @@ fromFile :: String -> IO Tensor
 fromFile = fromFileWith fromFileOptions
 
 -- | The arguments that 'fromFileOut' leaves at their defaults.
+-- By default size = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 data FromFileOutOptions = FromFileOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @shared@ writes changes through to the file.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
     fromFileOutShared :: Maybe Bool,
-    -- | Default: @Just 0@.
+    -- | @size@ is the number of elements to map.
+    -- Default: @Just 0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
     fromFileOutSize :: Maybe Int
   }
 
--- | The defaults of 'fromFileOut'.
+-- | The defaults of 'fromFileOut', to update for 'fromFileOutWith'.
+-- By default size = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 fromFileOutOptions :: FromFileOutOptions
 fromFileOutOptions =
   FromFileOutOptions
@@ -2930,6 +3470,7 @@ fromFileOutOptions =
 
 -- | 'fromFileOut' with options, such as 'fromFileOutOptions'.
 -- It maps a file\'s raw bytes into memory as a vector. It writes into given tensors.
+-- By default size = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.from_file.html>.
 fromFileOutWith :: FromFileOutOptions -> String -> Tensor -> IO Tensor
 fromFileOutWith (FromFileOutOptions shared size) filename out =
@@ -2939,6 +3480,7 @@ fromFileOutWith (FromFileOutOptions shared size) filename out =
     (Result.Same out)
 
 -- | @fromFileOut@ maps a file\'s raw bytes into memory as a vector. It writes into given tensors.
+-- 'fromFileOutWith' changes the defaults in its schema:
 --
 -- > from_file.out(str filename, bool? shared=None, int? size=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2947,18 +3489,28 @@ fromFileOut :: String -> Tensor -> IO Tensor
 fromFileOut = fromFileOutWith fromFileOutOptions
 
 -- | The arguments that 'full' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full.html>.
 data FullOptions = FullOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.full.html>.
     fullDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.full.html>.
     fullLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.full.html>.
     fullDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.full.html>.
     fullPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'full'.
+-- | The defaults of 'full', to update for 'fullWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full.html>.
 fullOptions :: FullOptions
 fullOptions =
   FullOptions
@@ -2985,6 +3537,7 @@ fullWith (FullOptions dtype layout device pinMemory) size fillValue =
     Result.tensor
 
 -- | @full@ makes a tensor that holds one value everywhere.
+-- 'fullWith' changes the defaults in its schema:
 --
 -- > full(int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -3005,20 +3558,32 @@ fullOut size fillValue out =
     (Result.Same out)
 
 -- | The arguments that 'fullLike' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
 data FullLikeOptions = FullLikeOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
     fullLikeDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
     fullLikeLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
     fullLikeDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
     fullLikePinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
     fullLikeMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'fullLike'.
+-- | The defaults of 'fullLike', to update for 'fullLikeWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
 fullLikeOptions :: FullLikeOptions
 fullLikeOptions =
   FullLikeOptions
@@ -3047,6 +3612,7 @@ fullLikeWith (FullLikeOptions dtype layout device pinMemory memoryFormat) self f
     Result.tensor
 
 -- | @fullLike@ makes a tensor shaped like self that holds one value everywhere.
+-- 'fullLikeWith' changes the defaults in its schema:
 --
 -- > full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -3055,12 +3621,16 @@ fullLike :: Tensor -> Scalar -> IO Tensor
 fullLike = fullLikeWith fullLikeOptions
 
 -- | The arguments that 'fullLikeOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
 data FullLikeOutOptions = FullLikeOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
     fullLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'fullLikeOut'.
+-- | The defaults of 'fullLikeOut', to update for 'fullLikeOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.full_like.html>.
 fullLikeOutOptions :: FullLikeOutOptions
 fullLikeOutOptions =
   FullLikeOutOptions
@@ -3080,6 +3650,7 @@ fullLikeOutWith (FullLikeOutOptions memoryFormat) self fillValue out =
 
 -- | @fullLikeOut@ makes a tensor shaped like self that holds one value everywhere. It writes into
 -- given tensors.
+-- 'fullLikeOutWith' changes the defaults in its schema:
 --
 -- > full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3088,14 +3659,18 @@ fullLikeOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 fullLikeOut = fullLikeOutWith fullLikeOutOptions
 
 -- | The arguments that 'fusedMovingAvgObsFakeQuant' leaves at their defaults.
+-- By default per_row_fake_quant = false, symmetric_quant = false.
 data FusedMovingAvgObsFakeQuantOptions = FusedMovingAvgObsFakeQuantOptions
-  { -- | Default: @False@.
+  { -- | @per_row_fake_quant@ quantises each channel on its own.
+    -- Default: @False@.
     fusedMovingAvgObsFakeQuantPerRowFakeQuant :: Bool,
-    -- | Default: @False@.
+    -- | @symmetric_quant@ centres the range on zero.
+    -- Default: @False@.
     fusedMovingAvgObsFakeQuantSymmetricQuant :: Bool
   }
 
--- | The defaults of 'fusedMovingAvgObsFakeQuant'.
+-- | The defaults of 'fusedMovingAvgObsFakeQuant', to update for 'fusedMovingAvgObsFakeQuantWith'.
+-- By default per_row_fake_quant = false, symmetric_quant = false.
 fusedMovingAvgObsFakeQuantOptions :: FusedMovingAvgObsFakeQuantOptions
 fusedMovingAvgObsFakeQuantOptions =
   FusedMovingAvgObsFakeQuantOptions
@@ -3104,6 +3679,7 @@ fusedMovingAvgObsFakeQuantOptions =
     }
 
 -- | 'fusedMovingAvgObsFakeQuant' with options, such as 'fusedMovingAvgObsFakeQuantOptions'.
+-- By default per_row_fake_quant = false, symmetric_quant = false.
 fusedMovingAvgObsFakeQuantWith :: FusedMovingAvgObsFakeQuantOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO Tensor
 fusedMovingAvgObsFakeQuantWith (FusedMovingAvgObsFakeQuantOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis =
   Shim.call
@@ -3124,7 +3700,9 @@ fusedMovingAvgObsFakeQuantWith (FusedMovingAvgObsFakeQuantOptions perRowFakeQuan
     ]
     Result.tensor
 
--- |
+-- | @fusedMovingAvgObsFakeQuant@ is the operator fused_moving_avg_obs_fake_quant.
+-- 'fusedMovingAvgObsFakeQuantWith' changes the defaults in its schema:
+--
 -- > fused_moving_avg_obs_fake_quant(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> Tensor
 fusedMovingAvgObsFakeQuant :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO Tensor
 fusedMovingAvgObsFakeQuant = fusedMovingAvgObsFakeQuantWith fusedMovingAvgObsFakeQuantOptions

@@ -447,12 +447,18 @@ import qualified Torch.Internal.Result as Result
 import Prelude ()
 
 -- | The arguments that 'gather' leaves at their defaults.
+-- By default sparse_grad = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
 data GatherOptions = GatherOptions
-  { -- | Default: @False@.
+  { -- | @sparse_grad@ makes the input\'s gradient sparse.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
     gatherSparseGrad :: Bool
   }
 
--- | The defaults of 'gather'.
+-- | The defaults of 'gather', to update for 'gatherWith'.
+-- By default sparse_grad = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
 gatherOptions :: GatherOptions
 gatherOptions =
   GatherOptions
@@ -461,6 +467,7 @@ gatherOptions =
 
 -- | 'gather' with options, such as 'gatherOptions'.
 -- It picks, for each element of index, the value at that position along dim.
+-- By default sparse_grad = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
 gatherWith :: GatherOptions -> Tensor -> Int -> Tensor -> IO Tensor
 gatherWith (GatherOptions sparseGrad) self dim index' =
@@ -470,6 +477,7 @@ gatherWith (GatherOptions sparseGrad) self dim index' =
     Result.tensor
 
 -- | @gather@ picks, for each element of index, the value at that position along dim.
+-- 'gatherWith' changes the defaults in its schema:
 --
 -- > gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
 --
@@ -478,12 +486,18 @@ gather :: Tensor -> Int -> Tensor -> IO Tensor
 gather = gatherWith gatherOptions
 
 -- | The arguments that 'gatherOut' leaves at their defaults.
+-- By default sparse_grad = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
 data GatherOutOptions = GatherOutOptions
-  { -- | Default: @False@.
+  { -- | @sparse_grad@ makes the input\'s gradient sparse.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
     gatherOutSparseGrad :: Bool
   }
 
--- | The defaults of 'gatherOut'.
+-- | The defaults of 'gatherOut', to update for 'gatherOutWith'.
+-- By default sparse_grad = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
 gatherOutOptions :: GatherOutOptions
 gatherOutOptions =
   GatherOutOptions
@@ -493,6 +507,7 @@ gatherOutOptions =
 -- | 'gatherOut' with options, such as 'gatherOutOptions'.
 -- It picks, for each element of index, the value at that position along dim. It writes into given
 -- tensors.
+-- By default sparse_grad = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.gather.html>.
 gatherOutWith :: GatherOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 gatherOutWith (GatherOutOptions sparseGrad) self dim index' out =
@@ -503,6 +518,7 @@ gatherOutWith (GatherOutOptions sparseGrad) self dim index' out =
 
 -- | @gatherOut@ picks, for each element of index, the value at that position along dim. It writes
 -- into given tensors.
+-- 'gatherOutWith' changes the defaults in its schema:
 --
 -- > gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -510,7 +526,8 @@ gatherOutWith (GatherOutOptions sparseGrad) self dim index' out =
 gatherOut :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 gatherOut = gatherOutWith gatherOutOptions
 
--- |
+-- | @gatherBackward@ is the operator gather_backward.
+--
 -- > gather_backward(Tensor grad, Tensor self, int dim, Tensor index, bool sparse_grad) -> Tensor
 gatherBackward :: Tensor -> Tensor -> Int -> Tensor -> Bool -> IO Tensor
 gatherBackward grad self dim index' sparseGrad =
@@ -611,12 +628,18 @@ geInPlace self other =
   Shim.call 0x945557cbb0c0b1ef [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'gelu' leaves at their defaults.
+-- By default approximate = \"none\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 data GeluOptions = GeluOptions
-  { -- | Default: @\"none\"@.
+  { -- | @approximate@ is \"none\" for the exact curve, or \"tanh\" for an estimate.
+    -- Default: @\"none\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
     geluApproximate :: String
   }
 
--- | The defaults of 'gelu'.
+-- | The defaults of 'gelu', to update for 'geluWith'.
+-- By default approximate = \"none\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 geluOptions :: GeluOptions
 geluOptions =
   GeluOptions
@@ -625,12 +648,14 @@ geluOptions =
 
 -- | 'gelu' with options, such as 'geluOptions'.
 -- It weights each element by the standard normal probability of lying below it.
+-- By default approximate = \"none\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 geluWith :: GeluOptions -> Tensor -> IO Tensor
 geluWith (GeluOptions approximate) self =
   Shim.call 0xec60d0caa53c2883 [Arg.Tensor self, Arg.String approximate] Result.tensor
 
 -- | @gelu@ weights each element by the standard normal probability of lying below it.
+-- 'geluWith' changes the defaults in its schema:
 --
 -- > gelu(Tensor self, *, str approximate='none') -> Tensor
 --
@@ -639,12 +664,18 @@ gelu :: Tensor -> IO Tensor
 gelu = geluWith geluOptions
 
 -- | The arguments that 'geluOut' leaves at their defaults.
+-- By default approximate = \"none\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 data GeluOutOptions = GeluOutOptions
-  { -- | Default: @\"none\"@.
+  { -- | @approximate@ is \"none\" for the exact curve, or \"tanh\" for an estimate.
+    -- Default: @\"none\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
     geluOutApproximate :: String
   }
 
--- | The defaults of 'geluOut'.
+-- | The defaults of 'geluOut', to update for 'geluOutWith'.
+-- By default approximate = \"none\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 geluOutOptions :: GeluOutOptions
 geluOutOptions =
   GeluOutOptions
@@ -654,6 +685,7 @@ geluOutOptions =
 -- | 'geluOut' with options, such as 'geluOutOptions'.
 -- It weights each element by the standard normal probability of lying below it. It writes into
 -- given tensors.
+-- By default approximate = \"none\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 geluOutWith :: GeluOutOptions -> Tensor -> Tensor -> IO Tensor
 geluOutWith (GeluOutOptions approximate) self out =
@@ -664,6 +696,7 @@ geluOutWith (GeluOutOptions approximate) self out =
 
 -- | @geluOut@ weights each element by the standard normal probability of lying below it. It writes
 -- into given tensors.
+-- 'geluOutWith' changes the defaults in its schema:
 --
 -- > gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
 --
@@ -672,12 +705,18 @@ geluOut :: Tensor -> Tensor -> IO Tensor
 geluOut = geluOutWith geluOutOptions
 
 -- | The arguments that 'geluInPlace' leaves at their defaults.
+-- By default approximate = \"none\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 data GeluInPlaceOptions = GeluInPlaceOptions
-  { -- | Default: @\"none\"@.
+  { -- | @approximate@ is \"none\" for the exact curve, or \"tanh\" for an estimate.
+    -- Default: @\"none\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
     geluInPlaceApproximate :: String
   }
 
--- | The defaults of 'geluInPlace'.
+-- | The defaults of 'geluInPlace', to update for 'geluInPlaceWith'.
+-- By default approximate = \"none\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 geluInPlaceOptions :: GeluInPlaceOptions
 geluInPlaceOptions =
   GeluInPlaceOptions
@@ -687,6 +726,7 @@ geluInPlaceOptions =
 -- | 'geluInPlace' with options, such as 'geluInPlaceOptions'.
 -- It weights each element by the standard normal probability of lying below it. It works in
 -- place.
+-- By default approximate = \"none\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.gelu.html>.
 geluInPlaceWith :: GeluInPlaceOptions -> Tensor -> IO Tensor
 geluInPlaceWith (GeluInPlaceOptions approximate) self =
@@ -694,6 +734,7 @@ geluInPlaceWith (GeluInPlaceOptions approximate) self =
 
 -- | @geluInPlace@ weights each element by the standard normal probability of lying below it. It
 -- works in place.
+-- 'geluInPlaceWith' changes the defaults in its schema:
 --
 -- > gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
 --
@@ -702,12 +743,15 @@ geluInPlace :: Tensor -> IO Tensor
 geluInPlace = geluInPlaceWith geluInPlaceOptions
 
 -- | The arguments that 'geluBackward' leaves at their defaults.
+-- By default approximate = \"none\".
 data GeluBackwardOptions = GeluBackwardOptions
-  { -- | Default: @\"none\"@.
+  { -- | @approximate@ is \"none\" for the exact curve, or \"tanh\" for an estimate.
+    -- Default: @\"none\"@.
     geluBackwardApproximate :: String
   }
 
--- | The defaults of 'geluBackward'.
+-- | The defaults of 'geluBackward', to update for 'geluBackwardWith'.
+-- By default approximate = \"none\".
 geluBackwardOptions :: GeluBackwardOptions
 geluBackwardOptions =
   GeluBackwardOptions
@@ -715,6 +759,7 @@ geluBackwardOptions =
     }
 
 -- | 'geluBackward' with options, such as 'geluBackwardOptions'.
+-- By default approximate = \"none\".
 geluBackwardWith :: GeluBackwardOptions -> Tensor -> Tensor -> IO Tensor
 geluBackwardWith (GeluBackwardOptions approximate) gradOutput self =
   Shim.call
@@ -722,18 +767,23 @@ geluBackwardWith (GeluBackwardOptions approximate) gradOutput self =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.String approximate]
     Result.tensor
 
--- |
+-- | @geluBackward@ is the operator gelu_backward.
+-- 'geluBackwardWith' changes the defaults in its schema:
+--
 -- > gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
 geluBackward :: Tensor -> Tensor -> IO Tensor
 geluBackward = geluBackwardWith geluBackwardOptions
 
 -- | The arguments that 'geluBackwardOut' leaves at their defaults.
+-- By default approximate = \"none\".
 data GeluBackwardOutOptions = GeluBackwardOutOptions
-  { -- | Default: @\"none\"@.
+  { -- | @approximate@ is \"none\" for the exact curve, or \"tanh\" for an estimate.
+    -- Default: @\"none\"@.
     geluBackwardOutApproximate :: String
   }
 
--- | The defaults of 'geluBackwardOut'.
+-- | The defaults of 'geluBackwardOut', to update for 'geluBackwardOutWith'.
+-- By default approximate = \"none\".
 geluBackwardOutOptions :: GeluBackwardOutOptions
 geluBackwardOutOptions =
   GeluBackwardOutOptions
@@ -741,6 +791,7 @@ geluBackwardOutOptions =
     }
 
 -- | 'geluBackwardOut' with options, such as 'geluBackwardOutOptions'.
+-- By default approximate = \"none\".
 geluBackwardOutWith :: GeluBackwardOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 geluBackwardOutWith (GeluBackwardOutOptions approximate) gradOutput self gradInput =
   Shim.call
@@ -748,18 +799,24 @@ geluBackwardOutWith (GeluBackwardOutOptions approximate) gradOutput self gradInp
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.String approximate, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @geluBackwardOut@ is the operator gelu_backward.grad_input.
+-- 'geluBackwardOutWith' changes the defaults in its schema:
+--
 -- > gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)
 geluBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 geluBackwardOut = geluBackwardOutWith geluBackwardOutOptions
 
 -- | The arguments that 'geometric' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 data GeometricOptions = GeometricOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
     geometricGenerator :: Maybe Generator
   }
 
--- | The defaults of 'geometric'.
+-- | The defaults of 'geometric', to update for 'geometricWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 geometricOptions :: GeometricOptions
 geometricOptions =
   GeometricOptions
@@ -777,6 +834,7 @@ geometricWith (GeometricOptions generator) self p =
     Result.tensor
 
 -- | @geometric@ draws for every element how many trials of probability p the first success takes.
+-- 'geometricWith' changes the defaults in its schema:
 --
 -- > geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
 --
@@ -785,12 +843,16 @@ geometric :: Tensor -> Double -> IO Tensor
 geometric = geometricWith geometricOptions
 
 -- | The arguments that 'geometricOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 data GeometricOutOptions = GeometricOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
     geometricOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'geometricOut'.
+-- | The defaults of 'geometricOut', to update for 'geometricOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 geometricOutOptions :: GeometricOutOptions
 geometricOutOptions =
   GeometricOutOptions
@@ -810,6 +872,7 @@ geometricOutWith (GeometricOutOptions generator) self p out =
 
 -- | @geometricOut@ draws for every element how many trials of probability p the first success
 -- takes. It writes into given tensors.
+-- 'geometricOutWith' changes the defaults in its schema:
 --
 -- > geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -818,12 +881,16 @@ geometricOut :: Tensor -> Double -> Tensor -> IO Tensor
 geometricOut = geometricOutWith geometricOutOptions
 
 -- | The arguments that 'geometricInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 data GeometricInPlaceOptions = GeometricInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
     geometricInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'geometricInPlace'.
+-- | The defaults of 'geometricInPlace', to update for 'geometricInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.geometric_.html>.
 geometricInPlaceOptions :: GeometricInPlaceOptions
 geometricInPlaceOptions =
   GeometricInPlaceOptions
@@ -843,6 +910,7 @@ geometricInPlaceWith (GeometricInPlaceOptions generator) self p =
 
 -- | @geometricInPlace@ draws for every element how many trials of probability p the first success
 -- takes. It works in place.
+-- 'geometricInPlaceWith' changes the defaults in its schema:
 --
 -- > geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
 --
@@ -901,12 +969,18 @@ getDevice self =
   Shim.call 0xa8793ad4482d1302 [Arg.Tensor self] Result.int
 
 -- | The arguments that 'glu' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
 data GluOptions = GluOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
     gluDim :: Int
   }
 
--- | The defaults of 'glu'.
+-- | The defaults of 'glu', to update for 'gluWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
 gluOptions :: GluOptions
 gluOptions =
   GluOptions
@@ -915,12 +989,14 @@ gluOptions =
 
 -- | 'glu' with options, such as 'gluOptions'.
 -- It halves a dimension, and multiplies the first half by the sigmoid of the second.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
 gluWith :: GluOptions -> Tensor -> IO Tensor
 gluWith (GluOptions dim) self =
   Shim.call 0xd1245320593abe8e [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- | @glu@ halves a dimension, and multiplies the first half by the sigmoid of the second.
+-- 'gluWith' changes the defaults in its schema:
 --
 -- > glu(Tensor self, int dim=-1) -> Tensor
 --
@@ -929,12 +1005,18 @@ glu :: Tensor -> IO Tensor
 glu = gluWith gluOptions
 
 -- | The arguments that 'gluOut' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
 data GluOutOptions = GluOutOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
     gluOutDim :: Int
   }
 
--- | The defaults of 'gluOut'.
+-- | The defaults of 'gluOut', to update for 'gluOutWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
 gluOutOptions :: GluOutOptions
 gluOutOptions =
   GluOutOptions
@@ -944,6 +1026,7 @@ gluOutOptions =
 -- | 'gluOut' with options, such as 'gluOutOptions'.
 -- It halves a dimension, and multiplies the first half by the sigmoid of the second. It writes
 -- into given tensors.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.glu.html>.
 gluOutWith :: GluOutOptions -> Tensor -> Tensor -> IO Tensor
 gluOutWith (GluOutOptions dim) self out =
@@ -951,6 +1034,7 @@ gluOutWith (GluOutOptions dim) self out =
 
 -- | @gluOut@ halves a dimension, and multiplies the first half by the sigmoid of the second. It
 -- writes into given tensors.
+-- 'gluOutWith' changes the defaults in its schema:
 --
 -- > glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -958,13 +1042,15 @@ gluOutWith (GluOutOptions dim) self out =
 gluOut :: Tensor -> Tensor -> IO Tensor
 gluOut = gluOutWith gluOutOptions
 
--- |
+-- | @gluBackward@ is the operator glu_backward.
+--
 -- > glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor
 gluBackward :: Tensor -> Tensor -> Int -> IO Tensor
 gluBackward gradOutput self dim =
   Shim.call 0xb720e2e9d455be59 [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Int dim] Result.tensor
 
--- |
+-- | @gluBackwardOut@ is the operator glu_backward.grad_input.
+--
 -- > glu_backward.grad_input(Tensor grad_output, Tensor self, int dim, *, Tensor(a!) grad_input) -> Tensor(a!)
 gluBackwardOut :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 gluBackwardOut gradOutput self dim gradInput =
@@ -973,7 +1059,8 @@ gluBackwardOut gradOutput self dim gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Int dim, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @gluBackwardJvp@ is the operator glu_backward_jvp.
+--
 -- > glu_backward_jvp(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim) -> Tensor
 gluBackwardJvp :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 gluBackwardJvp gradX gradGlu x dgradGlu dx dim =
@@ -988,7 +1075,8 @@ gluBackwardJvp gradX gradGlu x dgradGlu dx dim =
     ]
     Result.tensor
 
--- |
+-- | @gluBackwardJvpOut@ is the operator glu_backward_jvp.out.
+--
 -- > glu_backward_jvp.out(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
 gluBackwardJvpOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 gluBackwardJvpOut gradX gradGlu x dgradGlu dx dim out =
@@ -1004,7 +1092,8 @@ gluBackwardJvpOut gradX gradGlu x dgradGlu dx dim out =
     ]
     (Result.Same out)
 
--- |
+-- | @gluJvp@ is the operator glu_jvp.
+--
 -- > glu_jvp(Tensor glu, Tensor x, Tensor dx, int dim) -> Tensor
 gluJvp :: Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 gluJvp glu' x dx dim =
@@ -1013,7 +1102,8 @@ gluJvp glu' x dx dim =
     [Arg.Tensor glu', Arg.Tensor x, Arg.Tensor dx, Arg.Int dim]
     Result.tensor
 
--- |
+-- | @gluJvpOut@ is the operator glu_jvp.out.
+--
 -- > glu_jvp.out(Tensor glu, Tensor x, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
 gluJvpOut :: Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 gluJvpOut glu' x dx dim out =
@@ -1023,12 +1113,18 @@ gluJvpOut glu' x dx dim out =
     (Result.Same out)
 
 -- | The arguments that 'gradientDims' leaves at their defaults.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 data GradientDimsOptions = GradientDimsOptions
-  { -- | Default: @1@.
+  { -- | @edge_order@ is 1 or 2, the order of the estimate at the ends.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
     gradientDimsEdgeOrder :: Int
   }
 
--- | The defaults of 'gradientDims'.
+-- | The defaults of 'gradientDims', to update for 'gradientDimsWith'.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientDimsOptions :: GradientDimsOptions
 gradientDimsOptions =
   GradientDimsOptions
@@ -1037,6 +1133,7 @@ gradientDimsOptions =
 
 -- | 'gradientDims' with options, such as 'gradientDimsOptions'.
 -- It approximates the derivatives of sampled values by finite differences.
+-- By default edge_order = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientDimsWith :: GradientDimsOptions -> Tensor -> [Int] -> IO [Tensor]
 gradientDimsWith (GradientDimsOptions edgeOrder) self dim =
@@ -1046,6 +1143,7 @@ gradientDimsWith (GradientDimsOptions edgeOrder) self dim =
     (Result.list Result.tensor)
 
 -- | @gradientDims@ approximates the derivatives of sampled values by finite differences.
+-- 'gradientDimsWith' changes the defaults in its schema:
 --
 -- > gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
 --
@@ -1054,12 +1152,18 @@ gradientDims :: Tensor -> [Int] -> IO [Tensor]
 gradientDims = gradientDimsWith gradientDimsOptions
 
 -- | The arguments that 'gradientSpacingDims' leaves at their defaults.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 data GradientSpacingDimsOptions = GradientSpacingDimsOptions
-  { -- | Default: @1@.
+  { -- | @edge_order@ is 1 or 2, the order of the estimate at the ends.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
     gradientSpacingDimsEdgeOrder :: Int
   }
 
--- | The defaults of 'gradientSpacingDims'.
+-- | The defaults of 'gradientSpacingDims', to update for 'gradientSpacingDimsWith'.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientSpacingDimsOptions :: GradientSpacingDimsOptions
 gradientSpacingDimsOptions =
   GradientSpacingDimsOptions
@@ -1068,6 +1172,7 @@ gradientSpacingDimsOptions =
 
 -- | 'gradientSpacingDims' with options, such as 'gradientSpacingDimsOptions'.
 -- It approximates the derivatives of sampled values by finite differences.
+-- By default edge_order = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientSpacingDimsWith :: GradientSpacingDimsOptions -> Tensor -> Scalar -> [Int] -> IO [Tensor]
 gradientSpacingDimsWith (GradientSpacingDimsOptions edgeOrder) self spacing dim =
@@ -1077,6 +1182,7 @@ gradientSpacingDimsWith (GradientSpacingDimsOptions edgeOrder) self spacing dim 
     (Result.list Result.tensor)
 
 -- | @gradientSpacingDims@ approximates the derivatives of sampled values by finite differences.
+-- 'gradientSpacingDimsWith' changes the defaults in its schema:
 --
 -- > gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
 --
@@ -1085,16 +1191,26 @@ gradientSpacingDims :: Tensor -> Scalar -> [Int] -> IO [Tensor]
 gradientSpacingDims = gradientSpacingDimsWith gradientSpacingDimsOptions
 
 -- | The arguments that 'gradient' leaves at their defaults.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 data GradientOptions = GradientOptions
-  { -- | Default: @Nothing@.
+  { -- | @spacing@ is the distance between samples.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
     gradientSpacing :: Maybe Scalar,
-    -- | Default: @Nothing@.
+    -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
     gradientDim :: Maybe Int,
-    -- | Default: @1@.
+    -- | @edge_order@ is 1 or 2, the order of the estimate at the ends.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
     gradientEdgeOrder :: Int
   }
 
--- | The defaults of 'gradient'.
+-- | The defaults of 'gradient', to update for 'gradientWith'.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientOptions :: GradientOptions
 gradientOptions =
   GradientOptions
@@ -1105,6 +1221,7 @@ gradientOptions =
 
 -- | 'gradient' with options, such as 'gradientOptions'.
 -- It approximates the derivatives of sampled values by finite differences.
+-- By default edge_order = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientWith :: GradientOptions -> Tensor -> IO [Tensor]
 gradientWith (GradientOptions spacing dim edgeOrder) self =
@@ -1114,6 +1231,7 @@ gradientWith (GradientOptions spacing dim edgeOrder) self =
     (Result.list Result.tensor)
 
 -- | @gradient@ approximates the derivatives of sampled values by finite differences.
+-- 'gradientWith' changes the defaults in its schema:
 --
 -- > gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
 --
@@ -1122,12 +1240,18 @@ gradient :: Tensor -> IO [Tensor]
 gradient = gradientWith gradientOptions
 
 -- | The arguments that 'gradientSpacingsDims' leaves at their defaults.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 data GradientSpacingsDimsOptions = GradientSpacingsDimsOptions
-  { -- | Default: @1@.
+  { -- | @edge_order@ is 1 or 2, the order of the estimate at the ends.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
     gradientSpacingsDimsEdgeOrder :: Int
   }
 
--- | The defaults of 'gradientSpacingsDims'.
+-- | The defaults of 'gradientSpacingsDims', to update for 'gradientSpacingsDimsWith'.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientSpacingsDimsOptions :: GradientSpacingsDimsOptions
 gradientSpacingsDimsOptions =
   GradientSpacingsDimsOptions
@@ -1136,6 +1260,7 @@ gradientSpacingsDimsOptions =
 
 -- | 'gradientSpacingsDims' with options, such as 'gradientSpacingsDimsOptions'.
 -- It approximates the derivatives of sampled values by finite differences.
+-- By default edge_order = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientSpacingsDimsWith :: GradientSpacingsDimsOptions -> Tensor -> [Scalar] -> [Int] -> IO [Tensor]
 gradientSpacingsDimsWith (GradientSpacingsDimsOptions edgeOrder) self spacing dim =
@@ -1145,6 +1270,7 @@ gradientSpacingsDimsWith (GradientSpacingsDimsOptions edgeOrder) self spacing di
     (Result.list Result.tensor)
 
 -- | @gradientSpacingsDims@ approximates the derivatives of sampled values by finite differences.
+-- 'gradientSpacingsDimsWith' changes the defaults in its schema:
 --
 -- > gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
 --
@@ -1153,14 +1279,22 @@ gradientSpacingsDims :: Tensor -> [Scalar] -> [Int] -> IO [Tensor]
 gradientSpacingsDims = gradientSpacingsDimsWith gradientSpacingsDimsOptions
 
 -- | The arguments that 'gradientSpacings' leaves at their defaults.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 data GradientSpacingsOptions = GradientSpacingsOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
     gradientSpacingsDim :: Maybe Int,
-    -- | Default: @1@.
+    -- | @edge_order@ is 1 or 2, the order of the estimate at the ends.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
     gradientSpacingsEdgeOrder :: Int
   }
 
--- | The defaults of 'gradientSpacings'.
+-- | The defaults of 'gradientSpacings', to update for 'gradientSpacingsWith'.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientSpacingsOptions :: GradientSpacingsOptions
 gradientSpacingsOptions =
   GradientSpacingsOptions
@@ -1170,6 +1304,7 @@ gradientSpacingsOptions =
 
 -- | 'gradientSpacings' with options, such as 'gradientSpacingsOptions'.
 -- It approximates the derivatives of sampled values by finite differences.
+-- By default edge_order = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientSpacingsWith :: GradientSpacingsOptions -> Tensor -> [Scalar] -> IO [Tensor]
 gradientSpacingsWith (GradientSpacingsOptions dim edgeOrder) self spacing =
@@ -1179,6 +1314,7 @@ gradientSpacingsWith (GradientSpacingsOptions dim edgeOrder) self spacing =
     (Result.list Result.tensor)
 
 -- | @gradientSpacings@ approximates the derivatives of sampled values by finite differences.
+-- 'gradientSpacingsWith' changes the defaults in its schema:
 --
 -- > gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
 --
@@ -1187,12 +1323,18 @@ gradientSpacings :: Tensor -> [Scalar] -> IO [Tensor]
 gradientSpacings = gradientSpacingsWith gradientSpacingsOptions
 
 -- | The arguments that 'gradientCoordinatesDims' leaves at their defaults.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 data GradientCoordinatesDimsOptions = GradientCoordinatesDimsOptions
-  { -- | Default: @1@.
+  { -- | @edge_order@ is 1 or 2, the order of the estimate at the ends.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
     gradientCoordinatesDimsEdgeOrder :: Int
   }
 
--- | The defaults of 'gradientCoordinatesDims'.
+-- | The defaults of 'gradientCoordinatesDims', to update for 'gradientCoordinatesDimsWith'.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientCoordinatesDimsOptions :: GradientCoordinatesDimsOptions
 gradientCoordinatesDimsOptions =
   GradientCoordinatesDimsOptions
@@ -1201,6 +1343,7 @@ gradientCoordinatesDimsOptions =
 
 -- | 'gradientCoordinatesDims' with options, such as 'gradientCoordinatesDimsOptions'.
 -- It approximates the derivatives of sampled values by finite differences.
+-- By default edge_order = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientCoordinatesDimsWith :: GradientCoordinatesDimsOptions -> Tensor -> [Tensor] -> [Int] -> IO [Tensor]
 gradientCoordinatesDimsWith (GradientCoordinatesDimsOptions edgeOrder) self spacing dim =
@@ -1210,6 +1353,7 @@ gradientCoordinatesDimsWith (GradientCoordinatesDimsOptions edgeOrder) self spac
     (Result.list Result.tensor)
 
 -- | @gradientCoordinatesDims@ approximates the derivatives of sampled values by finite differences.
+-- 'gradientCoordinatesDimsWith' changes the defaults in its schema:
 --
 -- > gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
 --
@@ -1218,14 +1362,22 @@ gradientCoordinatesDims :: Tensor -> [Tensor] -> [Int] -> IO [Tensor]
 gradientCoordinatesDims = gradientCoordinatesDimsWith gradientCoordinatesDimsOptions
 
 -- | The arguments that 'gradientCoordinates' leaves at their defaults.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 data GradientCoordinatesOptions = GradientCoordinatesOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ lists the dimensions to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
     gradientCoordinatesDim :: Maybe Int,
-    -- | Default: @1@.
+    -- | @edge_order@ is 1 or 2, the order of the estimate at the ends.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
     gradientCoordinatesEdgeOrder :: Int
   }
 
--- | The defaults of 'gradientCoordinates'.
+-- | The defaults of 'gradientCoordinates', to update for 'gradientCoordinatesWith'.
+-- By default edge_order = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientCoordinatesOptions :: GradientCoordinatesOptions
 gradientCoordinatesOptions =
   GradientCoordinatesOptions
@@ -1235,6 +1387,7 @@ gradientCoordinatesOptions =
 
 -- | 'gradientCoordinates' with options, such as 'gradientCoordinatesOptions'.
 -- It approximates the derivatives of sampled values by finite differences.
+-- By default edge_order = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.gradient.html>.
 gradientCoordinatesWith :: GradientCoordinatesOptions -> Tensor -> [Tensor] -> IO [Tensor]
 gradientCoordinatesWith (GradientCoordinatesOptions dim edgeOrder) self spacing =
@@ -1244,6 +1397,7 @@ gradientCoordinatesWith (GradientCoordinatesOptions dim edgeOrder) self spacing 
     (Result.list Result.tensor)
 
 -- | @gradientCoordinates@ approximates the derivatives of sampled values by finite differences.
+-- 'gradientCoordinatesWith' changes the defaults in its schema:
 --
 -- > gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
 --
@@ -1389,7 +1543,8 @@ gridSampler input grid interpolationMode paddingMode alignCorners =
     ]
     Result.tensor
 
--- |
+-- | @gridSampler2d@ is the operator grid_sampler_2d.
+--
 -- > grid_sampler_2d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
 gridSampler2d :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 gridSampler2d input grid interpolationMode paddingMode alignCorners =
@@ -1403,7 +1558,8 @@ gridSampler2d input grid interpolationMode paddingMode alignCorners =
     ]
     Result.tensor
 
--- |
+-- | @gridSampler2dOut@ is the operator grid_sampler_2d.out.
+--
 -- > grid_sampler_2d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
 gridSampler2dOut :: Tensor -> Tensor -> Int -> Int -> Bool -> Tensor -> IO Tensor
 gridSampler2dOut input grid interpolationMode paddingMode alignCorners out =
@@ -1418,7 +1574,8 @@ gridSampler2dOut input grid interpolationMode paddingMode alignCorners out =
     ]
     (Result.Same out)
 
--- |
+-- | @gridSampler2dBackward@ is the operator grid_sampler_2d_backward.
+--
 -- > grid_sampler_2d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
 gridSampler2dBackward :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> [Bool] -> IO (Tensor, Tensor)
 gridSampler2dBackward gradOutput input grid interpolationMode paddingMode alignCorners outputMask =
@@ -1434,7 +1591,8 @@ gridSampler2dBackward gradOutput input grid interpolationMode paddingMode alignC
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @gridSampler2dBackwardOut@ is the operator grid_sampler_2d_backward.out.
+--
 -- > grid_sampler_2d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 gridSampler2dBackwardOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> [Bool] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 gridSampler2dBackwardOut gradOutput input grid interpolationMode paddingMode alignCorners outputMask out0 out1 =
@@ -1452,7 +1610,8 @@ gridSampler2dBackwardOut gradOutput input grid interpolationMode paddingMode ali
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
+-- | @gridSampler3d@ is the operator grid_sampler_3d.
+--
 -- > grid_sampler_3d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
 gridSampler3d :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 gridSampler3d input grid interpolationMode paddingMode alignCorners =
@@ -1466,7 +1625,8 @@ gridSampler3d input grid interpolationMode paddingMode alignCorners =
     ]
     Result.tensor
 
--- |
+-- | @gridSampler3dOut@ is the operator grid_sampler_3d.out.
+--
 -- > grid_sampler_3d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
 gridSampler3dOut :: Tensor -> Tensor -> Int -> Int -> Bool -> Tensor -> IO Tensor
 gridSampler3dOut input grid interpolationMode paddingMode alignCorners out =
@@ -1481,7 +1641,8 @@ gridSampler3dOut input grid interpolationMode paddingMode alignCorners out =
     ]
     (Result.Same out)
 
--- |
+-- | @gridSampler3dBackward@ is the operator grid_sampler_3d_backward.
+--
 -- > grid_sampler_3d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
 gridSampler3dBackward :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> [Bool] -> IO (Tensor, Tensor)
 gridSampler3dBackward gradOutput input grid interpolationMode paddingMode alignCorners outputMask =
@@ -1497,7 +1658,8 @@ gridSampler3dBackward gradOutput input grid interpolationMode paddingMode alignC
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @gridSampler3dBackwardOut@ is the operator grid_sampler_3d_backward.out.
+--
 -- > grid_sampler_3d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 gridSampler3dBackwardOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> [Bool] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 gridSampler3dBackwardOut gradOutput input grid interpolationMode paddingMode alignCorners outputMask out0 out1 =
@@ -1516,18 +1678,30 @@ gridSampler3dBackwardOut gradOutput input grid interpolationMode paddingMode ali
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
 -- | The arguments that 'groupNorm' leaves at their defaults.
+-- By default eps = 1e-05, cudnn_enabled = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
 data GroupNormOptions = GroupNormOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies the normalised values.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
     groupNormWeight :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
     groupNormBias :: Maybe Tensor,
-    -- | Default: @1e-05@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
     groupNormEps :: Double,
-    -- | Default: @True@.
+    -- | @cudnn_enabled@ has no effect.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
     groupNormCudnnEnabled :: Bool
   }
 
--- | The defaults of 'groupNorm'.
+-- | The defaults of 'groupNorm', to update for 'groupNormWith'.
+-- By default eps = 1e-05, cudnn_enabled = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
 groupNormOptions :: GroupNormOptions
 groupNormOptions =
   GroupNormOptions
@@ -1539,6 +1713,7 @@ groupNormOptions =
 
 -- | 'groupNorm' with options, such as 'groupNormOptions'.
 -- It standardises each group of each sample\'s channels, then scales and shifts them.
+-- By default eps = 1e-05, cudnn_enabled = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.group_norm.html>.
 groupNormWith :: GroupNormOptions -> Tensor -> Int -> IO Tensor
 groupNormWith (GroupNormOptions weight bias eps cudnnEnabled) input numGroups =
@@ -1554,6 +1729,7 @@ groupNormWith (GroupNormOptions weight bias eps cudnnEnabled) input numGroups =
     Result.tensor
 
 -- | @groupNorm@ standardises each group of each sample\'s channels, then scales and shifts them.
+-- 'groupNormWith' changes the defaults in its schema:
 --
 -- > group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor
 --
@@ -1601,13 +1777,15 @@ gru input hx params hasBiases numLayers dropout train bidirectional batchFirst =
 
 -- | The arguments that 'gruCell' leaves at their defaults.
 data GruCellOptions = GruCellOptions
-  { -- | Default: @Nothing@.
+  { -- | @b_ih@ is the bias for the input.
+    -- Default: @Nothing@.
     gruCellBIh :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @b_hh@ is the bias for the hidden state.
+    -- Default: @Nothing@.
     gruCellBHh :: Maybe Tensor
   }
 
--- | The defaults of 'gruCell'.
+-- | The defaults of 'gruCell', to update for 'gruCellWith'.
 gruCellOptions :: GruCellOptions
 gruCellOptions =
   GruCellOptions
@@ -1631,6 +1809,7 @@ gruCellWith (GruCellOptions bIh bHh) input hx wIh wHh =
     Result.tensor
 
 -- | @gruCell@ advances a gated recurrent unit by one step.
+-- 'gruCellWith' changes the defaults in its schema:
 --
 -- > gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 gruCell :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
@@ -1697,18 +1876,28 @@ gtInPlace self other =
   Shim.call 0x46beb51ceee64c92 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'hammingWindow' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 data HammingWindowOptions = HammingWindowOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'hammingWindow'.
+-- | The defaults of 'hammingWindow', to update for 'hammingWindowWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowOptions :: HammingWindowOptions
 hammingWindowOptions =
   HammingWindowOptions
@@ -1734,6 +1923,7 @@ hammingWindowWith (HammingWindowOptions dtype layout device pinMemory) windowLen
     Result.tensor
 
 -- | @hammingWindow@ makes a Hamming window, a raised cosine that stops short of zero.
+-- 'hammingWindowWith' changes the defaults in its schema:
 --
 -- > hamming_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1752,18 +1942,28 @@ hammingWindowOut windowLength out =
   Shim.call 0xfc1c15b17546ddf2 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'hammingWindowPeriodic' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 data HammingWindowPeriodicOptions = HammingWindowPeriodicOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPeriodicDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPeriodicLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPeriodicDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPeriodicPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'hammingWindowPeriodic'.
+-- | The defaults of 'hammingWindowPeriodic', to update for 'hammingWindowPeriodicWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowPeriodicOptions :: HammingWindowPeriodicOptions
 hammingWindowPeriodicOptions =
   HammingWindowPeriodicOptions
@@ -1790,6 +1990,7 @@ hammingWindowPeriodicWith (HammingWindowPeriodicOptions dtype layout device pinM
     Result.tensor
 
 -- | @hammingWindowPeriodic@ makes a Hamming window, a raised cosine that stops short of zero.
+-- 'hammingWindowPeriodicWith' changes the defaults in its schema:
 --
 -- > hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1798,18 +1999,28 @@ hammingWindowPeriodic :: Int -> Bool -> IO Tensor
 hammingWindowPeriodic = hammingWindowPeriodicWith hammingWindowPeriodicOptions
 
 -- | The arguments that 'hammingWindowPeriodicAlpha' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 data HammingWindowPeriodicAlphaOptions = HammingWindowPeriodicAlphaOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPeriodicAlphaDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPeriodicAlphaLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPeriodicAlphaDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPeriodicAlphaPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'hammingWindowPeriodicAlpha'.
+-- | The defaults of 'hammingWindowPeriodicAlpha', to update for 'hammingWindowPeriodicAlphaWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowPeriodicAlphaOptions :: HammingWindowPeriodicAlphaOptions
 hammingWindowPeriodicAlphaOptions =
   HammingWindowPeriodicAlphaOptions
@@ -1837,6 +2048,7 @@ hammingWindowPeriodicAlphaWith (HammingWindowPeriodicAlphaOptions dtype layout d
     Result.tensor
 
 -- | @hammingWindowPeriodicAlpha@ makes a Hamming window, a raised cosine that stops short of zero.
+-- 'hammingWindowPeriodicAlphaWith' changes the defaults in its schema:
 --
 -- > hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1845,18 +2057,28 @@ hammingWindowPeriodicAlpha :: Int -> Bool -> Double -> IO Tensor
 hammingWindowPeriodicAlpha = hammingWindowPeriodicAlphaWith hammingWindowPeriodicAlphaOptions
 
 -- | The arguments that 'hammingWindowPeriodicAlphaBeta' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 data HammingWindowPeriodicAlphaBetaOptions = HammingWindowPeriodicAlphaBetaOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPeriodicAlphaBetaDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPeriodicAlphaBetaLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPeriodicAlphaBetaDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
     hammingWindowPeriodicAlphaBetaPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'hammingWindowPeriodicAlphaBeta'.
+-- | The defaults of 'hammingWindowPeriodicAlphaBeta', to update for 'hammingWindowPeriodicAlphaBetaWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hamming_window.html>.
 hammingWindowPeriodicAlphaBetaOptions :: HammingWindowPeriodicAlphaBetaOptions
 hammingWindowPeriodicAlphaBetaOptions =
   HammingWindowPeriodicAlphaBetaOptions
@@ -1886,6 +2108,7 @@ hammingWindowPeriodicAlphaBetaWith (HammingWindowPeriodicAlphaBetaOptions dtype 
 
 -- | @hammingWindowPeriodicAlphaBeta@ makes a Hamming window, a raised cosine that stops short of
 -- zero.
+-- 'hammingWindowPeriodicAlphaBetaWith' changes the defaults in its schema:
 --
 -- > hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1933,18 +2156,28 @@ hammingWindowPeriodicOut windowLength periodic out =
     (Result.Same out)
 
 -- | The arguments that 'hannWindow' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
 data HannWindowOptions = HannWindowOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
     hannWindowDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
     hannWindowLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
     hannWindowDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
     hannWindowPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'hannWindow'.
+-- | The defaults of 'hannWindow', to update for 'hannWindowWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
 hannWindowOptions :: HannWindowOptions
 hannWindowOptions =
   HannWindowOptions
@@ -1970,6 +2203,7 @@ hannWindowWith (HannWindowOptions dtype layout device pinMemory) windowLength =
     Result.tensor
 
 -- | @hannWindow@ makes a Hann window, a raised cosine that falls to zero.
+-- 'hannWindowWith' changes the defaults in its schema:
 --
 -- > hann_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1988,18 +2222,28 @@ hannWindowOut windowLength out =
   Shim.call 0xc402181390c83e7c [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'hannWindowPeriodic' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
 data HannWindowPeriodicOptions = HannWindowPeriodicOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
     hannWindowPeriodicDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
     hannWindowPeriodicLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
     hannWindowPeriodicDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
     hannWindowPeriodicPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'hannWindowPeriodic'.
+-- | The defaults of 'hannWindowPeriodic', to update for 'hannWindowPeriodicWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hann_window.html>.
 hannWindowPeriodicOptions :: HannWindowPeriodicOptions
 hannWindowPeriodicOptions =
   HannWindowPeriodicOptions
@@ -2026,6 +2270,7 @@ hannWindowPeriodicWith (HannWindowPeriodicOptions dtype layout device pinMemory)
     Result.tensor
 
 -- | @hannWindowPeriodic@ makes a Hann window, a raised cosine that falls to zero.
+-- 'hannWindowPeriodicWith' changes the defaults in its schema:
 --
 -- > hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2047,12 +2292,18 @@ hannWindowPeriodicOut windowLength periodic out =
     (Result.Same out)
 
 -- | The arguments that 'hardshrink' leaves at their defaults.
+-- By default lambd = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
 data HardshrinkOptions = HardshrinkOptions
-  { -- | Default: @FloatScalar 0.5@.
+  { -- | @lambd@ is the size up to which an element becomes zero.
+    -- Default: @FloatScalar 0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
     hardshrinkLambd :: Scalar
   }
 
--- | The defaults of 'hardshrink'.
+-- | The defaults of 'hardshrink', to update for 'hardshrinkWith'.
+-- By default lambd = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
 hardshrinkOptions :: HardshrinkOptions
 hardshrinkOptions =
   HardshrinkOptions
@@ -2061,12 +2312,14 @@ hardshrinkOptions =
 
 -- | 'hardshrink' with options, such as 'hardshrinkOptions'.
 -- It zeroes the elements that are within lambd of zero.
+-- By default lambd = 0.5.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
 hardshrinkWith :: HardshrinkOptions -> Tensor -> IO Tensor
 hardshrinkWith (HardshrinkOptions lambd) self =
   Shim.call 0xcdd6915d6f049235 [Arg.Tensor self, Arg.Scalar lambd] Result.tensor
 
 -- | @hardshrink@ zeroes the elements that are within lambd of zero.
+-- 'hardshrinkWith' changes the defaults in its schema:
 --
 -- > hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
 --
@@ -2075,12 +2328,18 @@ hardshrink :: Tensor -> IO Tensor
 hardshrink = hardshrinkWith hardshrinkOptions
 
 -- | The arguments that 'hardshrinkOut' leaves at their defaults.
+-- By default lambd = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
 data HardshrinkOutOptions = HardshrinkOutOptions
-  { -- | Default: @FloatScalar 0.5@.
+  { -- | @lambd@ is the size up to which an element becomes zero.
+    -- Default: @FloatScalar 0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
     hardshrinkOutLambd :: Scalar
   }
 
--- | The defaults of 'hardshrinkOut'.
+-- | The defaults of 'hardshrinkOut', to update for 'hardshrinkOutWith'.
+-- By default lambd = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
 hardshrinkOutOptions :: HardshrinkOutOptions
 hardshrinkOutOptions =
   HardshrinkOutOptions
@@ -2089,6 +2348,7 @@ hardshrinkOutOptions =
 
 -- | 'hardshrinkOut' with options, such as 'hardshrinkOutOptions'.
 -- It zeroes the elements that are within lambd of zero. It writes into given tensors.
+-- By default lambd = 0.5.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardshrink.html>.
 hardshrinkOutWith :: HardshrinkOutOptions -> Tensor -> Tensor -> IO Tensor
 hardshrinkOutWith (HardshrinkOutOptions lambd) self out =
@@ -2099,6 +2359,7 @@ hardshrinkOutWith (HardshrinkOutOptions lambd) self out =
 
 -- | @hardshrinkOut@ zeroes the elements that are within lambd of zero. It writes into given
 -- tensors.
+-- 'hardshrinkOutWith' changes the defaults in its schema:
 --
 -- > hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2106,7 +2367,8 @@ hardshrinkOutWith (HardshrinkOutOptions lambd) self out =
 hardshrinkOut :: Tensor -> Tensor -> IO Tensor
 hardshrinkOut = hardshrinkOutWith hardshrinkOutOptions
 
--- |
+-- | @hardshrinkBackward@ is the operator hardshrink_backward.
+--
 -- > hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor
 hardshrinkBackward :: Tensor -> Tensor -> Scalar -> IO Tensor
 hardshrinkBackward gradOut self lambd =
@@ -2115,7 +2377,8 @@ hardshrinkBackward gradOut self lambd =
     [Arg.Tensor gradOut, Arg.Tensor self, Arg.Scalar lambd]
     Result.tensor
 
--- |
+-- | @hardshrinkBackwardOut@ is the operator hardshrink_backward.grad_input.
+--
 -- > hardshrink_backward.grad_input(Tensor grad_out, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
 hardshrinkBackwardOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 hardshrinkBackwardOut gradOut self lambd gradInput =
@@ -2153,13 +2416,15 @@ hardsigmoidInPlace :: Tensor -> IO Tensor
 hardsigmoidInPlace self =
   Shim.call 0x029415731d7596b6 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @hardsigmoidBackward@ is the operator hardsigmoid_backward.
+--
 -- > hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor
 hardsigmoidBackward :: Tensor -> Tensor -> IO Tensor
 hardsigmoidBackward gradOutput self =
   Shim.call 0x09f01d9e886eb531 [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
--- |
+-- | @hardsigmoidBackwardOut@ is the operator hardsigmoid_backward.grad_input.
+--
 -- > hardsigmoid_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
 hardsigmoidBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 hardsigmoidBackwardOut gradOutput self gradInput =
@@ -2195,13 +2460,15 @@ hardswishInPlace :: Tensor -> IO Tensor
 hardswishInPlace self =
   Shim.call 0x09ab7d9561ae88d8 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @hardswishBackward@ is the operator hardswish_backward.
+--
 -- > hardswish_backward(Tensor grad_output, Tensor self) -> Tensor
 hardswishBackward :: Tensor -> Tensor -> IO Tensor
 hardswishBackward gradOutput self =
   Shim.call 0x0cbd9dcfe6b886a7 [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
--- |
+-- | @hardswishBackwardOut@ is the operator hardswish_backward.out.
+--
 -- > hardswish_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 hardswishBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 hardswishBackwardOut gradOutput self out =
@@ -2211,14 +2478,22 @@ hardswishBackwardOut gradOutput self out =
     (Result.Same out)
 
 -- | The arguments that 'hardtanh' leaves at their defaults.
+-- By default min_val = -1, max_val = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 data HardtanhOptions = HardtanhOptions
-  { -- | Default: @IntScalar (-1)@.
+  { -- | @min_val@ is the lower bound.
+    -- Default: @IntScalar (-1)@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
     hardtanhMinVal :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @max_val@ is the upper bound.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
     hardtanhMaxVal :: Scalar
   }
 
--- | The defaults of 'hardtanh'.
+-- | The defaults of 'hardtanh', to update for 'hardtanhWith'.
+-- By default min_val = -1, max_val = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 hardtanhOptions :: HardtanhOptions
 hardtanhOptions =
   HardtanhOptions
@@ -2228,6 +2503,7 @@ hardtanhOptions =
 
 -- | 'hardtanh' with options, such as 'hardtanhOptions'.
 -- It limits each element to lie between min_val and max_val.
+-- By default min_val = -1, max_val = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 hardtanhWith :: HardtanhOptions -> Tensor -> IO Tensor
 hardtanhWith (HardtanhOptions minVal maxVal) self =
@@ -2237,6 +2513,7 @@ hardtanhWith (HardtanhOptions minVal maxVal) self =
     Result.tensor
 
 -- | @hardtanh@ limits each element to lie between min_val and max_val.
+-- 'hardtanhWith' changes the defaults in its schema:
 --
 -- > hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
 --
@@ -2245,14 +2522,22 @@ hardtanh :: Tensor -> IO Tensor
 hardtanh = hardtanhWith hardtanhOptions
 
 -- | The arguments that 'hardtanhOut' leaves at their defaults.
+-- By default min_val = -1, max_val = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 data HardtanhOutOptions = HardtanhOutOptions
-  { -- | Default: @IntScalar (-1)@.
+  { -- | @min_val@ is the lower bound.
+    -- Default: @IntScalar (-1)@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
     hardtanhOutMinVal :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @max_val@ is the upper bound.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
     hardtanhOutMaxVal :: Scalar
   }
 
--- | The defaults of 'hardtanhOut'.
+-- | The defaults of 'hardtanhOut', to update for 'hardtanhOutWith'.
+-- By default min_val = -1, max_val = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 hardtanhOutOptions :: HardtanhOutOptions
 hardtanhOutOptions =
   HardtanhOutOptions
@@ -2262,6 +2547,7 @@ hardtanhOutOptions =
 
 -- | 'hardtanhOut' with options, such as 'hardtanhOutOptions'.
 -- It limits each element to lie between min_val and max_val. It writes into given tensors.
+-- By default min_val = -1, max_val = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 hardtanhOutWith :: HardtanhOutOptions -> Tensor -> Tensor -> IO Tensor
 hardtanhOutWith (HardtanhOutOptions minVal maxVal) self out =
@@ -2272,6 +2558,7 @@ hardtanhOutWith (HardtanhOutOptions minVal maxVal) self out =
 
 -- | @hardtanhOut@ limits each element to lie between min_val and max_val. It writes into given
 -- tensors.
+-- 'hardtanhOutWith' changes the defaults in its schema:
 --
 -- > hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2280,14 +2567,22 @@ hardtanhOut :: Tensor -> Tensor -> IO Tensor
 hardtanhOut = hardtanhOutWith hardtanhOutOptions
 
 -- | The arguments that 'hardtanhInPlace' leaves at their defaults.
+-- By default min_val = -1, max_val = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 data HardtanhInPlaceOptions = HardtanhInPlaceOptions
-  { -- | Default: @IntScalar (-1)@.
+  { -- | @min_val@ is the lower bound.
+    -- Default: @IntScalar (-1)@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
     hardtanhInPlaceMinVal :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @max_val@ is the upper bound.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
     hardtanhInPlaceMaxVal :: Scalar
   }
 
--- | The defaults of 'hardtanhInPlace'.
+-- | The defaults of 'hardtanhInPlace', to update for 'hardtanhInPlaceWith'.
+-- By default min_val = -1, max_val = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 hardtanhInPlaceOptions :: HardtanhInPlaceOptions
 hardtanhInPlaceOptions =
   HardtanhInPlaceOptions
@@ -2297,6 +2592,7 @@ hardtanhInPlaceOptions =
 
 -- | 'hardtanhInPlace' with options, such as 'hardtanhInPlaceOptions'.
 -- It limits each element to lie between min_val and max_val. It works in place.
+-- By default min_val = -1, max_val = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hardtanh.html>.
 hardtanhInPlaceWith :: HardtanhInPlaceOptions -> Tensor -> IO Tensor
 hardtanhInPlaceWith (HardtanhInPlaceOptions minVal maxVal) self =
@@ -2306,6 +2602,7 @@ hardtanhInPlaceWith (HardtanhInPlaceOptions minVal maxVal) self =
     (Result.Same self)
 
 -- | @hardtanhInPlace@ limits each element to lie between min_val and max_val. It works in place.
+-- 'hardtanhInPlaceWith' changes the defaults in its schema:
 --
 -- > hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
 --
@@ -2313,7 +2610,8 @@ hardtanhInPlaceWith (HardtanhInPlaceOptions minVal maxVal) self =
 hardtanhInPlace :: Tensor -> IO Tensor
 hardtanhInPlace = hardtanhInPlaceWith hardtanhInPlaceOptions
 
--- |
+-- | @hardtanhBackward@ is the operator hardtanh_backward.
+--
 -- > hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val) -> Tensor
 hardtanhBackward :: Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
 hardtanhBackward gradOutput self minVal maxVal =
@@ -2322,7 +2620,8 @@ hardtanhBackward gradOutput self minVal maxVal =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar minVal, Arg.Scalar maxVal]
     Result.tensor
 
--- |
+-- | @hardtanhBackwardOut@ is the operator hardtanh_backward.grad_input.
+--
 -- > hardtanh_backward.grad_input(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val, *, Tensor(a!) grad_input) -> Tensor(a!)
 hardtanhBackwardOut :: Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 hardtanhBackwardOut gradOutput self minVal maxVal gradInput =
@@ -2337,16 +2636,26 @@ hardtanhBackwardOut gradOutput self minVal maxVal gradInput =
     (Result.Same gradInput)
 
 -- | The arguments that 'hashTensor' leaves at their defaults.
+-- By default dim = [], keepdim = false, mode = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
 data HashTensorOptions = HashTensorOptions
-  { -- | Default: @[]@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
     hashTensorDim :: [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
     hashTensorKeepdim :: Bool,
-    -- | Default: @0@.
+    -- | @mode@ chooses the hash; 0 is an exclusive or.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
     hashTensorMode :: Int
   }
 
--- | The defaults of 'hashTensor'.
+-- | The defaults of 'hashTensor', to update for 'hashTensorWith'.
+-- By default dim = [], keepdim = false, mode = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
 hashTensorOptions :: HashTensorOptions
 hashTensorOptions =
   HashTensorOptions
@@ -2357,6 +2666,7 @@ hashTensorOptions =
 
 -- | 'hashTensor' with options, such as 'hashTensorOptions'.
 -- It reduces elements to a 64-bit hash, overall or along dimensions.
+-- By default dim = [], keepdim = false, mode = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
 hashTensorWith :: HashTensorOptions -> Tensor -> IO Tensor
 hashTensorWith (HashTensorOptions dim keepdim mode) self =
@@ -2366,6 +2676,7 @@ hashTensorWith (HashTensorOptions dim keepdim mode) self =
     Result.tensor
 
 -- | @hashTensor@ reduces elements to a 64-bit hash, overall or along dimensions.
+-- 'hashTensorWith' changes the defaults in its schema:
 --
 -- > hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
 --
@@ -2374,16 +2685,26 @@ hashTensor :: Tensor -> IO Tensor
 hashTensor = hashTensorWith hashTensorOptions
 
 -- | The arguments that 'hashTensorOut' leaves at their defaults.
+-- By default dim = [], keepdim = false, mode = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
 data HashTensorOutOptions = HashTensorOutOptions
-  { -- | Default: @[]@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
     hashTensorOutDim :: [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
     hashTensorOutKeepdim :: Bool,
-    -- | Default: @0@.
+    -- | @mode@ chooses the hash; 0 is an exclusive or.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
     hashTensorOutMode :: Int
   }
 
--- | The defaults of 'hashTensorOut'.
+-- | The defaults of 'hashTensorOut', to update for 'hashTensorOutWith'.
+-- By default dim = [], keepdim = false, mode = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
 hashTensorOutOptions :: HashTensorOutOptions
 hashTensorOutOptions =
   HashTensorOutOptions
@@ -2395,6 +2716,7 @@ hashTensorOutOptions =
 -- | 'hashTensorOut' with options, such as 'hashTensorOutOptions'.
 -- It reduces elements to a 64-bit hash, overall or along dimensions. It writes into given
 -- tensors.
+-- By default dim = [], keepdim = false, mode = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.hash_tensor.html>.
 hashTensorOutWith :: HashTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 hashTensorOutWith (HashTensorOutOptions dim keepdim mode) self out =
@@ -2405,6 +2727,7 @@ hashTensorOutWith (HashTensorOutOptions dim keepdim mode) self out =
 
 -- | @hashTensorOut@ reduces elements to a 64-bit hash, overall or along dimensions. It writes into
 -- given tensors.
+-- 'hashTensorOutWith' changes the defaults in its schema:
 --
 -- > hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2445,14 +2768,22 @@ heavisideInPlace self values =
   Shim.call 0x9a918d306e7536d6 [Arg.Tensor self, Arg.Tensor values] (Result.Same self)
 
 -- | The arguments that 'hingeEmbeddingLoss' leaves at their defaults.
+-- By default margin = 1.0, reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html>.
 data HingeEmbeddingLossOptions = HingeEmbeddingLossOptions
-  { -- | Default: @1.0@.
+  { -- | @margin@ is the gap beyond which there is no loss.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html>.
     hingeEmbeddingLossMargin :: Double,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html>.
     hingeEmbeddingLossReduction :: Reduction
   }
 
--- | The defaults of 'hingeEmbeddingLoss'.
+-- | The defaults of 'hingeEmbeddingLoss', to update for 'hingeEmbeddingLossWith'.
+-- By default margin = 1.0, reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html>.
 hingeEmbeddingLossOptions :: HingeEmbeddingLossOptions
 hingeEmbeddingLossOptions =
   HingeEmbeddingLossOptions
@@ -2462,6 +2793,7 @@ hingeEmbeddingLossOptions =
 
 -- | 'hingeEmbeddingLoss' with options, such as 'hingeEmbeddingLossOptions'.
 -- It penalises distances labelled 1, and those labelled -1 that fall short of margin.
+-- By default margin = 1.0, reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.hinge_embedding_loss.html>.
 hingeEmbeddingLossWith :: HingeEmbeddingLossOptions -> Tensor -> Tensor -> IO Tensor
 hingeEmbeddingLossWith (HingeEmbeddingLossOptions margin reduction) self target =
@@ -2472,6 +2804,7 @@ hingeEmbeddingLossWith (HingeEmbeddingLossOptions margin reduction) self target 
 
 -- | @hingeEmbeddingLoss@ penalises distances labelled 1, and those labelled -1 that fall short of
 -- margin.
+-- 'hingeEmbeddingLossWith' changes the defaults in its schema:
 --
 -- > hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
 --
@@ -2480,16 +2813,26 @@ hingeEmbeddingLoss :: Tensor -> Tensor -> IO Tensor
 hingeEmbeddingLoss = hingeEmbeddingLossWith hingeEmbeddingLossOptions
 
 -- | The arguments that 'histc' leaves at their defaults.
+-- By default bins = 100, min = 0, max = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
 data HistcOptions = HistcOptions
-  { -- | Default: @100@.
+  { -- | @bins@ is the number of intervals.
+    -- Default: @100@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
     histcBins :: Int,
-    -- | Default: @IntScalar 0@.
+    -- | @min@ is the lower bound.
+    -- Default: @IntScalar 0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
     histcMin :: Scalar,
-    -- | Default: @IntScalar 0@.
+    -- | @max@ is the top of the range; if it equals min, the data\'s range is used.
+    -- Default: @IntScalar 0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
     histcMax :: Scalar
   }
 
--- | The defaults of 'histc'.
+-- | The defaults of 'histc', to update for 'histcWith'.
+-- By default bins = 100, min = 0, max = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
 histcOptions :: HistcOptions
 histcOptions =
   HistcOptions
@@ -2500,6 +2843,7 @@ histcOptions =
 
 -- | 'histc' with options, such as 'histcOptions'.
 -- It counts the elements in bins of equal width.
+-- By default bins = 100, min = 0, max = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
 histcWith :: HistcOptions -> Tensor -> IO Tensor
 histcWith (HistcOptions bins min max) self =
@@ -2509,6 +2853,7 @@ histcWith (HistcOptions bins min max) self =
     Result.tensor
 
 -- | @histc@ counts the elements in bins of equal width.
+-- 'histcWith' changes the defaults in its schema:
 --
 -- > histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
 --
@@ -2517,16 +2862,26 @@ histc :: Tensor -> IO Tensor
 histc = histcWith histcOptions
 
 -- | The arguments that 'histcOut' leaves at their defaults.
+-- By default bins = 100, min = 0, max = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
 data HistcOutOptions = HistcOutOptions
-  { -- | Default: @100@.
+  { -- | @bins@ is the number of intervals.
+    -- Default: @100@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
     histcOutBins :: Int,
-    -- | Default: @IntScalar 0@.
+    -- | @min@ is the lower bound.
+    -- Default: @IntScalar 0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
     histcOutMin :: Scalar,
-    -- | Default: @IntScalar 0@.
+    -- | @max@ is the top of the range; if it equals min, the data\'s range is used.
+    -- Default: @IntScalar 0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
     histcOutMax :: Scalar
   }
 
--- | The defaults of 'histcOut'.
+-- | The defaults of 'histcOut', to update for 'histcOutWith'.
+-- By default bins = 100, min = 0, max = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
 histcOutOptions :: HistcOutOptions
 histcOutOptions =
   HistcOutOptions
@@ -2537,6 +2892,7 @@ histcOutOptions =
 
 -- | 'histcOut' with options, such as 'histcOutOptions'.
 -- It counts the elements in bins of equal width. It writes into given tensors.
+-- By default bins = 100, min = 0, max = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.histc.html>.
 histcOutWith :: HistcOutOptions -> Tensor -> Tensor -> IO Tensor
 histcOutWith (HistcOutOptions bins min max) self out =
@@ -2546,6 +2902,7 @@ histcOutWith (HistcOutOptions bins min max) self out =
     (Result.Same out)
 
 -- | @histcOut@ counts the elements in bins of equal width. It writes into given tensors.
+-- 'histcOutWith' changes the defaults in its schema:
 --
 -- > histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2554,18 +2911,30 @@ histcOut :: Tensor -> Tensor -> IO Tensor
 histcOut = histcOutWith histcOutOptions
 
 -- | The arguments that 'histogram' leaves at their defaults.
+-- By default bins = 100, density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 data HistogramOptions = HistogramOptions
-  { -- | Default: @100@.
+  { -- | @bins@ is the number of intervals.
+    -- Default: @100@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
     histogramBins :: Int,
-    -- | Default: @Nothing@.
+    -- | @range@ has the outer edges of the bins.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
     histogramRange :: Maybe [Double],
-    -- | Default: @Nothing@.
+    -- | @weight@ has what each element adds to its bin.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
     histogramWeight :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @density@ scales the counts so that they integrate to one.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
     histogramDensity :: Bool
   }
 
--- | The defaults of 'histogram'.
+-- | The defaults of 'histogram', to update for 'histogramWith'.
+-- By default bins = 100, density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramOptions :: HistogramOptions
 histogramOptions =
   HistogramOptions
@@ -2577,6 +2946,7 @@ histogramOptions =
 
 -- | 'histogram' with options, such as 'histogramOptions'.
 -- It counts the elements in bins, and also gives the bins\' edges.
+-- By default bins = 100, density = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramWith :: HistogramOptions -> Tensor -> IO (Tensor, Tensor)
 histogramWith (HistogramOptions bins range weight density) self =
@@ -2591,6 +2961,7 @@ histogramWith (HistogramOptions bins range weight density) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @histogram@ counts the elements in bins, and also gives the bins\' edges.
+-- 'histogramWith' changes the defaults in its schema:
 --
 -- > histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
 --
@@ -2599,18 +2970,30 @@ histogram :: Tensor -> IO (Tensor, Tensor)
 histogram = histogramWith histogramOptions
 
 -- | The arguments that 'histogramOut' leaves at their defaults.
+-- By default bins = 100, density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 data HistogramOutOptions = HistogramOutOptions
-  { -- | Default: @100@.
+  { -- | @bins@ is the number of intervals.
+    -- Default: @100@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
     histogramOutBins :: Int,
-    -- | Default: @Nothing@.
+    -- | @range@ has the outer edges of the bins.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
     histogramOutRange :: Maybe [Double],
-    -- | Default: @Nothing@.
+    -- | @weight@ has what each element adds to its bin.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
     histogramOutWeight :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @density@ scales the counts so that they integrate to one.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
     histogramOutDensity :: Bool
   }
 
--- | The defaults of 'histogramOut'.
+-- | The defaults of 'histogramOut', to update for 'histogramOutWith'.
+-- By default bins = 100, density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramOutOptions :: HistogramOutOptions
 histogramOutOptions =
   HistogramOutOptions
@@ -2622,6 +3005,7 @@ histogramOutOptions =
 
 -- | 'histogramOut' with options, such as 'histogramOutOptions'.
 -- It counts the elements in bins, and also gives the bins\' edges. It writes into given tensors.
+-- By default bins = 100, density = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramOutWith :: HistogramOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramOutWith (HistogramOutOptions bins range weight density) self hist binEdges =
@@ -2639,6 +3023,7 @@ histogramOutWith (HistogramOutOptions bins range weight density) self hist binEd
 
 -- | @histogramOut@ counts the elements in bins, and also gives the bins\' edges. It writes into
 -- given tensors.
+-- 'histogramOutWith' changes the defaults in its schema:
 --
 -- > histogram.bin_ct_out(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
 --
@@ -2647,14 +3032,22 @@ histogramOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramOut = histogramOutWith histogramOutOptions
 
 -- | The arguments that 'histogramEdges' leaves at their defaults.
+-- By default density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 data HistogramEdgesOptions = HistogramEdgesOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ has what each element adds to its bin.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
     histogramEdgesWeight :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @density@ scales the counts so that they integrate to one.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
     histogramEdgesDensity :: Bool
   }
 
--- | The defaults of 'histogramEdges'.
+-- | The defaults of 'histogramEdges', to update for 'histogramEdgesWith'.
+-- By default density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramEdgesOptions :: HistogramEdgesOptions
 histogramEdgesOptions =
   HistogramEdgesOptions
@@ -2664,6 +3057,7 @@ histogramEdgesOptions =
 
 -- | 'histogramEdges' with options, such as 'histogramEdgesOptions'.
 -- It counts the elements in bins, and also gives the bins\' edges.
+-- By default density = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramEdgesWith :: HistogramEdgesOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramEdgesWith (HistogramEdgesOptions weight density) self bins =
@@ -2673,6 +3067,7 @@ histogramEdgesWith (HistogramEdgesOptions weight density) self bins =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @histogramEdges@ counts the elements in bins, and also gives the bins\' edges.
+-- 'histogramEdgesWith' changes the defaults in its schema:
 --
 -- > histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
 --
@@ -2681,14 +3076,22 @@ histogramEdges :: Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramEdges = histogramEdgesWith histogramEdgesOptions
 
 -- | The arguments that 'histogramEdgesOut' leaves at their defaults.
+-- By default density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 data HistogramEdgesOutOptions = HistogramEdgesOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ has what each element adds to its bin.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
     histogramEdgesOutWeight :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @density@ scales the counts so that they integrate to one.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
     histogramEdgesOutDensity :: Bool
   }
 
--- | The defaults of 'histogramEdgesOut'.
+-- | The defaults of 'histogramEdgesOut', to update for 'histogramEdgesOutWith'.
+-- By default density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramEdgesOutOptions :: HistogramEdgesOutOptions
 histogramEdgesOutOptions =
   HistogramEdgesOutOptions
@@ -2698,6 +3101,7 @@ histogramEdgesOutOptions =
 
 -- | 'histogramEdgesOut' with options, such as 'histogramEdgesOutOptions'.
 -- It counts the elements in bins, and also gives the bins\' edges. It writes into given tensors.
+-- By default density = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogram.html>.
 histogramEdgesOutWith :: HistogramEdgesOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramEdgesOutWith (HistogramEdgesOutOptions weight density) self bins hist binEdges =
@@ -2714,6 +3118,7 @@ histogramEdgesOutWith (HistogramEdgesOutOptions weight density) self bins hist b
 
 -- | @histogramEdgesOut@ counts the elements in bins, and also gives the bins\' edges. It writes
 -- into given tensors.
+-- 'histogramEdgesOutWith' changes the defaults in its schema:
 --
 -- > histogram.bins_tensor_out(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
 --
@@ -2722,16 +3127,26 @@ histogramEdgesOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramEdgesOut = histogramEdgesOutWith histogramEdgesOutOptions
 
 -- | The arguments that 'histogramdd' leaves at their defaults.
+-- By default density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 data HistogramddOptions = HistogramddOptions
-  { -- | Default: @Nothing@.
+  { -- | @range@ has the outer edges of the bins.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
     histogramddRange :: Maybe [Double],
-    -- | Default: @Nothing@.
+    -- | @weight@ has what each element adds to its bin.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
     histogramddWeight :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @density@ scales the counts so that they integrate to one.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
     histogramddDensity :: Bool
   }
 
--- | The defaults of 'histogramdd'.
+-- | The defaults of 'histogramdd', to update for 'histogramddWith'.
+-- By default density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 histogramddOptions :: HistogramddOptions
 histogramddOptions =
   HistogramddOptions
@@ -2742,6 +3157,7 @@ histogramddOptions =
 
 -- | 'histogramdd' with options, such as 'histogramddOptions'.
 -- It counts points in a grid of bins, and also gives the bins\' edges.
+-- By default density = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 histogramddWith :: HistogramddOptions -> Tensor -> [Int] -> IO (Tensor, [Tensor])
 histogramddWith (HistogramddOptions range weight density) self bins =
@@ -2756,6 +3172,7 @@ histogramddWith (HistogramddOptions range weight density) self bins =
     ((,) <$> Result.tensor <*> Result.list Result.tensor)
 
 -- | @histogramdd@ counts points in a grid of bins, and also gives the bins\' edges.
+-- 'histogramddWith' changes the defaults in its schema:
 --
 -- > histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 --
@@ -2764,16 +3181,26 @@ histogramdd :: Tensor -> [Int] -> IO (Tensor, [Tensor])
 histogramdd = histogramddWith histogramddOptions
 
 -- | The arguments that 'histogramddEdges' leaves at their defaults.
+-- By default density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 data HistogramddEdgesOptions = HistogramddEdgesOptions
-  { -- | Default: @Nothing@.
+  { -- | @range@ has the outer edges of the bins.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
     histogramddEdgesRange :: Maybe [Double],
-    -- | Default: @Nothing@.
+    -- | @weight@ has what each element adds to its bin.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
     histogramddEdgesWeight :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @density@ scales the counts so that they integrate to one.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
     histogramddEdgesDensity :: Bool
   }
 
--- | The defaults of 'histogramddEdges'.
+-- | The defaults of 'histogramddEdges', to update for 'histogramddEdgesWith'.
+-- By default density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 histogramddEdgesOptions :: HistogramddEdgesOptions
 histogramddEdgesOptions =
   HistogramddEdgesOptions
@@ -2784,6 +3211,7 @@ histogramddEdgesOptions =
 
 -- | 'histogramddEdges' with options, such as 'histogramddEdgesOptions'.
 -- It counts points in a grid of bins, and also gives the bins\' edges.
+-- By default density = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 histogramddEdgesWith :: HistogramddEdgesOptions -> Tensor -> [Tensor] -> IO (Tensor, [Tensor])
 histogramddEdgesWith (HistogramddEdgesOptions range weight density) self bins =
@@ -2798,6 +3226,7 @@ histogramddEdgesWith (HistogramddEdgesOptions range weight density) self bins =
     ((,) <$> Result.tensor <*> Result.list Result.tensor)
 
 -- | @histogramddEdges@ counts points in a grid of bins, and also gives the bins\' edges.
+-- 'histogramddEdgesWith' changes the defaults in its schema:
 --
 -- > histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 --
@@ -2806,16 +3235,26 @@ histogramddEdges :: Tensor -> [Tensor] -> IO (Tensor, [Tensor])
 histogramddEdges = histogramddEdgesWith histogramddEdgesOptions
 
 -- | The arguments that 'histogramddIntBins' leaves at their defaults.
+-- By default density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 data HistogramddIntBinsOptions = HistogramddIntBinsOptions
-  { -- | Default: @Nothing@.
+  { -- | @range@ has the outer edges of the bins.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
     histogramddIntBinsRange :: Maybe [Double],
-    -- | Default: @Nothing@.
+    -- | @weight@ has what each element adds to its bin.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
     histogramddIntBinsWeight :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @density@ scales the counts so that they integrate to one.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
     histogramddIntBinsDensity :: Bool
   }
 
--- | The defaults of 'histogramddIntBins'.
+-- | The defaults of 'histogramddIntBins', to update for 'histogramddIntBinsWith'.
+-- By default density = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 histogramddIntBinsOptions :: HistogramddIntBinsOptions
 histogramddIntBinsOptions =
   HistogramddIntBinsOptions
@@ -2826,6 +3265,7 @@ histogramddIntBinsOptions =
 
 -- | 'histogramddIntBins' with options, such as 'histogramddIntBinsOptions'.
 -- It counts points in a grid of bins, and also gives the bins\' edges.
+-- By default density = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.histogramdd.html>.
 histogramddIntBinsWith :: HistogramddIntBinsOptions -> Tensor -> Int -> IO (Tensor, [Tensor])
 histogramddIntBinsWith (HistogramddIntBinsOptions range weight density) self bins =
@@ -2840,6 +3280,7 @@ histogramddIntBinsWith (HistogramddIntBinsOptions range weight density) self bin
     ((,) <$> Result.tensor <*> Result.list Result.tensor)
 
 -- | @histogramddIntBins@ counts points in a grid of bins, and also gives the bins\' edges.
+-- 'histogramddIntBinsWith' changes the defaults in its schema:
 --
 -- > histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 --
@@ -2904,14 +3345,22 @@ hstackOut tensors out =
   Shim.call 0x4fea1fd172536612 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'huberLoss' leaves at their defaults.
+-- By default reduction = mean, delta = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
 data HuberLossOptions = HuberLossOptions
-  { -- | Default: @ReductionMean@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
     huberLossReduction :: Reduction,
-    -- | Default: @1.0@.
+    -- | @delta@ is the error at which the loss turns linear.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
     huberLossDelta :: Double
   }
 
--- | The defaults of 'huberLoss'.
+-- | The defaults of 'huberLoss', to update for 'huberLossWith'.
+-- By default reduction = mean, delta = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
 huberLossOptions :: HuberLossOptions
 huberLossOptions =
   HuberLossOptions
@@ -2921,6 +3370,7 @@ huberLossOptions =
 
 -- | 'huberLoss' with options, such as 'huberLossOptions'.
 -- It penalises errors by half their square up to delta, and linearly beyond.
+-- By default reduction = mean, delta = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
 huberLossWith :: HuberLossOptions -> Tensor -> Tensor -> IO Tensor
 huberLossWith (HuberLossOptions reduction delta) self target =
@@ -2930,6 +3380,7 @@ huberLossWith (HuberLossOptions reduction delta) self target =
     Result.tensor
 
 -- | @huberLoss@ penalises errors by half their square up to delta, and linearly beyond.
+-- 'huberLossWith' changes the defaults in its schema:
 --
 -- > huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
 --
@@ -2938,14 +3389,22 @@ huberLoss :: Tensor -> Tensor -> IO Tensor
 huberLoss = huberLossWith huberLossOptions
 
 -- | The arguments that 'huberLossOut' leaves at their defaults.
+-- By default reduction = mean, delta = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
 data HuberLossOutOptions = HuberLossOutOptions
-  { -- | Default: @ReductionMean@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
     huberLossOutReduction :: Reduction,
-    -- | Default: @1.0@.
+    -- | @delta@ is the error at which the loss turns linear.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
     huberLossOutDelta :: Double
   }
 
--- | The defaults of 'huberLossOut'.
+-- | The defaults of 'huberLossOut', to update for 'huberLossOutWith'.
+-- By default reduction = mean, delta = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
 huberLossOutOptions :: HuberLossOutOptions
 huberLossOutOptions =
   HuberLossOutOptions
@@ -2956,6 +3415,7 @@ huberLossOutOptions =
 -- | 'huberLossOut' with options, such as 'huberLossOutOptions'.
 -- It penalises errors by half their square up to delta, and linearly beyond. It writes into given
 -- tensors.
+-- By default reduction = mean, delta = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.huber_loss.html>.
 huberLossOutWith :: HuberLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 huberLossOutWith (HuberLossOutOptions reduction delta) self target out =
@@ -2966,6 +3426,7 @@ huberLossOutWith (HuberLossOutOptions reduction delta) self target out =
 
 -- | @huberLossOut@ penalises errors by half their square up to delta, and linearly beyond. It
 -- writes into given tensors.
+-- 'huberLossOutWith' changes the defaults in its schema:
 --
 -- > huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2973,7 +3434,8 @@ huberLossOutWith (HuberLossOutOptions reduction delta) self target out =
 huberLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 huberLossOut = huberLossOutWith huberLossOutOptions
 
--- |
+-- | @huberLossBackward@ is the operator huber_loss_backward.
+--
 -- > huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta) -> Tensor
 huberLossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> Double -> IO Tensor
 huberLossBackward gradOutput self target reduction delta =
@@ -2987,7 +3449,8 @@ huberLossBackward gradOutput self target reduction delta =
     ]
     Result.tensor
 
--- |
+-- | @huberLossBackwardOut@ is the operator huber_loss_backward.out.
+--
 -- > huber_loss_backward.out(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta, *, Tensor(a!) grad_input) -> Tensor(a!)
 huberLossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Double -> Tensor -> IO Tensor
 huberLossBackwardOut gradOutput self target reduction delta gradInput =
@@ -3186,12 +3649,18 @@ indexOut self indices' out =
     (Result.Same out)
 
 -- | The arguments that 'indexAdd' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 data IndexAddOptions = IndexAddOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
     indexAddAlpha :: Scalar
   }
 
--- | The defaults of 'indexAdd'.
+-- | The defaults of 'indexAdd', to update for 'indexAddWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 indexAddOptions :: IndexAddOptions
 indexAddOptions =
   IndexAddOptions
@@ -3200,6 +3669,7 @@ indexAddOptions =
 
 -- | 'indexAdd' with options, such as 'indexAddOptions'.
 -- It adds source\'s slices, times alpha, at the given positions along dim.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 indexAddWith :: IndexAddOptions -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexAddWith (IndexAddOptions alpha) self dim index' source =
@@ -3209,6 +3679,7 @@ indexAddWith (IndexAddOptions alpha) self dim index' source =
     Result.tensor
 
 -- | @indexAdd@ adds source\'s slices, times alpha, at the given positions along dim.
+-- 'indexAddWith' changes the defaults in its schema:
 --
 -- > index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
 --
@@ -3217,12 +3688,18 @@ indexAdd :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexAdd = indexAddWith indexAddOptions
 
 -- | The arguments that 'indexAddOut' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 data IndexAddOutOptions = IndexAddOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
     indexAddOutAlpha :: Scalar
   }
 
--- | The defaults of 'indexAddOut'.
+-- | The defaults of 'indexAddOut', to update for 'indexAddOutWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 indexAddOutOptions :: IndexAddOutOptions
 indexAddOutOptions =
   IndexAddOutOptions
@@ -3232,6 +3709,7 @@ indexAddOutOptions =
 -- | 'indexAddOut' with options, such as 'indexAddOutOptions'.
 -- It adds source\'s slices, times alpha, at the given positions along dim. It writes into given
 -- tensors.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 indexAddOutWith :: IndexAddOutOptions -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 indexAddOutWith (IndexAddOutOptions alpha) self dim index' source out =
@@ -3248,6 +3726,7 @@ indexAddOutWith (IndexAddOutOptions alpha) self dim index' source out =
 
 -- | @indexAddOut@ adds source\'s slices, times alpha, at the given positions along dim. It writes
 -- into given tensors.
+-- 'indexAddOutWith' changes the defaults in its schema:
 --
 -- > index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3256,12 +3735,18 @@ indexAddOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 indexAddOut = indexAddOutWith indexAddOutOptions
 
 -- | The arguments that 'indexAddInPlace' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 data IndexAddInPlaceOptions = IndexAddInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
     indexAddInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'indexAddInPlace'.
+-- | The defaults of 'indexAddInPlace', to update for 'indexAddInPlaceWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 indexAddInPlaceOptions :: IndexAddInPlaceOptions
 indexAddInPlaceOptions =
   IndexAddInPlaceOptions
@@ -3270,6 +3755,7 @@ indexAddInPlaceOptions =
 
 -- | 'indexAddInPlace' with options, such as 'indexAddInPlaceOptions'.
 -- It adds source\'s slices, times alpha, at the given positions along dim. It works in place.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.index_add.html>.
 indexAddInPlaceWith :: IndexAddInPlaceOptions -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexAddInPlaceWith (IndexAddInPlaceOptions alpha) self dim index' source =
@@ -3280,6 +3766,7 @@ indexAddInPlaceWith (IndexAddInPlaceOptions alpha) self dim index' source =
 
 -- | @indexAddInPlace@ adds source\'s slices, times alpha, at the given positions along dim. It
 -- works in place.
+-- 'indexAddInPlaceWith' changes the defaults in its schema:
 --
 -- > index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
 --
@@ -3398,12 +3885,18 @@ indexFillTensorInPlace self dim index' value =
     (Result.Same self)
 
 -- | The arguments that 'indexPut' leaves at their defaults.
+-- By default accumulate = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 data IndexPutOptions = IndexPutOptions
-  { -- | Default: @False@.
+  { -- | @accumulate@ adds the values to those that are there.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
     indexPutAccumulate :: Bool
   }
 
--- | The defaults of 'indexPut'.
+-- | The defaults of 'indexPut', to update for 'indexPutWith'.
+-- By default accumulate = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 indexPutOptions :: IndexPutOptions
 indexPutOptions =
   IndexPutOptions
@@ -3412,6 +3905,7 @@ indexPutOptions =
 
 -- | 'indexPut' with options, such as 'indexPutOptions'.
 -- It writes or accumulates values at the places that tensors of indices pick.
+-- By default accumulate = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 indexPutWith :: IndexPutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutWith (IndexPutOptions accumulate) self indices' values =
@@ -3425,6 +3919,7 @@ indexPutWith (IndexPutOptions accumulate) self indices' values =
     Result.tensor
 
 -- | @indexPut@ writes or accumulates values at the places that tensors of indices pick.
+-- 'indexPutWith' changes the defaults in its schema:
 --
 -- > index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
 --
@@ -3433,12 +3928,18 @@ indexPut :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPut = indexPutWith indexPutOptions
 
 -- | The arguments that 'indexPutOut' leaves at their defaults.
+-- By default accumulate = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 data IndexPutOutOptions = IndexPutOutOptions
-  { -- | Default: @False@.
+  { -- | @accumulate@ adds the values to those that are there.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
     indexPutOutAccumulate :: Bool
   }
 
--- | The defaults of 'indexPutOut'.
+-- | The defaults of 'indexPutOut', to update for 'indexPutOutWith'.
+-- By default accumulate = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 indexPutOutOptions :: IndexPutOutOptions
 indexPutOutOptions =
   IndexPutOutOptions
@@ -3448,6 +3949,7 @@ indexPutOutOptions =
 -- | 'indexPutOut' with options, such as 'indexPutOutOptions'.
 -- It writes or accumulates values at the places that tensors of indices pick. It writes into
 -- given tensors.
+-- By default accumulate = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 indexPutOutWith :: IndexPutOutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
 indexPutOutWith (IndexPutOutOptions accumulate) self indices' values out =
@@ -3463,6 +3965,7 @@ indexPutOutWith (IndexPutOutOptions accumulate) self indices' values out =
 
 -- | @indexPutOut@ writes or accumulates values at the places that tensors of indices pick. It
 -- writes into given tensors.
+-- 'indexPutOutWith' changes the defaults in its schema:
 --
 -- > index_put.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3471,12 +3974,18 @@ indexPutOut :: Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
 indexPutOut = indexPutOutWith indexPutOutOptions
 
 -- | The arguments that 'indexPutInPlace' leaves at their defaults.
+-- By default accumulate = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 data IndexPutInPlaceOptions = IndexPutInPlaceOptions
-  { -- | Default: @False@.
+  { -- | @accumulate@ adds the values to those that are there.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
     indexPutInPlaceAccumulate :: Bool
   }
 
--- | The defaults of 'indexPutInPlace'.
+-- | The defaults of 'indexPutInPlace', to update for 'indexPutInPlaceWith'.
+-- By default accumulate = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 indexPutInPlaceOptions :: IndexPutInPlaceOptions
 indexPutInPlaceOptions =
   IndexPutInPlaceOptions
@@ -3485,6 +3994,7 @@ indexPutInPlaceOptions =
 
 -- | 'indexPutInPlace' with options, such as 'indexPutInPlaceOptions'.
 -- It writes or accumulates values at the places that tensors of indices pick. It works in place.
+-- By default accumulate = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.index_put.html>.
 indexPutInPlaceWith :: IndexPutInPlaceOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutInPlaceWith (IndexPutInPlaceOptions accumulate) self indices' values =
@@ -3499,6 +4009,7 @@ indexPutInPlaceWith (IndexPutInPlaceOptions accumulate) self indices' values =
 
 -- | @indexPutInPlace@ writes or accumulates values at the places that tensors of indices pick. It
 -- works in place.
+-- 'indexPutInPlaceWith' changes the defaults in its schema:
 --
 -- > index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
 --
@@ -3507,12 +4018,18 @@ indexPutInPlace :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutInPlace = indexPutInPlaceWith indexPutInPlaceOptions
 
 -- | The arguments that 'indexReduce' leaves at their defaults.
+-- By default include_self = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 data IndexReduceOptions = IndexReduceOptions
-  { -- | Default: @True@.
+  { -- | @include_self@ counts the values that are already there.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
     indexReduceIncludeSelf :: Bool
   }
 
--- | The defaults of 'indexReduce'.
+-- | The defaults of 'indexReduce', to update for 'indexReduceWith'.
+-- By default include_self = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 indexReduceOptions :: IndexReduceOptions
 indexReduceOptions =
   IndexReduceOptions
@@ -3522,6 +4039,7 @@ indexReduceOptions =
 -- | 'indexReduce' with options, such as 'indexReduceOptions'.
 -- It merges source\'s slices into the given positions along dim, by product, mean, maximum or
 -- minimum.
+-- By default include_self = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 indexReduceWith :: IndexReduceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 indexReduceWith (IndexReduceOptions includeSelf) self dim index' source reduce =
@@ -3538,6 +4056,7 @@ indexReduceWith (IndexReduceOptions includeSelf) self dim index' source reduce =
 
 -- | @indexReduce@ merges source\'s slices into the given positions along dim, by product, mean,
 -- maximum or minimum.
+-- 'indexReduceWith' changes the defaults in its schema:
 --
 -- > index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
 --
@@ -3546,12 +4065,18 @@ indexReduce :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 indexReduce = indexReduceWith indexReduceOptions
 
 -- | The arguments that 'indexReduceOut' leaves at their defaults.
+-- By default include_self = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 data IndexReduceOutOptions = IndexReduceOutOptions
-  { -- | Default: @True@.
+  { -- | @include_self@ counts the values that are already there.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
     indexReduceOutIncludeSelf :: Bool
   }
 
--- | The defaults of 'indexReduceOut'.
+-- | The defaults of 'indexReduceOut', to update for 'indexReduceOutWith'.
+-- By default include_self = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 indexReduceOutOptions :: IndexReduceOutOptions
 indexReduceOutOptions =
   IndexReduceOutOptions
@@ -3561,6 +4086,7 @@ indexReduceOutOptions =
 -- | 'indexReduceOut' with options, such as 'indexReduceOutOptions'.
 -- It merges source\'s slices into the given positions along dim, by product, mean, maximum or
 -- minimum. It writes into given tensors.
+-- By default include_self = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 indexReduceOutWith :: IndexReduceOutOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 indexReduceOutWith (IndexReduceOutOptions includeSelf) self dim index' source reduce out =
@@ -3578,6 +4104,7 @@ indexReduceOutWith (IndexReduceOutOptions includeSelf) self dim index' source re
 
 -- | @indexReduceOut@ merges source\'s slices into the given positions along dim, by product, mean,
 -- maximum or minimum. It writes into given tensors.
+-- 'indexReduceOutWith' changes the defaults in its schema:
 --
 -- > index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3586,12 +4113,18 @@ indexReduceOut :: Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Te
 indexReduceOut = indexReduceOutWith indexReduceOutOptions
 
 -- | The arguments that 'indexReduceInPlace' leaves at their defaults.
+-- By default include_self = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 data IndexReduceInPlaceOptions = IndexReduceInPlaceOptions
-  { -- | Default: @True@.
+  { -- | @include_self@ counts the values that are already there.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
     indexReduceInPlaceIncludeSelf :: Bool
   }
 
--- | The defaults of 'indexReduceInPlace'.
+-- | The defaults of 'indexReduceInPlace', to update for 'indexReduceInPlaceWith'.
+-- By default include_self = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 indexReduceInPlaceOptions :: IndexReduceInPlaceOptions
 indexReduceInPlaceOptions =
   IndexReduceInPlaceOptions
@@ -3601,6 +4134,7 @@ indexReduceInPlaceOptions =
 -- | 'indexReduceInPlace' with options, such as 'indexReduceInPlaceOptions'.
 -- It merges source\'s slices into the given positions along dim, by product, mean, maximum or
 -- minimum. It works in place.
+-- By default include_self = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.index_reduce.html>.
 indexReduceInPlaceWith :: IndexReduceInPlaceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 indexReduceInPlaceWith (IndexReduceInPlaceOptions includeSelf) self dim index' source reduce =
@@ -3617,6 +4151,7 @@ indexReduceInPlaceWith (IndexReduceInPlaceOptions includeSelf) self dim index' s
 
 -- | @indexReduceInPlace@ merges source\'s slices into the given positions along dim, by product,
 -- mean, maximum or minimum. It works in place.
+-- 'indexReduceInPlaceWith' changes the defaults in its schema:
 --
 -- > index_reduce_(Tensor(a!) self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor(a!)
 --
@@ -3646,7 +4181,8 @@ indexSelectOut self dim index' out =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @indexSelectBackward@ is the operator index_select_backward.
+--
 -- > index_select_backward(Tensor grad, int[] self_sizes, int dim, Tensor index) -> Tensor
 indexSelectBackward :: Tensor -> [Int] -> Int -> Tensor -> IO Tensor
 indexSelectBackward grad selfSizes dim index' =
@@ -3678,7 +4214,8 @@ indicesCopyOut :: Tensor -> Tensor -> IO Tensor
 indicesCopyOut self out =
   Shim.call 0x0540a7fa67c93c62 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @infinitelyDifferentiableGeluBackward@ is the operator infinitely_differentiable_gelu_backward.
+--
 -- > infinitely_differentiable_gelu_backward(Tensor grad, Tensor self) -> Tensor
 infinitelyDifferentiableGeluBackward :: Tensor -> Tensor -> IO Tensor
 infinitelyDifferentiableGeluBackward grad self =
@@ -3809,7 +4346,8 @@ isContiguousMemoryFormat :: Tensor -> MemoryFormat -> IO Bool
 isContiguousMemoryFormat self memoryFormat =
   Shim.call 0xf3d1775b815b635a [Arg.Tensor self, Arg.Enum memoryFormat] Result.bool
 
--- |
+-- | @isDistributed@ is the operator is_distributed.
+--
 -- > is_distributed(Tensor self) -> bool
 isDistributed :: Tensor -> IO Bool
 isDistributed self =
@@ -3859,12 +4397,16 @@ isNonzero self =
   Shim.call 0x4a326b33499fe634 [Arg.Tensor self] Result.bool
 
 -- | The arguments that 'isPinned' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_pinned.html>.
 data IsPinnedOptions = IsPinnedOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is deprecated; leave it unset.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_pinned.html>.
     isPinnedDevice :: Maybe Device
   }
 
--- | The defaults of 'isPinned'.
+-- | The defaults of 'isPinned', to update for 'isPinnedWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.is_pinned.html>.
 isPinnedOptions :: IsPinnedOptions
 isPinnedOptions =
   IsPinnedOptions
@@ -3879,6 +4421,7 @@ isPinnedWith (IsPinnedOptions device) self =
   Shim.call 0x9bdfa991df830fc6 [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.bool
 
 -- | @isPinned@ tells whether a tensor is in page-locked host memory.
+-- 'isPinnedWith' changes the defaults in its schema:
 --
 -- > is_pinned(Tensor self, Device? device=None) -> bool
 --
@@ -3911,23 +4454,34 @@ isSigned :: Tensor -> IO Bool
 isSigned self =
   Shim.call 0x5dbd1f2c3130a719 [Arg.Tensor self] Result.bool
 
--- |
+-- | @isVulkanAvailable@ is the operator is_vulkan_available.
+--
 -- > is_vulkan_available() -> bool
 isVulkanAvailable :: IO Bool
 isVulkanAvailable =
   Shim.call 0x3d7986bc41624903 [] Result.bool
 
 -- | The arguments that 'isclose' leaves at their defaults.
+-- By default rtol = 1e-05, atol = 1e-08, equal_nan = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isclose.html>.
 data IscloseOptions = IscloseOptions
-  { -- | Default: @1e-05@.
+  { -- | @rtol@ is the further difference allowed, as a share of the second tensor.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isclose.html>.
     iscloseRtol :: Double,
-    -- | Default: @1e-08@.
+    -- | @atol@ is the difference that is allowed at any size.
+    -- Default: @1e-08@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isclose.html>.
     iscloseAtol :: Double,
-    -- | Default: @False@.
+    -- | @equal_nan@ counts two NaNs as equal.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isclose.html>.
     iscloseEqualNan :: Bool
   }
 
--- | The defaults of 'isclose'.
+-- | The defaults of 'isclose', to update for 'iscloseWith'.
+-- By default rtol = 1e-05, atol = 1e-08, equal_nan = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isclose.html>.
 iscloseOptions :: IscloseOptions
 iscloseOptions =
   IscloseOptions
@@ -3938,6 +4492,7 @@ iscloseOptions =
 
 -- | 'isclose' with options, such as 'iscloseOptions'.
 -- It marks the elements that are within atol, plus rtol times other\'s magnitude, of other.
+-- By default rtol = 1e-05, atol = 1e-08, equal_nan = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.isclose.html>.
 iscloseWith :: IscloseOptions -> Tensor -> Tensor -> IO Tensor
 iscloseWith (IscloseOptions rtol atol equalNan) self other =
@@ -3948,6 +4503,7 @@ iscloseWith (IscloseOptions rtol atol equalNan) self other =
 
 -- | @isclose@ marks the elements that are within atol, plus rtol times other\'s magnitude, of
 -- other.
+-- 'iscloseWith' changes the defaults in its schema:
 --
 -- > isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
 --
@@ -3965,14 +4521,22 @@ isfinite self =
   Shim.call 0xea43e02f8e2cb124 [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'isinScalarTensor' leaves at their defaults.
+-- By default assume_unique = false, invert = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 data IsinScalarTensorOptions = IsinScalarTensorOptions
-  { -- | Default: @False@.
+  { -- | @assume_unique@ promises that neither input repeats a value.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
     isinScalarTensorAssumeUnique :: Bool,
-    -- | Default: @False@.
+    -- | @invert@ marks the elements that are absent instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
     isinScalarTensorInvert :: Bool
   }
 
--- | The defaults of 'isinScalarTensor'.
+-- | The defaults of 'isinScalarTensor', to update for 'isinScalarTensorWith'.
+-- By default assume_unique = false, invert = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarTensorOptions :: IsinScalarTensorOptions
 isinScalarTensorOptions =
   IsinScalarTensorOptions
@@ -3982,6 +4546,7 @@ isinScalarTensorOptions =
 
 -- | 'isinScalarTensor' with options, such as 'isinScalarTensorOptions'.
 -- It marks the elements that occur among the test elements.
+-- By default assume_unique = false, invert = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarTensorWith :: IsinScalarTensorOptions -> Scalar -> Tensor -> IO Tensor
 isinScalarTensorWith (IsinScalarTensorOptions assumeUnique invert) element testElements =
@@ -3991,6 +4556,7 @@ isinScalarTensorWith (IsinScalarTensorOptions assumeUnique invert) element testE
     Result.tensor
 
 -- | @isinScalarTensor@ marks the elements that occur among the test elements.
+-- 'isinScalarTensorWith' changes the defaults in its schema:
 --
 -- > isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
 --
@@ -3999,14 +4565,22 @@ isinScalarTensor :: Scalar -> Tensor -> IO Tensor
 isinScalarTensor = isinScalarTensorWith isinScalarTensorOptions
 
 -- | The arguments that 'isinScalarTensorOut' leaves at their defaults.
+-- By default assume_unique = false, invert = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 data IsinScalarTensorOutOptions = IsinScalarTensorOutOptions
-  { -- | Default: @False@.
+  { -- | @assume_unique@ promises that neither input repeats a value.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
     isinScalarTensorOutAssumeUnique :: Bool,
-    -- | Default: @False@.
+    -- | @invert@ marks the elements that are absent instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
     isinScalarTensorOutInvert :: Bool
   }
 
--- | The defaults of 'isinScalarTensorOut'.
+-- | The defaults of 'isinScalarTensorOut', to update for 'isinScalarTensorOutWith'.
+-- By default assume_unique = false, invert = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarTensorOutOptions :: IsinScalarTensorOutOptions
 isinScalarTensorOutOptions =
   IsinScalarTensorOutOptions
@@ -4016,6 +4590,7 @@ isinScalarTensorOutOptions =
 
 -- | 'isinScalarTensorOut' with options, such as 'isinScalarTensorOutOptions'.
 -- It marks the elements that occur among the test elements. It writes into given tensors.
+-- By default assume_unique = false, invert = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarTensorOutWith :: IsinScalarTensorOutOptions -> Scalar -> Tensor -> Tensor -> IO Tensor
 isinScalarTensorOutWith (IsinScalarTensorOutOptions assumeUnique invert) element testElements out =
@@ -4031,6 +4606,7 @@ isinScalarTensorOutWith (IsinScalarTensorOutOptions assumeUnique invert) element
 
 -- | @isinScalarTensorOut@ marks the elements that occur among the test elements. It writes into
 -- given tensors.
+-- 'isinScalarTensorOutWith' changes the defaults in its schema:
 --
 -- > isin.Scalar_Tensor_out(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4039,14 +4615,22 @@ isinScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 isinScalarTensorOut = isinScalarTensorOutWith isinScalarTensorOutOptions
 
 -- | The arguments that 'isinScalar' leaves at their defaults.
+-- By default assume_unique = false, invert = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 data IsinScalarOptions = IsinScalarOptions
-  { -- | Default: @False@.
+  { -- | @assume_unique@ promises that neither input repeats a value.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
     isinScalarAssumeUnique :: Bool,
-    -- | Default: @False@.
+    -- | @invert@ marks the elements that are absent instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
     isinScalarInvert :: Bool
   }
 
--- | The defaults of 'isinScalar'.
+-- | The defaults of 'isinScalar', to update for 'isinScalarWith'.
+-- By default assume_unique = false, invert = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarOptions :: IsinScalarOptions
 isinScalarOptions =
   IsinScalarOptions
@@ -4056,6 +4640,7 @@ isinScalarOptions =
 
 -- | 'isinScalar' with options, such as 'isinScalarOptions'.
 -- It marks the elements that occur among the test elements.
+-- By default assume_unique = false, invert = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarWith :: IsinScalarOptions -> Tensor -> Scalar -> IO Tensor
 isinScalarWith (IsinScalarOptions assumeUnique invert) elements testElement =
@@ -4065,6 +4650,7 @@ isinScalarWith (IsinScalarOptions assumeUnique invert) elements testElement =
     Result.tensor
 
 -- | @isinScalar@ marks the elements that occur among the test elements.
+-- 'isinScalarWith' changes the defaults in its schema:
 --
 -- > isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
 --
@@ -4073,14 +4659,22 @@ isinScalar :: Tensor -> Scalar -> IO Tensor
 isinScalar = isinScalarWith isinScalarOptions
 
 -- | The arguments that 'isinScalarOut' leaves at their defaults.
+-- By default assume_unique = false, invert = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 data IsinScalarOutOptions = IsinScalarOutOptions
-  { -- | Default: @False@.
+  { -- | @assume_unique@ promises that neither input repeats a value.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
     isinScalarOutAssumeUnique :: Bool,
-    -- | Default: @False@.
+    -- | @invert@ marks the elements that are absent instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
     isinScalarOutInvert :: Bool
   }
 
--- | The defaults of 'isinScalarOut'.
+-- | The defaults of 'isinScalarOut', to update for 'isinScalarOutWith'.
+-- By default assume_unique = false, invert = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarOutOptions :: IsinScalarOutOptions
 isinScalarOutOptions =
   IsinScalarOutOptions
@@ -4090,6 +4684,7 @@ isinScalarOutOptions =
 
 -- | 'isinScalarOut' with options, such as 'isinScalarOutOptions'.
 -- It marks the elements that occur among the test elements. It writes into given tensors.
+-- By default assume_unique = false, invert = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinScalarOutWith :: IsinScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 isinScalarOutWith (IsinScalarOutOptions assumeUnique invert) elements testElement out =
@@ -4105,6 +4700,7 @@ isinScalarOutWith (IsinScalarOutOptions assumeUnique invert) elements testElemen
 
 -- | @isinScalarOut@ marks the elements that occur among the test elements. It writes into given
 -- tensors.
+-- 'isinScalarOutWith' changes the defaults in its schema:
 --
 -- > isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4113,14 +4709,22 @@ isinScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 isinScalarOut = isinScalarOutWith isinScalarOutOptions
 
 -- | The arguments that 'isin' leaves at their defaults.
+-- By default assume_unique = false, invert = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 data IsinOptions = IsinOptions
-  { -- | Default: @False@.
+  { -- | @assume_unique@ promises that neither input repeats a value.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
     isinAssumeUnique :: Bool,
-    -- | Default: @False@.
+    -- | @invert@ marks the elements that are absent instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
     isinInvert :: Bool
   }
 
--- | The defaults of 'isin'.
+-- | The defaults of 'isin', to update for 'isinWith'.
+-- By default assume_unique = false, invert = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinOptions :: IsinOptions
 isinOptions =
   IsinOptions
@@ -4130,6 +4734,7 @@ isinOptions =
 
 -- | 'isin' with options, such as 'isinOptions'.
 -- It marks the elements that occur among the test elements.
+-- By default assume_unique = false, invert = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinWith :: IsinOptions -> Tensor -> Tensor -> IO Tensor
 isinWith (IsinOptions assumeUnique invert) elements testElements =
@@ -4139,6 +4744,7 @@ isinWith (IsinOptions assumeUnique invert) elements testElements =
     Result.tensor
 
 -- | @isin@ marks the elements that occur among the test elements.
+-- 'isinWith' changes the defaults in its schema:
 --
 -- > isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
 --
@@ -4147,14 +4753,22 @@ isin :: Tensor -> Tensor -> IO Tensor
 isin = isinWith isinOptions
 
 -- | The arguments that 'isinOut' leaves at their defaults.
+-- By default assume_unique = false, invert = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 data IsinOutOptions = IsinOutOptions
-  { -- | Default: @False@.
+  { -- | @assume_unique@ promises that neither input repeats a value.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
     isinOutAssumeUnique :: Bool,
-    -- | Default: @False@.
+    -- | @invert@ marks the elements that are absent instead.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
     isinOutInvert :: Bool
   }
 
--- | The defaults of 'isinOut'.
+-- | The defaults of 'isinOut', to update for 'isinOutWith'.
+-- By default assume_unique = false, invert = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinOutOptions :: IsinOutOptions
 isinOutOptions =
   IsinOutOptions
@@ -4164,6 +4778,7 @@ isinOutOptions =
 
 -- | 'isinOut' with options, such as 'isinOutOptions'.
 -- It marks the elements that occur among the test elements. It writes into given tensors.
+-- By default assume_unique = false, invert = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.isin.html>.
 isinOutWith :: IsinOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 isinOutWith (IsinOutOptions assumeUnique invert) elements testElements out =
@@ -4178,6 +4793,7 @@ isinOutWith (IsinOutOptions assumeUnique invert) elements testElements out =
     (Result.Same out)
 
 -- | @isinOut@ marks the elements that occur among the test elements. It writes into given tensors.
+-- 'isinOutWith' changes the defaults in its schema:
 --
 -- > isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4267,26 +4883,46 @@ isreal self =
   Shim.call 0x47253bc0a58f6a2b [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'istft' leaves at their defaults.
+-- By default center = true, normalized = false, return_complex = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
 data IstftOptions = IstftOptions
-  { -- | Default: @Nothing@.
+  { -- | @hop_length@ is the number of samples from one frame to the next.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
     istftHopLength :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @win_length@ is the window\'s length, if less than n_fft.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
     istftWinLength :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @window@ multiplies each frame.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
     istftWindow :: Maybe Tensor,
-    -- | Default: @True@.
+    -- | @center@ centres each frame on its time, by padding both ends.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
     istftCenter :: Bool,
-    -- | Default: @False@.
+    -- | @normalized@ scales the transform by one over the root of its length.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
     istftNormalized :: Bool,
-    -- | Default: @Nothing@.
+    -- | @onesided@ has only the half of the spectrum that a real signal needs.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
     istftOnesided :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @length@ is the number of samples to cut or pad the signal to.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
     istftLength :: Maybe Int,
-    -- | Default: @False@.
+    -- | @return_complex@ gives a complex result.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
     istftReturnComplex :: Bool
   }
 
--- | The defaults of 'istft'.
+-- | The defaults of 'istft', to update for 'istftWith'.
+-- By default center = true, normalized = false, return_complex = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
 istftOptions :: IstftOptions
 istftOptions =
   IstftOptions
@@ -4302,6 +4938,7 @@ istftOptions =
 
 -- | 'istft' with options, such as 'istftOptions'.
 -- It rebuilds a signal from the overlapping spectra that stft gives.
+-- By default center = true, normalized = false, return_complex = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.istft.html>.
 istftWith :: IstftOptions -> Tensor -> Int -> IO Tensor
 istftWith (IstftOptions hopLength winLength window center normalized onesided length returnComplex) self nFft =
@@ -4321,6 +4958,7 @@ istftWith (IstftOptions hopLength winLength window center normalized onesided le
     Result.tensor
 
 -- | @istft@ rebuilds a signal from the overlapping spectra that stft gives.
+-- 'istftWith' changes the defaults in its schema:
 --
 -- > istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
 --
@@ -4338,18 +4976,28 @@ item self =
   Shim.call 0x7b979c686878ed4d [Arg.Tensor self] Result.scalar
 
 -- | The arguments that 'kaiserWindow' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 data KaiserWindowOptions = KaiserWindowOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
     kaiserWindowDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
     kaiserWindowLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
     kaiserWindowDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
     kaiserWindowPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'kaiserWindow'.
+-- | The defaults of 'kaiserWindow', to update for 'kaiserWindowWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 kaiserWindowOptions :: KaiserWindowOptions
 kaiserWindowOptions =
   KaiserWindowOptions
@@ -4375,6 +5023,7 @@ kaiserWindowWith (KaiserWindowOptions dtype layout device pinMemory) windowLengt
     Result.tensor
 
 -- | @kaiserWindow@ makes a Kaiser window, whose taper is set by beta.
+-- 'kaiserWindowWith' changes the defaults in its schema:
 --
 -- > kaiser_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -4383,18 +5032,28 @@ kaiserWindow :: Int -> IO Tensor
 kaiserWindow = kaiserWindowWith kaiserWindowOptions
 
 -- | The arguments that 'kaiserWindowBeta' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 data KaiserWindowBetaOptions = KaiserWindowBetaOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
     kaiserWindowBetaDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
     kaiserWindowBetaLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
     kaiserWindowBetaDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
     kaiserWindowBetaPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'kaiserWindowBeta'.
+-- | The defaults of 'kaiserWindowBeta', to update for 'kaiserWindowBetaWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 kaiserWindowBetaOptions :: KaiserWindowBetaOptions
 kaiserWindowBetaOptions =
   KaiserWindowBetaOptions
@@ -4422,6 +5081,7 @@ kaiserWindowBetaWith (KaiserWindowBetaOptions dtype layout device pinMemory) win
     Result.tensor
 
 -- | @kaiserWindowBeta@ makes a Kaiser window, whose taper is set by beta.
+-- 'kaiserWindowBetaWith' changes the defaults in its schema:
 --
 -- > kaiser_window.beta(int window_length, bool periodic, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -4453,18 +5113,28 @@ kaiserWindowOut windowLength out =
   Shim.call 0x4a61d8ec53931600 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'kaiserWindowPeriodic' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 data KaiserWindowPeriodicOptions = KaiserWindowPeriodicOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
     kaiserWindowPeriodicDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
     kaiserWindowPeriodicLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
     kaiserWindowPeriodicDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
     kaiserWindowPeriodicPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'kaiserWindowPeriodic'.
+-- | The defaults of 'kaiserWindowPeriodic', to update for 'kaiserWindowPeriodicWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kaiser_window.html>.
 kaiserWindowPeriodicOptions :: KaiserWindowPeriodicOptions
 kaiserWindowPeriodicOptions =
   KaiserWindowPeriodicOptions
@@ -4491,6 +5161,7 @@ kaiserWindowPeriodicWith (KaiserWindowPeriodicOptions dtype layout device pinMem
     Result.tensor
 
 -- | @kaiserWindowPeriodic@ makes a Kaiser window, whose taper is set by beta.
+-- 'kaiserWindowPeriodicWith' changes the defaults in its schema:
 --
 -- > kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -4512,14 +5183,22 @@ kaiserWindowPeriodicOut windowLength periodic out =
     (Result.Same out)
 
 -- | The arguments that 'klDiv' leaves at their defaults.
+-- By default reduction = mean, log_target = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html>.
 data KlDivOptions = KlDivOptions
-  { -- | Default: @ReductionMean@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html>.
     klDivReduction :: Reduction,
-    -- | Default: @False@.
+    -- | @log_target@ takes the target as logarithms.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html>.
     klDivLogTarget :: Bool
   }
 
--- | The defaults of 'klDiv'.
+-- | The defaults of 'klDiv', to update for 'klDivWith'.
+-- By default reduction = mean, log_target = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html>.
 klDivOptions :: KlDivOptions
 klDivOptions =
   KlDivOptions
@@ -4529,6 +5208,7 @@ klDivOptions =
 
 -- | 'klDiv' with options, such as 'klDivOptions'.
 -- It measures how far target diverges from a distribution given as log-probabilities.
+-- By default reduction = mean, log_target = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.kl_div.html>.
 klDivWith :: KlDivOptions -> Tensor -> Tensor -> IO Tensor
 klDivWith (KlDivOptions reduction logTarget) self target =
@@ -4538,6 +5218,7 @@ klDivWith (KlDivOptions reduction logTarget) self target =
     Result.tensor
 
 -- | @klDiv@ measures how far target diverges from a distribution given as log-probabilities.
+-- 'klDivWith' changes the defaults in its schema:
 --
 -- > kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor
 --
@@ -4568,14 +5249,22 @@ kronOut self other out =
     (Result.Same out)
 
 -- | The arguments that 'kthvalue' leaves at their defaults.
+-- By default dim = -1, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
 data KthvalueOptions = KthvalueOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
     kthvalueDim :: Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
     kthvalueKeepdim :: Bool
   }
 
--- | The defaults of 'kthvalue'.
+-- | The defaults of 'kthvalue', to update for 'kthvalueWith'.
+-- By default dim = -1, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
 kthvalueOptions :: KthvalueOptions
 kthvalueOptions =
   KthvalueOptions
@@ -4585,6 +5274,7 @@ kthvalueOptions =
 
 -- | 'kthvalue' with options, such as 'kthvalueOptions'.
 -- It finds the value of rank k along a dimension, counting up from 1, and its index.
+-- By default dim = -1, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
 kthvalueWith :: KthvalueOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 kthvalueWith (KthvalueOptions dim keepdim) self k =
@@ -4594,6 +5284,7 @@ kthvalueWith (KthvalueOptions dim keepdim) self k =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @kthvalue@ finds the value of rank k along a dimension, counting up from 1, and its index.
+-- 'kthvalueWith' changes the defaults in its schema:
 --
 -- > kthvalue(Tensor self, int k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
 --
@@ -4602,14 +5293,22 @@ kthvalue :: Tensor -> Int -> IO (Tensor, Tensor)
 kthvalue = kthvalueWith kthvalueOptions
 
 -- | The arguments that 'kthvalueOut' leaves at their defaults.
+-- By default dim = -1, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
 data KthvalueOutOptions = KthvalueOutOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
     kthvalueOutDim :: Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
     kthvalueOutKeepdim :: Bool
   }
 
--- | The defaults of 'kthvalueOut'.
+-- | The defaults of 'kthvalueOut', to update for 'kthvalueOutWith'.
+-- By default dim = -1, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
 kthvalueOutOptions :: KthvalueOutOptions
 kthvalueOutOptions =
   KthvalueOutOptions
@@ -4620,6 +5319,7 @@ kthvalueOutOptions =
 -- | 'kthvalueOut' with options, such as 'kthvalueOutOptions'.
 -- It finds the value of rank k along a dimension, counting up from 1, and its index. It writes
 -- into given tensors.
+-- By default dim = -1, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.kthvalue.html>.
 kthvalueOutWith :: KthvalueOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 kthvalueOutWith (KthvalueOutOptions dim keepdim) self k values indices' =
@@ -4636,6 +5336,7 @@ kthvalueOutWith (KthvalueOutOptions dim keepdim) self k values indices' =
 
 -- | @kthvalueOut@ finds the value of rank k along a dimension, counting up from 1, and its index.
 -- It writes into given tensors.
+-- 'kthvalueOutWith' changes the defaults in its schema:
 --
 -- > kthvalue.values(Tensor self, int k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 --

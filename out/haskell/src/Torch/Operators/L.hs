@@ -580,12 +580,18 @@ import qualified Torch.Internal.Result as Result
 import Prelude ()
 
 -- | The arguments that 'l1Loss' leaves at their defaults.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html>.
 data L1LossOptions = L1LossOptions
-  { -- | Default: @ReductionMean@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html>.
     l1LossReduction :: Reduction
   }
 
--- | The defaults of 'l1Loss'.
+-- | The defaults of 'l1Loss', to update for 'l1LossWith'.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html>.
 l1LossOptions :: L1LossOptions
 l1LossOptions =
   L1LossOptions
@@ -594,6 +600,7 @@ l1LossOptions =
 
 -- | 'l1Loss' with options, such as 'l1LossOptions'.
 -- It penalises errors by their magnitude.
+-- By default reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.l1_loss.html>.
 l1LossWith :: L1LossOptions -> Tensor -> Tensor -> IO Tensor
 l1LossWith (L1LossOptions reduction) self target =
@@ -603,6 +610,7 @@ l1LossWith (L1LossOptions reduction) self target =
     Result.tensor
 
 -- | @l1Loss@ penalises errors by their magnitude.
+-- 'l1LossWith' changes the defaults in its schema:
 --
 -- > l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
 --
@@ -611,18 +619,30 @@ l1Loss :: Tensor -> Tensor -> IO Tensor
 l1Loss = l1LossWith l1LossOptions
 
 -- | The arguments that 'layerNorm' leaves at their defaults.
+-- By default eps = 1e-05, cudnn_enable = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html>.
 data LayerNormOptions = LayerNormOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies the normalised values.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html>.
     layerNormWeight :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html>.
     layerNormBias :: Maybe Tensor,
-    -- | Default: @1e-05@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @1e-05@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html>.
     layerNormEps :: Double,
-    -- | Default: @True@.
+    -- | @cudnn_enable@ has no effect.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html>.
     layerNormCudnnEnable :: Bool
   }
 
--- | The defaults of 'layerNorm'.
+-- | The defaults of 'layerNorm', to update for 'layerNormWith'.
+-- By default eps = 1e-05, cudnn_enable = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html>.
 layerNormOptions :: LayerNormOptions
 layerNormOptions =
   LayerNormOptions
@@ -634,6 +654,7 @@ layerNormOptions =
 
 -- | 'layerNorm' with options, such as 'layerNormOptions'.
 -- It standardises over the last dimensions, then scales and shifts.
+-- By default eps = 1e-05, cudnn_enable = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.layer_norm.html>.
 layerNormWith :: LayerNormOptions -> Tensor -> [Int] -> IO Tensor
 layerNormWith (LayerNormOptions weight bias eps cudnnEnable) input normalizedShape =
@@ -649,6 +670,7 @@ layerNormWith (LayerNormOptions weight bias eps cudnnEnable) input normalizedSha
     Result.tensor
 
 -- | @layerNorm@ standardises over the last dimensions, then scales and shifts.
+-- 'layerNormWith' changes the defaults in its schema:
 --
 -- > layer_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
 --
@@ -778,12 +800,18 @@ leInPlace self other =
   Shim.call 0xd74fffac43de2006 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'leakyRelu' leaves at their defaults.
+-- By default negative_slope = 0.01.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 data LeakyReluOptions = LeakyReluOptions
-  { -- | Default: @FloatScalar 0.01@.
+  { -- | @negative_slope@ multiplies the elements below zero.
+    -- Default: @FloatScalar 0.01@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
     leakyReluNegativeSlope :: Scalar
   }
 
--- | The defaults of 'leakyRelu'.
+-- | The defaults of 'leakyRelu', to update for 'leakyReluWith'.
+-- By default negative_slope = 0.01.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 leakyReluOptions :: LeakyReluOptions
 leakyReluOptions =
   LeakyReluOptions
@@ -792,12 +820,14 @@ leakyReluOptions =
 
 -- | 'leakyRelu' with options, such as 'leakyReluOptions'.
 -- It keeps positive elements, and scales the others by negative_slope.
+-- By default negative_slope = 0.01.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 leakyReluWith :: LeakyReluOptions -> Tensor -> IO Tensor
 leakyReluWith (LeakyReluOptions negativeSlope) self =
   Shim.call 0x5c38b8bb19a72e91 [Arg.Tensor self, Arg.Scalar negativeSlope] Result.tensor
 
 -- | @leakyRelu@ keeps positive elements, and scales the others by negative_slope.
+-- 'leakyReluWith' changes the defaults in its schema:
 --
 -- > leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
 --
@@ -806,12 +836,18 @@ leakyRelu :: Tensor -> IO Tensor
 leakyRelu = leakyReluWith leakyReluOptions
 
 -- | The arguments that 'leakyReluOut' leaves at their defaults.
+-- By default negative_slope = 0.01.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 data LeakyReluOutOptions = LeakyReluOutOptions
-  { -- | Default: @FloatScalar 0.01@.
+  { -- | @negative_slope@ multiplies the elements below zero.
+    -- Default: @FloatScalar 0.01@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
     leakyReluOutNegativeSlope :: Scalar
   }
 
--- | The defaults of 'leakyReluOut'.
+-- | The defaults of 'leakyReluOut', to update for 'leakyReluOutWith'.
+-- By default negative_slope = 0.01.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 leakyReluOutOptions :: LeakyReluOutOptions
 leakyReluOutOptions =
   LeakyReluOutOptions
@@ -821,6 +857,7 @@ leakyReluOutOptions =
 -- | 'leakyReluOut' with options, such as 'leakyReluOutOptions'.
 -- It keeps positive elements, and scales the others by negative_slope. It writes into given
 -- tensors.
+-- By default negative_slope = 0.01.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 leakyReluOutWith :: LeakyReluOutOptions -> Tensor -> Tensor -> IO Tensor
 leakyReluOutWith (LeakyReluOutOptions negativeSlope) self out =
@@ -831,6 +868,7 @@ leakyReluOutWith (LeakyReluOutOptions negativeSlope) self out =
 
 -- | @leakyReluOut@ keeps positive elements, and scales the others by negative_slope. It writes into
 -- given tensors.
+-- 'leakyReluOutWith' changes the defaults in its schema:
 --
 -- > leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -839,12 +877,18 @@ leakyReluOut :: Tensor -> Tensor -> IO Tensor
 leakyReluOut = leakyReluOutWith leakyReluOutOptions
 
 -- | The arguments that 'leakyReluInPlace' leaves at their defaults.
+-- By default negative_slope = 0.01.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 data LeakyReluInPlaceOptions = LeakyReluInPlaceOptions
-  { -- | Default: @FloatScalar 0.01@.
+  { -- | @negative_slope@ multiplies the elements below zero.
+    -- Default: @FloatScalar 0.01@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
     leakyReluInPlaceNegativeSlope :: Scalar
   }
 
--- | The defaults of 'leakyReluInPlace'.
+-- | The defaults of 'leakyReluInPlace', to update for 'leakyReluInPlaceWith'.
+-- By default negative_slope = 0.01.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 leakyReluInPlaceOptions :: LeakyReluInPlaceOptions
 leakyReluInPlaceOptions =
   LeakyReluInPlaceOptions
@@ -853,6 +897,7 @@ leakyReluInPlaceOptions =
 
 -- | 'leakyReluInPlace' with options, such as 'leakyReluInPlaceOptions'.
 -- It keeps positive elements, and scales the others by negative_slope. It works in place.
+-- By default negative_slope = 0.01.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.leaky_relu.html>.
 leakyReluInPlaceWith :: LeakyReluInPlaceOptions -> Tensor -> IO Tensor
 leakyReluInPlaceWith (LeakyReluInPlaceOptions negativeSlope) self =
@@ -860,6 +905,7 @@ leakyReluInPlaceWith (LeakyReluInPlaceOptions negativeSlope) self =
 
 -- | @leakyReluInPlace@ keeps positive elements, and scales the others by negative_slope. It works
 -- in place.
+-- 'leakyReluInPlaceWith' changes the defaults in its schema:
 --
 -- > leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
 --
@@ -867,7 +913,8 @@ leakyReluInPlaceWith (LeakyReluInPlaceOptions negativeSlope) self =
 leakyReluInPlace :: Tensor -> IO Tensor
 leakyReluInPlace = leakyReluInPlaceWith leakyReluInPlaceOptions
 
--- |
+-- | @leakyReluBackward@ is the operator leaky_relu_backward.
+--
 -- > leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor
 leakyReluBackward :: Tensor -> Tensor -> Scalar -> Bool -> IO Tensor
 leakyReluBackward gradOutput self negativeSlope selfIsResult =
@@ -876,7 +923,8 @@ leakyReluBackward gradOutput self negativeSlope selfIsResult =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar negativeSlope, Arg.Bool selfIsResult]
     Result.tensor
 
--- |
+-- | @leakyReluBackwardOut@ is the operator leaky_relu_backward.grad_input.
+--
 -- > leaky_relu_backward.grad_input(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result, *, Tensor(a!) grad_input) -> Tensor(a!)
 leakyReluBackwardOut :: Tensor -> Tensor -> Scalar -> Bool -> Tensor -> IO Tensor
 leakyReluBackwardOut gradOutput self negativeSlope selfIsResult gradInput =
@@ -1106,49 +1154,60 @@ lgammaInPlace :: Tensor -> IO Tensor
 lgammaInPlace self =
   Shim.call 0x8675620e011cc612 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @lift@ is the operator lift.
+--
 -- > lift(Tensor self) -> Tensor
 lift :: Tensor -> IO Tensor
 lift self =
   Shim.call 0x5300ad3c9ab0e242 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @liftOut@ is the operator lift.out.
+--
 -- > lift.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 liftOut :: Tensor -> Tensor -> IO Tensor
 liftOut self out =
   Shim.call 0x4a0159dfb74a198c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @liftFresh@ is the operator lift_fresh.
+--
 -- > lift_fresh(Tensor(a) self) -> Tensor(a)
 liftFresh :: Tensor -> IO Tensor
 liftFresh self =
   Shim.call 0xd084a898f5fc0789 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @liftFreshCopy@ is the operator lift_fresh_copy.
+--
 -- > lift_fresh_copy(Tensor self) -> Tensor
 liftFreshCopy :: Tensor -> IO Tensor
 liftFreshCopy self =
   Shim.call 0xe59afee85047ef1f [Arg.Tensor self] Result.tensor
 
--- |
+-- | @liftFreshCopyOut@ is the operator lift_fresh_copy.out.
+--
 -- > lift_fresh_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 liftFreshCopyOut :: Tensor -> Tensor -> IO Tensor
 liftFreshCopyOut self out =
   Shim.call 0xbd8f7b15dd9cf063 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgPowsum' leaves at their defaults.
+-- By default ord = 2, keepdim = false.
 data LinalgPowsumOptions = LinalgPowsumOptions
-  { -- | Default: @IntScalar 2@.
+  { -- | @ord@ chooses the norm, such as 2 or infinity.
+    -- Default: @IntScalar 2@.
     linalgPowsumOrd :: Scalar,
-    -- | Default: @Nothing@.
+    -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
     linalgPowsumDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
     linalgPowsumKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
     linalgPowsumDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'linalgPowsum'.
+-- | The defaults of 'linalgPowsum', to update for 'linalgPowsumWith'.
+-- By default ord = 2, keepdim = false.
 linalgPowsumOptions :: LinalgPowsumOptions
 linalgPowsumOptions =
   LinalgPowsumOptions
@@ -1159,6 +1218,7 @@ linalgPowsumOptions =
     }
 
 -- | 'linalgPowsum' with options, such as 'linalgPowsumOptions'.
+-- By default ord = 2, keepdim = false.
 linalgPowsumWith :: LinalgPowsumOptions -> Tensor -> IO Tensor
 linalgPowsumWith (LinalgPowsumOptions ord dim keepdim dtype) self =
   Shim.call
@@ -1171,18 +1231,26 @@ linalgPowsumWith (LinalgPowsumOptions ord dim keepdim dtype) self =
     ]
     Result.tensor
 
--- |
+-- | @linalgPowsum@ is the operator linalg__powsum.
+-- 'linalgPowsumWith' changes the defaults in its schema:
+--
 -- > linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 linalgPowsum :: Tensor -> IO Tensor
 linalgPowsum = linalgPowsumWith linalgPowsumOptions
 
 -- | The arguments that 'linalgCholesky' leaves at their defaults.
+-- By default upper = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
 data LinalgCholeskyOptions = LinalgCholeskyOptions
-  { -- | Default: @False@.
+  { -- | @upper@ uses the upper triangle, not the lower.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
     linalgCholeskyUpper :: Bool
   }
 
--- | The defaults of 'linalgCholesky'.
+-- | The defaults of 'linalgCholesky', to update for 'linalgCholeskyWith'.
+-- By default upper = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
 linalgCholeskyOptions :: LinalgCholeskyOptions
 linalgCholeskyOptions =
   LinalgCholeskyOptions
@@ -1191,6 +1259,7 @@ linalgCholeskyOptions =
 
 -- | 'linalgCholesky' with options, such as 'linalgCholeskyOptions'.
 -- It factors a positive-definite matrix into a triangle times its conjugate transpose.
+-- By default upper = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
 linalgCholeskyWith :: LinalgCholeskyOptions -> Tensor -> IO Tensor
 linalgCholeskyWith (LinalgCholeskyOptions upper) self =
@@ -1198,6 +1267,7 @@ linalgCholeskyWith (LinalgCholeskyOptions upper) self =
 
 -- | @linalgCholesky@ factors a positive-definite matrix into a triangle times its conjugate
 -- transpose.
+-- 'linalgCholeskyWith' changes the defaults in its schema:
 --
 -- > linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
 --
@@ -1206,12 +1276,18 @@ linalgCholesky :: Tensor -> IO Tensor
 linalgCholesky = linalgCholeskyWith linalgCholeskyOptions
 
 -- | The arguments that 'linalgCholeskyOut' leaves at their defaults.
+-- By default upper = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
 data LinalgCholeskyOutOptions = LinalgCholeskyOutOptions
-  { -- | Default: @False@.
+  { -- | @upper@ uses the upper triangle, not the lower.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
     linalgCholeskyOutUpper :: Bool
   }
 
--- | The defaults of 'linalgCholeskyOut'.
+-- | The defaults of 'linalgCholeskyOut', to update for 'linalgCholeskyOutWith'.
+-- By default upper = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
 linalgCholeskyOutOptions :: LinalgCholeskyOutOptions
 linalgCholeskyOutOptions =
   LinalgCholeskyOutOptions
@@ -1221,6 +1297,7 @@ linalgCholeskyOutOptions =
 -- | 'linalgCholeskyOut' with options, such as 'linalgCholeskyOutOptions'.
 -- It factors a positive-definite matrix into a triangle times its conjugate transpose. It writes
 -- into given tensors.
+-- By default upper = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky.html>.
 linalgCholeskyOutWith :: LinalgCholeskyOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgCholeskyOutWith (LinalgCholeskyOutOptions upper) self out =
@@ -1228,6 +1305,7 @@ linalgCholeskyOutWith (LinalgCholeskyOutOptions upper) self out =
 
 -- | @linalgCholeskyOut@ factors a positive-definite matrix into a triangle times its conjugate
 -- transpose. It writes into given tensors.
+-- 'linalgCholeskyOutWith' changes the defaults in its schema:
 --
 -- > linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1236,14 +1314,22 @@ linalgCholeskyOut :: Tensor -> Tensor -> IO Tensor
 linalgCholeskyOut = linalgCholeskyOutWith linalgCholeskyOutOptions
 
 -- | The arguments that 'linalgCholeskyEx' leaves at their defaults.
+-- By default upper = false, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
 data LinalgCholeskyExOptions = LinalgCholeskyExOptions
-  { -- | Default: @False@.
+  { -- | @upper@ uses the upper triangle, not the lower.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
     linalgCholeskyExUpper :: Bool,
-    -- | Default: @False@.
+    -- | @check_errors@ fails on a bad matrix, which waits for the device.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
     linalgCholeskyExCheckErrors :: Bool
   }
 
--- | The defaults of 'linalgCholeskyEx'.
+-- | The defaults of 'linalgCholeskyEx', to update for 'linalgCholeskyExWith'.
+-- By default upper = false, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
 linalgCholeskyExOptions :: LinalgCholeskyExOptions
 linalgCholeskyExOptions =
   LinalgCholeskyExOptions
@@ -1253,6 +1339,7 @@ linalgCholeskyExOptions =
 
 -- | 'linalgCholeskyEx' with options, such as 'linalgCholeskyExOptions'.
 -- It factors like linalg_cholesky, but reports failure in a status tensor.
+-- By default upper = false, check_errors = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
 linalgCholeskyExWith :: LinalgCholeskyExOptions -> Tensor -> IO (Tensor, Tensor)
 linalgCholeskyExWith (LinalgCholeskyExOptions upper checkErrors) self =
@@ -1262,6 +1349,7 @@ linalgCholeskyExWith (LinalgCholeskyExOptions upper checkErrors) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @linalgCholeskyEx@ factors like linalg_cholesky, but reports failure in a status tensor.
+-- 'linalgCholeskyExWith' changes the defaults in its schema:
 --
 -- > linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
 --
@@ -1270,14 +1358,22 @@ linalgCholeskyEx :: Tensor -> IO (Tensor, Tensor)
 linalgCholeskyEx = linalgCholeskyExWith linalgCholeskyExOptions
 
 -- | The arguments that 'linalgCholeskyExOut' leaves at their defaults.
+-- By default upper = false, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
 data LinalgCholeskyExOutOptions = LinalgCholeskyExOutOptions
-  { -- | Default: @False@.
+  { -- | @upper@ uses the upper triangle, not the lower.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
     linalgCholeskyExOutUpper :: Bool,
-    -- | Default: @False@.
+    -- | @check_errors@ fails on a bad matrix, which waits for the device.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
     linalgCholeskyExOutCheckErrors :: Bool
   }
 
--- | The defaults of 'linalgCholeskyExOut'.
+-- | The defaults of 'linalgCholeskyExOut', to update for 'linalgCholeskyExOutWith'.
+-- By default upper = false, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
 linalgCholeskyExOutOptions :: LinalgCholeskyExOutOptions
 linalgCholeskyExOutOptions =
   LinalgCholeskyExOutOptions
@@ -1288,6 +1384,7 @@ linalgCholeskyExOutOptions =
 -- | 'linalgCholeskyExOut' with options, such as 'linalgCholeskyExOutOptions'.
 -- It factors like linalg_cholesky, but reports failure in a status tensor. It writes into given
 -- tensors.
+-- By default upper = false, check_errors = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cholesky_ex.html>.
 linalgCholeskyExOutWith :: LinalgCholeskyExOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgCholeskyExOutWith (LinalgCholeskyExOutOptions upper checkErrors) self l info =
@@ -1298,6 +1395,7 @@ linalgCholeskyExOutWith (LinalgCholeskyExOutOptions upper checkErrors) self l in
 
 -- | @linalgCholeskyExOut@ factors like linalg_cholesky, but reports failure in a status tensor. It
 -- writes into given tensors.
+-- 'linalgCholeskyExOutWith' changes the defaults in its schema:
 --
 -- > linalg_cholesky_ex.L(Tensor self, *, bool upper=False, bool check_errors=False, Tensor(a!) L, Tensor(b!) info) -> (Tensor(a!) L, Tensor(b!) info)
 --
@@ -1306,12 +1404,16 @@ linalgCholeskyExOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgCholeskyExOut = linalgCholeskyExOutWith linalgCholeskyExOutOptions
 
 -- | The arguments that 'linalgCond' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
 data LinalgCondOptions = LinalgCondOptions
-  { -- | Default: @Nothing@.
+  { -- | @p@ is the order of the norm.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
     linalgCondP :: Maybe Scalar
   }
 
--- | The defaults of 'linalgCond'.
+-- | The defaults of 'linalgCond', to update for 'linalgCondWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
 linalgCondOptions :: LinalgCondOptions
 linalgCondOptions =
   LinalgCondOptions
@@ -1326,6 +1428,7 @@ linalgCondWith (LinalgCondOptions p) self =
   Shim.call 0x8a1dd35ae24aff32 [Arg.Tensor self, Arg.Maybe Arg.Scalar p] Result.tensor
 
 -- | @linalgCond@ finds each matrix\'s condition number under a chosen norm.
+-- 'linalgCondWith' changes the defaults in its schema:
 --
 -- > linalg_cond(Tensor self, Scalar? p=None) -> Tensor
 --
@@ -1334,12 +1437,16 @@ linalgCond :: Tensor -> IO Tensor
 linalgCond = linalgCondWith linalgCondOptions
 
 -- | The arguments that 'linalgCondOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
 data LinalgCondOutOptions = LinalgCondOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @p@ is the order of the norm.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
     linalgCondOutP :: Maybe Scalar
   }
 
--- | The defaults of 'linalgCondOut'.
+-- | The defaults of 'linalgCondOut', to update for 'linalgCondOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cond.html>.
 linalgCondOutOptions :: LinalgCondOutOptions
 linalgCondOutOptions =
   LinalgCondOutOptions
@@ -1358,6 +1465,7 @@ linalgCondOutWith (LinalgCondOutOptions p) self out =
 
 -- | @linalgCondOut@ finds each matrix\'s condition number under a chosen norm. It writes into given
 -- tensors.
+-- 'linalgCondOutWith' changes the defaults in its schema:
 --
 -- > linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1385,12 +1493,18 @@ linalgCondStrOut self p out =
   Shim.call 0xd20f4a89ac929dd7 [Arg.Tensor self, Arg.String p, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgCross' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
 data LinalgCrossOptions = LinalgCrossOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
     linalgCrossDim :: Int
   }
 
--- | The defaults of 'linalgCross'.
+-- | The defaults of 'linalgCross', to update for 'linalgCrossWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
 linalgCrossOptions :: LinalgCrossOptions
 linalgCrossOptions =
   LinalgCrossOptions
@@ -1399,12 +1513,14 @@ linalgCrossOptions =
 
 -- | 'linalgCross' with options, such as 'linalgCrossOptions'.
 -- It takes cross products along a dimension of size three.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
 linalgCrossWith :: LinalgCrossOptions -> Tensor -> Tensor -> IO Tensor
 linalgCrossWith (LinalgCrossOptions dim) self other =
   Shim.call 0x2ad1c616107aaecb [Arg.Tensor self, Arg.Tensor other, Arg.Int dim] Result.tensor
 
 -- | @linalgCross@ takes cross products along a dimension of size three.
+-- 'linalgCrossWith' changes the defaults in its schema:
 --
 -- > linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
 --
@@ -1413,12 +1529,18 @@ linalgCross :: Tensor -> Tensor -> IO Tensor
 linalgCross = linalgCrossWith linalgCrossOptions
 
 -- | The arguments that 'linalgCrossOut' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
 data LinalgCrossOutOptions = LinalgCrossOutOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
     linalgCrossOutDim :: Int
   }
 
--- | The defaults of 'linalgCrossOut'.
+-- | The defaults of 'linalgCrossOut', to update for 'linalgCrossOutWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
 linalgCrossOutOptions :: LinalgCrossOutOptions
 linalgCrossOutOptions =
   LinalgCrossOutOptions
@@ -1427,6 +1549,7 @@ linalgCrossOutOptions =
 
 -- | 'linalgCrossOut' with options, such as 'linalgCrossOutOptions'.
 -- It takes cross products along a dimension of size three. It writes into given tensors.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.cross.html>.
 linalgCrossOutWith :: LinalgCrossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgCrossOutWith (LinalgCrossOutOptions dim) self other out =
@@ -1437,6 +1560,7 @@ linalgCrossOutWith (LinalgCrossOutOptions dim) self other out =
 
 -- | @linalgCrossOut@ takes cross products along a dimension of size three. It writes into given
 -- tensors.
+-- 'linalgCrossOutWith' changes the defaults in its schema:
 --
 -- > linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1463,16 +1587,26 @@ linalgDetOut a out =
   Shim.call 0x4a14ed90cb8f4c29 [Arg.Tensor a, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgDiagonal' leaves at their defaults.
+-- By default offset = 0, dim1 = -2, dim2 = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html>.
 data LinalgDiagonalOptions = LinalgDiagonalOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html>.
     linalgDiagonalOffset :: Int,
-    -- | Default: @-2@.
+    -- | @dim1@ is the dimension of the rows.
+    -- Default: @-2@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html>.
     linalgDiagonalDim1 :: Int,
-    -- | Default: @-1@.
+    -- | @dim2@ is the dimension of the columns.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html>.
     linalgDiagonalDim2 :: Int
   }
 
--- | The defaults of 'linalgDiagonal'.
+-- | The defaults of 'linalgDiagonal', to update for 'linalgDiagonalWith'.
+-- By default offset = 0, dim1 = -2, dim2 = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html>.
 linalgDiagonalOptions :: LinalgDiagonalOptions
 linalgDiagonalOptions =
   LinalgDiagonalOptions
@@ -1483,6 +1617,7 @@ linalgDiagonalOptions =
 
 -- | 'linalgDiagonal' with options, such as 'linalgDiagonalOptions'.
 -- It views the diagonal across two dimensions, as the last dimension.
+-- By default offset = 0, dim1 = -2, dim2 = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.diagonal.html>.
 linalgDiagonalWith :: LinalgDiagonalOptions -> Tensor -> IO Tensor
 linalgDiagonalWith (LinalgDiagonalOptions offset dim1 dim2) a =
@@ -1492,6 +1627,7 @@ linalgDiagonalWith (LinalgDiagonalOptions offset dim1 dim2) a =
     Result.tensor
 
 -- | @linalgDiagonal@ views the diagonal across two dimensions, as the last dimension.
+-- 'linalgDiagonalWith' changes the defaults in its schema:
 --
 -- > linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
 --
@@ -1522,12 +1658,18 @@ linalgEigOut self eigenvalues eigenvectors =
     ((,) <$> Result.Same eigenvalues <*> Result.Same eigenvectors)
 
 -- | The arguments that 'linalgEigh' leaves at their defaults.
+-- By default uplo = \"L\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
 data LinalgEighOptions = LinalgEighOptions
-  { -- | Default: @\"L\"@.
+  { -- | @UPLO@ is \"L\" to read the lower triangle, or \"U\" the upper.
+    -- Default: @\"L\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
     linalgEighUplo :: String
   }
 
--- | The defaults of 'linalgEigh'.
+-- | The defaults of 'linalgEigh', to update for 'linalgEighWith'.
+-- By default uplo = \"L\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
 linalgEighOptions :: LinalgEighOptions
 linalgEighOptions =
   LinalgEighOptions
@@ -1536,6 +1678,7 @@ linalgEighOptions =
 
 -- | 'linalgEigh' with options, such as 'linalgEighOptions'.
 -- It finds a symmetric or Hermitian matrix\'s eigenvalues, ascending, and its eigenvectors.
+-- By default uplo = \"L\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
 linalgEighWith :: LinalgEighOptions -> Tensor -> IO (Tensor, Tensor)
 linalgEighWith (LinalgEighOptions uplo) self =
@@ -1546,6 +1689,7 @@ linalgEighWith (LinalgEighOptions uplo) self =
 
 -- | @linalgEigh@ finds a symmetric or Hermitian matrix\'s eigenvalues, ascending, and its
 -- eigenvectors.
+-- 'linalgEighWith' changes the defaults in its schema:
 --
 -- > linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
 --
@@ -1554,12 +1698,18 @@ linalgEigh :: Tensor -> IO (Tensor, Tensor)
 linalgEigh = linalgEighWith linalgEighOptions
 
 -- | The arguments that 'linalgEighOut' leaves at their defaults.
+-- By default uplo = \"L\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
 data LinalgEighOutOptions = LinalgEighOutOptions
-  { -- | Default: @\"L\"@.
+  { -- | @UPLO@ is \"L\" to read the lower triangle, or \"U\" the upper.
+    -- Default: @\"L\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
     linalgEighOutUplo :: String
   }
 
--- | The defaults of 'linalgEighOut'.
+-- | The defaults of 'linalgEighOut', to update for 'linalgEighOutWith'.
+-- By default uplo = \"L\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
 linalgEighOutOptions :: LinalgEighOutOptions
 linalgEighOutOptions =
   LinalgEighOutOptions
@@ -1569,6 +1719,7 @@ linalgEighOutOptions =
 -- | 'linalgEighOut' with options, such as 'linalgEighOutOptions'.
 -- It finds a symmetric or Hermitian matrix\'s eigenvalues, ascending, and its eigenvectors. It
 -- writes into given tensors.
+-- By default uplo = \"L\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigh.html>.
 linalgEighOutWith :: LinalgEighOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgEighOutWith (LinalgEighOutOptions uplo) self eigvals eigvecs =
@@ -1579,6 +1730,7 @@ linalgEighOutWith (LinalgEighOutOptions uplo) self eigvals eigvecs =
 
 -- | @linalgEighOut@ finds a symmetric or Hermitian matrix\'s eigenvalues, ascending, and its
 -- eigenvectors. It writes into given tensors.
+-- 'linalgEighOutWith' changes the defaults in its schema:
 --
 -- > linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
 --
@@ -1606,12 +1758,18 @@ linalgEigvalsOut self out =
   Shim.call 0x934a11205d8ab1ca [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgEigvalsh' leaves at their defaults.
+-- By default uplo = \"L\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
 data LinalgEigvalshOptions = LinalgEigvalshOptions
-  { -- | Default: @\"L\"@.
+  { -- | @UPLO@ is \"L\" to read the lower triangle, or \"U\" the upper.
+    -- Default: @\"L\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
     linalgEigvalshUplo :: String
   }
 
--- | The defaults of 'linalgEigvalsh'.
+-- | The defaults of 'linalgEigvalsh', to update for 'linalgEigvalshWith'.
+-- By default uplo = \"L\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
 linalgEigvalshOptions :: LinalgEigvalshOptions
 linalgEigvalshOptions =
   LinalgEigvalshOptions
@@ -1620,12 +1778,14 @@ linalgEigvalshOptions =
 
 -- | 'linalgEigvalsh' with options, such as 'linalgEigvalshOptions'.
 -- It finds only a symmetric or Hermitian matrix\'s eigenvalues, ascending.
+-- By default uplo = \"L\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
 linalgEigvalshWith :: LinalgEigvalshOptions -> Tensor -> IO Tensor
 linalgEigvalshWith (LinalgEigvalshOptions uplo) self =
   Shim.call 0x449cce10350e7b07 [Arg.Tensor self, Arg.String uplo] Result.tensor
 
 -- | @linalgEigvalsh@ finds only a symmetric or Hermitian matrix\'s eigenvalues, ascending.
+-- 'linalgEigvalshWith' changes the defaults in its schema:
 --
 -- > linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
 --
@@ -1634,12 +1794,18 @@ linalgEigvalsh :: Tensor -> IO Tensor
 linalgEigvalsh = linalgEigvalshWith linalgEigvalshOptions
 
 -- | The arguments that 'linalgEigvalshOut' leaves at their defaults.
+-- By default uplo = \"L\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
 data LinalgEigvalshOutOptions = LinalgEigvalshOutOptions
-  { -- | Default: @\"L\"@.
+  { -- | @UPLO@ is \"L\" to read the lower triangle, or \"U\" the upper.
+    -- Default: @\"L\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
     linalgEigvalshOutUplo :: String
   }
 
--- | The defaults of 'linalgEigvalshOut'.
+-- | The defaults of 'linalgEigvalshOut', to update for 'linalgEigvalshOutWith'.
+-- By default uplo = \"L\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
 linalgEigvalshOutOptions :: LinalgEigvalshOutOptions
 linalgEigvalshOutOptions =
   LinalgEigvalshOutOptions
@@ -1649,6 +1815,7 @@ linalgEigvalshOutOptions =
 -- | 'linalgEigvalshOut' with options, such as 'linalgEigvalshOutOptions'.
 -- It finds only a symmetric or Hermitian matrix\'s eigenvalues, ascending. It writes into given
 -- tensors.
+-- By default uplo = \"L\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.eigvalsh.html>.
 linalgEigvalshOutWith :: LinalgEigvalshOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgEigvalshOutWith (LinalgEigvalshOutOptions uplo) self out =
@@ -1656,6 +1823,7 @@ linalgEigvalshOutWith (LinalgEigvalshOutOptions uplo) self out =
 
 -- | @linalgEigvalshOut@ finds only a symmetric or Hermitian matrix\'s eigenvalues, ascending. It
 -- writes into given tensors.
+-- 'linalgEigvalshOutWith' changes the defaults in its schema:
 --
 -- > linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1702,12 +1870,18 @@ linalgInvOut a out =
   Shim.call 0xfd47a03ce34d1c8f [Arg.Tensor a, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgInvEx' leaves at their defaults.
+-- By default check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
 data LinalgInvExOptions = LinalgInvExOptions
-  { -- | Default: @False@.
+  { -- | @check_errors@ fails on a bad matrix, which waits for the device.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
     linalgInvExCheckErrors :: Bool
   }
 
--- | The defaults of 'linalgInvEx'.
+-- | The defaults of 'linalgInvEx', to update for 'linalgInvExWith'.
+-- By default check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
 linalgInvExOptions :: LinalgInvExOptions
 linalgInvExOptions =
   LinalgInvExOptions
@@ -1716,6 +1890,7 @@ linalgInvExOptions =
 
 -- | 'linalgInvEx' with options, such as 'linalgInvExOptions'.
 -- It inverts each square matrix, and reports failure in a status tensor.
+-- By default check_errors = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
 linalgInvExWith :: LinalgInvExOptions -> Tensor -> IO (Tensor, Tensor)
 linalgInvExWith (LinalgInvExOptions checkErrors) a =
@@ -1725,6 +1900,7 @@ linalgInvExWith (LinalgInvExOptions checkErrors) a =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @linalgInvEx@ inverts each square matrix, and reports failure in a status tensor.
+-- 'linalgInvExWith' changes the defaults in its schema:
 --
 -- > linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
 --
@@ -1733,12 +1909,18 @@ linalgInvEx :: Tensor -> IO (Tensor, Tensor)
 linalgInvEx = linalgInvExWith linalgInvExOptions
 
 -- | The arguments that 'linalgInvExOut' leaves at their defaults.
+-- By default check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
 data LinalgInvExOutOptions = LinalgInvExOutOptions
-  { -- | Default: @False@.
+  { -- | @check_errors@ fails on a bad matrix, which waits for the device.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
     linalgInvExOutCheckErrors :: Bool
   }
 
--- | The defaults of 'linalgInvExOut'.
+-- | The defaults of 'linalgInvExOut', to update for 'linalgInvExOutWith'.
+-- By default check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
 linalgInvExOutOptions :: LinalgInvExOutOptions
 linalgInvExOutOptions =
   LinalgInvExOutOptions
@@ -1748,6 +1930,7 @@ linalgInvExOutOptions =
 -- | 'linalgInvExOut' with options, such as 'linalgInvExOutOptions'.
 -- It inverts each square matrix, and reports failure in a status tensor. It writes into given
 -- tensors.
+-- By default check_errors = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.inv_ex.html>.
 linalgInvExOutWith :: LinalgInvExOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgInvExOutWith (LinalgInvExOutOptions checkErrors) a inverse info =
@@ -1758,6 +1941,7 @@ linalgInvExOutWith (LinalgInvExOutOptions checkErrors) a inverse info =
 
 -- | @linalgInvExOut@ inverts each square matrix, and reports failure in a status tensor. It writes
 -- into given tensors.
+-- 'linalgInvExOutWith' changes the defaults in its schema:
 --
 -- > linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)
 --
@@ -1766,12 +1950,18 @@ linalgInvExOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgInvExOut = linalgInvExOutWith linalgInvExOutOptions
 
 -- | The arguments that 'linalgLdlFactor' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
 data LinalgLdlFactorOptions = LinalgLdlFactorOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
     linalgLdlFactorHermitian :: Bool
   }
 
--- | The defaults of 'linalgLdlFactor'.
+-- | The defaults of 'linalgLdlFactor', to update for 'linalgLdlFactorWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
 linalgLdlFactorOptions :: LinalgLdlFactorOptions
 linalgLdlFactorOptions =
   LinalgLdlFactorOptions
@@ -1780,6 +1970,7 @@ linalgLdlFactorOptions =
 
 -- | 'linalgLdlFactor' with options, such as 'linalgLdlFactorOptions'.
 -- It factors a symmetric or Hermitian matrix into packed LDL form and pivots.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
 linalgLdlFactorWith :: LinalgLdlFactorOptions -> Tensor -> IO (Tensor, Tensor)
 linalgLdlFactorWith (LinalgLdlFactorOptions hermitian) self =
@@ -1789,6 +1980,7 @@ linalgLdlFactorWith (LinalgLdlFactorOptions hermitian) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @linalgLdlFactor@ factors a symmetric or Hermitian matrix into packed LDL form and pivots.
+-- 'linalgLdlFactorWith' changes the defaults in its schema:
 --
 -- > linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
 --
@@ -1797,12 +1989,18 @@ linalgLdlFactor :: Tensor -> IO (Tensor, Tensor)
 linalgLdlFactor = linalgLdlFactorWith linalgLdlFactorOptions
 
 -- | The arguments that 'linalgLdlFactorOut' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
 data LinalgLdlFactorOutOptions = LinalgLdlFactorOutOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
     linalgLdlFactorOutHermitian :: Bool
   }
 
--- | The defaults of 'linalgLdlFactorOut'.
+-- | The defaults of 'linalgLdlFactorOut', to update for 'linalgLdlFactorOutWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
 linalgLdlFactorOutOptions :: LinalgLdlFactorOutOptions
 linalgLdlFactorOutOptions =
   LinalgLdlFactorOutOptions
@@ -1812,6 +2010,7 @@ linalgLdlFactorOutOptions =
 -- | 'linalgLdlFactorOut' with options, such as 'linalgLdlFactorOutOptions'.
 -- It factors a symmetric or Hermitian matrix into packed LDL form and pivots. It writes into
 -- given tensors.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor.html>.
 linalgLdlFactorOutWith :: LinalgLdlFactorOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgLdlFactorOutWith (LinalgLdlFactorOutOptions hermitian) self ld pivots =
@@ -1822,6 +2021,7 @@ linalgLdlFactorOutWith (LinalgLdlFactorOutOptions hermitian) self ld pivots =
 
 -- | @linalgLdlFactorOut@ factors a symmetric or Hermitian matrix into packed LDL form and pivots.
 -- It writes into given tensors.
+-- 'linalgLdlFactorOutWith' changes the defaults in its schema:
 --
 -- > linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)
 --
@@ -1830,14 +2030,22 @@ linalgLdlFactorOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgLdlFactorOut = linalgLdlFactorOutWith linalgLdlFactorOutOptions
 
 -- | The arguments that 'linalgLdlFactorEx' leaves at their defaults.
+-- By default hermitian = false, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
 data LinalgLdlFactorExOptions = LinalgLdlFactorExOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
     linalgLdlFactorExHermitian :: Bool,
-    -- | Default: @False@.
+    -- | @check_errors@ fails on a bad matrix, which waits for the device.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
     linalgLdlFactorExCheckErrors :: Bool
   }
 
--- | The defaults of 'linalgLdlFactorEx'.
+-- | The defaults of 'linalgLdlFactorEx', to update for 'linalgLdlFactorExWith'.
+-- By default hermitian = false, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
 linalgLdlFactorExOptions :: LinalgLdlFactorExOptions
 linalgLdlFactorExOptions =
   LinalgLdlFactorExOptions
@@ -1847,6 +2055,7 @@ linalgLdlFactorExOptions =
 
 -- | 'linalgLdlFactorEx' with options, such as 'linalgLdlFactorExOptions'.
 -- It factors like linalg_ldl_factor, but reports failure in a status tensor.
+-- By default hermitian = false, check_errors = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
 linalgLdlFactorExWith :: LinalgLdlFactorExOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLdlFactorExWith (LinalgLdlFactorExOptions hermitian checkErrors) self =
@@ -1856,6 +2065,7 @@ linalgLdlFactorExWith (LinalgLdlFactorExOptions hermitian checkErrors) self =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- | @linalgLdlFactorEx@ factors like linalg_ldl_factor, but reports failure in a status tensor.
+-- 'linalgLdlFactorExWith' changes the defaults in its schema:
 --
 -- > linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
 --
@@ -1864,14 +2074,22 @@ linalgLdlFactorEx :: Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLdlFactorEx = linalgLdlFactorExWith linalgLdlFactorExOptions
 
 -- | The arguments that 'linalgLdlFactorExOut' leaves at their defaults.
+-- By default hermitian = false, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
 data LinalgLdlFactorExOutOptions = LinalgLdlFactorExOutOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
     linalgLdlFactorExOutHermitian :: Bool,
-    -- | Default: @False@.
+    -- | @check_errors@ fails on a bad matrix, which waits for the device.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
     linalgLdlFactorExOutCheckErrors :: Bool
   }
 
--- | The defaults of 'linalgLdlFactorExOut'.
+-- | The defaults of 'linalgLdlFactorExOut', to update for 'linalgLdlFactorExOutWith'.
+-- By default hermitian = false, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
 linalgLdlFactorExOutOptions :: LinalgLdlFactorExOutOptions
 linalgLdlFactorExOutOptions =
   LinalgLdlFactorExOutOptions
@@ -1882,6 +2100,7 @@ linalgLdlFactorExOutOptions =
 -- | 'linalgLdlFactorExOut' with options, such as 'linalgLdlFactorExOutOptions'.
 -- It factors like linalg_ldl_factor, but reports failure in a status tensor. It writes into given
 -- tensors.
+-- By default hermitian = false, check_errors = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_factor_ex.html>.
 linalgLdlFactorExOutWith :: LinalgLdlFactorExOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLdlFactorExOutWith (LinalgLdlFactorExOutOptions hermitian checkErrors) self ld pivots info =
@@ -1898,6 +2117,7 @@ linalgLdlFactorExOutWith (LinalgLdlFactorExOutOptions hermitian checkErrors) sel
 
 -- | @linalgLdlFactorExOut@ factors like linalg_ldl_factor, but reports failure in a status tensor.
 -- It writes into given tensors.
+-- 'linalgLdlFactorExOutWith' changes the defaults in its schema:
 --
 -- > linalg_ldl_factor_ex.out(Tensor self, *, bool hermitian=False, bool check_errors=False, Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info)
 --
@@ -1906,12 +2126,18 @@ linalgLdlFactorExOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tens
 linalgLdlFactorExOut = linalgLdlFactorExOutWith linalgLdlFactorExOutOptions
 
 -- | The arguments that 'linalgLdlSolve' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
 data LinalgLdlSolveOptions = LinalgLdlSolveOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
     linalgLdlSolveHermitian :: Bool
   }
 
--- | The defaults of 'linalgLdlSolve'.
+-- | The defaults of 'linalgLdlSolve', to update for 'linalgLdlSolveWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
 linalgLdlSolveOptions :: LinalgLdlSolveOptions
 linalgLdlSolveOptions =
   LinalgLdlSolveOptions
@@ -1920,6 +2146,7 @@ linalgLdlSolveOptions =
 
 -- | 'linalgLdlSolve' with options, such as 'linalgLdlSolveOptions'.
 -- It solves a linear system, starting from packed LDL factors.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
 linalgLdlSolveWith :: LinalgLdlSolveOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLdlSolveWith (LinalgLdlSolveOptions hermitian) ld pivots b =
@@ -1929,6 +2156,7 @@ linalgLdlSolveWith (LinalgLdlSolveOptions hermitian) ld pivots b =
     Result.tensor
 
 -- | @linalgLdlSolve@ solves a linear system, starting from packed LDL factors.
+-- 'linalgLdlSolveWith' changes the defaults in its schema:
 --
 -- > linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
 --
@@ -1937,12 +2165,18 @@ linalgLdlSolve :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLdlSolve = linalgLdlSolveWith linalgLdlSolveOptions
 
 -- | The arguments that 'linalgLdlSolveOut' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
 data LinalgLdlSolveOutOptions = LinalgLdlSolveOutOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
     linalgLdlSolveOutHermitian :: Bool
   }
 
--- | The defaults of 'linalgLdlSolveOut'.
+-- | The defaults of 'linalgLdlSolveOut', to update for 'linalgLdlSolveOutWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
 linalgLdlSolveOutOptions :: LinalgLdlSolveOutOptions
 linalgLdlSolveOutOptions =
   LinalgLdlSolveOutOptions
@@ -1951,6 +2185,7 @@ linalgLdlSolveOutOptions =
 
 -- | 'linalgLdlSolveOut' with options, such as 'linalgLdlSolveOutOptions'.
 -- It solves a linear system, starting from packed LDL factors. It writes into given tensors.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.ldl_solve.html>.
 linalgLdlSolveOutWith :: LinalgLdlSolveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLdlSolveOutWith (LinalgLdlSolveOutOptions hermitian) ld pivots b out =
@@ -1961,6 +2196,7 @@ linalgLdlSolveOutWith (LinalgLdlSolveOutOptions hermitian) ld pivots b out =
 
 -- | @linalgLdlSolveOut@ solves a linear system, starting from packed LDL factors. It writes into
 -- given tensors.
+-- 'linalgLdlSolveOutWith' changes the defaults in its schema:
 --
 -- > linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1969,14 +2205,20 @@ linalgLdlSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLdlSolveOut = linalgLdlSolveOutWith linalgLdlSolveOutOptions
 
 -- | The arguments that 'linalgLstsq' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
 data LinalgLstsqOptions = LinalgLstsqOptions
-  { -- | Default: @Nothing@.
+  { -- | @rcond@ is the share of the largest singular value below which one counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
     linalgLstsqRcond :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @driver@ names the solver\'s routine, such as \"gelsd\" or \"gesvdj\".
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
     linalgLstsqDriver :: Maybe String
   }
 
--- | The defaults of 'linalgLstsq'.
+-- | The defaults of 'linalgLstsq', to update for 'linalgLstsqWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
 linalgLstsqOptions :: LinalgLstsqOptions
 linalgLstsqOptions =
   LinalgLstsqOptions
@@ -1995,6 +2237,7 @@ linalgLstsqWith (LinalgLstsqOptions rcond driver) self b =
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- | @linalgLstsq@ finds the X that brings AX nearest to B in squared error.
+-- 'linalgLstsqWith' changes the defaults in its schema:
 --
 -- > linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
 --
@@ -2003,14 +2246,20 @@ linalgLstsq :: Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgLstsq = linalgLstsqWith linalgLstsqOptions
 
 -- | The arguments that 'linalgLstsqOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
 data LinalgLstsqOutOptions = LinalgLstsqOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @rcond@ is the share of the largest singular value below which one counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
     linalgLstsqOutRcond :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @driver@ names the solver\'s routine, such as \"gelsd\" or \"gesvdj\".
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
     linalgLstsqOutDriver :: Maybe String
   }
 
--- | The defaults of 'linalgLstsqOut'.
+-- | The defaults of 'linalgLstsqOut', to update for 'linalgLstsqOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lstsq.html>.
 linalgLstsqOutOptions :: LinalgLstsqOutOptions
 linalgLstsqOutOptions =
   LinalgLstsqOutOptions
@@ -2038,6 +2287,7 @@ linalgLstsqOutWith (LinalgLstsqOutOptions rcond driver) self b solution residual
 
 -- | @linalgLstsqOut@ finds the X that brings AX nearest to B in squared error. It writes into given
 -- tensors.
+-- 'linalgLstsqOutWith' changes the defaults in its schema:
 --
 -- > linalg_lstsq.out(Tensor self, Tensor b, float? rcond=None, *, str? driver=None, Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values) -> (Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values)
 --
@@ -2046,12 +2296,18 @@ linalgLstsqOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO
 linalgLstsqOut = linalgLstsqOutWith linalgLstsqOutOptions
 
 -- | The arguments that 'linalgLu' leaves at their defaults.
+-- By default pivot = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
 data LinalgLuOptions = LinalgLuOptions
-  { -- | Default: @True@.
+  { -- | @pivot@ swaps rows for stability; only CUDA can do without.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
     linalgLuPivot :: Bool
   }
 
--- | The defaults of 'linalgLu'.
+-- | The defaults of 'linalgLu', to update for 'linalgLuWith'.
+-- By default pivot = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
 linalgLuOptions :: LinalgLuOptions
 linalgLuOptions =
   LinalgLuOptions
@@ -2060,6 +2316,7 @@ linalgLuOptions =
 
 -- | 'linalgLu' with options, such as 'linalgLuOptions'.
 -- It factors a matrix into a permutation, a lower triangle and an upper triangle.
+-- By default pivot = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
 linalgLuWith :: LinalgLuOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuWith (LinalgLuOptions pivot) a =
@@ -2069,6 +2326,7 @@ linalgLuWith (LinalgLuOptions pivot) a =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- | @linalgLu@ factors a matrix into a permutation, a lower triangle and an upper triangle.
+-- 'linalgLuWith' changes the defaults in its schema:
 --
 -- > linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
 --
@@ -2077,12 +2335,18 @@ linalgLu :: Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLu = linalgLuWith linalgLuOptions
 
 -- | The arguments that 'linalgLuOut' leaves at their defaults.
+-- By default pivot = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
 data LinalgLuOutOptions = LinalgLuOutOptions
-  { -- | Default: @True@.
+  { -- | @pivot@ swaps rows for stability; only CUDA can do without.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
     linalgLuOutPivot :: Bool
   }
 
--- | The defaults of 'linalgLuOut'.
+-- | The defaults of 'linalgLuOut', to update for 'linalgLuOutWith'.
+-- By default pivot = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
 linalgLuOutOptions :: LinalgLuOutOptions
 linalgLuOutOptions =
   LinalgLuOutOptions
@@ -2092,6 +2356,7 @@ linalgLuOutOptions =
 -- | 'linalgLuOut' with options, such as 'linalgLuOutOptions'.
 -- It factors a matrix into a permutation, a lower triangle and an upper triangle. It writes into
 -- given tensors.
+-- By default pivot = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu.html>.
 linalgLuOutWith :: LinalgLuOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuOutWith (LinalgLuOutOptions pivot) a p l u =
@@ -2102,6 +2367,7 @@ linalgLuOutWith (LinalgLuOutOptions pivot) a p l u =
 
 -- | @linalgLuOut@ factors a matrix into a permutation, a lower triangle and an upper triangle. It
 -- writes into given tensors.
+-- 'linalgLuOutWith' changes the defaults in its schema:
 --
 -- > linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
 --
@@ -2110,12 +2376,18 @@ linalgLuOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tenso
 linalgLuOut = linalgLuOutWith linalgLuOutOptions
 
 -- | The arguments that 'linalgLuFactor' leaves at their defaults.
+-- By default pivot = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
 data LinalgLuFactorOptions = LinalgLuFactorOptions
-  { -- | Default: @True@.
+  { -- | @pivot@ swaps rows for stability; only CUDA can do without.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
     linalgLuFactorPivot :: Bool
   }
 
--- | The defaults of 'linalgLuFactor'.
+-- | The defaults of 'linalgLuFactor', to update for 'linalgLuFactorWith'.
+-- By default pivot = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
 linalgLuFactorOptions :: LinalgLuFactorOptions
 linalgLuFactorOptions =
   LinalgLuFactorOptions
@@ -2124,6 +2396,7 @@ linalgLuFactorOptions =
 
 -- | 'linalgLuFactor' with options, such as 'linalgLuFactorOptions'.
 -- It factors a matrix into packed LU form and pivots.
+-- By default pivot = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
 linalgLuFactorWith :: LinalgLuFactorOptions -> Tensor -> IO (Tensor, Tensor)
 linalgLuFactorWith (LinalgLuFactorOptions pivot) a =
@@ -2133,6 +2406,7 @@ linalgLuFactorWith (LinalgLuFactorOptions pivot) a =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @linalgLuFactor@ factors a matrix into packed LU form and pivots.
+-- 'linalgLuFactorWith' changes the defaults in its schema:
 --
 -- > linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
 --
@@ -2141,12 +2415,18 @@ linalgLuFactor :: Tensor -> IO (Tensor, Tensor)
 linalgLuFactor = linalgLuFactorWith linalgLuFactorOptions
 
 -- | The arguments that 'linalgLuFactorOut' leaves at their defaults.
+-- By default pivot = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
 data LinalgLuFactorOutOptions = LinalgLuFactorOutOptions
-  { -- | Default: @True@.
+  { -- | @pivot@ swaps rows for stability; only CUDA can do without.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
     linalgLuFactorOutPivot :: Bool
   }
 
--- | The defaults of 'linalgLuFactorOut'.
+-- | The defaults of 'linalgLuFactorOut', to update for 'linalgLuFactorOutWith'.
+-- By default pivot = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
 linalgLuFactorOutOptions :: LinalgLuFactorOutOptions
 linalgLuFactorOutOptions =
   LinalgLuFactorOutOptions
@@ -2155,6 +2435,7 @@ linalgLuFactorOutOptions =
 
 -- | 'linalgLuFactorOut' with options, such as 'linalgLuFactorOutOptions'.
 -- It factors a matrix into packed LU form and pivots. It writes into given tensors.
+-- By default pivot = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor.html>.
 linalgLuFactorOutWith :: LinalgLuFactorOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgLuFactorOutWith (LinalgLuFactorOutOptions pivot) a lu pivots =
@@ -2165,6 +2446,7 @@ linalgLuFactorOutWith (LinalgLuFactorOutOptions pivot) a lu pivots =
 
 -- | @linalgLuFactorOut@ factors a matrix into packed LU form and pivots. It writes into given
 -- tensors.
+-- 'linalgLuFactorOutWith' changes the defaults in its schema:
 --
 -- > linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
 --
@@ -2173,14 +2455,22 @@ linalgLuFactorOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgLuFactorOut = linalgLuFactorOutWith linalgLuFactorOutOptions
 
 -- | The arguments that 'linalgLuFactorEx' leaves at their defaults.
+-- By default pivot = true, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
 data LinalgLuFactorExOptions = LinalgLuFactorExOptions
-  { -- | Default: @True@.
+  { -- | @pivot@ swaps rows for stability; only CUDA can do without.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
     linalgLuFactorExPivot :: Bool,
-    -- | Default: @False@.
+    -- | @check_errors@ fails on a bad matrix, which waits for the device.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
     linalgLuFactorExCheckErrors :: Bool
   }
 
--- | The defaults of 'linalgLuFactorEx'.
+-- | The defaults of 'linalgLuFactorEx', to update for 'linalgLuFactorExWith'.
+-- By default pivot = true, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
 linalgLuFactorExOptions :: LinalgLuFactorExOptions
 linalgLuFactorExOptions =
   LinalgLuFactorExOptions
@@ -2190,6 +2480,7 @@ linalgLuFactorExOptions =
 
 -- | 'linalgLuFactorEx' with options, such as 'linalgLuFactorExOptions'.
 -- It factors like linalg_lu_factor, but reports failure in a status tensor.
+-- By default pivot = true, check_errors = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
 linalgLuFactorExWith :: LinalgLuFactorExOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuFactorExWith (LinalgLuFactorExOptions pivot checkErrors) a =
@@ -2199,6 +2490,7 @@ linalgLuFactorExWith (LinalgLuFactorExOptions pivot checkErrors) a =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- | @linalgLuFactorEx@ factors like linalg_lu_factor, but reports failure in a status tensor.
+-- 'linalgLuFactorExWith' changes the defaults in its schema:
 --
 -- > linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
 --
@@ -2207,14 +2499,22 @@ linalgLuFactorEx :: Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuFactorEx = linalgLuFactorExWith linalgLuFactorExOptions
 
 -- | The arguments that 'linalgLuFactorExOut' leaves at their defaults.
+-- By default pivot = true, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
 data LinalgLuFactorExOutOptions = LinalgLuFactorExOutOptions
-  { -- | Default: @True@.
+  { -- | @pivot@ swaps rows for stability; only CUDA can do without.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
     linalgLuFactorExOutPivot :: Bool,
-    -- | Default: @False@.
+    -- | @check_errors@ fails on a bad matrix, which waits for the device.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
     linalgLuFactorExOutCheckErrors :: Bool
   }
 
--- | The defaults of 'linalgLuFactorExOut'.
+-- | The defaults of 'linalgLuFactorExOut', to update for 'linalgLuFactorExOutWith'.
+-- By default pivot = true, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
 linalgLuFactorExOutOptions :: LinalgLuFactorExOutOptions
 linalgLuFactorExOutOptions =
   LinalgLuFactorExOutOptions
@@ -2225,6 +2525,7 @@ linalgLuFactorExOutOptions =
 -- | 'linalgLuFactorExOut' with options, such as 'linalgLuFactorExOutOptions'.
 -- It factors like linalg_lu_factor, but reports failure in a status tensor. It writes into given
 -- tensors.
+-- By default pivot = true, check_errors = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_factor_ex.html>.
 linalgLuFactorExOutWith :: LinalgLuFactorExOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuFactorExOutWith (LinalgLuFactorExOutOptions pivot checkErrors) a lu pivots info =
@@ -2241,6 +2542,7 @@ linalgLuFactorExOutWith (LinalgLuFactorExOutOptions pivot checkErrors) a lu pivo
 
 -- | @linalgLuFactorExOut@ factors like linalg_lu_factor, but reports failure in a status tensor. It
 -- writes into given tensors.
+-- 'linalgLuFactorExOutWith' changes the defaults in its schema:
 --
 -- > linalg_lu_factor_ex.out(Tensor A, *, bool pivot=True, bool check_errors=False, Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info)
 --
@@ -2249,14 +2551,22 @@ linalgLuFactorExOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tenso
 linalgLuFactorExOut = linalgLuFactorExOutWith linalgLuFactorExOutOptions
 
 -- | The arguments that 'linalgLuSolve' leaves at their defaults.
+-- By default left = true, adjoint = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
 data LinalgLuSolveOptions = LinalgLuSolveOptions
-  { -- | Default: @True@.
+  { -- | @left@ solves AX = B, or if false XA = B.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
     linalgLuSolveLeft :: Bool,
-    -- | Default: @False@.
+    -- | @adjoint@ solves with the conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
     linalgLuSolveAdjoint :: Bool
   }
 
--- | The defaults of 'linalgLuSolve'.
+-- | The defaults of 'linalgLuSolve', to update for 'linalgLuSolveWith'.
+-- By default left = true, adjoint = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
 linalgLuSolveOptions :: LinalgLuSolveOptions
 linalgLuSolveOptions =
   LinalgLuSolveOptions
@@ -2266,6 +2576,7 @@ linalgLuSolveOptions =
 
 -- | 'linalgLuSolve' with options, such as 'linalgLuSolveOptions'.
 -- It solves a linear system, starting from packed LU factors.
+-- By default left = true, adjoint = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
 linalgLuSolveWith :: LinalgLuSolveOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLuSolveWith (LinalgLuSolveOptions left adjoint) lu pivots b =
@@ -2275,6 +2586,7 @@ linalgLuSolveWith (LinalgLuSolveOptions left adjoint) lu pivots b =
     Result.tensor
 
 -- | @linalgLuSolve@ solves a linear system, starting from packed LU factors.
+-- 'linalgLuSolveWith' changes the defaults in its schema:
 --
 -- > linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
 --
@@ -2283,14 +2595,22 @@ linalgLuSolve :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLuSolve = linalgLuSolveWith linalgLuSolveOptions
 
 -- | The arguments that 'linalgLuSolveOut' leaves at their defaults.
+-- By default left = true, adjoint = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
 data LinalgLuSolveOutOptions = LinalgLuSolveOutOptions
-  { -- | Default: @True@.
+  { -- | @left@ solves AX = B, or if false XA = B.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
     linalgLuSolveOutLeft :: Bool,
-    -- | Default: @False@.
+    -- | @adjoint@ solves with the conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
     linalgLuSolveOutAdjoint :: Bool
   }
 
--- | The defaults of 'linalgLuSolveOut'.
+-- | The defaults of 'linalgLuSolveOut', to update for 'linalgLuSolveOutWith'.
+-- By default left = true, adjoint = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
 linalgLuSolveOutOptions :: LinalgLuSolveOutOptions
 linalgLuSolveOutOptions =
   LinalgLuSolveOutOptions
@@ -2300,6 +2620,7 @@ linalgLuSolveOutOptions =
 
 -- | 'linalgLuSolveOut' with options, such as 'linalgLuSolveOutOptions'.
 -- It solves a linear system, starting from packed LU factors. It writes into given tensors.
+-- By default left = true, adjoint = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.lu_solve.html>.
 linalgLuSolveOutWith :: LinalgLuSolveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLuSolveOutWith (LinalgLuSolveOutOptions left adjoint) lu pivots b out =
@@ -2316,6 +2637,7 @@ linalgLuSolveOutWith (LinalgLuSolveOutOptions left adjoint) lu pivots b out =
 
 -- | @linalgLuSolveOut@ solves a linear system, starting from packed LU factors. It writes into
 -- given tensors.
+-- 'linalgLuSolveOutWith' changes the defaults in its schema:
 --
 -- > linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2365,16 +2687,26 @@ linalgMatrixExpOut self out =
   Shim.call 0x4220f03a4b2bc396 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgMatrixNormOrd' leaves at their defaults.
+-- By default dim = [-2, -1], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 data LinalgMatrixNormOrdOptions = LinalgMatrixNormOrdOptions
-  { -- | Default: @[-2, -1]@.
+  { -- | @dim@ names the two dimensions of each matrix.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormOrdDim :: [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormOrdKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormOrdDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'linalgMatrixNormOrd'.
+-- | The defaults of 'linalgMatrixNormOrd', to update for 'linalgMatrixNormOrdWith'.
+-- By default dim = [-2, -1], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOrdOptions :: LinalgMatrixNormOrdOptions
 linalgMatrixNormOrdOptions =
   LinalgMatrixNormOrdOptions
@@ -2385,6 +2717,7 @@ linalgMatrixNormOrdOptions =
 
 -- | 'linalgMatrixNormOrd' with options, such as 'linalgMatrixNormOrdOptions'.
 -- It measures each matrix by its Frobenius, nuclear or induced norm.
+-- By default dim = [-2, -1], keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOrdWith :: LinalgMatrixNormOrdOptions -> Tensor -> Scalar -> IO Tensor
 linalgMatrixNormOrdWith (LinalgMatrixNormOrdOptions dim keepdim dtype) self ord =
@@ -2394,6 +2727,7 @@ linalgMatrixNormOrdWith (LinalgMatrixNormOrdOptions dim keepdim dtype) self ord 
     Result.tensor
 
 -- | @linalgMatrixNormOrd@ measures each matrix by its Frobenius, nuclear or induced norm.
+-- 'linalgMatrixNormOrdWith' changes the defaults in its schema:
 --
 -- > linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 --
@@ -2402,16 +2736,26 @@ linalgMatrixNormOrd :: Tensor -> Scalar -> IO Tensor
 linalgMatrixNormOrd = linalgMatrixNormOrdWith linalgMatrixNormOrdOptions
 
 -- | The arguments that 'linalgMatrixNormOrdOut' leaves at their defaults.
+-- By default dim = [-2, -1], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 data LinalgMatrixNormOrdOutOptions = LinalgMatrixNormOrdOutOptions
-  { -- | Default: @[-2, -1]@.
+  { -- | @dim@ names the two dimensions of each matrix.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormOrdOutDim :: [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormOrdOutKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormOrdOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'linalgMatrixNormOrdOut'.
+-- | The defaults of 'linalgMatrixNormOrdOut', to update for 'linalgMatrixNormOrdOutWith'.
+-- By default dim = [-2, -1], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOrdOutOptions :: LinalgMatrixNormOrdOutOptions
 linalgMatrixNormOrdOutOptions =
   LinalgMatrixNormOrdOutOptions
@@ -2423,6 +2767,7 @@ linalgMatrixNormOrdOutOptions =
 -- | 'linalgMatrixNormOrdOut' with options, such as 'linalgMatrixNormOrdOutOptions'.
 -- It measures each matrix by its Frobenius, nuclear or induced norm. It writes into given
 -- tensors.
+-- By default dim = [-2, -1], keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOrdOutWith :: LinalgMatrixNormOrdOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 linalgMatrixNormOrdOutWith (LinalgMatrixNormOrdOutOptions dim keepdim dtype) self ord out =
@@ -2439,6 +2784,7 @@ linalgMatrixNormOrdOutWith (LinalgMatrixNormOrdOutOptions dim keepdim dtype) sel
 
 -- | @linalgMatrixNormOrdOut@ measures each matrix by its Frobenius, nuclear or induced norm. It
 -- writes into given tensors.
+-- 'linalgMatrixNormOrdOutWith' changes the defaults in its schema:
 --
 -- > linalg_matrix_norm.out(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2447,18 +2793,30 @@ linalgMatrixNormOrdOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 linalgMatrixNormOrdOut = linalgMatrixNormOrdOutWith linalgMatrixNormOrdOutOptions
 
 -- | The arguments that 'linalgMatrixNorm' leaves at their defaults.
+-- By default ord = \"fro\", dim = [-2, -1], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 data LinalgMatrixNormOptions = LinalgMatrixNormOptions
-  { -- | Default: @\"fro\"@.
+  { -- | @ord@ chooses the norm, such as 2 or infinity.
+    -- Default: @\"fro\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormOrd' :: String,
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ names the two dimensions of each matrix.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormDim :: [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'linalgMatrixNorm'.
+-- | The defaults of 'linalgMatrixNorm', to update for 'linalgMatrixNormWith'.
+-- By default ord = \"fro\", dim = [-2, -1], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOptions :: LinalgMatrixNormOptions
 linalgMatrixNormOptions =
   LinalgMatrixNormOptions
@@ -2470,6 +2828,7 @@ linalgMatrixNormOptions =
 
 -- | 'linalgMatrixNorm' with options, such as 'linalgMatrixNormOptions'.
 -- It measures each matrix by its Frobenius, nuclear or induced norm.
+-- By default ord = \"fro\", dim = [-2, -1], keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormWith :: LinalgMatrixNormOptions -> Tensor -> IO Tensor
 linalgMatrixNormWith (LinalgMatrixNormOptions ord dim keepdim dtype) self =
@@ -2479,6 +2838,7 @@ linalgMatrixNormWith (LinalgMatrixNormOptions ord dim keepdim dtype) self =
     Result.tensor
 
 -- | @linalgMatrixNorm@ measures each matrix by its Frobenius, nuclear or induced norm.
+-- 'linalgMatrixNormWith' changes the defaults in its schema:
 --
 -- > linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 --
@@ -2487,18 +2847,30 @@ linalgMatrixNorm :: Tensor -> IO Tensor
 linalgMatrixNorm = linalgMatrixNormWith linalgMatrixNormOptions
 
 -- | The arguments that 'linalgMatrixNormOut' leaves at their defaults.
+-- By default ord = \"fro\", dim = [-2, -1], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 data LinalgMatrixNormOutOptions = LinalgMatrixNormOutOptions
-  { -- | Default: @\"fro\"@.
+  { -- | @ord@ chooses the norm, such as 2 or infinity.
+    -- Default: @\"fro\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormOutOrd :: String,
-    -- | Default: @[-2, -1]@.
+    -- | @dim@ names the two dimensions of each matrix.
+    -- Default: @[-2, -1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormOutDim :: [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormOutKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
     linalgMatrixNormOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'linalgMatrixNormOut'.
+-- | The defaults of 'linalgMatrixNormOut', to update for 'linalgMatrixNormOutWith'.
+-- By default ord = \"fro\", dim = [-2, -1], keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOutOptions :: LinalgMatrixNormOutOptions
 linalgMatrixNormOutOptions =
   LinalgMatrixNormOutOptions
@@ -2511,6 +2883,7 @@ linalgMatrixNormOutOptions =
 -- | 'linalgMatrixNormOut' with options, such as 'linalgMatrixNormOutOptions'.
 -- It measures each matrix by its Frobenius, nuclear or induced norm. It writes into given
 -- tensors.
+-- By default ord = \"fro\", dim = [-2, -1], keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_norm.html>.
 linalgMatrixNormOutWith :: LinalgMatrixNormOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixNormOutWith (LinalgMatrixNormOutOptions ord dim keepdim dtype) self out =
@@ -2527,6 +2900,7 @@ linalgMatrixNormOutWith (LinalgMatrixNormOutOptions ord dim keepdim dtype) self 
 
 -- | @linalgMatrixNormOut@ measures each matrix by its Frobenius, nuclear or induced norm. It writes
 -- into given tensors.
+-- 'linalgMatrixNormOutWith' changes the defaults in its schema:
 --
 -- > linalg_matrix_norm.str_ord_out(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2554,12 +2928,18 @@ linalgMatrixPowerOut self n out =
   Shim.call 0x294bb6e8f70021ff [Arg.Tensor self, Arg.Int n, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgMatrixRankTol' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 data LinalgMatrixRankTolOptions = LinalgMatrixRankTolOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankTolHermitian :: Bool
   }
 
--- | The defaults of 'linalgMatrixRankTol'.
+-- | The defaults of 'linalgMatrixRankTol', to update for 'linalgMatrixRankTolWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolOptions :: LinalgMatrixRankTolOptions
 linalgMatrixRankTolOptions =
   LinalgMatrixRankTolOptions
@@ -2568,12 +2948,14 @@ linalgMatrixRankTolOptions =
 
 -- | 'linalgMatrixRankTol' with options, such as 'linalgMatrixRankTolOptions'.
 -- It counts each matrix\'s singular values that exceed a tolerance.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolWith :: LinalgMatrixRankTolOptions -> Tensor -> Double -> IO Tensor
 linalgMatrixRankTolWith (LinalgMatrixRankTolOptions hermitian) self tol =
   Shim.call 0x18a384d8d429cb5f [Arg.Tensor self, Arg.Double tol, Arg.Bool hermitian] Result.tensor
 
 -- | @linalgMatrixRankTol@ counts each matrix\'s singular values that exceed a tolerance.
+-- 'linalgMatrixRankTolWith' changes the defaults in its schema:
 --
 -- > linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
 --
@@ -2582,16 +2964,26 @@ linalgMatrixRankTol :: Tensor -> Double -> IO Tensor
 linalgMatrixRankTol = linalgMatrixRankTolWith linalgMatrixRankTolOptions
 
 -- | The arguments that 'linalgMatrixRank' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 data LinalgMatrixRankOptions = LinalgMatrixRankOptions
-  { -- | Default: @Nothing@.
+  { -- | @atol@ is the size below which a singular value counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankAtol :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @rtol@ is the share of the largest singular value below which one counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankRtol :: Maybe Double,
-    -- | Default: @False@.
+    -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankHermitian :: Bool
   }
 
--- | The defaults of 'linalgMatrixRank'.
+-- | The defaults of 'linalgMatrixRank', to update for 'linalgMatrixRankWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankOptions :: LinalgMatrixRankOptions
 linalgMatrixRankOptions =
   LinalgMatrixRankOptions
@@ -2602,6 +2994,7 @@ linalgMatrixRankOptions =
 
 -- | 'linalgMatrixRank' with options, such as 'linalgMatrixRankOptions'.
 -- It counts each matrix\'s singular values that exceed a tolerance.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankWith :: LinalgMatrixRankOptions -> Tensor -> IO Tensor
 linalgMatrixRankWith (LinalgMatrixRankOptions atol rtol hermitian) self =
@@ -2611,6 +3004,7 @@ linalgMatrixRankWith (LinalgMatrixRankOptions atol rtol hermitian) self =
     Result.tensor
 
 -- | @linalgMatrixRank@ counts each matrix\'s singular values that exceed a tolerance.
+-- 'linalgMatrixRankWith' changes the defaults in its schema:
 --
 -- > linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
 --
@@ -2619,16 +3013,26 @@ linalgMatrixRank :: Tensor -> IO Tensor
 linalgMatrixRank = linalgMatrixRankWith linalgMatrixRankOptions
 
 -- | The arguments that 'linalgMatrixRankOut' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 data LinalgMatrixRankOutOptions = LinalgMatrixRankOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @atol@ is the size below which a singular value counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankOutAtol :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @rtol@ is the share of the largest singular value below which one counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankOutRtol :: Maybe Double,
-    -- | Default: @False@.
+    -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankOutHermitian :: Bool
   }
 
--- | The defaults of 'linalgMatrixRankOut'.
+-- | The defaults of 'linalgMatrixRankOut', to update for 'linalgMatrixRankOutWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankOutOptions :: LinalgMatrixRankOutOptions
 linalgMatrixRankOutOptions =
   LinalgMatrixRankOutOptions
@@ -2639,6 +3043,7 @@ linalgMatrixRankOutOptions =
 
 -- | 'linalgMatrixRankOut' with options, such as 'linalgMatrixRankOutOptions'.
 -- It counts each matrix\'s singular values that exceed a tolerance. It writes into given tensors.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankOutWith :: LinalgMatrixRankOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankOutWith (LinalgMatrixRankOutOptions atol rtol hermitian) self out =
@@ -2654,6 +3059,7 @@ linalgMatrixRankOutWith (LinalgMatrixRankOutOptions atol rtol hermitian) self ou
 
 -- | @linalgMatrixRankOut@ counts each matrix\'s singular values that exceed a tolerance. It writes
 -- into given tensors.
+-- 'linalgMatrixRankOutWith' changes the defaults in its schema:
 --
 -- > linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2662,16 +3068,26 @@ linalgMatrixRankOut :: Tensor -> Tensor -> IO Tensor
 linalgMatrixRankOut = linalgMatrixRankOutWith linalgMatrixRankOutOptions
 
 -- | The arguments that 'linalgMatrixRankTensor' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 data LinalgMatrixRankTensorOptions = LinalgMatrixRankTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @atol@ is the size below which a singular value counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankTensorAtol :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @rtol@ is the share of the largest singular value below which one counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankTensorRtol :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankTensorHermitian :: Bool
   }
 
--- | The defaults of 'linalgMatrixRankTensor'.
+-- | The defaults of 'linalgMatrixRankTensor', to update for 'linalgMatrixRankTensorWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTensorOptions :: LinalgMatrixRankTensorOptions
 linalgMatrixRankTensorOptions =
   LinalgMatrixRankTensorOptions
@@ -2682,6 +3098,7 @@ linalgMatrixRankTensorOptions =
 
 -- | 'linalgMatrixRankTensor' with options, such as 'linalgMatrixRankTensorOptions'.
 -- It counts each matrix\'s singular values that exceed a tolerance.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTensorWith :: LinalgMatrixRankTensorOptions -> Tensor -> IO Tensor
 linalgMatrixRankTensorWith (LinalgMatrixRankTensorOptions atol rtol hermitian) input =
@@ -2691,6 +3108,7 @@ linalgMatrixRankTensorWith (LinalgMatrixRankTensorOptions atol rtol hermitian) i
     Result.tensor
 
 -- | @linalgMatrixRankTensor@ counts each matrix\'s singular values that exceed a tolerance.
+-- 'linalgMatrixRankTensorWith' changes the defaults in its schema:
 --
 -- > linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
 --
@@ -2699,16 +3117,26 @@ linalgMatrixRankTensor :: Tensor -> IO Tensor
 linalgMatrixRankTensor = linalgMatrixRankTensorWith linalgMatrixRankTensorOptions
 
 -- | The arguments that 'linalgMatrixRankTensorOut' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 data LinalgMatrixRankTensorOutOptions = LinalgMatrixRankTensorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @atol@ is the size below which a singular value counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankTensorOutAtol :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @rtol@ is the share of the largest singular value below which one counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankTensorOutRtol :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankTensorOutHermitian :: Bool
   }
 
--- | The defaults of 'linalgMatrixRankTensorOut'.
+-- | The defaults of 'linalgMatrixRankTensorOut', to update for 'linalgMatrixRankTensorOutWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTensorOutOptions :: LinalgMatrixRankTensorOutOptions
 linalgMatrixRankTensorOutOptions =
   LinalgMatrixRankTensorOutOptions
@@ -2719,6 +3147,7 @@ linalgMatrixRankTensorOutOptions =
 
 -- | 'linalgMatrixRankTensorOut' with options, such as 'linalgMatrixRankTensorOutOptions'.
 -- It counts each matrix\'s singular values that exceed a tolerance. It writes into given tensors.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTensorOutWith :: LinalgMatrixRankTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTensorOutWith (LinalgMatrixRankTensorOutOptions atol rtol hermitian) input out =
@@ -2734,6 +3163,7 @@ linalgMatrixRankTensorOutWith (LinalgMatrixRankTensorOutOptions atol rtol hermit
 
 -- | @linalgMatrixRankTensorOut@ counts each matrix\'s singular values that exceed a tolerance. It
 -- writes into given tensors.
+-- 'linalgMatrixRankTensorOutWith' changes the defaults in its schema:
 --
 -- > linalg_matrix_rank.atol_rtol_tensor_out(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2742,12 +3172,18 @@ linalgMatrixRankTensorOut :: Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTensorOut = linalgMatrixRankTensorOutWith linalgMatrixRankTensorOutOptions
 
 -- | The arguments that 'linalgMatrixRankTolOut' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 data LinalgMatrixRankTolOutOptions = LinalgMatrixRankTolOutOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankTolOutHermitian :: Bool
   }
 
--- | The defaults of 'linalgMatrixRankTolOut'.
+-- | The defaults of 'linalgMatrixRankTolOut', to update for 'linalgMatrixRankTolOutWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolOutOptions :: LinalgMatrixRankTolOutOptions
 linalgMatrixRankTolOutOptions =
   LinalgMatrixRankTolOutOptions
@@ -2756,6 +3192,7 @@ linalgMatrixRankTolOutOptions =
 
 -- | 'linalgMatrixRankTolOut' with options, such as 'linalgMatrixRankTolOutOptions'.
 -- It counts each matrix\'s singular values that exceed a tolerance. It writes into given tensors.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolOutWith :: LinalgMatrixRankTolOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 linalgMatrixRankTolOutWith (LinalgMatrixRankTolOutOptions hermitian) self tol out =
@@ -2766,6 +3203,7 @@ linalgMatrixRankTolOutWith (LinalgMatrixRankTolOutOptions hermitian) self tol ou
 
 -- | @linalgMatrixRankTolOut@ counts each matrix\'s singular values that exceed a tolerance. It
 -- writes into given tensors.
+-- 'linalgMatrixRankTolOutWith' changes the defaults in its schema:
 --
 -- > linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2774,12 +3212,18 @@ linalgMatrixRankTolOut :: Tensor -> Double -> Tensor -> IO Tensor
 linalgMatrixRankTolOut = linalgMatrixRankTolOutWith linalgMatrixRankTolOutOptions
 
 -- | The arguments that 'linalgMatrixRankTolTensorOut' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 data LinalgMatrixRankTolTensorOutOptions = LinalgMatrixRankTolTensorOutOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankTolTensorOutHermitian :: Bool
   }
 
--- | The defaults of 'linalgMatrixRankTolTensorOut'.
+-- | The defaults of 'linalgMatrixRankTolTensorOut', to update for 'linalgMatrixRankTolTensorOutWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolTensorOutOptions :: LinalgMatrixRankTolTensorOutOptions
 linalgMatrixRankTolTensorOutOptions =
   LinalgMatrixRankTolTensorOutOptions
@@ -2788,6 +3232,7 @@ linalgMatrixRankTolTensorOutOptions =
 
 -- | 'linalgMatrixRankTolTensorOut' with options, such as 'linalgMatrixRankTolTensorOutOptions'.
 -- It counts each matrix\'s singular values that exceed a tolerance. It writes into given tensors.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolTensorOutWith :: LinalgMatrixRankTolTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTolTensorOutWith (LinalgMatrixRankTolTensorOutOptions hermitian) input tol out =
@@ -2798,6 +3243,7 @@ linalgMatrixRankTolTensorOutWith (LinalgMatrixRankTolTensorOutOptions hermitian)
 
 -- | @linalgMatrixRankTolTensorOut@ counts each matrix\'s singular values that exceed a tolerance.
 -- It writes into given tensors.
+-- 'linalgMatrixRankTolTensorOutWith' changes the defaults in its schema:
 --
 -- > linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2806,12 +3252,18 @@ linalgMatrixRankTolTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTolTensorOut = linalgMatrixRankTolTensorOutWith linalgMatrixRankTolTensorOutOptions
 
 -- | The arguments that 'linalgMatrixRankTolTensor' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 data LinalgMatrixRankTolTensorOptions = LinalgMatrixRankTolTensorOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
     linalgMatrixRankTolTensorHermitian :: Bool
   }
 
--- | The defaults of 'linalgMatrixRankTolTensor'.
+-- | The defaults of 'linalgMatrixRankTolTensor', to update for 'linalgMatrixRankTolTensorWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolTensorOptions :: LinalgMatrixRankTolTensorOptions
 linalgMatrixRankTolTensorOptions =
   LinalgMatrixRankTolTensorOptions
@@ -2820,12 +3272,14 @@ linalgMatrixRankTolTensorOptions =
 
 -- | 'linalgMatrixRankTolTensor' with options, such as 'linalgMatrixRankTolTensorOptions'.
 -- It counts each matrix\'s singular values that exceed a tolerance.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.matrix_rank.html>.
 linalgMatrixRankTolTensorWith :: LinalgMatrixRankTolTensorOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTolTensorWith (LinalgMatrixRankTolTensorOptions hermitian) input tol =
   Shim.call 0x6298453eaf455a1f [Arg.Tensor input, Arg.Tensor tol, Arg.Bool hermitian] Result.tensor
 
 -- | @linalgMatrixRankTolTensor@ counts each matrix\'s singular values that exceed a tolerance.
+-- 'linalgMatrixRankTolTensorWith' changes the defaults in its schema:
 --
 -- > linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
 --
@@ -2872,18 +3326,30 @@ linalgMultiDotOut tensors out =
   Shim.call 0xe8f51e6b5d19a969 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'linalgNorm' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 data LinalgNormOptions = LinalgNormOptions
-  { -- | Default: @Nothing@.
+  { -- | @ord@ chooses the norm, such as 2 or infinity.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormOrd :: Maybe Scalar,
-    -- | Default: @Nothing@.
+    -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'linalgNorm'.
+-- | The defaults of 'linalgNorm', to update for 'linalgNormWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormOptions :: LinalgNormOptions
 linalgNormOptions =
   LinalgNormOptions
@@ -2895,6 +3361,7 @@ linalgNormOptions =
 
 -- | 'linalgNorm' with options, such as 'linalgNormOptions'.
 -- It measures vectors or matrices by a norm, as ord and dim decide.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormWith :: LinalgNormOptions -> Tensor -> IO Tensor
 linalgNormWith (LinalgNormOptions ord dim keepdim dtype) self =
@@ -2909,6 +3376,7 @@ linalgNormWith (LinalgNormOptions ord dim keepdim dtype) self =
     Result.tensor
 
 -- | @linalgNorm@ measures vectors or matrices by a norm, as ord and dim decide.
+-- 'linalgNormWith' changes the defaults in its schema:
 --
 -- > linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 --
@@ -2917,16 +3385,26 @@ linalgNorm :: Tensor -> IO Tensor
 linalgNorm = linalgNormWith linalgNormOptions
 
 -- | The arguments that 'linalgNormStr' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 data LinalgNormStrOptions = LinalgNormStrOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormStrDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormStrKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormStrDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'linalgNormStr'.
+-- | The defaults of 'linalgNormStr', to update for 'linalgNormStrWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormStrOptions :: LinalgNormStrOptions
 linalgNormStrOptions =
   LinalgNormStrOptions
@@ -2937,6 +3415,7 @@ linalgNormStrOptions =
 
 -- | 'linalgNormStr' with options, such as 'linalgNormStrOptions'.
 -- It measures vectors or matrices by a norm, as ord and dim decide.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormStrWith :: LinalgNormStrOptions -> Tensor -> String -> IO Tensor
 linalgNormStrWith (LinalgNormStrOptions dim keepdim dtype) self ord =
@@ -2951,6 +3430,7 @@ linalgNormStrWith (LinalgNormStrOptions dim keepdim dtype) self ord =
     Result.tensor
 
 -- | @linalgNormStr@ measures vectors or matrices by a norm, as ord and dim decide.
+-- 'linalgNormStrWith' changes the defaults in its schema:
 --
 -- > linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 --
@@ -2959,16 +3439,26 @@ linalgNormStr :: Tensor -> String -> IO Tensor
 linalgNormStr = linalgNormStrWith linalgNormStrOptions
 
 -- | The arguments that 'linalgNormStrOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 data LinalgNormStrOutOptions = LinalgNormStrOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormStrOutDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormStrOutKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormStrOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'linalgNormStrOut'.
+-- | The defaults of 'linalgNormStrOut', to update for 'linalgNormStrOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormStrOutOptions :: LinalgNormStrOutOptions
 linalgNormStrOutOptions =
   LinalgNormStrOutOptions
@@ -2979,6 +3469,7 @@ linalgNormStrOutOptions =
 
 -- | 'linalgNormStrOut' with options, such as 'linalgNormStrOutOptions'.
 -- It measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormStrOutWith :: LinalgNormStrOutOptions -> Tensor -> String -> Tensor -> IO Tensor
 linalgNormStrOutWith (LinalgNormStrOutOptions dim keepdim dtype) self ord out =
@@ -2995,6 +3486,7 @@ linalgNormStrOutWith (LinalgNormStrOutOptions dim keepdim dtype) self ord out =
 
 -- | @linalgNormStrOut@ measures vectors or matrices by a norm, as ord and dim decide. It writes
 -- into given tensors.
+-- 'linalgNormStrOutWith' changes the defaults in its schema:
 --
 -- > linalg_norm.ord_str_out(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3003,18 +3495,30 @@ linalgNormStrOut :: Tensor -> String -> Tensor -> IO Tensor
 linalgNormStrOut = linalgNormStrOutWith linalgNormStrOutOptions
 
 -- | The arguments that 'linalgNormOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 data LinalgNormOutOptions = LinalgNormOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @ord@ chooses the norm, such as 2 or infinity.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormOutOrd :: Maybe Scalar,
-    -- | Default: @Nothing@.
+    -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormOutDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormOutKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
     linalgNormOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'linalgNormOut'.
+-- | The defaults of 'linalgNormOut', to update for 'linalgNormOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormOutOptions :: LinalgNormOutOptions
 linalgNormOutOptions =
   LinalgNormOutOptions
@@ -3026,6 +3530,7 @@ linalgNormOutOptions =
 
 -- | 'linalgNormOut' with options, such as 'linalgNormOutOptions'.
 -- It measures vectors or matrices by a norm, as ord and dim decide. It writes into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.norm.html>.
 linalgNormOutWith :: LinalgNormOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgNormOutWith (LinalgNormOutOptions ord dim keepdim dtype) self out =
@@ -3042,6 +3547,7 @@ linalgNormOutWith (LinalgNormOutOptions ord dim keepdim dtype) self out =
 
 -- | @linalgNormOut@ measures vectors or matrices by a norm, as ord and dim decide. It writes into
 -- given tensors.
+-- 'linalgNormOutWith' changes the defaults in its schema:
 --
 -- > linalg_norm.out(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3050,12 +3556,18 @@ linalgNormOut :: Tensor -> Tensor -> IO Tensor
 linalgNormOut = linalgNormOutWith linalgNormOutOptions
 
 -- | The arguments that 'linalgPinvRcond' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 data LinalgPinvRcondOptions = LinalgPinvRcondOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvRcondHermitian :: Bool
   }
 
--- | The defaults of 'linalgPinvRcond'.
+-- | The defaults of 'linalgPinvRcond', to update for 'linalgPinvRcondWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondOptions :: LinalgPinvRcondOptions
 linalgPinvRcondOptions =
   LinalgPinvRcondOptions
@@ -3064,6 +3576,7 @@ linalgPinvRcondOptions =
 
 -- | 'linalgPinvRcond' with options, such as 'linalgPinvRcondOptions'.
 -- It finds each matrix\'s Moore-Penrose inverse.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondWith :: LinalgPinvRcondOptions -> Tensor -> Double -> IO Tensor
 linalgPinvRcondWith (LinalgPinvRcondOptions hermitian) self rcond =
@@ -3073,6 +3586,7 @@ linalgPinvRcondWith (LinalgPinvRcondOptions hermitian) self rcond =
     Result.tensor
 
 -- | @linalgPinvRcond@ finds each matrix\'s Moore-Penrose inverse.
+-- 'linalgPinvRcondWith' changes the defaults in its schema:
 --
 -- > linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
 --
@@ -3081,16 +3595,26 @@ linalgPinvRcond :: Tensor -> Double -> IO Tensor
 linalgPinvRcond = linalgPinvRcondWith linalgPinvRcondOptions
 
 -- | The arguments that 'linalgPinv' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 data LinalgPinvOptions = LinalgPinvOptions
-  { -- | Default: @Nothing@.
+  { -- | @atol@ is the size below which a singular value counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvAtol :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @rtol@ is the share of the largest singular value below which one counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvRtol :: Maybe Double,
-    -- | Default: @False@.
+    -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvHermitian :: Bool
   }
 
--- | The defaults of 'linalgPinv'.
+-- | The defaults of 'linalgPinv', to update for 'linalgPinvWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvOptions :: LinalgPinvOptions
 linalgPinvOptions =
   LinalgPinvOptions
@@ -3101,6 +3625,7 @@ linalgPinvOptions =
 
 -- | 'linalgPinv' with options, such as 'linalgPinvOptions'.
 -- It finds each matrix\'s Moore-Penrose inverse.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvWith :: LinalgPinvOptions -> Tensor -> IO Tensor
 linalgPinvWith (LinalgPinvOptions atol rtol hermitian) self =
@@ -3110,6 +3635,7 @@ linalgPinvWith (LinalgPinvOptions atol rtol hermitian) self =
     Result.tensor
 
 -- | @linalgPinv@ finds each matrix\'s Moore-Penrose inverse.
+-- 'linalgPinvWith' changes the defaults in its schema:
 --
 -- > linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
 --
@@ -3118,16 +3644,26 @@ linalgPinv :: Tensor -> IO Tensor
 linalgPinv = linalgPinvWith linalgPinvOptions
 
 -- | The arguments that 'linalgPinvOut' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 data LinalgPinvOutOptions = LinalgPinvOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @atol@ is the size below which a singular value counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvOutAtol :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @rtol@ is the share of the largest singular value below which one counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvOutRtol :: Maybe Double,
-    -- | Default: @False@.
+    -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvOutHermitian :: Bool
   }
 
--- | The defaults of 'linalgPinvOut'.
+-- | The defaults of 'linalgPinvOut', to update for 'linalgPinvOutWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvOutOptions :: LinalgPinvOutOptions
 linalgPinvOutOptions =
   LinalgPinvOutOptions
@@ -3138,6 +3674,7 @@ linalgPinvOutOptions =
 
 -- | 'linalgPinvOut' with options, such as 'linalgPinvOutOptions'.
 -- It finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvOutWith :: LinalgPinvOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgPinvOutWith (LinalgPinvOutOptions atol rtol hermitian) self out =
@@ -3152,6 +3689,7 @@ linalgPinvOutWith (LinalgPinvOutOptions atol rtol hermitian) self out =
     (Result.Same out)
 
 -- | @linalgPinvOut@ finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+-- 'linalgPinvOutWith' changes the defaults in its schema:
 --
 -- > linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3160,16 +3698,26 @@ linalgPinvOut :: Tensor -> Tensor -> IO Tensor
 linalgPinvOut = linalgPinvOutWith linalgPinvOutOptions
 
 -- | The arguments that 'linalgPinvTensor' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 data LinalgPinvTensorOptions = LinalgPinvTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @atol@ is the size below which a singular value counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvTensorAtol :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @rtol@ is the share of the largest singular value below which one counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvTensorRtol :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvTensorHermitian :: Bool
   }
 
--- | The defaults of 'linalgPinvTensor'.
+-- | The defaults of 'linalgPinvTensor', to update for 'linalgPinvTensorWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvTensorOptions :: LinalgPinvTensorOptions
 linalgPinvTensorOptions =
   LinalgPinvTensorOptions
@@ -3180,6 +3728,7 @@ linalgPinvTensorOptions =
 
 -- | 'linalgPinvTensor' with options, such as 'linalgPinvTensorOptions'.
 -- It finds each matrix\'s Moore-Penrose inverse.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvTensorWith :: LinalgPinvTensorOptions -> Tensor -> IO Tensor
 linalgPinvTensorWith (LinalgPinvTensorOptions atol rtol hermitian) self =
@@ -3189,6 +3738,7 @@ linalgPinvTensorWith (LinalgPinvTensorOptions atol rtol hermitian) self =
     Result.tensor
 
 -- | @linalgPinvTensor@ finds each matrix\'s Moore-Penrose inverse.
+-- 'linalgPinvTensorWith' changes the defaults in its schema:
 --
 -- > linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
 --
@@ -3197,16 +3747,26 @@ linalgPinvTensor :: Tensor -> IO Tensor
 linalgPinvTensor = linalgPinvTensorWith linalgPinvTensorOptions
 
 -- | The arguments that 'linalgPinvTensorOut' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 data LinalgPinvTensorOutOptions = LinalgPinvTensorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @atol@ is the size below which a singular value counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvTensorOutAtol :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @rtol@ is the share of the largest singular value below which one counts as zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvTensorOutRtol :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvTensorOutHermitian :: Bool
   }
 
--- | The defaults of 'linalgPinvTensorOut'.
+-- | The defaults of 'linalgPinvTensorOut', to update for 'linalgPinvTensorOutWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvTensorOutOptions :: LinalgPinvTensorOutOptions
 linalgPinvTensorOutOptions =
   LinalgPinvTensorOutOptions
@@ -3217,6 +3777,7 @@ linalgPinvTensorOutOptions =
 
 -- | 'linalgPinvTensorOut' with options, such as 'linalgPinvTensorOutOptions'.
 -- It finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvTensorOutWith :: LinalgPinvTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgPinvTensorOutWith (LinalgPinvTensorOutOptions atol rtol hermitian) self out =
@@ -3231,6 +3792,7 @@ linalgPinvTensorOutWith (LinalgPinvTensorOutOptions atol rtol hermitian) self ou
     (Result.Same out)
 
 -- | @linalgPinvTensorOut@ finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+-- 'linalgPinvTensorOutWith' changes the defaults in its schema:
 --
 -- > linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3239,12 +3801,18 @@ linalgPinvTensorOut :: Tensor -> Tensor -> IO Tensor
 linalgPinvTensorOut = linalgPinvTensorOutWith linalgPinvTensorOutOptions
 
 -- | The arguments that 'linalgPinvRcondOut' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 data LinalgPinvRcondOutOptions = LinalgPinvRcondOutOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvRcondOutHermitian :: Bool
   }
 
--- | The defaults of 'linalgPinvRcondOut'.
+-- | The defaults of 'linalgPinvRcondOut', to update for 'linalgPinvRcondOutWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondOutOptions :: LinalgPinvRcondOutOptions
 linalgPinvRcondOutOptions =
   LinalgPinvRcondOutOptions
@@ -3253,6 +3821,7 @@ linalgPinvRcondOutOptions =
 
 -- | 'linalgPinvRcondOut' with options, such as 'linalgPinvRcondOutOptions'.
 -- It finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondOutWith :: LinalgPinvRcondOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 linalgPinvRcondOutWith (LinalgPinvRcondOutOptions hermitian) self rcond out =
@@ -3262,6 +3831,7 @@ linalgPinvRcondOutWith (LinalgPinvRcondOutOptions hermitian) self rcond out =
     (Result.Same out)
 
 -- | @linalgPinvRcondOut@ finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+-- 'linalgPinvRcondOutWith' changes the defaults in its schema:
 --
 -- > linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3270,12 +3840,18 @@ linalgPinvRcondOut :: Tensor -> Double -> Tensor -> IO Tensor
 linalgPinvRcondOut = linalgPinvRcondOutWith linalgPinvRcondOutOptions
 
 -- | The arguments that 'linalgPinvRcondTensorOut' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 data LinalgPinvRcondTensorOutOptions = LinalgPinvRcondTensorOutOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvRcondTensorOutHermitian :: Bool
   }
 
--- | The defaults of 'linalgPinvRcondTensorOut'.
+-- | The defaults of 'linalgPinvRcondTensorOut', to update for 'linalgPinvRcondTensorOutWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondTensorOutOptions :: LinalgPinvRcondTensorOutOptions
 linalgPinvRcondTensorOutOptions =
   LinalgPinvRcondTensorOutOptions
@@ -3284,6 +3860,7 @@ linalgPinvRcondTensorOutOptions =
 
 -- | 'linalgPinvRcondTensorOut' with options, such as 'linalgPinvRcondTensorOutOptions'.
 -- It finds each matrix\'s Moore-Penrose inverse. It writes into given tensors.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondTensorOutWith :: LinalgPinvRcondTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgPinvRcondTensorOutWith (LinalgPinvRcondTensorOutOptions hermitian) self rcond out =
@@ -3294,6 +3871,7 @@ linalgPinvRcondTensorOutWith (LinalgPinvRcondTensorOutOptions hermitian) self rc
 
 -- | @linalgPinvRcondTensorOut@ finds each matrix\'s Moore-Penrose inverse. It writes into given
 -- tensors.
+-- 'linalgPinvRcondTensorOutWith' changes the defaults in its schema:
 --
 -- > linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3302,12 +3880,18 @@ linalgPinvRcondTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgPinvRcondTensorOut = linalgPinvRcondTensorOutWith linalgPinvRcondTensorOutOptions
 
 -- | The arguments that 'linalgPinvRcondTensor' leaves at their defaults.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 data LinalgPinvRcondTensorOptions = LinalgPinvRcondTensorOptions
-  { -- | Default: @False@.
+  { -- | @hermitian@ treats the matrix as its own conjugate transpose.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
     linalgPinvRcondTensorHermitian :: Bool
   }
 
--- | The defaults of 'linalgPinvRcondTensor'.
+-- | The defaults of 'linalgPinvRcondTensor', to update for 'linalgPinvRcondTensorWith'.
+-- By default hermitian = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondTensorOptions :: LinalgPinvRcondTensorOptions
 linalgPinvRcondTensorOptions =
   LinalgPinvRcondTensorOptions
@@ -3316,6 +3900,7 @@ linalgPinvRcondTensorOptions =
 
 -- | 'linalgPinvRcondTensor' with options, such as 'linalgPinvRcondTensorOptions'.
 -- It finds each matrix\'s Moore-Penrose inverse.
+-- By default hermitian = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.pinv.html>.
 linalgPinvRcondTensorWith :: LinalgPinvRcondTensorOptions -> Tensor -> Tensor -> IO Tensor
 linalgPinvRcondTensorWith (LinalgPinvRcondTensorOptions hermitian) self rcond =
@@ -3325,6 +3910,7 @@ linalgPinvRcondTensorWith (LinalgPinvRcondTensorOptions hermitian) self rcond =
     Result.tensor
 
 -- | @linalgPinvRcondTensor@ finds each matrix\'s Moore-Penrose inverse.
+-- 'linalgPinvRcondTensorWith' changes the defaults in its schema:
 --
 -- > linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
 --
@@ -3355,12 +3941,18 @@ linalgPolarOut a u h =
     ((,) <$> Result.Same u <*> Result.Same h)
 
 -- | The arguments that 'linalgQr' leaves at their defaults.
+-- By default mode = \"reduced\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
 data LinalgQrOptions = LinalgQrOptions
-  { -- | Default: @\"reduced\"@.
+  { -- | @mode@ is \"reduced\", \"complete\", or \"r\" to leave Q out.
+    -- Default: @\"reduced\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
     linalgQrMode :: String
   }
 
--- | The defaults of 'linalgQr'.
+-- | The defaults of 'linalgQr', to update for 'linalgQrWith'.
+-- By default mode = \"reduced\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
 linalgQrOptions :: LinalgQrOptions
 linalgQrOptions =
   LinalgQrOptions
@@ -3369,6 +3961,7 @@ linalgQrOptions =
 
 -- | 'linalgQr' with options, such as 'linalgQrOptions'.
 -- It factors a matrix into orthonormal columns times an upper triangle.
+-- By default mode = \"reduced\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
 linalgQrWith :: LinalgQrOptions -> Tensor -> IO (Tensor, Tensor)
 linalgQrWith (LinalgQrOptions mode) a =
@@ -3378,6 +3971,7 @@ linalgQrWith (LinalgQrOptions mode) a =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @linalgQr@ factors a matrix into orthonormal columns times an upper triangle.
+-- 'linalgQrWith' changes the defaults in its schema:
 --
 -- > linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
 --
@@ -3386,12 +3980,18 @@ linalgQr :: Tensor -> IO (Tensor, Tensor)
 linalgQr = linalgQrWith linalgQrOptions
 
 -- | The arguments that 'linalgQrOut' leaves at their defaults.
+-- By default mode = \"reduced\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
 data LinalgQrOutOptions = LinalgQrOutOptions
-  { -- | Default: @\"reduced\"@.
+  { -- | @mode@ is \"reduced\", \"complete\", or \"r\" to leave Q out.
+    -- Default: @\"reduced\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
     linalgQrOutMode :: String
   }
 
--- | The defaults of 'linalgQrOut'.
+-- | The defaults of 'linalgQrOut', to update for 'linalgQrOutWith'.
+-- By default mode = \"reduced\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
 linalgQrOutOptions :: LinalgQrOutOptions
 linalgQrOutOptions =
   LinalgQrOutOptions
@@ -3401,6 +4001,7 @@ linalgQrOutOptions =
 -- | 'linalgQrOut' with options, such as 'linalgQrOutOptions'.
 -- It factors a matrix into orthonormal columns times an upper triangle. It writes into given
 -- tensors.
+-- By default mode = \"reduced\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.qr.html>.
 linalgQrOutWith :: LinalgQrOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgQrOutWith (LinalgQrOutOptions mode) a q r =
@@ -3411,6 +4012,7 @@ linalgQrOutWith (LinalgQrOutOptions mode) a q r =
 
 -- | @linalgQrOut@ factors a matrix into orthonormal columns times an upper triangle. It writes into
 -- given tensors.
+-- 'linalgQrOutWith' changes the defaults in its schema:
 --
 -- > linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
 --
@@ -3441,12 +4043,18 @@ linalgSlogdetOut a sign logabsdet =
     ((,) <$> Result.Same sign <*> Result.Same logabsdet)
 
 -- | The arguments that 'linalgSolve' leaves at their defaults.
+-- By default left = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
 data LinalgSolveOptions = LinalgSolveOptions
-  { -- | Default: @True@.
+  { -- | @left@ solves AX = B, or if false XA = B.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
     linalgSolveLeft :: Bool
   }
 
--- | The defaults of 'linalgSolve'.
+-- | The defaults of 'linalgSolve', to update for 'linalgSolveWith'.
+-- By default left = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
 linalgSolveOptions :: LinalgSolveOptions
 linalgSolveOptions =
   LinalgSolveOptions
@@ -3455,12 +4063,14 @@ linalgSolveOptions =
 
 -- | 'linalgSolve' with options, such as 'linalgSolveOptions'.
 -- It finds the X for which AX equals B, where A is square and invertible.
+-- By default left = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
 linalgSolveWith :: LinalgSolveOptions -> Tensor -> Tensor -> IO Tensor
 linalgSolveWith (LinalgSolveOptions left) a b =
   Shim.call 0xa79f09103c3bfd17 [Arg.Tensor a, Arg.Tensor b, Arg.Bool left] Result.tensor
 
 -- | @linalgSolve@ finds the X for which AX equals B, where A is square and invertible.
+-- 'linalgSolveWith' changes the defaults in its schema:
 --
 -- > linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
 --
@@ -3469,12 +4079,18 @@ linalgSolve :: Tensor -> Tensor -> IO Tensor
 linalgSolve = linalgSolveWith linalgSolveOptions
 
 -- | The arguments that 'linalgSolveOut' leaves at their defaults.
+-- By default left = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
 data LinalgSolveOutOptions = LinalgSolveOutOptions
-  { -- | Default: @True@.
+  { -- | @left@ solves AX = B, or if false XA = B.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
     linalgSolveOutLeft :: Bool
   }
 
--- | The defaults of 'linalgSolveOut'.
+-- | The defaults of 'linalgSolveOut', to update for 'linalgSolveOutWith'.
+-- By default left = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
 linalgSolveOutOptions :: LinalgSolveOutOptions
 linalgSolveOutOptions =
   LinalgSolveOutOptions
@@ -3484,6 +4100,7 @@ linalgSolveOutOptions =
 -- | 'linalgSolveOut' with options, such as 'linalgSolveOutOptions'.
 -- It finds the X for which AX equals B, where A is square and invertible. It writes into given
 -- tensors.
+-- By default left = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve.html>.
 linalgSolveOutWith :: LinalgSolveOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgSolveOutWith (LinalgSolveOutOptions left) a b out =
@@ -3494,6 +4111,7 @@ linalgSolveOutWith (LinalgSolveOutOptions left) a b out =
 
 -- | @linalgSolveOut@ finds the X for which AX equals B, where A is square and invertible. It writes
 -- into given tensors.
+-- 'linalgSolveOutWith' changes the defaults in its schema:
 --
 -- > linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3502,14 +4120,22 @@ linalgSolveOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgSolveOut = linalgSolveOutWith linalgSolveOutOptions
 
 -- | The arguments that 'linalgSolveEx' leaves at their defaults.
+-- By default left = true, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
 data LinalgSolveExOptions = LinalgSolveExOptions
-  { -- | Default: @True@.
+  { -- | @left@ solves AX = B, or if false XA = B.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
     linalgSolveExLeft :: Bool,
-    -- | Default: @False@.
+    -- | @check_errors@ fails on a bad matrix, which waits for the device.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
     linalgSolveExCheckErrors :: Bool
   }
 
--- | The defaults of 'linalgSolveEx'.
+-- | The defaults of 'linalgSolveEx', to update for 'linalgSolveExWith'.
+-- By default left = true, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
 linalgSolveExOptions :: LinalgSolveExOptions
 linalgSolveExOptions =
   LinalgSolveExOptions
@@ -3519,6 +4145,7 @@ linalgSolveExOptions =
 
 -- | 'linalgSolveEx' with options, such as 'linalgSolveExOptions'.
 -- It solves like linalg_solve, but reports failure in a status tensor.
+-- By default left = true, check_errors = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
 linalgSolveExWith :: LinalgSolveExOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSolveExWith (LinalgSolveExOptions left checkErrors) a b =
@@ -3528,6 +4155,7 @@ linalgSolveExWith (LinalgSolveExOptions left checkErrors) a b =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @linalgSolveEx@ solves like linalg_solve, but reports failure in a status tensor.
+-- 'linalgSolveExWith' changes the defaults in its schema:
 --
 -- > linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
 --
@@ -3536,14 +4164,22 @@ linalgSolveEx :: Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSolveEx = linalgSolveExWith linalgSolveExOptions
 
 -- | The arguments that 'linalgSolveExOut' leaves at their defaults.
+-- By default left = true, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
 data LinalgSolveExOutOptions = LinalgSolveExOutOptions
-  { -- | Default: @True@.
+  { -- | @left@ solves AX = B, or if false XA = B.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
     linalgSolveExOutLeft :: Bool,
-    -- | Default: @False@.
+    -- | @check_errors@ fails on a bad matrix, which waits for the device.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
     linalgSolveExOutCheckErrors :: Bool
   }
 
--- | The defaults of 'linalgSolveExOut'.
+-- | The defaults of 'linalgSolveExOut', to update for 'linalgSolveExOutWith'.
+-- By default left = true, check_errors = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
 linalgSolveExOutOptions :: LinalgSolveExOutOptions
 linalgSolveExOutOptions =
   LinalgSolveExOutOptions
@@ -3554,6 +4190,7 @@ linalgSolveExOutOptions =
 -- | 'linalgSolveExOut' with options, such as 'linalgSolveExOutOptions'.
 -- It solves like linalg_solve, but reports failure in a status tensor. It writes into given
 -- tensors.
+-- By default left = true, check_errors = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_ex.html>.
 linalgSolveExOutWith :: LinalgSolveExOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSolveExOutWith (LinalgSolveExOutOptions left checkErrors) a b result info =
@@ -3570,6 +4207,7 @@ linalgSolveExOutWith (LinalgSolveExOutOptions left checkErrors) a b result info 
 
 -- | @linalgSolveExOut@ solves like linalg_solve, but reports failure in a status tensor. It writes
 -- into given tensors.
+-- 'linalgSolveExOutWith' changes the defaults in its schema:
 --
 -- > linalg_solve_ex.out(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) info) -> (Tensor(a!) result, Tensor(b!) info)
 --
@@ -3578,14 +4216,22 @@ linalgSolveExOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSolveExOut = linalgSolveExOutWith linalgSolveExOutOptions
 
 -- | The arguments that 'linalgSolveTriangular' leaves at their defaults.
+-- By default left = true, unitriangular = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
 data LinalgSolveTriangularOptions = LinalgSolveTriangularOptions
-  { -- | Default: @True@.
+  { -- | @left@ solves AX = B, or if false XA = B.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
     linalgSolveTriangularLeft :: Bool,
-    -- | Default: @False@.
+    -- | @unitriangular@ takes the diagonal to be ones.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
     linalgSolveTriangularUnitriangular :: Bool
   }
 
--- | The defaults of 'linalgSolveTriangular'.
+-- | The defaults of 'linalgSolveTriangular', to update for 'linalgSolveTriangularWith'.
+-- By default left = true, unitriangular = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
 linalgSolveTriangularOptions :: LinalgSolveTriangularOptions
 linalgSolveTriangularOptions =
   LinalgSolveTriangularOptions
@@ -3595,6 +4241,7 @@ linalgSolveTriangularOptions =
 
 -- | 'linalgSolveTriangular' with options, such as 'linalgSolveTriangularOptions'.
 -- It finds the X for which AX equals B, where A is triangular.
+-- By default left = true, unitriangular = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
 linalgSolveTriangularWith :: LinalgSolveTriangularOptions -> Tensor -> Tensor -> Bool -> IO Tensor
 linalgSolveTriangularWith (LinalgSolveTriangularOptions left unitriangular) self b upper =
@@ -3604,6 +4251,7 @@ linalgSolveTriangularWith (LinalgSolveTriangularOptions left unitriangular) self
     Result.tensor
 
 -- | @linalgSolveTriangular@ finds the X for which AX equals B, where A is triangular.
+-- 'linalgSolveTriangularWith' changes the defaults in its schema:
 --
 -- > linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
 --
@@ -3612,14 +4260,22 @@ linalgSolveTriangular :: Tensor -> Tensor -> Bool -> IO Tensor
 linalgSolveTriangular = linalgSolveTriangularWith linalgSolveTriangularOptions
 
 -- | The arguments that 'linalgSolveTriangularOut' leaves at their defaults.
+-- By default left = true, unitriangular = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
 data LinalgSolveTriangularOutOptions = LinalgSolveTriangularOutOptions
-  { -- | Default: @True@.
+  { -- | @left@ solves AX = B, or if false XA = B.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
     linalgSolveTriangularOutLeft :: Bool,
-    -- | Default: @False@.
+    -- | @unitriangular@ takes the diagonal to be ones.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
     linalgSolveTriangularOutUnitriangular :: Bool
   }
 
--- | The defaults of 'linalgSolveTriangularOut'.
+-- | The defaults of 'linalgSolveTriangularOut', to update for 'linalgSolveTriangularOutWith'.
+-- By default left = true, unitriangular = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
 linalgSolveTriangularOutOptions :: LinalgSolveTriangularOutOptions
 linalgSolveTriangularOutOptions =
   LinalgSolveTriangularOutOptions
@@ -3629,6 +4285,7 @@ linalgSolveTriangularOutOptions =
 
 -- | 'linalgSolveTriangularOut' with options, such as 'linalgSolveTriangularOutOptions'.
 -- It finds the X for which AX equals B, where A is triangular. It writes into given tensors.
+-- By default left = true, unitriangular = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.solve_triangular.html>.
 linalgSolveTriangularOutWith :: LinalgSolveTriangularOutOptions -> Tensor -> Tensor -> Bool -> Tensor -> IO Tensor
 linalgSolveTriangularOutWith (LinalgSolveTriangularOutOptions left unitriangular) self b upper out =
@@ -3645,6 +4302,7 @@ linalgSolveTriangularOutWith (LinalgSolveTriangularOutOptions left unitriangular
 
 -- | @linalgSolveTriangularOut@ finds the X for which AX equals B, where A is triangular. It writes
 -- into given tensors.
+-- 'linalgSolveTriangularOutWith' changes the defaults in its schema:
 --
 -- > linalg_solve_triangular.out(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3653,14 +4311,22 @@ linalgSolveTriangularOut :: Tensor -> Tensor -> Bool -> Tensor -> IO Tensor
 linalgSolveTriangularOut = linalgSolveTriangularOutWith linalgSolveTriangularOutOptions
 
 -- | The arguments that 'linalgSvd' leaves at their defaults.
+-- By default full_matrices = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
 data LinalgSvdOptions = LinalgSvdOptions
-  { -- | Default: @True@.
+  { -- | @full_matrices@ makes both matrices of singular vectors square.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
     linalgSvdFullMatrices :: Bool,
-    -- | Default: @Nothing@.
+    -- | @driver@ names the solver\'s routine, such as \"gelsd\" or \"gesvdj\".
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
     linalgSvdDriver :: Maybe String
   }
 
--- | The defaults of 'linalgSvd'.
+-- | The defaults of 'linalgSvd', to update for 'linalgSvdWith'.
+-- By default full_matrices = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
 linalgSvdOptions :: LinalgSvdOptions
 linalgSvdOptions =
   LinalgSvdOptions
@@ -3670,6 +4336,7 @@ linalgSvdOptions =
 
 -- | 'linalgSvd' with options, such as 'linalgSvdOptions'.
 -- It factors a matrix into U, its singular values, and the conjugate transpose of V.
+-- By default full_matrices = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
 linalgSvdWith :: LinalgSvdOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdWith (LinalgSvdOptions fullMatrices driver) a =
@@ -3679,6 +4346,7 @@ linalgSvdWith (LinalgSvdOptions fullMatrices driver) a =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- | @linalgSvd@ factors a matrix into U, its singular values, and the conjugate transpose of V.
+-- 'linalgSvdWith' changes the defaults in its schema:
 --
 -- > linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
 --
@@ -3687,14 +4355,22 @@ linalgSvd :: Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvd = linalgSvdWith linalgSvdOptions
 
 -- | The arguments that 'linalgSvdOut' leaves at their defaults.
+-- By default full_matrices = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
 data LinalgSvdOutOptions = LinalgSvdOutOptions
-  { -- | Default: @True@.
+  { -- | @full_matrices@ makes both matrices of singular vectors square.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
     linalgSvdOutFullMatrices :: Bool,
-    -- | Default: @Nothing@.
+    -- | @driver@ names the solver\'s routine, such as \"gelsd\" or \"gesvdj\".
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
     linalgSvdOutDriver :: Maybe String
   }
 
--- | The defaults of 'linalgSvdOut'.
+-- | The defaults of 'linalgSvdOut', to update for 'linalgSvdOutWith'.
+-- By default full_matrices = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
 linalgSvdOutOptions :: LinalgSvdOutOptions
 linalgSvdOutOptions =
   LinalgSvdOutOptions
@@ -3705,6 +4381,7 @@ linalgSvdOutOptions =
 -- | 'linalgSvdOut' with options, such as 'linalgSvdOutOptions'.
 -- It factors a matrix into U, its singular values, and the conjugate transpose of V. It writes
 -- into given tensors.
+-- By default full_matrices = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svd.html>.
 linalgSvdOutWith :: LinalgSvdOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdOutWith (LinalgSvdOutOptions fullMatrices driver) a u s vh =
@@ -3721,6 +4398,7 @@ linalgSvdOutWith (LinalgSvdOutOptions fullMatrices driver) a u s vh =
 
 -- | @linalgSvdOut@ factors a matrix into U, its singular values, and the conjugate transpose of V.
 -- It writes into given tensors.
+-- 'linalgSvdOutWith' changes the defaults in its schema:
 --
 -- > linalg_svd.U(Tensor A, bool full_matrices=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
 --
@@ -3729,12 +4407,16 @@ linalgSvdOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tens
 linalgSvdOut = linalgSvdOutWith linalgSvdOutOptions
 
 -- | The arguments that 'linalgSvdvals' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
 data LinalgSvdvalsOptions = LinalgSvdvalsOptions
-  { -- | Default: @Nothing@.
+  { -- | @driver@ names the solver\'s routine, such as \"gelsd\" or \"gesvdj\".
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
     linalgSvdvalsDriver :: Maybe String
   }
 
--- | The defaults of 'linalgSvdvals'.
+-- | The defaults of 'linalgSvdvals', to update for 'linalgSvdvalsWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
 linalgSvdvalsOptions :: LinalgSvdvalsOptions
 linalgSvdvalsOptions =
   LinalgSvdvalsOptions
@@ -3749,6 +4431,7 @@ linalgSvdvalsWith (LinalgSvdvalsOptions driver) a =
   Shim.call 0xdc5fbc12cd010783 [Arg.Tensor a, Arg.Maybe Arg.String driver] Result.tensor
 
 -- | @linalgSvdvals@ finds only a matrix\'s singular values, descending.
+-- 'linalgSvdvalsWith' changes the defaults in its schema:
 --
 -- > linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
 --
@@ -3757,12 +4440,16 @@ linalgSvdvals :: Tensor -> IO Tensor
 linalgSvdvals = linalgSvdvalsWith linalgSvdvalsOptions
 
 -- | The arguments that 'linalgSvdvalsOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
 data LinalgSvdvalsOutOptions = LinalgSvdvalsOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @driver@ names the solver\'s routine, such as \"gelsd\" or \"gesvdj\".
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
     linalgSvdvalsOutDriver :: Maybe String
   }
 
--- | The defaults of 'linalgSvdvalsOut'.
+-- | The defaults of 'linalgSvdvalsOut', to update for 'linalgSvdvalsOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.svdvals.html>.
 linalgSvdvalsOutOptions :: LinalgSvdvalsOutOptions
 linalgSvdvalsOutOptions =
   LinalgSvdvalsOutOptions
@@ -3781,6 +4468,7 @@ linalgSvdvalsOutWith (LinalgSvdvalsOutOptions driver) a out =
 
 -- | @linalgSvdvalsOut@ finds only a matrix\'s singular values, descending. It writes into given
 -- tensors.
+-- 'linalgSvdvalsOutWith' changes the defaults in its schema:
 --
 -- > linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3789,12 +4477,18 @@ linalgSvdvalsOut :: Tensor -> Tensor -> IO Tensor
 linalgSvdvalsOut = linalgSvdvalsOutWith linalgSvdvalsOutOptions
 
 -- | The arguments that 'linalgTensorinv' leaves at their defaults.
+-- By default ind = 2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
 data LinalgTensorinvOptions = LinalgTensorinvOptions
-  { -- | Default: @2@.
+  { -- | @ind@ is how many leading dimensions form the rows.
+    -- Default: @2@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
     linalgTensorinvInd :: Int
   }
 
--- | The defaults of 'linalgTensorinv'.
+-- | The defaults of 'linalgTensorinv', to update for 'linalgTensorinvWith'.
+-- By default ind = 2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
 linalgTensorinvOptions :: LinalgTensorinvOptions
 linalgTensorinvOptions =
   LinalgTensorinvOptions
@@ -3803,12 +4497,14 @@ linalgTensorinvOptions =
 
 -- | 'linalgTensorinv' with options, such as 'linalgTensorinvOptions'.
 -- It inverts a tensor, taken as a matrix whose rows are its first ind dimensions.
+-- By default ind = 2.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
 linalgTensorinvWith :: LinalgTensorinvOptions -> Tensor -> IO Tensor
 linalgTensorinvWith (LinalgTensorinvOptions ind) self =
   Shim.call 0xe0e71171c464ba4d [Arg.Tensor self, Arg.Int ind] Result.tensor
 
 -- | @linalgTensorinv@ inverts a tensor, taken as a matrix whose rows are its first ind dimensions.
+-- 'linalgTensorinvWith' changes the defaults in its schema:
 --
 -- > linalg_tensorinv(Tensor self, int ind=2) -> Tensor
 --
@@ -3817,12 +4513,18 @@ linalgTensorinv :: Tensor -> IO Tensor
 linalgTensorinv = linalgTensorinvWith linalgTensorinvOptions
 
 -- | The arguments that 'linalgTensorinvOut' leaves at their defaults.
+-- By default ind = 2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
 data LinalgTensorinvOutOptions = LinalgTensorinvOutOptions
-  { -- | Default: @2@.
+  { -- | @ind@ is how many leading dimensions form the rows.
+    -- Default: @2@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
     linalgTensorinvOutInd :: Int
   }
 
--- | The defaults of 'linalgTensorinvOut'.
+-- | The defaults of 'linalgTensorinvOut', to update for 'linalgTensorinvOutWith'.
+-- By default ind = 2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
 linalgTensorinvOutOptions :: LinalgTensorinvOutOptions
 linalgTensorinvOutOptions =
   LinalgTensorinvOutOptions
@@ -3832,6 +4534,7 @@ linalgTensorinvOutOptions =
 -- | 'linalgTensorinvOut' with options, such as 'linalgTensorinvOutOptions'.
 -- It inverts a tensor, taken as a matrix whose rows are its first ind dimensions. It writes into
 -- given tensors.
+-- By default ind = 2.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorinv.html>.
 linalgTensorinvOutWith :: LinalgTensorinvOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgTensorinvOutWith (LinalgTensorinvOutOptions ind) self out =
@@ -3839,6 +4542,7 @@ linalgTensorinvOutWith (LinalgTensorinvOutOptions ind) self out =
 
 -- | @linalgTensorinvOut@ inverts a tensor, taken as a matrix whose rows are its first ind
 -- dimensions. It writes into given tensors.
+-- 'linalgTensorinvOutWith' changes the defaults in its schema:
 --
 -- > linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3847,12 +4551,16 @@ linalgTensorinvOut :: Tensor -> Tensor -> IO Tensor
 linalgTensorinvOut = linalgTensorinvOutWith linalgTensorinvOutOptions
 
 -- | The arguments that 'linalgTensorsolve' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
 data LinalgTensorsolveOptions = LinalgTensorsolveOptions
-  { -- | Default: @Nothing@.
+  { -- | @dims@ lists the dimensions to move to the end first.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
     linalgTensorsolveDims :: Maybe [Int]
   }
 
--- | The defaults of 'linalgTensorsolve'.
+-- | The defaults of 'linalgTensorsolve', to update for 'linalgTensorsolveWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
 linalgTensorsolveOptions :: LinalgTensorsolveOptions
 linalgTensorsolveOptions =
   LinalgTensorsolveOptions
@@ -3870,6 +4578,7 @@ linalgTensorsolveWith (LinalgTensorsolveOptions dims) self other =
     Result.tensor
 
 -- | @linalgTensorsolve@ finds the X whose tensordot with self is other.
+-- 'linalgTensorsolveWith' changes the defaults in its schema:
 --
 -- > linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
 --
@@ -3878,12 +4587,16 @@ linalgTensorsolve :: Tensor -> Tensor -> IO Tensor
 linalgTensorsolve = linalgTensorsolveWith linalgTensorsolveOptions
 
 -- | The arguments that 'linalgTensorsolveOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
 data LinalgTensorsolveOutOptions = LinalgTensorsolveOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dims@ lists the dimensions to move to the end first.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
     linalgTensorsolveOutDims :: Maybe [Int]
   }
 
--- | The defaults of 'linalgTensorsolveOut'.
+-- | The defaults of 'linalgTensorsolveOut', to update for 'linalgTensorsolveOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.tensorsolve.html>.
 linalgTensorsolveOutOptions :: LinalgTensorsolveOutOptions
 linalgTensorsolveOutOptions =
   LinalgTensorsolveOutOptions
@@ -3902,6 +4615,7 @@ linalgTensorsolveOutWith (LinalgTensorsolveOutOptions dims) self other out =
 
 -- | @linalgTensorsolveOut@ finds the X whose tensordot with self is other. It writes into given
 -- tensors.
+-- 'linalgTensorsolveOutWith' changes the defaults in its schema:
 --
 -- > linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3910,12 +4624,16 @@ linalgTensorsolveOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgTensorsolveOut = linalgTensorsolveOutWith linalgTensorsolveOutOptions
 
 -- | The arguments that 'linalgVander' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vander.html>.
 data LinalgVanderOptions = LinalgVanderOptions
-  { -- | Default: @Nothing@.
+  { -- | @N@ is the number of columns.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vander.html>.
     linalgVanderN :: Maybe Int
   }
 
--- | The defaults of 'linalgVander'.
+-- | The defaults of 'linalgVander', to update for 'linalgVanderWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vander.html>.
 linalgVanderOptions :: LinalgVanderOptions
 linalgVanderOptions =
   LinalgVanderOptions
@@ -3930,6 +4648,7 @@ linalgVanderWith (LinalgVanderOptions n) x =
   Shim.call 0x17855af699fc80f3 [Arg.Tensor x, Arg.Maybe Arg.Int n] Result.tensor
 
 -- | @linalgVander@ makes a matrix whose columns are rising powers of a vector.
+-- 'linalgVanderWith' changes the defaults in its schema:
 --
 -- > linalg_vander(Tensor x, *, int? N=None) -> Tensor
 --
@@ -3938,12 +4657,18 @@ linalgVander :: Tensor -> IO Tensor
 linalgVander = linalgVanderWith linalgVanderOptions
 
 -- | The arguments that 'linalgVecdot' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
 data LinalgVecdotOptions = LinalgVecdotOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
     linalgVecdotDim :: Int
   }
 
--- | The defaults of 'linalgVecdot'.
+-- | The defaults of 'linalgVecdot', to update for 'linalgVecdotWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
 linalgVecdotOptions :: LinalgVecdotOptions
 linalgVecdotOptions =
   LinalgVecdotOptions
@@ -3952,12 +4677,14 @@ linalgVecdotOptions =
 
 -- | 'linalgVecdot' with options, such as 'linalgVecdotOptions'.
 -- It takes dot products along a dimension, conjugating the first operand.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
 linalgVecdotWith :: LinalgVecdotOptions -> Tensor -> Tensor -> IO Tensor
 linalgVecdotWith (LinalgVecdotOptions dim) x y =
   Shim.call 0x080f9624a355aec3 [Arg.Tensor x, Arg.Tensor y, Arg.Int dim] Result.tensor
 
 -- | @linalgVecdot@ takes dot products along a dimension, conjugating the first operand.
+-- 'linalgVecdotWith' changes the defaults in its schema:
 --
 -- > linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
 --
@@ -3966,12 +4693,18 @@ linalgVecdot :: Tensor -> Tensor -> IO Tensor
 linalgVecdot = linalgVecdotWith linalgVecdotOptions
 
 -- | The arguments that 'linalgVecdotOut' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
 data LinalgVecdotOutOptions = LinalgVecdotOutOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
     linalgVecdotOutDim :: Int
   }
 
--- | The defaults of 'linalgVecdotOut'.
+-- | The defaults of 'linalgVecdotOut', to update for 'linalgVecdotOutWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
 linalgVecdotOutOptions :: LinalgVecdotOutOptions
 linalgVecdotOutOptions =
   LinalgVecdotOutOptions
@@ -3981,6 +4714,7 @@ linalgVecdotOutOptions =
 -- | 'linalgVecdotOut' with options, such as 'linalgVecdotOutOptions'.
 -- It takes dot products along a dimension, conjugating the first operand. It writes into given
 -- tensors.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vecdot.html>.
 linalgVecdotOutWith :: LinalgVecdotOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgVecdotOutWith (LinalgVecdotOutOptions dim) x y out =
@@ -3991,6 +4725,7 @@ linalgVecdotOutWith (LinalgVecdotOutOptions dim) x y out =
 
 -- | @linalgVecdotOut@ takes dot products along a dimension, conjugating the first operand. It
 -- writes into given tensors.
+-- 'linalgVecdotOutWith' changes the defaults in its schema:
 --
 -- > linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3999,18 +4734,30 @@ linalgVecdotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgVecdotOut = linalgVecdotOutWith linalgVecdotOutOptions
 
 -- | The arguments that 'linalgVectorNorm' leaves at their defaults.
+-- By default ord = 2, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
 data LinalgVectorNormOptions = LinalgVectorNormOptions
-  { -- | Default: @IntScalar 2@.
+  { -- | @ord@ chooses the norm, such as 2 or infinity.
+    -- Default: @IntScalar 2@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
     linalgVectorNormOrd :: Scalar,
-    -- | Default: @Nothing@.
+    -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
     linalgVectorNormDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
     linalgVectorNormKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
     linalgVectorNormDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'linalgVectorNorm'.
+-- | The defaults of 'linalgVectorNorm', to update for 'linalgVectorNormWith'.
+-- By default ord = 2, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
 linalgVectorNormOptions :: LinalgVectorNormOptions
 linalgVectorNormOptions =
   LinalgVectorNormOptions
@@ -4022,6 +4769,7 @@ linalgVectorNormOptions =
 
 -- | 'linalgVectorNorm' with options, such as 'linalgVectorNormOptions'.
 -- It measures a p-norm, overall or along dimensions.
+-- By default ord = 2, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
 linalgVectorNormWith :: LinalgVectorNormOptions -> Tensor -> IO Tensor
 linalgVectorNormWith (LinalgVectorNormOptions ord dim keepdim dtype) self =
@@ -4036,6 +4784,7 @@ linalgVectorNormWith (LinalgVectorNormOptions ord dim keepdim dtype) self =
     Result.tensor
 
 -- | @linalgVectorNorm@ measures a p-norm, overall or along dimensions.
+-- 'linalgVectorNormWith' changes the defaults in its schema:
 --
 -- > linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 --
@@ -4044,18 +4793,30 @@ linalgVectorNorm :: Tensor -> IO Tensor
 linalgVectorNorm = linalgVectorNormWith linalgVectorNormOptions
 
 -- | The arguments that 'linalgVectorNormOut' leaves at their defaults.
+-- By default ord = 2, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
 data LinalgVectorNormOutOptions = LinalgVectorNormOutOptions
-  { -- | Default: @IntScalar 2@.
+  { -- | @ord@ chooses the norm, such as 2 or infinity.
+    -- Default: @IntScalar 2@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
     linalgVectorNormOutOrd :: Scalar,
-    -- | Default: @Nothing@.
+    -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
     linalgVectorNormOutDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
     linalgVectorNormOutKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
     linalgVectorNormOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'linalgVectorNormOut'.
+-- | The defaults of 'linalgVectorNormOut', to update for 'linalgVectorNormOutWith'.
+-- By default ord = 2, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
 linalgVectorNormOutOptions :: LinalgVectorNormOutOptions
 linalgVectorNormOutOptions =
   LinalgVectorNormOutOptions
@@ -4067,6 +4828,7 @@ linalgVectorNormOutOptions =
 
 -- | 'linalgVectorNormOut' with options, such as 'linalgVectorNormOutOptions'.
 -- It measures a p-norm, overall or along dimensions. It writes into given tensors.
+-- By default ord = 2, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.linalg.vector_norm.html>.
 linalgVectorNormOutWith :: LinalgVectorNormOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgVectorNormOutWith (LinalgVectorNormOutOptions ord dim keepdim dtype) self out =
@@ -4083,6 +4845,7 @@ linalgVectorNormOutWith (LinalgVectorNormOutOptions ord dim keepdim dtype) self 
 
 -- | @linalgVectorNormOut@ measures a p-norm, overall or along dimensions. It writes into given
 -- tensors.
+-- 'linalgVectorNormOutWith' changes the defaults in its schema:
 --
 -- > linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4091,12 +4854,16 @@ linalgVectorNormOut :: Tensor -> Tensor -> IO Tensor
 linalgVectorNormOut = linalgVectorNormOutWith linalgVectorNormOutOptions
 
 -- | The arguments that 'linear' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
 data LinearOptions = LinearOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
     linearBias :: Maybe Tensor
   }
 
--- | The defaults of 'linear'.
+-- | The defaults of 'linear', to update for 'linearWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
 linearOptions :: LinearOptions
 linearOptions =
   LinearOptions
@@ -4114,6 +4881,7 @@ linearWith (LinearOptions bias) input weight =
     Result.tensor
 
 -- | @linear@ multiplies the input by the transpose of weight, and adds bias.
+-- 'linearWith' changes the defaults in its schema:
 --
 -- > linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
 --
@@ -4122,12 +4890,16 @@ linear :: Tensor -> Tensor -> IO Tensor
 linear = linearWith linearOptions
 
 -- | The arguments that 'linearOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
 data LinearOutOptions = LinearOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
     linearOutBias :: Maybe Tensor
   }
 
--- | The defaults of 'linearOut'.
+-- | The defaults of 'linearOut', to update for 'linearOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.linear.html>.
 linearOutOptions :: LinearOutOptions
 linearOutOptions =
   LinearOutOptions
@@ -4147,6 +4919,7 @@ linearOutWith (LinearOutOptions bias) input weight out =
 
 -- | @linearOut@ multiplies the input by the transpose of weight, and adds bias. It writes into
 -- given tensors.
+-- 'linearOutWith' changes the defaults in its schema:
 --
 -- > linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4154,7 +4927,8 @@ linearOutWith (LinearOutOptions bias) input weight out =
 linearOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linearOut = linearOutWith linearOutOptions
 
--- |
+-- | @linearBackward@ is the operator linear_backward.
+--
 -- > linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 linearBackward :: Tensor -> Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor)
 linearBackward self gradOutput weight outputMask =
@@ -4163,7 +4937,8 @@ linearBackward self gradOutput weight outputMask =
     [Arg.Tensor self, Arg.Tensor gradOutput, Arg.Tensor weight, Arg.List Arg.Bool outputMask]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @linearBackwardOut@ is the operator linear_backward.out.
+--
 -- > linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 linearBackwardOut :: Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linearBackwardOut self gradOutput weight outputMask out0 out1 out2 =
@@ -4180,18 +4955,28 @@ linearBackwardOut self gradOutput weight outputMask out0 out1 out2 =
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- | The arguments that 'linspace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 data LinspaceOptions = LinspaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspacePinMemory :: Maybe Bool
   }
 
--- | The defaults of 'linspace'.
+-- | The defaults of 'linspace', to update for 'linspaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceOptions :: LinspaceOptions
 linspaceOptions =
   LinspaceOptions
@@ -4219,6 +5004,7 @@ linspaceWith (LinspaceOptions dtype layout device pinMemory) start end steps =
     Result.tensor
 
 -- | @linspace@ spaces steps values evenly from start to end, both included.
+-- 'linspaceWith' changes the defaults in its schema:
 --
 -- > linspace(Scalar start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -4227,18 +5013,28 @@ linspace :: Scalar -> Scalar -> Int -> IO Tensor
 linspace = linspaceWith linspaceOptions
 
 -- | The arguments that 'linspaceScalarTensor' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 data LinspaceScalarTensorOptions = LinspaceScalarTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceScalarTensorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceScalarTensorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceScalarTensorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceScalarTensorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'linspaceScalarTensor'.
+-- | The defaults of 'linspaceScalarTensor', to update for 'linspaceScalarTensorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceScalarTensorOptions :: LinspaceScalarTensorOptions
 linspaceScalarTensorOptions =
   LinspaceScalarTensorOptions
@@ -4266,6 +5062,7 @@ linspaceScalarTensorWith (LinspaceScalarTensorOptions dtype layout device pinMem
     Result.tensor
 
 -- | @linspaceScalarTensor@ spaces steps values evenly from start to end, both included.
+-- 'linspaceScalarTensorWith' changes the defaults in its schema:
 --
 -- > linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -4287,18 +5084,28 @@ linspaceScalarTensorOut start end steps out =
     (Result.Same out)
 
 -- | The arguments that 'linspaceTensorScalar' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 data LinspaceTensorScalarOptions = LinspaceTensorScalarOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceTensorScalarDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceTensorScalarLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceTensorScalarDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceTensorScalarPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'linspaceTensorScalar'.
+-- | The defaults of 'linspaceTensorScalar', to update for 'linspaceTensorScalarWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceTensorScalarOptions :: LinspaceTensorScalarOptions
 linspaceTensorScalarOptions =
   LinspaceTensorScalarOptions
@@ -4326,6 +5133,7 @@ linspaceTensorScalarWith (LinspaceTensorScalarOptions dtype layout device pinMem
     Result.tensor
 
 -- | @linspaceTensorScalar@ spaces steps values evenly from start to end, both included.
+-- 'linspaceTensorScalarWith' changes the defaults in its schema:
 --
 -- > linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -4347,18 +5155,28 @@ linspaceTensorScalarOut start end steps out =
     (Result.Same out)
 
 -- | The arguments that 'linspaceTensorTensor' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 data LinspaceTensorTensorOptions = LinspaceTensorTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceTensorTensorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceTensorTensorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceTensorTensorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
     linspaceTensorTensorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'linspaceTensorTensor'.
+-- | The defaults of 'linspaceTensorTensor', to update for 'linspaceTensorTensorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.linspace.html>.
 linspaceTensorTensorOptions :: LinspaceTensorTensorOptions
 linspaceTensorTensorOptions =
   LinspaceTensorTensorOptions
@@ -4386,6 +5204,7 @@ linspaceTensorTensorWith (LinspaceTensorTensorOptions dtype layout device pinMem
     Result.tensor
 
 -- | @linspaceTensorTensor@ spaces steps values evenly from start to end, both included.
+-- 'linspaceTensorTensorWith' changes the defaults in its schema:
 --
 -- > linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -4530,16 +5349,26 @@ logInPlace self =
   Shim.call 0x2f9e35ed57bf0849 [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'logNormal' leaves at their defaults.
+-- By default mean = 1.0, std = 2.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 data LogNormalOptions = LogNormalOptions
-  { -- | Default: @1.0@.
+  { -- | @mean@ is the mean of the values\' logarithm.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
     logNormalMean :: Double,
-    -- | Default: @2.0@.
+    -- | @std@ is the standard deviation of the values\' logarithm.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
     logNormalStd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
     logNormalGenerator :: Maybe Generator
   }
 
--- | The defaults of 'logNormal'.
+-- | The defaults of 'logNormal', to update for 'logNormalWith'.
+-- By default mean = 1.0, std = 2.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 logNormalOptions :: LogNormalOptions
 logNormalOptions =
   LogNormalOptions
@@ -4550,6 +5379,7 @@ logNormalOptions =
 
 -- | 'logNormal' with options, such as 'logNormalOptions'.
 -- It draws every element so that its logarithm is normal, with this mean and std.
+-- By default mean = 1.0, std = 2.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 logNormalWith :: LogNormalOptions -> Tensor -> IO Tensor
 logNormalWith (LogNormalOptions mean std generator) self =
@@ -4559,6 +5389,7 @@ logNormalWith (LogNormalOptions mean std generator) self =
     Result.tensor
 
 -- | @logNormal@ draws every element so that its logarithm is normal, with this mean and std.
+-- 'logNormalWith' changes the defaults in its schema:
 --
 -- > log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
 --
@@ -4567,16 +5398,26 @@ logNormal :: Tensor -> IO Tensor
 logNormal = logNormalWith logNormalOptions
 
 -- | The arguments that 'logNormalOut' leaves at their defaults.
+-- By default mean = 1.0, std = 2.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 data LogNormalOutOptions = LogNormalOutOptions
-  { -- | Default: @1.0@.
+  { -- | @mean@ is the mean of the values\' logarithm.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
     logNormalOutMean :: Double,
-    -- | Default: @2.0@.
+    -- | @std@ is the standard deviation of the values\' logarithm.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
     logNormalOutStd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
     logNormalOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'logNormalOut'.
+-- | The defaults of 'logNormalOut', to update for 'logNormalOutWith'.
+-- By default mean = 1.0, std = 2.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 logNormalOutOptions :: LogNormalOutOptions
 logNormalOutOptions =
   LogNormalOutOptions
@@ -4588,6 +5429,7 @@ logNormalOutOptions =
 -- | 'logNormalOut' with options, such as 'logNormalOutOptions'.
 -- It draws every element so that its logarithm is normal, with this mean and std. It writes into
 -- given tensors.
+-- By default mean = 1.0, std = 2.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 logNormalOutWith :: LogNormalOutOptions -> Tensor -> Tensor -> IO Tensor
 logNormalOutWith (LogNormalOutOptions mean std generator) self out =
@@ -4603,6 +5445,7 @@ logNormalOutWith (LogNormalOutOptions mean std generator) self out =
 
 -- | @logNormalOut@ draws every element so that its logarithm is normal, with this mean and std. It
 -- writes into given tensors.
+-- 'logNormalOutWith' changes the defaults in its schema:
 --
 -- > log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4611,16 +5454,26 @@ logNormalOut :: Tensor -> Tensor -> IO Tensor
 logNormalOut = logNormalOutWith logNormalOutOptions
 
 -- | The arguments that 'logNormalInPlace' leaves at their defaults.
+-- By default mean = 1.0, std = 2.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 data LogNormalInPlaceOptions = LogNormalInPlaceOptions
-  { -- | Default: @1.0@.
+  { -- | @mean@ is the mean of the values\' logarithm.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
     logNormalInPlaceMean :: Double,
-    -- | Default: @2.0@.
+    -- | @std@ is the standard deviation of the values\' logarithm.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
     logNormalInPlaceStd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
     logNormalInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'logNormalInPlace'.
+-- | The defaults of 'logNormalInPlace', to update for 'logNormalInPlaceWith'.
+-- By default mean = 1.0, std = 2.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 logNormalInPlaceOptions :: LogNormalInPlaceOptions
 logNormalInPlaceOptions =
   LogNormalInPlaceOptions
@@ -4632,6 +5485,7 @@ logNormalInPlaceOptions =
 -- | 'logNormalInPlace' with options, such as 'logNormalInPlaceOptions'.
 -- It draws every element so that its logarithm is normal, with this mean and std. It works in
 -- place.
+-- By default mean = 1.0, std = 2.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.log_normal_.html>.
 logNormalInPlaceWith :: LogNormalInPlaceOptions -> Tensor -> IO Tensor
 logNormalInPlaceWith (LogNormalInPlaceOptions mean std generator) self =
@@ -4642,6 +5496,7 @@ logNormalInPlaceWith (LogNormalInPlaceOptions mean std generator) self =
 
 -- | @logNormalInPlace@ draws every element so that its logarithm is normal, with this mean and std.
 -- It works in place.
+-- 'logNormalInPlaceWith' changes the defaults in its schema:
 --
 -- > log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
 --
@@ -4668,7 +5523,8 @@ logSigmoidOut :: Tensor -> Tensor -> IO Tensor
 logSigmoidOut self out =
   Shim.call 0x0bb23b5b6779d60e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @logSigmoidBackward@ is the operator log_sigmoid_backward.
+--
 -- > log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
 logSigmoidBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 logSigmoidBackward gradOutput self buffer =
@@ -4677,7 +5533,8 @@ logSigmoidBackward gradOutput self buffer =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor buffer]
     Result.tensor
 
--- |
+-- | @logSigmoidBackwardOut@ is the operator log_sigmoid_backward.grad_input.
+--
 -- > log_sigmoid_backward.grad_input(Tensor grad_output, Tensor self, Tensor buffer, *, Tensor(a!) grad_input) -> Tensor(a!)
 logSigmoidBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 logSigmoidBackwardOut gradOutput self buffer gradInput =
@@ -4686,13 +5543,15 @@ logSigmoidBackwardOut gradOutput self buffer gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor buffer, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @logSigmoidForward@ is the operator log_sigmoid_forward.
+--
 -- > log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)
 logSigmoidForward :: Tensor -> IO (Tensor, Tensor)
 logSigmoidForward self =
   Shim.call 0x289b888dfb673219 [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @logSigmoidForwardOut@ is the operator log_sigmoid_forward.output.
+--
 -- > log_sigmoid_forward.output(Tensor self, *, Tensor(a!) output, Tensor(b!) buffer) -> (Tensor(a!), Tensor(b!))
 logSigmoidForwardOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 logSigmoidForwardOut self output buffer =
@@ -4702,12 +5561,16 @@ logSigmoidForwardOut self output buffer =
     ((,) <$> Result.Same output <*> Result.Same buffer)
 
 -- | The arguments that 'logSoftmax' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
 data LogSoftmaxOptions = LogSoftmaxOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
     logSoftmaxDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'logSoftmax'.
+-- | The defaults of 'logSoftmax', to update for 'logSoftmaxWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
 logSoftmaxOptions :: LogSoftmaxOptions
 logSoftmaxOptions =
   LogSoftmaxOptions
@@ -4725,6 +5588,7 @@ logSoftmaxWith (LogSoftmaxOptions dtype) self dim =
     Result.tensor
 
 -- | @logSoftmax@ turns scores into log-probabilities along a dimension, in a stable way.
+-- 'logSoftmaxWith' changes the defaults in its schema:
 --
 -- > log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 --
@@ -4733,12 +5597,16 @@ logSoftmax :: Tensor -> Int -> IO Tensor
 logSoftmax = logSoftmaxWith logSoftmaxOptions
 
 -- | The arguments that 'logSoftmaxOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
 data LogSoftmaxOutOptions = LogSoftmaxOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
     logSoftmaxOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'logSoftmaxOut'.
+-- | The defaults of 'logSoftmaxOut', to update for 'logSoftmaxOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.log_softmax.html>.
 logSoftmaxOutOptions :: LogSoftmaxOutOptions
 logSoftmaxOutOptions =
   LogSoftmaxOutOptions
@@ -4758,6 +5626,7 @@ logSoftmaxOutWith (LogSoftmaxOutOptions dtype) self dim out =
 
 -- | @logSoftmaxOut@ turns scores into log-probabilities along a dimension, in a stable way. It
 -- writes into given tensors.
+-- 'logSoftmaxOutWith' changes the defaults in its schema:
 --
 -- > log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4955,12 +5824,16 @@ logicalXorInPlace self other =
   Shim.call 0x6f1018e6ea526c01 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'logit' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 data LogitOptions = LogitOptions
-  { -- | Default: @Nothing@.
+  { -- | @eps@ keeps the input this far from 0 and 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
     logitEps :: Maybe Double
   }
 
--- | The defaults of 'logit'.
+-- | The defaults of 'logit', to update for 'logitWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 logitOptions :: LogitOptions
 logitOptions =
   LogitOptions
@@ -4975,6 +5848,7 @@ logitWith (LogitOptions eps) self =
   Shim.call 0x5e8b7b2c560a4b0d [Arg.Tensor self, Arg.Maybe Arg.Double eps] Result.tensor
 
 -- | @logit@ turns probabilities into log-odds, which undoes sigmoid.
+-- 'logitWith' changes the defaults in its schema:
 --
 -- > logit(Tensor self, float? eps=None) -> Tensor
 --
@@ -4983,12 +5857,16 @@ logit :: Tensor -> IO Tensor
 logit = logitWith logitOptions
 
 -- | The arguments that 'logitOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 data LogitOutOptions = LogitOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @eps@ keeps the input this far from 0 and 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
     logitOutEps :: Maybe Double
   }
 
--- | The defaults of 'logitOut'.
+-- | The defaults of 'logitOut', to update for 'logitOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 logitOutOptions :: LogitOutOptions
 logitOutOptions =
   LogitOutOptions
@@ -5007,6 +5885,7 @@ logitOutWith (LogitOutOptions eps) self out =
 
 -- | @logitOut@ turns probabilities into log-odds, which undoes sigmoid. It writes into given
 -- tensors.
+-- 'logitOutWith' changes the defaults in its schema:
 --
 -- > logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -5015,12 +5894,16 @@ logitOut :: Tensor -> Tensor -> IO Tensor
 logitOut = logitOutWith logitOutOptions
 
 -- | The arguments that 'logitInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 data LogitInPlaceOptions = LogitInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @eps@ keeps the input this far from 0 and 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
     logitInPlaceEps :: Maybe Double
   }
 
--- | The defaults of 'logitInPlace'.
+-- | The defaults of 'logitInPlace', to update for 'logitInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logit.html>.
 logitInPlaceOptions :: LogitInPlaceOptions
 logitInPlaceOptions =
   LogitInPlaceOptions
@@ -5035,6 +5918,7 @@ logitInPlaceWith (LogitInPlaceOptions eps) self =
   Shim.call 0x65233444a403f8a3 [Arg.Tensor self, Arg.Maybe Arg.Double eps] (Result.Same self)
 
 -- | @logitInPlace@ turns probabilities into log-odds, which undoes sigmoid. It works in place.
+-- 'logitInPlaceWith' changes the defaults in its schema:
 --
 -- > logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
 --
@@ -5044,11 +5928,12 @@ logitInPlace = logitInPlaceWith logitInPlaceOptions
 
 -- | The arguments that 'logitBackward' leaves at their defaults.
 data LogitBackwardOptions = LogitBackwardOptions
-  { -- | Default: @Nothing@.
+  { -- | @eps@ keeps the input this far from 0 and 1.
+    -- Default: @Nothing@.
     logitBackwardEps :: Maybe Double
   }
 
--- | The defaults of 'logitBackward'.
+-- | The defaults of 'logitBackward', to update for 'logitBackwardWith'.
 logitBackwardOptions :: LogitBackwardOptions
 logitBackwardOptions =
   LogitBackwardOptions
@@ -5063,18 +5948,21 @@ logitBackwardWith (LogitBackwardOptions eps) gradOutput self =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Maybe Arg.Double eps]
     Result.tensor
 
--- |
+-- | @logitBackward@ is the operator logit_backward.
+-- 'logitBackwardWith' changes the defaults in its schema:
+--
 -- > logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
 logitBackward :: Tensor -> Tensor -> IO Tensor
 logitBackward = logitBackwardWith logitBackwardOptions
 
 -- | The arguments that 'logitBackwardOut' leaves at their defaults.
 data LogitBackwardOutOptions = LogitBackwardOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @eps@ keeps the input this far from 0 and 1.
+    -- Default: @Nothing@.
     logitBackwardOutEps :: Maybe Double
   }
 
--- | The defaults of 'logitBackwardOut'.
+-- | The defaults of 'logitBackwardOut', to update for 'logitBackwardOutWith'.
 logitBackwardOutOptions :: LogitBackwardOutOptions
 logitBackwardOutOptions =
   LogitBackwardOutOptions
@@ -5089,26 +5977,42 @@ logitBackwardOutWith (LogitBackwardOutOptions eps) gradOutput self gradInput =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Maybe Arg.Double eps, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
--- |
+-- | @logitBackwardOut@ is the operator logit_backward.grad_input.
+-- 'logitBackwardOutWith' changes the defaults in its schema:
+--
 -- > logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 logitBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logitBackwardOut = logitBackwardOutWith logitBackwardOutOptions
 
 -- | The arguments that 'logspace' leaves at their defaults.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 data LogspaceOptions = LogspaceOptions
-  { -- | Default: @10.0@.
+  { -- | @base@ is the number that is raised to each power.
+    -- Default: @10.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceBase :: Double,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspacePinMemory :: Maybe Bool
   }
 
--- | The defaults of 'logspace'.
+-- | The defaults of 'logspace', to update for 'logspaceWith'.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceOptions :: LogspaceOptions
 logspaceOptions =
   LogspaceOptions
@@ -5121,6 +6025,7 @@ logspaceOptions =
 
 -- | 'logspace' with options, such as 'logspaceOptions'.
 -- It raises base to steps exponents that run evenly from start to end.
+-- By default base = 10.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceWith :: LogspaceOptions -> Scalar -> Scalar -> Int -> IO Tensor
 logspaceWith (LogspaceOptions base dtype layout device pinMemory) start end steps =
@@ -5138,6 +6043,7 @@ logspaceWith (LogspaceOptions base dtype layout device pinMemory) start end step
     Result.tensor
 
 -- | @logspace@ raises base to steps exponents that run evenly from start to end.
+-- 'logspaceWith' changes the defaults in its schema:
 --
 -- > logspace(Scalar start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -5146,20 +6052,34 @@ logspace :: Scalar -> Scalar -> Int -> IO Tensor
 logspace = logspaceWith logspaceOptions
 
 -- | The arguments that 'logspaceScalarTensor' leaves at their defaults.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 data LogspaceScalarTensorOptions = LogspaceScalarTensorOptions
-  { -- | Default: @10.0@.
+  { -- | @base@ is the number that is raised to each power.
+    -- Default: @10.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceScalarTensorBase :: Double,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceScalarTensorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceScalarTensorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceScalarTensorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceScalarTensorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'logspaceScalarTensor'.
+-- | The defaults of 'logspaceScalarTensor', to update for 'logspaceScalarTensorWith'.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceScalarTensorOptions :: LogspaceScalarTensorOptions
 logspaceScalarTensorOptions =
   LogspaceScalarTensorOptions
@@ -5172,6 +6092,7 @@ logspaceScalarTensorOptions =
 
 -- | 'logspaceScalarTensor' with options, such as 'logspaceScalarTensorOptions'.
 -- It raises base to steps exponents that run evenly from start to end.
+-- By default base = 10.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceScalarTensorWith :: LogspaceScalarTensorOptions -> Scalar -> Tensor -> Int -> IO Tensor
 logspaceScalarTensorWith (LogspaceScalarTensorOptions base dtype layout device pinMemory) start end steps =
@@ -5189,6 +6110,7 @@ logspaceScalarTensorWith (LogspaceScalarTensorOptions base dtype layout device p
     Result.tensor
 
 -- | @logspaceScalarTensor@ raises base to steps exponents that run evenly from start to end.
+-- 'logspaceScalarTensorWith' changes the defaults in its schema:
 --
 -- > logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -5197,12 +6119,18 @@ logspaceScalarTensor :: Scalar -> Tensor -> Int -> IO Tensor
 logspaceScalarTensor = logspaceScalarTensorWith logspaceScalarTensorOptions
 
 -- | The arguments that 'logspaceScalarTensorOut' leaves at their defaults.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 data LogspaceScalarTensorOutOptions = LogspaceScalarTensorOutOptions
-  { -- | Default: @10.0@.
+  { -- | @base@ is the number that is raised to each power.
+    -- Default: @10.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceScalarTensorOutBase :: Double
   }
 
--- | The defaults of 'logspaceScalarTensorOut'.
+-- | The defaults of 'logspaceScalarTensorOut', to update for 'logspaceScalarTensorOutWith'.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceScalarTensorOutOptions :: LogspaceScalarTensorOutOptions
 logspaceScalarTensorOutOptions =
   LogspaceScalarTensorOutOptions
@@ -5212,6 +6140,7 @@ logspaceScalarTensorOutOptions =
 -- | 'logspaceScalarTensorOut' with options, such as 'logspaceScalarTensorOutOptions'.
 -- It raises base to steps exponents that run evenly from start to end. It writes into given
 -- tensors.
+-- By default base = 10.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceScalarTensorOutWith :: LogspaceScalarTensorOutOptions -> Scalar -> Tensor -> Int -> Tensor -> IO Tensor
 logspaceScalarTensorOutWith (LogspaceScalarTensorOutOptions base) start end steps out =
@@ -5222,6 +6151,7 @@ logspaceScalarTensorOutWith (LogspaceScalarTensorOutOptions base) start end step
 
 -- | @logspaceScalarTensorOut@ raises base to steps exponents that run evenly from start to end. It
 -- writes into given tensors.
+-- 'logspaceScalarTensorOutWith' changes the defaults in its schema:
 --
 -- > logspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -5230,20 +6160,34 @@ logspaceScalarTensorOut :: Scalar -> Tensor -> Int -> Tensor -> IO Tensor
 logspaceScalarTensorOut = logspaceScalarTensorOutWith logspaceScalarTensorOutOptions
 
 -- | The arguments that 'logspaceTensorScalar' leaves at their defaults.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 data LogspaceTensorScalarOptions = LogspaceTensorScalarOptions
-  { -- | Default: @10.0@.
+  { -- | @base@ is the number that is raised to each power.
+    -- Default: @10.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceTensorScalarBase :: Double,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceTensorScalarDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceTensorScalarLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceTensorScalarDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceTensorScalarPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'logspaceTensorScalar'.
+-- | The defaults of 'logspaceTensorScalar', to update for 'logspaceTensorScalarWith'.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorScalarOptions :: LogspaceTensorScalarOptions
 logspaceTensorScalarOptions =
   LogspaceTensorScalarOptions
@@ -5256,6 +6200,7 @@ logspaceTensorScalarOptions =
 
 -- | 'logspaceTensorScalar' with options, such as 'logspaceTensorScalarOptions'.
 -- It raises base to steps exponents that run evenly from start to end.
+-- By default base = 10.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorScalarWith :: LogspaceTensorScalarOptions -> Tensor -> Scalar -> Int -> IO Tensor
 logspaceTensorScalarWith (LogspaceTensorScalarOptions base dtype layout device pinMemory) start end steps =
@@ -5273,6 +6218,7 @@ logspaceTensorScalarWith (LogspaceTensorScalarOptions base dtype layout device p
     Result.tensor
 
 -- | @logspaceTensorScalar@ raises base to steps exponents that run evenly from start to end.
+-- 'logspaceTensorScalarWith' changes the defaults in its schema:
 --
 -- > logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -5281,12 +6227,18 @@ logspaceTensorScalar :: Tensor -> Scalar -> Int -> IO Tensor
 logspaceTensorScalar = logspaceTensorScalarWith logspaceTensorScalarOptions
 
 -- | The arguments that 'logspaceTensorScalarOut' leaves at their defaults.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 data LogspaceTensorScalarOutOptions = LogspaceTensorScalarOutOptions
-  { -- | Default: @10.0@.
+  { -- | @base@ is the number that is raised to each power.
+    -- Default: @10.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceTensorScalarOutBase :: Double
   }
 
--- | The defaults of 'logspaceTensorScalarOut'.
+-- | The defaults of 'logspaceTensorScalarOut', to update for 'logspaceTensorScalarOutWith'.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorScalarOutOptions :: LogspaceTensorScalarOutOptions
 logspaceTensorScalarOutOptions =
   LogspaceTensorScalarOutOptions
@@ -5296,6 +6248,7 @@ logspaceTensorScalarOutOptions =
 -- | 'logspaceTensorScalarOut' with options, such as 'logspaceTensorScalarOutOptions'.
 -- It raises base to steps exponents that run evenly from start to end. It writes into given
 -- tensors.
+-- By default base = 10.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorScalarOutWith :: LogspaceTensorScalarOutOptions -> Tensor -> Scalar -> Int -> Tensor -> IO Tensor
 logspaceTensorScalarOutWith (LogspaceTensorScalarOutOptions base) start end steps out =
@@ -5306,6 +6259,7 @@ logspaceTensorScalarOutWith (LogspaceTensorScalarOutOptions base) start end step
 
 -- | @logspaceTensorScalarOut@ raises base to steps exponents that run evenly from start to end. It
 -- writes into given tensors.
+-- 'logspaceTensorScalarOutWith' changes the defaults in its schema:
 --
 -- > logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -5314,20 +6268,34 @@ logspaceTensorScalarOut :: Tensor -> Scalar -> Int -> Tensor -> IO Tensor
 logspaceTensorScalarOut = logspaceTensorScalarOutWith logspaceTensorScalarOutOptions
 
 -- | The arguments that 'logspaceTensorTensor' leaves at their defaults.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 data LogspaceTensorTensorOptions = LogspaceTensorTensorOptions
-  { -- | Default: @10.0@.
+  { -- | @base@ is the number that is raised to each power.
+    -- Default: @10.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceTensorTensorBase :: Double,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceTensorTensorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceTensorTensorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceTensorTensorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceTensorTensorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'logspaceTensorTensor'.
+-- | The defaults of 'logspaceTensorTensor', to update for 'logspaceTensorTensorWith'.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorTensorOptions :: LogspaceTensorTensorOptions
 logspaceTensorTensorOptions =
   LogspaceTensorTensorOptions
@@ -5340,6 +6308,7 @@ logspaceTensorTensorOptions =
 
 -- | 'logspaceTensorTensor' with options, such as 'logspaceTensorTensorOptions'.
 -- It raises base to steps exponents that run evenly from start to end.
+-- By default base = 10.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorTensorWith :: LogspaceTensorTensorOptions -> Tensor -> Tensor -> Int -> IO Tensor
 logspaceTensorTensorWith (LogspaceTensorTensorOptions base dtype layout device pinMemory) start end steps =
@@ -5357,6 +6326,7 @@ logspaceTensorTensorWith (LogspaceTensorTensorOptions base dtype layout device p
     Result.tensor
 
 -- | @logspaceTensorTensor@ raises base to steps exponents that run evenly from start to end.
+-- 'logspaceTensorTensorWith' changes the defaults in its schema:
 --
 -- > logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -5365,12 +6335,18 @@ logspaceTensorTensor :: Tensor -> Tensor -> Int -> IO Tensor
 logspaceTensorTensor = logspaceTensorTensorWith logspaceTensorTensorOptions
 
 -- | The arguments that 'logspaceTensorTensorOut' leaves at their defaults.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 data LogspaceTensorTensorOutOptions = LogspaceTensorTensorOutOptions
-  { -- | Default: @10.0@.
+  { -- | @base@ is the number that is raised to each power.
+    -- Default: @10.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceTensorTensorOutBase :: Double
   }
 
--- | The defaults of 'logspaceTensorTensorOut'.
+-- | The defaults of 'logspaceTensorTensorOut', to update for 'logspaceTensorTensorOutWith'.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorTensorOutOptions :: LogspaceTensorTensorOutOptions
 logspaceTensorTensorOutOptions =
   LogspaceTensorTensorOutOptions
@@ -5380,6 +6356,7 @@ logspaceTensorTensorOutOptions =
 -- | 'logspaceTensorTensorOut' with options, such as 'logspaceTensorTensorOutOptions'.
 -- It raises base to steps exponents that run evenly from start to end. It writes into given
 -- tensors.
+-- By default base = 10.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceTensorTensorOutWith :: LogspaceTensorTensorOutOptions -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 logspaceTensorTensorOutWith (LogspaceTensorTensorOutOptions base) start end steps out =
@@ -5390,6 +6367,7 @@ logspaceTensorTensorOutWith (LogspaceTensorTensorOutOptions base) start end step
 
 -- | @logspaceTensorTensorOut@ raises base to steps exponents that run evenly from start to end. It
 -- writes into given tensors.
+-- 'logspaceTensorTensorOutWith' changes the defaults in its schema:
 --
 -- > logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -5398,12 +6376,18 @@ logspaceTensorTensorOut :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 logspaceTensorTensorOut = logspaceTensorTensorOutWith logspaceTensorTensorOutOptions
 
 -- | The arguments that 'logspaceOut' leaves at their defaults.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 data LogspaceOutOptions = LogspaceOutOptions
-  { -- | Default: @10.0@.
+  { -- | @base@ is the number that is raised to each power.
+    -- Default: @10.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
     logspaceOutBase :: Double
   }
 
--- | The defaults of 'logspaceOut'.
+-- | The defaults of 'logspaceOut', to update for 'logspaceOutWith'.
+-- By default base = 10.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceOutOptions :: LogspaceOutOptions
 logspaceOutOptions =
   LogspaceOutOptions
@@ -5413,6 +6397,7 @@ logspaceOutOptions =
 -- | 'logspaceOut' with options, such as 'logspaceOutOptions'.
 -- It raises base to steps exponents that run evenly from start to end. It writes into given
 -- tensors.
+-- By default base = 10.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.logspace.html>.
 logspaceOutWith :: LogspaceOutOptions -> Scalar -> Scalar -> Int -> Tensor -> IO Tensor
 logspaceOutWith (LogspaceOutOptions base) start end steps out =
@@ -5423,6 +6408,7 @@ logspaceOutWith (LogspaceOutOptions base) start end steps out =
 
 -- | @logspaceOut@ raises base to steps exponents that run evenly from start to end. It writes into
 -- given tensors.
+-- 'logspaceOutWith' changes the defaults in its schema:
 --
 -- > logspace.out(Scalar start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -5431,12 +6417,18 @@ logspaceOut :: Scalar -> Scalar -> Int -> Tensor -> IO Tensor
 logspaceOut = logspaceOutWith logspaceOutOptions
 
 -- | The arguments that 'logsumexp' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
 data LogsumexpOptions = LogsumexpOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
     logsumexpKeepdim :: Bool
   }
 
--- | The defaults of 'logsumexp'.
+-- | The defaults of 'logsumexp', to update for 'logsumexpWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
 logsumexpOptions :: LogsumexpOptions
 logsumexpOptions =
   LogsumexpOptions
@@ -5445,12 +6437,14 @@ logsumexpOptions =
 
 -- | 'logsumexp' with options, such as 'logsumexpOptions'.
 -- It sums numbers that are held as logarithms along dimensions, without overflow.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
 logsumexpWith :: LogsumexpOptions -> Tensor -> [Int] -> IO Tensor
 logsumexpWith (LogsumexpOptions keepdim) self dim =
   Shim.call 0x5154cd205a590cf2 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- | @logsumexp@ sums numbers that are held as logarithms along dimensions, without overflow.
+-- 'logsumexpWith' changes the defaults in its schema:
 --
 -- > logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 --
@@ -5459,12 +6453,18 @@ logsumexp :: Tensor -> [Int] -> IO Tensor
 logsumexp = logsumexpWith logsumexpOptions
 
 -- | The arguments that 'logsumexpOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
 data LogsumexpOutOptions = LogsumexpOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
     logsumexpOutKeepdim :: Bool
   }
 
--- | The defaults of 'logsumexpOut'.
+-- | The defaults of 'logsumexpOut', to update for 'logsumexpOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
 logsumexpOutOptions :: LogsumexpOutOptions
 logsumexpOutOptions =
   LogsumexpOutOptions
@@ -5474,6 +6474,7 @@ logsumexpOutOptions =
 -- | 'logsumexpOut' with options, such as 'logsumexpOutOptions'.
 -- It sums numbers that are held as logarithms along dimensions, without overflow. It writes into
 -- given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.logsumexp.html>.
 logsumexpOutWith :: LogsumexpOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 logsumexpOutWith (LogsumexpOutOptions keepdim) self dim out =
@@ -5484,6 +6485,7 @@ logsumexpOutWith (LogsumexpOutOptions keepdim) self dim out =
 
 -- | @logsumexpOut@ sums numbers that are held as logarithms along dimensions, without overflow. It
 -- writes into given tensors.
+-- 'logsumexpOutWith' changes the defaults in its schema:
 --
 -- > logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -5531,13 +6533,15 @@ lstm input hx params hasBiases numLayers dropout train bidirectional batchFirst 
 
 -- | The arguments that 'lstmCell' leaves at their defaults.
 data LstmCellOptions = LstmCellOptions
-  { -- | Default: @Nothing@.
+  { -- | @b_ih@ is the bias for the input.
+    -- Default: @Nothing@.
     lstmCellBIh :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @b_hh@ is the bias for the hidden state.
+    -- Default: @Nothing@.
     lstmCellBHh :: Maybe Tensor
   }
 
--- | The defaults of 'lstmCell'.
+-- | The defaults of 'lstmCell', to update for 'lstmCellWith'.
 lstmCellOptions :: LstmCellOptions
 lstmCellOptions =
   LstmCellOptions
@@ -5561,12 +6565,14 @@ lstmCellWith (LstmCellOptions bIh bHh) input hx wIh wHh =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @lstmCell@ advances a long short-term memory by one step.
+-- 'lstmCellWith' changes the defaults in its schema:
 --
 -- > lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
 lstmCell :: Tensor -> [Tensor] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 lstmCell = lstmCellWith lstmCellOptions
 
--- |
+-- | @lstmMpsBackward@ is the operator lstm_mps_backward.
+--
 -- > lstm_mps_backward(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor[], Tensor[])
 lstmMpsBackward :: Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, [Tensor], [Tensor])
 lstmMpsBackward gradY gradHy gradCy zState cellStateFwd input layersOutputs hx params hasBiases numLayers dropout train bidirectional batchFirst =
@@ -5590,7 +6596,8 @@ lstmMpsBackward gradY gradHy gradCy zState cellStateFwd input layersOutputs hx p
     ]
     ((,,) <$> Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor)
 
--- |
+-- | @lstmMpsBackwardOut@ is the operator lstm_mps_backward.out.
+--
 -- > lstm_mps_backward.out(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first, *, Tensor(a!) out0, Tensor(b!)[] out1, Tensor(c!)[] out2) -> ()
 lstmMpsBackwardOut :: Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> Tensor -> [Tensor] -> [Tensor] -> IO ()
 lstmMpsBackwardOut gradY gradHy gradCy zState cellStateFwd input layersOutputs hx params hasBiases numLayers dropout train bidirectional batchFirst out0 out1 out2 =
@@ -5703,14 +6710,22 @@ luSolveOut self luData luPivots out =
     (Result.Same out)
 
 -- | The arguments that 'luUnpack' leaves at their defaults.
+-- By default unpack_data = true, unpack_pivots = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
 data LuUnpackOptions = LuUnpackOptions
-  { -- | Default: @True@.
+  { -- | @unpack_data@ computes L and U.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
     luUnpackUnpackData :: Bool,
-    -- | Default: @True@.
+    -- | @unpack_pivots@ computes the permutation.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
     luUnpackUnpackPivots :: Bool
   }
 
--- | The defaults of 'luUnpack'.
+-- | The defaults of 'luUnpack', to update for 'luUnpackWith'.
+-- By default unpack_data = true, unpack_pivots = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
 luUnpackOptions :: LuUnpackOptions
 luUnpackOptions =
   LuUnpackOptions
@@ -5720,6 +6735,7 @@ luUnpackOptions =
 
 -- | 'luUnpack' with options, such as 'luUnpackOptions'.
 -- It expands packed LU factors and pivots into three matrices.
+-- By default unpack_data = true, unpack_pivots = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
 luUnpackWith :: LuUnpackOptions -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 luUnpackWith (LuUnpackOptions unpackData unpackPivots) luData luPivots =
@@ -5729,6 +6745,7 @@ luUnpackWith (LuUnpackOptions unpackData unpackPivots) luData luPivots =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- | @luUnpack@ expands packed LU factors and pivots into three matrices.
+-- 'luUnpackWith' changes the defaults in its schema:
 --
 -- > lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
 --
@@ -5737,14 +6754,22 @@ luUnpack :: Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 luUnpack = luUnpackWith luUnpackOptions
 
 -- | The arguments that 'luUnpackOut' leaves at their defaults.
+-- By default unpack_data = true, unpack_pivots = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
 data LuUnpackOutOptions = LuUnpackOutOptions
-  { -- | Default: @True@.
+  { -- | @unpack_data@ computes L and U.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
     luUnpackOutUnpackData :: Bool,
-    -- | Default: @True@.
+    -- | @unpack_pivots@ computes the permutation.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
     luUnpackOutUnpackPivots :: Bool
   }
 
--- | The defaults of 'luUnpackOut'.
+-- | The defaults of 'luUnpackOut', to update for 'luUnpackOutWith'.
+-- By default unpack_data = true, unpack_pivots = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
 luUnpackOutOptions :: LuUnpackOutOptions
 luUnpackOutOptions =
   LuUnpackOutOptions
@@ -5754,6 +6779,7 @@ luUnpackOutOptions =
 
 -- | 'luUnpackOut' with options, such as 'luUnpackOutOptions'.
 -- It expands packed LU factors and pivots into three matrices. It writes into given tensors.
+-- By default unpack_data = true, unpack_pivots = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.lu_unpack.html>.
 luUnpackOutWith :: LuUnpackOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 luUnpackOutWith (LuUnpackOutOptions unpackData unpackPivots) luData luPivots p l u =
@@ -5771,6 +6797,7 @@ luUnpackOutWith (LuUnpackOutOptions unpackData unpackPivots) luData luPivots p l
 
 -- | @luUnpackOut@ expands packed LU factors and pivots into three matrices. It writes into given
 -- tensors.
+-- 'luUnpackOutWith' changes the defaults in its schema:
 --
 -- > lu_unpack.out(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True, *, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
 --

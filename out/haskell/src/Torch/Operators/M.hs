@@ -344,14 +344,22 @@ mT self =
   Shim.call 0x2fb6fddbaf02b83a [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'marginRankingLoss' leaves at their defaults.
+-- By default margin = 0.0, reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html>.
 data MarginRankingLossOptions = MarginRankingLossOptions
-  { -- | Default: @0.0@.
+  { -- | @margin@ is the gap beyond which there is no loss.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html>.
     marginRankingLossMargin :: Double,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html>.
     marginRankingLossReduction :: Reduction
   }
 
--- | The defaults of 'marginRankingLoss'.
+-- | The defaults of 'marginRankingLoss', to update for 'marginRankingLossWith'.
+-- By default margin = 0.0, reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html>.
 marginRankingLossOptions :: MarginRankingLossOptions
 marginRankingLossOptions =
   MarginRankingLossOptions
@@ -361,6 +369,7 @@ marginRankingLossOptions =
 
 -- | 'marginRankingLoss' with options, such as 'marginRankingLossOptions'.
 -- It penalises pairs that are not ordered as target says by at least margin.
+-- By default margin = 0.0, reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.margin_ranking_loss.html>.
 marginRankingLossWith :: MarginRankingLossOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 marginRankingLossWith (MarginRankingLossOptions margin reduction) input1 input2 target =
@@ -370,6 +379,7 @@ marginRankingLossWith (MarginRankingLossOptions margin reduction) input1 input2 
     Result.tensor
 
 -- | @marginRankingLoss@ penalises pairs that are not ordered as target says by at least margin.
+-- 'marginRankingLossWith' changes the defaults in its schema:
 --
 -- > margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
 --
@@ -478,7 +488,8 @@ maskedScatterInPlace self mask source =
     [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor source]
     (Result.Same self)
 
--- |
+-- | @maskedScatterBackward@ is the operator masked_scatter_backward.
+--
 -- > masked_scatter_backward(Tensor grad_output, Tensor mask, int[] sizes) -> Tensor
 maskedScatterBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 maskedScatterBackward gradOutput mask sizes =
@@ -506,7 +517,8 @@ maskedSelectOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSelectOut self mask out =
   Shim.call 0x26045269fdff1f3a [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @maskedSelectBackward@ is the operator masked_select_backward.
+--
 -- > masked_select_backward(Tensor grad, Tensor input, Tensor mask) -> Tensor
 maskedSelectBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSelectBackward grad input mask =
@@ -534,7 +546,8 @@ matmulOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @matmulBackward@ is the operator matmul_backward.
+--
 -- > matmul_backward(Tensor grad, Tensor self, Tensor other, bool[2] mask) -> (Tensor, Tensor)
 matmulBackward :: Tensor -> Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor)
 matmulBackward grad self other mask =
@@ -543,7 +556,8 @@ matmulBackward grad self other mask =
     [Arg.Tensor grad, Arg.Tensor self, Arg.Tensor other, Arg.List Arg.Bool mask]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @matmulBackwardOut@ is the operator matmul_backward.out.
+--
 -- > matmul_backward.out(Tensor grad, Tensor self, Tensor other, bool[2] mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 matmulBackwardOut :: Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 matmulBackwardOut grad self other mask out0 out1 =
@@ -576,7 +590,8 @@ matrixExp :: Tensor -> IO Tensor
 matrixExp self =
   Shim.call 0xef009acd54fb8c92 [Arg.Tensor self] Result.tensor
 
--- |
+-- | @matrixExpBackward@ is the operator matrix_exp_backward.
+--
 -- > matrix_exp_backward(Tensor self, Tensor grad) -> Tensor
 matrixExpBackward :: Tensor -> Tensor -> IO Tensor
 matrixExpBackward self grad =
@@ -612,12 +627,18 @@ max self =
   Shim.call 0x3cc3646766b5add7 [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'maxDim' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 data MaxDimOptions = MaxDimOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
     maxDimKeepdim :: Bool
   }
 
--- | The defaults of 'maxDim'.
+-- | The defaults of 'maxDim', to update for 'maxDimWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 maxDimOptions :: MaxDimOptions
 maxDimOptions =
   MaxDimOptions
@@ -627,6 +648,7 @@ maxDimOptions =
 -- | 'maxDim' with options, such as 'maxDimOptions'.
 -- It finds the largest element, or those along a dimension with their indices, or the larger of
 -- each pair.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 maxDimWith :: MaxDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 maxDimWith (MaxDimOptions keepdim) self dim =
@@ -637,6 +659,7 @@ maxDimWith (MaxDimOptions keepdim) self dim =
 
 -- | @maxDim@ finds the largest element, or those along a dimension with their indices, or the
 -- larger of each pair.
+-- 'maxDimWith' changes the defaults in its schema:
 --
 -- > max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
 --
@@ -645,12 +668,18 @@ maxDim :: Tensor -> Int -> IO (Tensor, Tensor)
 maxDim = maxDimWith maxDimOptions
 
 -- | The arguments that 'maxDimOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 data MaxDimOutOptions = MaxDimOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
     maxDimOutKeepdim :: Bool
   }
 
--- | The defaults of 'maxDimOut'.
+-- | The defaults of 'maxDimOut', to update for 'maxDimOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 maxDimOutOptions :: MaxDimOutOptions
 maxDimOutOptions =
   MaxDimOutOptions
@@ -660,6 +689,7 @@ maxDimOutOptions =
 -- | 'maxDimOut' with options, such as 'maxDimOutOptions'.
 -- It finds the largest element, or those along a dimension with their indices, or the larger of
 -- each pair. It writes into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.max.html>.
 maxDimOutWith :: MaxDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxDimOutWith (MaxDimOutOptions keepdim) self dim max' maxValues =
@@ -670,6 +700,7 @@ maxDimOutWith (MaxDimOutOptions keepdim) self dim max' maxValues =
 
 -- | @maxDimOut@ finds the largest element, or those along a dimension with their indices, or the
 -- larger of each pair. It writes into given tensors.
+-- 'maxDimOutWith' changes the defaults in its schema:
 --
 -- > max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
 --
@@ -711,18 +742,30 @@ maxOut self out =
   Shim.call 0xf6e6368a148e94e3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'maxPool1d' leaves at their defaults.
+-- By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
 data MaxPool1dOptions = MaxPool1dOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
     maxPool1dStride :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
     maxPool1dPadding :: [Int],
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
     maxPool1dDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
     maxPool1dCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool1d'.
+-- | The defaults of 'maxPool1d', to update for 'maxPool1dWith'.
+-- By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
 maxPool1dOptions :: MaxPool1dOptions
 maxPool1dOptions =
   MaxPool1dOptions
@@ -734,6 +777,7 @@ maxPool1dOptions =
 
 -- | 'maxPool1d' with options, such as 'maxPool1dOptions'.
 -- It keeps the largest value in a sliding 1-d window.
+-- By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
 maxPool1dWith :: MaxPool1dOptions -> Tensor -> [Int] -> IO Tensor
 maxPool1dWith (MaxPool1dOptions stride padding dilation ceilMode) self kernelSize =
@@ -749,6 +793,7 @@ maxPool1dWith (MaxPool1dOptions stride padding dilation ceilMode) self kernelSiz
     Result.tensor
 
 -- | @maxPool1d@ keeps the largest value in a sliding 1-d window.
+-- 'maxPool1dWith' changes the defaults in its schema:
 --
 -- > max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
 --
@@ -757,18 +802,30 @@ maxPool1d :: Tensor -> [Int] -> IO Tensor
 maxPool1d = maxPool1dWith maxPool1dOptions
 
 -- | The arguments that 'maxPool1dWithIndices' leaves at their defaults.
+-- By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
 data MaxPool1dWithIndicesOptions = MaxPool1dWithIndicesOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
     maxPool1dWithIndicesStride :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
     maxPool1dWithIndicesPadding :: [Int],
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
     maxPool1dWithIndicesDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
     maxPool1dWithIndicesCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool1dWithIndices'.
+-- | The defaults of 'maxPool1dWithIndices', to update for 'maxPool1dWithIndicesWith'.
+-- By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
 maxPool1dWithIndicesOptions :: MaxPool1dWithIndicesOptions
 maxPool1dWithIndicesOptions =
   MaxPool1dWithIndicesOptions
@@ -780,6 +837,7 @@ maxPool1dWithIndicesOptions =
 
 -- | 'maxPool1dWithIndices' with options, such as 'maxPool1dWithIndicesOptions'.
 -- It keeps the largest value in a sliding 1-d window, and where it was.
+-- By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool1d.html>.
 maxPool1dWithIndicesWith :: MaxPool1dWithIndicesOptions -> Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool1dWithIndicesWith (MaxPool1dWithIndicesOptions stride padding dilation ceilMode) self kernelSize =
@@ -795,6 +853,7 @@ maxPool1dWithIndicesWith (MaxPool1dWithIndicesOptions stride padding dilation ce
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @maxPool1dWithIndices@ keeps the largest value in a sliding 1-d window, and where it was.
+-- 'maxPool1dWithIndicesWith' changes the defaults in its schema:
 --
 -- > max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
 --
@@ -803,18 +862,30 @@ maxPool1dWithIndices :: Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool1dWithIndices = maxPool1dWithIndicesWith maxPool1dWithIndicesOptions
 
 -- | The arguments that 'maxPool2d' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 data MaxPool2dOptions = MaxPool2dOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
     maxPool2dStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
     maxPool2dPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
     maxPool2dDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
     maxPool2dCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool2d'.
+-- | The defaults of 'maxPool2d', to update for 'maxPool2dWith'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 maxPool2dOptions :: MaxPool2dOptions
 maxPool2dOptions =
   MaxPool2dOptions
@@ -826,6 +897,7 @@ maxPool2dOptions =
 
 -- | 'maxPool2d' with options, such as 'maxPool2dOptions'.
 -- It keeps the largest value in a sliding 2-d window.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 maxPool2dWith :: MaxPool2dOptions -> Tensor -> [Int] -> IO Tensor
 maxPool2dWith (MaxPool2dOptions stride padding dilation ceilMode) self kernelSize =
@@ -841,6 +913,7 @@ maxPool2dWith (MaxPool2dOptions stride padding dilation ceilMode) self kernelSiz
     Result.tensor
 
 -- | @maxPool2d@ keeps the largest value in a sliding 2-d window.
+-- 'maxPool2dWith' changes the defaults in its schema:
 --
 -- > max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 --
@@ -849,18 +922,24 @@ maxPool2d :: Tensor -> [Int] -> IO Tensor
 maxPool2d = maxPool2dWith maxPool2dOptions
 
 -- | The arguments that 'maxPool2dBackward' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 data MaxPool2dBackwardOptions = MaxPool2dBackwardOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
     maxPool2dBackwardStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
     maxPool2dBackwardPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
     maxPool2dBackwardDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
     maxPool2dBackwardCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool2dBackward'.
+-- | The defaults of 'maxPool2dBackward', to update for 'maxPool2dBackwardWith'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 maxPool2dBackwardOptions :: MaxPool2dBackwardOptions
 maxPool2dBackwardOptions =
   MaxPool2dBackwardOptions
@@ -871,6 +950,7 @@ maxPool2dBackwardOptions =
     }
 
 -- | 'maxPool2dBackward' with options, such as 'maxPool2dBackwardOptions'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 maxPool2dBackwardWith :: MaxPool2dBackwardOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 maxPool2dBackwardWith (MaxPool2dBackwardOptions stride padding dilation ceilMode) gradOutput self kernelSize =
   Shim.call
@@ -885,24 +965,32 @@ maxPool2dBackwardWith (MaxPool2dBackwardOptions stride padding dilation ceilMode
     ]
     Result.tensor
 
--- |
+-- | @maxPool2dBackward@ is the operator max_pool2d_backward.
+-- 'maxPool2dBackwardWith' changes the defaults in its schema:
+--
 -- > max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 maxPool2dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 maxPool2dBackward = maxPool2dBackwardWith maxPool2dBackwardOptions
 
 -- | The arguments that 'maxPool2dBackwardOut' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 data MaxPool2dBackwardOutOptions = MaxPool2dBackwardOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
     maxPool2dBackwardOutStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
     maxPool2dBackwardOutPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
     maxPool2dBackwardOutDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
     maxPool2dBackwardOutCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool2dBackwardOut'.
+-- | The defaults of 'maxPool2dBackwardOut', to update for 'maxPool2dBackwardOutWith'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 maxPool2dBackwardOutOptions :: MaxPool2dBackwardOutOptions
 maxPool2dBackwardOutOptions =
   MaxPool2dBackwardOutOptions
@@ -913,6 +1001,7 @@ maxPool2dBackwardOutOptions =
     }
 
 -- | 'maxPool2dBackwardOut' with options, such as 'maxPool2dBackwardOutOptions'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 maxPool2dBackwardOutWith :: MaxPool2dBackwardOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 maxPool2dBackwardOutWith (MaxPool2dBackwardOutOptions stride padding dilation ceilMode) gradOutput self kernelSize out =
   Shim.call
@@ -928,24 +1017,38 @@ maxPool2dBackwardOutWith (MaxPool2dBackwardOutOptions stride padding dilation ce
     ]
     (Result.Same out)
 
--- |
+-- | @maxPool2dBackwardOut@ is the operator max_pool2d_backward.out.
+-- 'maxPool2dBackwardOutWith' changes the defaults in its schema:
+--
 -- > max_pool2d_backward.out(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 maxPool2dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 maxPool2dBackwardOut = maxPool2dBackwardOutWith maxPool2dBackwardOutOptions
 
 -- | The arguments that 'maxPool2dWithIndices' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 data MaxPool2dWithIndicesOptions = MaxPool2dWithIndicesOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
     maxPool2dWithIndicesStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
     maxPool2dWithIndicesPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
     maxPool2dWithIndicesDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
     maxPool2dWithIndicesCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool2dWithIndices'.
+-- | The defaults of 'maxPool2dWithIndices', to update for 'maxPool2dWithIndicesWith'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 maxPool2dWithIndicesOptions :: MaxPool2dWithIndicesOptions
 maxPool2dWithIndicesOptions =
   MaxPool2dWithIndicesOptions
@@ -957,6 +1060,7 @@ maxPool2dWithIndicesOptions =
 
 -- | 'maxPool2dWithIndices' with options, such as 'maxPool2dWithIndicesOptions'.
 -- It keeps the largest value in a sliding 2-d window, and where it was.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 maxPool2dWithIndicesWith :: MaxPool2dWithIndicesOptions -> Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool2dWithIndicesWith (MaxPool2dWithIndicesOptions stride padding dilation ceilMode) self kernelSize =
@@ -972,6 +1076,7 @@ maxPool2dWithIndicesWith (MaxPool2dWithIndicesOptions stride padding dilation ce
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @maxPool2dWithIndices@ keeps the largest value in a sliding 2-d window, and where it was.
+-- 'maxPool2dWithIndicesWith' changes the defaults in its schema:
 --
 -- > max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
 --
@@ -980,18 +1085,30 @@ maxPool2dWithIndices :: Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool2dWithIndices = maxPool2dWithIndicesWith maxPool2dWithIndicesOptions
 
 -- | The arguments that 'maxPool2dWithIndicesOut' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 data MaxPool2dWithIndicesOutOptions = MaxPool2dWithIndicesOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
     maxPool2dWithIndicesOutStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
     maxPool2dWithIndicesOutPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
     maxPool2dWithIndicesOutDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
     maxPool2dWithIndicesOutCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool2dWithIndicesOut'.
+-- | The defaults of 'maxPool2dWithIndicesOut', to update for 'maxPool2dWithIndicesOutWith'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 maxPool2dWithIndicesOutOptions :: MaxPool2dWithIndicesOutOptions
 maxPool2dWithIndicesOutOptions =
   MaxPool2dWithIndicesOutOptions
@@ -1004,6 +1121,7 @@ maxPool2dWithIndicesOutOptions =
 -- | 'maxPool2dWithIndicesOut' with options, such as 'maxPool2dWithIndicesOutOptions'.
 -- It keeps the largest value in a sliding 2-d window, and where it was. It writes into given
 -- tensors.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool2d.html>.
 maxPool2dWithIndicesOutWith :: MaxPool2dWithIndicesOutOptions -> Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxPool2dWithIndicesOutWith (MaxPool2dWithIndicesOutOptions stride padding dilation ceilMode) self kernelSize out indices =
@@ -1022,6 +1140,7 @@ maxPool2dWithIndicesOutWith (MaxPool2dWithIndicesOutOptions stride padding dilat
 
 -- | @maxPool2dWithIndicesOut@ keeps the largest value in a sliding 2-d window, and where it was. It
 -- writes into given tensors.
+-- 'maxPool2dWithIndicesOutWith' changes the defaults in its schema:
 --
 -- > max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
 --
@@ -1029,7 +1148,8 @@ maxPool2dWithIndicesOutWith (MaxPool2dWithIndicesOutOptions stride padding dilat
 maxPool2dWithIndicesOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxPool2dWithIndicesOut = maxPool2dWithIndicesOutWith maxPool2dWithIndicesOutOptions
 
--- |
+-- | @maxPool2dWithIndicesBackward@ is the operator max_pool2d_with_indices_backward.
+--
 -- > max_pool2d_with_indices_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices) -> Tensor
 maxPool2dWithIndicesBackward :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 maxPool2dWithIndicesBackward gradOutput self kernelSize stride padding dilation ceilMode indices =
@@ -1046,7 +1166,8 @@ maxPool2dWithIndicesBackward gradOutput self kernelSize stride padding dilation 
     ]
     Result.tensor
 
--- |
+-- | @maxPool2dWithIndicesBackwardOut@ is the operator max_pool2d_with_indices_backward.grad_input.
+--
 -- > max_pool2d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 maxPool2dWithIndicesBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Bool -> Tensor -> Tensor -> IO Tensor
 maxPool2dWithIndicesBackwardOut gradOutput self kernelSize stride padding dilation ceilMode indices gradInput =
@@ -1065,18 +1186,30 @@ maxPool2dWithIndicesBackwardOut gradOutput self kernelSize stride padding dilati
     (Result.Same gradInput)
 
 -- | The arguments that 'maxPool3d' leaves at their defaults.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 data MaxPool3dOptions = MaxPool3dOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
     maxPool3dStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
     maxPool3dPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
     maxPool3dDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
     maxPool3dCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool3d'.
+-- | The defaults of 'maxPool3d', to update for 'maxPool3dWith'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 maxPool3dOptions :: MaxPool3dOptions
 maxPool3dOptions =
   MaxPool3dOptions
@@ -1088,6 +1221,7 @@ maxPool3dOptions =
 
 -- | 'maxPool3d' with options, such as 'maxPool3dOptions'.
 -- It keeps the largest value in a sliding 3-d window.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 maxPool3dWith :: MaxPool3dOptions -> Tensor -> [Int] -> IO Tensor
 maxPool3dWith (MaxPool3dOptions stride padding dilation ceilMode) self kernelSize =
@@ -1103,6 +1237,7 @@ maxPool3dWith (MaxPool3dOptions stride padding dilation ceilMode) self kernelSiz
     Result.tensor
 
 -- | @maxPool3d@ keeps the largest value in a sliding 3-d window.
+-- 'maxPool3dWith' changes the defaults in its schema:
 --
 -- > max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 --
@@ -1111,18 +1246,30 @@ maxPool3d :: Tensor -> [Int] -> IO Tensor
 maxPool3d = maxPool3dWith maxPool3dOptions
 
 -- | The arguments that 'maxPool3dWithIndices' leaves at their defaults.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 data MaxPool3dWithIndicesOptions = MaxPool3dWithIndicesOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
     maxPool3dWithIndicesStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
     maxPool3dWithIndicesPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
     maxPool3dWithIndicesDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
     maxPool3dWithIndicesCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool3dWithIndices'.
+-- | The defaults of 'maxPool3dWithIndices', to update for 'maxPool3dWithIndicesWith'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 maxPool3dWithIndicesOptions :: MaxPool3dWithIndicesOptions
 maxPool3dWithIndicesOptions =
   MaxPool3dWithIndicesOptions
@@ -1134,6 +1281,7 @@ maxPool3dWithIndicesOptions =
 
 -- | 'maxPool3dWithIndices' with options, such as 'maxPool3dWithIndicesOptions'.
 -- It keeps the largest value in a sliding 3-d window, and where it was.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 maxPool3dWithIndicesWith :: MaxPool3dWithIndicesOptions -> Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool3dWithIndicesWith (MaxPool3dWithIndicesOptions stride padding dilation ceilMode) self kernelSize =
@@ -1149,6 +1297,7 @@ maxPool3dWithIndicesWith (MaxPool3dWithIndicesOptions stride padding dilation ce
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @maxPool3dWithIndices@ keeps the largest value in a sliding 3-d window, and where it was.
+-- 'maxPool3dWithIndicesWith' changes the defaults in its schema:
 --
 -- > max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
 --
@@ -1157,18 +1306,30 @@ maxPool3dWithIndices :: Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool3dWithIndices = maxPool3dWithIndicesWith maxPool3dWithIndicesOptions
 
 -- | The arguments that 'maxPool3dWithIndicesOut' leaves at their defaults.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 data MaxPool3dWithIndicesOutOptions = MaxPool3dWithIndicesOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
     maxPool3dWithIndicesOutStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
     maxPool3dWithIndicesOutPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
     maxPool3dWithIndicesOutDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
     maxPool3dWithIndicesOutCeilMode :: Bool
   }
 
--- | The defaults of 'maxPool3dWithIndicesOut'.
+-- | The defaults of 'maxPool3dWithIndicesOut', to update for 'maxPool3dWithIndicesOutWith'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 maxPool3dWithIndicesOutOptions :: MaxPool3dWithIndicesOutOptions
 maxPool3dWithIndicesOutOptions =
   MaxPool3dWithIndicesOutOptions
@@ -1181,6 +1342,7 @@ maxPool3dWithIndicesOutOptions =
 -- | 'maxPool3dWithIndicesOut' with options, such as 'maxPool3dWithIndicesOutOptions'.
 -- It keeps the largest value in a sliding 3-d window, and where it was. It writes into given
 -- tensors.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.max_pool3d.html>.
 maxPool3dWithIndicesOutWith :: MaxPool3dWithIndicesOutOptions -> Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxPool3dWithIndicesOutWith (MaxPool3dWithIndicesOutOptions stride padding dilation ceilMode) self kernelSize out indices =
@@ -1199,6 +1361,7 @@ maxPool3dWithIndicesOutWith (MaxPool3dWithIndicesOutOptions stride padding dilat
 
 -- | @maxPool3dWithIndicesOut@ keeps the largest value in a sliding 3-d window, and where it was. It
 -- writes into given tensors.
+-- 'maxPool3dWithIndicesOutWith' changes the defaults in its schema:
 --
 -- > max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
 --
@@ -1206,7 +1369,8 @@ maxPool3dWithIndicesOutWith (MaxPool3dWithIndicesOutOptions stride padding dilat
 maxPool3dWithIndicesOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxPool3dWithIndicesOut = maxPool3dWithIndicesOutWith maxPool3dWithIndicesOutOptions
 
--- |
+-- | @maxPool3dWithIndicesBackward@ is the operator max_pool3d_with_indices_backward.
+--
 -- > max_pool3d_with_indices_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices) -> Tensor
 maxPool3dWithIndicesBackward :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 maxPool3dWithIndicesBackward gradOutput self kernelSize stride padding dilation ceilMode indices =
@@ -1223,7 +1387,8 @@ maxPool3dWithIndicesBackward gradOutput self kernelSize stride padding dilation 
     ]
     Result.tensor
 
--- |
+-- | @maxPool3dWithIndicesBackwardOut@ is the operator max_pool3d_with_indices_backward.grad_input.
+--
 -- > max_pool3d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 maxPool3dWithIndicesBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Bool -> Tensor -> Tensor -> IO Tensor
 maxPool3dWithIndicesBackwardOut gradOutput self kernelSize stride padding dilation ceilMode indices gradInput =
@@ -1320,12 +1485,16 @@ maximumOut self other out =
     (Result.Same out)
 
 -- | The arguments that 'mean' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 data MeanOptions = MeanOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
     meanDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'mean'.
+-- | The defaults of 'mean', to update for 'meanWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanOptions :: MeanOptions
 meanOptions =
   MeanOptions
@@ -1340,6 +1509,7 @@ meanWith (MeanOptions dtype) self =
   Shim.call 0x2d7ca14d29e1bc64 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
 -- | @mean@ averages the elements, overall or along dimensions.
+-- 'meanWith' changes the defaults in its schema:
 --
 -- > mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
 --
@@ -1348,14 +1518,22 @@ mean :: Tensor -> IO Tensor
 mean = meanWith meanOptions
 
 -- | The arguments that 'meanDim' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 data MeanDimOptions = MeanDimOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
     meanDimKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
     meanDimDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'meanDim'.
+-- | The defaults of 'meanDim', to update for 'meanDimWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanDimOptions :: MeanDimOptions
 meanDimOptions =
   MeanDimOptions
@@ -1365,6 +1543,7 @@ meanDimOptions =
 
 -- | 'meanDim' with options, such as 'meanDimOptions'.
 -- It averages the elements, overall or along dimensions.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanDimWith :: MeanDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 meanDimWith (MeanDimOptions keepdim dtype) self dim =
@@ -1374,6 +1553,7 @@ meanDimWith (MeanDimOptions keepdim dtype) self dim =
     Result.tensor
 
 -- | @meanDim@ averages the elements, overall or along dimensions.
+-- 'meanDimWith' changes the defaults in its schema:
 --
 -- > mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 --
@@ -1382,12 +1562,16 @@ meanDim :: Tensor -> Maybe [Int] -> IO Tensor
 meanDim = meanDimWith meanDimOptions
 
 -- | The arguments that 'meanOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 data MeanOutOptions = MeanOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
     meanOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'meanOut'.
+-- | The defaults of 'meanOut', to update for 'meanOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanOutOptions :: MeanOutOptions
 meanOutOptions =
   MeanOutOptions
@@ -1405,6 +1589,7 @@ meanOutWith (MeanOutOptions dtype) self out =
     (Result.Same out)
 
 -- | @meanOut@ averages the elements, overall or along dimensions. It writes into given tensors.
+-- 'meanOutWith' changes the defaults in its schema:
 --
 -- > mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1413,14 +1598,22 @@ meanOut :: Tensor -> Tensor -> IO Tensor
 meanOut = meanOutWith meanOutOptions
 
 -- | The arguments that 'meanDimOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 data MeanDimOutOptions = MeanDimOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
     meanDimOutKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
     meanDimOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'meanDimOut'.
+-- | The defaults of 'meanDimOut', to update for 'meanDimOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanDimOutOptions :: MeanDimOutOptions
 meanDimOutOptions =
   MeanDimOutOptions
@@ -1430,6 +1623,7 @@ meanDimOutOptions =
 
 -- | 'meanDimOut' with options, such as 'meanDimOutOptions'.
 -- It averages the elements, overall or along dimensions. It writes into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.mean.html>.
 meanDimOutWith :: MeanDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 meanDimOutWith (MeanDimOutOptions keepdim dtype) self dim out =
@@ -1444,6 +1638,7 @@ meanDimOutWith (MeanDimOutOptions keepdim dtype) self dim out =
     (Result.Same out)
 
 -- | @meanDimOut@ averages the elements, overall or along dimensions. It writes into given tensors.
+-- 'meanDimOutWith' changes the defaults in its schema:
 --
 -- > mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1461,12 +1656,18 @@ median self =
   Shim.call 0x4e6a9303a4b59655 [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'medianDim' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 data MedianDimOptions = MedianDimOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
     medianDimKeepdim :: Bool
   }
 
--- | The defaults of 'medianDim'.
+-- | The defaults of 'medianDim', to update for 'medianDimWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 medianDimOptions :: MedianDimOptions
 medianDimOptions =
   MedianDimOptions
@@ -1475,6 +1676,7 @@ medianDimOptions =
 
 -- | 'medianDim' with options, such as 'medianDimOptions'.
 -- It finds the middle value, or the lower of two, overall or along a dimension.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 medianDimWith :: MedianDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 medianDimWith (MedianDimOptions keepdim) self dim =
@@ -1484,6 +1686,7 @@ medianDimWith (MedianDimOptions keepdim) self dim =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @medianDim@ finds the middle value, or the lower of two, overall or along a dimension.
+-- 'medianDimWith' changes the defaults in its schema:
 --
 -- > median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
 --
@@ -1492,12 +1695,18 @@ medianDim :: Tensor -> Int -> IO (Tensor, Tensor)
 medianDim = medianDimWith medianDimOptions
 
 -- | The arguments that 'medianDimOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 data MedianDimOutOptions = MedianDimOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
     medianDimOutKeepdim :: Bool
   }
 
--- | The defaults of 'medianDimOut'.
+-- | The defaults of 'medianDimOut', to update for 'medianDimOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 medianDimOutOptions :: MedianDimOutOptions
 medianDimOutOptions =
   MedianDimOutOptions
@@ -1507,6 +1716,7 @@ medianDimOutOptions =
 -- | 'medianDimOut' with options, such as 'medianDimOutOptions'.
 -- It finds the middle value, or the lower of two, overall or along a dimension. It writes into
 -- given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.median.html>.
 medianDimOutWith :: MedianDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 medianDimOutWith (MedianDimOutOptions keepdim) self dim values indices =
@@ -1517,6 +1727,7 @@ medianDimOutWith (MedianDimOutOptions keepdim) self dim values indices =
 
 -- | @medianDimOut@ finds the middle value, or the lower of two, overall or along a dimension. It
 -- writes into given tensors.
+-- 'medianDimOutWith' changes the defaults in its schema:
 --
 -- > median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 --
@@ -1566,12 +1777,18 @@ min self =
   Shim.call 0x3d45812acfbc9115 [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'minDim' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 data MinDimOptions = MinDimOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
     minDimKeepdim :: Bool
   }
 
--- | The defaults of 'minDim'.
+-- | The defaults of 'minDim', to update for 'minDimWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 minDimOptions :: MinDimOptions
 minDimOptions =
   MinDimOptions
@@ -1581,6 +1798,7 @@ minDimOptions =
 -- | 'minDim' with options, such as 'minDimOptions'.
 -- It finds the smallest element, or those along a dimension with their indices, or the smaller of
 -- each pair.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 minDimWith :: MinDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 minDimWith (MinDimOptions keepdim) self dim =
@@ -1591,6 +1809,7 @@ minDimWith (MinDimOptions keepdim) self dim =
 
 -- | @minDim@ finds the smallest element, or those along a dimension with their indices, or the
 -- smaller of each pair.
+-- 'minDimWith' changes the defaults in its schema:
 --
 -- > min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
 --
@@ -1599,12 +1818,18 @@ minDim :: Tensor -> Int -> IO (Tensor, Tensor)
 minDim = minDimWith minDimOptions
 
 -- | The arguments that 'minDimOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 data MinDimOutOptions = MinDimOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
     minDimOutKeepdim :: Bool
   }
 
--- | The defaults of 'minDimOut'.
+-- | The defaults of 'minDimOut', to update for 'minDimOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 minDimOutOptions :: MinDimOutOptions
 minDimOutOptions =
   MinDimOutOptions
@@ -1614,6 +1839,7 @@ minDimOutOptions =
 -- | 'minDimOut' with options, such as 'minDimOutOptions'.
 -- It finds the smallest element, or those along a dimension with their indices, or the smaller of
 -- each pair. It writes into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.min.html>.
 minDimOutWith :: MinDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 minDimOutWith (MinDimOutOptions keepdim) self dim min' minIndices =
@@ -1624,6 +1850,7 @@ minDimOutWith (MinDimOutOptions keepdim) self dim min' minIndices =
 
 -- | @minDimOut@ finds the smallest element, or those along a dimension with their indices, or the
 -- smaller of each pair. It writes into given tensors.
+-- 'minDimOutWith' changes the defaults in its schema:
 --
 -- > min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
 --
@@ -1686,7 +1913,8 @@ minimumOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @miopenBatchNorm@ is the operator miopen_batch_norm.
+--
 -- > miopen_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor)
 miopenBatchNorm :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor)
 miopenBatchNorm input weight bias runningMean runningVar training exponentialAverageFactor epsilon =
@@ -1703,7 +1931,8 @@ miopenBatchNorm input weight bias runningMean runningVar training exponentialAve
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @miopenBatchNormOut@ is the operator miopen_batch_norm.out.
+--
 -- > miopen_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 miopenBatchNormOut :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 miopenBatchNormOut input weight bias runningMean runningVar training exponentialAverageFactor epsilon out0 out1 out2 =
@@ -1723,7 +1952,8 @@ miopenBatchNormOut input weight bias runningMean runningVar training exponential
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @miopenBatchNormBackward@ is the operator miopen_batch_norm_backward.
+--
 -- > miopen_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon) -> (Tensor, Tensor, Tensor)
 miopenBatchNormBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> IO (Tensor, Tensor, Tensor)
 miopenBatchNormBackward input gradOutput weight runningMean runningVar saveMean saveVar epsilon =
@@ -1740,7 +1970,8 @@ miopenBatchNormBackward input gradOutput weight runningMean runningVar saveMean 
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @miopenBatchNormBackwardOut@ is the operator miopen_batch_norm_backward.out.
+--
 -- > miopen_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 miopenBatchNormBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 miopenBatchNormBackwardOut input gradOutput weight runningMean runningVar saveMean saveVar epsilon out0 out1 out2 =
@@ -1760,7 +1991,8 @@ miopenBatchNormBackwardOut input gradOutput weight runningMean runningVar saveMe
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @miopenConvolution@ is the operator miopen_convolution.
+--
 -- > miopen_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 miopenConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO Tensor
 miopenConvolution self weight bias padding stride dilation groups benchmark deterministic =
@@ -1778,7 +2010,8 @@ miopenConvolution self weight bias padding stride dilation groups benchmark dete
     ]
     Result.tensor
 
--- |
+-- | @miopenConvolutionOut@ is the operator miopen_convolution.out.
+--
 -- > miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 miopenConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> IO Tensor
 miopenConvolutionOut self weight bias padding stride dilation groups benchmark deterministic out =
@@ -1797,7 +2030,8 @@ miopenConvolutionOut self weight bias padding stride dilation groups benchmark d
     ]
     (Result.Same out)
 
--- |
+-- | @miopenConvolutionAddRelu@ is the operator miopen_convolution_add_relu.
+--
 -- > miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 miopenConvolutionAddRelu :: Tensor -> Tensor -> Tensor -> Maybe Scalar -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 miopenConvolutionAddRelu self weight z alpha bias stride padding dilation groups =
@@ -1815,7 +2049,8 @@ miopenConvolutionAddRelu self weight z alpha bias stride padding dilation groups
     ]
     Result.tensor
 
--- |
+-- | @miopenConvolutionRelu@ is the operator miopen_convolution_relu.
+--
 -- > miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 miopenConvolutionRelu :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 miopenConvolutionRelu self weight bias stride padding dilation groups =
@@ -1831,7 +2066,8 @@ miopenConvolutionRelu self weight bias stride padding dilation groups =
     ]
     Result.tensor
 
--- |
+-- | @miopenConvolutionTranspose@ is the operator miopen_convolution_transpose.
+--
 -- > miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 miopenConvolutionTranspose :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO Tensor
 miopenConvolutionTranspose self weight bias padding outputPadding stride dilation groups benchmark deterministic =
@@ -1850,7 +2086,8 @@ miopenConvolutionTranspose self weight bias padding outputPadding stride dilatio
     ]
     Result.tensor
 
--- |
+-- | @miopenConvolutionTransposeOut@ is the operator miopen_convolution_transpose.out.
+--
 -- > miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 miopenConvolutionTransposeOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> IO Tensor
 miopenConvolutionTransposeOut self weight bias padding outputPadding stride dilation groups benchmark deterministic out =
@@ -1870,7 +2107,8 @@ miopenConvolutionTransposeOut self weight bias padding outputPadding stride dila
     ]
     (Result.Same out)
 
--- |
+-- | @miopenCtcLoss@ is the operator miopen_ctc_loss.
+--
 -- > miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
 miopenCtcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO (Tensor, Tensor)
 miopenCtcLoss logProbs targets inputLengths targetLengths blank deterministic zeroInfinity =
@@ -1886,7 +2124,8 @@ miopenCtcLoss logProbs targets inputLengths targetLengths blank deterministic ze
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @miopenCtcLossTensor@ is the operator miopen_ctc_loss.Tensor.
+--
 -- > miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
 miopenCtcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Bool -> IO (Tensor, Tensor)
 miopenCtcLossTensor logProbs targets inputLengths targetLengths blank deterministic zeroInfinity =
@@ -1902,7 +2141,8 @@ miopenCtcLossTensor logProbs targets inputLengths targetLengths blank determinis
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @miopenCtcLossOut@ is the operator miopen_ctc_loss.out.
+--
 -- > miopen_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 miopenCtcLossOut :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 miopenCtcLossOut logProbs targets inputLengths targetLengths blank deterministic zeroInfinity out0 out1 =
@@ -1920,7 +2160,8 @@ miopenCtcLossOut logProbs targets inputLengths targetLengths blank deterministic
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
+-- | @miopenDepthwiseConvolution@ is the operator miopen_depthwise_convolution.
+--
 -- > miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 miopenDepthwiseConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO Tensor
 miopenDepthwiseConvolution self weight bias padding stride dilation groups benchmark deterministic =
@@ -1938,7 +2179,8 @@ miopenDepthwiseConvolution self weight bias padding stride dilation groups bench
     ]
     Result.tensor
 
--- |
+-- | @miopenDepthwiseConvolutionOut@ is the operator miopen_depthwise_convolution.out.
+--
 -- > miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 miopenDepthwiseConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> IO Tensor
 miopenDepthwiseConvolutionOut self weight bias padding stride dilation groups benchmark deterministic out =
@@ -1957,7 +2199,8 @@ miopenDepthwiseConvolutionOut self weight bias padding stride dilation groups be
     ]
     (Result.Same out)
 
--- |
+-- | @miopenRnn@ is the operator miopen_rnn.
+--
 -- > miopen_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 miopenRnn :: Tensor -> [Tensor] -> Int -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 miopenRnn input weight weightStride0 hx cx mode' hiddenSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState =
@@ -1980,7 +2223,8 @@ miopenRnn input weight weightStride0 hx cx mode' hiddenSize numLayers batchFirst
     ]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @miopenRnnOut@ is the operator miopen_rnn.out.
+--
 -- > miopen_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
 miopenRnnOut :: Tensor -> [Tensor] -> Int -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 miopenRnnOut input weight weightStride0 hx cx mode' hiddenSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState out0 out1 out2 out3 out4 =
@@ -2008,7 +2252,8 @@ miopenRnnOut input weight weightStride0 hx cx mode' hiddenSize numLayers batchFi
     ]
     ((,,,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2 <*> Result.Same out3 <*> Result.Same out4)
 
--- |
+-- | @miopenRnnBackward@ is the operator miopen_rnn_backward.
+--
 -- > miopen_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
 miopenRnnBackward :: Tensor -> [Tensor] -> Int -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor, [Tensor])
 miopenRnnBackward input weight weightStride0 weightBuf hx cx output gradOutput gradHy gradCy mode' hiddenSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState reserve outputMask =
@@ -2038,7 +2283,8 @@ miopenRnnBackward input weight weightStride0 weightBuf hx cx output gradOutput g
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.list Result.tensor)
 
--- |
+-- | @miopenRnnBackwardOut@ is the operator miopen_rnn_backward.out.
+--
 -- > miopen_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
 miopenRnnBackwardOut :: Tensor -> [Tensor] -> Int -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> [Tensor] -> IO ()
 miopenRnnBackwardOut input weight weightStride0 weightBuf hx cx output gradOutput gradHy gradCy mode' hiddenSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState reserve outputMask out0 out1 out2 out3 =
@@ -2099,19 +2345,22 @@ mishInPlace :: Tensor -> IO Tensor
 mishInPlace self =
   Shim.call 0x11137414e209c9ca [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @mishBackward@ is the operator mish_backward.
+--
 -- > mish_backward(Tensor grad_output, Tensor self) -> Tensor
 mishBackward :: Tensor -> Tensor -> IO Tensor
 mishBackward gradOutput self =
   Shim.call 0x891555bbeb2bd94d [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
--- |
+-- | @mkldnnAdaptiveAvgPool2d@ is the operator mkldnn_adaptive_avg_pool2d.
+--
 -- > mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
 mkldnnAdaptiveAvgPool2d :: Tensor -> [Int] -> IO Tensor
 mkldnnAdaptiveAvgPool2d self outputSize =
   Shim.call 0x0a41f25f4901e895 [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
--- |
+-- | @mkldnnAdaptiveAvgPool2dOut@ is the operator mkldnn_adaptive_avg_pool2d.out.
+--
 -- > mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnAdaptiveAvgPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnAdaptiveAvgPool2dOut self outputSize out =
@@ -2120,13 +2369,15 @@ mkldnnAdaptiveAvgPool2dOut self outputSize out =
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @mkldnnAdaptiveAvgPool2dBackward@ is the operator mkldnn_adaptive_avg_pool2d_backward.
+--
 -- > mkldnn_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
 mkldnnAdaptiveAvgPool2dBackward :: Tensor -> Tensor -> IO Tensor
 mkldnnAdaptiveAvgPool2dBackward gradOutput self =
   Shim.call 0x82f70528b555874d [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
--- |
+-- | @mkldnnAdaptiveAvgPool2dBackwardOut@ is the operator mkldnn_adaptive_avg_pool2d_backward.out.
+--
 -- > mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnAdaptiveAvgPool2dBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mkldnnAdaptiveAvgPool2dBackwardOut gradOutput self out =
@@ -2135,7 +2386,8 @@ mkldnnAdaptiveAvgPool2dBackwardOut gradOutput self out =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @mkldnnConvolution@ is the operator mkldnn_convolution.
+--
 -- > mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups) -> Tensor
 mkldnnConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 mkldnnConvolution self weight bias padding stride dilation groups =
@@ -2151,7 +2403,8 @@ mkldnnConvolution self weight bias padding stride dilation groups =
     ]
     Result.tensor
 
--- |
+-- | @mkldnnConvolutionOut@ is the operator mkldnn_convolution.out.
+--
 -- > mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 mkldnnConvolutionOut self weight bias padding stride dilation groups out =
@@ -2170,11 +2423,12 @@ mkldnnConvolutionOut self weight bias padding stride dilation groups out =
 
 -- | The arguments that 'mkldnnLinear' leaves at their defaults.
 data MkldnnLinearOptions = MkldnnLinearOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     mkldnnLinearBias :: Maybe Tensor
   }
 
--- | The defaults of 'mkldnnLinear'.
+-- | The defaults of 'mkldnnLinear', to update for 'mkldnnLinearWith'.
 mkldnnLinearOptions :: MkldnnLinearOptions
 mkldnnLinearOptions =
   MkldnnLinearOptions
@@ -2189,18 +2443,21 @@ mkldnnLinearWith (MkldnnLinearOptions bias) self weight =
     [Arg.Tensor self, Arg.Tensor weight, Arg.Maybe Arg.Tensor bias]
     Result.tensor
 
--- |
+-- | @mkldnnLinear@ is the operator mkldnn_linear.
+-- 'mkldnnLinearWith' changes the defaults in its schema:
+--
 -- > mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor
 mkldnnLinear :: Tensor -> Tensor -> IO Tensor
 mkldnnLinear = mkldnnLinearWith mkldnnLinearOptions
 
 -- | The arguments that 'mkldnnLinearOut' leaves at their defaults.
 data MkldnnLinearOutOptions = MkldnnLinearOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     mkldnnLinearOutBias :: Maybe Tensor
   }
 
--- | The defaults of 'mkldnnLinearOut'.
+-- | The defaults of 'mkldnnLinearOut', to update for 'mkldnnLinearOutWith'.
 mkldnnLinearOutOptions :: MkldnnLinearOutOptions
 mkldnnLinearOutOptions =
   MkldnnLinearOutOptions
@@ -2215,12 +2472,15 @@ mkldnnLinearOutWith (MkldnnLinearOutOptions bias) self weight out =
     [Arg.Tensor self, Arg.Tensor weight, Arg.Maybe Arg.Tensor bias, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @mkldnnLinearOut@ is the operator mkldnn_linear.out.
+-- 'mkldnnLinearOutWith' changes the defaults in its schema:
+--
 -- > mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnLinearOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearOut = mkldnnLinearOutWith mkldnnLinearOutOptions
 
--- |
+-- | @mkldnnLinearBackward@ is the operator mkldnn_linear_backward.
+--
 -- > mkldnn_linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 mkldnnLinearBackward :: Tensor -> Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor)
 mkldnnLinearBackward self gradOutput weight outputMask =
@@ -2229,7 +2489,8 @@ mkldnnLinearBackward self gradOutput weight outputMask =
     [Arg.Tensor self, Arg.Tensor gradOutput, Arg.Tensor weight, Arg.List Arg.Bool outputMask]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @mkldnnLinearBackwardOut@ is the operator mkldnn_linear_backward.out.
+--
 -- > mkldnn_linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 mkldnnLinearBackwardOut :: Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 mkldnnLinearBackwardOut self gradOutput weight outputMask out0 out1 out2 =
@@ -2245,7 +2506,8 @@ mkldnnLinearBackwardOut self gradOutput weight outputMask out0 out1 out2 =
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @mkldnnLinearBackwardInput@ is the operator mkldnn_linear_backward_input.
+--
 -- > mkldnn_linear_backward_input(int[] input_size, Tensor grad_output, Tensor weight) -> Tensor
 mkldnnLinearBackwardInput :: [Int] -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearBackwardInput inputSize gradOutput weight =
@@ -2254,7 +2516,8 @@ mkldnnLinearBackwardInput inputSize gradOutput weight =
     [Arg.Ints inputSize, Arg.Tensor gradOutput, Arg.Tensor weight]
     Result.tensor
 
--- |
+-- | @mkldnnLinearBackwardInputOut@ is the operator mkldnn_linear_backward_input.out.
+--
 -- > mkldnn_linear_backward_input.out(int[] input_size, Tensor grad_output, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnLinearBackwardInputOut :: [Int] -> Tensor -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearBackwardInputOut inputSize gradOutput weight out =
@@ -2263,7 +2526,8 @@ mkldnnLinearBackwardInputOut inputSize gradOutput weight out =
     [Arg.Ints inputSize, Arg.Tensor gradOutput, Arg.Tensor weight, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @mkldnnLinearBackwardWeights@ is the operator mkldnn_linear_backward_weights.
+--
 -- > mkldnn_linear_backward_weights(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined) -> (Tensor, Tensor)
 mkldnnLinearBackwardWeights :: Tensor -> Tensor -> Tensor -> Bool -> IO (Tensor, Tensor)
 mkldnnLinearBackwardWeights gradOutput input weight biasDefined =
@@ -2272,7 +2536,8 @@ mkldnnLinearBackwardWeights gradOutput input weight biasDefined =
     [Arg.Tensor gradOutput, Arg.Tensor input, Arg.Tensor weight, Arg.Bool biasDefined]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @mkldnnLinearBackwardWeightsOut@ is the operator mkldnn_linear_backward_weights.out.
+--
 -- > mkldnn_linear_backward_weights.out(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 mkldnnLinearBackwardWeightsOut :: Tensor -> Tensor -> Tensor -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 mkldnnLinearBackwardWeightsOut gradOutput input weight biasDefined out0 out1 =
@@ -2288,18 +2553,24 @@ mkldnnLinearBackwardWeightsOut gradOutput input weight biasDefined out0 out1 =
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
 -- | The arguments that 'mkldnnMaxPool2d' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 data MkldnnMaxPool2dOptions = MkldnnMaxPool2dOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
     mkldnnMaxPool2dStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
     mkldnnMaxPool2dPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
     mkldnnMaxPool2dDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
     mkldnnMaxPool2dCeilMode :: Bool
   }
 
--- | The defaults of 'mkldnnMaxPool2d'.
+-- | The defaults of 'mkldnnMaxPool2d', to update for 'mkldnnMaxPool2dWith'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 mkldnnMaxPool2dOptions :: MkldnnMaxPool2dOptions
 mkldnnMaxPool2dOptions =
   MkldnnMaxPool2dOptions
@@ -2310,6 +2581,7 @@ mkldnnMaxPool2dOptions =
     }
 
 -- | 'mkldnnMaxPool2d' with options, such as 'mkldnnMaxPool2dOptions'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 mkldnnMaxPool2dWith :: MkldnnMaxPool2dOptions -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool2dWith (MkldnnMaxPool2dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -2323,24 +2595,32 @@ mkldnnMaxPool2dWith (MkldnnMaxPool2dOptions stride padding dilation ceilMode) se
     ]
     Result.tensor
 
--- |
+-- | @mkldnnMaxPool2d@ is the operator mkldnn_max_pool2d.
+-- 'mkldnnMaxPool2dWith' changes the defaults in its schema:
+--
 -- > mkldnn_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 mkldnnMaxPool2d :: Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool2d = mkldnnMaxPool2dWith mkldnnMaxPool2dOptions
 
 -- | The arguments that 'mkldnnMaxPool2dOut' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 data MkldnnMaxPool2dOutOptions = MkldnnMaxPool2dOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
     mkldnnMaxPool2dOutStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
     mkldnnMaxPool2dOutPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
     mkldnnMaxPool2dOutDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
     mkldnnMaxPool2dOutCeilMode :: Bool
   }
 
--- | The defaults of 'mkldnnMaxPool2dOut'.
+-- | The defaults of 'mkldnnMaxPool2dOut', to update for 'mkldnnMaxPool2dOutWith'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 mkldnnMaxPool2dOutOptions :: MkldnnMaxPool2dOutOptions
 mkldnnMaxPool2dOutOptions =
   MkldnnMaxPool2dOutOptions
@@ -2351,6 +2631,7 @@ mkldnnMaxPool2dOutOptions =
     }
 
 -- | 'mkldnnMaxPool2dOut' with options, such as 'mkldnnMaxPool2dOutOptions'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 mkldnnMaxPool2dOutWith :: MkldnnMaxPool2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool2dOutWith (MkldnnMaxPool2dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -2365,24 +2646,32 @@ mkldnnMaxPool2dOutWith (MkldnnMaxPool2dOutOptions stride padding dilation ceilMo
     ]
     (Result.Same out)
 
--- |
+-- | @mkldnnMaxPool2dOut@ is the operator mkldnn_max_pool2d.out.
+-- 'mkldnnMaxPool2dOutWith' changes the defaults in its schema:
+--
 -- > mkldnn_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnMaxPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool2dOut = mkldnnMaxPool2dOutWith mkldnnMaxPool2dOutOptions
 
 -- | The arguments that 'mkldnnMaxPool2dBackward' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 data MkldnnMaxPool2dBackwardOptions = MkldnnMaxPool2dBackwardOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
     mkldnnMaxPool2dBackwardStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
     mkldnnMaxPool2dBackwardPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
     mkldnnMaxPool2dBackwardDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
     mkldnnMaxPool2dBackwardCeilMode :: Bool
   }
 
--- | The defaults of 'mkldnnMaxPool2dBackward'.
+-- | The defaults of 'mkldnnMaxPool2dBackward', to update for 'mkldnnMaxPool2dBackwardWith'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 mkldnnMaxPool2dBackwardOptions :: MkldnnMaxPool2dBackwardOptions
 mkldnnMaxPool2dBackwardOptions =
   MkldnnMaxPool2dBackwardOptions
@@ -2393,6 +2682,7 @@ mkldnnMaxPool2dBackwardOptions =
     }
 
 -- | 'mkldnnMaxPool2dBackward' with options, such as 'mkldnnMaxPool2dBackwardOptions'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 mkldnnMaxPool2dBackwardWith :: MkldnnMaxPool2dBackwardOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool2dBackwardWith (MkldnnMaxPool2dBackwardOptions stride padding dilation ceilMode) gradOutput output input kernelSize =
   Shim.call
@@ -2408,24 +2698,32 @@ mkldnnMaxPool2dBackwardWith (MkldnnMaxPool2dBackwardOptions stride padding dilat
     ]
     Result.tensor
 
--- |
+-- | @mkldnnMaxPool2dBackward@ is the operator mkldnn_max_pool2d_backward.
+-- 'mkldnnMaxPool2dBackwardWith' changes the defaults in its schema:
+--
 -- > mkldnn_max_pool2d_backward(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 mkldnnMaxPool2dBackward :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool2dBackward = mkldnnMaxPool2dBackwardWith mkldnnMaxPool2dBackwardOptions
 
 -- | The arguments that 'mkldnnMaxPool2dBackwardOut' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 data MkldnnMaxPool2dBackwardOutOptions = MkldnnMaxPool2dBackwardOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
     mkldnnMaxPool2dBackwardOutStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
     mkldnnMaxPool2dBackwardOutPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
     mkldnnMaxPool2dBackwardOutDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
     mkldnnMaxPool2dBackwardOutCeilMode :: Bool
   }
 
--- | The defaults of 'mkldnnMaxPool2dBackwardOut'.
+-- | The defaults of 'mkldnnMaxPool2dBackwardOut', to update for 'mkldnnMaxPool2dBackwardOutWith'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 mkldnnMaxPool2dBackwardOutOptions :: MkldnnMaxPool2dBackwardOutOptions
 mkldnnMaxPool2dBackwardOutOptions =
   MkldnnMaxPool2dBackwardOutOptions
@@ -2436,6 +2734,7 @@ mkldnnMaxPool2dBackwardOutOptions =
     }
 
 -- | 'mkldnnMaxPool2dBackwardOut' with options, such as 'mkldnnMaxPool2dBackwardOutOptions'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 mkldnnMaxPool2dBackwardOutWith :: MkldnnMaxPool2dBackwardOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool2dBackwardOutWith (MkldnnMaxPool2dBackwardOutOptions stride padding dilation ceilMode) gradOutput output input kernelSize out =
   Shim.call
@@ -2452,24 +2751,32 @@ mkldnnMaxPool2dBackwardOutWith (MkldnnMaxPool2dBackwardOutOptions stride padding
     ]
     (Result.Same out)
 
--- |
+-- | @mkldnnMaxPool2dBackwardOut@ is the operator mkldnn_max_pool2d_backward.out.
+-- 'mkldnnMaxPool2dBackwardOutWith' changes the defaults in its schema:
+--
 -- > mkldnn_max_pool2d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnMaxPool2dBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool2dBackwardOut = mkldnnMaxPool2dBackwardOutWith mkldnnMaxPool2dBackwardOutOptions
 
 -- | The arguments that 'mkldnnMaxPool3d' leaves at their defaults.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 data MkldnnMaxPool3dOptions = MkldnnMaxPool3dOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
     mkldnnMaxPool3dStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
     mkldnnMaxPool3dPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
     mkldnnMaxPool3dDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
     mkldnnMaxPool3dCeilMode :: Bool
   }
 
--- | The defaults of 'mkldnnMaxPool3d'.
+-- | The defaults of 'mkldnnMaxPool3d', to update for 'mkldnnMaxPool3dWith'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 mkldnnMaxPool3dOptions :: MkldnnMaxPool3dOptions
 mkldnnMaxPool3dOptions =
   MkldnnMaxPool3dOptions
@@ -2480,6 +2787,7 @@ mkldnnMaxPool3dOptions =
     }
 
 -- | 'mkldnnMaxPool3d' with options, such as 'mkldnnMaxPool3dOptions'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 mkldnnMaxPool3dWith :: MkldnnMaxPool3dOptions -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool3dWith (MkldnnMaxPool3dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -2493,24 +2801,32 @@ mkldnnMaxPool3dWith (MkldnnMaxPool3dOptions stride padding dilation ceilMode) se
     ]
     Result.tensor
 
--- |
+-- | @mkldnnMaxPool3d@ is the operator mkldnn_max_pool3d.
+-- 'mkldnnMaxPool3dWith' changes the defaults in its schema:
+--
 -- > mkldnn_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 mkldnnMaxPool3d :: Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool3d = mkldnnMaxPool3dWith mkldnnMaxPool3dOptions
 
 -- | The arguments that 'mkldnnMaxPool3dOut' leaves at their defaults.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 data MkldnnMaxPool3dOutOptions = MkldnnMaxPool3dOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
     mkldnnMaxPool3dOutStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
     mkldnnMaxPool3dOutPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
     mkldnnMaxPool3dOutDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
     mkldnnMaxPool3dOutCeilMode :: Bool
   }
 
--- | The defaults of 'mkldnnMaxPool3dOut'.
+-- | The defaults of 'mkldnnMaxPool3dOut', to update for 'mkldnnMaxPool3dOutWith'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 mkldnnMaxPool3dOutOptions :: MkldnnMaxPool3dOutOptions
 mkldnnMaxPool3dOutOptions =
   MkldnnMaxPool3dOutOptions
@@ -2521,6 +2837,7 @@ mkldnnMaxPool3dOutOptions =
     }
 
 -- | 'mkldnnMaxPool3dOut' with options, such as 'mkldnnMaxPool3dOutOptions'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 mkldnnMaxPool3dOutWith :: MkldnnMaxPool3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool3dOutWith (MkldnnMaxPool3dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -2535,24 +2852,32 @@ mkldnnMaxPool3dOutWith (MkldnnMaxPool3dOutOptions stride padding dilation ceilMo
     ]
     (Result.Same out)
 
--- |
+-- | @mkldnnMaxPool3dOut@ is the operator mkldnn_max_pool3d.out.
+-- 'mkldnnMaxPool3dOutWith' changes the defaults in its schema:
+--
 -- > mkldnn_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnMaxPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool3dOut = mkldnnMaxPool3dOutWith mkldnnMaxPool3dOutOptions
 
 -- | The arguments that 'mkldnnMaxPool3dBackward' leaves at their defaults.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 data MkldnnMaxPool3dBackwardOptions = MkldnnMaxPool3dBackwardOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
     mkldnnMaxPool3dBackwardStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
     mkldnnMaxPool3dBackwardPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
     mkldnnMaxPool3dBackwardDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
     mkldnnMaxPool3dBackwardCeilMode :: Bool
   }
 
--- | The defaults of 'mkldnnMaxPool3dBackward'.
+-- | The defaults of 'mkldnnMaxPool3dBackward', to update for 'mkldnnMaxPool3dBackwardWith'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 mkldnnMaxPool3dBackwardOptions :: MkldnnMaxPool3dBackwardOptions
 mkldnnMaxPool3dBackwardOptions =
   MkldnnMaxPool3dBackwardOptions
@@ -2563,6 +2888,7 @@ mkldnnMaxPool3dBackwardOptions =
     }
 
 -- | 'mkldnnMaxPool3dBackward' with options, such as 'mkldnnMaxPool3dBackwardOptions'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 mkldnnMaxPool3dBackwardWith :: MkldnnMaxPool3dBackwardOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool3dBackwardWith (MkldnnMaxPool3dBackwardOptions stride padding dilation ceilMode) gradOutput output input kernelSize =
   Shim.call
@@ -2578,24 +2904,32 @@ mkldnnMaxPool3dBackwardWith (MkldnnMaxPool3dBackwardOptions stride padding dilat
     ]
     Result.tensor
 
--- |
+-- | @mkldnnMaxPool3dBackward@ is the operator mkldnn_max_pool3d_backward.
+-- 'mkldnnMaxPool3dBackwardWith' changes the defaults in its schema:
+--
 -- > mkldnn_max_pool3d_backward(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 mkldnnMaxPool3dBackward :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool3dBackward = mkldnnMaxPool3dBackwardWith mkldnnMaxPool3dBackwardOptions
 
 -- | The arguments that 'mkldnnMaxPool3dBackwardOut' leaves at their defaults.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 data MkldnnMaxPool3dBackwardOutOptions = MkldnnMaxPool3dBackwardOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
     mkldnnMaxPool3dBackwardOutStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
     mkldnnMaxPool3dBackwardOutPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
     mkldnnMaxPool3dBackwardOutDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
     mkldnnMaxPool3dBackwardOutCeilMode :: Bool
   }
 
--- | The defaults of 'mkldnnMaxPool3dBackwardOut'.
+-- | The defaults of 'mkldnnMaxPool3dBackwardOut', to update for 'mkldnnMaxPool3dBackwardOutWith'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 mkldnnMaxPool3dBackwardOutOptions :: MkldnnMaxPool3dBackwardOutOptions
 mkldnnMaxPool3dBackwardOutOptions =
   MkldnnMaxPool3dBackwardOutOptions
@@ -2606,6 +2940,7 @@ mkldnnMaxPool3dBackwardOutOptions =
     }
 
 -- | 'mkldnnMaxPool3dBackwardOut' with options, such as 'mkldnnMaxPool3dBackwardOutOptions'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 mkldnnMaxPool3dBackwardOutWith :: MkldnnMaxPool3dBackwardOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool3dBackwardOutWith (MkldnnMaxPool3dBackwardOutOptions stride padding dilation ceilMode) gradOutput output input kernelSize out =
   Shim.call
@@ -2622,26 +2957,35 @@ mkldnnMaxPool3dBackwardOutWith (MkldnnMaxPool3dBackwardOutOptions stride padding
     ]
     (Result.Same out)
 
--- |
+-- | @mkldnnMaxPool3dBackwardOut@ is the operator mkldnn_max_pool3d_backward.out.
+-- 'mkldnnMaxPool3dBackwardOutWith' changes the defaults in its schema:
+--
 -- > mkldnn_max_pool3d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnMaxPool3dBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool3dBackwardOut = mkldnnMaxPool3dBackwardOutWith mkldnnMaxPool3dBackwardOutOptions
 
 -- | The arguments that 'mkldnnReorderConv2dWeight' leaves at their defaults.
+-- By default padding = [0, 0], stride = [1, 1], dilation = [1, 1], groups = 1.
 data MkldnnReorderConv2dWeightOptions = MkldnnReorderConv2dWeightOptions
-  { -- | Default: @[0, 0]@.
+  { -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
     mkldnnReorderConv2dWeightPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1]@.
     mkldnnReorderConv2dWeightStride :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
     mkldnnReorderConv2dWeightDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
     mkldnnReorderConv2dWeightGroups :: Int,
-    -- | Default: @Nothing@.
+    -- | @input_size@ is the shape of the input that the weight will meet.
+    -- Default: @Nothing@.
     mkldnnReorderConv2dWeightInputSize :: Maybe [Int]
   }
 
--- | The defaults of 'mkldnnReorderConv2dWeight'.
+-- | The defaults of 'mkldnnReorderConv2dWeight', to update for 'mkldnnReorderConv2dWeightWith'.
+-- By default padding = [0, 0], stride = [1, 1], dilation = [1, 1], groups = 1.
 mkldnnReorderConv2dWeightOptions :: MkldnnReorderConv2dWeightOptions
 mkldnnReorderConv2dWeightOptions =
   MkldnnReorderConv2dWeightOptions
@@ -2653,6 +2997,7 @@ mkldnnReorderConv2dWeightOptions =
     }
 
 -- | 'mkldnnReorderConv2dWeight' with options, such as 'mkldnnReorderConv2dWeightOptions'.
+-- By default padding = [0, 0], stride = [1, 1], dilation = [1, 1], groups = 1.
 mkldnnReorderConv2dWeightWith :: MkldnnReorderConv2dWeightOptions -> Tensor -> IO Tensor
 mkldnnReorderConv2dWeightWith (MkldnnReorderConv2dWeightOptions padding stride dilation groups inputSize) self =
   Shim.call
@@ -2666,26 +3011,35 @@ mkldnnReorderConv2dWeightWith (MkldnnReorderConv2dWeightOptions padding stride d
     ]
     Result.tensor
 
--- |
+-- | @mkldnnReorderConv2dWeight@ is the operator mkldnn_reorder_conv2d_weight.
+-- 'mkldnnReorderConv2dWeightWith' changes the defaults in its schema:
+--
 -- > mkldnn_reorder_conv2d_weight(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
 mkldnnReorderConv2dWeight :: Tensor -> IO Tensor
 mkldnnReorderConv2dWeight = mkldnnReorderConv2dWeightWith mkldnnReorderConv2dWeightOptions
 
 -- | The arguments that 'mkldnnReorderConv2dWeightOut' leaves at their defaults.
+-- By default padding = [0, 0], stride = [1, 1], dilation = [1, 1], groups = 1.
 data MkldnnReorderConv2dWeightOutOptions = MkldnnReorderConv2dWeightOutOptions
-  { -- | Default: @[0, 0]@.
+  { -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
     mkldnnReorderConv2dWeightOutPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1]@.
     mkldnnReorderConv2dWeightOutStride :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
     mkldnnReorderConv2dWeightOutDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
     mkldnnReorderConv2dWeightOutGroups :: Int,
-    -- | Default: @Nothing@.
+    -- | @input_size@ is the shape of the input that the weight will meet.
+    -- Default: @Nothing@.
     mkldnnReorderConv2dWeightOutInputSize :: Maybe [Int]
   }
 
--- | The defaults of 'mkldnnReorderConv2dWeightOut'.
+-- | The defaults of 'mkldnnReorderConv2dWeightOut', to update for 'mkldnnReorderConv2dWeightOutWith'.
+-- By default padding = [0, 0], stride = [1, 1], dilation = [1, 1], groups = 1.
 mkldnnReorderConv2dWeightOutOptions :: MkldnnReorderConv2dWeightOutOptions
 mkldnnReorderConv2dWeightOutOptions =
   MkldnnReorderConv2dWeightOutOptions
@@ -2697,6 +3051,7 @@ mkldnnReorderConv2dWeightOutOptions =
     }
 
 -- | 'mkldnnReorderConv2dWeightOut' with options, such as 'mkldnnReorderConv2dWeightOutOptions'.
+-- By default padding = [0, 0], stride = [1, 1], dilation = [1, 1], groups = 1.
 mkldnnReorderConv2dWeightOutWith :: MkldnnReorderConv2dWeightOutOptions -> Tensor -> Tensor -> IO Tensor
 mkldnnReorderConv2dWeightOutWith (MkldnnReorderConv2dWeightOutOptions padding stride dilation groups inputSize) self out =
   Shim.call
@@ -2711,26 +3066,35 @@ mkldnnReorderConv2dWeightOutWith (MkldnnReorderConv2dWeightOutOptions padding st
     ]
     (Result.Same out)
 
--- |
+-- | @mkldnnReorderConv2dWeightOut@ is the operator mkldnn_reorder_conv2d_weight.out.
+-- 'mkldnnReorderConv2dWeightOutWith' changes the defaults in its schema:
+--
 -- > mkldnn_reorder_conv2d_weight.out(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnReorderConv2dWeightOut :: Tensor -> Tensor -> IO Tensor
 mkldnnReorderConv2dWeightOut = mkldnnReorderConv2dWeightOutWith mkldnnReorderConv2dWeightOutOptions
 
 -- | The arguments that 'mkldnnReorderConv3dWeight' leaves at their defaults.
+-- By default padding = [0, 0, 0], stride = [1, 1, 1], dilation = [1, 1, 1], groups = 1.
 data MkldnnReorderConv3dWeightOptions = MkldnnReorderConv3dWeightOptions
-  { -- | Default: @[0, 0, 0]@.
+  { -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
     mkldnnReorderConv3dWeightPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1, 1]@.
     mkldnnReorderConv3dWeightStride :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
     mkldnnReorderConv3dWeightDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
     mkldnnReorderConv3dWeightGroups :: Int,
-    -- | Default: @Nothing@.
+    -- | @input_size@ is the shape of the input that the weight will meet.
+    -- Default: @Nothing@.
     mkldnnReorderConv3dWeightInputSize :: Maybe [Int]
   }
 
--- | The defaults of 'mkldnnReorderConv3dWeight'.
+-- | The defaults of 'mkldnnReorderConv3dWeight', to update for 'mkldnnReorderConv3dWeightWith'.
+-- By default padding = [0, 0, 0], stride = [1, 1, 1], dilation = [1, 1, 1], groups = 1.
 mkldnnReorderConv3dWeightOptions :: MkldnnReorderConv3dWeightOptions
 mkldnnReorderConv3dWeightOptions =
   MkldnnReorderConv3dWeightOptions
@@ -2742,6 +3106,7 @@ mkldnnReorderConv3dWeightOptions =
     }
 
 -- | 'mkldnnReorderConv3dWeight' with options, such as 'mkldnnReorderConv3dWeightOptions'.
+-- By default padding = [0, 0, 0], stride = [1, 1, 1], dilation = [1, 1, 1], groups = 1.
 mkldnnReorderConv3dWeightWith :: MkldnnReorderConv3dWeightOptions -> Tensor -> IO Tensor
 mkldnnReorderConv3dWeightWith (MkldnnReorderConv3dWeightOptions padding stride dilation groups inputSize) self =
   Shim.call
@@ -2755,26 +3120,35 @@ mkldnnReorderConv3dWeightWith (MkldnnReorderConv3dWeightOptions padding stride d
     ]
     Result.tensor
 
--- |
+-- | @mkldnnReorderConv3dWeight@ is the operator mkldnn_reorder_conv3d_weight.
+-- 'mkldnnReorderConv3dWeightWith' changes the defaults in its schema:
+--
 -- > mkldnn_reorder_conv3d_weight(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
 mkldnnReorderConv3dWeight :: Tensor -> IO Tensor
 mkldnnReorderConv3dWeight = mkldnnReorderConv3dWeightWith mkldnnReorderConv3dWeightOptions
 
 -- | The arguments that 'mkldnnReorderConv3dWeightOut' leaves at their defaults.
+-- By default padding = [0, 0, 0], stride = [1, 1, 1], dilation = [1, 1, 1], groups = 1.
 data MkldnnReorderConv3dWeightOutOptions = MkldnnReorderConv3dWeightOutOptions
-  { -- | Default: @[0, 0, 0]@.
+  { -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
     mkldnnReorderConv3dWeightOutPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1, 1]@.
     mkldnnReorderConv3dWeightOutStride :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
     mkldnnReorderConv3dWeightOutDilation :: [Int],
-    -- | Default: @1@.
+    -- | @groups@ splits the channels into this many separate sets.
+    -- Default: @1@.
     mkldnnReorderConv3dWeightOutGroups :: Int,
-    -- | Default: @Nothing@.
+    -- | @input_size@ is the shape of the input that the weight will meet.
+    -- Default: @Nothing@.
     mkldnnReorderConv3dWeightOutInputSize :: Maybe [Int]
   }
 
--- | The defaults of 'mkldnnReorderConv3dWeightOut'.
+-- | The defaults of 'mkldnnReorderConv3dWeightOut', to update for 'mkldnnReorderConv3dWeightOutWith'.
+-- By default padding = [0, 0, 0], stride = [1, 1, 1], dilation = [1, 1, 1], groups = 1.
 mkldnnReorderConv3dWeightOutOptions :: MkldnnReorderConv3dWeightOutOptions
 mkldnnReorderConv3dWeightOutOptions =
   MkldnnReorderConv3dWeightOutOptions
@@ -2786,6 +3160,7 @@ mkldnnReorderConv3dWeightOutOptions =
     }
 
 -- | 'mkldnnReorderConv3dWeightOut' with options, such as 'mkldnnReorderConv3dWeightOutOptions'.
+-- By default padding = [0, 0, 0], stride = [1, 1, 1], dilation = [1, 1, 1], groups = 1.
 mkldnnReorderConv3dWeightOutWith :: MkldnnReorderConv3dWeightOutOptions -> Tensor -> Tensor -> IO Tensor
 mkldnnReorderConv3dWeightOutWith (MkldnnReorderConv3dWeightOutOptions padding stride dilation groups inputSize) self out =
   Shim.call
@@ -2800,12 +3175,15 @@ mkldnnReorderConv3dWeightOutWith (MkldnnReorderConv3dWeightOutOptions padding st
     ]
     (Result.Same out)
 
--- |
+-- | @mkldnnReorderConv3dWeightOut@ is the operator mkldnn_reorder_conv3d_weight.out.
+-- 'mkldnnReorderConv3dWeightOutWith' changes the defaults in its schema:
+--
 -- > mkldnn_reorder_conv3d_weight.out(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnReorderConv3dWeightOut :: Tensor -> Tensor -> IO Tensor
 mkldnnReorderConv3dWeightOut = mkldnnReorderConv3dWeightOutWith mkldnnReorderConv3dWeightOutOptions
 
--- |
+-- | @mkldnnRnnLayer@ is the operator mkldnn_rnn_layer.
+--
 -- > mkldnn_rnn_layer(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train) -> (Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayer :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> [Int] -> Int -> Int -> Int -> Bool -> Bool -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayer input weight0 weight1 weight2 weight3 hx cx reverse batchSizes mode' hiddenSize numLayers hasBiases bidirectional batchFirst train =
@@ -2830,7 +3208,8 @@ mkldnnRnnLayer input weight0 weight1 weight2 weight3 hx cx reverse batchSizes mo
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @mkldnnRnnLayerOut@ is the operator mkldnn_rnn_layer.out.
+--
 -- > mkldnn_rnn_layer.out(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 mkldnnRnnLayerOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> [Int] -> Int -> Int -> Int -> Bool -> Bool -> Bool -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayerOut input weight0 weight1 weight2 weight3 hx cx reverse batchSizes mode' hiddenSize numLayers hasBiases bidirectional batchFirst train out0 out1 out2 out3 =
@@ -2859,7 +3238,8 @@ mkldnnRnnLayerOut input weight0 weight1 weight2 weight3 hx cx reverse batchSizes
     ]
     ((,,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2 <*> Result.Same out3)
 
--- |
+-- | @mkldnnRnnLayerBackward@ is the operator mkldnn_rnn_layer_backward.
+--
 -- > mkldnn_rnn_layer_backward(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayerBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Int -> Int -> Int -> Bool -> Bool -> Bool -> [Int] -> Bool -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayerBackward input weight1 weight2 weight3 weight4 hx cxTmp output hy cy gradOutput gradHy gradCy reverse mode' hiddenSize numLayers hasBiases train bidirectional batchSizes batchFirst workspace =
@@ -2891,7 +3271,8 @@ mkldnnRnnLayerBackward input weight1 weight2 weight3 weight4 hx cxTmp output hy 
     ]
     ((,,,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @mkldnnRnnLayerBackwardOut@ is the operator mkldnn_rnn_layer_backward.out.
+--
 -- > mkldnn_rnn_layer_backward.out(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5, Tensor(g!) out6) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))
 mkldnnRnnLayerBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Int -> Int -> Int -> Bool -> Bool -> Bool -> [Int] -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayerBackwardOut input weight1 weight2 weight3 weight4 hx cxTmp output hy cy gradOutput gradHy gradCy reverse mode' hiddenSize numLayers hasBiases train bidirectional batchSizes batchFirst workspace out0 out1 out2 out3 out4 out5 out6 =
@@ -2970,14 +3351,22 @@ mmOut self mat2 out =
   Shim.call 0x57a4038db8e88234 [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'mode' leaves at their defaults.
+-- By default dim = -1, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
 data ModeOptions = ModeOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
     modeDim :: Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
     modeKeepdim :: Bool
   }
 
--- | The defaults of 'mode'.
+-- | The defaults of 'mode', to update for 'modeWith'.
+-- By default dim = -1, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
 modeOptions :: ModeOptions
 modeOptions =
   ModeOptions
@@ -2987,6 +3376,7 @@ modeOptions =
 
 -- | 'mode' with options, such as 'modeOptions'.
 -- It finds the commonest value along a dimension, and an index of it.
+-- By default dim = -1, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
 modeWith :: ModeOptions -> Tensor -> IO (Tensor, Tensor)
 modeWith (ModeOptions dim keepdim) self =
@@ -2996,6 +3386,7 @@ modeWith (ModeOptions dim keepdim) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @mode@ finds the commonest value along a dimension, and an index of it.
+-- 'modeWith' changes the defaults in its schema:
 --
 -- > mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
 --
@@ -3004,14 +3395,22 @@ mode :: Tensor -> IO (Tensor, Tensor)
 mode = modeWith modeOptions
 
 -- | The arguments that 'modeOut' leaves at their defaults.
+-- By default dim = -1, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
 data ModeOutOptions = ModeOutOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
     modeOutDim :: Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
     modeOutKeepdim :: Bool
   }
 
--- | The defaults of 'modeOut'.
+-- | The defaults of 'modeOut', to update for 'modeOutWith'.
+-- By default dim = -1, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
 modeOutOptions :: ModeOutOptions
 modeOutOptions =
   ModeOutOptions
@@ -3022,6 +3421,7 @@ modeOutOptions =
 -- | 'modeOut' with options, such as 'modeOutOptions'.
 -- It finds the commonest value along a dimension, and an index of it. It writes into given
 -- tensors.
+-- By default dim = -1, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.mode.html>.
 modeOutWith :: ModeOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 modeOutWith (ModeOutOptions dim keepdim) self values indices =
@@ -3032,6 +3432,7 @@ modeOutWith (ModeOutOptions dim keepdim) self values indices =
 
 -- | @modeOut@ finds the commonest value along a dimension, and an index of it. It writes into given
 -- tensors.
+-- 'modeOutWith' changes the defaults in its schema:
 --
 -- > mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 --
@@ -3081,7 +3482,8 @@ movedimList self source destination =
     [Arg.Tensor self, Arg.Ints source, Arg.Ints destination]
     Result.tensor
 
--- |
+-- | @mpsConvolutionBackward@ is the operator mps_convolution_backward.
+--
 -- > mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 mpsConvolutionBackward :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 mpsConvolutionBackward self gradOutput weight padding stride dilation groups outputMask =
@@ -3098,7 +3500,8 @@ mpsConvolutionBackward self gradOutput weight padding stride dilation groups out
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @mpsConvolutionBackwardOut@ is the operator mps_convolution_backward.out.
+--
 -- > mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 mpsConvolutionBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Int -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 mpsConvolutionBackwardOut self gradOutput weight padding stride dilation groups outputMask out0 out1 out2 =
@@ -3118,7 +3521,8 @@ mpsConvolutionBackwardOut self gradOutput weight padding stride dilation groups 
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @mpsConvolutionTransposeBackward@ is the operator mps_convolution_transpose_backward.
+--
 -- > mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask) -> (Tensor, Tensor)
 mpsConvolutionTransposeBackward :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor)
 mpsConvolutionTransposeBackward self gradOutput weight padding outputPadding stride dilation groups outputMask =
@@ -3136,7 +3540,8 @@ mpsConvolutionTransposeBackward self gradOutput weight padding outputPadding str
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @mpsConvolutionTransposeBackwardOut@ is the operator mps_convolution_transpose_backward.out.
+--
 -- > mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 mpsConvolutionTransposeBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> [Bool] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 mpsConvolutionTransposeBackwardOut self gradOutput weight padding outputPadding stride dilation groups outputMask out0 out1 =
@@ -3157,12 +3562,18 @@ mpsConvolutionTransposeBackwardOut self gradOutput weight padding outputPadding 
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
 -- | The arguments that 'mseLoss' leaves at their defaults.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
 data MseLossOptions = MseLossOptions
-  { -- | Default: @ReductionMean@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
     mseLossReduction :: Reduction
   }
 
--- | The defaults of 'mseLoss'.
+-- | The defaults of 'mseLoss', to update for 'mseLossWith'.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
 mseLossOptions :: MseLossOptions
 mseLossOptions =
   MseLossOptions
@@ -3171,6 +3582,7 @@ mseLossOptions =
 
 -- | 'mseLoss' with options, such as 'mseLossOptions'.
 -- It penalises errors by their square.
+-- By default reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
 mseLossWith :: MseLossOptions -> Tensor -> Tensor -> IO Tensor
 mseLossWith (MseLossOptions reduction) self target =
@@ -3180,6 +3592,7 @@ mseLossWith (MseLossOptions reduction) self target =
     Result.tensor
 
 -- | @mseLoss@ penalises errors by their square.
+-- 'mseLossWith' changes the defaults in its schema:
 --
 -- > mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
 --
@@ -3188,12 +3601,18 @@ mseLoss :: Tensor -> Tensor -> IO Tensor
 mseLoss = mseLossWith mseLossOptions
 
 -- | The arguments that 'mseLossOut' leaves at their defaults.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
 data MseLossOutOptions = MseLossOutOptions
-  { -- | Default: @ReductionMean@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
     mseLossOutReduction :: Reduction
   }
 
--- | The defaults of 'mseLossOut'.
+-- | The defaults of 'mseLossOut', to update for 'mseLossOutWith'.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
 mseLossOutOptions :: MseLossOutOptions
 mseLossOutOptions =
   MseLossOutOptions
@@ -3202,6 +3621,7 @@ mseLossOutOptions =
 
 -- | 'mseLossOut' with options, such as 'mseLossOutOptions'.
 -- It penalises errors by their square. It writes into given tensors.
+-- By default reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.mse_loss.html>.
 mseLossOutWith :: MseLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 mseLossOutWith (MseLossOutOptions reduction) self target out =
@@ -3211,6 +3631,7 @@ mseLossOutWith (MseLossOutOptions reduction) self target out =
     (Result.Same out)
 
 -- | @mseLossOut@ penalises errors by their square. It writes into given tensors.
+-- 'mseLossOutWith' changes the defaults in its schema:
 --
 -- > mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3218,7 +3639,8 @@ mseLossOutWith (MseLossOutOptions reduction) self target out =
 mseLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mseLossOut = mseLossOutWith mseLossOutOptions
 
--- |
+-- | @mseLossBackward@ is the operator mse_loss_backward.
+--
 -- > mse_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
 mseLossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> IO Tensor
 mseLossBackward gradOutput self target reduction =
@@ -3227,7 +3649,8 @@ mseLossBackward gradOutput self target reduction =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     Result.tensor
 
--- |
+-- | @mseLossBackwardOut@ is the operator mse_loss_backward.grad_input.
+--
 -- > mse_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
 mseLossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Tensor -> IO Tensor
 mseLossBackwardOut gradOutput self target reduction gradInput =
@@ -3320,18 +3743,30 @@ mulInPlace self other =
   Shim.call 0xdb3343cbcebe9867 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'multiMarginLoss' leaves at their defaults.
+-- By default p = 1, margin = 1, reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
 data MultiMarginLossOptions = MultiMarginLossOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @p@ is 1, or 2 to square each term.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
     multiMarginLossP :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @margin@ is the gap beyond which there is no loss.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
     multiMarginLossMargin :: Scalar,
-    -- | Default: @Nothing@.
+    -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
     multiMarginLossWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
     multiMarginLossReduction :: Reduction
   }
 
--- | The defaults of 'multiMarginLoss'.
+-- | The defaults of 'multiMarginLoss', to update for 'multiMarginLossWith'.
+-- By default p = 1, margin = 1, reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
 multiMarginLossOptions :: MultiMarginLossOptions
 multiMarginLossOptions =
   MultiMarginLossOptions
@@ -3343,6 +3778,7 @@ multiMarginLossOptions =
 
 -- | 'multiMarginLoss' with options, such as 'multiMarginLossOptions'.
 -- It penalises the classes whose scores come within margin of the right one\'s.
+-- By default p = 1, margin = 1, reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
 multiMarginLossWith :: MultiMarginLossOptions -> Tensor -> Tensor -> IO Tensor
 multiMarginLossWith (MultiMarginLossOptions p margin weight reduction) self target =
@@ -3358,6 +3794,7 @@ multiMarginLossWith (MultiMarginLossOptions p margin weight reduction) self targ
     Result.tensor
 
 -- | @multiMarginLoss@ penalises the classes whose scores come within margin of the right one\'s.
+-- 'multiMarginLossWith' changes the defaults in its schema:
 --
 -- > multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
 --
@@ -3366,18 +3803,30 @@ multiMarginLoss :: Tensor -> Tensor -> IO Tensor
 multiMarginLoss = multiMarginLossWith multiMarginLossOptions
 
 -- | The arguments that 'multiMarginLossOut' leaves at their defaults.
+-- By default p = 1, margin = 1, reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
 data MultiMarginLossOutOptions = MultiMarginLossOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @p@ is 1, or 2 to square each term.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
     multiMarginLossOutP :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @margin@ is the gap beyond which there is no loss.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
     multiMarginLossOutMargin :: Scalar,
-    -- | Default: @Nothing@.
+    -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
     multiMarginLossOutWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
     multiMarginLossOutReduction :: Reduction
   }
 
--- | The defaults of 'multiMarginLossOut'.
+-- | The defaults of 'multiMarginLossOut', to update for 'multiMarginLossOutWith'.
+-- By default p = 1, margin = 1, reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
 multiMarginLossOutOptions :: MultiMarginLossOutOptions
 multiMarginLossOutOptions =
   MultiMarginLossOutOptions
@@ -3390,6 +3839,7 @@ multiMarginLossOutOptions =
 -- | 'multiMarginLossOut' with options, such as 'multiMarginLossOutOptions'.
 -- It penalises the classes whose scores come within margin of the right one\'s. It writes into
 -- given tensors.
+-- By default p = 1, margin = 1, reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multi_margin_loss.html>.
 multiMarginLossOutWith :: MultiMarginLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 multiMarginLossOutWith (MultiMarginLossOutOptions p margin weight reduction) self target out =
@@ -3407,6 +3857,7 @@ multiMarginLossOutWith (MultiMarginLossOutOptions p margin weight reduction) sel
 
 -- | @multiMarginLossOut@ penalises the classes whose scores come within margin of the right one\'s.
 -- It writes into given tensors.
+-- 'multiMarginLossOutWith' changes the defaults in its schema:
 --
 -- > multi_margin_loss.out(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3415,14 +3866,18 @@ multiMarginLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 multiMarginLossOut = multiMarginLossOutWith multiMarginLossOutOptions
 
 -- | The arguments that 'multiMarginLossBackward' leaves at their defaults.
+-- By default reduction = mean.
 data MultiMarginLossBackwardOptions = MultiMarginLossBackwardOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
     multiMarginLossBackwardWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
     multiMarginLossBackwardReduction :: Reduction
   }
 
--- | The defaults of 'multiMarginLossBackward'.
+-- | The defaults of 'multiMarginLossBackward', to update for 'multiMarginLossBackwardWith'.
+-- By default reduction = mean.
 multiMarginLossBackwardOptions :: MultiMarginLossBackwardOptions
 multiMarginLossBackwardOptions =
   MultiMarginLossBackwardOptions
@@ -3431,6 +3886,7 @@ multiMarginLossBackwardOptions =
     }
 
 -- | 'multiMarginLossBackward' with options, such as 'multiMarginLossBackwardOptions'.
+-- By default reduction = mean.
 multiMarginLossBackwardWith :: MultiMarginLossBackwardOptions -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
 multiMarginLossBackwardWith (MultiMarginLossBackwardOptions weight reduction) gradOutput self target p margin =
   Shim.call
@@ -3445,20 +3901,26 @@ multiMarginLossBackwardWith (MultiMarginLossBackwardOptions weight reduction) gr
     ]
     Result.tensor
 
--- |
+-- | @multiMarginLossBackward@ is the operator multi_margin_loss_backward.
+-- 'multiMarginLossBackwardWith' changes the defaults in its schema:
+--
 -- > multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean) -> Tensor
 multiMarginLossBackward :: Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
 multiMarginLossBackward = multiMarginLossBackwardWith multiMarginLossBackwardOptions
 
 -- | The arguments that 'multiMarginLossBackwardOut' leaves at their defaults.
+-- By default reduction = mean.
 data MultiMarginLossBackwardOutOptions = MultiMarginLossBackwardOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
     multiMarginLossBackwardOutWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
     multiMarginLossBackwardOutReduction :: Reduction
   }
 
--- | The defaults of 'multiMarginLossBackwardOut'.
+-- | The defaults of 'multiMarginLossBackwardOut', to update for 'multiMarginLossBackwardOutWith'.
+-- By default reduction = mean.
 multiMarginLossBackwardOutOptions :: MultiMarginLossBackwardOutOptions
 multiMarginLossBackwardOutOptions =
   MultiMarginLossBackwardOutOptions
@@ -3467,6 +3929,7 @@ multiMarginLossBackwardOutOptions =
     }
 
 -- | 'multiMarginLossBackwardOut' with options, such as 'multiMarginLossBackwardOutOptions'.
+-- By default reduction = mean.
 multiMarginLossBackwardOutWith :: MultiMarginLossBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 multiMarginLossBackwardOutWith (MultiMarginLossBackwardOutOptions weight reduction) gradOutput self target p margin gradInput =
   Shim.call
@@ -3482,18 +3945,26 @@ multiMarginLossBackwardOutWith (MultiMarginLossBackwardOutOptions weight reducti
     ]
     (Result.Same gradInput)
 
--- |
+-- | @multiMarginLossBackwardOut@ is the operator multi_margin_loss_backward.grad_input.
+-- 'multiMarginLossBackwardOutWith' changes the defaults in its schema:
+--
 -- > multi_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
 multiMarginLossBackwardOut :: Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 multiMarginLossBackwardOut = multiMarginLossBackwardOutWith multiMarginLossBackwardOutOptions
 
 -- | The arguments that 'multilabelMarginLoss' leaves at their defaults.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
 data MultilabelMarginLossOptions = MultilabelMarginLossOptions
-  { -- | Default: @ReductionMean@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
     multilabelMarginLossReduction :: Reduction
   }
 
--- | The defaults of 'multilabelMarginLoss'.
+-- | The defaults of 'multilabelMarginLoss', to update for 'multilabelMarginLossWith'.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
 multilabelMarginLossOptions :: MultilabelMarginLossOptions
 multilabelMarginLossOptions =
   MultilabelMarginLossOptions
@@ -3502,6 +3973,7 @@ multilabelMarginLossOptions =
 
 -- | 'multilabelMarginLoss' with options, such as 'multilabelMarginLossOptions'.
 -- It penalises the wrong classes whose scores come within 1 of any right one\'s.
+-- By default reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
 multilabelMarginLossWith :: MultilabelMarginLossOptions -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossWith (MultilabelMarginLossOptions reduction) self target =
@@ -3512,6 +3984,7 @@ multilabelMarginLossWith (MultilabelMarginLossOptions reduction) self target =
 
 -- | @multilabelMarginLoss@ penalises the wrong classes whose scores come within 1 of any right
 -- one\'s.
+-- 'multilabelMarginLossWith' changes the defaults in its schema:
 --
 -- > multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
 --
@@ -3520,12 +3993,18 @@ multilabelMarginLoss :: Tensor -> Tensor -> IO Tensor
 multilabelMarginLoss = multilabelMarginLossWith multilabelMarginLossOptions
 
 -- | The arguments that 'multilabelMarginLossOut' leaves at their defaults.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
 data MultilabelMarginLossOutOptions = MultilabelMarginLossOutOptions
-  { -- | Default: @ReductionMean@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
     multilabelMarginLossOutReduction :: Reduction
   }
 
--- | The defaults of 'multilabelMarginLossOut'.
+-- | The defaults of 'multilabelMarginLossOut', to update for 'multilabelMarginLossOutWith'.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
 multilabelMarginLossOutOptions :: MultilabelMarginLossOutOptions
 multilabelMarginLossOutOptions =
   MultilabelMarginLossOutOptions
@@ -3535,6 +4014,7 @@ multilabelMarginLossOutOptions =
 -- | 'multilabelMarginLossOut' with options, such as 'multilabelMarginLossOutOptions'.
 -- It penalises the wrong classes whose scores come within 1 of any right one\'s. It writes into
 -- given tensors.
+-- By default reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.multilabel_margin_loss.html>.
 multilabelMarginLossOutWith :: MultilabelMarginLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossOutWith (MultilabelMarginLossOutOptions reduction) self target out =
@@ -3545,6 +4025,7 @@ multilabelMarginLossOutWith (MultilabelMarginLossOutOptions reduction) self targ
 
 -- | @multilabelMarginLossOut@ penalises the wrong classes whose scores come within 1 of any right
 -- one\'s. It writes into given tensors.
+-- 'multilabelMarginLossOutWith' changes the defaults in its schema:
 --
 -- > multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3552,7 +4033,8 @@ multilabelMarginLossOutWith (MultilabelMarginLossOutOptions reduction) self targ
 multilabelMarginLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossOut = multilabelMarginLossOutWith multilabelMarginLossOutOptions
 
--- |
+-- | @multilabelMarginLossBackward@ is the operator multilabel_margin_loss_backward.
+--
 -- > multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target) -> Tensor
 multilabelMarginLossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> Tensor -> IO Tensor
 multilabelMarginLossBackward gradOutput self target reduction isTarget =
@@ -3566,7 +4048,8 @@ multilabelMarginLossBackward gradOutput self target reduction isTarget =
     ]
     Result.tensor
 
--- |
+-- | @multilabelMarginLossBackwardOut@ is the operator multilabel_margin_loss_backward.grad_input.
+--
 -- > multilabel_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target, *, Tensor(a!) grad_input) -> Tensor(a!)
 multilabelMarginLossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossBackwardOut gradOutput self target reduction isTarget gradInput =
@@ -3581,7 +4064,8 @@ multilabelMarginLossBackwardOut gradOutput self target reduction isTarget gradIn
     ]
     (Result.Same gradInput)
 
--- |
+-- | @multilabelMarginLossForward@ is the operator multilabel_margin_loss_forward.
+--
 -- > multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction) -> (Tensor output, Tensor is_target)
 multilabelMarginLossForward :: Tensor -> Tensor -> Reduction -> IO (Tensor, Tensor)
 multilabelMarginLossForward self target reduction =
@@ -3590,7 +4074,8 @@ multilabelMarginLossForward self target reduction =
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @multilabelMarginLossForwardOut@ is the operator multilabel_margin_loss_forward.output.
+--
 -- > multilabel_margin_loss_forward.output(Tensor self, Tensor target, int reduction, *, Tensor(a!) output, Tensor(b!) is_target) -> (Tensor(a!), Tensor(b!))
 multilabelMarginLossForwardOut :: Tensor -> Tensor -> Reduction -> Tensor -> Tensor -> IO (Tensor, Tensor)
 multilabelMarginLossForwardOut self target reduction output isTarget =
@@ -3600,14 +4085,22 @@ multilabelMarginLossForwardOut self target reduction output isTarget =
     ((,) <$> Result.Same output <*> Result.Same isTarget)
 
 -- | The arguments that 'multinomial' leaves at their defaults.
+-- By default replacement = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
 data MultinomialOptions = MultinomialOptions
-  { -- | Default: @False@.
+  { -- | @replacement@ lets an index be drawn more than once.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
     multinomialReplacement :: Bool,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
     multinomialGenerator :: Maybe Generator
   }
 
--- | The defaults of 'multinomial'.
+-- | The defaults of 'multinomial', to update for 'multinomialWith'.
+-- By default replacement = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
 multinomialOptions :: MultinomialOptions
 multinomialOptions =
   MultinomialOptions
@@ -3617,6 +4110,7 @@ multinomialOptions =
 
 -- | 'multinomial' with options, such as 'multinomialOptions'.
 -- It draws indices in proportion to the weights in each row.
+-- By default replacement = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
 multinomialWith :: MultinomialOptions -> Tensor -> Int -> IO Tensor
 multinomialWith (MultinomialOptions replacement generator) self numSamples =
@@ -3626,6 +4120,7 @@ multinomialWith (MultinomialOptions replacement generator) self numSamples =
     Result.tensor
 
 -- | @multinomial@ draws indices in proportion to the weights in each row.
+-- 'multinomialWith' changes the defaults in its schema:
 --
 -- > multinomial(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
 --
@@ -3634,14 +4129,22 @@ multinomial :: Tensor -> Int -> IO Tensor
 multinomial = multinomialWith multinomialOptions
 
 -- | The arguments that 'multinomialOut' leaves at their defaults.
+-- By default replacement = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
 data MultinomialOutOptions = MultinomialOutOptions
-  { -- | Default: @False@.
+  { -- | @replacement@ lets an index be drawn more than once.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
     multinomialOutReplacement :: Bool,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
     multinomialOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'multinomialOut'.
+-- | The defaults of 'multinomialOut', to update for 'multinomialOutWith'.
+-- By default replacement = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
 multinomialOutOptions :: MultinomialOutOptions
 multinomialOutOptions =
   MultinomialOutOptions
@@ -3651,6 +4154,7 @@ multinomialOutOptions =
 
 -- | 'multinomialOut' with options, such as 'multinomialOutOptions'.
 -- It draws indices in proportion to the weights in each row. It writes into given tensors.
+-- By default replacement = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.multinomial.html>.
 multinomialOutWith :: MultinomialOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 multinomialOutWith (MultinomialOutOptions replacement generator) self numSamples out =
@@ -3666,6 +4170,7 @@ multinomialOutWith (MultinomialOutOptions replacement generator) self numSamples
 
 -- | @multinomialOut@ draws indices in proportion to the weights in each row. It writes into given
 -- tensors.
+-- 'multinomialOutWith' changes the defaults in its schema:
 --
 -- > multinomial.out(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --

@@ -660,16 +660,24 @@ opXor self other =
   Shim.call 0x8b9773664bba1132 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- | The arguments that 'nanToNum' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 data NanToNumOptions = NanToNumOptions
-  { -- | Default: @Nothing@.
+  { -- | @nan@ replaces each NaN; unset, zero does.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
     nanToNumNan :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @posinf@ replaces infinity; unset, the highest finite value does.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
     nanToNumPosinf :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @neginf@ replaces negative infinity; unset, the lowest finite value does.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
     nanToNumNeginf :: Maybe Double
   }
 
--- | The defaults of 'nanToNum'.
+-- | The defaults of 'nanToNum', to update for 'nanToNumWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 nanToNumOptions :: NanToNumOptions
 nanToNumOptions =
   NanToNumOptions
@@ -693,6 +701,7 @@ nanToNumWith (NanToNumOptions nan posinf neginf) self =
     Result.tensor
 
 -- | @nanToNum@ puts finite numbers in place of NaNs and infinities.
+-- 'nanToNumWith' changes the defaults in its schema:
 --
 -- > nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
 --
@@ -701,16 +710,24 @@ nanToNum :: Tensor -> IO Tensor
 nanToNum = nanToNumWith nanToNumOptions
 
 -- | The arguments that 'nanToNumOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 data NanToNumOutOptions = NanToNumOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @nan@ replaces each NaN; unset, zero does.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
     nanToNumOutNan :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @posinf@ replaces infinity; unset, the highest finite value does.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
     nanToNumOutPosinf :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @neginf@ replaces negative infinity; unset, the lowest finite value does.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
     nanToNumOutNeginf :: Maybe Double
   }
 
--- | The defaults of 'nanToNumOut'.
+-- | The defaults of 'nanToNumOut', to update for 'nanToNumOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 nanToNumOutOptions :: NanToNumOutOptions
 nanToNumOutOptions =
   NanToNumOutOptions
@@ -736,6 +753,7 @@ nanToNumOutWith (NanToNumOutOptions nan posinf neginf) self out =
 
 -- | @nanToNumOut@ puts finite numbers in place of NaNs and infinities. It writes into given
 -- tensors.
+-- 'nanToNumOutWith' changes the defaults in its schema:
 --
 -- > nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -744,16 +762,24 @@ nanToNumOut :: Tensor -> Tensor -> IO Tensor
 nanToNumOut = nanToNumOutWith nanToNumOutOptions
 
 -- | The arguments that 'nanToNumInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 data NanToNumInPlaceOptions = NanToNumInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @nan@ replaces each NaN; unset, zero does.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
     nanToNumInPlaceNan :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @posinf@ replaces infinity; unset, the highest finite value does.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
     nanToNumInPlacePosinf :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @neginf@ replaces negative infinity; unset, the lowest finite value does.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
     nanToNumInPlaceNeginf :: Maybe Double
   }
 
--- | The defaults of 'nanToNumInPlace'.
+-- | The defaults of 'nanToNumInPlace', to update for 'nanToNumInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nan_to_num.html>.
 nanToNumInPlaceOptions :: NanToNumInPlaceOptions
 nanToNumInPlaceOptions =
   NanToNumInPlaceOptions
@@ -777,6 +803,7 @@ nanToNumInPlaceWith (NanToNumInPlaceOptions nan posinf neginf) self =
     (Result.Same self)
 
 -- | @nanToNumInPlace@ puts finite numbers in place of NaNs and infinities. It works in place.
+-- 'nanToNumInPlaceWith' changes the defaults in its schema:
 --
 -- > nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
 --
@@ -785,16 +812,26 @@ nanToNumInPlace :: Tensor -> IO Tensor
 nanToNumInPlace = nanToNumInPlaceWith nanToNumInPlaceOptions
 
 -- | The arguments that 'nanmean' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
 data NanmeanOptions = NanmeanOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
     nanmeanDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
     nanmeanKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
     nanmeanDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'nanmean'.
+-- | The defaults of 'nanmean', to update for 'nanmeanWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
 nanmeanOptions :: NanmeanOptions
 nanmeanOptions =
   NanmeanOptions
@@ -805,6 +842,7 @@ nanmeanOptions =
 
 -- | 'nanmean' with options, such as 'nanmeanOptions'.
 -- It averages the elements that are not NaN.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
 nanmeanWith :: NanmeanOptions -> Tensor -> IO Tensor
 nanmeanWith (NanmeanOptions dim keepdim dtype) self =
@@ -814,6 +852,7 @@ nanmeanWith (NanmeanOptions dim keepdim dtype) self =
     Result.tensor
 
 -- | @nanmean@ averages the elements that are not NaN.
+-- 'nanmeanWith' changes the defaults in its schema:
 --
 -- > nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 --
@@ -822,16 +861,26 @@ nanmean :: Tensor -> IO Tensor
 nanmean = nanmeanWith nanmeanOptions
 
 -- | The arguments that 'nanmeanOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
 data NanmeanOutOptions = NanmeanOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
     nanmeanOutDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
     nanmeanOutKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
     nanmeanOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'nanmeanOut'.
+-- | The defaults of 'nanmeanOut', to update for 'nanmeanOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
 nanmeanOutOptions :: NanmeanOutOptions
 nanmeanOutOptions =
   NanmeanOutOptions
@@ -842,6 +891,7 @@ nanmeanOutOptions =
 
 -- | 'nanmeanOut' with options, such as 'nanmeanOutOptions'.
 -- It averages the elements that are not NaN. It writes into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmean.html>.
 nanmeanOutWith :: NanmeanOutOptions -> Tensor -> Tensor -> IO Tensor
 nanmeanOutWith (NanmeanOutOptions dim keepdim dtype) self out =
@@ -856,6 +906,7 @@ nanmeanOutWith (NanmeanOutOptions dim keepdim dtype) self out =
     (Result.Same out)
 
 -- | @nanmeanOut@ averages the elements that are not NaN. It writes into given tensors.
+-- 'nanmeanOutWith' changes the defaults in its schema:
 --
 -- > nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -873,12 +924,18 @@ nanmedian self =
   Shim.call 0xe6704b24faf14e32 [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'nanmedianDim' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 data NanmedianDimOptions = NanmedianDimOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
     nanmedianDimKeepdim :: Bool
   }
 
--- | The defaults of 'nanmedianDim'.
+-- | The defaults of 'nanmedianDim', to update for 'nanmedianDimWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 nanmedianDimOptions :: NanmedianDimOptions
 nanmedianDimOptions =
   NanmedianDimOptions
@@ -887,6 +944,7 @@ nanmedianDimOptions =
 
 -- | 'nanmedianDim' with options, such as 'nanmedianDimOptions'.
 -- It finds the middle value among the elements that are not NaN.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 nanmedianDimWith :: NanmedianDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 nanmedianDimWith (NanmedianDimOptions keepdim) self dim =
@@ -896,6 +954,7 @@ nanmedianDimWith (NanmedianDimOptions keepdim) self dim =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @nanmedianDim@ finds the middle value among the elements that are not NaN.
+-- 'nanmedianDimWith' changes the defaults in its schema:
 --
 -- > nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
 --
@@ -904,12 +963,18 @@ nanmedianDim :: Tensor -> Int -> IO (Tensor, Tensor)
 nanmedianDim = nanmedianDimWith nanmedianDimOptions
 
 -- | The arguments that 'nanmedianDimOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 data NanmedianDimOutOptions = NanmedianDimOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
     nanmedianDimOutKeepdim :: Bool
   }
 
--- | The defaults of 'nanmedianDimOut'.
+-- | The defaults of 'nanmedianDimOut', to update for 'nanmedianDimOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 nanmedianDimOutOptions :: NanmedianDimOutOptions
 nanmedianDimOutOptions =
   NanmedianDimOutOptions
@@ -918,6 +983,7 @@ nanmedianDimOutOptions =
 
 -- | 'nanmedianDimOut' with options, such as 'nanmedianDimOutOptions'.
 -- It finds the middle value among the elements that are not NaN. It writes into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanmedian.html>.
 nanmedianDimOutWith :: NanmedianDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nanmedianDimOutWith (NanmedianDimOutOptions keepdim) self dim values indices =
@@ -928,6 +994,7 @@ nanmedianDimOutWith (NanmedianDimOutOptions keepdim) self dim values indices =
 
 -- | @nanmedianDimOut@ finds the middle value among the elements that are not NaN. It writes into
 -- given tensors.
+-- 'nanmedianDimOutWith' changes the defaults in its schema:
 --
 -- > nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 --
@@ -946,16 +1013,26 @@ nanmedianOut self out =
   Shim.call 0x6586f255c0eab7bc [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'nanquantile' leaves at their defaults.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 data NanquantileOptions = NanquantileOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
     nanquantileDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
     nanquantileKeepdim :: Bool,
-    -- | Default: @\"linear\"@.
+    -- | @interpolation@ says what to take between two values, such as \"linear\" or \"nearest\".
+    -- Default: @\"linear\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
     nanquantileInterpolation :: String
   }
 
--- | The defaults of 'nanquantile'.
+-- | The defaults of 'nanquantile', to update for 'nanquantileWith'.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileOptions :: NanquantileOptions
 nanquantileOptions =
   NanquantileOptions
@@ -966,6 +1043,7 @@ nanquantileOptions =
 
 -- | 'nanquantile' with options, such as 'nanquantileOptions'.
 -- It finds quantiles among the elements that are not NaN.
+-- By default keepdim = false, interpolation = \"linear\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileWith :: NanquantileOptions -> Tensor -> Tensor -> IO Tensor
 nanquantileWith (NanquantileOptions dim keepdim interpolation) self q =
@@ -980,6 +1058,7 @@ nanquantileWith (NanquantileOptions dim keepdim interpolation) self q =
     Result.tensor
 
 -- | @nanquantile@ finds quantiles among the elements that are not NaN.
+-- 'nanquantileWith' changes the defaults in its schema:
 --
 -- > nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 --
@@ -988,16 +1067,26 @@ nanquantile :: Tensor -> Tensor -> IO Tensor
 nanquantile = nanquantileWith nanquantileOptions
 
 -- | The arguments that 'nanquantileOut' leaves at their defaults.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 data NanquantileOutOptions = NanquantileOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
     nanquantileOutDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
     nanquantileOutKeepdim :: Bool,
-    -- | Default: @\"linear\"@.
+    -- | @interpolation@ says what to take between two values, such as \"linear\" or \"nearest\".
+    -- Default: @\"linear\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
     nanquantileOutInterpolation :: String
   }
 
--- | The defaults of 'nanquantileOut'.
+-- | The defaults of 'nanquantileOut', to update for 'nanquantileOutWith'.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileOutOptions :: NanquantileOutOptions
 nanquantileOutOptions =
   NanquantileOutOptions
@@ -1008,6 +1097,7 @@ nanquantileOutOptions =
 
 -- | 'nanquantileOut' with options, such as 'nanquantileOutOptions'.
 -- It finds quantiles among the elements that are not NaN. It writes into given tensors.
+-- By default keepdim = false, interpolation = \"linear\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileOutWith :: NanquantileOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nanquantileOutWith (NanquantileOutOptions dim keepdim interpolation) self q out =
@@ -1024,6 +1114,7 @@ nanquantileOutWith (NanquantileOutOptions dim keepdim interpolation) self q out 
 
 -- | @nanquantileOut@ finds quantiles among the elements that are not NaN. It writes into given
 -- tensors.
+-- 'nanquantileOutWith' changes the defaults in its schema:
 --
 -- > nanquantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 --
@@ -1032,16 +1123,26 @@ nanquantileOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 nanquantileOut = nanquantileOutWith nanquantileOutOptions
 
 -- | The arguments that 'nanquantileScalar' leaves at their defaults.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 data NanquantileScalarOptions = NanquantileScalarOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
     nanquantileScalarDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
     nanquantileScalarKeepdim :: Bool,
-    -- | Default: @\"linear\"@.
+    -- | @interpolation@ says what to take between two values, such as \"linear\" or \"nearest\".
+    -- Default: @\"linear\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
     nanquantileScalarInterpolation :: String
   }
 
--- | The defaults of 'nanquantileScalar'.
+-- | The defaults of 'nanquantileScalar', to update for 'nanquantileScalarWith'.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileScalarOptions :: NanquantileScalarOptions
 nanquantileScalarOptions =
   NanquantileScalarOptions
@@ -1052,6 +1153,7 @@ nanquantileScalarOptions =
 
 -- | 'nanquantileScalar' with options, such as 'nanquantileScalarOptions'.
 -- It finds quantiles among the elements that are not NaN.
+-- By default keepdim = false, interpolation = \"linear\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileScalarWith :: NanquantileScalarOptions -> Tensor -> Double -> IO Tensor
 nanquantileScalarWith (NanquantileScalarOptions dim keepdim interpolation) self q =
@@ -1066,6 +1168,7 @@ nanquantileScalarWith (NanquantileScalarOptions dim keepdim interpolation) self 
     Result.tensor
 
 -- | @nanquantileScalar@ finds quantiles among the elements that are not NaN.
+-- 'nanquantileScalarWith' changes the defaults in its schema:
 --
 -- > nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 --
@@ -1074,16 +1177,26 @@ nanquantileScalar :: Tensor -> Double -> IO Tensor
 nanquantileScalar = nanquantileScalarWith nanquantileScalarOptions
 
 -- | The arguments that 'nanquantileScalarOut' leaves at their defaults.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 data NanquantileScalarOutOptions = NanquantileScalarOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
     nanquantileScalarOutDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
     nanquantileScalarOutKeepdim :: Bool,
-    -- | Default: @\"linear\"@.
+    -- | @interpolation@ says what to take between two values, such as \"linear\" or \"nearest\".
+    -- Default: @\"linear\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
     nanquantileScalarOutInterpolation :: String
   }
 
--- | The defaults of 'nanquantileScalarOut'.
+-- | The defaults of 'nanquantileScalarOut', to update for 'nanquantileScalarOutWith'.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileScalarOutOptions :: NanquantileScalarOutOptions
 nanquantileScalarOutOptions =
   NanquantileScalarOutOptions
@@ -1094,6 +1207,7 @@ nanquantileScalarOutOptions =
 
 -- | 'nanquantileScalarOut' with options, such as 'nanquantileScalarOutOptions'.
 -- It finds quantiles among the elements that are not NaN. It writes into given tensors.
+-- By default keepdim = false, interpolation = \"linear\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nanquantile.html>.
 nanquantileScalarOutWith :: NanquantileScalarOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 nanquantileScalarOutWith (NanquantileScalarOutOptions dim keepdim interpolation) self q out =
@@ -1110,6 +1224,7 @@ nanquantileScalarOutWith (NanquantileScalarOutOptions dim keepdim interpolation)
 
 -- | @nanquantileScalarOut@ finds quantiles among the elements that are not NaN. It writes into
 -- given tensors.
+-- 'nanquantileScalarOutWith' changes the defaults in its schema:
 --
 -- > nanquantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 --
@@ -1118,16 +1233,26 @@ nanquantileScalarOut :: Tensor -> Double -> Tensor -> IO Tensor
 nanquantileScalarOut = nanquantileScalarOutWith nanquantileScalarOutOptions
 
 -- | The arguments that 'nansum' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
 data NansumOptions = NansumOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
     nansumDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
     nansumKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
     nansumDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'nansum'.
+-- | The defaults of 'nansum', to update for 'nansumWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
 nansumOptions :: NansumOptions
 nansumOptions =
   NansumOptions
@@ -1138,6 +1263,7 @@ nansumOptions =
 
 -- | 'nansum' with options, such as 'nansumOptions'.
 -- It adds up the elements that are not NaN.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
 nansumWith :: NansumOptions -> Tensor -> IO Tensor
 nansumWith (NansumOptions dim keepdim dtype) self =
@@ -1147,6 +1273,7 @@ nansumWith (NansumOptions dim keepdim dtype) self =
     Result.tensor
 
 -- | @nansum@ adds up the elements that are not NaN.
+-- 'nansumWith' changes the defaults in its schema:
 --
 -- > nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 --
@@ -1155,16 +1282,26 @@ nansum :: Tensor -> IO Tensor
 nansum = nansumWith nansumOptions
 
 -- | The arguments that 'nansumOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
 data NansumOutOptions = NansumOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
     nansumOutDim :: Maybe [Int],
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
     nansumOutKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
     nansumOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'nansumOut'.
+-- | The defaults of 'nansumOut', to update for 'nansumOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
 nansumOutOptions :: NansumOutOptions
 nansumOutOptions =
   NansumOutOptions
@@ -1175,6 +1312,7 @@ nansumOutOptions =
 
 -- | 'nansumOut' with options, such as 'nansumOutOptions'.
 -- It adds up the elements that are not NaN. It writes into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nansum.html>.
 nansumOutWith :: NansumOutOptions -> Tensor -> Tensor -> IO Tensor
 nansumOutWith (NansumOutOptions dim keepdim dtype) self out =
@@ -1189,6 +1327,7 @@ nansumOutWith (NansumOutOptions dim keepdim dtype) self out =
     (Result.Same out)
 
 -- | @nansumOut@ adds up the elements that are not NaN. It writes into given tensors.
+-- 'nansumOutWith' changes the defaults in its schema:
 --
 -- > nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1244,7 +1383,8 @@ narrowCopyOut self dim start length out =
     [Arg.Tensor self, Arg.Int dim, Arg.Int start, Arg.Int length, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @nativeBatchNorm@ is the operator native_batch_norm.
+--
 -- > native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
 nativeBatchNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor)
 nativeBatchNorm input weight bias runningMean runningVar training momentum eps =
@@ -1261,7 +1401,8 @@ nativeBatchNorm input weight bias runningMean runningVar training momentum eps =
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @nativeBatchNormOut@ is the operator native_batch_norm.out.
+--
 -- > native_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 nativeBatchNormOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormOut input weight bias runningMean runningVar training momentum eps out saveMean saveInvstd =
@@ -1281,7 +1422,8 @@ nativeBatchNormOut input weight bias runningMean runningVar training momentum ep
     ]
     ((,,) <$> Result.Same out <*> Result.Same saveMean <*> Result.Same saveInvstd)
 
--- |
+-- | @nativeBatchNormBackward@ is the operator native_batch_norm_backward.
+--
 -- > native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 nativeBatchNormBackward :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> [Bool] -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormBackward gradOut input weight runningMean runningVar saveMean saveInvstd train eps outputMask =
@@ -1300,7 +1442,8 @@ nativeBatchNormBackward gradOut input weight runningMean runningVar saveMean sav
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @nativeBatchNormBackwardOut@ is the operator native_batch_norm_backward.out.
+--
 -- > native_batch_norm_backward.out(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 nativeBatchNormBackwardOut :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormBackwardOut gradOut input weight runningMean runningVar saveMean saveInvstd train eps outputMask out0 out1 out2 =
@@ -1329,7 +1472,8 @@ nativeChannelShuffle :: Tensor -> Int -> IO Tensor
 nativeChannelShuffle self groups =
   Shim.call 0xfff01ae001bf5cf3 [Arg.Tensor self, Arg.Int groups] Result.tensor
 
--- |
+-- | @nativeDropout@ is the operator native_dropout.
+--
 -- > native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
 nativeDropout :: Tensor -> Double -> Maybe Bool -> IO (Tensor, Tensor)
 nativeDropout input p train =
@@ -1338,7 +1482,8 @@ nativeDropout input p train =
     [Arg.Tensor input, Arg.Double p, Arg.Maybe Arg.Bool train]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @nativeDropoutOut@ is the operator native_dropout.out.
+--
 -- > native_dropout.out(Tensor input, float p, bool? train, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 nativeDropoutOut :: Tensor -> Double -> Maybe Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nativeDropoutOut input p train out0 out1 =
@@ -1347,7 +1492,8 @@ nativeDropoutOut input p train out0 out1 =
     [Arg.Tensor input, Arg.Double p, Arg.Maybe Arg.Bool train, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
+-- | @nativeDropoutBackward@ is the operator native_dropout_backward.
+--
 -- > native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor
 nativeDropoutBackward :: Tensor -> Tensor -> Double -> IO Tensor
 nativeDropoutBackward gradOutput mask scale =
@@ -1356,7 +1502,8 @@ nativeDropoutBackward gradOutput mask scale =
     [Arg.Tensor gradOutput, Arg.Tensor mask, Arg.Double scale]
     Result.tensor
 
--- |
+-- | @nativeDropoutBackwardOut@ is the operator native_dropout_backward.out.
+--
 -- > native_dropout_backward.out(Tensor grad_output, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
 nativeDropoutBackwardOut :: Tensor -> Tensor -> Double -> Tensor -> IO Tensor
 nativeDropoutBackwardOut gradOutput mask scale out =
@@ -1365,7 +1512,8 @@ nativeDropoutBackwardOut gradOutput mask scale out =
     [Arg.Tensor gradOutput, Arg.Tensor mask, Arg.Double scale, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @nativeGroupNorm@ is the operator native_group_norm.
+--
 -- > native_group_norm(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
 nativeGroupNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Double -> IO (Tensor, Tensor, Tensor)
 nativeGroupNorm input weight bias n c hxW group eps =
@@ -1382,7 +1530,8 @@ nativeGroupNorm input weight bias n c hxW group eps =
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @nativeGroupNormOut@ is the operator native_group_norm.out.
+--
 -- > native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 nativeGroupNormOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeGroupNormOut input weight bias n c hxW group eps out0 out1 out2 =
@@ -1402,7 +1551,8 @@ nativeGroupNormOut input weight bias n c hxW group eps out0 out1 out2 =
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @nativeGroupNormBackward@ is the operator native_group_norm_backward.
+--
 -- > native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 nativeGroupNormBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 nativeGroupNormBackward gradOut input mean rstd weight n c hxW group outputMask =
@@ -1421,7 +1571,8 @@ nativeGroupNormBackward gradOut input mean rstd weight n c hxW group outputMask 
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @nativeGroupNormBackwardOut@ is the operator native_group_norm_backward.out.
+--
 -- > native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 nativeGroupNormBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeGroupNormBackwardOut gradOut input mean rstd weight n c hxW group outputMask out0 out1 out2 =
@@ -1443,7 +1594,8 @@ nativeGroupNormBackwardOut gradOut input mean rstd weight n c hxW group outputMa
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @nativeLayerNorm@ is the operator native_layer_norm.
+--
 -- > native_layer_norm(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
 nativeLayerNorm :: Tensor -> [Int] -> Maybe Tensor -> Maybe Tensor -> Double -> IO (Tensor, Tensor, Tensor)
 nativeLayerNorm input normalizedShape weight bias eps =
@@ -1457,7 +1609,8 @@ nativeLayerNorm input normalizedShape weight bias eps =
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @nativeLayerNormOut@ is the operator native_layer_norm.out.
+--
 -- > native_layer_norm.out(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 nativeLayerNormOut :: Tensor -> [Int] -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeLayerNormOut input normalizedShape weight bias eps out0 out1 out2 =
@@ -1474,7 +1627,8 @@ nativeLayerNormOut input normalizedShape weight bias eps out0 out1 out2 =
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @nativeLayerNormBackward@ is the operator native_layer_norm_backward.
+--
 -- > native_layer_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 nativeLayerNormBackward :: Tensor -> Tensor -> [Int] -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor)
 nativeLayerNormBackward gradOut input normalizedShape mean rstd weight bias outputMask =
@@ -1491,7 +1645,8 @@ nativeLayerNormBackward gradOut input normalizedShape mean rstd weight bias outp
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @nativeLayerNormBackwardOut@ is the operator native_layer_norm_backward.out.
+--
 -- > native_layer_norm_backward.out(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 nativeLayerNormBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeLayerNormBackwardOut gradOut input normalizedShape mean rstd weight bias outputMask out0 out1 out2 =
@@ -1512,12 +1667,15 @@ nativeLayerNormBackwardOut gradOut input normalizedShape mean rstd weight bias o
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- | The arguments that 'nativeNorm' leaves at their defaults.
+-- By default p = 2.
 data NativeNormOptions = NativeNormOptions
-  { -- | Default: @IntScalar 2@.
+  { -- | @p@ is the order of the norm.
+    -- Default: @IntScalar 2@.
     nativeNormP :: Scalar
   }
 
--- | The defaults of 'nativeNorm'.
+-- | The defaults of 'nativeNorm', to update for 'nativeNormWith'.
+-- By default p = 2.
 nativeNormOptions :: NativeNormOptions
 nativeNormOptions =
   NativeNormOptions
@@ -1525,16 +1683,20 @@ nativeNormOptions =
     }
 
 -- | 'nativeNorm' with options, such as 'nativeNormOptions'.
+-- By default p = 2.
 nativeNormWith :: NativeNormOptions -> Tensor -> IO Tensor
 nativeNormWith (NativeNormOptions p) self =
   Shim.call 0x6740c1e6996ed7a5 [Arg.Tensor self, Arg.Scalar p] Result.tensor
 
--- |
+-- | @nativeNorm@ is the operator native_norm.
+-- 'nativeNormWith' changes the defaults in its schema:
+--
 -- > native_norm(Tensor self, Scalar p=2) -> Tensor
 nativeNorm :: Tensor -> IO Tensor
 nativeNorm = nativeNormWith nativeNormOptions
 
--- |
+-- | @nativeNormDim@ is the operator native_norm.ScalarOpt_dim_dtype.
+--
 -- > native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
 nativeNormDim :: Tensor -> Maybe Scalar -> [Int] -> Bool -> Maybe ScalarType -> IO Tensor
 nativeNormDim self p dim keepdim dtype =
@@ -1548,7 +1710,8 @@ nativeNormDim self p dim keepdim dtype =
     ]
     Result.tensor
 
--- |
+-- | @nativeNormDimOut@ is the operator native_norm.ScalarOpt_dim_dtype_out.
+--
 -- > native_norm.ScalarOpt_dim_dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype, *, Tensor(a!) out) -> Tensor(a!)
 nativeNormDimOut :: Tensor -> Maybe Scalar -> [Int] -> Bool -> Maybe ScalarType -> Tensor -> IO Tensor
 nativeNormDimOut self p dim keepdim dtype out =
@@ -1564,12 +1727,15 @@ nativeNormDimOut self p dim keepdim dtype out =
     (Result.Same out)
 
 -- | The arguments that 'nativeNormOut' leaves at their defaults.
+-- By default p = 2.
 data NativeNormOutOptions = NativeNormOutOptions
-  { -- | Default: @IntScalar 2@.
+  { -- | @p@ is the order of the norm.
+    -- Default: @IntScalar 2@.
     nativeNormOutP :: Scalar
   }
 
--- | The defaults of 'nativeNormOut'.
+-- | The defaults of 'nativeNormOut', to update for 'nativeNormOutWith'.
+-- By default p = 2.
 nativeNormOutOptions :: NativeNormOutOptions
 nativeNormOutOptions =
   NativeNormOutOptions
@@ -1577,11 +1743,14 @@ nativeNormOutOptions =
     }
 
 -- | 'nativeNormOut' with options, such as 'nativeNormOutOptions'.
+-- By default p = 2.
 nativeNormOutWith :: NativeNormOutOptions -> Tensor -> Tensor -> IO Tensor
 nativeNormOutWith (NativeNormOutOptions p) self out =
   Shim.call 0x3803037ab97d0ef1 [Arg.Tensor self, Arg.Scalar p, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @nativeNormOut@ is the operator native_norm.out.
+-- 'nativeNormOutWith' changes the defaults in its schema:
+--
 -- > native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 nativeNormOut :: Tensor -> Tensor -> IO Tensor
 nativeNormOut = nativeNormOutWith nativeNormOutOptions
@@ -1702,11 +1871,12 @@ negativeInPlace self =
 
 -- | The arguments that 'nestedToPaddedTensor' leaves at their defaults.
 data NestedToPaddedTensorOptions = NestedToPaddedTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @output_size@ is the size of the result.
+    -- Default: @Nothing@.
     nestedToPaddedTensorOutputSize :: Maybe [Int]
   }
 
--- | The defaults of 'nestedToPaddedTensor'.
+-- | The defaults of 'nestedToPaddedTensor', to update for 'nestedToPaddedTensorWith'.
 nestedToPaddedTensorOptions :: NestedToPaddedTensorOptions
 nestedToPaddedTensorOptions =
   NestedToPaddedTensorOptions
@@ -1721,24 +1891,36 @@ nestedToPaddedTensorWith (NestedToPaddedTensorOptions outputSize) self padding =
     [Arg.Tensor self, Arg.Double padding, Arg.Maybe Arg.Ints outputSize]
     Result.tensor
 
--- |
+-- | @nestedToPaddedTensor@ is the operator nested_to_padded_tensor.
+-- 'nestedToPaddedTensorWith' changes the defaults in its schema:
+--
 -- > nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
 nestedToPaddedTensor :: Tensor -> Double -> IO Tensor
 nestedToPaddedTensor = nestedToPaddedTensorWith nestedToPaddedTensorOptions
 
 -- | The arguments that 'newEmpty' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html>.
 data NewEmptyOptions = NewEmptyOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html>.
     newEmptyDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html>.
     newEmptyLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html>.
     newEmptyDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html>.
     newEmptyPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'newEmpty'.
+-- | The defaults of 'newEmpty', to update for 'newEmptyWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty.html>.
 newEmptyOptions :: NewEmptyOptions
 newEmptyOptions =
   NewEmptyOptions
@@ -1765,6 +1947,7 @@ newEmptyWith (NewEmptyOptions dtype layout device pinMemory') self size =
     Result.tensor
 
 -- | @newEmpty@ allocates a tensor with self\'s dtype and device without setting its elements.
+-- 'newEmptyWith' changes the defaults in its schema:
 --
 -- > new_empty(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1783,18 +1966,28 @@ newEmptyOut self size out =
   Shim.call 0xf726fc98ccd9272c [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'newEmptyStrided' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html>.
 data NewEmptyStridedOptions = NewEmptyStridedOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html>.
     newEmptyStridedDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html>.
     newEmptyStridedLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html>.
     newEmptyStridedDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html>.
     newEmptyStridedPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'newEmptyStrided'.
+-- | The defaults of 'newEmptyStrided', to update for 'newEmptyStridedWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_empty_strided.html>.
 newEmptyStridedOptions :: NewEmptyStridedOptions
 newEmptyStridedOptions =
   NewEmptyStridedOptions
@@ -1824,6 +2017,7 @@ newEmptyStridedWith (NewEmptyStridedOptions dtype layout device pinMemory') self
 
 -- | @newEmptyStrided@ allocates a tensor with given strides, and self\'s dtype and device, without
 -- setting its elements.
+-- 'newEmptyStridedWith' changes the defaults in its schema:
 --
 -- > new_empty_strided(Tensor self, int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1845,18 +2039,28 @@ newEmptyStridedOut self size stride out =
     (Result.Same out)
 
 -- | The arguments that 'newFull' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html>.
 data NewFullOptions = NewFullOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html>.
     newFullDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html>.
     newFullLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html>.
     newFullDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html>.
     newFullPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'newFull'.
+-- | The defaults of 'newFull', to update for 'newFullWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_full.html>.
 newFullOptions :: NewFullOptions
 newFullOptions =
   NewFullOptions
@@ -1884,6 +2088,7 @@ newFullWith (NewFullOptions dtype layout device pinMemory') self size fillValue 
     Result.tensor
 
 -- | @newFull@ makes a tensor of one value, with self\'s dtype and device.
+-- 'newFullWith' changes the defaults in its schema:
 --
 -- > new_full(Tensor self, int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1905,18 +2110,28 @@ newFullOut self size fillValue out =
     (Result.Same out)
 
 -- | The arguments that 'newOnes' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html>.
 data NewOnesOptions = NewOnesOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html>.
     newOnesDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html>.
     newOnesLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html>.
     newOnesDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html>.
     newOnesPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'newOnes'.
+-- | The defaults of 'newOnes', to update for 'newOnesWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_ones.html>.
 newOnesOptions :: NewOnesOptions
 newOnesOptions =
   NewOnesOptions
@@ -1943,6 +2158,7 @@ newOnesWith (NewOnesOptions dtype layout device pinMemory') self size =
     Result.tensor
 
 -- | @newOnes@ makes a tensor of ones, with self\'s dtype and device.
+-- 'newOnesWith' changes the defaults in its schema:
 --
 -- > new_ones(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1961,18 +2177,28 @@ newOnesOut self size out =
   Shim.call 0xe5a945a6af579090 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'newZeros' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html>.
 data NewZerosOptions = NewZerosOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html>.
     newZerosDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html>.
     newZerosLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html>.
     newZerosDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html>.
     newZerosPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'newZeros'.
+-- | The defaults of 'newZeros', to update for 'newZerosWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.new_zeros.html>.
 newZerosOptions :: NewZerosOptions
 newZerosOptions =
   NewZerosOptions
@@ -1999,6 +2225,7 @@ newZerosWith (NewZerosOptions dtype layout device pinMemory') self size =
     Result.tensor
 
 -- | @newZeros@ makes a tensor of zeros, with self\'s dtype and device.
+-- 'newZerosWith' changes the defaults in its schema:
 --
 -- > new_zeros(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2049,16 +2276,26 @@ nextafterInPlace self other =
   Shim.call 0x873b9d9986207409 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'nllLoss' leaves at their defaults.
+-- By default reduction = mean, ignore_index = -100.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 data NllLossOptions = NllLossOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
     nllLossWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
     nllLossReduction :: Reduction,
-    -- | Default: @-100@.
+    -- | @ignore_index@ is a target that adds no loss and no gradient.
+    -- Default: @-100@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
     nllLossIgnoreIndex :: Int
   }
 
--- | The defaults of 'nllLoss'.
+-- | The defaults of 'nllLoss', to update for 'nllLossWith'.
+-- By default reduction = mean, ignore_index = -100.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 nllLossOptions :: NllLossOptions
 nllLossOptions =
   NllLossOptions
@@ -2069,6 +2306,7 @@ nllLossOptions =
 
 -- | 'nllLoss' with options, such as 'nllLossOptions'.
 -- It scores log-probabilities by minus the one at each target class.
+-- By default reduction = mean, ignore_index = -100.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 nllLossWith :: NllLossOptions -> Tensor -> Tensor -> IO Tensor
 nllLossWith (NllLossOptions weight reduction ignoreIndex) self target =
@@ -2083,6 +2321,7 @@ nllLossWith (NllLossOptions weight reduction ignoreIndex) self target =
     Result.tensor
 
 -- | @nllLoss@ scores log-probabilities by minus the one at each target class.
+-- 'nllLossWith' changes the defaults in its schema:
 --
 -- > nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 --
@@ -2091,16 +2330,26 @@ nllLoss :: Tensor -> Tensor -> IO Tensor
 nllLoss = nllLossWith nllLossOptions
 
 -- | The arguments that 'nllLossOut' leaves at their defaults.
+-- By default reduction = mean, ignore_index = -100.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 data NllLossOutOptions = NllLossOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
     nllLossOutWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
     nllLossOutReduction :: Reduction,
-    -- | Default: @-100@.
+    -- | @ignore_index@ is a target that adds no loss and no gradient.
+    -- Default: @-100@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
     nllLossOutIgnoreIndex :: Int
   }
 
--- | The defaults of 'nllLossOut'.
+-- | The defaults of 'nllLossOut', to update for 'nllLossOutWith'.
+-- By default reduction = mean, ignore_index = -100.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 nllLossOutOptions :: NllLossOutOptions
 nllLossOutOptions =
   NllLossOutOptions
@@ -2112,6 +2361,7 @@ nllLossOutOptions =
 -- | 'nllLossOut' with options, such as 'nllLossOutOptions'.
 -- It scores log-probabilities by minus the one at each target class. It writes into given
 -- tensors.
+-- By default reduction = mean, ignore_index = -100.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 nllLossOutWith :: NllLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nllLossOutWith (NllLossOutOptions weight reduction ignoreIndex) self target out =
@@ -2128,6 +2378,7 @@ nllLossOutWith (NllLossOutOptions weight reduction ignoreIndex) self target out 
 
 -- | @nllLossOut@ scores log-probabilities by minus the one at each target class. It writes into
 -- given tensors.
+-- 'nllLossOutWith' changes the defaults in its schema:
 --
 -- > nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2136,16 +2387,21 @@ nllLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 nllLossOut = nllLossOutWith nllLossOutOptions
 
 -- | The arguments that 'nllLoss2d' leaves at their defaults.
+-- By default reduction = mean, ignore_index = -100.
 data NllLoss2dOptions = NllLoss2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
     nllLoss2dWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
     nllLoss2dReduction :: Reduction,
-    -- | Default: @-100@.
+    -- | @ignore_index@ is a target that adds no loss and no gradient.
+    -- Default: @-100@.
     nllLoss2dIgnoreIndex :: Int
   }
 
--- | The defaults of 'nllLoss2d'.
+-- | The defaults of 'nllLoss2d', to update for 'nllLoss2dWith'.
+-- By default reduction = mean, ignore_index = -100.
 nllLoss2dOptions :: NllLoss2dOptions
 nllLoss2dOptions =
   NllLoss2dOptions
@@ -2155,6 +2411,7 @@ nllLoss2dOptions =
     }
 
 -- | 'nllLoss2d' with options, such as 'nllLoss2dOptions'.
+-- By default reduction = mean, ignore_index = -100.
 nllLoss2dWith :: NllLoss2dOptions -> Tensor -> Tensor -> IO Tensor
 nllLoss2dWith (NllLoss2dOptions weight reduction ignoreIndex) self target =
   Shim.call
@@ -2167,22 +2424,29 @@ nllLoss2dWith (NllLoss2dOptions weight reduction ignoreIndex) self target =
     ]
     Result.tensor
 
--- |
+-- | @nllLoss2d@ is the operator nll_loss2d.
+-- 'nllLoss2dWith' changes the defaults in its schema:
+--
 -- > nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 nllLoss2d :: Tensor -> Tensor -> IO Tensor
 nllLoss2d = nllLoss2dWith nllLoss2dOptions
 
 -- | The arguments that 'nllLoss2dOut' leaves at their defaults.
+-- By default reduction = mean, ignore_index = -100.
 data NllLoss2dOutOptions = NllLoss2dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
     nllLoss2dOutWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
     nllLoss2dOutReduction :: Reduction,
-    -- | Default: @-100@.
+    -- | @ignore_index@ is a target that adds no loss and no gradient.
+    -- Default: @-100@.
     nllLoss2dOutIgnoreIndex :: Int
   }
 
--- | The defaults of 'nllLoss2dOut'.
+-- | The defaults of 'nllLoss2dOut', to update for 'nllLoss2dOutWith'.
+-- By default reduction = mean, ignore_index = -100.
 nllLoss2dOutOptions :: NllLoss2dOutOptions
 nllLoss2dOutOptions =
   NllLoss2dOutOptions
@@ -2192,6 +2456,7 @@ nllLoss2dOutOptions =
     }
 
 -- | 'nllLoss2dOut' with options, such as 'nllLoss2dOutOptions'.
+-- By default reduction = mean, ignore_index = -100.
 nllLoss2dOutWith :: NllLoss2dOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nllLoss2dOutWith (NllLoss2dOutOptions weight reduction ignoreIndex) self target out =
   Shim.call
@@ -2205,12 +2470,15 @@ nllLoss2dOutWith (NllLoss2dOutOptions weight reduction ignoreIndex) self target 
     ]
     (Result.Same out)
 
--- |
+-- | @nllLoss2dOut@ is the operator nll_loss2d.out.
+-- 'nllLoss2dOutWith' changes the defaults in its schema:
+--
 -- > nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 nllLoss2dOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 nllLoss2dOut = nllLoss2dOutWith nllLoss2dOutOptions
 
--- |
+-- | @nllLoss2dBackward@ is the operator nll_loss2d_backward.
+--
 -- > nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor
 nllLoss2dBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> IO Tensor
 nllLoss2dBackward gradOutput self target weight reduction ignoreIndex totalWeight =
@@ -2226,7 +2494,8 @@ nllLoss2dBackward gradOutput self target weight reduction ignoreIndex totalWeigh
     ]
     Result.tensor
 
--- |
+-- | @nllLoss2dBackwardOut@ is the operator nll_loss2d_backward.grad_input.
+--
 -- > nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 nllLoss2dBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> Tensor -> IO Tensor
 nllLoss2dBackwardOut gradOutput self target weight reduction ignoreIndex totalWeight gradInput =
@@ -2243,7 +2512,8 @@ nllLoss2dBackwardOut gradOutput self target weight reduction ignoreIndex totalWe
     ]
     (Result.Same gradInput)
 
--- |
+-- | @nllLoss2dForward@ is the operator nll_loss2d_forward.
+--
 -- > nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)
 nllLoss2dForward :: Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> IO (Tensor, Tensor)
 nllLoss2dForward self target weight reduction ignoreIndex =
@@ -2257,7 +2527,8 @@ nllLoss2dForward self target weight reduction ignoreIndex =
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @nllLoss2dForwardOut@ is the operator nll_loss2d_forward.output.
+--
 -- > nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 nllLoss2dForwardOut :: Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nllLoss2dForwardOut self target weight reduction ignoreIndex output totalWeight =
@@ -2273,7 +2544,8 @@ nllLoss2dForwardOut self target weight reduction ignoreIndex output totalWeight 
     ]
     ((,) <$> Result.Same output <*> Result.Same totalWeight)
 
--- |
+-- | @nllLossBackward@ is the operator nll_loss_backward.
+--
 -- > nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor
 nllLossBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> IO Tensor
 nllLossBackward gradOutput self target weight reduction ignoreIndex totalWeight =
@@ -2289,7 +2561,8 @@ nllLossBackward gradOutput self target weight reduction ignoreIndex totalWeight 
     ]
     Result.tensor
 
--- |
+-- | @nllLossBackwardOut@ is the operator nll_loss_backward.grad_input.
+--
 -- > nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 nllLossBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> Tensor -> IO Tensor
 nllLossBackwardOut gradOutput self target weight reduction ignoreIndex totalWeight gradInput =
@@ -2306,7 +2579,8 @@ nllLossBackwardOut gradOutput self target weight reduction ignoreIndex totalWeig
     ]
     (Result.Same gradInput)
 
--- |
+-- | @nllLossForward@ is the operator nll_loss_forward.
+--
 -- > nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)
 nllLossForward :: Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> IO (Tensor, Tensor)
 nllLossForward self target weight reduction ignoreIndex =
@@ -2320,7 +2594,8 @@ nllLossForward self target weight reduction ignoreIndex =
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @nllLossForwardOut@ is the operator nll_loss_forward.output.
+--
 -- > nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 nllLossForwardOut :: Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nllLossForwardOut self target weight reduction ignoreIndex output totalWeight =
@@ -2337,16 +2612,26 @@ nllLossForwardOut self target weight reduction ignoreIndex output totalWeight =
     ((,) <$> Result.Same output <*> Result.Same totalWeight)
 
 -- | The arguments that 'nllLossNd' leaves at their defaults.
+-- By default reduction = mean, ignore_index = -100.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 data NllLossNdOptions = NllLossNdOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies each class\'s loss.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
     nllLossNdWeight :: Maybe Tensor,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
     nllLossNdReduction :: Reduction,
-    -- | Default: @-100@.
+    -- | @ignore_index@ is a target that adds no loss and no gradient.
+    -- Default: @-100@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
     nllLossNdIgnoreIndex :: Int
   }
 
--- | The defaults of 'nllLossNd'.
+-- | The defaults of 'nllLossNd', to update for 'nllLossNdWith'.
+-- By default reduction = mean, ignore_index = -100.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 nllLossNdOptions :: NllLossNdOptions
 nllLossNdOptions =
   NllLossNdOptions
@@ -2357,6 +2642,7 @@ nllLossNdOptions =
 
 -- | 'nllLossNd' with options, such as 'nllLossNdOptions'.
 -- It scores log-probabilities of any number of dimensions by minus the one at each target class.
+-- By default reduction = mean, ignore_index = -100.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.nll_loss.html>.
 nllLossNdWith :: NllLossNdOptions -> Tensor -> Tensor -> IO Tensor
 nllLossNdWith (NllLossNdOptions weight reduction ignoreIndex) self target =
@@ -2372,6 +2658,7 @@ nllLossNdWith (NllLossNdOptions weight reduction ignoreIndex) self target =
 
 -- | @nllLossNd@ scores log-probabilities of any number of dimensions by minus the one at each
 -- target class.
+-- 'nllLossNdWith' changes the defaults in its schema:
 --
 -- > nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 --
@@ -2409,12 +2696,18 @@ nonzeroNumpy self =
   Shim.call 0x674c133986024435 [Arg.Tensor self] (Result.list Result.tensor)
 
 -- | The arguments that 'nonzeroStatic' leaves at their defaults.
+-- By default fill_value = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
 data NonzeroStaticOptions = NonzeroStaticOptions
-  { -- | Default: @-1@.
+  { -- | @fill_value@ fills the rows that are left over.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
     nonzeroStaticFillValue :: Int
   }
 
--- | The defaults of 'nonzeroStatic'.
+-- | The defaults of 'nonzeroStatic', to update for 'nonzeroStaticWith'.
+-- By default fill_value = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
 nonzeroStaticOptions :: NonzeroStaticOptions
 nonzeroStaticOptions =
   NonzeroStaticOptions
@@ -2423,6 +2716,7 @@ nonzeroStaticOptions =
 
 -- | 'nonzeroStatic' with options, such as 'nonzeroStaticOptions'.
 -- It lists the coordinates of the elements that are not zero, cut or padded to size rows.
+-- By default fill_value = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
 nonzeroStaticWith :: NonzeroStaticOptions -> Tensor -> Int -> IO Tensor
 nonzeroStaticWith (NonzeroStaticOptions fillValue) self size =
@@ -2430,6 +2724,7 @@ nonzeroStaticWith (NonzeroStaticOptions fillValue) self size =
 
 -- | @nonzeroStatic@ lists the coordinates of the elements that are not zero, cut or padded to size
 -- rows.
+-- 'nonzeroStaticWith' changes the defaults in its schema:
 --
 -- > nonzero_static(Tensor self, *, int size, int fill_value=-1) -> Tensor
 --
@@ -2438,12 +2733,18 @@ nonzeroStatic :: Tensor -> Int -> IO Tensor
 nonzeroStatic = nonzeroStaticWith nonzeroStaticOptions
 
 -- | The arguments that 'nonzeroStaticOut' leaves at their defaults.
+-- By default fill_value = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
 data NonzeroStaticOutOptions = NonzeroStaticOutOptions
-  { -- | Default: @-1@.
+  { -- | @fill_value@ fills the rows that are left over.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
     nonzeroStaticOutFillValue :: Int
   }
 
--- | The defaults of 'nonzeroStaticOut'.
+-- | The defaults of 'nonzeroStaticOut', to update for 'nonzeroStaticOutWith'.
+-- By default fill_value = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
 nonzeroStaticOutOptions :: NonzeroStaticOutOptions
 nonzeroStaticOutOptions =
   NonzeroStaticOutOptions
@@ -2453,6 +2754,7 @@ nonzeroStaticOutOptions =
 -- | 'nonzeroStaticOut' with options, such as 'nonzeroStaticOutOptions'.
 -- It lists the coordinates of the elements that are not zero, cut or padded to size rows. It
 -- writes into given tensors.
+-- By default fill_value = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nonzero_static.html>.
 nonzeroStaticOutWith :: NonzeroStaticOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 nonzeroStaticOutWith (NonzeroStaticOutOptions fillValue) self size out =
@@ -2463,6 +2765,7 @@ nonzeroStaticOutWith (NonzeroStaticOutOptions fillValue) self size out =
 
 -- | @nonzeroStaticOut@ lists the coordinates of the elements that are not zero, cut or padded to
 -- size rows. It writes into given tensors.
+-- 'nonzeroStaticOutWith' changes the defaults in its schema:
 --
 -- > nonzero_static.out(Tensor self, *, int size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2471,12 +2774,18 @@ nonzeroStaticOut :: Tensor -> Int -> Tensor -> IO Tensor
 nonzeroStaticOut = nonzeroStaticOutWith nonzeroStaticOutOptions
 
 -- | The arguments that 'norm' leaves at their defaults.
+-- By default p = 2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 data NormOptions = NormOptions
-  { -- | Default: @IntScalar 2@.
+  { -- | @p@ is the order of the norm.
+    -- Default: @IntScalar 2@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
     normP :: Scalar
   }
 
--- | The defaults of 'norm'.
+-- | The defaults of 'norm', to update for 'normWith'.
+-- By default p = 2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normOptions :: NormOptions
 normOptions =
   NormOptions
@@ -2485,12 +2794,14 @@ normOptions =
 
 -- | 'norm' with options, such as 'normOptions'.
 -- It measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
+-- By default p = 2.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normWith :: NormOptions -> Tensor -> IO Tensor
 normWith (NormOptions p) self =
   Shim.call 0x678d26bd048cb7cb [Arg.Tensor self, Arg.Scalar p] Result.tensor
 
 -- | @norm@ measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
+-- 'normWith' changes the defaults in its schema:
 --
 -- > norm.Scalar(Tensor self, Scalar p=2) -> Tensor
 --
@@ -2499,12 +2810,18 @@ norm :: Tensor -> IO Tensor
 norm = normWith normOptions
 
 -- | The arguments that 'normDim' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 data NormDimOptions = NormDimOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
     normDimKeepdim :: Bool
   }
 
--- | The defaults of 'normDim'.
+-- | The defaults of 'normDim', to update for 'normDimWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normDimOptions :: NormDimOptions
 normDimOptions =
   NormDimOptions
@@ -2513,6 +2830,7 @@ normDimOptions =
 
 -- | 'normDim' with options, such as 'normDimOptions'.
 -- It measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normDimWith :: NormDimOptions -> Tensor -> Maybe Scalar -> [Int] -> IO Tensor
 normDimWith (NormDimOptions keepdim) self p dim =
@@ -2522,6 +2840,7 @@ normDimWith (NormDimOptions keepdim) self p dim =
     Result.tensor
 
 -- | @normDim@ measures a p-norm, overall or along dimensions; prefer linalg_vector_norm.
+-- 'normDimWith' changes the defaults in its schema:
 --
 -- > norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
 --
@@ -2567,12 +2886,18 @@ normDtypeOut self p dtype out =
     (Result.Same out)
 
 -- | The arguments that 'normOut' leaves at their defaults.
+-- By default p = 2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 data NormOutOptions = NormOutOptions
-  { -- | Default: @IntScalar 2@.
+  { -- | @p@ is the order of the norm.
+    -- Default: @IntScalar 2@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
     normOutP :: Scalar
   }
 
--- | The defaults of 'normOut'.
+-- | The defaults of 'normOut', to update for 'normOutWith'.
+-- By default p = 2.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normOutOptions :: NormOutOptions
 normOutOptions =
   NormOutOptions
@@ -2582,6 +2907,7 @@ normOutOptions =
 -- | 'normOut' with options, such as 'normOutOptions'.
 -- It measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes into
 -- given tensors.
+-- By default p = 2.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normOutWith :: NormOutOptions -> Tensor -> Tensor -> IO Tensor
 normOutWith (NormOutOptions p) self out =
@@ -2589,6 +2915,7 @@ normOutWith (NormOutOptions p) self out =
 
 -- | @normOut@ measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes
 -- into given tensors.
+-- 'normOutWith' changes the defaults in its schema:
 --
 -- > norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2616,12 +2943,18 @@ normDimDtypeOut self p dim keepdim dtype out =
     (Result.Same out)
 
 -- | The arguments that 'normDimOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 data NormDimOutOptions = NormDimOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
     normDimOutKeepdim :: Bool
   }
 
--- | The defaults of 'normDimOut'.
+-- | The defaults of 'normDimOut', to update for 'normDimOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normDimOutOptions :: NormDimOutOptions
 normDimOutOptions =
   NormDimOutOptions
@@ -2631,6 +2964,7 @@ normDimOutOptions =
 -- | 'normDimOut' with options, such as 'normDimOutOptions'.
 -- It measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It writes into
 -- given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.norm.html>.
 normDimOutWith :: NormDimOutOptions -> Tensor -> Maybe Scalar -> [Int] -> Tensor -> IO Tensor
 normDimOutWith (NormDimOutOptions keepdim) self p dim out =
@@ -2641,6 +2975,7 @@ normDimOutWith (NormDimOutOptions keepdim) self p dim out =
 
 -- | @normDimOut@ measures a p-norm, overall or along dimensions; prefer linalg_vector_norm. It
 -- writes into given tensors.
+-- 'normDimOutWith' changes the defaults in its schema:
 --
 -- > norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2649,14 +2984,18 @@ normDimOut :: Tensor -> Maybe Scalar -> [Int] -> Tensor -> IO Tensor
 normDimOut = normDimOutWith normDimOutOptions
 
 -- | The arguments that 'normExceptDim' leaves at their defaults.
+-- By default pow = 2, dim = 0.
 data NormExceptDimOptions = NormExceptDimOptions
-  { -- | Default: @2@.
+  { -- | @pow@ is the order of the norm.
+    -- Default: @2@.
     normExceptDimPow :: Int,
-    -- | Default: @0@.
+    -- | @dim@ is the dimension that is kept.
+    -- Default: @0@.
     normExceptDimDim :: Int
   }
 
--- | The defaults of 'normExceptDim'.
+-- | The defaults of 'normExceptDim', to update for 'normExceptDimWith'.
+-- By default pow = 2, dim = 0.
 normExceptDimOptions :: NormExceptDimOptions
 normExceptDimOptions =
   NormExceptDimOptions
@@ -2665,22 +3004,29 @@ normExceptDimOptions =
     }
 
 -- | 'normExceptDim' with options, such as 'normExceptDimOptions'.
+-- By default pow = 2, dim = 0.
 normExceptDimWith :: NormExceptDimOptions -> Tensor -> IO Tensor
 normExceptDimWith (NormExceptDimOptions pow' dim) v =
   Shim.call 0xf0da649e51c8f556 [Arg.Tensor v, Arg.Int pow', Arg.Int dim] Result.tensor
 
--- |
+-- | @normExceptDim@ is the operator norm_except_dim.
+-- 'normExceptDimWith' changes the defaults in its schema:
+--
 -- > norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
 normExceptDim :: Tensor -> IO Tensor
 normExceptDim = normExceptDimWith normExceptDimOptions
 
 -- | The arguments that 'normal' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 data NormalOptions = NormalOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalGenerator :: Maybe Generator
   }
 
--- | The defaults of 'normal'.
+-- | The defaults of 'normal', to update for 'normalWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalOptions :: NormalOptions
 normalOptions =
   NormalOptions
@@ -2698,6 +3044,7 @@ normalWith (NormalOptions generator) mean std =
     Result.tensor
 
 -- | @normal@ draws from Gaussian distributions with given means and standard deviations.
+-- 'normalWith' changes the defaults in its schema:
 --
 -- > normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
 --
@@ -2706,12 +3053,16 @@ normal :: Tensor -> Tensor -> IO Tensor
 normal = normalWith normalOptions
 
 -- | The arguments that 'normalOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 data NormalOutOptions = NormalOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'normalOut'.
+-- | The defaults of 'normalOut', to update for 'normalOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalOutOptions :: NormalOutOptions
 normalOutOptions =
   NormalOutOptions
@@ -2731,6 +3082,7 @@ normalOutWith (NormalOutOptions generator) mean std out =
 
 -- | @normalOut@ draws from Gaussian distributions with given means and standard deviations. It
 -- writes into given tensors.
+-- 'normalOutWith' changes the defaults in its schema:
 --
 -- > normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2739,14 +3091,22 @@ normalOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 normalOut = normalOutWith normalOutOptions
 
 -- | The arguments that 'normalTensorFloat' leaves at their defaults.
+-- By default std = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 data NormalTensorFloatOptions = NormalTensorFloatOptions
-  { -- | Default: @1.0@.
+  { -- | @std@ is the standard deviation.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalTensorFloatStd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalTensorFloatGenerator :: Maybe Generator
   }
 
--- | The defaults of 'normalTensorFloat'.
+-- | The defaults of 'normalTensorFloat', to update for 'normalTensorFloatWith'.
+-- By default std = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalTensorFloatOptions :: NormalTensorFloatOptions
 normalTensorFloatOptions =
   NormalTensorFloatOptions
@@ -2756,6 +3116,7 @@ normalTensorFloatOptions =
 
 -- | 'normalTensorFloat' with options, such as 'normalTensorFloatOptions'.
 -- It draws from Gaussian distributions with given means and standard deviations.
+-- By default std = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalTensorFloatWith :: NormalTensorFloatOptions -> Tensor -> IO Tensor
 normalTensorFloatWith (NormalTensorFloatOptions std generator) mean =
@@ -2765,6 +3126,7 @@ normalTensorFloatWith (NormalTensorFloatOptions std generator) mean =
     Result.tensor
 
 -- | @normalTensorFloat@ draws from Gaussian distributions with given means and standard deviations.
+-- 'normalTensorFloatWith' changes the defaults in its schema:
 --
 -- > normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
 --
@@ -2773,14 +3135,22 @@ normalTensorFloat :: Tensor -> IO Tensor
 normalTensorFloat = normalTensorFloatWith normalTensorFloatOptions
 
 -- | The arguments that 'normalTensorFloatOut' leaves at their defaults.
+-- By default std = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 data NormalTensorFloatOutOptions = NormalTensorFloatOutOptions
-  { -- | Default: @1.0@.
+  { -- | @std@ is the standard deviation.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalTensorFloatOutStd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalTensorFloatOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'normalTensorFloatOut'.
+-- | The defaults of 'normalTensorFloatOut', to update for 'normalTensorFloatOutWith'.
+-- By default std = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalTensorFloatOutOptions :: NormalTensorFloatOutOptions
 normalTensorFloatOutOptions =
   NormalTensorFloatOutOptions
@@ -2791,6 +3161,7 @@ normalTensorFloatOutOptions =
 -- | 'normalTensorFloatOut' with options, such as 'normalTensorFloatOutOptions'.
 -- It draws from Gaussian distributions with given means and standard deviations. It writes into
 -- given tensors.
+-- By default std = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalTensorFloatOutWith :: NormalTensorFloatOutOptions -> Tensor -> Tensor -> IO Tensor
 normalTensorFloatOutWith (NormalTensorFloatOutOptions std generator) mean out =
@@ -2801,6 +3172,7 @@ normalTensorFloatOutWith (NormalTensorFloatOutOptions std generator) mean out =
 
 -- | @normalTensorFloatOut@ draws from Gaussian distributions with given means and standard
 -- deviations. It writes into given tensors.
+-- 'normalTensorFloatOutWith' changes the defaults in its schema:
 --
 -- > normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2809,12 +3181,16 @@ normalTensorFloatOut :: Tensor -> Tensor -> IO Tensor
 normalTensorFloatOut = normalTensorFloatOutWith normalTensorFloatOutOptions
 
 -- | The arguments that 'normalFloatTensor' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 data NormalFloatTensorOptions = NormalFloatTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalFloatTensorGenerator :: Maybe Generator
   }
 
--- | The defaults of 'normalFloatTensor'.
+-- | The defaults of 'normalFloatTensor', to update for 'normalFloatTensorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFloatTensorOptions :: NormalFloatTensorOptions
 normalFloatTensorOptions =
   NormalFloatTensorOptions
@@ -2832,6 +3208,7 @@ normalFloatTensorWith (NormalFloatTensorOptions generator) mean std =
     Result.tensor
 
 -- | @normalFloatTensor@ draws from Gaussian distributions with given means and standard deviations.
+-- 'normalFloatTensorWith' changes the defaults in its schema:
 --
 -- > normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
 --
@@ -2840,12 +3217,16 @@ normalFloatTensor :: Double -> Tensor -> IO Tensor
 normalFloatTensor = normalFloatTensorWith normalFloatTensorOptions
 
 -- | The arguments that 'normalFloatTensorOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 data NormalFloatTensorOutOptions = NormalFloatTensorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalFloatTensorOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'normalFloatTensorOut'.
+-- | The defaults of 'normalFloatTensorOut', to update for 'normalFloatTensorOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFloatTensorOutOptions :: NormalFloatTensorOutOptions
 normalFloatTensorOutOptions =
   NormalFloatTensorOutOptions
@@ -2865,6 +3246,7 @@ normalFloatTensorOutWith (NormalFloatTensorOutOptions generator) mean std out =
 
 -- | @normalFloatTensorOut@ draws from Gaussian distributions with given means and standard
 -- deviations. It writes into given tensors.
+-- 'normalFloatTensorOutWith' changes the defaults in its schema:
 --
 -- > normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2873,20 +3255,32 @@ normalFloatTensorOut :: Double -> Tensor -> Tensor -> IO Tensor
 normalFloatTensorOut = normalFloatTensorOutWith normalFloatTensorOutOptions
 
 -- | The arguments that 'normalFloatFloat' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 data NormalFloatFloatOptions = NormalFloatFloatOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalFloatFloatGenerator :: Maybe Generator,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalFloatFloatDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalFloatFloatLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalFloatFloatDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalFloatFloatPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'normalFloatFloat'.
+-- | The defaults of 'normalFloatFloat', to update for 'normalFloatFloatWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFloatFloatOptions :: NormalFloatFloatOptions
 normalFloatFloatOptions =
   NormalFloatFloatOptions
@@ -2916,6 +3310,7 @@ normalFloatFloatWith (NormalFloatFloatOptions generator dtype layout device pinM
     Result.tensor
 
 -- | @normalFloatFloat@ draws from Gaussian distributions with given means and standard deviations.
+-- 'normalFloatFloatWith' changes the defaults in its schema:
 --
 -- > normal.float_float(float mean, float std, int[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2924,12 +3319,16 @@ normalFloatFloat :: Double -> Double -> [Int] -> IO Tensor
 normalFloatFloat = normalFloatFloatWith normalFloatFloatOptions
 
 -- | The arguments that 'normalFloatFloatOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 data NormalFloatFloatOutOptions = NormalFloatFloatOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalFloatFloatOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'normalFloatFloatOut'.
+-- | The defaults of 'normalFloatFloatOut', to update for 'normalFloatFloatOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFloatFloatOutOptions :: NormalFloatFloatOutOptions
 normalFloatFloatOutOptions =
   NormalFloatFloatOutOptions
@@ -2949,6 +3348,7 @@ normalFloatFloatOutWith (NormalFloatFloatOutOptions generator) mean std size out
 
 -- | @normalFloatFloatOut@ draws from Gaussian distributions with given means and standard
 -- deviations. It writes into given tensors.
+-- 'normalFloatFloatOutWith' changes the defaults in its schema:
 --
 -- > normal.float_float_out(float mean, float std, int[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2957,16 +3357,26 @@ normalFloatFloatOut :: Double -> Double -> [Int] -> Tensor -> IO Tensor
 normalFloatFloatOut = normalFloatFloatOutWith normalFloatFloatOutOptions
 
 -- | The arguments that 'normalFunctionalOut' leaves at their defaults.
+-- By default mean = 0.0, std = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 data NormalFunctionalOutOptions = NormalFunctionalOutOptions
-  { -- | Default: @0.0@.
+  { -- | @mean@ is the centre of the distribution.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalFunctionalOutMean :: Double,
-    -- | Default: @1.0@.
+    -- | @std@ is the standard deviation.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalFunctionalOutStd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalFunctionalOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'normalFunctionalOut'.
+-- | The defaults of 'normalFunctionalOut', to update for 'normalFunctionalOutWith'.
+-- By default mean = 0.0, std = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFunctionalOutOptions :: NormalFunctionalOutOptions
 normalFunctionalOutOptions =
   NormalFunctionalOutOptions
@@ -2978,6 +3388,7 @@ normalFunctionalOutOptions =
 -- | 'normalFunctionalOut' with options, such as 'normalFunctionalOutOptions'.
 -- It draws from Gaussian distributions with given means and standard deviations. It writes into
 -- given tensors.
+-- By default mean = 0.0, std = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalFunctionalOutWith :: NormalFunctionalOutOptions -> Tensor -> Tensor -> IO Tensor
 normalFunctionalOutWith (NormalFunctionalOutOptions mean std generator) self out =
@@ -2993,6 +3404,7 @@ normalFunctionalOutWith (NormalFunctionalOutOptions mean std generator) self out
 
 -- | @normalFunctionalOut@ draws from Gaussian distributions with given means and standard
 -- deviations. It writes into given tensors.
+-- 'normalFunctionalOutWith' changes the defaults in its schema:
 --
 -- > normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3001,16 +3413,26 @@ normalFunctionalOut :: Tensor -> Tensor -> IO Tensor
 normalFunctionalOut = normalFunctionalOutWith normalFunctionalOutOptions
 
 -- | The arguments that 'normalInPlace' leaves at their defaults.
+-- By default mean = 0.0, std = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 data NormalInPlaceOptions = NormalInPlaceOptions
-  { -- | Default: @0.0@.
+  { -- | @mean@ is the centre of the distribution.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalInPlaceMean :: Double,
-    -- | Default: @1.0@.
+    -- | @std@ is the standard deviation.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalInPlaceStd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
     normalInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'normalInPlace'.
+-- | The defaults of 'normalInPlace', to update for 'normalInPlaceWith'.
+-- By default mean = 0.0, std = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalInPlaceOptions :: NormalInPlaceOptions
 normalInPlaceOptions =
   NormalInPlaceOptions
@@ -3022,6 +3444,7 @@ normalInPlaceOptions =
 -- | 'normalInPlace' with options, such as 'normalInPlaceOptions'.
 -- It draws from Gaussian distributions with given means and standard deviations. It works in
 -- place.
+-- By default mean = 0.0, std = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.normal.html>.
 normalInPlaceWith :: NormalInPlaceOptions -> Tensor -> IO Tensor
 normalInPlaceWith (NormalInPlaceOptions mean std generator) self =
@@ -3032,6 +3455,7 @@ normalInPlaceWith (NormalInPlaceOptions mean std generator) self =
 
 -- | @normalInPlace@ draws from Gaussian distributions with given means and standard deviations. It
 -- works in place.
+-- 'normalInPlaceWith' changes the defaults in its schema:
 --
 -- > normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
 --
@@ -3040,16 +3464,26 @@ normalInPlace :: Tensor -> IO Tensor
 normalInPlace = normalInPlaceWith normalInPlaceOptions
 
 -- | The arguments that 'normalFunctional' leaves at their defaults.
+-- By default mean = 0.0, std = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html>.
 data NormalFunctionalOptions = NormalFunctionalOptions
-  { -- | Default: @0.0@.
+  { -- | @mean@ is the centre of the distribution.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html>.
     normalFunctionalMean :: Double,
-    -- | Default: @1.0@.
+    -- | @std@ is the standard deviation.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html>.
     normalFunctionalStd :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html>.
     normalFunctionalGenerator :: Maybe Generator
   }
 
--- | The defaults of 'normalFunctional'.
+-- | The defaults of 'normalFunctional', to update for 'normalFunctionalWith'.
+-- By default mean = 0.0, std = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html>.
 normalFunctionalOptions :: NormalFunctionalOptions
 normalFunctionalOptions =
   NormalFunctionalOptions
@@ -3060,6 +3494,7 @@ normalFunctionalOptions =
 
 -- | 'normalFunctional' with options, such as 'normalFunctionalOptions'.
 -- It draws from Gaussian distributions with given means and standard deviations.
+-- By default mean = 0.0, std = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.normal_.html>.
 normalFunctionalWith :: NormalFunctionalOptions -> Tensor -> IO Tensor
 normalFunctionalWith (NormalFunctionalOptions mean std generator) self =
@@ -3069,6 +3504,7 @@ normalFunctionalWith (NormalFunctionalOptions mean std generator) self =
     Result.tensor
 
 -- | @normalFunctional@ draws from Gaussian distributions with given means and standard deviations.
+-- 'normalFunctionalWith' changes the defaults in its schema:
 --
 -- > normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
 --
@@ -3137,12 +3573,15 @@ notEqualInPlace self other =
   Shim.call 0x1575db00eacd733b [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- | The arguments that 'nuclearNorm' leaves at their defaults.
+-- By default keepdim = false.
 data NuclearNormOptions = NuclearNormOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
     nuclearNormKeepdim :: Bool
   }
 
--- | The defaults of 'nuclearNorm'.
+-- | The defaults of 'nuclearNorm', to update for 'nuclearNormWith'.
+-- By default keepdim = false.
 nuclearNormOptions :: NuclearNormOptions
 nuclearNormOptions =
   NuclearNormOptions
@@ -3150,22 +3589,28 @@ nuclearNormOptions =
     }
 
 -- | 'nuclearNorm' with options, such as 'nuclearNormOptions'.
+-- By default keepdim = false.
 nuclearNormWith :: NuclearNormOptions -> Tensor -> IO Tensor
 nuclearNormWith (NuclearNormOptions keepdim) self =
   Shim.call 0xd96675e5b5065499 [Arg.Tensor self, Arg.Bool keepdim] Result.tensor
 
--- |
+-- | @nuclearNorm@ is the operator nuclear_norm.
+-- 'nuclearNormWith' changes the defaults in its schema:
+--
 -- > nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
 nuclearNorm :: Tensor -> IO Tensor
 nuclearNorm = nuclearNormWith nuclearNormOptions
 
 -- | The arguments that 'nuclearNormDim' leaves at their defaults.
+-- By default keepdim = false.
 data NuclearNormDimOptions = NuclearNormDimOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
     nuclearNormDimKeepdim :: Bool
   }
 
--- | The defaults of 'nuclearNormDim'.
+-- | The defaults of 'nuclearNormDim', to update for 'nuclearNormDimWith'.
+-- By default keepdim = false.
 nuclearNormDimOptions :: NuclearNormDimOptions
 nuclearNormDimOptions =
   NuclearNormDimOptions
@@ -3173,22 +3618,28 @@ nuclearNormDimOptions =
     }
 
 -- | 'nuclearNormDim' with options, such as 'nuclearNormDimOptions'.
+-- By default keepdim = false.
 nuclearNormDimWith :: NuclearNormDimOptions -> Tensor -> [Int] -> IO Tensor
 nuclearNormDimWith (NuclearNormDimOptions keepdim) self dim =
   Shim.call 0x6e801c4a6893ce89 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
--- |
+-- | @nuclearNormDim@ is the operator nuclear_norm.dim.
+-- 'nuclearNormDimWith' changes the defaults in its schema:
+--
 -- > nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
 nuclearNormDim :: Tensor -> [Int] -> IO Tensor
 nuclearNormDim = nuclearNormDimWith nuclearNormDimOptions
 
 -- | The arguments that 'nuclearNormDimOut' leaves at their defaults.
+-- By default keepdim = false.
 data NuclearNormDimOutOptions = NuclearNormDimOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
     nuclearNormDimOutKeepdim :: Bool
   }
 
--- | The defaults of 'nuclearNormDimOut'.
+-- | The defaults of 'nuclearNormDimOut', to update for 'nuclearNormDimOutWith'.
+-- By default keepdim = false.
 nuclearNormDimOutOptions :: NuclearNormDimOutOptions
 nuclearNormDimOutOptions =
   NuclearNormDimOutOptions
@@ -3196,6 +3647,7 @@ nuclearNormDimOutOptions =
     }
 
 -- | 'nuclearNormDimOut' with options, such as 'nuclearNormDimOutOptions'.
+-- By default keepdim = false.
 nuclearNormDimOutWith :: NuclearNormDimOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 nuclearNormDimOutWith (NuclearNormDimOutOptions keepdim) self dim out =
   Shim.call
@@ -3203,18 +3655,23 @@ nuclearNormDimOutWith (NuclearNormDimOutOptions keepdim) self dim out =
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @nuclearNormDimOut@ is the operator nuclear_norm.dim_out.
+-- 'nuclearNormDimOutWith' changes the defaults in its schema:
+--
 -- > nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 nuclearNormDimOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 nuclearNormDimOut = nuclearNormDimOutWith nuclearNormDimOutOptions
 
 -- | The arguments that 'nuclearNormOut' leaves at their defaults.
+-- By default keepdim = false.
 data NuclearNormOutOptions = NuclearNormOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
     nuclearNormOutKeepdim :: Bool
   }
 
--- | The defaults of 'nuclearNormOut'.
+-- | The defaults of 'nuclearNormOut', to update for 'nuclearNormOutWith'.
+-- By default keepdim = false.
 nuclearNormOutOptions :: NuclearNormOutOptions
 nuclearNormOutOptions =
   NuclearNormOutOptions
@@ -3222,6 +3679,7 @@ nuclearNormOutOptions =
     }
 
 -- | 'nuclearNormOut' with options, such as 'nuclearNormOutOptions'.
+-- By default keepdim = false.
 nuclearNormOutWith :: NuclearNormOutOptions -> Tensor -> Tensor -> IO Tensor
 nuclearNormOutWith (NuclearNormOutOptions keepdim) self out =
   Shim.call
@@ -3229,7 +3687,9 @@ nuclearNormOutWith (NuclearNormOutOptions keepdim) self out =
     [Arg.Tensor self, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @nuclearNormOut@ is the operator nuclear_norm.out.
+-- 'nuclearNormOutWith' changes the defaults in its schema:
+--
 -- > nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 nuclearNormOut :: Tensor -> Tensor -> IO Tensor
 nuclearNormOut = nuclearNormOutWith nuclearNormOutOptions
@@ -3253,12 +3713,18 @@ numpyT self =
   Shim.call 0x9c026642ee60f889 [Arg.Tensor self] Result.tensor
 
 -- | The arguments that 'oneHot' leaves at their defaults.
+-- By default num_classes = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html>.
 data OneHotOptions = OneHotOptions
-  { -- | Default: @-1@.
+  { -- | @num_classes@ is the length of each row, or -1 to fit the largest index.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html>.
     oneHotNumClasses :: Int
   }
 
--- | The defaults of 'oneHot'.
+-- | The defaults of 'oneHot', to update for 'oneHotWith'.
+-- By default num_classes = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html>.
 oneHotOptions :: OneHotOptions
 oneHotOptions =
   OneHotOptions
@@ -3267,12 +3733,14 @@ oneHotOptions =
 
 -- | 'oneHot' with options, such as 'oneHotOptions'.
 -- It turns each class index into a vector of zeros with a single one.
+-- By default num_classes = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.one_hot.html>.
 oneHotWith :: OneHotOptions -> Tensor -> IO Tensor
 oneHotWith (OneHotOptions numClasses) self =
   Shim.call 0xc6d70fca98d51a39 [Arg.Tensor self, Arg.Int numClasses] Result.tensor
 
 -- | @oneHot@ turns each class index into a vector of zeros with a single one.
+-- 'oneHotWith' changes the defaults in its schema:
 --
 -- > one_hot(Tensor self, int num_classes=-1) -> Tensor
 --
@@ -3281,18 +3749,28 @@ oneHot :: Tensor -> IO Tensor
 oneHot = oneHotWith oneHotOptions
 
 -- | The arguments that 'ones' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones.html>.
 data OnesOptions = OnesOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ones.html>.
     onesDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ones.html>.
     onesLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ones.html>.
     onesDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ones.html>.
     onesPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'ones'.
+-- | The defaults of 'ones', to update for 'onesWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones.html>.
 onesOptions :: OnesOptions
 onesOptions =
   OnesOptions
@@ -3318,6 +3796,7 @@ onesWith (OnesOptions dtype layout device pinMemory') size =
     Result.tensor
 
 -- | @ones@ makes a tensor of ones.
+-- 'onesWith' changes the defaults in its schema:
 --
 -- > ones(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -3335,20 +3814,32 @@ onesOut size out =
   Shim.call 0xcf6af33c63f76e8e [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'onesLike' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
 data OnesLikeOptions = OnesLikeOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
     onesLikeDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
     onesLikeLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
     onesLikeDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
     onesLikePinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
     onesLikeMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'onesLike'.
+-- | The defaults of 'onesLike', to update for 'onesLikeWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
 onesLikeOptions :: OnesLikeOptions
 onesLikeOptions =
   OnesLikeOptions
@@ -3376,6 +3867,7 @@ onesLikeWith (OnesLikeOptions dtype layout device pinMemory' memoryFormat) self 
     Result.tensor
 
 -- | @onesLike@ makes a tensor of ones shaped like self.
+-- 'onesLikeWith' changes the defaults in its schema:
 --
 -- > ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -3384,12 +3876,16 @@ onesLike :: Tensor -> IO Tensor
 onesLike = onesLikeWith onesLikeOptions
 
 -- | The arguments that 'onesLikeOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
 data OnesLikeOutOptions = OnesLikeOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
     onesLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'onesLikeOut'.
+-- | The defaults of 'onesLikeOut', to update for 'onesLikeOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ones_like.html>.
 onesLikeOutOptions :: OnesLikeOutOptions
 onesLikeOutOptions =
   OnesLikeOutOptions
@@ -3407,6 +3903,7 @@ onesLikeOutWith (OnesLikeOutOptions memoryFormat) self out =
     (Result.Same out)
 
 -- | @onesLikeOut@ makes a tensor of ones shaped like self. It writes into given tensors.
+-- 'onesLikeOutWith' changes the defaults in its schema:
 --
 -- > ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3437,14 +3934,22 @@ orgqrOut self input2 out =
     (Result.Same out)
 
 -- | The arguments that 'ormqr' leaves at their defaults.
+-- By default left = true, transpose = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
 data OrmqrOptions = OrmqrOptions
-  { -- | Default: @True@.
+  { -- | @left@ can be false to multiply by Q from the right.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
     ormqrLeft :: Bool,
-    -- | Default: @False@.
+    -- | @transpose@ transposes the matrix first.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
     ormqrTranspose :: Bool
   }
 
--- | The defaults of 'ormqr'.
+-- | The defaults of 'ormqr', to update for 'ormqrWith'.
+-- By default left = true, transpose = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
 ormqrOptions :: OrmqrOptions
 ormqrOptions =
   OrmqrOptions
@@ -3454,6 +3959,7 @@ ormqrOptions =
 
 -- | 'ormqr' with options, such as 'ormqrOptions'.
 -- It multiplies a matrix by the Q that geqrf left packed.
+-- By default left = true, transpose = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
 ormqrWith :: OrmqrOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 ormqrWith (OrmqrOptions left transpose) self input2 input3 =
@@ -3463,6 +3969,7 @@ ormqrWith (OrmqrOptions left transpose) self input2 input3 =
     Result.tensor
 
 -- | @ormqr@ multiplies a matrix by the Q that geqrf left packed.
+-- 'ormqrWith' changes the defaults in its schema:
 --
 -- > ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
 --
@@ -3471,14 +3978,22 @@ ormqr :: Tensor -> Tensor -> Tensor -> IO Tensor
 ormqr = ormqrWith ormqrOptions
 
 -- | The arguments that 'ormqrOut' leaves at their defaults.
+-- By default left = true, transpose = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
 data OrmqrOutOptions = OrmqrOutOptions
-  { -- | Default: @True@.
+  { -- | @left@ can be false to multiply by Q from the right.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
     ormqrOutLeft :: Bool,
-    -- | Default: @False@.
+    -- | @transpose@ transposes the matrix first.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
     ormqrOutTranspose :: Bool
   }
 
--- | The defaults of 'ormqrOut'.
+-- | The defaults of 'ormqrOut', to update for 'ormqrOutWith'.
+-- By default left = true, transpose = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
 ormqrOutOptions :: OrmqrOutOptions
 ormqrOutOptions =
   OrmqrOutOptions
@@ -3488,6 +4003,7 @@ ormqrOutOptions =
 
 -- | 'ormqrOut' with options, such as 'ormqrOutOptions'.
 -- It multiplies a matrix by the Q that geqrf left packed. It writes into given tensors.
+-- By default left = true, transpose = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.ormqr.html>.
 ormqrOutWith :: OrmqrOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 ormqrOutWith (OrmqrOutOptions left transpose) self input2 input3 out =
@@ -3503,6 +4019,7 @@ ormqrOutWith (OrmqrOutOptions left transpose) self input2 input3 out =
     (Result.Same out)
 
 -- | @ormqrOut@ multiplies a matrix by the Q that geqrf left packed. It writes into given tensors.
+-- 'ormqrOutWith' changes the defaults in its schema:
 --
 -- > ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3529,21 +4046,30 @@ outerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 outerOut self vec2 out =
   Shim.call 0x4402721f14776e49 [Arg.Tensor self, Arg.Tensor vec2, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @outputNr@ is the operator output_nr.
+--
 -- > output_nr(Tensor self) -> int
 outputNr :: Tensor -> IO Int
 outputNr self =
   Shim.call 0x734e5ee24f1ad7bb [Arg.Tensor self] Result.int
 
 -- | The arguments that 'pad' leaves at their defaults.
+-- By default mode = \"constant\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 data PadOptions = PadOptions
-  { -- | Default: @\"constant\"@.
+  { -- | @mode@ is \"constant\", \"reflect\", \"replicate\" or \"circular\".
+    -- Default: @\"constant\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
     padMode :: String,
-    -- | Default: @Nothing@.
+    -- | @value@ fills the padding.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
     padValue :: Maybe Double
   }
 
--- | The defaults of 'pad'.
+-- | The defaults of 'pad', to update for 'padWith'.
+-- By default mode = \"constant\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 padOptions :: PadOptions
 padOptions =
   PadOptions
@@ -3554,6 +4080,7 @@ padOptions =
 -- | 'pad' with options, such as 'padOptions'.
 -- It extends the edges, last dimension first, with a constant or by reflecting, replicating or
 -- wrapping.
+-- By default mode = \"constant\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pad.html>.
 padWith :: PadOptions -> Tensor -> [Int] -> IO Tensor
 padWith (PadOptions mode value) self pad' =
@@ -3564,6 +4091,7 @@ padWith (PadOptions mode value) self pad' =
 
 -- | @pad@ extends the edges, last dimension first, with a constant or by reflecting, replicating or
 -- wrapping.
+-- 'padWith' changes the defaults in its schema:
 --
 -- > pad(Tensor self, int[] pad, str mode="constant", float? value=None) -> Tensor
 --
@@ -3572,16 +4100,26 @@ pad :: Tensor -> [Int] -> IO Tensor
 pad = padWith padOptions
 
 -- | The arguments that 'padSequence' leaves at their defaults.
+-- By default batch_first = false, padding_value = 0.0, padding_side = \"right\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.rnn.pad_sequence.html>.
 data PadSequenceOptions = PadSequenceOptions
-  { -- | Default: @False@.
+  { -- | @batch_first@ puts the batch dimension before that of time.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.rnn.pad_sequence.html>.
     padSequenceBatchFirst :: Bool,
-    -- | Default: @0.0@.
+    -- | @padding_value@ fills out the shorter sequences.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.rnn.pad_sequence.html>.
     padSequencePaddingValue :: Double,
-    -- | Default: @\"right\"@.
+    -- | @padding_side@ is \"right\" or \"left\", the end that is padded.
+    -- Default: @\"right\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.rnn.pad_sequence.html>.
     padSequencePaddingSide :: String
   }
 
--- | The defaults of 'padSequence'.
+-- | The defaults of 'padSequence', to update for 'padSequenceWith'.
+-- By default batch_first = false, padding_value = 0.0, padding_side = \"right\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.rnn.pad_sequence.html>.
 padSequenceOptions :: PadSequenceOptions
 padSequenceOptions =
   PadSequenceOptions
@@ -3592,6 +4130,7 @@ padSequenceOptions =
 
 -- | 'padSequence' with options, such as 'padSequenceOptions'.
 -- It stacks sequences of different lengths, padding them to the longest.
+-- By default batch_first = false, padding_value = 0.0, padding_side = \"right\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.utils.rnn.pad_sequence.html>.
 padSequenceWith :: PadSequenceOptions -> [Tensor] -> IO Tensor
 padSequenceWith (PadSequenceOptions batchFirst paddingValue paddingSide) sequences =
@@ -3605,6 +4144,7 @@ padSequenceWith (PadSequenceOptions batchFirst paddingValue paddingSide) sequenc
     Result.tensor
 
 -- | @padSequence@ stacks sequences of different lengths, padding them to the longest.
+-- 'padSequenceWith' changes the defaults in its schema:
 --
 -- > pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0, str padding_side="right") -> Tensor
 --
@@ -3613,16 +4153,26 @@ padSequence :: [Tensor] -> IO Tensor
 padSequence = padSequenceWith padSequenceOptions
 
 -- | The arguments that 'pairwiseDistance' leaves at their defaults.
+-- By default p = 2.0, eps = 1e-06, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html>.
 data PairwiseDistanceOptions = PairwiseDistanceOptions
-  { -- | Default: @2.0@.
+  { -- | @p@ is the order of the norm.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html>.
     pairwiseDistanceP :: Double,
-    -- | Default: @1e-06@.
+    -- | @eps@ is added to each difference.
+    -- Default: @1e-06@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html>.
     pairwiseDistanceEps :: Double,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html>.
     pairwiseDistanceKeepdim :: Bool
   }
 
--- | The defaults of 'pairwiseDistance'.
+-- | The defaults of 'pairwiseDistance', to update for 'pairwiseDistanceWith'.
+-- By default p = 2.0, eps = 1e-06, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html>.
 pairwiseDistanceOptions :: PairwiseDistanceOptions
 pairwiseDistanceOptions =
   PairwiseDistanceOptions
@@ -3633,6 +4183,7 @@ pairwiseDistanceOptions =
 
 -- | 'pairwiseDistance' with options, such as 'pairwiseDistanceOptions'.
 -- It measures the p-norm distance between matching rows of two tensors.
+-- By default p = 2.0, eps = 1e-06, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pairwise_distance.html>.
 pairwiseDistanceWith :: PairwiseDistanceOptions -> Tensor -> Tensor -> IO Tensor
 pairwiseDistanceWith (PairwiseDistanceOptions p eps keepdim) x1 x2 =
@@ -3642,6 +4193,7 @@ pairwiseDistanceWith (PairwiseDistanceOptions p eps keepdim) x1 x2 =
     Result.tensor
 
 -- | @pairwiseDistance@ measures the p-norm distance between matching rows of two tensors.
+-- 'pairwiseDistanceWith' changes the defaults in its schema:
 --
 -- > pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
 --
@@ -3650,12 +4202,18 @@ pairwiseDistance :: Tensor -> Tensor -> IO Tensor
 pairwiseDistance = pairwiseDistanceWith pairwiseDistanceOptions
 
 -- | The arguments that 'pdist' leaves at their defaults.
+-- By default p = 2.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html>.
 data PdistOptions = PdistOptions
-  { -- | Default: @2.0@.
+  { -- | @p@ is the order of the norm.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html>.
     pdistP :: Double
   }
 
--- | The defaults of 'pdist'.
+-- | The defaults of 'pdist', to update for 'pdistWith'.
+-- By default p = 2.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html>.
 pdistOptions :: PdistOptions
 pdistOptions =
   PdistOptions
@@ -3664,12 +4222,14 @@ pdistOptions =
 
 -- | 'pdist' with options, such as 'pdistOptions'.
 -- It measures the p-norm distance between every two rows of one matrix, as a flat list.
+-- By default p = 2.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.pdist.html>.
 pdistWith :: PdistOptions -> Tensor -> IO Tensor
 pdistWith (PdistOptions p) self =
   Shim.call 0x1666c3519bbaa71d [Arg.Tensor self, Arg.Double p] Result.tensor
 
 -- | @pdist@ measures the p-norm distance between every two rows of one matrix, as a flat list.
+-- 'pdistWith' changes the defaults in its schema:
 --
 -- > pdist(Tensor self, float p=2) -> Tensor
 --
@@ -3701,12 +4261,16 @@ permuteCopyOut self dims out =
   Shim.call 0x0ee5332484a470ba [Arg.Tensor self, Arg.Ints dims, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'pinMemory' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.pin_memory.html>.
 data PinMemoryOptions = PinMemoryOptions
-  { -- | Default: @Nothing@.
+  { -- | @device@ is deprecated; leave it unset.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.pin_memory.html>.
     pinMemoryDevice :: Maybe Device
   }
 
--- | The defaults of 'pinMemory'.
+-- | The defaults of 'pinMemory', to update for 'pinMemoryWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.pin_memory.html>.
 pinMemoryOptions :: PinMemoryOptions
 pinMemoryOptions =
   PinMemoryOptions
@@ -3721,6 +4285,7 @@ pinMemoryWith (PinMemoryOptions device) self =
   Shim.call 0x10b6a6b7e73d0af5 [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.tensor
 
 -- | @pinMemory@ puts a tensor in page-locked host memory, for faster transfers to a GPU.
+-- 'pinMemoryWith' changes the defaults in its schema:
 --
 -- > pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
 --
@@ -3729,12 +4294,18 @@ pinMemory :: Tensor -> IO Tensor
 pinMemory = pinMemoryWith pinMemoryOptions
 
 -- | The arguments that 'pinverse' leaves at their defaults.
+-- By default rcond = 1e-15.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html>.
 data PinverseOptions = PinverseOptions
-  { -- | Default: @1e-15@.
+  { -- | @rcond@ is the share of the largest singular value below which one counts as zero.
+    -- Default: @1e-15@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html>.
     pinverseRcond :: Double
   }
 
--- | The defaults of 'pinverse'.
+-- | The defaults of 'pinverse', to update for 'pinverseWith'.
+-- By default rcond = 1e-15.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html>.
 pinverseOptions :: PinverseOptions
 pinverseOptions =
   PinverseOptions
@@ -3743,12 +4314,14 @@ pinverseOptions =
 
 -- | 'pinverse' with options, such as 'pinverseOptions'.
 -- It finds each matrix\'s Moore-Penrose inverse.
+-- By default rcond = 1e-15.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.pinverse.html>.
 pinverseWith :: PinverseOptions -> Tensor -> IO Tensor
 pinverseWith (PinverseOptions rcond) self =
   Shim.call 0x22e7372120a359e5 [Arg.Tensor self, Arg.Double rcond] Result.tensor
 
 -- | @pinverse@ finds each matrix\'s Moore-Penrose inverse.
+-- 'pinverseWith' changes the defaults in its schema:
 --
 -- > pinverse(Tensor self, float rcond=1e-15) -> Tensor
 --
@@ -3799,12 +4372,16 @@ pixelUnshuffleOut self downscaleFactor out =
     (Result.Same out)
 
 -- | The arguments that 'poisson' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
 data PoissonOptions = PoissonOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
     poissonGenerator :: Maybe Generator
   }
 
--- | The defaults of 'poisson'.
+-- | The defaults of 'poisson', to update for 'poissonWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
 poissonOptions :: PoissonOptions
 poissonOptions =
   PoissonOptions
@@ -3819,6 +4396,7 @@ poissonWith (PoissonOptions generator) self =
   Shim.call 0x5559acbd3d334cdf [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
 -- | @poisson@ draws a count from a Poisson distribution at each element\'s rate.
+-- 'poissonWith' changes the defaults in its schema:
 --
 -- > poisson(Tensor self, Generator? generator=None) -> Tensor
 --
@@ -3827,12 +4405,16 @@ poisson :: Tensor -> IO Tensor
 poisson = poissonWith poissonOptions
 
 -- | The arguments that 'poissonOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
 data PoissonOutOptions = PoissonOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
     poissonOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'poissonOut'.
+-- | The defaults of 'poissonOut', to update for 'poissonOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.poisson.html>.
 poissonOutOptions :: PoissonOutOptions
 poissonOutOptions =
   PoissonOutOptions
@@ -3852,6 +4434,7 @@ poissonOutWith (PoissonOutOptions generator) self out =
 
 -- | @poissonOut@ draws a count from a Poisson distribution at each element\'s rate. It writes into
 -- given tensors.
+-- 'poissonOutWith' changes the defaults in its schema:
 --
 -- > poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4023,12 +4606,16 @@ prelu self weight =
   Shim.call 0xc7ce6d3b693b9cec [Arg.Tensor self, Arg.Tensor weight] Result.tensor
 
 -- | The arguments that 'prod' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 data ProdOptions = ProdOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
     prodDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'prod'.
+-- | The defaults of 'prod', to update for 'prodWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodOptions :: ProdOptions
 prodOptions =
   ProdOptions
@@ -4043,6 +4630,7 @@ prodWith (ProdOptions dtype) self =
   Shim.call 0xe8fb2c01d21813e4 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
 -- | @prod@ multiplies the elements together, overall or along a dimension.
+-- 'prodWith' changes the defaults in its schema:
 --
 -- > prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
 --
@@ -4051,14 +4639,22 @@ prod :: Tensor -> IO Tensor
 prod = prodWith prodOptions
 
 -- | The arguments that 'prodDim' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 data ProdDimOptions = ProdDimOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
     prodDimKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
     prodDimDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'prodDim'.
+-- | The defaults of 'prodDim', to update for 'prodDimWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodDimOptions :: ProdDimOptions
 prodDimOptions =
   ProdDimOptions
@@ -4068,6 +4664,7 @@ prodDimOptions =
 
 -- | 'prodDim' with options, such as 'prodDimOptions'.
 -- It multiplies the elements together, overall or along a dimension.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodDimWith :: ProdDimOptions -> Tensor -> Int -> IO Tensor
 prodDimWith (ProdDimOptions keepdim dtype) self dim =
@@ -4077,6 +4674,7 @@ prodDimWith (ProdDimOptions keepdim dtype) self dim =
     Result.tensor
 
 -- | @prodDim@ multiplies the elements together, overall or along a dimension.
+-- 'prodDimWith' changes the defaults in its schema:
 --
 -- > prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 --
@@ -4085,14 +4683,22 @@ prodDim :: Tensor -> Int -> IO Tensor
 prodDim = prodDimWith prodDimOptions
 
 -- | The arguments that 'prodDimOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 data ProdDimOutOptions = ProdDimOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
     prodDimOutKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
     prodDimOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'prodDimOut'.
+-- | The defaults of 'prodDimOut', to update for 'prodDimOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodDimOutOptions :: ProdDimOutOptions
 prodDimOutOptions =
   ProdDimOutOptions
@@ -4103,6 +4709,7 @@ prodDimOutOptions =
 -- | 'prodDimOut' with options, such as 'prodDimOutOptions'.
 -- It multiplies the elements together, overall or along a dimension. It writes into given
 -- tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodDimOutWith :: ProdDimOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 prodDimOutWith (ProdDimOutOptions keepdim dtype) self dim out =
@@ -4113,6 +4720,7 @@ prodDimOutWith (ProdDimOutOptions keepdim dtype) self dim out =
 
 -- | @prodDimOut@ multiplies the elements together, overall or along a dimension. It writes into
 -- given tensors.
+-- 'prodDimOutWith' changes the defaults in its schema:
 --
 -- > prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4121,12 +4729,16 @@ prodDimOut :: Tensor -> Int -> Tensor -> IO Tensor
 prodDimOut = prodDimOutWith prodDimOutOptions
 
 -- | The arguments that 'prodOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 data ProdOutOptions = ProdOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
     prodOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'prodOut'.
+-- | The defaults of 'prodOut', to update for 'prodOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.prod.html>.
 prodOutOptions :: ProdOutOptions
 prodOutOptions =
   ProdOutOptions
@@ -4146,6 +4758,7 @@ prodOutWith (ProdOutOptions dtype) self out =
 
 -- | @prodOut@ multiplies the elements together, overall or along a dimension. It writes into given
 -- tensors.
+-- 'prodOutWith' changes the defaults in its schema:
 --
 -- > prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4163,12 +4776,18 @@ promoteTypes type1 type2 =
   Shim.call 0xc512392fdb040b67 [Arg.Enum type1, Arg.Enum type2] Result.enum
 
 -- | The arguments that 'put' leaves at their defaults.
+-- By default accumulate = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 data PutOptions = PutOptions
-  { -- | Default: @False@.
+  { -- | @accumulate@ adds the values to those that are there.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
     putAccumulate :: Bool
   }
 
--- | The defaults of 'put'.
+-- | The defaults of 'put', to update for 'putWith'.
+-- By default accumulate = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 putOptions :: PutOptions
 putOptions =
   PutOptions
@@ -4177,6 +4796,7 @@ putOptions =
 
 -- | 'put' with options, such as 'putOptions'.
 -- It writes or accumulates source at indices into the flattened tensor.
+-- By default accumulate = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 putWith :: PutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 putWith (PutOptions accumulate) self index source =
@@ -4186,6 +4806,7 @@ putWith (PutOptions accumulate) self index source =
     Result.tensor
 
 -- | @put@ writes or accumulates source at indices into the flattened tensor.
+-- 'putWith' changes the defaults in its schema:
 --
 -- > put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
 --
@@ -4194,12 +4815,18 @@ put :: Tensor -> Tensor -> Tensor -> IO Tensor
 put = putWith putOptions
 
 -- | The arguments that 'putOut' leaves at their defaults.
+-- By default accumulate = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 data PutOutOptions = PutOutOptions
-  { -- | Default: @False@.
+  { -- | @accumulate@ adds the values to those that are there.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
     putOutAccumulate :: Bool
   }
 
--- | The defaults of 'putOut'.
+-- | The defaults of 'putOut', to update for 'putOutWith'.
+-- By default accumulate = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 putOutOptions :: PutOutOptions
 putOutOptions =
   PutOutOptions
@@ -4209,6 +4836,7 @@ putOutOptions =
 -- | 'putOut' with options, such as 'putOutOptions'.
 -- It writes or accumulates source at indices into the flattened tensor. It writes into given
 -- tensors.
+-- By default accumulate = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 putOutWith :: PutOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 putOutWith (PutOutOptions accumulate) self index source out =
@@ -4219,6 +4847,7 @@ putOutWith (PutOutOptions accumulate) self index source out =
 
 -- | @putOut@ writes or accumulates source at indices into the flattened tensor. It writes into
 -- given tensors.
+-- 'putOutWith' changes the defaults in its schema:
 --
 -- > put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4227,12 +4856,18 @@ putOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 putOut = putOutWith putOutOptions
 
 -- | The arguments that 'putInPlace' leaves at their defaults.
+-- By default accumulate = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 data PutInPlaceOptions = PutInPlaceOptions
-  { -- | Default: @False@.
+  { -- | @accumulate@ adds the values to those that are there.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
     putInPlaceAccumulate :: Bool
   }
 
--- | The defaults of 'putInPlace'.
+-- | The defaults of 'putInPlace', to update for 'putInPlaceWith'.
+-- By default accumulate = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 putInPlaceOptions :: PutInPlaceOptions
 putInPlaceOptions =
   PutInPlaceOptions
@@ -4241,6 +4876,7 @@ putInPlaceOptions =
 
 -- | 'putInPlace' with options, such as 'putInPlaceOptions'.
 -- It writes or accumulates source at indices into the flattened tensor. It works in place.
+-- By default accumulate = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.put.html>.
 putInPlaceWith :: PutInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 putInPlaceWith (PutInPlaceOptions accumulate) self index source =
@@ -4251,6 +4887,7 @@ putInPlaceWith (PutInPlaceOptions accumulate) self index source =
 
 -- | @putInPlace@ writes or accumulates source at indices into the flattened tensor. It works in
 -- place.
+-- 'putInPlaceWith' changes the defaults in its schema:
 --
 -- > put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
 --
@@ -4334,16 +4971,26 @@ qscheme self =
   Shim.call 0xf87011420f5bb7d3 [Arg.Tensor self] Result.enum
 
 -- | The arguments that 'quantile' leaves at their defaults.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 data QuantileOptions = QuantileOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
     quantileDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
     quantileKeepdim :: Bool,
-    -- | Default: @\"linear\"@.
+    -- | @interpolation@ says what to take between two values, such as \"linear\" or \"nearest\".
+    -- Default: @\"linear\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
     quantileInterpolation :: String
   }
 
--- | The defaults of 'quantile'.
+-- | The defaults of 'quantile', to update for 'quantileWith'.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileOptions :: QuantileOptions
 quantileOptions =
   QuantileOptions
@@ -4354,6 +5001,7 @@ quantileOptions =
 
 -- | 'quantile' with options, such as 'quantileOptions'.
 -- It finds the values below which the fractions q of the elements lie.
+-- By default keepdim = false, interpolation = \"linear\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileWith :: QuantileOptions -> Tensor -> Tensor -> IO Tensor
 quantileWith (QuantileOptions dim keepdim interpolation) self q =
@@ -4368,6 +5016,7 @@ quantileWith (QuantileOptions dim keepdim interpolation) self q =
     Result.tensor
 
 -- | @quantile@ finds the values below which the fractions q of the elements lie.
+-- 'quantileWith' changes the defaults in its schema:
 --
 -- > quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 --
@@ -4376,16 +5025,26 @@ quantile :: Tensor -> Tensor -> IO Tensor
 quantile = quantileWith quantileOptions
 
 -- | The arguments that 'quantileOut' leaves at their defaults.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 data QuantileOutOptions = QuantileOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
     quantileOutDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
     quantileOutKeepdim :: Bool,
-    -- | Default: @\"linear\"@.
+    -- | @interpolation@ says what to take between two values, such as \"linear\" or \"nearest\".
+    -- Default: @\"linear\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
     quantileOutInterpolation :: String
   }
 
--- | The defaults of 'quantileOut'.
+-- | The defaults of 'quantileOut', to update for 'quantileOutWith'.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileOutOptions :: QuantileOutOptions
 quantileOutOptions =
   QuantileOutOptions
@@ -4397,6 +5056,7 @@ quantileOutOptions =
 -- | 'quantileOut' with options, such as 'quantileOutOptions'.
 -- It finds the values below which the fractions q of the elements lie. It writes into given
 -- tensors.
+-- By default keepdim = false, interpolation = \"linear\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileOutWith :: QuantileOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 quantileOutWith (QuantileOutOptions dim keepdim interpolation) self q out =
@@ -4413,6 +5073,7 @@ quantileOutWith (QuantileOutOptions dim keepdim interpolation) self q out =
 
 -- | @quantileOut@ finds the values below which the fractions q of the elements lie. It writes into
 -- given tensors.
+-- 'quantileOutWith' changes the defaults in its schema:
 --
 -- > quantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 --
@@ -4421,16 +5082,26 @@ quantileOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 quantileOut = quantileOutWith quantileOutOptions
 
 -- | The arguments that 'quantileScalar' leaves at their defaults.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 data QuantileScalarOptions = QuantileScalarOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
     quantileScalarDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
     quantileScalarKeepdim :: Bool,
-    -- | Default: @\"linear\"@.
+    -- | @interpolation@ says what to take between two values, such as \"linear\" or \"nearest\".
+    -- Default: @\"linear\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
     quantileScalarInterpolation :: String
   }
 
--- | The defaults of 'quantileScalar'.
+-- | The defaults of 'quantileScalar', to update for 'quantileScalarWith'.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileScalarOptions :: QuantileScalarOptions
 quantileScalarOptions =
   QuantileScalarOptions
@@ -4441,6 +5112,7 @@ quantileScalarOptions =
 
 -- | 'quantileScalar' with options, such as 'quantileScalarOptions'.
 -- It finds the values below which the fractions q of the elements lie.
+-- By default keepdim = false, interpolation = \"linear\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileScalarWith :: QuantileScalarOptions -> Tensor -> Double -> IO Tensor
 quantileScalarWith (QuantileScalarOptions dim keepdim interpolation) self q =
@@ -4455,6 +5127,7 @@ quantileScalarWith (QuantileScalarOptions dim keepdim interpolation) self q =
     Result.tensor
 
 -- | @quantileScalar@ finds the values below which the fractions q of the elements lie.
+-- 'quantileScalarWith' changes the defaults in its schema:
 --
 -- > quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 --
@@ -4463,16 +5136,26 @@ quantileScalar :: Tensor -> Double -> IO Tensor
 quantileScalar = quantileScalarWith quantileScalarOptions
 
 -- | The arguments that 'quantileScalarOut' leaves at their defaults.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 data QuantileScalarOutOptions = QuantileScalarOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
     quantileScalarOutDim :: Maybe Int,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
     quantileScalarOutKeepdim :: Bool,
-    -- | Default: @\"linear\"@.
+    -- | @interpolation@ says what to take between two values, such as \"linear\" or \"nearest\".
+    -- Default: @\"linear\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
     quantileScalarOutInterpolation :: String
   }
 
--- | The defaults of 'quantileScalarOut'.
+-- | The defaults of 'quantileScalarOut', to update for 'quantileScalarOutWith'.
+-- By default keepdim = false, interpolation = \"linear\".
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileScalarOutOptions :: QuantileScalarOutOptions
 quantileScalarOutOptions =
   QuantileScalarOutOptions
@@ -4484,6 +5167,7 @@ quantileScalarOutOptions =
 -- | 'quantileScalarOut' with options, such as 'quantileScalarOutOptions'.
 -- It finds the values below which the fractions q of the elements lie. It writes into given
 -- tensors.
+-- By default keepdim = false, interpolation = \"linear\".
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantile.html>.
 quantileScalarOutWith :: QuantileScalarOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 quantileScalarOutWith (QuantileScalarOutOptions dim keepdim interpolation) self q out =
@@ -4500,6 +5184,7 @@ quantileScalarOutWith (QuantileScalarOutOptions dim keepdim interpolation) self 
 
 -- | @quantileScalarOut@ finds the values below which the fractions q of the elements lie. It writes
 -- into given tensors.
+-- 'quantileScalarOutWith' changes the defaults in its schema:
 --
 -- > quantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 --
@@ -4687,7 +5372,8 @@ quantizedBatchNormOut input weight bias mean var eps outputScale outputZeroPoint
     ]
     (Result.Same out)
 
--- |
+-- | @quantizedGruCell@ is the operator quantized_gru_cell.
+--
 -- > quantized_gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
 quantizedGruCell :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Scalar -> Scalar -> IO Tensor
 quantizedGruCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOffsetsHh scaleIh scaleHh zeroPointIh zeroPointHh =
@@ -4710,7 +5396,8 @@ quantizedGruCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOffs
     ]
     Result.tensor
 
--- |
+-- | @quantizedLstmCell@ is the operator quantized_lstm_cell.
+--
 -- > quantized_lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> (Tensor, Tensor)
 quantizedLstmCell :: Tensor -> [Tensor] -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Scalar -> Scalar -> IO (Tensor, Tensor)
 quantizedLstmCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOffsetsHh scaleIh scaleHh zeroPointIh zeroPointHh =
@@ -4734,18 +5421,30 @@ quantizedLstmCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOff
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | The arguments that 'quantizedMaxPool1d' leaves at their defaults.
+-- By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
 data QuantizedMaxPool1dOptions = QuantizedMaxPool1dOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
     quantizedMaxPool1dStride :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
     quantizedMaxPool1dPadding :: [Int],
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
     quantizedMaxPool1dDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
     quantizedMaxPool1dCeilMode :: Bool
   }
 
--- | The defaults of 'quantizedMaxPool1d'.
+-- | The defaults of 'quantizedMaxPool1d', to update for 'quantizedMaxPool1dWith'.
+-- By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
 quantizedMaxPool1dOptions :: QuantizedMaxPool1dOptions
 quantizedMaxPool1dOptions =
   QuantizedMaxPool1dOptions
@@ -4757,6 +5456,7 @@ quantizedMaxPool1dOptions =
 
 -- | 'quantizedMaxPool1d' with options, such as 'quantizedMaxPool1dOptions'.
 -- It keeps the largest quantised value in a sliding 1-d window.
+-- By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
 quantizedMaxPool1dWith :: QuantizedMaxPool1dOptions -> Tensor -> [Int] -> IO Tensor
 quantizedMaxPool1dWith (QuantizedMaxPool1dOptions stride padding dilation ceilMode) self kernelSize =
@@ -4772,6 +5472,7 @@ quantizedMaxPool1dWith (QuantizedMaxPool1dOptions stride padding dilation ceilMo
     Result.tensor
 
 -- | @quantizedMaxPool1d@ keeps the largest quantised value in a sliding 1-d window.
+-- 'quantizedMaxPool1dWith' changes the defaults in its schema:
 --
 -- > quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
 --
@@ -4780,18 +5481,30 @@ quantizedMaxPool1d :: Tensor -> [Int] -> IO Tensor
 quantizedMaxPool1d = quantizedMaxPool1dWith quantizedMaxPool1dOptions
 
 -- | The arguments that 'quantizedMaxPool1dOut' leaves at their defaults.
+-- By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
 data QuantizedMaxPool1dOutOptions = QuantizedMaxPool1dOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
     quantizedMaxPool1dOutStride :: [Int],
-    -- | Default: @[0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
     quantizedMaxPool1dOutPadding :: [Int],
-    -- | Default: @[1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
     quantizedMaxPool1dOutDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
     quantizedMaxPool1dOutCeilMode :: Bool
   }
 
--- | The defaults of 'quantizedMaxPool1dOut'.
+-- | The defaults of 'quantizedMaxPool1dOut', to update for 'quantizedMaxPool1dOutWith'.
+-- By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
 quantizedMaxPool1dOutOptions :: QuantizedMaxPool1dOutOptions
 quantizedMaxPool1dOutOptions =
   QuantizedMaxPool1dOutOptions
@@ -4803,6 +5516,7 @@ quantizedMaxPool1dOutOptions =
 
 -- | 'quantizedMaxPool1dOut' with options, such as 'quantizedMaxPool1dOutOptions'.
 -- It keeps the largest quantised value in a sliding 1-d window. It writes into given tensors.
+-- By default stride = [], padding = [0], dilation = [1], ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool1d.html>.
 quantizedMaxPool1dOutWith :: QuantizedMaxPool1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool1dOutWith (QuantizedMaxPool1dOutOptions stride padding dilation ceilMode) self kernelSize out =
@@ -4820,6 +5534,7 @@ quantizedMaxPool1dOutWith (QuantizedMaxPool1dOutOptions stride padding dilation 
 
 -- | @quantizedMaxPool1dOut@ keeps the largest quantised value in a sliding 1-d window. It writes
 -- into given tensors.
+-- 'quantizedMaxPool1dOutWith' changes the defaults in its schema:
 --
 -- > quantized_max_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4828,18 +5543,30 @@ quantizedMaxPool1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool1dOut = quantizedMaxPool1dOutWith quantizedMaxPool1dOutOptions
 
 -- | The arguments that 'quantizedMaxPool2d' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
 data QuantizedMaxPool2dOptions = QuantizedMaxPool2dOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
     quantizedMaxPool2dStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
     quantizedMaxPool2dPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
     quantizedMaxPool2dDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
     quantizedMaxPool2dCeilMode :: Bool
   }
 
--- | The defaults of 'quantizedMaxPool2d'.
+-- | The defaults of 'quantizedMaxPool2d', to update for 'quantizedMaxPool2dWith'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
 quantizedMaxPool2dOptions :: QuantizedMaxPool2dOptions
 quantizedMaxPool2dOptions =
   QuantizedMaxPool2dOptions
@@ -4851,6 +5578,7 @@ quantizedMaxPool2dOptions =
 
 -- | 'quantizedMaxPool2d' with options, such as 'quantizedMaxPool2dOptions'.
 -- It keeps the largest quantised value in a sliding 2-d window.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
 quantizedMaxPool2dWith :: QuantizedMaxPool2dOptions -> Tensor -> [Int] -> IO Tensor
 quantizedMaxPool2dWith (QuantizedMaxPool2dOptions stride padding dilation ceilMode) self kernelSize =
@@ -4866,6 +5594,7 @@ quantizedMaxPool2dWith (QuantizedMaxPool2dOptions stride padding dilation ceilMo
     Result.tensor
 
 -- | @quantizedMaxPool2d@ keeps the largest quantised value in a sliding 2-d window.
+-- 'quantizedMaxPool2dWith' changes the defaults in its schema:
 --
 -- > quantized_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 --
@@ -4874,18 +5603,30 @@ quantizedMaxPool2d :: Tensor -> [Int] -> IO Tensor
 quantizedMaxPool2d = quantizedMaxPool2dWith quantizedMaxPool2dOptions
 
 -- | The arguments that 'quantizedMaxPool2dOut' leaves at their defaults.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
 data QuantizedMaxPool2dOutOptions = QuantizedMaxPool2dOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
     quantizedMaxPool2dOutStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
     quantizedMaxPool2dOutPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
     quantizedMaxPool2dOutDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
     quantizedMaxPool2dOutCeilMode :: Bool
   }
 
--- | The defaults of 'quantizedMaxPool2dOut'.
+-- | The defaults of 'quantizedMaxPool2dOut', to update for 'quantizedMaxPool2dOutWith'.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
 quantizedMaxPool2dOutOptions :: QuantizedMaxPool2dOutOptions
 quantizedMaxPool2dOutOptions =
   QuantizedMaxPool2dOutOptions
@@ -4897,6 +5638,7 @@ quantizedMaxPool2dOutOptions =
 
 -- | 'quantizedMaxPool2dOut' with options, such as 'quantizedMaxPool2dOutOptions'.
 -- It keeps the largest quantised value in a sliding 2-d window. It writes into given tensors.
+-- By default stride = [], padding = [0, 0], dilation = [1, 1], ceil_mode = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.quantized_max_pool2d.html>.
 quantizedMaxPool2dOutWith :: QuantizedMaxPool2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool2dOutWith (QuantizedMaxPool2dOutOptions stride padding dilation ceilMode) self kernelSize out =
@@ -4914,6 +5656,7 @@ quantizedMaxPool2dOutWith (QuantizedMaxPool2dOutOptions stride padding dilation 
 
 -- | @quantizedMaxPool2dOut@ keeps the largest quantised value in a sliding 2-d window. It writes
 -- into given tensors.
+-- 'quantizedMaxPool2dOutWith' changes the defaults in its schema:
 --
 -- > quantized_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4922,18 +5665,24 @@ quantizedMaxPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool2dOut = quantizedMaxPool2dOutWith quantizedMaxPool2dOutOptions
 
 -- | The arguments that 'quantizedMaxPool3d' leaves at their defaults.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 data QuantizedMaxPool3dOptions = QuantizedMaxPool3dOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
     quantizedMaxPool3dStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
     quantizedMaxPool3dPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
     quantizedMaxPool3dDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
     quantizedMaxPool3dCeilMode :: Bool
   }
 
--- | The defaults of 'quantizedMaxPool3d'.
+-- | The defaults of 'quantizedMaxPool3d', to update for 'quantizedMaxPool3dWith'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 quantizedMaxPool3dOptions :: QuantizedMaxPool3dOptions
 quantizedMaxPool3dOptions =
   QuantizedMaxPool3dOptions
@@ -4945,6 +5694,7 @@ quantizedMaxPool3dOptions =
 
 -- | 'quantizedMaxPool3d' with options, such as 'quantizedMaxPool3dOptions'.
 -- It keeps the largest quantised value in a sliding 3-d window.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 quantizedMaxPool3dWith :: QuantizedMaxPool3dOptions -> Tensor -> [Int] -> IO Tensor
 quantizedMaxPool3dWith (QuantizedMaxPool3dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -4959,24 +5709,31 @@ quantizedMaxPool3dWith (QuantizedMaxPool3dOptions stride padding dilation ceilMo
     Result.tensor
 
 -- | @quantizedMaxPool3d@ keeps the largest quantised value in a sliding 3-d window.
+-- 'quantizedMaxPool3dWith' changes the defaults in its schema:
 --
 -- > quantized_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 quantizedMaxPool3d :: Tensor -> [Int] -> IO Tensor
 quantizedMaxPool3d = quantizedMaxPool3dWith quantizedMaxPool3dOptions
 
 -- | The arguments that 'quantizedMaxPool3dOut' leaves at their defaults.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 data QuantizedMaxPool3dOutOptions = QuantizedMaxPool3dOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ is how far the window moves; by default, its own size.
+    -- Default: @[]@.
     quantizedMaxPool3dOutStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
     quantizedMaxPool3dOutPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
     quantizedMaxPool3dOutDilation :: [Int],
-    -- | Default: @False@.
+    -- | @ceil_mode@ keeps a last window that overhangs the edge.
+    -- Default: @False@.
     quantizedMaxPool3dOutCeilMode :: Bool
   }
 
--- | The defaults of 'quantizedMaxPool3dOut'.
+-- | The defaults of 'quantizedMaxPool3dOut', to update for 'quantizedMaxPool3dOutWith'.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 quantizedMaxPool3dOutOptions :: QuantizedMaxPool3dOutOptions
 quantizedMaxPool3dOutOptions =
   QuantizedMaxPool3dOutOptions
@@ -4988,6 +5745,7 @@ quantizedMaxPool3dOutOptions =
 
 -- | 'quantizedMaxPool3dOut' with options, such as 'quantizedMaxPool3dOutOptions'.
 -- It keeps the largest quantised value in a sliding 3-d window. It writes into given tensors.
+-- By default stride = [], padding = [0, 0, 0], dilation = [1, 1, 1], ceil_mode = false.
 quantizedMaxPool3dOutWith :: QuantizedMaxPool3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool3dOutWith (QuantizedMaxPool3dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -5004,12 +5762,14 @@ quantizedMaxPool3dOutWith (QuantizedMaxPool3dOutOptions stride padding dilation 
 
 -- | @quantizedMaxPool3dOut@ keeps the largest quantised value in a sliding 3-d window. It writes
 -- into given tensors.
+-- 'quantizedMaxPool3dOutWith' changes the defaults in its schema:
 --
 -- > quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 quantizedMaxPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool3dOut = quantizedMaxPool3dOutWith quantizedMaxPool3dOutOptions
 
--- |
+-- | @quantizedRnnReluCell@ is the operator quantized_rnn_relu_cell.
+--
 -- > quantized_rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
 quantizedRnnReluCell :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Scalar -> Scalar -> IO Tensor
 quantizedRnnReluCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOffsetsHh scaleIh scaleHh zeroPointIh zeroPointHh =
@@ -5032,7 +5792,8 @@ quantizedRnnReluCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh col
     ]
     Result.tensor
 
--- |
+-- | @quantizedRnnTanhCell@ is the operator quantized_rnn_tanh_cell.
+--
 -- > quantized_rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
 quantizedRnnTanhCell :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Scalar -> Scalar -> IO Tensor
 quantizedRnnTanhCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOffsetsHh scaleIh scaleHh zeroPointIh zeroPointHh =

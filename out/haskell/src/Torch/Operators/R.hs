@@ -413,18 +413,28 @@ rad2degInPlace self =
   Shim.call 0xf28f2ed33c7e3fbc [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'rand' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
 data RandOptions = RandOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
     randDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
     randLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
     randDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
     randPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'rand'.
+-- | The defaults of 'rand', to update for 'randWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
 randOptions :: RandOptions
 randOptions =
   RandOptions
@@ -450,6 +460,7 @@ randWith (RandOptions dtype layout device pinMemory) size =
     Result.tensor
 
 -- | @rand@ draws a tensor of uniform numbers from 0 up to, but short of, 1.
+-- 'randWith' changes the defaults in its schema:
 --
 -- > rand(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -458,18 +469,28 @@ rand :: [Int] -> IO Tensor
 rand = randWith randOptions
 
 -- | The arguments that 'randGenerator' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
 data RandGeneratorOptions = RandGeneratorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
     randGeneratorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
     randGeneratorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
     randGeneratorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
     randGeneratorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'randGenerator'.
+-- | The defaults of 'randGenerator', to update for 'randGeneratorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand.html>.
 randGeneratorOptions :: RandGeneratorOptions
 randGeneratorOptions =
   RandGeneratorOptions
@@ -496,6 +517,7 @@ randGeneratorWith (RandGeneratorOptions dtype layout device pinMemory) size gene
     Result.tensor
 
 -- | @randGenerator@ draws a tensor of uniform numbers from 0 up to, but short of, 1.
+-- 'randGeneratorWith' changes the defaults in its schema:
 --
 -- > rand.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -527,20 +549,32 @@ randOut size out =
   Shim.call 0xecd7bd58442b0c40 [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'randLike' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 data RandLikeOptions = RandLikeOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
     randLikeDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
     randLikeLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
     randLikeDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
     randLikePinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
     randLikeMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randLike'.
+-- | The defaults of 'randLike', to update for 'randLikeWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 randLikeOptions :: RandLikeOptions
 randLikeOptions =
   RandLikeOptions
@@ -568,6 +602,7 @@ randLikeWith (RandLikeOptions dtype layout device pinMemory memoryFormat) self =
     Result.tensor
 
 -- | @randLike@ draws uniform numbers from 0 up to, but short of, 1, in self\'s shape.
+-- 'randLikeWith' changes the defaults in its schema:
 --
 -- > rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -576,20 +611,32 @@ randLike :: Tensor -> IO Tensor
 randLike = randLikeWith randLikeOptions
 
 -- | The arguments that 'randLikeGenerator' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 data RandLikeGeneratorOptions = RandLikeGeneratorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
     randLikeGeneratorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
     randLikeGeneratorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
     randLikeGeneratorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
     randLikeGeneratorPinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
     randLikeGeneratorMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randLikeGenerator'.
+-- | The defaults of 'randLikeGenerator', to update for 'randLikeGeneratorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 randLikeGeneratorOptions :: RandLikeGeneratorOptions
 randLikeGeneratorOptions =
   RandLikeGeneratorOptions
@@ -618,6 +665,7 @@ randLikeGeneratorWith (RandLikeGeneratorOptions dtype layout device pinMemory me
     Result.tensor
 
 -- | @randLikeGenerator@ draws uniform numbers from 0 up to, but short of, 1, in self\'s shape.
+-- 'randLikeGeneratorWith' changes the defaults in its schema:
 --
 -- > rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -626,12 +674,16 @@ randLikeGenerator :: Tensor -> Maybe Generator -> IO Tensor
 randLikeGenerator = randLikeGeneratorWith randLikeGeneratorOptions
 
 -- | The arguments that 'randLikeGeneratorOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 data RandLikeGeneratorOutOptions = RandLikeGeneratorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
     randLikeGeneratorOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randLikeGeneratorOut'.
+-- | The defaults of 'randLikeGeneratorOut', to update for 'randLikeGeneratorOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 randLikeGeneratorOutOptions :: RandLikeGeneratorOutOptions
 randLikeGeneratorOutOptions =
   RandLikeGeneratorOutOptions
@@ -655,6 +707,7 @@ randLikeGeneratorOutWith (RandLikeGeneratorOutOptions memoryFormat) self generat
 
 -- | @randLikeGeneratorOut@ draws uniform numbers from 0 up to, but short of, 1, in self\'s shape.
 -- It writes into given tensors.
+-- 'randLikeGeneratorOutWith' changes the defaults in its schema:
 --
 -- > rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -663,12 +716,16 @@ randLikeGeneratorOut :: Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randLikeGeneratorOut = randLikeGeneratorOutWith randLikeGeneratorOutOptions
 
 -- | The arguments that 'randLikeOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 data RandLikeOutOptions = RandLikeOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
     randLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randLikeOut'.
+-- | The defaults of 'randLikeOut', to update for 'randLikeOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rand_like.html>.
 randLikeOutOptions :: RandLikeOutOptions
 randLikeOutOptions =
   RandLikeOutOptions
@@ -688,6 +745,7 @@ randLikeOutWith (RandLikeOutOptions memoryFormat) self out =
 
 -- | @randLikeOut@ draws uniform numbers from 0 up to, but short of, 1, in self\'s shape. It writes
 -- into given tensors.
+-- 'randLikeOutWith' changes the defaults in its schema:
 --
 -- > rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -696,18 +754,30 @@ randLikeOut :: Tensor -> Tensor -> IO Tensor
 randLikeOut = randLikeOutWith randLikeOutOptions
 
 -- | The arguments that 'randint' leaves at their defaults.
+-- By default dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 data RandintOptions = RandintOptions
-  { -- | Default: @Just Int64@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Just Int64@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'randint'.
+-- | The defaults of 'randint', to update for 'randintWith'.
+-- By default dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintOptions :: RandintOptions
 randintOptions =
   RandintOptions
@@ -719,6 +789,7 @@ randintOptions =
 
 -- | 'randint' with options, such as 'randintOptions'.
 -- It draws a tensor of integers from low up to, but short of, high.
+-- By default dtype = int64.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintWith :: RandintOptions -> Int -> [Int] -> IO Tensor
 randintWith (RandintOptions dtype layout device pinMemory) high size =
@@ -734,6 +805,7 @@ randintWith (RandintOptions dtype layout device pinMemory) high size =
     Result.tensor
 
 -- | @randint@ draws a tensor of integers from low up to, but short of, high.
+-- 'randintWith' changes the defaults in its schema:
 --
 -- > randint(int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -742,18 +814,30 @@ randint :: Int -> [Int] -> IO Tensor
 randint = randintWith randintOptions
 
 -- | The arguments that 'randintGenerator' leaves at their defaults.
+-- By default dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 data RandintGeneratorOptions = RandintGeneratorOptions
-  { -- | Default: @Just Int64@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Just Int64@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintGeneratorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintGeneratorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintGeneratorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintGeneratorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'randintGenerator'.
+-- | The defaults of 'randintGenerator', to update for 'randintGeneratorWith'.
+-- By default dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintGeneratorOptions :: RandintGeneratorOptions
 randintGeneratorOptions =
   RandintGeneratorOptions
@@ -765,6 +849,7 @@ randintGeneratorOptions =
 
 -- | 'randintGenerator' with options, such as 'randintGeneratorOptions'.
 -- It draws a tensor of integers from low up to, but short of, high.
+-- By default dtype = int64.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintGeneratorWith :: RandintGeneratorOptions -> Int -> [Int] -> Maybe Generator -> IO Tensor
 randintGeneratorWith (RandintGeneratorOptions dtype layout device pinMemory) high size generator =
@@ -781,6 +866,7 @@ randintGeneratorWith (RandintGeneratorOptions dtype layout device pinMemory) hig
     Result.tensor
 
 -- | @randintGenerator@ draws a tensor of integers from low up to, but short of, high.
+-- 'randintGeneratorWith' changes the defaults in its schema:
 --
 -- > randint.generator(int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -802,18 +888,30 @@ randintGeneratorOut high size generator out =
     (Result.Same out)
 
 -- | The arguments that 'randintLow' leaves at their defaults.
+-- By default dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 data RandintLowOptions = RandintLowOptions
-  { -- | Default: @Just Int64@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Just Int64@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintLowDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintLowLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintLowDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintLowPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'randintLow'.
+-- | The defaults of 'randintLow', to update for 'randintLowWith'.
+-- By default dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintLowOptions :: RandintLowOptions
 randintLowOptions =
   RandintLowOptions
@@ -825,6 +923,7 @@ randintLowOptions =
 
 -- | 'randintLow' with options, such as 'randintLowOptions'.
 -- It draws a tensor of integers from low up to, but short of, high.
+-- By default dtype = int64.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintLowWith :: RandintLowOptions -> Int -> Int -> [Int] -> IO Tensor
 randintLowWith (RandintLowOptions dtype layout device pinMemory) low high size =
@@ -841,6 +940,7 @@ randintLowWith (RandintLowOptions dtype layout device pinMemory) low high size =
     Result.tensor
 
 -- | @randintLow@ draws a tensor of integers from low up to, but short of, high.
+-- 'randintLowWith' changes the defaults in its schema:
 --
 -- > randint.low(int low, int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -849,18 +949,30 @@ randintLow :: Int -> Int -> [Int] -> IO Tensor
 randintLow = randintLowWith randintLowOptions
 
 -- | The arguments that 'randintLowGenerator' leaves at their defaults.
+-- By default dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 data RandintLowGeneratorOptions = RandintLowGeneratorOptions
-  { -- | Default: @Just Int64@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Just Int64@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintLowGeneratorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintLowGeneratorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintLowGeneratorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
     randintLowGeneratorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'randintLowGenerator'.
+-- | The defaults of 'randintLowGenerator', to update for 'randintLowGeneratorWith'.
+-- By default dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintLowGeneratorOptions :: RandintLowGeneratorOptions
 randintLowGeneratorOptions =
   RandintLowGeneratorOptions
@@ -872,6 +984,7 @@ randintLowGeneratorOptions =
 
 -- | 'randintLowGenerator' with options, such as 'randintLowGeneratorOptions'.
 -- It draws a tensor of integers from low up to, but short of, high.
+-- By default dtype = int64.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint.html>.
 randintLowGeneratorWith :: RandintLowGeneratorOptions -> Int -> Int -> [Int] -> Maybe Generator -> IO Tensor
 randintLowGeneratorWith (RandintLowGeneratorOptions dtype layout device pinMemory) low high size generator =
@@ -889,6 +1002,7 @@ randintLowGeneratorWith (RandintLowGeneratorOptions dtype layout device pinMemor
     Result.tensor
 
 -- | @randintLowGenerator@ draws a tensor of integers from low up to, but short of, high.
+-- 'randintLowGeneratorWith' changes the defaults in its schema:
 --
 -- > randint.low_generator(int low, int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -933,20 +1047,32 @@ randintOut high size out =
   Shim.call 0x1ba6d740e75457b0 [Arg.Int high, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'randintLike' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 data RandintLikeOptions = RandintLikeOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikePinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randintLike'.
+-- | The defaults of 'randintLike', to update for 'randintLikeWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeOptions :: RandintLikeOptions
 randintLikeOptions =
   RandintLikeOptions
@@ -975,6 +1101,7 @@ randintLikeWith (RandintLikeOptions dtype layout device pinMemory memoryFormat) 
     Result.tensor
 
 -- | @randintLike@ draws integers from low up to, but short of, high, in self\'s shape.
+-- 'randintLikeWith' changes the defaults in its schema:
 --
 -- > randint_like(Tensor self, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -983,20 +1110,32 @@ randintLike :: Tensor -> Int -> IO Tensor
 randintLike = randintLikeWith randintLikeOptions
 
 -- | The arguments that 'randintLikeTensor' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 data RandintLikeTensorOptions = RandintLikeTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeTensorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeTensorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeTensorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeTensorPinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeTensorMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randintLikeTensor'.
+-- | The defaults of 'randintLikeTensor', to update for 'randintLikeTensorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeTensorOptions :: RandintLikeTensorOptions
 randintLikeTensorOptions =
   RandintLikeTensorOptions
@@ -1025,6 +1164,7 @@ randintLikeTensorWith (RandintLikeTensorOptions dtype layout device pinMemory me
     Result.tensor
 
 -- | @randintLikeTensor@ draws integers from low up to, but short of, high, in self\'s shape.
+-- 'randintLikeTensorWith' changes the defaults in its schema:
 --
 -- > randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -1033,20 +1173,32 @@ randintLikeTensor :: Tensor -> Tensor -> IO Tensor
 randintLikeTensor = randintLikeTensorWith randintLikeTensorOptions
 
 -- | The arguments that 'randintLikeTensorGenerator' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 data RandintLikeTensorGeneratorOptions = RandintLikeTensorGeneratorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeTensorGeneratorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeTensorGeneratorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeTensorGeneratorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeTensorGeneratorPinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeTensorGeneratorMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randintLikeTensorGenerator'.
+-- | The defaults of 'randintLikeTensorGenerator', to update for 'randintLikeTensorGeneratorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeTensorGeneratorOptions :: RandintLikeTensorGeneratorOptions
 randintLikeTensorGeneratorOptions =
   RandintLikeTensorGeneratorOptions
@@ -1077,6 +1229,7 @@ randintLikeTensorGeneratorWith (RandintLikeTensorGeneratorOptions dtype layout d
 
 -- | @randintLikeTensorGenerator@ draws integers from low up to, but short of, high, in self\'s
 -- shape.
+-- 'randintLikeTensorGeneratorWith' changes the defaults in its schema:
 --
 -- > randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -1085,12 +1238,16 @@ randintLikeTensorGenerator :: Tensor -> Tensor -> Maybe Generator -> IO Tensor
 randintLikeTensorGenerator = randintLikeTensorGeneratorWith randintLikeTensorGeneratorOptions
 
 -- | The arguments that 'randintLikeTensorGeneratorOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 data RandintLikeTensorGeneratorOutOptions = RandintLikeTensorGeneratorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeTensorGeneratorOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randintLikeTensorGeneratorOut'.
+-- | The defaults of 'randintLikeTensorGeneratorOut', to update for 'randintLikeTensorGeneratorOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeTensorGeneratorOutOptions :: RandintLikeTensorGeneratorOutOptions
 randintLikeTensorGeneratorOutOptions =
   RandintLikeTensorGeneratorOutOptions
@@ -1115,6 +1272,7 @@ randintLikeTensorGeneratorOutWith (RandintLikeTensorGeneratorOutOptions memoryFo
 
 -- | @randintLikeTensorGeneratorOut@ draws integers from low up to, but short of, high, in self\'s
 -- shape. It writes into given tensors.
+-- 'randintLikeTensorGeneratorOutWith' changes the defaults in its schema:
 --
 -- > randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1123,12 +1281,16 @@ randintLikeTensorGeneratorOut :: Tensor -> Tensor -> Maybe Generator -> Tensor -
 randintLikeTensorGeneratorOut = randintLikeTensorGeneratorOutWith randintLikeTensorGeneratorOutOptions
 
 -- | The arguments that 'randintLikeTensorOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 data RandintLikeTensorOutOptions = RandintLikeTensorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeTensorOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randintLikeTensorOut'.
+-- | The defaults of 'randintLikeTensorOut', to update for 'randintLikeTensorOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeTensorOutOptions :: RandintLikeTensorOutOptions
 randintLikeTensorOutOptions =
   RandintLikeTensorOutOptions
@@ -1148,6 +1310,7 @@ randintLikeTensorOutWith (RandintLikeTensorOutOptions memoryFormat) self high ou
 
 -- | @randintLikeTensorOut@ draws integers from low up to, but short of, high, in self\'s shape. It
 -- writes into given tensors.
+-- 'randintLikeTensorOutWith' changes the defaults in its schema:
 --
 -- > randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1156,20 +1319,32 @@ randintLikeTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 randintLikeTensorOut = randintLikeTensorOutWith randintLikeTensorOutOptions
 
 -- | The arguments that 'randintLikeGenerator' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 data RandintLikeGeneratorOptions = RandintLikeGeneratorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeGeneratorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeGeneratorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeGeneratorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeGeneratorPinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeGeneratorMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randintLikeGenerator'.
+-- | The defaults of 'randintLikeGenerator', to update for 'randintLikeGeneratorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeGeneratorOptions :: RandintLikeGeneratorOptions
 randintLikeGeneratorOptions =
   RandintLikeGeneratorOptions
@@ -1199,6 +1374,7 @@ randintLikeGeneratorWith (RandintLikeGeneratorOptions dtype layout device pinMem
     Result.tensor
 
 -- | @randintLikeGenerator@ draws integers from low up to, but short of, high, in self\'s shape.
+-- 'randintLikeGeneratorWith' changes the defaults in its schema:
 --
 -- > randint_like.generator(Tensor self, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -1207,12 +1383,16 @@ randintLikeGenerator :: Tensor -> Int -> Maybe Generator -> IO Tensor
 randintLikeGenerator = randintLikeGeneratorWith randintLikeGeneratorOptions
 
 -- | The arguments that 'randintLikeGeneratorOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 data RandintLikeGeneratorOutOptions = RandintLikeGeneratorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeGeneratorOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randintLikeGeneratorOut'.
+-- | The defaults of 'randintLikeGeneratorOut', to update for 'randintLikeGeneratorOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeGeneratorOutOptions :: RandintLikeGeneratorOutOptions
 randintLikeGeneratorOutOptions =
   RandintLikeGeneratorOutOptions
@@ -1237,6 +1417,7 @@ randintLikeGeneratorOutWith (RandintLikeGeneratorOutOptions memoryFormat) self h
 
 -- | @randintLikeGeneratorOut@ draws integers from low up to, but short of, high, in self\'s shape.
 -- It writes into given tensors.
+-- 'randintLikeGeneratorOutWith' changes the defaults in its schema:
 --
 -- > randint_like.generator_out(Tensor self, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1245,20 +1426,32 @@ randintLikeGeneratorOut :: Tensor -> Int -> Maybe Generator -> Tensor -> IO Tens
 randintLikeGeneratorOut = randintLikeGeneratorOutWith randintLikeGeneratorOutOptions
 
 -- | The arguments that 'randintLikeLow' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 data RandintLikeLowOptions = RandintLikeLowOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLowDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLowLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLowDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLowPinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLowMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randintLikeLow'.
+-- | The defaults of 'randintLikeLow', to update for 'randintLikeLowWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeLowOptions :: RandintLikeLowOptions
 randintLikeLowOptions =
   RandintLikeLowOptions
@@ -1288,6 +1481,7 @@ randintLikeLowWith (RandintLikeLowOptions dtype layout device pinMemory memoryFo
     Result.tensor
 
 -- | @randintLikeLow@ draws integers from low up to, but short of, high, in self\'s shape.
+-- 'randintLikeLowWith' changes the defaults in its schema:
 --
 -- > randint_like.low_dtype(Tensor self, int low, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -1296,12 +1490,16 @@ randintLikeLow :: Tensor -> Int -> Int -> IO Tensor
 randintLikeLow = randintLikeLowWith randintLikeLowOptions
 
 -- | The arguments that 'randintLikeLowOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 data RandintLikeLowOutOptions = RandintLikeLowOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLowOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randintLikeLowOut'.
+-- | The defaults of 'randintLikeLowOut', to update for 'randintLikeLowOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeLowOutOptions :: RandintLikeLowOutOptions
 randintLikeLowOutOptions =
   RandintLikeLowOutOptions
@@ -1321,6 +1519,7 @@ randintLikeLowOutWith (RandintLikeLowOutOptions memoryFormat) self low high out 
 
 -- | @randintLikeLowOut@ draws integers from low up to, but short of, high, in self\'s shape. It
 -- writes into given tensors.
+-- 'randintLikeLowOutWith' changes the defaults in its schema:
 --
 -- > randint_like.low_dtype_out(Tensor self, int low, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1329,20 +1528,32 @@ randintLikeLowOut :: Tensor -> Int -> Int -> Tensor -> IO Tensor
 randintLikeLowOut = randintLikeLowOutWith randintLikeLowOutOptions
 
 -- | The arguments that 'randintLikeLowGenerator' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 data RandintLikeLowGeneratorOptions = RandintLikeLowGeneratorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLowGeneratorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLowGeneratorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLowGeneratorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLowGeneratorPinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLowGeneratorMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randintLikeLowGenerator'.
+-- | The defaults of 'randintLikeLowGenerator', to update for 'randintLikeLowGeneratorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeLowGeneratorOptions :: RandintLikeLowGeneratorOptions
 randintLikeLowGeneratorOptions =
   RandintLikeLowGeneratorOptions
@@ -1373,6 +1584,7 @@ randintLikeLowGeneratorWith (RandintLikeLowGeneratorOptions dtype layout device 
     Result.tensor
 
 -- | @randintLikeLowGenerator@ draws integers from low up to, but short of, high, in self\'s shape.
+-- 'randintLikeLowGeneratorWith' changes the defaults in its schema:
 --
 -- > randint_like.low_generator_dtype(Tensor self, int low, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -1381,12 +1593,16 @@ randintLikeLowGenerator :: Tensor -> Int -> Int -> Maybe Generator -> IO Tensor
 randintLikeLowGenerator = randintLikeLowGeneratorWith randintLikeLowGeneratorOptions
 
 -- | The arguments that 'randintLikeLowGeneratorOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 data RandintLikeLowGeneratorOutOptions = RandintLikeLowGeneratorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeLowGeneratorOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randintLikeLowGeneratorOut'.
+-- | The defaults of 'randintLikeLowGeneratorOut', to update for 'randintLikeLowGeneratorOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeLowGeneratorOutOptions :: RandintLikeLowGeneratorOutOptions
 randintLikeLowGeneratorOutOptions =
   RandintLikeLowGeneratorOutOptions
@@ -1412,6 +1628,7 @@ randintLikeLowGeneratorOutWith (RandintLikeLowGeneratorOutOptions memoryFormat) 
 
 -- | @randintLikeLowGeneratorOut@ draws integers from low up to, but short of, high, in self\'s
 -- shape. It writes into given tensors.
+-- 'randintLikeLowGeneratorOutWith' changes the defaults in its schema:
 --
 -- > randint_like.low_generator_dtype_out(Tensor self, int low, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1420,12 +1637,16 @@ randintLikeLowGeneratorOut :: Tensor -> Int -> Int -> Maybe Generator -> Tensor 
 randintLikeLowGeneratorOut = randintLikeLowGeneratorOutWith randintLikeLowGeneratorOutOptions
 
 -- | The arguments that 'randintLikeOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 data RandintLikeOutOptions = RandintLikeOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
     randintLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randintLikeOut'.
+-- | The defaults of 'randintLikeOut', to update for 'randintLikeOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randint_like.html>.
 randintLikeOutOptions :: RandintLikeOutOptions
 randintLikeOutOptions =
   RandintLikeOutOptions
@@ -1445,6 +1666,7 @@ randintLikeOutWith (RandintLikeOutOptions memoryFormat) self high out =
 
 -- | @randintLikeOut@ draws integers from low up to, but short of, high, in self\'s shape. It writes
 -- into given tensors.
+-- 'randintLikeOutWith' changes the defaults in its schema:
 --
 -- > randint_like.out(Tensor self, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1453,18 +1675,28 @@ randintLikeOut :: Tensor -> Int -> Tensor -> IO Tensor
 randintLikeOut = randintLikeOutWith randintLikeOutOptions
 
 -- | The arguments that 'randn' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
 data RandnOptions = RandnOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
     randnDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
     randnLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
     randnDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
     randnPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'randn'.
+-- | The defaults of 'randn', to update for 'randnWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
 randnOptions :: RandnOptions
 randnOptions =
   RandnOptions
@@ -1490,6 +1722,7 @@ randnWith (RandnOptions dtype layout device pinMemory) size =
     Result.tensor
 
 -- | @randn@ draws a tensor of standard normal numbers.
+-- 'randnWith' changes the defaults in its schema:
 --
 -- > randn(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1498,18 +1731,28 @@ randn :: [Int] -> IO Tensor
 randn = randnWith randnOptions
 
 -- | The arguments that 'randnGenerator' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
 data RandnGeneratorOptions = RandnGeneratorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
     randnGeneratorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
     randnGeneratorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
     randnGeneratorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
     randnGeneratorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'randnGenerator'.
+-- | The defaults of 'randnGenerator', to update for 'randnGeneratorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn.html>.
 randnGeneratorOptions :: RandnGeneratorOptions
 randnGeneratorOptions =
   RandnGeneratorOptions
@@ -1536,6 +1779,7 @@ randnGeneratorWith (RandnGeneratorOptions dtype layout device pinMemory) size ge
     Result.tensor
 
 -- | @randnGenerator@ draws a tensor of standard normal numbers.
+-- 'randnGeneratorWith' changes the defaults in its schema:
 --
 -- > randn.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1565,20 +1809,32 @@ randnOut size out =
   Shim.call 0xaff7c666cc07ff5a [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'randnLike' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 data RandnLikeOptions = RandnLikeOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
     randnLikeDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
     randnLikeLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
     randnLikeDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
     randnLikePinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
     randnLikeMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randnLike'.
+-- | The defaults of 'randnLike', to update for 'randnLikeWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 randnLikeOptions :: RandnLikeOptions
 randnLikeOptions =
   RandnLikeOptions
@@ -1606,6 +1862,7 @@ randnLikeWith (RandnLikeOptions dtype layout device pinMemory memoryFormat) self
     Result.tensor
 
 -- | @randnLike@ draws standard normal numbers in self\'s shape.
+-- 'randnLikeWith' changes the defaults in its schema:
 --
 -- > randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -1614,20 +1871,32 @@ randnLike :: Tensor -> IO Tensor
 randnLike = randnLikeWith randnLikeOptions
 
 -- | The arguments that 'randnLikeGenerator' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 data RandnLikeGeneratorOptions = RandnLikeGeneratorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
     randnLikeGeneratorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
     randnLikeGeneratorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
     randnLikeGeneratorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
     randnLikeGeneratorPinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
     randnLikeGeneratorMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randnLikeGenerator'.
+-- | The defaults of 'randnLikeGenerator', to update for 'randnLikeGeneratorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 randnLikeGeneratorOptions :: RandnLikeGeneratorOptions
 randnLikeGeneratorOptions =
   RandnLikeGeneratorOptions
@@ -1656,6 +1925,7 @@ randnLikeGeneratorWith (RandnLikeGeneratorOptions dtype layout device pinMemory 
     Result.tensor
 
 -- | @randnLikeGenerator@ draws standard normal numbers in self\'s shape.
+-- 'randnLikeGeneratorWith' changes the defaults in its schema:
 --
 -- > randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -1664,12 +1934,16 @@ randnLikeGenerator :: Tensor -> Maybe Generator -> IO Tensor
 randnLikeGenerator = randnLikeGeneratorWith randnLikeGeneratorOptions
 
 -- | The arguments that 'randnLikeGeneratorOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 data RandnLikeGeneratorOutOptions = RandnLikeGeneratorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
     randnLikeGeneratorOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randnLikeGeneratorOut'.
+-- | The defaults of 'randnLikeGeneratorOut', to update for 'randnLikeGeneratorOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 randnLikeGeneratorOutOptions :: RandnLikeGeneratorOutOptions
 randnLikeGeneratorOutOptions =
   RandnLikeGeneratorOutOptions
@@ -1692,6 +1966,7 @@ randnLikeGeneratorOutWith (RandnLikeGeneratorOutOptions memoryFormat) self gener
 
 -- | @randnLikeGeneratorOut@ draws standard normal numbers in self\'s shape. It writes into given
 -- tensors.
+-- 'randnLikeGeneratorOutWith' changes the defaults in its schema:
 --
 -- > randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1700,12 +1975,16 @@ randnLikeGeneratorOut :: Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randnLikeGeneratorOut = randnLikeGeneratorOutWith randnLikeGeneratorOutOptions
 
 -- | The arguments that 'randnLikeOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 data RandnLikeOutOptions = RandnLikeOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
     randnLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'randnLikeOut'.
+-- | The defaults of 'randnLikeOut', to update for 'randnLikeOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randn_like.html>.
 randnLikeOutOptions :: RandnLikeOutOptions
 randnLikeOutOptions =
   RandnLikeOutOptions
@@ -1723,6 +2002,7 @@ randnLikeOutWith (RandnLikeOutOptions memoryFormat) self out =
     (Result.Same out)
 
 -- | @randnLikeOut@ draws standard normal numbers in self\'s shape. It writes into given tensors.
+-- 'randnLikeOutWith' changes the defaults in its schema:
 --
 -- > randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1731,12 +2011,16 @@ randnLikeOut :: Tensor -> Tensor -> IO Tensor
 randnLikeOut = randnLikeOutWith randnLikeOutOptions
 
 -- | The arguments that 'random' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 data RandomOptions = RandomOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
     randomGenerator :: Maybe Generator
   }
 
--- | The defaults of 'random'.
+-- | The defaults of 'random', to update for 'randomWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomOptions :: RandomOptions
 randomOptions =
   RandomOptions
@@ -1751,6 +2035,7 @@ randomWith (RandomOptions generator) self =
   Shim.call 0x9cf0924dcf6e1a7d [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
 -- | @random@ draws every element as a whole number, uniformly from a range.
+-- 'randomWith' changes the defaults in its schema:
 --
 -- > random(Tensor self, *, Generator? generator=None) -> Tensor
 --
@@ -1759,12 +2044,16 @@ random :: Tensor -> IO Tensor
 random = randomWith randomOptions
 
 -- | The arguments that 'randomFrom' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 data RandomFromOptions = RandomFromOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
     randomFromGenerator :: Maybe Generator
   }
 
--- | The defaults of 'randomFrom'.
+-- | The defaults of 'randomFrom', to update for 'randomFromWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomFromOptions :: RandomFromOptions
 randomFromOptions =
   RandomFromOptions
@@ -1782,6 +2071,7 @@ randomFromWith (RandomFromOptions generator) self from to =
     Result.tensor
 
 -- | @randomFrom@ draws every element as a whole number, uniformly from a range.
+-- 'randomFromWith' changes the defaults in its schema:
 --
 -- > random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
 --
@@ -1790,12 +2080,16 @@ randomFrom :: Tensor -> Int -> Maybe Int -> IO Tensor
 randomFrom = randomFromWith randomFromOptions
 
 -- | The arguments that 'randomFromOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 data RandomFromOutOptions = RandomFromOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
     randomFromOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'randomFromOut'.
+-- | The defaults of 'randomFromOut', to update for 'randomFromOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomFromOutOptions :: RandomFromOutOptions
 randomFromOutOptions =
   RandomFromOutOptions
@@ -1819,6 +2113,7 @@ randomFromOutWith (RandomFromOutOptions generator) self from to out =
 
 -- | @randomFromOut@ draws every element as a whole number, uniformly from a range. It writes into
 -- given tensors.
+-- 'randomFromOutWith' changes the defaults in its schema:
 --
 -- > random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1827,12 +2122,16 @@ randomFromOut :: Tensor -> Int -> Maybe Int -> Tensor -> IO Tensor
 randomFromOut = randomFromOutWith randomFromOutOptions
 
 -- | The arguments that 'randomOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 data RandomOutOptions = RandomOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
     randomOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'randomOut'.
+-- | The defaults of 'randomOut', to update for 'randomOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomOutOptions :: RandomOutOptions
 randomOutOptions =
   RandomOutOptions
@@ -1851,6 +2150,7 @@ randomOutWith (RandomOutOptions generator) self out =
 
 -- | @randomOut@ draws every element as a whole number, uniformly from a range. It writes into given
 -- tensors.
+-- 'randomOutWith' changes the defaults in its schema:
 --
 -- > random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1859,12 +2159,16 @@ randomOut :: Tensor -> Tensor -> IO Tensor
 randomOut = randomOutWith randomOutOptions
 
 -- | The arguments that 'randomTo' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 data RandomToOptions = RandomToOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
     randomToGenerator :: Maybe Generator
   }
 
--- | The defaults of 'randomTo'.
+-- | The defaults of 'randomTo', to update for 'randomToWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomToOptions :: RandomToOptions
 randomToOptions =
   RandomToOptions
@@ -1882,6 +2186,7 @@ randomToWith (RandomToOptions generator) self to =
     Result.tensor
 
 -- | @randomTo@ draws every element as a whole number, uniformly from a range.
+-- 'randomToWith' changes the defaults in its schema:
 --
 -- > random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
 --
@@ -1890,12 +2195,16 @@ randomTo :: Tensor -> Int -> IO Tensor
 randomTo = randomToWith randomToOptions
 
 -- | The arguments that 'randomToOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 data RandomToOutOptions = RandomToOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
     randomToOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'randomToOut'.
+-- | The defaults of 'randomToOut', to update for 'randomToOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomToOutOptions :: RandomToOutOptions
 randomToOutOptions =
   RandomToOutOptions
@@ -1914,6 +2223,7 @@ randomToOutWith (RandomToOutOptions generator) self to out =
 
 -- | @randomToOut@ draws every element as a whole number, uniformly from a range. It writes into
 -- given tensors.
+-- 'randomToOutWith' changes the defaults in its schema:
 --
 -- > random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1922,12 +2232,16 @@ randomToOut :: Tensor -> Int -> Tensor -> IO Tensor
 randomToOut = randomToOutWith randomToOutOptions
 
 -- | The arguments that 'randomInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 data RandomInPlaceOptions = RandomInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
     randomInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'randomInPlace'.
+-- | The defaults of 'randomInPlace', to update for 'randomInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomInPlaceOptions :: RandomInPlaceOptions
 randomInPlaceOptions =
   RandomInPlaceOptions
@@ -1943,6 +2257,7 @@ randomInPlaceWith (RandomInPlaceOptions generator) self =
 
 -- | @randomInPlace@ draws every element as a whole number, uniformly from a range. It works in
 -- place.
+-- 'randomInPlaceWith' changes the defaults in its schema:
 --
 -- > random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
 --
@@ -1951,12 +2266,16 @@ randomInPlace :: Tensor -> IO Tensor
 randomInPlace = randomInPlaceWith randomInPlaceOptions
 
 -- | The arguments that 'randomFromInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 data RandomFromInPlaceOptions = RandomFromInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
     randomFromInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'randomFromInPlace'.
+-- | The defaults of 'randomFromInPlace', to update for 'randomFromInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomFromInPlaceOptions :: RandomFromInPlaceOptions
 randomFromInPlaceOptions =
   RandomFromInPlaceOptions
@@ -1975,6 +2294,7 @@ randomFromInPlaceWith (RandomFromInPlaceOptions generator) self from to =
 
 -- | @randomFromInPlace@ draws every element as a whole number, uniformly from a range. It works in
 -- place.
+-- 'randomFromInPlaceWith' changes the defaults in its schema:
 --
 -- > random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
 --
@@ -1983,12 +2303,16 @@ randomFromInPlace :: Tensor -> Int -> Maybe Int -> IO Tensor
 randomFromInPlace = randomFromInPlaceWith randomFromInPlaceOptions
 
 -- | The arguments that 'randomToInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 data RandomToInPlaceOptions = RandomToInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
     randomToInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'randomToInPlace'.
+-- | The defaults of 'randomToInPlace', to update for 'randomToInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.random_.html>.
 randomToInPlaceOptions :: RandomToInPlaceOptions
 randomToInPlaceOptions =
   RandomToInPlaceOptions
@@ -2007,6 +2331,7 @@ randomToInPlaceWith (RandomToInPlaceOptions generator) self to =
 
 -- | @randomToInPlace@ draws every element as a whole number, uniformly from a range. It works in
 -- place.
+-- 'randomToInPlaceWith' changes the defaults in its schema:
 --
 -- > random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
 --
@@ -2015,18 +2340,30 @@ randomToInPlace :: Tensor -> Int -> IO Tensor
 randomToInPlace = randomToInPlaceWith randomToInPlaceOptions
 
 -- | The arguments that 'randperm' leaves at their defaults.
+-- By default dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 data RandpermOptions = RandpermOptions
-  { -- | Default: @Just Int64@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Just Int64@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
     randpermDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
     randpermLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
     randpermDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
     randpermPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'randperm'.
+-- | The defaults of 'randperm', to update for 'randpermWith'.
+-- By default dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 randpermOptions :: RandpermOptions
 randpermOptions =
   RandpermOptions
@@ -2038,6 +2375,7 @@ randpermOptions =
 
 -- | 'randperm' with options, such as 'randpermOptions'.
 -- It shuffles the integers below n.
+-- By default dtype = int64.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 randpermWith :: RandpermOptions -> Int -> IO Tensor
 randpermWith (RandpermOptions dtype layout device pinMemory) n =
@@ -2052,6 +2390,7 @@ randpermWith (RandpermOptions dtype layout device pinMemory) n =
     Result.tensor
 
 -- | @randperm@ shuffles the integers below n.
+-- 'randpermWith' changes the defaults in its schema:
 --
 -- > randperm(int n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2060,18 +2399,30 @@ randperm :: Int -> IO Tensor
 randperm = randpermWith randpermOptions
 
 -- | The arguments that 'randpermGenerator' leaves at their defaults.
+-- By default dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 data RandpermGeneratorOptions = RandpermGeneratorOptions
-  { -- | Default: @Just Int64@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Just Int64@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
     randpermGeneratorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
     randpermGeneratorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
     randpermGeneratorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
     randpermGeneratorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'randpermGenerator'.
+-- | The defaults of 'randpermGenerator', to update for 'randpermGeneratorWith'.
+-- By default dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 randpermGeneratorOptions :: RandpermGeneratorOptions
 randpermGeneratorOptions =
   RandpermGeneratorOptions
@@ -2083,6 +2434,7 @@ randpermGeneratorOptions =
 
 -- | 'randpermGenerator' with options, such as 'randpermGeneratorOptions'.
 -- It shuffles the integers below n.
+-- By default dtype = int64.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.randperm.html>.
 randpermGeneratorWith :: RandpermGeneratorOptions -> Int -> Maybe Generator -> IO Tensor
 randpermGeneratorWith (RandpermGeneratorOptions dtype layout device pinMemory) n generator =
@@ -2098,6 +2450,7 @@ randpermGeneratorWith (RandpermGeneratorOptions dtype layout device pinMemory) n
     Result.tensor
 
 -- | @randpermGenerator@ shuffles the integers below n.
+-- 'randpermGeneratorWith' changes the defaults in its schema:
 --
 -- > randperm.generator(int n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2127,18 +2480,28 @@ randpermOut n out =
   Shim.call 0xf897d32b2d63b288 [Arg.Int n, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'range' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 data RangeOptions = RangeOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
     rangeDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
     rangeLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
     rangeDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
     rangePinMemory :: Maybe Bool
   }
 
--- | The defaults of 'range'.
+-- | The defaults of 'range', to update for 'rangeWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 rangeOptions :: RangeOptions
 rangeOptions =
   RangeOptions
@@ -2165,6 +2528,7 @@ rangeWith (RangeOptions dtype layout device pinMemory) start end =
     Result.tensor
 
 -- | @range@ counts from start by step, up to and including end; prefer arange.
+-- 'rangeWith' changes the defaults in its schema:
 --
 -- > range(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2173,12 +2537,18 @@ range :: Scalar -> Scalar -> IO Tensor
 range = rangeWith rangeOptions
 
 -- | The arguments that 'rangeStepOut' leaves at their defaults.
+-- By default step = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 data RangeStepOutOptions = RangeStepOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @step@ is the distance from one value to the next.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
     rangeStepOutStep :: Scalar
   }
 
--- | The defaults of 'rangeStepOut'.
+-- | The defaults of 'rangeStepOut', to update for 'rangeStepOutWith'.
+-- By default step = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 rangeStepOutOptions :: RangeStepOutOptions
 rangeStepOutOptions =
   RangeStepOutOptions
@@ -2188,6 +2558,7 @@ rangeStepOutOptions =
 -- | 'rangeStepOut' with options, such as 'rangeStepOutOptions'.
 -- It counts from start by step, up to and including end; prefer arange. It writes into given
 -- tensors.
+-- By default step = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 rangeStepOutWith :: RangeStepOutOptions -> Scalar -> Scalar -> Tensor -> IO Tensor
 rangeStepOutWith (RangeStepOutOptions step) start end out =
@@ -2198,6 +2569,7 @@ rangeStepOutWith (RangeStepOutOptions step) start end out =
 
 -- | @rangeStepOut@ counts from start by step, up to and including end; prefer arange. It writes
 -- into given tensors.
+-- 'rangeStepOutWith' changes the defaults in its schema:
 --
 -- > range.out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2216,20 +2588,34 @@ rangeOut start end out =
   Shim.call 0x9bd9b2f3ccbb9fff [Arg.Scalar start, Arg.Scalar end, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'rangeStep' leaves at their defaults.
+-- By default step = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 data RangeStepOptions = RangeStepOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @step@ is the distance from one value to the next.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
     rangeStepStep :: Scalar,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
     rangeStepDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
     rangeStepLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
     rangeStepDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
     rangeStepPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'rangeStep'.
+-- | The defaults of 'rangeStep', to update for 'rangeStepWith'.
+-- By default step = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 rangeStepOptions :: RangeStepOptions
 rangeStepOptions =
   RangeStepOptions
@@ -2242,6 +2628,7 @@ rangeStepOptions =
 
 -- | 'rangeStep' with options, such as 'rangeStepOptions'.
 -- It counts from start by step, up to and including end; prefer arange.
+-- By default step = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.range.html>.
 rangeStepWith :: RangeStepOptions -> Scalar -> Scalar -> IO Tensor
 rangeStepWith (RangeStepOptions step dtype layout device pinMemory) start end =
@@ -2258,6 +2645,7 @@ rangeStepWith (RangeStepOptions step dtype layout device pinMemory) start end =
     Result.tensor
 
 -- | @rangeStep@ counts from start by step, up to and including end; prefer arange.
+-- 'rangeStepWith' changes the defaults in its schema:
 --
 -- > range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2341,7 +2729,8 @@ reflectionPad1dOut self padding out =
     [Arg.Tensor self, Arg.Ints padding, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @reflectionPad1dBackward@ is the operator reflection_pad1d_backward.
+--
 -- > reflection_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor
 reflectionPad1dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 reflectionPad1dBackward gradOutput self padding =
@@ -2350,7 +2739,8 @@ reflectionPad1dBackward gradOutput self padding =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding]
     Result.tensor
 
--- |
+-- | @reflectionPad1dBackwardOut@ is the operator reflection_pad1d_backward.grad_input.
+--
 -- > reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 reflectionPad1dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad1dBackwardOut gradOutput self padding gradInput =
@@ -2381,7 +2771,8 @@ reflectionPad2dOut self padding out =
     [Arg.Tensor self, Arg.Ints padding, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @reflectionPad2dBackward@ is the operator reflection_pad2d_backward.
+--
 -- > reflection_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor
 reflectionPad2dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 reflectionPad2dBackward gradOutput self padding =
@@ -2390,7 +2781,8 @@ reflectionPad2dBackward gradOutput self padding =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding]
     Result.tensor
 
--- |
+-- | @reflectionPad2dBackwardOut@ is the operator reflection_pad2d_backward.grad_input.
+--
 -- > reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 reflectionPad2dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad2dBackwardOut gradOutput self padding gradInput =
@@ -2421,7 +2813,8 @@ reflectionPad3dOut self padding out =
     [Arg.Tensor self, Arg.Ints padding, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @reflectionPad3dBackward@ is the operator reflection_pad3d_backward.
+--
 -- > reflection_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor
 reflectionPad3dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 reflectionPad3dBackward gradOutput self padding =
@@ -2430,7 +2823,8 @@ reflectionPad3dBackward gradOutput self padding =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding]
     Result.tensor
 
--- |
+-- | @reflectionPad3dBackwardOut@ is the operator reflection_pad3d_backward.grad_input.
+--
 -- > reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 reflectionPad3dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad3dBackwardOut gradOutput self padding gradInput =
@@ -2631,12 +3025,16 @@ repeatOut self repeats out =
     (Result.Same out)
 
 -- | The arguments that 'repeatInterleaveIndices' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 data RepeatInterleaveIndicesOptions = RepeatInterleaveIndicesOptions
-  { -- | Default: @Nothing@.
+  { -- | @output_size@ is the result\'s length, which spares waiting for the device.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
     repeatInterleaveIndicesOutputSize :: Maybe Int
   }
 
--- | The defaults of 'repeatInterleaveIndices'.
+-- | The defaults of 'repeatInterleaveIndices', to update for 'repeatInterleaveIndicesWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 repeatInterleaveIndicesOptions :: RepeatInterleaveIndicesOptions
 repeatInterleaveIndicesOptions =
   RepeatInterleaveIndicesOptions
@@ -2651,6 +3049,7 @@ repeatInterleaveIndicesWith (RepeatInterleaveIndicesOptions outputSize) repeats 
   Shim.call 0x6113cad576c54ee6 [Arg.Tensor repeats, Arg.Maybe Arg.Int outputSize] Result.tensor
 
 -- | @repeatInterleaveIndices@ repeats each element in a run, before going on to the next.
+-- 'repeatInterleaveIndicesWith' changes the defaults in its schema:
 --
 -- > repeat_interleave.Tensor(Tensor repeats, *, int? output_size=None) -> Tensor
 --
@@ -2659,12 +3058,16 @@ repeatInterleaveIndices :: Tensor -> IO Tensor
 repeatInterleaveIndices = repeatInterleaveIndicesWith repeatInterleaveIndicesOptions
 
 -- | The arguments that 'repeatInterleaveIndicesOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 data RepeatInterleaveIndicesOutOptions = RepeatInterleaveIndicesOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @output_size@ is the result\'s length, which spares waiting for the device.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
     repeatInterleaveIndicesOutOutputSize :: Maybe Int
   }
 
--- | The defaults of 'repeatInterleaveIndicesOut'.
+-- | The defaults of 'repeatInterleaveIndicesOut', to update for 'repeatInterleaveIndicesOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 repeatInterleaveIndicesOutOptions :: RepeatInterleaveIndicesOutOptions
 repeatInterleaveIndicesOutOptions =
   RepeatInterleaveIndicesOutOptions
@@ -2683,6 +3086,7 @@ repeatInterleaveIndicesOutWith (RepeatInterleaveIndicesOutOptions outputSize) re
 
 -- | @repeatInterleaveIndicesOut@ repeats each element in a run, before going on to the next. It
 -- writes into given tensors.
+-- 'repeatInterleaveIndicesOutWith' changes the defaults in its schema:
 --
 -- > repeat_interleave.Tensor_out(Tensor repeats, *, int? output_size=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2691,14 +3095,20 @@ repeatInterleaveIndicesOut :: Tensor -> Tensor -> IO Tensor
 repeatInterleaveIndicesOut = repeatInterleaveIndicesOutWith repeatInterleaveIndicesOutOptions
 
 -- | The arguments that 'repeatInterleaveTensor' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 data RepeatInterleaveTensorOptions = RepeatInterleaveTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
     repeatInterleaveTensorDim :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @output_size@ is the result\'s length, which spares waiting for the device.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
     repeatInterleaveTensorOutputSize :: Maybe Int
   }
 
--- | The defaults of 'repeatInterleaveTensor'.
+-- | The defaults of 'repeatInterleaveTensor', to update for 'repeatInterleaveTensorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 repeatInterleaveTensorOptions :: RepeatInterleaveTensorOptions
 repeatInterleaveTensorOptions =
   RepeatInterleaveTensorOptions
@@ -2717,6 +3127,7 @@ repeatInterleaveTensorWith (RepeatInterleaveTensorOptions dim outputSize) self r
     Result.tensor
 
 -- | @repeatInterleaveTensor@ repeats each element in a run, before going on to the next.
+-- 'repeatInterleaveTensorWith' changes the defaults in its schema:
 --
 -- > repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, int? output_size=None) -> Tensor
 --
@@ -2725,14 +3136,20 @@ repeatInterleaveTensor :: Tensor -> Tensor -> IO Tensor
 repeatInterleaveTensor = repeatInterleaveTensorWith repeatInterleaveTensorOptions
 
 -- | The arguments that 'repeatInterleave' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 data RepeatInterleaveOptions = RepeatInterleaveOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
     repeatInterleaveDim :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @output_size@ is the result\'s length, which spares waiting for the device.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
     repeatInterleaveOutputSize :: Maybe Int
   }
 
--- | The defaults of 'repeatInterleave'.
+-- | The defaults of 'repeatInterleave', to update for 'repeatInterleaveWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.repeat_interleave.html>.
 repeatInterleaveOptions :: RepeatInterleaveOptions
 repeatInterleaveOptions =
   RepeatInterleaveOptions
@@ -2751,6 +3168,7 @@ repeatInterleaveWith (RepeatInterleaveOptions dim outputSize) self repeats =
     Result.tensor
 
 -- | @repeatInterleave@ repeats each element in a run, before going on to the next.
+-- 'repeatInterleaveWith' changes the defaults in its schema:
 --
 -- > repeat_interleave.self_int(Tensor self, int repeats, int? dim=None, *, int? output_size=None) -> Tensor
 --
@@ -2779,7 +3197,8 @@ replicationPad1dOut self padding out =
     [Arg.Tensor self, Arg.Ints padding, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @replicationPad1dBackward@ is the operator replication_pad1d_backward.
+--
 -- > replication_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor
 replicationPad1dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 replicationPad1dBackward gradOutput self padding =
@@ -2788,7 +3207,8 @@ replicationPad1dBackward gradOutput self padding =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding]
     Result.tensor
 
--- |
+-- | @replicationPad1dBackwardOut@ is the operator replication_pad1d_backward.grad_input.
+--
 -- > replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 replicationPad1dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad1dBackwardOut gradOutput self padding gradInput =
@@ -2818,7 +3238,8 @@ replicationPad2dOut self padding out =
     [Arg.Tensor self, Arg.Ints padding, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @replicationPad2dBackward@ is the operator replication_pad2d_backward.
+--
 -- > replication_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor
 replicationPad2dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 replicationPad2dBackward gradOutput self padding =
@@ -2827,7 +3248,8 @@ replicationPad2dBackward gradOutput self padding =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding]
     Result.tensor
 
--- |
+-- | @replicationPad2dBackwardOut@ is the operator replication_pad2d_backward.grad_input.
+--
 -- > replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 replicationPad2dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad2dBackwardOut gradOutput self padding gradInput =
@@ -2857,7 +3279,8 @@ replicationPad3dOut self padding out =
     [Arg.Tensor self, Arg.Ints padding, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @replicationPad3dBackward@ is the operator replication_pad3d_backward.
+--
 -- > replication_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor
 replicationPad3dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 replicationPad3dBackward gradOutput self padding =
@@ -2866,7 +3289,8 @@ replicationPad3dBackward gradOutput self padding =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding]
     Result.tensor
 
--- |
+-- | @replicationPad3dBackwardOut@ is the operator replication_pad3d_backward.grad_input.
+--
 -- > replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 replicationPad3dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad3dBackwardOut gradOutput self padding gradInput =
@@ -2894,12 +3318,16 @@ reshapeAs self other =
   Shim.call 0x0888eded09ae1fdf [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- | The arguments that 'resize' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 data ResizeOptions = ResizeOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
     resizeMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'resize'.
+-- | The defaults of 'resize', to update for 'resizeWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 resizeOptions :: ResizeOptions
 resizeOptions =
   ResizeOptions
@@ -2917,6 +3345,7 @@ resizeWith (ResizeOptions memoryFormat) self size =
     Result.tensor
 
 -- | @resize@ changes the shape over the same storage, which grows with unset elements if it must.
+-- 'resizeWith' changes the defaults in its schema:
 --
 -- > resize(Tensor self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -2925,12 +3354,16 @@ resize :: Tensor -> [Int] -> IO Tensor
 resize = resizeWith resizeOptions
 
 -- | The arguments that 'resizeOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 data ResizeOutOptions = ResizeOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
     resizeOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'resizeOut'.
+-- | The defaults of 'resizeOut', to update for 'resizeOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 resizeOutOptions :: ResizeOutOptions
 resizeOutOptions =
   ResizeOutOptions
@@ -2950,6 +3383,7 @@ resizeOutWith (ResizeOutOptions memoryFormat) self size out =
 
 -- | @resizeOut@ changes the shape over the same storage, which grows with unset elements if it
 -- must. It writes into given tensors.
+-- 'resizeOutWith' changes the defaults in its schema:
 --
 -- > resize.out(Tensor self, int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2958,12 +3392,16 @@ resizeOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 resizeOut = resizeOutWith resizeOutOptions
 
 -- | The arguments that 'resizeInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 data ResizeInPlaceOptions = ResizeInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
     resizeInPlaceMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'resizeInPlace'.
+-- | The defaults of 'resizeInPlace', to update for 'resizeInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_.html>.
 resizeInPlaceOptions :: ResizeInPlaceOptions
 resizeInPlaceOptions =
   ResizeInPlaceOptions
@@ -2983,6 +3421,7 @@ resizeInPlaceWith (ResizeInPlaceOptions memoryFormat) self size =
 
 -- | @resizeInPlace@ changes the shape over the same storage, which grows with unset elements if it
 -- must. It works in place.
+-- 'resizeInPlaceWith' changes the defaults in its schema:
 --
 -- > resize_(Tensor(a!) self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
 --
@@ -2991,12 +3430,16 @@ resizeInPlace :: Tensor -> [Int] -> IO Tensor
 resizeInPlace = resizeInPlaceWith resizeInPlaceOptions
 
 -- | The arguments that 'resizeAs' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 data ResizeAsOptions = ResizeAsOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
     resizeAsMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'resizeAs'.
+-- | The defaults of 'resizeAs', to update for 'resizeAsWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 resizeAsOptions :: ResizeAsOptions
 resizeAsOptions =
   ResizeAsOptions
@@ -3014,6 +3457,7 @@ resizeAsWith (ResizeAsOptions memoryFormat) self theTemplate =
     Result.tensor
 
 -- | @resizeAs@ resizes a tensor to another\'s shape, leaving any new elements unset.
+-- 'resizeAsWith' changes the defaults in its schema:
 --
 -- > resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -3022,12 +3466,16 @@ resizeAs :: Tensor -> Tensor -> IO Tensor
 resizeAs = resizeAsWith resizeAsOptions
 
 -- | The arguments that 'resizeAsOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 data ResizeAsOutOptions = ResizeAsOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
     resizeAsOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'resizeAsOut'.
+-- | The defaults of 'resizeAsOut', to update for 'resizeAsOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 resizeAsOutOptions :: ResizeAsOutOptions
 resizeAsOutOptions =
   ResizeAsOutOptions
@@ -3047,6 +3495,7 @@ resizeAsOutWith (ResizeAsOutOptions memoryFormat) self theTemplate out =
 
 -- | @resizeAsOut@ resizes a tensor to another\'s shape, leaving any new elements unset. It writes
 -- into given tensors.
+-- 'resizeAsOutWith' changes the defaults in its schema:
 --
 -- > resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3055,12 +3504,16 @@ resizeAsOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 resizeAsOut = resizeAsOutWith resizeAsOutOptions
 
 -- | The arguments that 'resizeAsInPlace' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 data ResizeAsInPlaceOptions = ResizeAsInPlaceOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
     resizeAsInPlaceMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'resizeAsInPlace'.
+-- | The defaults of 'resizeAsInPlace', to update for 'resizeAsInPlaceWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.resize_as_.html>.
 resizeAsInPlaceOptions :: ResizeAsInPlaceOptions
 resizeAsInPlaceOptions =
   ResizeAsInPlaceOptions
@@ -3079,6 +3532,7 @@ resizeAsInPlaceWith (ResizeAsInPlaceOptions memoryFormat) self theTemplate =
 
 -- | @resizeAsInPlace@ resizes a tensor to another\'s shape, leaving any new elements unset. It
 -- works in place.
+-- 'resizeAsInPlaceWith' changes the defaults in its schema:
 --
 -- > resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
 --
@@ -3086,13 +3540,15 @@ resizeAsInPlaceWith (ResizeAsInPlaceOptions memoryFormat) self theTemplate =
 resizeAsInPlace :: Tensor -> Tensor -> IO Tensor
 resizeAsInPlace = resizeAsInPlaceWith resizeAsInPlaceOptions
 
--- |
+-- | @resizeAsSparse@ is the operator resize_as_sparse.
+--
 -- > resize_as_sparse(Tensor self, Tensor the_template) -> Tensor
 resizeAsSparse :: Tensor -> Tensor -> IO Tensor
 resizeAsSparse self theTemplate =
   Shim.call 0xc65e67aa67525224 [Arg.Tensor self, Arg.Tensor theTemplate] Result.tensor
 
--- |
+-- | @resizeAsSparseOut@ is the operator resize_as_sparse.out.
+--
 -- > resize_as_sparse.out(Tensor self, Tensor the_template, *, Tensor(a!) out) -> Tensor(a!)
 resizeAsSparseOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 resizeAsSparseOut self theTemplate out =
@@ -3101,7 +3557,8 @@ resizeAsSparseOut self theTemplate out =
     [Arg.Tensor self, Arg.Tensor theTemplate, Arg.Tensor out]
     (Result.Same out)
 
--- |
+-- | @resizeAsSparseInPlace@ is the operator resize_as_sparse_.
+--
 -- > resize_as_sparse_(Tensor(a!) self, Tensor the_template) -> Tensor(a!)
 resizeAsSparseInPlace :: Tensor -> Tensor -> IO Tensor
 resizeAsSparseInPlace self theTemplate =
@@ -3180,14 +3637,20 @@ retainsGrad self =
   Shim.call 0xb5f48fd3bcab8ebd [Arg.Tensor self] Result.bool
 
 -- | The arguments that 'rmsNorm' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html>.
 data RmsNormOptions = RmsNormOptions
-  { -- | Default: @Nothing@.
+  { -- | @weight@ multiplies the normalised values.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html>.
     rmsNormWeight :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @eps@ keeps the divisor from zero.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html>.
     rmsNormEps :: Maybe Double
   }
 
--- | The defaults of 'rmsNorm'.
+-- | The defaults of 'rmsNorm', to update for 'rmsNormWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rms_norm.html>.
 rmsNormOptions :: RmsNormOptions
 rmsNormOptions =
   RmsNormOptions
@@ -3210,6 +3673,7 @@ rmsNormWith (RmsNormOptions weight eps) input normalizedShape =
     Result.tensor
 
 -- | @rmsNorm@ divides by the root mean square over the last dimensions, then scales.
+-- 'rmsNormWith' changes the defaults in its schema:
 --
 -- > rms_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
 --
@@ -3257,13 +3721,15 @@ rnnRelu input hx params hasBiases numLayers dropout train bidirectional batchFir
 
 -- | The arguments that 'rnnReluCell' leaves at their defaults.
 data RnnReluCellOptions = RnnReluCellOptions
-  { -- | Default: @Nothing@.
+  { -- | @b_ih@ is the bias for the input.
+    -- Default: @Nothing@.
     rnnReluCellBIh :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @b_hh@ is the bias for the hidden state.
+    -- Default: @Nothing@.
     rnnReluCellBHh :: Maybe Tensor
   }
 
--- | The defaults of 'rnnReluCell'.
+-- | The defaults of 'rnnReluCell', to update for 'rnnReluCellWith'.
 rnnReluCellOptions :: RnnReluCellOptions
 rnnReluCellOptions =
   RnnReluCellOptions
@@ -3287,6 +3753,7 @@ rnnReluCellWith (RnnReluCellOptions bIh bHh) input hx wIh wHh =
     Result.tensor
 
 -- | @rnnReluCell@ advances a plain recurrent layer with ReLU by one step.
+-- 'rnnReluCellWith' changes the defaults in its schema:
 --
 -- > rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 rnnReluCell :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
@@ -3332,13 +3799,15 @@ rnnTanh input hx params hasBiases numLayers dropout train bidirectional batchFir
 
 -- | The arguments that 'rnnTanhCell' leaves at their defaults.
 data RnnTanhCellOptions = RnnTanhCellOptions
-  { -- | Default: @Nothing@.
+  { -- | @b_ih@ is the bias for the input.
+    -- Default: @Nothing@.
     rnnTanhCellBIh :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @b_hh@ is the bias for the hidden state.
+    -- Default: @Nothing@.
     rnnTanhCellBHh :: Maybe Tensor
   }
 
--- | The defaults of 'rnnTanhCell'.
+-- | The defaults of 'rnnTanhCell', to update for 'rnnTanhCellWith'.
 rnnTanhCellOptions :: RnnTanhCellOptions
 rnnTanhCellOptions =
   RnnTanhCellOptions
@@ -3362,18 +3831,25 @@ rnnTanhCellWith (RnnTanhCellOptions bIh bHh) input hx wIh wHh =
     Result.tensor
 
 -- | @rnnTanhCell@ advances a plain recurrent layer with tanh by one step.
+-- 'rnnTanhCellWith' changes the defaults in its schema:
 --
 -- > rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 rnnTanhCell :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 rnnTanhCell = rnnTanhCellWith rnnTanhCellOptions
 
 -- | The arguments that 'roll' leaves at their defaults.
+-- By default dims = [].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
 data RollOptions = RollOptions
-  { -- | Default: @[]@.
+  { -- | @dims@ has a dimension for each shift; with none, all elements roll as one row.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
     rollDims :: [Int]
   }
 
--- | The defaults of 'roll'.
+-- | The defaults of 'roll', to update for 'rollWith'.
+-- By default dims = [].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
 rollOptions :: RollOptions
 rollOptions =
   RollOptions
@@ -3382,12 +3858,14 @@ rollOptions =
 
 -- | 'roll' with options, such as 'rollOptions'.
 -- It shifts elements along dimensions, wrapping around at the ends.
+-- By default dims = [].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
 rollWith :: RollOptions -> Tensor -> [Int] -> IO Tensor
 rollWith (RollOptions dims) self shifts =
   Shim.call 0x2b0895af54712c96 [Arg.Tensor self, Arg.Ints shifts, Arg.Ints dims] Result.tensor
 
 -- | @roll@ shifts elements along dimensions, wrapping around at the ends.
+-- 'rollWith' changes the defaults in its schema:
 --
 -- > roll(Tensor self, int[1] shifts, int[1] dims=[]) -> Tensor
 --
@@ -3396,12 +3874,18 @@ roll :: Tensor -> [Int] -> IO Tensor
 roll = rollWith rollOptions
 
 -- | The arguments that 'rollOut' leaves at their defaults.
+-- By default dims = [].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
 data RollOutOptions = RollOutOptions
-  { -- | Default: @[]@.
+  { -- | @dims@ has a dimension for each shift; with none, all elements roll as one row.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
     rollOutDims :: [Int]
   }
 
--- | The defaults of 'rollOut'.
+-- | The defaults of 'rollOut', to update for 'rollOutWith'.
+-- By default dims = [].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
 rollOutOptions :: RollOutOptions
 rollOutOptions =
   RollOutOptions
@@ -3410,6 +3894,7 @@ rollOutOptions =
 
 -- | 'rollOut' with options, such as 'rollOutOptions'.
 -- It shifts elements along dimensions, wrapping around at the ends. It writes into given tensors.
+-- By default dims = [].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.roll.html>.
 rollOutWith :: RollOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 rollOutWith (RollOutOptions dims) self shifts out =
@@ -3420,6 +3905,7 @@ rollOutWith (RollOutOptions dims) self shifts out =
 
 -- | @rollOut@ shifts elements along dimensions, wrapping around at the ends. It writes into given
 -- tensors.
+-- 'rollOutWith' changes the defaults in its schema:
 --
 -- > roll.out(Tensor self, int[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3428,14 +3914,22 @@ rollOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 rollOut = rollOutWith rollOutOptions
 
 -- | The arguments that 'rot90' leaves at their defaults.
+-- By default k = 1, dims = [0, 1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
 data Rot90Options = Rot90Options
-  { -- | Default: @1@.
+  { -- | @k@ is the number of quarter turns.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
     rot90K :: Int,
-    -- | Default: @[0, 1]@.
+    -- | @dims@ names the plane of the turn.
+    -- Default: @[0, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
     rot90Dims :: [Int]
   }
 
--- | The defaults of 'rot90'.
+-- | The defaults of 'rot90', to update for 'rot90With'.
+-- By default k = 1, dims = [0, 1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
 rot90Options :: Rot90Options
 rot90Options =
   Rot90Options
@@ -3445,12 +3939,14 @@ rot90Options =
 
 -- | 'rot90' with options, such as 'rot90Options'.
 -- It turns a tensor by k quarter turns in the plane of two dimensions.
+-- By default k = 1, dims = [0, 1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
 rot90With :: Rot90Options -> Tensor -> IO Tensor
 rot90With (Rot90Options k dims) self =
   Shim.call 0x58ea09d86ae91dc2 [Arg.Tensor self, Arg.Int k, Arg.Ints dims] Result.tensor
 
 -- | @rot90@ turns a tensor by k quarter turns in the plane of two dimensions.
+-- 'rot90With' changes the defaults in its schema:
 --
 -- > rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
 --
@@ -3459,14 +3955,22 @@ rot90 :: Tensor -> IO Tensor
 rot90 = rot90With rot90Options
 
 -- | The arguments that 'rot90Out' leaves at their defaults.
+-- By default k = 1, dims = [0, 1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
 data Rot90OutOptions = Rot90OutOptions
-  { -- | Default: @1@.
+  { -- | @k@ is the number of quarter turns.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
     rot90OutK :: Int,
-    -- | Default: @[0, 1]@.
+    -- | @dims@ names the plane of the turn.
+    -- Default: @[0, 1]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
     rot90OutDims :: [Int]
   }
 
--- | The defaults of 'rot90Out'.
+-- | The defaults of 'rot90Out', to update for 'rot90OutWith'.
+-- By default k = 1, dims = [0, 1].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
 rot90OutOptions :: Rot90OutOptions
 rot90OutOptions =
   Rot90OutOptions
@@ -3477,6 +3981,7 @@ rot90OutOptions =
 -- | 'rot90Out' with options, such as 'rot90OutOptions'.
 -- It turns a tensor by k quarter turns in the plane of two dimensions. It writes into given
 -- tensors.
+-- By default k = 1, dims = [0, 1].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.rot90.html>.
 rot90OutWith :: Rot90OutOptions -> Tensor -> Tensor -> IO Tensor
 rot90OutWith (Rot90OutOptions k dims) self out =
@@ -3487,6 +3992,7 @@ rot90OutWith (Rot90OutOptions k dims) self out =
 
 -- | @rot90Out@ turns a tensor by k quarter turns in the plane of two dimensions. It writes into
 -- given tensors.
+-- 'rot90OutWith' changes the defaults in its schema:
 --
 -- > rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3596,18 +4102,30 @@ rowStackOut tensors out =
   Shim.call 0x08c5da8a7ab8dfe9 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'rrelu' leaves at their defaults.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
 data RreluOptions = RreluOptions
-  { -- | Default: @FloatScalar 0.125@.
+  { -- | @lower@ is the least slope.
+    -- Default: @FloatScalar 0.125@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
     rreluLower :: Scalar,
-    -- | Default: @FloatScalar 0.3333333333333333@.
+    -- | @upper@ is the greatest slope.
+    -- Default: @FloatScalar 0.3333333333333333@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
     rreluUpper :: Scalar,
-    -- | Default: @False@.
+    -- | @training@ draws random slopes, instead of using their mean.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
     rreluTraining :: Bool,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
     rreluGenerator :: Maybe Generator
   }
 
--- | The defaults of 'rrelu'.
+-- | The defaults of 'rrelu', to update for 'rreluWith'.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
 rreluOptions :: RreluOptions
 rreluOptions =
   RreluOptions
@@ -3619,6 +4137,7 @@ rreluOptions =
 
 -- | 'rrelu' with options, such as 'rreluOptions'.
 -- It scales negative elements by random slopes while training, and by their mean otherwise.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
 rreluWith :: RreluOptions -> Tensor -> IO Tensor
 rreluWith (RreluOptions lower upper training generator) self =
@@ -3633,6 +4152,7 @@ rreluWith (RreluOptions lower upper training generator) self =
     Result.tensor
 
 -- | @rrelu@ scales negative elements by random slopes while training, and by their mean otherwise.
+-- 'rreluWith' changes the defaults in its schema:
 --
 -- > rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
 --
@@ -3641,18 +4161,30 @@ rrelu :: Tensor -> IO Tensor
 rrelu = rreluWith rreluOptions
 
 -- | The arguments that 'rreluInPlace' leaves at their defaults.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
 data RreluInPlaceOptions = RreluInPlaceOptions
-  { -- | Default: @FloatScalar 0.125@.
+  { -- | @lower@ is the least slope.
+    -- Default: @FloatScalar 0.125@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
     rreluInPlaceLower :: Scalar,
-    -- | Default: @FloatScalar 0.3333333333333333@.
+    -- | @upper@ is the greatest slope.
+    -- Default: @FloatScalar 0.3333333333333333@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
     rreluInPlaceUpper :: Scalar,
-    -- | Default: @False@.
+    -- | @training@ draws random slopes, instead of using their mean.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
     rreluInPlaceTraining :: Bool,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
     rreluInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'rreluInPlace'.
+-- | The defaults of 'rreluInPlace', to update for 'rreluInPlaceWith'.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
 rreluInPlaceOptions :: RreluInPlaceOptions
 rreluInPlaceOptions =
   RreluInPlaceOptions
@@ -3665,6 +4197,7 @@ rreluInPlaceOptions =
 -- | 'rreluInPlace' with options, such as 'rreluInPlaceOptions'.
 -- It scales negative elements by random slopes while training, and by their mean otherwise. It
 -- works in place.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.rrelu.html>.
 rreluInPlaceWith :: RreluInPlaceOptions -> Tensor -> IO Tensor
 rreluInPlaceWith (RreluInPlaceOptions lower upper training generator) self =
@@ -3680,6 +4213,7 @@ rreluInPlaceWith (RreluInPlaceOptions lower upper training generator) self =
 
 -- | @rreluInPlace@ scales negative elements by random slopes while training, and by their mean
 -- otherwise. It works in place.
+-- 'rreluInPlaceWith' changes the defaults in its schema:
 --
 -- > rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
 --
@@ -3688,18 +4222,24 @@ rreluInPlace :: Tensor -> IO Tensor
 rreluInPlace = rreluInPlaceWith rreluInPlaceOptions
 
 -- | The arguments that 'rreluWithNoise' leaves at their defaults.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 data RreluWithNoiseOptions = RreluWithNoiseOptions
-  { -- | Default: @FloatScalar 0.125@.
+  { -- | @lower@ is the least slope.
+    -- Default: @FloatScalar 0.125@.
     rreluWithNoiseLower :: Scalar,
-    -- | Default: @FloatScalar 0.3333333333333333@.
+    -- | @upper@ is the greatest slope.
+    -- Default: @FloatScalar 0.3333333333333333@.
     rreluWithNoiseUpper :: Scalar,
-    -- | Default: @False@.
+    -- | @training@ draws random slopes, instead of using their mean.
+    -- Default: @False@.
     rreluWithNoiseTraining :: Bool,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
     rreluWithNoiseGenerator :: Maybe Generator
   }
 
--- | The defaults of 'rreluWithNoise'.
+-- | The defaults of 'rreluWithNoise', to update for 'rreluWithNoiseWith'.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 rreluWithNoiseOptions :: RreluWithNoiseOptions
 rreluWithNoiseOptions =
   RreluWithNoiseOptions
@@ -3710,6 +4250,7 @@ rreluWithNoiseOptions =
     }
 
 -- | 'rreluWithNoise' with options, such as 'rreluWithNoiseOptions'.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 rreluWithNoiseWith :: RreluWithNoiseOptions -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseWith (RreluWithNoiseOptions lower upper training generator) self noise =
   Shim.call
@@ -3723,24 +4264,32 @@ rreluWithNoiseWith (RreluWithNoiseOptions lower upper training generator) self n
     ]
     Result.tensor
 
--- |
+-- | @rreluWithNoise@ is the operator rrelu_with_noise.
+-- 'rreluWithNoiseWith' changes the defaults in its schema:
+--
 -- > rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
 rreluWithNoise :: Tensor -> Tensor -> IO Tensor
 rreluWithNoise = rreluWithNoiseWith rreluWithNoiseOptions
 
 -- | The arguments that 'rreluWithNoiseOut' leaves at their defaults.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 data RreluWithNoiseOutOptions = RreluWithNoiseOutOptions
-  { -- | Default: @FloatScalar 0.125@.
+  { -- | @lower@ is the least slope.
+    -- Default: @FloatScalar 0.125@.
     rreluWithNoiseOutLower :: Scalar,
-    -- | Default: @FloatScalar 0.3333333333333333@.
+    -- | @upper@ is the greatest slope.
+    -- Default: @FloatScalar 0.3333333333333333@.
     rreluWithNoiseOutUpper :: Scalar,
-    -- | Default: @False@.
+    -- | @training@ draws random slopes, instead of using their mean.
+    -- Default: @False@.
     rreluWithNoiseOutTraining :: Bool,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
     rreluWithNoiseOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'rreluWithNoiseOut'.
+-- | The defaults of 'rreluWithNoiseOut', to update for 'rreluWithNoiseOutWith'.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 rreluWithNoiseOutOptions :: RreluWithNoiseOutOptions
 rreluWithNoiseOutOptions =
   RreluWithNoiseOutOptions
@@ -3751,6 +4300,7 @@ rreluWithNoiseOutOptions =
     }
 
 -- | 'rreluWithNoiseOut' with options, such as 'rreluWithNoiseOutOptions'.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 rreluWithNoiseOutWith :: RreluWithNoiseOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseOutWith (RreluWithNoiseOutOptions lower upper training generator) self noise out =
   Shim.call
@@ -3765,24 +4315,32 @@ rreluWithNoiseOutWith (RreluWithNoiseOutOptions lower upper training generator) 
     ]
     (Result.Same out)
 
--- |
+-- | @rreluWithNoiseOut@ is the operator rrelu_with_noise.out.
+-- 'rreluWithNoiseOutWith' changes the defaults in its schema:
+--
 -- > rrelu_with_noise.out(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 rreluWithNoiseOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseOut = rreluWithNoiseOutWith rreluWithNoiseOutOptions
 
 -- | The arguments that 'rreluWithNoiseInPlace' leaves at their defaults.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 data RreluWithNoiseInPlaceOptions = RreluWithNoiseInPlaceOptions
-  { -- | Default: @FloatScalar 0.125@.
+  { -- | @lower@ is the least slope.
+    -- Default: @FloatScalar 0.125@.
     rreluWithNoiseInPlaceLower :: Scalar,
-    -- | Default: @FloatScalar 0.3333333333333333@.
+    -- | @upper@ is the greatest slope.
+    -- Default: @FloatScalar 0.3333333333333333@.
     rreluWithNoiseInPlaceUpper :: Scalar,
-    -- | Default: @False@.
+    -- | @training@ draws random slopes, instead of using their mean.
+    -- Default: @False@.
     rreluWithNoiseInPlaceTraining :: Bool,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
     rreluWithNoiseInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'rreluWithNoiseInPlace'.
+-- | The defaults of 'rreluWithNoiseInPlace', to update for 'rreluWithNoiseInPlaceWith'.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 rreluWithNoiseInPlaceOptions :: RreluWithNoiseInPlaceOptions
 rreluWithNoiseInPlaceOptions =
   RreluWithNoiseInPlaceOptions
@@ -3793,6 +4351,7 @@ rreluWithNoiseInPlaceOptions =
     }
 
 -- | 'rreluWithNoiseInPlace' with options, such as 'rreluWithNoiseInPlaceOptions'.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 rreluWithNoiseInPlaceWith :: RreluWithNoiseInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseInPlaceWith (RreluWithNoiseInPlaceOptions lower upper training generator) self noise =
   Shim.call
@@ -3806,12 +4365,15 @@ rreluWithNoiseInPlaceWith (RreluWithNoiseInPlaceOptions lower upper training gen
     ]
     (Result.Same self)
 
--- |
+-- | @rreluWithNoiseInPlace@ is the operator rrelu_with_noise_.
+-- 'rreluWithNoiseInPlaceWith' changes the defaults in its schema:
+--
 -- > rrelu_with_noise_(Tensor(a!) self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
 rreluWithNoiseInPlace :: Tensor -> Tensor -> IO Tensor
 rreluWithNoiseInPlace = rreluWithNoiseInPlaceWith rreluWithNoiseInPlaceOptions
 
--- |
+-- | @rreluWithNoiseBackward@ is the operator rrelu_with_noise_backward.
+--
 -- > rrelu_with_noise_backward(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result) -> Tensor
 rreluWithNoiseBackward :: Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Bool -> Bool -> IO Tensor
 rreluWithNoiseBackward gradOutput self noise lower upper training selfIsResult =
@@ -3827,7 +4389,8 @@ rreluWithNoiseBackward gradOutput self noise lower upper training selfIsResult =
     ]
     Result.tensor
 
--- |
+-- | @rreluWithNoiseBackwardOut@ is the operator rrelu_with_noise_backward.out.
+--
 -- > rrelu_with_noise_backward.out(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result, *, Tensor(a!) out) -> Tensor(a!)
 rreluWithNoiseBackwardOut :: Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Bool -> Bool -> Tensor -> IO Tensor
 rreluWithNoiseBackwardOut gradOutput self noise lower upper training selfIsResult out =
@@ -3845,18 +4408,24 @@ rreluWithNoiseBackwardOut gradOutput self noise lower upper training selfIsResul
     (Result.Same out)
 
 -- | The arguments that 'rreluWithNoiseFunctional' leaves at their defaults.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 data RreluWithNoiseFunctionalOptions = RreluWithNoiseFunctionalOptions
-  { -- | Default: @FloatScalar 0.125@.
+  { -- | @lower@ is the least slope.
+    -- Default: @FloatScalar 0.125@.
     rreluWithNoiseFunctionalLower :: Scalar,
-    -- | Default: @FloatScalar 0.3333333333333333@.
+    -- | @upper@ is the greatest slope.
+    -- Default: @FloatScalar 0.3333333333333333@.
     rreluWithNoiseFunctionalUpper :: Scalar,
-    -- | Default: @False@.
+    -- | @training@ draws random slopes, instead of using their mean.
+    -- Default: @False@.
     rreluWithNoiseFunctionalTraining :: Bool,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
     rreluWithNoiseFunctionalGenerator :: Maybe Generator
   }
 
--- | The defaults of 'rreluWithNoiseFunctional'.
+-- | The defaults of 'rreluWithNoiseFunctional', to update for 'rreluWithNoiseFunctionalWith'.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 rreluWithNoiseFunctionalOptions :: RreluWithNoiseFunctionalOptions
 rreluWithNoiseFunctionalOptions =
   RreluWithNoiseFunctionalOptions
@@ -3867,6 +4436,7 @@ rreluWithNoiseFunctionalOptions =
     }
 
 -- | 'rreluWithNoiseFunctional' with options, such as 'rreluWithNoiseFunctionalOptions'.
+-- By default lower = 0.125, upper = 0.3333333333333333, training = false.
 rreluWithNoiseFunctionalWith :: RreluWithNoiseFunctionalOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 rreluWithNoiseFunctionalWith (RreluWithNoiseFunctionalOptions lower upper training generator) self noise =
   Shim.call
@@ -3880,7 +4450,9 @@ rreluWithNoiseFunctionalWith (RreluWithNoiseFunctionalOptions lower upper traini
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
+-- | @rreluWithNoiseFunctional@ is the operator rrelu_with_noise_functional.
+-- 'rreluWithNoiseFunctionalWith' changes the defaults in its schema:
+--
 -- > rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
 rreluWithNoiseFunctional :: Tensor -> Tensor -> IO (Tensor, Tensor)
 rreluWithNoiseFunctional = rreluWithNoiseFunctionalWith rreluWithNoiseFunctionalOptions
@@ -3913,12 +4485,15 @@ rsqrtInPlace self =
   Shim.call 0xdfd6e50cfe069c0f [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'rsubScalar' leaves at their defaults.
+-- By default alpha = 1.
 data RsubScalarOptions = RsubScalarOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the tensor that is subtracted.
+    -- Default: @IntScalar 1@.
     rsubScalarAlpha :: Scalar
   }
 
--- | The defaults of 'rsubScalar'.
+-- | The defaults of 'rsubScalar', to update for 'rsubScalarWith'.
+-- By default alpha = 1.
 rsubScalarOptions :: RsubScalarOptions
 rsubScalarOptions =
   RsubScalarOptions
@@ -3927,23 +4502,28 @@ rsubScalarOptions =
 
 -- | 'rsubScalar' with options, such as 'rsubScalarOptions'.
 -- It subtracts self, times alpha, from other.
+-- By default alpha = 1.
 rsubScalarWith :: RsubScalarOptions -> Tensor -> Scalar -> IO Tensor
 rsubScalarWith (RsubScalarOptions alpha) self other =
   Shim.call 0x38bce1f05b75e509 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- | @rsubScalar@ subtracts self, times alpha, from other.
+-- 'rsubScalarWith' changes the defaults in its schema:
 --
 -- > rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 rsubScalar :: Tensor -> Scalar -> IO Tensor
 rsubScalar = rsubScalarWith rsubScalarOptions
 
 -- | The arguments that 'rsubScalarOut' leaves at their defaults.
+-- By default alpha = 1.
 data RsubScalarOutOptions = RsubScalarOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the tensor that is subtracted.
+    -- Default: @IntScalar 1@.
     rsubScalarOutAlpha :: Scalar
   }
 
--- | The defaults of 'rsubScalarOut'.
+-- | The defaults of 'rsubScalarOut', to update for 'rsubScalarOutWith'.
+-- By default alpha = 1.
 rsubScalarOutOptions :: RsubScalarOutOptions
 rsubScalarOutOptions =
   RsubScalarOutOptions
@@ -3952,6 +4532,7 @@ rsubScalarOutOptions =
 
 -- | 'rsubScalarOut' with options, such as 'rsubScalarOutOptions'.
 -- It subtracts self, times alpha, from other. It writes into given tensors.
+-- By default alpha = 1.
 rsubScalarOutWith :: RsubScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 rsubScalarOutWith (RsubScalarOutOptions alpha) self other out =
   Shim.call
@@ -3960,18 +4541,22 @@ rsubScalarOutWith (RsubScalarOutOptions alpha) self other out =
     (Result.Same out)
 
 -- | @rsubScalarOut@ subtracts self, times alpha, from other. It writes into given tensors.
+-- 'rsubScalarOutWith' changes the defaults in its schema:
 --
 -- > rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 rsubScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 rsubScalarOut = rsubScalarOutWith rsubScalarOutOptions
 
 -- | The arguments that 'rsub' leaves at their defaults.
+-- By default alpha = 1.
 data RsubOptions = RsubOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the tensor that is subtracted.
+    -- Default: @IntScalar 1@.
     rsubAlpha :: Scalar
   }
 
--- | The defaults of 'rsub'.
+-- | The defaults of 'rsub', to update for 'rsubWith'.
+-- By default alpha = 1.
 rsubOptions :: RsubOptions
 rsubOptions =
   RsubOptions
@@ -3980,23 +4565,28 @@ rsubOptions =
 
 -- | 'rsub' with options, such as 'rsubOptions'.
 -- It subtracts self, times alpha, from other.
+-- By default alpha = 1.
 rsubWith :: RsubOptions -> Tensor -> Tensor -> IO Tensor
 rsubWith (RsubOptions alpha) self other =
   Shim.call 0x376b747ad82c2cef [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- | @rsub@ subtracts self, times alpha, from other.
+-- 'rsubWith' changes the defaults in its schema:
 --
 -- > rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 rsub :: Tensor -> Tensor -> IO Tensor
 rsub = rsubWith rsubOptions
 
 -- | The arguments that 'rsubOut' leaves at their defaults.
+-- By default alpha = 1.
 data RsubOutOptions = RsubOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the tensor that is subtracted.
+    -- Default: @IntScalar 1@.
     rsubOutAlpha :: Scalar
   }
 
--- | The defaults of 'rsubOut'.
+-- | The defaults of 'rsubOut', to update for 'rsubOutWith'.
+-- By default alpha = 1.
 rsubOutOptions :: RsubOutOptions
 rsubOutOptions =
   RsubOutOptions
@@ -4005,6 +4595,7 @@ rsubOutOptions =
 
 -- | 'rsubOut' with options, such as 'rsubOutOptions'.
 -- It subtracts self, times alpha, from other. It writes into given tensors.
+-- By default alpha = 1.
 rsubOutWith :: RsubOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 rsubOutWith (RsubOutOptions alpha) self other out =
   Shim.call
@@ -4013,6 +4604,7 @@ rsubOutWith (RsubOutOptions alpha) self other out =
     (Result.Same out)
 
 -- | @rsubOut@ subtracts self, times alpha, from other. It writes into given tensors.
+-- 'rsubOutWith' changes the defaults in its schema:
 --
 -- > rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 rsubOut :: Tensor -> Tensor -> Tensor -> IO Tensor

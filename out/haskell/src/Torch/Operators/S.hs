@@ -738,12 +738,18 @@ import qualified Torch.Internal.Result as Result
 import Prelude ()
 
 -- | The arguments that 'setRequiresGrad' leaves at their defaults.
+-- By default requires_grad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html>.
 data SetRequiresGradOptions = SetRequiresGradOptions
-  { -- | Default: @True@.
+  { -- | @requires_grad@ says whether the tensor gets a gradient.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html>.
     setRequiresGradRequiresGrad :: Bool
   }
 
--- | The defaults of 'setRequiresGrad'.
+-- | The defaults of 'setRequiresGrad', to update for 'setRequiresGradWith'.
+-- By default requires_grad = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html>.
 setRequiresGradOptions :: SetRequiresGradOptions
 setRequiresGradOptions =
   SetRequiresGradOptions
@@ -752,12 +758,14 @@ setRequiresGradOptions =
 
 -- | 'setRequiresGrad' with options, such as 'setRequiresGradOptions'.
 -- It sets whether autograd tracks a tensor. It works in place.
+-- By default requires_grad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.requires_grad_.html>.
 setRequiresGradWith :: SetRequiresGradOptions -> Tensor -> IO Tensor
 setRequiresGradWith (SetRequiresGradOptions requiresGrad) self =
   Shim.call 0x74ce0d92edf7bc75 [Arg.Tensor self, Arg.Bool requiresGrad] (Result.Same self)
 
 -- | @setRequiresGrad@ sets whether autograd tracks a tensor. It works in place.
+-- 'setRequiresGradWith' changes the defaults in its schema:
 --
 -- > requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
 --
@@ -767,17 +775,21 @@ setRequiresGrad = setRequiresGradWith setRequiresGradOptions
 
 -- | The arguments that 'scalarTensor' leaves at their defaults.
 data ScalarTensorOptions = ScalarTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
     scalarTensorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
     scalarTensorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
     scalarTensorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
     scalarTensorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'scalarTensor'.
+-- | The defaults of 'scalarTensor', to update for 'scalarTensorWith'.
 scalarTensorOptions :: ScalarTensorOptions
 scalarTensorOptions =
   ScalarTensorOptions
@@ -802,6 +814,7 @@ scalarTensorWith (ScalarTensorOptions dtype layout device pinMemory) s =
     Result.tensor
 
 -- | @scalarTensor@ makes a tensor of no dimensions from a number.
+-- 'scalarTensorWith' changes the defaults in its schema:
 --
 -- > scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 scalarTensor :: Scalar -> IO Tensor
@@ -815,20 +828,34 @@ scalarTensorOut s out =
   Shim.call 0x540bb91bf36d0a57 [Arg.Scalar s, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'scaledDotProductAttention' leaves at their defaults.
+-- By default dropout_p = 0.0, is_causal = false, enable_gqa = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html>.
 data ScaledDotProductAttentionOptions = ScaledDotProductAttentionOptions
-  { -- | Default: @Nothing@.
+  { -- | @attn_mask@ is true where attention is allowed, or is added to the scores.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html>.
     scaledDotProductAttentionAttnMask :: Maybe Tensor,
-    -- | Default: @0.0@.
+    -- | @dropout_p@ is the chance of zeroing an attention weight.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html>.
     scaledDotProductAttentionDropoutP :: Double,
-    -- | Default: @False@.
+    -- | @is_causal@ bars attention to later positions.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html>.
     scaledDotProductAttentionIsCausal :: Bool,
-    -- | Default: @Nothing@.
+    -- | @scale@ multiplies the scores; unset, it is one over the root of a key\'s size.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html>.
     scaledDotProductAttentionScale :: Maybe Double,
-    -- | Default: @False@.
+    -- | @enable_gqa@ lets several query heads share a key and value head.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html>.
     scaledDotProductAttentionEnableGqa :: Bool
   }
 
--- | The defaults of 'scaledDotProductAttention'.
+-- | The defaults of 'scaledDotProductAttention', to update for 'scaledDotProductAttentionWith'.
+-- By default dropout_p = 0.0, is_causal = false, enable_gqa = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html>.
 scaledDotProductAttentionOptions :: ScaledDotProductAttentionOptions
 scaledDotProductAttentionOptions =
   ScaledDotProductAttentionOptions
@@ -841,6 +868,7 @@ scaledDotProductAttentionOptions =
 
 -- | 'scaledDotProductAttention' with options, such as 'scaledDotProductAttentionOptions'.
 -- It averages the values, weighted by the softmax of each query\'s scaled products with the keys.
+-- By default dropout_p = 0.0, is_causal = false, enable_gqa = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html>.
 scaledDotProductAttentionWith :: ScaledDotProductAttentionOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledDotProductAttentionWith (ScaledDotProductAttentionOptions attnMask dropoutP isCausal scale enableGqa) query key value =
@@ -859,6 +887,7 @@ scaledDotProductAttentionWith (ScaledDotProductAttentionOptions attnMask dropout
 
 -- | @scaledDotProductAttention@ averages the values, weighted by the softmax of each query\'s
 -- scaled products with the keys.
+-- 'scaledDotProductAttentionWith' changes the defaults in its schema:
 --
 -- > scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
 --
@@ -1068,12 +1097,18 @@ scatterAddInPlace self dim index src =
     (Result.Same self)
 
 -- | The arguments that 'scatterReduce' leaves at their defaults.
+-- By default include_self = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 data ScatterReduceOptions = ScatterReduceOptions
-  { -- | Default: @True@.
+  { -- | @include_self@ counts the values that are already there.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
     scatterReduceIncludeSelf :: Bool
   }
 
--- | The defaults of 'scatterReduce'.
+-- | The defaults of 'scatterReduce', to update for 'scatterReduceWith'.
+-- By default include_self = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 scatterReduceOptions :: ScatterReduceOptions
 scatterReduceOptions =
   ScatterReduceOptions
@@ -1082,6 +1117,7 @@ scatterReduceOptions =
 
 -- | 'scatterReduce' with options, such as 'scatterReduceOptions'.
 -- It merges src\'s values into the positions along dim that index gives, by a chosen reduction.
+-- By default include_self = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 scatterReduceWith :: ScatterReduceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterReduceWith (ScatterReduceOptions includeSelf) self dim index src reduce =
@@ -1098,6 +1134,7 @@ scatterReduceWith (ScatterReduceOptions includeSelf) self dim index src reduce =
 
 -- | @scatterReduce@ merges src\'s values into the positions along dim that index gives, by a chosen
 -- reduction.
+-- 'scatterReduceWith' changes the defaults in its schema:
 --
 -- > scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
 --
@@ -1106,12 +1143,18 @@ scatterReduce :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterReduce = scatterReduceWith scatterReduceOptions
 
 -- | The arguments that 'scatterReduceOut' leaves at their defaults.
+-- By default include_self = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 data ScatterReduceOutOptions = ScatterReduceOutOptions
-  { -- | Default: @True@.
+  { -- | @include_self@ counts the values that are already there.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
     scatterReduceOutIncludeSelf :: Bool
   }
 
--- | The defaults of 'scatterReduceOut'.
+-- | The defaults of 'scatterReduceOut', to update for 'scatterReduceOutWith'.
+-- By default include_self = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 scatterReduceOutOptions :: ScatterReduceOutOptions
 scatterReduceOutOptions =
   ScatterReduceOutOptions
@@ -1121,6 +1164,7 @@ scatterReduceOutOptions =
 -- | 'scatterReduceOut' with options, such as 'scatterReduceOutOptions'.
 -- It merges src\'s values into the positions along dim that index gives, by a chosen reduction.
 -- It writes into given tensors.
+-- By default include_self = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 scatterReduceOutWith :: ScatterReduceOutOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 scatterReduceOutWith (ScatterReduceOutOptions includeSelf) self dim index src reduce out =
@@ -1138,6 +1182,7 @@ scatterReduceOutWith (ScatterReduceOutOptions includeSelf) self dim index src re
 
 -- | @scatterReduceOut@ merges src\'s values into the positions along dim that index gives, by a
 -- chosen reduction. It writes into given tensors.
+-- 'scatterReduceOutWith' changes the defaults in its schema:
 --
 -- > scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1146,12 +1191,18 @@ scatterReduceOut :: Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO 
 scatterReduceOut = scatterReduceOutWith scatterReduceOutOptions
 
 -- | The arguments that 'scatterReduceInPlace' leaves at their defaults.
+-- By default include_self = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 data ScatterReduceInPlaceOptions = ScatterReduceInPlaceOptions
-  { -- | Default: @True@.
+  { -- | @include_self@ counts the values that are already there.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
     scatterReduceInPlaceIncludeSelf :: Bool
   }
 
--- | The defaults of 'scatterReduceInPlace'.
+-- | The defaults of 'scatterReduceInPlace', to update for 'scatterReduceInPlaceWith'.
+-- By default include_self = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 scatterReduceInPlaceOptions :: ScatterReduceInPlaceOptions
 scatterReduceInPlaceOptions =
   ScatterReduceInPlaceOptions
@@ -1161,6 +1212,7 @@ scatterReduceInPlaceOptions =
 -- | 'scatterReduceInPlace' with options, such as 'scatterReduceInPlaceOptions'.
 -- It merges src\'s values into the positions along dim that index gives, by a chosen reduction.
 -- It works in place.
+-- By default include_self = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.scatter_reduce.html>.
 scatterReduceInPlaceWith :: ScatterReduceInPlaceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterReduceInPlaceWith (ScatterReduceInPlaceOptions includeSelf) self dim index src reduce =
@@ -1177,6 +1229,7 @@ scatterReduceInPlaceWith (ScatterReduceInPlaceOptions includeSelf) self dim inde
 
 -- | @scatterReduceInPlace@ merges src\'s values into the positions along dim that index gives, by a
 -- chosen reduction. It works in place.
+-- 'scatterReduceInPlaceWith' changes the defaults in its schema:
 --
 -- > scatter_reduce_.two(Tensor(a!) self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor(a!)
 --
@@ -1185,18 +1238,30 @@ scatterReduceInPlace :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterReduceInPlace = scatterReduceInPlaceWith scatterReduceInPlaceOptions
 
 -- | The arguments that 'searchsortedScalar' leaves at their defaults.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 data SearchsortedScalarOptions = SearchsortedScalarOptions
-  { -- | Default: @False@.
+  { -- | @out_int32@ returns int32 indices, not int64.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedScalarOutInt32 :: Bool,
-    -- | Default: @False@.
+    -- | @right@ places a value after those that equal it.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedScalarRight :: Bool,
-    -- | Default: @Nothing@.
+    -- | @side@ is \"left\" or \"right\" of equal values, where a value is placed.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedScalarSide :: Maybe String,
-    -- | Default: @Nothing@.
+    -- | @sorter@ has the indices that would sort the sequence.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedScalarSorter :: Maybe Tensor
   }
 
--- | The defaults of 'searchsortedScalar'.
+-- | The defaults of 'searchsortedScalar', to update for 'searchsortedScalarWith'.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedScalarOptions :: SearchsortedScalarOptions
 searchsortedScalarOptions =
   SearchsortedScalarOptions
@@ -1208,6 +1273,7 @@ searchsortedScalarOptions =
 
 -- | 'searchsortedScalar' with options, such as 'searchsortedScalarOptions'.
 -- It finds where values would be inserted to keep a sequence sorted.
+-- By default out_int32 = false, right = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedScalarWith :: SearchsortedScalarOptions -> Tensor -> Scalar -> IO Tensor
 searchsortedScalarWith (SearchsortedScalarOptions outInt32 right side sorter) sortedSequence self =
@@ -1223,6 +1289,7 @@ searchsortedScalarWith (SearchsortedScalarOptions outInt32 right side sorter) so
     Result.tensor
 
 -- | @searchsortedScalar@ finds where values would be inserted to keep a sequence sorted.
+-- 'searchsortedScalarWith' changes the defaults in its schema:
 --
 -- > searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
 --
@@ -1231,18 +1298,30 @@ searchsortedScalar :: Tensor -> Scalar -> IO Tensor
 searchsortedScalar = searchsortedScalarWith searchsortedScalarOptions
 
 -- | The arguments that 'searchsortedScalarOut' leaves at their defaults.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 data SearchsortedScalarOutOptions = SearchsortedScalarOutOptions
-  { -- | Default: @False@.
+  { -- | @out_int32@ returns int32 indices, not int64.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedScalarOutOutInt32 :: Bool,
-    -- | Default: @False@.
+    -- | @right@ places a value after those that equal it.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedScalarOutRight :: Bool,
-    -- | Default: @Nothing@.
+    -- | @side@ is \"left\" or \"right\" of equal values, where a value is placed.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedScalarOutSide :: Maybe String,
-    -- | Default: @Nothing@.
+    -- | @sorter@ has the indices that would sort the sequence.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedScalarOutSorter :: Maybe Tensor
   }
 
--- | The defaults of 'searchsortedScalarOut'.
+-- | The defaults of 'searchsortedScalarOut', to update for 'searchsortedScalarOutWith'.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedScalarOutOptions :: SearchsortedScalarOutOptions
 searchsortedScalarOutOptions =
   SearchsortedScalarOutOptions
@@ -1255,6 +1334,7 @@ searchsortedScalarOutOptions =
 -- | 'searchsortedScalarOut' with options, such as 'searchsortedScalarOutOptions'.
 -- It finds where values would be inserted to keep a sequence sorted. It writes into given
 -- tensors.
+-- By default out_int32 = false, right = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedScalarOutWith :: SearchsortedScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 searchsortedScalarOutWith (SearchsortedScalarOutOptions outInt32 right side sorter) sortedSequence self out =
@@ -1272,6 +1352,7 @@ searchsortedScalarOutWith (SearchsortedScalarOutOptions outInt32 right side sort
 
 -- | @searchsortedScalarOut@ finds where values would be inserted to keep a sequence sorted. It
 -- writes into given tensors.
+-- 'searchsortedScalarOutWith' changes the defaults in its schema:
 --
 -- > searchsorted.Scalar_out(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1280,18 +1361,30 @@ searchsortedScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 searchsortedScalarOut = searchsortedScalarOutWith searchsortedScalarOutOptions
 
 -- | The arguments that 'searchsorted' leaves at their defaults.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 data SearchsortedOptions = SearchsortedOptions
-  { -- | Default: @False@.
+  { -- | @out_int32@ returns int32 indices, not int64.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedOutInt32 :: Bool,
-    -- | Default: @False@.
+    -- | @right@ places a value after those that equal it.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedRight :: Bool,
-    -- | Default: @Nothing@.
+    -- | @side@ is \"left\" or \"right\" of equal values, where a value is placed.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedSide :: Maybe String,
-    -- | Default: @Nothing@.
+    -- | @sorter@ has the indices that would sort the sequence.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedSorter :: Maybe Tensor
   }
 
--- | The defaults of 'searchsorted'.
+-- | The defaults of 'searchsorted', to update for 'searchsortedWith'.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedOptions :: SearchsortedOptions
 searchsortedOptions =
   SearchsortedOptions
@@ -1303,6 +1396,7 @@ searchsortedOptions =
 
 -- | 'searchsorted' with options, such as 'searchsortedOptions'.
 -- It finds where values would be inserted to keep a sequence sorted.
+-- By default out_int32 = false, right = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedWith :: SearchsortedOptions -> Tensor -> Tensor -> IO Tensor
 searchsortedWith (SearchsortedOptions outInt32 right side sorter) sortedSequence self =
@@ -1318,6 +1412,7 @@ searchsortedWith (SearchsortedOptions outInt32 right side sorter) sortedSequence
     Result.tensor
 
 -- | @searchsorted@ finds where values would be inserted to keep a sequence sorted.
+-- 'searchsortedWith' changes the defaults in its schema:
 --
 -- > searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
 --
@@ -1326,18 +1421,30 @@ searchsorted :: Tensor -> Tensor -> IO Tensor
 searchsorted = searchsortedWith searchsortedOptions
 
 -- | The arguments that 'searchsortedOut' leaves at their defaults.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 data SearchsortedOutOptions = SearchsortedOutOptions
-  { -- | Default: @False@.
+  { -- | @out_int32@ returns int32 indices, not int64.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedOutOutInt32 :: Bool,
-    -- | Default: @False@.
+    -- | @right@ places a value after those that equal it.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedOutRight :: Bool,
-    -- | Default: @Nothing@.
+    -- | @side@ is \"left\" or \"right\" of equal values, where a value is placed.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedOutSide :: Maybe String,
-    -- | Default: @Nothing@.
+    -- | @sorter@ has the indices that would sort the sequence.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
     searchsortedOutSorter :: Maybe Tensor
   }
 
--- | The defaults of 'searchsortedOut'.
+-- | The defaults of 'searchsortedOut', to update for 'searchsortedOutWith'.
+-- By default out_int32 = false, right = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedOutOptions :: SearchsortedOutOptions
 searchsortedOutOptions =
   SearchsortedOutOptions
@@ -1350,6 +1457,7 @@ searchsortedOutOptions =
 -- | 'searchsortedOut' with options, such as 'searchsortedOutOptions'.
 -- It finds where values would be inserted to keep a sequence sorted. It writes into given
 -- tensors.
+-- By default out_int32 = false, right = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.searchsorted.html>.
 searchsortedOutWith :: SearchsortedOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 searchsortedOutWith (SearchsortedOutOptions outInt32 right side sorter) sortedSequence self out =
@@ -1367,6 +1475,7 @@ searchsortedOutWith (SearchsortedOutOptions outInt32 right side sorter) sortedSe
 
 -- | @searchsortedOut@ finds where values would be inserted to keep a sequence sorted. It writes
 -- into given tensors.
+-- 'searchsortedOutWith' changes the defaults in its schema:
 --
 -- > searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1375,22 +1484,38 @@ searchsortedOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 searchsortedOut = searchsortedOutWith searchsortedOutOptions
 
 -- | The arguments that 'segmentReduce' leaves at their defaults.
+-- By default axis = 0, unsafe = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
 data SegmentReduceOptions = SegmentReduceOptions
-  { -- | Default: @Nothing@.
+  { -- | @lengths@ has the size of each segment.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
     segmentReduceLengths :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @indices@ gives each element\'s segment, which libtorch does not support yet.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
     segmentReduceIndices :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @offsets@ has the bounds of the segments.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
     segmentReduceOffsets :: Maybe Tensor,
-    -- | Default: @0@.
+    -- | @axis@ is the dimension that the segments lie along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
     segmentReduceAxis :: Int,
-    -- | Default: @False@.
+    -- | @unsafe@ skips the checks of the lengths.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
     segmentReduceUnsafe :: Bool,
-    -- | Default: @Nothing@.
+    -- | @initial@ is the value that each reduction starts from.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
     segmentReduceInitial :: Maybe Scalar
   }
 
--- | The defaults of 'segmentReduce'.
+-- | The defaults of 'segmentReduce', to update for 'segmentReduceWith'.
+-- By default axis = 0, unsafe = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
 segmentReduceOptions :: SegmentReduceOptions
 segmentReduceOptions =
   SegmentReduceOptions
@@ -1404,6 +1529,7 @@ segmentReduceOptions =
 
 -- | 'segmentReduce' with options, such as 'segmentReduceOptions'.
 -- It reduces consecutive runs of elements, given by their lengths or offsets.
+-- By default axis = 0, unsafe = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
 segmentReduceWith :: SegmentReduceOptions -> Tensor -> String -> IO Tensor
 segmentReduceWith (SegmentReduceOptions lengths indices offsets axis unsafe initial) data' reduce =
@@ -1421,6 +1547,7 @@ segmentReduceWith (SegmentReduceOptions lengths indices offsets axis unsafe init
     Result.tensor
 
 -- | @segmentReduce@ reduces consecutive runs of elements, given by their lengths or offsets.
+-- 'segmentReduceWith' changes the defaults in its schema:
 --
 -- > segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
 --
@@ -1429,22 +1556,38 @@ segmentReduce :: Tensor -> String -> IO Tensor
 segmentReduce = segmentReduceWith segmentReduceOptions
 
 -- | The arguments that 'segmentReduceOut' leaves at their defaults.
+-- By default axis = 0, unsafe = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
 data SegmentReduceOutOptions = SegmentReduceOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @lengths@ has the size of each segment.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
     segmentReduceOutLengths :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @indices@ gives each element\'s segment, which libtorch does not support yet.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
     segmentReduceOutIndices :: Maybe Tensor,
-    -- | Default: @Nothing@.
+    -- | @offsets@ has the bounds of the segments.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
     segmentReduceOutOffsets :: Maybe Tensor,
-    -- | Default: @0@.
+    -- | @axis@ is the dimension that the segments lie along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
     segmentReduceOutAxis :: Int,
-    -- | Default: @False@.
+    -- | @unsafe@ skips the checks of the lengths.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
     segmentReduceOutUnsafe :: Bool,
-    -- | Default: @Nothing@.
+    -- | @initial@ is the value that each reduction starts from.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
     segmentReduceOutInitial :: Maybe Scalar
   }
 
--- | The defaults of 'segmentReduceOut'.
+-- | The defaults of 'segmentReduceOut', to update for 'segmentReduceOutWith'.
+-- By default axis = 0, unsafe = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
 segmentReduceOutOptions :: SegmentReduceOutOptions
 segmentReduceOutOptions =
   SegmentReduceOutOptions
@@ -1459,6 +1602,7 @@ segmentReduceOutOptions =
 -- | 'segmentReduceOut' with options, such as 'segmentReduceOutOptions'.
 -- It reduces consecutive runs of elements, given by their lengths or offsets. It writes into
 -- given tensors.
+-- By default axis = 0, unsafe = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.segment_reduce.html>.
 segmentReduceOutWith :: SegmentReduceOutOptions -> Tensor -> String -> Tensor -> IO Tensor
 segmentReduceOutWith (SegmentReduceOutOptions lengths indices offsets axis unsafe initial) data' reduce out =
@@ -1478,6 +1622,7 @@ segmentReduceOutWith (SegmentReduceOutOptions lengths indices offsets axis unsaf
 
 -- | @segmentReduceOut@ reduces consecutive runs of elements, given by their lengths or offsets. It
 -- writes into given tensors.
+-- 'segmentReduceOutWith' changes the defaults in its schema:
 --
 -- > segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1494,7 +1639,8 @@ select :: Tensor -> Int -> Int -> IO Tensor
 select self dim index =
   Shim.call 0xd271cfc8dfd450ee [Arg.Tensor self, Arg.Int dim, Arg.Int index] Result.tensor
 
--- |
+-- | @selectBackward@ is the operator select_backward.
+--
 -- > select_backward(Tensor grad_output, int[] input_sizes, int dim, int index) -> Tensor
 selectBackward :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 selectBackward gradOutput inputSizes dim index =
@@ -1503,7 +1649,8 @@ selectBackward gradOutput inputSizes dim index =
     [Arg.Tensor gradOutput, Arg.Ints inputSizes, Arg.Int dim, Arg.Int index]
     Result.tensor
 
--- |
+-- | @selectBackwardOut@ is the operator select_backward.out.
+--
 -- > select_backward.out(Tensor grad_output, int[] input_sizes, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 selectBackwardOut :: Tensor -> [Int] -> Int -> Int -> Tensor -> IO Tensor
 selectBackwardOut gradOutput inputSizes dim index out =
@@ -1614,12 +1761,18 @@ setStorageOut self source out =
     (Result.Same out)
 
 -- | The arguments that 'setStorageStrided' leaves at their defaults.
+-- By default stride = [].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 data SetStorageStridedOptions = SetStorageStridedOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ has each dimension\'s step through the storage.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
     setStorageStridedStride :: [Int]
   }
 
--- | The defaults of 'setStorageStrided'.
+-- | The defaults of 'setStorageStrided', to update for 'setStorageStridedWith'.
+-- By default stride = [].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageStridedOptions :: SetStorageStridedOptions
 setStorageStridedOptions =
   SetStorageStridedOptions
@@ -1628,6 +1781,7 @@ setStorageStridedOptions =
 
 -- | 'setStorageStrided' with options, such as 'setStorageStridedOptions'.
 -- It points a tensor at other storage, sizes and strides.
+-- By default stride = [].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageStridedWith :: SetStorageStridedOptions -> Tensor -> Storage -> Int -> [Int] -> IO Tensor
 setStorageStridedWith (SetStorageStridedOptions stride') self source storageOffset' size' =
@@ -1637,6 +1791,7 @@ setStorageStridedWith (SetStorageStridedOptions stride') self source storageOffs
     Result.tensor
 
 -- | @setStorageStrided@ points a tensor at other storage, sizes and strides.
+-- 'setStorageStridedWith' changes the defaults in its schema:
 --
 -- > set.source_Storage_storage_offset(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor
 --
@@ -1645,12 +1800,18 @@ setStorageStrided :: Tensor -> Storage -> Int -> [Int] -> IO Tensor
 setStorageStrided = setStorageStridedWith setStorageStridedOptions
 
 -- | The arguments that 'setStorageStridedOut' leaves at their defaults.
+-- By default stride = [].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 data SetStorageStridedOutOptions = SetStorageStridedOutOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ has each dimension\'s step through the storage.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
     setStorageStridedOutStride :: [Int]
   }
 
--- | The defaults of 'setStorageStridedOut'.
+-- | The defaults of 'setStorageStridedOut', to update for 'setStorageStridedOutWith'.
+-- By default stride = [].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageStridedOutOptions :: SetStorageStridedOutOptions
 setStorageStridedOutOptions =
   SetStorageStridedOutOptions
@@ -1659,6 +1820,7 @@ setStorageStridedOutOptions =
 
 -- | 'setStorageStridedOut' with options, such as 'setStorageStridedOutOptions'.
 -- It points a tensor at other storage, sizes and strides. It writes into given tensors.
+-- By default stride = [].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageStridedOutWith :: SetStorageStridedOutOptions -> Tensor -> Storage -> Int -> [Int] -> Tensor -> IO Tensor
 setStorageStridedOutWith (SetStorageStridedOutOptions stride') self source storageOffset' size' out =
@@ -1675,6 +1837,7 @@ setStorageStridedOutWith (SetStorageStridedOutOptions stride') self source stora
 
 -- | @setStorageStridedOut@ points a tensor at other storage, sizes and strides. It writes into
 -- given tensors.
+-- 'setStorageStridedOutWith' changes the defaults in its schema:
 --
 -- > set.source_Storage_storage_offset_out(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1723,12 +1886,18 @@ setStorageInPlace self source =
   Shim.call 0xf0095ac405803254 [Arg.Tensor self, Arg.Object source] (Result.Same self)
 
 -- | The arguments that 'setStorageStridedInPlace' leaves at their defaults.
+-- By default stride = [].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 data SetStorageStridedInPlaceOptions = SetStorageStridedInPlaceOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ has each dimension\'s step through the storage.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
     setStorageStridedInPlaceStride :: [Int]
   }
 
--- | The defaults of 'setStorageStridedInPlace'.
+-- | The defaults of 'setStorageStridedInPlace', to update for 'setStorageStridedInPlaceWith'.
+-- By default stride = [].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageStridedInPlaceOptions :: SetStorageStridedInPlaceOptions
 setStorageStridedInPlaceOptions =
   SetStorageStridedInPlaceOptions
@@ -1737,6 +1906,7 @@ setStorageStridedInPlaceOptions =
 
 -- | 'setStorageStridedInPlace' with options, such as 'setStorageStridedInPlaceOptions'.
 -- It points a tensor at other storage, sizes and strides. It works in place.
+-- By default stride = [].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setStorageStridedInPlaceWith :: SetStorageStridedInPlaceOptions -> Tensor -> Storage -> Int -> [Int] -> IO Tensor
 setStorageStridedInPlaceWith (SetStorageStridedInPlaceOptions stride') self source storageOffset' size' =
@@ -1747,6 +1917,7 @@ setStorageStridedInPlaceWith (SetStorageStridedInPlaceOptions stride') self sour
 
 -- | @setStorageStridedInPlace@ points a tensor at other storage, sizes and strides. It works in
 -- place.
+-- 'setStorageStridedInPlaceWith' changes the defaults in its schema:
 --
 -- > set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
 --
@@ -1764,12 +1935,18 @@ setTensorInPlace self source =
   Shim.call 0x82648b8d7142cf26 [Arg.Tensor self, Arg.Tensor source] (Result.Same self)
 
 -- | The arguments that 'setTensorStridedInPlace' leaves at their defaults.
+-- By default stride = [].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 data SetTensorStridedInPlaceOptions = SetTensorStridedInPlaceOptions
-  { -- | Default: @[]@.
+  { -- | @stride@ has each dimension\'s step through the storage.
+    -- Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
     setTensorStridedInPlaceStride :: [Int]
   }
 
--- | The defaults of 'setTensorStridedInPlace'.
+-- | The defaults of 'setTensorStridedInPlace', to update for 'setTensorStridedInPlaceWith'.
+-- By default stride = [].
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setTensorStridedInPlaceOptions :: SetTensorStridedInPlaceOptions
 setTensorStridedInPlaceOptions =
   SetTensorStridedInPlaceOptions
@@ -1778,6 +1955,7 @@ setTensorStridedInPlaceOptions =
 
 -- | 'setTensorStridedInPlace' with options, such as 'setTensorStridedInPlaceOptions'.
 -- It points a tensor at other storage, sizes and strides. It works in place.
+-- By default stride = [].
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.set_.html>.
 setTensorStridedInPlaceWith :: SetTensorStridedInPlaceOptions -> Tensor -> Tensor -> Int -> [Int] -> IO Tensor
 setTensorStridedInPlaceWith (SetTensorStridedInPlaceOptions stride') self source storageOffset' size' =
@@ -1788,6 +1966,7 @@ setTensorStridedInPlaceWith (SetTensorStridedInPlaceOptions stride') self source
 
 -- | @setTensorStridedInPlace@ points a tensor at other storage, sizes and strides. It works in
 -- place.
+-- 'setTensorStridedInPlaceWith' changes the defaults in its schema:
 --
 -- > set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
 --
@@ -1795,7 +1974,8 @@ setTensorStridedInPlaceWith (SetTensorStridedInPlaceOptions stride') self source
 setTensorStridedInPlace :: Tensor -> Tensor -> Int -> [Int] -> IO Tensor
 setTensorStridedInPlace = setTensorStridedInPlaceWith setTensorStridedInPlaceOptions
 
--- |
+-- | @setData@ is the operator set_data.
+--
 -- > set_data(Tensor(a!) self, Tensor new_data) -> ()
 setData :: Tensor -> Tensor -> IO ()
 setData self newData =
@@ -1859,13 +2039,15 @@ sigmoidInPlace :: Tensor -> IO Tensor
 sigmoidInPlace self =
   Shim.call 0x0eade1ac487cd14b [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @sigmoidBackward@ is the operator sigmoid_backward.
+--
 -- > sigmoid_backward(Tensor grad_output, Tensor output) -> Tensor
 sigmoidBackward :: Tensor -> Tensor -> IO Tensor
 sigmoidBackward gradOutput output =
   Shim.call 0xf09e39c117cc0cbf [Arg.Tensor gradOutput, Arg.Tensor output] Result.tensor
 
--- |
+-- | @sigmoidBackwardOut@ is the operator sigmoid_backward.grad_input.
+--
 -- > sigmoid_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
 sigmoidBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 sigmoidBackwardOut gradOutput output gradInput =
@@ -1947,13 +2129,15 @@ siluInPlace :: Tensor -> IO Tensor
 siluInPlace self =
   Shim.call 0x336327030909b150 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @siluBackward@ is the operator silu_backward.
+--
 -- > silu_backward(Tensor grad_output, Tensor self) -> Tensor
 siluBackward :: Tensor -> Tensor -> IO Tensor
 siluBackward gradOutput self =
   Shim.call 0x9ef22a086255952f [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
--- |
+-- | @siluBackwardOut@ is the operator silu_backward.grad_input.
+--
 -- > silu_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
 siluBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 siluBackwardOut gradOutput self gradInput =
@@ -2053,18 +2237,24 @@ size self dim =
   Shim.call 0x4295e860225ed9c6 [Arg.Tensor self, Arg.Int dim] Result.int
 
 -- | The arguments that 'slice' leaves at their defaults.
+-- By default dim = 0, step = 1.
 data SliceOptions = SliceOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @0@.
     sliceDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @start@ is the first index.
+    -- Default: @Nothing@.
     sliceStart :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @end@ is the index to stop before.
+    -- Default: @Nothing@.
     sliceEnd :: Maybe Int,
-    -- | Default: @1@.
+    -- | @step@ is the distance from one value to the next.
+    -- Default: @1@.
     sliceStep :: Int
   }
 
--- | The defaults of 'slice'.
+-- | The defaults of 'slice', to update for 'sliceWith'.
+-- By default dim = 0, step = 1.
 sliceOptions :: SliceOptions
 sliceOptions =
   SliceOptions
@@ -2076,6 +2266,7 @@ sliceOptions =
 
 -- | 'slice' with options, such as 'sliceOptions'.
 -- It views a dimension from start, by step, stopping short of end.
+-- By default dim = 0, step = 1.
 sliceWith :: SliceOptions -> Tensor -> IO Tensor
 sliceWith (SliceOptions dim start end step) self =
   Shim.call
@@ -2084,12 +2275,14 @@ sliceWith (SliceOptions dim start end step) self =
     Result.tensor
 
 -- | @slice@ views a dimension from start, by step, stopping short of end.
+-- 'sliceWith' changes the defaults in its schema:
 --
 -- > slice.Tensor(Tensor(a) self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
 slice :: Tensor -> IO Tensor
 slice = sliceWith sliceOptions
 
--- |
+-- | @sliceBackward@ is the operator slice_backward.
+--
 -- > slice_backward(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step) -> Tensor
 sliceBackward :: Tensor -> [Int] -> Int -> Int -> Int -> Int -> IO Tensor
 sliceBackward gradOutput inputSizes dim start end step =
@@ -2104,7 +2297,8 @@ sliceBackward gradOutput inputSizes dim start end step =
     ]
     Result.tensor
 
--- |
+-- | @sliceBackwardOut@ is the operator slice_backward.out.
+--
 -- > slice_backward.out(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step, *, Tensor(a!) out) -> Tensor(a!)
 sliceBackwardOut :: Tensor -> [Int] -> Int -> Int -> Int -> Int -> Tensor -> IO Tensor
 sliceBackwardOut gradOutput inputSizes dim start end step out =
@@ -2121,18 +2315,24 @@ sliceBackwardOut gradOutput inputSizes dim start end step out =
     (Result.Same out)
 
 -- | The arguments that 'sliceCopy' leaves at their defaults.
+-- By default dim = 0, step = 1.
 data SliceCopyOptions = SliceCopyOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @0@.
     sliceCopyDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @start@ is the first index.
+    -- Default: @Nothing@.
     sliceCopyStart :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @end@ is the index to stop before.
+    -- Default: @Nothing@.
     sliceCopyEnd :: Maybe Int,
-    -- | Default: @1@.
+    -- | @step@ is the distance from one value to the next.
+    -- Default: @1@.
     sliceCopyStep :: Int
   }
 
--- | The defaults of 'sliceCopy'.
+-- | The defaults of 'sliceCopy', to update for 'sliceCopyWith'.
+-- By default dim = 0, step = 1.
 sliceCopyOptions :: SliceCopyOptions
 sliceCopyOptions =
   SliceCopyOptions
@@ -2144,6 +2344,7 @@ sliceCopyOptions =
 
 -- | 'sliceCopy' with options, such as 'sliceCopyOptions'.
 -- It gives what slice does, but in new memory.
+-- By default dim = 0, step = 1.
 sliceCopyWith :: SliceCopyOptions -> Tensor -> IO Tensor
 sliceCopyWith (SliceCopyOptions dim start end step) self =
   Shim.call
@@ -2152,24 +2353,31 @@ sliceCopyWith (SliceCopyOptions dim start end step) self =
     Result.tensor
 
 -- | @sliceCopy@ gives what slice does, but in new memory.
+-- 'sliceCopyWith' changes the defaults in its schema:
 --
 -- > slice_copy.Tensor(Tensor self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
 sliceCopy :: Tensor -> IO Tensor
 sliceCopy = sliceCopyWith sliceCopyOptions
 
 -- | The arguments that 'sliceCopyOut' leaves at their defaults.
+-- By default dim = 0, step = 1.
 data SliceCopyOutOptions = SliceCopyOutOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @0@.
     sliceCopyOutDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @start@ is the first index.
+    -- Default: @Nothing@.
     sliceCopyOutStart :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @end@ is the index to stop before.
+    -- Default: @Nothing@.
     sliceCopyOutEnd :: Maybe Int,
-    -- | Default: @1@.
+    -- | @step@ is the distance from one value to the next.
+    -- Default: @1@.
     sliceCopyOutStep :: Int
   }
 
--- | The defaults of 'sliceCopyOut'.
+-- | The defaults of 'sliceCopyOut', to update for 'sliceCopyOutWith'.
+-- By default dim = 0, step = 1.
 sliceCopyOutOptions :: SliceCopyOutOptions
 sliceCopyOutOptions =
   SliceCopyOutOptions
@@ -2181,6 +2389,7 @@ sliceCopyOutOptions =
 
 -- | 'sliceCopyOut' with options, such as 'sliceCopyOutOptions'.
 -- It gives what slice does, but in new memory. It writes into given tensors.
+-- By default dim = 0, step = 1.
 sliceCopyOutWith :: SliceCopyOutOptions -> Tensor -> Tensor -> IO Tensor
 sliceCopyOutWith (SliceCopyOutOptions dim start end step) self out =
   Shim.call
@@ -2195,24 +2404,31 @@ sliceCopyOutWith (SliceCopyOutOptions dim start end step) self out =
     (Result.Same out)
 
 -- | @sliceCopyOut@ gives what slice does, but in new memory. It writes into given tensors.
+-- 'sliceCopyOutWith' changes the defaults in its schema:
 --
 -- > slice_copy.Tensor_out(Tensor self, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
 sliceCopyOut :: Tensor -> Tensor -> IO Tensor
 sliceCopyOut = sliceCopyOutWith sliceCopyOutOptions
 
 -- | The arguments that 'sliceInverse' leaves at their defaults.
+-- By default dim = 0, step = 1.
 data SliceInverseOptions = SliceInverseOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @0@.
     sliceInverseDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @start@ is the first index.
+    -- Default: @Nothing@.
     sliceInverseStart :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @end@ is the index to stop before.
+    -- Default: @Nothing@.
     sliceInverseEnd :: Maybe Int,
-    -- | Default: @1@.
+    -- | @step@ is the distance from one value to the next.
+    -- Default: @1@.
     sliceInverseStep :: Int
   }
 
--- | The defaults of 'sliceInverse'.
+-- | The defaults of 'sliceInverse', to update for 'sliceInverseWith'.
+-- By default dim = 0, step = 1.
 sliceInverseOptions :: SliceInverseOptions
 sliceInverseOptions =
   SliceInverseOptions
@@ -2223,6 +2439,7 @@ sliceInverseOptions =
     }
 
 -- | 'sliceInverse' with options, such as 'sliceInverseOptions'.
+-- By default dim = 0, step = 1.
 sliceInverseWith :: SliceInverseOptions -> Tensor -> Tensor -> IO Tensor
 sliceInverseWith (SliceInverseOptions dim start end step) self src =
   Shim.call
@@ -2236,24 +2453,38 @@ sliceInverseWith (SliceInverseOptions dim start end step) self src =
     ]
     Result.tensor
 
--- |
+-- | @sliceInverse@ is the operator slice_inverse.
+-- 'sliceInverseWith' changes the defaults in its schema:
+--
 -- > slice_inverse(Tensor(a) self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
 sliceInverse :: Tensor -> Tensor -> IO Tensor
 sliceInverse = sliceInverseWith sliceInverseOptions
 
 -- | The arguments that 'sliceScatter' leaves at their defaults.
+-- By default dim = 0, step = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
 data SliceScatterOptions = SliceScatterOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
     sliceScatterDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @start@ is the first index.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
     sliceScatterStart :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @end@ is the index to stop before.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
     sliceScatterEnd :: Maybe Int,
-    -- | Default: @1@.
+    -- | @step@ is the distance from one value to the next.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
     sliceScatterStep :: Int
   }
 
--- | The defaults of 'sliceScatter'.
+-- | The defaults of 'sliceScatter', to update for 'sliceScatterWith'.
+-- By default dim = 0, step = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
 sliceScatterOptions :: SliceScatterOptions
 sliceScatterOptions =
   SliceScatterOptions
@@ -2265,6 +2496,7 @@ sliceScatterOptions =
 
 -- | 'sliceScatter' with options, such as 'sliceScatterOptions'.
 -- It copies self, with src written over a slice of a dimension.
+-- By default dim = 0, step = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
 sliceScatterWith :: SliceScatterOptions -> Tensor -> Tensor -> IO Tensor
 sliceScatterWith (SliceScatterOptions dim start end step) self src =
@@ -2280,6 +2512,7 @@ sliceScatterWith (SliceScatterOptions dim start end step) self src =
     Result.tensor
 
 -- | @sliceScatter@ copies self, with src written over a slice of a dimension.
+-- 'sliceScatterWith' changes the defaults in its schema:
 --
 -- > slice_scatter(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
 --
@@ -2288,18 +2521,30 @@ sliceScatter :: Tensor -> Tensor -> IO Tensor
 sliceScatter = sliceScatterWith sliceScatterOptions
 
 -- | The arguments that 'sliceScatterOut' leaves at their defaults.
+-- By default dim = 0, step = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
 data SliceScatterOutOptions = SliceScatterOutOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
     sliceScatterOutDim :: Int,
-    -- | Default: @Nothing@.
+    -- | @start@ is the first index.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
     sliceScatterOutStart :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @end@ is the index to stop before.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
     sliceScatterOutEnd :: Maybe Int,
-    -- | Default: @1@.
+    -- | @step@ is the distance from one value to the next.
+    -- Default: @1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
     sliceScatterOutStep :: Int
   }
 
--- | The defaults of 'sliceScatterOut'.
+-- | The defaults of 'sliceScatterOut', to update for 'sliceScatterOutWith'.
+-- By default dim = 0, step = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
 sliceScatterOutOptions :: SliceScatterOutOptions
 sliceScatterOutOptions =
   SliceScatterOutOptions
@@ -2311,6 +2556,7 @@ sliceScatterOutOptions =
 
 -- | 'sliceScatterOut' with options, such as 'sliceScatterOutOptions'.
 -- It copies self, with src written over a slice of a dimension. It writes into given tensors.
+-- By default dim = 0, step = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.slice_scatter.html>.
 sliceScatterOutWith :: SliceScatterOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sliceScatterOutWith (SliceScatterOutOptions dim start end step) self src out =
@@ -2328,6 +2574,7 @@ sliceScatterOutWith (SliceScatterOutOptions dim start end step) self src out =
 
 -- | @sliceScatterOut@ copies self, with src written over a slice of a dimension. It writes into
 -- given tensors.
+-- 'sliceScatterOutWith' changes the defaults in its schema:
 --
 -- > slice_scatter.out(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2358,16 +2605,21 @@ slogdetOut self sign' logabsdet =
     ((,) <$> Result.Same sign' <*> Result.Same logabsdet)
 
 -- | The arguments that 'slowConv3d' leaves at their defaults.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0].
 data SlowConv3dOptions = SlowConv3dOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     slowConv3dBias :: Maybe Tensor,
-    -- | Default: @[1, 1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1, 1]@.
     slowConv3dStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
     slowConv3dPadding :: [Int]
   }
 
--- | The defaults of 'slowConv3d'.
+-- | The defaults of 'slowConv3d', to update for 'slowConv3dWith'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0].
 slowConv3dOptions :: SlowConv3dOptions
 slowConv3dOptions =
   SlowConv3dOptions
@@ -2377,6 +2629,7 @@ slowConv3dOptions =
     }
 
 -- | 'slowConv3d' with options, such as 'slowConv3dOptions'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0].
 slowConv3dWith :: SlowConv3dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConv3dWith (SlowConv3dOptions bias stride' padding) self weight kernelSize =
   Shim.call
@@ -2390,22 +2643,29 @@ slowConv3dWith (SlowConv3dOptions bias stride' padding) self weight kernelSize =
     ]
     Result.tensor
 
--- |
+-- | @slowConv3d@ is the operator slow_conv3d.
+-- 'slowConv3dWith' changes the defaults in its schema:
+--
 -- > slow_conv3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0) -> Tensor
 slowConv3d :: Tensor -> Tensor -> [Int] -> IO Tensor
 slowConv3d = slowConv3dWith slowConv3dOptions
 
 -- | The arguments that 'slowConv3dOut' leaves at their defaults.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0].
 data SlowConv3dOutOptions = SlowConv3dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     slowConv3dOutBias :: Maybe Tensor,
-    -- | Default: @[1, 1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1, 1]@.
     slowConv3dOutStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
     slowConv3dOutPadding :: [Int]
   }
 
--- | The defaults of 'slowConv3dOut'.
+-- | The defaults of 'slowConv3dOut', to update for 'slowConv3dOutWith'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0].
 slowConv3dOutOptions :: SlowConv3dOutOptions
 slowConv3dOutOptions =
   SlowConv3dOutOptions
@@ -2415,6 +2675,7 @@ slowConv3dOutOptions =
     }
 
 -- | 'slowConv3dOut' with options, such as 'slowConv3dOutOptions'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0].
 slowConv3dOutWith :: SlowConv3dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConv3dOutWith (SlowConv3dOutOptions bias stride' padding) self weight kernelSize out =
   Shim.call
@@ -2429,12 +2690,15 @@ slowConv3dOutWith (SlowConv3dOutOptions bias stride' padding) self weight kernel
     ]
     (Result.Same out)
 
--- |
+-- | @slowConv3dOut@ is the operator slow_conv3d.out.
+-- 'slowConv3dOutWith' changes the defaults in its schema:
+--
 -- > slow_conv3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 slowConv3dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConv3dOut = slowConv3dOutWith slowConv3dOutOptions
 
--- |
+-- | @slowConv3dForward@ is the operator slow_conv3d_forward.
+--
 -- > slow_conv3d_forward(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding) -> Tensor
 slowConv3dForward :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> IO Tensor
 slowConv3dForward self weight kernelSize bias stride' padding =
@@ -2449,7 +2713,8 @@ slowConv3dForward self weight kernelSize bias stride' padding =
     ]
     Result.tensor
 
--- |
+-- | @slowConv3dForwardOut@ is the operator slow_conv3d_forward.output.
+--
 -- > slow_conv3d_forward.output(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, *, Tensor(a!) output) -> Tensor(a!)
 slowConv3dForwardOut :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 slowConv3dForwardOut self weight kernelSize bias stride' padding output =
@@ -2466,18 +2731,24 @@ slowConv3dForwardOut self weight kernelSize bias stride' padding output =
     (Result.Same output)
 
 -- | The arguments that 'slowConvDilated2d' leaves at their defaults.
+-- By default stride = [1, 1], padding = [0, 0], dilation = [1, 1].
 data SlowConvDilated2dOptions = SlowConvDilated2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     slowConvDilated2dBias :: Maybe Tensor,
-    -- | Default: @[1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1]@.
     slowConvDilated2dStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
     slowConvDilated2dPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
     slowConvDilated2dDilation :: [Int]
   }
 
--- | The defaults of 'slowConvDilated2d'.
+-- | The defaults of 'slowConvDilated2d', to update for 'slowConvDilated2dWith'.
+-- By default stride = [1, 1], padding = [0, 0], dilation = [1, 1].
 slowConvDilated2dOptions :: SlowConvDilated2dOptions
 slowConvDilated2dOptions =
   SlowConvDilated2dOptions
@@ -2488,6 +2759,7 @@ slowConvDilated2dOptions =
     }
 
 -- | 'slowConvDilated2d' with options, such as 'slowConvDilated2dOptions'.
+-- By default stride = [1, 1], padding = [0, 0], dilation = [1, 1].
 slowConvDilated2dWith :: SlowConvDilated2dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvDilated2dWith (SlowConvDilated2dOptions bias stride' padding dilation) self weight kernelSize =
   Shim.call
@@ -2502,24 +2774,32 @@ slowConvDilated2dWith (SlowConvDilated2dOptions bias stride' padding dilation) s
     ]
     Result.tensor
 
--- |
+-- | @slowConvDilated2d@ is the operator slow_conv_dilated2d.
+-- 'slowConvDilated2dWith' changes the defaults in its schema:
+--
 -- > slow_conv_dilated2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1) -> Tensor
 slowConvDilated2d :: Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvDilated2d = slowConvDilated2dWith slowConvDilated2dOptions
 
 -- | The arguments that 'slowConvDilated2dOut' leaves at their defaults.
+-- By default stride = [1, 1], padding = [0, 0], dilation = [1, 1].
 data SlowConvDilated2dOutOptions = SlowConvDilated2dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     slowConvDilated2dOutBias :: Maybe Tensor,
-    -- | Default: @[1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1]@.
     slowConvDilated2dOutStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
     slowConvDilated2dOutPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
     slowConvDilated2dOutDilation :: [Int]
   }
 
--- | The defaults of 'slowConvDilated2dOut'.
+-- | The defaults of 'slowConvDilated2dOut', to update for 'slowConvDilated2dOutWith'.
+-- By default stride = [1, 1], padding = [0, 0], dilation = [1, 1].
 slowConvDilated2dOutOptions :: SlowConvDilated2dOutOptions
 slowConvDilated2dOutOptions =
   SlowConvDilated2dOutOptions
@@ -2530,6 +2810,7 @@ slowConvDilated2dOutOptions =
     }
 
 -- | 'slowConvDilated2dOut' with options, such as 'slowConvDilated2dOutOptions'.
+-- By default stride = [1, 1], padding = [0, 0], dilation = [1, 1].
 slowConvDilated2dOutWith :: SlowConvDilated2dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvDilated2dOutWith (SlowConvDilated2dOutOptions bias stride' padding dilation) self weight kernelSize out =
   Shim.call
@@ -2545,24 +2826,32 @@ slowConvDilated2dOutWith (SlowConvDilated2dOutOptions bias stride' padding dilat
     ]
     (Result.Same out)
 
--- |
+-- | @slowConvDilated2dOut@ is the operator slow_conv_dilated2d.out.
+-- 'slowConvDilated2dOutWith' changes the defaults in its schema:
+--
 -- > slow_conv_dilated2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 slowConvDilated2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvDilated2dOut = slowConvDilated2dOutWith slowConvDilated2dOutOptions
 
 -- | The arguments that 'slowConvDilated3d' leaves at their defaults.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], dilation = [1, 1, 1].
 data SlowConvDilated3dOptions = SlowConvDilated3dOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     slowConvDilated3dBias :: Maybe Tensor,
-    -- | Default: @[1, 1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1, 1]@.
     slowConvDilated3dStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
     slowConvDilated3dPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
     slowConvDilated3dDilation :: [Int]
   }
 
--- | The defaults of 'slowConvDilated3d'.
+-- | The defaults of 'slowConvDilated3d', to update for 'slowConvDilated3dWith'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], dilation = [1, 1, 1].
 slowConvDilated3dOptions :: SlowConvDilated3dOptions
 slowConvDilated3dOptions =
   SlowConvDilated3dOptions
@@ -2573,6 +2862,7 @@ slowConvDilated3dOptions =
     }
 
 -- | 'slowConvDilated3d' with options, such as 'slowConvDilated3dOptions'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], dilation = [1, 1, 1].
 slowConvDilated3dWith :: SlowConvDilated3dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvDilated3dWith (SlowConvDilated3dOptions bias stride' padding dilation) self weight kernelSize =
   Shim.call
@@ -2587,24 +2877,32 @@ slowConvDilated3dWith (SlowConvDilated3dOptions bias stride' padding dilation) s
     ]
     Result.tensor
 
--- |
+-- | @slowConvDilated3d@ is the operator slow_conv_dilated3d.
+-- 'slowConvDilated3dWith' changes the defaults in its schema:
+--
 -- > slow_conv_dilated3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1) -> Tensor
 slowConvDilated3d :: Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvDilated3d = slowConvDilated3dWith slowConvDilated3dOptions
 
 -- | The arguments that 'slowConvDilated3dOut' leaves at their defaults.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], dilation = [1, 1, 1].
 data SlowConvDilated3dOutOptions = SlowConvDilated3dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     slowConvDilated3dOutBias :: Maybe Tensor,
-    -- | Default: @[1, 1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1, 1]@.
     slowConvDilated3dOutStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0, 0]@.
     slowConvDilated3dOutPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
     slowConvDilated3dOutDilation :: [Int]
   }
 
--- | The defaults of 'slowConvDilated3dOut'.
+-- | The defaults of 'slowConvDilated3dOut', to update for 'slowConvDilated3dOutWith'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], dilation = [1, 1, 1].
 slowConvDilated3dOutOptions :: SlowConvDilated3dOutOptions
 slowConvDilated3dOutOptions =
   SlowConvDilated3dOutOptions
@@ -2615,6 +2913,7 @@ slowConvDilated3dOutOptions =
     }
 
 -- | 'slowConvDilated3dOut' with options, such as 'slowConvDilated3dOutOptions'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], dilation = [1, 1, 1].
 slowConvDilated3dOutWith :: SlowConvDilated3dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvDilated3dOutWith (SlowConvDilated3dOutOptions bias stride' padding dilation) self weight kernelSize out =
   Shim.call
@@ -2630,26 +2929,35 @@ slowConvDilated3dOutWith (SlowConvDilated3dOutOptions bias stride' padding dilat
     ]
     (Result.Same out)
 
--- |
+-- | @slowConvDilated3dOut@ is the operator slow_conv_dilated3d.out.
+-- 'slowConvDilated3dOutWith' changes the defaults in its schema:
+--
 -- > slow_conv_dilated3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 slowConvDilated3dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvDilated3dOut = slowConvDilated3dOutWith slowConvDilated3dOutOptions
 
 -- | The arguments that 'slowConvTranspose2d' leaves at their defaults.
+-- By default stride = [1, 1], padding = [0, 0], output_padding = [0, 0], dilation = [1, 1].
 data SlowConvTranspose2dOptions = SlowConvTranspose2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     slowConvTranspose2dBias :: Maybe Tensor,
-    -- | Default: @[1, 1]@.
+    -- | @stride@ is the factor by which the input is spread out.
+    -- Default: @[1, 1]@.
     slowConvTranspose2dStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0, 0]@.
     slowConvTranspose2dPadding :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @output_padding@ lengthens one side of the result.
+    -- Default: @[0, 0]@.
     slowConvTranspose2dOutputPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
     slowConvTranspose2dDilation :: [Int]
   }
 
--- | The defaults of 'slowConvTranspose2d'.
+-- | The defaults of 'slowConvTranspose2d', to update for 'slowConvTranspose2dWith'.
+-- By default stride = [1, 1], padding = [0, 0], output_padding = [0, 0], dilation = [1, 1].
 slowConvTranspose2dOptions :: SlowConvTranspose2dOptions
 slowConvTranspose2dOptions =
   SlowConvTranspose2dOptions
@@ -2661,6 +2969,7 @@ slowConvTranspose2dOptions =
     }
 
 -- | 'slowConvTranspose2d' with options, such as 'slowConvTranspose2dOptions'.
+-- By default stride = [1, 1], padding = [0, 0], output_padding = [0, 0], dilation = [1, 1].
 slowConvTranspose2dWith :: SlowConvTranspose2dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvTranspose2dWith (SlowConvTranspose2dOptions bias stride' padding outputPadding dilation) self weight kernelSize =
   Shim.call
@@ -2676,26 +2985,35 @@ slowConvTranspose2dWith (SlowConvTranspose2dOptions bias stride' padding outputP
     ]
     Result.tensor
 
--- |
+-- | @slowConvTranspose2d@ is the operator slow_conv_transpose2d.
+-- 'slowConvTranspose2dWith' changes the defaults in its schema:
+--
 -- > slow_conv_transpose2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1) -> Tensor
 slowConvTranspose2d :: Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvTranspose2d = slowConvTranspose2dWith slowConvTranspose2dOptions
 
 -- | The arguments that 'slowConvTranspose2dOut' leaves at their defaults.
+-- By default stride = [1, 1], padding = [0, 0], output_padding = [0, 0], dilation = [1, 1].
 data SlowConvTranspose2dOutOptions = SlowConvTranspose2dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     slowConvTranspose2dOutBias :: Maybe Tensor,
-    -- | Default: @[1, 1]@.
+    -- | @stride@ is the factor by which the input is spread out.
+    -- Default: @[1, 1]@.
     slowConvTranspose2dOutStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0, 0]@.
     slowConvTranspose2dOutPadding :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @output_padding@ lengthens one side of the result.
+    -- Default: @[0, 0]@.
     slowConvTranspose2dOutOutputPadding :: [Int],
-    -- | Default: @[1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1]@.
     slowConvTranspose2dOutDilation :: [Int]
   }
 
--- | The defaults of 'slowConvTranspose2dOut'.
+-- | The defaults of 'slowConvTranspose2dOut', to update for 'slowConvTranspose2dOutWith'.
+-- By default stride = [1, 1], padding = [0, 0], output_padding = [0, 0], dilation = [1, 1].
 slowConvTranspose2dOutOptions :: SlowConvTranspose2dOutOptions
 slowConvTranspose2dOutOptions =
   SlowConvTranspose2dOutOptions
@@ -2707,6 +3025,7 @@ slowConvTranspose2dOutOptions =
     }
 
 -- | 'slowConvTranspose2dOut' with options, such as 'slowConvTranspose2dOutOptions'.
+-- By default stride = [1, 1], padding = [0, 0], output_padding = [0, 0], dilation = [1, 1].
 slowConvTranspose2dOutWith :: SlowConvTranspose2dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvTranspose2dOutWith (SlowConvTranspose2dOutOptions bias stride' padding outputPadding dilation) self weight kernelSize out =
   Shim.call
@@ -2723,26 +3042,37 @@ slowConvTranspose2dOutWith (SlowConvTranspose2dOutOptions bias stride' padding o
     ]
     (Result.Same out)
 
--- |
+-- | @slowConvTranspose2dOut@ is the operator slow_conv_transpose2d.out.
+-- 'slowConvTranspose2dOutWith' changes the defaults in its schema:
+--
 -- > slow_conv_transpose2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 slowConvTranspose2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvTranspose2dOut = slowConvTranspose2dOutWith slowConvTranspose2dOutOptions
 
 -- | The arguments that 'slowConvTranspose3d' leaves at their defaults.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], dilation = [1,
+-- 1, 1].
 data SlowConvTranspose3dOptions = SlowConvTranspose3dOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     slowConvTranspose3dBias :: Maybe Tensor,
-    -- | Default: @[1, 1, 1]@.
+    -- | @stride@ is the factor by which the input is spread out.
+    -- Default: @[1, 1, 1]@.
     slowConvTranspose3dStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0, 0, 0]@.
     slowConvTranspose3dPadding :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @output_padding@ lengthens one side of the result.
+    -- Default: @[0, 0, 0]@.
     slowConvTranspose3dOutputPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
     slowConvTranspose3dDilation :: [Int]
   }
 
--- | The defaults of 'slowConvTranspose3d'.
+-- | The defaults of 'slowConvTranspose3d', to update for 'slowConvTranspose3dWith'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], dilation = [1,
+-- 1, 1].
 slowConvTranspose3dOptions :: SlowConvTranspose3dOptions
 slowConvTranspose3dOptions =
   SlowConvTranspose3dOptions
@@ -2754,6 +3084,8 @@ slowConvTranspose3dOptions =
     }
 
 -- | 'slowConvTranspose3d' with options, such as 'slowConvTranspose3dOptions'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], dilation = [1,
+-- 1, 1].
 slowConvTranspose3dWith :: SlowConvTranspose3dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvTranspose3dWith (SlowConvTranspose3dOptions bias stride' padding outputPadding dilation) self weight kernelSize =
   Shim.call
@@ -2769,26 +3101,37 @@ slowConvTranspose3dWith (SlowConvTranspose3dOptions bias stride' padding outputP
     ]
     Result.tensor
 
--- |
+-- | @slowConvTranspose3d@ is the operator slow_conv_transpose3d.
+-- 'slowConvTranspose3dWith' changes the defaults in its schema:
+--
 -- > slow_conv_transpose3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1) -> Tensor
 slowConvTranspose3d :: Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvTranspose3d = slowConvTranspose3dWith slowConvTranspose3dOptions
 
 -- | The arguments that 'slowConvTranspose3dOut' leaves at their defaults.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], dilation = [1,
+-- 1, 1].
 data SlowConvTranspose3dOutOptions = SlowConvTranspose3dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     slowConvTranspose3dOutBias :: Maybe Tensor,
-    -- | Default: @[1, 1, 1]@.
+    -- | @stride@ is the factor by which the input is spread out.
+    -- Default: @[1, 1, 1]@.
     slowConvTranspose3dOutStride :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @padding@ is taken off each side of the result.
+    -- Default: @[0, 0, 0]@.
     slowConvTranspose3dOutPadding :: [Int],
-    -- | Default: @[0, 0, 0]@.
+    -- | @output_padding@ lengthens one side of the result.
+    -- Default: @[0, 0, 0]@.
     slowConvTranspose3dOutOutputPadding :: [Int],
-    -- | Default: @[1, 1, 1]@.
+    -- | @dilation@ is the distance between a window\'s elements.
+    -- Default: @[1, 1, 1]@.
     slowConvTranspose3dOutDilation :: [Int]
   }
 
--- | The defaults of 'slowConvTranspose3dOut'.
+-- | The defaults of 'slowConvTranspose3dOut', to update for 'slowConvTranspose3dOutWith'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], dilation = [1,
+-- 1, 1].
 slowConvTranspose3dOutOptions :: SlowConvTranspose3dOutOptions
 slowConvTranspose3dOutOptions =
   SlowConvTranspose3dOutOptions
@@ -2800,6 +3143,8 @@ slowConvTranspose3dOutOptions =
     }
 
 -- | 'slowConvTranspose3dOut' with options, such as 'slowConvTranspose3dOutOptions'.
+-- By default stride = [1, 1, 1], padding = [0, 0, 0], output_padding = [0, 0, 0], dilation = [1,
+-- 1, 1].
 slowConvTranspose3dOutWith :: SlowConvTranspose3dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvTranspose3dOutWith (SlowConvTranspose3dOutOptions bias stride' padding outputPadding dilation) self weight kernelSize out =
   Shim.call
@@ -2816,7 +3161,9 @@ slowConvTranspose3dOutWith (SlowConvTranspose3dOutOptions bias stride' padding o
     ]
     (Result.Same out)
 
--- |
+-- | @slowConvTranspose3dOut@ is the operator slow_conv_transpose3d.out.
+-- 'slowConvTranspose3dOutWith' changes the defaults in its schema:
+--
 -- > slow_conv_transpose3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 slowConvTranspose3dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvTranspose3dOut = slowConvTranspose3dOutWith slowConvTranspose3dOutOptions
@@ -2831,14 +3178,22 @@ smm self mat2 =
   Shim.call 0xa52dd26f19799b5d [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
 
 -- | The arguments that 'smoothL1Loss' leaves at their defaults.
+-- By default reduction = mean, beta = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
 data SmoothL1LossOptions = SmoothL1LossOptions
-  { -- | Default: @ReductionMean@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
     smoothL1LossReduction :: Reduction,
-    -- | Default: @1.0@.
+    -- | @beta@ is the error at which the loss turns linear.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
     smoothL1LossBeta :: Double
   }
 
--- | The defaults of 'smoothL1Loss'.
+-- | The defaults of 'smoothL1Loss', to update for 'smoothL1LossWith'.
+-- By default reduction = mean, beta = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
 smoothL1LossOptions :: SmoothL1LossOptions
 smoothL1LossOptions =
   SmoothL1LossOptions
@@ -2848,6 +3203,7 @@ smoothL1LossOptions =
 
 -- | 'smoothL1Loss' with options, such as 'smoothL1LossOptions'.
 -- It penalises errors quadratically up to beta, and with slope one beyond.
+-- By default reduction = mean, beta = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
 smoothL1LossWith :: SmoothL1LossOptions -> Tensor -> Tensor -> IO Tensor
 smoothL1LossWith (SmoothL1LossOptions reduction beta) self target =
@@ -2857,6 +3213,7 @@ smoothL1LossWith (SmoothL1LossOptions reduction beta) self target =
     Result.tensor
 
 -- | @smoothL1Loss@ penalises errors quadratically up to beta, and with slope one beyond.
+-- 'smoothL1LossWith' changes the defaults in its schema:
 --
 -- > smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
 --
@@ -2865,14 +3222,22 @@ smoothL1Loss :: Tensor -> Tensor -> IO Tensor
 smoothL1Loss = smoothL1LossWith smoothL1LossOptions
 
 -- | The arguments that 'smoothL1LossOut' leaves at their defaults.
+-- By default reduction = mean, beta = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
 data SmoothL1LossOutOptions = SmoothL1LossOutOptions
-  { -- | Default: @ReductionMean@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
     smoothL1LossOutReduction :: Reduction,
-    -- | Default: @1.0@.
+    -- | @beta@ is the error at which the loss turns linear.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
     smoothL1LossOutBeta :: Double
   }
 
--- | The defaults of 'smoothL1LossOut'.
+-- | The defaults of 'smoothL1LossOut', to update for 'smoothL1LossOutWith'.
+-- By default reduction = mean, beta = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
 smoothL1LossOutOptions :: SmoothL1LossOutOptions
 smoothL1LossOutOptions =
   SmoothL1LossOutOptions
@@ -2883,6 +3248,7 @@ smoothL1LossOutOptions =
 -- | 'smoothL1LossOut' with options, such as 'smoothL1LossOutOptions'.
 -- It penalises errors quadratically up to beta, and with slope one beyond. It writes into given
 -- tensors.
+-- By default reduction = mean, beta = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.smooth_l1_loss.html>.
 smoothL1LossOutWith :: SmoothL1LossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 smoothL1LossOutWith (SmoothL1LossOutOptions reduction beta) self target out =
@@ -2893,6 +3259,7 @@ smoothL1LossOutWith (SmoothL1LossOutOptions reduction beta) self target out =
 
 -- | @smoothL1LossOut@ penalises errors quadratically up to beta, and with slope one beyond. It
 -- writes into given tensors.
+-- 'smoothL1LossOutWith' changes the defaults in its schema:
 --
 -- > smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2900,7 +3267,8 @@ smoothL1LossOutWith (SmoothL1LossOutOptions reduction beta) self target out =
 smoothL1LossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 smoothL1LossOut = smoothL1LossOutWith smoothL1LossOutOptions
 
--- |
+-- | @smoothL1LossBackward@ is the operator smooth_l1_loss_backward.
+--
 -- > smooth_l1_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta) -> Tensor
 smoothL1LossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> Double -> IO Tensor
 smoothL1LossBackward gradOutput self target reduction beta =
@@ -2909,7 +3277,8 @@ smoothL1LossBackward gradOutput self target reduction beta =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Double beta]
     Result.tensor
 
--- |
+-- | @smoothL1LossBackwardOut@ is the operator smooth_l1_loss_backward.grad_input.
+--
 -- > smooth_l1_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta, *, Tensor(a!) grad_input) -> Tensor(a!)
 smoothL1LossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Double -> Tensor -> IO Tensor
 smoothL1LossBackwardOut gradOutput self target reduction beta gradInput =
@@ -2925,12 +3294,18 @@ smoothL1LossBackwardOut gradOutput self target reduction beta gradInput =
     (Result.Same gradInput)
 
 -- | The arguments that 'softMarginLoss' leaves at their defaults.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
 data SoftMarginLossOptions = SoftMarginLossOptions
-  { -- | Default: @ReductionMean@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
     softMarginLossReduction :: Reduction
   }
 
--- | The defaults of 'softMarginLoss'.
+-- | The defaults of 'softMarginLoss', to update for 'softMarginLossWith'.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
 softMarginLossOptions :: SoftMarginLossOptions
 softMarginLossOptions =
   SoftMarginLossOptions
@@ -2939,6 +3314,7 @@ softMarginLossOptions =
 
 -- | 'softMarginLoss' with options, such as 'softMarginLossOptions'.
 -- It scores predictions against labels of 1 and -1 by their logistic loss.
+-- By default reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
 softMarginLossWith :: SoftMarginLossOptions -> Tensor -> Tensor -> IO Tensor
 softMarginLossWith (SoftMarginLossOptions reduction) self target =
@@ -2948,6 +3324,7 @@ softMarginLossWith (SoftMarginLossOptions reduction) self target =
     Result.tensor
 
 -- | @softMarginLoss@ scores predictions against labels of 1 and -1 by their logistic loss.
+-- 'softMarginLossWith' changes the defaults in its schema:
 --
 -- > soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
 --
@@ -2956,12 +3333,18 @@ softMarginLoss :: Tensor -> Tensor -> IO Tensor
 softMarginLoss = softMarginLossWith softMarginLossOptions
 
 -- | The arguments that 'softMarginLossOut' leaves at their defaults.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
 data SoftMarginLossOutOptions = SoftMarginLossOutOptions
-  { -- | Default: @ReductionMean@.
+  { -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
     softMarginLossOutReduction :: Reduction
   }
 
--- | The defaults of 'softMarginLossOut'.
+-- | The defaults of 'softMarginLossOut', to update for 'softMarginLossOutWith'.
+-- By default reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
 softMarginLossOutOptions :: SoftMarginLossOutOptions
 softMarginLossOutOptions =
   SoftMarginLossOutOptions
@@ -2971,6 +3354,7 @@ softMarginLossOutOptions =
 -- | 'softMarginLossOut' with options, such as 'softMarginLossOutOptions'.
 -- It scores predictions against labels of 1 and -1 by their logistic loss. It writes into given
 -- tensors.
+-- By default reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.soft_margin_loss.html>.
 softMarginLossOutWith :: SoftMarginLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 softMarginLossOutWith (SoftMarginLossOutOptions reduction) self target out =
@@ -2981,6 +3365,7 @@ softMarginLossOutWith (SoftMarginLossOutOptions reduction) self target out =
 
 -- | @softMarginLossOut@ scores predictions against labels of 1 and -1 by their logistic loss. It
 -- writes into given tensors.
+-- 'softMarginLossOutWith' changes the defaults in its schema:
 --
 -- > soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2988,7 +3373,8 @@ softMarginLossOutWith (SoftMarginLossOutOptions reduction) self target out =
 softMarginLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 softMarginLossOut = softMarginLossOutWith softMarginLossOutOptions
 
--- |
+-- | @softMarginLossBackward@ is the operator soft_margin_loss_backward.
+--
 -- > soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
 softMarginLossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> IO Tensor
 softMarginLossBackward gradOutput self target reduction =
@@ -2997,7 +3383,8 @@ softMarginLossBackward gradOutput self target reduction =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     Result.tensor
 
--- |
+-- | @softMarginLossBackwardOut@ is the operator soft_margin_loss_backward.grad_input.
+--
 -- > soft_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
 softMarginLossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Tensor -> IO Tensor
 softMarginLossBackwardOut gradOutput self target reduction gradInput =
@@ -3012,12 +3399,16 @@ softMarginLossBackwardOut gradOutput self target reduction gradInput =
     (Result.Same gradInput)
 
 -- | The arguments that 'softmax' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
 data SoftmaxOptions = SoftmaxOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
     softmaxDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'softmax'.
+-- | The defaults of 'softmax', to update for 'softmaxWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
 softmaxOptions :: SoftmaxOptions
 softmaxOptions =
   SoftmaxOptions
@@ -3035,6 +3426,7 @@ softmaxWith (SoftmaxOptions dtype) self dim =
     Result.tensor
 
 -- | @softmax@ turns scores into probabilities that sum to one along a dimension.
+-- 'softmaxWith' changes the defaults in its schema:
 --
 -- > softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 --
@@ -3043,12 +3435,16 @@ softmax :: Tensor -> Int -> IO Tensor
 softmax = softmaxWith softmaxOptions
 
 -- | The arguments that 'softmaxOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
 data SoftmaxOutOptions = SoftmaxOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
     softmaxOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'softmaxOut'.
+-- | The defaults of 'softmaxOut', to update for 'softmaxOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softmax.html>.
 softmaxOutOptions :: SoftmaxOutOptions
 softmaxOutOptions =
   SoftmaxOutOptions
@@ -3068,6 +3464,7 @@ softmaxOutWith (SoftmaxOutOptions dtype) self dim out =
 
 -- | @softmaxOut@ turns scores into probabilities that sum to one along a dimension. It writes into
 -- given tensors.
+-- 'softmaxOutWith' changes the defaults in its schema:
 --
 -- > softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3076,14 +3473,22 @@ softmaxOut :: Tensor -> Int -> Tensor -> IO Tensor
 softmaxOut = softmaxOutWith softmaxOutOptions
 
 -- | The arguments that 'softplus' leaves at their defaults.
+-- By default beta = 1, threshold = 20.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
 data SoftplusOptions = SoftplusOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ sharpens the bend as it grows.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
     softplusBeta :: Scalar,
-    -- | Default: @IntScalar 20@.
+    -- | @threshold@ is the scaled input above which the curve is a line.
+    -- Default: @IntScalar 20@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
     softplusThreshold :: Scalar
   }
 
--- | The defaults of 'softplus'.
+-- | The defaults of 'softplus', to update for 'softplusWith'.
+-- By default beta = 1, threshold = 20.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
 softplusOptions :: SoftplusOptions
 softplusOptions =
   SoftplusOptions
@@ -3093,6 +3498,7 @@ softplusOptions =
 
 -- | 'softplus' with options, such as 'softplusOptions'.
 -- It maps each x to log1p(exp(beta x)) \/ beta, a smooth form of relu.
+-- By default beta = 1, threshold = 20.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
 softplusWith :: SoftplusOptions -> Tensor -> IO Tensor
 softplusWith (SoftplusOptions beta threshold) self =
@@ -3102,6 +3508,7 @@ softplusWith (SoftplusOptions beta threshold) self =
     Result.tensor
 
 -- | @softplus@ maps each x to log1p(exp(beta x)) \/ beta, a smooth form of relu.
+-- 'softplusWith' changes the defaults in its schema:
 --
 -- > softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
 --
@@ -3110,14 +3517,22 @@ softplus :: Tensor -> IO Tensor
 softplus = softplusWith softplusOptions
 
 -- | The arguments that 'softplusOut' leaves at their defaults.
+-- By default beta = 1, threshold = 20.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
 data SoftplusOutOptions = SoftplusOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ sharpens the bend as it grows.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
     softplusOutBeta :: Scalar,
-    -- | Default: @IntScalar 20@.
+    -- | @threshold@ is the scaled input above which the curve is a line.
+    -- Default: @IntScalar 20@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
     softplusOutThreshold :: Scalar
   }
 
--- | The defaults of 'softplusOut'.
+-- | The defaults of 'softplusOut', to update for 'softplusOutWith'.
+-- By default beta = 1, threshold = 20.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
 softplusOutOptions :: SoftplusOutOptions
 softplusOutOptions =
   SoftplusOutOptions
@@ -3128,6 +3543,7 @@ softplusOutOptions =
 -- | 'softplusOut' with options, such as 'softplusOutOptions'.
 -- It maps each x to log1p(exp(beta x)) \/ beta, a smooth form of relu. It writes into given
 -- tensors.
+-- By default beta = 1, threshold = 20.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softplus.html>.
 softplusOutWith :: SoftplusOutOptions -> Tensor -> Tensor -> IO Tensor
 softplusOutWith (SoftplusOutOptions beta threshold) self out =
@@ -3138,6 +3554,7 @@ softplusOutWith (SoftplusOutOptions beta threshold) self out =
 
 -- | @softplusOut@ maps each x to log1p(exp(beta x)) \/ beta, a smooth form of relu. It writes into
 -- given tensors.
+-- 'softplusOutWith' changes the defaults in its schema:
 --
 -- > softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3145,7 +3562,8 @@ softplusOutWith (SoftplusOutOptions beta threshold) self out =
 softplusOut :: Tensor -> Tensor -> IO Tensor
 softplusOut = softplusOutWith softplusOutOptions
 
--- |
+-- | @softplusBackward@ is the operator softplus_backward.
+--
 -- > softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold) -> Tensor
 softplusBackward :: Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
 softplusBackward gradOutput self beta threshold =
@@ -3154,7 +3572,8 @@ softplusBackward gradOutput self beta threshold =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar beta, Arg.Scalar threshold]
     Result.tensor
 
--- |
+-- | @softplusBackwardOut@ is the operator softplus_backward.grad_input.
+--
 -- > softplus_backward.grad_input(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
 softplusBackwardOut :: Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 softplusBackwardOut gradOutput self beta threshold gradInput =
@@ -3169,12 +3588,18 @@ softplusBackwardOut gradOutput self beta threshold gradInput =
     (Result.Same gradInput)
 
 -- | The arguments that 'softshrink' leaves at their defaults.
+-- By default lambd = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
 data SoftshrinkOptions = SoftshrinkOptions
-  { -- | Default: @FloatScalar 0.5@.
+  { -- | @lambd@ is the size up to which an element becomes zero.
+    -- Default: @FloatScalar 0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
     softshrinkLambd :: Scalar
   }
 
--- | The defaults of 'softshrink'.
+-- | The defaults of 'softshrink', to update for 'softshrinkWith'.
+-- By default lambd = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
 softshrinkOptions :: SoftshrinkOptions
 softshrinkOptions =
   SoftshrinkOptions
@@ -3183,12 +3608,14 @@ softshrinkOptions =
 
 -- | 'softshrink' with options, such as 'softshrinkOptions'.
 -- It moves each element toward zero by lambd, stopping at zero.
+-- By default lambd = 0.5.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
 softshrinkWith :: SoftshrinkOptions -> Tensor -> IO Tensor
 softshrinkWith (SoftshrinkOptions lambd) self =
   Shim.call 0xd2e1e7202515587a [Arg.Tensor self, Arg.Scalar lambd] Result.tensor
 
 -- | @softshrink@ moves each element toward zero by lambd, stopping at zero.
+-- 'softshrinkWith' changes the defaults in its schema:
 --
 -- > softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
 --
@@ -3197,12 +3624,18 @@ softshrink :: Tensor -> IO Tensor
 softshrink = softshrinkWith softshrinkOptions
 
 -- | The arguments that 'softshrinkOut' leaves at their defaults.
+-- By default lambd = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
 data SoftshrinkOutOptions = SoftshrinkOutOptions
-  { -- | Default: @FloatScalar 0.5@.
+  { -- | @lambd@ is the size up to which an element becomes zero.
+    -- Default: @FloatScalar 0.5@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
     softshrinkOutLambd :: Scalar
   }
 
--- | The defaults of 'softshrinkOut'.
+-- | The defaults of 'softshrinkOut', to update for 'softshrinkOutWith'.
+-- By default lambd = 0.5.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
 softshrinkOutOptions :: SoftshrinkOutOptions
 softshrinkOutOptions =
   SoftshrinkOutOptions
@@ -3211,6 +3644,7 @@ softshrinkOutOptions =
 
 -- | 'softshrinkOut' with options, such as 'softshrinkOutOptions'.
 -- It moves each element toward zero by lambd, stopping at zero. It writes into given tensors.
+-- By default lambd = 0.5.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.softshrink.html>.
 softshrinkOutWith :: SoftshrinkOutOptions -> Tensor -> Tensor -> IO Tensor
 softshrinkOutWith (SoftshrinkOutOptions lambd) self out =
@@ -3221,6 +3655,7 @@ softshrinkOutWith (SoftshrinkOutOptions lambd) self out =
 
 -- | @softshrinkOut@ moves each element toward zero by lambd, stopping at zero. It writes into given
 -- tensors.
+-- 'softshrinkOutWith' changes the defaults in its schema:
 --
 -- > softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3228,7 +3663,8 @@ softshrinkOutWith (SoftshrinkOutOptions lambd) self out =
 softshrinkOut :: Tensor -> Tensor -> IO Tensor
 softshrinkOut = softshrinkOutWith softshrinkOutOptions
 
--- |
+-- | @softshrinkBackward@ is the operator softshrink_backward.
+--
 -- > softshrink_backward(Tensor grad_output, Tensor self, Scalar lambd) -> Tensor
 softshrinkBackward :: Tensor -> Tensor -> Scalar -> IO Tensor
 softshrinkBackward gradOutput self lambd =
@@ -3237,7 +3673,8 @@ softshrinkBackward gradOutput self lambd =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar lambd]
     Result.tensor
 
--- |
+-- | @softshrinkBackwardOut@ is the operator softshrink_backward.grad_input.
+--
 -- > softshrink_backward.grad_input(Tensor grad_output, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
 softshrinkBackwardOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 softshrinkBackwardOut gradOutput self lambd gradInput =
@@ -3247,14 +3684,22 @@ softshrinkBackwardOut gradOutput self lambd gradInput =
     (Result.Same gradInput)
 
 -- | The arguments that 'sort' leaves at their defaults.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 data SortOptions = SortOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
     sortDim :: Int,
-    -- | Default: @False@.
+    -- | @descending@ puts the largest first.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
     sortDescending :: Bool
   }
 
--- | The defaults of 'sort'.
+-- | The defaults of 'sort', to update for 'sortWith'.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortOptions :: SortOptions
 sortOptions =
   SortOptions
@@ -3264,6 +3709,7 @@ sortOptions =
 
 -- | 'sort' with options, such as 'sortOptions'.
 -- It orders the elements along a dimension, and also gives where each came from.
+-- By default dim = -1, descending = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortWith :: SortOptions -> Tensor -> IO (Tensor, Tensor)
 sortWith (SortOptions dim descending) self =
@@ -3273,6 +3719,7 @@ sortWith (SortOptions dim descending) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @sort@ orders the elements along a dimension, and also gives where each came from.
+-- 'sortWith' changes the defaults in its schema:
 --
 -- > sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
 --
@@ -3281,14 +3728,22 @@ sort :: Tensor -> IO (Tensor, Tensor)
 sort = sortWith sortOptions
 
 -- | The arguments that 'sortStable' leaves at their defaults.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 data SortStableOptions = SortStableOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
     sortStableDim :: Int,
-    -- | Default: @False@.
+    -- | @descending@ puts the largest first.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
     sortStableDescending :: Bool
   }
 
--- | The defaults of 'sortStable'.
+-- | The defaults of 'sortStable', to update for 'sortStableWith'.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortStableOptions :: SortStableOptions
 sortStableOptions =
   SortStableOptions
@@ -3298,6 +3753,7 @@ sortStableOptions =
 
 -- | 'sortStable' with options, such as 'sortStableOptions'.
 -- It orders the elements along a dimension, and also gives where each came from.
+-- By default dim = -1, descending = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortStableWith :: SortStableOptions -> Tensor -> Maybe Bool -> IO (Tensor, Tensor)
 sortStableWith (SortStableOptions dim descending) self stable =
@@ -3307,6 +3763,7 @@ sortStableWith (SortStableOptions dim descending) self stable =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @sortStable@ orders the elements along a dimension, and also gives where each came from.
+-- 'sortStableWith' changes the defaults in its schema:
 --
 -- > sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
 --
@@ -3315,14 +3772,22 @@ sortStable :: Tensor -> Maybe Bool -> IO (Tensor, Tensor)
 sortStable = sortStableWith sortStableOptions
 
 -- | The arguments that 'sortOut' leaves at their defaults.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 data SortOutOptions = SortOutOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
     sortOutDim :: Int,
-    -- | Default: @False@.
+    -- | @descending@ puts the largest first.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
     sortOutDescending :: Bool
   }
 
--- | The defaults of 'sortOut'.
+-- | The defaults of 'sortOut', to update for 'sortOutWith'.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortOutOptions :: SortOutOptions
 sortOutOptions =
   SortOutOptions
@@ -3333,6 +3798,7 @@ sortOutOptions =
 -- | 'sortOut' with options, such as 'sortOutOptions'.
 -- It orders the elements along a dimension, and also gives where each came from. It writes into
 -- given tensors.
+-- By default dim = -1, descending = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortOutWith :: SortOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 sortOutWith (SortOutOptions dim descending) self values indices =
@@ -3343,6 +3809,7 @@ sortOutWith (SortOutOptions dim descending) self values indices =
 
 -- | @sortOut@ orders the elements along a dimension, and also gives where each came from. It writes
 -- into given tensors.
+-- 'sortOutWith' changes the defaults in its schema:
 --
 -- > sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 --
@@ -3351,14 +3818,22 @@ sortOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 sortOut = sortOutWith sortOutOptions
 
 -- | The arguments that 'sortStableOut' leaves at their defaults.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 data SortStableOutOptions = SortStableOutOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
     sortStableOutDim :: Int,
-    -- | Default: @False@.
+    -- | @descending@ puts the largest first.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
     sortStableOutDescending :: Bool
   }
 
--- | The defaults of 'sortStableOut'.
+-- | The defaults of 'sortStableOut', to update for 'sortStableOutWith'.
+-- By default dim = -1, descending = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortStableOutOptions :: SortStableOutOptions
 sortStableOutOptions =
   SortStableOutOptions
@@ -3369,6 +3844,7 @@ sortStableOutOptions =
 -- | 'sortStableOut' with options, such as 'sortStableOutOptions'.
 -- It orders the elements along a dimension, and also gives where each came from. It writes into
 -- given tensors.
+-- By default dim = -1, descending = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sort.html>.
 sortStableOutWith :: SortStableOutOptions -> Tensor -> Maybe Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 sortStableOutWith (SortStableOutOptions dim descending) self stable values indices =
@@ -3385,6 +3861,7 @@ sortStableOutWith (SortStableOutOptions dim descending) self stable values indic
 
 -- | @sortStableOut@ orders the elements along a dimension, and also gives where each came from. It
 -- writes into given tensors.
+-- 'sortStableOutWith' changes the defaults in its schema:
 --
 -- > sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 --
@@ -3393,18 +3870,30 @@ sortStableOut :: Tensor -> Maybe Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 sortStableOut = sortStableOutWith sortStableOutOptions
 
 -- | The arguments that 'sparseBscTensorUnsized' leaves at their defaults.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
 data SparseBscTensorUnsizedOptions = SparseBscTensorUnsizedOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
     sparseBscTensorUnsizedDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
     sparseBscTensorUnsizedLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
     sparseBscTensorUnsizedDevice :: Maybe Device,
-    -- | Default: @Just False@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Just False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
     sparseBscTensorUnsizedPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseBscTensorUnsized'.
+-- | The defaults of 'sparseBscTensorUnsized', to update for 'sparseBscTensorUnsizedWith'.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
 sparseBscTensorUnsizedOptions :: SparseBscTensorUnsizedOptions
 sparseBscTensorUnsizedOptions =
   SparseBscTensorUnsizedOptions
@@ -3416,6 +3905,7 @@ sparseBscTensorUnsizedOptions =
 
 -- | 'sparseBscTensorUnsized' with options, such as 'sparseBscTensorUnsizedOptions'.
 -- It builds a sparse tensor of dense blocks, compressed by column.
+-- By default pin_memory = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
 sparseBscTensorUnsizedWith :: SparseBscTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseBscTensorUnsizedWith (SparseBscTensorUnsizedOptions dtype layout device pinMemory) ccolIndices rowIndices values =
@@ -3432,6 +3922,7 @@ sparseBscTensorUnsizedWith (SparseBscTensorUnsizedOptions dtype layout device pi
     Result.tensor
 
 -- | @sparseBscTensorUnsized@ builds a sparse tensor of dense blocks, compressed by column.
+-- 'sparseBscTensorUnsizedWith' changes the defaults in its schema:
 --
 -- > sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 --
@@ -3440,18 +3931,30 @@ sparseBscTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseBscTensorUnsized = sparseBscTensorUnsizedWith sparseBscTensorUnsizedOptions
 
 -- | The arguments that 'sparseBscTensor' leaves at their defaults.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
 data SparseBscTensorOptions = SparseBscTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
     sparseBscTensorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
     sparseBscTensorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
     sparseBscTensorDevice :: Maybe Device,
-    -- | Default: @Just False@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Just False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
     sparseBscTensorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseBscTensor'.
+-- | The defaults of 'sparseBscTensor', to update for 'sparseBscTensorWith'.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
 sparseBscTensorOptions :: SparseBscTensorOptions
 sparseBscTensorOptions =
   SparseBscTensorOptions
@@ -3463,6 +3966,7 @@ sparseBscTensorOptions =
 
 -- | 'sparseBscTensor' with options, such as 'sparseBscTensorOptions'.
 -- It builds a sparse tensor of dense blocks, compressed by column.
+-- By default pin_memory = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsc_tensor.html>.
 sparseBscTensorWith :: SparseBscTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBscTensorWith (SparseBscTensorOptions dtype layout device pinMemory) ccolIndices rowIndices values size' =
@@ -3480,6 +3984,7 @@ sparseBscTensorWith (SparseBscTensorOptions dtype layout device pinMemory) ccolI
     Result.tensor
 
 -- | @sparseBscTensor@ builds a sparse tensor of dense blocks, compressed by column.
+-- 'sparseBscTensorWith' changes the defaults in its schema:
 --
 -- > sparse_bsc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 --
@@ -3488,18 +3993,30 @@ sparseBscTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBscTensor = sparseBscTensorWith sparseBscTensorOptions
 
 -- | The arguments that 'sparseBsrTensorUnsized' leaves at their defaults.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
 data SparseBsrTensorUnsizedOptions = SparseBsrTensorUnsizedOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
     sparseBsrTensorUnsizedDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
     sparseBsrTensorUnsizedLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
     sparseBsrTensorUnsizedDevice :: Maybe Device,
-    -- | Default: @Just False@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Just False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
     sparseBsrTensorUnsizedPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseBsrTensorUnsized'.
+-- | The defaults of 'sparseBsrTensorUnsized', to update for 'sparseBsrTensorUnsizedWith'.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
 sparseBsrTensorUnsizedOptions :: SparseBsrTensorUnsizedOptions
 sparseBsrTensorUnsizedOptions =
   SparseBsrTensorUnsizedOptions
@@ -3511,6 +4028,7 @@ sparseBsrTensorUnsizedOptions =
 
 -- | 'sparseBsrTensorUnsized' with options, such as 'sparseBsrTensorUnsizedOptions'.
 -- It builds a sparse tensor of dense blocks, compressed by row.
+-- By default pin_memory = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
 sparseBsrTensorUnsizedWith :: SparseBsrTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseBsrTensorUnsizedWith (SparseBsrTensorUnsizedOptions dtype layout device pinMemory) crowIndices colIndices values =
@@ -3527,6 +4045,7 @@ sparseBsrTensorUnsizedWith (SparseBsrTensorUnsizedOptions dtype layout device pi
     Result.tensor
 
 -- | @sparseBsrTensorUnsized@ builds a sparse tensor of dense blocks, compressed by row.
+-- 'sparseBsrTensorUnsizedWith' changes the defaults in its schema:
 --
 -- > sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 --
@@ -3535,18 +4054,30 @@ sparseBsrTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseBsrTensorUnsized = sparseBsrTensorUnsizedWith sparseBsrTensorUnsizedOptions
 
 -- | The arguments that 'sparseBsrTensor' leaves at their defaults.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
 data SparseBsrTensorOptions = SparseBsrTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
     sparseBsrTensorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
     sparseBsrTensorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
     sparseBsrTensorDevice :: Maybe Device,
-    -- | Default: @Just False@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Just False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
     sparseBsrTensorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseBsrTensor'.
+-- | The defaults of 'sparseBsrTensor', to update for 'sparseBsrTensorWith'.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
 sparseBsrTensorOptions :: SparseBsrTensorOptions
 sparseBsrTensorOptions =
   SparseBsrTensorOptions
@@ -3558,6 +4089,7 @@ sparseBsrTensorOptions =
 
 -- | 'sparseBsrTensor' with options, such as 'sparseBsrTensorOptions'.
 -- It builds a sparse tensor of dense blocks, compressed by row.
+-- By default pin_memory = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_bsr_tensor.html>.
 sparseBsrTensorWith :: SparseBsrTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBsrTensorWith (SparseBsrTensorOptions dtype layout device pinMemory) crowIndices colIndices values size' =
@@ -3575,6 +4107,7 @@ sparseBsrTensorWith (SparseBsrTensorOptions dtype layout device pinMemory) crowI
     Result.tensor
 
 -- | @sparseBsrTensor@ builds a sparse tensor of dense blocks, compressed by row.
+-- 'sparseBsrTensorWith' changes the defaults in its schema:
 --
 -- > sparse_bsr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 --
@@ -3583,18 +4116,30 @@ sparseBsrTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBsrTensor = sparseBsrTensorWith sparseBsrTensorOptions
 
 -- | The arguments that 'sparseCompressedTensorUnsized' leaves at their defaults.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
 data SparseCompressedTensorUnsizedOptions = SparseCompressedTensorUnsizedOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
     sparseCompressedTensorUnsizedDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
     sparseCompressedTensorUnsizedLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
     sparseCompressedTensorUnsizedDevice :: Maybe Device,
-    -- | Default: @Just False@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Just False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
     sparseCompressedTensorUnsizedPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseCompressedTensorUnsized'.
+-- | The defaults of 'sparseCompressedTensorUnsized', to update for 'sparseCompressedTensorUnsizedWith'.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
 sparseCompressedTensorUnsizedOptions :: SparseCompressedTensorUnsizedOptions
 sparseCompressedTensorUnsizedOptions =
   SparseCompressedTensorUnsizedOptions
@@ -3606,6 +4151,7 @@ sparseCompressedTensorUnsizedOptions =
 
 -- | 'sparseCompressedTensorUnsized' with options, such as 'sparseCompressedTensorUnsizedOptions'.
 -- It builds a sparse tensor in whichever compressed layout is given.
+-- By default pin_memory = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
 sparseCompressedTensorUnsizedWith :: SparseCompressedTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCompressedTensorUnsizedWith (SparseCompressedTensorUnsizedOptions dtype layout device pinMemory) compressedIndices plainIndices values =
@@ -3622,6 +4168,7 @@ sparseCompressedTensorUnsizedWith (SparseCompressedTensorUnsizedOptions dtype la
     Result.tensor
 
 -- | @sparseCompressedTensorUnsized@ builds a sparse tensor in whichever compressed layout is given.
+-- 'sparseCompressedTensorUnsizedWith' changes the defaults in its schema:
 --
 -- > sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 --
@@ -3630,18 +4177,30 @@ sparseCompressedTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCompressedTensorUnsized = sparseCompressedTensorUnsizedWith sparseCompressedTensorUnsizedOptions
 
 -- | The arguments that 'sparseCompressedTensor' leaves at their defaults.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
 data SparseCompressedTensorOptions = SparseCompressedTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
     sparseCompressedTensorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
     sparseCompressedTensorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
     sparseCompressedTensorDevice :: Maybe Device,
-    -- | Default: @Just False@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Just False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
     sparseCompressedTensorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseCompressedTensor'.
+-- | The defaults of 'sparseCompressedTensor', to update for 'sparseCompressedTensorWith'.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
 sparseCompressedTensorOptions :: SparseCompressedTensorOptions
 sparseCompressedTensorOptions =
   SparseCompressedTensorOptions
@@ -3653,6 +4212,7 @@ sparseCompressedTensorOptions =
 
 -- | 'sparseCompressedTensor' with options, such as 'sparseCompressedTensorOptions'.
 -- It builds a sparse tensor in whichever compressed layout is given.
+-- By default pin_memory = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_compressed_tensor.html>.
 sparseCompressedTensorWith :: SparseCompressedTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCompressedTensorWith (SparseCompressedTensorOptions dtype layout device pinMemory) compressedIndices plainIndices values size' =
@@ -3670,6 +4230,7 @@ sparseCompressedTensorWith (SparseCompressedTensorOptions dtype layout device pi
     Result.tensor
 
 -- | @sparseCompressedTensor@ builds a sparse tensor in whichever compressed layout is given.
+-- 'sparseCompressedTensorWith' changes the defaults in its schema:
 --
 -- > sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 --
@@ -3678,20 +4239,32 @@ sparseCompressedTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCompressedTensor = sparseCompressedTensorWith sparseCompressedTensorOptions
 
 -- | The arguments that 'sparseCooTensorUnsized' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 data SparseCooTensorUnsizedOptions = SparseCooTensorUnsizedOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorUnsizedDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorUnsizedLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorUnsizedDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorUnsizedPinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @is_coalesced@ promises that the indices are sorted and distinct.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorUnsizedIsCoalesced :: Maybe Bool
   }
 
--- | The defaults of 'sparseCooTensorUnsized'.
+-- | The defaults of 'sparseCooTensorUnsized', to update for 'sparseCooTensorUnsizedWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 sparseCooTensorUnsizedOptions :: SparseCooTensorUnsizedOptions
 sparseCooTensorUnsizedOptions =
   SparseCooTensorUnsizedOptions
@@ -3720,6 +4293,7 @@ sparseCooTensorUnsizedWith (SparseCooTensorUnsizedOptions dtype layout device pi
     Result.tensor
 
 -- | @sparseCooTensorUnsized@ builds a sparse tensor from coordinates and their values.
+-- 'sparseCooTensorUnsizedWith' changes the defaults in its schema:
 --
 -- > sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 --
@@ -3728,20 +4302,32 @@ sparseCooTensorUnsized :: Tensor -> Tensor -> IO Tensor
 sparseCooTensorUnsized = sparseCooTensorUnsizedWith sparseCooTensorUnsizedOptions
 
 -- | The arguments that 'sparseCooTensor' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 data SparseCooTensorOptions = SparseCooTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorPinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @is_coalesced@ promises that the indices are sorted and distinct.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorIsCoalesced :: Maybe Bool
   }
 
--- | The defaults of 'sparseCooTensor'.
+-- | The defaults of 'sparseCooTensor', to update for 'sparseCooTensorWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 sparseCooTensorOptions :: SparseCooTensorOptions
 sparseCooTensorOptions =
   SparseCooTensorOptions
@@ -3771,6 +4357,7 @@ sparseCooTensorWith (SparseCooTensorOptions dtype layout device pinMemory isCoal
     Result.tensor
 
 -- | @sparseCooTensor@ builds a sparse tensor from coordinates and their values.
+-- 'sparseCooTensorWith' changes the defaults in its schema:
 --
 -- > sparse_coo_tensor.indices_size(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 --
@@ -3779,18 +4366,30 @@ sparseCooTensor :: Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCooTensor = sparseCooTensorWith sparseCooTensorOptions
 
 -- | The arguments that 'sparseCooTensorEmpty' leaves at their defaults.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 data SparseCooTensorEmptyOptions = SparseCooTensorEmptyOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorEmptyDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorEmptyLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorEmptyDevice :: Maybe Device,
-    -- | Default: @Just False@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Just False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
     sparseCooTensorEmptyPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseCooTensorEmpty'.
+-- | The defaults of 'sparseCooTensorEmpty', to update for 'sparseCooTensorEmptyWith'.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 sparseCooTensorEmptyOptions :: SparseCooTensorEmptyOptions
 sparseCooTensorEmptyOptions =
   SparseCooTensorEmptyOptions
@@ -3802,6 +4401,7 @@ sparseCooTensorEmptyOptions =
 
 -- | 'sparseCooTensorEmpty' with options, such as 'sparseCooTensorEmptyOptions'.
 -- It builds a sparse tensor from coordinates and their values.
+-- By default pin_memory = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_coo_tensor.html>.
 sparseCooTensorEmptyWith :: SparseCooTensorEmptyOptions -> [Int] -> IO Tensor
 sparseCooTensorEmptyWith (SparseCooTensorEmptyOptions dtype layout device pinMemory) size' =
@@ -3816,6 +4416,7 @@ sparseCooTensorEmptyWith (SparseCooTensorEmptyOptions dtype layout device pinMem
     Result.tensor
 
 -- | @sparseCooTensorEmpty@ builds a sparse tensor from coordinates and their values.
+-- 'sparseCooTensorEmptyWith' changes the defaults in its schema:
 --
 -- > sparse_coo_tensor.size(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 --
@@ -3834,18 +4435,30 @@ sparseCooTensorEmptyOut size' out =
   Shim.call 0xefe4e81368c0feb3 [Arg.Ints size', Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'sparseCscTensorUnsized' leaves at their defaults.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
 data SparseCscTensorUnsizedOptions = SparseCscTensorUnsizedOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
     sparseCscTensorUnsizedDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
     sparseCscTensorUnsizedLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
     sparseCscTensorUnsizedDevice :: Maybe Device,
-    -- | Default: @Just False@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Just False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
     sparseCscTensorUnsizedPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseCscTensorUnsized'.
+-- | The defaults of 'sparseCscTensorUnsized', to update for 'sparseCscTensorUnsizedWith'.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
 sparseCscTensorUnsizedOptions :: SparseCscTensorUnsizedOptions
 sparseCscTensorUnsizedOptions =
   SparseCscTensorUnsizedOptions
@@ -3857,6 +4470,7 @@ sparseCscTensorUnsizedOptions =
 
 -- | 'sparseCscTensorUnsized' with options, such as 'sparseCscTensorUnsizedOptions'.
 -- It builds a sparse tensor that is compressed by column.
+-- By default pin_memory = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
 sparseCscTensorUnsizedWith :: SparseCscTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCscTensorUnsizedWith (SparseCscTensorUnsizedOptions dtype layout device pinMemory) ccolIndices rowIndices values =
@@ -3873,6 +4487,7 @@ sparseCscTensorUnsizedWith (SparseCscTensorUnsizedOptions dtype layout device pi
     Result.tensor
 
 -- | @sparseCscTensorUnsized@ builds a sparse tensor that is compressed by column.
+-- 'sparseCscTensorUnsizedWith' changes the defaults in its schema:
 --
 -- > sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 --
@@ -3881,18 +4496,30 @@ sparseCscTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCscTensorUnsized = sparseCscTensorUnsizedWith sparseCscTensorUnsizedOptions
 
 -- | The arguments that 'sparseCscTensor' leaves at their defaults.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
 data SparseCscTensorOptions = SparseCscTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
     sparseCscTensorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
     sparseCscTensorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
     sparseCscTensorDevice :: Maybe Device,
-    -- | Default: @Just False@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Just False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
     sparseCscTensorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseCscTensor'.
+-- | The defaults of 'sparseCscTensor', to update for 'sparseCscTensorWith'.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
 sparseCscTensorOptions :: SparseCscTensorOptions
 sparseCscTensorOptions =
   SparseCscTensorOptions
@@ -3904,6 +4531,7 @@ sparseCscTensorOptions =
 
 -- | 'sparseCscTensor' with options, such as 'sparseCscTensorOptions'.
 -- It builds a sparse tensor that is compressed by column.
+-- By default pin_memory = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csc_tensor.html>.
 sparseCscTensorWith :: SparseCscTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCscTensorWith (SparseCscTensorOptions dtype layout device pinMemory) ccolIndices rowIndices values size' =
@@ -3921,6 +4549,7 @@ sparseCscTensorWith (SparseCscTensorOptions dtype layout device pinMemory) ccolI
     Result.tensor
 
 -- | @sparseCscTensor@ builds a sparse tensor that is compressed by column.
+-- 'sparseCscTensorWith' changes the defaults in its schema:
 --
 -- > sparse_csc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 --
@@ -3929,18 +4558,30 @@ sparseCscTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCscTensor = sparseCscTensorWith sparseCscTensorOptions
 
 -- | The arguments that 'sparseCsrTensorUnsized' leaves at their defaults.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
 data SparseCsrTensorUnsizedOptions = SparseCsrTensorUnsizedOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
     sparseCsrTensorUnsizedDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
     sparseCsrTensorUnsizedLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
     sparseCsrTensorUnsizedDevice :: Maybe Device,
-    -- | Default: @Just False@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Just False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
     sparseCsrTensorUnsizedPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseCsrTensorUnsized'.
+-- | The defaults of 'sparseCsrTensorUnsized', to update for 'sparseCsrTensorUnsizedWith'.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
 sparseCsrTensorUnsizedOptions :: SparseCsrTensorUnsizedOptions
 sparseCsrTensorUnsizedOptions =
   SparseCsrTensorUnsizedOptions
@@ -3952,6 +4593,7 @@ sparseCsrTensorUnsizedOptions =
 
 -- | 'sparseCsrTensorUnsized' with options, such as 'sparseCsrTensorUnsizedOptions'.
 -- It builds a sparse tensor that is compressed by row.
+-- By default pin_memory = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
 sparseCsrTensorUnsizedWith :: SparseCsrTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCsrTensorUnsizedWith (SparseCsrTensorUnsizedOptions dtype layout device pinMemory) crowIndices colIndices values =
@@ -3968,6 +4610,7 @@ sparseCsrTensorUnsizedWith (SparseCsrTensorUnsizedOptions dtype layout device pi
     Result.tensor
 
 -- | @sparseCsrTensorUnsized@ builds a sparse tensor that is compressed by row.
+-- 'sparseCsrTensorUnsizedWith' changes the defaults in its schema:
 --
 -- > sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 --
@@ -3976,18 +4619,30 @@ sparseCsrTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCsrTensorUnsized = sparseCsrTensorUnsizedWith sparseCsrTensorUnsizedOptions
 
 -- | The arguments that 'sparseCsrTensor' leaves at their defaults.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
 data SparseCsrTensorOptions = SparseCsrTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
     sparseCsrTensorDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
     sparseCsrTensorLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
     sparseCsrTensorDevice :: Maybe Device,
-    -- | Default: @Just False@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Just False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
     sparseCsrTensorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseCsrTensor'.
+-- | The defaults of 'sparseCsrTensor', to update for 'sparseCsrTensorWith'.
+-- By default pin_memory = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
 sparseCsrTensorOptions :: SparseCsrTensorOptions
 sparseCsrTensorOptions =
   SparseCsrTensorOptions
@@ -3999,6 +4654,7 @@ sparseCsrTensorOptions =
 
 -- | 'sparseCsrTensor' with options, such as 'sparseCsrTensorOptions'.
 -- It builds a sparse tensor that is compressed by row.
+-- By default pin_memory = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse_csr_tensor.html>.
 sparseCsrTensorWith :: SparseCsrTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCsrTensorWith (SparseCsrTensorOptions dtype layout device pinMemory) crowIndices colIndices values size' =
@@ -4016,6 +4672,7 @@ sparseCsrTensorWith (SparseCsrTensorOptions dtype layout device pinMemory) crowI
     Result.tensor
 
 -- | @sparseCsrTensor@ builds a sparse tensor that is compressed by row.
+-- 'sparseCsrTensorWith' changes the defaults in its schema:
 --
 -- > sparse_csr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 --
@@ -4127,14 +4784,22 @@ sparseResizeAndClearInPlace self size' sparseDim' denseDim =
     (Result.Same self)
 
 -- | The arguments that 'sparseSampledAddmm' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
 data SparseSampledAddmmOptions = SparseSampledAddmmOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
     sparseSampledAddmmBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
     sparseSampledAddmmAlpha :: Scalar
   }
 
--- | The defaults of 'sparseSampledAddmm'.
+-- | The defaults of 'sparseSampledAddmm', to update for 'sparseSampledAddmmWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
 sparseSampledAddmmOptions :: SparseSampledAddmmOptions
 sparseSampledAddmmOptions =
   SparseSampledAddmmOptions
@@ -4144,6 +4809,7 @@ sparseSampledAddmmOptions =
 
 -- | 'sparseSampledAddmm' with options, such as 'sparseSampledAddmmOptions'.
 -- It does addmm only at the places where the sparse self has entries.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
 sparseSampledAddmmWith :: SparseSampledAddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSampledAddmmWith (SparseSampledAddmmOptions beta alpha) self mat1 mat2 =
@@ -4153,6 +4819,7 @@ sparseSampledAddmmWith (SparseSampledAddmmOptions beta alpha) self mat1 mat2 =
     Result.tensor
 
 -- | @sparseSampledAddmm@ does addmm only at the places where the sparse self has entries.
+-- 'sparseSampledAddmmWith' changes the defaults in its schema:
 --
 -- > sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 --
@@ -4161,14 +4828,22 @@ sparseSampledAddmm :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSampledAddmm = sparseSampledAddmmWith sparseSampledAddmmOptions
 
 -- | The arguments that 'sparseSampledAddmmOut' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
 data SparseSampledAddmmOutOptions = SparseSampledAddmmOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
     sparseSampledAddmmOutBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
     sparseSampledAddmmOutAlpha :: Scalar
   }
 
--- | The defaults of 'sparseSampledAddmmOut'.
+-- | The defaults of 'sparseSampledAddmmOut', to update for 'sparseSampledAddmmOutWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
 sparseSampledAddmmOutOptions :: SparseSampledAddmmOutOptions
 sparseSampledAddmmOutOptions =
   SparseSampledAddmmOutOptions
@@ -4179,6 +4854,7 @@ sparseSampledAddmmOutOptions =
 -- | 'sparseSampledAddmmOut' with options, such as 'sparseSampledAddmmOutOptions'.
 -- It does addmm only at the places where the sparse self has entries. It writes into given
 -- tensors.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.sampled_addmm.html>.
 sparseSampledAddmmOutWith :: SparseSampledAddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSampledAddmmOutWith (SparseSampledAddmmOutOptions beta alpha) self mat1 mat2 out =
@@ -4195,6 +4871,7 @@ sparseSampledAddmmOutWith (SparseSampledAddmmOutOptions beta alpha) self mat1 ma
 
 -- | @sparseSampledAddmmOut@ does addmm only at the places where the sparse self has entries. It
 -- writes into given tensors.
+-- 'sparseSampledAddmmOutWith' changes the defaults in its schema:
 --
 -- > sparse_sampled_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -5099,12 +5776,16 @@ specialLogNdtrOut self out =
   Shim.call 0x3188552edd263af6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'specialLogSoftmax' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax>.
 data SpecialLogSoftmaxOptions = SpecialLogSoftmaxOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax>.
     specialLogSoftmaxDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'specialLogSoftmax'.
+-- | The defaults of 'specialLogSoftmax', to update for 'specialLogSoftmaxWith'.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.log_softmax>.
 specialLogSoftmaxOptions :: SpecialLogSoftmaxOptions
 specialLogSoftmaxOptions =
   SpecialLogSoftmaxOptions
@@ -5122,6 +5803,7 @@ specialLogSoftmaxWith (SpecialLogSoftmaxOptions dtype) self dim =
     Result.tensor
 
 -- | @specialLogSoftmax@ turns scores into log-probabilities along a dimension, in a stable way.
+-- 'specialLogSoftmaxWith' changes the defaults in its schema:
 --
 -- > special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
 --
@@ -5130,12 +5812,16 @@ specialLogSoftmax :: Tensor -> Int -> IO Tensor
 specialLogSoftmax = specialLogSoftmaxWith specialLogSoftmaxOptions
 
 -- | The arguments that 'specialLogit' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
 data SpecialLogitOptions = SpecialLogitOptions
-  { -- | Default: @Nothing@.
+  { -- | @eps@ keeps the input this far from 0 and 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
     specialLogitEps :: Maybe Double
   }
 
--- | The defaults of 'specialLogit'.
+-- | The defaults of 'specialLogit', to update for 'specialLogitWith'.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
 specialLogitOptions :: SpecialLogitOptions
 specialLogitOptions =
   SpecialLogitOptions
@@ -5150,6 +5836,7 @@ specialLogitWith (SpecialLogitOptions eps) self =
   Shim.call 0x0d73bc82dfea8db5 [Arg.Tensor self, Arg.Maybe Arg.Double eps] Result.tensor
 
 -- | @specialLogit@ turns probabilities into log-odds, which undoes sigmoid.
+-- 'specialLogitWith' changes the defaults in its schema:
 --
 -- > special_logit(Tensor self, float? eps=None) -> Tensor
 --
@@ -5158,12 +5845,16 @@ specialLogit :: Tensor -> IO Tensor
 specialLogit = specialLogitWith specialLogitOptions
 
 -- | The arguments that 'specialLogitOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
 data SpecialLogitOutOptions = SpecialLogitOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @eps@ keeps the input this far from 0 and 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
     specialLogitOutEps :: Maybe Double
   }
 
--- | The defaults of 'specialLogitOut'.
+-- | The defaults of 'specialLogitOut', to update for 'specialLogitOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logit>.
 specialLogitOutOptions :: SpecialLogitOutOptions
 specialLogitOutOptions =
   SpecialLogitOutOptions
@@ -5182,6 +5873,7 @@ specialLogitOutWith (SpecialLogitOutOptions eps) self out =
 
 -- | @specialLogitOut@ turns probabilities into log-odds, which undoes sigmoid. It writes into given
 -- tensors.
+-- 'specialLogitOutWith' changes the defaults in its schema:
 --
 -- > special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -5190,12 +5882,18 @@ specialLogitOut :: Tensor -> Tensor -> IO Tensor
 specialLogitOut = specialLogitOutWith specialLogitOutOptions
 
 -- | The arguments that 'specialLogsumexp' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
 data SpecialLogsumexpOptions = SpecialLogsumexpOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
     specialLogsumexpKeepdim :: Bool
   }
 
--- | The defaults of 'specialLogsumexp'.
+-- | The defaults of 'specialLogsumexp', to update for 'specialLogsumexpWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
 specialLogsumexpOptions :: SpecialLogsumexpOptions
 specialLogsumexpOptions =
   SpecialLogsumexpOptions
@@ -5204,12 +5902,14 @@ specialLogsumexpOptions =
 
 -- | 'specialLogsumexp' with options, such as 'specialLogsumexpOptions'.
 -- It sums numbers that are held as logarithms along dimensions, without overflow.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
 specialLogsumexpWith :: SpecialLogsumexpOptions -> Tensor -> [Int] -> IO Tensor
 specialLogsumexpWith (SpecialLogsumexpOptions keepdim) self dim =
   Shim.call 0x3b9acd7fad5bc6fa [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- | @specialLogsumexp@ sums numbers that are held as logarithms along dimensions, without overflow.
+-- 'specialLogsumexpWith' changes the defaults in its schema:
 --
 -- > special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 --
@@ -5218,12 +5918,18 @@ specialLogsumexp :: Tensor -> [Int] -> IO Tensor
 specialLogsumexp = specialLogsumexpWith specialLogsumexpOptions
 
 -- | The arguments that 'specialLogsumexpOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
 data SpecialLogsumexpOutOptions = SpecialLogsumexpOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
     specialLogsumexpOutKeepdim :: Bool
   }
 
--- | The defaults of 'specialLogsumexpOut'.
+-- | The defaults of 'specialLogsumexpOut', to update for 'specialLogsumexpOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
 specialLogsumexpOutOptions :: SpecialLogsumexpOutOptions
 specialLogsumexpOutOptions =
   SpecialLogsumexpOutOptions
@@ -5233,6 +5939,7 @@ specialLogsumexpOutOptions =
 -- | 'specialLogsumexpOut' with options, such as 'specialLogsumexpOutOptions'.
 -- It sums numbers that are held as logarithms along dimensions, without overflow. It writes into
 -- given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.logsumexp>.
 specialLogsumexpOutWith :: SpecialLogsumexpOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 specialLogsumexpOutWith (SpecialLogsumexpOutOptions keepdim) self dim out =
@@ -5243,6 +5950,7 @@ specialLogsumexpOutWith (SpecialLogsumexpOutOptions keepdim) self dim out =
 
 -- | @specialLogsumexpOut@ sums numbers that are held as logarithms along dimensions, without
 -- overflow. It writes into given tensors.
+-- 'specialLogsumexpOutWith' changes the defaults in its schema:
 --
 -- > special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -5422,12 +6130,18 @@ specialPsiOut self out =
   Shim.call 0x89c375aa02524fa5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'specialRound' leaves at their defaults.
+-- By default decimals = 0.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
 data SpecialRoundOptions = SpecialRoundOptions
-  { -- | Default: @0@.
+  { -- | @decimals@ is how many digits stay after the point.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
     specialRoundDecimals :: Int
   }
 
--- | The defaults of 'specialRound'.
+-- | The defaults of 'specialRound', to update for 'specialRoundWith'.
+-- By default decimals = 0.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
 specialRoundOptions :: SpecialRoundOptions
 specialRoundOptions =
   SpecialRoundOptions
@@ -5436,12 +6150,14 @@ specialRoundOptions =
 
 -- | 'specialRound' with options, such as 'specialRoundOptions'.
 -- It rounds each element to the nearest, with ties going to even.
+-- By default decimals = 0.
 -- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
 specialRoundWith :: SpecialRoundOptions -> Tensor -> IO Tensor
 specialRoundWith (SpecialRoundOptions decimals) self =
   Shim.call 0x97a6a2bcd3ec2e76 [Arg.Tensor self, Arg.Int decimals] Result.tensor
 
 -- | @specialRound@ rounds each element to the nearest, with ties going to even.
+-- 'specialRoundWith' changes the defaults in its schema:
 --
 -- > special_round(Tensor self, *, int decimals=0) -> Tensor
 --
@@ -5450,12 +6166,18 @@ specialRound :: Tensor -> IO Tensor
 specialRound = specialRoundWith specialRoundOptions
 
 -- | The arguments that 'specialRoundOut' leaves at their defaults.
+-- By default decimals = 0.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
 data SpecialRoundOutOptions = SpecialRoundOutOptions
-  { -- | Default: @0@.
+  { -- | @decimals@ is how many digits stay after the point.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
     specialRoundOutDecimals :: Int
   }
 
--- | The defaults of 'specialRoundOut'.
+-- | The defaults of 'specialRoundOut', to update for 'specialRoundOutWith'.
+-- By default decimals = 0.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
 specialRoundOutOptions :: SpecialRoundOutOptions
 specialRoundOutOptions =
   SpecialRoundOutOptions
@@ -5464,6 +6186,7 @@ specialRoundOutOptions =
 
 -- | 'specialRoundOut' with options, such as 'specialRoundOutOptions'.
 -- It rounds each element to the nearest, with ties going to even. It writes into given tensors.
+-- By default decimals = 0.
 -- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.round>.
 specialRoundOutWith :: SpecialRoundOutOptions -> Tensor -> Tensor -> IO Tensor
 specialRoundOutWith (SpecialRoundOutOptions decimals) self out =
@@ -5474,6 +6197,7 @@ specialRoundOutWith (SpecialRoundOutOptions decimals) self out =
 
 -- | @specialRoundOut@ rounds each element to the nearest, with ties going to even. It writes into
 -- given tensors.
+-- 'specialRoundOutWith' changes the defaults in its schema:
 --
 -- > special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
 --
@@ -5776,12 +6500,16 @@ specialSincOut self out =
   Shim.call 0xe388315c2556cabe [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'specialSoftmax' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax>.
 data SpecialSoftmaxOptions = SpecialSoftmaxOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax>.
     specialSoftmaxDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'specialSoftmax'.
+-- | The defaults of 'specialSoftmax', to update for 'specialSoftmaxWith'.
+-- See <https://docs.pytorch.org/docs/stable/special.html#torch.special.softmax>.
 specialSoftmaxOptions :: SpecialSoftmaxOptions
 specialSoftmaxOptions =
   SpecialSoftmaxOptions
@@ -5799,6 +6527,7 @@ specialSoftmaxWith (SpecialSoftmaxOptions dtype) self dim =
     Result.tensor
 
 -- | @specialSoftmax@ turns scores into probabilities that sum to one along a dimension.
+-- 'specialSoftmaxWith' changes the defaults in its schema:
 --
 -- > special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 --
@@ -6030,12 +6759,18 @@ specialZetaScalarSelfOut self other out =
     (Result.Same out)
 
 -- | The arguments that 'split' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 data SplitOptions = SplitOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
     splitDim :: Int
   }
 
--- | The defaults of 'split'.
+-- | The defaults of 'split', to update for 'splitWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 splitOptions :: SplitOptions
 splitOptions =
   SplitOptions
@@ -6044,6 +6779,7 @@ splitOptions =
 
 -- | 'split' with options, such as 'splitOptions'.
 -- It cuts a dimension into views of one length, or of listed lengths.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 splitWith :: SplitOptions -> Tensor -> Int -> IO [Tensor]
 splitWith (SplitOptions dim) self splitSize =
@@ -6053,6 +6789,7 @@ splitWith (SplitOptions dim) self splitSize =
     (Result.list Result.tensor)
 
 -- | @split@ cuts a dimension into views of one length, or of listed lengths.
+-- 'splitWith' changes the defaults in its schema:
 --
 -- > split.Tensor(Tensor(a -> *) self, int split_size, int dim=0) -> Tensor(a)[]
 --
@@ -6061,12 +6798,18 @@ split :: Tensor -> Int -> IO [Tensor]
 split = splitWith splitOptions
 
 -- | The arguments that 'splitSizes' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 data SplitSizesOptions = SplitSizesOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
     splitSizesDim :: Int
   }
 
--- | The defaults of 'splitSizes'.
+-- | The defaults of 'splitSizes', to update for 'splitSizesWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 splitSizesOptions :: SplitSizesOptions
 splitSizesOptions =
   SplitSizesOptions
@@ -6075,6 +6818,7 @@ splitSizesOptions =
 
 -- | 'splitSizes' with options, such as 'splitSizesOptions'.
 -- It cuts a dimension into views of one length, or of listed lengths.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.split.html>.
 splitSizesWith :: SplitSizesOptions -> Tensor -> [Int] -> IO [Tensor]
 splitSizesWith (SplitSizesOptions dim) self splitSize =
@@ -6084,6 +6828,7 @@ splitSizesWith (SplitSizesOptions dim) self splitSize =
     (Result.list Result.tensor)
 
 -- | @splitSizes@ cuts a dimension into views of one length, or of listed lengths.
+-- 'splitSizesWith' changes the defaults in its schema:
 --
 -- > split.sizes(Tensor(a -> *) self, int[] split_size, int dim=0) -> Tensor(a)[]
 --
@@ -6092,12 +6837,15 @@ splitSizes :: Tensor -> [Int] -> IO [Tensor]
 splitSizes = splitSizesWith splitSizesOptions
 
 -- | The arguments that 'splitCopy' leaves at their defaults.
+-- By default dim = 0.
 data SplitCopyOptions = SplitCopyOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
     splitCopyDim :: Int
   }
 
--- | The defaults of 'splitCopy'.
+-- | The defaults of 'splitCopy', to update for 'splitCopyWith'.
+-- By default dim = 0.
 splitCopyOptions :: SplitCopyOptions
 splitCopyOptions =
   SplitCopyOptions
@@ -6106,6 +6854,7 @@ splitCopyOptions =
 
 -- | 'splitCopy' with options, such as 'splitCopyOptions'.
 -- It gives what split does, but in new memory.
+-- By default dim = 0.
 splitCopyWith :: SplitCopyOptions -> Tensor -> Int -> IO [Tensor]
 splitCopyWith (SplitCopyOptions dim) self splitSize =
   Shim.call
@@ -6114,18 +6863,22 @@ splitCopyWith (SplitCopyOptions dim) self splitSize =
     (Result.list Result.tensor)
 
 -- | @splitCopy@ gives what split does, but in new memory.
+-- 'splitCopyWith' changes the defaults in its schema:
 --
 -- > split_copy.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
 splitCopy :: Tensor -> Int -> IO [Tensor]
 splitCopy = splitCopyWith splitCopyOptions
 
 -- | The arguments that 'splitCopyOut' leaves at their defaults.
+-- By default dim = 0.
 data SplitCopyOutOptions = SplitCopyOutOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
     splitCopyOutDim :: Int
   }
 
--- | The defaults of 'splitCopyOut'.
+-- | The defaults of 'splitCopyOut', to update for 'splitCopyOutWith'.
+-- By default dim = 0.
 splitCopyOutOptions :: SplitCopyOutOptions
 splitCopyOutOptions =
   SplitCopyOutOptions
@@ -6134,6 +6887,7 @@ splitCopyOutOptions =
 
 -- | 'splitCopyOut' with options, such as 'splitCopyOutOptions'.
 -- It gives what split does, but in new memory. It writes into given tensors.
+-- By default dim = 0.
 splitCopyOutWith :: SplitCopyOutOptions -> Tensor -> Int -> [Tensor] -> IO ()
 splitCopyOutWith (SplitCopyOutOptions dim) self splitSize out =
   Shim.call
@@ -6142,18 +6896,22 @@ splitCopyOutWith (SplitCopyOutOptions dim) self splitSize out =
     Result.none
 
 -- | @splitCopyOut@ gives what split does, but in new memory. It writes into given tensors.
+-- 'splitCopyOutWith' changes the defaults in its schema:
 --
 -- > split_copy.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 splitCopyOut :: Tensor -> Int -> [Tensor] -> IO ()
 splitCopyOut = splitCopyOutWith splitCopyOutOptions
 
 -- | The arguments that 'splitWithSizes' leaves at their defaults.
+-- By default dim = 0.
 data SplitWithSizesOptions = SplitWithSizesOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
     splitWithSizesDim :: Int
   }
 
--- | The defaults of 'splitWithSizes'.
+-- | The defaults of 'splitWithSizes', to update for 'splitWithSizesWith'.
+-- By default dim = 0.
 splitWithSizesOptions :: SplitWithSizesOptions
 splitWithSizesOptions =
   SplitWithSizesOptions
@@ -6162,6 +6920,7 @@ splitWithSizesOptions =
 
 -- | 'splitWithSizes' with options, such as 'splitWithSizesOptions'.
 -- It cuts a dimension into views of listed lengths.
+-- By default dim = 0.
 splitWithSizesWith :: SplitWithSizesOptions -> Tensor -> [Int] -> IO [Tensor]
 splitWithSizesWith (SplitWithSizesOptions dim) self splitSizes' =
   Shim.call
@@ -6170,18 +6929,22 @@ splitWithSizesWith (SplitWithSizesOptions dim) self splitSizes' =
     (Result.list Result.tensor)
 
 -- | @splitWithSizes@ cuts a dimension into views of listed lengths.
+-- 'splitWithSizesWith' changes the defaults in its schema:
 --
 -- > split_with_sizes(Tensor(a -> *) self, int[] split_sizes, int dim=0) -> Tensor(a)[]
 splitWithSizes :: Tensor -> [Int] -> IO [Tensor]
 splitWithSizes = splitWithSizesWith splitWithSizesOptions
 
 -- | The arguments that 'splitWithSizesCopy' leaves at their defaults.
+-- By default dim = 0.
 data SplitWithSizesCopyOptions = SplitWithSizesCopyOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
     splitWithSizesCopyDim :: Int
   }
 
--- | The defaults of 'splitWithSizesCopy'.
+-- | The defaults of 'splitWithSizesCopy', to update for 'splitWithSizesCopyWith'.
+-- By default dim = 0.
 splitWithSizesCopyOptions :: SplitWithSizesCopyOptions
 splitWithSizesCopyOptions =
   SplitWithSizesCopyOptions
@@ -6190,6 +6953,7 @@ splitWithSizesCopyOptions =
 
 -- | 'splitWithSizesCopy' with options, such as 'splitWithSizesCopyOptions'.
 -- It gives what split_with_sizes does, but in new memory.
+-- By default dim = 0.
 splitWithSizesCopyWith :: SplitWithSizesCopyOptions -> Tensor -> [Int] -> IO [Tensor]
 splitWithSizesCopyWith (SplitWithSizesCopyOptions dim) self splitSizes' =
   Shim.call
@@ -6198,18 +6962,22 @@ splitWithSizesCopyWith (SplitWithSizesCopyOptions dim) self splitSizes' =
     (Result.list Result.tensor)
 
 -- | @splitWithSizesCopy@ gives what split_with_sizes does, but in new memory.
+-- 'splitWithSizesCopyWith' changes the defaults in its schema:
 --
 -- > split_with_sizes_copy(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
 splitWithSizesCopy :: Tensor -> [Int] -> IO [Tensor]
 splitWithSizesCopy = splitWithSizesCopyWith splitWithSizesCopyOptions
 
 -- | The arguments that 'splitWithSizesCopyOut' leaves at their defaults.
+-- By default dim = 0.
 data SplitWithSizesCopyOutOptions = SplitWithSizesCopyOutOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
     splitWithSizesCopyOutDim :: Int
   }
 
--- | The defaults of 'splitWithSizesCopyOut'.
+-- | The defaults of 'splitWithSizesCopyOut', to update for 'splitWithSizesCopyOutWith'.
+-- By default dim = 0.
 splitWithSizesCopyOutOptions :: SplitWithSizesCopyOutOptions
 splitWithSizesCopyOutOptions =
   SplitWithSizesCopyOutOptions
@@ -6218,6 +6986,7 @@ splitWithSizesCopyOutOptions =
 
 -- | 'splitWithSizesCopyOut' with options, such as 'splitWithSizesCopyOutOptions'.
 -- It gives what split_with_sizes does, but in new memory. It writes into given tensors.
+-- By default dim = 0.
 splitWithSizesCopyOutWith :: SplitWithSizesCopyOutOptions -> Tensor -> [Int] -> [Tensor] -> IO ()
 splitWithSizesCopyOutWith (SplitWithSizesCopyOutOptions dim) self splitSizes' out =
   Shim.call
@@ -6227,6 +6996,7 @@ splitWithSizesCopyOutWith (SplitWithSizesCopyOutOptions dim) self splitSizes' ou
 
 -- | @splitWithSizesCopyOut@ gives what split_with_sizes does, but in new memory. It writes into
 -- given tensors.
+-- 'splitWithSizesCopyOutWith' changes the defaults in its schema:
 --
 -- > split_with_sizes_copy.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 splitWithSizesCopyOut :: Tensor -> [Int] -> [Tensor] -> IO ()
@@ -6383,14 +7153,22 @@ squeezeCopyOut self out =
   Shim.call 0x3d2a4254da396d77 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'sspaddmm' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
 data SspaddmmOptions = SspaddmmOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
     sspaddmmBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
     sspaddmmAlpha :: Scalar
   }
 
--- | The defaults of 'sspaddmm'.
+-- | The defaults of 'sspaddmm', to update for 'sspaddmmWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
 sspaddmmOptions :: SspaddmmOptions
 sspaddmmOptions =
   SspaddmmOptions
@@ -6400,6 +7178,7 @@ sspaddmmOptions =
 
 -- | 'sspaddmm' with options, such as 'sspaddmmOptions'.
 -- It does addmm for a sparse self and mat1, giving a sparse result.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
 sspaddmmWith :: SspaddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sspaddmmWith (SspaddmmOptions beta alpha) self mat1 mat2 =
@@ -6409,6 +7188,7 @@ sspaddmmWith (SspaddmmOptions beta alpha) self mat1 mat2 =
     Result.tensor
 
 -- | @sspaddmm@ does addmm for a sparse self and mat1, giving a sparse result.
+-- 'sspaddmmWith' changes the defaults in its schema:
 --
 -- > sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 --
@@ -6417,14 +7197,22 @@ sspaddmm :: Tensor -> Tensor -> Tensor -> IO Tensor
 sspaddmm = sspaddmmWith sspaddmmOptions
 
 -- | The arguments that 'sspaddmmOut' leaves at their defaults.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
 data SspaddmmOutOptions = SspaddmmOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @beta@ multiplies the tensor that the product is added to.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
     sspaddmmOutBeta :: Scalar,
-    -- | Default: @IntScalar 1@.
+    -- | @alpha@ multiplies the product.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
     sspaddmmOutAlpha :: Scalar
   }
 
--- | The defaults of 'sspaddmmOut'.
+-- | The defaults of 'sspaddmmOut', to update for 'sspaddmmOutWith'.
+-- By default beta = 1, alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
 sspaddmmOutOptions :: SspaddmmOutOptions
 sspaddmmOutOptions =
   SspaddmmOutOptions
@@ -6434,6 +7222,7 @@ sspaddmmOutOptions =
 
 -- | 'sspaddmmOut' with options, such as 'sspaddmmOutOptions'.
 -- It does addmm for a sparse self and mat1, giving a sparse result. It writes into given tensors.
+-- By default beta = 1, alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sspaddmm.html>.
 sspaddmmOutWith :: SspaddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sspaddmmOutWith (SspaddmmOutOptions beta alpha) self mat1 mat2 out =
@@ -6450,6 +7239,7 @@ sspaddmmOutWith (SspaddmmOutOptions beta alpha) self mat1 mat2 out =
 
 -- | @sspaddmmOut@ does addmm for a sparse self and mat1, giving a sparse result. It writes into
 -- given tensors.
+-- 'sspaddmmOutWith' changes the defaults in its schema:
 --
 -- > sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -6458,12 +7248,18 @@ sspaddmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sspaddmmOut = sspaddmmOutWith sspaddmmOutOptions
 
 -- | The arguments that 'stack' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
 data StackOptions = StackOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the place of the new dimension.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
     stackDim :: Int
   }
 
--- | The defaults of 'stack'.
+-- | The defaults of 'stack', to update for 'stackWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
 stackOptions :: StackOptions
 stackOptions =
   StackOptions
@@ -6472,12 +7268,14 @@ stackOptions =
 
 -- | 'stack' with options, such as 'stackOptions'.
 -- It joins tensors of one shape along a new dimension.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
 stackWith :: StackOptions -> [Tensor] -> IO Tensor
 stackWith (StackOptions dim) tensors =
   Shim.call 0xc66e0cca3da7deab [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- | @stack@ joins tensors of one shape along a new dimension.
+-- 'stackWith' changes the defaults in its schema:
 --
 -- > stack(Tensor[] tensors, int dim=0) -> Tensor
 --
@@ -6486,12 +7284,18 @@ stack :: [Tensor] -> IO Tensor
 stack = stackWith stackOptions
 
 -- | The arguments that 'stackOut' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
 data StackOutOptions = StackOutOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the place of the new dimension.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
     stackOutDim :: Int
   }
 
--- | The defaults of 'stackOut'.
+-- | The defaults of 'stackOut', to update for 'stackOutWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
 stackOutOptions :: StackOutOptions
 stackOutOptions =
   StackOutOptions
@@ -6500,6 +7304,7 @@ stackOutOptions =
 
 -- | 'stackOut' with options, such as 'stackOutOptions'.
 -- It joins tensors of one shape along a new dimension. It writes into given tensors.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.stack.html>.
 stackOutWith :: StackOutOptions -> [Tensor] -> Tensor -> IO Tensor
 stackOutWith (StackOutOptions dim) tensors out =
@@ -6509,6 +7314,7 @@ stackOutWith (StackOutOptions dim) tensors out =
     (Result.Same out)
 
 -- | @stackOut@ joins tensors of one shape along a new dimension. It writes into given tensors.
+-- 'stackOutWith' changes the defaults in its schema:
 --
 -- > stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -6517,12 +7323,18 @@ stackOut :: [Tensor] -> Tensor -> IO Tensor
 stackOut = stackOutWith stackOutOptions
 
 -- | The arguments that 'stdUnbiased' leaves at their defaults.
+-- By default unbiased = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 data StdUnbiasedOptions = StdUnbiasedOptions
-  { -- | Default: @True@.
+  { -- | @unbiased@ divides by one less than the count.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
     stdUnbiasedUnbiased :: Bool
   }
 
--- | The defaults of 'stdUnbiased'.
+-- | The defaults of 'stdUnbiased', to update for 'stdUnbiasedWith'.
+-- By default unbiased = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdUnbiasedOptions :: StdUnbiasedOptions
 stdUnbiasedOptions =
   StdUnbiasedOptions
@@ -6531,12 +7343,14 @@ stdUnbiasedOptions =
 
 -- | 'stdUnbiased' with options, such as 'stdUnbiasedOptions'.
 -- It finds the standard deviation, overall or along dimensions.
+-- By default unbiased = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdUnbiasedWith :: StdUnbiasedOptions -> Tensor -> IO Tensor
 stdUnbiasedWith (StdUnbiasedOptions unbiased) self =
   Shim.call 0x3d76ed862f788e1f [Arg.Tensor self, Arg.Bool unbiased] Result.tensor
 
 -- | @stdUnbiased@ finds the standard deviation, overall or along dimensions.
+-- 'stdUnbiasedWith' changes the defaults in its schema:
 --
 -- > std(Tensor self, bool unbiased=True) -> Tensor
 --
@@ -6545,16 +7359,26 @@ stdUnbiased :: Tensor -> IO Tensor
 stdUnbiased = stdUnbiasedWith stdUnbiasedOptions
 
 -- | The arguments that 'std' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 data StdOptions = StdOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
     stdDim' :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @correction@ is taken from the count that divides; unset, it is 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
     stdCorrection :: Maybe Scalar,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
     stdKeepdim :: Bool
   }
 
--- | The defaults of 'std'.
+-- | The defaults of 'std', to update for 'stdWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdOptions :: StdOptions
 stdOptions =
   StdOptions
@@ -6565,6 +7389,7 @@ stdOptions =
 
 -- | 'std' with options, such as 'stdOptions'.
 -- It finds the standard deviation, overall or along dimensions.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdWith :: StdOptions -> Tensor -> IO Tensor
 stdWith (StdOptions dim correction keepdim) self =
@@ -6574,6 +7399,7 @@ stdWith (StdOptions dim correction keepdim) self =
     Result.tensor
 
 -- | @std@ finds the standard deviation, overall or along dimensions.
+-- 'stdWith' changes the defaults in its schema:
 --
 -- > std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
 --
@@ -6582,16 +7408,26 @@ std :: Tensor -> IO Tensor
 std = stdWith stdOptions
 
 -- | The arguments that 'stdOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 data StdOutOptions = StdOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
     stdOutDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @correction@ is taken from the count that divides; unset, it is 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
     stdOutCorrection :: Maybe Scalar,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
     stdOutKeepdim :: Bool
   }
 
--- | The defaults of 'stdOut'.
+-- | The defaults of 'stdOut', to update for 'stdOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdOutOptions :: StdOutOptions
 stdOutOptions =
   StdOutOptions
@@ -6602,6 +7438,7 @@ stdOutOptions =
 
 -- | 'stdOut' with options, such as 'stdOutOptions'.
 -- It finds the standard deviation, overall or along dimensions. It writes into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdOutWith :: StdOutOptions -> Tensor -> Tensor -> IO Tensor
 stdOutWith (StdOutOptions dim correction keepdim) self out =
@@ -6617,6 +7454,7 @@ stdOutWith (StdOutOptions dim correction keepdim) self out =
 
 -- | @stdOut@ finds the standard deviation, overall or along dimensions. It writes into given
 -- tensors.
+-- 'stdOutWith' changes the defaults in its schema:
 --
 -- > std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -6625,14 +7463,22 @@ stdOut :: Tensor -> Tensor -> IO Tensor
 stdOut = stdOutWith stdOutOptions
 
 -- | The arguments that 'stdDim' leaves at their defaults.
+-- By default unbiased = true, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 data StdDimOptions = StdDimOptions
-  { -- | Default: @True@.
+  { -- | @unbiased@ divides by one less than the count.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
     stdDimUnbiased :: Bool,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
     stdDimKeepdim :: Bool
   }
 
--- | The defaults of 'stdDim'.
+-- | The defaults of 'stdDim', to update for 'stdDimWith'.
+-- By default unbiased = true, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdDimOptions :: StdDimOptions
 stdDimOptions =
   StdDimOptions
@@ -6642,6 +7488,7 @@ stdDimOptions =
 
 -- | 'stdDim' with options, such as 'stdDimOptions'.
 -- It finds the standard deviation, overall or along dimensions.
+-- By default unbiased = true, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdDimWith :: StdDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 stdDimWith (StdDimOptions unbiased keepdim) self dim =
@@ -6651,6 +7498,7 @@ stdDimWith (StdDimOptions unbiased keepdim) self dim =
     Result.tensor
 
 -- | @stdDim@ finds the standard deviation, overall or along dimensions.
+-- 'stdDimWith' changes the defaults in its schema:
 --
 -- > std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
 --
@@ -6659,14 +7507,22 @@ stdDim :: Tensor -> Maybe [Int] -> IO Tensor
 stdDim = stdDimWith stdDimOptions
 
 -- | The arguments that 'stdDimOut' leaves at their defaults.
+-- By default unbiased = true, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 data StdDimOutOptions = StdDimOutOptions
-  { -- | Default: @True@.
+  { -- | @unbiased@ divides by one less than the count.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
     stdDimOutUnbiased :: Bool,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
     stdDimOutKeepdim :: Bool
   }
 
--- | The defaults of 'stdDimOut'.
+-- | The defaults of 'stdDimOut', to update for 'stdDimOutWith'.
+-- By default unbiased = true, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdDimOutOptions :: StdDimOutOptions
 stdDimOutOptions =
   StdDimOutOptions
@@ -6676,6 +7532,7 @@ stdDimOutOptions =
 
 -- | 'stdDimOut' with options, such as 'stdDimOutOptions'.
 -- It finds the standard deviation, overall or along dimensions. It writes into given tensors.
+-- By default unbiased = true, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.std.html>.
 stdDimOutWith :: StdDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 stdDimOutWith (StdDimOutOptions unbiased keepdim) self dim out =
@@ -6686,6 +7543,7 @@ stdDimOutWith (StdDimOutOptions unbiased keepdim) self dim out =
 
 -- | @stdDimOut@ finds the standard deviation, overall or along dimensions. It writes into given
 -- tensors.
+-- 'stdDimOutWith' changes the defaults in its schema:
 --
 -- > std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -6694,12 +7552,18 @@ stdDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 stdDimOut = stdDimOutWith stdDimOutOptions
 
 -- | The arguments that 'stdMeanUnbiased' leaves at their defaults.
+-- By default unbiased = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 data StdMeanUnbiasedOptions = StdMeanUnbiasedOptions
-  { -- | Default: @True@.
+  { -- | @unbiased@ divides by one less than the count.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
     stdMeanUnbiasedUnbiased :: Bool
   }
 
--- | The defaults of 'stdMeanUnbiased'.
+-- | The defaults of 'stdMeanUnbiased', to update for 'stdMeanUnbiasedWith'.
+-- By default unbiased = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanUnbiasedOptions :: StdMeanUnbiasedOptions
 stdMeanUnbiasedOptions =
   StdMeanUnbiasedOptions
@@ -6708,6 +7572,7 @@ stdMeanUnbiasedOptions =
 
 -- | 'stdMeanUnbiased' with options, such as 'stdMeanUnbiasedOptions'.
 -- It finds both the standard deviation and the mean, overall or along dimensions.
+-- By default unbiased = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanUnbiasedWith :: StdMeanUnbiasedOptions -> Tensor -> IO (Tensor, Tensor)
 stdMeanUnbiasedWith (StdMeanUnbiasedOptions unbiased) self =
@@ -6717,6 +7582,7 @@ stdMeanUnbiasedWith (StdMeanUnbiasedOptions unbiased) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @stdMeanUnbiased@ finds both the standard deviation and the mean, overall or along dimensions.
+-- 'stdMeanUnbiasedWith' changes the defaults in its schema:
 --
 -- > std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
 --
@@ -6725,16 +7591,26 @@ stdMeanUnbiased :: Tensor -> IO (Tensor, Tensor)
 stdMeanUnbiased = stdMeanUnbiasedWith stdMeanUnbiasedOptions
 
 -- | The arguments that 'stdMean' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 data StdMeanOptions = StdMeanOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
     stdMeanDim' :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @correction@ is taken from the count that divides; unset, it is 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
     stdMeanCorrection :: Maybe Scalar,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
     stdMeanKeepdim :: Bool
   }
 
--- | The defaults of 'stdMean'.
+-- | The defaults of 'stdMean', to update for 'stdMeanWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanOptions :: StdMeanOptions
 stdMeanOptions =
   StdMeanOptions
@@ -6745,6 +7621,7 @@ stdMeanOptions =
 
 -- | 'stdMean' with options, such as 'stdMeanOptions'.
 -- It finds both the standard deviation and the mean, overall or along dimensions.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanWith :: StdMeanOptions -> Tensor -> IO (Tensor, Tensor)
 stdMeanWith (StdMeanOptions dim correction keepdim) self =
@@ -6754,6 +7631,7 @@ stdMeanWith (StdMeanOptions dim correction keepdim) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @stdMean@ finds both the standard deviation and the mean, overall or along dimensions.
+-- 'stdMeanWith' changes the defaults in its schema:
 --
 -- > std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
 --
@@ -6762,16 +7640,26 @@ stdMean :: Tensor -> IO (Tensor, Tensor)
 stdMean = stdMeanWith stdMeanOptions
 
 -- | The arguments that 'stdMeanOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 data StdMeanOutOptions = StdMeanOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
     stdMeanOutDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @correction@ is taken from the count that divides; unset, it is 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
     stdMeanOutCorrection :: Maybe Scalar,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
     stdMeanOutKeepdim :: Bool
   }
 
--- | The defaults of 'stdMeanOut'.
+-- | The defaults of 'stdMeanOut', to update for 'stdMeanOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanOutOptions :: StdMeanOutOptions
 stdMeanOutOptions =
   StdMeanOutOptions
@@ -6783,6 +7671,7 @@ stdMeanOutOptions =
 -- | 'stdMeanOut' with options, such as 'stdMeanOutOptions'.
 -- It finds both the standard deviation and the mean, overall or along dimensions. It writes into
 -- given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanOutWith :: StdMeanOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 stdMeanOutWith (StdMeanOutOptions dim correction keepdim) self out0 out1 =
@@ -6799,6 +7688,7 @@ stdMeanOutWith (StdMeanOutOptions dim correction keepdim) self out0 out1 =
 
 -- | @stdMeanOut@ finds both the standard deviation and the mean, overall or along dimensions. It
 -- writes into given tensors.
+-- 'stdMeanOutWith' changes the defaults in its schema:
 --
 -- > std_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 --
@@ -6807,14 +7697,22 @@ stdMeanOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 stdMeanOut = stdMeanOutWith stdMeanOutOptions
 
 -- | The arguments that 'stdMeanDim' leaves at their defaults.
+-- By default unbiased = true, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 data StdMeanDimOptions = StdMeanDimOptions
-  { -- | Default: @True@.
+  { -- | @unbiased@ divides by one less than the count.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
     stdMeanDimUnbiased :: Bool,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
     stdMeanDimKeepdim :: Bool
   }
 
--- | The defaults of 'stdMeanDim'.
+-- | The defaults of 'stdMeanDim', to update for 'stdMeanDimWith'.
+-- By default unbiased = true, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanDimOptions :: StdMeanDimOptions
 stdMeanDimOptions =
   StdMeanDimOptions
@@ -6824,6 +7722,7 @@ stdMeanDimOptions =
 
 -- | 'stdMeanDim' with options, such as 'stdMeanDimOptions'.
 -- It finds both the standard deviation and the mean, overall or along dimensions.
+-- By default unbiased = true, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.std_mean.html>.
 stdMeanDimWith :: StdMeanDimOptions -> Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
 stdMeanDimWith (StdMeanDimOptions unbiased keepdim) self dim =
@@ -6833,6 +7732,7 @@ stdMeanDimWith (StdMeanDimOptions unbiased keepdim) self dim =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @stdMeanDim@ finds both the standard deviation and the mean, overall or along dimensions.
+-- 'stdMeanDimWith' changes the defaults in its schema:
 --
 -- > std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
 --
@@ -6841,24 +7741,42 @@ stdMeanDim :: Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
 stdMeanDim = stdMeanDimWith stdMeanDimOptions
 
 -- | The arguments that 'stftUncentered' leaves at their defaults.
+-- By default normalized = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
 data StftUncenteredOptions = StftUncenteredOptions
-  { -- | Default: @Nothing@.
+  { -- | @hop_length@ is the number of samples from one frame to the next.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftUncenteredHopLength :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @win_length@ is the window\'s length, if less than n_fft.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftUncenteredWinLength :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @window@ multiplies each frame.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftUncenteredWindow :: Maybe Tensor,
-    -- | Default: @False@.
+    -- | @normalized@ scales the transform by one over the root of its length.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftUncenteredNormalized :: Bool,
-    -- | Default: @Nothing@.
+    -- | @onesided@ has only the half of the spectrum that a real signal needs.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftUncenteredOnesided :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @return_complex@ gives a complex result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftUncenteredReturnComplex :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @align_to_window@ places frames by the window\'s length, not by n_fft.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftUncenteredAlignToWindow :: Maybe Bool
   }
 
--- | The defaults of 'stftUncentered'.
+-- | The defaults of 'stftUncentered', to update for 'stftUncenteredWith'.
+-- By default normalized = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
 stftUncenteredOptions :: StftUncenteredOptions
 stftUncenteredOptions =
   StftUncenteredOptions
@@ -6873,6 +7791,7 @@ stftUncenteredOptions =
 
 -- | 'stftUncentered' with options, such as 'stftUncenteredOptions'.
 -- It takes the Fourier spectrum of each of a signal\'s overlapping windows.
+-- By default normalized = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
 stftUncenteredWith :: StftUncenteredOptions -> Tensor -> Int -> IO Tensor
 stftUncenteredWith (StftUncenteredOptions hopLength winLength window normalized onesided returnComplex alignToWindow) self nFft =
@@ -6891,6 +7810,7 @@ stftUncenteredWith (StftUncenteredOptions hopLength winLength window normalized 
     Result.tensor
 
 -- | @stftUncentered@ takes the Fourier spectrum of each of a signal\'s overlapping windows.
+-- 'stftUncenteredWith' changes the defaults in its schema:
 --
 -- > stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
 --
@@ -6899,28 +7819,50 @@ stftUncentered :: Tensor -> Int -> IO Tensor
 stftUncentered = stftUncenteredWith stftUncenteredOptions
 
 -- | The arguments that 'stft' leaves at their defaults.
+-- By default center = true, pad_mode = \"reflect\", normalized = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
 data StftOptions = StftOptions
-  { -- | Default: @Nothing@.
+  { -- | @hop_length@ is the number of samples from one frame to the next.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftHopLength :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @win_length@ is the window\'s length, if less than n_fft.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftWinLength :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @window@ multiplies each frame.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftWindow :: Maybe Tensor,
-    -- | Default: @True@.
+    -- | @center@ centres each frame on its time, by padding both ends.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftCenter :: Bool,
-    -- | Default: @\"reflect\"@.
+    -- | @pad_mode@ is how the ends are padded, such as \"reflect\".
+    -- Default: @\"reflect\"@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftPadMode :: String,
-    -- | Default: @False@.
+    -- | @normalized@ scales the transform by one over the root of its length.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftNormalized :: Bool,
-    -- | Default: @Nothing@.
+    -- | @onesided@ has only the half of the spectrum that a real signal needs.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftOnesided :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @return_complex@ gives a complex result.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftReturnComplex :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @align_to_window@ places frames by the window\'s length, not by n_fft.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
     stftAlignToWindow :: Maybe Bool
   }
 
--- | The defaults of 'stft'.
+-- | The defaults of 'stft', to update for 'stftWith'.
+-- By default center = true, pad_mode = \"reflect\", normalized = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
 stftOptions :: StftOptions
 stftOptions =
   StftOptions
@@ -6937,6 +7879,7 @@ stftOptions =
 
 -- | 'stft' with options, such as 'stftOptions'.
 -- It takes the Fourier spectrum of each of a signal\'s overlapping windows.
+-- By default center = true, pad_mode = \"reflect\", normalized = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.stft.html>.
 stftWith :: StftOptions -> Tensor -> Int -> IO Tensor
 stftWith (StftOptions hopLength winLength window center padMode normalized onesided returnComplex alignToWindow) self nFft =
@@ -6957,6 +7900,7 @@ stftWith (StftOptions hopLength winLength window center padMode normalized onesi
     Result.tensor
 
 -- | @stft@ takes the Fourier spectrum of each of a signal\'s overlapping windows.
+-- 'stftWith' changes the defaults in its schema:
 --
 -- > stft.center(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, str pad_mode="reflect", bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
 --
@@ -6983,12 +7927,18 @@ stride self dim =
   Shim.call 0x87233e6329f4c762 [Arg.Tensor self, Arg.Int dim] Result.int
 
 -- | The arguments that 'subScalar' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 data SubScalarOptions = SubScalarOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
     subScalarAlpha :: Scalar
   }
 
--- | The defaults of 'subScalar'.
+-- | The defaults of 'subScalar', to update for 'subScalarWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subScalarOptions :: SubScalarOptions
 subScalarOptions =
   SubScalarOptions
@@ -6997,12 +7947,14 @@ subScalarOptions =
 
 -- | 'subScalar' with options, such as 'subScalarOptions'.
 -- It subtracts other, times alpha, from each element.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subScalarWith :: SubScalarOptions -> Tensor -> Scalar -> IO Tensor
 subScalarWith (SubScalarOptions alpha) self other =
   Shim.call 0x1cea785223a48f59 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- | @subScalar@ subtracts other, times alpha, from each element.
+-- 'subScalarWith' changes the defaults in its schema:
 --
 -- > sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 --
@@ -7011,12 +7963,18 @@ subScalar :: Tensor -> Scalar -> IO Tensor
 subScalar = subScalarWith subScalarOptions
 
 -- | The arguments that 'subScalarOut' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 data SubScalarOutOptions = SubScalarOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
     subScalarOutAlpha :: Scalar
   }
 
--- | The defaults of 'subScalarOut'.
+-- | The defaults of 'subScalarOut', to update for 'subScalarOutWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subScalarOutOptions :: SubScalarOutOptions
 subScalarOutOptions =
   SubScalarOutOptions
@@ -7025,6 +7983,7 @@ subScalarOutOptions =
 
 -- | 'subScalarOut' with options, such as 'subScalarOutOptions'.
 -- It subtracts other, times alpha, from each element. It writes into given tensors.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subScalarOutWith :: SubScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 subScalarOutWith (SubScalarOutOptions alpha) self other out =
@@ -7034,6 +7993,7 @@ subScalarOutWith (SubScalarOutOptions alpha) self other out =
     (Result.Same out)
 
 -- | @subScalarOut@ subtracts other, times alpha, from each element. It writes into given tensors.
+-- 'subScalarOutWith' changes the defaults in its schema:
 --
 -- > sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -7042,12 +8002,18 @@ subScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 subScalarOut = subScalarOutWith subScalarOutOptions
 
 -- | The arguments that 'sub' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 data SubOptions = SubOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
     subAlpha :: Scalar
   }
 
--- | The defaults of 'sub'.
+-- | The defaults of 'sub', to update for 'subWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subOptions :: SubOptions
 subOptions =
   SubOptions
@@ -7056,12 +8022,14 @@ subOptions =
 
 -- | 'sub' with options, such as 'subOptions'.
 -- It subtracts other, times alpha, from each element.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subWith :: SubOptions -> Tensor -> Tensor -> IO Tensor
 subWith (SubOptions alpha) self other =
   Shim.call 0xb866f8cb5ef457ff [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- | @sub@ subtracts other, times alpha, from each element.
+-- 'subWith' changes the defaults in its schema:
 --
 -- > sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 --
@@ -7070,12 +8038,18 @@ sub :: Tensor -> Tensor -> IO Tensor
 sub = subWith subOptions
 
 -- | The arguments that 'subOut' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 data SubOutOptions = SubOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
     subOutAlpha :: Scalar
   }
 
--- | The defaults of 'subOut'.
+-- | The defaults of 'subOut', to update for 'subOutWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subOutOptions :: SubOutOptions
 subOutOptions =
   SubOutOptions
@@ -7084,6 +8058,7 @@ subOutOptions =
 
 -- | 'subOut' with options, such as 'subOutOptions'.
 -- It subtracts other, times alpha, from each element. It writes into given tensors.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subOutWith :: SubOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 subOutWith (SubOutOptions alpha) self other out =
@@ -7093,6 +8068,7 @@ subOutWith (SubOutOptions alpha) self other out =
     (Result.Same out)
 
 -- | @subOut@ subtracts other, times alpha, from each element. It writes into given tensors.
+-- 'subOutWith' changes the defaults in its schema:
 --
 -- > sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -7101,12 +8077,18 @@ subOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 subOut = subOutWith subOutOptions
 
 -- | The arguments that 'subScalarInPlace' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 data SubScalarInPlaceOptions = SubScalarInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
     subScalarInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'subScalarInPlace'.
+-- | The defaults of 'subScalarInPlace', to update for 'subScalarInPlaceWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subScalarInPlaceOptions :: SubScalarInPlaceOptions
 subScalarInPlaceOptions =
   SubScalarInPlaceOptions
@@ -7115,6 +8097,7 @@ subScalarInPlaceOptions =
 
 -- | 'subScalarInPlace' with options, such as 'subScalarInPlaceOptions'.
 -- It subtracts other, times alpha, from each element. It works in place.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subScalarInPlaceWith :: SubScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 subScalarInPlaceWith (SubScalarInPlaceOptions alpha) self other =
@@ -7124,6 +8107,7 @@ subScalarInPlaceWith (SubScalarInPlaceOptions alpha) self other =
     (Result.Same self)
 
 -- | @subScalarInPlace@ subtracts other, times alpha, from each element. It works in place.
+-- 'subScalarInPlaceWith' changes the defaults in its schema:
 --
 -- > sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 --
@@ -7132,12 +8116,18 @@ subScalarInPlace :: Tensor -> Scalar -> IO Tensor
 subScalarInPlace = subScalarInPlaceWith subScalarInPlaceOptions
 
 -- | The arguments that 'subInPlace' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 data SubInPlaceOptions = SubInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
     subInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'subInPlace'.
+-- | The defaults of 'subInPlace', to update for 'subInPlaceWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subInPlaceOptions :: SubInPlaceOptions
 subInPlaceOptions =
   SubInPlaceOptions
@@ -7146,6 +8136,7 @@ subInPlaceOptions =
 
 -- | 'subInPlace' with options, such as 'subInPlaceOptions'.
 -- It subtracts other, times alpha, from each element. It works in place.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sub.html>.
 subInPlaceWith :: SubInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 subInPlaceWith (SubInPlaceOptions alpha) self other =
@@ -7155,6 +8146,7 @@ subInPlaceWith (SubInPlaceOptions alpha) self other =
     (Result.Same self)
 
 -- | @subInPlace@ subtracts other, times alpha, from each element. It works in place.
+-- 'subInPlaceWith' changes the defaults in its schema:
 --
 -- > sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
 --
@@ -7163,12 +8155,18 @@ subInPlace :: Tensor -> Tensor -> IO Tensor
 subInPlace = subInPlaceWith subInPlaceOptions
 
 -- | The arguments that 'subtractScalar' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 data SubtractScalarOptions = SubtractScalarOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
     subtractScalarAlpha :: Scalar
   }
 
--- | The defaults of 'subtractScalar'.
+-- | The defaults of 'subtractScalar', to update for 'subtractScalarWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractScalarOptions :: SubtractScalarOptions
 subtractScalarOptions =
   SubtractScalarOptions
@@ -7177,12 +8175,14 @@ subtractScalarOptions =
 
 -- | 'subtractScalar' with options, such as 'subtractScalarOptions'.
 -- It subtracts other, times alpha, from each element.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractScalarWith :: SubtractScalarOptions -> Tensor -> Scalar -> IO Tensor
 subtractScalarWith (SubtractScalarOptions alpha) self other =
   Shim.call 0x3438033105bfb6ad [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- | @subtractScalar@ subtracts other, times alpha, from each element.
+-- 'subtractScalarWith' changes the defaults in its schema:
 --
 -- > subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 --
@@ -7191,12 +8191,18 @@ subtractScalar :: Tensor -> Scalar -> IO Tensor
 subtractScalar = subtractScalarWith subtractScalarOptions
 
 -- | The arguments that 'subtract' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 data SubtractOptions = SubtractOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
     subtractAlpha :: Scalar
   }
 
--- | The defaults of 'subtract'.
+-- | The defaults of 'subtract', to update for 'subtractWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractOptions :: SubtractOptions
 subtractOptions =
   SubtractOptions
@@ -7205,12 +8211,14 @@ subtractOptions =
 
 -- | 'subtract' with options, such as 'subtractOptions'.
 -- It subtracts other, times alpha, from each element.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractWith :: SubtractOptions -> Tensor -> Tensor -> IO Tensor
 subtractWith (SubtractOptions alpha) self other =
   Shim.call 0xd6ea213c64dc35e3 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- | @subtract@ subtracts other, times alpha, from each element.
+-- 'subtractWith' changes the defaults in its schema:
 --
 -- > subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 --
@@ -7219,12 +8227,18 @@ subtract :: Tensor -> Tensor -> IO Tensor
 subtract = subtractWith subtractOptions
 
 -- | The arguments that 'subtractOut' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 data SubtractOutOptions = SubtractOutOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
     subtractOutAlpha :: Scalar
   }
 
--- | The defaults of 'subtractOut'.
+-- | The defaults of 'subtractOut', to update for 'subtractOutWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractOutOptions :: SubtractOutOptions
 subtractOutOptions =
   SubtractOutOptions
@@ -7233,6 +8247,7 @@ subtractOutOptions =
 
 -- | 'subtractOut' with options, such as 'subtractOutOptions'.
 -- It subtracts other, times alpha, from each element. It writes into given tensors.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractOutWith :: SubtractOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 subtractOutWith (SubtractOutOptions alpha) self other out =
@@ -7242,6 +8257,7 @@ subtractOutWith (SubtractOutOptions alpha) self other out =
     (Result.Same out)
 
 -- | @subtractOut@ subtracts other, times alpha, from each element. It writes into given tensors.
+-- 'subtractOutWith' changes the defaults in its schema:
 --
 -- > subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 --
@@ -7250,12 +8266,18 @@ subtractOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 subtractOut = subtractOutWith subtractOutOptions
 
 -- | The arguments that 'subtractScalarInPlace' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 data SubtractScalarInPlaceOptions = SubtractScalarInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
     subtractScalarInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'subtractScalarInPlace'.
+-- | The defaults of 'subtractScalarInPlace', to update for 'subtractScalarInPlaceWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractScalarInPlaceOptions :: SubtractScalarInPlaceOptions
 subtractScalarInPlaceOptions =
   SubtractScalarInPlaceOptions
@@ -7264,6 +8286,7 @@ subtractScalarInPlaceOptions =
 
 -- | 'subtractScalarInPlace' with options, such as 'subtractScalarInPlaceOptions'.
 -- It subtracts other, times alpha, from each element. It works in place.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractScalarInPlaceWith :: SubtractScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 subtractScalarInPlaceWith (SubtractScalarInPlaceOptions alpha) self other =
@@ -7273,6 +8296,7 @@ subtractScalarInPlaceWith (SubtractScalarInPlaceOptions alpha) self other =
     (Result.Same self)
 
 -- | @subtractScalarInPlace@ subtracts other, times alpha, from each element. It works in place.
+-- 'subtractScalarInPlaceWith' changes the defaults in its schema:
 --
 -- > subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 --
@@ -7281,12 +8305,18 @@ subtractScalarInPlace :: Tensor -> Scalar -> IO Tensor
 subtractScalarInPlace = subtractScalarInPlaceWith subtractScalarInPlaceOptions
 
 -- | The arguments that 'subtractInPlace' leaves at their defaults.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 data SubtractInPlaceOptions = SubtractInPlaceOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @alpha@ multiplies the second operand first.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
     subtractInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'subtractInPlace'.
+-- | The defaults of 'subtractInPlace', to update for 'subtractInPlaceWith'.
+-- By default alpha = 1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractInPlaceOptions :: SubtractInPlaceOptions
 subtractInPlaceOptions =
   SubtractInPlaceOptions
@@ -7295,6 +8325,7 @@ subtractInPlaceOptions =
 
 -- | 'subtractInPlace' with options, such as 'subtractInPlaceOptions'.
 -- It subtracts other, times alpha, from each element. It works in place.
+-- By default alpha = 1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.subtract.html>.
 subtractInPlaceWith :: SubtractInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 subtractInPlaceWith (SubtractInPlaceOptions alpha) self other =
@@ -7304,6 +8335,7 @@ subtractInPlaceWith (SubtractInPlaceOptions alpha) self other =
     (Result.Same self)
 
 -- | @subtractInPlace@ subtracts other, times alpha, from each element. It works in place.
+-- 'subtractInPlaceWith' changes the defaults in its schema:
 --
 -- > subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
 --
@@ -7312,12 +8344,16 @@ subtractInPlace :: Tensor -> Tensor -> IO Tensor
 subtractInPlace = subtractInPlaceWith subtractInPlaceOptions
 
 -- | The arguments that 'sum' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 data SumOptions = SumOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
     sumDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sum'.
+-- | The defaults of 'sum', to update for 'sumWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumOptions :: SumOptions
 sumOptions =
   SumOptions
@@ -7332,6 +8368,7 @@ sumWith (SumOptions dtype) self =
   Shim.call 0xca322612ebe927f8 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
 -- | @sum@ adds up the elements, overall or along dimensions.
+-- 'sumWith' changes the defaults in its schema:
 --
 -- > sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
 --
@@ -7340,14 +8377,22 @@ sum :: Tensor -> IO Tensor
 sum = sumWith sumOptions
 
 -- | The arguments that 'sumDimOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 data SumDimOutOptions = SumDimOutOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
     sumDimOutKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
     sumDimOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sumDimOut'.
+-- | The defaults of 'sumDimOut', to update for 'sumDimOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumDimOutOptions :: SumDimOutOptions
 sumDimOutOptions =
   SumDimOutOptions
@@ -7357,6 +8402,7 @@ sumDimOutOptions =
 
 -- | 'sumDimOut' with options, such as 'sumDimOutOptions'.
 -- It adds up the elements, overall or along dimensions. It writes into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumDimOutWith :: SumDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 sumDimOutWith (SumDimOutOptions keepdim dtype) self dim out =
@@ -7371,6 +8417,7 @@ sumDimOutWith (SumDimOutOptions keepdim dtype) self dim out =
     (Result.Same out)
 
 -- | @sumDimOut@ adds up the elements, overall or along dimensions. It writes into given tensors.
+-- 'sumDimOutWith' changes the defaults in its schema:
 --
 -- > sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -7379,14 +8426,22 @@ sumDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 sumDimOut = sumDimOutWith sumDimOutOptions
 
 -- | The arguments that 'sumDim' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 data SumDimOptions = SumDimOptions
-  { -- | Default: @False@.
+  { -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
     sumDimKeepdim :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
     sumDimDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sumDim'.
+-- | The defaults of 'sumDim', to update for 'sumDimWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumDimOptions :: SumDimOptions
 sumDimOptions =
   SumDimOptions
@@ -7396,6 +8451,7 @@ sumDimOptions =
 
 -- | 'sumDim' with options, such as 'sumDimOptions'.
 -- It adds up the elements, overall or along dimensions.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumDimWith :: SumDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 sumDimWith (SumDimOptions keepdim dtype) self dim =
@@ -7405,6 +8461,7 @@ sumDimWith (SumDimOptions keepdim dtype) self dim =
     Result.tensor
 
 -- | @sumDim@ adds up the elements, overall or along dimensions.
+-- 'sumDimWith' changes the defaults in its schema:
 --
 -- > sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 --
@@ -7413,12 +8470,16 @@ sumDim :: Tensor -> Maybe [Int] -> IO Tensor
 sumDim = sumDimWith sumDimOptions
 
 -- | The arguments that 'sumOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 data SumOutOptions = SumOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the element type to compute in.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
     sumOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sumOut'.
+-- | The defaults of 'sumOut', to update for 'sumOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sum.html>.
 sumOutOptions :: SumOutOptions
 sumOutOptions =
   SumOutOptions
@@ -7436,6 +8497,7 @@ sumOutWith (SumOutOptions dtype) self out =
     (Result.Same out)
 
 -- | @sumOut@ adds up the elements, overall or along dimensions. It writes into given tensors.
+-- 'sumOutWith' changes the defaults in its schema:
 --
 -- > sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -7453,14 +8515,22 @@ sumToSize self size' =
   Shim.call 0xe2fe4fe620dcdc4d [Arg.Tensor self, Arg.Ints size'] Result.tensor
 
 -- | The arguments that 'svd' leaves at their defaults.
+-- By default some = true, compute_uv = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
 data SvdOptions = SvdOptions
-  { -- | Default: @True@.
+  { -- | @some@ computes only as many singular vectors as values.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
     svdSome :: Bool,
-    -- | Default: @True@.
+    -- | @compute_uv@ also computes the singular vectors.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
     svdComputeUv :: Bool
   }
 
--- | The defaults of 'svd'.
+-- | The defaults of 'svd', to update for 'svdWith'.
+-- By default some = true, compute_uv = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
 svdOptions :: SvdOptions
 svdOptions =
   SvdOptions
@@ -7470,6 +8540,7 @@ svdOptions =
 
 -- | 'svd' with options, such as 'svdOptions'.
 -- It factors a matrix into U, its singular values, and V; prefer linalg_svd.
+-- By default some = true, compute_uv = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
 svdWith :: SvdOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 svdWith (SvdOptions some computeUv) self =
@@ -7479,6 +8550,7 @@ svdWith (SvdOptions some computeUv) self =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- | @svd@ factors a matrix into U, its singular values, and V; prefer linalg_svd.
+-- 'svdWith' changes the defaults in its schema:
 --
 -- > svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
 --
@@ -7487,14 +8559,22 @@ svd :: Tensor -> IO (Tensor, Tensor, Tensor)
 svd = svdWith svdOptions
 
 -- | The arguments that 'svdOut' leaves at their defaults.
+-- By default some = true, compute_uv = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
 data SvdOutOptions = SvdOutOptions
-  { -- | Default: @True@.
+  { -- | @some@ computes only as many singular vectors as values.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
     svdOutSome :: Bool,
-    -- | Default: @True@.
+    -- | @compute_uv@ also computes the singular vectors.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
     svdOutComputeUv :: Bool
   }
 
--- | The defaults of 'svdOut'.
+-- | The defaults of 'svdOut', to update for 'svdOutWith'.
+-- By default some = true, compute_uv = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
 svdOutOptions :: SvdOutOptions
 svdOutOptions =
   SvdOutOptions
@@ -7505,6 +8585,7 @@ svdOutOptions =
 -- | 'svdOut' with options, such as 'svdOutOptions'.
 -- It factors a matrix into U, its singular values, and V; prefer linalg_svd. It writes into given
 -- tensors.
+-- By default some = true, compute_uv = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.svd.html>.
 svdOutWith :: SvdOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 svdOutWith (SvdOutOptions some computeUv) self u s v =
@@ -7515,6 +8596,7 @@ svdOutWith (SvdOutOptions some computeUv) self u s v =
 
 -- | @svdOut@ factors a matrix into U, its singular values, and V; prefer linalg_svd. It writes into
 -- given tensors.
+-- 'svdOutWith' changes the defaults in its schema:
 --
 -- > svd.U(Tensor self, bool some=True, bool compute_uv=True, *, Tensor(a!) U, Tensor(b!) S, Tensor(c!) V) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) V)
 --
@@ -7560,13 +8642,15 @@ swapdimsInPlace self dim0 dim1 =
 
 -- | The arguments that 'symConstrainRange' leaves at their defaults.
 data SymConstrainRangeOptions = SymConstrainRangeOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
     symConstrainRangeMin :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
     symConstrainRangeMax :: Maybe Int
   }
 
--- | The defaults of 'symConstrainRange'.
+-- | The defaults of 'symConstrainRange', to update for 'symConstrainRangeWith'.
 symConstrainRangeOptions :: SymConstrainRangeOptions
 symConstrainRangeOptions =
   SymConstrainRangeOptions
@@ -7582,20 +8666,24 @@ symConstrainRangeWith (SymConstrainRangeOptions min max) size' =
     [Arg.Scalar size', Arg.Maybe Arg.Int min, Arg.Maybe Arg.Int max]
     Result.none
 
--- |
+-- | @symConstrainRange@ is the operator sym_constrain_range.
+-- 'symConstrainRangeWith' changes the defaults in its schema:
+--
 -- > sym_constrain_range(Scalar size, *, int? min=None, int? max=None) -> ()
 symConstrainRange :: Scalar -> IO ()
 symConstrainRange = symConstrainRangeWith symConstrainRangeOptions
 
 -- | The arguments that 'symConstrainRangeForSize' leaves at their defaults.
 data SymConstrainRangeForSizeOptions = SymConstrainRangeForSizeOptions
-  { -- | Default: @Nothing@.
+  { -- | @min@ is the lower bound.
+    -- Default: @Nothing@.
     symConstrainRangeForSizeMin :: Maybe Int,
-    -- | Default: @Nothing@.
+    -- | @max@ is the upper bound.
+    -- Default: @Nothing@.
     symConstrainRangeForSizeMax :: Maybe Int
   }
 
--- | The defaults of 'symConstrainRangeForSize'.
+-- | The defaults of 'symConstrainRangeForSize', to update for 'symConstrainRangeForSizeWith'.
 symConstrainRangeForSizeOptions :: SymConstrainRangeForSizeOptions
 symConstrainRangeForSizeOptions =
   SymConstrainRangeForSizeOptions
@@ -7611,18 +8699,23 @@ symConstrainRangeForSizeWith (SymConstrainRangeForSizeOptions min max) size' =
     [Arg.Scalar size', Arg.Maybe Arg.Int min, Arg.Maybe Arg.Int max]
     Result.none
 
--- |
+-- | @symConstrainRangeForSize@ is the operator sym_constrain_range_for_size.
+-- 'symConstrainRangeForSizeWith' changes the defaults in its schema:
+--
 -- > sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()
 symConstrainRangeForSize :: Scalar -> IO ()
 symConstrainRangeForSize = symConstrainRangeForSizeWith symConstrainRangeForSizeOptions
 
 -- | The arguments that 'symIsContiguous' leaves at their defaults.
+-- By default memory_format = contiguous.
 data SymIsContiguousOptions = SymIsContiguousOptions
-  { -- | Default: @MemoryFormatContiguous@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @MemoryFormatContiguous@.
     symIsContiguousMemoryFormat :: MemoryFormat
   }
 
--- | The defaults of 'symIsContiguous'.
+-- | The defaults of 'symIsContiguous', to update for 'symIsContiguousWith'.
+-- By default memory_format = contiguous.
 symIsContiguousOptions :: SymIsContiguousOptions
 symIsContiguousOptions =
   SymIsContiguousOptions
@@ -7630,34 +8723,41 @@ symIsContiguousOptions =
     }
 
 -- | 'symIsContiguous' with options, such as 'symIsContiguousOptions'.
+-- By default memory_format = contiguous.
 symIsContiguousWith :: SymIsContiguousOptions -> Tensor -> IO Bool
 symIsContiguousWith (SymIsContiguousOptions memoryFormat) self =
   Shim.call 0xbbb552f0f17aa82f [Arg.Tensor self, Arg.Enum memoryFormat] Result.bool
 
--- |
+-- | @symIsContiguous@ is the operator sym_is_contiguous.
+-- 'symIsContiguousWith' changes the defaults in its schema:
+--
 -- > sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> bool
 symIsContiguous :: Tensor -> IO Bool
 symIsContiguous = symIsContiguousWith symIsContiguousOptions
 
--- |
+-- | @symNumel@ is the operator sym_numel.
+--
 -- > sym_numel(Tensor self) -> int
 symNumel :: Tensor -> IO Int
 symNumel self =
   Shim.call 0x37cd44ca15f1d3de [Arg.Tensor self] Result.int
 
--- |
+-- | @symSize@ is the operator sym_size.int.
+--
 -- > sym_size.int(Tensor self, int dim) -> int
 symSize :: Tensor -> Int -> IO Int
 symSize self dim =
   Shim.call 0xdbba6d41e54ff13a [Arg.Tensor self, Arg.Int dim] Result.int
 
--- |
+-- | @symStorageOffset@ is the operator sym_storage_offset.
+--
 -- > sym_storage_offset(Tensor self) -> int
 symStorageOffset :: Tensor -> IO Int
 symStorageOffset self =
   Shim.call 0x325011dd5c34dc5c [Arg.Tensor self] Result.int
 
--- |
+-- | @symStride@ is the operator sym_stride.int.
+--
 -- > sym_stride.int(Tensor self, int dim) -> int
 symStride :: Tensor -> Int -> IO Int
 symStride self dim =

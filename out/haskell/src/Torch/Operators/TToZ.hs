@@ -565,12 +565,16 @@ takeOut self index out =
     (Result.Same out)
 
 -- | The arguments that 'takeAlongDim' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
 data TakeAlongDimOptions = TakeAlongDimOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
     takeAlongDimDim :: Maybe Int
   }
 
--- | The defaults of 'takeAlongDim'.
+-- | The defaults of 'takeAlongDim', to update for 'takeAlongDimWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
 takeAlongDimOptions :: TakeAlongDimOptions
 takeAlongDimOptions =
   TakeAlongDimOptions
@@ -588,6 +592,7 @@ takeAlongDimWith (TakeAlongDimOptions dim) self indices =
     Result.tensor
 
 -- | @takeAlongDim@ picks elements along a dimension by indices such as argsort gives.
+-- 'takeAlongDimWith' changes the defaults in its schema:
 --
 -- > take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
 --
@@ -596,12 +601,16 @@ takeAlongDim :: Tensor -> Tensor -> IO Tensor
 takeAlongDim = takeAlongDimWith takeAlongDimOptions
 
 -- | The arguments that 'takeAlongDimOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
 data TakeAlongDimOutOptions = TakeAlongDimOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
     takeAlongDimOutDim :: Maybe Int
   }
 
--- | The defaults of 'takeAlongDimOut'.
+-- | The defaults of 'takeAlongDimOut', to update for 'takeAlongDimOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.take_along_dim.html>.
 takeAlongDimOutOptions :: TakeAlongDimOutOptions
 takeAlongDimOutOptions =
   TakeAlongDimOutOptions
@@ -621,6 +630,7 @@ takeAlongDimOutWith (TakeAlongDimOutOptions dim) self indices out =
 
 -- | @takeAlongDimOut@ picks elements along a dimension by indices such as argsort gives. It writes
 -- into given tensors.
+-- 'takeAlongDimOutWith' changes the defaults in its schema:
 --
 -- > take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -684,13 +694,15 @@ tanhInPlace :: Tensor -> IO Tensor
 tanhInPlace self =
   Shim.call 0x790d6460d7064622 [Arg.Tensor self] (Result.Same self)
 
--- |
+-- | @tanhBackward@ is the operator tanh_backward.
+--
 -- > tanh_backward(Tensor grad_output, Tensor output) -> Tensor
 tanhBackward :: Tensor -> Tensor -> IO Tensor
 tanhBackward gradOutput output =
   Shim.call 0x560402eb1e60f524 [Arg.Tensor gradOutput, Arg.Tensor output] Result.tensor
 
--- |
+-- | @tanhBackwardOut@ is the operator tanh_backward.grad_input.
+--
 -- > tanh_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
 tanhBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 tanhBackwardOut gradOutput output gradInput =
@@ -700,12 +712,18 @@ tanhBackwardOut gradOutput output gradInput =
     (Result.Same gradInput)
 
 -- | The arguments that 'tensorSplitIndices' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 data TensorSplitIndicesOptions = TensorSplitIndicesOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
     tensorSplitIndicesDim :: Int
   }
 
--- | The defaults of 'tensorSplitIndices'.
+-- | The defaults of 'tensorSplitIndices', to update for 'tensorSplitIndicesWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 tensorSplitIndicesOptions :: TensorSplitIndicesOptions
 tensorSplitIndicesOptions =
   TensorSplitIndicesOptions
@@ -714,6 +732,7 @@ tensorSplitIndicesOptions =
 
 -- | 'tensorSplitIndices' with options, such as 'tensorSplitIndicesOptions'.
 -- It cuts a dimension into a number of nearly equal views, or at given indices.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 tensorSplitIndicesWith :: TensorSplitIndicesOptions -> Tensor -> [Int] -> IO [Tensor]
 tensorSplitIndicesWith (TensorSplitIndicesOptions dim) self indices =
@@ -723,6 +742,7 @@ tensorSplitIndicesWith (TensorSplitIndicesOptions dim) self indices =
     (Result.list Result.tensor)
 
 -- | @tensorSplitIndices@ cuts a dimension into a number of nearly equal views, or at given indices.
+-- 'tensorSplitIndicesWith' changes the defaults in its schema:
 --
 -- > tensor_split.indices(Tensor(a -> *) self, int[] indices, int dim=0) -> Tensor(a)[]
 --
@@ -731,12 +751,18 @@ tensorSplitIndices :: Tensor -> [Int] -> IO [Tensor]
 tensorSplitIndices = tensorSplitIndicesWith tensorSplitIndicesOptions
 
 -- | The arguments that 'tensorSplit' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 data TensorSplitOptions = TensorSplitOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
     tensorSplitDim :: Int
   }
 
--- | The defaults of 'tensorSplit'.
+-- | The defaults of 'tensorSplit', to update for 'tensorSplitWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 tensorSplitOptions :: TensorSplitOptions
 tensorSplitOptions =
   TensorSplitOptions
@@ -745,6 +771,7 @@ tensorSplitOptions =
 
 -- | 'tensorSplit' with options, such as 'tensorSplitOptions'.
 -- It cuts a dimension into a number of nearly equal views, or at given indices.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 tensorSplitWith :: TensorSplitOptions -> Tensor -> Int -> IO [Tensor]
 tensorSplitWith (TensorSplitOptions dim) self sections =
@@ -754,6 +781,7 @@ tensorSplitWith (TensorSplitOptions dim) self sections =
     (Result.list Result.tensor)
 
 -- | @tensorSplit@ cuts a dimension into a number of nearly equal views, or at given indices.
+-- 'tensorSplitWith' changes the defaults in its schema:
 --
 -- > tensor_split.sections(Tensor(a -> *) self, int sections, int dim=0) -> Tensor(a)[]
 --
@@ -762,12 +790,18 @@ tensorSplit :: Tensor -> Int -> IO [Tensor]
 tensorSplit = tensorSplitWith tensorSplitOptions
 
 -- | The arguments that 'tensorSplitTensor' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 data TensorSplitTensorOptions = TensorSplitTensorOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
     tensorSplitTensorDim :: Int
   }
 
--- | The defaults of 'tensorSplitTensor'.
+-- | The defaults of 'tensorSplitTensor', to update for 'tensorSplitTensorWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 tensorSplitTensorOptions :: TensorSplitTensorOptions
 tensorSplitTensorOptions =
   TensorSplitTensorOptions
@@ -776,6 +810,7 @@ tensorSplitTensorOptions =
 
 -- | 'tensorSplitTensor' with options, such as 'tensorSplitTensorOptions'.
 -- It cuts a dimension into a number of nearly equal views, or at given indices.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.tensor_split.html>.
 tensorSplitTensorWith :: TensorSplitTensorOptions -> Tensor -> Tensor -> IO [Tensor]
 tensorSplitTensorWith (TensorSplitTensorOptions dim) self tensorIndicesOrSections =
@@ -785,6 +820,7 @@ tensorSplitTensorWith (TensorSplitTensorOptions dim) self tensorIndicesOrSection
     (Result.list Result.tensor)
 
 -- | @tensorSplitTensor@ cuts a dimension into a number of nearly equal views, or at given indices.
+-- 'tensorSplitTensorWith' changes the defaults in its schema:
 --
 -- > tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
 --
@@ -818,16 +854,21 @@ tensordotOut self other dimsSelf dimsOther out =
     (Result.Same out)
 
 -- | The arguments that 'thnnConv2d' leaves at their defaults.
+-- By default stride = [1, 1], padding = [0, 0].
 data ThnnConv2dOptions = ThnnConv2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     thnnConv2dBias :: Maybe Tensor,
-    -- | Default: @[1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1]@.
     thnnConv2dStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
     thnnConv2dPadding :: [Int]
   }
 
--- | The defaults of 'thnnConv2d'.
+-- | The defaults of 'thnnConv2d', to update for 'thnnConv2dWith'.
+-- By default stride = [1, 1], padding = [0, 0].
 thnnConv2dOptions :: ThnnConv2dOptions
 thnnConv2dOptions =
   ThnnConv2dOptions
@@ -837,6 +878,7 @@ thnnConv2dOptions =
     }
 
 -- | 'thnnConv2d' with options, such as 'thnnConv2dOptions'.
+-- By default stride = [1, 1], padding = [0, 0].
 thnnConv2dWith :: ThnnConv2dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 thnnConv2dWith (ThnnConv2dOptions bias stride padding) self weight kernelSize =
   Shim.call
@@ -850,22 +892,29 @@ thnnConv2dWith (ThnnConv2dOptions bias stride padding) self weight kernelSize =
     ]
     Result.tensor
 
--- |
+-- | @thnnConv2d@ is the operator thnn_conv2d.
+-- 'thnnConv2dWith' changes the defaults in its schema:
+--
 -- > thnn_conv2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0) -> Tensor
 thnnConv2d :: Tensor -> Tensor -> [Int] -> IO Tensor
 thnnConv2d = thnnConv2dWith thnnConv2dOptions
 
 -- | The arguments that 'thnnConv2dOut' leaves at their defaults.
+-- By default stride = [1, 1], padding = [0, 0].
 data ThnnConv2dOutOptions = ThnnConv2dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @bias@ is added to each channel of the result.
+    -- Default: @Nothing@.
     thnnConv2dOutBias :: Maybe Tensor,
-    -- | Default: @[1, 1]@.
+    -- | @stride@ is how far the window moves.
+    -- Default: @[1, 1]@.
     thnnConv2dOutStride :: [Int],
-    -- | Default: @[0, 0]@.
+    -- | @padding@ is added to each side of the input.
+    -- Default: @[0, 0]@.
     thnnConv2dOutPadding :: [Int]
   }
 
--- | The defaults of 'thnnConv2dOut'.
+-- | The defaults of 'thnnConv2dOut', to update for 'thnnConv2dOutWith'.
+-- By default stride = [1, 1], padding = [0, 0].
 thnnConv2dOutOptions :: ThnnConv2dOutOptions
 thnnConv2dOutOptions =
   ThnnConv2dOutOptions
@@ -875,6 +924,7 @@ thnnConv2dOutOptions =
     }
 
 -- | 'thnnConv2dOut' with options, such as 'thnnConv2dOutOptions'.
+-- By default stride = [1, 1], padding = [0, 0].
 thnnConv2dOutWith :: ThnnConv2dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 thnnConv2dOutWith (ThnnConv2dOutOptions bias stride padding) self weight kernelSize out =
   Shim.call
@@ -889,7 +939,9 @@ thnnConv2dOutWith (ThnnConv2dOutOptions bias stride padding) self weight kernelS
     ]
     (Result.Same out)
 
--- |
+-- | @thnnConv2dOut@ is the operator thnn_conv2d.out.
+-- 'thnnConv2dOutWith' changes the defaults in its schema:
+--
 -- > thnn_conv2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 thnnConv2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 thnnConv2dOut = thnnConv2dOutWith thnnConv2dOutOptions
@@ -932,7 +984,8 @@ thresholdInPlace self threshold' value =
     [Arg.Tensor self, Arg.Scalar threshold', Arg.Scalar value]
     (Result.Same self)
 
--- |
+-- | @thresholdBackward@ is the operator threshold_backward.
+--
 -- > threshold_backward(Tensor grad_output, Tensor self, Scalar threshold) -> Tensor
 thresholdBackward :: Tensor -> Tensor -> Scalar -> IO Tensor
 thresholdBackward gradOutput self threshold' =
@@ -941,7 +994,8 @@ thresholdBackward gradOutput self threshold' =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar threshold']
     Result.tensor
 
--- |
+-- | @thresholdBackwardOut@ is the operator threshold_backward.grad_input.
+--
 -- > threshold_backward.grad_input(Tensor grad_output, Tensor self, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
 thresholdBackwardOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 thresholdBackwardOut gradOutput self threshold' gradInput =
@@ -960,16 +1014,26 @@ tile self dims =
   Shim.call 0x7c1657312bcfed82 [Arg.Tensor self, Arg.Ints dims] Result.tensor
 
 -- | The arguments that 'toDeviceDtype' leaves at their defaults.
+-- By default non_blocking = false, copy = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 data ToDeviceDtypeOptions = ToDeviceDtypeOptions
-  { -- | Default: @False@.
+  { -- | @non_blocking@ lets a copy between devices finish after the call returns.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toDeviceDtypeNonBlocking :: Bool,
-    -- | Default: @False@.
+    -- | @copy@ makes a new tensor even if nothing changes.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toDeviceDtypeCopy :: Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toDeviceDtypeMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'toDeviceDtype'.
+-- | The defaults of 'toDeviceDtype', to update for 'toDeviceDtypeWith'.
+-- By default non_blocking = false, copy = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toDeviceDtypeOptions :: ToDeviceDtypeOptions
 toDeviceDtypeOptions =
   ToDeviceDtypeOptions
@@ -980,6 +1044,7 @@ toDeviceDtypeOptions =
 
 -- | 'toDeviceDtype' with options, such as 'toDeviceDtypeOptions'.
 -- It converts to another dtype or device, copying only if it must or is told to.
+-- By default non_blocking = false, copy = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toDeviceDtypeWith :: ToDeviceDtypeOptions -> Tensor -> Device -> ScalarType -> IO Tensor
 toDeviceDtypeWith (ToDeviceDtypeOptions nonBlocking copy memoryFormat) self device dtype =
@@ -995,6 +1060,7 @@ toDeviceDtypeWith (ToDeviceDtypeOptions nonBlocking copy memoryFormat) self devi
     Result.tensor
 
 -- | @toDeviceDtype@ converts to another dtype or device, copying only if it must or is told to.
+-- 'toDeviceDtypeWith' changes the defaults in its schema:
 --
 -- > to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 --
@@ -1003,16 +1069,26 @@ toDeviceDtype :: Tensor -> Device -> ScalarType -> IO Tensor
 toDeviceDtype = toDeviceDtypeWith toDeviceDtypeOptions
 
 -- | The arguments that 'toDtype' leaves at their defaults.
+-- By default non_blocking = false, copy = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 data ToDtypeOptions = ToDtypeOptions
-  { -- | Default: @False@.
+  { -- | @non_blocking@ lets a copy between devices finish after the call returns.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toDtypeNonBlocking :: Bool,
-    -- | Default: @False@.
+    -- | @copy@ makes a new tensor even if nothing changes.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toDtypeCopy :: Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toDtypeMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'toDtype'.
+-- | The defaults of 'toDtype', to update for 'toDtypeWith'.
+-- By default non_blocking = false, copy = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toDtypeOptions :: ToDtypeOptions
 toDtypeOptions =
   ToDtypeOptions
@@ -1023,6 +1099,7 @@ toDtypeOptions =
 
 -- | 'toDtype' with options, such as 'toDtypeOptions'.
 -- It converts to another dtype or device, copying only if it must or is told to.
+-- By default non_blocking = false, copy = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toDtypeWith :: ToDtypeOptions -> Tensor -> ScalarType -> IO Tensor
 toDtypeWith (ToDtypeOptions nonBlocking copy memoryFormat) self dtype =
@@ -1037,6 +1114,7 @@ toDtypeWith (ToDtypeOptions nonBlocking copy memoryFormat) self dtype =
     Result.tensor
 
 -- | @toDtype@ converts to another dtype or device, copying only if it must or is told to.
+-- 'toDtypeWith' changes the defaults in its schema:
 --
 -- > to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 --
@@ -1045,24 +1123,42 @@ toDtype :: Tensor -> ScalarType -> IO Tensor
 toDtype = toDtypeWith toDtypeOptions
 
 -- | The arguments that 'to' leaves at their defaults.
+-- By default non_blocking = false, copy = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 data ToOptions = ToOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toDtype' :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toDevice' :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toPinMemory :: Maybe Bool,
-    -- | Default: @False@.
+    -- | @non_blocking@ lets a copy between devices finish after the call returns.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toNonBlocking :: Bool,
-    -- | Default: @False@.
+    -- | @copy@ makes a new tensor even if nothing changes.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toCopy :: Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'to'.
+-- | The defaults of 'to', to update for 'toWith'.
+-- By default non_blocking = false, copy = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toOptions :: ToOptions
 toOptions =
   ToOptions
@@ -1077,6 +1173,7 @@ toOptions =
 
 -- | 'to' with options, such as 'toOptions'.
 -- It converts to another dtype or device, copying only if it must or is told to.
+-- By default non_blocking = false, copy = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toWith :: ToOptions -> Tensor -> IO Tensor
 toWith (ToOptions dtype layout device pinMemory nonBlocking copy memoryFormat) self =
@@ -1094,6 +1191,7 @@ toWith (ToOptions dtype layout device pinMemory nonBlocking copy memoryFormat) s
     Result.tensor
 
 -- | @to@ converts to another dtype or device, copying only if it must or is told to.
+-- 'toWith' changes the defaults in its schema:
 --
 -- > to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 --
@@ -1102,16 +1200,26 @@ to :: Tensor -> IO Tensor
 to = toWith toOptions
 
 -- | The arguments that 'toOther' leaves at their defaults.
+-- By default non_blocking = false, copy = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 data ToOtherOptions = ToOtherOptions
-  { -- | Default: @False@.
+  { -- | @non_blocking@ lets a copy between devices finish after the call returns.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toOtherNonBlocking :: Bool,
-    -- | Default: @False@.
+    -- | @copy@ makes a new tensor even if nothing changes.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toOtherCopy :: Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
     toOtherMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'toOther'.
+-- | The defaults of 'toOther', to update for 'toOtherWith'.
+-- By default non_blocking = false, copy = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toOtherOptions :: ToOtherOptions
 toOtherOptions =
   ToOtherOptions
@@ -1122,6 +1230,7 @@ toOtherOptions =
 
 -- | 'toOther' with options, such as 'toOtherOptions'.
 -- It converts to another dtype or device, copying only if it must or is told to.
+-- By default non_blocking = false, copy = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to.html>.
 toOtherWith :: ToOtherOptions -> Tensor -> Tensor -> IO Tensor
 toOtherWith (ToOtherOptions nonBlocking copy memoryFormat) self other =
@@ -1136,6 +1245,7 @@ toOtherWith (ToOtherOptions nonBlocking copy memoryFormat) self other =
     Result.tensor
 
 -- | @toOther@ converts to another dtype or device, copying only if it must or is told to.
+-- 'toOtherWith' changes the defaults in its schema:
 --
 -- > to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 --
@@ -1144,14 +1254,20 @@ toOther :: Tensor -> Tensor -> IO Tensor
 toOther = toOtherWith toOtherOptions
 
 -- | The arguments that 'toDense' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_dense.html>.
 data ToDenseOptions = ToDenseOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_dense.html>.
     toDenseDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @masked_grad@ gives a gradient only to the stored elements.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_dense.html>.
     toDenseMaskedGrad :: Maybe Bool
   }
 
--- | The defaults of 'toDense'.
+-- | The defaults of 'toDense', to update for 'toDenseWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_dense.html>.
 toDenseOptions :: ToDenseOptions
 toDenseOptions =
   ToDenseOptions
@@ -1170,6 +1286,7 @@ toDenseWith (ToDenseOptions dtype maskedGrad) self =
     Result.tensor
 
 -- | @toDense@ converts a sparse or oneDNN tensor to an ordinary strided one.
+-- 'toDenseWith' changes the defaults in its schema:
 --
 -- > to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor
 --
@@ -1179,11 +1296,12 @@ toDense = toDenseWith toDenseOptions
 
 -- | The arguments that 'toDenseBackward' leaves at their defaults.
 data ToDenseBackwardOptions = ToDenseBackwardOptions
-  { -- | Default: @Nothing@.
+  { -- | @masked_grad@ gives a gradient only to the stored elements.
+    -- Default: @Nothing@.
     toDenseBackwardMaskedGrad :: Maybe Bool
   }
 
--- | The defaults of 'toDenseBackward'.
+-- | The defaults of 'toDenseBackward', to update for 'toDenseBackwardWith'.
 toDenseBackwardOptions :: ToDenseBackwardOptions
 toDenseBackwardOptions =
   ToDenseBackwardOptions
@@ -1198,18 +1316,24 @@ toDenseBackwardWith (ToDenseBackwardOptions maskedGrad) grad input =
     [Arg.Tensor grad, Arg.Tensor input, Arg.Maybe Arg.Bool maskedGrad]
     Result.tensor
 
--- |
+-- | @toDenseBackward@ is the operator to_dense_backward.
+-- 'toDenseBackwardWith' changes the defaults in its schema:
+--
 -- > to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor
 toDenseBackward :: Tensor -> Tensor -> IO Tensor
 toDenseBackward = toDenseBackwardWith toDenseBackwardOptions
 
 -- | The arguments that 'toMkldnn' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
 data ToMkldnnOptions = ToMkldnnOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
     toMkldnnDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'toMkldnn'.
+-- | The defaults of 'toMkldnn', to update for 'toMkldnnWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
 toMkldnnOptions :: ToMkldnnOptions
 toMkldnnOptions =
   ToMkldnnOptions
@@ -1224,6 +1348,7 @@ toMkldnnWith (ToMkldnnOptions dtype) self =
   Shim.call 0x363b401ea4c165e7 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
 -- | @toMkldnn@ converts a tensor to oneDNN\'s layout.
+-- 'toMkldnnWith' changes the defaults in its schema:
 --
 -- > to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
 --
@@ -1232,12 +1357,16 @@ toMkldnn :: Tensor -> IO Tensor
 toMkldnn = toMkldnnWith toMkldnnOptions
 
 -- | The arguments that 'toMkldnnOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
 data ToMkldnnOutOptions = ToMkldnnOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
     toMkldnnOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'toMkldnnOut'.
+-- | The defaults of 'toMkldnnOut', to update for 'toMkldnnOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_mkldnn.html>.
 toMkldnnOutOptions :: ToMkldnnOutOptions
 toMkldnnOutOptions =
   ToMkldnnOutOptions
@@ -1255,6 +1384,7 @@ toMkldnnOutWith (ToMkldnnOutOptions dtype) self out =
     (Result.Same out)
 
 -- | @toMkldnnOut@ converts a tensor to oneDNN\'s layout. It writes into given tensors.
+-- 'toMkldnnOutWith' changes the defaults in its schema:
 --
 -- > to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1262,7 +1392,8 @@ toMkldnnOutWith (ToMkldnnOutOptions dtype) self out =
 toMkldnnOut :: Tensor -> Tensor -> IO Tensor
 toMkldnnOut = toMkldnnOutWith toMkldnnOutOptions
 
--- |
+-- | @toMkldnnBackward@ is the operator to_mkldnn_backward.
+--
 -- > to_mkldnn_backward(Tensor grad, Tensor input) -> Tensor
 toMkldnnBackward :: Tensor -> Tensor -> IO Tensor
 toMkldnnBackward grad input =
@@ -1270,11 +1401,12 @@ toMkldnnBackward grad input =
 
 -- | The arguments that 'toPaddedTensor' leaves at their defaults.
 data ToPaddedTensorOptions = ToPaddedTensorOptions
-  { -- | Default: @Nothing@.
+  { -- | @output_size@ is the size of the result.
+    -- Default: @Nothing@.
     toPaddedTensorOutputSize :: Maybe [Int]
   }
 
--- | The defaults of 'toPaddedTensor'.
+-- | The defaults of 'toPaddedTensor', to update for 'toPaddedTensorWith'.
 toPaddedTensorOptions :: ToPaddedTensorOptions
 toPaddedTensorOptions =
   ToPaddedTensorOptions
@@ -1291,6 +1423,7 @@ toPaddedTensorWith (ToPaddedTensorOptions outputSize) self padding =
     Result.tensor
 
 -- | @toPaddedTensor@ converts a nested tensor to an ordinary one by padding its parts.
+-- 'toPaddedTensorWith' changes the defaults in its schema:
 --
 -- > to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
 toPaddedTensor :: Tensor -> Double -> IO Tensor
@@ -1298,11 +1431,12 @@ toPaddedTensor = toPaddedTensorWith toPaddedTensorOptions
 
 -- | The arguments that 'toPaddedTensorOut' leaves at their defaults.
 data ToPaddedTensorOutOptions = ToPaddedTensorOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @output_size@ is the size of the result.
+    -- Default: @Nothing@.
     toPaddedTensorOutOutputSize :: Maybe [Int]
   }
 
--- | The defaults of 'toPaddedTensorOut'.
+-- | The defaults of 'toPaddedTensorOut', to update for 'toPaddedTensorOutWith'.
 toPaddedTensorOutOptions :: ToPaddedTensorOutOptions
 toPaddedTensorOutOptions =
   ToPaddedTensorOutOptions
@@ -1321,22 +1455,31 @@ toPaddedTensorOutWith (ToPaddedTensorOutOptions outputSize) self padding out =
 
 -- | @toPaddedTensorOut@ converts a nested tensor to an ordinary one by padding its parts. It writes
 -- into given tensors.
+-- 'toPaddedTensorOutWith' changes the defaults in its schema:
 --
 -- > to_padded_tensor.out(Tensor self, float padding, int[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
 toPaddedTensorOut :: Tensor -> Double -> Tensor -> IO Tensor
 toPaddedTensorOut = toPaddedTensorOutWith toPaddedTensorOutOptions
 
 -- | The arguments that 'toSparse' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
 data ToSparseOptions = ToSparseOptions
-  { -- | Default: @Nothing@.
+  { -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
     toSparseLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @blocksize@ is the rows and columns of each stored block.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
     toSparseBlocksize :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @dense_dim@ is how many of the last dimensions stay dense.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
     toSparseDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparse'.
+-- | The defaults of 'toSparse', to update for 'toSparseWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse.html>.
 toSparseOptions :: ToSparseOptions
 toSparseOptions =
   ToSparseOptions
@@ -1360,6 +1503,7 @@ toSparseWith (ToSparseOptions layout blocksize denseDim) self =
     Result.tensor
 
 -- | @toSparse@ converts to a sparse layout, by default that of coordinates.
+-- 'toSparseWith' changes the defaults in its schema:
 --
 -- > to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
 --
@@ -1377,12 +1521,16 @@ toSparseDim self sparseDim =
   Shim.call 0x34e3af207c909372 [Arg.Tensor self, Arg.Int sparseDim] Result.tensor
 
 -- | The arguments that 'toSparseBsc' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html>.
 data ToSparseBscOptions = ToSparseBscOptions
-  { -- | Default: @Nothing@.
+  { -- | @dense_dim@ is how many of the last dimensions stay dense.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html>.
     toSparseBscDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseBsc'.
+-- | The defaults of 'toSparseBsc', to update for 'toSparseBscWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsc.html>.
 toSparseBscOptions :: ToSparseBscOptions
 toSparseBscOptions =
   ToSparseBscOptions
@@ -1400,6 +1548,7 @@ toSparseBscWith (ToSparseBscOptions denseDim) self blocksize =
     Result.tensor
 
 -- | @toSparseBsc@ converts to sparse blocks that are compressed by column.
+-- 'toSparseBscWith' changes the defaults in its schema:
 --
 -- > to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 --
@@ -1408,12 +1557,16 @@ toSparseBsc :: Tensor -> [Int] -> IO Tensor
 toSparseBsc = toSparseBscWith toSparseBscOptions
 
 -- | The arguments that 'toSparseBsr' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html>.
 data ToSparseBsrOptions = ToSparseBsrOptions
-  { -- | Default: @Nothing@.
+  { -- | @dense_dim@ is how many of the last dimensions stay dense.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html>.
     toSparseBsrDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseBsr'.
+-- | The defaults of 'toSparseBsr', to update for 'toSparseBsrWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_bsr.html>.
 toSparseBsrOptions :: ToSparseBsrOptions
 toSparseBsrOptions =
   ToSparseBsrOptions
@@ -1431,6 +1584,7 @@ toSparseBsrWith (ToSparseBsrOptions denseDim) self blocksize =
     Result.tensor
 
 -- | @toSparseBsr@ converts to sparse blocks that are compressed by row.
+-- 'toSparseBsrWith' changes the defaults in its schema:
 --
 -- > to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 --
@@ -1439,12 +1593,16 @@ toSparseBsr :: Tensor -> [Int] -> IO Tensor
 toSparseBsr = toSparseBsrWith toSparseBsrOptions
 
 -- | The arguments that 'toSparseCsc' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csc.html>.
 data ToSparseCscOptions = ToSparseCscOptions
-  { -- | Default: @Nothing@.
+  { -- | @dense_dim@ is how many of the last dimensions stay dense.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csc.html>.
     toSparseCscDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseCsc'.
+-- | The defaults of 'toSparseCsc', to update for 'toSparseCscWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csc.html>.
 toSparseCscOptions :: ToSparseCscOptions
 toSparseCscOptions =
   ToSparseCscOptions
@@ -1459,6 +1617,7 @@ toSparseCscWith (ToSparseCscOptions denseDim) self =
   Shim.call 0x28333c4614f40785 [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
 
 -- | @toSparseCsc@ converts to the sparse layout that is compressed by column.
+-- 'toSparseCscWith' changes the defaults in its schema:
 --
 -- > to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
 --
@@ -1467,12 +1626,16 @@ toSparseCsc :: Tensor -> IO Tensor
 toSparseCsc = toSparseCscWith toSparseCscOptions
 
 -- | The arguments that 'toSparseCsr' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csr.html>.
 data ToSparseCsrOptions = ToSparseCsrOptions
-  { -- | Default: @Nothing@.
+  { -- | @dense_dim@ is how many of the last dimensions stay dense.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csr.html>.
     toSparseCsrDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseCsr'.
+-- | The defaults of 'toSparseCsr', to update for 'toSparseCsrWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.to_sparse_csr.html>.
 toSparseCsrOptions :: ToSparseCsrOptions
 toSparseCsrOptions =
   ToSparseCsrOptions
@@ -1487,6 +1650,7 @@ toSparseCsrWith (ToSparseCsrOptions denseDim) self =
   Shim.call 0xaee555d101b27794 [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
 
 -- | @toSparseCsr@ converts to the sparse layout that is compressed by row.
+-- 'toSparseCsrWith' changes the defaults in its schema:
 --
 -- > to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
 --
@@ -1495,16 +1659,26 @@ toSparseCsr :: Tensor -> IO Tensor
 toSparseCsr = toSparseCsrWith toSparseCsrOptions
 
 -- | The arguments that 'topk' leaves at their defaults.
+-- By default dim = -1, largest = true, sorted = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
 data TopkOptions = TopkOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
     topkDim :: Int,
-    -- | Default: @True@.
+    -- | @largest@ can be false to take the smallest.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
     topkLargest :: Bool,
-    -- | Default: @True@.
+    -- | @sorted@ puts the results in order.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
     topkSorted :: Bool
   }
 
--- | The defaults of 'topk'.
+-- | The defaults of 'topk', to update for 'topkWith'.
+-- By default dim = -1, largest = true, sorted = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
 topkOptions :: TopkOptions
 topkOptions =
   TopkOptions
@@ -1515,6 +1689,7 @@ topkOptions =
 
 -- | 'topk' with options, such as 'topkOptions'.
 -- It finds the k greatest or least values along a dimension, and their indices.
+-- By default dim = -1, largest = true, sorted = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
 topkWith :: TopkOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 topkWith (TopkOptions dim largest sorted) self k =
@@ -1524,6 +1699,7 @@ topkWith (TopkOptions dim largest sorted) self k =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @topk@ finds the k greatest or least values along a dimension, and their indices.
+-- 'topkWith' changes the defaults in its schema:
 --
 -- > topk(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
 --
@@ -1532,16 +1708,26 @@ topk :: Tensor -> Int -> IO (Tensor, Tensor)
 topk = topkWith topkOptions
 
 -- | The arguments that 'topkOut' leaves at their defaults.
+-- By default dim = -1, largest = true, sorted = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
 data TopkOutOptions = TopkOutOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
     topkOutDim :: Int,
-    -- | Default: @True@.
+    -- | @largest@ can be false to take the smallest.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
     topkOutLargest :: Bool,
-    -- | Default: @True@.
+    -- | @sorted@ puts the results in order.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
     topkOutSorted :: Bool
   }
 
--- | The defaults of 'topkOut'.
+-- | The defaults of 'topkOut', to update for 'topkOutWith'.
+-- By default dim = -1, largest = true, sorted = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
 topkOutOptions :: TopkOutOptions
 topkOutOptions =
   TopkOutOptions
@@ -1553,6 +1739,7 @@ topkOutOptions =
 -- | 'topkOut' with options, such as 'topkOutOptions'.
 -- It finds the k greatest or least values along a dimension, and their indices. It writes into
 -- given tensors.
+-- By default dim = -1, largest = true, sorted = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.topk.html>.
 topkOutWith :: TopkOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 topkOutWith (TopkOutOptions dim largest sorted) self k values' indices =
@@ -1570,6 +1757,7 @@ topkOutWith (TopkOutOptions dim largest sorted) self k values' indices =
 
 -- | @topkOut@ finds the k greatest or least values along a dimension, and their indices. It writes
 -- into given tensors.
+-- 'topkOutWith' changes the defaults in its schema:
 --
 -- > topk.values(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 --
@@ -1595,7 +1783,8 @@ traceOut :: Tensor -> Tensor -> IO Tensor
 traceOut self out =
   Shim.call 0x608d3875a936b9ea [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
+-- | @traceBackward@ is the operator trace_backward.
+--
 -- > trace_backward(Tensor grad, int[] sizes) -> Tensor
 traceBackward :: Tensor -> [Int] -> IO Tensor
 traceBackward grad sizes =
@@ -1637,14 +1826,22 @@ transposeCopyOut self dim0 dim1 out =
     (Result.Same out)
 
 -- | The arguments that 'trapezoid' leaves at their defaults.
+-- By default dx = 1, dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
 data TrapezoidOptions = TrapezoidOptions
-  { -- | Default: @IntScalar 1@.
+  { -- | @dx@ is the distance between samples.
+    -- Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
     trapezoidDx :: Scalar,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
     trapezoidDim :: Int
   }
 
--- | The defaults of 'trapezoid'.
+-- | The defaults of 'trapezoid', to update for 'trapezoidWith'.
+-- By default dx = 1, dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
 trapezoidOptions :: TrapezoidOptions
 trapezoidOptions =
   TrapezoidOptions
@@ -1654,12 +1851,14 @@ trapezoidOptions =
 
 -- | 'trapezoid' with options, such as 'trapezoidOptions'.
 -- It integrates samples along a dimension by the trapezoid rule.
+-- By default dx = 1, dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
 trapezoidWith :: TrapezoidOptions -> Tensor -> IO Tensor
 trapezoidWith (TrapezoidOptions dx dim) y =
   Shim.call 0x8e9d81767fa0a50f [Arg.Tensor y, Arg.Scalar dx, Arg.Int dim] Result.tensor
 
 -- | @trapezoid@ integrates samples along a dimension by the trapezoid rule.
+-- 'trapezoidWith' changes the defaults in its schema:
 --
 -- > trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
 --
@@ -1668,12 +1867,18 @@ trapezoid :: Tensor -> IO Tensor
 trapezoid = trapezoidWith trapezoidOptions
 
 -- | The arguments that 'trapezoidX' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
 data TrapezoidXOptions = TrapezoidXOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
     trapezoidXDim :: Int
   }
 
--- | The defaults of 'trapezoidX'.
+-- | The defaults of 'trapezoidX', to update for 'trapezoidXWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
 trapezoidXOptions :: TrapezoidXOptions
 trapezoidXOptions =
   TrapezoidXOptions
@@ -1682,12 +1887,14 @@ trapezoidXOptions =
 
 -- | 'trapezoidX' with options, such as 'trapezoidXOptions'.
 -- It integrates samples along a dimension by the trapezoid rule.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.trapezoid.html>.
 trapezoidXWith :: TrapezoidXOptions -> Tensor -> Tensor -> IO Tensor
 trapezoidXWith (TrapezoidXOptions dim) y x =
   Shim.call 0xbf6817b798d74382 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
 
 -- | @trapezoidX@ integrates samples along a dimension by the trapezoid rule.
+-- 'trapezoidXWith' changes the defaults in its schema:
 --
 -- > trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 --
@@ -1696,14 +1903,22 @@ trapezoidX :: Tensor -> Tensor -> IO Tensor
 trapezoidX = trapezoidXWith trapezoidXOptions
 
 -- | The arguments that 'trapz' leaves at their defaults.
+-- By default dx = 1.0, dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
 data TrapzOptions = TrapzOptions
-  { -- | Default: @1.0@.
+  { -- | @dx@ is the distance between samples.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
     trapzDx :: Double,
-    -- | Default: @-1@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
     trapzDim :: Int
   }
 
--- | The defaults of 'trapz'.
+-- | The defaults of 'trapz', to update for 'trapzWith'.
+-- By default dx = 1.0, dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
 trapzOptions :: TrapzOptions
 trapzOptions =
   TrapzOptions
@@ -1713,12 +1928,14 @@ trapzOptions =
 
 -- | 'trapz' with options, such as 'trapzOptions'.
 -- It integrates samples along a dimension by the trapezoid rule.
+-- By default dx = 1.0, dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
 trapzWith :: TrapzOptions -> Tensor -> IO Tensor
 trapzWith (TrapzOptions dx dim) y =
   Shim.call 0x1bd54c04c9df76ea [Arg.Tensor y, Arg.Double dx, Arg.Int dim] Result.tensor
 
 -- | @trapz@ integrates samples along a dimension by the trapezoid rule.
+-- 'trapzWith' changes the defaults in its schema:
 --
 -- > trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
 --
@@ -1727,12 +1944,18 @@ trapz :: Tensor -> IO Tensor
 trapz = trapzWith trapzOptions
 
 -- | The arguments that 'trapzX' leaves at their defaults.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
 data TrapzXOptions = TrapzXOptions
-  { -- | Default: @-1@.
+  { -- | @dim@ is the dimension to work along.
+    -- Default: @-1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
     trapzXDim :: Int
   }
 
--- | The defaults of 'trapzX'.
+-- | The defaults of 'trapzX', to update for 'trapzXWith'.
+-- By default dim = -1.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
 trapzXOptions :: TrapzXOptions
 trapzXOptions =
   TrapzXOptions
@@ -1741,12 +1964,14 @@ trapzXOptions =
 
 -- | 'trapzX' with options, such as 'trapzXOptions'.
 -- It integrates samples along a dimension by the trapezoid rule.
+-- By default dim = -1.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.trapz.html>.
 trapzXWith :: TrapzXOptions -> Tensor -> Tensor -> IO Tensor
 trapzXWith (TrapzXOptions dim) y x =
   Shim.call 0x11fbf11648ce7a49 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
 
 -- | @trapzX@ integrates samples along a dimension by the trapezoid rule.
+-- 'trapzXWith' changes the defaults in its schema:
 --
 -- > trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 --
@@ -1755,16 +1980,26 @@ trapzX :: Tensor -> Tensor -> IO Tensor
 trapzX = trapzXWith trapzXOptions
 
 -- | The arguments that 'triangularSolve' leaves at their defaults.
+-- By default upper = true, transpose = false, unitriangular = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 data TriangularSolveOptions = TriangularSolveOptions
-  { -- | Default: @True@.
+  { -- | @upper@ uses the upper triangle, not the lower.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
     triangularSolveUpper :: Bool,
-    -- | Default: @False@.
+    -- | @transpose@ transposes the matrix first.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
     triangularSolveTranspose :: Bool,
-    -- | Default: @False@.
+    -- | @unitriangular@ takes the diagonal to be ones.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
     triangularSolveUnitriangular :: Bool
   }
 
--- | The defaults of 'triangularSolve'.
+-- | The defaults of 'triangularSolve', to update for 'triangularSolveWith'.
+-- By default upper = true, transpose = false, unitriangular = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 triangularSolveOptions :: TriangularSolveOptions
 triangularSolveOptions =
   TriangularSolveOptions
@@ -1775,6 +2010,7 @@ triangularSolveOptions =
 
 -- | 'triangularSolve' with options, such as 'triangularSolveOptions'.
 -- It solves a triangular system; prefer linalg_solve_triangular.
+-- By default upper = true, transpose = false, unitriangular = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 triangularSolveWith :: TriangularSolveOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolveWith (TriangularSolveOptions upper transpose' unitriangular) self a =
@@ -1784,6 +2020,7 @@ triangularSolveWith (TriangularSolveOptions upper transpose' unitriangular) self
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @triangularSolve@ solves a triangular system; prefer linalg_solve_triangular.
+-- 'triangularSolveWith' changes the defaults in its schema:
 --
 -- > triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
 --
@@ -1792,16 +2029,26 @@ triangularSolve :: Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolve = triangularSolveWith triangularSolveOptions
 
 -- | The arguments that 'triangularSolveOut' leaves at their defaults.
+-- By default upper = true, transpose = false, unitriangular = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 data TriangularSolveOutOptions = TriangularSolveOutOptions
-  { -- | Default: @True@.
+  { -- | @upper@ uses the upper triangle, not the lower.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
     triangularSolveOutUpper :: Bool,
-    -- | Default: @False@.
+    -- | @transpose@ transposes the matrix first.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
     triangularSolveOutTranspose :: Bool,
-    -- | Default: @False@.
+    -- | @unitriangular@ takes the diagonal to be ones.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
     triangularSolveOutUnitriangular :: Bool
   }
 
--- | The defaults of 'triangularSolveOut'.
+-- | The defaults of 'triangularSolveOut', to update for 'triangularSolveOutWith'.
+-- By default upper = true, transpose = false, unitriangular = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 triangularSolveOutOptions :: TriangularSolveOutOptions
 triangularSolveOutOptions =
   TriangularSolveOutOptions
@@ -1812,6 +2059,7 @@ triangularSolveOutOptions =
 
 -- | 'triangularSolveOut' with options, such as 'triangularSolveOutOptions'.
 -- It solves a triangular system; prefer linalg_solve_triangular. It writes into given tensors.
+-- By default upper = true, transpose = false, unitriangular = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.triangular_solve.html>.
 triangularSolveOutWith :: TriangularSolveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolveOutWith (TriangularSolveOutOptions upper transpose' unitriangular) self a x m =
@@ -1829,6 +2077,7 @@ triangularSolveOutWith (TriangularSolveOutOptions upper transpose' unitriangular
 
 -- | @triangularSolveOut@ solves a triangular system; prefer linalg_solve_triangular. It writes into
 -- given tensors.
+-- 'triangularSolveOutWith' changes the defaults in its schema:
 --
 -- > triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)
 --
@@ -1837,12 +2086,18 @@ triangularSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor
 triangularSolveOut = triangularSolveOutWith triangularSolveOutOptions
 
 -- | The arguments that 'tril' leaves at their defaults.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 data TrilOptions = TrilOptions
-  { -- | Default: @0@.
+  { -- | @diagonal@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
     trilDiagonal :: Int
   }
 
--- | The defaults of 'tril'.
+-- | The defaults of 'tril', to update for 'trilWith'.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 trilOptions :: TrilOptions
 trilOptions =
   TrilOptions
@@ -1851,12 +2106,14 @@ trilOptions =
 
 -- | 'tril' with options, such as 'trilOptions'.
 -- It zeroes what lies above a diagonal of each matrix.
+-- By default diagonal = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 trilWith :: TrilOptions -> Tensor -> IO Tensor
 trilWith (TrilOptions diagonal) self =
   Shim.call 0x5b80bb6ed0af4be2 [Arg.Tensor self, Arg.Int diagonal] Result.tensor
 
 -- | @tril@ zeroes what lies above a diagonal of each matrix.
+-- 'trilWith' changes the defaults in its schema:
 --
 -- > tril(Tensor self, int diagonal=0) -> Tensor
 --
@@ -1865,12 +2122,18 @@ tril :: Tensor -> IO Tensor
 tril = trilWith trilOptions
 
 -- | The arguments that 'trilOut' leaves at their defaults.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 data TrilOutOptions = TrilOutOptions
-  { -- | Default: @0@.
+  { -- | @diagonal@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
     trilOutDiagonal :: Int
   }
 
--- | The defaults of 'trilOut'.
+-- | The defaults of 'trilOut', to update for 'trilOutWith'.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 trilOutOptions :: TrilOutOptions
 trilOutOptions =
   TrilOutOptions
@@ -1879,6 +2142,7 @@ trilOutOptions =
 
 -- | 'trilOut' with options, such as 'trilOutOptions'.
 -- It zeroes what lies above a diagonal of each matrix. It writes into given tensors.
+-- By default diagonal = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 trilOutWith :: TrilOutOptions -> Tensor -> Tensor -> IO Tensor
 trilOutWith (TrilOutOptions diagonal) self out =
@@ -1888,6 +2152,7 @@ trilOutWith (TrilOutOptions diagonal) self out =
     (Result.Same out)
 
 -- | @trilOut@ zeroes what lies above a diagonal of each matrix. It writes into given tensors.
+-- 'trilOutWith' changes the defaults in its schema:
 --
 -- > tril.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -1896,12 +2161,18 @@ trilOut :: Tensor -> Tensor -> IO Tensor
 trilOut = trilOutWith trilOutOptions
 
 -- | The arguments that 'trilInPlace' leaves at their defaults.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 data TrilInPlaceOptions = TrilInPlaceOptions
-  { -- | Default: @0@.
+  { -- | @diagonal@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
     trilInPlaceDiagonal :: Int
   }
 
--- | The defaults of 'trilInPlace'.
+-- | The defaults of 'trilInPlace', to update for 'trilInPlaceWith'.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 trilInPlaceOptions :: TrilInPlaceOptions
 trilInPlaceOptions =
   TrilInPlaceOptions
@@ -1910,12 +2181,14 @@ trilInPlaceOptions =
 
 -- | 'trilInPlace' with options, such as 'trilInPlaceOptions'.
 -- It zeroes what lies above a diagonal of each matrix. It works in place.
+-- By default diagonal = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril.html>.
 trilInPlaceWith :: TrilInPlaceOptions -> Tensor -> IO Tensor
 trilInPlaceWith (TrilInPlaceOptions diagonal) self =
   Shim.call 0x0ea2ca05fada4b28 [Arg.Tensor self, Arg.Int diagonal] (Result.Same self)
 
 -- | @trilInPlace@ zeroes what lies above a diagonal of each matrix. It works in place.
+-- 'trilInPlaceWith' changes the defaults in its schema:
 --
 -- > tril_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
 --
@@ -1924,20 +2197,34 @@ trilInPlace :: Tensor -> IO Tensor
 trilInPlace = trilInPlaceWith trilInPlaceOptions
 
 -- | The arguments that 'trilIndices' leaves at their defaults.
+-- By default offset = 0, dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
 data TrilIndicesOptions = TrilIndicesOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
     trilIndicesOffset :: Int,
-    -- | Default: @Just Int64@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Just Int64@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
     trilIndicesDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
     trilIndicesLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
     trilIndicesDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
     trilIndicesPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'trilIndices'.
+-- | The defaults of 'trilIndices', to update for 'trilIndicesWith'.
+-- By default offset = 0, dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
 trilIndicesOptions :: TrilIndicesOptions
 trilIndicesOptions =
   TrilIndicesOptions
@@ -1950,6 +2237,7 @@ trilIndicesOptions =
 
 -- | 'trilIndices' with options, such as 'trilIndicesOptions'.
 -- It lists the rows and columns of a matrix\'s lower triangle.
+-- By default offset = 0, dtype = int64.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
 trilIndicesWith :: TrilIndicesOptions -> Int -> Int -> IO Tensor
 trilIndicesWith (TrilIndicesOptions offset dtype layout device pinMemory) row col =
@@ -1966,6 +2254,7 @@ trilIndicesWith (TrilIndicesOptions offset dtype layout device pinMemory) row co
     Result.tensor
 
 -- | @trilIndices@ lists the rows and columns of a matrix\'s lower triangle.
+-- 'trilIndicesWith' changes the defaults in its schema:
 --
 -- > tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -1974,12 +2263,18 @@ trilIndices :: Int -> Int -> IO Tensor
 trilIndices = trilIndicesWith trilIndicesOptions
 
 -- | The arguments that 'trilIndicesOut' leaves at their defaults.
+-- By default offset = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
 data TrilIndicesOutOptions = TrilIndicesOutOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
     trilIndicesOutOffset :: Int
   }
 
--- | The defaults of 'trilIndicesOut'.
+-- | The defaults of 'trilIndicesOut', to update for 'trilIndicesOutWith'.
+-- By default offset = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
 trilIndicesOutOptions :: TrilIndicesOutOptions
 trilIndicesOutOptions =
   TrilIndicesOutOptions
@@ -1988,6 +2283,7 @@ trilIndicesOutOptions =
 
 -- | 'trilIndicesOut' with options, such as 'trilIndicesOutOptions'.
 -- It lists the rows and columns of a matrix\'s lower triangle. It writes into given tensors.
+-- By default offset = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.tril_indices.html>.
 trilIndicesOutWith :: TrilIndicesOutOptions -> Int -> Int -> Tensor -> IO Tensor
 trilIndicesOutWith (TrilIndicesOutOptions offset) row col out =
@@ -1998,6 +2294,7 @@ trilIndicesOutWith (TrilIndicesOutOptions offset) row col out =
 
 -- | @trilIndicesOut@ lists the rows and columns of a matrix\'s lower triangle. It writes into given
 -- tensors.
+-- 'trilIndicesOutWith' changes the defaults in its schema:
 --
 -- > tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2006,20 +2303,34 @@ trilIndicesOut :: Int -> Int -> Tensor -> IO Tensor
 trilIndicesOut = trilIndicesOutWith trilIndicesOutOptions
 
 -- | The arguments that 'tripletMarginLoss' leaves at their defaults.
+-- By default margin = 1.0, p = 2.0, eps = 1e-06, swap = false, reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html>.
 data TripletMarginLossOptions = TripletMarginLossOptions
-  { -- | Default: @1.0@.
+  { -- | @margin@ is the gap beyond which there is no loss.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html>.
     tripletMarginLossMargin :: Double,
-    -- | Default: @2.0@.
+    -- | @p@ is the order of the norm.
+    -- Default: @2.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html>.
     tripletMarginLossP :: Double,
-    -- | Default: @1e-06@.
+    -- | @eps@ is added to each difference.
+    -- Default: @1e-06@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html>.
     tripletMarginLossEps :: Double,
-    -- | Default: @False@.
+    -- | @swap@ takes the nearer of anchor and positive to the negative.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html>.
     tripletMarginLossSwap :: Bool,
-    -- | Default: @ReductionMean@.
+    -- | @reduction@ says whether the losses are averaged, summed or left apart.
+    -- Default: @ReductionMean@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html>.
     tripletMarginLossReduction :: Reduction
   }
 
--- | The defaults of 'tripletMarginLoss'.
+-- | The defaults of 'tripletMarginLoss', to update for 'tripletMarginLossWith'.
+-- By default margin = 1.0, p = 2.0, eps = 1e-06, swap = false, reduction = mean.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html>.
 tripletMarginLossOptions :: TripletMarginLossOptions
 tripletMarginLossOptions =
   TripletMarginLossOptions
@@ -2032,6 +2343,7 @@ tripletMarginLossOptions =
 
 -- | 'tripletMarginLoss' with options, such as 'tripletMarginLossOptions'.
 -- It penalises anchors that are not nearer their positive than their negative by margin.
+-- By default margin = 1.0, p = 2.0, eps = 1e-06, swap = false, reduction = mean.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.triplet_margin_loss.html>.
 tripletMarginLossWith :: TripletMarginLossOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 tripletMarginLossWith (TripletMarginLossOptions margin p eps swap reduction) anchor positive negative =
@@ -2050,6 +2362,7 @@ tripletMarginLossWith (TripletMarginLossOptions margin p eps swap reduction) anc
 
 -- | @tripletMarginLoss@ penalises anchors that are not nearer their positive than their negative by
 -- margin.
+-- 'tripletMarginLossWith' changes the defaults in its schema:
 --
 -- > triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor
 --
@@ -2058,12 +2371,18 @@ tripletMarginLoss :: Tensor -> Tensor -> Tensor -> IO Tensor
 tripletMarginLoss = tripletMarginLossWith tripletMarginLossOptions
 
 -- | The arguments that 'triu' leaves at their defaults.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 data TriuOptions = TriuOptions
-  { -- | Default: @0@.
+  { -- | @diagonal@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
     triuDiagonal :: Int
   }
 
--- | The defaults of 'triu'.
+-- | The defaults of 'triu', to update for 'triuWith'.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 triuOptions :: TriuOptions
 triuOptions =
   TriuOptions
@@ -2072,12 +2391,14 @@ triuOptions =
 
 -- | 'triu' with options, such as 'triuOptions'.
 -- It zeroes what lies below a diagonal of each matrix.
+-- By default diagonal = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 triuWith :: TriuOptions -> Tensor -> IO Tensor
 triuWith (TriuOptions diagonal) self =
   Shim.call 0xced1f7fdf19a5e0f [Arg.Tensor self, Arg.Int diagonal] Result.tensor
 
 -- | @triu@ zeroes what lies below a diagonal of each matrix.
+-- 'triuWith' changes the defaults in its schema:
 --
 -- > triu(Tensor self, int diagonal=0) -> Tensor
 --
@@ -2086,12 +2407,18 @@ triu :: Tensor -> IO Tensor
 triu = triuWith triuOptions
 
 -- | The arguments that 'triuOut' leaves at their defaults.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 data TriuOutOptions = TriuOutOptions
-  { -- | Default: @0@.
+  { -- | @diagonal@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
     triuOutDiagonal :: Int
   }
 
--- | The defaults of 'triuOut'.
+-- | The defaults of 'triuOut', to update for 'triuOutWith'.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 triuOutOptions :: TriuOutOptions
 triuOutOptions =
   TriuOutOptions
@@ -2100,6 +2427,7 @@ triuOutOptions =
 
 -- | 'triuOut' with options, such as 'triuOutOptions'.
 -- It zeroes what lies below a diagonal of each matrix. It writes into given tensors.
+-- By default diagonal = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 triuOutWith :: TriuOutOptions -> Tensor -> Tensor -> IO Tensor
 triuOutWith (TriuOutOptions diagonal) self out =
@@ -2109,6 +2437,7 @@ triuOutWith (TriuOutOptions diagonal) self out =
     (Result.Same out)
 
 -- | @triuOut@ zeroes what lies below a diagonal of each matrix. It writes into given tensors.
+-- 'triuOutWith' changes the defaults in its schema:
 --
 -- > triu.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2117,12 +2446,18 @@ triuOut :: Tensor -> Tensor -> IO Tensor
 triuOut = triuOutWith triuOutOptions
 
 -- | The arguments that 'triuInPlace' leaves at their defaults.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 data TriuInPlaceOptions = TriuInPlaceOptions
-  { -- | Default: @0@.
+  { -- | @diagonal@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
     triuInPlaceDiagonal :: Int
   }
 
--- | The defaults of 'triuInPlace'.
+-- | The defaults of 'triuInPlace', to update for 'triuInPlaceWith'.
+-- By default diagonal = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 triuInPlaceOptions :: TriuInPlaceOptions
 triuInPlaceOptions =
   TriuInPlaceOptions
@@ -2131,12 +2466,14 @@ triuInPlaceOptions =
 
 -- | 'triuInPlace' with options, such as 'triuInPlaceOptions'.
 -- It zeroes what lies below a diagonal of each matrix. It works in place.
+-- By default diagonal = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu.html>.
 triuInPlaceWith :: TriuInPlaceOptions -> Tensor -> IO Tensor
 triuInPlaceWith (TriuInPlaceOptions diagonal) self =
   Shim.call 0xe3f4641693af83ef [Arg.Tensor self, Arg.Int diagonal] (Result.Same self)
 
 -- | @triuInPlace@ zeroes what lies below a diagonal of each matrix. It works in place.
+-- 'triuInPlaceWith' changes the defaults in its schema:
 --
 -- > triu_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
 --
@@ -2145,20 +2482,34 @@ triuInPlace :: Tensor -> IO Tensor
 triuInPlace = triuInPlaceWith triuInPlaceOptions
 
 -- | The arguments that 'triuIndices' leaves at their defaults.
+-- By default offset = 0, dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
 data TriuIndicesOptions = TriuIndicesOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
     triuIndicesOffset :: Int,
-    -- | Default: @Just Int64@.
+    -- | @dtype@ is the result\'s element type.
+    -- Default: @Just Int64@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
     triuIndicesDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
     triuIndicesLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
     triuIndicesDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
     triuIndicesPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'triuIndices'.
+-- | The defaults of 'triuIndices', to update for 'triuIndicesWith'.
+-- By default offset = 0, dtype = int64.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
 triuIndicesOptions :: TriuIndicesOptions
 triuIndicesOptions =
   TriuIndicesOptions
@@ -2171,6 +2522,7 @@ triuIndicesOptions =
 
 -- | 'triuIndices' with options, such as 'triuIndicesOptions'.
 -- It lists the rows and columns of a matrix\'s upper triangle.
+-- By default offset = 0, dtype = int64.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
 triuIndicesWith :: TriuIndicesOptions -> Int -> Int -> IO Tensor
 triuIndicesWith (TriuIndicesOptions offset dtype layout device pinMemory) row col =
@@ -2187,6 +2539,7 @@ triuIndicesWith (TriuIndicesOptions offset dtype layout device pinMemory) row co
     Result.tensor
 
 -- | @triuIndices@ lists the rows and columns of a matrix\'s upper triangle.
+-- 'triuIndicesWith' changes the defaults in its schema:
 --
 -- > triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -2195,12 +2548,18 @@ triuIndices :: Int -> Int -> IO Tensor
 triuIndices = triuIndicesWith triuIndicesOptions
 
 -- | The arguments that 'triuIndicesOut' leaves at their defaults.
+-- By default offset = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
 data TriuIndicesOutOptions = TriuIndicesOutOptions
-  { -- | Default: @0@.
+  { -- | @offset@ is 0 for the main diagonal, and positive above it.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
     triuIndicesOutOffset :: Int
   }
 
--- | The defaults of 'triuIndicesOut'.
+-- | The defaults of 'triuIndicesOut', to update for 'triuIndicesOutWith'.
+-- By default offset = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
 triuIndicesOutOptions :: TriuIndicesOutOptions
 triuIndicesOutOptions =
   TriuIndicesOutOptions
@@ -2209,6 +2568,7 @@ triuIndicesOutOptions =
 
 -- | 'triuIndicesOut' with options, such as 'triuIndicesOutOptions'.
 -- It lists the rows and columns of a matrix\'s upper triangle. It writes into given tensors.
+-- By default offset = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.triu_indices.html>.
 triuIndicesOutWith :: TriuIndicesOutOptions -> Int -> Int -> Tensor -> IO Tensor
 triuIndicesOutWith (TriuIndicesOutOptions offset) row col out =
@@ -2219,6 +2579,7 @@ triuIndicesOutWith (TriuIndicesOutOptions offset) row col out =
 
 -- | @triuIndicesOut@ lists the rows and columns of a matrix\'s upper triangle. It writes into given
 -- tensors.
+-- 'triuIndicesOutWith' changes the defaults in its schema:
 --
 -- > triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2314,12 +2675,18 @@ typeAs self other =
   Shim.call 0x96c269693867f657 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- | The arguments that 'unbind' leaves at their defaults.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unbind.html>.
 data UnbindOptions = UnbindOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unbind.html>.
     unbindDim :: Int
   }
 
--- | The defaults of 'unbind'.
+-- | The defaults of 'unbind', to update for 'unbindWith'.
+-- By default dim = 0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unbind.html>.
 unbindOptions :: UnbindOptions
 unbindOptions =
   UnbindOptions
@@ -2328,12 +2695,14 @@ unbindOptions =
 
 -- | 'unbind' with options, such as 'unbindOptions'.
 -- It takes a dimension apart into one view for each position.
+-- By default dim = 0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.unbind.html>.
 unbindWith :: UnbindOptions -> Tensor -> IO [Tensor]
 unbindWith (UnbindOptions dim) self =
   Shim.call 0xdef1d7e7a1a047da [Arg.Tensor self, Arg.Int dim] (Result.list Result.tensor)
 
 -- | @unbind@ takes a dimension apart into one view for each position.
+-- 'unbindWith' changes the defaults in its schema:
 --
 -- > unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
 --
@@ -2342,12 +2711,15 @@ unbind :: Tensor -> IO [Tensor]
 unbind = unbindWith unbindOptions
 
 -- | The arguments that 'unbindCopy' leaves at their defaults.
+-- By default dim = 0.
 data UnbindCopyOptions = UnbindCopyOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
     unbindCopyDim :: Int
   }
 
--- | The defaults of 'unbindCopy'.
+-- | The defaults of 'unbindCopy', to update for 'unbindCopyWith'.
+-- By default dim = 0.
 unbindCopyOptions :: UnbindCopyOptions
 unbindCopyOptions =
   UnbindCopyOptions
@@ -2356,23 +2728,28 @@ unbindCopyOptions =
 
 -- | 'unbindCopy' with options, such as 'unbindCopyOptions'.
 -- It gives what unbind does, but in new memory.
+-- By default dim = 0.
 unbindCopyWith :: UnbindCopyOptions -> Tensor -> IO [Tensor]
 unbindCopyWith (UnbindCopyOptions dim) self =
   Shim.call 0xebeb198a7dcfcce4 [Arg.Tensor self, Arg.Int dim] (Result.list Result.tensor)
 
 -- | @unbindCopy@ gives what unbind does, but in new memory.
+-- 'unbindCopyWith' changes the defaults in its schema:
 --
 -- > unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
 unbindCopy :: Tensor -> IO [Tensor]
 unbindCopy = unbindCopyWith unbindCopyOptions
 
 -- | The arguments that 'unbindCopyOut' leaves at their defaults.
+-- By default dim = 0.
 data UnbindCopyOutOptions = UnbindCopyOutOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
     unbindCopyOutDim :: Int
   }
 
--- | The defaults of 'unbindCopyOut'.
+-- | The defaults of 'unbindCopyOut', to update for 'unbindCopyOutWith'.
+-- By default dim = 0.
 unbindCopyOutOptions :: UnbindCopyOutOptions
 unbindCopyOutOptions =
   UnbindCopyOutOptions
@@ -2381,11 +2758,13 @@ unbindCopyOutOptions =
 
 -- | 'unbindCopyOut' with options, such as 'unbindCopyOutOptions'.
 -- It gives what unbind does, but in new memory. It writes into given tensors.
+-- By default dim = 0.
 unbindCopyOutWith :: UnbindCopyOutOptions -> Tensor -> [Tensor] -> IO ()
 unbindCopyOutWith (UnbindCopyOutOptions dim) self out =
   Shim.call 0x050fcadd1c85bbeb [Arg.Tensor self, Arg.Int dim, Arg.List Arg.Tensor out] Result.none
 
 -- | @unbindCopyOut@ gives what unbind does, but in new memory. It writes into given tensors.
+-- 'unbindCopyOutWith' changes the defaults in its schema:
 --
 -- > unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
 unbindCopyOut :: Tensor -> [Tensor] -> IO ()
@@ -2400,7 +2779,8 @@ unflatten :: Tensor -> Int -> [Int] -> IO Tensor
 unflatten self dim sizes =
   Shim.call 0x68c4a7ec5615f070 [Arg.Tensor self, Arg.Int dim, Arg.Ints sizes] Result.tensor
 
--- |
+-- | @unflattenDenseTensors@ is the operator unflatten_dense_tensors.
+--
 -- > unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]
 unflattenDenseTensors :: Tensor -> [Tensor] -> IO [Tensor]
 unflattenDenseTensors flat tensors =
@@ -2422,7 +2802,8 @@ unfold self dimension size step =
     [Arg.Tensor self, Arg.Int dimension, Arg.Int size, Arg.Int step]
     Result.tensor
 
--- |
+-- | @unfoldBackward@ is the operator unfold_backward.
+--
 -- > unfold_backward(Tensor grad_in, int[] input_sizes, int dim, int size, int step) -> Tensor
 unfoldBackward :: Tensor -> [Int] -> Int -> Int -> Int -> IO Tensor
 unfoldBackward gradIn inputSizes dim size step =
@@ -2431,7 +2812,8 @@ unfoldBackward gradIn inputSizes dim size step =
     [Arg.Tensor gradIn, Arg.Ints inputSizes, Arg.Int dim, Arg.Int size, Arg.Int step]
     Result.tensor
 
--- |
+-- | @unfoldBackwardOut@ is the operator unfold_backward.out.
+--
 -- > unfold_backward.out(Tensor grad_in, int[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
 unfoldBackwardOut :: Tensor -> [Int] -> Int -> Int -> Int -> Tensor -> IO Tensor
 unfoldBackwardOut gradIn inputSizes dim size step out =
@@ -2467,16 +2849,26 @@ unfoldCopyOut self dimension size step out =
     (Result.Same out)
 
 -- | The arguments that 'uniform' leaves at their defaults.
+-- By default from = 0.0, to = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 data UniformOptions = UniformOptions
-  { -- | Default: @0.0@.
+  { -- | @from@ is the lower bound.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
     uniformFrom :: Double,
-    -- | Default: @1.0@.
+    -- | @to@ is the upper bound.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
     uniformTo :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
     uniformGenerator :: Maybe Generator
   }
 
--- | The defaults of 'uniform'.
+-- | The defaults of 'uniform', to update for 'uniformWith'.
+-- By default from = 0.0, to = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 uniformOptions :: UniformOptions
 uniformOptions =
   UniformOptions
@@ -2487,6 +2879,7 @@ uniformOptions =
 
 -- | 'uniform' with options, such as 'uniformOptions'.
 -- It draws every element uniformly between two bounds.
+-- By default from = 0.0, to = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 uniformWith :: UniformOptions -> Tensor -> IO Tensor
 uniformWith (UniformOptions from to' generator) self =
@@ -2496,6 +2889,7 @@ uniformWith (UniformOptions from to' generator) self =
     Result.tensor
 
 -- | @uniform@ draws every element uniformly between two bounds.
+-- 'uniformWith' changes the defaults in its schema:
 --
 -- > uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
 --
@@ -2504,16 +2898,26 @@ uniform :: Tensor -> IO Tensor
 uniform = uniformWith uniformOptions
 
 -- | The arguments that 'uniformOut' leaves at their defaults.
+-- By default from = 0.0, to = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 data UniformOutOptions = UniformOutOptions
-  { -- | Default: @0.0@.
+  { -- | @from@ is the lower bound.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
     uniformOutFrom :: Double,
-    -- | Default: @1.0@.
+    -- | @to@ is the upper bound.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
     uniformOutTo :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
     uniformOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'uniformOut'.
+-- | The defaults of 'uniformOut', to update for 'uniformOutWith'.
+-- By default from = 0.0, to = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 uniformOutOptions :: UniformOutOptions
 uniformOutOptions =
   UniformOutOptions
@@ -2524,6 +2928,7 @@ uniformOutOptions =
 
 -- | 'uniformOut' with options, such as 'uniformOutOptions'.
 -- It draws every element uniformly between two bounds. It writes into given tensors.
+-- By default from = 0.0, to = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 uniformOutWith :: UniformOutOptions -> Tensor -> Tensor -> IO Tensor
 uniformOutWith (UniformOutOptions from to' generator) self out =
@@ -2538,6 +2943,7 @@ uniformOutWith (UniformOutOptions from to' generator) self out =
     (Result.Same out)
 
 -- | @uniformOut@ draws every element uniformly between two bounds. It writes into given tensors.
+-- 'uniformOutWith' changes the defaults in its schema:
 --
 -- > uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 --
@@ -2546,16 +2952,26 @@ uniformOut :: Tensor -> Tensor -> IO Tensor
 uniformOut = uniformOutWith uniformOutOptions
 
 -- | The arguments that 'uniformInPlace' leaves at their defaults.
+-- By default from = 0.0, to = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 data UniformInPlaceOptions = UniformInPlaceOptions
-  { -- | Default: @0.0@.
+  { -- | @from@ is the lower bound.
+    -- Default: @0.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
     uniformInPlaceFrom :: Double,
-    -- | Default: @1.0@.
+    -- | @to@ is the upper bound.
+    -- Default: @1.0@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
     uniformInPlaceTo :: Double,
-    -- | Default: @Nothing@.
+    -- | @generator@ supplies the random numbers, in place of the default one.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
     uniformInPlaceGenerator :: Maybe Generator
   }
 
--- | The defaults of 'uniformInPlace'.
+-- | The defaults of 'uniformInPlace', to update for 'uniformInPlaceWith'.
+-- By default from = 0.0, to = 1.0.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 uniformInPlaceOptions :: UniformInPlaceOptions
 uniformInPlaceOptions =
   UniformInPlaceOptions
@@ -2566,6 +2982,7 @@ uniformInPlaceOptions =
 
 -- | 'uniformInPlace' with options, such as 'uniformInPlaceOptions'.
 -- It draws every element uniformly between two bounds. It works in place.
+-- By default from = 0.0, to = 1.0.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.uniform_.html>.
 uniformInPlaceWith :: UniformInPlaceOptions -> Tensor -> IO Tensor
 uniformInPlaceWith (UniformInPlaceOptions from to' generator) self =
@@ -2575,6 +2992,7 @@ uniformInPlaceWith (UniformInPlaceOptions from to' generator) self =
     (Result.Same self)
 
 -- | @uniformInPlace@ draws every element uniformly between two bounds. It works in place.
+-- 'uniformInPlaceWith' changes the defaults in its schema:
 --
 -- > uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
 --
@@ -2583,16 +3001,26 @@ uniformInPlace :: Tensor -> IO Tensor
 uniformInPlace = uniformInPlaceWith uniformInPlaceOptions
 
 -- | The arguments that 'uniqueConsecutive' leaves at their defaults.
+-- By default return_inverse = false, return_counts = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
 data UniqueConsecutiveOptions = UniqueConsecutiveOptions
-  { -- | Default: @False@.
+  { -- | @return_inverse@ also returns each element\'s index in the result.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
     uniqueConsecutiveReturnInverse :: Bool,
-    -- | Default: @False@.
+    -- | @return_counts@ also returns how often each value occurs.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
     uniqueConsecutiveReturnCounts :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
     uniqueConsecutiveDim :: Maybe Int
   }
 
--- | The defaults of 'uniqueConsecutive'.
+-- | The defaults of 'uniqueConsecutive', to update for 'uniqueConsecutiveWith'.
+-- By default return_inverse = false, return_counts = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
 uniqueConsecutiveOptions :: UniqueConsecutiveOptions
 uniqueConsecutiveOptions =
   UniqueConsecutiveOptions
@@ -2603,6 +3031,7 @@ uniqueConsecutiveOptions =
 
 -- | 'uniqueConsecutive' with options, such as 'uniqueConsecutiveOptions'.
 -- It collapses each run of equal neighbours into one.
+-- By default return_inverse = false, return_counts = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
 uniqueConsecutiveWith :: UniqueConsecutiveOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueConsecutiveWith (UniqueConsecutiveOptions returnInverse returnCounts dim) self =
@@ -2612,6 +3041,7 @@ uniqueConsecutiveWith (UniqueConsecutiveOptions returnInverse returnCounts dim) 
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- | @uniqueConsecutive@ collapses each run of equal neighbours into one.
+-- 'uniqueConsecutiveWith' changes the defaults in its schema:
 --
 -- > unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
 --
@@ -2620,16 +3050,26 @@ uniqueConsecutive :: Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueConsecutive = uniqueConsecutiveWith uniqueConsecutiveOptions
 
 -- | The arguments that 'uniqueConsecutiveOut' leaves at their defaults.
+-- By default return_inverse = false, return_counts = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
 data UniqueConsecutiveOutOptions = UniqueConsecutiveOutOptions
-  { -- | Default: @False@.
+  { -- | @return_inverse@ also returns each element\'s index in the result.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
     uniqueConsecutiveOutReturnInverse :: Bool,
-    -- | Default: @False@.
+    -- | @return_counts@ also returns how often each value occurs.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
     uniqueConsecutiveOutReturnCounts :: Bool,
-    -- | Default: @Nothing@.
+    -- | @dim@ is the dimension to work along.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
     uniqueConsecutiveOutDim :: Maybe Int
   }
 
--- | The defaults of 'uniqueConsecutiveOut'.
+-- | The defaults of 'uniqueConsecutiveOut', to update for 'uniqueConsecutiveOutWith'.
+-- By default return_inverse = false, return_counts = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
 uniqueConsecutiveOutOptions :: UniqueConsecutiveOutOptions
 uniqueConsecutiveOutOptions =
   UniqueConsecutiveOutOptions
@@ -2640,6 +3080,7 @@ uniqueConsecutiveOutOptions =
 
 -- | 'uniqueConsecutiveOut' with options, such as 'uniqueConsecutiveOutOptions'.
 -- It collapses each run of equal neighbours into one. It writes into given tensors.
+-- By default return_inverse = false, return_counts = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique_consecutive.html>.
 uniqueConsecutiveOutWith :: UniqueConsecutiveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueConsecutiveOutWith (UniqueConsecutiveOutOptions returnInverse returnCounts dim) self out0 out1 out2 =
@@ -2657,6 +3098,7 @@ uniqueConsecutiveOutWith (UniqueConsecutiveOutOptions returnInverse returnCounts
 
 -- | @uniqueConsecutiveOut@ collapses each run of equal neighbours into one. It writes into given
 -- tensors.
+-- 'uniqueConsecutiveOutWith' changes the defaults in its schema:
 --
 -- > unique_consecutive.out(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 --
@@ -2665,16 +3107,26 @@ uniqueConsecutiveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tens
 uniqueConsecutiveOut = uniqueConsecutiveOutWith uniqueConsecutiveOutOptions
 
 -- | The arguments that 'uniqueDim' leaves at their defaults.
+-- By default sorted = true, return_inverse = false, return_counts = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 data UniqueDimOptions = UniqueDimOptions
-  { -- | Default: @True@.
+  { -- | @sorted@ puts the results in order.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
     uniqueDimSorted :: Bool,
-    -- | Default: @False@.
+    -- | @return_inverse@ also returns each element\'s index in the result.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
     uniqueDimReturnInverse :: Bool,
-    -- | Default: @False@.
+    -- | @return_counts@ also returns how often each value occurs.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
     uniqueDimReturnCounts :: Bool
   }
 
--- | The defaults of 'uniqueDim'.
+-- | The defaults of 'uniqueDim', to update for 'uniqueDimWith'.
+-- By default sorted = true, return_inverse = false, return_counts = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 uniqueDimOptions :: UniqueDimOptions
 uniqueDimOptions =
   UniqueDimOptions
@@ -2686,6 +3138,7 @@ uniqueDimOptions =
 -- | 'uniqueDim' with options, such as 'uniqueDimOptions'.
 -- It finds the distinct slices along a dimension, and on request their counts and an inverse
 -- index.
+-- By default sorted = true, return_inverse = false, return_counts = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 uniqueDimWith :: UniqueDimOptions -> Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 uniqueDimWith (UniqueDimOptions sorted returnInverse returnCounts) self dim =
@@ -2696,6 +3149,7 @@ uniqueDimWith (UniqueDimOptions sorted returnInverse returnCounts) self dim =
 
 -- | @uniqueDim@ finds the distinct slices along a dimension, and on request their counts and an
 -- inverse index.
+-- 'uniqueDimWith' changes the defaults in its schema:
 --
 -- > unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
 --
@@ -2704,16 +3158,26 @@ uniqueDim :: Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 uniqueDim = uniqueDimWith uniqueDimOptions
 
 -- | The arguments that 'uniqueDimOut' leaves at their defaults.
+-- By default sorted = true, return_inverse = false, return_counts = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 data UniqueDimOutOptions = UniqueDimOutOptions
-  { -- | Default: @True@.
+  { -- | @sorted@ puts the results in order.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
     uniqueDimOutSorted :: Bool,
-    -- | Default: @False@.
+    -- | @return_inverse@ also returns each element\'s index in the result.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
     uniqueDimOutReturnInverse :: Bool,
-    -- | Default: @False@.
+    -- | @return_counts@ also returns how often each value occurs.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
     uniqueDimOutReturnCounts :: Bool
   }
 
--- | The defaults of 'uniqueDimOut'.
+-- | The defaults of 'uniqueDimOut', to update for 'uniqueDimOutWith'.
+-- By default sorted = true, return_inverse = false, return_counts = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 uniqueDimOutOptions :: UniqueDimOutOptions
 uniqueDimOutOptions =
   UniqueDimOutOptions
@@ -2725,6 +3189,7 @@ uniqueDimOutOptions =
 -- | 'uniqueDimOut' with options, such as 'uniqueDimOutOptions'.
 -- It finds the distinct slices along a dimension, and on request their counts and an inverse
 -- index. It writes into given tensors.
+-- By default sorted = true, return_inverse = false, return_counts = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 uniqueDimOutWith :: UniqueDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueDimOutWith (UniqueDimOutOptions sorted returnInverse returnCounts) self dim out0 out1 out2 =
@@ -2743,6 +3208,7 @@ uniqueDimOutWith (UniqueDimOutOptions sorted returnInverse returnCounts) self di
 
 -- | @uniqueDimOut@ finds the distinct slices along a dimension, and on request their counts and an
 -- inverse index. It writes into given tensors.
+-- 'uniqueDimOutWith' changes the defaults in its schema:
 --
 -- > unique_dim.out(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 --
@@ -2751,14 +3217,18 @@ uniqueDimOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tenso
 uniqueDimOut = uniqueDimOutWith uniqueDimOutOptions
 
 -- | The arguments that 'uniqueDimConsecutive' leaves at their defaults.
+-- By default return_inverse = false, return_counts = false.
 data UniqueDimConsecutiveOptions = UniqueDimConsecutiveOptions
-  { -- | Default: @False@.
+  { -- | @return_inverse@ also returns each element\'s index in the result.
+    -- Default: @False@.
     uniqueDimConsecutiveReturnInverse :: Bool,
-    -- | Default: @False@.
+    -- | @return_counts@ also returns how often each value occurs.
+    -- Default: @False@.
     uniqueDimConsecutiveReturnCounts :: Bool
   }
 
--- | The defaults of 'uniqueDimConsecutive'.
+-- | The defaults of 'uniqueDimConsecutive', to update for 'uniqueDimConsecutiveWith'.
+-- By default return_inverse = false, return_counts = false.
 uniqueDimConsecutiveOptions :: UniqueDimConsecutiveOptions
 uniqueDimConsecutiveOptions =
   UniqueDimConsecutiveOptions
@@ -2767,6 +3237,7 @@ uniqueDimConsecutiveOptions =
     }
 
 -- | 'uniqueDimConsecutive' with options, such as 'uniqueDimConsecutiveOptions'.
+-- By default return_inverse = false, return_counts = false.
 uniqueDimConsecutiveWith :: UniqueDimConsecutiveOptions -> Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 uniqueDimConsecutiveWith (UniqueDimConsecutiveOptions returnInverse returnCounts) self dim =
   Shim.call
@@ -2774,20 +3245,26 @@ uniqueDimConsecutiveWith (UniqueDimConsecutiveOptions returnInverse returnCounts
     [Arg.Tensor self, Arg.Int dim, Arg.Bool returnInverse, Arg.Bool returnCounts]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
+-- | @uniqueDimConsecutive@ is the operator unique_dim_consecutive.
+-- 'uniqueDimConsecutiveWith' changes the defaults in its schema:
+--
 -- > unique_dim_consecutive(Tensor self, int dim, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
 uniqueDimConsecutive :: Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 uniqueDimConsecutive = uniqueDimConsecutiveWith uniqueDimConsecutiveOptions
 
 -- | The arguments that 'uniqueDimConsecutiveOut' leaves at their defaults.
+-- By default return_inverse = false, return_counts = false.
 data UniqueDimConsecutiveOutOptions = UniqueDimConsecutiveOutOptions
-  { -- | Default: @False@.
+  { -- | @return_inverse@ also returns each element\'s index in the result.
+    -- Default: @False@.
     uniqueDimConsecutiveOutReturnInverse :: Bool,
-    -- | Default: @False@.
+    -- | @return_counts@ also returns how often each value occurs.
+    -- Default: @False@.
     uniqueDimConsecutiveOutReturnCounts :: Bool
   }
 
--- | The defaults of 'uniqueDimConsecutiveOut'.
+-- | The defaults of 'uniqueDimConsecutiveOut', to update for 'uniqueDimConsecutiveOutWith'.
+-- By default return_inverse = false, return_counts = false.
 uniqueDimConsecutiveOutOptions :: UniqueDimConsecutiveOutOptions
 uniqueDimConsecutiveOutOptions =
   UniqueDimConsecutiveOutOptions
@@ -2796,6 +3273,7 @@ uniqueDimConsecutiveOutOptions =
     }
 
 -- | 'uniqueDimConsecutiveOut' with options, such as 'uniqueDimConsecutiveOutOptions'.
+-- By default return_inverse = false, return_counts = false.
 uniqueDimConsecutiveOutWith :: UniqueDimConsecutiveOutOptions -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueDimConsecutiveOutWith (UniqueDimConsecutiveOutOptions returnInverse returnCounts) self dim out0 out1 out2 =
   Shim.call
@@ -2810,18 +3288,23 @@ uniqueDimConsecutiveOutWith (UniqueDimConsecutiveOutOptions returnInverse return
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
+-- | @uniqueDimConsecutiveOut@ is the operator unique_dim_consecutive.out.
+-- 'uniqueDimConsecutiveOutWith' changes the defaults in its schema:
+--
 -- > unique_dim_consecutive.out(Tensor self, int dim, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 uniqueDimConsecutiveOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueDimConsecutiveOut = uniqueDimConsecutiveOutWith uniqueDimConsecutiveOutOptions
 
 -- | The arguments that 'unsafeChunk' leaves at their defaults.
+-- By default dim = 0.
 data UnsafeChunkOptions = UnsafeChunkOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
     unsafeChunkDim :: Int
   }
 
--- | The defaults of 'unsafeChunk'.
+-- | The defaults of 'unsafeChunk', to update for 'unsafeChunkWith'.
+-- By default dim = 0.
 unsafeChunkOptions :: UnsafeChunkOptions
 unsafeChunkOptions =
   UnsafeChunkOptions
@@ -2830,6 +3313,7 @@ unsafeChunkOptions =
 
 -- | 'unsafeChunk' with options, such as 'unsafeChunkOptions'.
 -- It cuts like chunk, but autograd does not check changes made in place.
+-- By default dim = 0.
 unsafeChunkWith :: UnsafeChunkOptions -> Tensor -> Int -> IO [Tensor]
 unsafeChunkWith (UnsafeChunkOptions dim) self chunks =
   Shim.call
@@ -2838,18 +3322,22 @@ unsafeChunkWith (UnsafeChunkOptions dim) self chunks =
     (Result.list Result.tensor)
 
 -- | @unsafeChunk@ cuts like chunk, but autograd does not check changes made in place.
+-- 'unsafeChunkWith' changes the defaults in its schema:
 --
 -- > unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
 unsafeChunk :: Tensor -> Int -> IO [Tensor]
 unsafeChunk = unsafeChunkWith unsafeChunkOptions
 
 -- | The arguments that 'unsafeSplit' leaves at their defaults.
+-- By default dim = 0.
 data UnsafeSplitOptions = UnsafeSplitOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
     unsafeSplitDim :: Int
   }
 
--- | The defaults of 'unsafeSplit'.
+-- | The defaults of 'unsafeSplit', to update for 'unsafeSplitWith'.
+-- By default dim = 0.
 unsafeSplitOptions :: UnsafeSplitOptions
 unsafeSplitOptions =
   UnsafeSplitOptions
@@ -2858,6 +3346,7 @@ unsafeSplitOptions =
 
 -- | 'unsafeSplit' with options, such as 'unsafeSplitOptions'.
 -- It cuts like split, but autograd does not check changes made in place.
+-- By default dim = 0.
 unsafeSplitWith :: UnsafeSplitOptions -> Tensor -> Int -> IO [Tensor]
 unsafeSplitWith (UnsafeSplitOptions dim) self splitSize =
   Shim.call
@@ -2866,18 +3355,22 @@ unsafeSplitWith (UnsafeSplitOptions dim) self splitSize =
     (Result.list Result.tensor)
 
 -- | @unsafeSplit@ cuts like split, but autograd does not check changes made in place.
+-- 'unsafeSplitWith' changes the defaults in its schema:
 --
 -- > unsafe_split.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
 unsafeSplit :: Tensor -> Int -> IO [Tensor]
 unsafeSplit = unsafeSplitWith unsafeSplitOptions
 
 -- | The arguments that 'unsafeSplitOut' leaves at their defaults.
+-- By default dim = 0.
 data UnsafeSplitOutOptions = UnsafeSplitOutOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
     unsafeSplitOutDim :: Int
   }
 
--- | The defaults of 'unsafeSplitOut'.
+-- | The defaults of 'unsafeSplitOut', to update for 'unsafeSplitOutWith'.
+-- By default dim = 0.
 unsafeSplitOutOptions :: UnsafeSplitOutOptions
 unsafeSplitOutOptions =
   UnsafeSplitOutOptions
@@ -2887,6 +3380,7 @@ unsafeSplitOutOptions =
 -- | 'unsafeSplitOut' with options, such as 'unsafeSplitOutOptions'.
 -- It cuts like split, but autograd does not check changes made in place. It writes into given
 -- tensors.
+-- By default dim = 0.
 unsafeSplitOutWith :: UnsafeSplitOutOptions -> Tensor -> Int -> [Tensor] -> IO ()
 unsafeSplitOutWith (UnsafeSplitOutOptions dim) self splitSize out =
   Shim.call
@@ -2896,18 +3390,22 @@ unsafeSplitOutWith (UnsafeSplitOutOptions dim) self splitSize out =
 
 -- | @unsafeSplitOut@ cuts like split, but autograd does not check changes made in place. It writes
 -- into given tensors.
+-- 'unsafeSplitOutWith' changes the defaults in its schema:
 --
 -- > unsafe_split.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 unsafeSplitOut :: Tensor -> Int -> [Tensor] -> IO ()
 unsafeSplitOut = unsafeSplitOutWith unsafeSplitOutOptions
 
 -- | The arguments that 'unsafeSplitWithSizes' leaves at their defaults.
+-- By default dim = 0.
 data UnsafeSplitWithSizesOptions = UnsafeSplitWithSizesOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
     unsafeSplitWithSizesDim :: Int
   }
 
--- | The defaults of 'unsafeSplitWithSizes'.
+-- | The defaults of 'unsafeSplitWithSizes', to update for 'unsafeSplitWithSizesWith'.
+-- By default dim = 0.
 unsafeSplitWithSizesOptions :: UnsafeSplitWithSizesOptions
 unsafeSplitWithSizesOptions =
   UnsafeSplitWithSizesOptions
@@ -2915,6 +3413,7 @@ unsafeSplitWithSizesOptions =
     }
 
 -- | 'unsafeSplitWithSizes' with options, such as 'unsafeSplitWithSizesOptions'.
+-- By default dim = 0.
 unsafeSplitWithSizesWith :: UnsafeSplitWithSizesOptions -> Tensor -> [Int] -> IO [Tensor]
 unsafeSplitWithSizesWith (UnsafeSplitWithSizesOptions dim) self splitSizes =
   Shim.call
@@ -2922,18 +3421,23 @@ unsafeSplitWithSizesWith (UnsafeSplitWithSizesOptions dim) self splitSizes =
     [Arg.Tensor self, Arg.Ints splitSizes, Arg.Int dim]
     (Result.list Result.tensor)
 
--- |
+-- | @unsafeSplitWithSizes@ is the operator unsafe_split_with_sizes.
+-- 'unsafeSplitWithSizesWith' changes the defaults in its schema:
+--
 -- > unsafe_split_with_sizes(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
 unsafeSplitWithSizes :: Tensor -> [Int] -> IO [Tensor]
 unsafeSplitWithSizes = unsafeSplitWithSizesWith unsafeSplitWithSizesOptions
 
 -- | The arguments that 'unsafeSplitWithSizesOut' leaves at their defaults.
+-- By default dim = 0.
 data UnsafeSplitWithSizesOutOptions = UnsafeSplitWithSizesOutOptions
-  { -- | Default: @0@.
+  { -- | @dim@ is the dimension to cut along.
+    -- Default: @0@.
     unsafeSplitWithSizesOutDim :: Int
   }
 
--- | The defaults of 'unsafeSplitWithSizesOut'.
+-- | The defaults of 'unsafeSplitWithSizesOut', to update for 'unsafeSplitWithSizesOutWith'.
+-- By default dim = 0.
 unsafeSplitWithSizesOutOptions :: UnsafeSplitWithSizesOutOptions
 unsafeSplitWithSizesOutOptions =
   UnsafeSplitWithSizesOutOptions
@@ -2941,6 +3445,7 @@ unsafeSplitWithSizesOutOptions =
     }
 
 -- | 'unsafeSplitWithSizesOut' with options, such as 'unsafeSplitWithSizesOutOptions'.
+-- By default dim = 0.
 unsafeSplitWithSizesOutWith :: UnsafeSplitWithSizesOutOptions -> Tensor -> [Int] -> [Tensor] -> IO ()
 unsafeSplitWithSizesOutWith (UnsafeSplitWithSizesOutOptions dim) self splitSizes out =
   Shim.call
@@ -2948,7 +3453,9 @@ unsafeSplitWithSizesOutWith (UnsafeSplitWithSizesOutOptions dim) self splitSizes
     [Arg.Tensor self, Arg.Ints splitSizes, Arg.Int dim, Arg.List Arg.Tensor out]
     Result.none
 
--- |
+-- | @unsafeSplitWithSizesOut@ is the operator unsafe_split_with_sizes.out.
+-- 'unsafeSplitWithSizesOutWith' changes the defaults in its schema:
+--
 -- > unsafe_split_with_sizes.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 unsafeSplitWithSizesOut :: Tensor -> [Int] -> [Tensor] -> IO ()
 unsafeSplitWithSizesOut = unsafeSplitWithSizesOutWith unsafeSplitWithSizesOutOptions
@@ -2986,14 +3493,20 @@ unsqueezeCopyOut self dim out =
   Shim.call 0x55a3db02d23a3ced [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'upsampleBicubic2d' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleBicubic2dOptions = UpsampleBicubic2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleBicubic2dScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleBicubic2dScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBicubic2d'.
+-- | The defaults of 'upsampleBicubic2d', to update for 'upsampleBicubic2dWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBicubic2dOptions :: UpsampleBicubic2dOptions
 upsampleBicubic2dOptions =
   UpsampleBicubic2dOptions
@@ -3017,6 +3530,7 @@ upsampleBicubic2dWith (UpsampleBicubic2dOptions scalesH scalesW) self outputSize
     Result.tensor
 
 -- | @upsampleBicubic2d@ resizes images by bicubic interpolation.
+-- 'upsampleBicubic2dWith' changes the defaults in its schema:
 --
 -- > upsample_bicubic2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 --
@@ -3025,14 +3539,20 @@ upsampleBicubic2d :: Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2d = upsampleBicubic2dWith upsampleBicubic2dOptions
 
 -- | The arguments that 'upsampleBicubic2dOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleBicubic2dOutOptions = UpsampleBicubic2dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleBicubic2dOutScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleBicubic2dOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBicubic2dOut'.
+-- | The defaults of 'upsampleBicubic2dOut', to update for 'upsampleBicubic2dOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBicubic2dOutOptions :: UpsampleBicubic2dOutOptions
 upsampleBicubic2dOutOptions =
   UpsampleBicubic2dOutOptions
@@ -3057,6 +3577,7 @@ upsampleBicubic2dOutWith (UpsampleBicubic2dOutOptions scalesH scalesW) self outp
     (Result.Same out)
 
 -- | @upsampleBicubic2dOut@ resizes images by bicubic interpolation. It writes into given tensors.
+-- 'upsampleBicubic2dOutWith' changes the defaults in its schema:
 --
 -- > upsample_bicubic2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3082,13 +3603,15 @@ upsampleBicubic2dVec input outputSize alignCorners scaleFactors =
 
 -- | The arguments that 'upsampleBicubic2dBackward' leaves at their defaults.
 data UpsampleBicubic2dBackwardOptions = UpsampleBicubic2dBackwardOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
     upsampleBicubic2dBackwardScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
     upsampleBicubic2dBackwardScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBicubic2dBackward'.
+-- | The defaults of 'upsampleBicubic2dBackward', to update for 'upsampleBicubic2dBackwardWith'.
 upsampleBicubic2dBackwardOptions :: UpsampleBicubic2dBackwardOptions
 upsampleBicubic2dBackwardOptions =
   UpsampleBicubic2dBackwardOptions
@@ -3110,20 +3633,24 @@ upsampleBicubic2dBackwardWith (UpsampleBicubic2dBackwardOptions scalesH scalesW)
     ]
     Result.tensor
 
--- |
+-- | @upsampleBicubic2dBackward@ is the operator upsample_bicubic2d_backward.
+-- 'upsampleBicubic2dBackwardWith' changes the defaults in its schema:
+--
 -- > upsample_bicubic2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleBicubic2dBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dBackward = upsampleBicubic2dBackwardWith upsampleBicubic2dBackwardOptions
 
 -- | The arguments that 'upsampleBicubic2dBackwardOut' leaves at their defaults.
 data UpsampleBicubic2dBackwardOutOptions = UpsampleBicubic2dBackwardOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
     upsampleBicubic2dBackwardOutScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
     upsampleBicubic2dBackwardOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBicubic2dBackwardOut'.
+-- | The defaults of 'upsampleBicubic2dBackwardOut', to update for 'upsampleBicubic2dBackwardOutWith'.
 upsampleBicubic2dBackwardOutOptions :: UpsampleBicubic2dBackwardOutOptions
 upsampleBicubic2dBackwardOutOptions =
   UpsampleBicubic2dBackwardOutOptions
@@ -3146,20 +3673,28 @@ upsampleBicubic2dBackwardOutWith (UpsampleBicubic2dBackwardOutOptions scalesH sc
     ]
     (Result.Same gradInput)
 
--- |
+-- | @upsampleBicubic2dBackwardOut@ is the operator upsample_bicubic2d_backward.grad_input.
+-- 'upsampleBicubic2dBackwardOutWith' changes the defaults in its schema:
+--
 -- > upsample_bicubic2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleBicubic2dBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dBackwardOut = upsampleBicubic2dBackwardOutWith upsampleBicubic2dBackwardOutOptions
 
 -- | The arguments that 'upsampleBilinear2d' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleBilinear2dOptions = UpsampleBilinear2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleBilinear2dScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleBilinear2dScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBilinear2d'.
+-- | The defaults of 'upsampleBilinear2d', to update for 'upsampleBilinear2dWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBilinear2dOptions :: UpsampleBilinear2dOptions
 upsampleBilinear2dOptions =
   UpsampleBilinear2dOptions
@@ -3183,6 +3718,7 @@ upsampleBilinear2dWith (UpsampleBilinear2dOptions scalesH scalesW) self outputSi
     Result.tensor
 
 -- | @upsampleBilinear2d@ resizes images by bilinear interpolation.
+-- 'upsampleBilinear2dWith' changes the defaults in its schema:
 --
 -- > upsample_bilinear2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 --
@@ -3191,14 +3727,20 @@ upsampleBilinear2d :: Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2d = upsampleBilinear2dWith upsampleBilinear2dOptions
 
 -- | The arguments that 'upsampleBilinear2dOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleBilinear2dOutOptions = UpsampleBilinear2dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleBilinear2dOutScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleBilinear2dOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBilinear2dOut'.
+-- | The defaults of 'upsampleBilinear2dOut', to update for 'upsampleBilinear2dOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleBilinear2dOutOptions :: UpsampleBilinear2dOutOptions
 upsampleBilinear2dOutOptions =
   UpsampleBilinear2dOutOptions
@@ -3223,6 +3765,7 @@ upsampleBilinear2dOutWith (UpsampleBilinear2dOutOptions scalesH scalesW) self ou
     (Result.Same out)
 
 -- | @upsampleBilinear2dOut@ resizes images by bilinear interpolation. It writes into given tensors.
+-- 'upsampleBilinear2dOutWith' changes the defaults in its schema:
 --
 -- > upsample_bilinear2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3266,13 +3809,15 @@ upsampleBilinear2dVecOut input outputSize alignCorners scaleFactors out =
 
 -- | The arguments that 'upsampleBilinear2dBackward' leaves at their defaults.
 data UpsampleBilinear2dBackwardOptions = UpsampleBilinear2dBackwardOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
     upsampleBilinear2dBackwardScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
     upsampleBilinear2dBackwardScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBilinear2dBackward'.
+-- | The defaults of 'upsampleBilinear2dBackward', to update for 'upsampleBilinear2dBackwardWith'.
 upsampleBilinear2dBackwardOptions :: UpsampleBilinear2dBackwardOptions
 upsampleBilinear2dBackwardOptions =
   UpsampleBilinear2dBackwardOptions
@@ -3294,20 +3839,24 @@ upsampleBilinear2dBackwardWith (UpsampleBilinear2dBackwardOptions scalesH scales
     ]
     Result.tensor
 
--- |
+-- | @upsampleBilinear2dBackward@ is the operator upsample_bilinear2d_backward.
+-- 'upsampleBilinear2dBackwardWith' changes the defaults in its schema:
+--
 -- > upsample_bilinear2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleBilinear2dBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dBackward = upsampleBilinear2dBackwardWith upsampleBilinear2dBackwardOptions
 
 -- | The arguments that 'upsampleBilinear2dBackwardOut' leaves at their defaults.
 data UpsampleBilinear2dBackwardOutOptions = UpsampleBilinear2dBackwardOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
     upsampleBilinear2dBackwardOutScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
     upsampleBilinear2dBackwardOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBilinear2dBackwardOut'.
+-- | The defaults of 'upsampleBilinear2dBackwardOut', to update for 'upsampleBilinear2dBackwardOutWith'.
 upsampleBilinear2dBackwardOutOptions :: UpsampleBilinear2dBackwardOutOptions
 upsampleBilinear2dBackwardOutOptions =
   UpsampleBilinear2dBackwardOutOptions
@@ -3330,18 +3879,24 @@ upsampleBilinear2dBackwardOutWith (UpsampleBilinear2dBackwardOutOptions scalesH 
     ]
     (Result.Same gradInput)
 
--- |
+-- | @upsampleBilinear2dBackwardOut@ is the operator upsample_bilinear2d_backward.grad_input.
+-- 'upsampleBilinear2dBackwardOutWith' changes the defaults in its schema:
+--
 -- > upsample_bilinear2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleBilinear2dBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dBackwardOut = upsampleBilinear2dBackwardOutWith upsampleBilinear2dBackwardOutOptions
 
 -- | The arguments that 'upsampleLinear1d' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleLinear1dOptions = UpsampleLinear1dOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales@ is the exact factor on the length.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleLinear1dScales :: Maybe Double
   }
 
--- | The defaults of 'upsampleLinear1d'.
+-- | The defaults of 'upsampleLinear1d', to update for 'upsampleLinear1dWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleLinear1dOptions :: UpsampleLinear1dOptions
 upsampleLinear1dOptions =
   UpsampleLinear1dOptions
@@ -3359,6 +3914,7 @@ upsampleLinear1dWith (UpsampleLinear1dOptions scales) self outputSize alignCorne
     Result.tensor
 
 -- | @upsampleLinear1d@ resizes 1-d data by linear interpolation.
+-- 'upsampleLinear1dWith' changes the defaults in its schema:
 --
 -- > upsample_linear1d(Tensor self, int[1] output_size, bool align_corners, float? scales=None) -> Tensor
 --
@@ -3367,12 +3923,16 @@ upsampleLinear1d :: Tensor -> [Int] -> Bool -> IO Tensor
 upsampleLinear1d = upsampleLinear1dWith upsampleLinear1dOptions
 
 -- | The arguments that 'upsampleLinear1dOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleLinear1dOutOptions = UpsampleLinear1dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales@ is the exact factor on the length.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleLinear1dOutScales :: Maybe Double
   }
 
--- | The defaults of 'upsampleLinear1dOut'.
+-- | The defaults of 'upsampleLinear1dOut', to update for 'upsampleLinear1dOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleLinear1dOutOptions :: UpsampleLinear1dOutOptions
 upsampleLinear1dOutOptions =
   UpsampleLinear1dOutOptions
@@ -3395,6 +3955,7 @@ upsampleLinear1dOutWith (UpsampleLinear1dOutOptions scales) self outputSize alig
     (Result.Same out)
 
 -- | @upsampleLinear1dOut@ resizes 1-d data by linear interpolation. It writes into given tensors.
+-- 'upsampleLinear1dOutWith' changes the defaults in its schema:
 --
 -- > upsample_linear1d.out(Tensor self, int[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3420,11 +3981,12 @@ upsampleLinear1dVec input outputSize alignCorners scaleFactors =
 
 -- | The arguments that 'upsampleLinear1dBackward' leaves at their defaults.
 data UpsampleLinear1dBackwardOptions = UpsampleLinear1dBackwardOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales@ is the exact factor on the length.
+    -- Default: @Nothing@.
     upsampleLinear1dBackwardScales :: Maybe Double
   }
 
--- | The defaults of 'upsampleLinear1dBackward'.
+-- | The defaults of 'upsampleLinear1dBackward', to update for 'upsampleLinear1dBackwardWith'.
 upsampleLinear1dBackwardOptions :: UpsampleLinear1dBackwardOptions
 upsampleLinear1dBackwardOptions =
   UpsampleLinear1dBackwardOptions
@@ -3444,18 +4006,21 @@ upsampleLinear1dBackwardWith (UpsampleLinear1dBackwardOptions scales) gradOutput
     ]
     Result.tensor
 
--- |
+-- | @upsampleLinear1dBackward@ is the operator upsample_linear1d_backward.
+-- 'upsampleLinear1dBackwardWith' changes the defaults in its schema:
+--
 -- > upsample_linear1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None) -> Tensor
 upsampleLinear1dBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleLinear1dBackward = upsampleLinear1dBackwardWith upsampleLinear1dBackwardOptions
 
 -- | The arguments that 'upsampleLinear1dBackwardOut' leaves at their defaults.
 data UpsampleLinear1dBackwardOutOptions = UpsampleLinear1dBackwardOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales@ is the exact factor on the length.
+    -- Default: @Nothing@.
     upsampleLinear1dBackwardOutScales :: Maybe Double
   }
 
--- | The defaults of 'upsampleLinear1dBackwardOut'.
+-- | The defaults of 'upsampleLinear1dBackwardOut', to update for 'upsampleLinear1dBackwardOutWith'.
 upsampleLinear1dBackwardOutOptions :: UpsampleLinear1dBackwardOutOptions
 upsampleLinear1dBackwardOutOptions =
   UpsampleLinear1dBackwardOutOptions
@@ -3476,18 +4041,24 @@ upsampleLinear1dBackwardOutWith (UpsampleLinear1dBackwardOutOptions scales) grad
     ]
     (Result.Same gradInput)
 
--- |
+-- | @upsampleLinear1dBackwardOut@ is the operator upsample_linear1d_backward.grad_input.
+-- 'upsampleLinear1dBackwardOutWith' changes the defaults in its schema:
+--
 -- > upsample_linear1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleLinear1dBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLinear1dBackwardOut = upsampleLinear1dBackwardOutWith upsampleLinear1dBackwardOutOptions
 
 -- | The arguments that 'upsampleNearest1d' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleNearest1dOptions = UpsampleNearest1dOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales@ is the exact factor on the length.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleNearest1dScales :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearest1d'.
+-- | The defaults of 'upsampleNearest1d', to update for 'upsampleNearest1dWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest1dOptions :: UpsampleNearest1dOptions
 upsampleNearest1dOptions =
   UpsampleNearest1dOptions
@@ -3505,6 +4076,7 @@ upsampleNearest1dWith (UpsampleNearest1dOptions scales) self outputSize =
     Result.tensor
 
 -- | @upsampleNearest1d@ resizes 1-d data by repeating the nearest element.
+-- 'upsampleNearest1dWith' changes the defaults in its schema:
 --
 -- > upsample_nearest1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor
 --
@@ -3513,12 +4085,16 @@ upsampleNearest1d :: Tensor -> [Int] -> IO Tensor
 upsampleNearest1d = upsampleNearest1dWith upsampleNearest1dOptions
 
 -- | The arguments that 'upsampleNearest1dOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleNearest1dOutOptions = UpsampleNearest1dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales@ is the exact factor on the length.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleNearest1dOutScales :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearest1dOut'.
+-- | The defaults of 'upsampleNearest1dOut', to update for 'upsampleNearest1dOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest1dOutOptions :: UpsampleNearest1dOutOptions
 upsampleNearest1dOutOptions =
   UpsampleNearest1dOutOptions
@@ -3537,6 +4113,7 @@ upsampleNearest1dOutWith (UpsampleNearest1dOutOptions scales) self outputSize ou
 
 -- | @upsampleNearest1dOut@ resizes 1-d data by repeating the nearest element. It writes into given
 -- tensors.
+-- 'upsampleNearest1dOutWith' changes the defaults in its schema:
 --
 -- > upsample_nearest1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3558,11 +4135,12 @@ upsampleNearest1dVec input outputSize scaleFactors =
 
 -- | The arguments that 'upsampleNearest1dBackward' leaves at their defaults.
 data UpsampleNearest1dBackwardOptions = UpsampleNearest1dBackwardOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales@ is the exact factor on the length.
+    -- Default: @Nothing@.
     upsampleNearest1dBackwardScales :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearest1dBackward'.
+-- | The defaults of 'upsampleNearest1dBackward', to update for 'upsampleNearest1dBackwardWith'.
 upsampleNearest1dBackwardOptions :: UpsampleNearest1dBackwardOptions
 upsampleNearest1dBackwardOptions =
   UpsampleNearest1dBackwardOptions
@@ -3577,18 +4155,21 @@ upsampleNearest1dBackwardWith (UpsampleNearest1dBackwardOptions scales) gradOutp
     [Arg.Tensor gradOutput, Arg.Ints outputSize, Arg.Ints inputSize, Arg.Maybe Arg.Double scales]
     Result.tensor
 
--- |
+-- | @upsampleNearest1dBackward@ is the operator upsample_nearest1d_backward.
+-- 'upsampleNearest1dBackwardWith' changes the defaults in its schema:
+--
 -- > upsample_nearest1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor
 upsampleNearest1dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearest1dBackward = upsampleNearest1dBackwardWith upsampleNearest1dBackwardOptions
 
 -- | The arguments that 'upsampleNearest1dBackwardOut' leaves at their defaults.
 data UpsampleNearest1dBackwardOutOptions = UpsampleNearest1dBackwardOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales@ is the exact factor on the length.
+    -- Default: @Nothing@.
     upsampleNearest1dBackwardOutScales :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearest1dBackwardOut'.
+-- | The defaults of 'upsampleNearest1dBackwardOut', to update for 'upsampleNearest1dBackwardOutWith'.
 upsampleNearest1dBackwardOutOptions :: UpsampleNearest1dBackwardOutOptions
 upsampleNearest1dBackwardOutOptions =
   UpsampleNearest1dBackwardOutOptions
@@ -3608,20 +4189,28 @@ upsampleNearest1dBackwardOutWith (UpsampleNearest1dBackwardOutOptions scales) gr
     ]
     (Result.Same gradInput)
 
--- |
+-- | @upsampleNearest1dBackwardOut@ is the operator upsample_nearest1d_backward.grad_input.
+-- 'upsampleNearest1dBackwardOutWith' changes the defaults in its schema:
+--
 -- > upsample_nearest1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleNearest1dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearest1dBackwardOut = upsampleNearest1dBackwardOutWith upsampleNearest1dBackwardOutOptions
 
 -- | The arguments that 'upsampleNearest2d' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleNearest2dOptions = UpsampleNearest2dOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleNearest2dScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleNearest2dScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearest2d'.
+-- | The defaults of 'upsampleNearest2d', to update for 'upsampleNearest2dWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest2dOptions :: UpsampleNearest2dOptions
 upsampleNearest2dOptions =
   UpsampleNearest2dOptions
@@ -3644,6 +4233,7 @@ upsampleNearest2dWith (UpsampleNearest2dOptions scalesH scalesW) self outputSize
     Result.tensor
 
 -- | @upsampleNearest2d@ resizes 2-d data by repeating the nearest element.
+-- 'upsampleNearest2dWith' changes the defaults in its schema:
 --
 -- > upsample_nearest2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
 --
@@ -3652,14 +4242,20 @@ upsampleNearest2d :: Tensor -> [Int] -> IO Tensor
 upsampleNearest2d = upsampleNearest2dWith upsampleNearest2dOptions
 
 -- | The arguments that 'upsampleNearest2dOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleNearest2dOutOptions = UpsampleNearest2dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleNearest2dOutScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleNearest2dOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearest2dOut'.
+-- | The defaults of 'upsampleNearest2dOut', to update for 'upsampleNearest2dOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest2dOutOptions :: UpsampleNearest2dOutOptions
 upsampleNearest2dOutOptions =
   UpsampleNearest2dOutOptions
@@ -3684,6 +4280,7 @@ upsampleNearest2dOutWith (UpsampleNearest2dOutOptions scalesH scalesW) self outp
 
 -- | @upsampleNearest2dOut@ resizes 2-d data by repeating the nearest element. It writes into given
 -- tensors.
+-- 'upsampleNearest2dOutWith' changes the defaults in its schema:
 --
 -- > upsample_nearest2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3722,13 +4319,15 @@ upsampleNearest2dVecOut input outputSize scaleFactors out =
 
 -- | The arguments that 'upsampleNearest2dBackward' leaves at their defaults.
 data UpsampleNearest2dBackwardOptions = UpsampleNearest2dBackwardOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
     upsampleNearest2dBackwardScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
     upsampleNearest2dBackwardScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearest2dBackward'.
+-- | The defaults of 'upsampleNearest2dBackward', to update for 'upsampleNearest2dBackwardWith'.
 upsampleNearest2dBackwardOptions :: UpsampleNearest2dBackwardOptions
 upsampleNearest2dBackwardOptions =
   UpsampleNearest2dBackwardOptions
@@ -3749,20 +4348,24 @@ upsampleNearest2dBackwardWith (UpsampleNearest2dBackwardOptions scalesH scalesW)
     ]
     Result.tensor
 
--- |
+-- | @upsampleNearest2dBackward@ is the operator upsample_nearest2d_backward.
+-- 'upsampleNearest2dBackwardWith' changes the defaults in its schema:
+--
 -- > upsample_nearest2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleNearest2dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearest2dBackward = upsampleNearest2dBackwardWith upsampleNearest2dBackwardOptions
 
 -- | The arguments that 'upsampleNearest2dBackwardOut' leaves at their defaults.
 data UpsampleNearest2dBackwardOutOptions = UpsampleNearest2dBackwardOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
     upsampleNearest2dBackwardOutScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
     upsampleNearest2dBackwardOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearest2dBackwardOut'.
+-- | The defaults of 'upsampleNearest2dBackwardOut', to update for 'upsampleNearest2dBackwardOutWith'.
 upsampleNearest2dBackwardOutOptions :: UpsampleNearest2dBackwardOutOptions
 upsampleNearest2dBackwardOutOptions =
   UpsampleNearest2dBackwardOutOptions
@@ -3784,22 +4387,32 @@ upsampleNearest2dBackwardOutWith (UpsampleNearest2dBackwardOutOptions scalesH sc
     ]
     (Result.Same gradInput)
 
--- |
+-- | @upsampleNearest2dBackwardOut@ is the operator upsample_nearest2d_backward.grad_input.
+-- 'upsampleNearest2dBackwardOutWith' changes the defaults in its schema:
+--
 -- > upsample_nearest2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleNearest2dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearest2dBackwardOut = upsampleNearest2dBackwardOutWith upsampleNearest2dBackwardOutOptions
 
 -- | The arguments that 'upsampleNearest3d' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleNearest3dOptions = UpsampleNearest3dOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_d@ is the exact factor on the depth.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleNearest3dScalesD :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleNearest3dScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleNearest3dScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearest3d'.
+-- | The defaults of 'upsampleNearest3d', to update for 'upsampleNearest3dWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest3dOptions :: UpsampleNearest3dOptions
 upsampleNearest3dOptions =
   UpsampleNearest3dOptions
@@ -3824,6 +4437,7 @@ upsampleNearest3dWith (UpsampleNearest3dOptions scalesD scalesH scalesW) self ou
     Result.tensor
 
 -- | @upsampleNearest3d@ resizes 3-d data by repeating the nearest element.
+-- 'upsampleNearest3dWith' changes the defaults in its schema:
 --
 -- > upsample_nearest3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 --
@@ -3832,16 +4446,24 @@ upsampleNearest3d :: Tensor -> [Int] -> IO Tensor
 upsampleNearest3d = upsampleNearest3dWith upsampleNearest3dOptions
 
 -- | The arguments that 'upsampleNearest3dOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleNearest3dOutOptions = UpsampleNearest3dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_d@ is the exact factor on the depth.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleNearest3dOutScalesD :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleNearest3dOutScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleNearest3dOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearest3dOut'.
+-- | The defaults of 'upsampleNearest3dOut', to update for 'upsampleNearest3dOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleNearest3dOutOptions :: UpsampleNearest3dOutOptions
 upsampleNearest3dOutOptions =
   UpsampleNearest3dOutOptions
@@ -3868,6 +4490,7 @@ upsampleNearest3dOutWith (UpsampleNearest3dOutOptions scalesD scalesH scalesW) s
 
 -- | @upsampleNearest3dOut@ resizes 3-d data by repeating the nearest element. It writes into given
 -- tensors.
+-- 'upsampleNearest3dOutWith' changes the defaults in its schema:
 --
 -- > upsample_nearest3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -3889,15 +4512,18 @@ upsampleNearest3dVec input outputSize scaleFactors =
 
 -- | The arguments that 'upsampleNearest3dBackward' leaves at their defaults.
 data UpsampleNearest3dBackwardOptions = UpsampleNearest3dBackwardOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_d@ is the exact factor on the depth.
+    -- Default: @Nothing@.
     upsampleNearest3dBackwardScalesD :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
     upsampleNearest3dBackwardScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
     upsampleNearest3dBackwardScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearest3dBackward'.
+-- | The defaults of 'upsampleNearest3dBackward', to update for 'upsampleNearest3dBackwardWith'.
 upsampleNearest3dBackwardOptions :: UpsampleNearest3dBackwardOptions
 upsampleNearest3dBackwardOptions =
   UpsampleNearest3dBackwardOptions
@@ -3920,22 +4546,27 @@ upsampleNearest3dBackwardWith (UpsampleNearest3dBackwardOptions scalesD scalesH 
     ]
     Result.tensor
 
--- |
+-- | @upsampleNearest3dBackward@ is the operator upsample_nearest3d_backward.
+-- 'upsampleNearest3dBackwardWith' changes the defaults in its schema:
+--
 -- > upsample_nearest3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleNearest3dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearest3dBackward = upsampleNearest3dBackwardWith upsampleNearest3dBackwardOptions
 
 -- | The arguments that 'upsampleNearest3dBackwardOut' leaves at their defaults.
 data UpsampleNearest3dBackwardOutOptions = UpsampleNearest3dBackwardOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_d@ is the exact factor on the depth.
+    -- Default: @Nothing@.
     upsampleNearest3dBackwardOutScalesD :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
     upsampleNearest3dBackwardOutScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
     upsampleNearest3dBackwardOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearest3dBackwardOut'.
+-- | The defaults of 'upsampleNearest3dBackwardOut', to update for 'upsampleNearest3dBackwardOutWith'.
 upsampleNearest3dBackwardOutOptions :: UpsampleNearest3dBackwardOutOptions
 upsampleNearest3dBackwardOutOptions =
   UpsampleNearest3dBackwardOutOptions
@@ -3959,22 +4590,32 @@ upsampleNearest3dBackwardOutWith (UpsampleNearest3dBackwardOutOptions scalesD sc
     ]
     (Result.Same gradInput)
 
--- |
+-- | @upsampleNearest3dBackwardOut@ is the operator upsample_nearest3d_backward.grad_input.
+-- 'upsampleNearest3dBackwardOutWith' changes the defaults in its schema:
+--
 -- > upsample_nearest3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleNearest3dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearest3dBackwardOut = upsampleNearest3dBackwardOutWith upsampleNearest3dBackwardOutOptions
 
 -- | The arguments that 'upsampleTrilinear3d' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleTrilinear3dOptions = UpsampleTrilinear3dOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_d@ is the exact factor on the depth.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleTrilinear3dScalesD :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleTrilinear3dScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleTrilinear3dScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleTrilinear3d'.
+-- | The defaults of 'upsampleTrilinear3d', to update for 'upsampleTrilinear3dWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleTrilinear3dOptions :: UpsampleTrilinear3dOptions
 upsampleTrilinear3dOptions =
   UpsampleTrilinear3dOptions
@@ -4000,6 +4641,7 @@ upsampleTrilinear3dWith (UpsampleTrilinear3dOptions scalesD scalesH scalesW) sel
     Result.tensor
 
 -- | @upsampleTrilinear3d@ resizes volumes by trilinear interpolation.
+-- 'upsampleTrilinear3dWith' changes the defaults in its schema:
 --
 -- > upsample_trilinear3d(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 --
@@ -4008,16 +4650,24 @@ upsampleTrilinear3d :: Tensor -> [Int] -> Bool -> IO Tensor
 upsampleTrilinear3d = upsampleTrilinear3dWith upsampleTrilinear3dOptions
 
 -- | The arguments that 'upsampleTrilinear3dOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 data UpsampleTrilinear3dOutOptions = UpsampleTrilinear3dOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_d@ is the exact factor on the depth.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleTrilinear3dOutScalesD :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleTrilinear3dOutScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
     upsampleTrilinear3dOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleTrilinear3dOut'.
+-- | The defaults of 'upsampleTrilinear3dOut', to update for 'upsampleTrilinear3dOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.interpolate.html>.
 upsampleTrilinear3dOutOptions :: UpsampleTrilinear3dOutOptions
 upsampleTrilinear3dOutOptions =
   UpsampleTrilinear3dOutOptions
@@ -4045,6 +4695,7 @@ upsampleTrilinear3dOutWith (UpsampleTrilinear3dOutOptions scalesD scalesH scales
 
 -- | @upsampleTrilinear3dOut@ resizes volumes by trilinear interpolation. It writes into given
 -- tensors.
+-- 'upsampleTrilinear3dOutWith' changes the defaults in its schema:
 --
 -- > upsample_trilinear3d.out(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4070,15 +4721,18 @@ upsampleTrilinear3dVec input outputSize alignCorners scaleFactors =
 
 -- | The arguments that 'upsampleTrilinear3dBackward' leaves at their defaults.
 data UpsampleTrilinear3dBackwardOptions = UpsampleTrilinear3dBackwardOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_d@ is the exact factor on the depth.
+    -- Default: @Nothing@.
     upsampleTrilinear3dBackwardScalesD :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
     upsampleTrilinear3dBackwardScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
     upsampleTrilinear3dBackwardScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleTrilinear3dBackward'.
+-- | The defaults of 'upsampleTrilinear3dBackward', to update for 'upsampleTrilinear3dBackwardWith'.
 upsampleTrilinear3dBackwardOptions :: UpsampleTrilinear3dBackwardOptions
 upsampleTrilinear3dBackwardOptions =
   UpsampleTrilinear3dBackwardOptions
@@ -4102,22 +4756,27 @@ upsampleTrilinear3dBackwardWith (UpsampleTrilinear3dBackwardOptions scalesD scal
     ]
     Result.tensor
 
--- |
+-- | @upsampleTrilinear3dBackward@ is the operator upsample_trilinear3d_backward.
+-- 'upsampleTrilinear3dBackwardWith' changes the defaults in its schema:
+--
 -- > upsample_trilinear3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleTrilinear3dBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleTrilinear3dBackward = upsampleTrilinear3dBackwardWith upsampleTrilinear3dBackwardOptions
 
 -- | The arguments that 'upsampleTrilinear3dBackwardOut' leaves at their defaults.
 data UpsampleTrilinear3dBackwardOutOptions = UpsampleTrilinear3dBackwardOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @scales_d@ is the exact factor on the depth.
+    -- Default: @Nothing@.
     upsampleTrilinear3dBackwardOutScalesD :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_h@ is the exact factor on the height.
+    -- Default: @Nothing@.
     upsampleTrilinear3dBackwardOutScalesH :: Maybe Double,
-    -- | Default: @Nothing@.
+    -- | @scales_w@ is the exact factor on the width.
+    -- Default: @Nothing@.
     upsampleTrilinear3dBackwardOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleTrilinear3dBackwardOut'.
+-- | The defaults of 'upsampleTrilinear3dBackwardOut', to update for 'upsampleTrilinear3dBackwardOutWith'.
 upsampleTrilinear3dBackwardOutOptions :: UpsampleTrilinear3dBackwardOutOptions
 upsampleTrilinear3dBackwardOutOptions =
   UpsampleTrilinear3dBackwardOutOptions
@@ -4142,12 +4801,15 @@ upsampleTrilinear3dBackwardOutWith (UpsampleTrilinear3dBackwardOutOptions scales
     ]
     (Result.Same gradInput)
 
--- |
+-- | @upsampleTrilinear3dBackwardOut@ is the operator upsample_trilinear3d_backward.grad_input.
+-- 'upsampleTrilinear3dBackwardOutWith' changes the defaults in its schema:
+--
 -- > upsample_trilinear3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleTrilinear3dBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleTrilinear3dBackwardOut = upsampleTrilinear3dBackwardOutWith upsampleTrilinear3dBackwardOutOptions
 
--- |
+-- | @valueSelectingReductionBackward@ is the operator value_selecting_reduction_backward.
+--
 -- > value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, int[] sizes, bool keepdim) -> Tensor
 valueSelectingReductionBackward :: Tensor -> Int -> Tensor -> [Int] -> Bool -> IO Tensor
 valueSelectingReductionBackward grad dim indices sizes keepdim =
@@ -4180,14 +4842,22 @@ valuesCopyOut self out =
   Shim.call 0xbdb5c70607e56483 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'vander' leaves at their defaults.
+-- By default increasing = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.vander.html>.
 data VanderOptions = VanderOptions
-  { -- | Default: @Nothing@.
+  { -- | @N@ is the number of columns.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.vander.html>.
     vanderN :: Maybe Int,
-    -- | Default: @False@.
+    -- | @increasing@ orders the powers from low to high.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.vander.html>.
     vanderIncreasing :: Bool
   }
 
--- | The defaults of 'vander'.
+-- | The defaults of 'vander', to update for 'vanderWith'.
+-- By default increasing = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.vander.html>.
 vanderOptions :: VanderOptions
 vanderOptions =
   VanderOptions
@@ -4197,6 +4867,7 @@ vanderOptions =
 
 -- | 'vander' with options, such as 'vanderOptions'.
 -- It makes a matrix whose columns are powers of a vector, falling unless increasing is set.
+-- By default increasing = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.vander.html>.
 vanderWith :: VanderOptions -> Tensor -> IO Tensor
 vanderWith (VanderOptions n increasing) x =
@@ -4206,6 +4877,7 @@ vanderWith (VanderOptions n increasing) x =
     Result.tensor
 
 -- | @vander@ makes a matrix whose columns are powers of a vector, falling unless increasing is set.
+-- 'vanderWith' changes the defaults in its schema:
 --
 -- > vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
 --
@@ -4214,12 +4886,18 @@ vander :: Tensor -> IO Tensor
 vander = vanderWith vanderOptions
 
 -- | The arguments that 'varUnbiased' leaves at their defaults.
+-- By default unbiased = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 data VarUnbiasedOptions = VarUnbiasedOptions
-  { -- | Default: @True@.
+  { -- | @unbiased@ divides by one less than the count.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
     varUnbiasedUnbiased :: Bool
   }
 
--- | The defaults of 'varUnbiased'.
+-- | The defaults of 'varUnbiased', to update for 'varUnbiasedWith'.
+-- By default unbiased = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varUnbiasedOptions :: VarUnbiasedOptions
 varUnbiasedOptions =
   VarUnbiasedOptions
@@ -4228,12 +4906,14 @@ varUnbiasedOptions =
 
 -- | 'varUnbiased' with options, such as 'varUnbiasedOptions'.
 -- It finds the variance, overall or along dimensions.
+-- By default unbiased = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varUnbiasedWith :: VarUnbiasedOptions -> Tensor -> IO Tensor
 varUnbiasedWith (VarUnbiasedOptions unbiased) self =
   Shim.call 0xc695cdff3f69f203 [Arg.Tensor self, Arg.Bool unbiased] Result.tensor
 
 -- | @varUnbiased@ finds the variance, overall or along dimensions.
+-- 'varUnbiasedWith' changes the defaults in its schema:
 --
 -- > var(Tensor self, bool unbiased=True) -> Tensor
 --
@@ -4242,16 +4922,26 @@ varUnbiased :: Tensor -> IO Tensor
 varUnbiased = varUnbiasedWith varUnbiasedOptions
 
 -- | The arguments that 'var' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 data VarOptions = VarOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
     varDim' :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @correction@ is taken from the count that divides; unset, it is 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
     varCorrection :: Maybe Scalar,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
     varKeepdim :: Bool
   }
 
--- | The defaults of 'var'.
+-- | The defaults of 'var', to update for 'varWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varOptions :: VarOptions
 varOptions =
   VarOptions
@@ -4262,6 +4952,7 @@ varOptions =
 
 -- | 'var' with options, such as 'varOptions'.
 -- It finds the variance, overall or along dimensions.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varWith :: VarOptions -> Tensor -> IO Tensor
 varWith (VarOptions dim correction keepdim) self =
@@ -4271,6 +4962,7 @@ varWith (VarOptions dim correction keepdim) self =
     Result.tensor
 
 -- | @var@ finds the variance, overall or along dimensions.
+-- 'varWith' changes the defaults in its schema:
 --
 -- > var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
 --
@@ -4279,16 +4971,26 @@ var :: Tensor -> IO Tensor
 var = varWith varOptions
 
 -- | The arguments that 'varOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 data VarOutOptions = VarOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
     varOutDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @correction@ is taken from the count that divides; unset, it is 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
     varOutCorrection :: Maybe Scalar,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
     varOutKeepdim :: Bool
   }
 
--- | The defaults of 'varOut'.
+-- | The defaults of 'varOut', to update for 'varOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varOutOptions :: VarOutOptions
 varOutOptions =
   VarOutOptions
@@ -4299,6 +5001,7 @@ varOutOptions =
 
 -- | 'varOut' with options, such as 'varOutOptions'.
 -- It finds the variance, overall or along dimensions. It writes into given tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varOutWith :: VarOutOptions -> Tensor -> Tensor -> IO Tensor
 varOutWith (VarOutOptions dim correction keepdim) self out =
@@ -4313,6 +5016,7 @@ varOutWith (VarOutOptions dim correction keepdim) self out =
     (Result.Same out)
 
 -- | @varOut@ finds the variance, overall or along dimensions. It writes into given tensors.
+-- 'varOutWith' changes the defaults in its schema:
 --
 -- > var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4321,14 +5025,22 @@ varOut :: Tensor -> Tensor -> IO Tensor
 varOut = varOutWith varOutOptions
 
 -- | The arguments that 'varDim' leaves at their defaults.
+-- By default unbiased = true, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 data VarDimOptions = VarDimOptions
-  { -- | Default: @True@.
+  { -- | @unbiased@ divides by one less than the count.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
     varDimUnbiased :: Bool,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
     varDimKeepdim :: Bool
   }
 
--- | The defaults of 'varDim'.
+-- | The defaults of 'varDim', to update for 'varDimWith'.
+-- By default unbiased = true, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varDimOptions :: VarDimOptions
 varDimOptions =
   VarDimOptions
@@ -4338,6 +5050,7 @@ varDimOptions =
 
 -- | 'varDim' with options, such as 'varDimOptions'.
 -- It finds the variance, overall or along dimensions.
+-- By default unbiased = true, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varDimWith :: VarDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 varDimWith (VarDimOptions unbiased keepdim) self dim =
@@ -4347,6 +5060,7 @@ varDimWith (VarDimOptions unbiased keepdim) self dim =
     Result.tensor
 
 -- | @varDim@ finds the variance, overall or along dimensions.
+-- 'varDimWith' changes the defaults in its schema:
 --
 -- > var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
 --
@@ -4355,14 +5069,22 @@ varDim :: Tensor -> Maybe [Int] -> IO Tensor
 varDim = varDimWith varDimOptions
 
 -- | The arguments that 'varDimOut' leaves at their defaults.
+-- By default unbiased = true, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 data VarDimOutOptions = VarDimOutOptions
-  { -- | Default: @True@.
+  { -- | @unbiased@ divides by one less than the count.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
     varDimOutUnbiased :: Bool,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
     varDimOutKeepdim :: Bool
   }
 
--- | The defaults of 'varDimOut'.
+-- | The defaults of 'varDimOut', to update for 'varDimOutWith'.
+-- By default unbiased = true, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varDimOutOptions :: VarDimOutOptions
 varDimOutOptions =
   VarDimOutOptions
@@ -4372,6 +5094,7 @@ varDimOutOptions =
 
 -- | 'varDimOut' with options, such as 'varDimOutOptions'.
 -- It finds the variance, overall or along dimensions. It writes into given tensors.
+-- By default unbiased = true, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.var.html>.
 varDimOutWith :: VarDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 varDimOutWith (VarDimOutOptions unbiased keepdim) self dim out =
@@ -4381,6 +5104,7 @@ varDimOutWith (VarDimOutOptions unbiased keepdim) self dim out =
     (Result.Same out)
 
 -- | @varDimOut@ finds the variance, overall or along dimensions. It writes into given tensors.
+-- 'varDimOutWith' changes the defaults in its schema:
 --
 -- > var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 --
@@ -4389,12 +5113,18 @@ varDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 varDimOut = varDimOutWith varDimOutOptions
 
 -- | The arguments that 'varMeanUnbiased' leaves at their defaults.
+-- By default unbiased = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 data VarMeanUnbiasedOptions = VarMeanUnbiasedOptions
-  { -- | Default: @True@.
+  { -- | @unbiased@ divides by one less than the count.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
     varMeanUnbiasedUnbiased :: Bool
   }
 
--- | The defaults of 'varMeanUnbiased'.
+-- | The defaults of 'varMeanUnbiased', to update for 'varMeanUnbiasedWith'.
+-- By default unbiased = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanUnbiasedOptions :: VarMeanUnbiasedOptions
 varMeanUnbiasedOptions =
   VarMeanUnbiasedOptions
@@ -4403,6 +5133,7 @@ varMeanUnbiasedOptions =
 
 -- | 'varMeanUnbiased' with options, such as 'varMeanUnbiasedOptions'.
 -- It finds both the variance and the mean, overall or along dimensions.
+-- By default unbiased = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanUnbiasedWith :: VarMeanUnbiasedOptions -> Tensor -> IO (Tensor, Tensor)
 varMeanUnbiasedWith (VarMeanUnbiasedOptions unbiased) self =
@@ -4412,6 +5143,7 @@ varMeanUnbiasedWith (VarMeanUnbiasedOptions unbiased) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @varMeanUnbiased@ finds both the variance and the mean, overall or along dimensions.
+-- 'varMeanUnbiasedWith' changes the defaults in its schema:
 --
 -- > var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
 --
@@ -4420,16 +5152,26 @@ varMeanUnbiased :: Tensor -> IO (Tensor, Tensor)
 varMeanUnbiased = varMeanUnbiasedWith varMeanUnbiasedOptions
 
 -- | The arguments that 'varMean' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 data VarMeanOptions = VarMeanOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
     varMeanDim' :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @correction@ is taken from the count that divides; unset, it is 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
     varMeanCorrection :: Maybe Scalar,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
     varMeanKeepdim :: Bool
   }
 
--- | The defaults of 'varMean'.
+-- | The defaults of 'varMean', to update for 'varMeanWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanOptions :: VarMeanOptions
 varMeanOptions =
   VarMeanOptions
@@ -4440,6 +5182,7 @@ varMeanOptions =
 
 -- | 'varMean' with options, such as 'varMeanOptions'.
 -- It finds both the variance and the mean, overall or along dimensions.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanWith :: VarMeanOptions -> Tensor -> IO (Tensor, Tensor)
 varMeanWith (VarMeanOptions dim correction keepdim) self =
@@ -4449,6 +5192,7 @@ varMeanWith (VarMeanOptions dim correction keepdim) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @varMean@ finds both the variance and the mean, overall or along dimensions.
+-- 'varMeanWith' changes the defaults in its schema:
 --
 -- > var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
 --
@@ -4457,16 +5201,26 @@ varMean :: Tensor -> IO (Tensor, Tensor)
 varMean = varMeanWith varMeanOptions
 
 -- | The arguments that 'varMeanOut' leaves at their defaults.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 data VarMeanOutOptions = VarMeanOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @dim@ is what to reduce over; by default, every dimension.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
     varMeanOutDim :: Maybe [Int],
-    -- | Default: @Nothing@.
+    -- | @correction@ is taken from the count that divides; unset, it is 1.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
     varMeanOutCorrection :: Maybe Scalar,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
     varMeanOutKeepdim :: Bool
   }
 
--- | The defaults of 'varMeanOut'.
+-- | The defaults of 'varMeanOut', to update for 'varMeanOutWith'.
+-- By default keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanOutOptions :: VarMeanOutOptions
 varMeanOutOptions =
   VarMeanOutOptions
@@ -4478,6 +5232,7 @@ varMeanOutOptions =
 -- | 'varMeanOut' with options, such as 'varMeanOutOptions'.
 -- It finds both the variance and the mean, overall or along dimensions. It writes into given
 -- tensors.
+-- By default keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanOutWith :: VarMeanOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 varMeanOutWith (VarMeanOutOptions dim correction keepdim) self out0 out1 =
@@ -4494,6 +5249,7 @@ varMeanOutWith (VarMeanOutOptions dim correction keepdim) self out0 out1 =
 
 -- | @varMeanOut@ finds both the variance and the mean, overall or along dimensions. It writes into
 -- given tensors.
+-- 'varMeanOutWith' changes the defaults in its schema:
 --
 -- > var_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 --
@@ -4502,14 +5258,22 @@ varMeanOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 varMeanOut = varMeanOutWith varMeanOutOptions
 
 -- | The arguments that 'varMeanDim' leaves at their defaults.
+-- By default unbiased = true, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 data VarMeanDimOptions = VarMeanDimOptions
-  { -- | Default: @True@.
+  { -- | @unbiased@ divides by one less than the count.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
     varMeanDimUnbiased :: Bool,
-    -- | Default: @False@.
+    -- | @keepdim@ keeps each reduced dimension, with size 1.
+    -- Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
     varMeanDimKeepdim :: Bool
   }
 
--- | The defaults of 'varMeanDim'.
+-- | The defaults of 'varMeanDim', to update for 'varMeanDimWith'.
+-- By default unbiased = true, keepdim = false.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanDimOptions :: VarMeanDimOptions
 varMeanDimOptions =
   VarMeanDimOptions
@@ -4519,6 +5283,7 @@ varMeanDimOptions =
 
 -- | 'varMeanDim' with options, such as 'varMeanDimOptions'.
 -- It finds both the variance and the mean, overall or along dimensions.
+-- By default unbiased = true, keepdim = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.var_mean.html>.
 varMeanDimWith :: VarMeanDimOptions -> Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
 varMeanDimWith (VarMeanDimOptions unbiased keepdim) self dim =
@@ -4528,6 +5293,7 @@ varMeanDimWith (VarMeanDimOptions unbiased keepdim) self dim =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | @varMeanDim@ finds both the variance and the mean, overall or along dimensions.
+-- 'varMeanDimWith' changes the defaults in its schema:
 --
 -- > var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
 --
@@ -4891,18 +5657,28 @@ zeroInPlace self =
   Shim.call 0x47bc4be023a53b73 [Arg.Tensor self] (Result.Same self)
 
 -- | The arguments that 'zeros' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros.html>.
 data ZerosOptions = ZerosOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros.html>.
     zerosDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros.html>.
     zerosLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros.html>.
     zerosDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros.html>.
     zerosPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'zeros'.
+-- | The defaults of 'zeros', to update for 'zerosWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros.html>.
 zerosOptions :: ZerosOptions
 zerosOptions =
   ZerosOptions
@@ -4928,6 +5704,7 @@ zerosWith (ZerosOptions dtype layout device pinMemory) size =
     Result.tensor
 
 -- | @zeros@ makes a tensor of zeros.
+-- 'zerosWith' changes the defaults in its schema:
 --
 -- > zeros(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 --
@@ -4945,20 +5722,32 @@ zerosOut size out =
   Shim.call 0xa583d58d45fd7e42 [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- | The arguments that 'zerosLike' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
 data ZerosLikeOptions = ZerosLikeOptions
-  { -- | Default: @Nothing@.
+  { -- | @dtype@ is the result\'s element type.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
     zerosLikeDtype :: Maybe ScalarType,
-    -- | Default: @Nothing@.
+    -- | @layout@ is how the result is stored, strided or sparse.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
     zerosLikeLayout :: Maybe Layout,
-    -- | Default: @Nothing@.
+    -- | @device@ is where the result lives.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
     zerosLikeDevice :: Maybe Device,
-    -- | Default: @Nothing@.
+    -- | @pin_memory@ uses page-locked memory, which a GPU copies faster.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
     zerosLikePinMemory :: Maybe Bool,
-    -- | Default: @Nothing@.
+    -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
     zerosLikeMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'zerosLike'.
+-- | The defaults of 'zerosLike', to update for 'zerosLikeWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
 zerosLikeOptions :: ZerosLikeOptions
 zerosLikeOptions =
   ZerosLikeOptions
@@ -4986,6 +5775,7 @@ zerosLikeWith (ZerosLikeOptions dtype layout device pinMemory memoryFormat) self
     Result.tensor
 
 -- | @zerosLike@ makes a tensor of zeros shaped like self.
+-- 'zerosLikeWith' changes the defaults in its schema:
 --
 -- > zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 --
@@ -4994,12 +5784,16 @@ zerosLike :: Tensor -> IO Tensor
 zerosLike = zerosLikeWith zerosLikeOptions
 
 -- | The arguments that 'zerosLikeOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
 data ZerosLikeOutOptions = ZerosLikeOutOptions
-  { -- | Default: @Nothing@.
+  { -- | @memory_format@ is the order of the dimensions in memory.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
     zerosLikeOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'zerosLikeOut'.
+-- | The defaults of 'zerosLikeOut', to update for 'zerosLikeOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.zeros_like.html>.
 zerosLikeOutOptions :: ZerosLikeOutOptions
 zerosLikeOutOptions =
   ZerosLikeOutOptions
@@ -5017,6 +5811,7 @@ zerosLikeOutWith (ZerosLikeOutOptions memoryFormat) self out =
     (Result.Same out)
 
 -- | @zerosLikeOut@ makes a tensor of zeros shaped like self. It writes into given tensors.
+-- 'zerosLikeOutWith' changes the defaults in its schema:
 --
 -- > zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 --

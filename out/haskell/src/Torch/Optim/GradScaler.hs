@@ -53,11 +53,12 @@ step self optimizer =
 
 -- | The arguments that 'update' leaves at their defaults.
 data UpdateOptions = UpdateOptions
-  { -- | Default: @Nothing@.
+  { -- | @new_scale@ sets the scale outright.
+    -- Default: @Nothing@.
     updateNewScale :: Maybe Double
   }
 
--- | The defaults of 'update'.
+-- | The defaults of 'update', to update for 'updateWith'.
 updateOptions :: UpdateOptions
 updateOptions =
   UpdateOptions
@@ -73,6 +74,7 @@ updateWith (UpdateOptions newScale) self =
 
 -- | @update@ ends an iteration. It lowers the scale after an overflow, and raises it after a run
 -- without one.
+-- 'updateWith' changes the defaults in its schema:
 --
 -- > optim.grad_scaler_update(GradScaler self, float? new_scale=None) -> ()
 update :: GradScaler -> IO ()

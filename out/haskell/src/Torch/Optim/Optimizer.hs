@@ -69,12 +69,18 @@ stepWithClosure self closure =
   Shim.callLending 0x0808fc0f68d52d55 [Arg.Object self, Callbacks.lossClosure closure] Result.tensor
 
 -- | The arguments that 'zeroGrad' leaves at their defaults.
+-- By default set_to_none = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.zero_grad.html>.
 data ZeroGradOptions = ZeroGradOptions
-  { -- | Default: @True@.
+  { -- | @set_to_none@ drops the gradients, instead of zeroing them.
+    -- Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.zero_grad.html>.
     zeroGradSetToNone :: Bool
   }
 
--- | The defaults of 'zeroGrad'.
+-- | The defaults of 'zeroGrad', to update for 'zeroGradWith'.
+-- By default set_to_none = true.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.zero_grad.html>.
 zeroGradOptions :: ZeroGradOptions
 zeroGradOptions =
   ZeroGradOptions
@@ -83,12 +89,14 @@ zeroGradOptions =
 
 -- | 'zeroGrad' with options, such as 'zeroGradOptions'.
 -- It drops the gradient of each parameter, or fills it with zeros.
+-- By default set_to_none = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.zero_grad.html>.
 zeroGradWith :: ZeroGradOptions -> Optimizer -> IO ()
 zeroGradWith (ZeroGradOptions setToNone) self =
   Shim.call 0xdc7e1374fd5d4d1b [Arg.Object self, Arg.Bool setToNone] Result.none
 
 -- | @zeroGrad@ drops the gradient of each parameter, or fills it with zeros.
+-- 'zeroGradWith' changes the defaults in its schema:
 --
 -- > optim.optimizer_zero_grad(Optimizer self, bool set_to_none=True) -> ()
 --
@@ -97,12 +105,16 @@ zeroGrad :: Optimizer -> IO ()
 zeroGrad = zeroGradWith zeroGradOptions
 
 -- | The arguments that 'addParamGroup' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.add_param_group.html>.
 data AddParamGroupOptions = AddParamGroupOptions
-  { -- | Default: @Nothing@.
+  { -- | @options@ has the group\'s own values, by name.
+    -- Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.add_param_group.html>.
     addParamGroupOptions' :: Maybe [(String, Value)]
   }
 
--- | The defaults of 'addParamGroup'.
+-- | The defaults of 'addParamGroup', to update for 'addParamGroupWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.add_param_group.html>.
 addParamGroupOptions :: AddParamGroupOptions
 addParamGroupOptions =
   AddParamGroupOptions
@@ -122,6 +134,7 @@ addParamGroupWith (AddParamGroupOptions options) self params =
 
 -- | @addParamGroup@ adds parameters whose options, such as lr, differ from those that the optimiser
 -- was made with.
+-- 'addParamGroupWith' changes the defaults in its schema:
 --
 -- > optim.optimizer_add_param_group(Optimizer self, Tensor[] params, Dict(str, Any)? options=None) -> ()
 --
@@ -137,12 +150,15 @@ groupCount self =
   Shim.call 0x41591d4b7ee22407 [Arg.Object self] Result.int
 
 -- | The arguments that 'groupParams' leaves at their defaults.
+-- By default group = 0.
 data GroupParamsOptions = GroupParamsOptions
-  { -- | Default: @0@.
+  { -- | @group@ is the index of the group.
+    -- Default: @0@.
     groupParamsGroup :: Int
   }
 
--- | The defaults of 'groupParams'.
+-- | The defaults of 'groupParams', to update for 'groupParamsWith'.
+-- By default group = 0.
 groupParamsOptions :: GroupParamsOptions
 groupParamsOptions =
   GroupParamsOptions
@@ -151,23 +167,28 @@ groupParamsOptions =
 
 -- | 'groupParams' with options, such as 'groupParamsOptions'.
 -- It returns the parameters of a group.
+-- By default group = 0.
 groupParamsWith :: GroupParamsOptions -> Optimizer -> IO [Tensor]
 groupParamsWith (GroupParamsOptions group) self =
   Shim.call 0xe282b9ca0c9b8d9d [Arg.Object self, Arg.Int group] (Result.list Result.tensor)
 
 -- | @groupParams@ returns the parameters of a group.
+-- 'groupParamsWith' changes the defaults in its schema:
 --
 -- > optim.optimizer_group_params(Optimizer self, int group=0) -> Tensor[]
 groupParams :: Optimizer -> IO [Tensor]
 groupParams = groupParamsWith groupParamsOptions
 
 -- | The arguments that 'lr' leaves at their defaults.
+-- By default group = 0.
 data LrOptions = LrOptions
-  { -- | Default: @0@.
+  { -- | @group@ is the index of the group.
+    -- Default: @0@.
     lrGroup :: Int
   }
 
--- | The defaults of 'lr'.
+-- | The defaults of 'lr', to update for 'lrWith'.
+-- By default group = 0.
 lrOptions :: LrOptions
 lrOptions =
   LrOptions
@@ -176,11 +197,13 @@ lrOptions =
 
 -- | 'lr' with options, such as 'lrOptions'.
 -- It returns the learning rate of a group.
+-- By default group = 0.
 lrWith :: LrOptions -> Optimizer -> IO Double
 lrWith (LrOptions group) self =
   Shim.call 0x860315e5d6416241 [Arg.Object self, Arg.Int group] Result.double
 
 -- | @lr@ returns the learning rate of a group.
+-- 'lrWith' changes the defaults in its schema:
 --
 -- > optim.optimizer_lr(Optimizer self, int group=0) -> float
 lr :: Optimizer -> IO Double
@@ -188,11 +211,12 @@ lr = lrWith lrOptions
 
 -- | The arguments that 'setLr' leaves at their defaults.
 data SetLrOptions = SetLrOptions
-  { -- | Default: @Nothing@.
+  { -- | @group@ is the index of the one group to change.
+    -- Default: @Nothing@.
     setLrGroup :: Maybe Int
   }
 
--- | The defaults of 'setLr'.
+-- | The defaults of 'setLr', to update for 'setLrWith'.
 setLrOptions :: SetLrOptions
 setLrOptions =
   SetLrOptions
@@ -209,18 +233,22 @@ setLrWith (SetLrOptions group) self lr' =
     Result.none
 
 -- | @setLr@ sets the learning rate of one group, or of all.
+-- 'setLrWith' changes the defaults in its schema:
 --
 -- > optim.optimizer_set_lr(Optimizer self, float lr, int? group=None) -> ()
 setLr :: Optimizer -> Double -> IO ()
 setLr = setLrWith setLrOptions
 
 -- | The arguments that 'option' leaves at their defaults.
+-- By default group = 0.
 data OptionOptions = OptionOptions
-  { -- | Default: @0@.
+  { -- | @group@ is the index of the group.
+    -- Default: @0@.
     optionGroup :: Int
   }
 
--- | The defaults of 'option'.
+-- | The defaults of 'option', to update for 'optionWith'.
+-- By default group = 0.
 optionOptions :: OptionOptions
 optionOptions =
   OptionOptions
@@ -229,11 +257,13 @@ optionOptions =
 
 -- | 'option' with options, such as 'optionOptions'.
 -- It returns an option of a group, such as weight_decay.
+-- By default group = 0.
 optionWith :: OptionOptions -> Optimizer -> String -> IO Value
 optionWith (OptionOptions group) self name =
   Shim.call 0x9db4ba9e13d10fd0 [Arg.Object self, Arg.String name, Arg.Int group] Result.value
 
 -- | @option@ returns an option of a group, such as weight_decay.
+-- 'optionWith' changes the defaults in its schema:
 --
 -- > optim.optimizer_option(Optimizer self, str name, int group=0) -> Any
 option :: Optimizer -> String -> IO Value
@@ -241,11 +271,12 @@ option = optionWith optionOptions
 
 -- | The arguments that 'setOption' leaves at their defaults.
 data SetOptionOptions = SetOptionOptions
-  { -- | Default: @Nothing@.
+  { -- | @group@ is the index of the one group to change.
+    -- Default: @Nothing@.
     setOptionGroup :: Maybe Int
   }
 
--- | The defaults of 'setOption'.
+-- | The defaults of 'setOption', to update for 'setOptionWith'.
 setOptionOptions :: SetOptionOptions
 setOptionOptions =
   SetOptionOptions
@@ -262,6 +293,7 @@ setOptionWith (SetOptionOptions group) self name value =
     Result.none
 
 -- | @setOption@ sets an option of one group, or of all.
+-- 'setOptionWith' changes the defaults in its schema:
 --
 -- > optim.optimizer_set_option(Optimizer self, str name, Any value, int? group=None) -> ()
 setOption :: Optimizer -> String -> Value -> IO ()

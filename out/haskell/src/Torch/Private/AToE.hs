@@ -389,7 +389,7 @@ data AddReluScalarOptions = AddReluScalarOptions
     addReluScalarAlpha :: Scalar
   }
 
--- | The defaults of 'addReluScalar'.
+-- | The defaults of 'addReluScalar', to update for 'addReluScalarWith'.
 addReluScalarOptions :: AddReluScalarOptions
 addReluScalarOptions =
   AddReluScalarOptions
@@ -411,7 +411,7 @@ data AddReluScalarOutOptions = AddReluScalarOutOptions
     addReluScalarOutAlpha :: Scalar
   }
 
--- | The defaults of 'addReluScalarOut'.
+-- | The defaults of 'addReluScalarOut', to update for 'addReluScalarOutWith'.
 addReluScalarOutOptions :: AddReluScalarOutOptions
 addReluScalarOutOptions =
   AddReluScalarOutOptions
@@ -436,7 +436,7 @@ data AddReluTensorOptions = AddReluTensorOptions
     addReluTensorAlpha :: Scalar
   }
 
--- | The defaults of 'addReluTensor'.
+-- | The defaults of 'addReluTensor', to update for 'addReluTensorWith'.
 addReluTensorOptions :: AddReluTensorOptions
 addReluTensorOptions =
   AddReluTensorOptions
@@ -458,7 +458,7 @@ data AddReluOutOptions = AddReluOutOptions
     addReluOutAlpha :: Scalar
   }
 
--- | The defaults of 'addReluOut'.
+-- | The defaults of 'addReluOut', to update for 'addReluOutWith'.
 addReluOutOptions :: AddReluOutOptions
 addReluOutOptions =
   AddReluOutOptions
@@ -483,7 +483,7 @@ data AddReluScalarInPlaceOptions = AddReluScalarInPlaceOptions
     addReluScalarInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'addReluScalarInPlace'.
+-- | The defaults of 'addReluScalarInPlace', to update for 'addReluScalarInPlaceWith'.
 addReluScalarInPlaceOptions :: AddReluScalarInPlaceOptions
 addReluScalarInPlaceOptions =
   AddReluScalarInPlaceOptions
@@ -508,7 +508,7 @@ data AddReluTensorInPlaceOptions = AddReluTensorInPlaceOptions
     addReluTensorInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'addReluTensorInPlace'.
+-- | The defaults of 'addReluTensorInPlace', to update for 'addReluTensorInPlaceWith'.
 addReluTensorInPlaceOptions :: AddReluTensorInPlaceOptions
 addReluTensorInPlaceOptions =
   AddReluTensorInPlaceOptions
@@ -537,7 +537,7 @@ data AddmmActivationOptions = AddmmActivationOptions
     addmmActivationUseGelu :: Bool
   }
 
--- | The defaults of 'addmmActivation'.
+-- | The defaults of 'addmmActivation', to update for 'addmmActivationWith'.
 addmmActivationOptions :: AddmmActivationOptions
 addmmActivationOptions =
   AddmmActivationOptions
@@ -574,7 +574,7 @@ data AddmmActivationOutOptions = AddmmActivationOutOptions
     addmmActivationOutUseGelu :: Bool
   }
 
--- | The defaults of 'addmmActivationOut'.
+-- | The defaults of 'addmmActivationOut', to update for 'addmmActivationOutWith'.
 addmmActivationOutOptions :: AddmmActivationOutOptions
 addmmActivationOutOptions =
   AddmmActivationOutOptions
@@ -613,7 +613,7 @@ data AminmaxDimOptions = AminmaxDimOptions
     aminmaxDimKeepdim :: Bool
   }
 
--- | The defaults of 'aminmaxDim'.
+-- | The defaults of 'aminmaxDim', to update for 'aminmaxDimWith'.
 aminmaxDimOptions :: AminmaxDimOptions
 aminmaxDimOptions =
   AminmaxDimOptions
@@ -638,7 +638,7 @@ data AminmaxDimOutOptions = AminmaxDimOutOptions
     aminmaxDimOutKeepdim :: Bool
   }
 
--- | The defaults of 'aminmaxDimOut'.
+-- | The defaults of 'aminmaxDimOut', to update for 'aminmaxDimOutWith'.
 aminmaxDimOutOptions :: AminmaxDimOutOptions
 aminmaxDimOutOptions =
   AminmaxDimOutOptions
@@ -761,7 +761,7 @@ data AssertTensorMetadataOptions = AssertTensorMetadataOptions
     assertTensorMetadataLayout :: Maybe Layout
   }
 
--- | The defaults of 'assertTensorMetadata'.
+-- | The defaults of 'assertTensorMetadata', to update for 'assertTensorMetadataWith'.
 assertTensorMetadataOptions :: AssertTensorMetadataOptions
 assertTensorMetadataOptions =
   AssertTensorMetadataOptions
@@ -821,7 +821,7 @@ data BackwardOptions = BackwardOptions
     backwardCreateGraph :: Bool
   }
 
--- | The defaults of 'backward'.
+-- | The defaults of 'backward', to update for 'backwardWith'.
 backwardOptions :: BackwardOptions
 backwardOptions =
   BackwardOptions
@@ -973,7 +973,7 @@ data CastByteOptions = CastByteOptions
     castByteNonBlocking :: Bool
   }
 
--- | The defaults of 'castByte'.
+-- | The defaults of 'castByte', to update for 'castByteWith'.
 castByteOptions :: CastByteOptions
 castByteOptions =
   CastByteOptions
@@ -995,7 +995,7 @@ data CastCharOptions = CastCharOptions
     castCharNonBlocking :: Bool
   }
 
--- | The defaults of 'castChar'.
+-- | The defaults of 'castChar', to update for 'castCharWith'.
 castCharOptions :: CastCharOptions
 castCharOptions =
   CastCharOptions
@@ -1017,7 +1017,7 @@ data CastDoubleOptions = CastDoubleOptions
     castDoubleNonBlocking :: Bool
   }
 
--- | The defaults of 'castDouble'.
+-- | The defaults of 'castDouble', to update for 'castDoubleWith'.
 castDoubleOptions :: CastDoubleOptions
 castDoubleOptions =
   CastDoubleOptions
@@ -1039,7 +1039,7 @@ data CastFloatOptions = CastFloatOptions
     castFloatNonBlocking :: Bool
   }
 
--- | The defaults of 'castFloat'.
+-- | The defaults of 'castFloat', to update for 'castFloatWith'.
 castFloatOptions :: CastFloatOptions
 castFloatOptions =
   CastFloatOptions
@@ -1061,7 +1061,7 @@ data CastHalfOptions = CastHalfOptions
     castHalfNonBlocking :: Bool
   }
 
--- | The defaults of 'castHalf'.
+-- | The defaults of 'castHalf', to update for 'castHalfWith'.
 castHalfOptions :: CastHalfOptions
 castHalfOptions =
   CastHalfOptions
@@ -1083,7 +1083,7 @@ data CastIntOptions = CastIntOptions
     castIntNonBlocking :: Bool
   }
 
--- | The defaults of 'castInt'.
+-- | The defaults of 'castInt', to update for 'castIntWith'.
 castIntOptions :: CastIntOptions
 castIntOptions =
   CastIntOptions
@@ -1105,7 +1105,7 @@ data CastLongOptions = CastLongOptions
     castLongNonBlocking :: Bool
   }
 
--- | The defaults of 'castLong'.
+-- | The defaults of 'castLong', to update for 'castLongWith'.
 castLongOptions :: CastLongOptions
 castLongOptions =
   CastLongOptions
@@ -1127,7 +1127,7 @@ data CastShortOptions = CastShortOptions
     castShortNonBlocking :: Bool
   }
 
--- | The defaults of 'castShort'.
+-- | The defaults of 'castShort', to update for 'castShortWith'.
 castShortOptions :: CastShortOptions
 castShortOptions =
   CastShortOptions
@@ -1200,7 +1200,7 @@ data ChooseQparamsPerTensorOptions = ChooseQparamsPerTensorOptions
     chooseQparamsPerTensorReduceRange :: Bool
   }
 
--- | The defaults of 'chooseQparamsPerTensor'.
+-- | The defaults of 'chooseQparamsPerTensor', to update for 'chooseQparamsPerTensorWith'.
 chooseQparamsPerTensorOptions :: ChooseQparamsPerTensorOptions
 chooseQparamsPerTensorOptions =
   ChooseQparamsPerTensorOptions
@@ -1338,7 +1338,7 @@ data ConvertIndicesFromCooToCsrOptions = ConvertIndicesFromCooToCsrOptions
     convertIndicesFromCooToCsrOutInt32 :: Bool
   }
 
--- | The defaults of 'convertIndicesFromCooToCsr'.
+-- | The defaults of 'convertIndicesFromCooToCsr', to update for 'convertIndicesFromCooToCsrWith'.
 convertIndicesFromCooToCsrOptions :: ConvertIndicesFromCooToCsrOptions
 convertIndicesFromCooToCsrOptions =
   ConvertIndicesFromCooToCsrOptions
@@ -1360,7 +1360,7 @@ data ConvertIndicesFromCooToCsrOutOptions = ConvertIndicesFromCooToCsrOutOptions
     convertIndicesFromCooToCsrOutOutInt32 :: Bool
   }
 
--- | The defaults of 'convertIndicesFromCooToCsrOut'.
+-- | The defaults of 'convertIndicesFromCooToCsrOut', to update for 'convertIndicesFromCooToCsrOutWith'.
 convertIndicesFromCooToCsrOutOptions :: ConvertIndicesFromCooToCsrOutOptions
 convertIndicesFromCooToCsrOutOptions =
   ConvertIndicesFromCooToCsrOutOptions
@@ -1387,7 +1387,7 @@ data ConvertIndicesFromCsrToCooOptions = ConvertIndicesFromCsrToCooOptions
     convertIndicesFromCsrToCooTranspose :: Bool
   }
 
--- | The defaults of 'convertIndicesFromCsrToCoo'.
+-- | The defaults of 'convertIndicesFromCsrToCoo', to update for 'convertIndicesFromCsrToCooWith'.
 convertIndicesFromCsrToCooOptions :: ConvertIndicesFromCsrToCooOptions
 convertIndicesFromCsrToCooOptions =
   ConvertIndicesFromCsrToCooOptions
@@ -1415,7 +1415,7 @@ data ConvertIndicesFromCsrToCooOutOptions = ConvertIndicesFromCsrToCooOutOptions
     convertIndicesFromCsrToCooOutTranspose :: Bool
   }
 
--- | The defaults of 'convertIndicesFromCsrToCooOut'.
+-- | The defaults of 'convertIndicesFromCsrToCooOut', to update for 'convertIndicesFromCsrToCooOutWith'.
 convertIndicesFromCsrToCooOutOptions :: ConvertIndicesFromCsrToCooOutOptions
 convertIndicesFromCsrToCooOutOptions =
   ConvertIndicesFromCsrToCooOutOptions
@@ -1555,7 +1555,7 @@ data CopyFromOptions = CopyFromOptions
     copyFromNonBlocking :: Bool
   }
 
--- | The defaults of 'copyFrom'.
+-- | The defaults of 'copyFrom', to update for 'copyFromWith'.
 copyFromOptions :: CopyFromOptions
 copyFromOptions =
   CopyFromOptions
@@ -1580,7 +1580,7 @@ data CopyFromOutOptions = CopyFromOutOptions
     copyFromOutNonBlocking :: Bool
   }
 
--- | The defaults of 'copyFromOut'.
+-- | The defaults of 'copyFromOut', to update for 'copyFromOutWith'.
 copyFromOutOptions :: CopyFromOutOptions
 copyFromOutOptions =
   CopyFromOutOptions
@@ -1632,7 +1632,7 @@ data CsltSparseMmOptions = CsltSparseMmOptions
     csltSparseMmSplitKMode :: Int
   }
 
--- | The defaults of 'csltSparseMm'.
+-- | The defaults of 'csltSparseMm', to update for 'csltSparseMmWith'.
 csltSparseMmOptions :: CsltSparseMmOptions
 csltSparseMmOptions =
   CsltSparseMmOptions
@@ -1678,7 +1678,7 @@ data CsltSparseMmSearchOptions = CsltSparseMmSearchOptions
     csltSparseMmSearchTransposeResult :: Bool
   }
 
--- | The defaults of 'csltSparseMmSearch'.
+-- | The defaults of 'csltSparseMmSearch', to update for 'csltSparseMmSearchWith'.
 csltSparseMmSearchOptions :: CsltSparseMmSearchOptions
 csltSparseMmSearchOptions =
   CsltSparseMmSearchOptions
@@ -1714,7 +1714,7 @@ data CtcLossOptions = CtcLossOptions
     ctcLossZeroInfinity :: Bool
   }
 
--- | The defaults of 'ctcLoss'.
+-- | The defaults of 'ctcLoss', to update for 'ctcLossWith'.
 ctcLossOptions :: CtcLossOptions
 ctcLossOptions =
   CtcLossOptions
@@ -1748,7 +1748,7 @@ data CtcLossTensorOptions = CtcLossTensorOptions
     ctcLossTensorZeroInfinity :: Bool
   }
 
--- | The defaults of 'ctcLossTensor'.
+-- | The defaults of 'ctcLossTensor', to update for 'ctcLossTensorWith'.
 ctcLossTensorOptions :: CtcLossTensorOptions
 ctcLossTensorOptions =
   CtcLossTensorOptions
@@ -1782,7 +1782,7 @@ data CtcLossTensorOutOptions = CtcLossTensorOutOptions
     ctcLossTensorOutZeroInfinity :: Bool
   }
 
--- | The defaults of 'ctcLossTensorOut'.
+-- | The defaults of 'ctcLossTensorOut', to update for 'ctcLossTensorOutWith'.
 ctcLossTensorOutOptions :: CtcLossTensorOutOptions
 ctcLossTensorOutOptions =
   CtcLossTensorOutOptions
@@ -1818,7 +1818,7 @@ data CtcLossOutOptions = CtcLossOutOptions
     ctcLossOutZeroInfinity :: Bool
   }
 
--- | The defaults of 'ctcLossOut'.
+-- | The defaults of 'ctcLossOut', to update for 'ctcLossOutWith'.
 ctcLossOutOptions :: CtcLossOutOptions
 ctcLossOutOptions =
   CtcLossOutOptions
@@ -1852,7 +1852,7 @@ data CtcLossBackwardOptions = CtcLossBackwardOptions
     ctcLossBackwardZeroInfinity :: Bool
   }
 
--- | The defaults of 'ctcLossBackward'.
+-- | The defaults of 'ctcLossBackward', to update for 'ctcLossBackwardWith'.
 ctcLossBackwardOptions :: CtcLossBackwardOptions
 ctcLossBackwardOptions =
   CtcLossBackwardOptions
@@ -1886,7 +1886,7 @@ data CtcLossBackwardTensorOptions = CtcLossBackwardTensorOptions
     ctcLossBackwardTensorZeroInfinity :: Bool
   }
 
--- | The defaults of 'ctcLossBackwardTensor'.
+-- | The defaults of 'ctcLossBackwardTensor', to update for 'ctcLossBackwardTensorWith'.
 ctcLossBackwardTensorOptions :: CtcLossBackwardTensorOptions
 ctcLossBackwardTensorOptions =
   CtcLossBackwardTensorOptions
@@ -1920,7 +1920,7 @@ data CtcLossBackwardOutOptions = CtcLossBackwardOutOptions
     ctcLossBackwardOutZeroInfinity :: Bool
   }
 
--- | The defaults of 'ctcLossBackwardOut'.
+-- | The defaults of 'ctcLossBackwardOut', to update for 'ctcLossBackwardOutWith'.
 ctcLossBackwardOutOptions :: CtcLossBackwardOutOptions
 ctcLossBackwardOutOptions =
   CtcLossBackwardOutOptions
@@ -1955,7 +1955,7 @@ data CudnnAttentionBackwardOptions = CudnnAttentionBackwardOptions
     cudnnAttentionBackwardScale :: Maybe Double
   }
 
--- | The defaults of 'cudnnAttentionBackward'.
+-- | The defaults of 'cudnnAttentionBackward', to update for 'cudnnAttentionBackwardWith'.
 cudnnAttentionBackwardOptions :: CudnnAttentionBackwardOptions
 cudnnAttentionBackwardOptions =
   CudnnAttentionBackwardOptions
@@ -2006,7 +2006,7 @@ data CudnnAttentionForwardOptions = CudnnAttentionForwardOptions
     cudnnAttentionForwardBlockTable :: Maybe Tensor
   }
 
--- | The defaults of 'cudnnAttentionForward'.
+-- | The defaults of 'cudnnAttentionForward', to update for 'cudnnAttentionForwardWith'.
 cudnnAttentionForwardOptions :: CudnnAttentionForwardOptions
 cudnnAttentionForwardOptions =
   CudnnAttentionForwardOptions
@@ -2104,7 +2104,7 @@ data CudnnInitDropoutStateOptions = CudnnInitDropoutStateOptions
     cudnnInitDropoutStatePinMemory :: Maybe Bool
   }
 
--- | The defaults of 'cudnnInitDropoutState'.
+-- | The defaults of 'cudnnInitDropoutState', to update for 'cudnnInitDropoutStateWith'.
 cudnnInitDropoutStateOptions :: CudnnInitDropoutStateOptions
 cudnnInitDropoutStateOptions =
   CudnnInitDropoutStateOptions
@@ -2401,7 +2401,7 @@ data EfficientAttentionBackwardOptions = EfficientAttentionBackwardOptions
     efficientAttentionBackwardSharedStorageDqdkdv :: Bool
   }
 
--- | The defaults of 'efficientAttentionBackward'.
+-- | The defaults of 'efficientAttentionBackward', to update for 'efficientAttentionBackwardWith'.
 efficientAttentionBackwardOptions :: EfficientAttentionBackwardOptions
 efficientAttentionBackwardOptions =
   EfficientAttentionBackwardOptions
@@ -2455,7 +2455,7 @@ data EfficientAttentionForwardOptions = EfficientAttentionForwardOptions
     efficientAttentionForwardWindowSize :: Maybe Int
   }
 
--- | The defaults of 'efficientAttentionForward'.
+-- | The defaults of 'efficientAttentionForward', to update for 'efficientAttentionForwardWith'.
 efficientAttentionForwardOptions :: EfficientAttentionForwardOptions
 efficientAttentionForwardOptions =
   EfficientAttentionForwardOptions
@@ -2503,7 +2503,7 @@ data EfficientzerotensorOptions = EfficientzerotensorOptions
     efficientzerotensorPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'efficientzerotensor'.
+-- | The defaults of 'efficientzerotensor', to update for 'efficientzerotensorWith'.
 efficientzerotensorOptions :: EfficientzerotensorOptions
 efficientzerotensorOptions =
   EfficientzerotensorOptions
@@ -2551,7 +2551,7 @@ data EmbeddingBagOptions = EmbeddingBagOptions
     embeddingBagPaddingIdx :: Int
   }
 
--- | The defaults of 'embeddingBag'.
+-- | The defaults of 'embeddingBag', to update for 'embeddingBagWith'.
 embeddingBagOptions :: EmbeddingBagOptions
 embeddingBagOptions =
   EmbeddingBagOptions
@@ -2600,7 +2600,7 @@ data EmbeddingBagOutOptions = EmbeddingBagOutOptions
     embeddingBagOutPaddingIdx :: Int
   }
 
--- | The defaults of 'embeddingBagOut'.
+-- | The defaults of 'embeddingBagOut', to update for 'embeddingBagOutWith'.
 embeddingBagOutOptions :: EmbeddingBagOutOptions
 embeddingBagOutOptions =
   EmbeddingBagOutOptions
@@ -2643,7 +2643,7 @@ data EmbeddingBagBackwardOptions = EmbeddingBagBackwardOptions
     embeddingBagBackwardPaddingIdx :: Int
   }
 
--- | The defaults of 'embeddingBagBackward'.
+-- | The defaults of 'embeddingBagBackward', to update for 'embeddingBagBackwardWith'.
 embeddingBagBackwardOptions :: EmbeddingBagBackwardOptions
 embeddingBagBackwardOptions =
   EmbeddingBagBackwardOptions
@@ -2680,7 +2680,7 @@ data EmbeddingBagDenseBackwardOptions = EmbeddingBagDenseBackwardOptions
     embeddingBagDenseBackwardPaddingIdx :: Int
   }
 
--- | The defaults of 'embeddingBagDenseBackward'.
+-- | The defaults of 'embeddingBagDenseBackward', to update for 'embeddingBagDenseBackwardWith'.
 embeddingBagDenseBackwardOptions :: EmbeddingBagDenseBackwardOptions
 embeddingBagDenseBackwardOptions =
   EmbeddingBagDenseBackwardOptions
@@ -2715,7 +2715,7 @@ data EmbeddingBagDenseBackwardOutOptions = EmbeddingBagDenseBackwardOutOptions
     embeddingBagDenseBackwardOutPaddingIdx :: Int
   }
 
--- | The defaults of 'embeddingBagDenseBackwardOut'.
+-- | The defaults of 'embeddingBagDenseBackwardOut', to update for 'embeddingBagDenseBackwardOutWith'.
 embeddingBagDenseBackwardOutOptions :: EmbeddingBagDenseBackwardOutOptions
 embeddingBagDenseBackwardOutOptions =
   EmbeddingBagDenseBackwardOutOptions
@@ -2761,7 +2761,7 @@ data EmbeddingBagForwardOnlyOptions = EmbeddingBagForwardOnlyOptions
     embeddingBagForwardOnlyPaddingIdx :: Int
   }
 
--- | The defaults of 'embeddingBagForwardOnly'.
+-- | The defaults of 'embeddingBagForwardOnly', to update for 'embeddingBagForwardOnlyWith'.
 embeddingBagForwardOnlyOptions :: EmbeddingBagForwardOnlyOptions
 embeddingBagForwardOnlyOptions =
   EmbeddingBagForwardOnlyOptions
@@ -2810,7 +2810,7 @@ data EmbeddingBagForwardOnlyOutOptions = EmbeddingBagForwardOnlyOutOptions
     embeddingBagForwardOnlyOutPaddingIdx :: Int
   }
 
--- | The defaults of 'embeddingBagForwardOnlyOut'.
+-- | The defaults of 'embeddingBagForwardOnlyOut', to update for 'embeddingBagForwardOnlyOutWith'.
 embeddingBagForwardOnlyOutOptions :: EmbeddingBagForwardOnlyOutOptions
 embeddingBagForwardOnlyOutOptions =
   EmbeddingBagForwardOnlyOutOptions
@@ -2853,7 +2853,7 @@ data EmbeddingBagPerSampleWeightsBackwardOptions = EmbeddingBagPerSampleWeightsB
     embeddingBagPerSampleWeightsBackwardPaddingIdx :: Int
   }
 
--- | The defaults of 'embeddingBagPerSampleWeightsBackward'.
+-- | The defaults of 'embeddingBagPerSampleWeightsBackward', to update for 'embeddingBagPerSampleWeightsBackwardWith'.
 embeddingBagPerSampleWeightsBackwardOptions :: EmbeddingBagPerSampleWeightsBackwardOptions
 embeddingBagPerSampleWeightsBackwardOptions =
   EmbeddingBagPerSampleWeightsBackwardOptions
@@ -2885,7 +2885,7 @@ data EmbeddingBagPerSampleWeightsBackwardOutOptions = EmbeddingBagPerSampleWeigh
     embeddingBagPerSampleWeightsBackwardOutPaddingIdx :: Int
   }
 
--- | The defaults of 'embeddingBagPerSampleWeightsBackwardOut'.
+-- | The defaults of 'embeddingBagPerSampleWeightsBackwardOut', to update for 'embeddingBagPerSampleWeightsBackwardOutWith'.
 embeddingBagPerSampleWeightsBackwardOutOptions :: EmbeddingBagPerSampleWeightsBackwardOutOptions
 embeddingBagPerSampleWeightsBackwardOutOptions =
   EmbeddingBagPerSampleWeightsBackwardOutOptions
@@ -2918,7 +2918,7 @@ data EmbeddingBagSparseBackwardOptions = EmbeddingBagSparseBackwardOptions
     embeddingBagSparseBackwardPaddingIdx :: Int
   }
 
--- | The defaults of 'embeddingBagSparseBackward'.
+-- | The defaults of 'embeddingBagSparseBackward', to update for 'embeddingBagSparseBackwardWith'.
 embeddingBagSparseBackwardOptions :: EmbeddingBagSparseBackwardOptions
 embeddingBagSparseBackwardOptions =
   EmbeddingBagSparseBackwardOptions
@@ -2965,7 +2965,7 @@ data EmptyAffineQuantizedOptions = EmptyAffineQuantizedOptions
     emptyAffineQuantizedMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'emptyAffineQuantized'.
+-- | The defaults of 'emptyAffineQuantized', to update for 'emptyAffineQuantizedWith'.
 emptyAffineQuantizedOptions :: EmptyAffineQuantizedOptions
 emptyAffineQuantizedOptions =
   EmptyAffineQuantizedOptions
@@ -3008,7 +3008,7 @@ data EmptyAffineQuantizedOutOptions = EmptyAffineQuantizedOutOptions
     emptyAffineQuantizedOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'emptyAffineQuantizedOut'.
+-- | The defaults of 'emptyAffineQuantizedOut', to update for 'emptyAffineQuantizedOutWith'.
 emptyAffineQuantizedOutOptions :: EmptyAffineQuantizedOutOptions
 emptyAffineQuantizedOutOptions =
   EmptyAffineQuantizedOutOptions
@@ -3048,7 +3048,7 @@ data EmptyPerChannelAffineQuantizedOptions = EmptyPerChannelAffineQuantizedOptio
     emptyPerChannelAffineQuantizedMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'emptyPerChannelAffineQuantized'.
+-- | The defaults of 'emptyPerChannelAffineQuantized', to update for 'emptyPerChannelAffineQuantizedWith'.
 emptyPerChannelAffineQuantizedOptions :: EmptyPerChannelAffineQuantizedOptions
 emptyPerChannelAffineQuantizedOptions =
   EmptyPerChannelAffineQuantizedOptions
@@ -3086,7 +3086,7 @@ data EmptyPerChannelAffineQuantizedOutOptions = EmptyPerChannelAffineQuantizedOu
     emptyPerChannelAffineQuantizedOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'emptyPerChannelAffineQuantizedOut'.
+-- | The defaults of 'emptyPerChannelAffineQuantizedOut', to update for 'emptyPerChannelAffineQuantizedOutWith'.
 emptyPerChannelAffineQuantizedOutOptions :: EmptyPerChannelAffineQuantizedOutOptions
 emptyPerChannelAffineQuantizedOutOptions =
   EmptyPerChannelAffineQuantizedOutOptions

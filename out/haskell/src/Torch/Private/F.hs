@@ -501,7 +501,7 @@ data FakeQuantizeLearnablePerChannelAffineOptions = FakeQuantizeLearnablePerChan
     fakeQuantizeLearnablePerChannelAffineGradFactor :: Double
   }
 
--- | The defaults of 'fakeQuantizeLearnablePerChannelAffine'.
+-- | The defaults of 'fakeQuantizeLearnablePerChannelAffine', to update for 'fakeQuantizeLearnablePerChannelAffineWith'.
 fakeQuantizeLearnablePerChannelAffineOptions :: FakeQuantizeLearnablePerChannelAffineOptions
 fakeQuantizeLearnablePerChannelAffineOptions =
   FakeQuantizeLearnablePerChannelAffineOptions
@@ -533,7 +533,7 @@ data FakeQuantizeLearnablePerChannelAffineOutOptions = FakeQuantizeLearnablePerC
     fakeQuantizeLearnablePerChannelAffineOutGradFactor :: Double
   }
 
--- | The defaults of 'fakeQuantizeLearnablePerChannelAffineOut'.
+-- | The defaults of 'fakeQuantizeLearnablePerChannelAffineOut', to update for 'fakeQuantizeLearnablePerChannelAffineOutWith'.
 fakeQuantizeLearnablePerChannelAffineOutOptions :: FakeQuantizeLearnablePerChannelAffineOutOptions
 fakeQuantizeLearnablePerChannelAffineOutOptions =
   FakeQuantizeLearnablePerChannelAffineOutOptions
@@ -566,7 +566,7 @@ data FakeQuantizeLearnablePerChannelAffineBackwardOptions = FakeQuantizeLearnabl
     fakeQuantizeLearnablePerChannelAffineBackwardGradFactor :: Double
   }
 
--- | The defaults of 'fakeQuantizeLearnablePerChannelAffineBackward'.
+-- | The defaults of 'fakeQuantizeLearnablePerChannelAffineBackward', to update for 'fakeQuantizeLearnablePerChannelAffineBackwardWith'.
 fakeQuantizeLearnablePerChannelAffineBackwardOptions :: FakeQuantizeLearnablePerChannelAffineBackwardOptions
 fakeQuantizeLearnablePerChannelAffineBackwardOptions =
   FakeQuantizeLearnablePerChannelAffineBackwardOptions
@@ -599,7 +599,7 @@ data FakeQuantizeLearnablePerTensorAffineOptions = FakeQuantizeLearnablePerTenso
     fakeQuantizeLearnablePerTensorAffineGradFactor :: Double
   }
 
--- | The defaults of 'fakeQuantizeLearnablePerTensorAffine'.
+-- | The defaults of 'fakeQuantizeLearnablePerTensorAffine', to update for 'fakeQuantizeLearnablePerTensorAffineWith'.
 fakeQuantizeLearnablePerTensorAffineOptions :: FakeQuantizeLearnablePerTensorAffineOptions
 fakeQuantizeLearnablePerTensorAffineOptions =
   FakeQuantizeLearnablePerTensorAffineOptions
@@ -630,7 +630,7 @@ data FakeQuantizeLearnablePerTensorAffineOutOptions = FakeQuantizeLearnablePerTe
     fakeQuantizeLearnablePerTensorAffineOutGradFactor :: Double
   }
 
--- | The defaults of 'fakeQuantizeLearnablePerTensorAffineOut'.
+-- | The defaults of 'fakeQuantizeLearnablePerTensorAffineOut', to update for 'fakeQuantizeLearnablePerTensorAffineOutWith'.
 fakeQuantizeLearnablePerTensorAffineOutOptions :: FakeQuantizeLearnablePerTensorAffineOutOptions
 fakeQuantizeLearnablePerTensorAffineOutOptions =
   FakeQuantizeLearnablePerTensorAffineOutOptions
@@ -662,7 +662,7 @@ data FakeQuantizeLearnablePerTensorAffineBackwardOptions = FakeQuantizeLearnable
     fakeQuantizeLearnablePerTensorAffineBackwardGradFactor :: Double
   }
 
--- | The defaults of 'fakeQuantizeLearnablePerTensorAffineBackward'.
+-- | The defaults of 'fakeQuantizeLearnablePerTensorAffineBackward', to update for 'fakeQuantizeLearnablePerTensorAffineBackwardWith'.
 fakeQuantizeLearnablePerTensorAffineBackwardOptions :: FakeQuantizeLearnablePerTensorAffineBackwardOptions
 fakeQuantizeLearnablePerTensorAffineBackwardOptions =
   FakeQuantizeLearnablePerTensorAffineBackwardOptions
@@ -784,7 +784,7 @@ data FlashAttentionBackwardOptions = FlashAttentionBackwardOptions
     flashAttentionBackwardWindowSizeRight :: Maybe Int
   }
 
--- | The defaults of 'flashAttentionBackward'.
+-- | The defaults of 'flashAttentionBackward', to update for 'flashAttentionBackwardWith'.
 flashAttentionBackwardOptions :: FlashAttentionBackwardOptions
 flashAttentionBackwardOptions =
   FlashAttentionBackwardOptions
@@ -840,7 +840,7 @@ data FlashAttentionForwardOptions = FlashAttentionForwardOptions
     flashAttentionForwardNumSplits :: Maybe Int
   }
 
--- | The defaults of 'flashAttentionForward'.
+-- | The defaults of 'flashAttentionForward', to update for 'flashAttentionForwardWith'.
 flashAttentionForwardOptions :: FlashAttentionForwardOptions
 flashAttentionForwardOptions =
   FlashAttentionForwardOptions
@@ -896,7 +896,7 @@ data FlashAttentionForwardQuantizedOptions = FlashAttentionForwardQuantizedOptio
     flashAttentionForwardQuantizedAlibiSlopes :: Maybe Tensor
   }
 
--- | The defaults of 'flashAttentionForwardQuantized'.
+-- | The defaults of 'flashAttentionForwardQuantized', to update for 'flashAttentionForwardQuantizedWith'.
 flashAttentionForwardQuantizedOptions :: FlashAttentionForwardQuantizedOptions
 flashAttentionForwardQuantizedOptions =
   FlashAttentionForwardQuantizedOptions
@@ -955,7 +955,7 @@ data FlashAttentionForwardNoDropoutInplaceOptions = FlashAttentionForwardNoDropo
     flashAttentionForwardNoDropoutInplaceNumSplits :: Maybe Int
   }
 
--- | The defaults of 'flashAttentionForwardNoDropoutInplace'.
+-- | The defaults of 'flashAttentionForwardNoDropoutInplace', to update for 'flashAttentionForwardNoDropoutInplaceWith'.
 flashAttentionForwardNoDropoutInplaceOptions :: FlashAttentionForwardNoDropoutInplaceOptions
 flashAttentionForwardNoDropoutInplaceOptions =
   FlashAttentionForwardNoDropoutInplaceOptions
@@ -1008,7 +1008,7 @@ data FoobarOptions = FoobarOptions
     foobarArg3 :: Bool
   }
 
--- | The defaults of 'foobar'.
+-- | The defaults of 'foobar', to update for 'foobarWith'.
 foobarOptions :: FoobarOptions
 foobarOptions =
   FoobarOptions
@@ -1039,7 +1039,7 @@ data FoobarOutOptions = FoobarOutOptions
     foobarOutArg3 :: Bool
   }
 
--- | The defaults of 'foobarOut'.
+-- | The defaults of 'foobarOut', to update for 'foobarOutWith'.
 foobarOutOptions :: FoobarOutOptions
 foobarOutOptions =
   FoobarOutOptions
@@ -1096,7 +1096,7 @@ data ForeachAddOptions = ForeachAddOptions
     foreachAddAlpha :: Scalar
   }
 
--- | The defaults of 'foreachAdd'.
+-- | The defaults of 'foreachAdd', to update for 'foreachAddWith'.
 foreachAddOptions :: ForeachAddOptions
 foreachAddOptions =
   ForeachAddOptions
@@ -1121,7 +1121,7 @@ data ForeachAddOutOptions = ForeachAddOutOptions
     foreachAddOutAlpha :: Scalar
   }
 
--- | The defaults of 'foreachAddOut'.
+-- | The defaults of 'foreachAddOut', to update for 'foreachAddOutWith'.
 foreachAddOutOptions :: ForeachAddOutOptions
 foreachAddOutOptions =
   ForeachAddOutOptions
@@ -1178,7 +1178,7 @@ data ForeachAddTensorOptions = ForeachAddTensorOptions
     foreachAddTensorAlpha :: Scalar
   }
 
--- | The defaults of 'foreachAddTensor'.
+-- | The defaults of 'foreachAddTensor', to update for 'foreachAddTensorWith'.
 foreachAddTensorOptions :: ForeachAddTensorOptions
 foreachAddTensorOptions =
   ForeachAddTensorOptions
@@ -1203,7 +1203,7 @@ data ForeachAddTensorOutOptions = ForeachAddTensorOutOptions
     foreachAddTensorOutAlpha :: Scalar
   }
 
--- | The defaults of 'foreachAddTensorOut'.
+-- | The defaults of 'foreachAddTensorOut', to update for 'foreachAddTensorOutWith'.
 foreachAddTensorOutOptions :: ForeachAddTensorOutOptions
 foreachAddTensorOutOptions =
   ForeachAddTensorOutOptions
@@ -1228,7 +1228,7 @@ data ForeachAddInPlaceOptions = ForeachAddInPlaceOptions
     foreachAddInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'foreachAddInPlace'.
+-- | The defaults of 'foreachAddInPlace', to update for 'foreachAddInPlaceWith'.
 foreachAddInPlaceOptions :: ForeachAddInPlaceOptions
 foreachAddInPlaceOptions =
   ForeachAddInPlaceOptions
@@ -1263,7 +1263,7 @@ data ForeachAddTensorInPlaceOptions = ForeachAddTensorInPlaceOptions
     foreachAddTensorInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'foreachAddTensorInPlace'.
+-- | The defaults of 'foreachAddTensorInPlace', to update for 'foreachAddTensorInPlaceWith'.
 foreachAddTensorInPlaceOptions :: ForeachAddTensorInPlaceOptions
 foreachAddTensorInPlaceOptions =
   ForeachAddTensorInPlaceOptions
@@ -1288,7 +1288,7 @@ data ForeachAddcdivScalarOptions = ForeachAddcdivScalarOptions
     foreachAddcdivScalarValue :: Scalar
   }
 
--- | The defaults of 'foreachAddcdivScalar'.
+-- | The defaults of 'foreachAddcdivScalar', to update for 'foreachAddcdivScalarWith'.
 foreachAddcdivScalarOptions :: ForeachAddcdivScalarOptions
 foreachAddcdivScalarOptions =
   ForeachAddcdivScalarOptions
@@ -1342,7 +1342,7 @@ data ForeachAddcdivScalarOutOptions = ForeachAddcdivScalarOutOptions
     foreachAddcdivScalarOutValue :: Scalar
   }
 
--- | The defaults of 'foreachAddcdivScalarOut'.
+-- | The defaults of 'foreachAddcdivScalarOut', to update for 'foreachAddcdivScalarOutWith'.
 foreachAddcdivScalarOutOptions :: ForeachAddcdivScalarOutOptions
 foreachAddcdivScalarOutOptions =
   ForeachAddcdivScalarOutOptions
@@ -1397,7 +1397,7 @@ data ForeachAddcdivScalarInPlaceOptions = ForeachAddcdivScalarInPlaceOptions
     foreachAddcdivScalarInPlaceValue :: Scalar
   }
 
--- | The defaults of 'foreachAddcdivScalarInPlace'.
+-- | The defaults of 'foreachAddcdivScalarInPlace', to update for 'foreachAddcdivScalarInPlaceWith'.
 foreachAddcdivScalarInPlaceOptions :: ForeachAddcdivScalarInPlaceOptions
 foreachAddcdivScalarInPlaceOptions =
   ForeachAddcdivScalarInPlaceOptions
@@ -1450,7 +1450,7 @@ data ForeachAddcmulScalarOptions = ForeachAddcmulScalarOptions
     foreachAddcmulScalarValue :: Scalar
   }
 
--- | The defaults of 'foreachAddcmulScalar'.
+-- | The defaults of 'foreachAddcmulScalar', to update for 'foreachAddcmulScalarWith'.
 foreachAddcmulScalarOptions :: ForeachAddcmulScalarOptions
 foreachAddcmulScalarOptions =
   ForeachAddcmulScalarOptions
@@ -1504,7 +1504,7 @@ data ForeachAddcmulScalarOutOptions = ForeachAddcmulScalarOutOptions
     foreachAddcmulScalarOutValue :: Scalar
   }
 
--- | The defaults of 'foreachAddcmulScalarOut'.
+-- | The defaults of 'foreachAddcmulScalarOut', to update for 'foreachAddcmulScalarOutWith'.
 foreachAddcmulScalarOutOptions :: ForeachAddcmulScalarOutOptions
 foreachAddcmulScalarOutOptions =
   ForeachAddcmulScalarOutOptions
@@ -1559,7 +1559,7 @@ data ForeachAddcmulScalarInPlaceOptions = ForeachAddcmulScalarInPlaceOptions
     foreachAddcmulScalarInPlaceValue :: Scalar
   }
 
--- | The defaults of 'foreachAddcmulScalarInPlace'.
+-- | The defaults of 'foreachAddcmulScalarInPlace', to update for 'foreachAddcmulScalarInPlaceWith'.
 foreachAddcmulScalarInPlaceOptions :: ForeachAddcmulScalarInPlaceOptions
 foreachAddcmulScalarInPlaceOptions =
   ForeachAddcmulScalarInPlaceOptions
@@ -1783,7 +1783,7 @@ data ForeachCloneOptions = ForeachCloneOptions
     foreachCloneMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'foreachClone'.
+-- | The defaults of 'foreachClone', to update for 'foreachCloneWith'.
 foreachCloneOptions :: ForeachCloneOptions
 foreachCloneOptions =
   ForeachCloneOptions
@@ -1808,7 +1808,7 @@ data ForeachCloneOutOptions = ForeachCloneOutOptions
     foreachCloneOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'foreachCloneOut'.
+-- | The defaults of 'foreachCloneOut', to update for 'foreachCloneOutWith'.
 foreachCloneOutOptions :: ForeachCloneOutOptions
 foreachCloneOutOptions =
   ForeachCloneOutOptions
@@ -1833,7 +1833,7 @@ data ForeachCopyOptions = ForeachCopyOptions
     foreachCopyNonBlocking :: Bool
   }
 
--- | The defaults of 'foreachCopy'.
+-- | The defaults of 'foreachCopy', to update for 'foreachCopyWith'.
 foreachCopyOptions :: ForeachCopyOptions
 foreachCopyOptions =
   ForeachCopyOptions
@@ -1858,7 +1858,7 @@ data ForeachCopyOutOptions = ForeachCopyOutOptions
     foreachCopyOutNonBlocking :: Bool
   }
 
--- | The defaults of 'foreachCopyOut'.
+-- | The defaults of 'foreachCopyOut', to update for 'foreachCopyOutWith'.
 foreachCopyOutOptions :: ForeachCopyOutOptions
 foreachCopyOutOptions =
   ForeachCopyOutOptions
@@ -1887,7 +1887,7 @@ data ForeachCopyInPlaceOptions = ForeachCopyInPlaceOptions
     foreachCopyInPlaceNonBlocking :: Bool
   }
 
--- | The defaults of 'foreachCopyInPlace'.
+-- | The defaults of 'foreachCopyInPlace', to update for 'foreachCopyInPlaceWith'.
 foreachCopyInPlaceOptions :: ForeachCopyInPlaceOptions
 foreachCopyInPlaceOptions =
   ForeachCopyInPlaceOptions
@@ -2520,7 +2520,7 @@ data ForeachNormScalarOptions = ForeachNormScalarOptions
     foreachNormScalarDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'foreachNormScalar'.
+-- | The defaults of 'foreachNormScalar', to update for 'foreachNormScalarWith'.
 foreachNormScalarOptions :: ForeachNormScalarOptions
 foreachNormScalarOptions =
   ForeachNormScalarOptions
@@ -2548,7 +2548,7 @@ data ForeachNormScalarOutOptions = ForeachNormScalarOutOptions
     foreachNormScalarOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'foreachNormScalarOut'.
+-- | The defaults of 'foreachNormScalarOut', to update for 'foreachNormScalarOutWith'.
 foreachNormScalarOutOptions :: ForeachNormScalarOutOptions
 foreachNormScalarOutOptions =
   ForeachNormScalarOutOptions
@@ -2647,7 +2647,7 @@ data ForeachPowsumScalarOptions = ForeachPowsumScalarOptions
     foreachPowsumScalarDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'foreachPowsumScalar'.
+-- | The defaults of 'foreachPowsumScalar', to update for 'foreachPowsumScalarWith'.
 foreachPowsumScalarOptions :: ForeachPowsumScalarOptions
 foreachPowsumScalarOptions =
   ForeachPowsumScalarOptions
@@ -2675,7 +2675,7 @@ data ForeachPowsumScalarOutOptions = ForeachPowsumScalarOutOptions
     foreachPowsumScalarOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'foreachPowsumScalarOut'.
+-- | The defaults of 'foreachPowsumScalarOut', to update for 'foreachPowsumScalarOutWith'.
 foreachPowsumScalarOutOptions :: ForeachPowsumScalarOutOptions
 foreachPowsumScalarOutOptions =
   ForeachPowsumScalarOutOptions
@@ -2821,7 +2821,7 @@ data ForeachSubOptions = ForeachSubOptions
     foreachSubAlpha :: Scalar
   }
 
--- | The defaults of 'foreachSub'.
+-- | The defaults of 'foreachSub', to update for 'foreachSubWith'.
 foreachSubOptions :: ForeachSubOptions
 foreachSubOptions =
   ForeachSubOptions
@@ -2846,7 +2846,7 @@ data ForeachSubOutOptions = ForeachSubOutOptions
     foreachSubOutAlpha :: Scalar
   }
 
--- | The defaults of 'foreachSubOut'.
+-- | The defaults of 'foreachSubOut', to update for 'foreachSubOutWith'.
 foreachSubOutOptions :: ForeachSubOutOptions
 foreachSubOutOptions =
   ForeachSubOutOptions
@@ -2903,7 +2903,7 @@ data ForeachSubInPlaceOptions = ForeachSubInPlaceOptions
     foreachSubInPlaceAlpha :: Scalar
   }
 
--- | The defaults of 'foreachSubInPlace'.
+-- | The defaults of 'foreachSubInPlace', to update for 'foreachSubInPlaceWith'.
 foreachSubInPlaceOptions :: ForeachSubInPlaceOptions
 foreachSubInPlaceOptions =
   ForeachSubInPlaceOptions
@@ -3032,7 +3032,7 @@ data FusedAdagradOptions = FusedAdagradOptions
     fusedAdagradFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdagrad'.
+-- | The defaults of 'fusedAdagrad', to update for 'fusedAdagradWith'.
 fusedAdagradOptions :: FusedAdagradOptions
 fusedAdagradOptions =
   FusedAdagradOptions
@@ -3071,7 +3071,7 @@ data FusedAdagradOutOptions = FusedAdagradOutOptions
     fusedAdagradOutFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdagradOut'.
+-- | The defaults of 'fusedAdagradOut', to update for 'fusedAdagradOutWith'.
 fusedAdagradOutOptions :: FusedAdagradOutOptions
 fusedAdagradOutOptions =
   FusedAdagradOutOptions
@@ -3111,7 +3111,7 @@ data FusedAdagradTensorLrOptions = FusedAdagradTensorLrOptions
     fusedAdagradTensorLrFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdagradTensorLr'.
+-- | The defaults of 'fusedAdagradTensorLr', to update for 'fusedAdagradTensorLrWith'.
 fusedAdagradTensorLrOptions :: FusedAdagradTensorLrOptions
 fusedAdagradTensorLrOptions =
   FusedAdagradTensorLrOptions
@@ -3150,7 +3150,7 @@ data FusedAdagradTensorLrOutOptions = FusedAdagradTensorLrOutOptions
     fusedAdagradTensorLrOutFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdagradTensorLrOut'.
+-- | The defaults of 'fusedAdagradTensorLrOut', to update for 'fusedAdagradTensorLrOutWith'.
 fusedAdagradTensorLrOutOptions :: FusedAdagradTensorLrOutOptions
 fusedAdagradTensorLrOutOptions =
   FusedAdagradTensorLrOutOptions
@@ -3190,7 +3190,7 @@ data FusedAdagradInPlaceOptions = FusedAdagradInPlaceOptions
     fusedAdagradInPlaceFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdagradInPlace'.
+-- | The defaults of 'fusedAdagradInPlace', to update for 'fusedAdagradInPlaceWith'.
 fusedAdagradInPlaceOptions :: FusedAdagradInPlaceOptions
 fusedAdagradInPlaceOptions =
   FusedAdagradInPlaceOptions
@@ -3229,7 +3229,7 @@ data FusedAdagradTensorLrInPlaceOptions = FusedAdagradTensorLrInPlaceOptions
     fusedAdagradTensorLrInPlaceFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdagradTensorLrInPlace'.
+-- | The defaults of 'fusedAdagradTensorLrInPlace', to update for 'fusedAdagradTensorLrInPlaceWith'.
 fusedAdagradTensorLrInPlaceOptions :: FusedAdagradTensorLrInPlaceOptions
 fusedAdagradTensorLrInPlaceOptions =
   FusedAdagradTensorLrInPlaceOptions
@@ -3268,7 +3268,7 @@ data FusedAdamOptions = FusedAdamOptions
     fusedAdamFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdam'.
+-- | The defaults of 'fusedAdam', to update for 'fusedAdamWith'.
 fusedAdamOptions :: FusedAdamOptions
 fusedAdamOptions =
   FusedAdamOptions
@@ -3311,7 +3311,7 @@ data FusedAdamOutOptions = FusedAdamOutOptions
     fusedAdamOutFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdamOut'.
+-- | The defaults of 'fusedAdamOut', to update for 'fusedAdamOutWith'.
 fusedAdamOutOptions :: FusedAdamOutOptions
 fusedAdamOutOptions =
   FusedAdamOutOptions
@@ -3355,7 +3355,7 @@ data FusedAdamTensorLrOptions = FusedAdamTensorLrOptions
     fusedAdamTensorLrFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdamTensorLr'.
+-- | The defaults of 'fusedAdamTensorLr', to update for 'fusedAdamTensorLrWith'.
 fusedAdamTensorLrOptions :: FusedAdamTensorLrOptions
 fusedAdamTensorLrOptions =
   FusedAdamTensorLrOptions
@@ -3398,7 +3398,7 @@ data FusedAdamTensorLrOutOptions = FusedAdamTensorLrOutOptions
     fusedAdamTensorLrOutFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdamTensorLrOut'.
+-- | The defaults of 'fusedAdamTensorLrOut', to update for 'fusedAdamTensorLrOutWith'.
 fusedAdamTensorLrOutOptions :: FusedAdamTensorLrOutOptions
 fusedAdamTensorLrOutOptions =
   FusedAdamTensorLrOutOptions
@@ -3442,7 +3442,7 @@ data FusedAdamInPlaceOptions = FusedAdamInPlaceOptions
     fusedAdamInPlaceFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdamInPlace'.
+-- | The defaults of 'fusedAdamInPlace', to update for 'fusedAdamInPlaceWith'.
 fusedAdamInPlaceOptions :: FusedAdamInPlaceOptions
 fusedAdamInPlaceOptions =
   FusedAdamInPlaceOptions
@@ -3485,7 +3485,7 @@ data FusedAdamTensorLrInPlaceOptions = FusedAdamTensorLrInPlaceOptions
     fusedAdamTensorLrInPlaceFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdamTensorLrInPlace'.
+-- | The defaults of 'fusedAdamTensorLrInPlace', to update for 'fusedAdamTensorLrInPlaceWith'.
 fusedAdamTensorLrInPlaceOptions :: FusedAdamTensorLrInPlaceOptions
 fusedAdamTensorLrInPlaceOptions =
   FusedAdamTensorLrInPlaceOptions
@@ -3528,7 +3528,7 @@ data FusedAdamwOptions = FusedAdamwOptions
     fusedAdamwFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdamw'.
+-- | The defaults of 'fusedAdamw', to update for 'fusedAdamwWith'.
 fusedAdamwOptions :: FusedAdamwOptions
 fusedAdamwOptions =
   FusedAdamwOptions
@@ -3571,7 +3571,7 @@ data FusedAdamwOutOptions = FusedAdamwOutOptions
     fusedAdamwOutFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdamwOut'.
+-- | The defaults of 'fusedAdamwOut', to update for 'fusedAdamwOutWith'.
 fusedAdamwOutOptions :: FusedAdamwOutOptions
 fusedAdamwOutOptions =
   FusedAdamwOutOptions
@@ -3615,7 +3615,7 @@ data FusedAdamwTensorLrOptions = FusedAdamwTensorLrOptions
     fusedAdamwTensorLrFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdamwTensorLr'.
+-- | The defaults of 'fusedAdamwTensorLr', to update for 'fusedAdamwTensorLrWith'.
 fusedAdamwTensorLrOptions :: FusedAdamwTensorLrOptions
 fusedAdamwTensorLrOptions =
   FusedAdamwTensorLrOptions
@@ -3658,7 +3658,7 @@ data FusedAdamwTensorLrOutOptions = FusedAdamwTensorLrOutOptions
     fusedAdamwTensorLrOutFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdamwTensorLrOut'.
+-- | The defaults of 'fusedAdamwTensorLrOut', to update for 'fusedAdamwTensorLrOutWith'.
 fusedAdamwTensorLrOutOptions :: FusedAdamwTensorLrOutOptions
 fusedAdamwTensorLrOutOptions =
   FusedAdamwTensorLrOutOptions
@@ -3702,7 +3702,7 @@ data FusedAdamwInPlaceOptions = FusedAdamwInPlaceOptions
     fusedAdamwInPlaceFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdamwInPlace'.
+-- | The defaults of 'fusedAdamwInPlace', to update for 'fusedAdamwInPlaceWith'.
 fusedAdamwInPlaceOptions :: FusedAdamwInPlaceOptions
 fusedAdamwInPlaceOptions =
   FusedAdamwInPlaceOptions
@@ -3745,7 +3745,7 @@ data FusedAdamwTensorLrInPlaceOptions = FusedAdamwTensorLrInPlaceOptions
     fusedAdamwTensorLrInPlaceFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedAdamwTensorLrInPlace'.
+-- | The defaults of 'fusedAdamwTensorLrInPlace', to update for 'fusedAdamwTensorLrInPlaceWith'.
 fusedAdamwTensorLrInPlaceOptions :: FusedAdamwTensorLrInPlaceOptions
 fusedAdamwTensorLrInPlaceOptions =
   FusedAdamwTensorLrInPlaceOptions
@@ -3786,7 +3786,7 @@ data FusedDropoutOptions = FusedDropoutOptions
     fusedDropoutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'fusedDropout'.
+-- | The defaults of 'fusedDropout', to update for 'fusedDropoutWith'.
 fusedDropoutOptions :: FusedDropoutOptions
 fusedDropoutOptions =
   FusedDropoutOptions
@@ -3811,7 +3811,7 @@ data FusedDropoutOutOptions = FusedDropoutOutOptions
     fusedDropoutOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'fusedDropoutOut'.
+-- | The defaults of 'fusedDropoutOut', to update for 'fusedDropoutOutWith'.
 fusedDropoutOutOptions :: FusedDropoutOutOptions
 fusedDropoutOutOptions =
   FusedDropoutOutOptions
@@ -3843,7 +3843,7 @@ data FusedMovingAvgObsFqHelperOptions = FusedMovingAvgObsFqHelperOptions
     fusedMovingAvgObsFqHelperSymmetricQuant :: Bool
   }
 
--- | The defaults of 'fusedMovingAvgObsFqHelper'.
+-- | The defaults of 'fusedMovingAvgObsFqHelper', to update for 'fusedMovingAvgObsFqHelperWith'.
 fusedMovingAvgObsFqHelperOptions :: FusedMovingAvgObsFqHelperOptions
 fusedMovingAvgObsFqHelperOptions =
   FusedMovingAvgObsFqHelperOptions
@@ -3884,7 +3884,7 @@ data FusedMovingAvgObsFqHelperOutOptions = FusedMovingAvgObsFqHelperOutOptions
     fusedMovingAvgObsFqHelperOutSymmetricQuant :: Bool
   }
 
--- | The defaults of 'fusedMovingAvgObsFqHelperOut'.
+-- | The defaults of 'fusedMovingAvgObsFqHelperOut', to update for 'fusedMovingAvgObsFqHelperOutWith'.
 fusedMovingAvgObsFqHelperOutOptions :: FusedMovingAvgObsFqHelperOutOptions
 fusedMovingAvgObsFqHelperOutOptions =
   FusedMovingAvgObsFqHelperOutOptions
@@ -3927,7 +3927,7 @@ data FusedMovingAvgObsFqHelperFunctionalOptions = FusedMovingAvgObsFqHelperFunct
     fusedMovingAvgObsFqHelperFunctionalSymmetricQuant :: Bool
   }
 
--- | The defaults of 'fusedMovingAvgObsFqHelperFunctional'.
+-- | The defaults of 'fusedMovingAvgObsFqHelperFunctional', to update for 'fusedMovingAvgObsFqHelperFunctionalWith'.
 fusedMovingAvgObsFqHelperFunctionalOptions :: FusedMovingAvgObsFqHelperFunctionalOptions
 fusedMovingAvgObsFqHelperFunctionalOptions =
   FusedMovingAvgObsFqHelperFunctionalOptions
@@ -4000,7 +4000,7 @@ data FusedSdpChoiceOptions = FusedSdpChoiceOptions
     fusedSdpChoiceEnableGqa :: Bool
   }
 
--- | The defaults of 'fusedSdpChoice'.
+-- | The defaults of 'fusedSdpChoice', to update for 'fusedSdpChoiceWith'.
 fusedSdpChoiceOptions :: FusedSdpChoiceOptions
 fusedSdpChoiceOptions =
   FusedSdpChoiceOptions
@@ -4039,7 +4039,7 @@ data FusedSgdOptions = FusedSgdOptions
     fusedSgdFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedSgd'.
+-- | The defaults of 'fusedSgd', to update for 'fusedSgdWith'.
 fusedSgdOptions :: FusedSgdOptions
 fusedSgdOptions =
   FusedSgdOptions
@@ -4079,7 +4079,7 @@ data FusedSgdOutOptions = FusedSgdOutOptions
     fusedSgdOutFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedSgdOut'.
+-- | The defaults of 'fusedSgdOut', to update for 'fusedSgdOutWith'.
 fusedSgdOutOptions :: FusedSgdOutOptions
 fusedSgdOutOptions =
   FusedSgdOutOptions
@@ -4120,7 +4120,7 @@ data FusedSgdTensorLrOptions = FusedSgdTensorLrOptions
     fusedSgdTensorLrFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedSgdTensorLr'.
+-- | The defaults of 'fusedSgdTensorLr', to update for 'fusedSgdTensorLrWith'.
 fusedSgdTensorLrOptions :: FusedSgdTensorLrOptions
 fusedSgdTensorLrOptions =
   FusedSgdTensorLrOptions
@@ -4160,7 +4160,7 @@ data FusedSgdTensorLrOutOptions = FusedSgdTensorLrOutOptions
     fusedSgdTensorLrOutFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedSgdTensorLrOut'.
+-- | The defaults of 'fusedSgdTensorLrOut', to update for 'fusedSgdTensorLrOutWith'.
 fusedSgdTensorLrOutOptions :: FusedSgdTensorLrOutOptions
 fusedSgdTensorLrOutOptions =
   FusedSgdTensorLrOutOptions
@@ -4201,7 +4201,7 @@ data FusedSgdInPlaceOptions = FusedSgdInPlaceOptions
     fusedSgdInPlaceFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedSgdInPlace'.
+-- | The defaults of 'fusedSgdInPlace', to update for 'fusedSgdInPlaceWith'.
 fusedSgdInPlaceOptions :: FusedSgdInPlaceOptions
 fusedSgdInPlaceOptions =
   FusedSgdInPlaceOptions
@@ -4241,7 +4241,7 @@ data FusedSgdTensorLrInPlaceOptions = FusedSgdTensorLrInPlaceOptions
     fusedSgdTensorLrInPlaceFoundInf :: Maybe Tensor
   }
 
--- | The defaults of 'fusedSgdTensorLrInPlace'.
+-- | The defaults of 'fusedSgdTensorLrInPlace', to update for 'fusedSgdTensorLrInPlaceWith'.
 fusedSgdTensorLrInPlaceOptions :: FusedSgdTensorLrInPlaceOptions
 fusedSgdTensorLrInPlaceOptions =
   FusedSgdTensorLrInPlaceOptions

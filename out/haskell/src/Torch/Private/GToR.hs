@@ -384,16 +384,21 @@ gridSampler2dCpuFallbackBackward gradOutput input grid interpolationMode padding
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- | The arguments that 'groupedMm' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grouped_mm.html>.
 data GroupedMmOptions = GroupedMmOptions
   { -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grouped_mm.html>.
     groupedMmOffs :: Maybe Tensor,
     -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grouped_mm.html>.
     groupedMmBias :: Maybe Tensor,
     -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grouped_mm.html>.
     groupedMmOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'groupedMm'.
+-- | The defaults of 'groupedMm', to update for 'groupedMmWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.grouped_mm.html>.
 groupedMmOptions :: GroupedMmOptions
 groupedMmOptions =
   GroupedMmOptions
@@ -443,7 +448,7 @@ data HistogramddBinEdgesOptions = HistogramddBinEdgesOptions
     histogramddBinEdgesDensity :: Bool
   }
 
--- | The defaults of 'histogramddBinEdges'.
+-- | The defaults of 'histogramddBinEdges', to update for 'histogramddBinEdgesWith'.
 histogramddBinEdgesOptions :: HistogramddBinEdgesOptions
 histogramddBinEdgesOptions =
   HistogramddBinEdgesOptions
@@ -479,7 +484,7 @@ data HistogramddBinEdgesOutOptions = HistogramddBinEdgesOutOptions
     histogramddBinEdgesOutDensity :: Bool
   }
 
--- | The defaults of 'histogramddBinEdgesOut'.
+-- | The defaults of 'histogramddBinEdgesOut', to update for 'histogramddBinEdgesOutWith'.
 histogramddBinEdgesOutOptions :: HistogramddBinEdgesOutOptions
 histogramddBinEdgesOutOptions =
   HistogramddBinEdgesOutOptions
@@ -516,7 +521,7 @@ data HistogramddFromBinCtsOptions = HistogramddFromBinCtsOptions
     histogramddFromBinCtsDensity :: Bool
   }
 
--- | The defaults of 'histogramddFromBinCts'.
+-- | The defaults of 'histogramddFromBinCts', to update for 'histogramddFromBinCtsWith'.
 histogramddFromBinCtsOptions :: HistogramddFromBinCtsOptions
 histogramddFromBinCtsOptions =
   HistogramddFromBinCtsOptions
@@ -552,7 +557,7 @@ data HistogramddFromBinCtsOutOptions = HistogramddFromBinCtsOutOptions
     histogramddFromBinCtsOutDensity :: Bool
   }
 
--- | The defaults of 'histogramddFromBinCtsOut'.
+-- | The defaults of 'histogramddFromBinCtsOut', to update for 'histogramddFromBinCtsOutWith'.
 histogramddFromBinCtsOutOptions :: HistogramddFromBinCtsOutOptions
 histogramddFromBinCtsOutOptions =
   HistogramddFromBinCtsOutOptions
@@ -587,7 +592,7 @@ data HistogramddFromBinTensorsOptions = HistogramddFromBinTensorsOptions
     histogramddFromBinTensorsDensity :: Bool
   }
 
--- | The defaults of 'histogramddFromBinTensors'.
+-- | The defaults of 'histogramddFromBinTensors', to update for 'histogramddFromBinTensorsWith'.
 histogramddFromBinTensorsOptions :: HistogramddFromBinTensorsOptions
 histogramddFromBinTensorsOptions =
   HistogramddFromBinTensorsOptions
@@ -615,7 +620,7 @@ data HistogramddFromBinTensorsOutOptions = HistogramddFromBinTensorsOutOptions
     histogramddFromBinTensorsOutDensity :: Bool
   }
 
--- | The defaults of 'histogramddFromBinTensorsOut'.
+-- | The defaults of 'histogramddFromBinTensorsOut', to update for 'histogramddFromBinTensorsOutWith'.
 histogramddFromBinTensorsOutOptions :: HistogramddFromBinTensorsOutOptions
 histogramddFromBinTensorsOutOptions =
   HistogramddFromBinTensorsOutOptions
@@ -648,7 +653,7 @@ data IndexPutImplOptions = IndexPutImplOptions
     indexPutImplUnsafe :: Bool
   }
 
--- | The defaults of 'indexPutImpl'.
+-- | The defaults of 'indexPutImpl', to update for 'indexPutImplWith'.
 indexPutImplOptions :: IndexPutImplOptions
 indexPutImplOptions =
   IndexPutImplOptions
@@ -681,7 +686,7 @@ data IndexPutImplOutOptions = IndexPutImplOutOptions
     indexPutImplOutUnsafe :: Bool
   }
 
--- | The defaults of 'indexPutImplOut'.
+-- | The defaults of 'indexPutImplOut', to update for 'indexPutImplOutWith'.
 indexPutImplOutOptions :: IndexPutImplOutOptions
 indexPutImplOutOptions =
   IndexPutImplOutOptions
@@ -715,7 +720,7 @@ data IndexPutImplInPlaceOptions = IndexPutImplInPlaceOptions
     indexPutImplInPlaceUnsafe :: Bool
   }
 
--- | The defaults of 'indexPutImplInPlace'.
+-- | The defaults of 'indexPutImplInPlace', to update for 'indexPutImplInPlaceWith'.
 indexPutImplInPlaceOptions :: IndexPutImplInPlaceOptions
 indexPutImplInPlaceOptions =
   IndexPutImplInPlaceOptions
@@ -786,7 +791,7 @@ data JaggedToPaddedDenseForwardOptions = JaggedToPaddedDenseForwardOptions
     jaggedToPaddedDenseForwardPaddingValue :: Double
   }
 
--- | The defaults of 'jaggedToPaddedDenseForward'.
+-- | The defaults of 'jaggedToPaddedDenseForward', to update for 'jaggedToPaddedDenseForwardWith'.
 jaggedToPaddedDenseForwardOptions :: JaggedToPaddedDenseForwardOptions
 jaggedToPaddedDenseForwardOptions =
   JaggedToPaddedDenseForwardOptions
@@ -839,7 +844,7 @@ data LinalgEighOptions = LinalgEighOptions
     linalgEighComputeV :: Bool
   }
 
--- | The defaults of 'linalgEigh'.
+-- | The defaults of 'linalgEigh', to update for 'linalgEighWith'.
 linalgEighOptions :: LinalgEighOptions
 linalgEighOptions =
   LinalgEighOptions
@@ -867,7 +872,7 @@ data LinalgEighEigenvaluesOptions = LinalgEighEigenvaluesOptions
     linalgEighEigenvaluesComputeV :: Bool
   }
 
--- | The defaults of 'linalgEighEigenvalues'.
+-- | The defaults of 'linalgEighEigenvalues', to update for 'linalgEighEigenvaluesWith'.
 linalgEighEigenvaluesOptions :: LinalgEighEigenvaluesOptions
 linalgEighEigenvaluesOptions =
   LinalgEighEigenvaluesOptions
@@ -921,7 +926,7 @@ data LinalgSolveExOptions = LinalgSolveExOptions
     linalgSolveExCheckErrors :: Bool
   }
 
--- | The defaults of 'linalgSolveEx'.
+-- | The defaults of 'linalgSolveEx', to update for 'linalgSolveExWith'.
 linalgSolveExOptions :: LinalgSolveExOptions
 linalgSolveExOptions =
   LinalgSolveExOptions
@@ -949,7 +954,7 @@ data LinalgSolveExResultOptions = LinalgSolveExResultOptions
     linalgSolveExResultCheckErrors :: Bool
   }
 
--- | The defaults of 'linalgSolveExResult'.
+-- | The defaults of 'linalgSolveExResult', to update for 'linalgSolveExResultWith'.
 linalgSolveExResultOptions :: LinalgSolveExResultOptions
 linalgSolveExResultOptions =
   LinalgSolveExResultOptions
@@ -987,7 +992,7 @@ data LinalgSvdOptions = LinalgSvdOptions
     linalgSvdDriver :: Maybe String
   }
 
--- | The defaults of 'linalgSvd'.
+-- | The defaults of 'linalgSvd', to update for 'linalgSvdWith'.
 linalgSvdOptions :: LinalgSvdOptions
 linalgSvdOptions =
   LinalgSvdOptions
@@ -1018,7 +1023,7 @@ data LinalgSvdUOptions = LinalgSvdUOptions
     linalgSvdUDriver :: Maybe String
   }
 
--- | The defaults of 'linalgSvdU'.
+-- | The defaults of 'linalgSvdU', to update for 'linalgSvdUWith'.
 linalgSvdUOptions :: LinalgSvdUOptions
 linalgSvdUOptions =
   LinalgSvdUOptions
@@ -1138,7 +1143,7 @@ data LuWithInfoOptions = LuWithInfoOptions
     luWithInfoCheckErrors :: Bool
   }
 
--- | The defaults of 'luWithInfo'.
+-- | The defaults of 'luWithInfo', to update for 'luWithInfoWith'.
 luWithInfoOptions :: LuWithInfoOptions
 luWithInfoOptions =
   LuWithInfoOptions
@@ -1172,7 +1177,7 @@ data MakeDepTokenOptions = MakeDepTokenOptions
     makeDepTokenMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'makeDepToken'.
+-- | The defaults of 'makeDepToken', to update for 'makeDepTokenWith'.
 makeDepTokenOptions :: MakeDepTokenOptions
 makeDepTokenOptions =
   MakeDepTokenOptions
@@ -1268,7 +1273,7 @@ data MaskedSoftmaxOptions = MaskedSoftmaxOptions
     maskedSoftmaxMaskType :: Maybe Int
   }
 
--- | The defaults of 'maskedSoftmax'.
+-- | The defaults of 'maskedSoftmax', to update for 'maskedSoftmaxWith'.
 maskedSoftmaxOptions :: MaskedSoftmaxOptions
 maskedSoftmaxOptions =
   MaskedSoftmaxOptions
@@ -1296,7 +1301,7 @@ data MaskedSoftmaxOutOptions = MaskedSoftmaxOutOptions
     maskedSoftmaxOutMaskType :: Maybe Int
   }
 
--- | The defaults of 'maskedSoftmaxOut'.
+-- | The defaults of 'maskedSoftmaxOut', to update for 'maskedSoftmaxOutWith'.
 maskedSoftmaxOutOptions :: MaskedSoftmaxOutOptions
 maskedSoftmaxOutOptions =
   MaskedSoftmaxOutOptions
@@ -1327,7 +1332,7 @@ data MaskedSoftmaxBackwardOptions = MaskedSoftmaxBackwardOptions
     maskedSoftmaxBackwardDim :: Maybe Int
   }
 
--- | The defaults of 'maskedSoftmaxBackward'.
+-- | The defaults of 'maskedSoftmaxBackward', to update for 'maskedSoftmaxBackwardWith'.
 maskedSoftmaxBackwardOptions :: MaskedSoftmaxBackwardOptions
 maskedSoftmaxBackwardOptions =
   MaskedSoftmaxBackwardOptions
@@ -1352,7 +1357,7 @@ data MaskedSoftmaxBackwardOutOptions = MaskedSoftmaxBackwardOutOptions
     maskedSoftmaxBackwardOutDim :: Maybe Int
   }
 
--- | The defaults of 'maskedSoftmaxBackwardOut'.
+-- | The defaults of 'maskedSoftmaxBackwardOut', to update for 'maskedSoftmaxBackwardOutWith'.
 maskedSoftmaxBackwardOutOptions :: MaskedSoftmaxBackwardOutOptions
 maskedSoftmaxBackwardOutOptions =
   MaskedSoftmaxBackwardOutOptions
@@ -1384,7 +1389,7 @@ data MixedDtypesLinearOptions = MixedDtypesLinearOptions
     mixedDtypesLinearActivation :: Maybe String
   }
 
--- | The defaults of 'mixedDtypesLinear'.
+-- | The defaults of 'mixedDtypesLinear', to update for 'mixedDtypesLinearWith'.
 mixedDtypesLinearOptions :: MixedDtypesLinearOptions
 mixedDtypesLinearOptions =
   MixedDtypesLinearOptions
@@ -1626,7 +1631,7 @@ data NativeMultiHeadAttentionOptions = NativeMultiHeadAttentionOptions
     nativeMultiHeadAttentionMaskType :: Maybe Int
   }
 
--- | The defaults of 'nativeMultiHeadAttention'.
+-- | The defaults of 'nativeMultiHeadAttention', to update for 'nativeMultiHeadAttentionWith'.
 nativeMultiHeadAttentionOptions :: NativeMultiHeadAttentionOptions
 nativeMultiHeadAttentionOptions =
   NativeMultiHeadAttentionOptions
@@ -1673,7 +1678,7 @@ data NativeMultiHeadAttentionOutOptions = NativeMultiHeadAttentionOutOptions
     nativeMultiHeadAttentionOutMaskType :: Maybe Int
   }
 
--- | The defaults of 'nativeMultiHeadAttentionOut'.
+-- | The defaults of 'nativeMultiHeadAttentionOut', to update for 'nativeMultiHeadAttentionOutWith'.
 nativeMultiHeadAttentionOutOptions :: NativeMultiHeadAttentionOutOptions
 nativeMultiHeadAttentionOutOptions =
   NativeMultiHeadAttentionOutOptions
@@ -1736,7 +1741,7 @@ data NestedFromPaddedOptions = NestedFromPaddedOptions
     nestedFromPaddedFuseTransform0213 :: Bool
   }
 
--- | The defaults of 'nestedFromPadded'.
+-- | The defaults of 'nestedFromPadded', to update for 'nestedFromPaddedWith'.
 nestedFromPaddedOptions :: NestedFromPaddedOptions
 nestedFromPaddedOptions =
   NestedFromPaddedOptions
@@ -1761,7 +1766,7 @@ data NestedFromPaddedOutOptions = NestedFromPaddedOutOptions
     nestedFromPaddedOutFuseTransform0213 :: Bool
   }
 
--- | The defaults of 'nestedFromPaddedOut'.
+-- | The defaults of 'nestedFromPaddedOut', to update for 'nestedFromPaddedOutWith'.
 nestedFromPaddedOutOptions :: NestedFromPaddedOutOptions
 nestedFromPaddedOutOptions =
   NestedFromPaddedOutOptions
@@ -1809,7 +1814,7 @@ data NestedFromPaddedTensorOptions = NestedFromPaddedTensorOptions
     nestedFromPaddedTensorSumS :: Maybe Int
   }
 
--- | The defaults of 'nestedFromPaddedTensor'.
+-- | The defaults of 'nestedFromPaddedTensor', to update for 'nestedFromPaddedTensorWith'.
 nestedFromPaddedTensorOptions :: NestedFromPaddedTensorOptions
 nestedFromPaddedTensorOptions =
   NestedFromPaddedTensorOptions
@@ -1897,7 +1902,7 @@ data NestedSumBackwardOptions = NestedSumBackwardOptions
     nestedSumBackwardKeepdim :: Bool
   }
 
--- | The defaults of 'nestedSumBackward'.
+-- | The defaults of 'nestedSumBackward', to update for 'nestedSumBackwardWith'.
 nestedSumBackwardOptions :: NestedSumBackwardOptions
 nestedSumBackwardOptions =
   NestedSumBackwardOptions
@@ -1922,7 +1927,7 @@ data NestedTensorFromMaskOptions = NestedTensorFromMaskOptions
     nestedTensorFromMaskMaskCheck :: Bool
   }
 
--- | The defaults of 'nestedTensorFromMask'.
+-- | The defaults of 'nestedTensorFromMask', to update for 'nestedTensorFromMaskWith'.
 nestedTensorFromMaskOptions :: NestedTensorFromMaskOptions
 nestedTensorFromMaskOptions =
   NestedTensorFromMaskOptions
@@ -1944,7 +1949,7 @@ data NestedTensorFromMaskOutOptions = NestedTensorFromMaskOutOptions
     nestedTensorFromMaskOutMaskCheck :: Bool
   }
 
--- | The defaults of 'nestedTensorFromMaskOut'.
+-- | The defaults of 'nestedTensorFromMaskOut', to update for 'nestedTensorFromMaskOutWith'.
 nestedTensorFromMaskOutOptions :: NestedTensorFromMaskOutOptions
 nestedTensorFromMaskOutOptions =
   NestedTensorFromMaskOutOptions
@@ -1980,7 +1985,7 @@ data NestedTensorFromTensorListOptions = NestedTensorFromTensorListOptions
     nestedTensorFromTensorListPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'nestedTensorFromTensorList'.
+-- | The defaults of 'nestedTensorFromTensorList', to update for 'nestedTensorFromTensorListWith'.
 nestedTensorFromTensorListOptions :: NestedTensorFromTensorListOptions
 nestedTensorFromTensorListOptions =
   NestedTensorFromTensorListOptions
@@ -2019,7 +2024,7 @@ data NestedTensorFromTensorListOutOptions = NestedTensorFromTensorListOutOptions
     nestedTensorFromTensorListOutPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'nestedTensorFromTensorListOut'.
+-- | The defaults of 'nestedTensorFromTensorListOut', to update for 'nestedTensorFromTensorListOutWith'.
 nestedTensorFromTensorListOutOptions :: NestedTensorFromTensorListOutOptions
 nestedTensorFromTensorListOutOptions =
   NestedTensorFromTensorListOutOptions
@@ -2123,7 +2128,7 @@ data NestedViewFromJaggedOptions = NestedViewFromJaggedOptions
     nestedViewFromJaggedMaxSeqlen :: Maybe Tensor
   }
 
--- | The defaults of 'nestedViewFromJagged'.
+-- | The defaults of 'nestedViewFromJagged', to update for 'nestedViewFromJaggedWith'.
 nestedViewFromJaggedOptions :: NestedViewFromJaggedOptions
 nestedViewFromJaggedOptions =
   NestedViewFromJaggedOptions
@@ -2164,7 +2169,7 @@ data NestedViewFromJaggedCopyOptions = NestedViewFromJaggedCopyOptions
     nestedViewFromJaggedCopyMaxSeqlen :: Maybe Tensor
   }
 
--- | The defaults of 'nestedViewFromJaggedCopy'.
+-- | The defaults of 'nestedViewFromJaggedCopy', to update for 'nestedViewFromJaggedCopyWith'.
 nestedViewFromJaggedCopyOptions :: NestedViewFromJaggedCopyOptions
 nestedViewFromJaggedCopyOptions =
   NestedViewFromJaggedCopyOptions
@@ -2205,7 +2210,7 @@ data NestedViewFromJaggedCopyOutOptions = NestedViewFromJaggedCopyOutOptions
     nestedViewFromJaggedCopyOutMaxSeqlen :: Maybe Tensor
   }
 
--- | The defaults of 'nestedViewFromJaggedCopyOut'.
+-- | The defaults of 'nestedViewFromJaggedCopyOut', to update for 'nestedViewFromJaggedCopyOutWith'.
 nestedViewFromJaggedCopyOutOptions :: NestedViewFromJaggedCopyOutOptions
 nestedViewFromJaggedCopyOutOptions =
   NestedViewFromJaggedCopyOutOptions
@@ -2241,7 +2246,7 @@ data NewZerosWithSameFeatureMetaOptions = NewZerosWithSameFeatureMetaOptions
     newZerosWithSameFeatureMetaSelfNumBatchDims :: Int
   }
 
--- | The defaults of 'newZerosWithSameFeatureMeta'.
+-- | The defaults of 'newZerosWithSameFeatureMeta', to update for 'newZerosWithSameFeatureMetaWith'.
 newZerosWithSameFeatureMetaOptions :: NewZerosWithSameFeatureMetaOptions
 newZerosWithSameFeatureMetaOptions =
   NewZerosWithSameFeatureMetaOptions
@@ -2266,7 +2271,7 @@ data NewZerosWithSameFeatureMetaOutOptions = NewZerosWithSameFeatureMetaOutOptio
     newZerosWithSameFeatureMetaOutSelfNumBatchDims :: Int
   }
 
--- | The defaults of 'newZerosWithSameFeatureMetaOut'.
+-- | The defaults of 'newZerosWithSameFeatureMetaOut', to update for 'newZerosWithSameFeatureMetaOutWith'.
 newZerosWithSameFeatureMetaOutOptions :: NewZerosWithSameFeatureMetaOutOptions
 newZerosWithSameFeatureMetaOutOptions =
   NewZerosWithSameFeatureMetaOutOptions
@@ -2296,7 +2301,7 @@ data NnpackSpatialConvolutionOptions = NnpackSpatialConvolutionOptions
     nnpackSpatialConvolutionStride :: [Int]
   }
 
--- | The defaults of 'nnpackSpatialConvolution'.
+-- | The defaults of 'nnpackSpatialConvolution', to update for 'nnpackSpatialConvolutionWith'.
 nnpackSpatialConvolutionOptions :: NnpackSpatialConvolutionOptions
 nnpackSpatialConvolutionOptions =
   NnpackSpatialConvolutionOptions
@@ -2326,7 +2331,7 @@ data NnpackSpatialConvolutionOutOptions = NnpackSpatialConvolutionOutOptions
     nnpackSpatialConvolutionOutStride :: [Int]
   }
 
--- | The defaults of 'nnpackSpatialConvolutionOut'.
+-- | The defaults of 'nnpackSpatialConvolutionOut', to update for 'nnpackSpatialConvolutionOutWith'.
 nnpackSpatialConvolutionOutOptions :: NnpackSpatialConvolutionOutOptions
 nnpackSpatialConvolutionOutOptions =
   NnpackSpatialConvolutionOutOptions
@@ -2391,7 +2396,7 @@ data PadEnumOptions = PadEnumOptions
     padEnumValue :: Maybe Double
   }
 
--- | The defaults of 'padEnum'.
+-- | The defaults of 'padEnum', to update for 'padEnumWith'.
 padEnumOptions :: PadEnumOptions
 padEnumOptions =
   PadEnumOptions
@@ -2429,7 +2434,7 @@ data PaddedDenseToJaggedForwardOptions = PaddedDenseToJaggedForwardOptions
     paddedDenseToJaggedForwardTotalL :: Maybe Int
   }
 
--- | The defaults of 'paddedDenseToJaggedForward'.
+-- | The defaults of 'paddedDenseToJaggedForward', to update for 'paddedDenseToJaggedForwardWith'.
 paddedDenseToJaggedForwardOptions :: PaddedDenseToJaggedForwardOptions
 paddedDenseToJaggedForwardOptions =
   PaddedDenseToJaggedForwardOptions
@@ -2470,7 +2475,7 @@ data PdistForwardOptions = PdistForwardOptions
     pdistForwardP :: Double
   }
 
--- | The defaults of 'pdistForward'.
+-- | The defaults of 'pdistForward', to update for 'pdistForwardWith'.
 pdistForwardOptions :: PdistForwardOptions
 pdistForwardOptions =
   PdistForwardOptions
@@ -2492,7 +2497,7 @@ data PdistForwardOutOptions = PdistForwardOutOptions
     pdistForwardOutP :: Double
   }
 
--- | The defaults of 'pdistForwardOut'.
+-- | The defaults of 'pdistForwardOut', to update for 'pdistForwardOutWith'.
 pdistForwardOutOptions :: PdistForwardOutOptions
 pdistForwardOutOptions =
   PdistForwardOutOptions
@@ -2531,7 +2536,7 @@ data PhiloxNormalOptions = PhiloxNormalOptions
     philoxNormalStd :: Double
   }
 
--- | The defaults of 'philoxNormal'.
+-- | The defaults of 'philoxNormal', to update for 'philoxNormalWith'.
 philoxNormalOptions :: PhiloxNormalOptions
 philoxNormalOptions =
   PhiloxNormalOptions
@@ -2559,7 +2564,7 @@ data PhiloxNormalOutOptions = PhiloxNormalOutOptions
     philoxNormalOutStd :: Double
   }
 
--- | The defaults of 'philoxNormalOut'.
+-- | The defaults of 'philoxNormalOut', to update for 'philoxNormalOutWith'.
 philoxNormalOutOptions :: PhiloxNormalOutOptions
 philoxNormalOutOptions =
   PhiloxNormalOutOptions
@@ -2587,7 +2592,7 @@ data PhiloxNormalInPlaceOptions = PhiloxNormalInPlaceOptions
     philoxNormalInPlaceStd :: Double
   }
 
--- | The defaults of 'philoxNormalInPlace'.
+-- | The defaults of 'philoxNormalInPlace', to update for 'philoxNormalInPlaceWith'.
 philoxNormalInPlaceOptions :: PhiloxNormalInPlaceOptions
 philoxNormalInPlaceOptions =
   PhiloxNormalInPlaceOptions
@@ -2615,7 +2620,7 @@ data PhiloxUniformOptions = PhiloxUniformOptions
     philoxUniformHigh :: Double
   }
 
--- | The defaults of 'philoxUniform'.
+-- | The defaults of 'philoxUniform', to update for 'philoxUniformWith'.
 philoxUniformOptions :: PhiloxUniformOptions
 philoxUniformOptions =
   PhiloxUniformOptions
@@ -2643,7 +2648,7 @@ data PhiloxUniformOutOptions = PhiloxUniformOutOptions
     philoxUniformOutHigh :: Double
   }
 
--- | The defaults of 'philoxUniformOut'.
+-- | The defaults of 'philoxUniformOut', to update for 'philoxUniformOutWith'.
 philoxUniformOutOptions :: PhiloxUniformOutOptions
 philoxUniformOutOptions =
   PhiloxUniformOutOptions
@@ -2671,7 +2676,7 @@ data PhiloxUniformInPlaceOptions = PhiloxUniformInPlaceOptions
     philoxUniformInPlaceHigh :: Double
   }
 
--- | The defaults of 'philoxUniformInPlace'.
+-- | The defaults of 'philoxUniformInPlace', to update for 'philoxUniformInPlaceWith'.
 philoxUniformInPlaceOptions :: PhiloxUniformInPlaceOptions
 philoxUniformInPlaceOptions =
   PhiloxUniformInPlaceOptions
@@ -2697,7 +2702,7 @@ data PinMemoryOptions = PinMemoryOptions
     pinMemoryDevice :: Maybe Device
   }
 
--- | The defaults of 'pinMemory'.
+-- | The defaults of 'pinMemory', to update for 'pinMemoryWith'.
 pinMemoryOptions :: PinMemoryOptions
 pinMemoryOptions =
   PinMemoryOptions
@@ -2719,7 +2724,7 @@ data PinMemoryOutOptions = PinMemoryOutOptions
     pinMemoryOutDevice :: Maybe Device
   }
 
--- | The defaults of 'pinMemoryOut'.
+-- | The defaults of 'pinMemoryOut', to update for 'pinMemoryOutWith'.
 pinMemoryOutOptions :: PinMemoryOutOptions
 pinMemoryOutOptions =
   PinMemoryOutOptions

@@ -625,7 +625,7 @@ data SafeSoftmaxOptions = SafeSoftmaxOptions
     safeSoftmaxDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'safeSoftmax'.
+-- | The defaults of 'safeSoftmax', to update for 'safeSoftmaxWith'.
 safeSoftmaxOptions :: SafeSoftmaxOptions
 safeSoftmaxOptions =
   SafeSoftmaxOptions
@@ -650,7 +650,7 @@ data SampleDirichletOptions = SampleDirichletOptions
     sampleDirichletGenerator :: Maybe Generator
   }
 
--- | The defaults of 'sampleDirichlet'.
+-- | The defaults of 'sampleDirichlet', to update for 'sampleDirichletWith'.
 sampleDirichletOptions :: SampleDirichletOptions
 sampleDirichletOptions =
   SampleDirichletOptions
@@ -672,7 +672,7 @@ data SampleDirichletOutOptions = SampleDirichletOutOptions
     sampleDirichletOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'sampleDirichletOut'.
+-- | The defaults of 'sampleDirichletOut', to update for 'sampleDirichletOutWith'.
 sampleDirichletOutOptions :: SampleDirichletOutOptions
 sampleDirichletOutOptions =
   SampleDirichletOutOptions
@@ -712,7 +712,7 @@ data ScaledDotProductAttentionMathOptions = ScaledDotProductAttentionMathOptions
     scaledDotProductAttentionMathEnableGqa :: Bool
   }
 
--- | The defaults of 'scaledDotProductAttentionMath'.
+-- | The defaults of 'scaledDotProductAttentionMath', to update for 'scaledDotProductAttentionMathWith'.
 scaledDotProductAttentionMathOptions :: ScaledDotProductAttentionMathOptions
 scaledDotProductAttentionMathOptions =
   ScaledDotProductAttentionMathOptions
@@ -761,7 +761,7 @@ data ScaledDotProductAttentionMathForMpsOptions = ScaledDotProductAttentionMathF
     scaledDotProductAttentionMathForMpsEnableGqa :: Bool
   }
 
--- | The defaults of 'scaledDotProductAttentionMathForMps'.
+-- | The defaults of 'scaledDotProductAttentionMathForMps', to update for 'scaledDotProductAttentionMathForMpsWith'.
 scaledDotProductAttentionMathForMpsOptions :: ScaledDotProductAttentionMathForMpsOptions
 scaledDotProductAttentionMathForMpsOptions =
   ScaledDotProductAttentionMathForMpsOptions
@@ -806,7 +806,7 @@ data ScaledDotProductCudnnAttentionOptions = ScaledDotProductCudnnAttentionOptio
     scaledDotProductCudnnAttentionScale :: Maybe Double
   }
 
--- | The defaults of 'scaledDotProductCudnnAttention'.
+-- | The defaults of 'scaledDotProductCudnnAttention', to update for 'scaledDotProductCudnnAttentionWith'.
 scaledDotProductCudnnAttentionOptions :: ScaledDotProductCudnnAttentionOptions
 scaledDotProductCudnnAttentionOptions =
   ScaledDotProductCudnnAttentionOptions
@@ -843,7 +843,7 @@ data ScaledDotProductCudnnAttentionBackwardOptions = ScaledDotProductCudnnAttent
     scaledDotProductCudnnAttentionBackwardScale :: Maybe Double
   }
 
--- | The defaults of 'scaledDotProductCudnnAttentionBackward'.
+-- | The defaults of 'scaledDotProductCudnnAttentionBackward', to update for 'scaledDotProductCudnnAttentionBackwardWith'.
 scaledDotProductCudnnAttentionBackwardOptions :: ScaledDotProductCudnnAttentionBackwardOptions
 scaledDotProductCudnnAttentionBackwardOptions =
   ScaledDotProductCudnnAttentionBackwardOptions
@@ -888,7 +888,7 @@ data ScaledDotProductEfficientAttentionOptions = ScaledDotProductEfficientAttent
     scaledDotProductEfficientAttentionScale :: Maybe Double
   }
 
--- | The defaults of 'scaledDotProductEfficientAttention'.
+-- | The defaults of 'scaledDotProductEfficientAttention', to update for 'scaledDotProductEfficientAttentionWith'.
 scaledDotProductEfficientAttentionOptions :: ScaledDotProductEfficientAttentionOptions
 scaledDotProductEfficientAttentionOptions =
   ScaledDotProductEfficientAttentionOptions
@@ -925,7 +925,7 @@ data ScaledDotProductEfficientAttentionBackwardOptions = ScaledDotProductEfficie
     scaledDotProductEfficientAttentionBackwardScale :: Maybe Double
   }
 
--- | The defaults of 'scaledDotProductEfficientAttentionBackward'.
+-- | The defaults of 'scaledDotProductEfficientAttentionBackward', to update for 'scaledDotProductEfficientAttentionBackwardWith'.
 scaledDotProductEfficientAttentionBackwardOptions :: ScaledDotProductEfficientAttentionBackwardOptions
 scaledDotProductEfficientAttentionBackwardOptions =
   ScaledDotProductEfficientAttentionBackwardOptions
@@ -970,7 +970,7 @@ data ScaledDotProductFlashAttentionOptions = ScaledDotProductFlashAttentionOptio
     scaledDotProductFlashAttentionScale :: Maybe Double
   }
 
--- | The defaults of 'scaledDotProductFlashAttention'.
+-- | The defaults of 'scaledDotProductFlashAttention', to update for 'scaledDotProductFlashAttentionWith'.
 scaledDotProductFlashAttentionOptions :: ScaledDotProductFlashAttentionOptions
 scaledDotProductFlashAttentionOptions =
   ScaledDotProductFlashAttentionOptions
@@ -1011,7 +1011,7 @@ data ScaledDotProductFlashAttentionQuantizedOptions = ScaledDotProductFlashAtten
     scaledDotProductFlashAttentionQuantizedScale :: Maybe Double
   }
 
--- | The defaults of 'scaledDotProductFlashAttentionQuantized'.
+-- | The defaults of 'scaledDotProductFlashAttentionQuantized', to update for 'scaledDotProductFlashAttentionQuantizedWith'.
 scaledDotProductFlashAttentionQuantizedOptions :: ScaledDotProductFlashAttentionQuantizedOptions
 scaledDotProductFlashAttentionQuantizedOptions =
   ScaledDotProductFlashAttentionQuantizedOptions
@@ -1049,7 +1049,7 @@ data ScaledDotProductFlashAttentionBackwardOptions = ScaledDotProductFlashAttent
     scaledDotProductFlashAttentionBackwardScale :: Maybe Double
   }
 
--- | The defaults of 'scaledDotProductFlashAttentionBackward'.
+-- | The defaults of 'scaledDotProductFlashAttentionBackward', to update for 'scaledDotProductFlashAttentionBackwardWith'.
 scaledDotProductFlashAttentionBackwardOptions :: ScaledDotProductFlashAttentionBackwardOptions
 scaledDotProductFlashAttentionBackwardOptions =
   ScaledDotProductFlashAttentionBackwardOptions
@@ -1095,7 +1095,7 @@ data ScaledDotProductFlashAttentionForCpuOptions = ScaledDotProductFlashAttentio
     scaledDotProductFlashAttentionForCpuScale :: Maybe Double
   }
 
--- | The defaults of 'scaledDotProductFlashAttentionForCpu'.
+-- | The defaults of 'scaledDotProductFlashAttentionForCpu', to update for 'scaledDotProductFlashAttentionForCpuWith'.
 scaledDotProductFlashAttentionForCpuOptions :: ScaledDotProductFlashAttentionForCpuOptions
 scaledDotProductFlashAttentionForCpuOptions =
   ScaledDotProductFlashAttentionForCpuOptions
@@ -1132,7 +1132,7 @@ data ScaledDotProductFlashAttentionForCpuBackwardOptions = ScaledDotProductFlash
     scaledDotProductFlashAttentionForCpuBackwardScale :: Maybe Double
   }
 
--- | The defaults of 'scaledDotProductFlashAttentionForCpuBackward'.
+-- | The defaults of 'scaledDotProductFlashAttentionForCpuBackward', to update for 'scaledDotProductFlashAttentionForCpuBackwardWith'.
 scaledDotProductFlashAttentionForCpuBackwardOptions :: ScaledDotProductFlashAttentionForCpuBackwardOptions
 scaledDotProductFlashAttentionForCpuBackwardOptions =
   ScaledDotProductFlashAttentionForCpuBackwardOptions
@@ -1176,7 +1176,7 @@ data ScaledDotProductFusedAttentionOverrideableOptions = ScaledDotProductFusedAt
     scaledDotProductFusedAttentionOverrideableScale :: Maybe Double
   }
 
--- | The defaults of 'scaledDotProductFusedAttentionOverrideable'.
+-- | The defaults of 'scaledDotProductFusedAttentionOverrideable', to update for 'scaledDotProductFusedAttentionOverrideableWith'.
 scaledDotProductFusedAttentionOverrideableOptions :: ScaledDotProductFusedAttentionOverrideableOptions
 scaledDotProductFusedAttentionOverrideableOptions =
   ScaledDotProductFusedAttentionOverrideableOptions
@@ -1213,7 +1213,7 @@ data ScaledDotProductFusedAttentionOverrideableBackwardOptions = ScaledDotProduc
     scaledDotProductFusedAttentionOverrideableBackwardScale :: Maybe Double
   }
 
--- | The defaults of 'scaledDotProductFusedAttentionOverrideableBackward'.
+-- | The defaults of 'scaledDotProductFusedAttentionOverrideableBackward', to update for 'scaledDotProductFusedAttentionOverrideableBackwardWith'.
 scaledDotProductFusedAttentionOverrideableBackwardOptions :: ScaledDotProductFusedAttentionOverrideableBackwardOptions
 scaledDotProductFusedAttentionOverrideableBackwardOptions =
   ScaledDotProductFusedAttentionOverrideableBackwardOptions
@@ -1263,7 +1263,7 @@ data ScaledGroupedMmOptions = ScaledGroupedMmOptions
     scaledGroupedMmUseFastAccum :: Bool
   }
 
--- | The defaults of 'scaledGroupedMm'.
+-- | The defaults of 'scaledGroupedMm', to update for 'scaledGroupedMmWith'.
 scaledGroupedMmOptions :: ScaledGroupedMmOptions
 scaledGroupedMmOptions =
   ScaledGroupedMmOptions
@@ -1296,20 +1296,27 @@ scaledGroupedMm :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledGroupedMm = scaledGroupedMmWith scaledGroupedMmOptions
 
 -- | The arguments that 'scaledGroupedMmV2' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
 data ScaledGroupedMmV2Options = ScaledGroupedMmV2Options
   { -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
     scaledGroupedMmV2Offs :: Maybe Tensor,
     -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
     scaledGroupedMmV2Bias :: Maybe Tensor,
     -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
     scaledGroupedMmV2OutDtype :: Maybe ScalarType,
     -- | Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
     scaledGroupedMmV2ContractionDim :: [Int],
     -- | Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
     scaledGroupedMmV2UseFastAccum :: Bool
   }
 
--- | The defaults of 'scaledGroupedMmV2'.
+-- | The defaults of 'scaledGroupedMmV2', to update for 'scaledGroupedMmV2With'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
 scaledGroupedMmV2Options :: ScaledGroupedMmV2Options
 scaledGroupedMmV2Options =
   ScaledGroupedMmV2Options
@@ -1350,20 +1357,27 @@ scaledGroupedMmV2 :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] 
 scaledGroupedMmV2 = scaledGroupedMmV2With scaledGroupedMmV2Options
 
 -- | The arguments that 'scaledGroupedMmV2Out' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
 data ScaledGroupedMmV2OutOptions = ScaledGroupedMmV2OutOptions
   { -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
     scaledGroupedMmV2OutOffs :: Maybe Tensor,
     -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
     scaledGroupedMmV2OutBias :: Maybe Tensor,
     -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
     scaledGroupedMmV2OutOutDtype :: Maybe ScalarType,
     -- | Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
     scaledGroupedMmV2OutContractionDim :: [Int],
     -- | Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
     scaledGroupedMmV2OutUseFastAccum :: Bool
   }
 
--- | The defaults of 'scaledGroupedMmV2Out'.
+-- | The defaults of 'scaledGroupedMmV2Out', to update for 'scaledGroupedMmV2OutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_grouped_mm.html>.
 scaledGroupedMmV2OutOptions :: ScaledGroupedMmV2OutOptions
 scaledGroupedMmV2OutOptions =
   ScaledGroupedMmV2OutOptions
@@ -1418,7 +1432,7 @@ data ScaledMmOptions = ScaledMmOptions
     scaledMmUseFastAccum :: Bool
   }
 
--- | The defaults of 'scaledMm'.
+-- | The defaults of 'scaledMm', to update for 'scaledMmWith'.
 scaledMmOptions :: ScaledMmOptions
 scaledMmOptions =
   ScaledMmOptions
@@ -1460,7 +1474,7 @@ data ScaledMmOutOptions = ScaledMmOutOptions
     scaledMmOutUseFastAccum :: Bool
   }
 
--- | The defaults of 'scaledMmOut'.
+-- | The defaults of 'scaledMmOut', to update for 'scaledMmOutWith'.
 scaledMmOutOptions :: ScaledMmOutOptions
 scaledMmOutOptions =
   ScaledMmOutOptions
@@ -1492,14 +1506,18 @@ scaledMmOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledMmOut = scaledMmOutWith scaledMmOutOptions
 
 -- | The arguments that 'scaledMmV2' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
 data ScaledMmV2Options = ScaledMmV2Options
   { -- | Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
     scaledMmV2ContractionDim :: [Int],
     -- | Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
     scaledMmV2UseFastAccum :: Bool
   }
 
--- | The defaults of 'scaledMmV2'.
+-- | The defaults of 'scaledMmV2', to update for 'scaledMmV2With'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
 scaledMmV2Options :: ScaledMmV2Options
 scaledMmV2Options =
   ScaledMmV2Options
@@ -1536,14 +1554,18 @@ scaledMmV2 :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int
 scaledMmV2 = scaledMmV2With scaledMmV2Options
 
 -- | The arguments that 'scaledMmV2Out' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
 data ScaledMmV2OutOptions = ScaledMmV2OutOptions
   { -- | Default: @[]@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
     scaledMmV2OutContractionDim :: [Int],
     -- | Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
     scaledMmV2OutUseFastAccum :: Bool
   }
 
--- | The defaults of 'scaledMmV2Out'.
+-- | The defaults of 'scaledMmV2Out', to update for 'scaledMmV2OutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_mm.html>.
 scaledMmV2OutOptions :: ScaledMmV2OutOptions
 scaledMmV2OutOptions =
   ScaledMmV2OutOptions
@@ -1593,7 +1615,7 @@ data SegmentReduceBackwardOptions = SegmentReduceBackwardOptions
     segmentReduceBackwardInitial :: Maybe Scalar
   }
 
--- | The defaults of 'segmentReduceBackward'.
+-- | The defaults of 'segmentReduceBackward', to update for 'segmentReduceBackwardWith'.
 segmentReduceBackwardOptions :: SegmentReduceBackwardOptions
 segmentReduceBackwardOptions =
   SegmentReduceBackwardOptions
@@ -1635,7 +1657,7 @@ data SegmentReduceBackwardOutOptions = SegmentReduceBackwardOutOptions
     segmentReduceBackwardOutInitial :: Maybe Scalar
   }
 
--- | The defaults of 'segmentReduceBackwardOut'.
+-- | The defaults of 'segmentReduceBackwardOut', to update for 'segmentReduceBackwardOutWith'.
 segmentReduceBackwardOutOptions :: SegmentReduceBackwardOutOptions
 segmentReduceBackwardOutOptions =
   SegmentReduceBackwardOutOptions
@@ -1820,14 +1842,18 @@ softmaxBackwardDataOut gradOutput output dim inputDtype gradInput =
     (Result.Same gradInput)
 
 -- | The arguments that 'sparseAddmm' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
 data SparseAddmmOptions = SparseAddmmOptions
   { -- | Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
     sparseAddmmBeta :: Scalar,
     -- | Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
     sparseAddmmAlpha :: Scalar
   }
 
--- | The defaults of 'sparseAddmm'.
+-- | The defaults of 'sparseAddmm', to update for 'sparseAddmmWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
 sparseAddmmOptions :: SparseAddmmOptions
 sparseAddmmOptions =
   SparseAddmmOptions
@@ -1852,14 +1878,18 @@ sparseAddmm :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseAddmm = sparseAddmmWith sparseAddmmOptions
 
 -- | The arguments that 'sparseAddmmOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
 data SparseAddmmOutOptions = SparseAddmmOutOptions
   { -- | Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
     sparseAddmmOutBeta :: Scalar,
     -- | Default: @IntScalar 1@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
     sparseAddmmOutAlpha :: Scalar
   }
 
--- | The defaults of 'sparseAddmmOut'.
+-- | The defaults of 'sparseAddmmOut', to update for 'sparseAddmmOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.addmm.html>.
 sparseAddmmOutOptions :: SparseAddmmOutOptions
 sparseAddmmOutOptions =
   SparseAddmmOutOptions
@@ -1918,7 +1948,7 @@ data SparseBscTensorUnsafeOptions = SparseBscTensorUnsafeOptions
     sparseBscTensorUnsafePinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseBscTensorUnsafe'.
+-- | The defaults of 'sparseBscTensorUnsafe', to update for 'sparseBscTensorUnsafeWith'.
 sparseBscTensorUnsafeOptions :: SparseBscTensorUnsafeOptions
 sparseBscTensorUnsafeOptions =
   SparseBscTensorUnsafeOptions
@@ -1960,7 +1990,7 @@ data SparseBsrTensorUnsafeOptions = SparseBsrTensorUnsafeOptions
     sparseBsrTensorUnsafePinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseBsrTensorUnsafe'.
+-- | The defaults of 'sparseBsrTensorUnsafe', to update for 'sparseBsrTensorUnsafeWith'.
 sparseBsrTensorUnsafeOptions :: SparseBsrTensorUnsafeOptions
 sparseBsrTensorUnsafeOptions =
   SparseBsrTensorUnsafeOptions
@@ -2002,7 +2032,7 @@ data SparseCompressedTensorUnsafeOptions = SparseCompressedTensorUnsafeOptions
     sparseCompressedTensorUnsafePinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseCompressedTensorUnsafe'.
+-- | The defaults of 'sparseCompressedTensorUnsafe', to update for 'sparseCompressedTensorUnsafeWith'.
 sparseCompressedTensorUnsafeOptions :: SparseCompressedTensorUnsafeOptions
 sparseCompressedTensorUnsafeOptions =
   SparseCompressedTensorUnsafeOptions
@@ -2044,7 +2074,7 @@ data SparseCompressedTensorWithDimsOptions = SparseCompressedTensorWithDimsOptio
     sparseCompressedTensorWithDimsPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseCompressedTensorWithDims'.
+-- | The defaults of 'sparseCompressedTensorWithDims', to update for 'sparseCompressedTensorWithDimsWith'.
 sparseCompressedTensorWithDimsOptions :: SparseCompressedTensorWithDimsOptions
 sparseCompressedTensorWithDimsOptions =
   SparseCompressedTensorWithDimsOptions
@@ -2089,7 +2119,7 @@ data SparseCooTensorUnsafeOptions = SparseCooTensorUnsafeOptions
     sparseCooTensorUnsafeIsCoalesced :: Maybe Bool
   }
 
--- | The defaults of 'sparseCooTensorUnsafe'.
+-- | The defaults of 'sparseCooTensorUnsafe', to update for 'sparseCooTensorUnsafeWith'.
 sparseCooTensorUnsafeOptions :: SparseCooTensorUnsafeOptions
 sparseCooTensorUnsafeOptions =
   SparseCooTensorUnsafeOptions
@@ -2132,7 +2162,7 @@ data SparseCooTensorWithDimsOptions = SparseCooTensorWithDimsOptions
     sparseCooTensorWithDimsPinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseCooTensorWithDims'.
+-- | The defaults of 'sparseCooTensorWithDims', to update for 'sparseCooTensorWithDimsWith'.
 sparseCooTensorWithDimsOptions :: SparseCooTensorWithDimsOptions
 sparseCooTensorWithDimsOptions =
   SparseCooTensorWithDimsOptions
@@ -2183,7 +2213,7 @@ data SparseCooTensorWithDimsAndTensorsOptions = SparseCooTensorWithDimsAndTensor
     sparseCooTensorWithDimsAndTensorsIsCoalesced :: Maybe Bool
   }
 
--- | The defaults of 'sparseCooTensorWithDimsAndTensors'.
+-- | The defaults of 'sparseCooTensorWithDimsAndTensors', to update for 'sparseCooTensorWithDimsAndTensorsWith'.
 sparseCooTensorWithDimsAndTensorsOptions :: SparseCooTensorWithDimsAndTensorsOptions
 sparseCooTensorWithDimsAndTensorsOptions =
   SparseCooTensorWithDimsAndTensorsOptions
@@ -2222,7 +2252,7 @@ data SparseCooTensorWithDimsAndTensorsOutOptions = SparseCooTensorWithDimsAndTen
     sparseCooTensorWithDimsAndTensorsOutIsCoalesced :: Maybe Bool
   }
 
--- | The defaults of 'sparseCooTensorWithDimsAndTensorsOut'.
+-- | The defaults of 'sparseCooTensorWithDimsAndTensorsOut', to update for 'sparseCooTensorWithDimsAndTensorsOutWith'.
 sparseCooTensorWithDimsAndTensorsOutOptions :: SparseCooTensorWithDimsAndTensorsOutOptions
 sparseCooTensorWithDimsAndTensorsOutOptions =
   SparseCooTensorWithDimsAndTensorsOutOptions
@@ -2260,7 +2290,7 @@ data SparseCscTensorUnsafeOptions = SparseCscTensorUnsafeOptions
     sparseCscTensorUnsafePinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseCscTensorUnsafe'.
+-- | The defaults of 'sparseCscTensorUnsafe', to update for 'sparseCscTensorUnsafeWith'.
 sparseCscTensorUnsafeOptions :: SparseCscTensorUnsafeOptions
 sparseCscTensorUnsafeOptions =
   SparseCscTensorUnsafeOptions
@@ -2298,7 +2328,7 @@ data SparseCsrProdDimDtypeOptions = SparseCsrProdDimDtypeOptions
     sparseCsrProdDimDtypeDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sparseCsrProdDimDtype'.
+-- | The defaults of 'sparseCsrProdDimDtype', to update for 'sparseCsrProdDimDtypeWith'.
 sparseCsrProdDimDtypeOptions :: SparseCsrProdDimDtypeOptions
 sparseCsrProdDimDtypeOptions =
   SparseCsrProdDimDtypeOptions
@@ -2326,7 +2356,7 @@ data SparseCsrProdDimDtypeOutOptions = SparseCsrProdDimDtypeOutOptions
     sparseCsrProdDimDtypeOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sparseCsrProdDimDtypeOut'.
+-- | The defaults of 'sparseCsrProdDimDtypeOut', to update for 'sparseCsrProdDimDtypeOutWith'.
 sparseCsrProdDimDtypeOutOptions :: SparseCsrProdDimDtypeOutOptions
 sparseCsrProdDimDtypeOutOptions =
   SparseCsrProdDimDtypeOutOptions
@@ -2354,7 +2384,7 @@ data SparseCsrSumDimDtypeOptions = SparseCsrSumDimDtypeOptions
     sparseCsrSumDimDtypeDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sparseCsrSumDimDtype'.
+-- | The defaults of 'sparseCsrSumDimDtype', to update for 'sparseCsrSumDimDtypeWith'.
 sparseCsrSumDimDtypeOptions :: SparseCsrSumDimDtypeOptions
 sparseCsrSumDimDtypeOptions =
   SparseCsrSumDimDtypeOptions
@@ -2382,7 +2412,7 @@ data SparseCsrSumDimDtypeOutOptions = SparseCsrSumDimDtypeOutOptions
     sparseCsrSumDimDtypeOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sparseCsrSumDimDtypeOut'.
+-- | The defaults of 'sparseCsrSumDimDtypeOut', to update for 'sparseCsrSumDimDtypeOutWith'.
 sparseCsrSumDimDtypeOutOptions :: SparseCsrSumDimDtypeOutOptions
 sparseCsrSumDimDtypeOutOptions =
   SparseCsrSumDimDtypeOutOptions
@@ -2414,7 +2444,7 @@ data SparseCsrTensorUnsafeOptions = SparseCsrTensorUnsafeOptions
     sparseCsrTensorUnsafePinMemory :: Maybe Bool
   }
 
--- | The defaults of 'sparseCsrTensorUnsafe'.
+-- | The defaults of 'sparseCsrTensorUnsafe', to update for 'sparseCsrTensorUnsafeWith'.
 sparseCsrTensorUnsafeOptions :: SparseCsrTensorUnsafeOptions
 sparseCsrTensorUnsafeOptions =
   SparseCsrTensorUnsafeOptions
@@ -2452,12 +2482,15 @@ sparseLogSoftmax self dim halfToFloat =
   Shim.call 0x95d52ca90ecb0c31 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
 
 -- | The arguments that 'sparseLogSoftmaxInt' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html>.
 data SparseLogSoftmaxIntOptions = SparseLogSoftmaxIntOptions
   { -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html>.
     sparseLogSoftmaxIntDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sparseLogSoftmaxInt'.
+-- | The defaults of 'sparseLogSoftmaxInt', to update for 'sparseLogSoftmaxIntWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.log_softmax.html>.
 sparseLogSoftmaxIntOptions :: SparseLogSoftmaxIntOptions
 sparseLogSoftmaxIntOptions =
   SparseLogSoftmaxIntOptions
@@ -2513,7 +2546,7 @@ data SparseMaskProjectionOptions = SparseMaskProjectionOptions
     sparseMaskProjectionAccumulateMatches :: Bool
   }
 
--- | The defaults of 'sparseMaskProjection'.
+-- | The defaults of 'sparseMaskProjection', to update for 'sparseMaskProjectionWith'.
 sparseMaskProjectionOptions :: SparseMaskProjectionOptions
 sparseMaskProjectionOptions =
   SparseMaskProjectionOptions
@@ -2538,7 +2571,7 @@ data SparseMaskProjectionOutOptions = SparseMaskProjectionOutOptions
     sparseMaskProjectionOutAccumulateMatches :: Bool
   }
 
--- | The defaults of 'sparseMaskProjectionOut'.
+-- | The defaults of 'sparseMaskProjectionOut', to update for 'sparseMaskProjectionOutWith'.
 sparseMaskProjectionOutOptions :: SparseMaskProjectionOutOptions
 sparseMaskProjectionOutOptions =
   SparseMaskProjectionOutOptions
@@ -2606,7 +2639,7 @@ data SparseSemiStructuredAddmmOptions = SparseSemiStructuredAddmmOptions
     sparseSemiStructuredAddmmOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sparseSemiStructuredAddmm'.
+-- | The defaults of 'sparseSemiStructuredAddmm', to update for 'sparseSemiStructuredAddmmWith'.
 sparseSemiStructuredAddmmOptions :: SparseSemiStructuredAddmmOptions
 sparseSemiStructuredAddmmOptions =
   SparseSemiStructuredAddmmOptions
@@ -2657,7 +2690,7 @@ data SparseSemiStructuredLinearOptions = SparseSemiStructuredLinearOptions
     sparseSemiStructuredLinearOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sparseSemiStructuredLinear'.
+-- | The defaults of 'sparseSemiStructuredLinear', to update for 'sparseSemiStructuredLinearWith'.
 sparseSemiStructuredLinearOptions :: SparseSemiStructuredLinearOptions
 sparseSemiStructuredLinearOptions =
   SparseSemiStructuredLinearOptions
@@ -2690,7 +2723,7 @@ data SparseSemiStructuredMmOptions = SparseSemiStructuredMmOptions
     sparseSemiStructuredMmOutDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sparseSemiStructuredMm'.
+-- | The defaults of 'sparseSemiStructuredMm', to update for 'sparseSemiStructuredMmWith'.
 sparseSemiStructuredMmOptions :: SparseSemiStructuredMmOptions
 sparseSemiStructuredMmOptions =
   SparseSemiStructuredMmOptions
@@ -2717,7 +2750,7 @@ data SparseSemiStructuredTileOptions = SparseSemiStructuredTileOptions
     sparseSemiStructuredTileUseCutlass :: Bool
   }
 
--- | The defaults of 'sparseSemiStructuredTile'.
+-- | The defaults of 'sparseSemiStructuredTile', to update for 'sparseSemiStructuredTileWith'.
 sparseSemiStructuredTileOptions :: SparseSemiStructuredTileOptions
 sparseSemiStructuredTileOptions =
   SparseSemiStructuredTileOptions
@@ -2745,12 +2778,15 @@ sparseSoftmax self dim halfToFloat =
   Shim.call 0x19c5d3e61722ab32 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
 
 -- | The arguments that 'sparseSoftmaxInt' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html>.
 data SparseSoftmaxIntOptions = SparseSoftmaxIntOptions
   { -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html>.
     sparseSoftmaxIntDtype :: Maybe ScalarType
   }
 
--- | The defaults of 'sparseSoftmaxInt'.
+-- | The defaults of 'sparseSoftmaxInt', to update for 'sparseSoftmaxIntWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.softmax.html>.
 sparseSoftmaxIntOptions :: SparseSoftmaxIntOptions
 sparseSoftmaxIntOptions =
   SparseSoftmaxIntOptions
@@ -2863,12 +2899,15 @@ sparseSumBackwardOut grad self dim out =
     (Result.Same out)
 
 -- | The arguments that 'spdiags' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html>.
 data SpdiagsOptions = SpdiagsOptions
   { -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html>.
     spdiagsLayout :: Maybe Layout
   }
 
--- | The defaults of 'spdiags'.
+-- | The defaults of 'spdiags', to update for 'spdiagsWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html>.
 spdiagsOptions :: SpdiagsOptions
 spdiagsOptions =
   SpdiagsOptions
@@ -2892,12 +2931,15 @@ spdiags :: Tensor -> Tensor -> [Int] -> IO Tensor
 spdiags = spdiagsWith spdiagsOptions
 
 -- | The arguments that 'spdiagsOut' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html>.
 data SpdiagsOutOptions = SpdiagsOutOptions
   { -- | Default: @Nothing@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html>.
     spdiagsOutLayout :: Maybe Layout
   }
 
--- | The defaults of 'spdiagsOut'.
+-- | The defaults of 'spdiagsOut', to update for 'spdiagsOutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spdiags.html>.
 spdiagsOutOptions :: SpdiagsOutOptions
 spdiagsOutOptions =
   SpdiagsOutOptions
@@ -2927,12 +2969,15 @@ spdiagsOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 spdiagsOut = spdiagsOutWith spdiagsOutOptions
 
 -- | The arguments that 'spsolve' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spsolve.html>.
 data SpsolveOptions = SpsolveOptions
   { -- | Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spsolve.html>.
     spsolveLeft :: Bool
   }
 
--- | The defaults of 'spsolve'.
+-- | The defaults of 'spsolve', to update for 'spsolveWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.sparse.spsolve.html>.
 spsolveOptions :: SpsolveOptions
 spsolveOptions =
   SpsolveOptions
@@ -2958,7 +3003,7 @@ data StackOptions = StackOptions
     stackDim :: Int
   }
 
--- | The defaults of 'stack'.
+-- | The defaults of 'stack', to update for 'stackWith'.
 stackOptions :: StackOptions
 stackOptions =
   StackOptions
@@ -2980,7 +3025,7 @@ data StackOutOptions = StackOutOptions
     stackOutDim :: Int
   }
 
--- | The defaults of 'stackOut'.
+-- | The defaults of 'stackOut', to update for 'stackOutWith'.
 stackOutOptions :: StackOutOptions
 stackOutOptions =
   StackOutOptions
@@ -3005,7 +3050,7 @@ data StandardGammaOptions = StandardGammaOptions
     standardGammaGenerator :: Maybe Generator
   }
 
--- | The defaults of 'standardGamma'.
+-- | The defaults of 'standardGamma', to update for 'standardGammaWith'.
 standardGammaOptions :: StandardGammaOptions
 standardGammaOptions =
   StandardGammaOptions
@@ -3027,7 +3072,7 @@ data StandardGammaOutOptions = StandardGammaOutOptions
     standardGammaOutGenerator :: Maybe Generator
   }
 
--- | The defaults of 'standardGammaOut'.
+-- | The defaults of 'standardGammaOut', to update for 'standardGammaOutWith'.
 standardGammaOutOptions :: StandardGammaOutOptions
 standardGammaOutOptions =
   StandardGammaOutOptions
@@ -3067,7 +3112,7 @@ data TestAmbiguousDefaultsAOptions = TestAmbiguousDefaultsAOptions
     testAmbiguousDefaultsAB :: Int
   }
 
--- | The defaults of 'testAmbiguousDefaultsA'.
+-- | The defaults of 'testAmbiguousDefaultsA', to update for 'testAmbiguousDefaultsAWith'.
 testAmbiguousDefaultsAOptions :: TestAmbiguousDefaultsAOptions
 testAmbiguousDefaultsAOptions =
   TestAmbiguousDefaultsAOptions
@@ -3092,7 +3137,7 @@ data TestAmbiguousDefaultsBOptions = TestAmbiguousDefaultsBOptions
     testAmbiguousDefaultsBB :: String
   }
 
--- | The defaults of 'testAmbiguousDefaultsB'.
+-- | The defaults of 'testAmbiguousDefaultsB', to update for 'testAmbiguousDefaultsBWith'.
 testAmbiguousDefaultsBOptions :: TestAmbiguousDefaultsBOptions
 testAmbiguousDefaultsBOptions =
   TestAmbiguousDefaultsBOptions
@@ -3205,7 +3250,7 @@ data TestParallelMaterializeOptions = TestParallelMaterializeOptions
     testParallelMaterializeSkipFirst :: Bool
   }
 
--- | The defaults of 'testParallelMaterialize'.
+-- | The defaults of 'testParallelMaterialize', to update for 'testParallelMaterializeWith'.
 testParallelMaterializeOptions :: TestParallelMaterializeOptions
 testParallelMaterializeOptions =
   TestParallelMaterializeOptions
@@ -3230,7 +3275,7 @@ data TestSerializationSubcmulOptions = TestSerializationSubcmulOptions
     testSerializationSubcmulAlpha :: Scalar
   }
 
--- | The defaults of 'testSerializationSubcmul'.
+-- | The defaults of 'testSerializationSubcmul', to update for 'testSerializationSubcmulWith'.
 testSerializationSubcmulOptions :: TestSerializationSubcmulOptions
 testSerializationSubcmulOptions =
   TestSerializationSubcmulOptions
@@ -3254,7 +3299,7 @@ data TestStringDefaultOptions = TestStringDefaultOptions
     testStringDefaultB :: String
   }
 
--- | The defaults of 'testStringDefault'.
+-- | The defaults of 'testStringDefault', to update for 'testStringDefaultWith'.
 testStringDefaultOptions :: TestStringDefaultOptions
 testStringDefaultOptions =
   TestStringDefaultOptions
@@ -3319,7 +3364,7 @@ data ThnnFusedGruCellOptions = ThnnFusedGruCellOptions
     thnnFusedGruCellHiddenBias :: Maybe Tensor
   }
 
--- | The defaults of 'thnnFusedGruCell'.
+-- | The defaults of 'thnnFusedGruCell', to update for 'thnnFusedGruCellWith'.
 thnnFusedGruCellOptions :: ThnnFusedGruCellOptions
 thnnFusedGruCellOptions =
   ThnnFusedGruCellOptions
@@ -3352,7 +3397,7 @@ data ThnnFusedGruCellOutOptions = ThnnFusedGruCellOutOptions
     thnnFusedGruCellOutHiddenBias :: Maybe Tensor
   }
 
--- | The defaults of 'thnnFusedGruCellOut'.
+-- | The defaults of 'thnnFusedGruCellOut', to update for 'thnnFusedGruCellOutWith'.
 thnnFusedGruCellOutOptions :: ThnnFusedGruCellOutOptions
 thnnFusedGruCellOutOptions =
   ThnnFusedGruCellOutOptions
@@ -3411,7 +3456,7 @@ data ThnnFusedLstmCellOptions = ThnnFusedLstmCellOptions
     thnnFusedLstmCellHiddenBias :: Maybe Tensor
   }
 
--- | The defaults of 'thnnFusedLstmCell'.
+-- | The defaults of 'thnnFusedLstmCell', to update for 'thnnFusedLstmCellWith'.
 thnnFusedLstmCellOptions :: ThnnFusedLstmCellOptions
 thnnFusedLstmCellOptions =
   ThnnFusedLstmCellOptions
@@ -3444,7 +3489,7 @@ data ThnnFusedLstmCellOutOptions = ThnnFusedLstmCellOutOptions
     thnnFusedLstmCellOutHiddenBias :: Maybe Tensor
   }
 
--- | The defaults of 'thnnFusedLstmCellOut'.
+-- | The defaults of 'thnnFusedLstmCellOut', to update for 'thnnFusedLstmCellOutWith'.
 thnnFusedLstmCellOutOptions :: ThnnFusedLstmCellOutOptions
 thnnFusedLstmCellOutOptions =
   ThnnFusedLstmCellOutOptions
@@ -3533,7 +3578,7 @@ data ToCopyOptions = ToCopyOptions
     toCopyMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'toCopy'.
+-- | The defaults of 'toCopy', to update for 'toCopyWith'.
 toCopyOptions :: ToCopyOptions
 toCopyOptions =
   ToCopyOptions
@@ -3572,7 +3617,7 @@ data ToCopyOutOptions = ToCopyOutOptions
     toCopyOutMemoryFormat :: Maybe MemoryFormat
   }
 
--- | The defaults of 'toCopyOut'.
+-- | The defaults of 'toCopyOut', to update for 'toCopyOutWith'.
 toCopyOutOptions :: ToCopyOutOptions
 toCopyOutOptions =
   ToCopyOutOptions
@@ -3605,7 +3650,7 @@ data ToDenseOptions = ToDenseOptions
     toDenseMaskedGrad :: Maybe Bool
   }
 
--- | The defaults of 'toDense'.
+-- | The defaults of 'toDense', to update for 'toDenseWith'.
 toDenseOptions :: ToDenseOptions
 toDenseOptions =
   ToDenseOptions
@@ -3633,7 +3678,7 @@ data ToDenseOutOptions = ToDenseOutOptions
     toDenseOutMaskedGrad :: Maybe Bool
   }
 
--- | The defaults of 'toDenseOut'.
+-- | The defaults of 'toDenseOut', to update for 'toDenseOutWith'.
 toDenseOutOptions :: ToDenseOutOptions
 toDenseOutOptions =
   ToDenseOutOptions
@@ -3663,7 +3708,7 @@ data ToSparseOptions = ToSparseOptions
     toSparseDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparse'.
+-- | The defaults of 'toSparse', to update for 'toSparseWith'.
 toSparseOptions :: ToSparseOptions
 toSparseOptions =
   ToSparseOptions
@@ -3698,7 +3743,7 @@ data ToSparseOutOptions = ToSparseOutOptions
     toSparseOutDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseOut'.
+-- | The defaults of 'toSparseOut', to update for 'toSparseOutWith'.
 toSparseOutOptions :: ToSparseOutOptions
 toSparseOutOptions =
   ToSparseOutOptions
@@ -3743,7 +3788,7 @@ data ToSparseBscOptions = ToSparseBscOptions
     toSparseBscDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseBsc'.
+-- | The defaults of 'toSparseBsc', to update for 'toSparseBscWith'.
 toSparseBscOptions :: ToSparseBscOptions
 toSparseBscOptions =
   ToSparseBscOptions
@@ -3768,7 +3813,7 @@ data ToSparseBscOutOptions = ToSparseBscOutOptions
     toSparseBscOutDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseBscOut'.
+-- | The defaults of 'toSparseBscOut', to update for 'toSparseBscOutWith'.
 toSparseBscOutOptions :: ToSparseBscOutOptions
 toSparseBscOutOptions =
   ToSparseBscOutOptions
@@ -3793,7 +3838,7 @@ data ToSparseBsrOptions = ToSparseBsrOptions
     toSparseBsrDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseBsr'.
+-- | The defaults of 'toSparseBsr', to update for 'toSparseBsrWith'.
 toSparseBsrOptions :: ToSparseBsrOptions
 toSparseBsrOptions =
   ToSparseBsrOptions
@@ -3818,7 +3863,7 @@ data ToSparseBsrOutOptions = ToSparseBsrOutOptions
     toSparseBsrOutDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseBsrOut'.
+-- | The defaults of 'toSparseBsrOut', to update for 'toSparseBsrOutWith'.
 toSparseBsrOutOptions :: ToSparseBsrOutOptions
 toSparseBsrOutOptions =
   ToSparseBsrOutOptions
@@ -3843,7 +3888,7 @@ data ToSparseCscOptions = ToSparseCscOptions
     toSparseCscDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseCsc'.
+-- | The defaults of 'toSparseCsc', to update for 'toSparseCscWith'.
 toSparseCscOptions :: ToSparseCscOptions
 toSparseCscOptions =
   ToSparseCscOptions
@@ -3865,7 +3910,7 @@ data ToSparseCscOutOptions = ToSparseCscOutOptions
     toSparseCscOutDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseCscOut'.
+-- | The defaults of 'toSparseCscOut', to update for 'toSparseCscOutWith'.
 toSparseCscOutOptions :: ToSparseCscOutOptions
 toSparseCscOutOptions =
   ToSparseCscOutOptions
@@ -3890,7 +3935,7 @@ data ToSparseCsrOptions = ToSparseCsrOptions
     toSparseCsrDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseCsr'.
+-- | The defaults of 'toSparseCsr', to update for 'toSparseCsrWith'.
 toSparseCsrOptions :: ToSparseCsrOptions
 toSparseCsrOptions =
   ToSparseCsrOptions
@@ -3912,7 +3957,7 @@ data ToSparseCsrOutOptions = ToSparseCsrOutOptions
     toSparseCsrOutDenseDim :: Maybe Int
   }
 
--- | The defaults of 'toSparseCsrOut'.
+-- | The defaults of 'toSparseCsrOut', to update for 'toSparseCsrOutWith'.
 toSparseCsrOutOptions :: ToSparseCsrOutOptions
 toSparseCsrOutOptions =
   ToSparseCsrOutOptions
@@ -3966,7 +4011,7 @@ data TransformerEncoderLayerFwdOptions = TransformerEncoderLayerFwdOptions
     transformerEncoderLayerFwdMaskType :: Maybe Int
   }
 
--- | The defaults of 'transformerEncoderLayerFwd'.
+-- | The defaults of 'transformerEncoderLayerFwd', to update for 'transformerEncoderLayerFwdWith'.
 transformerEncoderLayerFwdOptions :: TransformerEncoderLayerFwdOptions
 transformerEncoderLayerFwdOptions =
   TransformerEncoderLayerFwdOptions
@@ -4014,7 +4059,7 @@ data TransformerEncoderLayerFwdOutOptions = TransformerEncoderLayerFwdOutOptions
     transformerEncoderLayerFwdOutMaskType :: Maybe Int
   }
 
--- | The defaults of 'transformerEncoderLayerFwdOut'.
+-- | The defaults of 'transformerEncoderLayerFwdOut', to update for 'transformerEncoderLayerFwdOutWith'.
 transformerEncoderLayerFwdOutOptions :: TransformerEncoderLayerFwdOutOptions
 transformerEncoderLayerFwdOutOptions =
   TransformerEncoderLayerFwdOutOptions
@@ -4061,7 +4106,7 @@ data TrilinearOptions = TrilinearOptions
     trilinearUnrollDim :: Int
   }
 
--- | The defaults of 'trilinear'.
+-- | The defaults of 'trilinear', to update for 'trilinearWith'.
 trilinearOptions :: TrilinearOptions
 trilinearOptions =
   TrilinearOptions
@@ -4094,7 +4139,7 @@ data TrilinearOutOptions = TrilinearOutOptions
     trilinearOutUnrollDim :: Int
   }
 
--- | The defaults of 'trilinearOut'.
+-- | The defaults of 'trilinearOut', to update for 'trilinearOutWith'.
 trilinearOutOptions :: TrilinearOutOptions
 trilinearOutOptions =
   TrilinearOutOptions
@@ -4128,7 +4173,7 @@ data TritonMultiHeadAttentionOptions = TritonMultiHeadAttentionOptions
     tritonMultiHeadAttentionMask :: Maybe Tensor
   }
 
--- | The defaults of 'tritonMultiHeadAttention'.
+-- | The defaults of 'tritonMultiHeadAttention', to update for 'tritonMultiHeadAttentionWith'.
 tritonMultiHeadAttentionOptions :: TritonMultiHeadAttentionOptions
 tritonMultiHeadAttentionOptions =
   TritonMultiHeadAttentionOptions
@@ -4163,7 +4208,7 @@ data TritonMultiHeadAttentionOutOptions = TritonMultiHeadAttentionOutOptions
     tritonMultiHeadAttentionOutMask :: Maybe Tensor
   }
 
--- | The defaults of 'tritonMultiHeadAttentionOut'.
+-- | The defaults of 'tritonMultiHeadAttentionOut', to update for 'tritonMultiHeadAttentionOutWith'.
 tritonMultiHeadAttentionOutOptions :: TritonMultiHeadAttentionOutOptions
 tritonMultiHeadAttentionOutOptions =
   TritonMultiHeadAttentionOutOptions
@@ -4199,7 +4244,7 @@ data TritonScaledDotAttentionOptions = TritonScaledDotAttentionOptions
     tritonScaledDotAttentionDropoutP :: Double
   }
 
--- | The defaults of 'tritonScaledDotAttention'.
+-- | The defaults of 'tritonScaledDotAttention', to update for 'tritonScaledDotAttentionWith'.
 tritonScaledDotAttentionOptions :: TritonScaledDotAttentionOptions
 tritonScaledDotAttentionOptions =
   TritonScaledDotAttentionOptions
@@ -4224,7 +4269,7 @@ data TritonScaledDotAttentionOutOptions = TritonScaledDotAttentionOutOptions
     tritonScaledDotAttentionOutDropoutP :: Double
   }
 
--- | The defaults of 'tritonScaledDotAttentionOut'.
+-- | The defaults of 'tritonScaledDotAttentionOut', to update for 'tritonScaledDotAttentionOutWith'.
 tritonScaledDotAttentionOutOptions :: TritonScaledDotAttentionOutOptions
 tritonScaledDotAttentionOutOptions =
   TritonScaledDotAttentionOutOptions
@@ -4251,7 +4296,7 @@ data UniqueOptions = UniqueOptions
     uniqueReturnInverse :: Bool
   }
 
--- | The defaults of 'unique'.
+-- | The defaults of 'unique', to update for 'uniqueWith'.
 uniqueOptions :: UniqueOptions
 uniqueOptions =
   UniqueOptions
@@ -4279,7 +4324,7 @@ data UniqueOutOptions = UniqueOutOptions
     uniqueOutReturnInverse :: Bool
   }
 
--- | The defaults of 'uniqueOut'.
+-- | The defaults of 'uniqueOut', to update for 'uniqueOutWith'.
 uniqueOutOptions :: UniqueOutOptions
 uniqueOutOptions =
   UniqueOutOptions
@@ -4300,16 +4345,21 @@ uniqueOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 uniqueOut = uniqueOutWith uniqueOutOptions
 
 -- | The arguments that 'unique2' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 data Unique2Options = Unique2Options
   { -- | Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
     unique2Sorted :: Bool,
     -- | Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
     unique2ReturnInverse :: Bool,
     -- | Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
     unique2ReturnCounts :: Bool
   }
 
--- | The defaults of 'unique2'.
+-- | The defaults of 'unique2', to update for 'unique2With'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 unique2Options :: Unique2Options
 unique2Options =
   Unique2Options
@@ -4335,16 +4385,21 @@ unique2 :: Tensor -> IO (Tensor, Tensor, Tensor)
 unique2 = unique2With unique2Options
 
 -- | The arguments that 'unique2Out' leaves at their defaults.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 data Unique2OutOptions = Unique2OutOptions
   { -- | Default: @True@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
     unique2OutSorted :: Bool,
     -- | Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
     unique2OutReturnInverse :: Bool,
     -- | Default: @False@.
+    -- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
     unique2OutReturnCounts :: Bool
   }
 
--- | The defaults of 'unique2Out'.
+-- | The defaults of 'unique2Out', to update for 'unique2OutWith'.
+-- See <https://docs.pytorch.org/docs/stable/generated/torch.unique.html>.
 unique2OutOptions :: Unique2OutOptions
 unique2OutOptions =
   Unique2OutOptions
@@ -4400,7 +4455,7 @@ data UnsafeIndexPutOptions = UnsafeIndexPutOptions
     unsafeIndexPutAccumulate :: Bool
   }
 
--- | The defaults of 'unsafeIndexPut'.
+-- | The defaults of 'unsafeIndexPut', to update for 'unsafeIndexPutWith'.
 unsafeIndexPutOptions :: UnsafeIndexPutOptions
 unsafeIndexPutOptions =
   UnsafeIndexPutOptions
@@ -4457,7 +4512,7 @@ data UpsampleBicubic2dAaOptions = UpsampleBicubic2dAaOptions
     upsampleBicubic2dAaScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBicubic2dAa'.
+-- | The defaults of 'upsampleBicubic2dAa', to update for 'upsampleBicubic2dAaWith'.
 upsampleBicubic2dAaOptions :: UpsampleBicubic2dAaOptions
 upsampleBicubic2dAaOptions =
   UpsampleBicubic2dAaOptions
@@ -4490,7 +4545,7 @@ data UpsampleBicubic2dAaOutOptions = UpsampleBicubic2dAaOutOptions
     upsampleBicubic2dAaOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBicubic2dAaOut'.
+-- | The defaults of 'upsampleBicubic2dAaOut', to update for 'upsampleBicubic2dAaOutWith'.
 upsampleBicubic2dAaOutOptions :: UpsampleBicubic2dAaOutOptions
 upsampleBicubic2dAaOutOptions =
   UpsampleBicubic2dAaOutOptions
@@ -4536,7 +4591,7 @@ data UpsampleBicubic2dAaBackwardOptions = UpsampleBicubic2dAaBackwardOptions
     upsampleBicubic2dAaBackwardScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBicubic2dAaBackward'.
+-- | The defaults of 'upsampleBicubic2dAaBackward', to update for 'upsampleBicubic2dAaBackwardWith'.
 upsampleBicubic2dAaBackwardOptions :: UpsampleBicubic2dAaBackwardOptions
 upsampleBicubic2dAaBackwardOptions =
   UpsampleBicubic2dAaBackwardOptions
@@ -4570,7 +4625,7 @@ data UpsampleBicubic2dAaBackwardOutOptions = UpsampleBicubic2dAaBackwardOutOptio
     upsampleBicubic2dAaBackwardOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBicubic2dAaBackwardOut'.
+-- | The defaults of 'upsampleBicubic2dAaBackwardOut', to update for 'upsampleBicubic2dAaBackwardOutWith'.
 upsampleBicubic2dAaBackwardOutOptions :: UpsampleBicubic2dAaBackwardOutOptions
 upsampleBicubic2dAaBackwardOutOptions =
   UpsampleBicubic2dAaBackwardOutOptions
@@ -4605,7 +4660,7 @@ data UpsampleBilinear2dAaOptions = UpsampleBilinear2dAaOptions
     upsampleBilinear2dAaScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBilinear2dAa'.
+-- | The defaults of 'upsampleBilinear2dAa', to update for 'upsampleBilinear2dAaWith'.
 upsampleBilinear2dAaOptions :: UpsampleBilinear2dAaOptions
 upsampleBilinear2dAaOptions =
   UpsampleBilinear2dAaOptions
@@ -4638,7 +4693,7 @@ data UpsampleBilinear2dAaOutOptions = UpsampleBilinear2dAaOutOptions
     upsampleBilinear2dAaOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBilinear2dAaOut'.
+-- | The defaults of 'upsampleBilinear2dAaOut', to update for 'upsampleBilinear2dAaOutWith'.
 upsampleBilinear2dAaOutOptions :: UpsampleBilinear2dAaOutOptions
 upsampleBilinear2dAaOutOptions =
   UpsampleBilinear2dAaOutOptions
@@ -4684,7 +4739,7 @@ data UpsampleBilinear2dAaBackwardOptions = UpsampleBilinear2dAaBackwardOptions
     upsampleBilinear2dAaBackwardScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBilinear2dAaBackward'.
+-- | The defaults of 'upsampleBilinear2dAaBackward', to update for 'upsampleBilinear2dAaBackwardWith'.
 upsampleBilinear2dAaBackwardOptions :: UpsampleBilinear2dAaBackwardOptions
 upsampleBilinear2dAaBackwardOptions =
   UpsampleBilinear2dAaBackwardOptions
@@ -4718,7 +4773,7 @@ data UpsampleBilinear2dAaBackwardOutOptions = UpsampleBilinear2dAaBackwardOutOpt
     upsampleBilinear2dAaBackwardOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleBilinear2dAaBackwardOut'.
+-- | The defaults of 'upsampleBilinear2dAaBackwardOut', to update for 'upsampleBilinear2dAaBackwardOutWith'.
 upsampleBilinear2dAaBackwardOutOptions :: UpsampleBilinear2dAaBackwardOutOptions
 upsampleBilinear2dAaBackwardOutOptions =
   UpsampleBilinear2dAaBackwardOutOptions
@@ -4753,7 +4808,7 @@ data UpsampleLanczos2dAaOptions = UpsampleLanczos2dAaOptions
     upsampleLanczos2dAaScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleLanczos2dAa'.
+-- | The defaults of 'upsampleLanczos2dAa', to update for 'upsampleLanczos2dAaWith'.
 upsampleLanczos2dAaOptions :: UpsampleLanczos2dAaOptions
 upsampleLanczos2dAaOptions =
   UpsampleLanczos2dAaOptions
@@ -4786,7 +4841,7 @@ data UpsampleLanczos2dAaOutOptions = UpsampleLanczos2dAaOutOptions
     upsampleLanczos2dAaOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleLanczos2dAaOut'.
+-- | The defaults of 'upsampleLanczos2dAaOut', to update for 'upsampleLanczos2dAaOutWith'.
 upsampleLanczos2dAaOutOptions :: UpsampleLanczos2dAaOutOptions
 upsampleLanczos2dAaOutOptions =
   UpsampleLanczos2dAaOutOptions
@@ -4832,7 +4887,7 @@ data UpsampleLanczos2dAaBackwardOptions = UpsampleLanczos2dAaBackwardOptions
     upsampleLanczos2dAaBackwardScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleLanczos2dAaBackward'.
+-- | The defaults of 'upsampleLanczos2dAaBackward', to update for 'upsampleLanczos2dAaBackwardWith'.
 upsampleLanczos2dAaBackwardOptions :: UpsampleLanczos2dAaBackwardOptions
 upsampleLanczos2dAaBackwardOptions =
   UpsampleLanczos2dAaBackwardOptions
@@ -4866,7 +4921,7 @@ data UpsampleLanczos2dAaBackwardOutOptions = UpsampleLanczos2dAaBackwardOutOptio
     upsampleLanczos2dAaBackwardOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleLanczos2dAaBackwardOut'.
+-- | The defaults of 'upsampleLanczos2dAaBackwardOut', to update for 'upsampleLanczos2dAaBackwardOutWith'.
 upsampleLanczos2dAaBackwardOutOptions :: UpsampleLanczos2dAaBackwardOutOptions
 upsampleLanczos2dAaBackwardOutOptions =
   UpsampleLanczos2dAaBackwardOutOptions
@@ -4899,7 +4954,7 @@ data UpsampleNearestExact1dOptions = UpsampleNearestExact1dOptions
     upsampleNearestExact1dScales :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearestExact1d'.
+-- | The defaults of 'upsampleNearestExact1d', to update for 'upsampleNearestExact1dWith'.
 upsampleNearestExact1dOptions :: UpsampleNearestExact1dOptions
 upsampleNearestExact1dOptions =
   UpsampleNearestExact1dOptions
@@ -4924,7 +4979,7 @@ data UpsampleNearestExact1dOutOptions = UpsampleNearestExact1dOutOptions
     upsampleNearestExact1dOutScales :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearestExact1dOut'.
+-- | The defaults of 'upsampleNearestExact1dOut', to update for 'upsampleNearestExact1dOutWith'.
 upsampleNearestExact1dOutOptions :: UpsampleNearestExact1dOutOptions
 upsampleNearestExact1dOutOptions =
   UpsampleNearestExact1dOutOptions
@@ -4957,7 +5012,7 @@ data UpsampleNearestExact1dBackwardOptions = UpsampleNearestExact1dBackwardOptio
     upsampleNearestExact1dBackwardScales :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearestExact1dBackward'.
+-- | The defaults of 'upsampleNearestExact1dBackward', to update for 'upsampleNearestExact1dBackwardWith'.
 upsampleNearestExact1dBackwardOptions :: UpsampleNearestExact1dBackwardOptions
 upsampleNearestExact1dBackwardOptions =
   UpsampleNearestExact1dBackwardOptions
@@ -4982,7 +5037,7 @@ data UpsampleNearestExact1dBackwardOutOptions = UpsampleNearestExact1dBackwardOu
     upsampleNearestExact1dBackwardOutScales :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearestExact1dBackwardOut'.
+-- | The defaults of 'upsampleNearestExact1dBackwardOut', to update for 'upsampleNearestExact1dBackwardOutWith'.
 upsampleNearestExact1dBackwardOutOptions :: UpsampleNearestExact1dBackwardOutOptions
 upsampleNearestExact1dBackwardOutOptions =
   UpsampleNearestExact1dBackwardOutOptions
@@ -5014,7 +5069,7 @@ data UpsampleNearestExact2dOptions = UpsampleNearestExact2dOptions
     upsampleNearestExact2dScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearestExact2d'.
+-- | The defaults of 'upsampleNearestExact2d', to update for 'upsampleNearestExact2dWith'.
 upsampleNearestExact2dOptions :: UpsampleNearestExact2dOptions
 upsampleNearestExact2dOptions =
   UpsampleNearestExact2dOptions
@@ -5046,7 +5101,7 @@ data UpsampleNearestExact2dOutOptions = UpsampleNearestExact2dOutOptions
     upsampleNearestExact2dOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearestExact2dOut'.
+-- | The defaults of 'upsampleNearestExact2dOut', to update for 'upsampleNearestExact2dOutWith'.
 upsampleNearestExact2dOutOptions :: UpsampleNearestExact2dOutOptions
 upsampleNearestExact2dOutOptions =
   UpsampleNearestExact2dOutOptions
@@ -5087,7 +5142,7 @@ data UpsampleNearestExact2dBackwardOptions = UpsampleNearestExact2dBackwardOptio
     upsampleNearestExact2dBackwardScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearestExact2dBackward'.
+-- | The defaults of 'upsampleNearestExact2dBackward', to update for 'upsampleNearestExact2dBackwardWith'.
 upsampleNearestExact2dBackwardOptions :: UpsampleNearestExact2dBackwardOptions
 upsampleNearestExact2dBackwardOptions =
   UpsampleNearestExact2dBackwardOptions
@@ -5120,7 +5175,7 @@ data UpsampleNearestExact2dBackwardOutOptions = UpsampleNearestExact2dBackwardOu
     upsampleNearestExact2dBackwardOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearestExact2dBackwardOut'.
+-- | The defaults of 'upsampleNearestExact2dBackwardOut', to update for 'upsampleNearestExact2dBackwardOutWith'.
 upsampleNearestExact2dBackwardOutOptions :: UpsampleNearestExact2dBackwardOutOptions
 upsampleNearestExact2dBackwardOutOptions =
   UpsampleNearestExact2dBackwardOutOptions
@@ -5156,7 +5211,7 @@ data UpsampleNearestExact3dOptions = UpsampleNearestExact3dOptions
     upsampleNearestExact3dScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearestExact3d'.
+-- | The defaults of 'upsampleNearestExact3d', to update for 'upsampleNearestExact3dWith'.
 upsampleNearestExact3dOptions :: UpsampleNearestExact3dOptions
 upsampleNearestExact3dOptions =
   UpsampleNearestExact3dOptions
@@ -5192,7 +5247,7 @@ data UpsampleNearestExact3dOutOptions = UpsampleNearestExact3dOutOptions
     upsampleNearestExact3dOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearestExact3dOut'.
+-- | The defaults of 'upsampleNearestExact3dOut', to update for 'upsampleNearestExact3dOutWith'.
 upsampleNearestExact3dOutOptions :: UpsampleNearestExact3dOutOptions
 upsampleNearestExact3dOutOptions =
   UpsampleNearestExact3dOutOptions
@@ -5237,7 +5292,7 @@ data UpsampleNearestExact3dBackwardOptions = UpsampleNearestExact3dBackwardOptio
     upsampleNearestExact3dBackwardScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearestExact3dBackward'.
+-- | The defaults of 'upsampleNearestExact3dBackward', to update for 'upsampleNearestExact3dBackwardWith'.
 upsampleNearestExact3dBackwardOptions :: UpsampleNearestExact3dBackwardOptions
 upsampleNearestExact3dBackwardOptions =
   UpsampleNearestExact3dBackwardOptions
@@ -5274,7 +5329,7 @@ data UpsampleNearestExact3dBackwardOutOptions = UpsampleNearestExact3dBackwardOu
     upsampleNearestExact3dBackwardOutScalesW :: Maybe Double
   }
 
--- | The defaults of 'upsampleNearestExact3dBackwardOut'.
+-- | The defaults of 'upsampleNearestExact3dBackwardOut', to update for 'upsampleNearestExact3dBackwardOutWith'.
 upsampleNearestExact3dBackwardOutOptions :: UpsampleNearestExact3dBackwardOutOptions
 upsampleNearestExact3dBackwardOutOptions =
   UpsampleNearestExact3dBackwardOutOptions
@@ -5379,7 +5434,7 @@ data ValidateSparseBscTensorArgsOptions = ValidateSparseBscTensorArgsOptions
     validateSparseBscTensorArgsCheckPinning :: Maybe Bool
   }
 
--- | The defaults of 'validateSparseBscTensorArgs'.
+-- | The defaults of 'validateSparseBscTensorArgs', to update for 'validateSparseBscTensorArgsWith'.
 validateSparseBscTensorArgsOptions :: ValidateSparseBscTensorArgsOptions
 validateSparseBscTensorArgsOptions =
   ValidateSparseBscTensorArgsOptions
@@ -5409,7 +5464,7 @@ data ValidateSparseBsrTensorArgsOptions = ValidateSparseBsrTensorArgsOptions
     validateSparseBsrTensorArgsCheckPinning :: Maybe Bool
   }
 
--- | The defaults of 'validateSparseBsrTensorArgs'.
+-- | The defaults of 'validateSparseBsrTensorArgs', to update for 'validateSparseBsrTensorArgsWith'.
 validateSparseBsrTensorArgsOptions :: ValidateSparseBsrTensorArgsOptions
 validateSparseBsrTensorArgsOptions =
   ValidateSparseBsrTensorArgsOptions
@@ -5439,7 +5494,7 @@ data ValidateSparseCompressedTensorArgsOptions = ValidateSparseCompressedTensorA
     validateSparseCompressedTensorArgsCheckPinning :: Maybe Bool
   }
 
--- | The defaults of 'validateSparseCompressedTensorArgs'.
+-- | The defaults of 'validateSparseCompressedTensorArgs', to update for 'validateSparseCompressedTensorArgsWith'.
 validateSparseCompressedTensorArgsOptions :: ValidateSparseCompressedTensorArgsOptions
 validateSparseCompressedTensorArgsOptions =
   ValidateSparseCompressedTensorArgsOptions
@@ -5472,7 +5527,7 @@ data ValidateSparseCooTensorArgsOptions = ValidateSparseCooTensorArgsOptions
     validateSparseCooTensorArgsCheckPinning :: Maybe Bool
   }
 
--- | The defaults of 'validateSparseCooTensorArgs'.
+-- | The defaults of 'validateSparseCooTensorArgs', to update for 'validateSparseCooTensorArgsWith'.
 validateSparseCooTensorArgsOptions :: ValidateSparseCooTensorArgsOptions
 validateSparseCooTensorArgsOptions =
   ValidateSparseCooTensorArgsOptions
@@ -5503,7 +5558,7 @@ data ValidateSparseCscTensorArgsOptions = ValidateSparseCscTensorArgsOptions
     validateSparseCscTensorArgsCheckPinning :: Maybe Bool
   }
 
--- | The defaults of 'validateSparseCscTensorArgs'.
+-- | The defaults of 'validateSparseCscTensorArgs', to update for 'validateSparseCscTensorArgsWith'.
 validateSparseCscTensorArgsOptions :: ValidateSparseCscTensorArgsOptions
 validateSparseCscTensorArgsOptions =
   ValidateSparseCscTensorArgsOptions
@@ -5533,7 +5588,7 @@ data ValidateSparseCsrTensorArgsOptions = ValidateSparseCsrTensorArgsOptions
     validateSparseCsrTensorArgsCheckPinning :: Maybe Bool
   }
 
--- | The defaults of 'validateSparseCsrTensorArgs'.
+-- | The defaults of 'validateSparseCsrTensorArgs', to update for 'validateSparseCsrTensorArgsWith'.
 validateSparseCsrTensorArgsOptions :: ValidateSparseCsrTensorArgsOptions
 validateSparseCsrTensorArgsOptions =
   ValidateSparseCsrTensorArgsOptions
@@ -5612,7 +5667,7 @@ data WeightNormOptions = WeightNormOptions
     weightNormDim :: Int
   }
 
--- | The defaults of 'weightNorm'.
+-- | The defaults of 'weightNorm', to update for 'weightNormWith'.
 weightNormOptions :: WeightNormOptions
 weightNormOptions =
   WeightNormOptions
@@ -5642,7 +5697,7 @@ data WeightNormInterfaceOptions = WeightNormInterfaceOptions
     weightNormInterfaceDim :: Int
   }
 
--- | The defaults of 'weightNormInterface'.
+-- | The defaults of 'weightNormInterface', to update for 'weightNormInterfaceWith'.
 weightNormInterfaceOptions :: WeightNormInterfaceOptions
 weightNormInterfaceOptions =
   WeightNormInterfaceOptions
@@ -5667,7 +5722,7 @@ data WeightNormInterfaceOutOptions = WeightNormInterfaceOutOptions
     weightNormInterfaceOutDim :: Int
   }
 
--- | The defaults of 'weightNormInterfaceOut'.
+-- | The defaults of 'weightNormInterfaceOut', to update for 'weightNormInterfaceOutWith'.
 weightNormInterfaceOutOptions :: WeightNormInterfaceOutOptions
 weightNormInterfaceOutOptions =
   WeightNormInterfaceOutOptions

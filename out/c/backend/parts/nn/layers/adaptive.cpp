@@ -4,6 +4,7 @@
 // rarer ones, and a cluster's tail scores the classes in it.
 #include "../layer.h"
 
+#include <ATen/core/IListRef.h>
 #include <ATen/ops/cat.h>
 
 #include <cmath>

@@ -3,6 +3,7 @@
 // MultiheadAttention, by the same operators as Python's when gradients are on.
 #include "../layer.h"
 
+#include <ATen/core/IListRef.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/dropout.h>
 #include <ATen/ops/linear.h>

@@ -4,6 +4,7 @@
 #include "line_search.h"
 #include "optimizer.h"
 
+#include <ATen/core/IListRef.h>
 #include <ATen/ops/cat.h>
 
 namespace atb::optim {

@@ -6,15 +6,24 @@ module Torch.Internal.Dist.Enums where
 import Torch.Internal.Enums (Enumeration (..))
 import Prelude (Bounded, Enum, Eq, Ord, Show)
 
+-- | @ReduceOp@ is how the ranks\' values are combined.
 data ReduceOp
-  = ReduceOpSum
-  | ReduceOpAverage
-  | ReduceOpProduct
-  | ReduceOpMin
-  | ReduceOpMax
-  | ReduceOpBitAnd
-  | ReduceOpBitOr
-  | ReduceOpBitXor
+  = -- | @ReduceOpSum@ adds them.
+    ReduceOpSum
+  | -- | @ReduceOpAverage@ takes their mean.
+    ReduceOpAverage
+  | -- | @ReduceOpProduct@ multiplies them.
+    ReduceOpProduct
+  | -- | @ReduceOpMin@ takes the least.
+    ReduceOpMin
+  | -- | @ReduceOpMax@ takes the greatest.
+    ReduceOpMax
+  | -- | @ReduceOpBitAnd@ keeps the bits that all of them have.
+    ReduceOpBitAnd
+  | -- | @ReduceOpBitOr@ keeps the bits that any of them has.
+    ReduceOpBitOr
+  | -- | @ReduceOpBitXor@ keeps the bits that an odd number of them have.
+    ReduceOpBitXor
   deriving (Bounded, Enum, Eq, Ord, Show)
 
 instance Enumeration ReduceOp where
