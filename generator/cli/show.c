@@ -45,7 +45,7 @@ static int show_search(Context *context, const Api *api, const char *words) {
   if (!found.count) {
     error_at(context, NOWHERE, "there is no operator '%s'%s", words,
              near_function(arena, api, words));
-    if (starts_with(words, "torch."))
+    if (starts_with(words, "torch.") || starts_with(words, "Tensor."))
       note_at(context, NOWHERE,
               "each language has its own way to write literals, indices and blocks such as "
               "no_grad: see atenbind's docs/coming-from-pytorch.md");

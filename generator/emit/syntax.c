@@ -20,7 +20,7 @@ static const Syntax SYNTAXES[] = {
     {" .ml .mli ", NULL, "(*", .close = "*)"},
     {" .py .rb .jl .nim .ex .R ", .line = "#"},
     {" .sh .bash .toml .yaml .yml .cmake .pc .gitignore .gitattributes meson.build meson.options "
-     "meson_options.txt CMakeLists.txt Makefile ",
+     "meson_options.txt CMakeLists.txt Makefile Doxyfile ",
      "#", .is_data = true},
     {" .md .xml .props .targets .fsproj .csproj .nuspec nuget.config ", NULL, "<!--", "-->",
      .is_data = true},

@@ -226,6 +226,8 @@ const Node *node_get(const Node *map, const char *key) {
 }
 
 void refuse_unknown_keys(Context *context, const Node *map, const char *known) {
+  if (!map)
+    return;
   Strings keys = split(context->arena, known, " ");
   EACH (pair, map->pairs)
     if (!contains(keys, pair->key->text)) {
