@@ -14,8 +14,8 @@ return {
     generated("Enums"), generated("Shim"), generated("Abi"), written("Native"), written("TorchException"),
     written("Loader"), written("Arguments"), written("Loans"), written("Handle"), written("Collector"),
     written("Blocks"), written("Call"), written("Slots"), generated("Tensor"), generated("ObjectTypes"),
-    written("Value"), written("Callbacks"), generated("Objects"), written("Elements"), written("Nested"),
-    written("HostData"), written("SharedData"), written("Indexing"), generated("Slices"), written("Safetensors"),
+    written("Value"), written("Callbacks"), generated("Objects"), written("Elements"), written("HostData"),
+    written("Nested"), written("SharedData"), written("Indexing"), generated("Slices"), written("Safetensors"),
   },
 
   -- Its types, and its members of the two types that operators extend. tests/targets/fsharp/names checks them.

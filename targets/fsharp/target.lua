@@ -88,8 +88,9 @@ local function number_modules(overloads)
     end)
   end
   local doc = "The members that take plain numbers in place of a list"
+  local shared = members_of(overloads, true, unrivalled_forms)
   return {
-    { name = "NumbersOverloads", doc = doc .. ", by a shared name.", types = members_of(overloads, true, unrivalled_forms) },
+    { name = "NumbersOverloads", doc = doc .. ", by a shared name.", types = shared },
     { name = "Numbers", doc = doc .. ".", types = members_of(functions, false, unrivalled_forms) },
   }
 end
@@ -146,18 +147,18 @@ local function generate()
   local overloads = filter(api.operators, function(fn)
     return fn.overloadable
   end)
-  -- These come first, so that an argument whose type is still unknown is taken for a list.
-  emit_file("Numbers", false, number_modules(overloads))
-  -- These come next, so that they yield to the operator that owns the name.
+  -- For an argument whose type is still unknown, F# takes the overload of the earliest file. So this order is part
+  -- of the API, and new forms go at the end.
   emit_module("Overloads", overloads, true)
   for _, part in ipairs(group(api.operators, module_of)) do
     emit_module(part.key, part.items)
   end
-  -- Last, or the getter of the property `device` would hide the operator get_device.
+  -- After the operators, or the getter of the property `device` would hide the operator get_device.
   emit_module("Functions", filter(api.runtime, is_offered))
   for _, namespace in ipairs(api.namespaces) do
     emit_module(pascal(namespace.name) .. "Functions", filter(namespace.functions, is_offered))
   end
+  emit_file("Numbers", false, number_modules(overloads))
 
   packaging.generate(sources)
 end

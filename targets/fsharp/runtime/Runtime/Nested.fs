@@ -1,5 +1,5 @@
 /// Tensors as lists of lists, and their rows.
-// This comes before HostData, so that a list whose items have no type yet is taken for a flat one.
+// This comes after HostData, so that a list whose items have no type yet is taken for a flat one.
 [<AutoOpen>]
 module Atenbind.Nested
 

@@ -7,7 +7,7 @@ let private nested () =
     test "nested literals" <| fun () ->
         torch.tensor [ [ 1f; 2f; 3f ]; [ 4f; 5f; 6f ] ] |> holds [ 2; 3 ] [ 1f; 2f; 3f; 4f; 5f; 6f ]
         torch.tensor [| [| [ 1L ]; [ 2L ] |] |] |> holds [ 1; 2; 1 ] [ 1L; 2L ]
-        torch.tensor (Seq.init 2 (fun row -> seq { row = 0 })) |> holds [ 2; 1 ] [ true; false ]
+        torch.tensor (Seq.init 2 (fun row -> Seq.singleton (row = 0))) |> holds [ 2; 1 ] [ true; false ]
         torch.tensor ([ [ 1; 2 ]; [ 3; 4 ] ], [| 4 |]) |> holds [ 4 ] [ 1; 2; 3; 4 ]
         torch.tensor [ List.empty<float>; [] ] |> holds [ 2; 0 ] List.empty<float>
         torch.tensor List.empty<int list> |> holds [ 0; 0 ] List.empty<int>
@@ -69,12 +69,12 @@ let private numbers () =
 
     test "an argument with no type yet is still a flat list" <| fun () ->
         let zeros sizes = torch.zeros sizes
-        let viewed sizes = grid().view sizes
-        let summed dims = grid().sum dims
+        let permuted dims = grid().permute dims
+        let summed dims = grid().sum (dims, keepdim = true)
         let single item = torch.tensor [ item ]
         zeros [ 2 ] |> shaped [ 2 ]
-        viewed [ 6 ] |> shaped [ 6 ]
-        summed [ 0 ] |> shaped [ 3 ]
+        permuted [ 1; 0 ] |> shaped [ 3; 2 ]
+        summed [ 0 ] |> shaped [ 1; 3 ]
         single 2.5 |> holds [ 1 ] [ 2.5 ]
 
 let private comparing () =
@@ -93,7 +93,7 @@ let private comparing () =
         torch.assert_close (x + 1e-7, x)
         torch.assert_close (x + 0.1, x, rtol = 0, atol = 0.2)
         let error = errorOf (fun () -> torch.assert_close (torch.tensor [ 1f; 2.5f; 3f ], x))
-        require (error.Reason.Contains "1 of 3" && error.Reason.Contains "0.5") error.Message
+        require (error.Reason.Contains "1 of 3" && error.Reason.Contains "[1]: 2.5, but 2") error.Message
 
 let run () =
     nested ()
