@@ -211,6 +211,7 @@ show_describes_types() {
   gives 0 " bfloat16 " show ScalarType
   gives 2 "there is no operator" show nn.Optimizer
   gives 2 "docs/coming-from-pytorch.md" show torch.no_grad
+  gives 2 "docs/coming-from-pytorch.md" show Tensor.tolist
 }
 
 show_searches_the_sentences() {

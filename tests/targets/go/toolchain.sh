@@ -64,7 +64,7 @@ build_docs() {
   build_program "$HERE/godoc" "$1" "$2" "$2/godoc"
   "$2/godoc" "$1"
   hover=$(go doc -C "$1" . Tensor.Gelu)
-  [[ $hover == *'See https://'*gelu.html* ]] || die "go doc gives no link: $hover"
+  [[ $hover == *See*https://*gelu.html* ]] || die "go doc gives no link: $hover"
 }
 
 is_formatted() {
@@ -123,8 +123,8 @@ consumer_checks() {
 lint_sources() {
   local program
   check "gofmt" is_formatted "$ROOT/targets/go" "$HERE" "$ROOT/examples/go"
-  python3 "$ROOT/tests/manual/blocks.py" extract go "$1/manual"
-  for program in "$HERE"/*/ "$ROOT/tests/compat/listers/go/" "$ROOT"/examples/go/*/ "$1"/manual/*/; do
+  python3 "$ROOT/tests/manual/blocks.py" extract go "$1/linted"
+  for program in "$HERE"/*/ "$ROOT/tests/compat/listers/go/" "$ROOT"/examples/go/*/ "$1"/linted/*/; do
     case $program in
       # These have packages of their own, which their tests generate.
       "$HERE"/conformance/ | "$HERE"/plans/ | "$HERE"/extension/ | "$HERE"/registered/) continue ;;

@@ -37,7 +37,7 @@ func TestEveryday(t *testing.T) {
 		_, err = torch.ToNested[[][2]int](grid())
 		hasKind(err, torch.KindValue, "size 3 does not fit")
 		_, err = torch.ToNested[[][]float32](grid())
-		hasKind(err, torch.KindType, "int64")
+		hasKind(err, torch.KindValue, "holds int64 elements, not float32")
 	})
 	test(t, "shapes with no slice", func() {
 		holds(torch.OnesOf(1, 2), []int{1, 2}, float32(1), 1)

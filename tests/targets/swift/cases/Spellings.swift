@@ -40,7 +40,7 @@ final class SpellingTests: Cases {
     try equal(grid().sum().toList(of: Int.self), 15)
     try equal(zeros(2, 0).toList(of: [[Float]].self), [[], []])
     try fails(.value, "shape [2, 3] cannot be read as") { try grid().toList(of: [Int].self) }
-    try fails(.type, "") { try grid().toList(of: [[Float]].self) }
+    try fails(.value, "int64 elements") { try grid().toList(of: [[Float]].self) }
     try fails(.outOfMemory, "") { try zeros(1 << 60, 0).toList(of: [[Float]].self) }
   }
 
