@@ -108,7 +108,7 @@ void assert_close(const Tensor &actual, const Tensor &expected, Optional<double>
   c10::NoGradGuard no_grad;
   Tensor ours = as_plain(actual).flatten(), theirs = as_plain(expected).flatten();
   Tensor wrong = ours.isclose(theirs, allowed.relative, allowed.absolute, equal_nan).logical_not();
-  if (!allowed.relative && !allowed.absolute) // isclose subtracts, which can overflow
+  if (allowed.relative == 0 && allowed.absolute == 0) // isclose subtracts, which can overflow
     wrong = wrong.logical_or(ours.ne(theirs).logical_and(ours.eq(ours)));
   int64_t count = wrong.count_nonzero().item().toLong();
   if (!count)

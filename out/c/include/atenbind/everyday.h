@@ -87,6 +87,7 @@ static inline atb_error *atb_fill_array(atb_tensor tensor, atb_scalar_type dtype
                                         int64_t room) {
   int64_t count;
   atb_error *error = atb_host_length(&count, tensor, dtype);
+  memset(array.data, 0, (size_t)array.size); // static analysers do not see the copy fill it
   if (error || count == room)
     return error ? error : atb_copy_to_host(tensor, dtype, array);
   char message[96];
