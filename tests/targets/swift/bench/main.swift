@@ -6,8 +6,6 @@ import Torch
 
 typealias Work = (_ count: Int) throws -> Void
 
-/// In line, so that the loop holds the work itself, as the C++ one does.
-@inline(__always)
 func times<T>(_ round: @escaping () throws -> T) -> Work {
   { count in
     for _ in 0..<count { _ = try round() }
