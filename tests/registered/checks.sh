@@ -62,7 +62,7 @@ schemas_lists_what_is_registered() {
   diff <(sed -n 's/^\(# \)\{0,1\}- func/- func/p' "$SCRATCH/some.yaml" | grep -v myops::) \
     <(reference schemas | grep -E "'(quantized|static_runtime)::")
   grep "myops::scale(Tensor x" "$SCRATCH/some.yaml"
-  grep -A 1 "^# Left out: two arguments are named 'posinf'" "$SCRATCH/some.yaml" | grep "^# - func.*clamp_nan_to_num"
+  grep -A 1 "^# Left out: two arguments are named 'posinf'" "$SCRATCH/some.yaml" | grep -c "^# - func.*clamp_nan_to_num"
   "$ATENBIND" ir --no-config --yaml "$SCRATCH/some.yaml" --only 'quantized::*' >/dev/null
   if "$ATENBIND" schemas --libtorch "$LIBTORCH" --library nowhere.so 2>"$SCRATCH/said"; then return 1; fi
   grep "nowhere.so: error: there is no such library" "$SCRATCH/said"
