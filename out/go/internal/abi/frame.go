@@ -56,6 +56,7 @@ type Frame struct {
 	hasPlace           bool // among the heavy calls
 	collectsEarly      bool // because of the small tensors that have been dropped
 	lane               *lane
+	run                run
 	held               []*Object // so that none is collected during the call
 	err, loadErr       error
 	lent               []uint64 // tokens
@@ -226,6 +227,7 @@ func (f *Frame) End() error {
 		f.held[i-1] = nil
 	}
 	f.given, f.taken, f.used, f.hasPlace, f.held = 0, 0, 0, false, f.held[:0]
+	yields := f.run.count()
 	frames.Put(f)
 	if flags&flagReturned != 0 {
 		endReturnedLoans()
@@ -240,6 +242,9 @@ func (f *Frame) End() error {
 	}
 	if hasPlace { // only now, so that no heavy call starts over the budget
 		leavePlace()
+	}
+	if yields {
+		runtime.Gosched()
 	}
 	if interrupted, ok := err.(*escape); ok {
 		interrupted.resume()
