@@ -38,6 +38,7 @@ flags:
   waits: 512
   only_quick: 1024
   small: 2048
+  calls_back: 4096
 
 object_kinds:
   script: 0

@@ -26,6 +26,7 @@
 #   tags        `repeatable`: it may be called again after running out of memory
 #               `heavy`: it may run for long, whatever its arguments; `sized`: if they are large
 #               `bounded`: it is brief if its tensors and bytes are small, and runs no callback
+#               `calls_back`: it is heavy, and may run callbacks for a good part of its time
 #               `waits`: it may wait for another process, and uses no processor meanwhile
 #               `fallible`: it can fail with no mistake in the program, as a file or a network can
 #
@@ -163,15 +164,17 @@ functions:
     property: true
   - func: backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
     doc: adds the gradient of a tensor to each leaf that it was computed from.
-    tags: heavy
+    tags: calls_back
   - func: grad(Tensor self) -> Tensor?
     doc: returns the gradient that backward has left on a tensor, if there is one.
-    tags: bounded
+  - func: set_grad(Tensor self, Tensor gradient) -> ()
+    doc: replaces the gradient of a tensor, as Python's self.grad = gradient does.
+    feature: custom_gradients
   - func: clear_grad(Tensor self) -> ()
     doc: drops the gradient of a tensor.
   - func: autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
     doc: returns the gradients of outputs with respect to inputs. With create_graph they can be differentiated again.
-    tags: heavy
+    tags: calls_back
   - func: is_grad_enabled() -> bool
     doc: tells whether autograd records the caller's operators.
   - func: is_inference_mode_enabled() -> bool
@@ -227,6 +230,10 @@ functions:
   - func: set_heavy_call_limit(int count) -> ()
     doc: sets how many heavy calls may run at once, in a language whose tasks outnumber its threads. 0 is the default, one for each processor and at least four.
     feature: memory
+  - func: callback_call_limit() -> int
+    doc: returns how many calls that run callbacks may be under way at once. It rises while their callbacks wait, so a queue must ask again every few milliseconds.
+    feature: memory
+    internal: true
   - func: is_operator_available(str name) -> bool
     doc: tells whether this libtorch can run an operator, such as rms_norm or all.dims. A bare name stands for any of its overloads.
     feature: availability

@@ -105,22 +105,22 @@ objects:
         doc: begins recv. Its Work gives the tensor.
         tags: [waits, fallible]
   Work:
-    doc: is a collective that has been started. Leave its tensors alone until wait has returned.
+    doc: is a collective that has been started. Leave its tensors alone until wait has returned, or is_completed has been true.
     methods:
       - func: wait(Work self) -> Tensor[]
         doc: finishes the collective, and returns the tensors that it filled.
         tags: [waits, fallible]
       - func: is_completed(Work self) -> bool
-        doc: tells whether wait would return at once. Gloo does not know that of a send or a receive.
+        doc: tells whether the collective has ended, with its results in place. If it has failed, so does this.
   DataParallel:
     doc: keeps the ranks' copies of a module equal, by averaging their gradients.
     constructors:
       - func: new_data_parallel(ProcessGroup group, Module module, float? bucket_cap_mb=None, bool broadcast_buffers=True, bool find_unused_parameters=False) -> DataParallel
-        doc: gives every rank the parameters and buffers of rank 0. Move and freeze the module first.
+        doc: gives every rank the parameters and buffers of rank 0. From then on, any backward that reaches the module averages its gradients, until the group is left.
         tags: [waits, fallible]
     methods:
       - func: backward(DataParallel self, Tensor loss, bool exchange=True) -> ()
-        doc: computes the gradients of a loss, and averages each bucket of them as soon as it is full. Without exchange they only accumulate.
+        doc: is the loss's own backward. Without exchange, the gradients only accumulate on this rank.
         tags: [waits, fallible]
       - func: average_gradients(DataParallel self) -> ()
         doc: averages the gradients that the parameters have now, however they were computed.

@@ -35,7 +35,9 @@ objects:
 functions:
   - func: apply_function(ForwardFunction forward, BackwardFunction backward, Tensor[] inputs) -> Tensor[]
     doc: runs forward, and has autograd use backward as its gradient. If that is made of differentiable operators, second derivatives work too.
+    tags: calls_back
   - func: register_hook(Tensor self, GradientHook hook) -> Hook
     doc: has a function called each time that a tensor's gradient is computed.
   - func: checkpoint(Segment segment, Tensor[] inputs) -> Tensor[]
     doc: runs a segment without keeping its activations, and runs it again during backward, with the same random numbers and autocast.
+    tags: calls_back

@@ -17,9 +17,9 @@ objects:
       - func: append(Module self, Module child) -> Module
         doc: adds a child whose name is its index, as in a Sequential or a ModuleList, and returns the child.
       - func: add_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor
-        doc: adds a parameter that shares the memory of a tensor, and returns it. A tensor that is a parameter already is tied.
+        doc: adds a parameter that shares the memory of a tensor, and returns it. A tensor that is a parameter already is tied, and stays frozen if it is. One that was computed with a graph is refused.
       - func: add_buffer(Module self, str name, Tensor tensor, bool persistent=True) -> Tensor
-        doc: adds a tensor that moves with the module and is not trained, and returns it. Only a persistent one is saved.
+        doc: adds a buffer that shares the memory of a tensor, and returns it. It moves with the module and is not trained. Only a persistent one is saved.
       - func: set_child(Module self, str name, Module child) -> Module
         doc: replaces the child at a dotted name, and returns the new one.
       - func: set_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor
@@ -89,7 +89,7 @@ objects:
       - func: state_dict(Module self) -> Dict(str, Tensor)
         doc: returns the parameters and persistent buffers under Python's keys. They share the module's memory.
       - func: load_state_dict(Module self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing_keys, str[] unexpected_keys)
-        doc: copies a state into the module, or fails and changes nothing. With strict off, keys may be missing or unexpected.
+        doc: copies a state into the module, or fails and changes nothing. With strict off, keys may be missing or unexpected. A tensor on meta takes the state's device.
         tags: [heavy, fallible]
       - func: load(Module self, str path) -> ()
         doc: copies the state in any file that load_tensors reads into the module, strictly, or fails and changes nothing.
@@ -99,69 +99,70 @@ objects:
         tags: [heavy, fallible]
 
       # Running. Each is heavy, since a small input says nothing about the size of the weights.
+      # One that has changed a buffer or its input tells the shim, and is not repeated.
       - func: forward(Module self, Tensor input) -> Tensor
         doc: applies a layer of one input and one output, or a Sequential of them.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_pair(Module self, Tensor input1, Tensor input2) -> Tensor
         doc: applies Bilinear, CosineSimilarity or PairwiseDistance.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_loss(Module self, Tensor input, Tensor target) -> Tensor
         doc: applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_pair_loss(Module self, Tensor input1, Tensor input2, Tensor target) -> Tensor
         doc: applies CosineEmbeddingLoss or MarginRankingLoss.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_triplet(Module self, Tensor anchor, Tensor positive, Tensor negative) -> Tensor
         doc: applies TripletMarginLoss or TripletMarginWithDistanceLoss.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_gaussian(Module self, Tensor input, Tensor target, Tensor variance) -> Tensor
         doc: applies GaussianNLLLoss.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_ctc(Module self, Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths) -> Tensor
         doc: applies CTCLoss.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_rnn(Module self, Tensor input, Tensor? hidden=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden)
         doc: runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence stops at its own.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_lstm(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden, Tensor last_cell)
         doc: runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence stops at its own.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_cell(Module self, Tensor input, Tensor? hidden=None) -> Tensor
         doc: takes one step of an RNNCell or a GRUCell, and returns the next state.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_lstm_cell(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None) -> (Tensor next_hidden, Tensor next_cell)
         doc: takes one step of an LSTMCell.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_attention(Module self, Tensor query, Tensor key, Tensor value, Tensor? key_padding_mask=None, bool need_weights=True, Tensor? attn_mask=None, bool average_attn_weights=True, bool is_causal=False) -> (Tensor output, Tensor? weights)
         doc: applies MultiheadAttention. It is faster with need_weights off.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_encoder(Module self, Tensor src, Tensor? mask=None, Tensor? src_key_padding_mask=None, bool? is_causal=None) -> Tensor
         doc: applies a TransformerEncoder or a TransformerEncoderLayer, with masks.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_decoder(Module self, Tensor tgt, Tensor memory, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
         doc: applies a TransformerDecoder or a TransformerDecoderLayer.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_transformer(Module self, Tensor src, Tensor tgt, Tensor? src_mask=None, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? src_key_padding_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? src_is_causal=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
         doc: applies a Transformer.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_bags(Module self, Tensor input, Tensor? offsets=None, Tensor? per_sample_weights=None) -> Tensor
         doc: applies EmbeddingBag to rows of indices, or to one list of them and the offsets at which its bags start.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_with_indices(Module self, Tensor input) -> (Tensor output, Tensor indices)
         doc: applies a max-pooling layer, and also returns where each maximum was.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_unpool(Module self, Tensor input, Tensor indices, int[]? output_size=None) -> Tensor
         doc: applies MaxUnpool1d, MaxUnpool2d or MaxUnpool3d.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_to_size(Module self, Tensor input, int[] output_size) -> Tensor
         doc: applies a transposed convolution, with the output padding that gives a size.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: forward_adaptive(Module self, Tensor input, Tensor target) -> (Tensor output, Tensor loss)
         doc: applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the mean loss.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: log_prob(Module self, Tensor input) -> Tensor
         doc: returns the log-probability that an AdaptiveLogSoftmaxWithLoss gives every class.
-        tags: heavy
+        tags: [heavy, repeatable]
       - func: predict(Module self, Tensor input) -> Tensor
         doc: returns the class that an AdaptiveLogSoftmaxWithLoss finds likeliest.
-        tags: heavy
+        tags: [heavy, repeatable]

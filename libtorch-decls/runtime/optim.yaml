@@ -18,7 +18,7 @@ objects:
         tags: heavy
       - func: step_with_closure(Optimizer self, LossClosure closure) -> Tensor
         doc: takes a step on the gradients that closure computes, and returns its first loss. LBFGS calls it several times.
-        tags: heavy
+        tags: calls_back
       - func: zero_grad(Optimizer self, bool set_to_none=True) -> ()
         doc: drops the gradient of each parameter, or fills it with zeros.
       - func: add_param_group(Optimizer self, Tensor[] params, Dict(str, Any)? options=None) -> ()
@@ -45,7 +45,7 @@ objects:
     doc: scales a loss so that small gradients survive in half precision, and skips the steps that overflow.
     constructors:
       - func: new_grad_scaler(str device="cuda", float init_scale=65536.0, float growth_factor=2.0, float backoff_factor=0.5, int growth_interval=2000, bool enabled=True) -> GradScaler
-        doc: returns a scaler, which does nothing if there is no such device.
+        doc: returns a scaler. It works on whichever device has the loss, so device is only checked.
     methods:
       - func: scale(GradScaler self, Tensor loss) -> Tensor
         doc: returns the loss multiplied by the current scale.

@@ -34,3 +34,4 @@ objects:
 functions:
   - func: with_stream(Stream stream, Block body) -> ()
     doc: runs a block whose operators are queued on a stream.
+    tags: calls_back

@@ -11,5 +11,5 @@ return {
   "atb_unscope", "atb_unsigned_value", "atb_value", "atb_value_free",
 
   "atb_exit_on_error", "atb_fill_array", "atb_free_many", "atb_no_grad_begin", "atb_no_grad_end",
-  "atb_print_tensor",
+  "atb_print_tensor", "atb_collect", "atb_collector", "atb_set_collector", "atb_modes_hold", "atb_modes_release",
 }

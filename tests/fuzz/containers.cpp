@@ -14,14 +14,14 @@ void read_pickle(const Source &source) {
   weights::Pickle pickle = weights::read_pickle(cursor);
   std::set<const Node *> seen{pickle.root};
   for (const Node &node : pickle.nodes) {
-    require((node.kind != Node::kString && node.kind != Node::kName) || is_utf8(node.text));
-    require(node.kind != Node::kDict || node.items.size() % 2 == 0);
-    require(node.kind != Node::kPersistent || node.items.size() == 1);
+    require((node.kind != Node::kString && node.kind != Node::kName) || is_utf8(node.text()));
+    require(node.kind != Node::kDict || node.items().size() % 2 == 0);
+    require(node.kind != Node::kPersistent || node.items().size() == 1);
     require(node.kind != Node::kObject ||
-            (node.items.size() == Node::kPartCount && node.items[Node::kMaker] &&
-             node.items[Node::kArguments]->kind == Node::kTuple));
-    for (const Node *item : node.items)
-      require(item ? item->is_shared || seen.insert(item).second : node.kind == Node::kObject);
+            (node.items().size() == Node::kPartCount && node.items()[Node::kMaker] &&
+             node.items()[Node::kArguments]->kind == Node::kTuple));
+    for (const Node *item : node.items())
+      require(item ? item->is_shared || item->kind < Node::kDigits || seen.insert(item).second : node.kind == Node::kObject);
   }
 }
 

@@ -41,6 +41,7 @@ readers = static_library(
   backend / 'parts/weights/literals.cpp',
   backend / 'parts/weights/npy.cpp',
   backend / 'parts/weights/pickle.cpp',
+  backend / 'parts/weights/pickle_size.cpp',
   cpp_args: fuzzing,
   dependencies: reader_settings,
   override_options: 'cpp_std=c++17',

@@ -114,9 +114,11 @@ class Shim:
             device_type, dtype = self.enums["DeviceType"][autocast[0]], self.number_of(autocast[1])
             self.c.atb_modes_set_autocast(ctypes.byref(modes), WORD(device_type), WORD(dtype))
         outer, place.modes = place.modes, modes.value
+        self.c.atb_modes_hold(modes)
         try:
             yield
         finally:
+            self.c.atb_modes_release(modes)
             place.modes = outer
 
     def number_of(self, dtype):

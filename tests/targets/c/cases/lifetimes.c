@@ -73,7 +73,7 @@ static void collection_requests(void) {
   int64_t huge = INT64_C(1) << 45, four_megabytes = 1 << 20;
   atb_value arguments[6] = {atb_data_value(ATB_INTS, &huge, 1)};
   REQUIRE(flags_after(EMPTY, arguments) & ATB_RETRY);
-  REQUIRE((flags_after(RAND, arguments) & (ATB_RETRY | ATB_COLLECT)) == ATB_COLLECT);
+  REQUIRE(flags_after(RAND, arguments) & ATB_RETRY);
 
   atb_collected();
   arguments[0].data = &four_megabytes;

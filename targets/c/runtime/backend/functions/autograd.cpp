@@ -1,7 +1,11 @@
+#include "../core/graphs.h"
 #include "../core/modes.h"
+#include "backward.h"
 #include "helpers.h"
 
+#include <c10/util/ScopeExit.h>
 #include <torch/csrc/autograd/autograd.h>
+#include <torch/csrc/autograd/engine.h>
 
 namespace atb::runtime {
 namespace {
@@ -25,7 +29,46 @@ void check_gradient(const Tensor &output, const Tensor &gradient, size_t index) 
                                     ": both or neither must be complex"));
 }
 
+using Endings = std::vector<std::function<void()>>;
+
+// Those of the pass that this thread runs inside another, as a checkpoint does.
+thread_local Endings *nested_endings = nullptr;
+
+// `grad()` would print a warning for a tensor that is no leaf.
+bool keeps_gradient(const Tensor &tensor) {
+  return !tensor.requires_grad() || tensor.is_leaf() || tensor.retains_grad();
+}
+
 } // namespace
+
+void run_backward(const std::vector<Tensor> &roots, const std::vector<Tensor> &gradients,
+                  Optional<bool> retain_graph, bool create_graph) {
+  bool is_nested = torch::autograd::get_current_graph_task_id() != -1;
+  if (auto *prepare = before_backward.load(); prepare && !is_nested)
+    prepare();
+  Endings endings;
+  {
+    Endings *outer = std::exchange(nested_endings, is_nested ? &endings : nullptr);
+    auto restore = c10::make_scope_exit([&] { nested_endings = outer; });
+    auto list_keys = [&](ClaimKeys &keys) { list_graph_keys(roots, keys); };
+    GraphClaim claim(list_keys);
+    ForeignCode guard;
+    torch::autograd::backward(roots, gradients, retain_graph, create_graph);
+    if (create_graph)
+      for (const Tensor &leaf : leaves_of(roots))
+        if (leaf.grad().defined())
+          number_new_nodes(this_thread(), leaf.grad());
+  }
+  for (auto &finish : endings)
+    at_end_of_backward(std::move(finish));
+}
+
+void at_end_of_backward(std::function<void()> finish) {
+  if (nested_endings)
+    nested_endings->push_back(std::move(finish));
+  else
+    torch::autograd::Engine::get_default_engine().queue_callback(std::move(finish));
+}
 
 bool requires_grad(const Tensor &self) {
   return self.requires_grad();
@@ -34,17 +77,35 @@ bool requires_grad(const Tensor &self) {
 void backward(const Tensor &self, const Optional<Tensor> &gradient, Optional<bool> retain_graph,
               bool create_graph) {
   check_gradient(self, gradient.value_or(Tensor()), 0);
-  ForeignCode guard;
-  torch::autograd::backward({self}, {gradient.value_or(Tensor())}, retain_graph, create_graph);
+  run_backward({self}, {gradient.value_or(Tensor())}, retain_graph, create_graph);
 }
 
-// `grad()` would print a warning for a tensor that is no leaf.
+// Even reading needs the gradient alone, since backward may be replacing it.
 Tensor grad(const Tensor &self) {
-  return self.requires_grad() && !self.is_leaf() && !self.retains_grad() ? Tensor() : self.grad();
+  WriteClaim alone(ClaimKeys().add_gradient(self));
+  return keeps_gradient(self) ? self.grad() : Tensor();
+}
+
+void set_grad(const Tensor &self, const Tensor &gradient) {
+  WriteClaim alone(ClaimKeys().add_gradient(self));
+  if (!keeps_gradient(self))
+    fail(ATB_KIND_VALUE, "the result of an operator keeps no gradient; call retain_grad on it first");
+  if (gradient.is_same(self))
+    fail(ATB_KIND_RUNTIME, "a tensor cannot be its own gradient");
+  auto describe = [](const Tensor &tensor) {
+    return c10::str(dtype_name(tensor.scalar_type()), " ", tensor.sizes(), " on ", tensor.device());
+  };
+  if (gradient.dtype() != self.dtype() || gradient.device() != self.device() ||
+      gradient.sizes() != self.sizes() ||
+      (gradient.layout() != self.layout() && !gradient.is_sparse()))
+    fail(ATB_KIND_RUNTIME, c10::str("the gradient is ", describe(gradient), ", but the tensor is ",
+                                    describe(self), "; their layouts must agree too"));
+  self.mutable_grad() = gradient;
 }
 
 void clear_grad(const Tensor &self) {
-  if (grad(self).defined())
+  WriteClaim alone(ClaimKeys().add_gradient(self));
+  if (keeps_gradient(self) && self.grad().defined())
     self.mutable_grad().reset();
 }
 
@@ -63,6 +124,8 @@ std::vector<Tensor> autograd_grad(at::TensorList outputs, at::TensorList inputs,
       gradients[i] = grad_outputs->get(i).value_or(Tensor());
     check_gradient(outputs[i], gradients[i], i);
   }
+  auto list_keys = [&](ClaimKeys &keys) { list_graph_keys(outputs, keys); };
+  GraphClaim claim(list_keys);
   ForeignCode guard;
   return torch::autograd::grad(outputs.vec(), inputs.vec(), gradients, retain_graph, create_graph,
                                allow_unused);

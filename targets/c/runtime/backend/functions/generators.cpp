@@ -1,4 +1,5 @@
 // Sources of random numbers.
+#include "../core/draws.h"
 #include "helpers.h"
 
 #include <ATen/CPUGeneratorImpl.h>
@@ -7,6 +8,7 @@
 namespace atb::runtime {
 
 void manual_seed(int64_t seed) {
+  Drawing drawing;
   at::manual_seed(static_cast<uint64_t>(seed));
 }
 

@@ -1,4 +1,5 @@
 // AOTInductor packages.
+#include "../../core/draws.h"
 #include "../../functions/helpers.h"
 #include "fit_inputs.h"
 #include "loading.h"
@@ -138,6 +139,7 @@ std::vector<Tensor> exported_model_run(const ExportedModel &self, at::TensorList
   for (size_t i = 0; i < inputs.size(); i++)
     if (!fitted[i].is_same(inputs[i]))
       copies.emplace_back(i, bytes_of(fitted[i]).clone());
+  Drawing drawing;
   std::vector<Tensor> outputs = self->has_run ? self->run(fitted) : run_first(*self, fitted);
   for (const auto &[i, before] : copies)
     if (!before.equal(bytes_of(fitted[i])))

@@ -1,12 +1,13 @@
 // A module's state under Python's keys, and its files.
+#include "../../functions/files.h"
+#include "../../functions/model_tensors.h"
 #include "../weights/weights.h"
-#include "layer.h"
+#include "tree.h"
 
 #include <ATen/MemoryOverlap.h>
+#include <ATen/ops/zeros.h>
 #include <c10/core/GradMode.h>
 #include <c10/core/InferenceMode.h>
-
-#include <unordered_map>
 
 namespace atb::nn {
 namespace {
@@ -15,11 +16,11 @@ using State = Dict<std::string, Tensor>;
 
 // A tied tensor is there under each of its names.
 void list_state(Self layer, const std::string &prefix, State &state) {
-  Reading held(layer.mutex);
+  layer.claimed();
   for (const auto *members : {&layer.parameters, &layer.buffers})
     for (const Member &member : *members)
       if (member.persistent)
-        state.emplace_back(prefix + member.name, member.tensor.detach());
+        state.emplace_back(prefix + member.name, member.tensor);
   for (const Child &child : layer.children)
     list_state(*child.module, say({prefix, child.name, "."}), state);
 }
@@ -60,7 +61,7 @@ std::string line_of_keys(const char *label, const Keys &keys) {
 // Converting may fail too, for a dtype that is only stored. One element tells.
 void try_conversion(const Tensor &own, const Tensor &given) {
   if (given.scalar_type() != own.scalar_type() && given.layout() == at::kStrided && given.numel())
-    own.new_empty({}).copy_(given.as_strided({}, {}));
+    given.new_empty({}, own.dtype()).copy_(given.as_strided({}, {}));
 }
 
 // The files belong to other parts, which a build may leave out.
@@ -105,27 +106,40 @@ void save_as_safetensors(const std::string &path, const State &state) {
 }
 #endif
 
-} // namespace
-
-State module_state_dict(const Module &self) {
-  State state;
-  list_state(*self, "", state);
-  return state;
-}
-
-std::tuple<Keys, Keys> module_load_state_dict(const Module &self, const State &state, bool strict) {
+// `is_ours` says that nothing else has the state's tensors.
+std::tuple<Keys, Keys> load_state(const Module &self, const State &state, bool strict,
+                                  bool is_ours) {
+  WholeModule whole(self);
   std::unordered_map<std::string_view, const Tensor *> unused;
   for (const auto &[key, tensor] : state)
     unused[key] = &tensor;
 
+  State members;
+  list_state(*self, "", members);
+  SharedBuffers shared = find_shared_buffers(whole.modules());
+  auto identity = [&](const Tensor &own) {
+    auto first = shared.find(own.unsafeGetTensorImpl());
+    return (first == shared.end() ? own : first->second).unsafeGetTensorImpl();
+  };
+  // A tied tensor needs only one of its names, which is how most published files have it.
+  std::unordered_map<const void *, const Tensor *> tied;
+  for (const auto &[key, own] : members)
+    if (auto found = unused.find(key); found != unused.end())
+      tied[identity(own)] = found->second;
+
   Keys missing, unexpected;
   std::string problems;
   std::vector<std::pair<Tensor, Tensor>> copies;
-  for (const auto &[key, own] : module_state_dict(self)) {
+  for (const auto &[key, own] : members) {
     auto found = unused.find(key);
     if (found == unused.end()) {
-      if (!may_be_missing(key))
+      auto other = tied.find(identity(own));
+      if (other == tied.end() && !may_be_missing(key))
         missing.push_back(key);
+      else if (own.is_meta() && other != tied.end())
+        copies.emplace_back(own, *other->second);
+      else if (own.is_meta() && !copies.empty())
+        copies.emplace_back(own, at::zeros({}, copies.back().second.device()));
       continue;
     }
     std::string problem = obstacle(own, *found->second);
@@ -154,16 +168,33 @@ std::tuple<Keys, Keys> module_load_state_dict(const Module &self, const State &s
       given = given.clone();
   }
   for (const auto &[own, given] : copies)
-    own.copy_(given);
+    if (own.is_meta() && !given.is_meta())
+      runtime::fill_meta_tensor(own, given, is_ours);
+    else
+      own.detach().copy_(given);
   return {std::move(missing), std::move(unexpected)};
 }
 
+} // namespace
+
+State module_state_dict(const Module &self) {
+  State state;
+  list_state(*self, "", state);
+  for (auto &entry : state)
+    entry.second = entry.second.detach();
+  return state;
+}
+
+std::tuple<Keys, Keys> module_load_state_dict(const Module &self, const State &state, bool strict) {
+  return load_state(self, state, strict, false);
+}
+
 void module_load(const Module &self, const std::string &path) {
-  module_load_state_dict(self, read_state(path), true);
+  load_state(self, read_state(path), true, true);
 }
 
 void module_save(const Module &self, const std::string &path) {
-  auto *save = has_suffix(path, ".safetensors") ? save_as_safetensors : save_as_checkpoint;
+  auto *save = ending_of(path) == ".safetensors" ? save_as_safetensors : save_as_checkpoint;
   save(path, module_state_dict(self));
 }
 

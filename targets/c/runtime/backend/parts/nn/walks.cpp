@@ -1,6 +1,7 @@
 // What is done to a module and all below it, in Python's order.
-#include "layer.h"
+#include "tree.h"
 
+#include <map>
 #include <unordered_set>
 
 namespace atb::nn {
@@ -16,21 +17,22 @@ void list_modules(const Module &module, const std::string &name, Seen &seen, Nam
   if (!seen.insert(module.get()).second)
     return;
   found.emplace_back(name, module);
-  Reading held(module->mutex);
-  for (const Child &child : module->children)
+  for (const Child &child : module->claimed().children)
     list_modules(child.module, dotted(name, child.name), seen, found);
 }
 
 Named<Tensor> list_tensors(const Module &self, bool recurse, std::vector<Member> Layer::*members) {
+  self->claimed();
   Named<Module> modules = recurse ? module_named_modules(self) : Named<Module>{{"", self}};
   Named<Tensor> found;
   Seen seen;
-  for (const auto &[name, module] : modules) {
-    Reading held(module->mutex);
+  if (members == &Layer::buffers)
+    for (const auto &shared : find_shared_buffers(modules))
+      seen.insert(shared.first);
+  for (const auto &[name, module] : modules)
     for (const Member &member : (*module).*members)
       if (seen.insert(member.tensor.unsafeGetTensorImpl()).second)
         found.emplace_back(dotted(name, member.name), member.tensor);
-  }
   return found;
 }
 
@@ -43,12 +45,36 @@ template <class T> std::vector<T> without_names(Named<T> &&named) {
 }
 
 void set_trained(const Module &self, bool trained) {
+  WholeModule whole(self);
   for (const Tensor &parameter : module_parameters(self, true))
     if (parameter.is_floating_point() || parameter.is_complex())
       parameter.requires_grad_(trained);
 }
 
 } // namespace
+
+SharedBuffers find_shared_buffers(const Named<Module> &modules) {
+  using Extents = std::vector<int64_t>;
+  std::map<std::tuple<const void *, int64_t, at::ScalarType, bool, bool, Extents, Extents>, Tensor>
+      by_view;
+  SharedBuffers shared;
+  for (const auto &each : modules)
+    for (const Member &member : std::get<Module>(each)->buffers) {
+      const Tensor &own = member.tensor;
+      if (own.layout() != at::kStrided || own.is_nested() || own.storage().use_count() == 1)
+        continue;
+      const Tensor &first =
+          by_view
+              .try_emplace({own.storage().unsafeGetStorageImpl(), own.storage_offset(),
+                            own.scalar_type(), own.is_conj(), own.is_neg(), own.sizes().vec(),
+                            own.strides().vec()},
+                           own)
+              .first->second;
+      if (!first.is_same(own))
+        shared.emplace(own.unsafeGetTensorImpl(), first);
+    }
+  return shared;
+}
 
 Named<Module> module_named_modules(const Module &self) {
   Named<Module> found;
@@ -76,8 +102,7 @@ std::vector<Tensor> module_buffers(const Module &self, bool recurse) {
 Named<Module> module_named_children(const Module &self) {
   Named<Module> found;
   Seen seen;
-  Reading held(self->mutex);
-  for (const Child &child : self->children)
+  for (const Child &child : self->claimed().children)
     if (seen.insert(child.module.get()).second)
       found.emplace_back(child.name, child.module);
   return found;
@@ -92,7 +117,13 @@ bool module_training(const Module &self) {
 }
 
 void module_train(const Module &self, bool mode) {
-  for (const auto &each : module_named_modules(self))
+  Named<Module> modules = module_named_modules(self);
+  ClaimKeys changing;
+  for (const auto &each : modules)
+    if (std::get<Module>(each)->training != mode)
+      changing.add(std::get<Module>(each).get());
+  WriteClaim alone(std::move(changing));
+  for (const auto &each : modules)
     std::get<Module>(each)->training = mode;
 }
 
@@ -110,9 +141,10 @@ void module_unfreeze(const Module &self) {
 
 void module_zero_grad(const Module &self, bool set_to_none) {
   std::vector<Tensor> parameters = module_parameters(self, true);
-  // Two threads must not both drop one gradient.
-  static auto &dropping = *new std::mutex;
-  std::lock_guard<std::mutex> alone(dropping);
+  ClaimKeys gradients;
+  for (const Tensor &parameter : parameters)
+    gradients.add_gradient(parameter);
+  WriteClaim alone(std::move(gradients));
   for (const Tensor &parameter : parameters) {
     if (!parameter.grad().defined())
       continue;

@@ -178,6 +178,9 @@ std::string print_header(const Header &header) {
   for (const Entry &entry : header.entries) {
     if (entry.name == kMetadata || root.contains(entry.name))
       refuse("the name '" + entry.name + "' is reserved, or given twice");
+    if (entry.shape.size() > kMostDimensions)
+      refuse("tensor '" + entry.name + "' has more than " + std::to_string(kMostDimensions) +
+             " dimensions, which is the limit");
     root[entry.name] = {
         {"dtype", entry.dtype}, {"shape", entry.shape}, {"data_offsets", {entry.begin, entry.end}}};
   }
@@ -190,6 +193,9 @@ std::string print_header(const Header &header) {
     refuse("names and metadata must be UTF-8");
   }
   text.append((kLengthBytes - text.size() % kLengthBytes) % kLengthBytes, ' ');
+  if (text.size() > kLongestHeader)
+    refuse("the names and the metadata take more than " + std::to_string(kLongestHeader) +
+           " bytes, which is the format's limit");
   std::string length;
   for (uint64_t i = 0; i < kLengthBytes; i++)
     length += static_cast<char>(uint64_t{text.size()} >> 8 * i);
