@@ -23,7 +23,7 @@ local function generate()
       text = path == "internal/abi/link.go" and render("link.go") or text:gsub("<atenbind/abi%.h>", '"abi.h"')
     end
     -- A program may link two of these modules, and C has one namespace.
-    text = text:gsub("serve_atenbind_torch", "serve_" .. settings.module:gsub("%W", "_"))
+    text = text:gsub("_atenbind_torch", "_" .. settings.module:gsub("%W", "_"))
     text = text:gsub('"' .. MODULE .. "/", '"' .. settings.module .. "/")
     return path, (text:gsub("([Pp]ackage )" .. PACKAGE .. "%f[%W]", "%1" .. settings.package))
   end)

@@ -9,7 +9,7 @@ return {
     Until Whole WithData WithOrderedDicts WithScope XPU
   ]],
   Tensor = [[
-    At AtLeast AtMost DividedBy EqualTo GreaterThan LessThan Minus Modulo NotEqualTo Plus RaisedTo Rows SetAt String
-    Times
+    At AtLeast AtMost DividedBy EqualTo Format GreaterThan LessThan Minus Modulo NotEqualTo Plus RaisedTo Rows SetAt
+    String Times
   ]],
 }
