@@ -21,9 +21,9 @@ return {
   -- Its types, and its members of the two types that operators extend. tests/targets/fsharp/names checks them.
   names = {
     ["the F# namespace"] = set([[
-      BFloat16 Block Call Callback Collector Complex64 DataReader Device Entry ErrorFields Frame Handle Held
-      HostFunction Ints Ledger Ledgers Loans NativeError Optional Pin Scalar Scope Sentinel Slot Tensor TensorIndex
-      TensorOrNumber TorchException Trampoline Value torch
+      BFloat16 Block Call Callback Collector CollectorRound Complex64 DataReader Device Entry ErrorFields Frame Handle
+      Held HostFunction Ints KeyIndex Ledger Ledgers Loans NativeError Optional Pin Scalar Scope Sentinel Slot Tensor
+      TensorIndex TensorOrNumber TorchException Trampoline Value torch
     ]]),
     torch = set([[
       autocast enable_grad from_buffer from_dlpack inference_mode load_safetensors load_safetensors_metadata
