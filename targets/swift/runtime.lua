@@ -3,15 +3,15 @@
 
 local TYPES = [[
   Arena BFloat16 Call Callback Complex128 Complex64 Deallocator Device Dict GeneralIndex Handle IndexListItem
-  LentBlock Loan ModeBlock NestedElements Scalar ScalarConvertible SpecialIndex TensorElement TensorIndex
+  KeyPlaces LentBlock Loan ModeBlock NestedElements Scalar ScalarConvertible SpecialIndex TensorElement TensorIndex
   TorchError Value ValueConvertible WideInteger
 ]]
 
 -- The functions and properties that stand where generated ones do.
 local MEMBERS = {
   ["the module"] = [[
-    apply canAllocate compared copied dictionary isLoaded lending loadFailure loadLibtorch loadSafetensors
-    loadSafetensorsMetadata naming operatorResult requireLibtorch requireRoom saveSafetensors sliceValue stop
+    apply canAllocate checked compared copied dictionary isLoaded lending loadFailure loadLibtorch loadSafetensors
+    loadSafetensorsMetadata naming negativeEnd operatorResult requireLibtorch requireRoom saveSafetensors sliceValue
     tensor trampoline withAutocast withGrad withInferenceMode withNoGrad
   ]],
   Handle = "disown free handle isAbsent isFreed",
