@@ -48,9 +48,10 @@ for major in 2, 3:
 
 
 def npz(path, save):
+    records = numpy.array([(1, 2.5), (-3, 4.0)], "i4,>f8")
     with open(path, "wb") as file:
-        save(file, **arrays(), labels=["cat", "dog"], records=numpy.zeros(1, "i4,f4"))
-    return as_tensors(arrays())
+        save(file, **arrays(), labels=["cat", "dog"], records=records)
+    return as_tensors(arrays() | {"records.f0": records["f0"], "records.f1": records["f1"]})
 
 
 form(npz, save=numpy.savez)
@@ -65,6 +66,29 @@ def zip64(path):
             stack.callback(setattr, zipfile, limit, getattr(zipfile, limit))
             setattr(zipfile, limit, 1)
         return npz(path, numpy.savez)
+
+
+@form
+def npy_of_a_dict(path):
+    with open(path, "wb") as file:
+        numpy.save(file, arrays())
+    return as_tensors(arrays())
+
+
+@form
+def npz_of_objects_and_notes(path):
+    rows = [numpy.arange(3.0), numpy.arange(5.0)]
+    with open(path, "wb") as file:
+        numpy.savez(file, ragged=numpy.array(rows, object), params={"bias": rows[0]})
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("README.txt", "not an array")
+    return as_tensors({"ragged.0": rows[0], "ragged.1": rows[1], "params.bias": rows[0]})
+
+
+@form
+def pickle_of_one_array_as_text(path):
+    path.write_bytes(pickle.dumps(arrays()["f8"], 0))
+    return as_tensors({"tensor": arrays()["f8"]})
 
 
 def plain_pickle(path, protocol):
