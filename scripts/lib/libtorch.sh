@@ -4,13 +4,13 @@
 RELEASE=2.14.1
 
 python_fits() {
-  "$1" -c "import importlib.metadata as m, hypothesis, safetensors; assert m.version('torch').split('+')[0] == '$RELEASE'" 2>/dev/null
+  "$1" -c "import importlib.metadata as m, safetensors; assert m.version('torch').split('+')[0] == '$RELEASE'" 2>/dev/null
 }
 
 # Sets LIBTORCH and PYTHON to a prefix with the bundled release of PyTorch: the user's, if it fits.
 # With ONLY_LIBTORCH set, no other may stand in for LIBTORCH, and the test ends as skipped.
 use_libtorch() {
-  local prefix variant=cpu_mkl need="a Python with PyTorch $RELEASE, safetensors and Hypothesis"
+  local prefix variant=cpu_mkl need="a Python with PyTorch $RELEASE and safetensors"
   [ -z "${HAS_LIBTORCH:-}" ] || return 0
   HAS_LIBTORCH=yes
   [ "$(uname -m)" = x86_64 ] || variant=cpu_generic

@@ -38,23 +38,22 @@ ERRORS = {
 FEATURES = (None, "availability", "memory", "script_objects")
 NO_COUNTERPART = {"is_uniquely_owned": "Python's own reference would always count"}
 
-# Where the shim differs on purpose: a function, a test of the case and both outcomes, and why.
+# Where the shim differs on purpose: a function, a test of the case and of Python's outcome, and why.
+# The shim must then give the outcome of the pair's `instead`.
 DIFFERENCES = [
     (
         "index_set",
-        lambda dtype, kind, want, got: kind == "nested" and want == ("error", "Runtime"),
+        lambda dtype, kind, want: kind == "nested" and want == ("error", "Runtime"),
         "Python assigns to a nested tensor's x[0,], and fails inside on x[0]; the shim takes both",
     ),
     (
         "to_text",
-        lambda dtype, kind, want, got: dtype.startswith(("bits", "float4")) and got[0] == "value",
+        lambda dtype, kind, want: dtype.startswith(("bits", "float4")),
         "a dtype with no arithmetic prints as the integers that hold it",
     ),
     (
         "write_safetensors",
-        lambda dtype, kind, want, got: (
-            dtype.endswith("fnuz") and (want[0], got[0]) == ("error", "value")
-        ),
+        lambda dtype, kind, want: dtype.endswith("fnuz") and want[0] == "error",
         "the format has dtypes that the safetensors package got only in 0.8",
     ),
 ]
@@ -193,7 +192,7 @@ def main(library, ir, fixtures, scratch, seed="0"):
     for ((pair, *case), (want, why)), (got, message) in zip(expected, ours, strict=True):
         if got == want:
             counts["error" if want[0] == "error" else "value"] += 1
-        elif reason := explain(pair.name, *case[:2], want, got):
+        elif reason := explain(pair, case, want, got):
             counts[reason] += 1
         else:
             key = (pair.name, want[:2] if why else want[0], got[:2] if message else got[0])
@@ -212,10 +211,11 @@ def main(library, ir, fixtures, scratch, seed="0"):
     assert not wrong and counts["value"] > counts["error"] > 0
 
 
-def explain(name, dtype, kind, want, got):
+def explain(pair, case, want, got):
     for function, applies, reason in DIFFERENCES:
-        if name.startswith(function) and applies(dtype, kind, want, got):
-            return reason
+        if pair.name.startswith(function) and pair.instead and applies(*case[:2], want):
+            [(stated, _)] = outcomes(in_python, [(pair._replace(python=pair.instead), *case)])
+            return reason if got == stated and got[0] != "crash" else None
     return None
 
 

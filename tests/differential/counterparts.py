@@ -17,6 +17,7 @@ class Pair(NamedTuple):
     name: str  # the function's, and then what tells its uses apart
     python: Callable  # of a tensor
     ours: Callable  # of the shim, and a tensor
+    instead: Callable | None = None  # of a tensor: our outcome, where compare.py lists a difference
 
 
 def same_arguments(name, python, *arguments):
@@ -128,6 +129,17 @@ def assign(target, index, value):
     return target
 
 
+def assign_to_nested(target, index, value):
+    if any(isinstance(part, bool | list | torch.Tensor) for part in index):
+        raise NotImplementedError("only a view can be assigned to")
+    view = target[index] if set(index) - {...} else target
+    if view.is_nested:
+        view.fill_(value)
+    else:
+        view[...] = value
+    return target
+
+
 def index_pairs():
     for index in INDICES:
         yield Pair(
@@ -142,6 +154,7 @@ def index_pairs():
             f"index_set {index} {value}",
             lambda x, i=index, v=value: assign(x, i, v),
             lambda c, x, i=index, v=value: c("index_set", x, list(i), v) or x,
+            lambda x, i=index, v=value: assign_to_nested(x, i, v),
         )
 
     def grid():
@@ -252,6 +265,10 @@ def file_pairs(fixtures, scratch):
         except KeyError as dtype:
             raise ValueError(dtype) from None
 
+    def entry_of_fnuz(x):
+        name = "F8_" + str(x.dtype).removeprefix("torch.float8_").upper()
+        return {"dtype": name, "shape": list(x.shape), "data_offsets": [0, x.numel()]}, raw(x)
+
     def triple(x):
         """What batch.pt2 was exported from, on the inputs that it was exported for."""
         if plain(x).dtype != torch.float32 or x.dim() != 2 or x.shape[1] != 4 or not len(x):
@@ -268,7 +285,7 @@ def file_pairs(fixtures, scratch):
         return handle
 
     script = torch.jit.load(fixtures / "methods.pt")
-    yield Pair("write_safetensors", python_saves, save)
+    yield Pair("write_safetensors", python_saves, save, entry_of_fnuz)
     yield Pair(
         "exported_model_run",
         lambda x: triple(rows(x)),
@@ -293,7 +310,12 @@ def all_pairs(predicates, fixtures, scratch):
         lambda x: x.untyped_storage().nbytes(),
         lambda c, x: c("storage_bytes", c.object("storage_of", x)),
     )
-    yield Pair("to_text", lambda x: numbers_in(str(x)), lambda c, x: numbers_in(c("to_text", x)))
+    yield Pair(
+        "to_text",
+        lambda x: numbers_in(str(x)),
+        lambda c, x: numbers_in(c("to_text", x)),
+        lambda x: numbers_in(str(x.view([torch.uint8, torch.int16][x.element_size() - 1]))),
+    )
     yield Pair(
         "host_length", lambda x: plain(x).numel(), lambda c, x: c("host_length", x, dtype_number(x))
     )

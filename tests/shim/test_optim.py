@@ -4,6 +4,7 @@ import inspect
 import sys
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import torch
 from support import shim
@@ -74,6 +75,12 @@ class Bits(Case):
                 self.compare(name, arguments | {"fused": True}, 20)
 
     def test_other_dtypes(self):
+        # Before 2.16, Python's Muon works in the very tensor that holds a momentum of bfloat16.
+        muon = sys.modules["torch.optim._muon"]
+        in_place = muon._zeropower_via_newtonschulz
+        self.enterContext(
+            mock.patch.object(muon, in_place.__name__, lambda x, *rest: in_place(x.clone(), *rest))
+        )
         for name, arguments in BUSIEST:
             self.compare(name, arguments, 12, dtype=torch.float64)
             if name != "SparseAdam":
@@ -222,9 +229,10 @@ class Scaler(Case):
         call("grad_scaler_update", scaler)
         self.assert_same(param, before - 1)
         self.assertEqual(call("grad_scaler_state_dict", scaler), {})
-        self.assertEqual(
-            call("grad_scaler_is_enabled", call("new_grad_scaler")), torch.cuda.is_available()
-        )
+        usual = call("new_grad_scaler")
+        call("grad_scaler_load_state_dict", usual, {})
+        self.assertTrue(call("grad_scaler_is_enabled", usual))
+        self.assertEqual(call("grad_scaler_state_dict", usual)["scale"], 65536)
 
     def test_calls_out_of_order(self):
         (param,) = leaves((2,))
@@ -241,7 +249,7 @@ class Scaler(Case):
         self.assert_fails(
             "Runtime", "unscaled already", call, "grad_scaler_unscale", scaler, optimiser
         )
-        self.assert_fails("Value", "is empty", call, "grad_scaler_load_state_dict", scaler, {})
+        self.assert_fails("Value", "scale", call, "grad_scaler_load_state_dict", scaler, {"a": 1})
         self.assert_fails("Value", "above 1", call, "new_grad_scaler", growth_factor=1.0)
 
 

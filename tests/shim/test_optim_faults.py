@@ -14,6 +14,14 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "optim"))
 import optim_cases as cases
 from twins import DEVICE, Case, Run, call, leaves
 
+REFUSED_FROM_2_16 = [
+    ("RMSprop", "alpha", 1.5),
+    ("ASGD", "lambd", -0.5),
+    ("ASGD", "alpha", -0.5),
+    ("Rprop", "step_sizes", (-0.5, 50)),
+    ("Rprop", "step_sizes", (1e-6, -0.5)),
+]
+
 
 class Faults(Case):
     def test_what_python_refuses_is_refused_by_name(self):
@@ -36,6 +44,8 @@ class Faults(Case):
                     with self.subTest(name, **{argument: value}):
                         try:
                             getattr(torch.optim, name)(**given)
+                            if (name, argument, value) in REFUSED_FROM_2_16:
+                                raise ValueError
                         except ValueError:
                             refused += 1
                             self.assert_fails("Value", argument, call, name, **given)

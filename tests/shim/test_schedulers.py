@@ -153,9 +153,22 @@ class Schedulers(Case):
         )
         plateau = Schedule(True, "ReduceLROnPlateau", {})
         self.assert_fails("Value", "step_with_metric", call, "scheduler_step", plateau.scheduler)
-        cosine = Schedule(True, "CosineAnnealingLR", {"T_max": 5})
-        call("optimizer_add_param_group", cosine.run.optimiser, leaves((1,)))
-        self.assert_fails("Value", "has gained a group", cosine.advance, [0])
+
+    def test_a_group_that_is_added_later(self):
+        refused = 0
+        for name, arguments in VARIANTS:
+            ours, theirs = (Schedule(side, name, arguments) for side in (True, False))
+            call("optimizer_add_param_group", ours.run.optimiser, leaves((1,)))
+            theirs.run.optimiser.add_param_group({"params": leaves((1,))})
+            with self.subTest(name, **arguments):
+                try:
+                    wanted = theirs.advance(range(12))
+                except (ValueError, KeyError, IndexError):
+                    refused += 1
+                    self.assert_fails("Value", "has gained a group", ours.advance, range(12))
+                else:
+                    self.assert_same(ours.advance(range(12)), wanted)
+        self.assertIn(refused, range(1, len(VARIANTS)))
 
     def test_a_failed_load_changes_nothing(self):
         arguments = cases.SCHEDULERS["SequentialLR"][0]

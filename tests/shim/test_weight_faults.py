@@ -127,8 +127,9 @@ class Damage(Case):
         self.refused("needs 4000000000000 bytes", header("'<f4'", (10**12,)))
         self.refused("no tensor can have", header("'<f4'", (2**62, 2**62)))
         self.refused("malformed", header("'<f4'", (-1,)))
-        self.refused("'.O', for which", header("'|O'", (1,)))
-        self.refused("'records'", header("[('a', '<f4')]", (1,)))
+        self.refused("pickle cannot be read", header("'|O'", (1,)))
+        self.refused("its records need 4000 bytes", header("[('a', '<f4')]", (1000,)))
+        self.refused("'<M8', for which", header("'<M8'", (1,)))
         self.refused("lacks its type", npy("{'shape': ()}"))
 
     def test_pickles(self):

@@ -69,9 +69,9 @@ class Values(Case):
     def test_plain_values_at_every_protocol(self):
         same = [None, True, False, 0, 255, 256, -1, 2**31, -(2**63), 2**63 - 1, 0.1, -1e308, 5e-324]
         same += [float("inf"), 1 - 2j, "", "a\nb\\u0041\0é名𝄞", (), ((1,), [2]), {1: 2, "1": 2.5}]
-        same += [torch.device("cpu"), torch.device("cuda", 1), list(range(2500))]
+        same += [torch.device("cpu"), torch.device("cuda", 1), list(range(2500)), 2**63, 2**64 - 1]
         changed = [
-            (2**63, str(2**63)),
+            (2**64, str(2**64)),
             (-(7**200), str(-(7**200))),
             (10**32, str(10**32)),
             ({3}, [3]),
@@ -86,7 +86,7 @@ class Values(Case):
             (numpy.float32(0.5), 0.5),
             (numpy.int16(-3), -3),
             (numpy.bool_(True), True),
-            (numpy.uint64(2**64 - 1), str(2**64 - 1)),
+            (numpy.uint64(2**64 - 1), 2**64 - 1),
             (numpy.str_("é名"), "é名"),
             (numpy.array([None, "a"]), [None, "a"]),
         ]
@@ -196,11 +196,10 @@ class Mapping(Case):
         self.path.write_bytes(b"")
         self.assertTrue(torch.equal(got, torch.arange(9000)))
 
-    def test_a_read_only_file_is_mapped_while_its_tensors_live(self):
+    def test_a_file_is_mapped_while_its_tensors_live(self):
         for form in "zip_protocol_2", "safetensors_file", "npy_f4":
             FORMS[form](path := self.folder / form)
-            path.chmod(0o444)
-            got = shim.call("load_tensors", str(path))
+            got = shim.call("map_tensors", str(path))
             self.assertTrue(is_mapped(path), form)
             del got
             self.assertFalse(is_mapped(path), form)

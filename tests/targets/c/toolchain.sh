@@ -58,8 +58,9 @@ exits_with_its_status() {
   build_program "$HERE/exits" "$1" "$2" "$2/exits"
   for manner in $(yes short elsewhere | head -n 15) long long long joined; do
     status=0
-    output=$(timeout 60 "$2/exits" "$FIXTURES" "$manner") || status=$?
-    [ "$status $output" = "7 ended" ] || die "with $manner calls: status $status, output '$output'"
+    output=$(timeout 60 "$2/exits" "$FIXTURES" "$manner" 2>"$2/exits.txt") || status=$?
+    [ "$status $output" = "7 ended" ] || die "with $manner calls: status $status, output '$output', $(cat "$2/exits.txt")"
+    [ "$manner" != long ] || grep -q 'exit handlers are skipped' "$2/exits.txt" || die "nothing said that handlers were skipped"
   done
 }
 
@@ -67,7 +68,7 @@ memory_cases_pass() {
   local name
   [ "$SO" = so ] || skip "this reads /proc"
   build_program "$HERE/memory" "$1" "$2" "$2/memory"
-  for name in counts gives_back sizes_that_grow raw_memory own_allocator turned_off budget accelerator; do
+  for name in counts gives_back sizes_that_grow raw_memory own_allocator turned_off budget accelerator holes forks; do
     "$2/memory" "$FIXTURES/libmyops.so" $name || die "the case $name failed"
   done
 }

@@ -78,6 +78,16 @@ ghci_prints_a_tensor() {
     diff - <(echo "tensor([0, 2, 4])")
 }
 
+incomplete_matches_are_seen() {
+  local text wanted
+  text=$(printf '%s\n' ':set -Wincomplete-patterns -fmax-uncovered-patterns=20' 'import Torch' \
+    'f x = case x of { BoolScalar _ -> 0; IntScalar _ -> 1; FloatScalar _ -> 2; ComplexScalar _ -> 3 }' \
+    'g x = case x of NoneValue -> 0' | in_ghci "$2")
+  for wanted in UnsignedScalar UnsignedValue ScriptObjectValue; do
+    grep -qw $wanted <<<"$text" || die "no warning names $wanted: $text"
+  done
+}
+
 # The runtime is whole in any subset, and the generated modules are all alike.
 current_ghc_runs() {
   local tools=$CACHE/ghc-9.10 operator only=()
@@ -101,6 +111,7 @@ current_ghc_runs() {
 extra_checks() {
   check "haskell: GHC 9.10 builds a subset, and the smoke program" current_ghc_runs "$2/ghc-9.10"
   check "haskell: ghci prints a tensor" ghci_prints_a_tensor "$1" "$2"
+  check "haskell: the compiler warns of a match that leaves a case out" incomplete_matches_are_seen "$1" "$2"
   check "haskell: ghci shows a sentence, the defaults and a link" ghci_shows_docs "$1" "$2"
 }
 

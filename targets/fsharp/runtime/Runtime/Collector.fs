@@ -30,7 +30,10 @@ type internal Collector private () =
             let generations = GC.GetGCMemoryInfo(GCKind.FullBlocking).GenerationInfo
             generations[1].SizeAfterBytes + generations[2].SizeAfterBytes)
 
-    static let offered = lazy Native.atb_set_collector (Marshal.GetFunctionPointerForDelegate round)
+    static let offered =
+        lazy
+            GCHandle.Alloc round |> ignore // for ever, since the pointer does not keep it alive
+            Native.atb_set_collector (Marshal.GetFunctionPointerForDelegate round)
 
     /// Gives the shim the collector. libtorch must have been loaded.
     static member Offer() : unit = offered.Force()

@@ -1,11 +1,13 @@
-// The allocator and the budget. Each case needs a process of its own.
+// The allocator, the budget and fork(). Each case needs a process of its own.
 //
 // usage: memory LIBRARY CASE, where LIBRARY has tests/extension/probes.cpp
 #include <atenbind.h>
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define REQUIRE(condition) require(condition, #condition, __LINE__)
@@ -159,6 +161,63 @@ static void accelerator(void) {
   REQUIRE(calls >= 25 && calls <= 33);
 }
 
+static int count_mappings(void) {
+  FILE *file = fopen("/proc/self/maps", "r");
+  int lines = 0;
+  for (int letter; (letter = getc(file)) != EOF;)
+    lines += letter == '\n';
+  REQUIRE(fclose(file) == 0);
+  return lines;
+}
+
+// The system allows only some 65,000 mappings, and a hole between two tensors would be one more.
+static void holes(void) {
+  static atb_tensor all[20000];
+  atb_free(of_bytes(MB));
+  int before = count_mappings();
+  for (int i = 0; i < 20000; i++)
+    OK(atb_empty(&all[i], ATB_INT_LIST(40000), NULL));
+  for (int i = 0; i < 20000; i += 2)
+    atb_free(all[i]);
+  OK(atb_empty_cache(ATB_DEVICE_CPU));
+  REQUIRE(count_mappings() - before < 200);
+}
+
+static atb_module shared_layer;
+
+static void use_everything(void) {
+  atb_scope scope = atb_scope_begin();
+  atb_tensor x, y;
+  OK(atb_randn(&x, ATB_INT_LIST(1024, 64), NULL));
+  OK(atb_nn_module_forward(&y, shared_layer, x));
+  OK(atb_nn_module_to_dtype(shared_layer, ATB_DTYPE_FLOAT32));
+  OK(atb_nn_module_set_parameter(NULL, shared_layer, "bias", of_bytes(256)));
+  atb_scope_end(scope);
+}
+
+static void *keep_busy(void *only_scopes) {
+  for (;;)
+    only_scopes ? atb_scope_end(atb_scope_begin()) : use_everything();
+  return NULL;
+}
+
+static void forks(void) {
+  pthread_t threads[2];
+  OK(atb_nn_linear(&shared_layer, 64, 64, NULL));
+  use_everything();
+  REQUIRE(!pthread_create(&threads[0], NULL, keep_busy, NULL));
+  REQUIRE(!pthread_create(&threads[1], NULL, keep_busy, threads));
+  for (int round = 0, status; round < 100; round++) {
+    pid_t child = fork();
+    if (child == 0) {
+      alarm(60);
+      use_everything();
+      _exit(0);
+    }
+    REQUIRE(waitpid(child, &status, 0) == child && status == 0);
+  }
+}
+
 static void print_budget(void) {
   int64_t bytes;
   OK(atb_memory_budget(&bytes));
@@ -174,7 +233,7 @@ int main(int argc, char **argv) {
     void (*run)(void);
   } cases[] = {CASE(counts),     CASE(gives_back),    CASE(sizes_that_grow),
                CASE(raw_memory), CASE(own_allocator), CASE(turned_off),
-               CASE(budget),     CASE(accelerator),   CASE(print_budget)};
+               CASE(budget),     CASE(accelerator),   CASE(holes), CASE(forks), CASE(print_budget)};
   REQUIRE(argc == 3 && (probes = dlopen(argv[1], RTLD_NOW | RTLD_GLOBAL)));
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
     if (!strcmp(cases[i].name, argv[2])) {

@@ -69,7 +69,7 @@ let private noNeedlessCollections () =
     let count = GC.CollectionCount 2 - before
     require (count <= 1) $"{count} collections, with no garbage"
 
-/// A call by name cannot be repeated, but the next one must find the garbage gone.
+/// A call by name cannot be repeated, so it must collect where it is.
 let private fullMemory () =
     let x = torch.ones [ 32 <<< 20 ]
     let negate () = torch.call_operator ("aten::neg", [ Value.Tensor x ])
@@ -77,8 +77,23 @@ let private fullMemory () =
     drop 200
     let limit = uint64 (statusKB "VmSize" <<< 10) + (100UL <<< 20)
     setrlimit (AddressSpace, [| limit; limit |]) |> equal 0
-    fails ErrorKind.OutOfMemory "" negate
     negate().Length |> equal 1
+    fails ErrorKind.OutOfMemory "" (fun () -> drop 800)
+
+let private capturingHooks () =
+    let weight = torch.ones([ 1 <<< 19 ]).set_requires_grad ()
+
+    let layer (input: Tensor) _ =
+        let x = input.exp().log ()
+        x.register_hook (fun gradient -> Some(gradient.view_as input)) |> ignore
+        x
+
+    growsBy 500L (fun () -> repeat 60 (fun () -> (List.fold layer weight [ 1..16 ]).sum().backward ()))
+
+let private keptState () =
+    let next (state: Tensor) _ = using (torch.scope ()) (fun scope -> scope.keep (state + 1))
+    use _ = torch.scope ()
+    growsBy 500L (fun () -> (List.fold next (torch.ones [ 2 <<< 20 ]) [ 1..150 ]).max () |> holds [] [ 151f ])
 
 /// Each finalizer goes over the budget, and first needs a lock that the workers hold while they do.
 let private finalizersThatCall () =
@@ -107,6 +122,8 @@ let private bounds () =
       "scoped workers", scopedWorkers
       "no needless collections", noNeedlessCollections
       "full memory", fullMemory
+      "hooks that capture their layer's input", capturingHooks
+      "state that a loop keeps, inside a scope", keptState
       "finalizers that call", finalizersThatCall ]
 
 /// Returns while four workers are in operators. The main thread never calls the shim.

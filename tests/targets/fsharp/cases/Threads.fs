@@ -69,7 +69,7 @@ let private modes () =
         gate.SetResult()
         wait waiting
 
-    test "a child that outlives a block loses its modes and its scope" <| fun () ->
+    test "a child that outlives a block keeps its modes, and loses its scope" <| fun () ->
         let x = leaf ()
         let entered, gate = TaskCompletionSource(), TaskCompletionSource()
 
@@ -79,7 +79,7 @@ let private modes () =
                 records x |> equal false
                 entered.SetResult()
                 do! gate.Task
-                hasModesOf x 1
+                equal (false, ScalarType.BFloat16) (records x, x.mm(x).dtype)
                 return torch.ones [ 1 ]
             }
 
@@ -92,6 +92,29 @@ let private modes () =
 
         gate.SetResult()
         started.Result |> holds [ 1 ] [ 1f ]
+
+    test "a task that a block function returns keeps the mode" <| fun () ->
+        let x, gate = leaf (), TaskCompletionSource()
+
+        let later () =
+            task {
+                do! gate.Task
+                return records x
+            }
+
+        let started = torch.no_grad later
+        records x |> equal true
+        gate.SetResult()
+        started.Result |> equal false
+
+    test "a block function's mode does not reach a seq's consumer" <| fun () ->
+        let x = leaf ()
+
+        for y in seq { for _ in 1..2 -> torch.autocast (DeviceType.CPU, ScalarType.BFloat16, fun () -> x.mm x) } do
+            equal (ScalarType.BFloat16, ScalarType.Float32) (y.dtype, x.mm(x).dtype)
+
+        torch.inference_mode (fun () -> x.neg().is_inference ()) |> equal true
+        torch.no_grad (fun () -> torch.enable_grad (fun () -> records x)) |> equal true
 
     test "modes nest, and end on any exit" <| fun () ->
         let x = leaf ()

@@ -116,12 +116,22 @@ let private syntax () =
         let x, y = torch.arange 5, grid ()
         x[TensorIndex.Slice(0, step = 4)] |> holds [ 2 ] [ 0L; 4L ]
         x[1..2] |> holds [ 2 ] [ 1L; 2L ]
-        x[-2 .. -1] |> holds [ 2 ] [ 3L; 4L ]
-        x[.. -4] |> holds [ 2 ] [ 0L; 1L ]
+        x[-2 ..] |> holds [ 2 ] [ 3L; 4L ]
+        fails ErrorKind.Index "TensorIndex.First" (fun () -> x[.. 0 - 1])
+        fails ErrorKind.Index "TensorIndex.Slice" (fun () -> y[0, 1 .. -2])
+        fails ErrorKind.Index "cannot end at -1" (fun () -> x[.. -1] <- torch.zeros 5)
         y[*, 1] |> holds [ 2 ] [ 1L; 4L ]
         y[1, 1..] |> holds [ 2 ] [ 4L; 5L ]
         y[TensorIndex.Ellipsis, TensorIndex.NewAxis, TensorIndex.Slice(1, -1)] |> holds [ 2; 1; 1 ] [ 1L; 4L ]
         y[-1, [ 2; 0 ]] |> holds [ 2 ] [ 5L; 3L ]
+
+    test "a format for numbers" <| fun () ->
+        $"{torch.tensor [ 0.25 ]:F3} {torch.tensor [ 7L ]:D3} {torch.arange 2}" |> equal "0.250 007 tensor([0, 1])"
+
+    test "keys of a long dict" <| fun () ->
+        let long = Value.Of [ for key in 1..200 -> string key, Value.Of key ]
+        [ for key in 1..200 -> int long[string key].AsInt ] |> equal [ 1..200 ]
+        long.TryFind "201" |> equal None
 
     test "the first and the last n" <| fun () ->
         let x = torch.arange 3

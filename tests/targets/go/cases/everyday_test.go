@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"fmt"
 	"testing"
 
 	"atenbind/torch"
@@ -9,6 +10,22 @@ import (
 type endless []endless
 
 func TestEveryday(t *testing.T) {
+	test(t, "verbs for numbers", func() {
+		equal(fmt.Sprintf("%.3f|%6.1e|%03d|%.1f", tensor(0.25), tensor[float32](1500), tensor(7), tensor(7)), "0.250|1.5e+03|007|7.0")
+		equal(fmt.Sprintf("%.1f|%v|%s", tensor[float32](0.25, 1.5), tensor(1), tensor(2)), "tensor([0.2, 1.5])|tensor([1])|tensor([2])")
+	})
+	test(t, "keys of a long dict, which may change", func() {
+		var long torch.Dict
+		for i := range 200 {
+			long = append(long, torch.DictEntry{Key: fmt.Sprint("k", i), Value: i})
+		}
+		equal(must(torch.Lookup[int](long, "k150")), 150)
+		long[150].Key, long[3].Key = "gone", "k150"
+		equal(must(torch.Lookup[int](long, "k150")), 3)
+		equal(must(torch.Lookup[int](append(long, torch.DictEntry{Key: "k9", Value: -1}), "k9")), -1)
+		_, found := long.Get("k3")
+		equal(found, false)
+	})
 	test(t, "nested literals", func() {
 		holds(torch.TensorOf([][]float32{{1, 2, 3}, {4, 5, 6}}), []int{2, 3}, float32(1), 2, 3, 4, 5, 6)
 		holds(torch.TensorOf([][2][]int{{{1}, {2}}}), []int{1, 2, 1}, 1, 2)

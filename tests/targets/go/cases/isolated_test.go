@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"atenbind/torch"
+	"atenbind/torch/nn"
 )
 
 const mb = 1 << 20
@@ -93,15 +94,99 @@ var isolatedCases = map[string]func(){
 		}
 		require(forcedCollections() == 1, "%d collections", forcedCollections())
 	},
-	"out of memory in a call that cannot be repeated": func() {
+	"out of memory with only garbage alive": func() {
 		torch.Collect()
 		debug.SetGCPercent(-1)
 		megabytes(200)
 		mapped, _ := usage()
 		check(syscall.Setrlimit(syscall.RLIMIT_AS, &syscall.Rlimit{Cur: uint64(mapped + 100*mb), Max: math.MaxUint64}))
-		_, first := torch.Rand([]int{32 * mb})
-		_, second := torch.Rand([]int{32 * mb})
-		require(first != nil && second == nil, "got %v, and then %v", first, second)
+		check(torch.ManualSeed(3))
+		first := must(torch.Rand([]int{32 * mb})).At(0).Item()
+		check(torch.ManualSeed(3))
+		equal(must(torch.Rand([]int{32 * mb})).At(0).Item(), first)
+		equal(nn.ReLU().Forward(must(torch.Ones([]int{1})).Expand([]int{32 * mb})).Size(0), 32*mb)
+		_, err := torch.Rand([]int{200 * mb})
+		hasKind(err, torch.KindOutOfMemory, "")
+	},
+	"hooks that capture their layer's input": func() {
+		weight := megabytes(2).SetRequiresGrad()
+		peakWithin(450, 1, 60, func() {
+			x := weight
+			for range 16 {
+				input := x
+				x = input.Exp().Log()
+				x.RegisterHook(func(gradient *torch.Tensor) *torch.Tensor { return gradient.ViewAs(input) })
+			}
+			x.Sum().Backward()
+		})
+	},
+	"state that a loop keeps, inside a scope": func() {
+		peakWithin(400, 1, 1, func() {
+			torch.WithScope(func(torch.Scope) {
+				state := megabytes(8)
+				for range 150 {
+					torch.WithScope(func(scope torch.Scope) { state = state.AddScalar(1); scope.Keep(state) })
+				}
+				equal(state.At(0).Item(), any(151.0))
+				require(must(torch.LiveBytes()) < 400*mb, "%d MB are held", must(torch.LiveBytes())/mb)
+			})
+		})
+	},
+	"another package's cleanup that never ends": func() {
+		var blocked sync.WaitGroup
+		blocked.Add(1)
+		runtime.AddCleanup(new([64]byte), func(int) { blocked.Done(); select {} }, 0)
+		runtime.GC()
+		blocked.Wait()
+		peakWithin(400, 1, 200, func() { megabytes(8) })
+	},
+	"calls with callbacks wait with no thread": func() {
+		debug.SetMaxThreads(40 + 3*runtime.NumCPU())
+		x := must(torch.Ones([]int{200, 200})).SetRequiresGrad()
+		workers(300, func(int) {
+			must(torch.Checkpoint(func(inputs []*torch.Tensor) []*torch.Tensor {
+				return []*torch.Tensor{inputs[0].Mm(inputs[0])}
+			}, []*torch.Tensor{x}))
+		})
+	},
+	"hooks that wait for a heavy call of another goroutine's": func() {
+		check(torch.SetHeavyCallLimit(2))
+		requests := make(chan func())
+		go func() {
+			for request := range requests {
+				request()
+			}
+		}()
+		workers(6, func(int) {
+			weight := megabytes(1).SetRequiresGrad()
+			weight.RegisterHook(func(gradient *torch.Tensor) *torch.Tensor {
+				doubled := make(chan *torch.Tensor)
+				requests <- func() { doubled <- gradient.MulScalar(2) }
+				return <-doubled
+			})
+			for range 20 {
+				weight.Sum().Backward()
+			}
+			equal(weight.Grad().At(0).Item(), any(40.0))
+		})
+	},
+	"many small tensors that live long, and then die": func() {
+		kept := make([]*torch.Tensor, 100_000)
+		for i := range kept {
+			kept[i] = tensor(i)
+		}
+		for range 60 {
+			megabytes(32)
+		}
+		kept[7].ResizeInPlace([]int{mb})
+		for i, each := range kept {
+			equal(each.At(0).Item(), any(i))
+		}
+		survivor := kept[5]
+		clear(kept)
+		torch.Collect()
+		require(must(torch.LiveHandles()) < 10, "%d handles are left", must(torch.LiveHandles()))
+		holds(survivor, []int{1}, 5)
 	},
 	"a cleanup that calls operators": func() {
 		check(torch.SetMemoryBudget(8 * mb))

@@ -55,6 +55,9 @@ bounds fixtures =
     ("small tensors that grow", growsBy 500 (replicateM_ 40 (T.ones [1] >>= (`T.resizeInPlace` [16 * mega]) >>= T.zeroInPlace))),
     ("no needless collections", noNeedlessCollections),
     ("full memory", fullMemory),
+    ("hooks that capture their layer's input", capturingHooks),
+    ("state that a loop keeps, inside a scope", keptState),
+    ("hooks that wait for another thread", waitingHooks),
     ("finalizers that call", finalizersThatCall),
     ("workers killed while they wait", killedWorkers),
     ("heavy calls hold few threads", fewThreads),
@@ -105,7 +108,7 @@ noNeedlessCollections = do
   after <- major_gcs <$> getRTSStats
   holds (show (after - before) ++ " collections, with no garbage") (after - before <= 1)
 
--- A call by name cannot be repeated, but the next one must find the garbage gone.
+-- A call by name cannot be repeated, so it must collect where it is.
 fullMemory :: IO ()
 fullMemory = do
   x <- T.TensorValue <$> T.ones [32 * mega]
@@ -114,8 +117,33 @@ fullMemory = do
   mapped <- processStatus "VmSize:"
   let limit = ResourceLimit (toInteger (mapped * 1024 + 100 * mega))
   setResourceLimit ResourceTotalMemory (ResourceLimits limit limit)
-  fails T.KindOutOfMemory (T.callOperator "aten::neg" [x])
   length <$> T.callOperator "aten::neg" [x] `is` 1
+  fails T.KindOutOfMemory (T.ones [200 * mega])
+
+capturingHooks :: IO ()
+capturingHooks = do
+  weight <- T.ones [mega `div` 2] >>= T.setRequiresGrad
+  let layer input = T.exp input >>= T.log >>= \x -> x <$ T.registerHook x (\gradient -> Just <$> T.viewAs gradient input)
+  growsBy 500 (replicateM_ 60 (foldr1 (>=>) (replicate 16 layer) weight >>= T.sum >>= T.backward))
+
+keptState :: IO ()
+keptState = growsBy 500 . T.scope $ do
+  first <- T.ones [2 * mega]
+  foldM (\state _ -> T.scope (T.addScalar state 1 >>= T.keep)) first [1 .. 150 :: Int] >>= T.max `hasElements` [151 :: Float]
+
+-- Each hook needs a heavy call of another thread's, while its own backward pass is under way.
+waitingHooks :: IO ()
+waitingHooks = do
+  T.setHeavyCallLimit 2
+  requests <- newChan
+  _ <- forkIO (forever (join (readChan requests)))
+  workers 6 $ do
+    weight <- T.ones [mega] >>= T.setRequiresGrad
+    doubled <- newEmptyMVar
+    _ <- T.registerHook weight $ \gradient ->
+      writeChan requests (T.mulScalar gradient 2 >>= putMVar doubled) >> Just <$> takeMVar doubled
+    replicateM_ 20 (T.sum weight >>= T.backward)
+    T.grad weight >>= maybe (fail "no gradient") T.max `hasElements` [40 :: Float]
 
 finalizersThatCall :: IO ()
 finalizersThatCall = growsBy 500 $ do

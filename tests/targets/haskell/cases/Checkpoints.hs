@@ -12,6 +12,7 @@ cases :: FilePath -> [Case]
 cases scratch =
   [ ("there and back", roundTrip (scratch </> "checkpoint.pt")),
     ("from bytes", fromBytes (scratch </> "bytes.pt")),
+    ("keys of a long dict", longDict),
     ("a wrong key or type", mistakes)
   ]
 
@@ -39,6 +40,13 @@ fromBytes path = do
   floats [1, 2] >>= \x -> T.saveCheckpoint path (dict ["x" .= x])
   padded <- Bytes.cons 0 <$> Bytes.readFile path
   T.loadTensorsFromBytes (Bytes.drop 1 padded) >>= mapM (traverse T.toList) `is` [("x", [1, 2 :: Float])]
+
+longDict :: IO ()
+longDict = do
+  let numbers = [1 .. 200 :: Int]
+      long = dict [show key .= key | key <- numbers]
+  mapM ((long .:) . show) numbers `is` numbers
+  failsSaying T.KindIndex "201" (long .: "201" :: IO Int)
 
 mistakes :: IO ()
 mistakes = do

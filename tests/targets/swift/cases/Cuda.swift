@@ -20,7 +20,7 @@ final class CudaTests: Cases {
   }
 
   func testBackwardRunsOnLibtorchsThread() throws {
-    let x = try Tensor([3.0]).toDevice(device: device).setRequiresGrad()
+    let x = try doubles(3).toDevice(device: device).setRequiresGrad()
     let caller = ObjectIdentifier(Thread.current)
     try customSquare(x) {
       try require(ObjectIdentifier(Thread.current) != caller, "it ran on the caller's thread")

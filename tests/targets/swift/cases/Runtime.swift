@@ -4,14 +4,14 @@ import XCTest
 final class RuntimeTests: Cases {
   func testPrinting() throws {
     try equal("\(grid())", "tensor([[0, 1, 2],\n        [3, 4, 5]])")
-    try equal("\(Tensor([0.5, -2]))", "tensor([ 0.5000, -2.0000], dtype=float64)")
+    try equal("\(Tensor([0.5, -2]))", "tensor([ 0.5000, -2.0000])")
     try equal("\(arange(2000))", "tensor([   0,    1,    2, ..., 1997, 1998, 1999], shape=[2000])")
     try equal("\(Device.cuda(1)) \(ScalarType.float32)", "cuda:1 float32")
     try require("\(Tensor([7.5]).toSparse())".contains("7.5"), "a sparse tensor shows no values")
   }
 
   func testAutograd() throws {
-    let x = try Tensor([3.0]).setRequiresGrad()
+    let x = try leaf(3)
     try require(x.grad() == nil, "a gradient before backward")
     try (x * x).backward(gradient: Tensor([10.0]))
     try holds(x.grad(), [1], [60.0])
@@ -47,7 +47,7 @@ final class RuntimeTests: Cases {
     let sums = try callOperator(name: "aten::add.Tensor", arguments, keywords: ["alpha"])
     try holds(sums[0].tensor, [1], [21])
     try loadLibrary(fixture("libmyops.so"))
-    try holds(callOperator(name: "myops::scale", [.tensor(Tensor([1.5]))])[0].tensor, [1], [3.0])
+    try holds(callOperator(name: "myops::scale", [.tensor(Tensor([1.5]))])[0].tensor, [1], [Float(3)])
     try fails(.notImplemented, "nothing") { try callOperator(name: "myops::nothing", []) }
   }
 }

@@ -19,8 +19,25 @@ final class SpellingTests: Cases {
     try holds(tensor([0.1]), [1], [0.1])
   }
 
+  func testALiteralOfFloatsIsFloat32() throws {
+    let floats = try [
+      Tensor(0.5), Tensor([0.5]), Tensor([1, 0.5], shape: [2, 1]), Tensor([[0.5]]), Tensor([[[0.5]]]),
+      Tensor([[[[0.5]]]]), tensor([0.5]),
+    ]
+    try equal(Set(floats.map { try $0.dtype }), [.float32])
+    try equal([Tensor(1), Tensor([1]), Tensor([[1]])].map { try $0.dtype }, [.int64, .int64, .int64])
+  }
+
+  func testKeysOfALongDictionary() throws {
+    var pairs = (0..<200).map { (key: Value.string("k\($0)"), value: Value.int($0)) }
+    try equal((0..<200).map { Value.dictionary(pairs)[.string("k\($0)")] }, pairs.map(\.value))
+    pairs.swapAt(3, 150)
+    try equal(Value.dictionary(pairs)["k150"], 150)
+    try equal(Value.dictionary(pairs)["k200"], nil)
+  }
+
   func testTheInitialiserKeepsTheElementsType() throws {
-    try holds(Tensor([[0.1], [0.2]]), [2, 1], [0.1, 0.2])
+    try holds(Tensor([[0.1], [0.2]] as [[Double]]), [2, 1], [0.1, 0.2])
     try holds(Tensor([[[1, 2]]] as [[[Int32]]]), [1, 1, 2], [1, 2] as [Int32])
     try holds(Tensor([[Float]]()), [0, 0], [Float]())
     try holds(Tensor([[], []] as [[Float]]), [2, 0], [Float]())

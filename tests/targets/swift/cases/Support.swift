@@ -106,6 +106,8 @@ func throwsOwn(_ code: Int, line: Int = #line, _ body: () throws -> Any) throws 
   throw Failure(line: line, problem: "no error")
 }
 
+func doubles(_ elements: Double...) throws -> Tensor { try Tensor(elements) }
+
 func leaf(_ elements: Double...) throws -> Tensor { try Tensor(elements).setRequiresGrad() }
 
 /// Squares a tensor, with the gradient written in Swift.

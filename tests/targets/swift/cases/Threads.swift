@@ -57,7 +57,7 @@ final class ThreadTests: Cases {
     }
   }
 
-  func testATaskHasAModeOnlyUntilItsBlockEnds() async throws {
+  func testATaskKeepsTheModesThatItBeganWith() async throws {
     let x = try ones([1]).setRequiresGrad()
     let (ended, end) = AsyncStream.makeStream(of: Void.self)
     let (entered, enter) = AsyncStream.makeStream(of: Void.self)
@@ -74,7 +74,8 @@ final class ThreadTests: Cases {
       return child
     }
     end.finish()
-    try await equal(child.value, [true, true])
+    try await equal(child.value, [false, true])
+    try await equal(records(x), true)
   }
 
   func testAFreeRacesWithUses() async throws {

@@ -19,7 +19,7 @@ private func network() throws -> NN.Module {
 final class TrainingTests: Cases {
   func testAModuleIsCalledAndPrinted() throws {
     let model = try NN.Sequential([NN.Flatten(startDim: 0), NN.ReLU()])
-    try holds(model(Tensor([-1.0, 2.0], shape: [2, 1])), [2], [0.0, 2.0])
+    try holds(model(Tensor([-1.0, 2.0], shape: [2, 1])), [2], [0, 2] as [Float])
     try require("\(model)".contains("(1): ReLU()"), "\(model)")
     model.free()
     try require("\(model)".hasPrefix("Module(invalid"), "\(model)")
@@ -109,7 +109,7 @@ final class TrainingTests: Cases {
     defer { try? FileManager.default.removeItem(atPath: store) }
     let group = try Dist.initProcessGroup(
       initMethod: "file://\(store)", rank: 0, worldSize: 1, networkInterface: loopback)
-    let x = try Tensor([1.0, 2.0])
+    let x = try doubles(1, 2)
     try group.startAllReduce(x, op: .max).wait()
     try holds(group.allGather(x)[0], [2], [1.0, 2.0])
     let layer = try NN.Linear(inFeatures: 2, outFeatures: 1)

@@ -4,15 +4,15 @@ import XCTest
 
 final class ValueTests: Cases {
   func testDefaultedScalar() throws {
-    try holds(Tensor([-1.0]).leakyRelu(negativeSlope: 0.2), [1], [-0.2])
+    try holds(doubles(-1.0).leakyRelu(negativeSlope: 0.2), [1], [-0.2])
   }
 
   func testNoOperatorExcluded() throws {
-    try holds(Tensor([3.0, 4.0]).linalgVectorNorm(ord: 1), [], [7.0])
+    try holds(doubles(3.0, 4.0).linalgVectorNorm(ord: 1), [], [7.0])
   }
 
   func testZeroIsNotUnset() throws {
-    try holds(Tensor([1.0]).add(Tensor([1.0]), alpha: 0), [1], [1.0])
+    try holds(doubles(1.0).add(doubles(1.0), alpha: 0), [1], [1.0])
   }
 
   func testEmptyListDefault() throws {
@@ -57,7 +57,7 @@ final class ValueTests: Cases {
     try equal(callOperator(name: "aten::item", [.tensor(x)])[0].wideInteger, .max)
     try x.assign(UInt.max - 1, at: 0)
     try equal(x.toValue(), UInt64.max - 1)
-    try holds(Tensor([1.0]) * UInt64.max, [1], [0x1p64])
+    try holds(doubles(1.0) * UInt64.max, [1], [0x1p64])
     try equal(Value(UInt64(5)), 5)
     try equal(Value(UInt64.max), Value(UInt.max))
     try require((try? x.item()) == nil, "a Scalar holds an integer that it has no case for")
@@ -103,7 +103,7 @@ final class ValueTests: Cases {
     try holds(grid().sum(dim: [1], keepdim: true), [2, 1], [3, 12])
     try holds(max(grid(), dim: 1).indices, [2], [2, 2])
     try holds(grid().max(Tensor(4)), [2, 3], [4, 4, 4, 4, 4, 5])
-    let x = try Tensor([1.0, 3.0])
+    let x = try doubles(1.0, 3.0)
     try holds(x.var(dim: [0]), [], [2.0])  // this call fits two overloads
     try holds(x.var(dim: [0], unbiased: false), [], [1.0])
     try equal(max(1, 2), 2)  // Swift's own is not hidden
@@ -117,10 +117,12 @@ final class ValueTests: Cases {
 
   func testRanges() throws {
     let x = try arange(5)
-    let parts = try [x[1..<3], x[1...3], x[3...], x[..<2], x[...1], x[-2 ... -1], x[3...Int.max]]
+    let parts = try [x[1..<3], x[1...3], x[3...], x[..<2], x[...1], x[(-2)...], x[3...Int.max]]
     try equal(
       parts.map { try $0.toArray() },
       [[1, 2], [1, 2, 3], [3, 4], [0, 1], [0, 1], [3, 4], [3, 4]])
+    try fails(.index, "..<n for the first n") { try x[...(0 - 1)] }
+    try fails(.index, ".slice(from:to:)") { try x.assign(0, at: -3 ... -2) }
   }
 
   func testListsAsIndices() throws {
@@ -147,7 +149,7 @@ final class ValueTests: Cases {
   }
 
   func testArithmetic() throws {
-    let (x, y) = try (Tensor(8.0), Tensor(5.0))
+    let (x, y) = try (Tensor(Double(8)), Tensor(Double(5)))
     let results: [[Tensor]] = try [
       [x + y, x - y, x * y, x / y, x % y], [x + 5, x - 5, x * 5, x / 5, x % 5],
       [8 + y, 8 - y, 8 * y, 8 / y, 8 % y],
@@ -161,7 +163,7 @@ final class ValueTests: Cases {
   func testHostCopy() throws {
     try holds(grid().t(), [3, 2], [0, 3, 1, 4, 2, 5])
     try holds(Tensor([7]).expand([3]), [3], [7, 7, 7])
-    try holds(Tensor(2.5), [], [2.5])
+    try holds(Tensor(2.5), [], [Float(2.5)])
     try holds(zeros([0, 3]), [0, 3], [Float]())
     try holds(Tensor([Float](), shape: [0, 3]), [0, 3], [Float]())
     try holds(

@@ -33,7 +33,7 @@ struct ClaimTable {
     if (writer.keys_.has_any_of(part(reads.keys, reads.granted_keys)))
       return true;
     for (GraphClaim *graph : part(reads.graphs, reads.granted_graphs))
-      if (!writer.owner_.reads.serves_a_graph &&
+      if (!writer.serves_a_graph_ &&
           (writer.meets_every_graph_ || writer.keys_.meets(graph->keys())))
         return true;
     return false;
@@ -60,7 +60,7 @@ struct ClaimTable {
       if (&other == &writer.owner_)
         continue;
       std::lock_guard<SpinLock> guard(other.lock);
-      bool is_older = other.reads.ticket < writer.ticket_ && !writer.owner_.reads.serves_a_graph;
+      bool is_older = other.reads.ticket < writer.ticket_ && !writer.serves_a_graph_;
       if (meets(writer, other.reads, true) || (is_older && meets(writer, other.reads, false)))
         return false;
     }
@@ -113,6 +113,7 @@ struct ClaimTable {
     writers.push_back(&writer);
     writer_count++;
     owner.lock.lock();
+    writer.serves_a_graph_ = owner.reads.serves_a_graph;
     owner.reads.ticket = writer.ticket_ = ++newest_ticket;
     owner.reads.granted_keys = owner.reads.granted_graphs = 0;
     owner.lock.unlock();

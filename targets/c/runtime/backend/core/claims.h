@@ -83,6 +83,7 @@ private:
 
   ClaimKeys keys_;
   bool meets_every_graph_, is_running_ = false;
+  bool serves_a_graph_ = false; // as in its owner's ReadClaims, which other threads must not read
   struct Claimant &owner_;
   uint64_t ticket_ = 0;
 };

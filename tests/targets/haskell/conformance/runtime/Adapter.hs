@@ -109,6 +109,7 @@ instance Result Double where to = FloatValue
 instance Result T.Scalar where
   to (T.BoolScalar flag) = BoolValue flag
   to (T.IntScalar number) = IntValue number
+  to (T.UnsignedScalar number) = error ("no check expects the integer " ++ show number)
   to (T.FloatScalar number) = FloatValue number
   to (T.ComplexScalar number) = ComplexValue number
 
