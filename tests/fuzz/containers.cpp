@@ -21,7 +21,8 @@ void read_pickle(const Source &source) {
             (node.items().size() == Node::kPartCount && node.items()[Node::kMaker] &&
              node.items()[Node::kArguments]->kind == Node::kTuple));
     for (const Node *item : node.items())
-      require(item ? item->is_shared || item->kind < Node::kDigits || seen.insert(item).second : node.kind == Node::kObject);
+      require(item ? item->is_shared || item->kind < Node::kDigits || seen.insert(item).second
+                   : node.kind == Node::kObject);
   }
 }
 

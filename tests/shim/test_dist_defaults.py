@@ -83,7 +83,9 @@ class Collectives(Case):
     def test_calls_that_differ_are_refused_on_every_rank(self):
         for differing in [
             lambda group, rank: group.broadcast(torch.ones(3 + rank)),
-            lambda group, rank: group.all_reduce(torch.ones(4, dtype=[torch.int, torch.float][rank])),
+            lambda group, rank: group.all_reduce(
+                torch.ones(4, dtype=[torch.int, torch.float][rank])
+            ),
             lambda group, rank: group.all_reduce(torch.ones(4), ["sum", "max"][rank]),
             lambda group, rank: group.all_gather(torch.ones(1 + 300_000 * rank)),
             lambda group, rank: group.broadcast(torch.ones(1), rank),

@@ -168,6 +168,11 @@ class Limits(Case):
         self.assertNotIn("limit", loaded)
         self.assertLess(megabytes, 200)
 
+    def test_a_header_past_the_limit_is_named(self):
+        self.path.write_bytes((10**8 + 8).to_bytes(8, "little") + b"{")
+        os.truncate(self.path, 2 * 10**8)
+        self.assertRegex(self.load(), f"{self.path}.*limit is 100 MB")
+
     def test_a_file_past_the_limit_is_refused_in_little_more_than_its_size(self):
         self.write_list(40_000_000)
         message, megabytes = in_a_child(self.load)

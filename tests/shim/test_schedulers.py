@@ -160,10 +160,12 @@ class Schedulers(Case):
             ours, theirs = (Schedule(side, name, arguments) for side in (True, False))
             call("optimizer_add_param_group", ours.run.optimiser, leaves((1,)))
             theirs.run.optimiser.add_param_group({"params": leaves((1,))})
+            if name == "MultiplicativeLR":  # our one function serves every group
+                theirs.scheduler.lr_lambdas += theirs.scheduler.lr_lambdas[:1]
             with self.subTest(name, **arguments):
                 try:
                     wanted = theirs.advance(range(12))
-                except (ValueError, KeyError, IndexError):
+                except (ValueError, KeyError, IndexError, RuntimeError):
                     refused += 1
                     self.assert_fails("Value", "has gained a group", ours.advance, range(12))
                 else:

@@ -56,7 +56,10 @@ class Training(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folders = [tempfile.TemporaryDirectory() for _ in range(2)]
-        self.ours, self.pythons = Ours(Path(self.folders[0].name)), Pythons(Path(self.folders[1].name))
+        self.ours, self.pythons = (
+            Ours(Path(self.folders[0].name)),
+            Pythons(Path(self.folders[1].name)),
+        )
         self.sides = self.ours, self.pythons
 
     def teardown(self):

@@ -191,7 +191,7 @@ static void use_everything(void) {
   OK(atb_randn(&x, ATB_INT_LIST(1024, 64), NULL));
   OK(atb_nn_module_forward(&y, shared_layer, x));
   OK(atb_nn_module_to_dtype(shared_layer, ATB_DTYPE_FLOAT32));
-  OK(atb_nn_module_set_parameter(NULL, shared_layer, "bias", of_bytes(256)));
+  OK(atb_nn_module_set_parameter(NULL, shared_layer, "bias", of_bytes(256), NULL));
   atb_scope_end(scope);
 }
 
@@ -231,9 +231,9 @@ int main(int argc, char **argv) {
   const struct {
     const char *name;
     void (*run)(void);
-  } cases[] = {CASE(counts),     CASE(gives_back),    CASE(sizes_that_grow),
-               CASE(raw_memory), CASE(own_allocator), CASE(turned_off),
-               CASE(budget),     CASE(accelerator),   CASE(holes), CASE(forks), CASE(print_budget)};
+  } cases[] = {CASE(counts),        CASE(gives_back), CASE(sizes_that_grow), CASE(raw_memory),
+               CASE(own_allocator), CASE(turned_off), CASE(budget),          CASE(accelerator),
+               CASE(holes),         CASE(forks),      CASE(print_budget)};
   REQUIRE(argc == 3 && (probes = dlopen(argv[1], RTLD_NOW | RTLD_GLOBAL)));
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
     if (!strcmp(cases[i].name, argv[2])) {

@@ -181,9 +181,9 @@ static void *repeat(void *given) {
 }
 
 int main(int argc, char **argv) {
-  static Task tasks[] = {{.run = train}, {.run = train},   {.run = hook},  {.run = hook},
-                         {.run = reload}, {.run = move},   {.run = save},  {.run = collect},
-                         {.run = serve}, {.run = serve},   {.run = serve}};
+  static Task tasks[] = {{.run = train},  {.run = train}, {.run = hook}, {.run = hook},
+                         {.run = reload}, {.run = move},  {.run = save}, {.run = collect},
+                         {.run = serve},  {.run = serve}, {.run = serve}};
   const int count = sizeof tasks / sizeof *tasks;
   require(argc == 3, "usage: stress SEED FOLDER");
   unsigned seed = strtoul(argv[1], NULL, 10);

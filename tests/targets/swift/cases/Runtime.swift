@@ -47,7 +47,8 @@ final class RuntimeTests: Cases {
     let sums = try callOperator(name: "aten::add.Tensor", arguments, keywords: ["alpha"])
     try holds(sums[0].tensor, [1], [21])
     try loadLibrary(fixture("libmyops.so"))
-    try holds(callOperator(name: "myops::scale", [.tensor(Tensor([1.5]))])[0].tensor, [1], [Float(3)])
+    try holds(
+      callOperator(name: "myops::scale", [.tensor(Tensor([1.5]))])[0].tensor, [1], [Float(3)])
     try fails(.notImplemented, "nothing") { try callOperator(name: "myops::nothing", []) }
   }
 }

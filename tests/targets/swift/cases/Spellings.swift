@@ -21,11 +21,13 @@ final class SpellingTests: Cases {
 
   func testALiteralOfFloatsIsFloat32() throws {
     let floats = try [
-      Tensor(0.5), Tensor([0.5]), Tensor([1, 0.5], shape: [2, 1]), Tensor([[0.5]]), Tensor([[[0.5]]]),
+      Tensor(0.5), Tensor([0.5]), Tensor([1, 0.5], shape: [2, 1]), Tensor([[0.5]]),
+      Tensor([[[0.5]]]),
       Tensor([[[[0.5]]]]), tensor([0.5]),
     ]
     try equal(Set(floats.map { try $0.dtype }), [.float32])
-    try equal([Tensor(1), Tensor([1]), Tensor([[1]])].map { try $0.dtype }, [.int64, .int64, .int64])
+    try equal(
+      [Tensor(1), Tensor([1]), Tensor([[1]])].map { try $0.dtype }, [.int64, .int64, .int64])
   }
 
   func testKeysOfALongDictionary() throws {

@@ -18,9 +18,9 @@ namespace {
 
 // The operators for which torch.ops takes a number in place of a tensor, in place or not.
 constexpr std::string_view kTakeNumbers[] = {
-    "aten::add",      "aten::sub",          "aten::subtract",    "aten::mul", "aten::multiply",
-    "aten::div",      "aten::divide",       "aten::true_divide", "aten::to",  "aten::_to_copy",
-    "aten::copy",     "aten::floor_divide", "aten::_conj"};
+    "aten::add",  "aten::sub",          "aten::subtract",    "aten::mul", "aten::multiply",
+    "aten::div",  "aten::divide",       "aten::true_divide", "aten::to",  "aten::_to_copy",
+    "aten::copy", "aten::floor_divide", "aten::_conj"};
 
 bool is_number_for_tensor(const c10::FunctionSchema &schema, const c10::Argument &parameter,
                           const atb_value &value) {

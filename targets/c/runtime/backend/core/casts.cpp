@@ -64,9 +64,9 @@ struct CastCache {
     for (auto [entry, end] = casts.equal_range(storage_key(weight)); entry != end; ++entry) {
       const WeightCast &known = entry->second;
       if (known.block == block && known.weight._unsafe_get_target() == weight.unsafeGetTensorImpl())
-        if (at::Tensor cast(known.cast.lock());
-            cast.defined() && cast.scalar_type() == dtype && cast._version() == 0 &&
-            known.weight_version == weight._version())
+        if (at::Tensor cast(known.cast.lock()); cast.defined() && cast.scalar_type() == dtype &&
+                                                cast._version() == 0 &&
+                                                known.weight_version == weight._version())
           return cast;
     }
     return {};

@@ -32,11 +32,11 @@ namespace {
   if (error->kind != ATB_KIND_OUT_OF_MEMORY)
     return error;
   // A repeated call would pass its tokens twice.
-  bool can_repeat = !(this_thread().call_flags & kChangedState) &&
-                    (function.flags & ATB_IS_RUNTIME
-                         ? (function.flags & (ATB_IS_REPEATABLE | ATB_IS_BORROWER)) ==
-                               ATB_IS_REPEATABLE
-                         : !function.mutates && is_repeatable(function.name));
+  bool can_repeat =
+      !(this_thread().call_flags & kChangedState) &&
+      (function.flags & ATB_IS_RUNTIME
+           ? (function.flags & (ATB_IS_REPEATABLE | ATB_IS_BORROWER)) == ATB_IS_REPEATABLE
+           : !function.mutates && is_repeatable(function.name));
   frame.flags |= can_repeat ? ATB_RETRY : ATB_COLLECT;
   return error;
 }
@@ -71,8 +71,7 @@ namespace {
 }
 
 bool may_write_to_arguments(const atb_function &function) {
-  return function.mutates ||
-         (function.flags & (ATB_IS_RUNTIME | ATB_IS_BOUNDED)) == ATB_IS_RUNTIME;
+  return function.mutates || (function.flags & (ATB_IS_RUNTIME | ATB_IS_BOUNDED)) == ATB_IS_RUNTIME;
 }
 
 [[gnu::hot, gnu::flatten]] atb_error *run(atb_frame *frame) noexcept {
@@ -105,8 +104,7 @@ bool may_write_to_arguments(const atb_function &function) {
       invoke_drawing(call, route);
     else
       route.invoke(call, route.target);
-    if (C10_UNLIKELY(may_write_to_arguments(*route.function)) &&
-        !(frame->modes & ATB_MODE_NO_GRAD))
+    if (C10_UNLIKELY(may_write_to_arguments(*route.function)) && !(frame->modes & ATB_MODE_NO_GRAD))
       call.number_nodes_of_arguments();
     if (C10_UNLIKELY(needs_attention() & kWarningsWaiting) && may_be_slow)
       deliver_warnings(thread);

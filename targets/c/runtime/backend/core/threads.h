@@ -24,8 +24,8 @@ struct alignas(64) Thread {
   std::atomic<int> callback_depth{0};
   uint64_t call_flags = 0; // of its innermost call
   atb_modes modes = 0;     // the same
-  int thread_count = -1;     // the choice of set_num_threads that it has followed
-  bool has_grown = false;    // it has added to the pressure since the budget was passed
+  int thread_count = -1;   // the choice of set_num_threads that it has followed
+  bool has_grown = false;  // it has added to the pressure since the budget was passed
   uint8_t device_results = 0;
   uint32_t calls = 0;
   std::atomic<int64_t> tensor_bytes{0}, other_bytes{0}; // not yet in the totals

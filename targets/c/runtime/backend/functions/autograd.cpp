@@ -89,7 +89,8 @@ Tensor grad(const Tensor &self) {
 void set_grad(const Tensor &self, const Tensor &gradient) {
   WriteClaim alone(ClaimKeys().add_gradient(self));
   if (!keeps_gradient(self))
-    fail(ATB_KIND_VALUE, "the result of an operator keeps no gradient; call retain_grad on it first");
+    fail(ATB_KIND_VALUE,
+         "the result of an operator keeps no gradient; call retain_grad on it first");
   if (gradient.is_same(self))
     fail(ATB_KIND_RUNTIME, "a tensor cannot be its own gradient");
   auto describe = [](const Tensor &tensor) {

@@ -163,8 +163,8 @@ Tensors checkpoint(const Segment &segment, at::TensorList inputs) {
     SegmentDraws noted(*draws, SegmentDraws::kRecord);
     return segment(std::move(given));
   };
-  closures->backward = [segment, modes = current_modes(), draws](
-                           const FunctionContext &context, const Tensors &gradients) {
+  closures->backward = [segment, modes = current_modes(), draws](const FunctionContext &context,
+                                                                 const Tensors &gradients) {
     Tensors results = recompute(segment, context->saved, gradients, modes, *draws);
     results.emplace_back();
     return results;

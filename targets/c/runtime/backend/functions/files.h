@@ -17,8 +17,8 @@ const char *checked_path(const std::string &path);
 // With the reason that errno gives.
 [[noreturn]] void fail_on_file(const std::string &path);
 
-// A mapped file's tensors change when it is written over, and kill the process once it is cut short.
-// So a file is mapped only for a caller who asks.
+// A mapped file's tensors change when it is written over, and kill the process once it is cut
+// short. So a file is mapped only for a caller who asks.
 enum class MapFile { No, Yes };
 
 Source open_source(const std::string &path, MapFile map = MapFile::No);

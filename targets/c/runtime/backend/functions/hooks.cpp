@@ -75,8 +75,9 @@ std::shared_ptr<HookList> hook_list_of(const at::Tensor &tensor) {
   if (auto list = find_hook_list(place))
     return list;
   auto list = std::make_shared<HookList>(tensor, place);
-  tensor.register_hook(
-      [list](const at::Tensor &gradient) { return gradient.defined() ? list->run(gradient) : gradient; });
+  tensor.register_hook([list](const at::Tensor &gradient) {
+    return gradient.defined() ? list->run(gradient) : gradient;
+  });
   std::lock_guard<std::mutex> guard(HookLists::get().mutex);
   HookLists::get().by_place[place] = list;
   return list;

@@ -1,4 +1,5 @@
-// Replaces a file only once the new one is whole, and leaves nothing behind if the process is killed.
+// Replaces a file only once the new one is whole, and leaves nothing behind if the process is
+// killed.
 #include "../core/errors.h"
 #include "files.h"
 
@@ -71,7 +72,9 @@ public:
       unlink(name_.c_str());
   }
 
-  FILE *file() const { return file_.get(); }
+  FILE *file() const {
+    return file_.get();
+  }
 
   bool rename_to(const std::filesystem::path &target) {
     std::string opened = "/proc/self/fd/" + std::to_string(fileno(file()));

@@ -31,7 +31,8 @@ constexpr size_t kLeastUnmapped = size_t{32} << 20;
 
 constexpr std::chrono::milliseconds kTick{1000};
 
-// A busy program often comes back to its large tensors, and new pages cost many times what kept ones do.
+// A busy program often comes back to its large tensors, and new pages cost many times what kept
+// ones do.
 constexpr int kTicksUnneeded = 10;
 
 using Run = std::pair<size_t, char *>; // a size and a start

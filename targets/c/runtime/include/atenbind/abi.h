@@ -162,9 +162,10 @@ ATB_API atb_modes atb_modes_with_inference(atb_modes modes, bool enabled);
 /// Turns autocast on for a device type, or off if `dtype` is -1.
 ATB_API atb_error *atb_modes_set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype);
 
-/// Keeps the weights that autocast converts under these modes, until a matching atb_modes_release().
-/// A host calls the two around each block of autocast. Without them, a weight is converted again
-/// whenever no graph holds its last conversion. atb_set_thread_modes() does both by itself.
+/// Keeps the weights that autocast converts under these modes, until a matching
+/// atb_modes_release(). A host calls the two around each block of autocast. Without them, a weight
+/// is converted again whenever no graph holds its last conversion. atb_set_thread_modes() does both
+/// by itself.
 ATB_API void atb_modes_hold(atb_modes modes);
 /// Ends one atb_modes_hold().
 ATB_API void atb_modes_release(atb_modes modes);
@@ -219,16 +220,17 @@ typedef struct atb_frame {
 ATB_API atb_error *atb_call(atb_frame *frame);
 
 /// Runs a host's garbage collector once. It ends the loans that have been returned, collects, and
-/// frees the handles that were found dead. It returns the bytes of the host's heap that a collection
-/// has to trace, or 0 if it cannot tell. It must not call atb_call(), and may run on several threads.
+/// frees the handles that were found dead. It returns the bytes of the host's heap that a
+/// collection has to trace, or 0 if it cannot tell. It must not call atb_call(), and may run on
+/// several threads.
 typedef int64_t (*atb_collector)(void);
 
 /// Gives the shim the host's collector. A call that runs out of CPU memory then collects on its own
 /// thread, and goes on from where it was.
 ATB_API void atb_set_collector(atb_collector collector);
 
-/// Runs the collector, as often as the closures that libtorch lets go of make more handles dead, and
-/// sets the next budget. This is a host's answer to ATB_COLLECT.
+/// Runs the collector, as often as the closures that libtorch lets go of make more handles dead,
+/// and sets the next budget. This is a host's answer to ATB_COLLECT.
 ATB_API void atb_collect(void);
 
 /// For a host that sets no collector: tells the shim that it has collected by itself.

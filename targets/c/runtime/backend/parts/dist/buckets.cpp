@@ -108,7 +108,7 @@ Layout share_layout(const ProcessGroup &group, at::TensorList tensors, const Lay
 // Python's own check broadcasts the shapes, and Gloo aborts if they take more room on rank 0. So
 // our ranks compare through the store first, and one that differs gives a count that no other has.
 int64_t check_same_module(const ProcessGroup &group, at::TensorList params,
-                       const std::string &description) {
+                          const std::string &description) {
   int64_t number = group->count_replica();
   std::string name = "module " + std::to_string(number);
   std::string first = group->transport()->first_offer(name, description);
@@ -143,7 +143,7 @@ Replication::Replication(const ProcessGroup &group, std::vector<Tensor> tensors,
       pieces.push_back(tensors_[index].detach().reshape(-1));
     Tensor flat = at::cat(pieces);
     works_.push_back(is_compared ? process_group_start_broadcast(group, flat, 0)
- : start_announced_broadcast(group, flat));
+                                 : start_announced_broadcast(group, flat));
   }
 }
 

@@ -24,7 +24,7 @@ Layout share_layout(const ProcessGroup &group, at::TensorList tensors, const Lay
 // Throws on every rank unless they all have the same `description`, and parameters of these shapes.
 // Returns the number of this check, which is the same on all of them.
 int64_t check_same_module(const ProcessGroup &group, at::TensorList params,
-                       const std::string &description);
+                          const std::string &description);
 
 // Gives tensors the values that they have on rank 0. They change only in `finish`.
 class Replication {

@@ -174,8 +174,8 @@ void Replica::agree(Pass &pass) {
       pass.newcomers.push_back(param);
     if (param.requires_grad())
       places_.emplace(param.unsafeGetTensorImpl(), places_.size());
-    agreed_.push_back(
-        {WeakTensor(param.getIntrusivePtr()), param.requires_grad(), param.dtype(), param.device()});
+    agreed_.push_back({WeakTensor(param.getIntrusivePtr()), param.requires_grad(), param.dtype(),
+                       param.device()});
   }
   reducer_.emplace(group_, pass.trained, options_.limits, options_.finds_unused);
 }
@@ -263,7 +263,8 @@ void Replica::note_gradient(const Tensor &param) {
   std::lock_guard lock(mutex_);
   if (!pass_) {
     std::vector<Tensor> own = list_tensors().trained; // it may have been replaced since
-    if (std::none_of(own.begin(), own.end(), [&](const Tensor &each) { return each.is_same(param); }))
+    if (std::none_of(own.begin(), own.end(),
+                     [&](const Tensor &each) { return each.is_same(param); }))
       return;
     begin(true);
     // If the pass fails, this is dropped with no call.

@@ -33,8 +33,8 @@ std::string describe_elements(const Signature &signature) {
 }
 
 std::string describe_call(const Signature &signature) {
-  constexpr const char *kKinds[] = {"all_reduce", "broadcast",      "reduce",     "all_gather",
-                                    "gather",     "scatter",        "reduce_scatter", "all_to_all"};
+  constexpr const char *kKinds[] = {"all_reduce", "broadcast", "reduce",         "all_gather",
+                                    "gather",     "scatter",   "reduce_scatter", "all_to_all"};
   constexpr const char *kOps[] = {"Sum", "Average", "Product", "Min",
                                   "Max", "BitAnd",  "BitOr",   "BitXor"};
   auto kind = static_cast<Kind>(signature.kind);
@@ -43,10 +43,10 @@ std::string describe_call(const Signature &signature) {
   if (kind == Kind::Announcement)
     return c10::str("a data-parallel backward pass (of the form ", signature.tag, ")");
   bool reduces = kind == Kind::AllReduce || kind == Kind::Reduce || kind == Kind::ReduceScatter;
-  return c10::str(kKinds[signature.kind], " of ", kind == Kind::AllToAll ? "rows of " : "",
-                  describe_elements(signature), reduces ? " by " : "",
-                  reduces ? kOps[signature.op] : "",
-                  signature.root >= 0 ? c10::str(", with rank ", signature.root, " as its root") : "");
+  return c10::str(
+      kKinds[signature.kind], " of ", kind == Kind::AllToAll ? "rows of " : "",
+      describe_elements(signature), reduces ? " by " : "", reduces ? kOps[signature.op] : "",
+      signature.root >= 0 ? c10::str(", with rank ", signature.root, " as its root") : "");
 }
 
 } // namespace

@@ -11,7 +11,8 @@ namespace atb::script {
 using torch::jit::Module;
 using ExtraFiles = std::map<std::string, std::string>;
 
-// What a module and its submodules share. A call that uses any of them claims this, and the tensors.
+// What a module and its submodules share. A call that uses any of them claims this, and the
+// tensors.
 struct Family {
   explicit Family(const Module &outermost) : root(outermost) { list_tensors(); }
 

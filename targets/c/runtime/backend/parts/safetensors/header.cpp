@@ -144,6 +144,8 @@ uint64_t parse_length(const unsigned char *bytes, uint64_t file_size) {
   uint64_t length = 0;
   for (uint64_t i = kLengthBytes; i--;)
     length = length << 8 | bytes[i];
+  if (length > kLongestHeader && length <= file_size - kLengthBytes)
+    refuse("its header has " + std::to_string(length) + " bytes, and the limit is 100 MB");
   if (length > kLongestHeader)
     refuse("this is not a safetensors file: it does not start with the length of a header");
   if (length > file_size - kLengthBytes)

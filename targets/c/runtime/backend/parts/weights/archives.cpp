@@ -14,8 +14,8 @@ namespace {
 constexpr uint64_t kEntrySign = 0x02014b50, kMemberSign = 0x04034b50, kWideEndSign = 0x06064b50,
                    kLocatorSign = 0x07064b50;
 constexpr uint64_t kEndBytes = 22, kLocatorBytes = 20, kMemberHeaderBytes = 30;
-constexpr uint64_t kWidened = 0xffffffff; // the number is in the entry's zip64 field
-constexpr uint64_t kBestRatio = 1032;     // of deflate
+constexpr uint64_t kWidened = 0xffffffff;     // the number is in the entry's zip64 field
+constexpr uint64_t kBestRatio = 1032;         // of deflate
 constexpr uint64_t kSummedAtOnce = 256 << 10; // so that it is still in the cache
 
 struct Directory {

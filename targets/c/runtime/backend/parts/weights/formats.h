@@ -36,9 +36,10 @@ inline at::Storage read_storage(MemberReader &reader, uint64_t size,
   at::Storage storage =
       reader.member().is_deflated
           ? runtime::fill_storage(size, elements, [&](char *into) { reader.read(into, size); })
-          : runtime::load_storage(
-                reader.source(), reader.member().offset + start, size, elements,
-                [&](uint64_t from, char *into, uint64_t count) { reader.read_share(from, into, count); });
+          : runtime::load_storage(reader.source(), reader.member().offset + start, size, elements,
+                                  [&](uint64_t from, char *into, uint64_t count) {
+                                    reader.read_share(from, into, count);
+                                  });
   reader.join_shares();
   if (reader.position() != start)
     reader.finish();

@@ -187,9 +187,8 @@ IValue load_npz(const Source &source, const Archive &archive, Loading &loading) 
     std::string name = member.substr(0, member.size() - (has_npy_name ? strlen(".npy") : 0)), type;
     try {
       MemberReader reader(source, archive[member]);
-      IValue value = is_array(source, archive[member])
-                         ? read_array(reader, loading, type)
-                         : loading.bytes(reader.take(reader.left()));
+      IValue value = is_array(source, archive[member]) ? read_array(reader, loading, type)
+                                                       : loading.bytes(reader.take(reader.left()));
       if (value.isNone() && !dtype_of_numpy(type).empty())
         refuse_content("libtorch " TORCH_VERSION " has no dtype ", dtype_of_numpy(type));
       loading.insert(arrays, name, value);

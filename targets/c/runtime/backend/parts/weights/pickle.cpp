@@ -182,8 +182,12 @@ private:
   }
 
   void push_float(double value) { push(Node::kFloat).value.real = value; }
-  void push_float_bits(uint64_t bits) { memcpy(&push(Node::kFloat).value.real, &bits, sizeof bits); }
-  void push_text(Node::Kind kind, std::string text) { push(kind).value.body->text = std::move(text); }
+  void push_float_bits(uint64_t bits) {
+    memcpy(&push(Node::kFloat).value.real, &bits, sizeof bits);
+  }
+  void push_text(Node::Kind kind, std::string text) {
+    push(kind).value.body->text = std::move(text);
+  }
   void push_string(std::string text) { push_text(Node::kString, as_utf8(std::move(text))); }
 
   void push_old_string(std::string text) {
@@ -247,7 +251,8 @@ private:
   void add(Node::Kind kind, const Nodes &items) {
     Node *target = top();
     if (target->kind == Node::kObject) {
-      Node *&part = target->value.body->items[kind == Node::kList ? Node::kAppended : Node::kEntries];
+      Node *&part =
+          target->value.body->items[kind == Node::kList ? Node::kAppended : Node::kEntries];
       target = part = part ? part : &make(kind);
     }
     if (target->kind != kind)

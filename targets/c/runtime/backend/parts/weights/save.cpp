@@ -244,7 +244,8 @@ void refuse_unless_readable(const Pickler &pickler) try {
   loading.allow_for(size);
   value_of(pickle, loading, [&](const Node &node) -> IValue {
     StorageId id = parse_storage_id(node).value();
-    return runtime::checked_view(pickler.storages[std::stoul(id.key)], id.dtype, 0, {id.count}, {1});
+    return runtime::checked_view(pickler.storages[std::stoul(id.key)], id.dtype, 0, {id.count},
+                                 {1});
   });
 } catch (const std::invalid_argument &problem) {
   fail(ATB_KIND_VALUE, c10::str("cannot save what would not load: ", problem.what()));

@@ -10,7 +10,8 @@ namespace {
 std::string class_in(const Node &id, size_t index) {
   constexpr size_t kLongestName = 256;
   const Node *name = index < id.items().size() ? id.items()[index] : nullptr;
-  return name && name->kind == Node::kName && name->text().size() <= kLongestName ? name->text() : "?";
+  return name && name->kind == Node::kName && name->text().size() <= kLongestName ? name->text()
+                                                                                  : "?";
 }
 
 // Reads each storage once, when it is first named, so that tensors share what they shared.

@@ -13,7 +13,7 @@ namespace {
 using c10::impl::GenericDict;
 using c10::impl::GenericList;
 
-constexpr int kDeepestValue = 64; // as much as a host is given
+constexpr int kDeepestValue = 64;   // as much as a host is given
 constexpr int kLevelsOfATensor = 8; // that its description may add, and which a host never sees
 
 // A host gets a copy of a shared value wherever it occurs, so a few bytes could ask for terabytes.

@@ -44,15 +44,16 @@ OpenSockets list_inheritable_sockets() {
   std::error_code error;
   for (const auto &entry : std::filesystem::directory_iterator("/dev/fd", error)) {
     int descriptor = std::stoi(entry.path().filename());
-    if (ino_t inode = inode_of_socket(descriptor); inode && !(fcntl(descriptor, F_GETFD) & FD_CLOEXEC))
+    if (ino_t inode = inode_of_socket(descriptor);
+        inode && !(fcntl(descriptor, F_GETFD) & FD_CLOEXEC))
       sockets[descriptor] = inode;
   }
   return sockets;
 }
 
 void keep_new_sockets_from_children(const OpenSockets &before) {
-  static std::mutex &mutex = (pthread_atfork(nullptr, nullptr, drop_sockets_in_child),
-                              new_process_mutex());
+  static std::mutex &mutex =
+      (pthread_atfork(nullptr, nullptr, drop_sockets_in_child), new_process_mutex());
   std::lock_guard lock(mutex);
   for (const auto &[descriptor, inode] : list_inheritable_sockets())
     if (auto old = before.find(descriptor); old == before.end() || old->second != inode) {

@@ -195,7 +195,8 @@ Meeting meet(const Settings &settings, Clock::time_point deadline) {
   return meeting;
 }
 
-// The store ends with rank 0, which may have nothing more to do. So it waits for the others to look.
+// The store ends with rank 0, which may have nothing more to do. So it waits for the others to
+// look.
 bool all_ranks_compare(const Settings &settings, const Meeting &meeting) {
   c10d::Store &ours = *meeting.ours;
   int64_t comparing = ours.add(kComparingRanks, 0);

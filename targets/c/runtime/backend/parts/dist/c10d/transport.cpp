@@ -100,7 +100,9 @@ public:
            (!progress_->work || progress_->work->isCompleted());
   }
 
-  int source() override { return progress_->work ? progress_->work->sourceRank() : progress_->source; }
+  int source() override {
+    return progress_->work ? progress_->work->sourceRank() : progress_->source;
+  }
 
 private:
   std::shared_ptr<Progress> progress_;
@@ -187,8 +189,9 @@ private:
     return heading;
   }
 
-  // Gloo tells that a message has arrived only to a thread that waits for it, and cuts it off if its
-  // Work goes. So a lane waits for each, until the connection closes. Returns the sender's rank.
+  // Gloo tells that a message has arrived only to a thread that waits for it, and cuts it off if
+  // its Work goes. So a lane waits for each, until the connection closes. Returns the sender's
+  // rank.
   int see_through(const Started &work, const Request &message) {
     constexpr std::chrono::hours kForEver{24 * 24};
     std::unique_lock lock(mutex_);
@@ -245,7 +248,7 @@ private:
   bool compares_;
   std::exception_ptr last_comparison_;
   std::mutex message_mutex_;
-  std::mutex mutex_; // a backend numbers its collectives without one
+  std::mutex mutex_;                // a backend numbers its collectives without one
   std::set<c10d::Work *> messages_; // that the lanes are waiting for
   bool is_closing_ = false;
   Lanes lanes_; // last, so that its jobs end before the rest goes

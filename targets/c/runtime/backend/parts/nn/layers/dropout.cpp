@@ -44,15 +44,15 @@ constexpr Class kDropouts[] = {
     {"Dropout#d", "p inplace", run_channel_dropout, build_dropout},
     {"AlphaDropout", "p inplace",
      [](Self self, Input x) {
- Drawing drawing(self.training);
- return at::alpha_dropout(x, self.real("p"), self.training);
- },
+       Drawing drawing(self.training);
+       return at::alpha_dropout(x, self.real("p"), self.training);
+     },
      build_dropout},
     {"FeatureAlphaDropout", "p inplace",
      [](Self self, Input x) {
- Drawing drawing(self.training);
- return at::feature_alpha_dropout(x, self.real("p"), self.training);
- },
+       Drawing drawing(self.training);
+       return at::feature_alpha_dropout(x, self.real("p"), self.training);
+     },
      build_dropout},
 };
 

@@ -44,8 +44,7 @@ void change(SchedulerImpl &self, Change kind, c10::function_ref<void(Turn &)> wo
     if (kind == Change::kStep)
       group.loaded_options.reset();
     if (kind == Change::kLoad && group.loaded_options)
-      for (const auto &[name, value] : group.loaded_options->entries())
-        group.options.set(name, value);
+      group.options = *group.loaded_options;
   }
 }
 
@@ -207,9 +206,13 @@ void Draft::commit() {
 double Turn::of_group(Name field, size_t group) const {
   at::ArrayRef<IValue> values = optim::to_items(fields().at(field), field);
   if (group >= values.size())
-    refuse("the optimiser", join("has gained a group since this ", draft.scheduler->schedule->name,
-                                 " was made, which has no setting for it. Make a new scheduler"));
+    refuse_late_group();
   return optim::to_number(values[group], field);
+}
+
+void Turn::refuse_late_group() const {
+  refuse("the optimiser", join("has gained a group since this ", draft.scheduler->schedule->name,
+                               " was made, which has no setting for it. Make a new scheduler"));
 }
 
 bool is_kind(const SchedulerImpl &scheduler, Name name) {

@@ -50,7 +50,9 @@ void add_batches(const Algorithm &algorithm, Group &group, std::vector<Batch> &b
     auto batch =
         together ? std::find_if(batches.begin() + first, batches.end(), fits) : batches.end();
     if (batch == batches.end())
-      batch = batches.insert(batch, Batch{&group.options, together, mixes_dtypes(algorithm, group.options), {}, {}, {}});
+      batch = batches.insert(
+          batch,
+          Batch{&group.options, together, mixes_dtypes(algorithm, group.options), {}, {}, {}});
     batch->raw_params.push_back(param);
     batch->raw_grads.push_back(std::move(grad));
     batch->states.push_back(&group.states[i]);
@@ -128,7 +130,8 @@ Tensors Batch::buffers(Name name, double initial) const {
   std::vector<Tensor> items;
   items.reserve(states.size());
   for (size_t i = 0; i < states.size(); i++)
-    items.push_back(real_view(buffer_state(*states[i], name, raw_params[i], initial, mixes_dtypes)));
+    items.push_back(
+        real_view(buffer_state(*states[i], name, raw_params[i], initial, mixes_dtypes)));
   return {std::move(items), together};
 }
 

@@ -68,7 +68,8 @@ void update_fused_adam(const Batch &batch) {
     const Tensor &param = batch.raw_params[i];
     require(param.is_floating_point() && batch.raw_grads[i].sizes() == param.sizes() &&
                 batch.raw_grads[i].dtype() == param.dtype(),
-            "each parameter of a fused optimiser", "real, and of its gradient's shape and dtype", param);
+            "each parameter of a fused optimiser", "real, and of its gradient's shape and dtype",
+            param);
     steps.push_back(scalar_state(*batch.states[i], "step", 0).to(param.device(), at::kFloat));
     batch.states[i]->set("step", steps.back());
   }
