@@ -25,8 +25,7 @@ let main arguments =
         weights.Remove "input" |> ignore
         model.load_state_dict weights |> ignore
         model.eval ()
-        use _ = torch.inference_mode ()
-        let output = forward input
+        let output = torch.inference_mode (fun () -> forward input)
         printfn $"{output.to_text (precision = 8)}"
         0
     | _ ->

@@ -13,8 +13,7 @@ let fit () =
     for step in 1..200 do
         let loss = ((powers.matmul weights - y) ** 2).mean ()
         loss.backward ()
-        use _ = torch.no_grad ()
-        weights.sub_ (0.5 * weights.grad().Value) |> ignore
+        torch.no_grad (fun () -> weights.sub_ (0.5 * weights.grad().Value) |> ignore)
         weights.clear_grad ()
 
         if step % 50 = 0 then
@@ -44,8 +43,7 @@ let classify () =
             printfn $"epoch {epoch} loss %.3f{float loss}"
 
     model.eval ()
-    use _ = torch.no_grad ()
-    let isRight = model.forward(testX).argmax (dim = 1) .= testY
+    let isRight = torch.no_grad (fun () -> model.forward(testX).argmax (dim = 1) .= testY)
     printfn $"accuracy %.3f{float (isRight.mean ScalarType.Float32)}"
 
 /// Finds three clusters of points with k-means.

@@ -37,7 +37,6 @@ let train (model: Model) (text: Tensor) steps =
             printfn $"step {step} loss %.4f{float loss}"
 
 let sample (model: Model) (first: int) =
-    use _ = torch.no_grad ()
     let codes = ResizeArray [ first ]
     let mutable state = []
 
@@ -56,7 +55,8 @@ let run path steps =
     torch.manual_seed 0
     let model = Model alphabet.Length
     train model text steps
-    printfn "sample:\n%s" (String.concat "" [ for code in sample model (int text[0]) -> string alphabet[code] ])
+    let codes = torch.no_grad (fun () -> sample model (int text[0]))
+    printfn "sample:\n%s" (String.concat "" [ for code in codes -> string alphabet[code] ])
     0
 
 [<EntryPoint>]

@@ -16,7 +16,7 @@ let main _ =
     let labels = inputs.narrow(1, 0, 4).abs().argmax (dim = 1)
     torch.manual_seed (group.rank + 1L)
     let model = nn.Sequential [ nn.Linear(16, 64); nn.ReLU(); nn.Linear(64, 4) ]
-    let replicas = dist.new_data_parallel (group, model)
+    dist.new_data_parallel (group, model) |> ignore
     let adam = optim.Adam(model.parameters (), lr = 0.01)
 
     for epoch in 0 .. epochs - 1 do
@@ -29,7 +29,7 @@ let main _ =
             let chosen = share.narrow (0, start, batch)
             adam.zero_grad ()
             let loss = model.forward(inputs[chosen]).cross_entropy_loss labels[chosen]
-            replicas.backward loss
+            loss.backward ()
             adam.step ()
             last <- float loss
 

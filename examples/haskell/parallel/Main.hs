@@ -10,7 +10,6 @@ import System.IO (hFlush, stdout)
 import Text.Printf (printf)
 import qualified Torch as T
 import qualified Torch.Dist as Dist
-import qualified Torch.Dist.DataParallel as DataParallel
 import qualified Torch.Dist.ProcessGroup as Group
 import qualified Torch.NN as NN
 import qualified Torch.NN.Module as Module
@@ -29,7 +28,7 @@ main = do
   inputs <- T.manualSeed 0 >> T.randn [rows, 16]
   labels <- T.narrow inputs 1 0 4 >>= T.abs >>= T.argmaxWith T.argmaxOptions {T.argmaxDim = Just 1}
   model <- T.manualSeed (rank + 1) >> sequence [NN.linear 16 64, NN.relu, NN.linear 64 4] >>= NN.sequential
-  parallel <- Dist.newDataParallel group model
+  _ <- Dist.newDataParallel group model
   adam <- Module.parameters model >>= Optim.adamWith Optim.adamOptions {Optim.adamLr = 0.01}
 
   forM_ [0 .. epochs - 1] $ \epoch -> T.scope $ do
@@ -40,7 +39,7 @@ main = do
       Optimizer.zeroGrad adam
       scores <- T.indexSelect inputs 0 chosen >>= Module.forward model
       loss <- T.indexSelect labels 0 chosen >>= T.crossEntropyLoss scores
-      DataParallel.backward parallel loss >> Optimizer.step adam
+      T.backward loss >> Optimizer.step adam
       T.itemAs loss
     printf "rank %d epoch %d loss %.4f\n" rank (epoch + 1) (last losses :: Float) >> hFlush stdout
 

@@ -114,9 +114,7 @@ x.matmul(w).sum().backward ()
 let gradient = w.grad().Value
 report "backward" gradient
 
-do
-    use _ = torch.no_grad ()
-    w.sub_ (0.1 * gradient) |> ignore
+torch.no_grad (fun () -> w.sub_ (0.1 * gradient) |> ignore)
 report "no_grad" w
 
 let model = nn.Sequential [ nn.Linear(3, 4); nn.ReLU(); nn.Linear(4, 3) ]

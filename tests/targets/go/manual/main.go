@@ -101,14 +101,13 @@ func distributed(model *nn.Module, inputs, labels *torch.Tensor) {
 
 	group, err := dist.InitProcessGroup()
 	check(err)
-	parallel, err := dist.NewDataParallel(group, model)
+	_, err = dist.NewDataParallel(group, model)
 	check(err)
 	for epoch := range epochs {
 		share := group.SampleIndices(rows, dist.ProcessGroupSampleIndicesOptions{Epoch: torch.Some(epoch)})
 		for start := 0; start+batch <= share.Size(0); start += batch {
 			adam.ZeroGrad()
-			err = parallel.Backward(lossOf(share.Narrow(0, start, batch)))
-			check(err)
+			lossOf(share.Narrow(0, start, batch)).Backward()
 			adam.Step()
 		}
 	}
