@@ -233,6 +233,7 @@ ClaimsSetAside::ClaimsSetAside() {
   });
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a quick call throws, and it has no callbacks
 ClaimsSetAside::~ClaimsSetAside() {
   ClaimTable::read(this_thread(), [&](ReadClaims &reads) {
     reads_.ticket = reads.ticket;

@@ -115,7 +115,7 @@ void forget_claims(Claimant &claimant) noexcept;
 class ClaimsSetAside {
 public:
   ClaimsSetAside();
-  ~ClaimsSetAside();
+  ~ClaimsSetAside(); // NOLINT(bugprone-exception-escape)
   ClaimsSetAside(const ClaimsSetAside &) = delete;
   ClaimsSetAside &operator=(const ClaimsSetAside &) = delete;
 

@@ -191,7 +191,7 @@ void Replica::begin(bool exchanges) {
   Untracked untracked;
   passes_++;
   try {
-    Pass &pass = pass_.emplace(list_tensors());
+    Pass &pass = *(pass_ = list_tensors());
     if (!is_as_agreed(pass))
       agree(pass);
     reducer_->settle_layout(pass.trained);

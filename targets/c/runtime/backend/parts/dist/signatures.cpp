@@ -4,7 +4,8 @@
 
 #include <ATen/ops/empty.h>
 #include <c10/util/accumulate.h>
-#include <c10/util/hash.h>
+
+#include <random>
 
 namespace atb::dist {
 namespace {
@@ -24,7 +25,8 @@ const Signature &signature_in(const Tensor &words) {
 }
 
 uint64_t hash_of_piece(size_t from, size_t to, int64_t rows) {
-  return c10::twang_mix64(c10::twang_mix64(from << 32 | to) + static_cast<uint64_t>(rows));
+  auto mix = [](uint64_t bits) { return std::mt19937_64(bits)(); };
+  return mix(mix(from << 32 | to) + static_cast<uint64_t>(rows));
 }
 
 std::string describe_elements(const Signature &signature) {
