@@ -15,16 +15,16 @@ func WithScope(body func(scope Scope)) {
 	abi.InScope(func(id uint64) { body(Scope{id}) })
 }
 
-// Keep lets a tensor outlive the scope: the enclosing scope takes it, or else the garbage
-// collector. It returns t, and does nothing to a tensor that this scope does not own.
+// Keep lets a tensor outlive the scope, and returns it. It then lasts until the program drops it, or
+// the enclosing scope ends.
 func (s Scope) Keep(t *Tensor) *Tensor {
 	(*abi.Object)(t).Keep(s.id)
 	return t
 }
 
 // Replace is for state that each round of a loop makes anew, such as a cache. It keeps next, stores
-// it in *state, and frees the tensor that was there. With [Scope.Keep] alone, an enclosing scope
-// would hold every old value until it ended.
+// it in *state, and frees the tensor that was there at once, where [Scope.Keep] alone would leave
+// that to the garbage collector.
 func (s Scope) Replace(state **Tensor, next *Tensor) {
 	if *state != next {
 		(*state).Free()
@@ -62,5 +62,6 @@ func WithOrderedDicts(body func()) { abi.WithOrderedDicts(body) }
 
 func init() {
 	abi.Hooks.HeavyCallLimit = func() int { return Must(HeavyCallLimit()) }
+	abi.Hooks.CallbackCallLimit = func() int { return Must(callbackCallLimit()) }
 	abi.Hooks.FailCallback = callbackFail
 }

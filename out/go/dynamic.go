@@ -19,25 +19,6 @@ import (
 // One with a key that no map can have, such as a tuple, is a [Dict].
 type Tuple []any
 
-// A Dict is a dict with an order of its own, where a map's entries are passed sorted by key.
-// Inside [WithOrderedDicts], results have these in place of maps.
-type Dict []DictEntry
-
-// A DictEntry is one key of a [Dict], and its value.
-type DictEntry struct {
-	Key, Value any // dynamic values
-}
-
-// Get returns the value of a key, and whether there is one.
-func (d Dict) Get(key any) (any, bool) {
-	for _, entry := range slices.Backward(d) {
-		if reflect.DeepEqual(entry.Key, key) { // a Tuple has no ==
-			return entry.Value, true
-		}
-	}
-	return nil, false
-}
-
 type enum interface{ isEnum() }
 
 const deepestValue = 64

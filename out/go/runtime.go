@@ -554,6 +554,23 @@ func (t *Tensor) Grad() *Tensor {
 	return r1
 }
 
+// SetGrad replaces the gradient of a tensor, as Python's self.grad = gradient does.
+//
+//	set_grad(Tensor self, Tensor gradient) -> ()
+func SetGrad(self *Tensor, gradient *Tensor) error {
+	c := call.Begin(0xd75ab9c34e8c525a)
+	call.PutObject(c, self)
+	call.PutObject(c, gradient)
+	c.Run()
+	return c.End()
+}
+
+// SetGrad replaces the gradient of a tensor, as Python's self.grad = gradient does. It is
+// [SetGrad], but panics on an error.
+func (t *Tensor) SetGrad(gradient *Tensor) {
+	check(SetGrad(t, gradient))
+}
+
 // ClearGrad drops the gradient of a tensor.
 //
 //	clear_grad(Tensor self) -> ()
@@ -855,6 +872,16 @@ func SetHeavyCallLimit(count int) error {
 	call.PutInt(c, count)
 	c.Run()
 	return c.End()
+}
+
+// callbackCallLimit returns how many calls that run callbacks may be under way at once. It rises
+// while their callbacks wait, so a queue must ask again every few milliseconds.
+//
+//	callback_call_limit() -> int
+func callbackCallLimit() (int, error) {
+	c := call.Begin(0xc47ef8bb6707481a)
+	c.Run()
+	return call.TakeInt[int](c), c.End()
 }
 
 // IsOperatorAvailable tells whether this libtorch can run an operator, such as rms_norm or

@@ -93,6 +93,22 @@ atb_error *atb_modes_set_autocast(atb_modes *modes, int64_t device_type, int64_t
   return backend ? backend->set_autocast(modes, device_type, dtype) : atb_load_error();
 }
 
+static const atb_backend *backend_if_autocast(atb_modes modes) {
+  return modes > (ATB_MODE_NO_GRAD | ATB_MODE_INFERENCE) ? atb_get_backend() : NULL;
+}
+
+void atb_modes_hold(atb_modes modes) {
+  const atb_backend *backend = backend_if_autocast(modes);
+  if (backend)
+    backend->hold_modes(modes);
+}
+
+void atb_modes_release(atb_modes modes) {
+  const atb_backend *backend = backend_if_autocast(modes);
+  if (backend)
+    backend->release_modes(modes);
+}
+
 atb_scope atb_thread_scope(void) {
   return atb_thread.scope;
 }
@@ -106,7 +122,21 @@ atb_modes atb_thread_modes(void) {
 }
 
 void atb_set_thread_modes(atb_modes modes) {
+  atb_modes_hold(modes);
+  atb_modes_release(atb_thread.modes);
   atb_thread.modes = modes;
+}
+
+void atb_set_collector(atb_collector collector) {
+  const atb_backend *backend = atb_get_backend();
+  if (backend)
+    backend->set_collector(collector);
+}
+
+void atb_collect(void) {
+  const atb_backend *backend = atb_get_backend();
+  if (backend)
+    backend->collect();
 }
 
 void atb_collected(void) {

@@ -29,7 +29,8 @@ enum {
   ATB_IS_SIZED = 8,
   ATB_IS_BORROWER = 16,
   ATB_IS_WAITING = 32,
-  ATB_IS_BOUNDED = 64
+  ATB_IS_BOUNDED = 64,
+  ATB_IS_CALLING_BACK = 128
 };
 
 typedef struct {
@@ -56,6 +57,10 @@ typedef struct {
   atb_error *(*set_autocast)(atb_modes *modes, int64_t device_type, int64_t dtype);
   const char *(*error_backtrace)(const atb_error *error);
   void (*error_free)(atb_error *error);
+  void (*release_modes)(atb_modes modes);
+  void (*hold_modes)(atb_modes modes);
+  void (*set_collector)(atb_collector collector);
+  void (*collect)(void);
   void (*collected)(void);
   void (*prepare_exit)(void);
   void (*stop_callbacks)(void);

@@ -25,10 +25,12 @@ static void free_error(void *error) {
 static void trampoline(uint64_t token, atb_scope scope, atb_modes modes) {
   const Record *record = record_of(token);
   atb_context outer = atb_thread;
+  atb_modes_hold(modes);
   atb_thread = (atb_context){scope, modes};
   atb_error *error = record->adapter(record->function, record->loan.data);
   if (error)
     atb_error_free(atb_callback_fail((atb_loan){error, free_error}, error->message));
+  atb_modes_release(atb_thread.modes);
   atb_thread = outer;
 }
 

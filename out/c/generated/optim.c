@@ -456,7 +456,7 @@ atb_error *atb_optim_lbfgs(atb_optimizer *result, atb_tensor_list params, const 
 
 const atb_function atb_table_optim[] = {
     {0x68957c70d98263e3, "optim.optimizer_step", "self", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
-    {0x0808fc0f68d52d55, "optim.optimizer_step_with_closure", "self closure", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY | ATB_IS_BORROWER, NULL},
+    {0x0808fc0f68d52d55, "optim.optimizer_step_with_closure", "self closure", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
     {0xdc7e1374fd5d4d1b, "optim.optimizer_zero_grad", "self set_to_none", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
     {0x737711d70f88c62e, "optim.optimizer_add_param_group", "self params options", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, false, ATB_IS_RUNTIME, NULL},
     {0x41591d4b7ee22407, "optim.optimizer_group_count", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},

@@ -259,6 +259,14 @@ atb_error *atb_grad(atb_tensor *result, atb_tensor self) {
   return atb_invoke_for_handle(0x871207dc3199692a, arguments, result);
 }
 
+atb_error *atb_set_grad(atb_tensor self, atb_tensor gradient) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      INTEGER(ATB_HANDLE, gradient),
+  };
+  return atb_invoke(0xd75ab9c34e8c525a, arguments, "", NULL);
+}
+
 atb_error *atb_clear_grad(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
@@ -400,6 +408,10 @@ atb_error *atb_set_heavy_call_limit(int64_t count) {
       INTEGER(ATB_INT, count),
   };
   return atb_invoke(0xc855b2793fa5bbf8, arguments, "", NULL);
+}
+
+atb_error *atb_callback_call_limit(int64_t *result) {
+  return atb_invoke(0xc47ef8bb6707481a, NULL, "i", (void *[]){result});
 }
 
 atb_error *atb_is_operator_available(bool *result, const char *name) {
@@ -1527,10 +1539,11 @@ const atb_function atb_table_runtime[] = {
     {0xc489f0ece62edd8a, "arithmetic", "symbol left right", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED | ATB_IS_BOUNDED, NULL},
     {0x33bc14eec9fbd69b, "arithmetic_negate", "operand", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED | ATB_IS_BOUNDED, NULL},
     {0x25f85885c6052135, "requires_grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
-    {0xd45dcda24964b73d, "backward", "self gradient retain_graph create_graph", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
-    {0x871207dc3199692a, "grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_BOUNDED, NULL},
+    {0xd45dcda24964b73d, "backward", "self gradient retain_graph create_graph", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 0, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK, NULL},
+    {0x871207dc3199692a, "grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xd75ab9c34e8c525a, "set_grad", "self gradient", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
     {0xf847a120d651a752, "clear_grad", "self", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
-    {0x098b828b2b273687, "autograd_grad", "outputs inputs grad_outputs retain_graph create_graph allow_unused", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x098b828b2b273687, "autograd_grad", "outputs inputs grad_outputs retain_graph create_graph allow_unused", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK, NULL},
     {0x540cab2966d90fce, "is_grad_enabled", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
     {0xc9c2554d2a4ba265, "is_inference_mode_enabled", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
     {0x717c4849831e38e8, "is_autocast_enabled", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
@@ -1552,6 +1565,7 @@ const atb_function atb_table_runtime[] = {
     {0xc70202d2cbc6a325, "set_memory_budget", "bytes", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
     {0x22181862128e0670, "heavy_call_limit", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
     {0xc855b2793fa5bbf8, "set_heavy_call_limit", "count", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0xc47ef8bb6707481a, "callback_call_limit", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
     {0xa612548e18c98c7e, "is_operator_available", "name", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x7c90d7ce6bf085c9, "parse_device", "name", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0xc2d26077621ebfba, "device_name", "device", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
@@ -1586,9 +1600,9 @@ const atb_function atb_table_runtime[] = {
     {0x0f8098a2272b88f6, "function_context_mark_non_differentiable", "self outputs", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
     {0x0f0ea13a97338c01, "function_context_mark_dirty", "self inputs", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
     {0x535cdc5b8ba03314, "hook_remove", "self", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
-    {0x9b83e8ec9f44c833, "apply_function", "forward backward inputs", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_BORROWER, NULL},
+    {0x9b83e8ec9f44c833, "apply_function", "forward backward inputs", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
     {0x316a7dcc60d19337, "register_hook", "self hook", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_BORROWER, NULL},
-    {0xeebe959576d27dca, "checkpoint", "segment inputs", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_BORROWER, NULL},
+    {0xeebe959576d27dca, "checkpoint", "segment inputs", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
     {0x6d561314a49fb787, "timeline_table", "self rows", (const atb_value[]){{0}, INTEGER(ATB_INT, 20)}, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
     {0xa180e6511bd3b7c5, "timeline_totals", "self", NULL, NULL, 1, 4, false, ATB_IS_RUNTIME, NULL},
     {0xba7584b823acf582, "timeline_save_chrome_trace", "self path", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
@@ -1608,7 +1622,7 @@ const atb_function atb_table_runtime[] = {
     {0x5d646372fda84aa4, "device_event_synchronize", "self", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x2da5da4d1faf9d29, "device_event_is_done", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x63e20aff06800beb, "device_event_milliseconds_to", "self later", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
-    {0x29c1760b7871e2d3, "with_stream", "stream body", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_BORROWER, NULL},
+    {0x29c1760b7871e2d3, "with_stream", "stream body", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_CALLING_BACK | ATB_IS_BORROWER, NULL},
     {0x9191b1742c9db968, "rng_state", "device", (const atb_value[]){INTEGER(ATB_NONE, 0)}, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0xf2a9a7344fccee84, "set_rng_state", "state device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
     {0xe7b828fd52199a7d, "set_deterministic_algorithms", "enabled warn_only", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},

@@ -36,6 +36,7 @@ _Static_assert(ATB_RETURNED == 256, "abi.yaml and abi.h disagree");
 _Static_assert(ATB_WAITS == 512, "abi.yaml and abi.h disagree");
 _Static_assert(ATB_ONLY_QUICK == 1024, "abi.yaml and abi.h disagree");
 _Static_assert(ATB_SMALL == 2048, "abi.yaml and abi.h disagree");
+_Static_assert(ATB_CALLS_BACK == 4096, "abi.yaml and abi.h disagree");
 _Static_assert(ATB_OBJECT_SCRIPT == 0, "abi.yaml and abi.h disagree");
 _Static_assert(ATB_OBJECT_GENERATOR == 1, "abi.yaml and abi.h disagree");
 _Static_assert(ATB_OBJECT_STORAGE == 2, "abi.yaml and abi.h disagree");

@@ -114,3 +114,6 @@ module internal Flag =
 
     [<Literal>]
     let Small = 2048UL
+
+    [<Literal>]
+    let CallsBack = 4096UL

@@ -40,8 +40,9 @@ module DistFunctions =
                 .Run(1)
                 .TakeProcessGroup()
 
-        /// <summary>Gives every rank the parameters and buffers of rank 0. Move and freeze the module first. By default
-        /// broadcast_buffers = true, find_unused_parameters = false.
+        /// <summary>Gives every rank the parameters and buffers of rank 0. From then on, any backward that reaches the
+        /// module averages its gradients, until the group is left. By default broadcast_buffers = true,
+        /// find_unused_parameters = false.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html">PyTorch</see></summary>
         /// <param name="group"/><param name="module"/>
         /// <param name="bucket_cap_mb">Is how many megabytes of gradients are averaged at once. By default None.</param>
@@ -69,8 +70,8 @@ module DistFunctions =
             Call.Start(0xcdf95fd5c9569a97UL).String(backend).Run(1).TakeBool()
 
     type dist.DataParallel with
-        /// <summary>Computes the gradients of a loss, and averages each bucket of them as soon as it is full. Without
-        /// exchange they only accumulate. By default exchange = true.</summary>
+        /// <summary>Is the loss's own backward. Without exchange, the gradients only accumulate on this rank. By
+        /// default exchange = true.</summary>
         /// <param name="loss"/>
         /// <param name="exchange">Can be false to accumulate without averaging. By default true.</param>
         member self.backward(loss: Tensor, ?exchange: bool) : unit =
@@ -339,7 +340,7 @@ module DistFunctions =
         member self.wait() : Tensor[] =
             Call.Start(0x419251833c247fb7UL).Work(self).Run(1).TakeTensorList()
 
-        /// <summary>Tells whether wait would return at once. Gloo does not know that of a send or a receive.</summary>
+        /// <summary>Tells whether the collective has ended, with its results in place. If it has failed, so does this.</summary>
         member self.is_completed() : bool =
             Call.Start(0x07e5b64727b366f4UL).Work(self).Run(1).TakeBool()
 

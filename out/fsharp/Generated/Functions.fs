@@ -328,6 +328,10 @@ module Functions =
 
             call'.TakeOption(call'.TakeTensor)
 
+        /// <summary>Replaces the gradient of a tensor, as Python's self.grad = gradient does.</summary>
+        member self.set_grad(gradient: Tensor) : unit =
+            Call.Start(0xd75ab9c34e8c525aUL).Tensor(self).Tensor(gradient).Run()
+
         /// <summary>Drops the gradient of a tensor.</summary>
         member self.clear_grad() : unit =
             Call.Start(0xf847a120d651a752UL).Tensor(self).Run()
@@ -576,6 +580,11 @@ module Functions =
                 Call.Start(0x871207dc3199692aUL).Tensor(self).Run(1)
 
             call'.TakeOption(call'.TakeTensor)
+
+        /// <summary>Replaces the gradient of a tensor, as Python's self.grad = gradient does.
+        /// <c>set_grad(Tensor self, Tensor gradient) -> ()</c></summary>
+        static member set_grad(self: Tensor, gradient: Tensor) : unit =
+            Call.Start(0xd75ab9c34e8c525aUL).Tensor(self).Tensor(gradient).Run()
 
         /// <summary>Drops the gradient of a tensor.
         /// <c>clear_grad(Tensor self) -> ()</c></summary>

@@ -2440,7 +2440,8 @@ module NnFunctions =
             Call.Start(0x0e5bf9039f1f12a8UL).Module(self).Module(child).Run(1).TakeModule()
 
         /// <summary>Adds a parameter that shares the memory of a tensor, and returns it. A tensor that is a parameter
-        /// already is tied. By default requires_grad = true.
+        /// already is tied, and stays frozen if it is. One that was computed with a graph is refused. By
+        /// default requires_grad = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter">PyTorch</see></summary>
         /// <param name="name"/><param name="tensor"/>
         /// <param name="requires_grad">Says whether the tensor gets a gradient. By default true.</param>
@@ -2453,8 +2454,8 @@ module NnFunctions =
                 .Run(1)
                 .TakeTensor()
 
-        /// <summary>Adds a tensor that moves with the module and is not trained, and returns it. Only a persistent one
-        /// is saved. By default persistent = true.
+        /// <summary>Adds a buffer that shares the memory of a tensor, and returns it. It moves with the module and is
+        /// not trained. Only a persistent one is saved. By default persistent = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer">PyTorch</see></summary>
         /// <param name="name"/><param name="tensor"/>
         /// <param name="persistent">Includes the buffer in the saved state. By default true.</param>
@@ -2615,7 +2616,7 @@ module NnFunctions =
             Call.Start(0x1da3f3d99383f0a2UL).Module(self).Run(1).TakeStringTensorDict()
 
         /// <summary>Copies a state into the module, or fails and changes nothing. With strict off, keys may be missing
-        /// or unexpected. By default strict = true.
+        /// or unexpected. A tensor on meta takes the state's device. By default strict = true.
         /// <see href="https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict">PyTorch</see></summary>
         /// <param name="state"/>
         /// <param name="strict">Fails if a name is missing or unexpected. By default true.</param>

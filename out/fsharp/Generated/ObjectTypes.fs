@@ -135,7 +135,8 @@ module dist =
     type ProcessGroup internal (id: uint64, scoped: bool) =
         inherit Handle(id, scoped)
 
-    /// Is a collective that has been started. Leave its tensors alone until wait has returned.
+    /// Is a collective that has been started. Leave its tensors alone until wait has returned, or is_completed has been
+    /// true.
     [<Sealed>]
     type Work internal (id: uint64, scoped: bool) =
         inherit Handle(id, scoped)

@@ -8,9 +8,9 @@ open System.Collections.Generic
 module OptimFunctions =
 
     type optim with
-        /// <summary>Returns a scaler, which does nothing if there is no such device. By default device = "cuda",
-        /// init_scale = 65536.0, growth_factor = 2.0, backoff_factor = 0.5, growth_interval = 2000, enabled =
-        /// true.</summary>
+        /// <summary>Returns a scaler. It works on whichever device has the loss, so device is only checked. By default
+        /// device = "cuda", init_scale = 65536.0, growth_factor = 2.0, backoff_factor = 0.5, growth_interval =
+        /// 2000, enabled = true.</summary>
         /// <param name="device">Is where the gradients are. By default "cuda".</param>
         /// <param name="init_scale">Is the scale to start from. By default 65536.0.</param>
         /// <param name="growth_factor">Multiplies the scale after a run without overflow. By default 2.0.</param>

@@ -125,6 +125,10 @@ let Arithmetic = 0xc489f0ece62edd8aUL
 [<Literal>]
 let ArithmeticNegate = 0x33bc14eec9fbd69bUL
 
+/// callback_call_limit() -> int
+[<Literal>]
+let CallbackCallLimit = 0xc47ef8bb6707481aUL
+
 /// read_safetensors(str path) -> (str[] names, Tensor[] tensors)
 [<Literal>]
 let ReadSafetensors = 0x61d3d2c2c67e7611UL

@@ -439,6 +439,19 @@ type Tensor internal (id: uint64, scoped: bool) =
                 raise (TorchException(ErrorKind.Value, name, "the tensor has " + string count + " elements, not one"))
             | _ -> reraise ()
 
+    // So `$"{loss:F3}"` prints the element of a tensor that has one.
+    interface System.IFormattable with
+        member tensor.ToString(format, culture) =
+            if System.String.IsNullOrEmpty format then
+                tensor.ToString()
+            else
+                match tensor.ToScalar "ToString" with
+                | Scalar.Bool flag -> flag.ToString culture
+                | Scalar.Int number -> number.ToString(format, culture)
+                | Scalar.Unsigned number -> number.ToString(format, culture)
+                | Scalar.Float number -> number.ToString(format, culture)
+                | Scalar.Complex number -> number.ToString(format, culture)
+
     static member private Real(name: string, scalar: Scalar) : float =
         match scalar with
         | Scalar.Bool flag -> if flag then 1.0 else 0.0

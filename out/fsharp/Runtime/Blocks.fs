@@ -6,44 +6,77 @@ namespace Atenbind
 open System
 open System.Threading
 
-/// One `use` block, in the chain of those that the running code is inside.
+/// One block, in the chain of those that the running code is inside. A child task inherits the chain.
+///
+/// A block that ends where it began is *finished*: the children that outlive it keep its modes. One that is
+/// disposed out of order, or while the code that entered it is still inside, is *revoked*, and counts no more.
 [<Sealed; AllowNullLiteral>]
-type internal Block private (parent: Block, ownScope: uint64, change: uint64 -> uint64) =
-    static let current = AsyncLocal<Block>()
+type internal Block private (outer: Block, ownScope: uint64, change: uint64 -> uint64) =
+    static let current = AsyncLocal<Block>(Action<_>(fun switch -> Block.NoteSwitch switch))
 
-    let modes = change (Block.ModesOf parent)
+    [<Literal>]
+    static let Open = 0
+
+    [<Literal>]
+    static let Finished = 1
+
+    [<Literal>]
+    static let Revoked = 2
+
+    let home = Environment.CurrentManagedThreadId
+    let heldModes = change (Block.ModesOf outer)
+    let mutable modes = heldModes
+    let mutable parent = outer
+    let mutable endings = 0
 
     [<VolatileField>]
-    let mutable ended = false
+    let mutable state = Open
+
+    /// Whether the thread that entered it has gone on to other work, as it does when a task waits.
+    [<VolatileField>]
+    let mutable hasLeftHome = false
+
+    do Native.atb_modes_hold heldModes
 
     member private _.Parent = parent
-    member private _.Ended = ended
+    member private _.State = state
     member private _.Change = change
     member private _.Modes = modes
     member _.OwnScope = ownScope
 
     static member Current = current.Value
 
-    // A child task inherits the chain and may outlive any block in it, which must then count no more.
-    static member private Live(block: Block) : Block =
-        if not (isNull block) && block.Ended then Block.Live block.Parent else block
+    member private _.NoteLeaving() : unit =
+        if home = Environment.CurrentManagedThreadId then
+            hasLeftHome <- true
+
+    static member private NoteSwitch(switch: AsyncLocalValueChangedArgs<Block>) : unit =
+        let mutable block = if switch.ThreadContextChanged then switch.PreviousValue else null
+
+        while not (isNull block) do
+            block.NoteLeaving()
+            block <- block.Parent
+
+    /// The first in a chain whose state is at most this one.
+    static member private First(block: Block, state: int) : Block =
+        if not (isNull block) && block.State > state then Block.First(block.Parent, state) else block
 
     static member private IsIntact(block: Block) : bool =
-        isNull block || (not block.Ended && Block.IsIntact block.Parent)
+        isNull block || block.State = Finished || (block.State = Open && Block.IsIntact block.Parent)
 
     static member ModesOf(block: Block) : uint64 =
         if isNull block then 0UL
         elif Block.IsIntact block then block.Modes
-        elif block.Ended then Block.ModesOf block.Parent
+        elif block.State = Revoked then Block.ModesOf block.Parent
         else block.Change(Block.ModesOf block.Parent)
 
     static member ScopeOf(block: Block) : uint64 =
         if isNull block then 0UL
-        elif block.OwnScope <> 0UL && not block.Ended then block.OwnScope
+        elif block.OwnScope <> 0UL && block.State = Open then block.OwnScope
         else Block.ScopeOf block.Parent
 
     static member private Enter(scope, change) =
-        let block = new Block(Block.Live current.Value, scope, change)
+        let block = new Block(Block.First(current.Value, Finished), scope, change)
         current.Value <- block
         block
 
@@ -62,19 +95,30 @@ type internal Block private (parent: Block, ownScope: uint64, change: uint64 -> 
 
         { new IDisposable with
             member _.Dispose() =
-                block.Expire()
+                block.Expire Finished
                 current.Value <- outer }
 
-    member private _.Expire() : unit = ended <- true
+    member private this.Expire(ending: int) : unit =
+        modes <- Block.ModesOf this
+        state <- ending
+        Native.atb_modes_release heldModes
+
+        // Tasks that start one another would otherwise make an endless chain.
+        if ending = Finished then
+            parent <- Block.First(parent, Open)
 
     member this.End() =
-        ended <- true
+        if Interlocked.Increment &endings = 1 then
+            let isInnermost = obj.ReferenceEquals(Block.First(current.Value, Finished), this)
 
-        if obj.ReferenceEquals(current.Value, this) then
-            current.Value <- Block.Live parent
+            if isInnermost then
+                current.Value <- Block.First(parent, Finished)
 
-        if ownScope <> 0UL then
-            Native.atb_scope_close ownScope |> ignore
+            let isAtHome = hasLeftHome || home = Environment.CurrentManagedThreadId
+            this.Expire(if isInnermost && isAtHome then Finished else Revoked)
+
+            if ownScope <> 0UL then
+                Native.atb_scope_close ownScope |> ignore
 
     interface IDisposable with
         member this.Dispose() = this.End()
@@ -82,9 +126,11 @@ type internal Block private (parent: Block, ownScope: uint64, change: uint64 -> 
 /// Owns the tensors and other objects that are made inside it, and releases them when it is disposed.
 [<Sealed>]
 type Scope internal (block: Block) =
-    /// Hands a result to the enclosing scope, or to the caller if there is none, and returns it.
+    /// Lets a result outlive the scope, and returns it. It then lasts until the program drops it, or the
+    /// enclosing scope ends.
     member _.keep<'T when 'T :> Handle>(result: 'T) : 'T =
-        if not (isNull (box result)) && Native.atb_scope_keep (block.OwnScope, result.Id) <> 0uy then
+        if not (isNull (box result)) then
+            Native.atb_scope_keep (block.OwnScope, result.Id) |> ignore
             result.LeaveToCollector()
 
         result
@@ -123,7 +169,8 @@ type torch =
 
     /// Takes a tensor or another object out of every scope, and returns it.
     static member unscope<'T when 'T :> Handle>(handle: 'T) : 'T =
-        if not (isNull (box handle)) && Native.atb_unscope handle.Id <> 0uy then
+        if not (isNull (box handle)) then
+            Native.atb_unscope handle.Id |> ignore
             handle.LeaveToCollector()
 
         handle
@@ -159,3 +206,20 @@ type torch =
 
     /// Turns autocast off for a kind of device until the end of the block.
     static member no_autocast(device_type: DeviceType) : IDisposable = torch.Autocast("no_autocast", device_type, -1L)
+
+    /// Runs a function whose operators autograd does not record. A task that it starts keeps the mode.
+    static member no_grad<'T>(body: unit -> 'T) : 'T = using (torch.no_grad ()) (fun _ -> body ())
+
+    /// Runs a function whose operators autograd records, even inside no_grad.
+    static member enable_grad<'T>(body: unit -> 'T) : 'T = using (torch.enable_grad ()) (fun _ -> body ())
+
+    /// Runs a function in inference mode.
+    static member inference_mode<'T>(body: unit -> 'T) : 'T = using (torch.inference_mode ()) (fun _ -> body ())
+
+    /// Runs a function with the operators that suit it in a lower precision.
+    static member autocast<'T>(device_type: DeviceType, dtype: ScalarType, body: unit -> 'T) : 'T =
+        using (torch.autocast (device_type, dtype)) (fun _ -> body ())
+
+    /// Runs a function with autocast off for a kind of device.
+    static member no_autocast<'T>(device_type: DeviceType, body: unit -> 'T) : 'T =
+        using (torch.no_autocast device_type) (fun _ -> body ())

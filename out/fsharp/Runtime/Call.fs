@@ -73,6 +73,7 @@ type internal Call private () =
     static member private Renew() : Call =
         Loader.ensureLoaded ()
         exitHook.Force()
+        Collector.Offer()
         Call.reusable <- Call()
         Call.reusable
 
@@ -209,7 +210,7 @@ type internal Call private () =
         | null -> raise (TorchException.Of(error, name))
         | cause ->
             Native.atb_error_free error
-            Loans.TakeBack() |> ignore
+            Loans.TakeBack()
             cause.Throw()
 
     member private _.LetGo(flags: uint64) : unit =
@@ -235,7 +236,7 @@ type internal Call private () =
         call.EndLoans()
 
         if flags &&& Flag.Returned <> 0UL then
-            Loans.TakeBack() |> ignore
+            Loans.TakeBack()
 
         if flags &&& (Flag.Collect ||| Flag.Wait) <> 0UL then
             Collector.CollectOrWait()

@@ -17,19 +17,19 @@ open System.Threading
 type Handle =
     val internal Id: uint64
 
-    /// Whether the collector must release it: no scope owns it, and it has not been disposed.
+    /// Whether the collector may release it: it was made in no scope or has left one, and is not disposed.
     val mutable internal IsWatched: bool
 
     internal new(id: uint64, scoped: bool) as handle =
         { Id = id; IsWatched = false }
         then
-            if not scoped && id <> 0UL then
+            if not scoped then
                 handle.LeaveToCollector()
 
-    /// For when no scope owns the handle.
     member internal handle.LeaveToCollector() : unit =
-        handle.IsWatched <- true
-        Ledgers.Own.Add handle
+        if not handle.IsWatched && handle.Id <> 0UL then
+            handle.IsWatched <- true
+            Ledgers.Own.Add handle
 
     /// Releases it now. Doing so again does nothing.
     member handle.Dispose() : unit =

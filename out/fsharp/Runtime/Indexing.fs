@@ -15,7 +15,7 @@ type TensorIndex private (value: Value) =
         let part = Option.map Value.Int >> Option.defaultValue Value.None
         TensorIndex(Value.Tuple [ part start; part stop; part step ])
 
-    /// The first `count`, or all if there are fewer. For none, x[.. count - 1] would be all.
+    /// The first `count`, or all if there are fewer.
     static member First(count: int64) = TensorIndex.Slice(0L, TensorIndex.Counted("First", count))
 
     /// The last `count`, or all if there are fewer. For none, x[-count ..] would be all.
@@ -56,10 +56,13 @@ type TensorIndex private (value: Value) =
     /// Python's None, which adds a dimension of size one.
     static member NewAxis = TensorIndex Value.None
 
-    /// F#'s first..last, which includes last.
+    /// F#'s first..last, which includes last. If -1 counted from the end, x[.. n - 1] would be all for n = 0.
     static member internal Range(first: int option, last: int option) =
-        let stop = last |> Option.filter ((<>) -1) |> Option.map (fun last -> int64 last + 1L)
-        TensorIndex.Slice(?start = Option.map int64 first, ?stop = stop)
+        if last |> Option.exists (fun last -> last < 0) then
+            let remedy = "write TensorIndex.First n for the first n, or TensorIndex.Slice to count from the end"
+            raise (TorchException(ErrorKind.Index, "[]", $"a range cannot end at {last.Value}: {remedy}"))
+
+        TensorIndex.Slice(?start = Option.map int64 first, ?stop = (last |> Option.map (fun last -> int64 last + 1L)))
 
     /// Lets a plain `int` stand for it.
     static member op_Implicit(place: int) = TensorIndex(Value.Int(int64 place))

@@ -52,16 +52,14 @@ type internal Loans private () =
 
         Slot(Tag.Loan, int64 (GCHandle.ToIntPtr(GCHandle.Alloc value)), int64 lender)
 
-    /// Lets go of what the shim no longer needs, and tells whether there was any.
-    static member TakeBack() : bool =
+    /// Lets go of what the shim no longer needs.
+    static member TakeBack() : unit =
         let room = 64
         let tokens = NativePtr.stackalloc<uint64> room
         let mutable count = room
-        let mutable found = false
 
         while count = room do
             count <- int (Native.atb_take_returned (lender, tokens, int64 room))
-            found <- found || count > 0
 
             for index in 0 .. count - 1 do
                 let mutable handle = GCHandle.FromIntPtr(nativeint (NativePtr.get tokens index))
@@ -71,8 +69,6 @@ type internal Loans private () =
                 match value with
                 | :? Pin as pin -> pin.Release()
                 | _ -> ()
-
-        found
 
     /// What a callback raised, if that is why the call failed, or else null.
     static member CauseOf(error: nativeint) : Runtime.ExceptionServices.ExceptionDispatchInfo =

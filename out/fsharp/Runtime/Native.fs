@@ -49,7 +49,10 @@ module internal Native =
     extern void atb_free_many(uint64* handles, int64 count)
 
     [<DllImport(Library)>]
-    extern void atb_collected()
+    extern void atb_set_collector(nativeint collector)
+
+    [<DllImport(Library)>]
+    extern void atb_collect()
 
     [<DllImport(Library)>]
     extern void atb_prepare_exit()
@@ -86,6 +89,12 @@ module internal Native =
 
     [<DllImport(Library)>]
     extern uint64 atb_modes_with_inference(uint64 modes, byte enabled)
+
+    [<DllImport(Library)>]
+    extern void atb_modes_hold(uint64 modes)
+
+    [<DllImport(Library)>]
+    extern void atb_modes_release(uint64 modes)
 
     [<DllImport(Library)>]
     extern nativeint atb_modes_set_autocast(uint64& modes, int64 deviceType, int64 dtype)

@@ -5,6 +5,30 @@ namespace Atenbind
 open System.Collections.Generic
 open System.Runtime.CompilerServices
 
+/// Finds keys in the entries of a dict. A long list of them gets an index, which lasts as long as it does.
+[<AbstractClass; Sealed>]
+type internal KeyIndex<'T when 'T: equality> private () =
+    [<Literal>]
+    static let LeastIndexed = 64
+
+    static let indexes = ConditionalWeakTable<('T * 'T) list, Dictionary<'T, 'T>>()
+
+    static let indexOf (entries: ('T * 'T) list) =
+        let index = Dictionary<'T, 'T>()
+
+        for key, item in entries do
+            index.TryAdd(key, item) |> ignore
+
+        index
+
+    static member Find(entries: ('T * 'T) list, key: 'T) : 'T option =
+        if Option.isNone (List.tryItem LeastIndexed entries) then
+            entries |> List.tryFind (fst >> (=) key) |> Option.map snd
+        else
+            match indexes.GetOrAdd(entries, System.Func<_, _> indexOf).TryGetValue key with
+            | true, item -> Some item
+            | _ -> None
+
 /// A value of any type, such as a checkpoint, or what TorchScript and torch.call_operator take and return.
 /// Build one with Value.Of, and take it apart by matching, or with indices and the As properties.
 [<RequireQualifiedAccess; NoComparison>]
@@ -146,7 +170,7 @@ type Value =
         OrderedDictionary [ for name, item in value.Entries "AsTensors" -> KeyValuePair(name.AsString, item.AsTensor) ]
 
     member private value.Find(name: string, key: Value) : Value option =
-        value.Entries name |> Seq.tryFind (fst >> key.Equals) |> Option.map snd
+        KeyIndex<Value>.Find(value.Entries name, key)
 
     /// The entry of a dict, if it has one of that name.
     member value.TryFind(name: string) : Value option = value.Find("TryFind", String name)

@@ -634,8 +634,8 @@ func (o *Work) Wait() ([]*torch.Tensor, error) {
 	return call.TakeObjects[torch.Tensor](c), c.End()
 }
 
-// IsCompleted tells whether wait would return at once. Gloo does not know that of a send or a
-// receive.
+// IsCompleted tells whether the collective has ended, with its results in place. If it has failed,
+// so does this.
 //
 //	dist.work_is_completed(Work self) -> bool
 func (o *Work) IsCompleted() bool {
@@ -656,8 +656,8 @@ type NewDataParallelOptions struct {
 	FindUnusedParameters torch.Opt[bool]
 }
 
-// NewDataParallel gives every rank the parameters and buffers of rank 0. Move and freeze the
-// module first.
+// NewDataParallel gives every rank the parameters and buffers of rank 0. From then on, any
+// backward that reaches the module averages its gradients, until the group is left.
 //
 //	dist.new_data_parallel(ProcessGroup group, Module module, float? bucket_cap_mb=None, bool broadcast_buffers=True, bool find_unused_parameters=False) -> DataParallel
 //
@@ -683,8 +683,8 @@ type DataParallelBackwardOptions struct {
 	Exchange torch.Opt[bool]
 }
 
-// Backward computes the gradients of a loss, and averages each bucket of them as soon as it is
-// full. Without exchange they only accumulate.
+// Backward is the loss's own backward. Without exchange, the gradients only accumulate on this
+// rank.
 //
 //	dist.data_parallel_backward(DataParallel self, Tensor loss, bool exchange=True) -> ()
 func (o *DataParallel) Backward(loss *torch.Tensor, options ...DataParallelBackwardOptions) error {

@@ -24,8 +24,8 @@ func (o *ProcessGroup) Unscope() *ProcessGroup {
 	return o
 }
 
-// Work is a collective that has been started. Leave its tensors alone until wait has returned.
-// Once it is released, using it is an error.
+// Work is a collective that has been started. Leave its tensors alone until wait has returned, or
+// is_completed has been true. Once it is released, using it is an error.
 type Work abi.Object
 
 func (o *Work) object() *abi.Object { return (*abi.Object)(o) }

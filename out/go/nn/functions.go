@@ -66,7 +66,8 @@ type ModuleAddParameterOptions struct {
 }
 
 // AddParameter adds a parameter that shares the memory of a tensor, and returns it. A tensor that
-// is a parameter already is tied.
+// is a parameter already is tied, and stays frozen if it is. One that was computed with a graph is
+// refused.
 //
 //	nn.module_add_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor
 //
@@ -92,8 +93,8 @@ type ModuleAddBufferOptions struct {
 	Persistent torch.Opt[bool]
 }
 
-// AddBuffer adds a tensor that moves with the module and is not trained, and returns it. Only a
-// persistent one is saved.
+// AddBuffer adds a buffer that shares the memory of a tensor, and returns it. It moves with the
+// module and is not trained. Only a persistent one is saved.
 //
 //	nn.module_add_buffer(Module self, str name, Tensor tensor, bool persistent=True) -> Tensor
 //
@@ -549,7 +550,7 @@ type ModuleLoadStateDictOptions struct {
 }
 
 // LoadStateDict copies a state into the module, or fails and changes nothing. With strict off,
-// keys may be missing or unexpected.
+// keys may be missing or unexpected. A tensor on meta takes the state's device.
 //
 //	nn.module_load_state_dict(Module self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing_keys, str[] unexpected_keys)
 //

@@ -248,7 +248,8 @@ type NewGradScalerOptions struct {
 	Enabled torch.Opt[bool]
 }
 
-// NewGradScaler returns a scaler, which does nothing if there is no such device.
+// NewGradScaler returns a scaler. It works on whichever device has the loss, so device is only
+// checked.
 //
 //	optim.new_grad_scaler(str device="cuda", float init_scale=65536.0, float growth_factor=2.0, float backoff_factor=0.5, int growth_interval=2000, bool enabled=True) -> GradScaler
 func NewGradScaler(options ...NewGradScalerOptions) *GradScaler {

@@ -11,7 +11,8 @@ enum Attention : unsigned {
   kLoansReturned = 1,
   kWarningsWaiting = 2,
   kFlushDenormals = 4,
-  kHasWarningHandler = 8
+  kHasWarningHandler = 8,
+  kHasCasts = 16
 };
 
 inline std::atomic<unsigned> attention{0};

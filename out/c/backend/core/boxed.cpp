@@ -2,14 +2,61 @@
 
 #include "boxed.h"
 
+#include "casts.h"
+#include "draws.h"
+#include "graphs.h"
 #include "heavy.h"
+#include "matching.h"
+#include "modes.h"
 #include "queries.h"
 #include "quick.h"
 
+#include <ATen/ScalarOps.h>
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/csrc/utils/schema_info.h>
 
 namespace atb {
+namespace {
+
+// The operators for which torch.ops takes a number in place of a tensor, in place or not.
+constexpr std::string_view kTakeNumbers[] = {
+    "aten::add",  "aten::sub",          "aten::subtract",    "aten::mul", "aten::multiply",
+    "aten::div",  "aten::divide",       "aten::true_divide", "aten::to",  "aten::_to_copy",
+    "aten::copy", "aten::floor_divide", "aten::_conj"};
+
+bool is_number_for_tensor(const c10::FunctionSchema &schema, const c10::Argument &parameter,
+                          const atb_value &value) {
+  bool is_number = (value.tag >= ATB_BOOL && value.tag <= ATB_COMPLEX) || value.tag == ATB_UNSIGNED;
+  if (!is_number || parameter.type()->kind() != c10::TypeKind::TensorType || is_written(parameter))
+    return false;
+  std::string_view name = schema.name();
+  name = name.substr(0, name.find_last_not_of('_') + 1);
+  return std::count(std::begin(kTakeNumbers), std::end(kTakeNumbers), name);
+}
+
+c10::IValue bind_argument(const c10::FunctionSchema &schema, const c10::Argument &parameter,
+                          const Any &any) {
+  if (is_number_for_tensor(schema, parameter, any.value))
+    return at::native::wrapped_scalar_tensor(as<at::Scalar>(any));
+  return convert_argument(any, parameter);
+}
+
+template <class Visit> void each_tensor_in(const c10::IValue &value, Visit visit) {
+  for (const c10::IValue &item : value.isList() ? value.toListRef() : c10::ArrayRef(value))
+    if (item.isTensor() && item.toTensor().defined())
+      visit(item.toTensor());
+}
+
+bool has_gradient_kernel(const c10::OperatorHandle &op) {
+  using Key = c10::DispatchKey;
+  for (Key key : {Key::Autograd, Key::CompositeImplicitAutograd, Key::AutogradCPU,
+                  Key::AutogradCUDA, Key::AutogradMPS, Key::AutogradXPU})
+    if (op.hasKernelForDispatchKey(key))
+      return true;
+  return false;
+}
+
+} // namespace
 
 c10::OperatorHandle find_operator(std::string name) {
   if (name.find("::") == std::string::npos)
@@ -47,7 +94,7 @@ std::vector<c10::IValue> bind_arguments(const c10::FunctionSchema &schema, size_
     keywords_used += i >= positional && keyword < keywords.size();
     if (i < positional || keyword < keywords.size())
       stack.push_back(
-          convert_argument(given[i < positional ? i : positional + keyword], parameter));
+          bind_argument(schema, parameter, given[i < positional ? i : positional + keyword]));
     else if (parameter.default_value())
       stack.push_back(parameter.default_value()->deepcopy());
     else
@@ -59,12 +106,46 @@ std::vector<c10::IValue> bind_arguments(const c10::FunctionSchema &schema, size_
   return stack;
 }
 
+void call_boxed(const c10::OperatorHandle &op, std::vector<c10::IValue> &stack) {
+  std::vector<std::pair<at::Tensor, const void *>> written; // each with its node
+  for (size_t i = 0; i < stack.size(); i++)
+    if (is_written(op.schema().arguments()[i]))
+      each_tensor_in(stack[i], [&](const at::Tensor &tensor) {
+        written.emplace_back(tensor, tensor.grad_fn().get());
+      });
+  {
+    ForeignCode guard;
+    Drawing drawing(op.hasTag(at::Tag::nondeterministic_seeded) ||
+                    op.schema().name().rfind("aten::", 0) != 0);
+    op.callBoxed(stack);
+  }
+  for (const auto &entry : written)
+    forget_casts_of(entry.first);
+  if (!c10::GradMode::is_enabled() || has_gradient_kernel(op))
+    return;
+  // A kernel that is made of differentiable operators has its gradient from those.
+  for (const auto &[tensor, node] : written)
+    if (tensor.grad_fn().get() == node)
+      refuse_gradient(tensor, op.schema().name());
+  for (const c10::IValue &result : stack)
+    each_tensor_in(result, [&](const at::Tensor &tensor) {
+      if (lacks_gradient(tensor))
+        refuse_gradient(tensor, op.schema().name());
+    });
+}
+
+bool may_draw(const char *name) noexcept {
+  try {
+    return find_operator(name).hasTag(at::Tag::nondeterministic_seeded);
+  } catch (...) {
+    return false;
+  }
+}
+
 bool is_repeatable(const char *name) noexcept {
   try {
     // SchemaInfo also knows the operators that write to an argument without saying so.
-    c10::OperatorHandle op = find_operator(name);
-    torch::utils::SchemaInfo info(op.schema());
-    return !info.is_mutable() && !op.hasTag(at::Tag::nondeterministic_seeded);
+    return !torch::utils::SchemaInfo(find_operator(name).schema()).is_mutable();
   } catch (...) {
     return false;
   }

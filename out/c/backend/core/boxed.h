@@ -27,7 +27,12 @@ c10::IValue to_ivalue(const Any &any, const c10::TypePtr &type);
 std::vector<c10::IValue> bind_arguments(const c10::FunctionSchema &schema, size_t first,
                                         const List &given, at::ArrayRef<std::string> keywords);
 
-// Does this operator neither write to an argument nor draw random numbers?
+// Runs an operator through the dispatcher, and leaves its results on the stack.
+void call_boxed(const c10::OperatorHandle &op, std::vector<c10::IValue> &stack);
+
+// Is it certain that this operator writes to no argument?
 bool is_repeatable(const char *name) noexcept;
+
+bool may_draw(const char *name) noexcept;
 
 } // namespace atb

@@ -2,6 +2,8 @@
 
 #include "call.h"
 
+#include "casts.h"
+#include "graphs.h"
 #include "loans.h"
 #include "scopes.h"
 
@@ -48,6 +50,11 @@ const char *describe(const atb_value &value) {
                                                   : kNames[value.tag];
 }
 
+// No model or optimiser can write to a tensor that only its handle holds.
+bool is_shared(const at::Tensor &tensor) {
+  return tensor.use_count() > 1 || tensor.unsafeGetTensorImpl()->unsafe_storage().use_count() > 1;
+}
+
 [[gnu::noinline]] void free_memory(const atb_value &value) {
   bool holds_values = value.tag >= ATB_LIST && value.tag <= ATB_DICT;
   for (int64_t i = 0; holds_values && i < value.count; i++)
@@ -62,12 +69,20 @@ Call::~Call() {
   if (C10_UNLIKELY(held_ || blocks_))
     destroy_held();
   for (Slot *slot : pins_) {
-    if (C10_UNLIKELY(function_.mutates))
+    if (C10_UNLIKELY(function_.mutates)) {
       measure_again(*slot);
+      forget_casts_of(slot->tensor);
+    }
     unpin(slot);
   }
   if (result_count_ || !made_.empty())
     take_results_back();
+  // What libtorch runs with no callback, such as a host's deleter, may make calls inside a call.
+  int depth = thread_.depth.load(std::memory_order_relaxed);
+  if (!thread_.claimant.reads.keys.empty() && (depth == 1 || depth == thread_.callback_depth))
+    drop_read_claims(thread_.claimant);
+  if (depth == 1)
+    thread_.has_node_offset = false;
 }
 
 void Call::destroy_held() noexcept {
@@ -162,15 +177,43 @@ Slot &Call::borrow(const atb_value &value, const char *expected) {
   if (!slot)
     refuse_handle(value, expected);
   pins_.push_back(slot);
+  if (!slot->object && is_shared(slot->tensor))
+    claim_reads({slot->tensor.unsafeGetTensorImpl(),
+                 slot->storage_or_next.load(std::memory_order_relaxed)});
   return *slot;
+}
+
+void Call::borrow_arguments() {
+  for (int i = 0; i < function_.parameter_count; i++) {
+    const atb_value &value = argument(i);
+    if (is_handle(value) && !is_none(value)) {
+      borrow(value, "a tensor");
+    } else if (value.tag == ATB_LIST || value.tag == ATB_TUPLE || value.tag == ATB_HANDLES) {
+      List list(*this, value);
+      for (size_t j = 0; j < list.size(); j++)
+        if (is_handle(list[j].value) && !is_none(list[j].value))
+          borrow(list[j].value, "a tensor");
+    }
+  }
+}
+
+void Call::number_nodes_of_arguments() {
+  for (const Slot *slot : pins_)
+    if (!slot->object && slot->tensor.requires_grad())
+      number_new_nodes(thread_, slot->tensor);
 }
 
 atb_value Call::hand_out(at::Tensor &&tensor) {
   if (C10_UNLIKELY(!tensor.defined()))
     return atb_none_value();
+  // A new handle reads the tensor's sizes, and a model may be moving it.
+  if (tensor.use_count() > 1)
+    claim_reads_of(tensor);
   bool has_graph = tensor.requires_grad();
+  if (has_graph)
+    number_new_nodes(thread_, tensor);
   atb_handle &handle = made_.emplace_back(0);
-  NewHandle made = make_handle(std::move(tensor), pins_, frame_.scope);
+  NewHandle made = make_handle(std::move(tensor), frame_.scope);
   all_small_ &= made.is_small && !has_graph;
   return atb_handle_value(handle = made.handle);
 }

@@ -6,6 +6,7 @@
 #include "../../front/bridge.h"
 #include "errors.h"
 #include "handles.h"
+#include "threads.h"
 
 #include <cstddef>
 #include <string_view>
@@ -17,7 +18,8 @@ class Loan;
 
 class Call {
 public:
-  Call(atb_frame &frame, const atb_function &function) : frame_(frame), function_(function) {}
+  Call(Thread &thread, atb_frame &frame, const atb_function &function)
+      : thread_(thread), frame_(frame), function_(function) {}
   ~Call();
   Call(const Call &) = delete;
   Call &operator=(const Call &) = delete;
@@ -57,8 +59,13 @@ public:
   [[noreturn, gnu::noinline]] void refuse_handle(const atb_value &value,
                                                  const char *expected) const;
 
-  // The slot stays as it is until the call ends.
+  // The slot stays as it is until the call ends, and the call has a claim on its tensor.
   Slot &borrow(const atb_value &value, const char *expected);
+  // Makes the claims at once, for a function that is about to take a lock.
+  [[gnu::noinline]] void borrow_arguments();
+
+  // After a function that may have written to its arguments.
+  [[gnu::noinline]] void number_nodes_of_arguments();
 
   // Makes something that lasts until the call ends, so that arguments can be plain views.
   template <class T, class... A> T &hold(A &&...arguments) {
@@ -110,13 +117,14 @@ private:
   [[gnu::noinline]] void destroy_held() noexcept;
   [[gnu::cold, gnu::noinline]] void take_results_back() noexcept;
 
+  Thread &thread_;
   atb_frame &frame_;
   const atb_function &function_;
   int current_ = 0, result_count_ = 0;
   const std::string *inner_parameter_ = nullptr;
   c10::DeviceType lacking_ = c10::DeviceType::CPU;
   bool all_small_ = true; // of the handles that it has made
-  Pins pins_;
+  c10::SmallVector<Slot *, 32> pins_;
   c10::SmallVector<atb_handle, 8> made_;
   Holder *held_ = nullptr;
   std::vector<std::shared_ptr<Loan>> *loans_ = nullptr;

@@ -31,6 +31,7 @@ void require_same_count(int given, int expected) {
 }
 
 std::atomic<const Thread *> stopping_thread{nullptr};
+std::atomic<uint64_t> ended_callbacks{0};
 
 [[noreturn]] void wait_for_the_end() {
   for (;;)
@@ -43,19 +44,35 @@ void stop_callbacks() noexcept {
   stopping_thread = &this_thread();
 }
 
+void run_host_code(c10::function_ref<void()> code) noexcept {
+  if (const Thread *stopping = stopping_thread.load(); stopping && stopping != &this_thread())
+    wait_for_the_end();
+  try {
+    Denormals hosts_own(false);
+    code();
+  } catch (...) { // GHC ends such a thread with pthread_exit, which libtorch cannot unwind
+    wait_for_the_end();
+  }
+}
+
+uint64_t count_ended_callbacks() noexcept {
+  return ended_callbacks.load();
+}
+
 void call_host(const Loan &function, const Optional<atb_scope> &scope, const Exchange &exchange) {
   Running callback{exchange};
   atb_modes modes = current_modes();
   atb_scope its_scope = scope ? *scope : open_scope(0);
   Running *outer = std::exchange(running_callback, &callback);
-  if (const Thread *stopping = stopping_thread.load(); stopping && stopping != &this_thread())
-    wait_for_the_end();
-  try {
-    Denormals hosts_own(false);
-    function.lender()(function.token(), its_scope, modes);
-  } catch (
-      ...) { // GHC's runtime ends such a thread with pthread_exit, which libtorch cannot unwind
-    wait_for_the_end();
+  {
+    Thread &thread = this_thread();
+    ClaimsSetAside no_claims;
+    uint64_t flags = thread.call_flags;
+    int outer_depth = thread.callback_depth.exchange(thread.depth + 1);
+    run_host_code([&] { function.lender()(function.token(), its_scope, modes); });
+    thread.callback_depth = outer_depth;
+    thread.call_flags = flags;
+    ended_callbacks++;
   }
   running_callback = outer;
   if (!scope)

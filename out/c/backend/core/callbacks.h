@@ -19,6 +19,11 @@ struct Exchange {
 // Runs the host's function in `scope`, or in a new one if there is none. Throws its error.
 void call_host(const Loan &function, const Optional<atb_scope> &scope, const Exchange &exchange);
 
+// Runs any code of the host's, with its own arithmetic.
+void run_host_code(c10::function_ref<void()> code) noexcept;
+
+uint64_t count_ended_callbacks() noexcept;
+
 // The host is shutting down, so any other thread that would call it waits for the end instead.
 void stop_callbacks() noexcept;
 

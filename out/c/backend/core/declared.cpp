@@ -3,14 +3,12 @@
 #include "declared.h"
 
 #include "boxed.h"
+#include "locks.h"
 #include "matching.h"
-#include "modes.h"
 #include "routes.h"
 
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/csrc/jit/frontend/function_schema_parser.h>
-
-#include <shared_mutex>
 
 namespace atb {
 namespace {
@@ -76,15 +74,15 @@ Adapter adapt_operator(const atb_function &function) {
 
 // Only a success is remembered, since an extension's library may be loaded later.
 const Adapter &find_adapter(const atb_function &function) {
-  static auto &lock = *new std::shared_mutex;
+  static std::mutex &lock = new_process_mutex();
   static auto &adapters = *new std::unordered_map<uint64_t, Adapter>;
   {
-    std::shared_lock<std::shared_mutex> reading(lock);
+    std::lock_guard<std::mutex> guard(lock);
     if (auto known = adapters.find(function.id); known != adapters.end())
       return known->second;
   }
   Adapter made = is_extension(function.name) ? adapt_extension(function) : adapt_operator(function);
-  std::unique_lock<std::shared_mutex> writing(lock);
+  std::lock_guard<std::mutex> guard(lock);
   return adapters.emplace(function.id, std::move(made)).first->second;
 }
 
@@ -139,8 +137,7 @@ void call_declared(Call &call) {
                         ? parameter.default_value()->deepcopy()
                         : convert_argument({&call, call.argument(source)}, parameter));
   }
-  ForeignCode guard;
-  adapter.op.callBoxed(stack);
+  call_boxed(adapter.op, stack);
   int written = 0;
   for (size_t i = 0; i < stack.size() && i < schema.returns().size(); i++)
     if (!hands_back_argument(schema, schema.returns()[i]) &&

@@ -2,12 +2,15 @@
 
 // The backend's entry points: runs a call's function, and turns what it throws into an error.
 #include "../functions/functions.h"
-#include "../memory/accelerators.h"
 #include "../memory/allocator.h"
 #include "../memory/pressure.h"
 #include "boxed.h"
+#include "casts.h"
+#include "collections.h"
 #include "denormals.h"
+#include "draws.h"
 #include "exit.h"
+#include "fork.h"
 #include "heavy.h"
 #include "modes.h"
 #include "queries.h"
@@ -32,9 +35,10 @@ namespace {
     return error;
   // A repeated call would pass its tokens twice.
   bool can_repeat =
-      function.flags & ATB_IS_RUNTIME
-          ? (function.flags & (ATB_IS_REPEATABLE | ATB_IS_BORROWER)) == ATB_IS_REPEATABLE
-          : !function.mutates && is_repeatable(function.name);
+      !(this_thread().call_flags & kChangedState) &&
+      (function.flags & ATB_IS_RUNTIME
+           ? (function.flags & (ATB_IS_REPEATABLE | ATB_IS_BORROWER)) == ATB_IS_REPEATABLE
+           : !function.mutates && is_repeatable(function.name));
   frame.flags |= can_repeat ? ATB_RETRY : ATB_COLLECT;
   return error;
 }
@@ -57,8 +61,19 @@ namespace {
                ? ATB_DECLINED
                : 0;
   if (is_heavy(*route.function, frame.arguments))
-    return ATB_DECLINED | (route.function->flags & ATB_IS_WAITING ? ATB_WAITS : 0);
+    return ATB_DECLINED | (route.function->flags & ATB_IS_WAITING ? ATB_WAITS : 0) |
+           (route.function->flags & ATB_IS_CALLING_BACK ? ATB_CALLS_BACK : 0);
   return 0;
+}
+
+[[gnu::noinline]] void invoke_drawing(Call &call, const Route &route) {
+  call.borrow_arguments();
+  Drawing drawing;
+  route.invoke(call, route.target);
+}
+
+bool may_write_to_arguments(const atb_function &function) {
+  return function.mutates || (function.flags & (ATB_IS_RUNTIME | ATB_IS_BOUNDED)) == ATB_IS_RUNTIME;
 }
 
 [[gnu::hot, gnu::flatten]] atb_error *run(atb_frame *frame) noexcept {
@@ -76,7 +91,8 @@ namespace {
   if (may_be_slow)
     release_deferred();
   atb_error *error = nullptr;
-  Call call(*frame, *route.function);
+  thread.call_flags = frame->flags;
+  Call call(thread, *frame, *route.function);
   bool borrows = route.function->flags & ATB_IS_BORROWER;
   try {
     if (C10_UNLIKELY(borrows))
@@ -86,10 +102,18 @@ namespace {
       call.check_enums();
     ModeGuard guard(thread, frame->modes);
     Denormals flushed(true);
-    route.invoke(call, route.target);
+    if (C10_UNLIKELY(route.draws))
+      invoke_drawing(call, route);
+    else
+      route.invoke(call, route.target);
+    if (C10_UNLIKELY(may_write_to_arguments(*route.function)) && !(frame->modes & ATB_MODE_NO_GRAD))
+      call.number_nodes_of_arguments();
     if (C10_UNLIKELY(needs_attention() & kWarningsWaiting) && may_be_slow)
       deliver_warnings(thread);
     call.finish();
+  } catch (const WouldWait &) {
+    frame->flags |= ATB_DECLINED;
+    return nullptr;
   } catch (...) {
     error = report(*frame, call);
   }
@@ -114,17 +138,6 @@ template <auto function, class Id> [[gnu::hot, gnu::flatten]] auto releasing(Id 
     release(handles[i]);
 }
 
-void collected() noexcept {
-  Inside inside(this_thread());
-  release_deferred();
-  int64_t live = measure_accelerators();
-  try {
-    live = std::max(live, count_live_bytes());
-  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): the budget is smaller, then
-  }
-  note_collection(live);
-}
-
 } // namespace
 } // namespace atb
 
@@ -146,7 +159,11 @@ const atb_backend *atb_open_backend(const atb_function *const *tables) {
                                         set_autocast,
                                         error_backtrace,
                                         free_error,
-                                        collected,
+                                        releasing<release_casts, atb_modes>,
+                                        hold_casts,
+                                        set_collector,
+                                        collect,
+                                        note_hosts_collection,
                                         prepare_exit,
                                         stop_callbacks,
                                         take_returned,
@@ -156,6 +173,8 @@ const atb_backend *atb_open_backend(const atb_function *const *tables) {
     join_tables(tables);
     install_allocator();
     spare_queries_a_copy();
+    install_cast_cache();
+    guard_fork();
     guard_exit();
     return &backend;
   } catch (...) {

@@ -30,6 +30,8 @@ struct Error {
   SharedLoan cause;
 };
 
+thread_local std::string error_place;
+
 atb_error no_memory{ATB_KIND_OUT_OF_MEMORY, "", "out of memory", false, nullptr};
 
 template <class T> bool is(const c10::Error &error) {
@@ -114,7 +116,14 @@ void fail(atb_error_kind kind, const std::string &message) {
   throw Failure(kind, message);
 }
 
+void note_error_place(const std::function<std::string()> &describe) noexcept try {
+  if (error_place.empty())
+    error_place = describe();
+} catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): the error goes without it
+}
+
 atb_error *capture_error(const char *function, const std::string &lacking) noexcept {
+  std::string place = std::exchange(error_place, {});
   try {
     auto error = std::make_unique<Error>();
     atb_error_kind kind = describe_current(error->message, error->exception, error->cause);
@@ -128,6 +137,9 @@ atb_error *capture_error(const char *function, const std::string &lacking) noexc
       // The dispatcher goes on to guess at causes, and to list every backend that it has.
       error->message.erase(std::min(error->message.find(" This could be"), error->message.size()));
     }
+    if (!place.empty())
+      error->message.insert(std::min(error->message.find('\n'), error->message.size()),
+                            " (in " + place + ")");
     bool has_backtrace = error->exception || !error->backtrace.empty();
     error->fields = {kind, function, error->message.c_str(), has_backtrace, error.get()};
     add_pressure(this_thread(), kErrorBytes);

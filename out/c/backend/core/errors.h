@@ -5,12 +5,16 @@
 
 #include <atenbind/enums.h>
 
+#include <functional>
 #include <string>
 
 namespace atb {
 
 // Throws an error of the shim's own.
 [[noreturn]] void fail(atb_error_kind kind, const std::string &message);
+
+// Says where the exception that is on its way out came from, unless that has been said already.
+void note_error_place(const std::function<std::string()> &describe) noexcept;
 
 // Describes the exception that is being handled. `lacking` names a backend that the call asked
 // for and this libtorch does not have, or is empty.

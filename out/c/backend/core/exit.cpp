@@ -76,6 +76,9 @@ void finalize_executable(const dl_phdr_info *program) {
 
 // An operator may run for hours, so the process ends with libtorch left whole.
 [[noreturn]] void end_without_teardown(int status) {
+  fputs("atenbind: a call was still running at exit, so shared libraries' exit handlers are "
+        "skipped\n",
+        stderr);
   gate_is_closed = false; // the program's handlers may join its workers
   dl_phdr_info program{};
   // The callback holds the loader's lock, which those workers need to throw. The executable is

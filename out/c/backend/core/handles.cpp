@@ -5,6 +5,7 @@
 #include "../../front/bridge.h"
 #include "../memory/accelerators.h"
 #include "../memory/allocator.h"
+#include "../memory/foreign.h"
 #include "../memory/pressure.h"
 #include "pool.h"
 
@@ -70,7 +71,7 @@ void return_slot(Thread &thread, Slot &slot) noexcept {
 }
 
 struct Memory {
-  void *identity;
+  c10::intrusive_ptr_target *identity; // a storage, or a tensor that has none
   int64_t bytes;
   bool is_counted; // by the shim's allocator
 };
@@ -98,11 +99,13 @@ Memory memory_of(const at::Tensor &tensor) noexcept {
   return {storage, has_none ? 0 : static_cast<int64_t>(storage->nbytes()), false};
 }
 
-// The bytes that a handle must add to the pressure itself.
-int64_t uncounted(const at::Tensor &tensor, Memory memory) noexcept {
-  if (C10_LIKELY(memory.is_counted) || !memory.bytes)
-    return 0;
-  return !tensor.is_cpu() && follow_accelerator(tensor.device(), memory.bytes) ? 0 : memory.bytes;
+// Returns true if no allocator counts the memory, so that this had to.
+bool count_if_foreign(const at::Tensor &tensor, Memory memory) noexcept {
+  if (C10_LIKELY(memory.is_counted) || !memory.bytes ||
+      (!tensor.is_cpu() && follow_accelerator(tensor.device(), memory.bytes)))
+    return false;
+  count_foreign_bytes(memory.identity, memory.bytes);
+  return true;
 }
 
 void note_elements(Slot &slot, Memory memory) noexcept {
@@ -115,17 +118,16 @@ void note_elements(Slot &slot, Memory memory) noexcept {
                       std::memory_order_relaxed);
 }
 
-void note_memory(Slot &slot, Memory memory, int64_t charged) noexcept {
+void note_memory(Slot &slot, Memory memory) noexcept {
   slot.storage_or_next.store(memory.identity, std::memory_order_relaxed);
   slot.bytes.store(memory.bytes, std::memory_order_relaxed);
-  slot.charged.store(charged, std::memory_order_relaxed);
+  slot.is_foreign.store(count_if_foreign(slot.tensor, memory), std::memory_order_relaxed);
 }
 
-NewHandle publish(Thread &thread, Slot &slot, Memory memory, int64_t charged,
-                  atb_scope owner) noexcept {
-  note_memory(slot, memory, charged);
+NewHandle publish(Thread &thread, Slot &slot, Memory memory, atb_scope owner) noexcept {
+  note_memory(slot, memory);
   note_elements(slot, memory);
-  add_pressure(thread, kHandleBytes + charged);
+  add_pressure(thread, kHandleBytes);
   slot.owner.store(owner, std::memory_order_relaxed);
   uint64_t state = slot.state.load(std::memory_order_relaxed);
   NewHandle made{make_id(generation_of(state), slot.index),
@@ -134,21 +136,15 @@ NewHandle publish(Thread &thread, Slot &slot, Memory memory, int64_t charged,
   return made;
 }
 
-// Memory that a view or a graph still holds stays counted: those may be garbage too.
-bool frees_its_memory(const at::Tensor &tensor) noexcept {
-  const c10::Storage &storage = tensor.unsafeGetTensorImpl()->unsafe_storage();
-  return tensor.use_count() == 1 && (!storage || storage.use_count() == 1);
-}
-
 void empty(Slot &slot, uint64_t state) noexcept {
-  int64_t charged = slot.charged.load(std::memory_order_relaxed);
   Thread &thread = this_thread();
-  bool gives_back = C10_UNLIKELY(charged) && frees_its_memory(slot.tensor);
-  add_pressure(thread, -kHandleBytes - (gives_back ? charged : 0));
+  add_pressure(thread, -kHandleBytes);
   if (C10_UNLIKELY(slot.object))
     slot.object.reset();
   else
     slot.tensor.reset();
+  if (C10_UNLIKELY(slot.is_foreign.load(std::memory_order_relaxed)))
+    recount_foreign_bytes(static_cast<c10::intrusive_ptr_target *>(slot.storage_or_next.load()));
   // A slot that has used up its generations is retired, so that no handle ever comes back.
   if (C10_UNLIKELY(generation_of(state) == UINT32_MAX))
     return;
@@ -193,23 +189,19 @@ template <class Visit> void each_live(Visit visit) {
 
 } // namespace
 
-NewHandle make_handle(at::Tensor &&tensor, const Pins &arguments, atb_scope owner) {
+NewHandle make_handle(at::Tensor &&tensor, atb_scope owner) {
   Memory memory = memory_of(tensor);
-  int64_t charged = uncounted(tensor, memory);
-  for (size_t i = 0; C10_UNLIKELY(charged) && i < arguments.size(); i++)
-    if (arguments[i]->storage_or_next.load(std::memory_order_relaxed) == memory.identity)
-      charged = 0;
   Thread &thread = this_thread();
   Slot &slot = take_slot(thread);
   slot.tensor = std::move(tensor);
-  return publish(thread, slot, memory, charged, owner);
+  return publish(thread, slot, memory, owner);
 }
 
 atb_handle make_handle(std::unique_ptr<Object> object, atb_scope owner) {
   Thread &thread = this_thread();
   Slot &slot = take_slot(thread);
   slot.object = std::move(object);
-  return publish(thread, slot, {nullptr, 0, true}, 0, owner).handle;
+  return publish(thread, slot, {nullptr, 0, true}, owner).handle;
 }
 
 Slot *pin(atb_handle handle) noexcept {
@@ -232,12 +224,9 @@ void unpin(Slot *slot) noexcept {
     return;
   Memory memory = memory_of(slot.tensor);
   note_elements(slot, memory);
-  int64_t growth = memory.bytes - slot.bytes.load(std::memory_order_relaxed);
-  if (!growth && memory.identity == slot.storage_or_next.load(std::memory_order_relaxed))
-    return;
-  growth = uncounted(slot.tensor, memory) ? std::max<int64_t>(growth, 0) : 0;
-  note_memory(slot, memory, slot.charged.load(std::memory_order_relaxed) + growth);
-  add_pressure(this_thread(), growth);
+  if (memory.bytes != slot.bytes.load(std::memory_order_relaxed) ||
+      memory.identity != slot.storage_or_next.load(std::memory_order_relaxed))
+    note_memory(slot, memory);
 }
 
 [[gnu::hot, gnu::flatten]] bool release(atb_handle handle) noexcept {

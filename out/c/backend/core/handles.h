@@ -31,7 +31,7 @@ struct alignas(64) Slot {
   // The tensor's memory is noted here, so that counting it never touches a tensor in use.
   std::atomic<void *> storage_or_next{nullptr}; // while the slot is not live, the next spare one
   std::atomic<int64_t> bytes{0};
-  std::atomic<int64_t> charged{0}; // the part of that which no allocator counts for us
+  std::atomic<bool> is_foreign{false}; // no allocator counts those for us
   uint32_t index = 0;
   std::atomic<uint32_t> elements{0}; // up to what fits, and a top bit if the tensor is small
 };
@@ -39,16 +39,12 @@ struct alignas(64) Slot {
 // A small tensor has at most this much storage, on the CPU, and at least one element.
 constexpr int64_t kSmallBytes = 4096;
 
-// The slots that one call has pinned.
-using Pins = c10::SmallVector<Slot *, 32>;
-
 struct NewHandle {
   atb_handle handle;
   bool is_small;
 };
 
-// A tensor that shares its memory with one of the `arguments` is a view, and adds no pressure.
-NewHandle make_handle(at::Tensor &&tensor, const Pins &arguments, atb_scope owner);
+NewHandle make_handle(at::Tensor &&tensor, atb_scope owner);
 atb_handle make_handle(std::unique_ptr<Object> object, atb_scope owner);
 
 // Returns null if the handle is not live.

@@ -3,7 +3,9 @@
 #include "heavy.h"
 
 #include "../functions/functions.h"
+#include "callbacks.h"
 
+#include <chrono>
 #include <thread>
 
 namespace atb {
@@ -48,7 +50,7 @@ uint64_t elements_in_list(const atb_value &list) {
 
 bool is_heavy(const atb_function &function, const atb_value *arguments) noexcept {
   if (function.flags & ATB_IS_RUNTIME && !(function.flags & ATB_IS_SIZED))
-    return function.flags & (ATB_IS_HEAVY | ATB_IS_WAITING);
+    return function.flags & (ATB_IS_HEAVY | ATB_IS_WAITING | ATB_IS_CALLING_BACK);
   uint64_t elements = 0;
   for (const atb_value *value = arguments; value < arguments + function.parameter_count; value++)
     if (value->tag == ATB_HANDLE)
@@ -64,6 +66,37 @@ int64_t heavy_call_limit() {
   static const int64_t usual = std::max<int64_t>(4, std::thread::hardware_concurrency());
   int64_t chosen = chosen_limit.load(std::memory_order_relaxed);
   return chosen ? chosen : usual;
+}
+
+// A callback may be waiting for a task whose call is in the queue. So the limit rises by one each
+// time that the callbacks fill it and none has ended for a while: a short while if none of them is
+// inside a call. It falls back once no callback is running.
+int64_t callback_call_limit() {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds kIdlePatience{20}, kBusyPatience{500};
+  static std::mutex &mutex = new_process_mutex();
+  static int64_t extra = 0;
+  static uint64_t ended = 0;
+  static Clock::time_point since;
+
+  std::lock_guard<std::mutex> guard(mutex);
+  int64_t running = 0, idle = 0;
+  for (Thread *thread = first_thread(); thread; thread = thread->next)
+    if (int depth = thread->callback_depth.load()) {
+      running++;
+      idle += thread->depth.load() < depth;
+    }
+  extra = running ? extra : 0;
+  int64_t limit = heavy_call_limit() + extra;
+  Clock::time_point now = Clock::now();
+  uint64_t ended_before = std::exchange(ended, count_ended_callbacks());
+  if (ended != ended_before || running < limit) {
+    since = now;
+  } else if (now - since >= (idle >= limit ? kIdlePatience : kBusyPatience)) {
+    since = now;
+    extra++;
+  }
+  return heavy_call_limit() + extra;
 }
 
 void set_heavy_call_limit(int64_t count) {

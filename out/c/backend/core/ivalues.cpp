@@ -3,6 +3,7 @@
 // Between the ABI's values and IValues, nested to any reasonable depth.
 #include "../functions/functions.h"
 #include "boxed.h"
+#include "wide_integers.h"
 
 #include <atenbind/values.h>
 
@@ -206,16 +207,6 @@ template <class T> void write_object(Call &call, atb_value &out, T object, int64
     out = atb_make_value(ATB_OBJECT, out.integer, which);
 }
 
-// Newer releases have a tag for integers above INT64_MAX, which isScalar leaves out.
-template <class Value>
-auto wide_integer(const Value &value, int) -> decltype(value.toUInt(), Optional<at::Scalar>()) {
-  return value.isUnsigned() ? at::Scalar(value.toUInt()) : Optional<at::Scalar>();
-}
-
-template <class Value> Optional<at::Scalar> wide_integer(const Value &, long) {
-  return {};
-}
-
 // For a binding that has no script objects: an instance is a dict, and a member is its value.
 void write_as_data(Call &call, atb_value &out, const c10::IValue &value, int depth) {
   if (value.isEnum())
@@ -234,10 +225,8 @@ void write_value(Call &call, atb_value &out, c10::IValue value, int depth) {
     out = atb_none_value();
   } else if (value.isTensor()) {
     write(call, out, std::move(value).toTensor());
-  } else if (value.isScalar()) {
+  } else if (value.isScalar() || wide_integer(value)) {
     write(call, out, value.toScalar());
-  } else if (auto wide = wide_integer(value, 0)) {
-    write(call, out, *wide);
   } else if (value.isString()) {
     write(call, out, value.toStringRef());
   } else if (value.isDevice()) {

@@ -20,7 +20,7 @@ public:
     uint64_t number;
   };
 
-  Loan(atb_trampoline lender, uint64_t token) : entry_{{lender, token}} {}
+  Loan(atb_trampoline lender, uint64_t token);
   ~Loan();
   Loan(const Loan &) = delete;
   Loan &operator=(const Loan &) = delete;
@@ -30,6 +30,7 @@ public:
 
 private:
   std::list<Token> entry_; // its place in the queue, so that going there needs no memory
+  uint64_t number_;        // of the loans before it
 };
 
 using SharedLoan = std::shared_ptr<Loan>;
@@ -40,6 +41,11 @@ struct HostError : std::runtime_error {
       : std::runtime_error(message), cause(std::move(error)) {}
   SharedLoan cause;
 };
+
+uint64_t count_loans() noexcept;
+
+// The lowest number among the loans that have ended since this was last called, or UINT64_MAX.
+uint64_t take_oldest_returned_loan() noexcept;
 
 int64_t take_returned(atb_trampoline lender, uint64_t *tokens, int64_t room) noexcept;
 

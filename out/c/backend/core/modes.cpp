@@ -5,6 +5,7 @@
 #include "../../front/bridge.h"
 #include "../functions/functions.h"
 #include "autocast.h"
+#include "casts.h"
 #include "errors.h"
 
 #include <ATen/ThreadLocalState.h>
@@ -15,9 +16,11 @@
 namespace atb {
 namespace {
 
-// Above the two flags, the modes have room for the autocast of four device types. An entry is
-// the device type plus one, and the dtype; zero is unused.
-constexpr int kEntries = 4, kEntryBits = 14, kDtypeBits = 7;
+// Above the two flags, the modes have an entry for each type of device that has autocast, and then
+// the number of the block. An entry is the device type plus one, and a bit that is set for
+// bfloat16; zero is unused.
+constexpr int kEntryBits = 7, kBlockShift = 2 + kMostAutocasts * kEntryBits;
+static_assert(c10::COMPILE_TIME_MAX_DEVICE_TYPES < 1 << (kEntryBits - 1));
 
 int shift_of(int entry) {
   return 2 + entry * kEntryBits;
@@ -25,28 +28,20 @@ int shift_of(int entry) {
 uint64_t entry_at(atb_modes modes, int entry) {
   return modes >> shift_of(entry) & ((1U << kEntryBits) - 1);
 }
-int64_t device_in(uint64_t entry) {
-  return static_cast<int64_t>(entry >> kDtypeBits) - 1;
+c10::DeviceType device_in(uint64_t entry) {
+  return static_cast<c10::DeviceType>(static_cast<int>(entry >> 1) - 1);
 }
-
 at::ScalarType dtype_in(uint64_t entry) {
-  return static_cast<at::ScalarType>(entry & ((1U << kDtypeBits) - 1));
+  return entry & 1 ? at::kBFloat16 : at::kHalf;
 }
 uint64_t make_entry(int64_t device_type, int64_t dtype) {
-  return static_cast<uint64_t>((device_type + 1) << kDtypeBits | dtype);
+  return static_cast<uint64_t>(device_type + 1) << 1 |
+         (dtype == static_cast<int64_t>(at::kBFloat16));
 }
 
-// Sets the dtypes of these entries, and returns the same entries with the dtypes that they had.
-atb_modes exchange_dtypes(atb_modes modes) {
-  atb_modes before = 0;
-  for (int i = 0; i < kEntries; i++)
-    if (uint64_t entry = entry_at(modes, i)) {
-      auto type = static_cast<c10::DeviceType>(device_in(entry));
-      before |= make_entry(device_in(entry), static_cast<int64_t>(get_autocast_dtype(type)))
-                << shift_of(i);
-      set_autocast_dtype(type, dtype_in(entry));
-    }
-  return before;
+atb_modes new_autocast_block() {
+  static std::atomic<uint64_t> blocks{0};
+  return (blocks++ % (UINT64_MAX >> kBlockShift) + 1) << kBlockShift;
 }
 
 c10::AutogradState autograd_state(atb_modes modes) {
@@ -70,14 +65,15 @@ atb_modes with_autocast(atb_modes modes, int64_t device_type, int64_t dtype) {
   if (dtype != -1 && dtype != static_cast<int64_t>(at::kHalf) &&
       dtype != static_cast<int64_t>(at::kBFloat16))
     fail(ATB_KIND_VALUE, "autocast takes float16 or bfloat16");
-  for (int i = 0; i < kEntries; i++)
-    if (device_in(entry_at(modes, i)) == device_type)
+  for (int i = 0; i < kMostAutocasts; i++)
+    if (device_in(entry_at(modes, i)) == static_cast<c10::DeviceType>(device_type))
       modes ^= entry_at(modes, i) << shift_of(i);
   if (dtype == -1)
     return modes;
-  for (int i = 0; i < kEntries; i++)
+  for (int i = 0; i < kMostAutocasts; i++)
     if (!entry_at(modes, i))
-      return modes | make_entry(device_type, dtype) << shift_of(i);
+      return modes | make_entry(device_type, dtype) << shift_of(i) |
+             (autocast_block_in(modes) ? 0 : new_autocast_block());
   fail(ATB_KIND_VALUE, "autocast can be on for four types of device at most");
 }
 
@@ -85,7 +81,7 @@ atb_modes with_autocast(atb_modes modes, int64_t device_type, int64_t dtype) {
 
 void ModeGuard::enter(atb_modes modes) {
   c10::impl::PODLocalDispatchKeySet &keys = *thread_.keys;
-  found_.emplace(Found{*thread_.autograd, keys, 0, false});
+  found_.emplace(Found{*thread_.autograd, keys, std::exchange(thread_.modes, modes), {}, false});
   *thread_.autograd = autograd_state(modes);
   // What is excluded by default is autocast, for every type of device.
   constexpr c10::DispatchKeySet kViews(c10::DispatchKey::ADInplaceOrView);
@@ -97,24 +93,40 @@ void ModeGuard::enter(atb_modes modes) {
     keys.set_included(keys.included() | kViews);
     keys.set_excluded(excluded - c10::autograd_dispatch_keyset - kViews);
   }
-  if (!(modes >> shift_of(0)))
-    return;
-  // The cache of cast weights would outlive the call, and miss a later change to a weight.
+  if (!autocast_block_in(modes))
+    return keys.set_included(keys.included().remove(kCastCacheKey));
+  keys.set_included(keys.included().add(kCastCacheKey));
   found_->autocast_cache = at::autocast::is_autocast_cache_enabled();
   at::autocast::set_autocast_cache_enabled(false);
-  found_->autocast = exchange_dtypes(modes);
-  for (int i = 0; i < kEntries; i++)
-    if (uint64_t entry = entry_at(modes, i))
-      set_autocast_enabled(static_cast<c10::DeviceType>(device_in(entry)), true);
+  for (int i = 0; i < kMostAutocasts; i++)
+    if (uint64_t entry = entry_at(modes, i)) {
+      found_->dtypes[i] = get_autocast_dtype(device_in(entry));
+      set_autocast_dtype(device_in(entry), dtype_in(entry));
+      set_autocast_enabled(device_in(entry), true);
+    }
 }
 
 void ModeGuard::leave() noexcept {
   *thread_.autograd = found_ ? found_->autograd : autograd_state(0);
   restore_keys(*thread_.keys, found_ ? found_->keys : c10::impl::PODLocalDispatchKeySet{});
-  if (found_ && found_->autocast) {
-    exchange_dtypes(found_->autocast);
-    at::autocast::set_autocast_cache_enabled(found_->autocast_cache);
-  }
+  atb_modes modes = found_ ? std::exchange(thread_.modes, found_->modes) : 0;
+  if (!autocast_block_in(modes))
+    return;
+  for (int i = 0; i < kMostAutocasts; i++)
+    if (uint64_t entry = entry_at(modes, i))
+      set_autocast_dtype(device_in(entry), found_->dtypes[i]);
+  at::autocast::set_autocast_cache_enabled(found_->autocast_cache);
+}
+
+at::ScalarType autocast_dtype_in(atb_modes modes, c10::DeviceType type) {
+  for (int i = 0; i < kMostAutocasts; i++)
+    if (device_in(entry_at(modes, i)) == type)
+      return dtype_in(entry_at(modes, i));
+  return at::ScalarType::Undefined;
+}
+
+uint64_t autocast_block_in(atb_modes modes) {
+  return modes >> kBlockShift;
 }
 
 struct ForeignCode::Saved {
@@ -124,7 +136,9 @@ struct ForeignCode::Saved {
   bool optimizes = torch::jit::getGraphExecutorOptimize();
 };
 
-ForeignCode::ForeignCode() : saved_(std::make_unique<Saved>()) {}
+ForeignCode::ForeignCode() : saved_(std::make_unique<Saved>()) {
+  this_thread().call_flags |= kRanForeignCode;
+}
 
 ForeignCode::~ForeignCode() {
   // The call's ModeGuard sees to the keys.
@@ -139,7 +153,8 @@ ForeignCode::~ForeignCode() {
 
 atb_modes current_modes() {
   atb_modes modes = (c10::GradMode::is_enabled() ? 0 : ATB_MODE_NO_GRAD) |
-                    (c10::InferenceMode::is_enabled() ? ATB_MODE_INFERENCE : 0);
+                    (c10::InferenceMode::is_enabled() ? ATB_MODE_INFERENCE : 0) |
+                    autocast_block_in(this_thread().modes) << kBlockShift;
   for (c10::DeviceType type : {c10::kCPU, c10::kCUDA, c10::kXPU, c10::kMPS})
     if (runtime::is_autocast_enabled(type))
       modes = with_autocast(modes, static_cast<int64_t>(type),

@@ -7,9 +7,15 @@
 #include "threads.h"
 #include "versions.h"
 
+#include <c10/core/ScalarType.h>
+
+#include <array>
 #include <memory>
 
 namespace atb {
+
+// For how many types of device autocast can be on at once.
+constexpr int kMostAutocasts = 4;
 
 class ModeGuard {
 public:
@@ -28,7 +34,8 @@ private:
   struct Found {
     c10::AutogradState autograd;
     c10::impl::PODLocalDispatchKeySet keys;
-    atb_modes autocast; // the dtypes that the call replaced
+    atb_modes modes;
+    std::array<at::ScalarType, kMostAutocasts> dtypes; // that the call replaced
     bool autocast_cache;
   };
 
@@ -64,6 +71,12 @@ private:
 
 // What libtorch has on this thread now, for a callback to run in.
 atb_modes current_modes();
+
+// Undefined if autocast is off for that type of device.
+at::ScalarType autocast_dtype_in(atb_modes modes, c10::DeviceType type);
+
+// Tells one outermost block of autocast from another. It is 0 outside any.
+uint64_t autocast_block_in(atb_modes modes);
 
 atb_error *set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype) noexcept;
 

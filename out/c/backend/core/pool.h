@@ -4,11 +4,12 @@
 // so a stale index is always safe to look at, even while the process exits.
 #pragma once
 
+#include "locks.h"
+
 #include <c10/macros/Macros.h>
 
 #include <atomic>
 #include <cstdint>
-#include <mutex>
 #include <new>
 #include <vector>
 
@@ -41,7 +42,7 @@ public:
 
   // Fills `indices` with unused ones.
   [[gnu::noinline]] void take(uint32_t *indices, uint32_t count) {
-    std::lock_guard<std::mutex> lock(mutex_);
+    std::lock_guard<std::mutex> lock(mutex());
     while (!unused_ || unused_->size() < count)
       grow();
     for (uint32_t i = count; i--; unused_->pop_back())
@@ -49,7 +50,7 @@ public:
   }
 
   [[gnu::noinline]] void give_back(const uint32_t *indices, uint32_t count) noexcept {
-    std::lock_guard<std::mutex> lock(mutex_);
+    std::lock_guard<std::mutex> lock(mutex());
     unused_->insert(unused_->end(), indices, indices + count); // grow reserved the room
   }
 
@@ -58,6 +59,11 @@ public:
 
 private:
   static constexpr uint32_t kChunkSize = 4096, kChunks = 65536;
+
+  static std::mutex &mutex() {
+    static std::mutex &of_this_kind = new_process_mutex();
+    return of_this_kind;
+  }
 
   void grow() {
     uint32_t first = end(), last = first + kChunkSize - 1;
@@ -75,7 +81,6 @@ private:
 
   std::atomic<Record *> chunks_[kChunks] = {};
   std::atomic<uint32_t> chunk_count_{0};
-  std::mutex mutex_;
   std::vector<uint32_t> *unused_ = nullptr;
 };
 

@@ -3,6 +3,7 @@
 #include "routes.h"
 
 #include "../functions/functions.h"
+#include "boxed.h"
 #include "declared.h"
 
 #include <string_view>
@@ -87,6 +88,7 @@ void join_tables(const atb_function *const *tables) {
     route.function = function;
     route.invoke = is_direct ? kernel->invoke : invoke_boxed;
     route.target = is_direct ? kernel->function : nullptr;
+    route.draws = is_direct && function->schema && may_draw(function->name);
   }
 }
 

@@ -15,6 +15,7 @@ struct Route {
   const atb_function *function = nullptr; // null if the shim has no such id
   void (*invoke)(Call &, Erased) = nullptr;
   Erased target = nullptr; // null if there is no kernel, and declared.h has the last word
+  bool draws = false;      // its kernel may use a default generator
   std::atomic<Pace> pace{Pace::kUnknown};
   std::atomic<uint8_t> first_calls{0};
 };

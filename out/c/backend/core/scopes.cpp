@@ -6,22 +6,13 @@
 #include "pool.h"
 
 #include <algorithm>
-#include <thread>
 
 namespace atb {
 namespace {
 
 constexpr size_t kLargestKeptList = 4096;
 
-struct alignas(64) Scope {
-  // Nearly always one thread has a scope to itself, and a spin lock then costs half a mutex.
-  void lock() noexcept {
-    while (locked.exchange(true, std::memory_order_acquire))
-      std::this_thread::yield();
-  }
-  void unlock() noexcept { locked.store(false, std::memory_order_release); }
-
-  std::atomic<bool> locked{false};
+struct alignas(64) Scope : SpinLock {
   uint32_t generation = 0;
   atb_scope id = 0; // zero while closed
   atb_scope parent = 0;

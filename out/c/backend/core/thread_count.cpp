@@ -23,8 +23,14 @@ void follow_thread_count(Thread &thread) {
   int chosen = chosen_threads.load(std::memory_order_acquire);
   if (C10_LIKELY(thread.thread_count == chosen))
     return;
+  if (chosen && at::get_num_threads() != chosen)
+    at::set_num_threads(chosen);
   at::init_num_threads();
   thread.thread_count = chosen;
+}
+
+void choose_thread_count(int count) noexcept {
+  chosen_threads.store(count, std::memory_order_release);
 }
 
 namespace runtime {
@@ -35,7 +41,7 @@ int64_t num_threads() {
 
 void set_num_threads(int64_t count) {
   at::set_num_threads(checked_count(count));
-  chosen_threads.store(checked_count(count), std::memory_order_release);
+  choose_thread_count(checked_count(count));
 }
 
 int64_t num_interop_threads() {

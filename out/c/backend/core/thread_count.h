@@ -11,4 +11,7 @@ namespace atb {
 // Brings the caller's count up to date.
 void follow_thread_count(Thread &thread);
 
+// Every thread takes this count at its next call.
+void choose_thread_count(int count) noexcept;
+
 } // namespace atb

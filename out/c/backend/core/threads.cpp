@@ -28,6 +28,7 @@ pthread_key_t make_key() {
   pthread_key_t key{};
   pthread_key_create(&key, [](void *record) {
     own_record = nullptr;
+    forget_claims(static_cast<Thread *>(record)->claimant);
     static_cast<Thread *>(record)->is_taken.store(false);
   });
   return key;
@@ -42,6 +43,7 @@ Thread &enrol_thread() noexcept {
   Thread &record = take_record();
   record.thread_count = -1;
   record.calls = 0;
+  record.nodes_seen = record.node_offset = 0;
   record.autograd = &c10::AutogradState::get_tls_state();
   record.keys = &c10::impl::raw_local_dispatch_key_set;
   pthread_setspecific(key, &record);

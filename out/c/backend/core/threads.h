@@ -4,6 +4,7 @@
 #pragma once
 
 #include "../../front/bridge.h"
+#include "claims.h"
 
 #include <c10/core/AutogradState.h>
 #include <c10/core/impl/LocalDispatchKeySet.h>
@@ -14,12 +15,19 @@ namespace atb {
 
 struct Slot;
 
+// What the shim adds to its own copy of a frame's flags, as the call runs.
+constexpr uint64_t kRanForeignCode = uint64_t{1} << 63, kChangedState = uint64_t{1} << 62;
+
 // A record outlives its thread and then serves another, so any thread may read the atomic fields
 // of all of them. Only its own thread writes to one.
 struct alignas(64) Thread {
   std::atomic<int> depth{0}; // of calls into the shim
-  int thread_count = -1;     // the choice of set_num_threads that it has followed
-  bool has_grown = false;    // it has added to the pressure since the budget was passed
+  // The depth at which the calls of its innermost callback run, or 0 outside any callback.
+  std::atomic<int> callback_depth{0};
+  uint64_t call_flags = 0; // of its innermost call
+  atb_modes modes = 0;     // the same
+  int thread_count = -1;   // the choice of set_num_threads that it has followed
+  bool has_grown = false;  // it has added to the pressure since the budget was passed
   uint8_t device_results = 0;
   uint32_t calls = 0;
   std::atomic<int64_t> tensor_bytes{0}, other_bytes{0}; // not yet in the totals
@@ -30,6 +38,10 @@ struct alignas(64) Thread {
   Slot *spare_slots = nullptr;
   void *spare_blocks = nullptr;
   uint32_t spare_slot_count = 0, spare_block_count = 0;
+  // For graphs.h: libtorch's count of this thread's nodes, and how far the process's is ahead.
+  uint64_t nodes_seen = 0, node_offset = 0;
+  bool has_node_offset = false;
+  Claimant claimant;
   std::atomic<bool> is_taken{true};
   Thread *next = nullptr;
 };

@@ -35,7 +35,7 @@ struct Warnings : c10::WarningHandler {
     }
   }
 
-  std::mutex lock;
+  std::mutex &lock = new_process_mutex();
   Optional<Callback<void(std::string)>> handler;
   std::deque<Waiting> waiting;
   std::unordered_set<std::string> printed;

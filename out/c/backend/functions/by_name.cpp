@@ -26,8 +26,7 @@ std::vector<c10::IValue> call_operator(const std::string &name, List arguments,
                                        at::ArrayRef<std::string> keywords) {
   c10::OperatorHandle op = find_operator(name);
   std::vector<c10::IValue> stack = bind_arguments(op.schema(), 0, arguments, keywords);
-  ForeignCode guard;
-  op.callBoxed(stack);
+  call_boxed(op, stack);
   return stack;
 }
 

@@ -3,12 +3,11 @@
 // One torch::autograd::Function serves every custom function: the closures travel in its context.
 #include "custom_gradients.h"
 
+#include "../core/draws.h"
 #include "../core/modes.h"
-#include "switches.h"
+#include "backward.h"
 
 #include <ATen/ops/empty.h>
-#include <c10/util/ScopeExit.h>
-#include <torch/csrc/autograd/autograd.h>
 #include <torch/csrc/autograd/custom_function.h>
 #include <torch/csrc/autograd/graph_task.h>
 
@@ -22,11 +21,6 @@ struct FunctionState {
   bool is_forward = false;
   std::vector<bool> needs_grad;
   runtime::Tensors saved, non_differentiable, dirty;
-};
-
-struct HookState {
-  std::mutex lock;
-  Optional<runtime::GradientHook> function;
 };
 
 namespace runtime {
@@ -85,27 +79,18 @@ void set_in_forward(FunctionState &state, Tensors &field, at::TensorList tensors
   field = tensors.vec();
 }
 
-using RandomStates = std::vector<std::pair<c10::Device, Tensor>>;
-
-RandomStates random_states_of(at::TensorList inputs) {
-  RandomStates states{{c10::kCPU, rng_state({})}};
+std::shared_ptr<DrawLog> new_draw_log(at::TensorList inputs) {
+  auto log = std::make_shared<DrawLog>(DrawLog{{c10::kCPU}, {}});
   for (const Tensor &input : inputs)
-    if (!input.is_meta() && std::none_of(states.begin(), states.end(), [&](const auto &known) {
-          return known.first == input.device();
-        }))
-      states.emplace_back(input.device(), rng_state(input.device()));
-  return states;
-}
-
-void restore_random_states(const RandomStates &states) {
-  for (const auto &[device, state] : states)
-    set_rng_state(state, device);
+    if (!input.is_meta() && !std::count(log->devices.begin(), log->devices.end(), input.device()))
+      log->devices.push_back(input.device());
+  return log;
 }
 
 // The segment's weights are not among its inputs, so they get their gradients from a backward of
 // their own. That is why the gradient cannot be returned by autograd_grad, or be differentiated.
 Tensors recompute(const Segment &segment, Tensors inputs, const Tensors &gradients, atb_modes modes,
-                  const RandomStates &random) {
+                  DrawLog &draws) {
   const auto *chosen = torch::autograd::get_current_graph_task_exec_info();
   if (c10::GradMode::is_enabled() || (chosen && !chosen->empty()))
     fail(ATB_KIND_NOT_IMPLEMENTED,
@@ -114,9 +99,7 @@ Tensors recompute(const Segment &segment, Tensors inputs, const Tensors &gradien
     input = input.detach().requires_grad_(input.requires_grad());
   Tensors outputs;
   {
-    RandomStates now = random_states_of(inputs);
-    auto go_on = c10::make_scope_exit([&] { restore_random_states(now); });
-    restore_random_states(random);
+    SegmentDraws same_draws(draws, SegmentDraws::kReplay);
     ModeGuard as_before(this_thread(), modes);
     outputs = segment(inputs);
   }
@@ -129,7 +112,7 @@ Tensors recompute(const Segment &segment, Tensors inputs, const Tensors &gradien
       seeds.push_back(gradients[i]);
     }
   if (!roots.empty())
-    torch::autograd::backward(roots, seeds);
+    run_backward(roots, seeds);
   for (Tensor &input : inputs)
     input = Tensor(input.grad());
   return inputs;
@@ -175,14 +158,16 @@ Tensors checkpoint(const Segment &segment, at::TensorList inputs) {
   if (!c10::GradMode::is_enabled())
     return segment(inputs.vec());
   auto closures = c10::make_intrusive<Closures>();
-  closures->forward = [segment](const FunctionContext &context, Tensors given) {
+  std::shared_ptr<DrawLog> draws = new_draw_log(inputs);
+  closures->forward = [segment, draws](const FunctionContext &context, Tensors given) {
     given.pop_back();
     context->saved = given;
+    SegmentDraws noted(*draws, SegmentDraws::kRecord);
     return segment(std::move(given));
   };
-  closures->backward = [segment, modes = current_modes(), random = random_states_of(inputs)](
-                           const FunctionContext &context, const Tensors &gradients) {
-    Tensors results = recompute(segment, context->saved, gradients, modes, random);
+  closures->backward = [segment, modes = current_modes(), draws](const FunctionContext &context,
+                                                                 const Tensors &gradients) {
+    Tensors results = recompute(segment, context->saved, gradients, modes, *draws);
     results.emplace_back();
     return results;
   };
@@ -190,26 +175,6 @@ Tensors checkpoint(const Segment &segment, at::TensorList inputs) {
   Tensors all = inputs.vec();
   all.push_back(at::empty({0}, at::kFloat).requires_grad_());
   return apply_closures(closures, all);
-}
-
-Hook register_hook(const Tensor &self, const GradientHook &hook) {
-  if (!self.requires_grad())
-    fail(ATB_KIND_VALUE, "a tensor that does not require a gradient cannot have a hook");
-  auto state = std::make_shared<HookState>();
-  state->function = hook;
-  self.register_hook([state](const Tensor &gradient) -> Tensor {
-    std::unique_lock<std::mutex> guard(state->lock);
-    Optional<GradientHook> function = state->function;
-    guard.unlock();
-    return function && gradient.defined() ? (*function)(gradient).value_or(Tensor()) : Tensor();
-  });
-  return state;
-}
-
-// libtorch's own removal is not safe while another thread runs backward.
-void hook_remove(const Hook &self) {
-  std::lock_guard<std::mutex> guard(self->lock);
-  self->function.reset();
 }
 
 } // namespace runtime

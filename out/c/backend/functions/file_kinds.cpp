@@ -5,6 +5,7 @@
 #include "files.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <string_view>
 
 #include <sys/stat.h>
@@ -59,6 +60,18 @@ constexpr Known kTexts[] = {
     {"{", "JSON, and holds no tensors. If it is the index of a model's shards, load_tensors reads "
           "it by its path"},
     {"[", "JSON, and holds no tensors"},
+};
+
+// By the ending of its name.
+constexpr Known kEndings[] = {
+    {".onnx", "an ONNX model, which Python's torch.onnx.export writes"},
+    {".pt2", "an exported program, which Python's torch.export.save writes"},
+    {".safetensors", "safetensors, which save_safetensors writes", FileKind::Safetensors},
+    {".npz", "a NumPy archive, which NumPy's savez writes"},
+    {".npy", "a NumPy array, which NumPy's save writes"},
+    {".gguf", "a GGUF model, which llama.cpp's converters write"},
+    {".h5", "an HDF5 file, which h5py writes"},
+    {".tflite", "a LiteRT model, which its own converter writes"},
 };
 
 std::string_view after_space(std::string_view text) {
@@ -122,8 +135,25 @@ bool is_tar(const std::string &head) {
   return head.size() >= 512 && head.compare(257, 5, "ustar") == 0;
 }
 
+std::string ending_of(const std::string &path) {
+  std::string ending = std::filesystem::path(path).extension().string();
+  for (char &letter : ending)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return ending;
+}
+
+void refuse_misleading_name(const std::string &path, FileKind written) {
+  const char *content = written == FileKind::TorchScript   ? "a TorchScript module; name it .pt"
+                        : written == FileKind::Safetensors ? "only tensors; name it .safetensors"
+                                                           : "only data, as torch.save does; name "
+                                                             "it .pt or .pth";
+  for (const Known &known : kEndings)
+    if (ending_of(path) == known.sign && known.kind != written)
+      fail(ATB_KIND_VALUE, path + " is the name of " + known.what + ". This writes " + content);
+}
+
 std::string tail_of(const std::string &path) {
-  return open_source(path, MapFile::Never).tail(kLongestList);
+  return open_source(path).tail(kLongestList);
 }
 
 void refuse_other_kinds(const Source &source, FileKind expected, atb_error_kind kind) {
@@ -140,7 +170,7 @@ void refuse_other_kinds(const std::string &path, FileKind expected, atb_error_ki
   if (S_ISDIR(status.st_mode))
     fail(kind, path + " is a folder; name a file in it");
   if (S_ISREG(status.st_mode) && access(path.c_str(), R_OK) == 0)
-    refuse_other_kinds(open_source(path, MapFile::Never), expected, kind);
+    refuse_other_kinds(open_source(path), expected, kind);
 }
 
 } // namespace atb

@@ -19,12 +19,11 @@ const char *checked_path(const std::string &path);
 // With the reason that errno gives.
 [[noreturn]] void fail_on_file(const std::string &path);
 
-// A mapped file that is cut short kills the process at its next read, and Python's torch.save
-// starts by doing that. So unless the caller vouches for a file, it is mapped only if its mode lets
-// nobody write to it.
-enum class MapFile { IfReadOnly, Always, Never };
+// A mapped file's tensors change when it is written over, and kill the process once it is cut
+// short. So a file is mapped only for a caller who asks.
+enum class MapFile { No, Yes };
 
-Source open_source(const std::string &path, MapFile map = MapFile::IfReadOnly);
+Source open_source(const std::string &path, MapFile map = MapFile::No);
 
 // Whatever expects Weights also takes Safetensors and TorchScript.
 enum class FileKind { Other, Weights, Safetensors, TorchScript, CompiledModel, Library };
@@ -40,6 +39,13 @@ void refuse_other_kinds(const std::string &path, FileKind expected,
                         atb_error_kind kind = ATB_KIND_RUNTIME);
 void refuse_other_kinds(const Source &source, FileKind expected,
                         atb_error_kind kind = ATB_KIND_RUNTIME);
+
+// In lower case, with its dot.
+std::string ending_of(const std::string &path);
+
+// Fails if the name promises another format than the one that is to be written, and says what
+// writes that format.
+void refuse_misleading_name(const std::string &path, FileKind written);
 
 // Turns what `read` finds wrong with the content into an error that names the source.
 template <class Read> auto reading(const Source &source, FileKind expected, Read read) {

@@ -69,6 +69,7 @@ bool requires_grad(const Tensor &self);
 void backward(const Tensor &self, const Optional<Tensor> &gradient, Optional<bool> retain_graph,
               bool create_graph);
 Tensor grad(const Tensor &self);
+void set_grad(const Tensor &self, const Tensor &gradient);
 void clear_grad(const Tensor &self);
 std::vector<Tensor> autograd_grad(at::TensorList outputs, at::TensorList inputs,
                                   const Optional<OptionalTensors> &grad_outputs,
@@ -87,6 +88,7 @@ int64_t num_interop_threads();
 void set_num_interop_threads(int64_t count);
 int64_t heavy_call_limit();
 void set_heavy_call_limit(int64_t count);
+int64_t callback_call_limit();
 
 // core/declared.cpp
 bool is_operator_available(const std::string &name);

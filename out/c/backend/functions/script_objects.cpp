@@ -3,6 +3,7 @@
 // The values of TorchScript that no host has a type for: instances of script classes and of custom
 // classes, and members of enums.
 #include "../core/boxed.h"
+#include "../core/draws.h"
 #include "../core/modes.h"
 #include "functions.h"
 
@@ -50,6 +51,7 @@ c10::IValue script_object_run(const ScriptObject &self, const std::string &metho
   std::vector<c10::IValue> stack = bind_arguments(function->getSchema(), 1, inputs, {});
   stack.insert(stack.begin(), self.value);
   ForeignCode guard;
+  Drawing drawing;
   return (*function)(std::move(stack));
 }
 

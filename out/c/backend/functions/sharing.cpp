@@ -7,12 +7,12 @@
 // move to memory of libtorch's, while the old memory stays valid for whoever else has it.
 #include "sharing.h"
 
+#include "../core/casts.h"
+#include "../memory/shared_storage.h"
 #include "helpers.h"
 
 #include <ATen/dlpack.h>
 #include <ATen/ops/from_blob.h>
-
-#include <mutex>
 
 #if ATB_KNOWS_SIGNATURES
 namespace at {
@@ -25,34 +25,16 @@ TORCH_API Tensor fromDLPack(DLManagedTensor *src, std::function<void(void *)> de
 
 namespace atb {
 
-// Shares the ownership of a storage's present memory, which then outlives a resize.
-class PinnedStorage {
-public:
-  explicit PinnedStorage(const at::Storage &storage) {
-    static auto &lock = *new std::mutex;
-    std::lock_guard<std::mutex> guard(lock);
-    at::DataPtr &pointer = storage.mutable_data_ptr();
-    if (pointer.get_deleter() != drop) {
-      auto *shared = new Memory(std::make_shared<at::DataPtr>());
-      // Other threads may be reading the storage, and see the same address throughout.
-      at::DataPtr own(pointer.get(), shared, drop, pointer.device());
-      **shared = storage.set_data_ptr(std::move(own));
-    }
-    memory_ = *static_cast<Memory *>(storage.data_ptr().get_context());
-  }
-
-private:
-  using Memory = std::shared_ptr<at::DataPtr>;
-
-  static void drop(void *memory) { delete static_cast<Memory *>(memory); }
-
-  Memory memory_;
-};
-
 namespace runtime {
 namespace {
 
-Tensor able_to_grow(Tensor tensor) {
+Borrow pin_storage(const Tensor &tensor) {
+  forget_casts_of(tensor);
+  return std::make_shared<PinnedStorage>(tensor.storage());
+}
+
+Tensor over_lent_memory(Tensor tensor) {
+  note_lent_storage(tensor.storage());
   c10::StorageImpl &storage = *tensor.storage().unsafeGetStorageImpl();
   storage.set_allocator(c10::GetAllocator(tensor.device().type()));
   storage.set_resizable(true);
@@ -80,7 +62,7 @@ Tensor from_buffer(Bytes data, const SharedLoan &owner, at::ScalarType dtype,
     fail(ATB_KIND_VALUE, "a buffer of bools may hold only 0 and 1");
   if (!data.size)
     return from_host(data, dtype, shape);
-  return able_to_grow(at::from_blob(
+  return over_lent_memory(at::from_blob(
       data.data, shape, [owner](void *) {}, at::TensorOptions(dtype)));
 }
 
@@ -92,7 +74,7 @@ std::tuple<int64_t, int64_t, Borrow> borrow_data(const Tensor &self, at::ScalarT
   if (!self.is_cpu() || !self.is_contiguous())
     fail(ATB_KIND_VALUE, "only a contiguous tensor on the CPU can lend its data: move it, or use "
                          "contiguous, first");
-  Borrow borrow = std::make_shared<PinnedStorage>(self.storage());
+  Borrow borrow = pin_storage(self);
   return {reinterpret_cast<intptr_t>(self.data_ptr()), self.numel(), std::move(borrow)};
 }
 
@@ -102,7 +84,7 @@ int64_t to_dlpack(const Tensor &self) {
     fail(ATB_KIND_VALUE, "a tensor that requires a gradient cannot be exported: detach it first");
   if (!self.is_cpu() || !self.numel())
     return reinterpret_cast<intptr_t>(at::toDLPack(self));
-  Borrow borrow = std::make_shared<PinnedStorage>(self.storage());
+  Borrow borrow = pin_storage(self);
   return reinterpret_cast<intptr_t>(at::toDLPack(at::from_blob(
       self.data_ptr(), self.sizes(), self.strides(), [borrow](void *) {}, self.options())));
 }
@@ -122,7 +104,7 @@ Tensor from_dlpack(int64_t address) {
   moved.dl_tensor.data = static_cast<char *>(given.data) + given.byte_offset;
   moved.dl_tensor.byte_offset = 0;
   auto owned = std::make_shared<DLManagedTensor *>(nullptr);
-  Tensor tensor = able_to_grow(at::fromDLPack(&moved, [owned](void *) {
+  Tensor tensor = over_lent_memory(at::fromDLPack(&moved, [owned](void *) {
     if (*owned && (*owned)->deleter)
       (*owned)->deleter(*owned);
   }));

@@ -20,15 +20,15 @@ void swap_bytes(char *bytes, uint64_t size, at::ScalarType dtype) {
 }
 
 // Most of the time goes to faulting pages in and copying from the cache, which threads share well.
-void read_with_threads(const Source &source, uint64_t offset, char *into, uint64_t size) {
+void read_with_threads(const ReadShare &read, char *into, uint64_t size) {
   constexpr uint64_t kLeastShare = 2 << 20, kMostThreads = 8;
   uint64_t threads = std::min(size / kLeastShare, kMostThreads);
   threads = threads < 2 ? 1 : std::min<uint64_t>(threads, at::get_num_threads());
   uint64_t share = size / threads, done = 0;
   std::vector<std::future<void>> others;
   for (; others.size() + 1 < threads; done += share)
-    others.push_back(std::async([=, &source] { source.read(offset + done, into + done, share); }));
-  source.read(offset + done, into + done, size - done);
+    others.push_back(std::async([=, &read] { read(done, into + done, share); }));
+  read(done, into + done, size - done);
   for (auto &other : others)
     other.get();
 }
@@ -75,14 +75,17 @@ at::Storage fill_storage(uint64_t size, const Elements &elements,
 }
 
 at::Storage load_storage(const Source &source, uint64_t offset, uint64_t size,
-                         const Elements &elements) {
+                         const Elements &elements, const ReadShare &read) {
   source.require(offset, size);
   if (source.mapping() && size && elements.device.is_cpu() && !elements.is_big_endian &&
       elements.dtype != at::kBool &&
       offset % std::max<size_t>(c10::elementSize(elements.dtype), 8) == 0)
     return share_mapping(source.mapping(), offset, size);
+  ReadShare plain = [&](uint64_t start, char *into, uint64_t count) {
+    source.read(offset + start, into, count);
+  };
   return fill_storage(size, elements,
-                      [&](char *into) { read_with_threads(source, offset, into, size); });
+                      [&](char *into) { read_with_threads(read ? read : plain, into, size); });
 }
 
 Tensor byte_tensor(const std::string &bytes) {

@@ -27,9 +27,13 @@ Optional<at::ScalarType> dtype_named(const std::string &name);
 at::Storage fill_storage(uint64_t size, const Elements &elements,
                          const std::function<void(char *)> &fill);
 
-// It shares the source's mapping, if there is one and the bytes can be used as they lie.
+// Reads `size` bytes, from `start` bytes into a storage. Several threads call it at once.
+using ReadShare = std::function<void(uint64_t start, char *into, uint64_t size)>;
+
+// It shares the source's mapping, if there is one and the bytes can be used as they lie. Otherwise
+// they are copied, by `read` if that is given.
 at::Storage load_storage(const Source &source, uint64_t offset, uint64_t size,
-                         const Elements &elements);
+                         const Elements &elements, const ReadShare &read = {});
 
 // How bytes reach a host.
 Tensor byte_tensor(const std::string &bytes);

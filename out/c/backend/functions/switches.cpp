@@ -2,6 +2,7 @@
 
 #include "switches.h"
 
+#include "../core/draws.h"
 #include "helpers.h"
 
 #include <ATen/Context.h>
@@ -46,11 +47,13 @@ AttentionSwitch attention_switch(int64_t backend) {
 } // namespace
 
 Tensor rng_state(Optional<c10::Device> device) {
+  Drawing drawing;
   return generator_state(default_generator(device));
 }
 
 // A checkpoint that was loaded onto a GPU has the state there too.
 void set_rng_state(const Tensor &state, Optional<c10::Device> device) {
+  Drawing drawing;
   generator_set_state(default_generator(device), state.cpu().contiguous());
 }
 

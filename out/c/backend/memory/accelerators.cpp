@@ -19,7 +19,7 @@ constexpr unsigned kResultsBetweenLooks = 8;
 constexpr int64_t kAlwaysLookBytes = int64_t{1} << 20;
 
 struct Seen {
-  std::mutex mutex;
+  std::mutex &mutex = new_process_mutex();
   std::map<std::pair<c10::DeviceAllocator *, c10::DeviceIndex>, int64_t> bytes;
 };
 

@@ -2,6 +2,7 @@
 
 #include "allocator.h"
 
+#include "../core/collections.h"
 #include "../core/versions.h"
 #include "pages.h"
 #include "pressure.h"
@@ -49,7 +50,10 @@ void *place(void *block, size_t size, Label::Source source) {
 }
 
 [[gnu::noinline]] void *allocate_large(size_t size) {
-  if (void *pages = size < PTRDIFF_MAX ? take_pages(in_pages(size)) : nullptr)
+  void *pages = size < PTRDIFF_MAX ? take_pages(in_pages(size)) : nullptr;
+  if (!pages && size < PTRDIFF_MAX && collect_in_call())
+    pages = take_pages(in_pages(size));
+  if (pages)
     return place(pages, size, Label::kPages);
   // This nearly always fails as well, with libtorch's usual error.
   return place(c10::alloc_cpu(size < PTRDIFF_MAX ? size + c10::gAlignment : size), size,

@@ -2,6 +2,8 @@
 
 #include "pages.h"
 
+#include "../core/locks.h"
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -25,7 +27,15 @@ namespace {
 // What is kept may take the process this far past the most that it has had in use.
 constexpr size_t kLeastSlack = size_t{32} << 20;
 
+// Unmapping a run splits a mapping in two, and a process may have only some 65,000 of them. So a
+// shorter run gives its memory back, and keeps its addresses for later tensors.
+constexpr size_t kLeastUnmapped = size_t{32} << 20;
+
 constexpr std::chrono::milliseconds kTick{1000};
+
+// A busy program often comes back to its large tensors, and new pages cost many times what kept
+// ones do.
+constexpr int kTicksUnneeded = 10;
 
 using Run = std::pair<size_t, char *>; // a size and a start
 
@@ -52,6 +62,15 @@ public:
   char *take(size_t size) {
     auto fit = by_size_.lower_bound({size, nullptr});
     return fit == by_size_.end() ? nullptr : cut(*fit, size);
+  }
+
+  // The whole of the largest run, if it has at least that size.
+  Run take_largest(size_t least) {
+    if (by_size_.empty() || by_size_.rbegin()->first < least)
+      return {0, nullptr};
+    Run run = *by_size_.rbegin();
+    remove(run);
+    return run;
   }
 
   // The smallest runs go first, since they are the least likely to fit again.
@@ -94,12 +113,10 @@ private:
 };
 
 struct Pages {
-  Pages();
-
-  std::mutex mutex;
-  FreeRuns kept;
+  std::mutex &mutex = new_process_mutex();
+  FreeRuns kept, emptied;
   size_t used = 0, most_used = 0;
-  size_t least_kept = 0; // since the last tick: so much was not needed
+  size_t least_kept = 0; // since the janitor last looked: so much was not needed
   std::atomic<bool> is_active{false}, has_janitor{false};
 };
 
@@ -109,12 +126,15 @@ Pages &pages() {
   return state;
 }
 
-Pages::Pages() {
-  pthread_atfork([] { pages().mutex.lock(); }, [] { pages().mutex.unlock(); },
-                 [] {
-                   pages().has_janitor = false;
-                   pages().mutex.unlock();
-                 });
+void unmap_emptied(size_t least) {
+  for (;;) {
+    std::unique_lock<std::mutex> lock(pages().mutex);
+    auto [size, start] = pages().emptied.take_largest(least);
+    lock.unlock();
+    if (!start)
+      return;
+    munmap(start, size);
+  }
 }
 
 // `choose` says how many bytes to return, under the lock. Unmapping is slow, so it comes after.
@@ -124,13 +144,22 @@ template <class Choose> void release(Choose choose) noexcept try {
   std::vector<Run> shed = state.kept.shed(choose(state));
   state.least_kept = std::min(state.least_kept, state.kept.total());
   lock.unlock();
-  for (auto [size, start] : shed)
-    if (munmap(start, size) != 0) // the process has too many mappings to split one
-      madvise(start, size, MADV_DONTNEED);
+  if (shed.empty())
+    return;
+  for (auto [size, start] : shed) {
+    madvise(start, size, MADV_DONTNEED);
+    std::lock_guard<std::mutex> guard(state.mutex);
+    state.emptied.add(start, size);
+  }
+  unmap_emptied(kLeastUnmapped);
 } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): they stay kept
 }
 
 void *map_pages(size_t size) {
+  std::unique_lock<std::mutex> lock(pages().mutex);
+  if (char *emptied = pages().emptied.take(size))
+    return emptied;
+  lock.unlock();
   void *start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return start == MAP_FAILED ? nullptr : start;
 }
@@ -138,8 +167,10 @@ void *map_pages(size_t size) {
 // Runs only while the program allocates, and for a tick after.
 void janitor() {
   Pages &state = pages();
-  while (state.is_active.exchange(false)) {
+  for (int ticks = 1; state.is_active.exchange(false); ticks++) {
     std::this_thread::sleep_for(kTick);
+    if (ticks % kTicksUnneeded)
+      continue;
     release([](Pages &locked) {
       size_t unneeded = std::exchange(locked.least_kept, SIZE_MAX);
       locked.most_used = std::min(locked.most_used, locked.used + locked.kept.total() - unneeded);
@@ -165,6 +196,7 @@ void *take_pages(size_t size) noexcept {
   void *start = map_pages(size);
   if (!start) {
     release_idle_memory();
+    unmap_emptied(0);
     start = map_pages(size);
   }
   if (start)
@@ -214,6 +246,10 @@ void release_when_idle() noexcept {
     state.has_janitor = false;
   }
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+void forget_janitor() noexcept {
+  pages().has_janitor = false;
 }
 
 int64_t kept_bytes() noexcept {

@@ -24,4 +24,7 @@ void release_when_idle() noexcept;
 
 int64_t kept_bytes() noexcept;
 
+// For a child of fork(), which lacks the thread that release_when_idle started.
+void forget_janitor() noexcept;
+
 } // namespace atb

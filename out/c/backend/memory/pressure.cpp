@@ -16,10 +16,12 @@ namespace atb {
 namespace {
 
 constexpr int64_t kUsualBudget = int64_t{256} << 20, kLeastBudget = int64_t{8} << 20;
+constexpr int64_t kCostOfHeapByte = 4;
 constexpr int64_t kBatch = int64_t{1} << 20; // threads share a counter only this often
 
 std::atomic<int64_t> tensors{0}, most_tensors{0}, most_reserved{0}, others{0};
 std::atomic<int64_t> chosen_budget{0}, live_at_collection{0}, total_at_collection{0};
+std::atomic<int64_t> cost_of_collection{0}; // as the tensor bytes that take as long to fill
 
 // Past the first, callers wait. Past the second, one is asked to collect, and it moves on.
 std::atomic<int64_t> wait_above{0}, ask_above{0};
@@ -29,14 +31,15 @@ int64_t total() {
   return tensors.load(std::memory_order_relaxed) + others.load(std::memory_order_relaxed);
 }
 
-// It grows with what is live, so that a large model is not collected at every step, and shrinks
-// as the limit comes near.
+// It grows with what is live, so that a large model is not collected at every step, and with what a
+// collection costs. It shrinks as the limit comes near.
 int64_t budget() {
   if (int64_t chosen = chosen_budget.load())
     return chosen;
   int64_t live = live_at_collection.load();
   int64_t room = live < memory_limit() ? (memory_limit() - live) / 8 : kUsualBudget;
-  return std::max(kLeastBudget, std::min(std::max(kUsualBudget, live / 2), room));
+  int64_t wanted = std::max({kUsualBudget, live / 2, cost_of_collection.load()});
+  return std::max(kLeastBudget, std::min(wanted, room));
 }
 
 void set_lines() {
@@ -71,8 +74,9 @@ void trim_heap() {}
   int64_t own = thread.tensor_bytes.exchange(0), other = thread.other_bytes.exchange(0);
   int64_t now = tensors += own;
   others += other;
+  release_when_idle();
   if (own + other < 0)
-    return release_when_idle();
+    return;
   raise_to(most_tensors, now);
   raise_to(most_reserved, now + kept_bytes());
   if (total() > wait_above.load()) {
@@ -114,9 +118,10 @@ uint64_t collection_flags(Thread &thread) noexcept {
 
 // The lines do not fall when memory is freed by hand or by a scope. So a step that needs more than
 // the budget, and gives it back, is collected in once and not every time.
-void note_collection(int64_t live_bytes) noexcept {
+void note_collection(const Survivors &survivors) noexcept {
   report(this_thread());
-  live_at_collection = std::max(live_bytes, tensors.load());
+  live_at_collection = survivors.other_tensor_bytes + tensors.load();
+  cost_of_collection = kCostOfHeapByte * survivors.host_heap_bytes;
   total_at_collection = total();
   set_lines();
   trim_heap();

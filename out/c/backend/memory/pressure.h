@@ -19,8 +19,14 @@ void add_pressure(Thread &thread, int64_t bytes) noexcept;
 // go on allocating before the collection has ended. Nearly always 0.
 uint64_t collection_flags(Thread &thread) noexcept;
 
-// Starts counting again. `live_bytes` is what the handles hold, where that is known to be more.
-void note_collection(int64_t live_bytes) noexcept;
+// What a collection has left.
+struct Survivors {
+  int64_t other_tensor_bytes; // than those of the shim's allocator
+  int64_t host_heap_bytes;
+};
+
+// Starts counting again.
+void note_collection(const Survivors &survivors) noexcept;
 
 struct TensorBytes {
   int64_t now, most, reserved, most_reserved;

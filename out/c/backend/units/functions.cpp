@@ -2,6 +2,8 @@
 
 // The rest of the runtime's functions, which leave their work to libtorch or the system.
 // NOLINTBEGIN(bugprone-suspicious-include)
+#include "../core/casts.cpp"
+#include "../core/draws.cpp"
 #include "../core/matching.cpp"
 #include "../core/queries.cpp"
 #include "../functions/autograd.cpp"
@@ -11,8 +13,11 @@
 #include "../functions/file_kinds.cpp"
 #include "../functions/files.cpp"
 #include "../functions/generators.cpp"
+#include "../functions/hooks.cpp"
+#include "../functions/model_tensors.cpp"
 #include "../functions/printing.cpp"
 #include "../functions/profiler.cpp"
+#include "../functions/replace_file.cpp"
 #include "../functions/script_objects.cpp"
 #include "../functions/sharing.cpp"
 #include "../functions/streams.cpp"

@@ -26,6 +26,7 @@
 #include "../parts/nn/settings.cpp"
 #include "../parts/nn/state.cpp"
 #include "../parts/nn/text.cpp"
+#include "../parts/nn/tree.cpp"
 #include "../parts/nn/walks.cpp"
 #include "../parts/nn/words.cpp"
 // NOLINTEND(bugprone-suspicious-include)

@@ -11,6 +11,7 @@
 #include "../parts/weights/npy.cpp"
 #include "../parts/weights/numpy.cpp"
 #include "../parts/weights/pickle.cpp"
+#include "../parts/weights/pickle_size.cpp"
 #include "../parts/weights/rebuild_torch.cpp"
 #include "../parts/weights/save.cpp"
 #include "../parts/weights/storage_ids.cpp"

@@ -164,6 +164,14 @@ ATB_API atb_modes atb_modes_with_inference(atb_modes modes, bool enabled);
 /// Turns autocast on for a device type, or off if `dtype` is -1.
 ATB_API atb_error *atb_modes_set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype);
 
+/// Keeps the weights that autocast converts under these modes, until a matching
+/// atb_modes_release(). A host calls the two around each block of autocast. Without them, a weight
+/// is converted again whenever no graph holds its last conversion. atb_set_thread_modes() does both
+/// by itself.
+ATB_API void atb_modes_hold(atb_modes modes);
+/// Ends one atb_modes_hold().
+ATB_API void atb_modes_release(atb_modes modes);
+
 /// Returns the scope of the calling thread, which the typed functions use.
 ATB_API atb_scope atb_thread_scope(void);
 /// Sets the scope of the calling thread.
@@ -194,7 +202,9 @@ enum {
   /// Set by the caller: decline the call unless it is sure to be brief, and to run no callback.
   ATB_ONLY_QUICK = 1024,
   /// Each handle that the call made is a CPU tensor with at most 4 KB of storage and no graph.
-  ATB_SMALL = 2048
+  ATB_SMALL = 2048,
+  /// With ATB_DECLINED: it may run callbacks, so it counts against callback_call_limit as well.
+  ATB_CALLS_BACK = 4096
 };
 
 /// One call, as atb_call() takes it.
@@ -211,7 +221,21 @@ typedef struct atb_frame {
 /// scope. After an error there are none.
 ATB_API atb_error *atb_call(atb_frame *frame);
 
-/// Tells the shim that the collector has run and its finalizers have finished.
+/// Runs a host's garbage collector once. It ends the loans that have been returned, collects, and
+/// frees the handles that were found dead. It returns the bytes of the host's heap that a
+/// collection has to trace, or 0 if it cannot tell. It must not call atb_call(), and may run on
+/// several threads.
+typedef int64_t (*atb_collector)(void);
+
+/// Gives the shim the host's collector. A call that runs out of CPU memory then collects on its own
+/// thread, and goes on from where it was.
+ATB_API void atb_set_collector(atb_collector collector);
+
+/// Runs the collector, as often as the closures that libtorch lets go of make more handles dead,
+/// and sets the next budget. This is a host's answer to ATB_COLLECT.
+ATB_API void atb_collect(void);
+
+/// For a host that sets no collector: tells the shim that it has collected by itself.
 ATB_API void atb_collected(void);
 
 /// For a host to call just before exit(), if its main thread may never have called the shim. It

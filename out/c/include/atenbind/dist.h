@@ -334,8 +334,8 @@ ATB_API atb_error *atb_dist_process_group_start_recv(atb_work *result, atb_proce
 /// ``dist.work_wait(Work self) -> Tensor[]``
 ATB_API atb_error *atb_dist_work_wait(atb_tensor_list *result, atb_work self);
 
-/// atb_dist_work_is_completed tells whether wait would return at once. Gloo does not know that of a
-/// send or a receive.
+/// atb_dist_work_is_completed tells whether the collective has ended, with its results in place. If
+/// it has failed, so does this.
 ///
 /// ``dist.work_is_completed(Work self) -> bool``
 ATB_API atb_error *atb_dist_work_is_completed(bool *result, atb_work self);
@@ -350,8 +350,8 @@ typedef struct {
   atb_optional_bool find_unused_parameters;
 } atb_dist_new_data_parallel_options;
 
-/// atb_dist_new_data_parallel gives every rank the parameters and buffers of rank 0. Move and
-/// freeze the module first.
+/// atb_dist_new_data_parallel gives every rank the parameters and buffers of rank 0. From then on,
+/// any backward that reaches the module averages its gradients, until the group is left.
 ///
 /// ``dist.new_data_parallel(ProcessGroup group, Module module, float? bucket_cap_mb=None, bool broadcast_buffers=True, bool find_unused_parameters=False) -> DataParallel``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html
@@ -363,8 +363,8 @@ typedef struct {
   atb_optional_bool exchange;
 } atb_dist_data_parallel_backward_options;
 
-/// atb_dist_data_parallel_backward computes the gradients of a loss, and averages each bucket of
-/// them as soon as it is full. Without exchange they only accumulate.
+/// atb_dist_data_parallel_backward is the loss's own backward. Without exchange, the gradients only
+/// accumulate on this rank.
 ///
 /// ``dist.data_parallel_backward(DataParallel self, Tensor loss, bool exchange=True) -> ()``
 ATB_API atb_error *atb_dist_data_parallel_backward(atb_data_parallel self, atb_tensor loss, const atb_dist_data_parallel_backward_options *options);

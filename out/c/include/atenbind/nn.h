@@ -41,7 +41,8 @@ typedef struct {
 } atb_nn_module_add_parameter_options;
 
 /// atb_nn_module_add_parameter adds a parameter that shares the memory of a tensor, and returns it.
-/// A tensor that is a parameter already is tied.
+/// A tensor that is a parameter already is tied, and stays frozen if it is. One that was computed
+/// with a graph is refused.
 ///
 /// ``nn.module_add_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter
@@ -53,8 +54,8 @@ typedef struct {
   atb_optional_bool persistent;
 } atb_nn_module_add_buffer_options;
 
-/// atb_nn_module_add_buffer adds a tensor that moves with the module and is not trained, and
-/// returns it. Only a persistent one is saved.
+/// atb_nn_module_add_buffer adds a buffer that shares the memory of a tensor, and returns it. It
+/// moves with the module and is not trained. Only a persistent one is saved.
 ///
 /// ``nn.module_add_buffer(Module self, str name, Tensor tensor, bool persistent=True) -> Tensor``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer
@@ -275,7 +276,7 @@ typedef struct {
 } atb_nn_module_load_state_dict_options;
 
 /// atb_nn_module_load_state_dict copies a state into the module, or fails and changes nothing. With
-/// strict off, keys may be missing or unexpected.
+/// strict off, keys may be missing or unexpected. A tensor on meta takes the state's device.
 ///
 /// ``nn.module_load_state_dict(Module self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing_keys, str[] unexpected_keys)``
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict

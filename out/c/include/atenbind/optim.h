@@ -136,7 +136,8 @@ typedef struct {
   atb_optional_bool enabled;
 } atb_optim_new_grad_scaler_options;
 
-/// atb_optim_new_grad_scaler returns a scaler, which does nothing if there is no such device.
+/// atb_optim_new_grad_scaler returns a scaler. It works on whichever device has the loss, so device
+/// is only checked.
 ///
 /// ``optim.new_grad_scaler(str device="cuda", float init_scale=65536.0, float growth_factor=2.0, float backoff_factor=0.5, int growth_interval=2000, bool enabled=True) -> GradScaler``
 ATB_API atb_error *atb_optim_new_grad_scaler(atb_grad_scaler *result, const atb_optim_new_grad_scaler_options *options);

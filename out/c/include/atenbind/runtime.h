@@ -233,6 +233,11 @@ ATB_API atb_error *atb_backward(atb_tensor self, const atb_backward_options *opt
 /// @see https://docs.pytorch.org/docs/stable/generated/torch.Tensor.grad.html
 ATB_API atb_error *atb_grad(atb_tensor *result, atb_tensor self);
 
+/// atb_set_grad replaces the gradient of a tensor, as Python's self.grad = gradient does.
+///
+/// ``set_grad(Tensor self, Tensor gradient) -> ()``
+ATB_API atb_error *atb_set_grad(atb_tensor self, atb_tensor gradient);
+
 /// atb_clear_grad drops the gradient of a tensor.
 ///
 /// ``clear_grad(Tensor self) -> ()``
@@ -380,6 +385,12 @@ ATB_API atb_error *atb_heavy_call_limit(int64_t *result);
 ///
 /// ``set_heavy_call_limit(int count) -> ()``
 ATB_API atb_error *atb_set_heavy_call_limit(int64_t count);
+
+/// atb_callback_call_limit returns how many calls that run callbacks may be under way at once. It
+/// rises while their callbacks wait, so a queue must ask again every few milliseconds.
+///
+/// ``callback_call_limit() -> int``
+ATB_API atb_error *atb_callback_call_limit(int64_t *result);
 
 /// atb_is_operator_available tells whether this libtorch can run an operator, such as rms_norm or
 /// all.dims. A bare name stands for any of its overloads.

@@ -47,7 +47,8 @@ typedef atb_handle atb_stream;
 typedef atb_handle atb_tensor;
 /// atb_timeline is what the profiler recorded.
 typedef atb_handle atb_timeline;
-/// atb_work is a collective that has been started. Leave its tensors alone until wait has returned.
+/// atb_work is a collective that has been started. Leave its tensors alone until wait has returned,
+/// or is_completed has been true.
 typedef atb_handle atb_work;
 
 /// A list of `atb_value`.

@@ -20,6 +20,7 @@ static void call_frame(uintptr_t address, atb_handle freed) {
 static void free_handle(atb_handle handle) { atb_free(handle); }
 
 void serve_atenbind_torch(uint64_t token, atb_scope scope, atb_modes modes);
+int64_t collect_atenbind_torch(void);
 */
 import "C"
 
@@ -69,6 +70,7 @@ const (
 	flagReturned   = C.ATB_RETURNED
 	flagWaits      = C.ATB_WAITS
 	flagSmall      = C.ATB_SMALL
+	flagCallsBack  = C.ATB_CALLS_BACK
 )
 
 // An int is passed as an int64_t, so this fails to compile where it is narrower.
@@ -76,15 +78,16 @@ const _ = unsafe.Sizeof(int(0)) - 8
 
 // Hooks let this package make and read the types of the package above it.
 var Hooks struct {
-	NewError       func(kind int, operator, message string, native *NativeError) error
-	NewValueError  func(message string) error
-	PutAny         func(f *Frame, slot *Value, value any)
-	PutScalar      func(f *Frame, slot *Value, value any)
-	PutTree        func(f *Frame, slot *Value, value reflect.Value)
-	TakeAny        func(f *Frame, slot *Value) any
-	TakeTree       func(f *Frame, slot *Value, into reflect.Value)
-	HeavyCallLimit func() int
-	FailCallback   func(cause any, message string) error
+	NewError          func(kind int, operator, message string, native *NativeError) error
+	NewValueError     func(message string) error
+	PutAny            func(f *Frame, slot *Value, value any)
+	PutScalar         func(f *Frame, slot *Value, value any)
+	PutTree           func(f *Frame, slot *Value, value reflect.Value)
+	TakeAny           func(f *Frame, slot *Value) any
+	TakeTree          func(f *Frame, slot *Value, into reflect.Value)
+	HeavyCallLimit    func() int
+	CallbackCallLimit func() int
+	FailCallback      func(cause any, message string) error
 }
 
 // A NativeError is kept so that its backtrace, which is slow to make, is made only on request.
@@ -120,7 +123,11 @@ func handshake() error {
 	version := C.CString(libtorchVersion)
 	defer C.free(unsafe.Pointer(version))
 	awaitCycle()
-	return takeError(C.atb_init(1, version))
+	err := takeError(C.atb_init(1, version))
+	if err == nil {
+		C.atb_set_collector(C.atb_collector(C.collect_atenbind_torch))
+	}
+	return err
 }
 
 func invoke(memory *frameMemory, flags, freed uint64) {
@@ -146,8 +153,10 @@ func deallocate(memory unsafe.Pointer) { C.free(memory) }
 func freeResult(value *Value)          { C.atb_value_free((*C.atb_value)(unsafe.Pointer(value))) }
 func freeHandle(handle uint64)         { C.free_handle(C.atb_handle(handle)) }
 func freeError(e *failure)             { C.atb_error_free(e) }
-func unscopeHandle(handle uint64) bool { return bool(C.atb_unscope(C.atb_handle(handle))) }
-func noteCollection()                  { C.atb_collected() }
+func unscopeHandle(handle uint64)      { C.atb_unscope(C.atb_handle(handle)) }
+func runCollection()                   { C.atb_collect() }
+func holdModes(modes uint64)           { C.atb_modes_hold(C.atb_modes(modes)) }
+func releaseModes(modes uint64)        { C.atb_modes_release(C.atb_modes(modes)) }
 
 func freeHandles(handles []uint64) {
 	C.atb_free_many((*C.atb_handle)(unsafe.SliceData(handles)), C.int64_t(len(handles)))
@@ -159,9 +168,7 @@ func takeReturned(room []uint64) []uint64 {
 	return room[:C.atb_take_returned(trampoline(), (*C.uint64_t)(unsafe.Pointer(&room[0])), C.int64_t(len(room)))]
 }
 
-func keepHandle(scope, handle uint64) bool {
-	return bool(C.atb_scope_keep(C.atb_scope(scope), C.atb_handle(handle)))
-}
+func keepHandle(scope, handle uint64) { C.atb_scope_keep(C.atb_scope(scope), C.atb_handle(handle)) }
 
 func openScope(parent uint64) uint64 { return uint64(C.atb_scope_open(C.atb_scope(parent))) }
 func closeScope(scope uint64)        { C.atb_scope_close(C.atb_scope(scope)) }

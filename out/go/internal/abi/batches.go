@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 	"weak"
 )
@@ -21,7 +22,7 @@ const batchSize = 128
 type watch struct {
 	batch   weak.Pointer[batch]
 	handles []uint64
-	sweeps  int // that found it alive
+	sweeps  int // that found it alive, less those that it may rest for
 }
 
 var watches struct {
@@ -43,7 +44,7 @@ func (l *lane) adopt(o *Object) (isDue bool) {
 	if last := len(b.objects) - 1; last >= 0 && b.objects[last].isFreed() {
 		b.objects[last].owner, b.objects[last] = nil, o
 	} else if b.objects = append(b.objects, o); len(b.objects) == batchSize {
-		isDue = countAbandoned(b.watch())
+		isDue = countAbandoned(b.watch(0))
 		l.open = &batch{make([]*Object, 0, batchSize)}
 	}
 	l.filling.Unlock()
@@ -51,7 +52,7 @@ func (l *lane) adopt(o *Object) (isDue bool) {
 }
 
 // watch returns how many of the objects have not been freed by hand.
-func (b *batch) watch() int {
+func (b *batch) watch(sweeps int) int {
 	handles := make([]uint64, 0, len(b.objects))
 	for _, o := range b.objects {
 		if !o.isFreed() {
@@ -59,7 +60,7 @@ func (b *batch) watch() int {
 		}
 	}
 	if len(handles) > 0 {
-		addWatches(watch{batch: weak.Make(b), handles: handles})
+		addWatches(watch{batch: weak.Make(b), handles: handles, sweeps: sweeps})
 	}
 	return len(handles)
 }
@@ -68,7 +69,9 @@ func (b *batch) watch() int {
 func (b *batch) split() {
 	for _, o := range b.objects {
 		if o.owner = nil; !o.isFreed() {
+			atomic.CompareAndSwapUint32(&o.state, aged, small)
 			o.owner = newGuard(o.handle)
+			(*guard)(o.owner).small = o
 		}
 	}
 }
@@ -119,12 +122,12 @@ func sweep(taken []watch, patience int) (hasSplit bool) {
 
 // afterCycle runs after each cycle of the collector, as the cleanup of an object that nothing holds.
 func afterCycle(struct{}) {
-	noteCleaner()
 	awaitCycle()
 	if sweeping.TryLock() {
 		defer sweeping.Unlock()
 		sweep(takeWatches(), 1)
-		closeBatches(func(b *batch) { b.watch() })
+		sweepGuards()
+		closeBatches(func(b *batch) { b.watch(0) })
 		FinishFrees()
 	}
 }

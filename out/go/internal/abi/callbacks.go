@@ -27,7 +27,7 @@ func (f *Frame) PutCallback(slot *Value, serve func()) {
 //export serve_atenbind_torch
 func serve_atenbind_torch(token, scope, modes C.uint64_t) {
 	lent := loanOf(uint64(token)).value.(callback)
-	withPlaceFreed(func() {
+	heavyPermits.lendDuring(func() {
 		cause := contain(func() {
 			inBlock(func(s *settings) {
 				*s = settings{uint64(scope), uint64(modes), lent.orderedDicts, true}

@@ -2,24 +2,25 @@
 
 package abi
 
+// #include <stdint.h>
+import "C"
+
 import (
 	"runtime"
 	"runtime/metrics"
 	"sync"
 	"sync/atomic"
-	"time"
-
-	"atenbind/torch/internal/goroutine"
 )
 
 var (
 	collecting  sync.Mutex
 	collections atomic.Uint64 // that have ended
+	isRoutine   atomic.Bool   // whether the budget asked for the one that is running
 )
 
 // Collect releases the objects that are no longer reachable.
 func Collect() {
-	if !isCleaner() {
+	if loadError() == nil {
 		collecting.Lock()
 		defer collecting.Unlock()
 		collect()
@@ -28,52 +29,40 @@ func Collect() {
 
 // collectOrWait is for callers over the budget, who share one collection.
 func collectOrWait() {
-	if seen := collections.Load(); !isCleaner() {
-		collecting.Lock()
-		defer collecting.Unlock()
-		if collections.Load() == seen {
-			collect()
-		}
+	seen := collections.Load()
+	collecting.Lock()
+	defer collecting.Unlock()
+	if collections.Load() == seen {
+		isRoutine.Store(true)
+		defer isRoutine.Store(false)
+		collect()
 	}
 }
 
 func collect() {
-	sweeping.Lock()
-	FinishFrees()
-	closeBatches((*batch).split)
-	taken := takeWatches()
-	if runtime.GC(); sweep(taken, 0) {
-		runtime.GC()
-	}
-	sweeping.Unlock()
-	counts := []metrics.Sample{{Name: "/gc/cleanups/queued:cleanups"}, {Name: "/gc/cleanups/executed:cleanups"}}
-	metrics.Read(counts)
-	// Another package's cleanup may block, so the wait has an end.
-	queued, deadline := counts[0].Value.Uint64(), time.Now().Add(2*time.Second)
-	for counts[1].Value.Uint64() < queued && time.Now().Before(deadline) {
-		time.Sleep(50 * time.Microsecond)
-		metrics.Read(counts[1:])
-	}
-	endReturnedLoans()
-	noteCollection()
+	runCollection()
 	collections.Add(1)
 }
 
-// A collection waits for the goroutines that run cleanups, so a program's cleanup that calls an
-// operator must not wait in turn. Those goroutines never end, and are known from running ours.
-var (
-	cleaners    sync.Map
-	lastCleaner atomic.Uintptr
-)
-
-func noteCleaner() {
-	if id := goroutine.ID(); !goroutine.HoldsThread && lastCleaner.Load() != id {
-		lastCleaner.Store(id)
-		cleaners.Store(id, nil)
+// This is the shim's atb_collector. It frees the dead handles itself, since a cleanup of the
+// program's may block the goroutines that run cleanups.
+//
+//export collect_atenbind_torch
+func collect_atenbind_torch() C.int64_t {
+	sweeping.Lock()
+	defer sweeping.Unlock()
+	endReturnedLoans()
+	FinishFrees()
+	closeBatches((*batch).split)
+	taken := takeWatches()
+	if runtime.GC(); sweep(taken, patienceWithAged(isRoutine.Load())) {
+		runtime.GC()
 	}
-}
-
-func isCleaner() bool {
-	_, found := cleaners.Load(goroutine.ID())
-	return found
+	if sweepGuards() {
+		runtime.GC() // so that the heap is measured without their guards
+	}
+	endReturnedLoans()
+	traced := []metrics.Sample{{Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(traced)
+	return C.int64_t(traced[0].Value.Uint64())
 }

@@ -124,6 +124,8 @@ func WithAutocast(deviceType, dtype int, body func()) {
 		if s.modes, err = withAutocast(s.modes, deviceType, dtype); err != nil {
 			panic(err)
 		}
+		holdModes(s.modes)
+		defer releaseModes(s.modes)
 		body()
 	})
 }

@@ -53,7 +53,7 @@ type Frame struct {
 	memory             *frameMemory
 	given, taken, used int
 	untidy, succeeded  bool // whether End has more to do than most calls leave it
-	hasPlace           bool // among the heavy calls
+	permits            permits
 	collectsEarly      bool // because of the small tensors that have been dropped
 	lane               *lane
 	run                run
@@ -169,9 +169,8 @@ func (f *Frame) Run() {
 		}
 		f.lane = lane
 		if f.memory.flags&flagDeclined != 0 {
-			// A call that waits for a peer would keep its place from the call that the peer waits for.
-			if f.hasPlace = f.memory.flags&flagWaits == 0 && !around.inCallback && !isCleaner(); f.hasPlace {
-				takePlace()
+			if !around.inCallback {
+				f.permits = permitsFor(f.memory.flags)
 			}
 			invoke(f.memory, 0, 0)
 		}
@@ -206,11 +205,11 @@ func (f *Frame) TakeObject(slot *Value) *Object {
 	case flagScoped | flagSmall:
 		object.state = small
 	case flagSmall:
-		if object.state = small; f.lane.adopt(object) {
+		if object.state, object.isWatched = small, 1; f.lane.adopt(object) {
 			f.collectsEarly = true
 		}
 	case 0:
-		object.state, object.owner = guarded, newGuard(object.handle)
+		object.state, object.isWatched, object.owner = guarded, 1, newGuard(object.handle)
 	}
 	return object
 }
@@ -218,7 +217,7 @@ func (f *Frame) TakeObject(slot *Value) *Object {
 // End finishes the call, once its results have been taken. If a callback left by a panic that is no
 // error, or by Goexit, End carries that on.
 func (f *Frame) End() error {
-	err, flags, hasPlace, collectsEarly := f.err, f.memory.flags, f.hasPlace, f.collectsEarly
+	err, flags, held, collectsEarly := f.err, f.memory.flags, f.permits, f.collectsEarly
 	f.collectsEarly = false
 	if f.untidy || err != nil {
 		f.tidy()
@@ -226,7 +225,7 @@ func (f *Frame) End() error {
 	for i := len(f.held); i > 0; i-- { // quicker than clear, for so few
 		f.held[i-1] = nil
 	}
-	f.given, f.taken, f.used, f.hasPlace, f.held = 0, 0, 0, false, f.held[:0]
+	f.given, f.taken, f.used, f.permits, f.held = 0, 0, 0, permits{}, f.held[:0]
 	yields := f.run.count()
 	frames.Put(f)
 	if flags&flagReturned != 0 {
@@ -240,8 +239,8 @@ func (f *Frame) End() error {
 	if collectsEarly {
 		collectEarly()
 	}
-	if hasPlace { // only now, so that no heavy call starts over the budget
-		leavePlace()
+	if held != (permits{}) { // only now, so that no heavy call starts over the budget
+		held.release()
 	}
 	if yields {
 		runtime.Gosched()

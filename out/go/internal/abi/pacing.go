@@ -25,6 +25,7 @@ func collectEarly() {
 		defer sweeping.Unlock()
 		taken, start := takeWatches(), time.Now()
 		runtime.GC()
+		sweepGuards()
 		abandoned.Store(min(0, leastAllowance-int64(time.Since(start)/costOfEach)))
 		sweep(taken, 1)
 	}

@@ -5,9 +5,6 @@
 // Package goroutine tells goroutines apart. It has no cgo, because that rules out assembly.
 package goroutine
 
-// HoldsThread tells whether an ID lasts only between Pin and Unpin.
-const HoldsThread = false
-
 // ID is the address of the running goroutine. No other has it until this one has ended, and a
 // coroutine of iter.Pull has its own.
 func ID() uintptr

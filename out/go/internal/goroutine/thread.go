@@ -11,9 +11,6 @@ import (
 	"syscall"
 )
 
-// HoldsThread tells whether an ID lasts only between Pin and Unpin.
-const HoldsThread = true
-
 // ID is that of the running thread.
 func ID() uintptr { return uintptr(syscall.Gettid()) }
 

@@ -146,7 +146,8 @@ newDataParallelOptions =
     }
 
 -- | 'newDataParallel' with options, such as 'newDataParallelOptions'.
--- It gives every rank the parameters and buffers of rank 0. Move and freeze the module first.
+-- It gives every rank the parameters and buffers of rank 0. From then on, any backward that
+-- reaches the module averages its gradients, until the group is left.
 -- By default broadcast_buffers = true, find_unused_parameters = false.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html>.
 newDataParallelWith :: NewDataParallelOptions -> ProcessGroup -> Module -> IO DataParallel
@@ -161,8 +162,8 @@ newDataParallelWith (NewDataParallelOptions bucketCapMb broadcastBuffers findUnu
     ]
     Result.object
 
--- | @newDataParallel@ gives every rank the parameters and buffers of rank 0. Move and freeze the
--- module first.
+-- | @newDataParallel@ gives every rank the parameters and buffers of rank 0. From then on, any
+-- backward that reaches the module averages its gradients, until the group is left.
 -- 'newDataParallelWith' changes the defaults in its schema:
 --
 -- > dist.new_data_parallel(ProcessGroup group, Module module, float? bucket_cap_mb=None, bool broadcast_buffers=True, bool find_unused_parameters=False) -> DataParallel

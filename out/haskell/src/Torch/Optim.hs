@@ -126,7 +126,7 @@ newGradScalerOptions =
     }
 
 -- | 'newGradScaler' with options, such as 'newGradScalerOptions'.
--- It returns a scaler, which does nothing if there is no such device.
+-- It returns a scaler. It works on whichever device has the loss, so device is only checked.
 -- By default device = \"cuda\", init_scale = 65536.0, growth_factor = 2.0, backoff_factor = 0.5,
 -- growth_interval = 2000, enabled = true.
 newGradScalerWith :: NewGradScalerOptions -> IO GradScaler
@@ -142,7 +142,8 @@ newGradScalerWith (NewGradScalerOptions device initScale growthFactor backoffFac
     ]
     Result.object
 
--- | @newGradScaler@ returns a scaler, which does nothing if there is no such device.
+-- | @newGradScaler@ returns a scaler. It works on whichever device has the loss, so device is only
+-- checked.
 -- 'newGradScalerWith' changes the defaults in its schema:
 --
 -- > optim.new_grad_scaler(str device="cuda", float init_scale=65536.0, float growth_factor=2.0, float backoff_factor=0.5, int growth_interval=2000, bool enabled=True) -> GradScaler

@@ -27,6 +27,7 @@ module Torch.Runtime
     backwardOptions,
     BackwardOptions (backwardGradient, backwardRetainGraph, backwardCreateGraph),
     grad,
+    setGrad,
     clearGrad,
     autogradGrad,
     autogradGradWith,
@@ -489,6 +490,13 @@ backward = backwardWith backwardOptions
 grad :: Tensor -> IO (Maybe Tensor)
 grad self =
   Shim.call 0x871207dc3199692a [Arg.Tensor self] (Result.maybe Result.tensor)
+
+-- | @setGrad@ replaces the gradient of a tensor, as Python\'s self.grad = gradient does.
+--
+-- > set_grad(Tensor self, Tensor gradient) -> ()
+setGrad :: Tensor -> Tensor -> IO ()
+setGrad self gradient =
+  Shim.call 0xd75ab9c34e8c525a [Arg.Tensor self, Arg.Tensor gradient] Result.none
 
 -- | @clearGrad@ drops the gradient of a tensor.
 --

@@ -16,6 +16,7 @@ import qualified Data.Map as Map
 import Torch.Internal.Enums (ErrorKind (..))
 import Torch.Internal.Error (TorchError (errorMessage), refusal)
 import Torch.Internal.Instances ()
+import Torch.Internal.KeyIndex (findKey)
 import Torch.Internal.Objects (Tensor)
 import Torch.Internal.Values
 
@@ -33,10 +34,9 @@ key .= item = (key, toValue item)
 
 -- | An entry of a dict. It throws if there is none, or if that has another type.
 (.:) :: FromValue a => Value -> String -> IO a
-DictValue entries .: wanted = case [item | (StringValue key, item) <- entries, key == wanted] of
-  item : _ -> inside (show wanted) (fromValue item)
-  [] -> throwIO . refusal KindIndex $ "there is no " ++ show wanted ++ " among the keys " ++ keys
+DictValue entries .: wanted = findKey wanted entries >>= maybe missing (inside (show wanted) . fromValue)
   where
+    missing = throwIO . refusal KindIndex $ "there is no " ++ show wanted ++ " among the keys " ++ keys
     keys = "[" ++ intercalate ", " (map (keyText . fst) (take 20 entries) ++ ["..." | length entries > 20]) ++ "]"
 other .: wanted = expected ("a dict with " ++ show wanted) other
 

@@ -38,7 +38,7 @@ final class Callback: Loan {
   }
 
   fileprivate func run(in modes: atb_modes) {
-    ModeBlock { _ in modes }.run {
+    ModeBlock(modes).run {
       do {
         try body()
       } catch {

@@ -46,7 +46,8 @@ extension Dist {
 }
 
 extension Dist.DataParallel {
-  /// Gives every rank the parameters and buffers of rank 0. Move and freeze the module first.
+  /// Gives every rank the parameters and buffers of rank 0. From then on, any backward that reaches
+  /// the module averages its gradients, until the group is left.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.parallel.DistributedDataParallel.html>.
   ///
@@ -74,8 +75,7 @@ extension Dist.DataParallel {
     self.init(owning: made.disown())
   }
 
-  /// Computes the gradients of a loss, and averages each bucket of them as soon as it is full.
-  /// Without exchange they only accumulate.
+  /// Is the loss's own backward. Without exchange, the gradients only accumulate on this rank.
   ///
   ///     dist.data_parallel_backward(DataParallel self, Tensor loss, bool exchange=True) -> ()
   ///
@@ -518,7 +518,8 @@ extension Dist.Work {
       .run().takeTensorList()
   }
 
-  /// Tells whether wait would return at once. Gloo does not know that of a send or a receive.
+  /// Tells whether the collective has ended, with its results in place. If it has failed, so does
+  /// this.
   ///
   ///     dist.work_is_completed(Work self) -> bool
   public func isCompleted() throws -> Bool {

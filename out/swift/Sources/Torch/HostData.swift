@@ -37,8 +37,13 @@ func requireRoom<Item>(for count: Int, of _: Item.Type) throws {
 
 extension Tensor {
   /// Copies row-major elements into a new CPU tensor. With no shape it has one dimension.
+  @_disfavoredOverload
   public convenience init<Element: TensorElement>(_ elements: [Element], shape: [Int]? = nil) throws
   {
+    try self.init(copying: elements, shape: shape)
+  }
+
+  convenience init<Element: TensorElement>(copying elements: [Element], shape: [Int]?) throws {
     let made = try naming("Tensor.init") {
       try elements.withUnsafeBytes {
         try Internal.fromHost(data: $0, dtype: Element.dtype, shape: shape ?? [elements.count])
@@ -48,6 +53,7 @@ extension Tensor {
   }
 
   /// Makes a tensor with no dimensions.
+  @_disfavoredOverload
   public convenience init(_ element: some TensorElement) throws {
     try self.init([element], shape: [])
   }

@@ -58,8 +58,22 @@ private func sliceValue(_ start: Int?, _ stop: Int?) -> Value {
   SpecialIndex.slice(from: start, to: stop).indexValue
 }
 
-/// The stop of a slice that includes `last`.
-private func stop(after last: Int) -> Int? { last == -1 || last == .max ? nil : last + 1 }
+/// A closed range's value if its end is negative. `x[...(n - 1)]` must not be all of `x` when `n` is 0.
+private let negativeEnd: Value = "a closed range with a negative end"
+
+private func sliceValue(_ start: Int?, through last: Int) -> Value {
+  last < 0 ? negativeEnd : sliceValue(start, last == .max ? nil : last + 1)
+}
+
+private func checked(indices: [Value]) throws -> [Value] {
+  guard !indices.contains(negativeEnd) else {
+    throw TorchError(
+      .index,
+      "a closed range cannot have a negative end: write ..<n for the first n, "
+        + "or .slice(from:to:) to count from the end")
+  }
+  return indices
+}
 
 extension Int: TensorIndex, IndexListItem {
   public var indexValue: Value { .int(self) }
@@ -82,7 +96,7 @@ extension Range: TensorIndex, GeneralIndex where Bound == Int {
 }
 
 extension ClosedRange: TensorIndex, GeneralIndex where Bound == Int {
-  public var indexValue: Value { sliceValue(lowerBound, stop(after: upperBound)) }
+  public var indexValue: Value { sliceValue(lowerBound, through: upperBound) }
 }
 
 extension PartialRangeFrom: TensorIndex, GeneralIndex where Bound == Int {
@@ -94,7 +108,7 @@ extension PartialRangeUpTo: TensorIndex, GeneralIndex where Bound == Int {
 }
 
 extension PartialRangeThrough: TensorIndex, GeneralIndex where Bound == Int {
-  public var indexValue: Value { sliceValue(nil, stop(after: upperBound)) }
+  public var indexValue: Value { sliceValue(nil, through: upperBound) }
 }
 
 extension Tensor: TensorIndex, GeneralIndex {
@@ -136,10 +150,10 @@ extension Tensor {
   }
 
   private func read(at indices: [Value]) throws -> Tensor {
-    try naming("subscript") { try Internal.indexGet(self, indices) }
+    try naming("subscript") { try Internal.indexGet(self, checked(indices: indices)) }
   }
 
   private func write(_ value: Value, at indices: [Value]) throws {
-    try naming("assign") { try Internal.indexSet(self, indices, value) }
+    try naming("assign") { try Internal.indexSet(self, checked(indices: indices), value) }
   }
 }

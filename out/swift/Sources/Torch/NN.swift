@@ -3378,7 +3378,8 @@ extension NN.Module {
   }
 
   /// Adds a parameter that shares the memory of a tensor, and returns it. A tensor that is a
-  /// parameter already is tied.
+  /// parameter already is tied, and stays frozen if it is. One that was computed with a graph is
+  /// refused.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter>.
   ///
@@ -3399,8 +3400,8 @@ extension NN.Module {
       .runForTensor()
   }
 
-  /// Adds a tensor that moves with the module and is not trained, and returns it. Only a persistent
-  /// one is saved.
+  /// Adds a buffer that shares the memory of a tensor, and returns it. It moves with the module and
+  /// is not trained. Only a persistent one is saved.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer>.
   ///
@@ -3752,7 +3753,7 @@ extension NN.Module {
   }
 
   /// Copies a state into the module, or fails and changes nothing. With strict off, keys may be
-  /// missing or unexpected.
+  /// missing or unexpected. A tensor on meta takes the state's device.
   ///
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict>.
   ///

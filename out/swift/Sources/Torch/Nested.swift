@@ -92,7 +92,9 @@ private func operatorResult<Result: ValueConvertible>(_ name: String, _ argument
 extension Tensor {
   /// Copies nested arrays into a new CPU tensor, whose dtype is that of their elements.
   @_disfavoredOverload
-  public convenience init(_ rows: [[some NestedElements]]) throws {
+  public convenience init(_ rows: [[some NestedElements]]) throws { try self.init(nested: rows) }
+
+  convenience init(nested rows: some NestedElements) throws {
     self.init(owning: try naming("Tensor.init") { try copied(rows) }.disown())
   }
 

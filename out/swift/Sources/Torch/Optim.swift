@@ -602,7 +602,7 @@ extension Optim {
 }
 
 extension Optim.GradScaler {
-  /// Returns a scaler, which does nothing if there is no such device.
+  /// Returns a scaler. It works on whichever device has the loss, so device is only checked.
   ///
   ///     optim.new_grad_scaler(str device="cuda", float init_scale=65536.0, float growth_factor=2.0, float backoff_factor=0.5, int growth_interval=2000, bool enabled=True) -> GradScaler
   ///

@@ -156,6 +156,16 @@ public func grad(_ input: Tensor) throws -> Tensor? {
     .run().takeOptionalTensor()
 }
 
+/// Replaces the gradient of a tensor, as Python's self.grad = gradient does.
+///
+///     set_grad(Tensor self, Tensor gradient) -> ()
+public func setGrad(_ input: Tensor, _ gradient: Tensor) throws {
+  try Call(0xd75ab9c34e8c525a, arguments: 2, results: 0)
+    .putTensor(input)
+    .putTensor(gradient)
+    .run()
+}
+
 /// Drops the gradient of a tensor.
 ///
 ///     clear_grad(Tensor self) -> ()
@@ -1860,6 +1870,15 @@ extension Internal {
       .runForTensor()
   }
 
+  /// Returns how many calls that run callbacks may be under way at once. It rises while their
+  /// callbacks wait, so a queue must ask again every few milliseconds.
+  ///
+  ///     callback_call_limit() -> int
+  static func callbackCallLimit() throws -> Int {
+    try Call(0xc47ef8bb6707481a, arguments: 0, results: 1)
+      .run().takeInt()
+  }
+
   /// Reads the tensors of a safetensors file onto the CPU.
   ///
   ///     read_safetensors(str path) -> (str[] names, Tensor[] tensors)
@@ -2413,6 +2432,11 @@ extension Tensor {
   /// See <https://docs.pytorch.org/docs/stable/generated/torch.Tensor.grad.html>.
   public func grad() throws -> Tensor? {
     try Torch.grad(self)
+  }
+
+  /// Replaces the gradient of a tensor, as Python's self.grad = gradient does.
+  public func setGrad(_ gradient: Tensor) throws {
+    try Torch.setGrad(self, gradient)
   }
 
   /// Drops the gradient of a tensor.

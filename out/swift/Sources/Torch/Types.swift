@@ -563,7 +563,8 @@ public enum Dist {
   /// It is released with the last reference to it.
   public final class ProcessGroup: Handle, @unchecked Sendable {}
 
-  /// A collective that has been started. Leave its tensors alone until wait has returned.
+  /// A collective that has been started. Leave its tensors alone until wait has returned, or
+  /// is\_completed has been true.
   ///
   /// It is released with the last reference to it.
   public final class Work: Handle, @unchecked Sendable {}

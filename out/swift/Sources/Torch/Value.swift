@@ -67,7 +67,8 @@ public enum Value: Sendable {
 
   /// The value for a key, if this is a dictionary that has it.
   public subscript(key: Value) -> Value? {
-    if case .dictionary(let pairs) = self { pairs.first { $0.key == key }?.value } else { nil }
+    guard case .dictionary(let pairs) = self else { return nil }
+    return KeyPlaces.find(key, in: pairs).map { pairs[$0].value }
   }
 }
 

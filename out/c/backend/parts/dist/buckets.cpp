@@ -109,9 +109,10 @@ Layout share_layout(const ProcessGroup &group, at::TensorList tensors, const Lay
 
 // Python's own check broadcasts the shapes, and Gloo aborts if they take more room on rank 0. So
 // our ranks compare through the store first, and one that differs gives a count that no other has.
-void check_same_module(const ProcessGroup &group, at::TensorList params,
-                       const std::string &description) {
-  std::string name = "module " + std::to_string(group->count_replica());
+int64_t check_same_module(const ProcessGroup &group, at::TensorList params,
+                          const std::string &description) {
+  int64_t number = group->count_replica();
+  std::string name = "module " + std::to_string(number);
   std::string first = group->transport()->first_offer(name, description);
   auto count = static_cast<int64_t>(params.size());
   Tensor own = tensor_of({first == description ? count : -1}, params[0], at::kLong);
@@ -130,9 +131,10 @@ void check_same_module(const ProcessGroup &group, at::TensorList params,
   }
   if (from_rank_zero(group, shapes, params[0], at::kLong) != shapes)
     fail(ATB_KIND_VALUE, c10::str(problem, "rank 0's parameters have other shapes or strides"));
+  return number;
 }
 
-Replication::Replication(const ProcessGroup &group, std::vector<Tensor> tensors)
+Replication::Replication(const ProcessGroup &group, std::vector<Tensor> tensors, bool is_compared)
     : tensors_(std::move(tensors)), layout_(plan_buckets(tensors_, in_order(tensors_.size()),
                                                          {kReplicationBytes, kReplicationBytes})),
       is_source_(group->settings().rank == 0) {
@@ -141,7 +143,9 @@ Replication::Replication(const ProcessGroup &group, std::vector<Tensor> tensors)
     pieces.reserve(bucket.size());
     for (size_t index : bucket)
       pieces.push_back(tensors_[index].detach().reshape(-1));
-    works_.push_back(process_group_start_broadcast(group, at::cat(pieces), 0));
+    Tensor flat = at::cat(pieces);
+    works_.push_back(is_compared ? process_group_start_broadcast(group, flat, 0)
+                                 : start_announced_broadcast(group, flat));
   }
 }
 

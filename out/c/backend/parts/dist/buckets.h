@@ -24,13 +24,15 @@ std::vector<size_t> in_order(size_t count);
 Layout share_layout(const ProcessGroup &group, at::TensorList tensors, const Layout &own);
 
 // Throws on every rank unless they all have the same `description`, and parameters of these shapes.
-void check_same_module(const ProcessGroup &group, at::TensorList params,
-                       const std::string &description);
+// Returns the number of this check, which is the same on all of them.
+int64_t check_same_module(const ProcessGroup &group, at::TensorList params,
+                          const std::string &description);
 
 // Gives tensors the values that they have on rank 0. They change only in `finish`.
 class Replication {
 public:
-  Replication(const ProcessGroup &group, std::vector<Tensor> tensors);
+  // Unless `is_compared`, an announcement must have told the ranks what is coming.
+  Replication(const ProcessGroup &group, std::vector<Tensor> tensors, bool is_compared);
   void finish();
 
 private:

@@ -165,6 +165,25 @@ Request direct(const ProcessGroup &group, Kind kind, Optional<int64_t> peer, int
 
 } // namespace
 
+Work announce(const ProcessGroup &group, int form) {
+  Request request(Kind::Announcement);
+  request.tag = form;
+  return std::make_shared<Operation>(group, std::move(request), std::vector<Tensor>());
+}
+
+Work start_announced_sum(const ProcessGroup &group, const Tensor &tensor) {
+  Request request(Kind::AllReduce);
+  request.is_announced = true;
+  return start_filling(group, std::move(request), tensor);
+}
+
+Work start_announced_broadcast(const ProcessGroup &group, const Tensor &tensor) {
+  Request request(Kind::Broadcast);
+  request.peer = 0;
+  request.is_announced = true;
+  return start_filling(group, std::move(request), tensor);
+}
+
 Work process_group_start_all_reduce(const ProcessGroup &self, const Tensor &tensor, ReduceOp op) {
   return start_filling(self, reduction(Kind::AllReduce, tensor, op), tensor,
                        op == ReduceOp::Average);

@@ -16,10 +16,10 @@ constexpr int64_t count_of(As<ReduceOp>) {
 
 class Membership;
 class Operation;
-class Replica;
+struct ReplicatedModule;
 using ProcessGroup = std::shared_ptr<Membership>;
 using Work = std::shared_ptr<Operation>;
-using DataParallel = std::shared_ptr<Replica>;
+using DataParallel = std::shared_ptr<ReplicatedModule>;
 using SplitSizes = Optional<std::vector<int64_t>>;
 
 // join.cpp

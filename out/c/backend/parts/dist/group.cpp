@@ -45,6 +45,11 @@ void Membership::leave() {
   lock.unlock(); // closing waits for the work that is under way
 }
 
+bool Membership::has_left() {
+  std::lock_guard lock(mutex_);
+  return !transport_;
+}
+
 void Membership::explain_failure() const {
   std::string message = current_message(), meaning;
   if (mentions(message, {"Timed out", "timed out", "timeout"}))
@@ -70,33 +75,43 @@ Operation::Operation(ProcessGroup group, Request request, std::vector<Tensor> re
   }
 }
 
+void Operation::complete() {
+  try {
+    try {
+      transfer_->wait();
+    } catch (const std::exception &) {
+      group_->explain_failure();
+    }
+    source_ = is_from_anyone_ ? transfer_->source() : -1;
+    if (finish_)
+      finish_();
+  } catch (...) {
+    failure_ = std::current_exception();
+  }
+  finish_ = nullptr;
+  transfer_.reset();
+  transport_.reset();
+}
+
 std::vector<Tensor> Operation::wait() {
   std::lock_guard lock(mutex_);
-  if (transfer_) {
-    try {
-      try {
-        transfer_->wait();
-      } catch (const std::exception &) {
-        group_->explain_failure();
-      }
-      source_ = is_from_anyone_ ? transfer_->source() : -1;
-      if (finish_)
-        finish_();
-    } catch (...) {
-      failure_ = std::current_exception();
-    }
-    finish_ = nullptr;
-    transfer_.reset();
-    transport_.reset();
-  }
+  if (transfer_)
+    complete();
   if (failure_)
     std::rethrow_exception(failure_);
   return results_;
 }
 
+// One that has failed must not look like a result, so its error comes from here too.
 bool Operation::is_completed() {
   std::unique_lock lock(mutex_, std::try_to_lock);
-  return lock && (!transfer_ || transfer_->is_completed());
+  if (!lock || (transfer_ && !transfer_->is_completed()))
+    return false;
+  if (transfer_)
+    complete();
+  if (failure_)
+    std::rethrow_exception(failure_);
+  return true;
 }
 
 int64_t process_group_rank(const ProcessGroup &self) {

@@ -19,6 +19,7 @@ public:
   // Throws once the process has left.
   std::shared_ptr<Transport> transport();
   void leave();
+  bool has_left();
   // Numbers the data-parallel modules, alike on every rank.
   int64_t count_replica() { return replicas_++; }
 
@@ -44,6 +45,8 @@ public:
   int source() const { return source_; }
 
 private:
+  void complete();
+
   ProcessGroup group_;
   std::mutex mutex_;
   std::shared_ptr<Transport> transport_; // outlives the transfer
@@ -54,5 +57,11 @@ private:
   bool is_from_anyone_;
   int source_ = -1;
 };
+
+// collectives.cpp. One comparison of `form` among the ranks stands for those of the calls that
+// follow from it, which fail if it does.
+Work announce(const ProcessGroup &group, int form);
+Work start_announced_sum(const ProcessGroup &group, const Tensor &tensor);
+Work start_announced_broadcast(const ProcessGroup &group, const Tensor &tensor);
 
 } // namespace atb::dist

@@ -6,6 +6,7 @@
 #include <ATen/ops/empty_like.h>
 #include <ATen/ops/mul.h>
 #include <ATen/ops/tensor.h>
+#include <c10/util/ScopeExit.h>
 
 #include <algorithm>
 
@@ -13,27 +14,27 @@ namespace atb::dist {
 
 // Until the order is known, one bucket holds everything. Where parameters may go unused it never is
 // known, and gradients are taken to come in the reverse of the parameters' order.
-Reducer::Reducer(ProcessGroup group, std::vector<Tensor> params, Limits limits, bool finds_unused)
-    : group_(std::move(group)), params_(std::move(params)), limits_(limits),
-      finds_unused_(finds_unused), slots_(params_.size()), is_settled_(finds_unused) {
-  Layout layout = plan_buckets(params_, in_order(params_.size()),
+Reducer::Reducer(ProcessGroup group, at::TensorList params, Limits limits, bool finds_unused)
+    : group_(std::move(group)), limits_(limits), finds_unused_(finds_unused), slots_(params.size()),
+      is_settled_(finds_unused) {
+  Layout layout = plan_buckets(params, in_order(params.size()),
                                finds_unused ? limits : Limits{SIZE_MAX, SIZE_MAX});
   std::reverse(layout.begin(), layout.end());
-  lay_out(layout);
+  lay_out(params, layout);
 }
 
-void Reducer::lay_out(const Layout &layout) {
+void Reducer::lay_out(at::TensorList params, const Layout &layout) {
   buckets_.clear();
   for (Slot &slot : slots_)
     slot.view.reset();
   for (const std::vector<size_t> &members : layout) {
     int64_t length = 0;
     for (size_t index : members)
-      length += params_[index].numel();
-    Tensor flat = params_[members[0]].detach().new_empty({length});
+      length += params[index].numel();
+    Tensor flat = params[members[0]].detach().new_empty({length});
     int64_t offset = 0;
     for (size_t index : members) {
-      const Tensor &param = params_[index];
+      const Tensor &param = params[index];
       slots_[index].bucket = buckets_.size();
       slots_[index].view = param.is_non_overlapping_and_dense()
                                ? flat.as_strided(param.sizes(), param.strides(), offset)
@@ -44,17 +45,22 @@ void Reducer::lay_out(const Layout &layout) {
   }
 }
 
-void Reducer::settle_layout() {
-  std::lock_guard lock(mutex_);
+void Reducer::settle_layout(at::TensorList params) {
   if (is_settled_ || arrivals_.empty())
     return;
-  lay_out(share_layout(group_, params_, plan_buckets(params_, arrivals_, limits_)));
+  lay_out(params, share_layout(group_, params, plan_buckets(params, arrivals_, limits_)));
   is_settled_ = true;
 }
 
-void Reducer::begin(bool exchanges) {
-  std::lock_guard lock(mutex_);
+void Reducer::begin(std::vector<Tensor> params, bool exchanges) {
+  params_ = std::move(params);
   phase_ = exchanges ? Phase::Exchanging : Phase::Accumulating;
+  empty_buckets();
+}
+
+void Reducer::empty_buckets() {
+  has_packed_too_soon_ = false;
+  arrivals_.clear();
   started_ = 0;
   for (Bucket &bucket : buckets_)
     bucket.missing = bucket.members.size();
@@ -63,17 +69,21 @@ void Reducer::begin(bool exchanges) {
 }
 
 void Reducer::note_gradient(size_t index) {
-  std::lock_guard lock(mutex_);
   if (phase_ == Phase::Idle || !params_[index].grad().defined())
     return;
   slots_[index].is_used = true;
   if (phase_ == Phase::Accumulating)
     return;
   if (slots_[index].is_packed)
-    fail(ATB_KIND_RUNTIME,
-         "a parameter got a second gradient in one backward pass, as one that is shared between "
-         "checkpointed segments may. Call the tensor's own backward, and then average_gradients");
-  pack(index);
+    has_packed_too_soon_ = true;
+  else
+    pack(index);
+}
+
+void Reducer::pack_the_rest() {
+  for (size_t index = slots_.size(); index-- > 0;)
+    if (!slots_[index].is_packed)
+      pack(index);
 }
 
 // Dividing before the sum keeps half-precision gradients from overflowing.
@@ -86,7 +96,7 @@ void Reducer::pack(size_t index) {
     fail(ATB_KIND_NOT_IMPLEMENTED, "a gradient is sparse, and only dense ones can be averaged");
   } else if (grad.sizes() != slot.view.sizes() || grad.dtype() != slot.view.dtype() ||
              grad.device() != slot.view.device()) {
-    fail(ATB_KIND_RUNTIME, "the module has been moved since it was made data-parallel");
+    fail(ATB_KIND_RUNTIME, "the module was moved between its forward and its backward pass");
   } else {
     at::mul_out(slot.view, grad.detach(),
                 at::native::wrapped_scalar_tensor(1.0 / group_->settings().world_size));
@@ -96,8 +106,7 @@ void Reducer::pack(size_t index) {
     arrivals_.push_back(index);
   buckets_[slot.bucket].missing--;
   for (; started_ < buckets_.size() && buckets_[started_].missing == 0; started_++)
-    buckets_[started_].work =
-        process_group_start_all_reduce(group_, buckets_[started_].flat, ReduceOp::Sum);
+    buckets_[started_].work = start_announced_sum(group_, buckets_[started_].flat);
 }
 
 void Reducer::unpack(size_t index) {
@@ -117,16 +126,21 @@ Work Reducer::start_counting_uses() {
 }
 
 Optional<size_t> Reducer::finish() {
-  std::lock_guard lock(mutex_);
+  auto let_go = c10::make_scope_exit([&] { params_.clear(); });
   if (std::exchange(phase_, Phase::Idle) != Phase::Exchanging)
     return {};
+  pack_the_rest();
+  if (has_packed_too_soon_) { // the gradients are still this rank's own, so it all starts again
+    for (Bucket &bucket : buckets_)
+      bucket.work->wait();
+    announce(group_, -1)->wait();
+    empty_buckets();
+    pack_the_rest();
+  }
   Optional<size_t> unused;
-  for (size_t index = slots_.size(); index-- > 0;) {
+  for (size_t index = slots_.size(); index-- > 0;)
     if (!slots_[index].is_used)
       unused = index;
-    if (!slots_[index].is_packed)
-      pack(index);
-  }
   Work counting = finds_unused_ ? start_counting_uses() : nullptr;
   Tensor uses; // read only if it must be, since that waits for the device
   for (Bucket &bucket : buckets_) {
@@ -146,8 +160,8 @@ Optional<size_t> Reducer::finish() {
 }
 
 void Reducer::abandon() {
-  std::lock_guard lock(mutex_);
   phase_ = Phase::Idle;
+  params_.clear();
   for (Bucket &bucket : buckets_)
     bucket.work.reset();
 }

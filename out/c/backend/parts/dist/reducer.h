@@ -8,16 +8,17 @@
 
 namespace atb::dist {
 
+// It holds the parameters only during a pass, and its owner keeps threads apart.
 class Reducer {
 public:
-  Reducer(ProcessGroup group, std::vector<Tensor> params, Limits limits, bool finds_unused);
+  Reducer(ProcessGroup group, at::TensorList params, Limits limits, bool finds_unused);
 
   // After the first exchange, the buckets are laid out in the order in which its gradients came.
-  void settle_layout();
+  void settle_layout(at::TensorList params);
 
   // A backward pass begins. Without `exchanges`, it only notes which parameters are used.
-  void begin(bool exchanges);
-  // The parameter's gradient is complete. Any thread may say so.
+  void begin(std::vector<Tensor> params, bool exchanges);
+  // The parameter has a gradient. It may get more, if checkpointed segments share it.
   void note_gradient(size_t index);
   // Sends what is left, and leaves the averages in the gradients. Returns a parameter that got no
   // gradient, if that was not allowed for.
@@ -38,7 +39,9 @@ private:
     bool is_packed = false, is_used = false;
   };
 
-  void lay_out(const Layout &layout);
+  void lay_out(at::TensorList params, const Layout &layout);
+  void empty_buckets();
+  void pack_the_rest();
   void pack(size_t index);
   void unpack(size_t index);
   Work start_counting_uses();
@@ -48,13 +51,12 @@ private:
   Limits limits_;
   bool finds_unused_;
 
-  std::mutex mutex_;
   enum class Phase : uint8_t { Idle, Accumulating, Exchanging } phase_ = Phase::Idle;
   std::vector<Bucket> buckets_;
   std::vector<Slot> slots_;
   size_t started_ = 0; // buckets go in order, which is the same on every rank
   std::vector<size_t> arrivals_;
-  bool is_settled_;
+  bool is_settled_, has_packed_too_soon_ = false;
 };
 
 } // namespace atb::dist

@@ -38,6 +38,7 @@ enum class Kind : uint8_t {
   ReduceScatter,
   AllToAll,
   Barrier,
+  Announcement, // is only compared
   Send,
   Receive,
 };
@@ -51,6 +52,7 @@ struct Request {
   std::vector<Tensor> others; // one for each rank, or the output of AllToAll
   ReduceOp op = ReduceOp::Sum;
   int peer = -1, tag = 0;
+  bool is_announced = false; // so the ranks need not compare it
   std::vector<int64_t> output_splits, input_splits;
 };
 

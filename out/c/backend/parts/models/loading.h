@@ -6,6 +6,9 @@
 #include "../../core/modes.h"
 #include "../../functions/files.h"
 #include "../../functions/functions.h"
+#include "../weights/archives.h"
+
+#include <filesystem>
 
 #include <unistd.h>
 
@@ -21,6 +24,19 @@ inline const std::string &name_to_load(const Source &source) {
   return source.name();
 }
 
+// libtorch's own readers compare no checksums.
+inline void check_archive([[maybe_unused]] const Source &source) {
+#ifndef ATB_WITHOUT_WEIGHTS
+  if (source.head(2) == "PK")
+    weights::check_zip(source);
+#endif
+}
+
+inline void check_archive(const std::string &path) {
+  if (std::error_code error; std::filesystem::is_regular_file(path, error))
+    check_archive(open_source(path));
+}
+
 // libtorch's messages about a bad file do not always say which file, or what it was taken for.
 // `from` is a path or a Source.
 template <class From, class Load>
@@ -28,6 +44,7 @@ auto load_model(const From &from, FileKind kind, const char *what, Load load) {
   const std::string &name = name_to_load(from);
   std::string problem;
   try {
+    check_archive(from);
     ForeignCode guard;
     return load();
   } catch (const c10::OutOfMemoryError &) {

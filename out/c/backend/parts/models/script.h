@@ -3,52 +3,80 @@
 // What a handle to a TorchScript module really holds.
 #pragma once
 
+#include "../../functions/model_tensors.h"
 #include "models.h"
 
 #include <torch/csrc/jit/api/module.h>
-
-#include <shared_mutex>
 
 namespace atb::script {
 
 using torch::jit::Module;
 using ExtraFiles = std::map<std::string, std::string>;
 
-// A running method reads attributes with no lock of libtorch's, so replacing one must wait for it.
-// A module and its submodules share one of these.
-struct Turns {
-  std::shared_mutex use;
-  std::mutex queue; // keeps new readers behind a writer, which a busy server would starve
+// What a module and its submodules share. A call that uses any of them claims this, and the
+// tensors.
+struct Family {
+  explicit Family(const Module &outermost) : root(outermost) { list_tensors(); }
+
+  // After a tensor has been replaced. Walking a script's attributes is too slow for each call.
+  void list_tensors() {
+    tensors.clear();
+    for (const auto &value : root.attributes())
+      if (value.isTensor())
+        tensors.push_back(value.toTensor().unsafeGetTensorImpl());
+    revision++;
+  }
+
+  Module root;
+  std::vector<ClaimKey> tensors;
+  uint64_t revision = 0;
 };
 
 struct Held : Module {
-  Held(const Module &module, ExtraFiles files, std::shared_ptr<Turns> shared)
-      : Module(module), extra_files(std::move(files)), turns(std::move(shared)) {}
+  Held(const Module &module, ExtraFiles files, std::shared_ptr<Family> shared)
+      : Module(module), extra_files(std::move(files)), family(std::move(shared)) {}
 
   ExtraFiles extra_files;
-  std::shared_ptr<Turns> turns;
+  std::shared_ptr<Family> family;
 };
 
 inline ScriptModule hold(const Module &module, ExtraFiles files = {},
-                         std::shared_ptr<Turns> turns = std::make_shared<Turns>()) {
-  return std::make_shared<Held>(module, std::move(files), std::move(turns));
+                         std::shared_ptr<Family> family = nullptr) {
+  return std::make_shared<Held>(module, std::move(files),
+                                family ? std::move(family) : std::make_shared<Family>(module));
 }
 
 inline const Held &held(const ScriptModule &self) {
   return static_cast<const Held &>(*self);
 }
 
-template <class Lock> Lock take_turn(const ScriptModule &self) {
-  std::lock_guard<std::mutex> queued(held(self).turns->queue);
-  return Lock(held(self).turns->use);
+// Until the call ends.
+inline void claim(const ScriptModule &self) {
+  const Family &family = *held(self).family;
+  claim_reads(ClaimKey{&family});
+  claim_reads(family.tensors);
 }
 
-inline auto to_read(const ScriptModule &self) {
-  return take_turn<std::shared_lock<std::shared_mutex>>(self);
-}
+// Holds a module alone, with its tensors.
+class Edit {
+public:
+  explicit Edit(const ScriptModule &self) : family_(*held(self).family) {
+    for (uint64_t listed = 0; !claim_ || listed != family_.revision;) {
+      claim_.reset();
+      claim(self);
+      listed = family_.revision;
+      runtime::ModelKeys all;
+      for (const auto &value : self->attributes())
+        if (value.isTensor() && value.toTensor().defined())
+          all.add(value.toTensor());
+      claim_.emplace(std::move(all.keys.add(&family_)), all.may_be_in_any_graph);
+    }
+  }
+  ~Edit() { family_.list_tensors(); }
 
-inline auto to_change(const ScriptModule &self) {
-  return take_turn<std::unique_lock<std::shared_mutex>>(self);
-}
+private:
+  Family &family_;
+  Optional<WriteClaim> claim_;
+};
 
 } // namespace atb::script

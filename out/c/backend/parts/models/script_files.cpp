@@ -73,7 +73,7 @@ struct QuietFile : std::streambuf {
 ScriptModule load_script_module(const std::string &path, Optional<c10::Device> device) {
   return load_model(path, FileKind::TorchScript, kScriptKind, [&] {
     script::Module module = torch::jit::load(path, device);
-    if (open_source(path, MapFile::Never).head(2) != "PK") // a flatbuffer
+    if (open_source(path).head(2) != "PK") // a flatbuffer
       return script::hold(module);
     return script::hold(module, read_extra_files(caffe2::serialize::PyTorchStreamReader(path)));
   });
@@ -97,13 +97,14 @@ Dict<std::string, c10::IValue> script_module_extra_files(const ScriptModule &sel
 
 void script_module_save(const ScriptModule &self, const std::string &path,
                         const Optional<Dict<std::string, c10::IValue>> &extra_files) {
+  refuse_misleading_name(path, FileKind::TorchScript);
   torch::jit::ExtraFilesMap files;
   if (extra_files)
     for (const auto &[name, content] : *extra_files)
       files[name] = extra_file_content(name, content);
   else
     files.insert(script::held(self).extra_files.begin(), script::held(self).extra_files.end());
-  auto turn = script::to_read(self);
+  script::claim(self);
   ForeignCode guard; // __getstate__
   replace_file(path, [&](FILE *file) {
     QuietFile buffer(file);

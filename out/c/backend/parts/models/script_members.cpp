@@ -71,7 +71,7 @@ std::string some_of(const Strings &names) {
 } // namespace
 
 NamedTensors script_module_parameters(const ScriptModule &self) {
-  auto turn = script::to_read(self);
+  script::claim(self);
   NamedTensors found;
   for (const auto &[name, tensor] : once_each(self->named_parameters())) {
     std::get<0>(found).push_back(name);
@@ -81,12 +81,12 @@ NamedTensors script_module_parameters(const ScriptModule &self) {
 }
 
 Dict<std::string, Tensor> script_module_buffers(const ScriptModule &self) {
-  auto turn = script::to_read(self);
+  script::claim(self);
   return once_each(self->named_buffers());
 }
 
 Dict<std::string, Tensor> script_module_state_dict(const ScriptModule &self) {
-  auto turn = script::to_read(self);
+  script::claim(self);
   Dict<std::string, Tensor> state = state_of(*self);
   for (auto &entry : state)
     entry.second = entry.second.detach();
@@ -96,14 +96,20 @@ Dict<std::string, Tensor> script_module_state_dict(const ScriptModule &self) {
 std::tuple<Strings, Strings> script_module_load_state_dict(const ScriptModule &self,
                                                            const Dict<std::string, Tensor> &state,
                                                            bool strict) {
-  auto turn = script::to_change(self);
+  script::Edit edit(self);
   std::map<std::string, Tensor> given(state.begin(), state.end());
   std::vector<std::pair<Tensor, Tensor>> copies;
+  Dict<std::string, Tensor> own = state_of(*self);
+  std::unordered_set<const c10::TensorImpl *> covered; // a tied tensor needs only one of its names
+  for (const auto &[name, tensor] : own)
+    if (given.count(name))
+      covered.insert(tensor.unsafeGetTensorImpl());
   Strings missing, unexpected;
-  for (const auto &[name, tensor] : state_of(*self)) {
+  for (const auto &[name, tensor] : own) {
     auto found = given.extract(name);
     if (!found) {
-      missing.push_back(name);
+      if (!covered.count(tensor.unsafeGetTensorImpl()))
+        missing.push_back(name);
       continue;
     }
     const Tensor &value = found.mapped();
@@ -123,7 +129,10 @@ std::tuple<Strings, Strings> script_module_load_state_dict(const ScriptModule &s
     fail(ATB_KIND_VALUE, "the module has no place for " + some_of(unexpected));
   c10::NoGradGuard no_grad;
   for (const auto &[into, from] : copies)
-    into.copy_(from);
+    if (into.is_meta() && !from.is_meta())
+      fill_meta_tensor(into, from, false);
+    else
+      into.copy_(from);
   return {missing, unexpected};
 }
 
@@ -138,22 +147,29 @@ Strings script_module_attribute_names(const ScriptModule &self) {
 }
 
 c10::IValue script_module_attribute(const ScriptModule &self, const std::string &name) {
-  auto turn = script::to_read(self);
+  script::claim(self);
   return find_member(self, name, false).value();
 }
 
 void script_module_set_attribute(const ScriptModule &self, const std::string &name, Any value) {
-  auto turn = script::to_change(self);
+  script::claim(self);
   ScriptMember member = find_member(self, name, false);
   c10::TypePtr type = member.owner.type()->findAttribute(member.name);
   if (!type)
     fail(ATB_KIND_VALUE, "'" + name + "' is a constant, which the module's code has built in");
   value.call->speak_of(name);
-  member.owner.setattr(member.name, to_ivalue(value, type));
+  c10::IValue converted = to_ivalue(value, type);
+  // Only the module's own handle follows a move, unless the tensor is a parameter.
+  size_t slot = member.owner.type()->getAttributeSlot(member.name);
+  if (converted.isTensor() && !converted.toTensor().requires_grad() &&
+      !member.owner.type()->is_parameter(slot))
+    converted = converted.toTensor().detach();
+  script::Edit edit(self);
+  find_member(self, name, false).owner.setattr(member.name, std::move(converted));
 }
 
 Strings script_module_submodule_names(const ScriptModule &self) {
-  auto turn = script::to_read(self);
+  script::claim(self);
   Strings names;
   for (const auto &module : self->named_modules())
     if (!module.name.empty())
@@ -162,16 +178,16 @@ Strings script_module_submodule_names(const ScriptModule &self) {
 }
 
 ScriptModule script_module_submodule(const ScriptModule &self, const std::string &name) {
-  auto turn = script::to_read(self);
+  script::claim(self);
   return script::hold(find_member(self, name, true).value().toObject(), {},
-                      script::held(self).turns);
+                      script::held(self).family);
 }
 
-// With a copy, no module can come to hold itself, nor be under two modules' locks.
+// With a copy, no module can come to hold itself, nor be in two families.
 void script_module_set_submodule(const ScriptModule &self, const std::string &name,
                                  const ScriptModule &replacement) {
   ScriptModule copy = script_module_copy(replacement);
-  auto turn = script::to_change(self);
+  script::Edit edit(self);
   ScriptMember member = find_member(self, name, true);
   c10::TypePtr type = member.owner.type()->getAttribute(member.name);
   if (!copy->type()->isSubtypeOf(*type))
@@ -190,17 +206,16 @@ void script_module_move_to(const ScriptModule &self, Optional<c10::Device> devic
     fail(ATB_KIND_VALUE,
          "a module takes a floating-point or complex dtype, not " + dtype_name(*dtype));
   device = device ? resolve_device(*device) : device;
-  auto move = [&](const Tensor &tensor) {
+  auto moved = [&](const Tensor &tensor) {
     bool is_cast = dtype && (tensor.is_floating_point() || tensor.is_complex());
-    tensor.set_data(
-        tensor.to(device.value_or(tensor.device()), is_cast ? *dtype : tensor.scalar_type()));
+    return tensor.to(device.value_or(tensor.device()), is_cast ? *dtype : tensor.scalar_type());
   };
-  auto turn = script::to_change(self);
+  script::Edit edit(self);
   c10::NoGradGuard no_grad;
   for (const auto &[name, tensor] : state_of(*self)) {
-    move(tensor);
+    tensor.set_data(moved(tensor));
     if (tensor.is_leaf() && tensor.grad().defined())
-      move(tensor.grad());
+      tensor.mutable_grad() = moved(tensor.grad());
   }
 }
 

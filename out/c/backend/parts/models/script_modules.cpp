@@ -2,6 +2,7 @@
 
 // Running TorchScript modules, and making new ones from them.
 #include "../../core/boxed.h"
+#include "../../core/draws.h"
 #include "../../core/modes.h"
 #include "script.h"
 
@@ -23,8 +24,9 @@ c10::IValue run_method(const ScriptModule &self, const std::string &name, const 
                        StringList keywords) {
   torch::jit::Method method = method_of(self, name);
   auto stack = bind_arguments(method.function().getSchema(), 1, inputs, keywords);
-  auto turn = script::to_read(self);
+  script::claim(self);
   ForeignCode guard;
+  Drawing drawing;
   // Calling the module itself, as Python's model(x) does, also runs its hooks.
   return name == "forward" ? (*self)(std::move(stack)) : method(std::move(stack));
 }
@@ -72,19 +74,20 @@ script_module_method_parameters(const ScriptModule &self, const std::string &met
 
 // A frozen module has no such flag, and Module::train would fail an assertion.
 void script_module_set_training(const ScriptModule &self, bool training) {
-  auto turn = script::to_read(self); // a flag owns nothing, so this need not wait for others
+  WriteClaim alone(ClaimKeys().add(script::held(self).family.get()));
   for (torch::jit::Module module : self->modules())
     if (module.type()->hasAttribute("training"))
       module.setattr("training", training);
 }
 
 bool script_module_is_training(const ScriptModule &self) {
+  script::claim(self);
   return self->attr("training", false).toBool();
 }
 
 // libtorch clones each tensor, which with gradients on would tie the copy to the original's graph.
 ScriptModule script_module_copy(const ScriptModule &self) {
-  auto turn = script::to_read(self);
+  script::claim(self);
   c10::NoGradGuard no_grad;
   script::Module copy = self->deepcopy();
   auto originals = self->parameters();

@@ -17,6 +17,13 @@
 namespace atb::nn {
 namespace {
 
+ClaimKeys gradient_keys(at::TensorList parameters) {
+  ClaimKeys keys;
+  for (const Tensor &parameter : parameters)
+    keys.add_gradient(parameter);
+  return keys;
+}
+
 std::vector<Tensor> gradients_of(at::TensorList parameters) {
   std::vector<Tensor> gradients;
   for (const Tensor &parameter : parameters)
@@ -29,6 +36,7 @@ std::vector<Tensor> gradients_of(at::TensorList parameters) {
 
 Tensor clip_grad_norm(at::TensorList parameters, double max_norm, double norm_type,
                       bool error_if_nonfinite) {
+  WriteClaim alone(gradient_keys(parameters));
   std::vector<Tensor> gradients = gradients_of(parameters);
   if (gradients.empty())
     return at::zeros({});
@@ -56,6 +64,7 @@ Tensor clip_grad_norm(at::TensorList parameters, double max_norm, double norm_ty
 }
 
 void clip_grad_value(at::TensorList parameters, double clip_value) {
+  WriteClaim alone(gradient_keys(parameters));
   std::vector<Tensor> gradients = gradients_of(parameters);
   if (gradients.empty())
     return;

@@ -109,11 +109,13 @@ double init_calculate_gain(const std::string &nonlinearity, Optional<double> par
 
 void init_uniform(const Tensor &tensor, double a, double b, const MaybeGenerator &generator) {
   c10::AutoGradMode no_grad(false);
+  Drawing drawing;
   tensor.uniform_(a, b, generator);
 }
 
 void init_normal(const Tensor &tensor, double mean, double std, const MaybeGenerator &generator) {
   c10::AutoGradMode no_grad(false);
+  Drawing drawing;
   tensor.normal_(mean, std, generator);
 }
 
@@ -129,6 +131,7 @@ void init_trunc_normal(const Tensor &tensor, double mean, double std, double a, 
     return (1 + std::erf((bound - mean) / std / std::sqrt(2.0))) / 2;
   };
   c10::AutoGradMode no_grad(false);
+  Drawing drawing;
   auto *draw = below(b) - below(a) > 0.3 ? redraw_outliers : accept_by_density;
   tensor.copy_(draw(tensor, mean, std, a, b, generator));
 }
@@ -192,6 +195,7 @@ void init_orthogonal(const Tensor &tensor, double gain, const MaybeGenerator &ge
     return;
   c10::AutoGradMode no_grad(false);
   int64_t rows = tensor.size(0), columns = tensor.numel() / rows;
+  Drawing drawing;
   Tensor drawn = tensor.new_empty({rows, columns}).normal_(0, 1, generator);
   auto [q, r] = at::linalg_qr(rows < columns ? drawn.t() : drawn);
   // These signs make every orthogonal matrix as likely as any other.
@@ -209,6 +213,7 @@ void init_sparse(const Tensor &tensor, double sparsity, double std,
   c10::AutoGradMode no_grad(false);
   int64_t rows = tensor.size(0);
   auto zeros = static_cast<int64_t>(std::ceil(sparsity * static_cast<double>(rows)));
+  Drawing drawing;
   tensor.normal_(0, std, generator);
   // As in Python, the rows are chosen by the default generator.
   for (int64_t column = 0; column < tensor.size(1); column++)

@@ -2,13 +2,41 @@
 
 #include "layer.h"
 
+#include "tree.h"
+
 #include <ATen/ops/empty.h>
 
 namespace atb::nn {
 
-std::mutex &structure_mutex() {
-  static auto &mutex = *new std::mutex; // other threads may outlive static destructors
-  return mutex;
+namespace {
+
+thread_local const Running *innermost_run = nullptr;
+
+// Some operators take a weight on meta beside an input that has data, and return whatever was in
+// their result's memory.
+Tensor checked_against_meta(Self layer, Tensor output) {
+  for (const Member &member : layer.parameters)
+    if (member.tensor.is_meta() && !output.is_meta())
+      fail(ATB_KIND_RUNTIME,
+           say({"'", member.name, "' is on meta, and has no values. Load them first"}));
+  return output;
+}
+
+} // namespace
+
+Layer::~Layer() {
+  unlink_children(*this);
+}
+
+[[gnu::noinline]] const Layer &Layer::claimed() const {
+  claim_reads(ClaimKey{this});
+  c10::SmallVector<ClaimKey, 8> keys;
+  for (const auto *members : {&parameters, &buffers})
+    for (const Member &each : *members)
+      keys.push_back(each.tensor.unsafeGetTensorImpl());
+  if (!keys.empty())
+    claim_reads(keys);
+  return *this;
 }
 
 [[gnu::noinline]] const Tensor &Layer::tensor(std::string_view member) const {
@@ -42,7 +70,7 @@ std::mutex &structure_mutex() {
 void Layer::require_free(const std::string &member) const {
   if (member.empty() || member.find('.') != std::string::npos)
     reject({"'", member, "' cannot be a name, which is not empty and has no dot"});
-  if (tensor(member).defined() || find_child(member))
+  if (places.count(member))
     refuse(
         {"it has a '", member, "' already; set_child, set_parameter and set_buffer replace one"});
 }
@@ -56,11 +84,14 @@ void Layer::require_free(const std::string &member) const {
 
 [[gnu::noinline]] void Layer::keep_parameter(std::string_view member, const Tensor &parameter) {
   parameters.push_back({std::string(member), parameter});
+  places[std::string(member)] = parameters.size() - 1;
 }
 
 [[gnu::noinline]] void Layer::keep_buffer(std::string_view member, const Tensor &buffer) {
-  if (buffer.defined())
-    buffers.push_back({std::string(member), buffer});
+  if (!buffer.defined())
+    return;
+  buffers.push_back({std::string(member), buffer});
+  places[std::string(member)] = buffers.size() - 1;
 }
 
 [[gnu::noinline]] void Layer::refuse(Words problem) const {
@@ -81,10 +112,10 @@ void Layer::require_free(const std::string &member) const {
     refuse({what, " needs the shape ", shape, ", not ", given.sizes()});
 }
 
-[[gnu::noinline]] Reading start(Self layer, std::string_view method) {
+[[gnu::noinline]] void require_method(Self layer, std::string_view method) {
   const Class &kind = layer.kind;
   if (method == "forward" ? kind.forward != nullptr : method == kind.method)
-    return Reading(layer.mutex);
+    return;
   if (!kind.forward && !*kind.method)
     fail(ATB_KIND_TYPE, say({layer.name, " has no ", method,
                              ": it only holds its members, which the program's own code runs"}));
@@ -93,16 +124,39 @@ void Layer::require_free(const std::string &member) const {
             kind.forward && *kind.method ? " or " : "", kind.method, ", not ", method}));
 }
 
+Running::Running(Self layer, std::string_view method) : layer_(layer), outer_(innermost_run) {
+  require_method(layer, method);
+  layer.claimed();
+  if ((layer.training && !layer.buffers.empty()) || (layer.has("inplace") && layer.flag("inplace")))
+    this_thread().call_flags |= kChangedState;
+  innermost_run = this;
+}
+
+Running::~Running() {
+  innermost_run = outer_;
+  if (std::uncaught_exceptions() == exceptions_)
+    return;
+  note_error_place([&] {
+    std::string path = path_of(layer_, [&](Self parent) {
+      const Running *run = outer_;
+      while (run && &run->layer_ != &parent)
+        run = run->outer_;
+      return run != nullptr;
+    });
+    return path.empty() ? layer_.name : say({"the layer '", path, "', of class ", layer_.name});
+  });
+}
+
 [[gnu::noinline]] Tensor module_forward(const Module &self, const Tensor &input) {
-  Reading held = start(*self, "forward");
+  Running run(*self, "forward");
   Tensor own = input;
-  return self->kind.forward(*self, own);
+  return checked_against_meta(*self, self->kind.forward(*self, own));
 }
 
 [[gnu::noinline]] Tensor combine(const Module &module, std::string_view method,
                                  at::TensorList inputs) {
-  Reading held = start(*module, method);
-  return module->kind.combine(*module, inputs);
+  Running run(*module, method);
+  return checked_against_meta(*module, module->kind.combine(*module, inputs));
 }
 
 } // namespace atb::nn

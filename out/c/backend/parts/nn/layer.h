@@ -3,12 +3,12 @@
 // What a Module is: a row of a table of classes, its settings, and its named members.
 #pragma once
 
+#include "../../core/draws.h"
 #include "nn.h"
 #include "settings.h"
 
 #include <atomic>
-#include <mutex>
-#include <shared_mutex>
+#include <unordered_map>
 
 namespace atb::nn {
 
@@ -72,14 +72,16 @@ struct Child {
   Module module;
 };
 
-// Running or walking a layer holds its mutex shared, parents before children. Changing its members
-// holds it alone. Whatever changes children, or holds many layers alone, first takes
-// structure_mutex.
+// A call claims a layer before it reads the members. tree.h has the claims that let it change them.
 class Layer : public Settings {
 public:
   Layer(const Class &kind, std::string_view name) : kind(kind), name(name) {}
+  ~Layer();
 
-  // These are for a layer that is held, or is being built.
+  // Claims the layer and its own tensors, until the call ends.
+  const Layer &claimed() const;
+
+  // These are for a layer that is claimed, or is being built.
   const Tensor &tensor(std::string_view member) const; // undefined if there is none
   MaybeTensor maybe(std::string_view member) const;
   const Child *find_child(std::string_view member) const;
@@ -102,25 +104,46 @@ public:
   std::atomic<bool> training{true};
   std::vector<Member> parameters, buffers;
   std::vector<Child> children;
-  int depth = 0; // more than that of every parent, under structure_mutex
-  mutable std::shared_mutex mutex;
+  std::unordered_map<std::string, size_t> places; // of each member, in its own list
+  std::unordered_map<const Layer *, int> parents; // with how often each holds it
+  std::atomic<uint64_t> revision{0};
 };
 
-using Reading = std::shared_lock<std::shared_mutex>;
-using Writing = std::unique_lock<std::shared_mutex>;
-std::mutex &structure_mutex();
+// Held while a layer runs. An error that passes through it is told which layer that was.
+class Running {
+public:
+  // Fails with the name of the method that the layer needs, if that is another.
+  Running(Self layer, std::string_view method);
+  ~Running();
+  Running(const Running &) = delete;
+  Running &operator=(const Running &) = delete;
 
-// Holds a layer for a run, or fails with the name of the method that it needs.
-[[nodiscard]] Reading start(Self layer, std::string_view method);
+private:
+  Self layer_;
+  const Running *outer_;
+  int exceptions_ = std::uncaught_exceptions();
+};
+
+void require_method(Self layer, std::string_view method);
 Tensor combine(const Module &module, std::string_view method, at::TensorList inputs);
 
 // construct.cpp
 Module make_layer(std::string_view name, const Settings &settings, const Given &given = {});
 Module make_linear(int64_t in, int64_t out, bool bias, const Given &given);
 
-// members.cpp. An empty name stands for the next index.
+// members.cpp. This is for a parent that is being built. An empty name stands for the next index.
 void adopt(Layer &parent, const std::string &name, const Module &child);
 Tensor as_parameter(const Tensor &tensor, bool requires_grad);
+// A frozen parameter looks like any other tensor, so each is marked.
+void mark_as_parameter(const Tensor &tensor);
+
+// walks.cpp. Each module has a tensor of its own for a buffer, so shared ones are told by their
+// memory. Returns, for each buffer that shares an earlier one's, that earlier one.
+using SharedBuffers = std::unordered_map<const c10::TensorImpl *, Tensor>;
+SharedBuffers find_shared_buffers(const Named<Module> &modules);
+
+// tree.cpp. For a layer whose members have been replaced.
+void note_edit(Layer &layer);
 
 // text.cpp
 std::string summarise(Self layer);

@@ -2,38 +2,14 @@
 
 // Adding, replacing and finding a module's parameters, buffers and children.
 #include "../../functions/helpers.h"
-#include "layer.h"
+#include "tree.h"
 
-#include <unordered_map>
+#include <torch/csrc/autograd/variable.h>
 
 namespace atb::nn {
 namespace {
 
-// Running, printing and freeing a module all recurse.
-constexpr int kDeepest = 200;
-
-using Depths = std::unordered_map<Layer *, int>;
-
-// Depths grow along every path, so a cycle would have to push the parent itself down.
-void push_down(Layer &layer, int depth, const Layer &parent, Depths &planned) {
-  int &known = planned.try_emplace(&layer, layer.depth).first->second;
-  if (known >= depth)
-    return;
-  if (&layer == &parent)
-    reject({"a module cannot be put inside itself"});
-  if (depth > kDeepest)
-    reject({"modules cannot be nested more than ", kDeepest, " deep"});
-  known = depth;
-  for (const Child &child : layer.children)
-    push_down(*child.module, depth + 1, parent, planned);
-}
-
-void place_below(const Layer &parent, Layer &child) {
-  Depths planned;
-  push_down(child, parent.depth + 1, parent, planned);
-  for (auto &[layer, depth] : planned)
-    layer->depth = depth;
-}
+constexpr char kParameterMark[] = "parameter";
 
 // The module that holds what a dotted name ends in, and that last word.
 struct Place {
@@ -53,31 +29,40 @@ template <class T>
 }
 
 template <class T>
-T &member_called(std::vector<T> &members, const std::string &word, const char *what,
-                 const std::string &name) {
-  for (T &member : members)
-    if (member.name == word)
-      return member;
-  fail_to_find(members, what, name);
+T &member_of(const Place &place, std::vector<T> Layer::*list, const char *what,
+             const std::string &name) {
+  std::vector<T> &members = (*place.holder).*list;
+  auto found = place.holder->places.find(place.word);
+  if (found == place.holder->places.end() || found->second >= members.size() ||
+      members[found->second].name != place.word)
+    fail_to_find(members, what, name);
+  return members[found->second];
 }
 
+// This claims each layer on the way, and not their tensors.
 Place place_of(Module holder, const std::string &name) {
   size_t from = 0;
-  for (size_t dot = name.find('.'); dot != std::string::npos; dot = name.find('.', from)) {
-    Module parent = std::move(holder);
-    Reading held(parent->mutex);
-    holder = member_called(parent->children, name.substr(from, dot - from), "module",
-                           name.substr(0, dot))
-                 .module;
+  for (size_t dot = name.find('.');; dot = name.find('.', from)) {
+    claim_reads(ClaimKey{holder.get()});
+    Place place{holder, name.substr(from, dot - from)};
+    if (dot == std::string::npos)
+      return place;
+    holder = member_of(place, &Layer::children, "module", name.substr(0, dot)).module;
     from = dot + 1;
   }
-  return {holder, name.substr(from)};
+}
+
+Tensor find_tensor(const Module &self, std::vector<Member> Layer::*list, const char *what,
+                   const std::string &name) {
+  Tensor found = member_of(place_of(self, name), list, what, name).tensor;
+  claim_reads_of(found);
+  return found;
 }
 
 void replace_parameter(const Module &self, const std::string &name, const Tensor &parameter) {
   Place place = place_of(self, name);
-  Writing held(place.holder->mutex);
-  member_called(place.holder->parameters, place.word, "parameter", name).tensor = parameter;
+  LayerEdit edit(*place.holder);
+  member_of(place, &Layer::parameters, "parameter", name).tensor = parameter;
 }
 
 void require_defined(const Tensor &tensor) {
@@ -85,37 +70,57 @@ void require_defined(const Tensor &tensor) {
     reject({"the tensor is absent"});
 }
 
+// The module's own tensor over the same memory, so that a move leaves the caller's as it is. One
+// that requires a gradient must stay itself to get it, and a move replaces that one.
+Tensor as_buffer(const Tensor &tensor) {
+  require_defined(tensor);
+  return tensor.requires_grad() ? tensor : tensor.detach();
+}
+
+bool is_marked_parameter(const Tensor &tensor) {
+  return tensor.name() == kParameterMark;
+}
+
 } // namespace
 
 void adopt(Layer &parent, const std::string &name, const Module &child) {
-  std::lock_guard<std::mutex> structure(structure_mutex());
-  Writing held(parent.mutex);
   std::string word = name.empty() ? say({parent.children.size()}) : name;
   parent.require_free(word);
-  place_below(parent, *child);
-  parent.children.push_back({word, child});
+  link_child(parent, parent.children.size(), {word, child});
+}
+
+void mark_as_parameter(const Tensor &tensor) {
+  if (!is_marked_parameter(tensor))
+    torch::autograd::impl::set_name(tensor, kParameterMark);
 }
 
 Tensor as_parameter(const Tensor &tensor, bool requires_grad) {
   require_defined(tensor);
-  if (!requires_grad)
-    return tensor.detach();
-  if (tensor.is_leaf() && tensor.requires_grad())
+  if (requires_grad && !tensor.is_leaf())
+    fail(ATB_KIND_TYPE, "a parameter cannot be the result of an operator on tensors that require "
+                        "gradients, since none would reach those. Detach it to train it by itself, "
+                        "or compute the weight in the model's own code");
+  if (!tensor.requires_grad() && is_marked_parameter(tensor))
     return tensor;
-  if (!tensor.is_floating_point() && !tensor.is_complex())
+  if (requires_grad && !tensor.is_floating_point() && !tensor.is_complex())
     fail(ATB_KIND_TYPE, say({"a parameter of ", runtime::dtype_name(tensor.scalar_type()),
                              " cannot have gradients"}));
-  return tensor.detach().set_requires_grad(true);
+  Tensor parameter = requires_grad && tensor.requires_grad() ? tensor : tensor.detach();
+  if (requires_grad && !parameter.requires_grad())
+    parameter.set_requires_grad(true);
+  mark_as_parameter(parameter);
+  return parameter;
 }
 
 Module module_add(const Module &self, const std::string &name, const Module &child) {
-  if (name.empty())
-    self->require_free(name);
+  LayerEdit edit(*self);
+  self->require_free(name);
   adopt(*self, name, child);
   return child;
 }
 
 Module module_append(const Module &self, const Module &child) {
+  LayerEdit edit(*self);
   adopt(*self, "", child);
   return child;
 }
@@ -123,7 +128,7 @@ Module module_append(const Module &self, const Module &child) {
 Tensor module_add_parameter(const Module &self, const std::string &name, const Tensor &tensor,
                             bool requires_grad) {
   Tensor parameter = as_parameter(tensor, requires_grad);
-  Writing held(self->mutex);
+  LayerEdit edit(*self);
   self->require_free(name);
   self->keep_parameter(name, parameter);
   return parameter;
@@ -131,21 +136,20 @@ Tensor module_add_parameter(const Module &self, const std::string &name, const T
 
 Tensor module_add_buffer(const Module &self, const std::string &name, const Tensor &tensor,
                          bool persistent) {
-  require_defined(tensor);
-  Writing held(self->mutex);
+  Tensor buffer = as_buffer(tensor);
+  LayerEdit edit(*self);
   self->require_free(name);
-  self->keep_buffer(name, tensor);
+  self->keep_buffer(name, buffer);
   self->buffers.back().persistent = persistent;
-  return tensor;
+  return buffer;
 }
 
 Module module_set_child(const Module &self, const std::string &name, const Module &child) {
   Place place = place_of(self, name);
-  std::lock_guard<std::mutex> structure(structure_mutex());
-  Writing held(place.holder->mutex);
-  Child &slot = member_called(place.holder->children, place.word, "module", name);
-  place_below(*place.holder, *child);
-  return slot.module = child;
+  LayerEdit edit(*place.holder);
+  const Child &old = member_of(place, &Layer::children, "module", name);
+  link_child(*place.holder, &old - place.holder->children.data(), {place.word, child});
+  return child;
 }
 
 Tensor module_set_parameter(const Module &self, const std::string &name, const Tensor &tensor,
@@ -156,10 +160,10 @@ Tensor module_set_parameter(const Module &self, const std::string &name, const T
 }
 
 void module_set_buffer(const Module &self, const std::string &name, const Tensor &tensor) {
-  require_defined(tensor);
+  Tensor buffer = as_buffer(tensor);
   Place place = place_of(self, name);
-  Writing held(place.holder->mutex);
-  member_called(place.holder->buffers, place.word, "buffer", name).tensor = tensor;
+  LayerEdit edit(*place.holder);
+  member_of(place, &Layer::buffers, "buffer", name).tensor = buffer;
 }
 
 void module_tie(const Module &self, const std::string &name, const std::string &source) {
@@ -175,13 +179,11 @@ std::string module_class_name(const Module &self) {
 }
 
 Module module_child(const Module &self, const std::string &name) {
-  Place place = place_of(self, name);
-  Reading held(place.holder->mutex);
-  return member_called(place.holder->children, place.word, "module", name).module;
+  return member_of(place_of(self, name), &Layer::children, "module", name).module;
 }
 
 Module module_child_at(const Module &self, int64_t index) {
-  Reading held(self->mutex);
+  claim_reads(ClaimKey{self.get()});
   auto count = static_cast<int64_t>(self->children.size());
   if (index < -count || index >= count)
     fail(ATB_KIND_INDEX, say({self->name, " has ", count, " children, and none at ", index}));
@@ -189,20 +191,16 @@ Module module_child_at(const Module &self, int64_t index) {
 }
 
 int64_t module_child_count(const Module &self) {
-  Reading held(self->mutex);
+  claim_reads(ClaimKey{self.get()});
   return static_cast<int64_t>(self->children.size());
 }
 
 Tensor module_parameter(const Module &self, const std::string &name) {
-  Place place = place_of(self, name);
-  Reading held(place.holder->mutex);
-  return member_called(place.holder->parameters, place.word, "parameter", name).tensor;
+  return find_tensor(self, &Layer::parameters, "parameter", name);
 }
 
 Tensor module_buffer(const Module &self, const std::string &name) {
-  Place place = place_of(self, name);
-  Reading held(place.holder->mutex);
-  return member_called(place.holder->buffers, place.word, "buffer", name).tensor;
+  return find_tensor(self, &Layer::buffers, "buffer", name);
 }
 
 } // namespace atb::nn

@@ -2,7 +2,7 @@
 
 // Moving a module's tensors to a device or a dtype, and copying them.
 #include "../../functions/helpers.h"
-#include "layer.h"
+#include "tree.h"
 
 #include <ATen/ops/_has_compatible_shallow_copy_type.h>
 #include <c10/core/GradMode.h>
@@ -25,11 +25,14 @@ struct Move {
     return tensor.to(device.value_or(tensor.device()), converts ? *dtype : tensor.scalar_type());
   }
 
-  // The same tensor with new data, wherever libtorch allows that. It does not for meta.
-  Tensor applied_in_place(const Tensor &tensor) const {
-    Tensor data = applied_to(tensor);
-    if (data.is_same(tensor))
-      return tensor;
+  bool changes(const Tensor &tensor) const {
+    return (device && *device != tensor.device()) ||
+           (dtype && *dtype != tensor.scalar_type() &&
+            (tensor.is_floating_point() || tensor.is_complex()));
+  }
+
+  // The same tensor with this data, wherever libtorch allows that. It does not for meta.
+  Tensor applied_in_place(const Tensor &tensor, Tensor data) const {
     Tensor gradient = tensor.is_leaf() ? tensor.grad() : Tensor();
     if (gradient.defined())
       gradient = applied_to(gradient);
@@ -45,62 +48,94 @@ struct Move {
   }
 };
 
-void move_module(const Module &self, const Move &move) {
-  c10::AutoGradMode no_grad(false);
-  std::lock_guard<std::mutex> structure(structure_mutex());
-  // All are held at once, since a tied tensor may be in use by any. Parents come first, as in a
-  // run.
-  Named<Module> modules = module_named_modules(self);
-  std::vector<Writing> held;
-  for (int depth = self->depth; held.size() < modules.size(); depth++)
-    for (const auto &each : modules)
-      if (std::get<Module>(each)->depth == depth)
-        held.emplace_back(std::get<Module>(each)->mutex);
+class Mover {
+public:
+  Mover(const Move &move, const Named<Module> &modules)
+      : move_(move), shared_(find_shared_buffers(modules)) {}
 
-  Outcomes moved;
-  for (const auto &each : modules) {
-    Layer &layer = *std::get<Module>(each);
-    for (auto *members : {&layer.parameters, &layer.buffers})
-      for (Member &member : *members) {
-        auto &outcome = moved[member.tensor.unsafeGetTensorImpl()];
-        if (!outcome.second.defined())
-          outcome = {member.tensor, move.applied_in_place(member.tensor)};
-        member.tensor = outcome.second;
-      }
+  void move_members(Layer &layer) {
+    for (Member &member : layer.parameters)
+      mark_as_parameter(member.tensor = moved(member.tensor));
+    for (Member &member : layer.buffers) {
+      c10::AutoGradMode keeps_its_graph(member.tensor.requires_grad());
+      member.tensor =
+          member.tensor.requires_grad() ? move_.applied_to(member.tensor) : moved(member.tensor);
+    }
     pack_recurrent_weights(layer);
+    note_edit(layer);
   }
+
+private:
+  Tensor moved(const Tensor &tensor) {
+    if (auto done = moved_.find(tensor.unsafeGetTensorImpl()); done != moved_.end())
+      return done->second.second;
+    if (!move_.changes(tensor))
+      return tensor;
+    auto first = shared_.find(tensor.unsafeGetTensorImpl());
+    Tensor data = first == shared_.end() || first->second.requires_grad()
+                      ? move_.applied_to(tensor)
+                      : moved(first->second).detach();
+    Tensor outcome = move_.applied_in_place(tensor, data);
+    moved_[tensor.unsafeGetTensorImpl()] = {tensor, outcome};
+    return outcome;
+  }
+
+  const Move &move_;
+  SharedBuffers shared_;
+  Outcomes moved_;
+};
+
+bool changes_anything(const Module &self, const Move &move) {
+  for (const auto &each : module_named_modules(self))
+    for (const auto *members : {&std::get<1>(each)->parameters, &std::get<1>(each)->buffers})
+      for (const Member &member : *members)
+        if (move.changes(member.tensor))
+          return true;
+  return false;
+}
+
+void move_module(const Module &self, const Move &move) {
+  if (!changes_anything(self, move))
+    return;
+  c10::AutoGradMode no_grad(false);
+  WholeModule whole(self);
+  Mover mover(move, whole.modules());
+  for (const auto &each : whole.modules())
+    mover.move_members(*std::get<Module>(each));
 }
 
 struct Copier {
-  Outcomes tensors;
-  std::unordered_map<const void *, Module> modules;
+  SharedBuffers shared;
+  Outcomes tensors = {};
+  std::unordered_map<const void *, Module> modules = {};
 
-  std::vector<Member> copy_of(std::vector<Member> members) {
-    for (Member &member : members) {
-      auto &outcome = tensors[member.tensor.unsafeGetTensorImpl()];
-      if (!outcome.second.defined())
-        outcome = {member.tensor,
-                   member.tensor.detach().clone().set_requires_grad(member.tensor.requires_grad())};
-      member.tensor = outcome.second;
-    }
-    return members;
+  Tensor copy_of(const Tensor &tensor) {
+    if (auto first = shared.find(tensor.unsafeGetTensorImpl()); first != shared.end())
+      return copy_of(first->second).detach();
+    auto &outcome = tensors[tensor.unsafeGetTensorImpl()];
+    if (!outcome.second.defined())
+      outcome = {tensor, tensor.detach().clone().set_requires_grad(tensor.requires_grad())};
+    return outcome.second;
   }
 
   Module copy_of(Self layer) {
     Module &copy = modules[&layer];
     if (copy)
       return copy;
-    Reading held(layer.mutex);
     copy = std::make_shared<Layer>(layer.kind, layer.name);
     static_cast<Settings &>(*copy) = layer;
     copy->summary = layer.summary;
     copy->dims = layer.dims;
-    copy->depth = layer.depth;
     copy->training = layer.training.load();
-    copy->parameters = copy_of(layer.parameters);
-    copy->buffers = copy_of(layer.buffers);
+    copy->places = layer.places;
+    copy->parameters = layer.parameters;
+    copy->buffers = layer.buffers;
+    for (Member &member : copy->parameters)
+      mark_as_parameter(member.tensor = copy_of(member.tensor));
+    for (Member &member : copy->buffers)
+      member.tensor = copy_of(member.tensor);
     for (const Child &child : layer.children)
-      copy->children.push_back({child.name, copy_of(*child.module)});
+      link_child(*copy, copy->children.size(), {child.name, copy_of(*child.module)});
     pack_recurrent_weights(*copy);
     return copy;
   }
@@ -120,8 +155,7 @@ void module_to_dtype(const Module &self, at::ScalarType dtype) {
 }
 
 Module module_deep_copy(const Module &self) {
-  std::lock_guard<std::mutex> structure(structure_mutex());
-  return Copier().copy_of(*self);
+  return Copier{find_shared_buffers(module_named_modules(self))}.copy_of(*self);
 }
 
 } // namespace atb::nn

@@ -61,6 +61,9 @@ void module_to_device(const Module &self, c10::Device device);
 void module_to_dtype(const Module &self, at::ScalarType dtype);
 Module module_deep_copy(const Module &self);
 
+// tree.cpp. It rises whenever any module gains a member, or has one replaced.
+uint64_t count_edits();
+
 // text.cpp
 std::string module_to_text(const Module &self);
 

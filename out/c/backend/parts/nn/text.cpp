@@ -43,7 +43,7 @@ std::string describe_parameter(const Member &member, bool by_class) {
 }
 
 std::string print_module(Self layer, const std::string &margin) {
-  Reading held(layer.mutex);
+  layer.claimed();
   std::string_view kind = layer.kind.name;
   std::vector<std::string> lines;
   if (!layer.summary.empty())

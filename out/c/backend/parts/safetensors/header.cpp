@@ -146,6 +146,8 @@ uint64_t parse_length(const unsigned char *bytes, uint64_t file_size) {
   uint64_t length = 0;
   for (uint64_t i = kLengthBytes; i--;)
     length = length << 8 | bytes[i];
+  if (length > kLongestHeader && length <= file_size - kLengthBytes)
+    refuse("its header has " + std::to_string(length) + " bytes, and the limit is 100 MB");
   if (length > kLongestHeader)
     refuse("this is not a safetensors file: it does not start with the length of a header");
   if (length > file_size - kLengthBytes)
@@ -180,6 +182,9 @@ std::string print_header(const Header &header) {
   for (const Entry &entry : header.entries) {
     if (entry.name == kMetadata || root.contains(entry.name))
       refuse("the name '" + entry.name + "' is reserved, or given twice");
+    if (entry.shape.size() > kMostDimensions)
+      refuse("tensor '" + entry.name + "' has more than " + std::to_string(kMostDimensions) +
+             " dimensions, which is the limit");
     root[entry.name] = {
         {"dtype", entry.dtype}, {"shape", entry.shape}, {"data_offsets", {entry.begin, entry.end}}};
   }
@@ -192,6 +197,9 @@ std::string print_header(const Header &header) {
     refuse("names and metadata must be UTF-8");
   }
   text.append((kLengthBytes - text.size() % kLengthBytes) % kLengthBytes, ' ');
+  if (text.size() > kLongestHeader)
+    refuse("the names and the metadata take more than " + std::to_string(kLongestHeader) +
+           " bytes, which is the format's limit");
   std::string length;
   for (uint64_t i = 0; i < kLengthBytes; i++)
     length += static_cast<char>(uint64_t{text.size()} >> 8 * i);

@@ -113,7 +113,7 @@ Dict<std::string, Tensor> load_safetensors_from_bytes(Bytes data, Optional<c10::
 
 std::tuple<Strings, Strings> read_safetensors_metadata(const std::string &path) {
   std::tuple<Strings, Strings> found;
-  for (const auto &[key, value] : metadata_in(open_source(path, MapFile::Never))) {
+  for (const auto &[key, value] : metadata_in(open_source(path))) {
     std::get<0>(found).push_back(key);
     std::get<1>(found).push_back(value);
   }
@@ -127,6 +127,7 @@ Dict<std::string, std::string> safetensors_metadata_from_bytes(Bytes data) {
 
 void write_safetensors(const std::string &path, StringList names, at::TensorList tensors,
                        StringList keys, StringList values) {
+  refuse_misleading_name(path, FileKind::Safetensors);
   if (names.size() != tensors.size() || keys.size() != values.size())
     fail(ATB_KIND_VALUE, "each tensor needs a name, and each key a value");
   // Wide elements go first, which aligns every tensor; the names then fix the order.

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 namespace atb::weights {
 namespace {
@@ -15,8 +16,9 @@ namespace {
 constexpr uint64_t kEntrySign = 0x02014b50, kMemberSign = 0x04034b50, kWideEndSign = 0x06064b50,
                    kLocatorSign = 0x07064b50;
 constexpr uint64_t kEndBytes = 22, kLocatorBytes = 20, kMemberHeaderBytes = 30;
-constexpr uint64_t kWidened = 0xffffffff; // the number is in the entry's zip64 field
-constexpr uint64_t kBestRatio = 1032;     // of deflate
+constexpr uint64_t kWidened = 0xffffffff;     // the number is in the entry's zip64 field
+constexpr uint64_t kBestRatio = 1032;         // of deflate
+constexpr uint64_t kSummedAtOnce = 256 << 10; // so that it is still in the cache
 
 struct Directory {
   uint64_t size, offset;
@@ -124,6 +126,16 @@ Archive read_zip(const Source &source) {
   return archive;
 }
 
+void check_zip(const Source &source) {
+  Archive archive = read_zip(source);
+  for (const std::string &name : archive.names())
+    try {
+      MemberReader(source, archive[name]).finish();
+    } catch (const std::invalid_argument &problem) {
+      refuse_content("at '", name, "': ", problem.what());
+    }
+}
+
 Archive read_tar(const Source &source) {
   constexpr uint64_t kBlock = 512;
   Archive archive;
@@ -159,16 +171,46 @@ void MemberReader::require(uint64_t size) const {
     refuse_content("it is truncated: ", size, " bytes are needed, and ", left(), " are left");
 }
 
-void MemberReader::read(char *into, uint64_t size) {
-  constexpr uint64_t kStep = 256 << 10; // still in the cache when it is summed
-  require(size);
-  if (!stream_)
-    source_.read(member_.offset + position_, into, size);
-  for (uint64_t done = 0; stream_ && done < size; done += kStep)
-    inflate_into(into + done, static_cast<unsigned>(std::min(size - done, kStep)));
+void MemberReader::advance(uint64_t size) {
   position_ += size;
-  if (stream_ && !left() && checksum_ != member_.checksum)
-    refuse_content("compressed data is damaged: its checksum differs");
+  if (!left() && member_.checksum && checksum_ != member_.checksum)
+    refuse_content(stream_ ? "compressed data" : "its data", " is damaged: its checksum differs");
+}
+
+void MemberReader::read(char *into, uint64_t size) {
+  require(size);
+  if (!stream_) {
+    read_share(0, into, size);
+    return join_shares();
+  }
+  for (uint64_t done = 0; done < size; done += kSummedAtOnce)
+    inflate_into(into + done, static_cast<unsigned>(std::min(size - done, kSummedAtOnce)));
+  advance(size);
+}
+
+void MemberReader::read_share(uint64_t start, char *into, uint64_t size) {
+  uLong checksum = 0;
+  for (uint64_t done = 0; done < size; done += kSummedAtOnce) {
+    auto count = static_cast<unsigned>(std::min(size - done, kSummedAtOnce));
+    source_.read(member_.offset + position_ + start + done, into + done, count);
+    if (member_.checksum)
+      checksum = crc32(checksum, reinterpret_cast<Bytef *>(into + done), count);
+  }
+  std::lock_guard<std::mutex> guard(mutex_);
+  shares_[start] = {size, static_cast<uint32_t>(checksum)};
+}
+
+void MemberReader::join_shares() {
+  for (const auto &[start, share] : std::exchange(shares_, {})) {
+    checksum_ = static_cast<uint32_t>(
+        crc32_combine(checksum_, share.second, static_cast<z_off_t>(share.first)));
+    advance(share.first);
+  }
+}
+
+void MemberReader::finish() {
+  while (member_.checksum && left())
+    take(std::min(left(), kSummedAtOnce));
 }
 
 std::string MemberReader::take(uint64_t size) {

@@ -7,6 +7,7 @@
 #include "../../functions/source.h"
 
 #include <map>
+#include <mutex>
 #include <vector>
 
 struct z_stream_s;
@@ -18,7 +19,7 @@ struct Member {
   uint64_t offset = 0, size = 0;
   bool is_deflated = false;
   uint64_t deflated_size = 0;
-  uint32_t checksum = 0;
+  uint32_t checksum = 0; // 0 if none was written, as torch.save can be told
 };
 
 class Archive {
@@ -37,7 +38,10 @@ private:
 Archive read_zip(const Source &source);
 Archive read_tar(const Source &source);
 
-// Reads a member from its start. A deflated one's checksum is compared when its end is reached.
+// For an archive that another reader is to read, which compares no checksums.
+void check_zip(const Source &source);
+
+// Reads a member from its start. Its checksum is compared once all of it has been read.
 class MemberReader {
 public:
   MemberReader(const Source &source, const Member &member);
@@ -50,8 +54,17 @@ public:
   void read(char *into, uint64_t size);
   std::string take(uint64_t size);
 
+  // Reads a part of a member that is not deflated, from `start` bytes after the position. Several
+  // threads may do so at once, and `join_shares` then moves the position past all that they read.
+  void read_share(uint64_t start, char *into, uint64_t size);
+  void join_shares();
+
+  // Reads what is left, for the checksum's sake.
+  void finish();
+
 private:
   void require(uint64_t size) const;
+  void advance(uint64_t size);
   void inflate_into(char *into, unsigned size);
 
   const Source &source_;
@@ -60,6 +73,8 @@ private:
   uint32_t checksum_ = 0;
   std::shared_ptr<z_stream_s> stream_;
   std::string input_;
+  std::mutex mutex_;
+  std::map<uint64_t, std::pair<uint64_t, uint32_t>> shares_; // by start: a size and a checksum
 };
 
 } // namespace atb::weights

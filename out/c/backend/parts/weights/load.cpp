@@ -56,13 +56,15 @@ safetensors::Index read_index(const Source &source) {
 IValue load_zip(const Source &source, Loading &loading) {
   Archive archive = read_zip(source);
   const auto &names = archive.names();
-  if (std::all_of(names.begin(), names.end(), [](auto &name) { return has_ending(name, ".npy"); }))
-    return load_npz(source, archive, loading);
-  std::string root = names[0].substr(0, names[0].find('/'));
-  if (!archive.has(root + "/data.pkl"))
-    refuse_content("it is a zip archive that neither torch.save nor NumPy wrote");
   for (const std::string &name : names)
     loading.bytes_to_walk += archive[name].size;
+  std::string root = names.empty() ? "" : names[0].substr(0, names[0].find('/'));
+  if (!archive.has(root + "/data.pkl")) {
+    auto is_array = [](const std::string &name) { return has_ending(name, ".npy"); };
+    if (!names.empty() && std::none_of(names.begin(), names.end(), is_array))
+      refuse_content("it is a zip archive that neither torch.save nor NumPy wrote");
+    return load_npz(source, archive, loading);
+  }
   IValue value = load_torch_zip(source, archive, root + "/data", loading);
   // Freezing turns a TorchScript module's weights into constants.
   if (archive.has(root + "/constants/0") && !archive.has(root + "/data/0")) {
@@ -73,8 +75,18 @@ IValue load_zip(const Source &source, Loading &loading) {
   return value;
 }
 
+// A pickle's first value may be an object: c, and then its module and its maker, each on a line.
+bool starts_with_a_global(const std::string &head) {
+  auto is_in_name = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '.'; };
+  auto next = head.begin();
+  for (int line = 0; line < 2; line++, next++)
+    if (next = std::find_if_not(next, head.end(), is_in_name); next == head.end() || *next != '\n')
+      return false;
+  return head[0] == 'c';
+}
+
 IValue load_value(const Source &source, Loading &loading) {
-  loading.bytes_to_walk = (64 << 20) + 8 * source.size();
+  loading.allow_for(source.size());
   std::string head = source.head(512);
   auto starts_with = [&](std::string_view sign) { return head.compare(0, sign.size(), sign) == 0; };
   if (is_safetensors(head))
@@ -88,7 +100,7 @@ IValue load_value(const Source &source, Loading &loading) {
     return load_pickle(source, loading);
   if (is_tar(head))
     return load_torch_tar(source, loading);
-  if (starts_with("L1195") || head.find_first_of("(}]") == 0 || starts_with("ccollections\n"))
+  if (starts_with("L1195") || head.find_first_of("(}]") == 0 || starts_with_a_global(head))
     return load_pickle(source, loading);
   refuse_content("it is not a file of weights: not safetensors, nor from torch.save or NumPy");
 }
@@ -157,7 +169,7 @@ IValue checkpoint_at(const std::string &path, c10::Device device, MapFile map) {
 namespace atb::runtime {
 
 Dict<std::string, Tensor> load_tensors(const std::string &path, Optional<c10::Device> device) {
-  return weights::tensors_at(path, target_device(device), MapFile::IfReadOnly);
+  return weights::tensors_at(path, target_device(device), MapFile::No);
 }
 
 Dict<std::string, Tensor> load_tensors_from_bytes(Bytes data, Optional<c10::Device> device) {
@@ -165,11 +177,11 @@ Dict<std::string, Tensor> load_tensors_from_bytes(Bytes data, Optional<c10::Devi
 }
 
 Dict<std::string, Tensor> map_tensors(const std::string &path) {
-  return weights::tensors_at(path, at::kCPU, MapFile::Always);
+  return weights::tensors_at(path, at::kCPU, MapFile::Yes);
 }
 
 c10::IValue load_checkpoint(const std::string &path, Optional<c10::Device> device) {
-  return weights::checkpoint_at(path, target_device(device), MapFile::IfReadOnly);
+  return weights::checkpoint_at(path, target_device(device), MapFile::No);
 }
 
 c10::IValue load_checkpoint_from_bytes(Bytes data, Optional<c10::Device> device) {
@@ -177,7 +189,7 @@ c10::IValue load_checkpoint_from_bytes(Bytes data, Optional<c10::Device> device)
 }
 
 c10::IValue map_checkpoint(const std::string &path) {
-  return weights::checkpoint_at(path, at::kCPU, MapFile::Always);
+  return weights::checkpoint_at(path, at::kCPU, MapFile::Yes);
 }
 
 } // namespace atb::runtime

@@ -11,9 +11,14 @@ namespace {
 
 constexpr size_t kMostNameBytes = 256 << 20;
 
-// A whole pickled module gets the names of its state_dict.
-bool is_left_out_of_names(const std::string &attribute) {
-  return attribute == "_parameters" || attribute == "_buffers" || attribute == "_modules";
+IValue attribute_of(const c10::impl::GenericDict &object, const char *name) {
+  auto found = object.find(name);
+  return found == object.end() ? IValue() : found->value();
+}
+
+bool is_module(const c10::impl::GenericDict &dict) {
+  return dict.contains(kClassKey) && attribute_of(dict, "_parameters").isGenericDict() &&
+         attribute_of(dict, "_buffers").isGenericDict();
 }
 
 class Namer {
@@ -27,18 +32,30 @@ public:
     } else if (value.isList() || value.isTuple()) {
       Items items(value);
       for (size_t i = 0; i < items.size(); i++)
-        visit_under(std::to_string(i), items[i]);
+        if (!items[i].isScalar())
+          visit_under(std::to_string(i), items[i]);
+    } else if (value.isGenericDict() && is_module(value.toGenericDict())) {
+      visit_module(value.toGenericDict());
     } else if (value.isGenericDict()) {
-      bool is_object = value.toGenericDict().contains(kClassKey);
       for (const auto &entry : value.toGenericDict())
-        if (std::string key = spell_key(entry.key()); is_object && is_left_out_of_names(key))
-          visit(entry.value());
-        else
-          visit_under(key, entry.value());
+        visit_under(spell_key(entry.key()), entry.value());
     }
   }
 
 private:
+  // A whole pickled module gives its state_dict.
+  void visit_module(const c10::impl::GenericDict &module) {
+    std::set<std::string> unsaved;
+    if (IValue names = attribute_of(module, "_non_persistent_buffers_set"); names.isList())
+      for (const IValue &name : names.toListRef())
+        unsaved.insert(spell_key(name));
+    visit(attribute_of(module, "_parameters"));
+    for (const auto &buffer : attribute_of(module, "_buffers").toGenericDict())
+      if (std::string name = spell_key(buffer.key()); !unsaved.count(name))
+        visit_under(name, buffer.value());
+    visit(attribute_of(module, "_modules"));
+  }
+
   void visit_under(const std::string &key, const IValue &value) {
     size_t length = path_.size();
     path_.append(".").append(key);

@@ -21,9 +21,7 @@ public:
       std::string key = quoted();
       expect(":");
       if (key == "descr") {
-        if (take("["))
-          return {"records", false, {}};
-        header.type = quoted();
+        header.type = take("[") ? read_fields(header, "", 0) : type_for(header);
         seen |= 1;
       } else if (key == "fortran_order") {
         header.is_column_major = flag();
@@ -66,6 +64,55 @@ private:
     std::string text = up_to(text_.find(quote, at_));
     expect(quote);
     return as_utf8(text);
+  }
+
+  std::string type_for(NpyHeader &header) {
+    std::string type = quoted();
+    header.has_objects |= type.size() > 1 && type[1] == 'O';
+    return type;
+  }
+
+  // Each is (name, type) or (name, type, shape), and its type may be such a list in turn.
+  std::string read_fields(NpyHeader &header, const std::string &prefix, int depth) {
+    constexpr int kDeepestRecord = 16;
+    for (; !take("]"); take(",")) {
+      expect("(");
+      bool has_title = take("(");
+      if (has_title) {
+        quoted();
+        expect(",");
+      }
+      std::string name = prefix + quoted();
+      if (has_title)
+        expect(")");
+      expect(",");
+      if (depth < kDeepestRecord && take("[")) {
+        read_fields(header, name + ".", depth + 1);
+      } else {
+        NpyField field{name, type_for(header), {}};
+        if (take(","))
+          field.shape = sizes();
+        field.bytes = bytes_of(field);
+        header.fields.push_back(std::move(field));
+      }
+      expect(")");
+    }
+    return "records";
+  }
+
+  // A type has its size after its letter, in characters of four bytes for text.
+  static int64_t bytes_of(const NpyField &field) {
+    int64_t bytes = 0;
+    std::string digits = field.type.substr(std::min<size_t>(2, field.type.size()));
+    digits.erase(std::min(digits.find('['), digits.size()));
+    bool fits = digits.empty() || parse_integer(digits, bytes);
+    fits = fits && bytes >= 0 &&
+           !__builtin_mul_overflow(bytes, field.type.find('U') == 1 ? 4 : 1, &bytes);
+    for (int64_t extent : field.shape)
+      fits = fits && !__builtin_mul_overflow(bytes, extent, &bytes);
+    if (!fits)
+      refuse_content("the field '", field.name, "' is too large");
+    return bytes;
   }
 
   bool flag() {

@@ -9,8 +9,17 @@ namespace atb::weights {
 
 constexpr std::string_view kNpySign = "\x93NUMPY";
 
+// Of an array of records. A field of a field has a dotted name.
+struct NpyField {
+  std::string name, type;
+  std::vector<int64_t> shape;
+  int64_t bytes = 0;
+};
+
 struct NpyHeader {
   std::string type; // such as <f4; "records" for a structured one
+  std::vector<NpyField> fields;
+  bool has_objects = false; // so that a pickle follows
   bool is_column_major = false;
   std::vector<int64_t> shape;
 };

@@ -5,6 +5,8 @@
 #include "literals.h"
 #include "npy.h"
 
+#include <numeric>
+
 namespace atb::weights {
 namespace {
 
@@ -74,9 +76,7 @@ Optional<IValue> pickled_scalar(const Recipe &recipe) {
     std::string bytes(recipe.arguments.bytes(1, recipe.loading));
     if (type[0] == '>')
       std::reverse(bytes.begin(), bytes.end());
-    std::string digits = to_decimal(bytes + '\0');
-    int64_t value = 0;
-    return parse_integer(digits, value) ? IValue(value) : IValue(digits);
+    return integer_value(to_decimal(bytes + '\0'));
   }
   auto elements = elements_of(type, at::kCPU);
   if (!elements)
@@ -89,11 +89,59 @@ IValue pickled_type(const Recipe &recipe) {
   return (recipe.state.isNone() ? "" : Items(recipe.state).text(1)) + recipe.arguments.text(0);
 }
 
-// `type` is set, and nothing is returned, if libtorch has no dtype for it.
-Tensor read_array(MemberReader &reader, c10::Device device, std::string &type) {
+// NumPy pickles an array of objects whole. One with no dimensions is how it saves a dict.
+IValue read_objects(MemberReader &reader, const NpyHeader &header, Loading &loading) {
+  IValue objects = load_plain_pickle(reader, loading);
+  return header.shape.empty() && objects.isList() && objects.toListRef().size() == 1
+             ? objects.toListRef()[0]
+             : objects;
+}
+
+// Each field of an array of records is a tensor of its own. One that is not a number is left out.
+IValue read_records(MemberReader &reader, const NpyHeader &header, Loading &loading) {
+  std::vector<int64_t> shape = header.shape;
+  if (header.is_column_major)
+    std::reverse(shape.begin(), shape.end());
+  auto count = static_cast<int64_t>(runtime::bytes_of_shape(shape, at::kByte));
+  int64_t width = 0;
+  for (const NpyField &field : header.fields)
+    if (__builtin_add_overflow(width, field.bytes, &width))
+      refuse_content("its records are too large");
+  uint64_t size = runtime::bytes_of_shape({count, width}, at::kByte);
+  if (size > reader.left())
+    refuse_content("it is truncated: its records need ", size, " bytes");
+  Elements raw{at::kByte, at::kCPU};
+  Tensor rows = runtime::dense_view(read_storage(reader, size, raw), at::kByte, {count, width});
+  auto fields = new_dict();
+  int64_t start = 0;
+  for (const NpyField &field : header.fields) {
+    Tensor bytes = rows.narrow(1, std::exchange(start, start + field.bytes), field.bytes);
+    auto elements = elements_of(field.type, loading.device);
+    if (!elements)
+      continue;
+    bytes = bytes.contiguous();
+    std::vector<int64_t> whole = shape, order(shape.size() + field.shape.size());
+    whole.insert(whole.end(), field.shape.begin(), field.shape.end());
+    std::iota(order.begin(), order.end(), 0);
+    if (header.is_column_major)
+      std::reverse(order.begin(), order.begin() + static_cast<ptrdiff_t>(shape.size()));
+    loading.insert(fields, field.name,
+                   copy_array({static_cast<const char *>(bytes.const_data_ptr()), bytes.nbytes()},
+                              *elements, whole, false)
+                       .permute(order));
+  }
+  return fields;
+}
+
+// `type` is set, and None is returned, if libtorch has no dtype for it.
+IValue read_array(MemberReader &reader, Loading &loading, std::string &type) {
   NpyHeader header = read_npy_header(reader);
   type = header.type;
-  auto elements = elements_of(header.type, device);
+  if (header.has_objects)
+    return read_objects(reader, header, loading);
+  if (!header.fields.empty())
+    return read_records(reader, header, loading);
+  auto elements = elements_of(header.type, loading.device);
   if (!elements)
     return {};
   uint64_t size = runtime::bytes_of_shape(header.shape, elements->dtype);
@@ -102,6 +150,11 @@ Tensor read_array(MemberReader &reader, c10::Device device, std::string &type) {
                    " bytes, and there are ", reader.left());
   return runtime::dense_view(read_storage(reader, size, *elements), elements->dtype, header.shape,
                              header.is_column_major);
+}
+
+bool is_array(const Source &source, const Member &member) {
+  return member.size >= kNpySign.size() &&
+         MemberReader(source, member).take(kNpySign.size()) == kNpySign;
 }
 
 } // namespace
@@ -118,27 +171,29 @@ Optional<IValue> rebuild_numpy(const Recipe &recipe) {
   return {};
 }
 
-IValue load_npy(const Source &source, const Loading &loading) {
+IValue load_npy(const Source &source, Loading &loading) {
   MemberReader reader(source, {0, source.size()});
   std::string type;
-  Tensor array = read_array(reader, loading.device, type);
-  if (!array.defined())
+  IValue array = read_array(reader, loading, type);
+  if (array.isNone() && type != "|O")
     refuse_content("the array's type is '", type,
                    "', for which libtorch " TORCH_VERSION " has no dtype");
   return array;
 }
 
-// Labels and the like often lie beside the numbers, and must not lose them.
+// Labels and notes often lie beside the numbers, and must not lose them.
 IValue load_npz(const Source &source, const Archive &archive, Loading &loading) {
   auto arrays = new_dict();
   for (const std::string &member : archive.names()) {
-    std::string name = member.substr(0, member.size() - strlen(".npy")), type;
+    bool has_npy_name = has_ending(member, ".npy");
+    std::string name = member.substr(0, member.size() - (has_npy_name ? strlen(".npy") : 0)), type;
     try {
       MemberReader reader(source, archive[member]);
-      Tensor array = read_array(reader, loading.device, type);
-      if (!array.defined() && !dtype_of_numpy(type).empty())
+      IValue value = is_array(source, archive[member]) ? read_array(reader, loading, type)
+                                                       : loading.bytes(reader.take(reader.left()));
+      if (value.isNone() && !dtype_of_numpy(type).empty())
         refuse_content("libtorch " TORCH_VERSION " has no dtype ", dtype_of_numpy(type));
-      loading.insert(arrays, name, array.defined() ? IValue(array) : IValue());
+      loading.insert(arrays, name, value);
     } catch (const std::invalid_argument &problem) {
       refuse_content("at '", name, "': ", problem.what());
     }

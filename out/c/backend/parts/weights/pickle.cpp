@@ -21,6 +21,10 @@ std::string usual_name(std::string module, const std::string &name) {
   return as_utf8(module + "." + name);
 }
 
+[[noreturn]] void refuse_size() {
+  refuse_content("it has more than ", kMostValues, " values, which is the limit");
+}
+
 class Machine {
 public:
   Machine(Cursor &cursor, Pickle &pickle) : in_(cursor), pickle_(pickle) {}
@@ -46,9 +50,9 @@ private:
   // clang-format off
   bool push_literal(Opcode code) {
     switch (code) {
-    case Opcode::None: push(Node::kNone); break;
-    case Opcode::True: push(Node::kBool).integer = 1; break;
-    case Opcode::False: push(Node::kBool); break;
+    case Opcode::None: push_common(none_, Node::kNone, 0); break;
+    case Opcode::True: push_common(flags_[1], Node::kBool, 1); break;
+    case Opcode::False: push_common(flags_[0], Node::kBool, 0); break;
     case Opcode::IntText:
     case Opcode::LongText: push_digits(in_.line()); break;
     case Opcode::Int1: push_integer(in_.byte()); break;
@@ -123,7 +127,7 @@ private:
     case Opcode::PutText: put(written_index()); break;
     case Opcode::Put1: put(in_.byte()); break;
     case Opcode::Put4: put(in_.number(4)); break;
-    case Opcode::Memoize: put(memo_.size()); break;
+    case Opcode::Memoize: put(memo_.size() + scattered_memo_.size()); break;
     case Opcode::GetText: get(written_index()); break;
     case Opcode::Get1: get(in_.byte()); break;
     case Opcode::Get4: get(in_.number(4)); break;
@@ -140,7 +144,7 @@ private:
 
   void count(uint64_t more = 1) {
     if ((values_ += more) > kMostValues)
-      refuse_content("it has more than ", kMostValues, " values, which is the limit");
+      refuse_size();
   }
 
   std::string counted(int width) { return in_.take(in_.number(width)); }
@@ -149,13 +153,21 @@ private:
     count();
     Node &node = pickle_.nodes.emplace_back();
     node.kind = kind;
+    if (kind >= Node::kDigits)
+      node.value.body = &pickle_.bodies.emplace_back();
     return node;
   }
 
-  Node &push(Node::Kind kind, Nodes items = {}) {
-    Node &node = *stack_.emplace_back(&make(kind));
-    node.items = std::move(items);
-    return node;
+  Node &push(Node::Kind kind) { return *stack_.emplace_back(&make(kind)); }
+  void push(Node::Kind kind, Nodes items) { push(kind).value.body->items = std::move(items); }
+
+  // One node serves for every use of such a value.
+  void push_common(Node *&common, Node::Kind kind, int64_t value) {
+    if (common)
+      count();
+    else
+      (common = &make(kind))->value.integer = value;
+    stack_.push_back(common);
   }
 
   void push_again(Node *node) {
@@ -164,10 +176,20 @@ private:
     stack_.push_back(node);
   }
 
-  void push_integer(int64_t value) { push(Node::kInteger).integer = value; }
-  void push_float(double value) { push(Node::kFloat).real = value; }
-  void push_float_bits(uint64_t bits) { memcpy(&push(Node::kFloat).real, &bits, sizeof bits); }
-  void push_text(Node::Kind kind, std::string text) { push(kind).text = std::move(text); }
+  void push_integer(int64_t value) {
+    if (value >= 0 && value < static_cast<int64_t>(std::size(bytes_)))
+      push_common(bytes_[value], Node::kInteger, value);
+    else
+      push(Node::kInteger).value.integer = value;
+  }
+
+  void push_float(double value) { push(Node::kFloat).value.real = value; }
+  void push_float_bits(uint64_t bits) {
+    memcpy(&push(Node::kFloat).value.real, &bits, sizeof bits);
+  }
+  void push_text(Node::Kind kind, std::string text) {
+    push(kind).value.body->text = std::move(text);
+  }
   void push_string(std::string text) { push_text(Node::kString, as_utf8(std::move(text))); }
 
   void push_old_string(std::string text) {
@@ -179,9 +201,9 @@ private:
     if (!digits.empty() && digits.back() == 'L')
       digits.pop_back();
     if (int64_t value = 0; parse_integer(digits, value))
-      push(digits == "00" || digits == "01" ? Node::kBool : Node::kInteger).integer = value;
+      push(digits == "00" || digits == "01" ? Node::kBool : Node::kInteger).value.integer = value;
     else
-      push_string(digits);
+      push_text(Node::kDigits, digits);
   }
 
   void push_written_name() {
@@ -193,8 +215,8 @@ private:
   void push_stacked_name(const Nodes &parts) {
     if (parts[0]->kind != Node::kString || parts[1]->kind != Node::kString)
       refuse_content("a name is not made of strings");
-    count((parts[0]->text.size() + parts[1]->text.size()) / 16);
-    push_text(Node::kName, usual_name(parts[0]->text, parts[1]->text));
+    count((parts[0]->text().size() + parts[1]->text().size()) / 16);
+    push_text(Node::kName, usual_name(parts[0]->text(), parts[1]->text()));
   }
 
   void push_extension(int width) {
@@ -212,7 +234,7 @@ private:
     if (parts.empty())
       refuse_content("an object has no class");
     Node &arguments = make(Node::kTuple);
-    arguments.items.assign(parts.begin() + 1, parts.end());
+    arguments.value.body->items.assign(parts.begin() + 1, parts.end());
     push_object({parts[0], &arguments});
   }
 
@@ -225,18 +247,20 @@ private:
   void set_state(Node *state) {
     if (top()->kind != Node::kObject)
       refuse_content("what is given a state is not an object");
-    top()->items[Node::kState] = state;
+    top()->value.body->items[Node::kState] = state;
   }
 
   void add(Node::Kind kind, const Nodes &items) {
     Node *target = top();
     if (target->kind == Node::kObject) {
-      Node *&part = target->items[kind == Node::kList ? Node::kAppended : Node::kEntries];
+      Node *&part =
+          target->value.body->items[kind == Node::kList ? Node::kAppended : Node::kEntries];
       target = part = part ? part : &make(kind);
     }
     if (target->kind != kind)
       refuse_content("items are added to what is not a ", kind == Node::kList ? "list" : "dict");
-    target->items.insert(target->items.end(), items.begin(), items.end());
+    Nodes &all = target->value.body->items;
+    all.insert(all.end(), items.begin(), items.end());
   }
 
   static Nodes paired(Nodes items) {
@@ -280,12 +304,19 @@ private:
 
   void put(uint64_t index) {
     count();
-    memo_.insert_or_assign(memo_.end(), index, top());
+    if (index < memo_.size())
+      memo_[index] = top();
+    else if (index == memo_.size() && scattered_memo_.empty())
+      memo_.push_back(top());
+    else
+      scattered_memo_.insert_or_assign(scattered_memo_.end(), index, top());
   }
 
   void get(uint64_t index) {
-    auto found = memo_.find(index);
-    if (found == memo_.end())
+    if (index < memo_.size())
+      return push_again(memo_[index]);
+    auto found = scattered_memo_.find(index);
+    if (found == scattered_memo_.end())
       refuse_content("it refers to a value ", index, " that it has not given");
     push_again(found->second);
   }
@@ -294,13 +325,17 @@ private:
   Pickle &pickle_;
   Nodes stack_;
   std::vector<size_t> marks_;
-  std::map<uint64_t, Node *> memo_; // not hashed, since the file chooses the keys
+  Nodes memo_; // as far as the indices come in order, as Python 3 writes them
+  std::map<uint64_t, Node *> scattered_memo_; // not hashed, since the file chooses the keys
+  Node *none_ = nullptr, *flags_[2] = {}, *bytes_[256] = {};
   uint64_t values_ = 0;
 };
 
 } // namespace
 
 Pickle read_pickle(Cursor &cursor) {
+  if (has_too_many_values(cursor))
+    refuse_size();
   Pickle pickle;
   uint64_t start = cursor.position();
   pickle.root = Machine(cursor, pickle).run();

@@ -11,13 +11,16 @@
 
 namespace atb::weights {
 
-struct Node {
+// A list may have millions of numbers, so a node is two words, and its text and items lie apart.
+class Node {
+public:
   enum Kind : uint8_t {
     kNone,
     kBool,
     kInteger,
     kFloat,
-    kString, // always UTF-8; also the digits of an integer that 64 bits cannot hold
+    kDigits, // of an integer outside the range of int64_t
+    kString, // always UTF-8
     kBytes,
     kName, // such as collections.OrderedDict
     kList, // or a set
@@ -29,21 +32,43 @@ struct Node {
   // All but the first two may be null.
   enum Part : uint8_t { kMaker, kArguments, kKeywords, kState, kAppended, kEntries, kPartCount };
 
+  struct Body {
+    std::string text;
+    std::vector<Node *> items;
+  };
+
+  // Each of these is zero or empty for the kinds that do not have it.
+  int64_t integer() const { return kind == kBool || kind == kInteger ? value.integer : 0; }
+  double real() const { return kind == kFloat ? value.real : 0; }
+  const std::string &text() const { return body().text; }
+  const std::vector<Node *> &items() const { return body().items; }
+
   Kind kind = kNone;
-  bool is_shared = false; // only such a node can be reached twice, or be part of a cycle
-  int64_t integer = 0;
-  double real = 0;
-  std::string text;
-  std::vector<Node *> items;
+  // Only such a node can be part of a cycle, or be reached twice unless it is a number or None.
+  bool is_shared = false;
+  union {
+    int64_t integer;
+    double real;
+    Body *body;
+  } value{};
+
+private:
+  const Body &body() const {
+    static const Body &none = *new Body;
+    return kind < kDigits ? none : *value.body;
+  }
 };
 
 struct Pickle {
   std::deque<Node> nodes;
+  std::deque<Node::Body> bodies;
   Node *root = nullptr;
   uint64_t size = 0; // in bytes
 };
 
 constexpr uint64_t kMostValues = 1 << 25;
+
+bool has_too_many_values(Cursor in);
 
 // Leaves the cursor just after the pickle.
 Pickle read_pickle(Cursor &cursor);

@@ -22,6 +22,7 @@ struct Loading {
 
   // A few tensors are copied or checked as they are made, and many may name one large storage.
   uint64_t bytes_to_walk = 0;
+  void allow_for(uint64_t file_size) { bytes_to_walk = (64 << 20) + 8 * file_size; }
 
   // A dict's table doubles with each key that collides, and a file can choose its keys.
   uint64_t slots_to_waste = 1 << 20;

@@ -2,6 +2,7 @@
 
 // Writes torch.save's zip format, with only the opcodes and names that torch.load allows by
 // default.
+#include "../../core/wide_integers.h"
 #include "../../functions/files.h"
 #include "../../functions/helpers.h"
 #include "opcodes.h"
@@ -103,8 +104,18 @@ private:
   Pickler &dict(const c10::impl::GenericDict &entries) {
     op(Opcode::EmptyDict).op(Opcode::Mark);
     for (const auto &entry : entries)
-      value(entry.key()).value_at(spell_key(entry.key()), entry.value());
+      if (value(entry.key()); are_milestones(entries, entry.key(), entry.value()))
+        call("collections", "Counter").value_at("milestones", entry.value()).end_call();
+      else
+        value_at(spell_key(entry.key()), entry.value());
     return op(Opcode::SetItems);
+  }
+
+  // Python's MultiStepLR needs a Counter there, and a host has only the one kind of dict.
+  static bool are_milestones(const c10::impl::GenericDict &state, const IValue &key,
+                             const IValue &item) {
+    return key.isString() && key.toStringRef() == "milestones" && item.isGenericDict() &&
+           state.contains("gamma") && state.contains("last_epoch");
   }
 
   Pickler &value(const IValue &any) {
@@ -116,6 +127,8 @@ private:
       return flag(any.toBool());
     if (any.isInt())
       return integer(any.toInt());
+    if (auto wide = wide_integer(any))
+      return op(Opcode::Long1).number(9, 1).number(*wide, 8).number(0, 1);
     if (any.isDouble())
       return real(any.toDouble());
     if (any.isComplexDouble())
@@ -220,6 +233,26 @@ private:
   std::vector<std::string> trail_;
 };
 
+// Whatever saves must load, so the reader has the last word on its own limits. It is given the
+// storages themselves, and copies none.
+void refuse_unless_readable(const Pickler &pickler) try {
+  Source source(pickler.bytes.data(), pickler.bytes.size());
+  Cursor cursor(source, 0, source.size());
+  Pickle pickle = read_pickle(cursor);
+  Loading loading;
+  uint64_t size = source.size();
+  for (const at::Storage &storage : pickler.storages)
+    size += storage.nbytes();
+  loading.allow_for(size);
+  value_of(pickle, loading, [&](const Node &node) -> IValue {
+    StorageId id = parse_storage_id(node).value();
+    return runtime::checked_view(pickler.storages[std::stoul(id.key)], id.dtype, 0, {id.count},
+                                 {1});
+  });
+} catch (const std::invalid_argument &problem) {
+  fail(ATB_KIND_VALUE, c10::str("cannot save what would not load: ", problem.what()));
+}
+
 bool write_archive(FILE *file, const Pickler &pickler) {
   // The writer's destructor writes too, and must not throw. So it never learns of a failure.
   int error = 0;
@@ -252,7 +285,9 @@ namespace atb::runtime {
 
 void save_checkpoint(const std::string &path, const c10::IValue &value) {
   c10::NoGradGuard no_grad;
+  refuse_misleading_name(path, FileKind::Weights);
   weights::Pickler pickler(value);
+  weights::refuse_unless_readable(pickler);
   replace_file(path, [&](FILE *file) { return weights::write_archive(file, pickler); });
 }
 

@@ -29,10 +29,10 @@ constexpr std::pair<const char *, at::ScalarType> kStorageClasses[] = {
 constexpr size_t kLongestId = 1024;
 
 const Node &id_item(const Node &tuple, size_t index, Node::Kind kind) {
-  if (index >= tuple.items.size() || tuple.items[index]->kind != kind ||
-      tuple.items[index]->text.size() > kLongestId || tuple.items[index]->integer < 0)
+  if (index >= tuple.items().size() || tuple.items()[index]->kind != kind ||
+      tuple.items()[index]->text().size() > kLongestId || tuple.items()[index]->integer() < 0)
     refuse_content("a storage's description is malformed");
-  return *tuple.items[index];
+  return *tuple.items()[index];
 }
 
 // Protocol 0 has only the tuple's text: ('storage', <class 'torch.FloatStorage'>, '0', 'cpu', 6).
@@ -57,15 +57,15 @@ Optional<StorageId> parse_written_id(const std::string &text) {
 // The items are "storage", its class, its key, its device, its length, and perhaps a view.
 Optional<StorageId> parse_storage_id(const Node &id) {
   if (id.kind == Node::kString)
-    return parse_written_id(id.text);
-  if (id.kind != Node::kTuple || id.items.empty() || id.items[0]->text != "storage")
+    return parse_written_id(id.text());
+  if (id.kind != Node::kTuple || id.items().empty() || id.items()[0]->text() != "storage")
     return {};
-  StorageId parsed{id_item(id, 2, Node::kString).text,
-                   dtype_of_class(id_item(id, 1, Node::kName).text),
-                   id_item(id, 4, Node::kInteger).integer};
-  if (id.items.size() > 5 && id.items[5]->kind == Node::kTuple) {
-    parsed.view_offset = id_item(*id.items[5], 1, Node::kInteger).integer;
-    parsed.view_count = id_item(*id.items[5], 2, Node::kInteger).integer;
+  StorageId parsed{id_item(id, 2, Node::kString).text(),
+                   dtype_of_class(id_item(id, 1, Node::kName).text()),
+                   id_item(id, 4, Node::kInteger).integer()};
+  if (id.items().size() > 5 && id.items()[5]->kind == Node::kTuple) {
+    parsed.view_offset = id_item(*id.items()[5], 1, Node::kInteger).integer();
+    parsed.view_count = id_item(*id.items()[5], 2, Node::kInteger).integer();
   }
   return parsed;
 }

@@ -11,8 +11,9 @@ namespace {
 // The older formats also give a module's class by a persistent id, to keep its source code there.
 std::string class_in(const Node &id, size_t index) {
   constexpr size_t kLongestName = 256;
-  const Node *name = index < id.items.size() ? id.items[index] : nullptr;
-  return name && name->kind == Node::kName && name->text.size() <= kLongestName ? name->text : "?";
+  const Node *name = index < id.items().size() ? id.items()[index] : nullptr;
+  return name && name->kind == Node::kName && name->text().size() <= kLongestName ? name->text()
+                                                                                  : "?";
 }
 
 // Reads each storage once, when it is first named, so that tensors share what they shared.
@@ -71,6 +72,7 @@ IValue plain_value(Pickle pickle, Loading &loading) {
 
 Pickle read_member(const Source &source, const Member &member) {
   if (!member.is_deflated) {
+    MemberReader(source, member).finish();
     Cursor cursor(source, member.offset, member.size);
     return read_pickle(cursor);
   }
@@ -93,16 +95,16 @@ Archive find_legacy_storages(Cursor &cursor, const Pickle &pickle) {
   std::map<std::string, at::ScalarType> dtypes;
   for (const Node &node : pickle.nodes)
     if (node.kind == Node::kPersistent)
-      if (auto id = parse_storage_id(*node.items[0]))
+      if (auto id = parse_storage_id(*node.items()[0]))
         dtypes.emplace(id->key, id->dtype);
   Archive storages;
   Pickle keys = read_pickle(cursor);
   if (keys.root->kind != Node::kList)
     refuse_content("the list of its storages is missing");
-  for (const Node *key : keys.root->items) {
-    if (!dtypes.count(key->text))
-      refuse_content("no tensor describes the storage '", key->text.substr(0, 64), "'");
-    storages.add(key->text, skip_storage(cursor, dtypes[key->text]));
+  for (const Node *key : keys.root->items()) {
+    if (!dtypes.count(key->text()))
+      refuse_content("no tensor describes the storage '", key->text().substr(0, 64), "'");
+    storages.add(key->text(), skip_storage(cursor, dtypes[key->text()]));
   }
   return storages;
 }
@@ -127,7 +129,7 @@ private:
   IValue next(Cursor &cursor) { return plain_value(read_pickle(cursor), loading_); }
 
   void read_storages(Cursor cursor) {
-    for (int64_t count = read_pickle(cursor).root->integer; count > 0; count--) {
+    for (int64_t count = read_pickle(cursor).root->integer(); count > 0; count--) {
       Items entry(next(cursor)); // its key, its device and its class
       at::ScalarType dtype = dtype_of_class(entry.text(2));
       Member data = skip_storage(cursor, dtype);
@@ -143,7 +145,7 @@ private:
   }
 
   void read_tensors(Cursor cursor) {
-    for (int64_t count = read_pickle(cursor).root->integer; count > 0; count--) {
+    for (int64_t count = read_pickle(cursor).root->integer(); count > 0; count--) {
       Items entry(next(cursor));
       uint64_t rank = cursor.number(8) & 0xffffffff;
       std::vector<int64_t> numbers; // the shape, the strides and the offset
@@ -178,15 +180,23 @@ IValue load_pickle(const Source &source, Loading &loading) {
   constexpr int64_t kLegacyVersion = 1001;
   Cursor cursor(source, 0, source.size());
   Pickle first = read_pickle(cursor);
-  if (first.root->text != kLegacySign)
+  if (first.root->text() != kLegacySign)
     return plain_value(std::move(first), loading);
-  if (int64_t version = read_pickle(cursor).root->integer; version != kLegacyVersion)
+  if (int64_t version = read_pickle(cursor).root->integer(); version != kLegacyVersion)
     refuse_content("its format is version ", version, ", and only ", kLegacyVersion, " is known");
   read_pickle(cursor); // about the machine, though the data is little-endian on any
   Pickle pickle = read_pickle(cursor);
   Archive storages = find_legacy_storages(cursor, pickle);
   return value_with(pickle, loading,
                     {source, loading, [&](const std::string &key) { return storages[key]; }});
+}
+
+IValue load_plain_pickle(MemberReader &reader, Loading &loading) {
+  std::string text = reader.take(reader.left());
+  Pickle pickle = read_member(Source(text.data(), text.size()), {0, text.size()});
+  pickle.size = std::min(pickle.size, reader.source().size());
+  std::string().swap(text);
+  return plain_value(std::move(pickle), loading);
 }
 
 IValue load_torch_zip(const Source &source, const Archive &archive, const std::string &pickle_name,
@@ -209,7 +219,7 @@ IValue load_torch_tar(const Source &source, Loading &loading) {
   return value_of(pickle, loading, [&](const Node &id) -> IValue {
     if (id.kind == Node::kTuple)
       return class_in(id, 0);
-    return tensors[id.kind == Node::kInteger ? std::to_string(id.integer) : id.text];
+    return tensors[id.kind == Node::kInteger ? std::to_string(id.integer()) : id.text()];
   });
 }
 

@@ -2,9 +2,11 @@
 
 #include "values.h"
 
+#include "../../core/wide_integers.h"
 #include "formats.h"
 #include "literals.h"
 
+#include <charconv>
 #include <cmath>
 
 namespace atb::weights {
@@ -13,7 +15,8 @@ namespace {
 using c10::impl::GenericDict;
 using c10::impl::GenericList;
 
-constexpr int kDeepestValue = 64; // as much as a host is given
+constexpr int kDeepestValue = 64;   // as much as a host is given
+constexpr int kLevelsOfATensor = 8; // that its description may add, and which a host never sees
 
 // A host gets a copy of a shared value wherever it occurs, so a few bytes could ask for terabytes.
 // These are in bytes, and roughly what the copies cost.
@@ -144,7 +147,7 @@ private:
   };
 
   void charge(uint64_t cost, int depth) {
-    if (depth > kDeepestValue)
+    if (depth > kDeepestValue + (in_arguments_ ? kLevelsOfATensor : 0))
       refuse_content("values are nested more than ", kDeepestValue, " deep, which is the limit");
     if ((spent_ += cost) > allowance_)
       refuse_content("its shared values expand to more than ", allowance_ >> 20,
@@ -153,19 +156,21 @@ private:
   }
 
   IValue convert_anew(Node &node, int depth) {
-    charge(kValueCost + node.text.size(), depth);
+    charge(kValueCost + node.text().size(), depth);
     switch (node.kind) {
     case Node::kBool:
-      return node.integer != 0;
+      return node.integer() != 0;
     case Node::kInteger:
-      return node.integer;
+      return node.integer();
     case Node::kFloat:
-      return node.real;
+      return node.real();
+    case Node::kDigits:
+      return integer_value(node.text());
     case Node::kString:
     case Node::kName:
-      return node.text;
+      return node.text();
     case Node::kBytes:
-      return loading_.bytes(std::exchange(node.text, {}));
+      return loading_.bytes(std::exchange(node.value.body->text, {}));
     case Node::kList:
       return convert_list(node, depth);
     case Node::kTuple:
@@ -173,7 +178,7 @@ private:
     case Node::kDict:
       return convert_dict(node, depth);
     case Node::kPersistent:
-      return resolve_(*node.items[0]);
+      return resolve_(*node.items()[0]);
     case Node::kObject:
       return convert_object(node, depth);
     default:
@@ -190,8 +195,8 @@ private:
 
   GenericList convert_list(const Node &node, int depth) {
     GenericList list(c10::AnyType::get());
-    list.reserve(node.items.size());
-    for (Node *item : node.items)
+    list.reserve(node.items().size());
+    for (Node *item : node.items())
       list.push_back(in_arguments_ ? convert(item, depth + 1)
                                    : convert_at(static_cast<int64_t>(list.size()), item, depth));
     return list;
@@ -200,25 +205,25 @@ private:
   // A tensor as a key, as in a whole optimiser, has no name but its position.
   IValue convert_dict(const Node &node, int depth) {
     GenericDict dict = new_dict();
-    for (size_t i = 0; i < node.items.size(); i += 2) {
-      IValue key = convert(node.items[i], depth + 1);
+    for (size_t i = 0; i < node.items().size(); i += 2) {
+      IValue key = convert(node.items()[i], depth + 1);
       key = key.isTensor() || key.isGenericDict() ? "#" + std::to_string(i / 2) : as_key(key);
-      loading_.insert(dict, key, convert_at(key, node.items[i + 1], depth));
+      loading_.insert(dict, key, convert_at(key, node.items()[i + 1], depth));
     }
     return dict;
   }
 
   // The bytes of an array are the bulk of a pickle, so their text is not kept longer than needed.
   Optional<IValue> encoded_bytes(const Node &object, int depth) {
-    const Node &arguments = *object.items[Node::kArguments];
-    if (object.items[Node::kMaker]->text != "_codecs.encode" || arguments.items.size() != 2 ||
-        arguments.items[0]->kind != Node::kString || arguments.items[1]->text != "latin1")
+    const Node &arguments = *object.items()[Node::kArguments];
+    if (object.items()[Node::kMaker]->text() != "_codecs.encode" || arguments.items().size() != 2 ||
+        arguments.items()[0]->kind != Node::kString || arguments.items()[1]->text() != "latin1")
       return {};
-    Node &text = *arguments.items[0];
-    charge(text.text.size(), depth);
-    std::string bytes = to_latin1(text.text);
+    Node &text = *arguments.items()[0];
+    charge(text.text().size(), depth);
+    std::string bytes = to_latin1(text.text());
     if (!text.is_shared && !arguments.is_shared)
-      std::string().swap(text.text);
+      std::string().swap(text.value.body->text);
     return IValue(loading_.bytes(bytes));
   }
 
@@ -227,7 +232,7 @@ private:
       return *bytes;
     // The entries of a dict become the object's own, so it adds no level.
     auto part = [&](Node::Part which, bool is_merged = false) {
-      Node *node = object.items[which];
+      Node *node = object.items()[which];
       return convert(node, depth + !(is_merged && node && node->kind == Node::kDict));
     };
     bool was_in_arguments = std::exchange(in_arguments_, true);
@@ -273,6 +278,17 @@ private:
 };
 
 } // namespace
+
+IValue integer_value(const std::string &digits) {
+  if (int64_t value = 0; parse_integer(digits, value))
+    return value;
+  uint64_t wide = 0;
+  const char *end = digits.data() + digits.size();
+  if (std::from_chars(digits.data(), end, wide).ec == std::errc())
+    if (auto value = wide_value(wide))
+      return *value;
+  return digits;
+}
 
 IValue value_of(Pickle &pickle, Loading &loading, const Resolve &resolve) {
   Converter converter(pickle, loading, resolve);

@@ -39,15 +39,14 @@ backwardOptions =
     }
 
 -- | 'backward' with options, such as 'backwardOptions'.
--- It computes the gradients of a loss, and averages each bucket of them as soon as it is full.
--- Without exchange they only accumulate.
+-- It is the loss\'s own backward. Without exchange, the gradients only accumulate on this rank.
 -- By default exchange = true.
 backwardWith :: BackwardOptions -> DataParallel -> Tensor -> IO ()
 backwardWith (BackwardOptions exchange) self loss =
   Shim.call 0x8406f5ebff33ec18 [Arg.Object self, Arg.Tensor loss, Arg.Bool exchange] Result.none
 
--- | @backward@ computes the gradients of a loss, and averages each bucket of them as soon as it is
--- full. Without exchange they only accumulate.
+-- | @backward@ is the loss\'s own backward. Without exchange, the gradients only accumulate on this
+-- rank.
 -- 'backwardWith' changes the defaults in its schema:
 --
 -- > dist.data_parallel_backward(DataParallel self, Tensor loss, bool exchange=True) -> ()

@@ -4,7 +4,8 @@
 -- reads each interface once, so it must keep the pragmas that optimised modules need.
 {-# OPTIONS_GHC -O0 -fno-ignore-interface-pragmas #-}
 
--- | @Work@ is a collective that has been started. Leave its tensors alone until wait has returned.
+-- | @Work@ is a collective that has been started. Leave its tensors alone until wait has returned,
+-- or is_completed has been true.
 module Torch.Dist.Work
   ( Work,
     wait,
@@ -26,8 +27,8 @@ wait :: Work -> IO [Tensor]
 wait self =
   Shim.call 0x419251833c247fb7 [Arg.Object self] (Result.list Result.tensor)
 
--- | @isCompleted@ tells whether wait would return at once. Gloo does not know that of a send or a
--- receive.
+-- | @isCompleted@ tells whether the collective has ended, with its results in place. If it has
+-- failed, so does this.
 --
 -- > dist.work_is_completed(Work self) -> bool
 isCompleted :: Work -> IO Bool

@@ -51,7 +51,9 @@ foreign import ccall safe "atb_call" atbCall :: Ptr Frame -> IO (Ptr Failure)
 -- | Only for a frame with 'flagOnlyQuick'.
 foreign import ccall unsafe "atb_call" atbCallQuick :: Ptr Frame -> IO (Ptr Failure)
 
-foreign import ccall safe "atb_collected" atbCollected :: IO ()
+foreign import ccall unsafe "atb_set_collector" atbSetCollector :: FunPtr (IO Int64) -> IO ()
+
+foreign import ccall safe "atb_collect" atbCollect :: IO ()
 
 foreign import ccall safe "atb_free" atbFree :: Handle -> IO CBool
 
@@ -84,6 +86,10 @@ foreign import ccall unsafe "atb_unscope" atbUnscope :: Handle -> IO CBool
 foreign import ccall unsafe "atb_modes_with_grad" atbModesWithGrad :: Modes -> CBool -> Modes
 
 foreign import ccall unsafe "atb_modes_with_inference" atbModesWithInference :: Modes -> CBool -> Modes
+
+foreign import ccall unsafe "atb_modes_hold" atbModesHold :: Modes -> IO ()
+
+foreign import ccall safe "atb_modes_release" atbModesRelease :: Modes -> IO ()
 
 foreign import ccall safe "atb_modes_set_autocast"
   atbModesSetAutocast :: Ptr Modes -> Int64 -> Int64 -> IO (Ptr Failure)

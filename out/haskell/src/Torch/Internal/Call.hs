@@ -6,8 +6,8 @@
 module Torch.Internal.Call (call, callLending, Loan) where
 
 import Control.Exception (SomeException, mask_, throwIO, toException)
-import Control.Monad (forM, void, when)
-import Foreign hiding (void)
+import Control.Monad (forM, when)
+import Foreign
 import GHC.ForeignPtr (mallocPlainForeignPtrBytes, unsafeForeignPtrToPtr)
 import Torch.Internal.Abi
 import Torch.Internal.Arg (Arg)
@@ -18,7 +18,7 @@ import Torch.Internal.Error (takeError)
 import qualified Torch.Internal.Ids as Ids
 import Torch.Internal.Loans
 import Torch.Internal.Objects (touch)
-import Torch.Internal.Places (inPlace)
+import Torch.Internal.Permits
 import Torch.Internal.Result (Result)
 import qualified Torch.Internal.Result as Result
 
@@ -72,7 +72,7 @@ callThrough enter !function arguments !result = do
   pokeWord frame 3 slots
   pokeWord frame 4 results
   -- An asynchronous exception would leak the results or the error. It can still end a wait for a
-  -- place or for a collection, when neither is loose.
+  -- permit or for a collection, when neither is loose.
   mask_ $ do
     failure <- enter wishes frame
     touch arguments
@@ -98,13 +98,15 @@ attempt enter wishes frame = do
   flags <- peekWord frame 5
   if flags `has` flagDeclined then admit flags (callWith flagAllTags) else pure failure
   where
-    -- A call that waits for a peer takes no place, since the call that ends its wait may need one.
-    admit flags = if flags `has` flagWaits then id else inPlace heavyCallLimit
+    -- A call that waits for a peer takes no permit, since the call that ends its wait may need one.
+    admit flags =
+      (if flags `has` flagCallsBack then withPermit callbackPermits (askLimit Ids.callbackCallLimit) else id)
+        . (if flags `has` flagWaits then id else withPermit heavyPermits (askLimit Ids.heavyCallLimit))
     callWith flags = pokeWord frame 5 flags >> enter frame
 
 obey :: Word64 -> IO ()
 obey flags = do
-  when (flags `has` flagReturned) (void dropReturned)
+  when (flags `has` flagReturned) dropReturned
   when (flags `has` (flagCollect .|. flagWait)) collectOrWait
 {-# NOINLINE obey #-}
 
@@ -115,9 +117,9 @@ takeException failure = causeOf failure >>= maybe (toException <$> takeError fai
     instead thrown = thrown <$ (atbErrorFree failure >> dropReturned)
 {-# NOINLINE takeException #-}
 
-heavyCallLimit :: IO Int
-heavyCallLimit = call Ids.heavyCallLimit [] Result.int
-{-# NOINLINE heavyCallLimit #-}
+askLimit :: Word -> IO Int
+askLimit function = call function [] Result.int
+{-# NOINLINE askLimit #-}
 
 has :: Word64 -> Word64 -> Bool
 has flags flag = flags .&. flag /= 0

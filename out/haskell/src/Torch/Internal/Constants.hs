@@ -120,3 +120,6 @@ flagOnlyQuick = 1024
 
 flagSmall :: Word64
 flagSmall = 2048
+
+flagCallsBack :: Word64
+flagCallsBack = 4096

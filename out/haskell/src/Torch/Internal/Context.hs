@@ -31,7 +31,7 @@ import Data.IntMap.Strict (IntMap)
 import qualified Data.IntMap.Strict as IntMap
 import Data.Maybe (fromMaybe)
 import qualified Data.Set as Set
-import Foreign (Word64, maybePeek, newForeignPtr, newStablePtr, nullPtr, peek, toBool, with, (.|.))
+import Foreign (Word64, maybePeek, newForeignPtr, newStablePtr, nullPtr, peek, with, (.|.))
 import Foreign.C (CBool, CLong (..), withCAString)
 import GHC.Conc (ThreadId (..), myThreadId)
 import GHC.Exts (ThreadId#)
@@ -39,6 +39,7 @@ import GHC.IORef (atomicModifyIORef'_)
 import System.IO.Unsafe (unsafePerformIO)
 import Torch.Internal.Abi
 import Torch.Internal.Backstop (attachBackstop)
+import Torch.Internal.Collector (offerCollector)
 import Torch.Internal.Enums (DeviceType, Enumeration (..), ScalarType)
 import Torch.Internal.Error
 import Torch.Internal.Objects
@@ -90,7 +91,7 @@ within enter leave action = mask $ \restore -> do
   result <$ finish
 
 -- | Runs a callback in the scope and modes that the shim gives it. Its calls never queue, because the
--- call that waits for it may hold the last place.
+-- call that waits for it may hold the last permit.
 inCallback :: Scope -> Modes -> IO a -> IO a
 inCallback owner modes = within (\_ -> pure (Context owner modes flagAllTags)) (\_ -> pure ())
 
@@ -98,7 +99,8 @@ loadFailure :: Maybe TorchError
 loadFailure = unsafePerformIO . mask_ $ do
   -- What never dies is finalized when the Haskell runtime shuts down, just before the process exits.
   _ <- newForeignPtr exitFinalizer nullPtr >>= newStablePtr
-  withCAString release (atbInit abiVersion) >>= maybePeek takeError
+  failure <- withCAString release (atbInit abiVersion) >>= maybePeek takeError
+  failure <$ when (null failure) offerCollector
 {-# NOINLINE loadFailure #-}
 
 -- | Loads libtorch the first time, and throws every time if that failed.
@@ -113,8 +115,8 @@ scope action = ensureLoaded >> within open (void . atbScopeClose . contextScope)
   where
     open outer = (\owner -> outer {contextScope = owner}) <$> atbScopeOpen (contextScope outer)
 
--- | Lets an object outlive the innermost 'scope'. The scope around that takes it over, or else the
--- garbage collector.
+-- | Lets an object outlive the innermost 'scope'. It then lasts until the program drops it, or the
+-- scope around that one ends.
 keep :: Object a => a -> IO a
 keep object = do
   context <- currentContext
@@ -143,14 +145,16 @@ handOver :: Object a => (Handle -> IO CBool) -> a -> IO a
 handOver change object = do
   reference <- evaluate (toReference object)
   mask_ $ do
-    unowned <- change (handleOf reference)
-    when (toBool unowned) (attachBackstop reference)
+    _ <- change (handleOf reference)
+    isFirst <- markHandedOver reference
+    when isFirst (attachBackstop reference)
   pure object
 
 withModes :: (Modes -> IO Modes) -> IO a -> IO a
-withModes change = within enter (\_ -> pure ())
-  where
-    enter outer = (\modes -> outer {contextModes = modes}) <$!> change (contextModes outer)
+withModes change = within (changingModes change) (\_ -> pure ())
+
+changingModes :: (Modes -> IO Modes) -> Context -> IO Context
+changingModes change outer = (\modes -> outer {contextModes = modes}) <$!> change (contextModes outer)
 
 -- | Runs an action in which autograd records nothing that this thread does.
 noGrad :: IO a -> IO a
@@ -173,9 +177,11 @@ noAutocast :: DeviceType -> IO a -> IO a
 noAutocast device = setAutocast device (-1)
 
 setAutocast :: DeviceType -> Int -> IO a -> IO a
-setAutocast device dtype action = ensureLoaded >> withModes change action
+setAutocast device dtype action =
+  ensureLoaded >> within (changingModes change) (atbModesRelease . contextModes) action
   where
     change modes = with modes $ \pointer -> do
       failure <- atbModesSetAutocast pointer (fromIntegral (enumValue device)) (fromIntegral dtype)
       maybePeek takeError failure >>= mapM_ throwIO
-      peek pointer
+      changed <- peek pointer
+      changed <$ atbModesHold changed

@@ -7,3 +7,8 @@ module Torch.Internal.Ids where
 -- > heavy_call_limit() -> int
 heavyCallLimit :: Word
 heavyCallLimit = 0x22181862128e0670
+
+-- |
+-- > callback_call_limit() -> int
+callbackCallLimit :: Word
+callbackCallLimit = 0xc47ef8bb6707481a

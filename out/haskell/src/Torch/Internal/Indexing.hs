@@ -33,9 +33,6 @@ data Index
   | -- | @x[[[i, j], [k, l]]]@ is @ByLists [Indices [i, j], Indices [k, l]]@.
     ByLists [Index]
 
--- So that a match that was written before the last two came stays free of warnings.
-{-# COMPLETE At, All, Slice, NewAxis, Ellipsis, Indices, ByTensor, ByBool #-}
-
 -- | From a place to the end, @x[start:]@.
 pattern From :: Int -> Index
 pattern From start = Slice (Just start) Nothing 1

@@ -64,16 +64,16 @@ forget :: [Token] -> IO ()
 forget tokens = atomicModifyIORef' table $ \(Table previous loans) ->
   (Table previous (foldr Map.delete loans tokens), ())
 
--- | Lets go of all that the shim has returned, and tells whether there was any.
-dropReturned :: IO Bool
+-- | Lets go of all that the shim has returned.
+dropReturned :: IO ()
 dropReturned = do
   loans <- outstanding
-  if Map.null loans then pure False else mask_ (allocaArray room (drain False))
+  unless (Map.null loans) (mask_ (allocaArray room drain))
   where
     room = 64
-    drain found tokens = do
+    drain tokens = do
       count <- atbTakeReturned trampoline tokens (fromIntegral room)
-      if count == 0 then pure found else peekArray (fromIntegral count) tokens >>= forget >> drain True tokens
+      unless (count == 0) (peekArray (fromIntegral count) tokens >>= forget >> drain tokens)
 
 -- | The exception that a callback threw, if that caused an error.
 causeOf :: Ptr Failure -> IO (Maybe SomeException)

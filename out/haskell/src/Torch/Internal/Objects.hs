@@ -11,6 +11,8 @@ import Control.Monad (unless, void)
 import Foreign (toBool)
 import GHC.Exts
 import GHC.IO (IO (..))
+import GHC.IORef (IORef (..), atomicModifyIORef')
+import GHC.STRef (STRef (..))
 import Torch.Internal.Abi
 
 -- | A handle, and a cell whose death tells the collector that nothing uses it. The cell is a
@@ -19,6 +21,8 @@ data Reference = Reference {-# UNPACK #-} !Handle (MutVar# RealWorld Status)
 
 data Status
   = InUse
+  | -- | It was given a backstop when it left a scope.
+    HandedOver
   | -- | It holds what a watcher of "Torch.Internal.Backstop" waits for.
     Watched (MVar ())
   | -- | It was given to 'free', so it needs no backstop.
@@ -58,6 +62,12 @@ freeReference reference@(Reference handle _) = do
 
 markFreed :: Reference -> IO ()
 markFreed (Reference _ cell) = IO $ \s -> (# writeMutVar# cell Freed s, () #)
+
+-- | Tells whether this is the first time, for one that is not yet watched or freed.
+markHandedOver :: Reference -> IO Bool
+markHandedOver (Reference _ cell) = atomicModifyIORef' (IORef (STRef cell)) $ \status -> case status of
+  InUse -> (HandedOver, True)
+  _ -> (status, False)
 
 isFreed :: Reference -> IO Bool
 isFreed (Reference _ cell) = IO $ \s -> case readMutVar# cell s of

@@ -12,6 +12,7 @@ module Torch.Internal.Primitives
     indexSet,
     arithmetic,
     arithmeticNegate,
+    callbackCallLimit,
     readSafetensors,
     readSafetensorsMetadata,
     writeSafetensors,
@@ -83,6 +84,14 @@ arithmetic symbol left right =
 arithmeticNegate :: Tensor -> IO Tensor
 arithmeticNegate operand =
   Shim.call 0x33bc14eec9fbd69b [Arg.Tensor operand] Result.tensor
+
+-- | @callbackCallLimit@ returns how many calls that run callbacks may be under way at once. It
+-- rises while their callbacks wait, so a queue must ask again every few milliseconds.
+--
+-- > callback_call_limit() -> int
+callbackCallLimit :: IO Int
+callbackCallLimit =
+  Shim.call 0xc47ef8bb6707481a [] Result.int
 
 -- | @readSafetensors@ reads the tensors of a safetensors file onto the CPU.
 --

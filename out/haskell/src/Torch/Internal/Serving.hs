@@ -10,6 +10,7 @@ import Control.Exception
 import Torch.Internal.Arg (Arg (Loan))
 import Torch.Internal.Context (inCallback)
 import Torch.Internal.Loans (Loan (..))
+import Torch.Internal.Permits (heavyPermits, lendDuring)
 import Torch.Internal.Replies (callbackFail)
 
 -- | Takes an action that receives the arguments, does the work and replies.
@@ -17,7 +18,9 @@ serving :: IO () -> Arg
 serving action = Loan . Callback $ \owner modes ->
   -- This catches what another thread throws when the answer has already gone.
   handle (\(_ :: SomeException) -> pure ()) $
-    mask $ \restore -> inCallback owner modes (restore action `catch` (uninterruptibleMask_ . report))
+    mask $ \restore ->
+      lendDuring heavyPermits . inCallback owner modes $
+        restore action `catch` (uninterruptibleMask_ . report)
 
 report :: SomeException -> IO ()
 report exception = do

@@ -27,9 +27,6 @@ data Scalar
     UnsignedScalar !Word64
   deriving (Eq, Show)
 
--- So that a match that was written before the last one came stays free of warnings.
-{-# COMPLETE BoolScalar, IntScalar, FloatScalar, ComplexScalar #-}
-
 instance Num Scalar where
   fromInteger n
     | n <= toInteger (maxBound :: Int) = IntScalar (exactly n)
@@ -144,10 +141,6 @@ data Value
     UnsignedValue Word64
   | -- | An object of a script's class, or of a C++ class that is registered with libtorch.
     ScriptObjectValue ScriptObject
-
--- So that a match that was written before the last two came stays free of warnings.
-{-# COMPLETE NoneValue, BoolValue, IntValue, FloatValue, ComplexValue, StringValue, DeviceValue, TensorValue,
-  GeneratorValue, StorageValue, StreamValue, ListValue, TupleValue, DictValue #-}
 
 scalarValue :: Scalar -> Value
 scalarValue (UnsignedScalar number) = UnsignedValue number

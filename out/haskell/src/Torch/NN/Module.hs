@@ -173,7 +173,8 @@ addParameterOptions =
 
 -- | 'addParameter' with options, such as 'addParameterOptions'.
 -- It adds a parameter that shares the memory of a tensor, and returns it. A tensor that is a
--- parameter already is tied.
+-- parameter already is tied, and stays frozen if it is. One that was computed with a graph is
+-- refused.
 -- By default requires_grad = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_parameter>.
 addParameterWith :: AddParameterOptions -> Module -> String -> Tensor -> IO Tensor
@@ -184,7 +185,8 @@ addParameterWith (AddParameterOptions requiresGrad) self name tensor =
     Result.tensor
 
 -- | @addParameter@ adds a parameter that shares the memory of a tensor, and returns it. A tensor
--- that is a parameter already is tied.
+-- that is a parameter already is tied, and stays frozen if it is. One that was computed with a
+-- graph is refused.
 -- 'addParameterWith' changes the defaults in its schema:
 --
 -- > nn.module_add_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor
@@ -213,8 +215,8 @@ addBufferOptions =
     }
 
 -- | 'addBuffer' with options, such as 'addBufferOptions'.
--- It adds a tensor that moves with the module and is not trained, and returns it. Only a
--- persistent one is saved.
+-- It adds a buffer that shares the memory of a tensor, and returns it. It moves with the module
+-- and is not trained. Only a persistent one is saved.
 -- By default persistent = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.register_buffer>.
 addBufferWith :: AddBufferOptions -> Module -> String -> Tensor -> IO Tensor
@@ -224,8 +226,8 @@ addBufferWith (AddBufferOptions persistent) self name tensor =
     [Arg.Object self, Arg.String name, Arg.Tensor tensor, Arg.Bool persistent]
     Result.tensor
 
--- | @addBuffer@ adds a tensor that moves with the module and is not trained, and returns it. Only a
--- persistent one is saved.
+-- | @addBuffer@ adds a buffer that shares the memory of a tensor, and returns it. It moves with the
+-- module and is not trained. Only a persistent one is saved.
 -- 'addBufferWith' changes the defaults in its schema:
 --
 -- > nn.module_add_buffer(Module self, str name, Tensor tensor, bool persistent=True) -> Tensor
@@ -688,7 +690,7 @@ loadStateDictOptions =
 
 -- | 'loadStateDict' with options, such as 'loadStateDictOptions'.
 -- It copies a state into the module, or fails and changes nothing. With strict off, keys may be
--- missing or unexpected.
+-- missing or unexpected. A tensor on meta takes the state\'s device.
 -- By default strict = true.
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.nn.Module.html#torch.nn.Module.load_state_dict>.
 loadStateDictWith :: LoadStateDictOptions -> Module -> [(String, Tensor)] -> IO ([String], [String])
@@ -699,7 +701,7 @@ loadStateDictWith (LoadStateDictOptions strict) self state =
     ((,) <$> Result.list Result.string <*> Result.list Result.string)
 
 -- | @loadStateDict@ copies a state into the module, or fails and changes nothing. With strict off,
--- keys may be missing or unexpected.
+-- keys may be missing or unexpected. A tensor on meta takes the state\'s device.
 -- 'loadStateDictWith' changes the defaults in its schema:
 --
 -- > nn.module_load_state_dict(Module self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing_keys, str[] unexpected_keys)

@@ -22,6 +22,8 @@ using Keys = std::vector<std::string>;
 // How long after its deadline a step may take to say why it failed.
 constexpr Duration kGrace{1000};
 
+constexpr char kComparingRanks[] = "ranks that compare signatures";
+
 SharedStore under(const std::string &prefix, const SharedStore &store) {
   return c10::make_intrusive<c10d::PrefixStore>(prefix, store);
 }
@@ -155,6 +157,7 @@ void sign_in(const Settings &settings, c10d::Store &ours) {
       refuse_job(settings, ours,
                  c10::str("the ranks differ in ", fact, ": ", first, ", ", value, " on ", name));
   }
+  ours.add(kComparingRanks, 1);
   if (ours.add(name, 1) != 1)
     refuse_job(settings, ours,
                "two processes have joined as " + name +
@@ -192,6 +195,17 @@ Meeting meet(const Settings &settings, Clock::time_point deadline) {
     watchful->set_deadline(deadline);
   meeting.backends = std::move(watchful);
   return meeting;
+}
+
+// The store ends with rank 0, which may have nothing more to do. So it waits for the others to
+// look.
+bool all_ranks_compare(const Settings &settings, const Meeting &meeting) {
+  c10d::Store &ours = *meeting.ours;
+  int64_t comparing = ours.add(kComparingRanks, 0);
+  auto count_lookers = [&](int64_t more) { return ours.add("ranks that have looked", more); };
+  if (count_lookers(1) < comparing && is_server(settings))
+    poll_until(Clock::now() + kGrace, [&] { return count_lookers(0) >= comparing; });
+  return comparing == settings.world_size;
 }
 
 std::string refusal_of(const Meeting &meeting) {

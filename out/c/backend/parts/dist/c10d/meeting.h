@@ -19,6 +19,9 @@ struct Meeting {
 
 Meeting meet(const Settings &settings, Clock::time_point deadline);
 
+// Once the backend has connected: whether every rank has signed in as one that compares its calls.
+bool all_ranks_compare(const Settings &settings, const Meeting &meeting);
+
 // Why the backend's wait on the store was cut short, if it was. For the thread that waited.
 std::string refusal_of(const Meeting &meeting);
 

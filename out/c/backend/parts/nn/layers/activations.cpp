@@ -57,6 +57,7 @@ Tensor run_leaky_relu(Self self, Input x) {
 Tensor run_rrelu(Self self, Input x) {
   double lower = self.real("lower"), upper = self.real("upper");
   bool training = self.training;
+  Drawing drawing(training);
   return in_place(self) ? at::rrelu_(x, lower, upper, training)
                         : at::rrelu(x, lower, upper, training);
 }

@@ -67,7 +67,7 @@ Classes adaptive_classes() {
 
 TwoTensors module_forward_adaptive(const Module &self, const Tensor &input, const Tensor &target) {
   Self layer = *self;
-  Reading held = start(layer, kByClusters);
+  Running run(layer, kByClusters);
   layer.require_dims(input, 1, 2);
   layer.require_shape(target, input.sizes().slice(0, input.dim() - 1), "the target");
   bool batched = input.dim() == 2;
@@ -93,14 +93,14 @@ TwoTensors module_forward_adaptive(const Module &self, const Tensor &input, cons
 }
 
 Tensor module_log_prob(const Module &self, const Tensor &input) {
-  Reading held = start(*self, kByClusters);
+  Running run(*self, kByClusters);
   self->require_dims(input, 2, 2);
   return all_log_probabilities(*self, input, module_forward(self->child("head"), input));
 }
 
 // Only the rows whose best entry is a cluster need the tails.
 Tensor module_predict(const Module &self, const Tensor &input) {
-  Reading held = start(*self, kByClusters);
+  Running run(*self, kByClusters);
   self->require_dims(input, 2, 2);
   Tensor scores = module_forward(self->child("head"), input), best = scores.argmax(1);
   Tensor rows = best.ge(self->sizes("ends")[0]).nonzero().squeeze(1);

@@ -156,6 +156,7 @@ Tensor attention_weights(const Triple &x, const MaybeTensor &mask, double dropou
   Tensor query = x[0].mul(std::sqrt(1 / static_cast<double>(x[0].size(-1))));
   Tensor keys = x[1].transpose(-2, -1);
   Tensor weights = (mask ? mask->baddbmm(query, keys) : query.bmm(keys)).softmax(-1);
+  Drawing drawing(dropout > 0);
   return dropout > 0 ? at::dropout(weights, dropout, true) : weights;
 }
 
@@ -166,6 +167,7 @@ Tensor attend_fused(Triple x, int64_t batch, int64_t heads, MaybeTensor mask, do
     mask = mask->size(0) == 1 ? mask->unsqueeze(0) : mask->unflatten(0, {batch, heads});
   for (Tensor &part : x)
     part = part.view({batch, heads, part.size(1), part.size(2)});
+  Drawing drawing(dropout > 0);
   return at::scaled_dot_product_attention(x[0], x[1], x[2], mask, dropout, causal)
       .permute({2, 0, 1, 3});
 }
@@ -201,7 +203,7 @@ module_forward_attention(const Module &self, const Tensor &query, const Tensor &
                          bool need_weights, const MaybeTensor &attn_mask, bool average_attn_weights,
                          bool is_causal) {
   Self layer = *self;
-  Reading held = start(layer, "forward_attention");
+  Running run(layer, "forward_attention");
   Triple given{query, key, value};
   check_inputs(layer, given);
   if (is_causal && !is_given(attn_mask))

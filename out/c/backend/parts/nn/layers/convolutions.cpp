@@ -125,7 +125,7 @@ Classes convolution_classes() {
 Tensor module_forward_to_size(const Module &self, const Tensor &input,
                               at::IntArrayRef output_size) {
   Self layer = *self;
-  Reading held = start(layer, "forward_to_size");
+  Running run(layer, "forward_to_size");
   layer.require_dims(input, layer.dims + 1, layer.dims + 2);
   int64_t leading = input.dim() - layer.dims;
   if (static_cast<int64_t>(output_size.size()) == input.dim())

@@ -17,6 +17,7 @@ void build_dropout(Layer &self, const Given &) {
 
 Tensor run_dropout(Self self, Input x) {
   double p = self.real("p");
+  Drawing drawing(self.training);
   return self.flag("inplace") ? at::dropout_(x, p, self.training)
                               : at::dropout(x, p, self.training);
 }
@@ -33,6 +34,7 @@ Tensor run_channel_dropout(Self self, Input x) {
   bool lacks_batch = self.dims != 2 && x.dim() != batched;
   Tensor batch = lacks_batch ? x.unsqueeze(0) : x;
   double p = self.real("p");
+  Drawing drawing(self.training);
   Tensor y = self.flag("inplace") ? at::feature_dropout_(batch, p, self.training)
                                   : at::feature_dropout(batch, p, self.training);
   return lacks_batch ? y.squeeze(0) : y;
@@ -43,10 +45,16 @@ constexpr Class kDropouts[] = {
     {"Dropout", "p inplace", run_dropout, build_dropout},
     {"Dropout#d", "p inplace", run_channel_dropout, build_dropout},
     {"AlphaDropout", "p inplace",
-     [](Self self, Input x) { return at::alpha_dropout(x, self.real("p"), self.training); },
+     [](Self self, Input x) {
+       Drawing drawing(self.training);
+       return at::alpha_dropout(x, self.real("p"), self.training);
+     },
      build_dropout},
     {"FeatureAlphaDropout", "p inplace",
-     [](Self self, Input x) { return at::feature_alpha_dropout(x, self.real("p"), self.training); },
+     [](Self self, Input x) {
+       Drawing drawing(self.training);
+       return at::feature_alpha_dropout(x, self.real("p"), self.training);
+     },
      build_dropout},
 };
 

@@ -101,7 +101,7 @@ Classes embedding_classes() {
 
 Tensor module_forward_bags(const Module &self, const Tensor &input, const MaybeTensor &offsets,
                            const MaybeTensor &per_sample_weights) {
-  Reading held = start(*self, "forward_bags");
+  Running run(*self, "forward_bags");
   return reduce_bags(*self, input, offsets, per_sample_weights);
 }
 

@@ -200,7 +200,7 @@ void build_triplet_with_distance(Layer &self, const Given &given) {
     distance =
         make_layer("PairwiseDistance",
                    Settings().set_real("p", 2).set_real("eps", 1e-6).set_flag("keepdim", false));
-  start(*distance, "forward_pair").unlock();
+  require_method(*distance, "forward_pair");
   adopt(self, "distance_function", distance);
 }
 

@@ -156,7 +156,7 @@ TwoTensors locate_fractional_maxima(Self self, const Tensor &x) {
                        : static_cast<int64_t>(static_cast<double>(x.size(d - self.dims)) *
                                               self.reals("output_ratio")[d]));
   Tensor samples = self.tensor("_random_samples");
-  if (!samples.defined())
+  if (Drawing drawing; !samples.defined())
     samples = at::rand(
         {x.dim() == self.dims + 1 ? 1 : x.size(0), x.size(-self.dims - 1), self.dims}, x.options());
   auto *pool = self.dims == 2 ? at::fractional_max_pool2d : at::fractional_max_pool3d;
@@ -219,14 +219,14 @@ Classes pooling_classes() {
 }
 
 TwoTensors module_forward_with_indices(const Module &self, const Tensor &input) {
-  Reading held = start(*self, kWithIndices);
+  Running run(*self, kWithIndices);
   return locate_any_maxima(*self, input);
 }
 
 Tensor module_forward_unpool(const Module &self, const Tensor &input, const Tensor &indices,
                              at::OptionalIntArrayRef output_size) {
   Self layer = *self;
-  Reading held = start(layer, "forward_unpool");
+  Running run(layer, "forward_unpool");
   layer.require_dims(input, layer.dims + 1, layer.dims + 2);
   at::DimVector size = unpooled_size(layer, input, output_size);
   if (layer.dims == 1)

@@ -142,6 +142,7 @@ std::vector<Tensor> recur(Self self, const Extent &extent, const Tensor &x, cons
   bool biased = extent.biased, training = self.training, both = extent.directions == 2;
   bool first = self.flag("batch_first"), packed = steps.defined();
   int64_t layers = extent.layers;
+  Drawing drawing(training && p > 0);
   if (extent.recurrence == kLstm) {
     auto [y, h, c] = packed ? at::lstm(x, steps, state, weights, biased, layers, p, training, both)
                             : at::lstm(x, state, weights, biased, layers, p, training, both, first);
@@ -184,7 +185,7 @@ std::vector<Tensor> recur_to_lengths(Self self, const Extent &extent, const Tens
 std::vector<Tensor> run_sequences(Self self, const char *method, const Tensor &input,
                                   const MaybeTensor &hidden, const MaybeTensor &cell,
                                   at::OptionalIntArrayRef lengths) {
-  Reading held = start(self, method);
+  Running run(self, method);
   Extent extent(self);
   self.require_dims(input, 2, 3);
   require_features(self, input, extent);
@@ -289,13 +290,13 @@ std::tuple<Tensor, Tensor, Tensor> module_forward_lstm(const Module &self, const
 }
 
 Tensor module_forward_cell(const Module &self, const Tensor &input, const MaybeTensor &hidden) {
-  Reading held = start(*self, "forward_cell");
+  Running run(*self, "forward_cell");
   return take_step(*self, input, hidden, {})[0];
 }
 
 TwoTensors module_forward_lstm_cell(const Module &self, const Tensor &input,
                                     const MaybeTensor &hidden, const MaybeTensor &cell) {
-  Reading held = start(*self, "forward_lstm_cell");
+  Running run(*self, "forward_lstm_cell");
   std::vector<Tensor> state = take_step(*self, input, hidden, cell);
   return {state[0], state[1]};
 }

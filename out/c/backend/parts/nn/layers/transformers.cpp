@@ -88,7 +88,7 @@ Tensor run_block(Self self, Tensor x, const Masks &own, const Tensor &memory,
 void fill_stack(Layer &self, const Module &layer, const Module &norm, const char *method) {
   if (!layer)
     fail(ATB_KIND_HANDLE, "the layer is nil or absent");
-  start(*layer, method).unlock();
+  require_method(*layer, method);
   Module layers = make_layer("ModuleList", {});
   for (int64_t i = self.positive("num_layers"); i > 0; i--)
     adopt(*layers, "", module_deep_copy(layer));
@@ -107,10 +107,8 @@ bool is_stack(Self self) {
   return self.has("num_layers");
 }
 
-std::vector<Child> layers_of(Self stack) {
-  const Module &list = stack.child("layers");
-  Reading held(list->mutex);
-  return list->children;
+const std::vector<Child> &layers_of(Self stack) {
+  return stack.child("layers")->claimed().children;
 }
 
 Tensor finish_stack(Self self, const Tensor &x) {
@@ -147,7 +145,7 @@ Tensor run_encoder(Self self, Input x) {
 Module make_half(Self self, const Given &given, bool decodes) {
   const char *method = decodes ? "forward_decoder" : "forward_encoder";
   if (Module custom = given.module(decodes ? "custom_decoder" : "custom_encoder")) {
-    Reading held = start(*custom, method);
+    require_method(*custom, method);
     return custom;
   }
   Settings settings;
@@ -194,7 +192,7 @@ Tensor causal_mask(int64_t size, Optional<c10::Device> device, Optional<at::Scal
 
 Tensor module_forward_encoder(const Module &self, const Tensor &src, const MaybeTensor &mask,
                               const MaybeTensor &src_key_padding_mask, Optional<bool> is_causal) {
-  Reading held = start(*self, "forward_encoder");
+  Running run(*self, "forward_encoder");
   return encode(*self, src, mask, src_key_padding_mask, is_causal);
 }
 
@@ -203,7 +201,7 @@ Tensor module_forward_decoder(const Module &self, const Tensor &tgt, const Tenso
                               const MaybeTensor &tgt_key_padding_mask,
                               const MaybeTensor &memory_key_padding_mask,
                               Optional<bool> tgt_is_causal, bool memory_is_causal) {
-  Reading held = start(*self, "forward_decoder");
+  Running run(*self, "forward_decoder");
   self->require_dims(memory, 2, 3, "the memory");
   bool causal = is_causal_for(*self, tgt_mask, tgt_is_causal);
   if (!is_stack(*self))
@@ -225,7 +223,7 @@ Tensor module_forward_transformer(const Module &self, const Tensor &src, const T
                                   Optional<bool> src_is_causal, Optional<bool> tgt_is_causal,
                                   bool memory_is_causal) {
   Self layer = *self;
-  Reading held = start(layer, "forward_transformer");
+  Running run(layer, "forward_transformer");
   layer.require_dims(src, 2, 3, "src");
   layer.require_dims(tgt, src.dim(), src.dim(), "tgt");
   int64_t batch_dim = layer.flag("batch_first") ? 0 : 1, width = layer.integer("d_model");

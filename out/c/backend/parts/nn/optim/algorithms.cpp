@@ -20,25 +20,26 @@ const std::vector<Algorithm> &algorithms() {
 
   // clang-format off
   static const auto &table = *new std::vector<Algorithm>{
-    {"SGD", {lr, momentum, {"dampening", Rule::Number}, decay, nesterov, maximize, each,
+    {"SGD", {lr, momentum, {"dampening", Rule::Fraction}, decay, nesterov, maximize, each,
              differentiable, fused},
-     {velocity}, kTogether | kTakesSparse, update_sgd},
+     {velocity}, kTogether | kTakesSparse | kMixesDtypes, update_sgd},
     {"Adam", {lr, betas, eps, decay, amsgrad, maximize, each, capturable, differentiable, fused,
               decoupled},
      {step, mean, square, largest}, kTogether, update_adam},
     {"AdamW", {lr, betas, eps, decay, amsgrad, maximize, each, capturable, differentiable, fused,
                {decoupled.name, Rule::AlwaysOn}},
      {step, mean, square, largest}, kTogether, update_adam},
-    {"RMSprop", {lr, momentum, {"alpha", Rule::NotNegative}, eps, {"centered", Rule::Flag}, decay,
+    {"RMSprop", {lr, momentum, {"alpha", Rule::Fraction}, eps, {"centered", Rule::Flag}, decay,
                  capturable, each, maximize, differentiable},
-     {step, {"square_avg"}, velocity, {"grad_avg", Form::Buffer, true}}, kTogether, update_rmsprop},
+     {step, {"square_avg"}, velocity, {"grad_avg", Form::Buffer, true}}, kTogether | kMixesDtypes,
+     update_rmsprop},
     {"Adagrad", {lr, {"lr_decay", Rule::NotNegative}, eps, decay,
                  {"initial_accumulator_value", Rule::NotNegative}, each, maximize, differentiable,
                  fused},
-     {step, {"sum"}}, kTogether | kTakesSparse, update_adagrad},
+     {step, {"sum"}}, kTogether | kTakesSparse | kMixesDtypes, update_adagrad},
     {"Adadelta", {lr, {"rho", Rule::Fraction}, eps, decay, maximize, capturable, each,
                   differentiable},
-     {step, {"square_avg"}, {"acc_delta"}}, kTogether, update_adadelta},
+     {step, {"square_avg"}, {"acc_delta"}}, kTogether | kMixesDtypes, update_adadelta},
     {"Adamax", {lr, betas, eps, decay, each, maximize, differentiable, capturable},
      {step, mean, {"exp_inf"}}, kTogether, update_adamax},
     {"NAdam", {lr, betas, eps, decay, {"momentum_decay", Rule::NotNegative}, decoupled, maximize,
@@ -49,12 +50,12 @@ const std::vector<Algorithm> &algorithms() {
     {"SparseAdam", {{"lr", Rule::Positive}, betas, {"eps", Rule::Positive}, maximize},
      {{"step", Form::Count}, mean, square}, kTakesSparse | kOnlySparse | kOnlyReal,
      update_sparse_adam},
-    {"ASGD", {lr, {"lambd", Rule::Number}, {"alpha", Rule::Number}, {"t0", Rule::Number}, decay,
-              each, maximize, differentiable, capturable},
-     {step, {"eta", Form::Scalar}, {"mu", Form::Scalar}, {"ax"}}, 0, update_asgd},
-    {"Rprop", {lr, {"etas", Rule::Etas}, {"step_sizes", Rule::Pair}, each, maximize, differentiable,
-               capturable},
-     {step, {"prev"}, {"step_size"}}, 0, update_rprop},
+    {"ASGD", {lr, {"lambd", Rule::NotNegative}, {"alpha", Rule::NotNegative}, {"t0", Rule::Number},
+              decay, each, maximize, differentiable, capturable},
+     {step, {"eta", Form::Scalar}, {"mu", Form::Scalar}, {"ax"}}, kMixesDtypes, update_asgd},
+    {"Rprop", {lr, {"etas", Rule::Etas}, {"step_sizes", Rule::Pair}, each, maximize,
+               differentiable, capturable},
+     {step, {"prev"}, {"step_size"}}, kMixesDtypes, update_rprop},
     {"Adafactor", {lr, {"beta2_decay", Rule::NotPositive}, {"eps", Rule::Epsilons},
                    {"d", Rule::AtLeastOne}, decay, each, maximize},
      {step, {"row_var", Form::Rows, true}, {"col_var", Form::Columns, true},
@@ -121,7 +122,10 @@ IValue check_choice(Rule rule, Name what, const IValue &value) {
   return value;
 }
 
-IValue check_flag(Rule rule, Name what, const IValue &value) {
+// Python takes any value for a flag, and programs there often give 0 or 1.
+IValue check_flag(Rule rule, Name what, IValue value) {
+  if (value.isInt() || value.isDouble())
+    value = to_number(value, what) != 0;
   require(value.isBool() || (rule == Rule::OptionalFlag && value.isNone()), what, "true or false",
           value);
   if (rule == Rule::Unsupported && value.toBool())
@@ -163,12 +167,26 @@ IValue check_option(Rule rule, Name what, const IValue &value) {
   }
 }
 
+IValue check_saved_option(Rule rule, Name what, const IValue &value) {
+  if (rule == Rule::Unsupported)
+    return false;
+  if (rule == Rule::Flag && value.isNone())
+    return false;
+  bool is_number = rule == Rule::NotNegative || rule == Rule::Fraction;
+  return check_option(is_number ? Rule::Number : rule, what, value);
+}
+
 void check_together(const Algorithm &algorithm, const Record &options) {
   if (options.flag("fused") && options.flag("foreach"))
     refuse("fused and foreach", "cannot both be true");
   if (algorithm.update == update_sgd && options.flag("nesterov") &&
       (options.number("momentum") <= 0 || options.number("dampening") != 0))
     refuse("nesterov", "needs a momentum above 0, and no dampening");
+  if (algorithm.update == update_rprop) {
+    Numbers limits = options.numbers("step_sizes");
+    require(0 <= limits[0] && limits[0] <= limits[1], "step_sizes", "at least 0, and in order",
+            options.at("step_sizes"));
+  }
   if (algorithm.update == update_muon)
     require(options.number("ns_steps") < 100, "ns_steps", "below 100", options.at("ns_steps"));
 }

@@ -175,6 +175,8 @@ double one_cycle_rate(Turn &turn, size_t group) {
   }
   double progress = (step - start) / (end - start);
   auto anneal = [&](Name from_key, Name to_key) {
+    if (!turn.groups[group].find(current.text(from_key)))
+      turn.refuse_late_group();
     double from = turn.groups[group].number(current.text(from_key));
     double to = turn.groups[group].number(current.text(to_key));
     if (turn.fields().text("_anneal_func_type") == "linear")

@@ -2,7 +2,6 @@
 
 // The scale is a number on the host, not a tensor: a step waits for the device in any case, to
 // learn whether a gradient overflowed.
-#include "../../../functions/functions.h"
 #include "optimizer.h"
 
 #include <ATen/ops/_amp_foreach_non_finite_check_and_unscale.h>
@@ -97,7 +96,7 @@ Visit &unscale(GradScalerImpl &self, const Optimizer &optimizer) {
   if (!self.has_scaled)
     refuse("no loss", "has been scaled yet: call backward on what scale returns", ATB_KIND_RUNTIME);
   Untracked untracked;
-  Lock lock(optimizer->mutex);
+  Access access(*optimizer, Access::kWriteGradients);
   Visit visit{optimizer, {}, false};
   for (const std::vector<Tensor> &grads : sorted_gradients(*optimizer))
     visit.overflows.push_back(unscale_list(grads, 1.0F / self.settings.scale));
@@ -131,7 +130,8 @@ GradScaler new_grad_scaler(const std::string &device, double init_scale, double 
   self->settings = {to_scale(init_scale, "init_scale"), growth_factor, backoff_factor,
                     growth_interval, 0};
   check_settings(self->settings);
-  self->is_enabled = runtime::device_available(c10::Device(device).type()) && enabled;
+  static_cast<void>(c10::Device(device)); // it is only checked: the loss tells the device
+  self->is_enabled = enabled;
   return self;
 }
 
@@ -209,7 +209,7 @@ void grad_scaler_load_state_dict(const GradScaler &self, const IValue &state) {
     return;
   Record saved(state, "the state");
   if (saved.entries().empty())
-    refuse("the state", "is empty, as that of a disabled scaler is");
+    return; // that of a scaler which was off, so there is nothing to resume
   GradScalerImpl::Settings settings{to_scale(saved.number("scale"), "scale"),
                                     saved.number("growth_factor"), saved.number("backoff_factor"),
                                     to_integer(saved.at("growth_interval"), "growth_interval"),

@@ -55,6 +55,10 @@ private:
     Tensor loss = evaluate(closure_);
     evaluations_++;
     require(loss.numel() == 1, "the closure's loss", "one number", loss);
+    ClaimKeys gradients;
+    for (const Tensor &param : params_)
+      gradients.add_gradient(param);
+    WriteClaim alone(std::move(gradients));
     std::vector<Tensor> pieces;
     for (const Tensor &param : params_) {
       Tensor grad = gradient_of(param);
@@ -70,7 +74,15 @@ private:
     return loss;
   }
 
+  ClaimKeys value_keys() const {
+    ClaimKeys keys;
+    for (const Tensor &param : params_)
+      keys.add_values(*param.unsafeGetTensorImpl());
+    return keys;
+  }
+
   void move_by(const Real &distance, const Tensor &direction) const {
+    WriteClaim alone(value_keys());
     int64_t offset = 0;
     for (const Tensor &param : params_) {
       Tensor real = real_view(param);
@@ -151,6 +163,7 @@ private:
     for (const Tensor &param : params_)
       origin.push_back(param.clone());
     auto go_back = [&] {
+      WriteClaim alone(value_keys());
       for (size_t i = 0; i < params_.size(); i++)
         params_[i].copy_(origin[i]);
     };
@@ -190,7 +203,9 @@ Tensor step_lbfgs(OptimizerImpl &optimizer, const LossClosure &closure) {
   Untracked untracked;
   Lock lock(optimizer.mutex);
   Descent descent(optimizer.groups[0], closure);
+  std::vector<Tensor> params = optimizer.groups[0].params;
   lock.unlock();
+  claim_reads_of(params);
   Tensor loss = descent.run();
   lock.lock();
   optimizer.groups[0].states[0] = descent.state();

@@ -3,8 +3,6 @@
 // Makes optimisers, and manages their groups.
 #include "optimizer.h"
 
-#include <unordered_set>
-
 namespace atb::optim {
 namespace {
 
@@ -32,15 +30,13 @@ void change_option(const Algorithm &algorithm, Record &options, Name name, const
 void check_params(const OptimizerImpl &self, at::TensorList params) {
   const Algorithm &algorithm = *self.algorithm;
   std::unordered_set<const void *> seen;
-  for (const Group &group : self.groups)
-    for (const Tensor &param : group.params)
-      seen.insert(param.unsafeGetTensorImpl());
   for (size_t i = 0; i < params.size(); i++) {
     const Tensor &param = params[i];
     std::string name = item_name("params", i);
     if (!param.is_leaf() && !param.retains_grad())
       refuse(name, "is the result of an operator, so it gets no gradient. Detach it first");
-    if (!seen.insert(param.unsafeGetTensorImpl()).second)
+    if (self.known_params.count(param.unsafeGetTensorImpl()) ||
+        !seen.insert(param.unsafeGetTensorImpl()).second)
       refuse(name, "is in the optimiser already");
     if (algorithm.traits & kOnlyReal && param.is_complex())
       refuse(name, join("is complex, which ", algorithm.name, " does not support"));
@@ -54,6 +50,8 @@ void add_group(OptimizerImpl &self, at::TensorList params, Record options) {
   check_together(*self.algorithm, options);
   check_params(self, params);
   self.groups.push_back({std::move(options), params.vec(), std::vector<Record>(params.size())});
+  for (const Tensor &param : params)
+    self.known_params.insert(param.unsafeGetTensorImpl());
 }
 
 // Python's Adagrad has its state before the first step.
@@ -144,8 +142,12 @@ void optimizer_set_option(const Optimizer &self, const std::string &name, const 
     change_option(*self->algorithm, changed[i], name, value);
     check_together(*self->algorithm, changed[i]);
   }
-  for (size_t i = 0; i < changed.size(); i++)
-    self->groups[first + i].options = std::move(changed[i]);
+  for (size_t i = 0; i < changed.size(); i++) {
+    Group &each = self->groups[first + i];
+    each.options = std::move(changed[i]);
+    if (each.loaded_options)
+      each.loaded_options->set(name, each.options.at(name));
+  }
 }
 
 } // namespace atb::optim

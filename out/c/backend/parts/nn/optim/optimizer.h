@@ -10,6 +10,7 @@
 #include <c10/core/InferenceMode.h>
 
 #include <mutex>
+#include <unordered_set>
 
 namespace atb::optim {
 
@@ -17,6 +18,9 @@ struct Group {
   Record options;
   std::vector<Tensor> params;
   std::vector<Record> states; // one for each parameter
+  // The options as they were loaded, until a scheduler steps. Making a scheduler changes the rate,
+  // and loading that scheduler's state then puts these back.
+  Optional<Record> loaded_options = {};
 };
 
 // The parameters that one update moves: a single one, or those of a group with one device and
@@ -24,6 +28,7 @@ struct Group {
 struct Batch {
   const Record *options;
   bool together;
+  bool mixes_dtypes; // its state keeps the dtype that it has
   std::vector<Tensor> raw_params, raw_grads;
   std::vector<Record *> states;
 
@@ -41,7 +46,8 @@ struct Batch {
 
 // A number that Python keeps as a float32 tensor on the CPU.
 Tensor scalar_state(Record &state, Name name, double initial);
-Tensor buffer_state(Record &state, Name name, const Tensor &param, double initial);
+Tensor buffer_state(Record &state, Name name, const Tensor &param, double initial,
+                    bool keeps_dtype = false);
 
 // What an option may be.
 enum class Rule : uint8_t {
@@ -87,6 +93,8 @@ enum Trait : uint8_t {
   kOnlySparse = 4,
   kOnlyReal = 8, // of parameters
   kOnlyMatrices = 16,
+  // Python steps with a state of another dtype than its parameter, as it has after a move.
+  kMixesDtypes = 32,
 };
 
 struct Algorithm {
@@ -100,19 +108,37 @@ struct Algorithm {
 const Algorithm &find_algorithm(Name name);
 // Returns the value in the form that Python keeps, or throws.
 IValue check_option(Rule rule, Name what, const IValue &value);
+// The same for a saved value. It may be out of the range of today's Python, or ask for a way of
+// stepping that gives the same values.
+IValue check_saved_option(Rule rule, Name what, const IValue &value);
 void check_together(const Algorithm &algorithm, const Record &options);
 
 struct OptimizerImpl {
   const Algorithm *algorithm = nullptr;
   Record defaults;
 
-  // Guards the rest, and the optimiser's schedulers. It is never held while the host is called: a
-  // thread that waits for it may be keeping the host's collector from running.
+  // Held for the whole of a scheduler's change, which may call the host. It is taken first.
+  std::recursive_mutex scheduling;
+  // Guards the rest, and the optimiser's schedulers. It is never held while the host is called, nor
+  // while a claim is made.
   std::mutex mutex;
   std::vector<Group> groups; // only ever added to
+  std::unordered_set<const void *> known_params;
 };
 
 using Lock = std::unique_lock<std::mutex>;
+
+// Locks an optimiser, with a claim on its tensors.
+class Access {
+public:
+  enum Extent : uint8_t { kRead, kWriteGradients, kWriteAll };
+
+  Access(OptimizerImpl &optimizer, Extent extent);
+
+private:
+  Optional<WriteClaim> claim_;
+  Lock lock_;
+};
 
 // State must stay usable whatever modes the caller has.
 class Untracked {

@@ -18,9 +18,12 @@ bool has_changed(const IValue *old, const IValue &value) {
   return value.isTuple() && (!old || !old->is(value));
 }
 
+enum class Change : uint8_t { kMake, kStep, kLoad };
+
 // Runs `work` on copies of the scheduler's state and of the groups' options, and then commits them.
-void change(SchedulerImpl &self, c10::function_ref<void(Turn &)> work) {
+void change(SchedulerImpl &self, Change kind, c10::function_ref<void(Turn &)> work) {
   optim::OptimizerImpl &optimizer = *self.optimizer;
+  std::lock_guard<std::recursive_mutex> one_at_a_time(optimizer.scheduling);
   optim::Lock lock(optimizer.mutex);
   Draft draft(self);
   std::vector<Record> groups;
@@ -35,10 +38,16 @@ void change(SchedulerImpl &self, c10::function_ref<void(Turn &)> work) {
 
   lock.lock();
   draft.commit();
-  for (size_t i = 0; i < groups.size(); i++)
+  for (size_t i = 0; i < groups.size(); i++) {
+    optim::Group &group = optimizer.groups[i];
     for (const auto &[name, value] : groups[i].entries())
       if (has_changed(before[i].find(name), value)) // what another thread set meanwhile stays
-        optimizer.groups[i].options.set(name, value);
+        group.options.set(name, value);
+    if (kind == Change::kStep)
+      group.loaded_options.reset();
+    if (kind == Change::kLoad && group.loaded_options)
+      group.options = *group.loaded_options;
+  }
 }
 
 IValue of_all_groups(const Turn &turn, Name option) {
@@ -148,10 +157,9 @@ void start_by_epochs(Turn &turn, int64_t last_epoch) {
     turn.fields().set("base_lrs", *base);
 }
 
-void collect(const SchedulerImpl &scheduler, std::vector<const SchedulerImpl *> &found) {
-  if (std::find(found.begin(), found.end(), &scheduler) != found.end())
+void collect(const SchedulerImpl &scheduler, std::unordered_set<const SchedulerImpl *> &found) {
+  if (!found.insert(&scheduler).second)
     refuse("schedulers", "holds one scheduler twice");
-  found.push_back(&scheduler);
   for (const Scheduler &child : scheduler.children)
     collect(*child, found);
 }
@@ -175,7 +183,7 @@ void adopt_children(SchedulerImpl &self, Call &call) {
   }
   if (self.depth > kDeepestNesting)
     refuse("schedulers", "is nested too deeply");
-  std::vector<const SchedulerImpl *> found;
+  std::unordered_set<const SchedulerImpl *> found;
   collect(self, found);
 }
 
@@ -199,9 +207,14 @@ void Draft::commit() {
 
 double Turn::of_group(Name field, size_t group) const {
   at::ArrayRef<IValue> values = optim::to_items(fields().at(field), field);
-  if (values.size() != groups.size())
-    refuse("the optimiser", "has gained a group since the scheduler was made");
+  if (group >= values.size())
+    refuse_late_group();
   return optim::to_number(values[group], field);
+}
+
+void Turn::refuse_late_group() const {
+  refuse("the optimiser", join("has gained a group since this ", draft.scheduler->schedule->name,
+                               " was made, which has no setting for it. Make a new scheduler"));
 }
 
 bool is_kind(const SchedulerImpl &scheduler, Name name) {
@@ -233,7 +246,7 @@ Scheduler construct(Call &call) {
   for (const char *argument : schedule.arguments)
     self->fields.set(argument, as<IValue>(call.named(argument)));
 
-  change(*self, [&](Turn &turn) {
+  change(*self, Change::kMake, [&](Turn &turn) {
     if (schedule.prepare)
       schedule.prepare(turn, call);
     if (schedule.check)
@@ -250,12 +263,12 @@ Scheduler construct(Call &call) {
 void scheduler_step(const Scheduler &self) {
   if (is_kind(*self, "ReduceLROnPlateau"))
     refuse("ReduceLROnPlateau", "watches a metric, so it needs step_with_metric");
-  change(*self, advance);
+  change(*self, Change::kStep, advance);
 }
 
 void scheduler_step_with_metric(const Scheduler &self, double metric) {
   require_kind(*self, "step_with_metric", "ReduceLROnPlateau");
-  change(*self, [&](Turn &turn) {
+  change(*self, Change::kStep, [&](Turn &turn) {
     observe_metric(turn, metric);
     note_rates(turn);
   });
@@ -263,7 +276,7 @@ void scheduler_step_with_metric(const Scheduler &self, double metric) {
 
 void scheduler_step_to(const Scheduler &self, double epoch) {
   require_kind(*self, "step_to", "CosineAnnealingWarmRestarts");
-  change(*self, [&](Turn &turn) {
+  change(*self, Change::kStep, [&](Turn &turn) {
     move_restarts(turn, epoch);
     set_rates(turn);
   });
@@ -288,7 +301,15 @@ IValue scheduler_state_dict(const Scheduler &self) {
 }
 
 void scheduler_load_state_dict(const Scheduler &self, const IValue &state) {
-  change(*self, [&](Turn &turn) { load_fields(turn, state, ""); });
+  change(*self, Change::kLoad, [&](Turn &turn) {
+    load_fields(turn, state, "");
+    // The optimiser's own state has the last word, whether it is loaded before this or after.
+    if (Record(state, "the state").find("_last_lr")) {
+      Numbers rates = turn.fields().numbers("_last_lr");
+      for (size_t i = 0; i < std::min(rates.size(), turn.groups.size()); i++)
+        turn.groups[i].set("lr", rates[i]);
+    }
+  });
 }
 
 } // namespace atb::lr_scheduler

@@ -66,6 +66,7 @@ struct Turn {
   double lr(size_t group) const { return groups[group].number("lr"); }
   // From a field that has a number for each group.
   double of_group(Name field, size_t group) const;
+  [[noreturn]] void refuse_late_group() const;
   double call_function(double argument) const { return draft.scheduler->function(argument); }
 };
 

@@ -17,26 +17,29 @@ bool may_be_absent(Name field) {
          field == "default_min_lr" || field == "use_beta1" || field == "_anneal_func_type";
 }
 
-IValue conform(const IValue &saved, const IValue &like, const std::string &name);
+IValue conform(const IValue &saved, const IValue &like, const std::string &name, size_t groups);
 
-// A list of numbers has one for each group, or for each milestone.
-IValue conform_list(const IValue &saved, const IValue &like, const std::string &name) {
+// A list of numbers has one for each milestone, or for each group that the scheduler knew of. That
+// may be fewer or more than this one knows of, since groups can be added at any time.
+IValue conform_list(const IValue &saved, const IValue &like, const std::string &name,
+                    size_t groups) {
   at::ArrayRef<IValue> models = optim::to_items(like, name);
   std::vector<IValue> items = optim::to_items(saved, name).vec();
   bool holds_dicts = !models.empty() && models[0].isGenericDict();
-  require(holds_dicts || items.size() == models.size(), name,
-          join("a list of ", std::to_string(models.size())), saved);
+  require(holds_dicts || items.size() == models.size() ||
+              (!items.empty() && !models.empty() && items.size() <= groups),
+          name, join("a list of ", std::to_string(models.size())), saved);
   for (size_t i = 0; i < items.size(); i++)
-    items[i] = conform(items[i], models[0], item_name(name, i));
+    items[i] = conform(items[i], models[0], item_name(name, i), groups);
   return optim::list_of(items);
 }
 
-IValue conform(const IValue &saved, const IValue &like, const std::string &name) {
+IValue conform(const IValue &saved, const IValue &like, const std::string &name, size_t groups) {
   if (optim::is_sequence(like))
-    return conform_list(saved, like, name);
+    return conform_list(saved, like, name, groups);
   if (like.isBool())
-    require(saved.isBool(), name, "true or false", saved);
-  else if (like.isString())
+    return optim::check_option(optim::Rule::Flag, name, saved);
+  if (like.isString())
     require(saved.isString(), name, "a string", saved);
   else if (like.isGenericDict())
     require(saved.isGenericDict(), name, "a dict", saved);
@@ -73,7 +76,7 @@ void load_fields(const Turn &turn, const IValue &state, const std::string &path)
     else if (name == "default_min_lr" && value.isNone())
       loaded.set(name, value);
     else
-      loaded.set(name, conform(value, like, prefix + name));
+      loaded.set(name, conform(value, like, prefix + name, turn.groups.size()));
   if (loaded.flag("cycle_momentum") != turn.fields().flag("cycle_momentum"))
     refuse(prefix + "cycle_momentum", "differs from what this scheduler was made with");
   if (const IValue *epoch = loaded.find("last_epoch"))

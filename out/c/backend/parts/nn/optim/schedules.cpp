@@ -31,9 +31,11 @@ double step_rate(Turn &turn, size_t group) {
 void prepare_multi_step(Turn &turn, Call &call) {
   at::IntArrayRef epochs = as<at::IntArrayRef>(call.named("milestones"));
   c10::impl::GenericDict counts = optim::new_numbered_dict();
-  for (int64_t epoch : epochs)
-    counts.insert_or_assign(IValue(epoch), IValue(static_cast<int64_t>(
-                                               std::count(epochs.begin(), epochs.end(), epoch))));
+  for (int64_t epoch : epochs) {
+    auto known = counts.find(epoch);
+    counts.insert_or_assign(IValue(epoch),
+                            IValue(known == counts.end() ? 1 : known->value().toInt() + 1));
+  }
   turn.fields().set("milestones", counts);
 }
 
@@ -111,14 +113,14 @@ void check_cosine(const Turn &turn) {
 
 double cosine_rate(Turn &turn, size_t group) {
   double epoch = turn.epoch(), period = turn["T_max"], least = turn["eta_min"];
-  double height = turn.of_group("base_lrs", group) - least;
+  auto height = [&] { return turn.of_group("base_lrs", group) - least; }; // a late group has none
   auto wave = [&](double at) { return 1 + std::cos(kPi * at / period); };
   if (turn.is_initial)
     return turn.lr(group);
   if (turn["_step_count"] == 1 && epoch > 0)
-    return least + height * wave(epoch) / 2;
+    return least + height() * wave(epoch) / 2;
   if (std::fmod(epoch - 1 - period, 2 * period) == 0) // the last rate was the lowest
-    return turn.lr(group) + height * (1 - std::cos(kPi / period)) / 2;
+    return turn.lr(group) + height() * (1 - std::cos(kPi / period)) / 2;
   return wave(epoch) / wave(epoch - 1) * (turn.lr(group) - least) + least;
 }
 

@@ -53,7 +53,7 @@ Tensor blend_factor(Record &state, Name name, const Tensor &grad, int64_t dim, d
 Tensor orthogonalise(const Tensor &matrix, const Batch &batch) {
   Numbers factors = batch.options->numbers("ns_coefficients");
   bool is_tall = matrix.size(0) > matrix.size(1);
-  Tensor wide = matrix.to(at::kBFloat16);
+  Tensor wide = matrix.to(at::kBFloat16, false, true);
   wide = is_tall ? wide.t() : wide;
   wide.div_(wide.norm().clamp_min(batch["eps"]));
   for (int64_t left = batch.options->at("ns_steps").toInt(); left > 0; left--) {

@@ -20,10 +20,9 @@ Record load_options(const Algorithm &algorithm, const Record &saved, const Recor
     const IValue *value = saved.find(option.name);
     if (!value && option.rule < Rule::Flag)
       refuse(name, kWrongKind);
-    // A schedule may have taken the rate to zero or, by rounding, just past it.
-    Rule rule = Name(option.name) == "lr" ? Rule::Number : option.rule;
-    bool is_kept = !value || rule == Rule::AlwaysOn;
-    loaded.set(option.name, is_kept ? options.at(option.name) : check_option(rule, name, *value));
+    bool is_kept = !value || option.rule == Rule::AlwaysOn;
+    loaded.set(option.name,
+               is_kept ? options.at(option.name) : check_saved_option(option.rule, name, *value));
   }
   for (const auto &[name, value] : saved.entries())
     if (name != "params" && !loaded.find(name))
@@ -85,6 +84,7 @@ Group load_group(const Algorithm &algorithm, const Group &current, const IValue 
                      std::to_string(current.params.size()));
   Group group{load_options(algorithm, saved, current.options, path), current.params,
               std::vector<Record>(numbers.size())};
+  group.loaded_options = group.options;
   for (size_t i = 0; i < numbers.size(); i++) {
     int64_t number = to_integer(numbers[i], path + ".params");
     auto found = states.find(number);
@@ -99,6 +99,15 @@ Group load_group(const Algorithm &algorithm, const Group &current, const IValue 
   return group;
 }
 
+// Adagrad has its sums before the first step, and so perhaps from when the model was on meta.
+void finish_adagrads_start(Group &group) {
+  Untracked untracked;
+  for (size_t i = 0; i < group.params.size(); i++)
+    if (const IValue *sum = group.states[i].find("sum"); sum && sum->toTensor().is_meta())
+      buffer_state(group.states[i], "sum", group.params[i],
+                   group.options.number("initial_accumulator_value"));
+}
+
 } // namespace
 
 IValue optimizer_state_dict(const Optimizer &self) {
@@ -106,7 +115,8 @@ IValue optimizer_state_dict(const Optimizer &self) {
   c10::impl::GenericDict states = new_numbered_dict();
   std::vector<IValue> groups;
   int64_t next = 0;
-  for (const Group &group : self->groups) {
+  for (Group &group : self->groups) {
+    finish_adagrads_start(group);
     std::vector<IValue> numbers;
     for (const Record &state : group.states) {
       numbers.emplace_back(next++);
@@ -125,7 +135,7 @@ void optimizer_load_state_dict(const Optimizer &self, const IValue &state) {
   require(saved.at("state").isGenericDict(), "state", "a dict", saved.at("state"));
   c10::impl::GenericDict states = saved.at("state").toGenericDict().copy();
 
-  Lock lock(self->mutex);
+  Access access(*self, Access::kRead);
   if (groups.size() != self->groups.size())
     refuse("param_groups",
            join("has ", std::to_string(groups.size()), " groups, and the optimiser ") +

@@ -31,6 +31,11 @@ bool goes_together(const Algorithm &algorithm, const Record &options, const Tens
   return asked.isNone() ? grad.is_cuda() || grad.is_xpu() : asked.toBool();
 }
 
+// A mean of the gradients is blended in, which needs one dtype, and so do the fused kernels.
+bool mixes_dtypes(const Algorithm &algorithm, const Record &options) {
+  return algorithm.traits & kMixesDtypes && !options.flag("centered");
+}
+
 void add_batches(const Algorithm &algorithm, Group &group, std::vector<Batch> &batches) {
   auto first = static_cast<ptrdiff_t>(batches.size());
   for (size_t i = 0; i < group.params.size(); i++) {
@@ -47,7 +52,9 @@ void add_batches(const Algorithm &algorithm, Group &group, std::vector<Batch> &b
     auto batch =
         together ? std::find_if(batches.begin() + first, batches.end(), fits) : batches.end();
     if (batch == batches.end())
-      batch = batches.insert(batch, Batch{&group.options, together, {}, {}, {}});
+      batch = batches.insert(
+          batch,
+          Batch{&group.options, together, mixes_dtypes(algorithm, group.options), {}, {}, {}});
     batch->raw_params.push_back(param);
     batch->raw_grads.push_back(std::move(grad));
     batch->states.push_back(&group.states[i]);
@@ -55,6 +62,31 @@ void add_batches(const Algorithm &algorithm, Group &group, std::vector<Batch> &b
 }
 
 } // namespace
+
+// A group may be added while the claim is waited for, and the tensors must then be listed again.
+Access::Access(OptimizerImpl &optimizer, Extent extent) : lock_(optimizer.mutex) {
+  for (size_t listed = 0; listed != optimizer.groups.size(); lock_.lock()) {
+    claim_.reset();
+    listed = optimizer.groups.size();
+    std::vector<ClaimKey> params;
+    ClaimKeys written;
+    for (const Group &group : optimizer.groups)
+      for (size_t i = 0; i < group.params.size(); i++) {
+        params.push_back(group.params[i].unsafeGetTensorImpl());
+        written.add_gradient(group.params[i]);
+        for (const Record::Entry &item : group.states[i].entries())
+          if (extent == kWriteAll && item.second.isTensor())
+            written.add(item.second.toTensor().unsafeGetTensorImpl());
+      }
+    lock_.unlock();
+    claim_reads(params);
+    if (extent == kWriteAll)
+      for (ClaimKey param : params)
+        written.add_values(*static_cast<const c10::TensorImpl *>(param));
+    if (extent != kRead)
+      claim_.emplace(std::move(written));
+  }
+}
 
 Tensor gradient_of(const Tensor &param) {
   return param.is_leaf() || param.retains_grad() ? param.grad() : Tensor();
@@ -71,21 +103,24 @@ Tensor scalar_state(Record &state, Name name, double initial) {
   return state.at(name).toTensor();
 }
 
-Tensor buffer_state(Record &state, Name name, const Tensor &param, double initial) {
-  if (!state.find(name)) {
+Tensor buffer_state(Record &state, Name name, const Tensor &param, double initial,
+                    bool keeps_dtype) {
+  // One that was made while the model was on meta has no values yet.
+  if (!state.find(name) || (state.at(name).toTensor().is_meta() && !param.is_meta())) {
     at::Scalar value = param.is_complex() ? at::Scalar(c10::complex<double>(initial, initial))
                                           : at::Scalar(initial);
     state.set(name, at::full_like(param, value));
   }
-  // The fused kernels would not notice, and would read out of bounds.
   const Tensor &buffer = state.at(name).toTensor();
-  if (buffer.sizes() != param.sizes() || buffer.dtype() != param.dtype() ||
-      buffer.device() != param.device())
-    refuse(name,
-           "no longer has its parameter's shape, dtype and device. After moving a model, make a "
-           "new optimiser, or load this one's state into it again",
-           ATB_KIND_RUNTIME);
-  return buffer;
+  // The fused kernels would not notice, and would read out of bounds.
+  if (buffer.sizes() != param.sizes())
+    refuse(name, "no longer has its parameter's shape. Make a new optimiser", ATB_KIND_RUNTIME);
+  // The state follows a model that has moved.
+  bool is_kept = keeps_dtype && buffer.is_complex() == param.is_complex();
+  at::ScalarType dtype = (is_kept ? buffer : param).scalar_type();
+  if (buffer.scalar_type() != dtype || buffer.device() != param.device())
+    state.set(name, buffer.to(param.device(), dtype));
+  return state.at(name).toTensor();
 }
 
 Tensors Batch::grads() const {
@@ -97,7 +132,8 @@ Tensors Batch::buffers(Name name, double initial) const {
   std::vector<Tensor> items;
   items.reserve(states.size());
   for (size_t i = 0; i < states.size(); i++)
-    items.push_back(real_view(buffer_state(*states[i], name, raw_params[i], initial)));
+    items.push_back(
+        real_view(buffer_state(*states[i], name, raw_params[i], initial, mixes_dtypes)));
   return {std::move(items), together};
 }
 
@@ -118,7 +154,7 @@ void optimizer_step(const Optimizer &self) {
     refuse(algorithm.name,
            "evaluates the loss several times a step, so it needs step_with_closure");
   Untracked untracked;
-  Lock lock(self->mutex);
+  Access access(*self, Access::kWriteAll);
   std::vector<Batch> batches; // all of them first, so that a refused gradient changes nothing
   for (Group &group : self->groups)
     add_batches(algorithm, group, batches);
@@ -136,7 +172,7 @@ Tensor optimizer_step_with_closure(const Optimizer &self, const LossClosure &clo
 
 void optimizer_zero_grad(const Optimizer &self, bool set_to_none) {
   Untracked untracked;
-  Lock lock(self->mutex);
+  Access access(*self, Access::kWriteGradients);
   for (const Group &group : self->groups)
     for (const Tensor &param : group.params) {
       Tensor grad = gradient_of(param);

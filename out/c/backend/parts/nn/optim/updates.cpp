@@ -68,8 +68,10 @@ void update_fused_adam(const Batch &batch) {
   std::vector<Tensor> steps, largest;
   for (size_t i = 0; i < batch.states.size(); i++) {
     const Tensor &param = batch.raw_params[i];
-    require(param.is_floating_point() && batch.raw_grads[i].sizes() == param.sizes(),
-            "each parameter of a fused optimiser", "real, and of its gradient's shape", param);
+    require(param.is_floating_point() && batch.raw_grads[i].sizes() == param.sizes() &&
+                batch.raw_grads[i].dtype() == param.dtype(),
+            "each parameter of a fused optimiser", "real, and of its gradient's shape and dtype",
+            param);
     steps.push_back(scalar_state(*batch.states[i], "step", 0).to(param.device(), at::kFloat));
     batch.states[i]->set("step", steps.back());
   }
@@ -83,6 +85,8 @@ void update_fused_adam(const Batch &batch) {
   kernel(batch.raw_params, batch.raw_grads, mean.items(), square.items(), largest, steps,
          batch["lr"], betas[0], betas[1], batch["weight_decay"], batch["eps"],
          batch.flag("amsgrad"), batch.flag("maximize"), {}, {});
+  for (const Tensor &param : batch.raw_params) // which the kernel does not do
+    param.unsafeGetTensorImpl()->bump_version();
 }
 
 // A parameter's first velocity is its gradient, undamped.
@@ -91,7 +95,7 @@ Tensors update_velocities(const Batch &batch, const Tensors &grads) {
   for (size_t i = 0; i < batch.states.size(); i++) {
     Record &state = *batch.states[i];
     if (state.find("momentum_buffer")) {
-      running.push_back(buffer_state(state, "momentum_buffer", batch.raw_params[i], 0));
+      running.push_back(buffer_state(state, "momentum_buffer", batch.raw_params[i], 0, true));
       their_grads.push_back(grads.items()[i]);
     } else {
       state.set("momentum_buffer", grads.items()[i].detach().clone());

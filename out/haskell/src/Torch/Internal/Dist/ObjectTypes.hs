@@ -15,7 +15,8 @@ import Torch.Internal.Objects (Object, Reference)
 -- calls, in the same order, on tensors of the same size.
 newtype ProcessGroup = ProcessGroup Reference deriving (Object)
 
--- | @Work@ is a collective that has been started. Leave its tensors alone until wait has returned.
+-- | @Work@ is a collective that has been started. Leave its tensors alone until wait has returned,
+-- or is_completed has been true.
 newtype Work = Work Reference deriving (Object)
 
 -- | @DataParallel@ keeps the ranks\' copies of a module equal, by averaging their gradients.
