@@ -20,4 +20,4 @@ runs:
         ARGS: ${{ inputs.args }}
       run: |
         read -r -d '' -a words <<<"$ARGS" || true
-        ATENBIND_INSTALL=yes "$GITHUB_ACTION_PATH/packaging/run" "${words[@]}"
+        ATENBIND_INSTALL=yes "$GITHUB_ACTION_PATH/scripts/run" "${words[@]}"

@@ -26,19 +26,16 @@ atenbind = executable(
   install_rpath: ':'.join(run_paths),
 )
 
-foreach folder : ['libtorch-decls', 'starter', 'targets', 'templates']
-  install_subdir(folder, install_dir: data_folder)
+foreach folder : ['libtorch-decls', 'targets', 'templates']
+  install_subdir(folder, install_dir: data_folder, exclude_directories: 'conformance/__pycache__')
 endforeach
-# In the checkout, the kit's libtorch/ is a link. The drivers keep their depth, for their `require`.
-kit_folder = data_folder / 'conformance'
-install_subdir('conformance', install_dir: data_folder, exclude_directories: ['libtorch', '__pycache__'], exclude_files: 'libtorch')
-install_subdir('targets/c/runtime/libtorch', install_dir: kit_folder)
+kit_folder = data_folder / 'targets/conformance'
 foreach language : ['c', 'go']
   install_subdir('tests/targets' / language / 'conformance', install_dir: kit_folder / 'examples' / language)
 endforeach
 install_man('docs/atenbind.1')
 install_data(
-  'packaging/completion.bash',
+  'scripts/completion.bash',
   rename: 'atenbind',
   install_dir: get_option('datadir') / 'bash-completion/completions',
 )

@@ -90,7 +90,6 @@ generator_sources = files(
   'emit/host.c',
   'emit/host_errors.c',
   'emit/lock.c',
-  'emit/lua_heap.c',
   'emit/lua_ir.c',
   'emit/manifest.c',
   'emit/marks.c',

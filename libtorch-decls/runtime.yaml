@@ -264,33 +264,40 @@ functions:
   - func: read_safetensors(str path) -> (str[] names, Tensor[] tensors)
     doc: reads the tensors of a safetensors file onto the CPU.
     part: safetensors
+    header: parts/safetensors/safetensors.h
     internal: true
     tags: [repeatable, heavy]
   - func: read_safetensors_metadata(str path) -> (str[] keys, str[] values)
     doc: reads the metadata of a safetensors file.
     part: safetensors
+    header: parts/safetensors/safetensors.h
     internal: true
   - func: write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
     doc: writes tensors and metadata to a safetensors file, replacing it only once that is done.
     part: safetensors
+    header: parts/safetensors/safetensors.h
     internal: true
     tags: heavy
   - func: load_script_module(str path, Device? device=None) -> ScriptModule
     doc: loads a TorchScript file. The file is a program, so load only one that you trust.
     part: models
+    header: parts/models/models.h
     tags: heavy
   - func: script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
     doc: calls a method of a TorchScript module. With forward, the module's hooks run too.
     part: models
+    header: parts/models/models.h
     method: run
     tags: heavy
   - func: script_module_set_training(ScriptModule self, bool training) -> ()
     doc: switches a TorchScript module between training and evaluation.
     part: models
+    header: parts/models/models.h
     method: set_training
   - func: script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
     doc: returns the parameters of a TorchScript module, with a tied one under its first name only.
     part: models
+    header: parts/models/models.h
     method: parameters
   - func: script_object_type_name(ScriptObject self) -> str
     doc: returns the name of the class or enum that a script's value belongs to.
@@ -312,10 +319,12 @@ functions:
   - func: load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
     doc: loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine code, so load only one that you trust.
     part: models
+    header: parts/models/models.h
     tags: heavy
   - func: exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
     doc: runs an exported model on its flattened inputs.
     part: models
+    header: parts/models/models.h
     method: run
     tags: heavy
   - func: load_library(str path) -> ()

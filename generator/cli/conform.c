@@ -8,7 +8,7 @@
 
 int run_conform(Context *context, const Options *options) {
   Arena *arena = context->arena;
-  const char *script = path_join(arena, context->data, "conformance/conform.sh");
+  const char *script = path_join(arena, context->data, "targets/conformance/conform.sh");
   if (!is_file(script)) {
     error_at(context, IN_FILE(script), "the conformance kit is missing; install atenbind again");
     return EXIT_BAD_INPUT;

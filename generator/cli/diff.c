@@ -19,7 +19,8 @@ static void check_globs(Context *context, Strings globs, Api *const apis[2]) {
 }
 
 // A target that does not name its language's sources has files of that kind among its own.
-static Strings emitted_suffixes(Context *context, const TargetSpec *spec, const Api *api) {
+static Strings emitted_suffixes(Context *context, const TargetSpec *spec, const Api *api,
+                                Syntaxes syntaxes) {
   Output output = {0};
   Target *target = open_target(context, spec, api);
   if (target)
@@ -27,7 +28,7 @@ static Strings emitted_suffixes(Context *context, const TargetSpec *spec, const 
   close_target(target);
   Strings suffixes = {0};
   EACH (file, output.files) {
-    const Syntax *syntax = syntax_of(file->path);
+    const Syntax *syntax = syntax_of(context->arena, syntaxes, file->path);
     const char *suffix = suffix_of(file->path);
     if (syntax ? !syntax->is_data
                : *suffix == '.' && !same(suffix, ".txt") && !same(suffix, ".json"))
@@ -40,8 +41,10 @@ static Language read_language(Context *context, const Options *options, const Ta
                               Api *const apis[2]) {
   Language language = {spec->name, .before = read_usage(context, spec, apis[0])};
   language.after = read_usage(context, spec, apis[1]);
+  if (!context->errors)
+    language.syntaxes = read_syntaxes(context, spec->folder);
   if (options->used_in && !language.before.suffixes.count && !context->errors)
-    language.before.suffixes = emitted_suffixes(context, spec, apis[0]);
+    language.before.suffixes = emitted_suffixes(context, spec, apis[0], language.syntaxes);
   return language;
 }
 

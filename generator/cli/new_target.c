@@ -40,7 +40,8 @@ int run_new_target(Context *context, const Options *options) {
   else if (is_file(folder) || list_folder(context->arena, folder).count)
     error_at(context, IN_FILE(folder), "this exists already; choose another name, or -o DIR");
   else
-    copy_folder(context, path_join(context->arena, context->data, "starter"), folder, name);
+    copy_folder(context, path_join(context->arena, context->data, "templates/starter"), folder,
+                name);
   if (context->errors)
     return EXIT_BAD_INPUT;
   fprintf(context->out, "Wrote %s. Try it with: atenbind generate --target %s%s\n", folder,

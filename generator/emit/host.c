@@ -110,7 +110,7 @@ static int host_emit(lua_State *lua) {
   const char *folded = format(arena, "/%s", lower_case(arena, path));
   if (map_put(arena, &host->output->by_path, folded, path))
     return luaL_error(lua, "the file '%s' is emitted twice", path);
-  Bytes marked = with_mark(arena, path, (Bytes){content, length});
+  Bytes marked = with_mark(arena, syntax_of(arena, host->syntaxes, path), (Bytes){content, length});
   if (marked.data == content) // which is Lua's
     marked.data = copy_bytes(arena, content, length);
   add_file(arena, host->output, output_file(path, marked));

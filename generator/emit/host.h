@@ -3,6 +3,7 @@
 #ifndef ATENBIND_EMIT_HOST_H
 #define ATENBIND_EMIT_HOST_H
 
+#include "emit/syntax.h"
 #include "emit/target.h"
 
 #include <lua.h>
@@ -14,6 +15,7 @@ typedef struct {
   Text rendered;  // the templates being rendered, innermost last
   Map sources;    // by path: each Lua file and template that was loaded
   const char *helpers;
+  Syntaxes syntaxes;
   // With --keep-going, `claim` and `lookup` blame operators in place of an error.
   const Api *api;
   Functions blamed;

@@ -3,12 +3,13 @@
 #define ATENBIND_EMIT_MARKS_H
 
 #include "emit/output.h"
+#include "emit/syntax.h"
 
 // Does the head of this text say that atenbind wrote it?
 bool is_marked(Arena *arena, const char *text);
 
 // The content with its language's mark, if the file can hold a comment.
-Bytes with_mark(Arena *arena, const char *path, Bytes content);
+Bytes with_mark(Arena *arena, const Syntax *syntax, Bytes content);
 
 // Leaves out a README or a licence where the folder has the user's own.
 void spare_own_files(Context *context, Output *output);

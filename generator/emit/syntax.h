@@ -1,22 +1,29 @@
-// How each kind of file writes a comment.
+// How each kind of file writes a comment, as the targets' files.yaml say.
 #ifndef ATENBIND_EMIT_SYNTAX_H
 #define ATENBIND_EMIT_SYNTAX_H
 
-#include "base/text.h"
+#include "base/context.h"
 
 typedef struct {
-  const char *suffixes;     // or whole names, with a space on each side
+  Strings names;            // endings such as `.go`, or whole names
   const char *line;         // starts a comment that ends with its line, or NULL
   const char *open, *close; // of any other comment, or NULL
   const char *mark;         // the language's own way to say "generated", or NULL
-  bool is_data;             // it holds no calls
+  const char *first_line;   // the start of a line that must stay the first, or NULL
+  bool nests;
+  bool is_data; // it holds no calls
   bool backticks_quote;
 } Syntax;
+
+typedef VECTOR(Syntax) Syntaxes;
+
+// Those of the target in this folder come first, and then those that are bundled.
+Syntaxes read_syntaxes(Context *context, const char *folder);
 
 // `.go`, or the whole name of a file that has no suffix.
 const char *suffix_of(const char *path);
 
 // NULL for a kind of file that is unknown, or that cannot hold a comment.
-const Syntax *syntax_of(const char *path);
+const Syntax *syntax_of(Arena *arena, Syntaxes syntaxes, const char *path);
 
 #endif

@@ -1,18 +1,14 @@
 #include "emit/target.h"
 
 #include "emit/host.h"
-#include "emit/lua_heap.h"
 #include "emit/lua_ir.h"
 #include "emit/target_table.h"
 #include "ir/features.h"
 
 #include <lauxlib.h>
 
-enum { USUAL_BYTES_PER_OPERATOR = 32 * 1024 };
-
 struct Target {
   lua_State *lua;
-  LuaHeap heap;
   Host host;
   const Api *api;
   Api view;
@@ -21,24 +17,6 @@ struct Target {
   const char *aspect, *spelling;
   const Function *function;
 };
-
-static void set_pause(lua_State *lua, int percent) {
-#if LUA_VERSION_NUM >= 505
-  lua_gc(lua, LUA_GCPARAM, LUA_GCPPAUSE, percent);
-#else
-  lua_gc(lua, LUA_GCINC, percent, 0, 0);
-#endif
-}
-
-// Most of what a target makes stays alive, so collecting only costs time until it has made far more
-// than is usual. Lua starts a cycle at a multiple of what the last one left, which a ballast sets.
-static void delay_collection(lua_State *lua, size_t bytes) {
-  lua_newuserdatauv(lua, bytes / 8, 0);
-  set_pause(lua, 800);
-  lua_gc(lua, LUA_GCCOLLECT);
-  set_pause(lua, 200);
-  lua_pop(lua, 1);
-}
 
 // Pushes the target's table, and returns its index.
 static int run_with(lua_State *lua, Target *target, Strings features) {
@@ -52,7 +30,6 @@ static int run_with(lua_State *lua, Target *target, Strings features) {
 
 static int add_api(lua_State *lua) {
   Target *target = lua_touserdata(lua, 1);
-  delay_collection(lua, (target->api->operators.count + 1) * USUAL_BYTES_PER_OPERATOR);
   push_api(lua, target->host.context->arena, target->api);
   lua_setglobal(lua, "api");
   return 0;
@@ -100,7 +77,7 @@ Target *blank_target(Context *context, const Api *api) {
                         .rendered.arena = context->arena,
                         .helpers = path_join(context->arena, context->data, "targets/helpers.lua")},
                .api = api};
-  target->lua = open_lua(&target->heap);
+  target->lua = luaL_newstate();
   lua_pushcfunction(target->lua, add_api);
   lua_pushlightuserdata(target->lua, target);
   if (lua_pcall(target->lua, 1, 0, 0) == LUA_OK)
@@ -111,8 +88,11 @@ Target *blank_target(Context *context, const Api *api) {
 }
 
 bool load_target(Target *target, const TargetSpec *spec) {
+  Context *context = target->host.context;
+  int errors = context->errors;
   target->host.spec = spec;
-  return (!spec->overrides || check_overrides(target->host.context, spec)) &&
+  target->host.syntaxes = read_syntaxes(context, spec->folder);
+  return context->errors == errors && (!spec->overrides || check_overrides(context, spec)) &&
          call_protected(target->lua, &target->host, load, target);
 }
 
@@ -214,5 +194,5 @@ Callers target_callers(const Target *target) {
 
 void close_target(Target *target) {
   if (target)
-    close_lua(target->lua, &target->heap);
+    lua_close(target->lua);
 }

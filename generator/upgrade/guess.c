@@ -45,22 +45,9 @@ static const char *spell_argument(const Guess *guess, const Type *type, bool def
   return spell_type(guess, copy, type);
 }
 
-// Swift's way to say that an argument has no label is `_ name:`.
-static bool is_unlabelled(const Guess *guess, const Parameter *parameter) {
-  const char *wanted = letters_of(guess->arena, parameter->short_name);
-  for (const char *at = guess->signature; (at = strstr(at, "_ ")); at++) {
-    const char *word = copy_bytes(guess->arena, at + 2, strcspn(at + 2, ":"));
-    bool named = same(letters_of(guess->arena, word), wanted) ||
-                 (same(word, "input") && same(wanted, "self"));
-    if (named && at > guess->signature && !is_word(at[-1]))
-      return true;
-  }
-  return false;
-}
-
 static Slot slot_of(const Guess *guess, const Parameter *parameter) {
   bool defaulted = parameter->default_value;
-  bool named = guess->callers.names_arguments && !is_unlabelled(guess, parameter);
+  bool named = guess->callers.names_arguments;
   Slot slot = {parameter, spell_argument(guess, parameter->type, defaulted),
                defaulted || named ? parameter->short_name : NULL,
                .positional = !defaulted || guess->callers.orders_defaults};

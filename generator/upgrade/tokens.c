@@ -35,7 +35,7 @@ static bool skip_comment(Lexer *lexer) {
   for (int depth = 1; depth && *lexer->at;)
     if (skip(lexer, syntax->close))
       depth--;
-    else if (*syntax->open != '/' && skip(lexer, syntax->open)) // C's do not nest
+    else if (syntax->nests && skip(lexer, syntax->open))
       depth++;
     else
       advance(lexer, 1);

@@ -114,7 +114,7 @@ static void search_file(Search *search, const char *path) {
     if (!text && (!(text = read_text(&reading, path)) || is_marked(&scratch, text)))
       break;
     search->report->searched++;
-    Tokens tokens = tokenize(&scratch, text, syntax_of(path));
+    Tokens tokens = tokenize(&scratch, text, syntax_of(&scratch, index->language->syntaxes, path));
     Scope scope = read_scope(&scratch, tokens);
     EACH (token, tokens)
       if (token->kind == TOKEN_WORD)

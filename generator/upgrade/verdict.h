@@ -2,11 +2,13 @@
 #ifndef ATENBIND_UPGRADE_VERDICT_H
 #define ATENBIND_UPGRADE_VERDICT_H
 
+#include "emit/syntax.h"
 #include "upgrade/usage.h"
 
 typedef struct {
   const char *name;
   Usage before, after;
+  Syntaxes syntaxes;
 } Language;
 
 // An argument of a call: a variable of the slot's type.

@@ -58,18 +58,16 @@ install_small_shim() {
   install_shim "$1" "$2" "${QUICK_BUILD[@]}" $(without_parts "$1" "${@:3}")
 }
 
-# outside_units BACKEND: prints the backend's sources that none of its units includes.
-outside_units() {
-  local file
-  find "$1" -name '*.cpp' ! -path '*/units/*' | sort | while read -r file; do
-    grep -qF "${file#"$1"/}\"" "$1"/units/*.cpp || echo "$file"
-  done
-}
+# backend_sources BACKEND: prints the sources of a backend that has every part.
+backend_sources() { find "$1" -name '*.cpp' ! -name no_c10d.cpp | LC_ALL=C sort; }
 
+# Meson cannot reach above a project, so the shim's search for a libtorch is copied into this one.
 compile_native() {
-  if [ "$(cat "$1/.libtorch" 2>/dev/null)" != "$LIBTORCH" ]; then
-    rm -rf "$1"
-    quietly meson setup "$1" "$ROOT/tests/native" "-Dlibtorch=$LIBTORCH"
+  [ "$(cat "$1/.libtorch" 2>/dev/null)" = "$LIBTORCH" ] && [ -d "$1/project" ] || rm -rf "$1"
+  mkdir -p "$1/project"
+  cp -Rp "$ROOT"/tests/native/* "$ROOT/targets/shim/libtorch" "$1/project"
+  if [ ! -f "$1/.libtorch" ]; then
+    quietly meson setup "$1" "$1/project" "-Dlibtorch=$LIBTORCH" "-Dtests=$ROOT/tests"
     printf '%s\n' "$LIBTORCH" >"$1/.libtorch"
   fi
   quietly ninja -C "$@"

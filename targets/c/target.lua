@@ -1,4 +1,4 @@
--- The C shim: a public header, a front library in C, and a backend in C++ that calls libtorch.
+-- The C package: the shim in ../shim/, with its generated tables, and a typed function for each of the IR's.
 local c = require("spelling")
 local publishing = require("../common/publishing")
 
@@ -77,7 +77,7 @@ local function generate()
     end),
   }
 
-  copy("runtime", "")
+  copy("../shim", "")
   emit_package()
   emit("include/atenbind.h", render("atenbind.h", whole))
   emit("include/atenbind/enums.h", render("enums.h", whole))

@@ -79,7 +79,7 @@ end
 
 -- Emits the loader into `folder`, with abi.h at the path `header` below that.
 function publishing.emit_loader(folder, header)
-  local abi, functions = read("../c/runtime/include/atenbind/abi.h"), {}
+  local abi, functions = read("../shim/include/atenbind/abi.h"), {}
   for declaration in abi:gsub("//[^\n]*", ""):gsub("#[^\n]*", ""):gmatch("ATB_API%s+([^;]*);") do
     functions[#functions + 1] = parse_declaration(declaration)
   end

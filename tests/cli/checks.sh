@@ -229,8 +229,8 @@ completes() {
 
 every_command_and_flag_completes() {
   local command flag
-  # shellcheck source=packaging/completion.bash
-  source "$ROOT/packaging/completion.bash"
+  # shellcheck source=scripts/completion.bash
+  source "$ROOT/scripts/completion.bash"
   for command in import schemas generate check diff ir show new-target conform doctor; do
     completes "$command" "${command:0:2}"
     for flag in $("$ATENBIND" help "$command" | sed -n '/^Flags:/,/^$/p' | awk '$1 ~ /^-/ { print $1 }'); do

@@ -54,7 +54,7 @@ fault_is_caught() {
   use_library
   use_shim
   mkdir -p "$copy/targets" "$copy/templates" "$copy/lib"
-  cp -R targets/c "$copy/targets"
+  cp -R targets/{c,shim} "$copy/targets"
   cp -R templates/c "$copy/templates"
   [ $# -eq 0 ] || sed -i.bak "$3" "$copy/$2"
   [ $# -eq 0 ] || ! cmp -s "$copy/$2"{,.bak} || die "the edit no longer applies to $2"
@@ -83,7 +83,7 @@ seeded_fault() {
       's/^% for _, parameter in ipairs(fn.parameters) do/% local p = concat(fn.parameters); if fn.name == "add.Tensor" then p[1], p[2] = p[2], p[1] end; for _, parameter in ipairs(p) do/' ;;
     wrong_default) fault_is_caught "add.Tensor: argument alpha is 2, not 1" targets/c/spelling.lua \
       's/or value.text$/or value.text:gsub("^1$", "2")/' ;;
-    none_as_empty) fault_is_caught 'any.dims: argument dim is \[\], not None' targets/c/runtime/front/typed.h \
+    none_as_empty) fault_is_caught 'any.dims: argument dim is \[\], not None' targets/shim/front/typed.h \
       's/== ATB_GIVEN ?/!= ATB_OMITTED ?/' ;;
     results_swapped) fault_is_caught "max.dim: result 0" $functions \
       's/^% local outputs = fn.outputs/&; if fn.name == "max.dim" then outputs = { outputs[2], outputs[1] } end/' ;;

@@ -1,6 +1,6 @@
 // The readers of pickles, archives and NumPy's headers.
-#include "../../targets/c/runtime/backend/parts/weights/npy.h"
-#include "../../targets/c/runtime/backend/parts/weights/pickle.h"
+#include "../../targets/shim/backend/parts/weights/npy.h"
+#include "../../targets/shim/backend/parts/weights/pickle.h"
 #include "readers.h"
 
 #include <set>

@@ -28,7 +28,7 @@ foreach name : ['schema', 'snapshot', 'template']
 endforeach
 
 # checks.sh builds the fuzzer of the whole loader, which needs libtorch.
-backend = '../../targets/c/runtime/backend'
+backend = '../../targets/shim/backend'
 reader_settings = [dependency('nlohmann_json', include_type: 'system'), dependency('zlib')]
 readers = static_library(
   'readers',

@@ -2,7 +2,7 @@
 // std::invalid_argument. entry.cpp makes a fuzzer of one.
 #pragma once
 
-#include "../../targets/c/runtime/backend/functions/source.h"
+#include "../../targets/shim/backend/functions/source.h"
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 // The readers of JSON: a safetensors header, and an index of shards.
-#include "../../targets/c/runtime/backend/parts/safetensors/header.h"
-#include "../../targets/c/runtime/backend/parts/safetensors/index.h"
+#include "../../targets/shim/backend/parts/safetensors/header.h"
+#include "../../targets/shim/backend/parts/safetensors/index.h"
 #include "readers.h"
 
 #include <filesystem>

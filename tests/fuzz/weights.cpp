@@ -1,6 +1,6 @@
 // The whole loader, with libtorch: from any bytes to tensors.
-#include "../../targets/c/runtime/backend/parts/weights/weights.h"
-#include "../../targets/c/runtime/backend/functions/helpers.h"
+#include "../../targets/shim/backend/parts/weights/weights.h"
+#include "../../targets/shim/backend/functions/helpers.h"
 #include "readers.h"
 
 namespace atb {

@@ -42,7 +42,7 @@ record_on_cuda() {
   "$ATENBIND" conform --libtorch "$LIBTORCH" -o "$WORK/kit" --no-samples
   "$PYTHON" -c 'import json, sys; print(*(fn["schema"] for fn in json.load(sys.stdin)["operators"]), sep="\n")' <"$ATB_IR" |
     LC_ALL=C sort | LC_ALL=C comm -12 - "$WORK/kit/operators.txt" >"$WORK/kit/shared.txt"
-  "$PYTHON" conformance/record.py "$WORK"/kit/{shared.txt,recording.bin,unrun.txt}
+  "$PYTHON" targets/conformance/record.py "$WORK"/kit/{shared.txt,recording.bin,unrun.txt}
 }
 
 samples_replay() {

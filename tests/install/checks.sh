@@ -22,7 +22,7 @@ installation_works() {
   "$atenbind" new-target mine
   "$atenbind" generate --target ./mine --only add
   ls "$1"/share/man/man1/atenbind.1*
-  # shellcheck source=packaging/completion.bash
+  # shellcheck source=scripts/completion.bash
   source "$1/share/bash-completion/completions/atenbind"
   COMP_WORDS=(atenbind generate --ta) COMP_CWORD=2
   _atenbind "$atenbind"
@@ -77,10 +77,12 @@ the_installed_kit_proves_a_binding() {
   cd "$OUTSIDE/prover" || return
   # Recording takes minutes. The kit keeps this one only if its own scripts are the ones that made it.
   cp "$CONFORMANCE"/{recording.bin,unrun.txt,record_samples.done} kit
-  "$prefix/bin/atenbind" generate --target "$prefix/share/atenbind/conformance/examples/c/conformance" -o .
+  cp -R "$prefix/share/atenbind/targets/conformance/examples" .
+  "$prefix/bin/atenbind" generate --target examples/go/conformance --only abs -o go-driver
+  "$prefix/bin/atenbind" generate --target examples/c/conformance -o .
   with_shim cc conformance/*.c -o driver
   "$prefix/bin/atenbind" conform --libtorch "$LIBTORCH" -o kit -- ./driver 2>&1 | tee log
-  if grep ^Recording log; then die "the installed kit is not the checkout's: commit conformance/"; fi
+  if grep ^Recording log; then die "the installed kit is not the checkout's: commit targets/conformance/"; fi
   cd "$ROOT" || return
   all_conform "$OUTSIDE/prover/log"
 }

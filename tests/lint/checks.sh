@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 
-BACKEND=targets/c/runtime/backend
+BACKEND=targets/shim/backend
 C_FILES='\.(c|h|cpp)$'
 
 # on_sources PATTERN COMMAND...: the command gets the hand-written files that match.
@@ -40,7 +40,7 @@ tidy_generator() {
 tidy_c_programs() {
   use_linters
   "$ATENBIND" generate --no-config --target c --yaml tests/extension/myops.yaml --yaml tests/registered/linted.yaml -o "$SCRATCH"
-  on_sources '^(targets/c|tests/targets/c|tests/releases|tests/registered)/.*\.c$' -P 2 -I '{}' clang-tidy --quiet '{}' -- -std=gnu11 -I "$SCRATCH/c/include" \
+  on_sources '^(targets/shim|tests/targets/c|tests/releases|tests/registered)/.*\.c$' -P 2 -I '{}' clang-tidy --quiet '{}' -- -std=gnu11 -I "$SCRATCH/c/include" \
     -D_GNU_SOURCE '-DATB_BUILT_FOR="0"' '-DATB_LIBTORCH_ROOT=""'
 }
 
@@ -48,7 +48,7 @@ tidy_cpp() {
   use_linters
   use_libtorch
   apt_install "${SHIM_PACKAGES[@]}"
-  clang-tidy --quiet --config-file=.clang-tidy "$1" -- -std=c++20 -I. -Itargets/c/runtime -Iout/c/include \
+  clang-tidy --quiet --config-file=.clang-tidy "$1" -- -std=c++20 -I. -Itargets/shim -Iout/c/include \
     -DUSE_C10D_GLOO "-I$BACKEND/parts/dist/stand_ins" \
     -isystem "$LIBTORCH/include" -isystem "$LIBTORCH/include/torch/csrc/api/include"
 }
@@ -61,9 +61,25 @@ tidy_together() {
   tidy_cpp "$SCRATCH/unit.cpp"
 }
 
-tidy_backend() { { printf '%s\n' $BACKEND/units/*.cpp targets/common/*.cpp && outside_units $BACKEND; } | tidy_together; }
+tidy_backend() { { backend_sources $BACKEND && printf '%s\n' targets/common/*.cpp; } | tidy_together; }
 
-tidy_tests() { on_sources '^(conformance|tests)/.*\.cpp$' printf '%s\n' | tidy_together; }
+# includes FOLDER PATTERN: prints each line in the folder that includes a header whose path matches.
+includes() { grep -rnE "^#include [\"<]($2)" "$BACKEND/$1" || true; }
+
+layers_depend_one_way() {
+  local found
+  found=$(
+    includes memory '(\.\./)+(core|functions|parts)/'
+    includes core '(\.\./)+(functions|parts)/'
+    includes functions '(\.\./)+parts/'
+    includes . 'torch/csrc/jit/|torch/script' | grep -v /parts/models/ || true
+    includes . '.*\.cpp"'
+  )
+  [ -z "$found" ] || die "the backend's README rules these out: $found"
+  [ -n "$(includes parts '(\.\./)+functions/')" ] || die "this check finds no includes at all"
+}
+
+tidy_tests() { on_sources '^(targets/conformance|tests)/.*\.cpp$' printf '%s\n' | tidy_together; }
 
 lint_language() {
   take_package

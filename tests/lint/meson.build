@@ -2,6 +2,7 @@
 foreach linter : ['clang_format', 'luacheck', 'shellcheck', 'ruff_check', 'ruff_format']
   checks += {'name': linter, 'run': ['lint', linter]}
 endforeach
+checks += {'run': 'layers_depend_one_way'}
 checks += {'run': 'tidy_generator', 'long': true}
 checks += {'run': 'tidy_tests', 'long': true}
 checks += {'run': 'tidy_backend', 'long': true}

@@ -1,4 +1,4 @@
-# The tests' own C++, built against one libtorch.
+# The tests' own C++, built against one libtorch by build_native, in scripts/lib/libtorch.sh.
 project(
   'atenbind-tests',
   'cpp',
@@ -6,19 +6,20 @@ project(
 )
 
 subdir('libtorch')
+tests = get_option('tests')
 dl = cpp.find_library('dl', required: false)
 
 shared_library(
   'myops',
-  '../extension/myops.cpp',
-  '../extension/probes.cpp',
+  tests / 'extension/myops.cpp',
+  tests / 'extension/probes.cpp',
   dependencies: libtorch,
   override_options: libtorch_options + ['unity=on'],
 )
 
 executable(
   'baseline',
-  '../benchmarks/baseline.cpp',
+  tests / 'benchmarks/baseline.cpp',
   dependencies: [libtorch, dependency('threads'), dl],
   link_args: host_machine.system() == 'linux' ? ['-Wl,--allow-shlib-undefined'] : [],
   override_options: libtorch_options + ['optimization=2'],
@@ -27,7 +28,7 @@ executable(
 
 executable(
   'allocators',
-  '../benchmarks/allocators.cpp',
+  tests / 'benchmarks/allocators.cpp',
   dependencies: [libtorch, dependency('threads'), dl],
   link_args: host_machine.system() == 'linux' ? ['-Wl,--allow-shlib-undefined'] : [],
   override_options: libtorch_options + ['optimization=2'],

@@ -42,7 +42,7 @@ front_compiles() {
 
 backend_compiles() {
   use_zig
-  { printf '%s\n' out/c/{backend/units,generated}/*.cpp && outside_units out/c/backend; } |
+  { backend_sources out/c/backend && printf '%s\n' out/c/generated/*.cpp; } |
     sed "s|.*|#include \"$ROOT/&\"|" >"$SCRATCH/backend.cpp"
   compile_cpp "$1" "$SCRATCH/backend.cpp"
 }

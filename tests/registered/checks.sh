@@ -12,7 +12,7 @@ bind_all() {
   mkdir -p "$REGISTERED/data"
   cp -Rp libtorch-decls targets templates "$REGISTERED/data"
   cp tests/registered/tally.yaml "$REGISTERED/data/libtorch-decls/runtime"
-  cp tests/registered/tally.h "$REGISTERED/data/targets/c/runtime/backend/functions"
+  cp tests/registered/tally.h "$REGISTERED/data/targets/shim/backend/functions"
   export ATENBIND_DATA=$REGISTERED/data
   reference schemas >"$REGISTERED/all.yaml"
   "$ATENBIND" generate --no-config --keep-going --yaml "$REGISTERED/all.yaml" --only '*::*' -o "$REGISTERED/out" \

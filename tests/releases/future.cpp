@@ -1,6 +1,6 @@
 // What a release that does not exist yet may do to an operator's C++ declaration. None of it may
 // fail the build: the operator then has no kernel, and goes through the dispatcher.
-#include "../../targets/c/runtime/backend/core/detect.h"
+#include "../../targets/shim/backend/core/detect.h"
 
 namespace future {
 

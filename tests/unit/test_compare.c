@@ -90,10 +90,12 @@ TEST(comments_and_strings_hold_no_calls) {
       {"a.go", "a /* b\n */ c `d\ne` '\"' f // g\n\"h\\\"i\" j", "a1 c2 f3 j4 "},
       {"a.fs", "a (* b (* c *) d *) (*) ``e`` $\"f {g} {{h}}\" @\"\\\" i", "a1 e1 i1 g1 "},
       {"a.hs", "a' {- b -} `c` -- d\r\ne", "a1 c1 e2 "},
+      {"a.swift", "a /* b /* c */ d */ e", "a1 e1 "},
       {"a.swift", "\"a \\(b(c)) d\" \"\"\"\n\"e\n\"\"\" f \"unclosed g", "f3 b1 c1 "},
   };
   for (size_t i = 0; i < COUNT(rows); i++) {
-    Tokens tokens = tokenize(arena, rows[i][1], syntax_of(rows[i][0]));
+    Tokens tokens =
+        tokenize(arena, rows[i][1], syntax_of(arena, read_syntaxes(context, "."), rows[i][0]));
     Text words = {.arena = arena};
     EACH (token, tokens)
       if (token->kind == TOKEN_WORD)

@@ -86,7 +86,7 @@ budget_follows_the_container() {
 
 # everyday.h also uses generated names, so only its definitions count.
 runtime_names_are_declared() {
-  cd "$ROOT/targets/c/runtime/include/atenbind" || return
+  cd "$ROOT/targets/shim/include/atenbind" || return
   diff <({ sed 's#//.*##' abi.h values.h && grep -o '^static inline [^(]*' everyday.h; } | grep -ow 'atb_[a-z_]*' | sort -u) \
     <(grep -ow 'atb_[a-z_]*' "$ROOT/targets/c/runtime.lua" | sort -u)
 }

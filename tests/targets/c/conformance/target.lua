@@ -1,5 +1,5 @@
--- C's conformance driver. conformance/README.md has the protocol.
-local c = require("../../../../targets/c/spelling")
+-- C's conformance driver. The conformance kit's README has the protocol.
+local c = require("../c/spelling")
 
 return {
   interface = 1,

@@ -1,5 +1,5 @@
 -- C's driver of plans. tests/plans/README.md has the format.
-local c = require("../../../../targets/c/spelling")
+local c = require("../c/spelling")
 
 local function is_replayed(fn)
   return fn.visibility == "public" and #filter(fn.parameters, function(parameter)

@@ -1,5 +1,5 @@
--- F#'s conformance driver. conformance/README.md has the protocol.
-local fs = require("../../../../targets/fsharp/names")
+-- F#'s conformance driver. The conformance kit's README has the protocol.
+local fs = require("../fsharp/names")
 
 return {
   interface = 1,

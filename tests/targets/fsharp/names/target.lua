@@ -1,5 +1,5 @@
 -- Fails unless targets/fsharp/runtime.lua declares exactly the names that the runtime's source defines.
-local HOME = "../../../../targets/fsharp/"
+local HOME = "../fsharp/"
 local runtime = require(HOME .. "runtime")
 
 -- Of the templates, only Tensor's spells out names of its own.

@@ -1,6 +1,6 @@
 -- A program that asks the compiler which overload it picks for plain literals. The conformance
 -- driver cannot tell, because it calls by reflection.
-local fs = require("../../../../targets/fsharp/names")
+local fs = require("../fsharp/names")
 
 local samples = {
   bool = "true", bool_list = "[ true ]", device = "Device.CPU", float = "0.5", float_list = "[ 0.5 ]", int = "1",

@@ -1,5 +1,5 @@
 -- F#'s driver for tests/plans.
-local fs = require("../../../../targets/fsharp/names")
+local fs = require("../fsharp/names")
 
 local function is_callback(parameter)
   return parameter.type.kind == "callback"

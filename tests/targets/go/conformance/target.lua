@@ -1,5 +1,5 @@
--- Go's conformance driver. conformance/README.md has the protocol.
-local go = require("../../../../targets/go/spelling")
+-- Go's conformance driver. The conformance kit's README has the protocol.
+local go = require("../go/spelling")
 
 return {
   interface = 1,

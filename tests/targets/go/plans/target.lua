@@ -8,7 +8,7 @@ return {
   generate = function()
     copy("runtime", "")
     emit("adapters.go", render("adapters.go", {
-      go = require("../../../../targets/go/spelling"), types = require("types"),
+      go = require("../go/spelling"), types = require("types"),
     }))
   end,
 }

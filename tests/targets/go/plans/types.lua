@@ -1,2 +1,2 @@
 -- The Go target's spelling.lua requires this, and names are looked up beside the target that runs.
-return require("../../../../targets/go/types")
+return require("../go/types")

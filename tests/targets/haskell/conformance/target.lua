@@ -1,5 +1,5 @@
--- Haskell's conformance driver. conformance/README.md has the protocol.
-local hs = require("../../../../targets/haskell/spelling")
+-- Haskell's conformance driver. The conformance kit's README has the protocol.
+local hs = require("../haskell/spelling")
 
 return {
   interface = 1,

@@ -1,5 +1,5 @@
 -- Haskell's driver for the plans of tests/plans/.
-local hs = require("../../../../targets/haskell/spelling")
+local hs = require("../haskell/spelling")
 
 -- An expression of the type `Codec a`, for the Haskell type `a` of one in the IR.
 local function codec(type, nested)

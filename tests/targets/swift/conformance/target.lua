@@ -1,5 +1,5 @@
--- Swift's conformance driver. conformance/README.md has the protocol.
-local swift = require("../../../../targets/swift/spelling")
+-- Swift's conformance driver. The conformance kit's README has the protocol.
+local swift = require("../swift/spelling")
 
 local function name(fn)
   return fn.name

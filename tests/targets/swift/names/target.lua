@@ -1,5 +1,5 @@
 -- Fails unless targets/swift/runtime.lua lists exactly what the runtime's sources declare.
-local TARGET = "../../../../targets/swift/"
+local TARGET = "../swift/"
 local runtime = require(TARGET .. "runtime")
 
 local function declared()

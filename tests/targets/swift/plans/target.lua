@@ -1,5 +1,5 @@
 -- Swift's driver for the plans of tests/plans, which it replays through the public, typed functions.
-local swift = require("../../../../targets/swift/spelling")
+local swift = require("../swift/spelling")
 
 local function name(fn)
   return fn.name

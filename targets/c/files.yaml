@@ -1,0 +1,2 @@
+# This language's kinds of file. docs/targets-reference.md describes the keys.
+- {names: [.c, .h, .cc, .cpp, .cxx, .hpp, .cu, .mm], line: //, block: ["/*", "*/"]}

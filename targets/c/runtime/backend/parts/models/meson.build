@@ -1,1 +1,0 @@
-parts_glue += files('../../units/models.cpp')

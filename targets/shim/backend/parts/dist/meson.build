@@ -1,0 +1,42 @@
+dist_glue += files(
+  'blocking.cpp',
+  'buckets.cpp',
+  'collectives.cpp',
+  'data_parallel.cpp',
+  'group.cpp',
+  'join.cpp',
+  'reducer.cpp',
+  'replica.cpp',
+  'signatures.cpp',
+)
+
+# A libtorch has c10d's headers whether or not it has the code, so look for the classes' vtables.
+has_class = {}
+foreach name, symbol : {'TCPStore': '_ZTVN4c10d8TCPStoreE', 'ProcessGroupGloo': '_ZTVN4c10d16ProcessGroupGlooE'}
+  has_class += {
+    name: cpp.links(
+      'extern "C" char @0@[];\nint main() { return *@0@; }'.format(symbol),
+      args: [libtorch_files[1], is_apple ? [] : '-Wl,--allow-shlib-undefined'],
+      name: 'libtorch with c10d::' + name,
+    ),
+  }
+endforeach
+
+if has_class['TCPStore']
+  dist_glue += files(
+    'c10d/gloo.cpp',
+    'c10d/inheritance.cpp',
+    'c10d/lane.cpp',
+    'c10d/meeting.cpp',
+    'c10d/nccl.cpp',
+    'c10d/sockets.cpp',
+    'c10d/transport.cpp',
+  )
+else
+  dist_glue += files('no_c10d.cpp')
+endif
+if has_class['TCPStore'] and has_class['ProcessGroupGloo']
+  backend_arguments += '-DUSE_C10D_GLOO'
+  backend_dependencies += declare_dependency(include_directories: include_directories('stand_ins'))
+endif
+summary({'gloo': has_class['ProcessGroupGloo']})

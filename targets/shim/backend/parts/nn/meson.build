@@ -1,0 +1,52 @@
+calls += files(
+  'optim/record.cpp',
+  'optim/single_updates.cpp',
+  'optim/step.cpp',
+  'optim/tensors.cpp',
+  'optim/updates.cpp',
+)
+runtime_glue += files(
+  'clipping.cpp',
+  'construct.cpp',
+  'init.cpp',
+  'layer.cpp',
+  'layers/activations.cpp',
+  'layers/adaptive.cpp',
+  'layers/attention.cpp',
+  'layers/containers.cpp',
+  'layers/convolutions.cpp',
+  'layers/dropout.cpp',
+  'layers/embeddings.cpp',
+  'layers/linear.cpp',
+  'layers/losses.cpp',
+  'layers/norms.cpp',
+  'layers/pooling.cpp',
+  'layers/recurrent.cpp',
+  'layers/shapes.cpp',
+  'layers/transformers.cpp',
+  'layers/upsampling.cpp',
+  'members.cpp',
+  'moves.cpp',
+  'settings.cpp',
+  'state.cpp',
+  'text.cpp',
+  'tree.cpp',
+  'walks.cpp',
+  'words.cpp',
+)
+parts_glue += files(
+  'optim/algorithms.cpp',
+  'optim/cycles.cpp',
+  'optim/grad_scaler.cpp',
+  'optim/lbfgs.cpp',
+  'optim/line_search.cpp',
+  'optim/optimizer.cpp',
+  'optim/plateau.cpp',
+  'optim/scheduler.cpp',
+  'optim/scheduler_state.cpp',
+  'optim/schedules.cpp',
+  'optim/state.cpp',
+)
+
+# Python never fuses a product with a sum, and the rates and bounds computed here must have its bits.
+backend_arguments += cpp.get_supported_arguments('-ffp-contract=off')
