@@ -33,6 +33,8 @@ kit_folder = data_folder / 'targets/conformance'
 foreach language : ['c', 'go']
   install_subdir('tests/targets' / language / 'conformance', install_dir: kit_folder / 'examples' / language)
 endforeach
+install_subdir('docs', install_dir: get_option('datadir') / 'doc/atenbind', exclude_files: 'atenbind.1')
+install_data('README.md', 'CHANGELOG.md', install_dir: get_option('datadir') / 'doc/atenbind')
 install_man('docs/atenbind.1')
 install_data(
   'scripts/completion.bash',

@@ -94,18 +94,20 @@ void apply_settings(lua_State *lua, const Host *host, int table) {
     give_up(lua);
 }
 
-// A feature that this atenbind lacks is no error: the target may be meant for a later one too.
 Strings read_features(lua_State *lua, const Host *host, int table) {
   Arena *arena = host->context->arena;
-  Strings features = {0};
+  Strings features = {0}, known = features_of(arena, host->api);
   int type = lua_getfield(lua, table, "features");
   if (type == LUA_TSTRING && same(lua_tostring(lua, -1), "all"))
-    features = features_of(arena, host->api);
+    features = known;
   else if (type == LUA_TTABLE)
     for (lua_pushnil(lua); lua_next(lua, table + 1); lua_pop(lua, 1)) {
       if (lua_type(lua, -1) != LUA_TSTRING)
         luaL_error(lua, "each of the target's 'features' must be text");
-      PUSH(arena, features, format(arena, "%s", lua_tostring(lua, -1)));
+      const char *name = format(arena, "%s", lua_tostring(lua, -1));
+      if (!contains(known, name))
+        luaL_error(lua, "there is no feature '%s'%s", name, near_miss(arena, name, known));
+      PUSH(arena, features, name);
     }
   else if (type != LUA_TNIL)
     luaL_error(lua, "the target's 'features' must be a list of names, or \"all\"");

@@ -164,6 +164,9 @@ a_new_target_generates() {
   gives 0 "Wrote targets/zig" new-target zig -o targets
   gives 0 "3103 operators in out/zig" generate --target targets/zig
   grep -q '^function add(self: Tensor, other: Tensor, alpha: Scalar = omitted) -> (Tensor)' out/zig/operators_a_to_e.zig
+  grep -q '^function Nn.linear(inFeatures: Int, outFeatures: Int, ' out/zig/nn/functions.zig
+  grep -q '^function serveGradientHook(callback: (Tensor) -> (Optional<Tensor>))' out/zig/callbacks.zig
+  grep -q '^function loadTensors(.*-> (Dict<String, Tensor>)' out/zig/runtime.zig
   gives 2 "exists already" new-target zig -o targets
   sed -i.bak 's/fn.plain_schema/fn.shema/' targets/zig/templates/functions.tmpl
   gives 2 "functions.tmpl:7:1: error: unknown function field 'shema'" generate --target targets/zig

@@ -186,8 +186,10 @@ features_hide_functions() {
   sed -i.bak 's/^types:$/&\n  Gadget: object/' data/libtorch-decls/types.yaml
   printf '  - func: twiddle(Gadget self) -> Gadget?\n    feature: gadgets\n' >>data/libtorch-decls/runtime.yaml
   export ATENBIND_DATA=data
-  probe_target '{ "others" }' "$body"
+  probe_target '{}' "$body"
   diff before out/probe/seen
+  sed -i.bak 's/features = {}/features = { "gadget" }/' probe/target.lua
+  gives 2 "there is no feature 'gadget'; did you mean 'gadgets'" generate --target ./probe --only add
   probe_target '{ "gadgets" }' "$body"
   [ "$(grep -vxFf before out/probe/seen | xargs)" = "Gadget gadget optional_gadget twiddle" ]
   gives 0 '"feature": "gadgets"' ir --only add

@@ -21,7 +21,7 @@ installation_works() {
   "$atenbind" diff 2.10.0 2.14.1 | grep "39 added"
   "$atenbind" new-target mine
   "$atenbind" generate --target ./mine --only add
-  ls "$1"/share/man/man1/atenbind.1*
+  ls "$1"/share/man/man1/atenbind.1* "$1"/share/doc/atenbind/docs/{adding-a-target,abi}.md
   # shellcheck source=scripts/completion.bash
   source "$1/share/bash-completion/completions/atenbind"
   COMP_WORDS=(atenbind generate --ta) COMP_CWORD=2

@@ -34,3 +34,13 @@ shared_fragments_run() {
   cd "$SCRATCH" || return
   WORLD_SIZE=1 run_program "$HERE/manual" manual | diff - "$HERE/manual/output.txt"
 }
+
+# The guide must name each flag of a frame, and each function, that the ABI has.
+the_guide_covers_the_abi() {
+  local name names header=targets/shim/include/atenbind/abi.h
+  names=$(sed -n '/^\/\/\/ The flags of an atb_frame/,/^};/s/^ *\(ATB_[A-Z_]*\) = .*/\1/p; s/^ATB_API [^(]*\(atb_[a-z_]*\)(.*/\1/p' $header)
+  [ "$(wc -l <<<"$names")" -gt 30 ] || die "too few names were found in $header: $names"
+  for name in $names; do
+    grep -qw "$name" docs/abi.md docs/adding-a-target.md || die "neither docs/abi.md nor docs/adding-a-target.md names $name"
+  done
+}

@@ -29,8 +29,8 @@ static char verdict_for(const char *callers, const char *before, const char *aft
               "spell) end }",
               callers));
   TargetSpec spec = {"t", "t", .templates = "t"};
-  Language language = {"t", read_usage(context, &spec, api_of(before, PLAIN)),
-                       read_usage(context, &spec, api_of(after, PLAIN))};
+  Language language = {"t", .before = read_usage(context, &spec, api_of(before, PLAIN)),
+                       .after = read_usage(context, &spec, api_of(after, PLAIN))};
   assert_string_equal(take_messages(), "");
   Verdict verdict = judge_function(arena, &language, "f");
   return "-xs"[verdict.breaks + verdict.silent];

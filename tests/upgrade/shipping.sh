@@ -7,7 +7,7 @@ commit() { git add -A && git -c user.name=test -c user.email=test@example.org co
 make_repositories() {
   rm -rf "$UPGRADE"/{atenbind,user,pre-commit}
   mkdir -p "$UPGRADE"/{atenbind/docs,user/src}
-  cp -RP .pre-commit-hooks.yaml action.yml LICENSE meson.build meson_options.txt generator libtorch-decls \
+  cp -RP .pre-commit-hooks.yaml action.yml CHANGELOG.md LICENSE README.md meson.build meson_options.txt generator libtorch-decls \
     scripts targets templates tests "$UPGRADE/atenbind"
   cp docs/atenbind.1 "$UPGRADE/atenbind/docs"
   cd "$UPGRADE/atenbind" || return
