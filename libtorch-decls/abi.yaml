@@ -30,7 +30,6 @@ flags:
   scoped: 2
   collect: 4
   retry: 8
-  all_tags: 16
   wait: 32
   may_decline: 64
   declined: 128

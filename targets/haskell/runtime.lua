@@ -44,5 +44,5 @@ return {
   -- The objects that only the runtime sees.
   hidden = set("Borrow"),
   -- The hand-written modules that the package exposes.
-  modules = words("Infix Internal Notation Value"),
+  modules = words("Internal Notation Value"),
 }

@@ -100,16 +100,9 @@ local function take(result)
   return ".take" .. pascal(result.type.key) .. "()"
 end
 
-local function is_dynamic(result)
-  return encoding.is_dynamic(result.type)
-end
-
 local function call_shim(form, indent)
   local fn = form.fn
   local steps = { ("try Call(%s, arguments: %d, results: %d)"):format(fn.id, #fn.parameters, #fn.outputs) }
-  if #filter(fn.results, is_dynamic) > 0 then
-    steps[2] = ".acceptingAllTags()"
-  end
   for _, parameter in ipairs(fn.parameters) do
     steps[#steps + 1] = put(parameter.type.key) .. variable(form, parameter) .. ")"
   end

@@ -65,13 +65,4 @@ function encoding.can_be_result(type)
   return type.kind ~= "loan" and not swift.is_callback(type)
 end
 
--- Whether a Value or a script's object stands anywhere in a type. Those need the newer tags.
-function encoding.is_dynamic(type)
-  type = type.bare
-  if type.element then
-    return encoding.is_dynamic(type.element)
-  end
-  return type.kind == "any" or type.name == "ScriptObject" or #filter(type.items, encoding.is_dynamic) > 0
-end
-
 return encoding

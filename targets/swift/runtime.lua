@@ -4,7 +4,7 @@
 local TYPES = [[
   Arena BFloat16 Call Callback Complex128 Complex64 Deallocator Device Dict GeneralIndex Handle IndexListItem
   KeyPlaces LentBlock Loan ModeBlock NestedElements Scalar ScalarConvertible SpecialIndex TensorElement TensorIndex
-  TorchError Value ValueConvertible WideInteger
+  TorchError Value ValueConvertible
 ]]
 
 -- The functions and properties that stand where generated ones do.

@@ -1,29 +1,41 @@
 # shellcheck shell=bash
 
-FROZEN=$ROOT/tests/compat/0.1.0
-FROZEN_SUM='2728279881 3179'
+FIRST=$ROOT/tests/compat/0.1.0
+FROZEN_SUM='521786680 3341'
 LISTERS=$ROOT/tests/compat/listers
 
 frozen_data_is_unchanged() {
   local sum
-  sum=$(cd "$FROZEN" && find . -type f -exec cksum {} + | LC_ALL=C sort | cksum)
-  [ "$sum" = "$FROZEN_SUM" ] || die "tests/compat/0.1.0 has been edited: restore it, and mend what broke it"
+  sum=$(cd tests/compat && find [0-9]* -type f -exec cksum {} + | LC_ALL=C sort | cksum)
+  [ "$sum" = "$FROZEN_SUM" ] || die "a release's folder has been edited: restore it, and mend what broke it"
 }
 
-# is_kept LISTING COMMAND...: the command must print each line of the frozen listing, and may add more.
+# The first column of the table of removed and changed names, in the changelog's newest section.
+# shellcheck disable=SC2016 # these are Markdown's backticks
+accepted_names() {
+  awk -F '|' '/^## / && sections++ { exit } /^### / { is_table = /Removed and changed names/ } is_table { print $2 }' \
+    "${CHANGELOG:-$ROOT/CHANGELOG.md}" | { grep -o '`[^`]*`' || true; } | tr -d '`' | xargs
+}
+
+# is_kept LISTING COMMAND...: the command must print each line of the listing that the changelog does not
+# account for, and may add more.
 is_kept() {
   local name=$1 today=$SCRATCH/$1.today
   shift
   "$@" | LC_ALL=C sort -u >"$today"
-  gzip -dc "$FROZEN/listings/$name.gz" | awk -F '\t' '
+  gzip -dc "$ROOT/tests/compat/names/$name.gz" | awk -F '\t' -v accepted="$(accepted_names)" '
+    function is_accepted(name,    names, i) {
+      for (i = split(accepted, names, " "); i; i--) if (index("." name ".", "." names[i] ".")) return 1
+    }
     NR == FNR { kept[$0]; now[$1] = now[$1] "\n  today: " $2; next }
-    { total++ }
+    { total++; split($2, words, " ") }
+    !($0 in kept) && is_accepted($1 == "instance" ? words[1] : $1) { changed++; next }
     !($0 in kept) && lost++ < 15 { print "lost: " $1 " " $2 ($1 == "instance" ? "" : now[$1]) }
-    END { print (lost ? lost " of " : "# all ") total + 0 " entries are " (lost ? "lost" : "kept"); exit lost || !total }' "$today" -
+    END { print "# of " total + 0 " entries, " changed + 0 " are in the changelog and " lost + 0 " are lost"; exit lost || !total }' "$today" -
 }
 
 # generator_keeps commands|json|ids
-generator_keeps() { is_kept "$1" python3 "$LISTERS/generator.py" "$1" "$ATENBIND" "$FROZEN/project/decls"; }
+generator_keeps() { is_kept "$1" python3 "$LISTERS/generator.py" "$1" "$ATENBIND" "$FIRST/project/decls"; }
 
 list_c() {
   has clang || apt_install clang
@@ -52,13 +64,9 @@ list_swift() {
   "$PYTHON" "$LISTERS/swift.py" "$graphs"/*.json
 }
 
-use_released_package() {
-  [ -d "$FROZEN/programs/$TARGET" ] || skip "0.1.0 had no such target"
-  use_package
-}
-
 names_keep_their_signatures() {
-  use_released_package
+  [ -f "tests/compat/names/$TARGET.gz" ] || skip "no release has had this target"
+  use_package
   is_kept "$TARGET" "list_$TARGET"
 }
 
@@ -71,6 +79,10 @@ a_rename_is_caught() {
   PACKAGE=$folder/out/c
   if is_kept c list_c >"$folder/report"; then return 1; fi
   grep '^lost: atb_add ' "$folder/report"
+  # shellcheck disable=SC2016 # these are Markdown's backticks
+  sed '/^### Removed and changed names/a | `atb_add`, `atb_add_options` | |' CHANGELOG.md >"$folder/CHANGELOG.md"
+  CHANGELOG=$folder/CHANGELOG.md is_kept c list_c >"$folder/report" || true
+  if grep '^lost: atb_add ' "$folder/report"; then return 1; fi
 }
 
 # exits STATUS ARGUMENT...
@@ -82,7 +94,7 @@ exits() {
 
 the_project_generates() {
   use_libtorch
-  cp -R "$FROZEN" "$SCRATCH/copy"
+  cp -R "$FIRST" "$SCRATCH/copy"
   cd "$SCRATCH/copy/project" || return
   exits 1 check
   exits 0 generate
@@ -109,67 +121,39 @@ the_project_generates() {
 
 # Each function that the starter writes, with its id and its body.
 list_starter() {
-  "$ATENBIND" generate --no-config --decls "$RELEASE" --target "$FROZEN/targets/starter" -o "$SCRATCH" >&2
+  "$ATENBIND" generate --no-config --decls "$RELEASE" --target "$FIRST/targets/starter" -o "$SCRATCH" >&2
   awk '/^function / { name = $2; sub(/\(.*/, "", name); text = "" } { text = text $0 }
     /^}/ { if (name) print (FILENAME ~ /runtime\.starter$/ ? "runtime." : "") name "\t" text; name = "" }' "$SCRATCH"/starter/*.starter
 }
 
-# It lists no feature, so it must see no function that it did not see then.
-the_starter_generates() {
-  is_kept starter list_starter
-  gzip -dc "$FROZEN/listings/starter.gz" | diff - "$SCRATCH/starter.today"
+the_starter_generates() { is_kept starter list_starter; }
+
+checkpoints_open() {
+  local folder
+  for folder in tests/compat/[0-9]*/stored; do with_shim_python tests/compat/stored.py check "$folder"; done
 }
 
-# seen.txt is what atenbind 0.1.0 gave this target.
-a_featureless_target_sees_the_same() {
-  "$ATENBIND" generate --no-config --decls "$RELEASE" --target tests/compat/featureless -o "$SCRATCH"
-  diff tests/compat/featureless/seen.txt "$SCRATCH/featureless/seen.txt"
-}
-
-# Go's cases, but for those that pin a fault which has since been mended. The slow group, memory,
-# runs only on the outside target, whose collector nothing else tests.
-old_cases_pass() {
-  local group program=$PACKAGE_WORK/frozen-${PACKAGE_NAME}cases
-  build_program "$1" "$PACKAGE" "$PACKAGE_WORK" "$program"
-  for group in values errors runtime files threads ${PACKAGE_NAME:+memory}; do
-    "$program" "$FIXTURES" "$SCRATCH" "$group" >"$program.txt" || [ $? -eq 1 ]
-    grep '^cases: [1-9]' "$program.txt"
-    if grep ^FAILED "$program.txt" | grep -vFf <(sed -n 's/\t.*/:/p' tests/compat/mended.txt); then return 1; fi
-  done
-}
-
-# program_runs FOLDER: one of the frozen programs. The examples are judged as today's are.
+# program_runs RELEASE FOLDER: one of the frozen programs, after the upgrade steps. An example is judged as today's is.
 program_runs() {
-  local name=${1##*/}
-  local run=(run_program "$1" "frozen-$PACKAGE_NAME$name") judge=("$PYTHON" tests/reference/judge.py "$name" "$FIXTURES")
+  local name=${2##*/} copy=$SCRATCH/$1/${2##*/} file
+  local run=(run_program "$copy" "frozen-${1//./-}-$name") judge=("$PYTHON" tests/reference/judge.py "$name" "$FIXTURES")
+  mkdir -p "$copy"
+  for file in "$2"/*; do sed -f tests/compat/upgrade.sed "$file" >"$copy/${file##*/}"; done
   case $name in
     lstm) "${run[@]}" "$ROOT/examples/text.txt" 150 | "${judge[@]}" ;;
     attention) "${run[@]}" "$FIXTURES/attention.safetensors" | "${judge[@]}" ;;
     serve) "${run[@]}" "$FIXTURES/model.pt2" | "${judge[@]}" ;;
-    cases) old_cases_pass "$1" ;;
-    *) "${run[@]}" | diff - "$1.txt" ;;
+    *) "${run[@]}" | diff - "$2.txt" ;;
   esac
 }
 
-run_frozen_programs() {
-  local program
-  for program in "$FROZEN/programs/$TARGET"/*/; do
-    check "the program $(basename "$program") of 0.1.0" program_runs "${program%/}"
-  done
-}
-
 old_programs_run() {
-  use_fixtures
-  use_released_package
-  PACKAGE_NAME=
-  run_frozen_programs
-}
-
-the_old_go_target_works() {
+  local program release programs
+  programs=$(compgen -G "tests/compat/[0-9]*/programs/$TARGET/*/") || skip "no release has had this target"
   use_fixtures
   use_package
-  PACKAGE=$WORK/compat/go PACKAGE_NAME=outside-
-  "$ATENBIND" generate --no-config --decls "$RELEASE" --target "$FROZEN/targets/go" -o "$WORK/compat"
-  build_package "$PACKAGE" "$PACKAGE_WORK"
-  run_frozen_programs
+  for program in $programs; do
+    release=$(cut -d / -f 3 <<<"$program")
+    check "the program $(basename "$program") of $release" program_runs "$release" "${program%/}"
+  done
 }

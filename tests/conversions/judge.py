@@ -51,10 +51,6 @@ def is_no_int64(case: Case) -> bool:
     return not -(2**63) <= number < 2**63
 
 
-def is_wide(case: Case) -> bool:
-    return case.item.startswith("int") and is_no_int64(case)
-
-
 # Where the bindings differ from Python by design: the reason, the cases, and what they give.
 DIFFERENCES: list[tuple[str, Callable[[Case], bool], str]] = [
     (
@@ -76,11 +72,6 @@ DIFFERENCES: list[tuple[str, Callable[[Case], bool], str]] = [
         "libtorch has no meta kernel for item(), and the one that raises otherwise is in Python",
         lambda case: case.conversion in BY_ITEM and case.kind == "meta-one",
         "error 4",
-    ),
-    (
-        "Swift's Scalar has no case above Int.max, since a new one would break exhaustive switches",
-        lambda case: case.language == "swift" and case.conversion in BY_ITEM and is_wide(case),
-        "error 0",
     ),
     (
         "F#'s float and int64 take real dtypes, where Python's take a complex number that is real",

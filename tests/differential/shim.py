@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 
 NONE, BOOL, INT, FLOAT, COMPLEX, HANDLE, DEVICE, STRING, BYTES, LIST, TUPLE = range(1, 12)
-UNSIGNED, ALL_TAGS = 18, 16
+UNSIGNED = 18
 KINDS = [
     "Runtime",
     "Value",
@@ -150,7 +150,7 @@ class Shim:
         values = (Value * 16)(*map(self.encode, arguments))
         results = (Value * len(function["results"]))()
         places = map(ctypes.addressof, (values, results))
-        frame = Frame(int(function["id"], 16), self.scope, modes, *places, ALL_TAGS)
+        frame = Frame(int(function["id"], 16), self.scope, modes, *places, 0)
         if error := self.c.atb_call(ctypes.byref(frame)):
             failure = ShimError(KINDS[error[0].kind], error[0].message.decode())
             self.c.atb_error_free(error)

@@ -8,7 +8,6 @@ module Torch.Internal
     Element (..),
     Nested (..),
     Nesting,
-    Operand (..),
     AsTensor (..),
     AsOperand (..),
     Operands (..),

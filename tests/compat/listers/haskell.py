@@ -7,7 +7,7 @@ import re
 import subprocess
 import sys
 
-MODULES = ["Torch", "Torch.Infix", "Torch.Private"]
+MODULES = ["Torch", "Torch.Notation", "Torch.Value", "Torch.Private"]
 
 
 def ghci(database: str, commands: list[str]) -> list[str]:

@@ -246,7 +246,6 @@ class Shim:
         values = (Value * len(function["parameters"]))(*values)
         results = (Value * len(function["outputs"]))()
         places = map(ctypes.addressof, (values, results))
-        flags |= self.flag.ALL_TAGS
         frame = Frame(int(function["id"], 16), place.scope, modes, *places, flags)
         failure = None
         if error := self.c.atb_call(ctypes.byref(frame)):

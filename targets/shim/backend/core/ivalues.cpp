@@ -197,23 +197,9 @@ void write_all(Call &call, atb_value &out, int64_t tag, at::ArrayRef<c10::IValue
 // there a plain handle means a tensor.
 template <class T> void write_object(Call &call, atb_value &out, T object, int64_t which) {
   bool is_typed = !(call.function().flags & ATB_IS_RUNTIME) && which != ATB_OBJECT_SCRIPT;
-  if (!is_typed && !call.takes_all_tags())
-    fail(ATB_KIND_TYPE,
-         std::string("a result is ") + kObjectName<T> + ", which this binding cannot hold");
   write(call, out, std::move(object));
   if (!is_typed)
     out = atb_make_value(ATB_OBJECT, out.integer, which);
-}
-
-// For a binding that has no script objects: an instance is a dict, and a member is its value.
-void write_as_data(Call &call, atb_value &out, const c10::IValue &value, int depth) {
-  if (value.isEnum())
-    return write_value(call, out, value.toEnumHolder()->value(), depth);
-  const c10::ivalue::Object &object = value.toObjectRef();
-  std::vector<c10::IValue> flat;
-  for (size_t i = 0; i < object.slots().size(); i++)
-    flat.insert(flat.end(), {object.type()->getAttributeName(i), object.getSlot(i)});
-  write_all(call, out, ATB_DICT, flat, depth);
 }
 
 void write_value(Call &call, atb_value &out, c10::IValue value, int depth) {
@@ -249,8 +235,6 @@ void write_value(Call &call, atb_value &out, c10::IValue value, int depth) {
     write_value(call, out, value.toFuture()->value(), depth + 1);
   } else if (value.isAwait()) {
     write_value(call, out, value.toAwait()->wait(), depth + 1);
-  } else if (!call.takes_all_tags() && (value.isObject() || value.isEnum())) {
-    write_as_data(call, out, value, depth);
   } else {
     write_object(call, out, ScriptObject{std::move(value)}, ATB_OBJECT_SCRIPT);
   }

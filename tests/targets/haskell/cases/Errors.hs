@@ -8,7 +8,7 @@ import Data.List (isInfixOf)
 import Foreign.Marshal (allocaArray)
 import Foreign.Ptr (Ptr, nullPtr)
 import qualified Torch as T
-import Torch.Infix
+import Torch.Notation
 
 cases :: [Case]
 cases =

@@ -12,7 +12,7 @@ import Data.Word (Word16, Word32, Word64, Word8)
 import Foreign.Marshal (allocaArray, peekArray, withArrayLen)
 import System.Timeout (timeout)
 import qualified Torch as T
-import Torch.Infix
+import Torch.Notation
 import qualified Torch.Private as Private
 
 cases :: [Case]

@@ -54,13 +54,14 @@ final class ValueTests: Cases {
   func testIntegersAboveTheSignedRange() throws {
     let x = try full([1], UInt64.max, dtype: .uint64)
     try holds(x, [1], [UInt64.max])
-    try equal(callOperator(name: "aten::item", [.tensor(x)])[0].wideInteger, .max)
+    try equal(callOperator(name: "aten::item", [.tensor(x)])[0], .unsigned(.max))
     try x.assign(UInt.max - 1, at: 0)
     try equal(x.toValue(), UInt64.max - 1)
     try holds(doubles(1.0) * UInt64.max, [1], [0x1p64])
     try equal(Value(UInt64(5)), 5)
     try equal(Value(UInt64.max), Value(UInt.max))
-    try require((try? x.item()) == nil, "a Scalar holds an integer that it has no case for")
+    try equal(x.item(), .unsigned(.max - 1))
+    try equal(UInt64.max.scalar, .unsigned(.max))
   }
 
   func testUndefinedResults() throws {

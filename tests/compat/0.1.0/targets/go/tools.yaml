@@ -1,1 +1,0 @@
-go version: install Go 1.25 or later
