@@ -19,7 +19,7 @@ static inline atb_error *atb_call_inline(atb_frame *frame) {
     frame->scope = atb_thread.scope;
     frame->modes = atb_thread.modes;
   }
-  frame->flags &= ATB_USE_THREAD | ATB_ALL_TAGS | ATB_MAY_DECLINE | ATB_ONLY_QUICK;
+  frame->flags &= ATB_USE_THREAD | ATB_MAY_DECLINE | ATB_ONLY_QUICK;
   return backend ? backend->call(frame) : atb_load_error();
 }
 

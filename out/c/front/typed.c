@@ -75,8 +75,7 @@ void atb_free_strings(const char *const *items, int64_t count) {
 atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outputs,
                       void *const *places) {
   atb_value results[MOST_RESULTS];
-  atb_frame frame = {id, .arguments = arguments, .results = results,
-                     .flags = ATB_USE_THREAD | ATB_ALL_TAGS};
+  atb_frame frame = {id, .arguments = arguments, .results = results, .flags = ATB_USE_THREAD};
   atb_error *error = atb_call(&frame);
   for (size_t i = 0; *outputs; i++, outputs++) {
     bool is_optional = *outputs == '?';
@@ -95,8 +94,7 @@ atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outpu
 
 atb_error *atb_invoke_for_handle(uint64_t id, const atb_value *arguments, atb_handle *place) {
   atb_value result = {0};
-  atb_frame frame = {id, .arguments = arguments, .results = &result,
-                     .flags = ATB_USE_THREAD | ATB_ALL_TAGS};
+  atb_frame frame = {id, .arguments = arguments, .results = &result, .flags = ATB_USE_THREAD};
   atb_error *error = atb_call_inline(&frame);
   atb_handle handle = error ? 0 : result.handle;
   if (place)

@@ -21,7 +21,6 @@ static const char *part_dist() { return "dist"; }
 #ifdef ATB_WITHOUT_MODELS
 static const char *part_models() { return "models"; }
 #else
-#include "../backend/functions/functions.h"
 #include "../backend/parts/models/models.h"
 #endif
 
@@ -35,7 +34,6 @@ static const char *part_nn() { return "nn"; }
 #ifdef ATB_WITHOUT_SAFETENSORS
 static const char *part_safetensors() { return "safetensors"; }
 #else
-#include "../backend/functions/functions.h"
 #include "../backend/parts/safetensors/safetensors.h"
 #endif
 

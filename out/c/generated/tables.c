@@ -28,7 +28,6 @@ _Static_assert(ATB_USE_THREAD == 1, "abi.yaml and abi.h disagree");
 _Static_assert(ATB_SCOPED == 2, "abi.yaml and abi.h disagree");
 _Static_assert(ATB_COLLECT == 4, "abi.yaml and abi.h disagree");
 _Static_assert(ATB_RETRY == 8, "abi.yaml and abi.h disagree");
-_Static_assert(ATB_ALL_TAGS == 16, "abi.yaml and abi.h disagree");
 _Static_assert(ATB_WAIT == 32, "abi.yaml and abi.h disagree");
 _Static_assert(ATB_MAY_DECLINE == 64, "abi.yaml and abi.h disagree");
 _Static_assert(ATB_DECLINED == 128, "abi.yaml and abi.h disagree");

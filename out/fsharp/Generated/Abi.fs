@@ -92,9 +92,6 @@ module internal Flag =
     let Retry = 8UL
 
     [<Literal>]
-    let AllTags = 16UL
-
-    [<Literal>]
     let Wait = 32UL
 
     [<Literal>]

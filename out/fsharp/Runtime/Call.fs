@@ -191,7 +191,7 @@ type internal Call private () =
               Modes = Block.ModesOf block
               Arguments = Pinned.start arguments
               Results = Pinned.start results
-              Flags = Flag.AllTags }
+              Flags = 0UL }
 
         let error = Native.atb_call &&frame
         flags <- frame.Flags

@@ -3,7 +3,7 @@
 // libtorch's autocast for each type of device, the same in every release.
 #pragma once
 
-#include "versions.h"
+#include "../versions.h"
 
 #include <c10/core/DeviceType.h>
 #include <c10/core/ScalarType.h>

@@ -52,8 +52,6 @@ public:
   // For enums that libtorch takes as plain integers, and would not check.
   [[gnu::noinline]] void check_enums();
 
-  bool takes_all_tags() const { return frame_.flags & ATB_ALL_TAGS; }
-
   [[noreturn]] void refuse(atb_error_kind kind, const std::string &problem) const;
   [[noreturn, gnu::noinline]] void refuse_type(const atb_value &value, const char *expected) const;
   [[noreturn, gnu::noinline]] void refuse_handle(const atb_value &value,

@@ -57,7 +57,7 @@ struct ClaimTable {
     for (WriteClaim *other : writers)
       if (is_ahead(*other, writer.owner_) && other->keys_.meets(writer.keys_))
         return false;
-    for (Thread *thread = first_thread(); thread; thread = thread->next) {
+    for (Thread *thread = Thread::first(); thread; thread = thread->next) {
       Claimant &other = thread->claimant;
       if (&other == &writer.owner_)
         continue;

@@ -11,7 +11,7 @@
 // to hold, a running writer must claim nothing new, and no lock may be held while claiming.
 #pragma once
 
-#include "locks.h"
+#include "../locks.h"
 
 #include <c10/util/ArrayRef.h>
 #include <c10/util/FunctionRef.h>

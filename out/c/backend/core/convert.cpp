@@ -258,9 +258,9 @@ void write(Call &, atb_value &out, const c10::SymBool &flag) {
   out = atb_bool_value(flag.guard_bool(__FILE__, __LINE__));
 }
 
-void write([[maybe_unused]] Call &call, atb_value &out, const at::Scalar &scalar) {
+void write(Call &, atb_value &out, const at::Scalar &scalar) {
 #if ATB_LIBTORCH_AT_LEAST(2, 3)
-  if (scalar.type() == at::kUInt64 && scalar.toUInt64() > INT64_MAX && call.takes_all_tags()) {
+  if (scalar.type() == at::kUInt64 && scalar.toUInt64() > INT64_MAX) {
     out = atb_unsigned_value(scalar.toUInt64());
     return;
   }

@@ -5,8 +5,8 @@
 // on a release's choice of `int64_t` or `SymInt`. A new type needs one of these, and nothing else.
 #pragma once
 
+#include "../versions.h"
 #include "call.h"
-#include "versions.h"
 
 #include <ATen/core/ATen_fwd.h>
 #include <ATen/core/Generator.h>

@@ -2,13 +2,13 @@
 
 #include "declared.h"
 
+#include "../locks.h"
 #include "boxed.h"
-#include "locks.h"
 #include "matching.h"
 #include "routes.h"
 
 #include <ATen/core/dispatch/Dispatcher.h>
-#include <torch/csrc/jit/frontend/function_schema_parser.h>
+#include <torch/library.h>
 
 namespace atb {
 namespace {
@@ -44,7 +44,7 @@ bool is_registered(const std::string &name) {
 
 Adapter adapt_extension(const atb_function &function) {
   c10::OperatorHandle op = find_operator(function.name);
-  c10::FunctionSchema ours = torch::jit::parseSchema(function.schema);
+  c10::FunctionSchema ours = torch::schema(function.schema);
   if (auto sources = match_by_position(ours, op.schema()))
     return {op, std::move(ours), *sources};
   fail(ATB_KIND_LOAD, c10::str("the binding was generated from ", function.schema,
@@ -59,7 +59,7 @@ Adapter adapt_operator(const atb_function &function) {
          c10::str("there is no ", function.name, " in " ATB_HERE "; " ATB_THERE));
   c10::OperatorHandle op = find_operator(function.name);
   try {
-    c10::FunctionSchema ours = torch::jit::parseSchema(function.schema);
+    c10::FunctionSchema ours = torch::schema(function.schema);
     if (auto sources = match_by_name(ours, op.schema()))
       return {op, std::move(ours), *sources};
   } catch (const std::bad_alloc &) {

@@ -10,4 +10,9 @@ namespace atb {
 
 void call_declared(Call &call);
 
+namespace runtime {
+
+bool is_operator_available(const std::string &name);
+
+} // namespace runtime
 } // namespace atb

@@ -3,8 +3,8 @@
 #include "errors.h"
 
 #include "../memory/pressure.h"
+#include "../versions.h"
 #include "loans.h"
-#include "versions.h"
 
 #include <c10/util/Exception.h>
 
@@ -142,7 +142,7 @@ atb_error *capture_error(const char *function, const std::string &lacking) noexc
                             " (in " + place + ")");
     bool has_backtrace = error->exception || !error->backtrace.empty();
     error->fields = {kind, function, error->message.c_str(), has_backtrace, error.get()};
-    add_pressure(this_thread(), kErrorBytes);
+    add_pressure(kErrorBytes);
     return &error.release()->fields;
   } catch (...) {
     return &no_memory;
@@ -166,7 +166,7 @@ uint64_t error_cause(const atb_error *error, atb_trampoline lender) noexcept {
 
 void free_error(atb_error *error) noexcept {
   delete static_cast<Error *>(error->internal);
-  add_pressure(this_thread(), -kErrorBytes);
+  add_pressure(-kErrorBytes);
 }
 
 } // namespace atb

@@ -30,15 +30,15 @@ std::atomic<Thread *> exiting_thread{nullptr};
 std::atomic<bool> libtorch_is_gone{false};
 
 bool others_are_inside() {
-  for (Thread *thread = first_thread(); thread; thread = thread->next)
+  for (Thread *thread = Thread::first(); thread; thread = thread->next)
     if (thread != exiting_thread.load() && thread->depth.load(std::memory_order_acquire))
       return true;
   return false;
 }
 
 bool others_exist() {
-  for (Thread *thread = first_thread(); thread; thread = thread->next)
-    if (thread != exiting_thread.load() && thread->is_taken.load())
+  for (Thread *thread = Thread::first(); thread; thread = thread->next)
+    if (thread != exiting_thread.load() && thread->is_taken())
       return true;
   return false;
 }

@@ -2,9 +2,9 @@
 
 #include "fork.h"
 
+#include "../locks.h"
 #include "../memory/pages.h"
 #include "draws.h"
-#include "locks.h"
 #include "thread_count.h"
 
 #include <ATen/CPUGeneratorImpl.h>
@@ -51,8 +51,8 @@ void after_fork() {
 
 void after_fork_in_child() {
   after_fork();
-  for (Thread *thread = first_thread(); thread; thread = thread->next)
-    if (thread != own_record) {
+  for (Thread *thread = Thread::first(); thread; thread = thread->next)
+    if (thread != Thread::own_if_any()) {
       thread->depth = 0;
       thread->callback_depth = 0;
       new (&thread->claimant) Claimant;
@@ -61,7 +61,7 @@ void after_fork_in_child() {
   forget_other_draws();
   forget_janitor();
   // GNU OpenMP would wait for ever for the team that this thread had in the parent.
-  if (own_record)
+  if (Thread::own_if_any())
     choose_thread_count(1);
 }
 

@@ -2,8 +2,8 @@
 
 #include "graphs.h"
 
+#include "../versions.h"
 #include "errors.h"
-#include "versions.h"
 
 #include <ATen/SequenceNumber.h>
 #include <torch/csrc/autograd/functions/accumulate_grad.h>

@@ -124,10 +124,10 @@ void note_memory(Slot &slot, Memory memory) noexcept {
   slot.is_foreign.store(count_if_foreign(slot.tensor, memory), std::memory_order_relaxed);
 }
 
-NewHandle publish(Thread &thread, Slot &slot, Memory memory, atb_scope owner) noexcept {
+NewHandle publish(Slot &slot, Memory memory, atb_scope owner) noexcept {
   note_memory(slot, memory);
   note_elements(slot, memory);
-  add_pressure(thread, kHandleBytes);
+  add_pressure(kHandleBytes);
   slot.owner.store(owner, std::memory_order_relaxed);
   uint64_t state = slot.state.load(std::memory_order_relaxed);
   NewHandle made{make_id(generation_of(state), slot.index),
@@ -138,7 +138,7 @@ NewHandle publish(Thread &thread, Slot &slot, Memory memory, atb_scope owner) no
 
 void empty(Slot &slot, uint64_t state) noexcept {
   Thread &thread = this_thread();
-  add_pressure(thread, -kHandleBytes);
+  add_pressure(-kHandleBytes);
   if (C10_UNLIKELY(slot.object))
     slot.object.reset();
   else
@@ -194,14 +194,14 @@ NewHandle make_handle(at::Tensor &&tensor, atb_scope owner) {
   Thread &thread = this_thread();
   Slot &slot = take_slot(thread);
   slot.tensor = std::move(tensor);
-  return publish(thread, slot, memory, owner);
+  return publish(slot, memory, owner);
 }
 
 atb_handle make_handle(std::unique_ptr<Object> object, atb_scope owner) {
   Thread &thread = this_thread();
   Slot &slot = take_slot(thread);
   slot.object = std::move(object);
-  return publish(thread, slot, {nullptr, 0, true}, owner).handle;
+  return publish(slot, {nullptr, 0, true}, owner).handle;
 }
 
 Slot *pin(atb_handle handle) noexcept {

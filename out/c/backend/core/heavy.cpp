@@ -2,8 +2,9 @@
 
 #include "heavy.h"
 
-#include "../functions/functions.h"
 #include "callbacks.h"
+#include "errors.h"
+#include "handles.h"
 
 #include <chrono>
 #include <thread>
@@ -81,7 +82,7 @@ int64_t callback_call_limit() {
 
   std::lock_guard<std::mutex> guard(mutex);
   int64_t running = 0, idle = 0;
-  for (Thread *thread = first_thread(); thread; thread = thread->next)
+  for (Thread *thread = Thread::first(); thread; thread = thread->next)
     if (int depth = thread->callback_depth.load()) {
       running++;
       idle += thread->depth.load() < depth;

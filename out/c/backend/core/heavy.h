@@ -14,4 +14,11 @@ bool is_heavy(const atb_function &function, const atb_value *arguments) noexcept
 // An operator that gives a view or answers a query, whatever the size of its tensor.
 bool is_always_quick(const char *name) noexcept;
 
+namespace runtime {
+
+int64_t heavy_call_limit();
+void set_heavy_call_limit(int64_t count);
+int64_t callback_call_limit();
+
+} // namespace runtime
 } // namespace atb

@@ -2,8 +2,8 @@
 
 #include "loans.h"
 
+#include "../locks.h"
 #include "attention.h"
-#include "locks.h"
 
 #include <utility>
 

@@ -3,7 +3,6 @@
 #include "modes.h"
 
 #include "../../front/bridge.h"
-#include "../functions/functions.h"
 #include "autocast.h"
 #include "casts.h"
 #include "errors.h"
@@ -11,7 +10,6 @@
 #include <ATen/ThreadLocalState.h>
 #include <c10/core/GradMode.h>
 #include <c10/core/InferenceMode.h>
-#include <torch/csrc/jit/python/update_graph_executor_opt.h>
 
 namespace atb {
 namespace {
@@ -133,7 +131,7 @@ struct ForeignCode::Saved {
   at::ThreadLocalState state;
   at::ScalarType cpu = get_autocast_dtype(c10::kCPU), cuda = get_autocast_dtype(c10::kCUDA);
   bool autocast_cache = at::autocast::is_autocast_cache_enabled();
-  bool optimizes = torch::jit::getGraphExecutorOptimize();
+  bool optimizes = script_switch.get && script_switch.get();
 };
 
 ForeignCode::ForeignCode() : saved_(std::make_unique<Saved>()) {
@@ -148,7 +146,8 @@ ForeignCode::~ForeignCode() {
   set_autocast_dtype(c10::kCPU, saved_->cpu);
   set_autocast_dtype(c10::kCUDA, saved_->cuda);
   at::autocast::set_autocast_cache_enabled(saved_->autocast_cache);
-  torch::jit::setGraphExecutorOptimize(saved_->optimizes);
+  if (script_switch.set)
+    script_switch.set(saved_->optimizes);
 }
 
 atb_modes current_modes() {

@@ -4,8 +4,8 @@
 // travel with each call: it sets them exactly, and puts back what it found.
 #pragma once
 
+#include "../versions.h"
 #include "threads.h"
-#include "versions.h"
 
 #include <c10/core/ScalarType.h>
 
@@ -64,6 +64,13 @@ public:
   ForeignCode(const ForeignCode &) = delete;
   ForeignCode &operator=(const ForeignCode &) = delete;
 
+  // Whether TorchScript optimises on this thread. The part `models` fills it in as the shim loads.
+  struct Switch {
+    bool (*get)();
+    void (*set)(bool);
+  };
+  static inline Switch script_switch{};
+
 private:
   struct Saved;
   std::unique_ptr<Saved> saved_;
@@ -80,4 +87,11 @@ uint64_t autocast_block_in(atb_modes modes);
 
 atb_error *set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype) noexcept;
 
+namespace runtime {
+
+bool is_grad_enabled();
+bool is_inference_mode_enabled();
+bool is_autocast_enabled(c10::DeviceType type);
+
+} // namespace runtime
 } // namespace atb

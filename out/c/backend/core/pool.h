@@ -4,7 +4,7 @@
 // so a stale index is always safe to look at, even while the process exits.
 #pragma once
 
-#include "locks.h"
+#include "../locks.h"
 
 #include <c10/macros/Macros.h>
 

@@ -2,9 +2,9 @@
 
 #include "routes.h"
 
-#include "../functions/functions.h"
 #include "boxed.h"
 #include "declared.h"
+#include "fallbacks.h"
 
 #include <string_view>
 #include <unordered_map>
@@ -16,7 +16,6 @@ namespace {
 Route *routes = nullptr;
 uint64_t route_mask = 0;
 
-// The functions that runtime.yaml marks as `fallback`: they are operators only in some releases.
 const Kernel kFallbacks[] = {
     ATB_KERNEL("dim", runtime::dim),
     ATB_KERNEL("is_contiguous", runtime::is_contiguous),

@@ -2,7 +2,7 @@
 
 #include "thread_count.h"
 
-#include "../functions/functions.h"
+#include "errors.h"
 
 #include <ATen/Parallel.h>
 

@@ -14,4 +14,12 @@ void follow_thread_count(Thread &thread);
 // Every thread takes this count at its next call.
 void choose_thread_count(int count) noexcept;
 
+namespace runtime {
+
+int64_t num_threads();
+void set_num_threads(int64_t count);
+int64_t num_interop_threads();
+void set_num_interop_threads(int64_t count);
+
+} // namespace runtime
 } // namespace atb

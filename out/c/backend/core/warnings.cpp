@@ -29,7 +29,8 @@ struct Warnings : c10::WarningHandler {
       if (printed.size() < kMostRemembered && printed.insert(warning.msg()).second)
         fprintf(stderr, "Warning: %s\n", warning.msg().c_str());
     } else if (waiting.size() < kMostWaiting) {
-      const Thread *caller = own_record && own_record->depth > 0 ? own_record : nullptr;
+      const Thread *caller =
+          Thread::own_if_any() && Thread::own_if_any()->depth > 0 ? Thread::own_if_any() : nullptr;
       waiting.push_back({caller, warning.msg()});
       set_attention(kWarningsWaiting, true);
     }

@@ -4,7 +4,7 @@
 // out. In older ones, these give nothing.
 #pragma once
 
-#include "versions.h"
+#include "../versions.h"
 
 #include <ATen/core/ivalue.h>
 

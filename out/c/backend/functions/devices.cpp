@@ -56,16 +56,14 @@ c10::Device resolve_device(c10::Device device) {
   return device.has_index() ? device : c10::impl::getDeviceGuardImpl(device.type())->getDevice();
 }
 
-// TORCH_VERSION is the release of the headers; this is the one that was loaded.
-std::string libtorch_version() {
-  const std::string config = at::show_config(), key = "TORCH_VERSION=";
-  size_t start = config.find(key);
-  if (start == std::string::npos)
-    return TORCH_VERSION;
-  start += key.size();
-  std::string version =
-      config.substr(start, config.find_first_not_of("0123456789.", start) - start);
-  return version.substr(0, version.find_last_not_of('.') + 1);
+int64_t memory_budget() {
+  return budget();
+}
+
+void set_memory_budget(int64_t bytes) {
+  if (bytes < 0)
+    fail(ATB_KIND_VALUE, "a budget is a number of bytes, or 0 for the default");
+  choose_budget(bytes);
 }
 
 std::string libtorch_config() {

@@ -5,29 +5,20 @@
 #pragma once
 
 #include "../core/convert.h"
+#include "../core/declared.h"
+#include "../core/fallbacks.h"
+#include "../core/heavy.h"
+#include "../core/modes.h"
+#include "../core/release.h"
+#include "../core/script_object.h"
+#include "../core/thread_count.h"
 
 #include <ATen/core/IListRef.h>
 #include <ATen/core/ivalue.h>
 
 #include <tuple>
 
-namespace torch::jit {
-struct Module;
-}
-
 namespace atb {
-
-struct Exported;
-using ScriptModule = std::shared_ptr<torch::jit::Module>;
-using ExportedModel = std::shared_ptr<Exported>;
-template <> inline constexpr const char *kObjectName<ScriptModule> = "a TorchScript module";
-template <> inline constexpr const char *kObjectName<ExportedModel> = "an exported model";
-
-struct ScriptObject {
-  c10::IValue value;
-};
-template <> inline constexpr const char *kObjectName<ScriptObject> = "a script object";
-
 namespace runtime {
 
 using at::Tensor;
@@ -43,10 +34,6 @@ c10::Device device_of(const Tensor &self);
 at::Layout layout_of(const Tensor &self);
 at::Storage storage_of(const Tensor &self);
 int64_t element_size(const Tensor &self);
-int64_t dim(const Tensor &self);
-int64_t numel(const Tensor &self);
-int64_t storage_offset(const Tensor &self);
-bool is_contiguous(const Tensor &self);
 Tensor to_device(const Tensor &self, c10::Device device, bool non_blocking);
 int64_t storage_bytes(const at::Storage &self);
 Tensor from_host(Bytes data, at::ScalarType dtype, at::IntArrayRef shape);
@@ -76,29 +63,7 @@ std::vector<Tensor> autograd_grad(at::TensorList outputs, at::TensorList inputs,
                                   Optional<bool> retain_graph, bool create_graph,
                                   bool allow_unused);
 
-// core/modes.cpp
-bool is_grad_enabled();
-bool is_inference_mode_enabled();
-bool is_autocast_enabled(c10::DeviceType type);
-
-// core/thread_count.cpp and core/heavy.cpp
-int64_t num_threads();
-void set_num_threads(int64_t count);
-int64_t num_interop_threads();
-void set_num_interop_threads(int64_t count);
-int64_t heavy_call_limit();
-void set_heavy_call_limit(int64_t count);
-int64_t callback_call_limit();
-
-// core/declared.cpp
-bool is_operator_available(const std::string &name);
-
-// memory/pressure.cpp
-int64_t memory_budget();
-void set_memory_budget(int64_t bytes);
-
 // devices.cpp
-std::string libtorch_version();
 std::string libtorch_config();
 c10::Device parse_device(const std::string &name);
 std::string device_name(c10::Device device);
@@ -107,6 +72,8 @@ int64_t device_count(c10::DeviceType type);
 void synchronize(c10::Device device);
 void empty_cache(c10::DeviceType type);
 std::tuple<int64_t, int64_t, int64_t, int64_t> memory_stats(c10::Device device);
+int64_t memory_budget();
+void set_memory_budget(int64_t bytes);
 c10::Stream current_stream(c10::Device device);
 c10::Device stream_device(const c10::Stream &self);
 
@@ -123,21 +90,6 @@ std::string script_object_type_name(const ScriptObject &self);
 Strings script_object_attribute_names(const ScriptObject &self);
 c10::IValue script_object_attribute(const ScriptObject &self, const std::string &name);
 c10::IValue script_object_run(const ScriptObject &self, const std::string &method, List inputs);
-
-// parts/safetensors
-NamedTensors read_safetensors(const std::string &path);
-std::tuple<Strings, Strings> read_safetensors_metadata(const std::string &path);
-void write_safetensors(const std::string &path, StringList names, at::TensorList tensors,
-                       StringList keys, StringList values);
-
-// parts/models
-ScriptModule load_script_module(const std::string &path, Optional<c10::Device> device);
-c10::IValue script_module_run(const ScriptModule &self, List inputs, const std::string &method);
-void script_module_set_training(const ScriptModule &self, bool training);
-NamedTensors script_module_parameters(const ScriptModule &self);
-ExportedModel load_exported_model(const std::string &path, const std::string &name,
-                                  int64_t runners);
-std::vector<Tensor> exported_model_run(const ExportedModel &self, at::TensorList inputs);
 
 // by_name.cpp
 void load_library(const std::string &path);

@@ -2,7 +2,7 @@
 
 // Hooks on a tensor's gradient. libtorch's own list may not change while backward runs, and never
 // shrinks. So it gets one hook for each tensor, which runs a list of ours.
-#include "../core/locks.h"
+#include "../locks.h"
 #include "custom_gradients.h"
 
 #include <map>

@@ -45,22 +45,6 @@ int64_t element_size(const Tensor &self) {
   return self.element_size();
 }
 
-int64_t dim(const Tensor &self) {
-  return self.dim();
-}
-
-int64_t numel(const Tensor &self) {
-  return self.numel();
-}
-
-int64_t storage_offset(const Tensor &self) {
-  return self.storage_offset();
-}
-
-bool is_contiguous(const Tensor &self) {
-  return self.is_contiguous();
-}
-
 Tensor to_device(const Tensor &self, c10::Device device, bool non_blocking) {
   return self.to(device, self.scalar_type(), non_blocking);
 }

@@ -2,8 +2,10 @@
 
 #include "accelerators.h"
 
-#include "../core/versions.h"
+#include "../locks.h"
+#include "../versions.h"
 #include "pressure.h"
+#include "thread_memory.h"
 
 #if ATB_LIBTORCH_AT_LEAST(2, 9)
 #include <c10/core/CachingDeviceAllocator.h>
@@ -30,7 +32,7 @@ Seen &seen() {
 
 void look(c10::DeviceAllocator *allocator, c10::DeviceIndex index, int64_t &counted) {
   int64_t now = allocator->getDeviceStats(index).allocated_bytes[0].current;
-  add_pressure(this_thread(), now - std::exchange(counted, now));
+  add_pressure(now - std::exchange(counted, now));
 }
 
 } // namespace
@@ -39,7 +41,7 @@ bool follow_accelerator(c10::Device device, int64_t result_bytes) noexcept try {
   auto *allocator = dynamic_cast<c10::DeviceAllocator *>(c10::GetAllocator(device.type()));
   if (!allocator || !device.has_index())
     return false;
-  if (this_thread().device_results++ % kResultsBetweenLooks == 0 ||
+  if (ThreadMemory::own().device_results++ % kResultsBetweenLooks == 0 ||
       result_bytes >= kAlwaysLookBytes) {
     std::lock_guard<std::mutex> lock(seen().mutex);
     look(allocator, device.index(), seen().bytes[{allocator, device.index()}]);

@@ -2,10 +2,10 @@
 
 #include "allocator.h"
 
-#include "../core/collections.h"
-#include "../core/versions.h"
+#include "../versions.h"
 #include "pages.h"
 #include "pressure.h"
+#include "thread_memory.h"
 
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/alignment.h>
@@ -22,6 +22,8 @@ constexpr size_t kLeastPaged = size_t{128} << 10;
 // Losses, counts and other tiny tensors share one size of block, of which a thread keeps a few.
 constexpr size_t kTiny = 64;
 constexpr uint32_t kMostSpareBlocks = 128;
+
+MakeRoom collect_for_room = nullptr;
 
 // Just before the data. oneDNN frees by address alone, so the context cannot hold this.
 struct Label {
@@ -51,7 +53,7 @@ void *place(void *block, size_t size, Label::Source source) {
 
 [[gnu::noinline]] void *allocate_large(size_t size) {
   void *pages = size < PTRDIFF_MAX ? take_pages(in_pages(size)) : nullptr;
-  if (!pages && size < PTRDIFF_MAX && collect_in_call())
+  if (!pages && size < PTRDIFF_MAX && collect_for_room())
     pages = take_pages(in_pages(size));
   if (pages)
     return place(pages, size, Label::kPages);
@@ -62,7 +64,7 @@ void *place(void *block, size_t size, Label::Source source) {
 
 // malloc has a cache for each thread, which posix_memalign passes by.
 void *take_block(size_t size) noexcept {
-  if (Thread &thread = this_thread(); size <= kTiny && thread.spare_blocks) {
+  if (ThreadMemory &thread = ThreadMemory::own(); size <= kTiny && thread.spare_blocks) {
     thread.spare_block_count--;
     return std::exchange(thread.spare_blocks, *static_cast<void **>(thread.spare_blocks));
   }
@@ -70,7 +72,7 @@ void *take_block(size_t size) noexcept {
 }
 
 void give_back_block(void *block, size_t size) noexcept {
-  Thread &thread = this_thread();
+  ThreadMemory &thread = ThreadMemory::own();
   if (size > kTiny || thread.spare_block_count == kMostSpareBlocks)
     return free(block);
   thread.spare_block_count++;
@@ -110,7 +112,8 @@ c10::Allocator *installed = nullptr;
 
 } // namespace
 
-void install_allocator() {
+void install_allocator(MakeRoom collect) {
+  collect_for_room = collect;
   const char *choice = getenv("ATENBIND_ALLOCATOR");
   if ((choice && strcmp(choice, "off") == 0) ||
       c10::GetCPUAllocator() != c10::GetDefaultCPUAllocator())

@@ -8,8 +8,11 @@
 
 namespace atb {
 
+// Runs when the system has no pages for a tensor, and tells whether it is worth asking again.
+using MakeRoom = bool (*)() noexcept;
+
 // Does nothing if ATENBIND_ALLOCATOR is "off", or the program has installed one of its own.
-void install_allocator();
+void install_allocator(MakeRoom collect);
 
 bool has_allocator() noexcept;
 

@@ -2,6 +2,7 @@
 
 #include "foreign.h"
 
+#include "../locks.h"
 #include "pressure.h"
 
 #include <unordered_map>
@@ -35,7 +36,7 @@ struct ForeignOwners {
       entry = is_freed ? owners.erase(entry) : std::next(entry);
     }
     next_sweep = 2 * owners.size() + 64;
-    add_pressure(this_thread(), -freed);
+    add_pressure(-freed);
     return alive;
   }
 };
@@ -49,7 +50,7 @@ void count_foreign_bytes(Owner *owner, int64_t bytes) noexcept try {
     all.sweep();
   c10::weak_intrusive_ptr<Owner> weak(c10::intrusive_ptr<Owner>::reclaim_copy(owner));
   auto &counted = all.owners.try_emplace(owner, ForeignOwners::Counted{weak, 0}).first->second;
-  add_pressure(this_thread(), bytes - std::exchange(counted.bytes, bytes));
+  add_pressure(bytes - std::exchange(counted.bytes, bytes));
 } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): it goes uncounted, then
 }
 
@@ -59,7 +60,7 @@ void recount_foreign_bytes(const Owner *owner) noexcept {
   auto found = all.owners.find(owner);
   if (found == all.owners.end() || !found->second.owner.expired())
     return;
-  add_pressure(this_thread(), -found->second.bytes);
+  add_pressure(-found->second.bytes);
   all.owners.erase(found);
 }
 

@@ -2,7 +2,7 @@
 
 #include "pages.h"
 
-#include "../core/locks.h"
+#include "../locks.h"
 
 #include <algorithm>
 #include <atomic>

@@ -2,9 +2,12 @@
 
 #include "pressure.h"
 
-#include "../functions/functions.h"
 #include "limit.h"
 #include "pages.h"
+#include "thread_memory.h"
+
+#include <algorithm>
+#include <utility>
 
 #ifdef __GLIBC__
 #include <fstream>
@@ -29,17 +32,6 @@ std::atomic<bool> may_be_over{false};
 
 int64_t total() {
   return tensors.load(std::memory_order_relaxed) + others.load(std::memory_order_relaxed);
-}
-
-// It grows with what is live, so that a large model is not collected at every step, and with what a
-// collection costs. It shrinks as the limit comes near.
-int64_t budget() {
-  if (int64_t chosen = chosen_budget.load())
-    return chosen;
-  int64_t live = live_at_collection.load();
-  int64_t room = live < memory_limit() ? (memory_limit() - live) / 8 : kUsualBudget;
-  int64_t wanted = std::max({kUsualBudget, live / 2, cost_of_collection.load()});
-  return std::max(kLeastBudget, std::min(wanted, room));
 }
 
 void set_lines() {
@@ -70,7 +62,7 @@ void trim_heap() {
 void trim_heap() {}
 #endif
 
-[[gnu::cold, gnu::noinline]] void report(Thread &thread) noexcept {
+[[gnu::cold, gnu::noinline]] void report(ThreadMemory &thread) noexcept {
   int64_t own = thread.tensor_bytes.exchange(0), other = thread.other_bytes.exchange(0);
   int64_t now = tensors += own;
   others += other;
@@ -85,10 +77,10 @@ void trim_heap() {}
   }
 }
 
-[[gnu::cold, gnu::noinline]] uint64_t flags_if_over(Thread &thread) noexcept {
+[[gnu::cold, gnu::noinline]] uint64_t flags_if_over() noexcept {
   if (!wait_above.load())
     set_lines();
-  bool has_grown = std::exchange(thread.has_grown, false);
+  bool has_grown = std::exchange(ThreadMemory::own().has_grown, false);
   int64_t now = total(), line = ask_above.load();
   if (now <= wait_above.load()) { // an operator's own temporaries, or collected since
     may_be_over = false;
@@ -102,24 +94,25 @@ void trim_heap() {}
 } // namespace
 
 void add_tensor_bytes(int64_t bytes) noexcept {
-  Thread &thread = this_thread();
+  ThreadMemory &thread = ThreadMemory::own();
   if (std::abs(add_own(thread.tensor_bytes, bytes)) >= kBatch)
     report(thread);
 }
 
-void add_pressure(Thread &thread, int64_t bytes) noexcept {
+void add_pressure(int64_t bytes) noexcept {
+  ThreadMemory &thread = ThreadMemory::own();
   if (std::abs(add_own(thread.other_bytes, bytes)) >= kBatch)
     report(thread);
 }
 
-uint64_t collection_flags(Thread &thread) noexcept {
-  return C10_UNLIKELY(may_be_over.load(std::memory_order_relaxed)) ? flags_if_over(thread) : 0;
+uint64_t collection_flags() noexcept {
+  return C10_UNLIKELY(may_be_over.load(std::memory_order_relaxed)) ? flags_if_over() : 0;
 }
 
 // The lines do not fall when memory is freed by hand or by a scope. So a step that needs more than
 // the budget, and gives it back, is collected in once and not every time.
 void note_collection(const Survivors &survivors) noexcept {
-  report(this_thread());
+  report(ThreadMemory::own());
   live_at_collection = survivors.other_tensor_bytes + tensors.load();
   cost_of_collection = kCostOfHeapByte * survivors.host_heap_bytes;
   total_at_collection = total();
@@ -129,7 +122,7 @@ void note_collection(const Survivors &survivors) noexcept {
 
 TensorBytes tensor_bytes() noexcept {
   int64_t now = tensors.load();
-  for (Thread *thread = first_thread(); thread; thread = thread->next)
+  for (ThreadMemory *thread = ThreadMemory::first(); thread; thread = thread->next)
     now += thread->tensor_bytes.load(std::memory_order_relaxed);
   int64_t reserved = now + kept_bytes();
   raise_to(most_tensors, now);
@@ -137,18 +130,18 @@ TensorBytes tensor_bytes() noexcept {
   return {now, most_tensors.load(), reserved, most_reserved.load()};
 }
 
-namespace runtime {
-
-int64_t memory_budget() {
-  return budget();
+int64_t budget() {
+  if (int64_t chosen = chosen_budget.load())
+    return chosen;
+  int64_t live = live_at_collection.load();
+  int64_t room = live < memory_limit() ? (memory_limit() - live) / 8 : kUsualBudget;
+  int64_t wanted = std::max({kUsualBudget, live / 2, cost_of_collection.load()});
+  return std::max(kLeastBudget, std::min(wanted, room));
 }
 
-void set_memory_budget(int64_t bytes) {
-  if (bytes < 0)
-    fail(ATB_KIND_VALUE, "a budget is a number of bytes, or 0 for the default");
+void choose_budget(int64_t bytes) {
   chosen_budget = bytes ? std::clamp(bytes, kBatch, INT64_MAX / 4) : 0;
   set_lines();
 }
 
-} // namespace runtime
 } // namespace atb

@@ -5,7 +5,7 @@
 // a budget since the last collection.
 #pragma once
 
-#include "../core/threads.h"
+#include <cstdint>
 
 namespace atb {
 
@@ -13,11 +13,18 @@ namespace atb {
 void add_tensor_bytes(int64_t bytes) noexcept;
 
 // Handles, errors, and tensors from other allocators.
-void add_pressure(Thread &thread, int64_t bytes) noexcept;
+void add_pressure(int64_t bytes) noexcept;
 
 // ATB_COLLECT for one caller each time that the budget is passed, and ATB_WAIT for the others that
 // go on allocating before the collection has ended. Nearly always 0.
-uint64_t collection_flags(Thread &thread) noexcept;
+uint64_t collection_flags() noexcept;
+
+// It grows with what is live, so that a large model is not collected at every step, and with what a
+// collection costs. It shrinks as the limit comes near.
+int64_t budget();
+
+// 0 brings back the default.
+void choose_budget(int64_t bytes);
 
 // What a collection has left.
 struct Survivors {

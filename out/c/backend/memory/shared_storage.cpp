@@ -2,7 +2,7 @@
 
 #include "shared_storage.h"
 
-#include "../core/locks.h"
+#include "../locks.h"
 
 namespace atb {
 namespace {

@@ -65,8 +65,7 @@ ATB_API void atb_error_free(atb_error *error);
 
 // Values -----------------------------------------------------------------------------------------
 
-/// The tags of an atb_value, each with the fields that it uses. A result has ATB_UNSIGNED or
-/// ATB_OBJECT only if the frame has ATB_ALL_TAGS.
+/// The tags of an atb_value, each with the fields that it uses.
 enum {
   ATB_OMITTED,  ///< the argument takes its default
   ATB_NONE,     ///< None, which has no field
@@ -193,7 +192,6 @@ enum {
   ATB_SCOPED = 2,     ///< a scope owns the results
   ATB_COLLECT = 4,    ///< much memory waits on the host's garbage collector: run it
   ATB_RETRY = 8,      ///< memory ran out, and the call is safe to repeat after collecting
-  ATB_ALL_TAGS = 16,  ///< set by the caller: it can read ATB_UNSIGNED and ATB_OBJECT
   ATB_WAIT = 32, ///< over the budget, and another caller got ATB_COLLECT: wait for its collection
   ATB_MAY_DECLINE = 64, ///< set by the caller: it wants to know before a heavy call is run
   ATB_DECLINED = 128,   ///< nothing was run, and there is no error: repeat it without that flag

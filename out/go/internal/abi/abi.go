@@ -63,7 +63,6 @@ const (
 	flagScoped     = C.ATB_SCOPED
 	flagCollect    = C.ATB_COLLECT
 	flagRetry      = C.ATB_RETRY
-	flagAllTags    = C.ATB_ALL_TAGS
 	flagWait       = C.ATB_WAIT
 	flagMayDecline = C.ATB_MAY_DECLINE
 	flagDeclined   = C.ATB_DECLINED
@@ -131,7 +130,7 @@ func handshake() error {
 }
 
 func invoke(memory *frameMemory, flags, freed uint64) {
-	memory.flags = flags | flagAllTags
+	memory.flags = flags
 	C.call_frame(C.uintptr_t(uintptr(unsafe.Pointer(memory))), C.atb_handle(freed))
 }
 

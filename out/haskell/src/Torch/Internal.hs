@@ -10,7 +10,6 @@ module Torch.Internal
     Element (..),
     Nested (..),
     Nesting,
-    Operand (..),
     AsTensor (..),
     AsOperand (..),
     Operands (..),

@@ -3,7 +3,7 @@
 {-# LANGUAGE FlexibleContexts #-}
 {-# LANGUAGE MonoLocalBinds #-}
 
--- | Python's arithmetic, comparisons and brackets, to import unqualified in place of "Torch.Infix".
+-- | Python's arithmetic, comparisons and brackets, to import unqualified.
 -- An operand is a tensor, an action that makes one, or a number, so they chain:
 --
 -- > positive <- x .@ w .+ 0.5 .* b .> 0

@@ -51,14 +51,6 @@ package struct Call {
     state.initialize(to: State(frame: frame, resultsLeft: results))
   }
 
-  /// For a function that returns a Value, which can hold anything, or a script's object. A Scalar
-  /// has no case for an integer above Int.max, so the shim must refuse that to the others.
-  @inline(never)
-  package func acceptingAllTags() -> Call {
-    state.pointee.frame.flags = UInt64(ATB_ALL_TAGS)
-    return self
-  }
-
   @inline(__always)
   func put(_ argument: atb_value) -> Call {
     var call = self
@@ -169,12 +161,12 @@ package struct Call {
     case .none: atb_value(ATB_NONE, 0)
     case .bool(let value): atb_value(Scalar.bool(value))
     case .int(let value): atb_value(Scalar.int(value))
+    case .unsigned(let value): atb_value(Scalar.unsigned(value))
     case .float(let value): atb_value(Scalar.float(value))
     case .complex(let value): atb_value(Scalar.complex(value))
     case .string(let text): encode(text: text)
     case .device(let device): atb_value(device)
     case .tensor(let tensor): encode(keeping: tensor)
-    case .object(let number as WideInteger): atb_value(unsigned: number.value)
     case .object(let object): encode(keeping: object)
     case .list(let items): encode(items) { encode($0) }
     case .tuple(let items): encode(items, tag: ATB_TUPLE) { encode($0) }

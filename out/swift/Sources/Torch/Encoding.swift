@@ -24,19 +24,8 @@ extension atb_value {
     self.init(ATB_HANDLE, Int(truncatingIfNeeded: object.handle))
   }
 
-  init(unsigned number: UInt64) {
-    self.init(ATB_UNSIGNED, Int(truncatingIfNeeded: number))
-  }
-
-  /// Nearly every number is an Int or a Double, and asking whether it is wide would cost a call.
   @inline(__always)
-  init<Number: ScalarConvertible>(number: Number) {
-    if Number.self != Int.self, Number.self != Double.self, let wide = number.wideInteger {
-      self.init(unsigned: wide)
-    } else {
-      self.init(number.scalar)
-    }
-  }
+  init(number: some ScalarConvertible) { self.init(number.scalar) }
 
   init(_ device: Device) {
     self.init(ATB_DEVICE, device.type.rawValue, count: device.index ?? -1)
@@ -47,6 +36,7 @@ extension atb_value {
     switch scalar {
     case .bool(let value): self.init(ATB_BOOL, value ? 1 : 0)
     case .int(let value): self.init(ATB_INT, value)
+    case .unsigned(let value): self.init(ATB_UNSIGNED, Int(truncatingIfNeeded: value))
     case .float(let value):
       self.init(ATB_FLOAT, 0)
       real = value
@@ -87,8 +77,7 @@ extension atb_value {
     case ATB_BOOL: .bool(integer != 0)
     case ATB_INT: .int(Int(integer))
     case ATB_FLOAT: .float(real)
-    // Only an operator that also returns a Value or a script's object gets this.
-    case ATB_UNSIGNED: .float(Double(UInt64(bitPattern: integer)))
+    case ATB_UNSIGNED: .unsigned(UInt64(bitPattern: integer))
     default: .complex(Complex128(real: real, imaginary: imaginary))
     }
   }
@@ -104,8 +93,7 @@ extension atb_value {
 
   var dynamic: Value {
     switch Int(tag) {
-    case ATB_BOOL, ATB_INT, ATB_FLOAT, ATB_COMPLEX: Value(scalar)
-    case ATB_UNSIGNED: Value(UInt64(bitPattern: integer))
+    case ATB_BOOL, ATB_INT, ATB_UNSIGNED, ATB_FLOAT, ATB_COMPLEX: Value(scalar)
     case ATB_HANDLE: .tensor(Tensor(owning: handle))
     case ATB_OBJECT: .object(otherObject)
     case ATB_DEVICE: .device(device)

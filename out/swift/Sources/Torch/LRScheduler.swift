@@ -461,7 +461,6 @@ extension LRScheduler.Scheduler {
   ///     lr_scheduler.scheduler_state_dict(Scheduler self) -> Any
   public func stateDict() throws -> Value {
     try Call(0x6a9aa4fbf381ceda, arguments: 1, results: 1)
-      .acceptingAllTags()
       .putScheduler(self)
       .run().takeAny()
   }

@@ -701,7 +701,6 @@ extension Optim.GradScaler {
   ///     optim.grad_scaler_state_dict(GradScaler self) -> Any
   public func stateDict() throws -> Value {
     try Call(0x8f1aea85effda9b9, arguments: 1, results: 1)
-      .acceptingAllTags()
       .putGradScaler(self)
       .run().takeAny()
   }
@@ -829,7 +828,6 @@ extension Optim.Optimizer {
   /// - `group` is the index of the group. The default is `0`.
   public func option(_ name: String, group: Int = 0) throws -> Value {
     try Call(0x9db4ba9e13d10fd0, arguments: 3, results: 1)
-      .acceptingAllTags()
       .putOptimizer(self)
       .putString(name)
       .putInt(group)
@@ -857,7 +855,6 @@ extension Optim.Optimizer {
   ///     optim.optimizer_state_dict(Optimizer self) -> Any
   public func stateDict() throws -> Value {
     try Call(0x071eda15574862b5, arguments: 1, results: 1)
-      .acceptingAllTags()
       .putOptimizer(self)
       .run().takeAny()
   }

@@ -532,7 +532,6 @@ public func scriptModuleRun(
   method: String = "forward"
 ) throws -> Value {
   try Call(0xce2c6dc546bb88f3, arguments: 3, results: 1)
-    .acceptingAllTags()
     .putScriptModule(input)
     .putAnyList(inputs)
     .putString(method)
@@ -584,7 +583,6 @@ public func scriptObjectAttributeNames(_ input: ScriptObject) throws -> [String]
 ///     script_object_attribute(ScriptObject self, str name) -> Any
 public func scriptObjectAttribute(_ input: ScriptObject, name: String) throws -> Value {
   try Call(0xea1a93de1a586238, arguments: 2, results: 1)
-    .acceptingAllTags()
     .putScriptObject(input)
     .putString(name)
     .run().takeAny()
@@ -599,7 +597,6 @@ public func scriptObjectRun(
   _ inputs: [Value]
 ) throws -> Value {
   try Call(0x5847de3bee7e7b25, arguments: 3, results: 1)
-    .acceptingAllTags()
     .putScriptObject(input)
     .putString(method)
     .putAnyList(inputs)
@@ -655,7 +652,6 @@ public func callOperator(
   keywords: [String] = []
 ) throws -> [Value] {
   try Call(0x5f2dc6303b77da5a, arguments: 3, results: 1)
-    .acceptingAllTags()
     .putString(name)
     .putAnyList(arguments)
     .putStringList(keywords)
@@ -1107,7 +1103,6 @@ public func mapTensors(_ path: String) throws -> Dict<String, Tensor> {
 /// - `device` is where the tensors go. The default is `nil`.
 public func loadCheckpoint(_ path: String, device: Device? = nil) throws -> Value {
   try Call(0xc9d80d43ca630c1b, arguments: 2, results: 1)
-    .acceptingAllTags()
     .putString(path)
     .putOptionalDevice(device)
     .run().takeAny()
@@ -1123,7 +1118,6 @@ public func loadCheckpointFromBytes(
   device: Device? = nil
 ) throws -> Value {
   try Call(0xe58eeafbfc6ff3ab, arguments: 2, results: 1)
-    .acceptingAllTags()
     .putBytes(data)
     .putOptionalDevice(device)
     .run().takeAny()
@@ -1135,7 +1129,6 @@ public func loadCheckpointFromBytes(
 ///     map_checkpoint(str path) -> Any
 public func mapCheckpoint(_ path: String) throws -> Value {
   try Call(0x73ae2ad06c98ef96, arguments: 1, results: 1)
-    .acceptingAllTags()
     .putString(path)
     .run().takeAny()
 }
@@ -2031,7 +2024,6 @@ extension ScriptModule {
     method: String = "forward"
   ) throws -> Value {
     try Call(0xc1147e8dcffd1eae, arguments: 4, results: 1)
-      .acceptingAllTags()
       .putScriptModule(self)
       .putAnyList(inputs)
       .putStringAnyDict(keywords)
@@ -2122,7 +2114,6 @@ extension ScriptModule {
   ///     script_module_attribute(ScriptModule self, str name) -> Any
   public func attribute(name: String) throws -> Value {
     try Call(0xd9a88dc367c6cb7e, arguments: 2, results: 1)
-      .acceptingAllTags()
       .putScriptModule(self)
       .putString(name)
       .run().takeAny()
@@ -2218,7 +2209,6 @@ extension ScriptModule {
   ///     script_module_extra_files(ScriptModule self) -> Dict(str, Any)
   public func extraFiles() throws -> Dict<String, Value> {
     try Call(0xdfb2fa919325fd81, arguments: 1, results: 1)
-      .acceptingAllTags()
       .putScriptModule(self)
       .run().takeStringAnyDict()
   }

@@ -6,6 +6,8 @@ public enum Scalar: Hashable, Sendable {
   case bool(Bool)
   /// An integer.
   case int(Int)
+  /// An integer above `Int.max`.
+  case unsigned(UInt64)
   /// A floating-point number.
   case float(Double)
   /// A complex number.
@@ -29,6 +31,7 @@ extension Scalar: CustomStringConvertible {
     switch self {
     case .bool(let value): "\(value)"
     case .int(let value): "\(value)"
+    case .unsigned(let value): "\(value)"
     case .float(let value): "\(value)"
     case .complex(let value):
       "\(value.real)\(value.imaginary.sign == .minus ? "" : "+")\(value.imaginary)i"
@@ -40,13 +43,6 @@ extension Scalar: CustomStringConvertible {
 public protocol ScalarConvertible {
   /// The number and its kind.
   var scalar: Scalar { get }
-
-  /// The number, if it is an integer above `Int.max`, for which `scalar` has no case.
-  var wideInteger: UInt64? { get }
-}
-
-extension ScalarConvertible {
-  public var wideInteger: UInt64? { nil }
 }
 
 extension Scalar: ScalarConvertible {
@@ -58,12 +54,8 @@ extension Bool: ScalarConvertible {
 }
 
 extension ScalarConvertible where Self: BinaryInteger {
-  /// Like `Int(self)`, this traps above `Int.max`. Operators take such numbers all the same.
-  public var scalar: Scalar { .int(Int(self)) }
-}
-
-extension ScalarConvertible where Self: UnsignedInteger {
-  public var wideInteger: UInt64? { self > Int.max ? UInt64(exactly: self) : nil }
+  /// An `int`, or above `Int.max` an `unsigned`.
+  public var scalar: Scalar { Int(exactly: self).map(Scalar.int) ?? .unsigned(UInt64(self)) }
 }
 
 extension Int: ScalarConvertible {}

@@ -8,6 +8,8 @@ public enum Value: Sendable {
   case bool(Bool)
   /// An integer.
   case int(Int)
+  /// An integer above `Int.max`.
+  case unsigned(UInt64)
   /// A floating-point number.
   case float(Double)
   /// A complex number.
@@ -18,8 +20,7 @@ public enum Value: Sendable {
   case device(Device)
   /// A tensor.
   case tensor(Tensor)
-  /// Any object but a tensor. A result is a `ScriptObject`, a `Generator`, a `Storage`, a `Stream`,
-  /// or the box of a `wideInteger`.
+  /// Any object but a tensor. A result is a `ScriptObject`, a `Generator`, a `Storage` or a `Stream`.
   case object(Handle)
   /// Python's list.
   case list([Value])
@@ -30,13 +31,10 @@ public enum Value: Sendable {
 
   /// Holds a Bool or a number, and keeps its kind.
   public init(_ number: some ScalarConvertible) {
-    if let wide = number.wideInteger {
-      self = .object(WideInteger(wide))
-      return
-    }
     switch number.scalar {
     case .bool(let value): self = .bool(value)
     case .int(let value): self = .int(value)
+    case .unsigned(let value): self = .unsigned(value)
     case .float(let value): self = .float(value)
     case .complex(let value): self = .complex(value)
     }
@@ -50,11 +48,6 @@ public enum Value: Sendable {
   /// The script object, if this is one.
   public var scriptObject: ScriptObject? {
     if case .object(let object) = self { object as? ScriptObject } else { nil }
-  }
-
-  /// The number, if this is an integer above `Int.max`.
-  public var wideInteger: UInt64? {
-    if case .object(let box as WideInteger) = self { box.value } else { nil }
   }
 
   /// The items, if this is a list or a tuple.
@@ -72,20 +65,6 @@ public enum Value: Sendable {
   }
 }
 
-/// An integer above `Int.max`. It passes for an object, since a new case of Value would break every
-/// exhaustive switch.
-final class WideInteger: Handle, CustomStringConvertible, @unchecked Sendable {
-  let value: UInt64
-
-  init(_ value: UInt64) {
-    self.value = value
-    super.init(owning: 0)
-  }
-
-  override var isAbsent: Bool { false }
-  var description: String { "\(value)" }
-}
-
 extension Value: Equatable {
   /// Whether both hold the same. Tensors and other objects are equal only to themselves.
   public static func == (left: Value, right: Value) -> Bool {
@@ -93,13 +72,12 @@ extension Value: Equatable {
     case (.none, .none): true
     case (.bool(let left), .bool(let right)): left == right
     case (.int(let left), .int(let right)): left == right
+    case (.unsigned(let left), .unsigned(let right)): left == right
     case (.float(let left), .float(let right)): left == right
     case (.complex(let left), .complex(let right)): left == right
     case (.string(let left), .string(let right)): left == right
     case (.device(let left), .device(let right)): left == right
     case (.tensor(let left), .tensor(let right)): left === right
-    case (.object(let left as WideInteger), .object(let right as WideInteger)):
-      left.value == right.value
     case (.object(let left), .object(let right)): left === right
     case (.list(let left), .list(let right)), (.tuple(let left), .tuple(let right)): left == right
     case (.dictionary(let left), .dictionary(let right)): left.elementsEqual(right, by: ==)

@@ -58,6 +58,7 @@ extension Value {
     case .none: "None"
     case .bool: "a Bool"
     case .int: "an integer"
+    case .unsigned: "an integer above Int.max"
     case .float: "a float"
     case .complex: "a complex number"
     case .string: "a string"

@@ -9,9 +9,13 @@
 #include <atenbind/values.h>
 
 #include <c10/core/GradMode.h>
+#include <torch/csrc/jit/python/update_graph_executor_opt.h>
 
 namespace atb::runtime {
 namespace {
+
+[[maybe_unused]] const ForeignCode::Switch kRestored = ForeignCode::script_switch = {
+    torch::jit::getGraphExecutorOptimize, torch::jit::setGraphExecutorOptimize};
 
 torch::jit::Method method_of(const ScriptModule &self, const std::string &name) {
   auto found = self->find_method(name);

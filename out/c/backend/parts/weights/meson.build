@@ -8,4 +8,20 @@ if not zlib.found()
   )
 endif
 backend_dependencies += zlib
-parts_glue += files('../../units/weights.cpp')
+parts_glue += files(
+  'archives.cpp',
+  'folders.cpp',
+  'items.cpp',
+  'literals.cpp',
+  'load.cpp',
+  'names.cpp',
+  'npy.cpp',
+  'numpy.cpp',
+  'pickle.cpp',
+  'pickle_size.cpp',
+  'rebuild_torch.cpp',
+  'save.cpp',
+  'storage_ids.cpp',
+  'torch_formats.cpp',
+  'values.cpp',
+)

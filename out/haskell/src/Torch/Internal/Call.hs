@@ -34,7 +34,7 @@ call function arguments result = callThrough quickOrSafe function arguments resu
 -- only if it is sure to be brief and to run no callback, and otherwise declines.
 quickOrSafe :: Word64 -> Entry
 quickOrSafe wishes frame = do
-  pokeWord frame 5 (flagAllTags .|. flagOnlyQuick)
+  pokeWord frame 5 flagOnlyQuick
   failure <- atbCallQuick frame
   flags <- peekWord frame 5
   if flags `has` flagDeclined then callAndRetry atbCall wishes frame else retryIfAsked atbCall wishes frame failure
@@ -96,7 +96,7 @@ attempt :: Entry -> Word64 -> Entry
 attempt enter wishes frame = do
   failure <- callWith wishes
   flags <- peekWord frame 5
-  if flags `has` flagDeclined then admit flags (callWith flagAllTags) else pure failure
+  if flags `has` flagDeclined then admit flags (callWith 0) else pure failure
   where
     -- A call that waits for a peer takes no permit, since the call that ends its wait may need one.
     admit flags =

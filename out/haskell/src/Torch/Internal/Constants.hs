@@ -97,9 +97,6 @@ flagCollect = 4
 flagRetry :: Word64
 flagRetry = 8
 
-flagAllTags :: Word64
-flagAllTags = 16
-
 flagWait :: Word64
 flagWait = 32
 

@@ -76,7 +76,7 @@ currentContext = do
 {-# INLINE currentContext #-}
 
 outside :: Context
-outside = Context 0 0 (flagAllTags .|. flagMayDecline)
+outside = Context 0 0 flagMayDecline
 
 -- | Runs an action in a context made from the current one, and undoes that on any exit.
 within :: (Context -> IO Context) -> (Context -> IO ()) -> IO a -> IO a
@@ -93,7 +93,7 @@ within enter leave action = mask $ \restore -> do
 -- | Runs a callback in the scope and modes that the shim gives it. Its calls never queue, because the
 -- call that waits for it may hold the last permit.
 inCallback :: Scope -> Modes -> IO a -> IO a
-inCallback owner modes = within (\_ -> pure (Context owner modes flagAllTags)) (\_ -> pure ())
+inCallback owner modes = within (\_ -> pure (Context owner modes 0)) (\_ -> pure ())
 
 loadFailure :: Maybe TorchError
 loadFailure = unsafePerformIO . mask_ $ do

@@ -6,32 +6,13 @@
 {-# LANGUAGE TypeOperators #-}
 {-# LANGUAGE UndecidableInstances #-}
 
--- | What may stand beside the operators of "Torch.Infix" and "Torch.Notation".
-module Torch.Internal.Operands (Operand (..), AsTensor (..), AsOperand (..), Operands (..)) where
+-- | What may stand beside the operators of "Torch.Notation".
+module Torch.Internal.Operands (AsTensor (..), AsOperand (..), Operands (..)) where
 
 import Data.Word (Word64)
 import GHC.Float (float2Double)
 import Torch.Internal.Objects (Tensor)
 import Torch.Internal.Values
-
--- | A side of an operator of "Torch.Infix". At least one of the two must be a tensor, or make one.
-class Operand a where
-  -- | Runs it if it is an action, and gives it as an argument.
-  operand :: a -> IO Value
-
-instance Operand Tensor where operand = pure . TensorValue
-
-instance a ~ Tensor => Operand (IO a) where operand = fmap TensorValue
-
-instance Operand Scalar where operand = pure . scalarValue
-
-instance Operand Int where operand = pure . IntValue
-
-instance Operand Word64 where operand = pure . scalarValue . fromIntegral
-
-instance Operand Integer where operand = pure . scalarValue . fromInteger
-
-instance Operand Double where operand = pure . FloatValue
 
 -- In each class below, GHC takes the last instance for an unknown type, because the others are incoherent.
 -- That settles the type, so the choice can never differ between two uses of one value.

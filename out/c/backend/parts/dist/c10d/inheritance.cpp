@@ -2,7 +2,7 @@
 
 #include "inheritance.h"
 
-#include "../../../core/locks.h"
+#include "../../../locks.h"
 
 #include <filesystem>
 
