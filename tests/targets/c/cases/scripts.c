@@ -75,14 +75,14 @@ static void kinds_of_value(void) {
   REQUIRE(result.integer == 4);
   atb_memory_free(made.items);
 
-  // A binding that knows only the first tags gets an object as a dict.
+  // A frame needs no flag to get an object.
   atb_value input = TENSOR(ONES(1));
   atb_value arguments[] = {TENSOR(methods), atb_data_value(ATB_LIST, &input, 1),
                            atb_string_value("boxes")};
   const uint64_t script_module_run = 0xce2c6dc546bb88f3;
   OK(atb_call(&(atb_frame){script_module_run, .arguments = arguments, .results = &pair,
                            .flags = ATB_USE_THREAD}));
-  REQUIRE(pair.count == 2 && ((const atb_value *)pair.data)[1].tag == ATB_DICT);
+  REQUIRE(pair.count == 2 && ((const atb_value *)pair.data)[1].tag == ATB_OBJECT);
   atb_value_free(&pair);
 }
 
