@@ -3,6 +3,7 @@
 // A module's state under Python's keys, and its files.
 #include "../../functions/files.h"
 #include "../../functions/model_tensors.h"
+#include "../safetensors/safetensors.h"
 #include "../weights/weights.h"
 #include "tree.h"
 

@@ -102,7 +102,7 @@ attempt enter wishes frame = do
     admit flags =
       (if flags `has` flagCallsBack then withPermit callbackPermits (askLimit Ids.callbackCallLimit) else id)
         . (if flags `has` flagWaits then id else withPermit heavyPermits (askLimit Ids.heavyCallLimit))
-    callWith flags = pokeWord frame 5 flags >> enter frame
+    callWith flags = pokeWord frame 5 (flags :: Word64) >> enter frame
 
 obey :: Word64 -> IO ()
 obey flags = do

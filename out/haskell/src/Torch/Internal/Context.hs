@@ -31,7 +31,7 @@ import Data.IntMap.Strict (IntMap)
 import qualified Data.IntMap.Strict as IntMap
 import Data.Maybe (fromMaybe)
 import qualified Data.Set as Set
-import Foreign (Word64, maybePeek, newForeignPtr, newStablePtr, nullPtr, peek, with, (.|.))
+import Foreign (Word64, maybePeek, newForeignPtr, newStablePtr, nullPtr, peek, with)
 import Foreign.C (CBool, CLong (..), withCAString)
 import GHC.Conc (ThreadId (..), myThreadId)
 import GHC.Exts (ThreadId#)
