@@ -63,7 +63,7 @@ backend_sources() { find "$1" -name '*.cpp' ! -name no_c10d.cpp | LC_ALL=C sort;
 
 # Meson cannot reach above a project, so the shim's search for a libtorch is copied into this one.
 compile_native() {
-  [ "$(cat "$1/.libtorch" 2>/dev/null)" = "$LIBTORCH" ] && [ -d "$1/project" ] || rm -rf "$1"
+  if [ "$(cat "$1/.libtorch" 2>/dev/null)" != "$LIBTORCH" ] || [ ! -d "$1/project" ]; then rm -rf "$1"; fi
   mkdir -p "$1/project"
   cp -Rp "$ROOT"/tests/native/* "$ROOT/targets/shim/libtorch" "$1/project"
   if [ ! -f "$1/.libtorch" ]; then

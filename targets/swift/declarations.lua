@@ -1,6 +1,5 @@
 -- The declaration of each form of a function: its attributes, signature and body.
 local swift = require("spelling")
-local encoding = require("encoding")
 
 local declarations = {}
 

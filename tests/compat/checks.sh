@@ -28,7 +28,7 @@ is_kept() {
       for (i = split(accepted, names, " "); i; i--) if (index("." name ".", "." names[i] ".")) return 1
     }
     NR == FNR { kept[$0]; now[$1] = now[$1] "\n  today: " $2; next }
-    { total++; split($2, words, " ") }
+    { total++; head = $2; sub(/.*=> /, "", head); split(head, words, " ") }
     !($0 in kept) && is_accepted($1 == "instance" ? words[1] : $1) { changed++; next }
     !($0 in kept) && lost++ < 15 { print "lost: " $1 " " $2 ($1 == "instance" ? "" : now[$1]) }
     END { print "# of " total + 0 " entries, " changed + 0 " are in the changelog and " lost + 0 " are lost"; exit lost || !total }' "$today" -

@@ -53,11 +53,14 @@ verdicts_agree() {
   judge "$TARGET" "kinds/$source" "$TARGET.log"
 }
 
-# The Go target of 0.1.0 has only `signature`, which cannot show what Go converts by itself.
+# Without its `usage`, the Go target has only `signature`, which cannot show what Go converts by itself.
 an_outside_target_is_judged() {
   the_project_upgrades
+  cp -R targets/go "$SCRATCH/go"
+  cp -R templates/go "$SCRATCH/go/templates"
+  grep -v '^  usage = ' targets/go/target.lua >"$SCRATCH/go/target.lua"
   cd "$UPGRADE/old" || return
-  "$ATENBIND" diff kinds.yaml next.yaml --format json --used-in kinds --target "$ROOT/tests/compat/0.1.0/targets/go" >outside.json
+  "$ATENBIND" diff kinds.yaml next.yaml --format json --used-in kinds --target "$SCRATCH/go" >outside.json
   python3 -c 'import json
 def broken(path): return {use["name"] for use in json.load(open(path))["uses"] if use["language"] == "go" and use["breaks"]}
 difference = broken("outside.json") ^ broken("../new/kinds-used.json")
