@@ -205,7 +205,13 @@ class Pythons(Side):
                 state[name] = state[name].to(parameter.dtype)
 
     def advance(self):
-        self.scheduler.step()
+        """A step of ours that fails changes nothing, where Python's has counted the epoch."""
+        before = self.scheduler.state_dict()
+        try:
+            self.scheduler.step()
+        except ValueError:
+            self.scheduler.load_state_dict(before)
+            raise
 
     def save_model(self, name):
         if name.endswith(".pt"):
