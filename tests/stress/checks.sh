@@ -34,7 +34,7 @@ survives() {
 }
 
 # The shim and the program are instrumented, and libtorch is not. So this sees races on the shim's own
-# data, and not those inside a kernel, which the right values stand guard over.
+# data, and not those inside a kernel. The checks of the values cover those.
 has_no_races() {
   local prefix=$WORK/stress-sanitized first=()
   use_libtorch
