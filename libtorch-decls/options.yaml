@@ -275,6 +275,7 @@ memory_format: is the order of the dimensions in memory.
 memory_is_causal: promises that memory_mask is the causal one.
 memory_key_padding_mask: is true for the encoder's outputs to ignore.
 memory_mask: limits attention to the encoder's outputs.
+metadata: is text to keep in the file's header.
 method: names the module's method.
 min: is the lower bound.
 min_lr: is the lowest learning rate.

@@ -2,7 +2,6 @@
 # shim's backend/, and reaches every language as an operator does. This file has the first ones, and
 # runtime/ has a file for each later subject. A file may have these keys:
 #
-#   feature    only a target that lists it sees the file's declarations; all new ones have one
 #   namespace  of the declarations; their C++ is in atb::NAMESPACE, or else in atb::runtime
 #   part       the optional part of the shim that implements them
 #   header     under backend/, which declares their C++
@@ -13,7 +12,7 @@
 #   classes    constructors that are named after Python's classes
 #   functions  the rest
 #
-# A function may have its own feature, part and header, and:
+# A function may have its own part and header, and:
 #
 #   func        its schema
 #   doc         completes a sentence that starts with the function's name
@@ -136,6 +135,26 @@ functions:
     internal: true
     tags: [repeatable, sized, bounded]
 
+  # Literals. A host flattens its nested lists, and notes the length of each list as it comes to it.
+  - func: nested_shape(int[] lengths, int[] fallback) -> int[]
+    doc: returns the shape of nested lists, and fails if they are ragged. The fallback has a size for each level, which counts only inside an empty list.
+    internal: true
+  - func: from_numbers(Scalar[] numbers, int[] shape) -> Tensor
+    doc: makes a tensor of the dtype that Python's torch.tensor chooses for these numbers.
+    internal: true
+    tags: [repeatable, sized]
+  - func: converted(Tensor self, ScalarType dtype) -> Tensor
+    doc: is Python's self.to(dtype).
+    internal: true
+    tags: [repeatable, sized]
+  - func: rows_of(Tensor self) -> Tensor[]
+    doc: returns the views along the first dimension, as Python's list(self) does.
+    internal: true
+    tags: repeatable
+  - func: only_element(Tensor self) -> Scalar
+    doc: returns the element of a tensor that has just one.
+    internal: true
+
   # Indexing. An index is an integer, a bool, a tensor, a list of integers or bools, which may be
   # nested, None for a new axis, the string "...", or a slice: a tuple of start, stop and step,
   # each an integer or None.
@@ -169,7 +188,6 @@ functions:
     doc: returns the gradient that backward has left on a tensor, if there is one.
   - func: set_grad(Tensor self, Tensor gradient) -> ()
     doc: replaces the gradient of a tensor, as Python's self.grad = gradient does.
-    feature: custom_gradients
   - func: clear_grad(Tensor self) -> ()
     doc: drops the gradient of a tensor.
   - func: autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
@@ -220,23 +238,17 @@ functions:
     doc: adds up the memory of the live tensors, counting a storage once however many views it has.
   - func: memory_budget() -> int
     doc: returns by how many bytes tensors may grow before the garbage collector is run.
-    feature: memory
   - func: set_memory_budget(int bytes) -> ()
     doc: sets by how many bytes tensors may grow before the garbage collector is run. 0 is the default, which follows what is live and the memory limit.
-    feature: memory
   - func: heavy_call_limit() -> int
     doc: returns how many heavy calls may run at once, in a language whose tasks outnumber its threads.
-    feature: memory
   - func: set_heavy_call_limit(int count) -> ()
     doc: sets how many heavy calls may run at once, in a language whose tasks outnumber its threads. 0 is the default, one for each processor and at least four.
-    feature: memory
   - func: callback_call_limit() -> int
     doc: returns how many calls that run callbacks may be under way at once. It rises while their callbacks wait, so a queue must ask again every few milliseconds.
-    feature: memory
     internal: true
   - func: is_operator_available(str name) -> bool
     doc: tells whether this libtorch can run an operator, such as rms_norm or all.dims. A bare name stands for any of its overloads.
-    feature: availability
 
   # Devices
   - func: parse_device(str name) -> Device
@@ -261,23 +273,6 @@ functions:
     property: true
 
   # Files and models
-  - func: read_safetensors(str path) -> (str[] names, Tensor[] tensors)
-    doc: reads the tensors of a safetensors file onto the CPU.
-    part: safetensors
-    header: parts/safetensors/safetensors.h
-    internal: true
-    tags: [repeatable, heavy]
-  - func: read_safetensors_metadata(str path) -> (str[] keys, str[] values)
-    doc: reads the metadata of a safetensors file.
-    part: safetensors
-    header: parts/safetensors/safetensors.h
-    internal: true
-  - func: write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
-    doc: writes tensors and metadata to a safetensors file, replacing it only once that is done.
-    part: safetensors
-    header: parts/safetensors/safetensors.h
-    internal: true
-    tags: heavy
   - func: load_script_module(str path, Device? device=None) -> ScriptModule
     doc: loads a TorchScript file. The file is a program, so load only one that you trust.
     part: models
@@ -302,19 +297,15 @@ functions:
   - func: script_object_type_name(ScriptObject self) -> str
     doc: returns the name of the class or enum that a script's value belongs to.
     method: type_name
-    feature: script_objects
   - func: script_object_attribute_names(ScriptObject self) -> str[]
     doc: lists the attributes of a script's object. A member of an enum has name and value.
     method: attribute_names
-    feature: script_objects
   - func: script_object_attribute(ScriptObject self, str name) -> Any
     doc: returns an attribute or a property of a script's object.
     method: attribute
-    feature: script_objects
   - func: script_object_run(ScriptObject self, str method, Any[] inputs) -> Any
     doc: calls a method of a script's object.
     method: run
-    feature: script_objects
     tags: heavy
   - func: load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
     doc: loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine code, so load only one that you trust.

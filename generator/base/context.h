@@ -17,8 +17,9 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  FILE *out, *err;  // with no `err`, diagnostics are only counted
-  const char *data; // the folder that holds libtorch-decls/, targets/ and templates/
+  FILE *out, *err;     // with no `err`, diagnostics are only counted
+  const char *data;    // the folder that holds libtorch-decls/, targets/ and templates/
+  const char *program; // this executable
   int errors;
   bool keep_going; // an operator that cannot be bound is skipped
   bool forgiving;  // errors are only warnings for now, as they are about such an operator

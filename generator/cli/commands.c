@@ -49,9 +49,9 @@ const Command COMMANDS[] = {
      "  atenbind new-target zig\n"
      "  atenbind generate --target zig\n"},
     {"conform", run_conform,
-     "[--libtorch DIR] [--only GLOB]... [--no-samples] [-o DIR] [-- DRIVER...]",
-     "check every operator of a binding, through its driver", "--libtorch --only --no-samples -o",
-     0,
+     "[--libtorch DIR] [--only GLOB]... [--part NAME]... [--no-samples] [-o DIR] [-- DRIVER...]",
+     "check a binding against PyTorch, through its driver",
+     "--libtorch --only --part --no-samples -o", 0,
      "  atenbind conform --libtorch .venv -- ./driver\n"
      "  atenbind conform --only 'add*' -- lua driver.lua\n"
      "  atenbind conform    # only builds the kit, for later runs\n"},

@@ -76,7 +76,7 @@ static void apply_choices(const Config *config, Options *options) {
   const char *output = get_path(config, "output"), *templates = get_path(config, "templates");
   bool keep_going = node_flag(context, node_get(config->root, "keep_going"), "'keep_going'");
   options->targets_from_config = !options->targets.count && targets.count;
-  options->pins.names = get_list(config, "shared_names", false);
+  options->pins = get_list(config, "shared_names", false);
   options->targets = options->targets.count ? options->targets : targets;
   options->only = options->only.count ? options->only : only;
   if (!options->output)

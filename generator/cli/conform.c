@@ -8,7 +8,7 @@
 
 int run_conform(Context *context, const Options *options) {
   Arena *arena = context->arena;
-  const char *script = path_join(arena, context->data, "targets/conformance/conform.sh");
+  const char *script = path_join(arena, context->data, "targets/conformance/conform.py");
   if (!is_file(script)) {
     error_at(context, IN_FILE(script), "the conformance kit is missing; install atenbind again");
     return EXIT_BAD_INPUT;
@@ -17,16 +17,20 @@ int run_conform(Context *context, const Options *options) {
   if (!libtorch.root)
     return EXIT_BAD_INPUT;
 
-  // The recording holds every operator, so a subset cannot replay it.
-  bool samples = !options->no_samples && !options->only.count;
   Strings words = {0};
-  PUSH(arena, words, "bash");
+  PUSH(arena, words, "python3");
+  PUSH(arena, words, "-B");
   PUSH(arena, words, script);
-  PUSH(arena, words, libtorch.root);
-  PUSH(arena, words, options->output ? options->output : "");
-  PUSH(arena, words, samples ? "samples" : "no-samples");
+  PUSH(arena, words, format(arena, "--atenbind=%s", context->program));
+  PUSH(arena, words, format(arena, "--libtorch=%s", libtorch.root));
+  if (options->output)
+    PUSH(arena, words, format(arena, "--folder=%s", options->output));
+  if (options->no_samples)
+    PUSH(arena, words, "--no-samples");
   EACH (glob, options->only)
-    PUSH(arena, words, *glob);
+    PUSH(arena, words, format(arena, "--only=%s", *glob));
+  EACH (part, options->parts)
+    PUSH(arena, words, format(arena, "--part=%s", *part));
   PUSH(arena, words, "--");
   EACH (word, options->program)
     PUSH(arena, words, *word);
@@ -34,7 +38,7 @@ int run_conform(Context *context, const Options *options) {
 
   fflush(NULL);
   execvp(words.items[0], (char *const *)words.items);
-  error_at(context, NOWHERE, "cannot run bash, which the conformance kit needs: %s",
+  error_at(context, NOWHERE, "the conformance kit needs python3, meson and a C++ compiler: %s",
            strerror(errno));
   return EXIT_BAD_INPUT;
 }

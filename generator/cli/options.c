@@ -13,7 +13,8 @@ const Flag FLAGS[] = {
     {"--format", "FORMAT", "text or json; also markdown for diff, and github for check"},
     {"--used-in", "DIR", "keep the changes that the sources in DIR name, with file and line"},
     {"--fail-on-break", NULL, "exit with 1 if the report has a change that breaks callers"},
-    {"--no-samples", NULL, "check arguments and results, and do not replay PyTorch's samples"},
+    {"--no-samples", NULL, "do not record or replay PyTorch's samples"},
+    {"--part", "NAME", "run only this row of the table, such as layers; may be repeated"},
     {"-o", "DIR", "the folder of the output (also --output)"},
     {"--config", "FILE", "read this in place of the nearest " CONFIG_FILE},
     {"--no-config", NULL, "ignore any " CONFIG_FILE},
@@ -51,6 +52,8 @@ static void store(Context *context, Options *options, const char *flag, const ch
     set_once(context, flag, &options->used_in, value);
   else if (same(flag, "--fail-on-break"))
     options->fail_on_break = true;
+  else if (same(flag, "--part"))
+    PUSH(context->arena, options->parts, value);
   else if (same(flag, "--no-samples"))
     options->no_samples = true;
   else if (same(flag, "--portable"))

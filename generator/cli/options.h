@@ -25,9 +25,10 @@ typedef struct {
   Source source;
   Strings extensions, targets, only, libraries;
   const char *output, *templates, *format, *config, *used_in;
+  Strings parts; // of the conformance kit
   bool keep_going, no_config, help, fail_on_break, no_samples;
   bool output_from_flag, targets_from_config;
-  Pins pins;
+  Strings pins;              // besides libtorch-decls/shared_names.yaml
   const char *config_folder; // that the file's paths are relative to
   const Node *names, *settings;
   Project project;

@@ -40,7 +40,7 @@ static uint64_t hash_inputs(Context *context, const Options *options, const Targ
     hash = mix(hash, texts[i]);
   EACH (function, api->operators)
     hash = mix(hash, (*function)->schema->text);
-  EACH (name, options->pins.names)
+  EACH (name, options->pins)
     hash += hash_string(*name);
   const Pairs maps[] = {spec->settings, options->names ? options->names->pairs : (Pairs){0}};
   for (size_t i = 0; i < COUNT(maps); i++)

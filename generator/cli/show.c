@@ -91,7 +91,7 @@ int run_show(Context *context, const Options *options) {
   EACH (choice, chosen) {
     Target *target = context->errors ? NULL : open_target(context, &choice->spec, api);
     for (size_t i = 0; target && i < found.count; i++) {
-      if (found.items[i]->needs.count && !sees(target_view(target), found.items[i]))
+      if (found.items[i]->needs && !sees(target_view(target), found.items[i]))
         continue;
       const char *signature = spell_function(target, "signature", found.items[i]);
       add_labelled(&texts[i], choice->spec.name, signature ? signature : "");

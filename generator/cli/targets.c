@@ -87,13 +87,12 @@ static void check_target_names(Context *context, const Options *options, Strings
              join(context->arena, known, ", "));
 }
 
-Pins remembered_pins(Context *context, const Options *options, ChosenTargets chosen) {
-  Pins pins = options->pins;
+Strings remembered_pins(Context *context, const Options *options, ChosenTargets chosen) {
+  Strings pins = options->pins;
   EACH (choice, chosen) {
     Manifest manifest = read_manifest(context, choice->output, false);
     EACH (name, manifest.shared)
-      PUSH(context->arena, pins.names, *name);
-    pins.every_extension = pins.every_extension || (manifest.text && !manifest.version);
+      PUSH(context->arena, pins, *name);
   }
   return pins;
 }

@@ -18,6 +18,6 @@ Strings bundled_targets(Context *context);
 ChosenTargets choose_targets(Context *context, const Options *options);
 
 // The configuration's pins, and those that the targets' earlier output has recorded.
-Pins remembered_pins(Context *context, const Options *options, ChosenTargets chosen);
+Strings remembered_pins(Context *context, const Options *options, ChosenTargets chosen);
 
 #endif

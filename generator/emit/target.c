@@ -19,7 +19,7 @@ struct Target {
 };
 
 // Pushes the target's table, and returns its index.
-static int run_with(lua_State *lua, Target *target, Strings features) {
+static int run_with(lua_State *lua, Target *target, unsigned features) {
   Arena *arena = target->host.context->arena;
   target->view = with_features(arena, target->api, features);
   narrow_api(lua, arena, &target->view);
@@ -43,10 +43,10 @@ static int load(lua_State *lua) {
   push_project(lua, arena, &target->host.spec->project);
   lua_setglobal(lua, "project");
   open_host(lua, &target->host);
-  // Only running the file tells its features, and its top level may already read `api`.
-  int table = run_with(lua, target, (Strings){0});
-  Strings features = read_features(lua, &target->host, table);
-  if (features.count)
+  // Only running the file tells its features, and its top level may build tables from `api`.
+  int table = run_with(lua, target, 0);
+  unsigned features = read_features(lua, arena, table);
+  if (features)
     table = run_with(lua, target, features);
   target->callers = read_callers(lua, arena, table);
   apply_settings(lua, &target->host, table);

@@ -94,20 +94,26 @@ void apply_settings(lua_State *lua, const Host *host, int table) {
     give_up(lua);
 }
 
-Strings read_features(lua_State *lua, const Host *host, int table) {
-  Arena *arena = host->context->arena;
-  Strings features = {0}, known = features_of(arena, host->api);
+// The reference has listed these subjects as features, so targets name them. They choose nothing.
+static const char SUBJECTS[] =
+    "availability custom_gradients dist memory nn profiler "
+    "script_objects sharing streams switches testing torchscript weights";
+
+unsigned read_features(lua_State *lua, Arena *arena, int table) {
+  Strings known = feature_names(arena, ALL_FEATURES);
+  unsigned features = 0;
   int type = lua_getfield(lua, table, "features");
   if (type == LUA_TSTRING && same(lua_tostring(lua, -1), "all"))
-    features = known;
+    features = ALL_FEATURES;
   else if (type == LUA_TTABLE)
     for (lua_pushnil(lua); lua_next(lua, table + 1); lua_pop(lua, 1)) {
       if (lua_type(lua, -1) != LUA_TSTRING)
         luaL_error(lua, "each of the target's 'features' must be text");
-      const char *name = format(arena, "%s", lua_tostring(lua, -1));
-      if (!contains(known, name))
+      const char *name = lua_tostring(lua, -1);
+      if (!contains(known, name) && !contains(split(arena, SUBJECTS, " "), name))
         luaL_error(lua, "there is no feature '%s'%s", name, near_miss(arena, name, known));
-      PUSH(arena, features, name);
+      for (size_t i = 0; i < known.count; i++)
+        features |= (unsigned)same(name, known.items[i]) << i;
     }
   else if (type != LUA_TNIL)
     luaL_error(lua, "the target's 'features' must be a list of names, or \"all\"");

@@ -6,7 +6,7 @@
 
 void check_interface(lua_State *lua, Arena *arena, int table);
 Callers read_callers(lua_State *lua, Arena *arena, int table);
-Strings read_features(lua_State *lua, const Host *host, int table);
+unsigned read_features(lua_State *lua, Arena *arena, int table);
 
 // Fills the global `settings` from the table's defaults and the configuration.
 void apply_settings(lua_State *lua, const Host *host, int table);

@@ -6,9 +6,9 @@
 #include "read/yaml.h"
 
 typedef struct {
-  const Node *names; // a project's own short names, or NULL
-  Strings only;      // globs that choose the operators; none chooses all
-  Pins pins;
+  const Node *names;        // a project's own short names, or NULL
+  Strings only;             // globs that choose the operators; none chooses all
+  Strings pins;             // besides libtorch-decls/shared_names.yaml
   bool keep_going;          // skip an operator that cannot be bound, with a warning
   const Decls *established; // see `junior`; may be NULL
   bool one_of_two; // a glob or a name may be meant for the release that this is compared with

@@ -1,6 +1,7 @@
 // The records of functions, types and enums. export_api.c lists them.
 #include "ir/export.h"
 
+#include "ir/features.h"
 #include <inttypes.h>
 
 static const char *const VARIANT_NAMES[] = {"functional", "in_place", "out", "mutable"};
@@ -135,9 +136,8 @@ void export_type(Sink *sink, const Type *type) {
   sink->close_record(sink);
 }
 
-static void export_place(Sink *sink, const Function *function) {
-  sink->text(sink, "feature", function->home.feature);
-  export_strings(sink, "needs", function->needs);
+static void export_place(Arena *arena, Sink *sink, const Function *function) {
+  export_strings(sink, "needs", feature_names(arena, function->needs));
   sink->text(sink, "namespace", function->home.space);
   sink->text(sink, "part", function->home.part);
   sink->text(sink, "header", function->home.header);
@@ -158,7 +158,7 @@ void export_function(Arena *arena, Sink *sink, const Function *function) {
   sink->text(sink, "summary", function->summary);
   sink->text(sink, "link", function->link);
   export_strings(sink, "python_names", function->python_names);
-  export_place(sink, function);
+  export_place(arena, sink, function);
   sink->text(sink, "visibility", VISIBILITY_NAMES[function->visibility]);
   sink->text(sink, "short_name", function->short_name);
   sink->text(sink, "method_name", function->method_name);

@@ -17,98 +17,65 @@ static bool is_flat(Arena *arena, const Type *type, bool is_result) {
   return !type->items.count;
 }
 
-static void need(Arena *arena, Function *function, const char *feature) {
-  if (feature && !contains(function->needs, feature))
-    PUSH(arena, function->needs, feature);
-}
-
-static void need_classes(Arena *arena, Function *function, SchemaType written) {
-  if (is_custom_class(written)) {
-    need(arena, function, "script_objects");
-    need(arena, function, "type_trees");
-  }
+static bool has_custom_class(SchemaType written) {
   EACH (item, written.items)
-    need_classes(arena, function, *item);
+    if (has_custom_class(*item))
+      return true;
+  return is_custom_class(written);
 }
 
-static void note_use(Arena *arena, const Type *used, const char *needs) {
+static unsigned needs_of(Arena *arena, const Parameter *parameter) {
+  const Type *type = parameter->type;
+  const Default *usual = parameter->default_value;
+  bool has_dynamic_default = type->kind == KIND_ANY && usual && (!type->list || usual->items.count);
+  return (!is_flat(arena, type, false) || has_dynamic_default ? NEEDS_TYPE_TREES : 0) |
+         (type->kind == KIND_CALLBACK || type->kind == KIND_LOAN ? NEEDS_CALLBACKS : 0) |
+         (type->callback ? type->callback->receive->needs | type->callback->reply->needs : 0);
+}
+
+// A type is seen under each choice of features under which a function that uses it is.
+static void note_use(const Type *used, unsigned needs) {
   Type *type = (Type *)used; // the IR is still being built
-  if (!type || contains(type->needs, needs))
+  if (!type || type->seen_with >> needs & 1)
     return;
-  PUSH(arena, type->needs, needs);
-  note_use(arena, type->plain, needs);
-  note_use(arena, type->element, needs);
+  for (unsigned features = 0; features <= ALL_FEATURES; features++)
+    type->seen_with |= (needs & ~features ? 0U : 1U) << features;
+  note_use(type->plain, needs);
+  note_use(type->element, needs);
   EACH (item, type->items)
-    note_use(arena, *item, needs);
+    note_use(*item, needs);
 }
 
 void note_needs(Arena *arena, Function *function) {
-  need(arena, function, function->home.feature);
-  need(arena, function, function->home.space ? "namespaces" : NULL);
-  EACH (parameter, function->parameters) {
-    const Type *type = parameter->type;
-    const Default *usual = parameter->default_value;
-    if (!is_flat(arena, type, false) ||
-        (type->kind == KIND_ANY && usual && (!type->list || usual->items.count)))
-      need(arena, function, "type_trees");
-    if (type->kind == KIND_CALLBACK || type->kind == KIND_LOAN)
-      need(arena, function, "callbacks");
-    if (type->callback) {
-      EACH (feature, type->callback->receive->needs)
-        need(arena, function, *feature);
-      EACH (feature, type->callback->reply->needs)
-        need(arena, function, *feature);
-    }
-  }
-  EACH (result, function->results)
-    need(arena, function, is_flat(arena, result->type, true) ? NULL : "type_trees");
-  EACH (argument, function->schema->arguments)
-    need_classes(arena, function, argument->type);
-  EACH (result, function->schema->results)
-    need_classes(arena, function, result->type);
-  sort_unique(&function->needs);
-  const char *needs = function->needs.count ? join(arena, function->needs, " ") : "";
+  unsigned needs = (function->home.serves_callbacks ? NEEDS_CALLBACKS : 0) |
+                   (function->home.space ? NEEDS_NAMESPACES : 0);
   EACH (parameter, function->parameters)
-    note_use(arena, parameter->type, needs);
+    needs |= needs_of(arena, parameter);
   EACH (result, function->results)
-    note_use(arena, result->type, needs);
+    needs |= is_flat(arena, result->type, true) ? 0 : NEEDS_TYPE_TREES;
+  EACH (argument, function->schema->arguments)
+    needs |= has_custom_class(argument->type) ? NEEDS_TYPE_TREES : 0;
+  EACH (result, function->schema->results)
+    needs |= has_custom_class(result->type) ? NEEDS_TYPE_TREES : 0;
+  function->needs = needs;
+  EACH (parameter, function->parameters)
+    note_use(parameter->type, needs);
+  EACH (result, function->results)
+    note_use(result->type, needs);
 }
 
-Strings features_of(Arena *arena, const Api *api) {
-  Strings features = {0};
-  const Functions lists[] = {api->operators, api->runtime, api->namespaced};
-  for (size_t i = 0; i < COUNT(lists); i++)
-    EACH (function, lists[i])
-      EACH (feature, (*function)->needs)
-        if (!contains(features, *feature))
-          PUSH(arena, features, *feature);
-  sort_unique(&features);
-  return features;
+Strings feature_names(Arena *arena, unsigned features) {
+  Strings all = split(arena, FEATURE_NAMES, " "), names = {0};
+  for (size_t i = 0; i < all.count; i++)
+    if (features >> i & 1)
+      PUSH(arena, names, all.items[i]);
+  return names;
 }
 
-static bool is_met(Strings needs, Strings features) {
-  EACH (feature, needs)
-    if (!contains(features, *feature))
-      return false;
-  return true;
-}
-
-static bool is_type_seen(Arena *arena, const Type *type, Strings features) {
-  EACH (needs, type->needs)
-    if (is_met(split(arena, *needs, " "), features))
-      return true;
-  return false;
-}
-
-static bool is_home_seen(Home home, Strings features) {
-  return (!home.feature || contains(features, home.feature)) &&
-         (!home.space || contains(features, "namespaces"));
-}
-
-static Functions seen_functions(Arena *arena, Functions functions, Strings features) {
+static Functions seen_functions(Arena *arena, Functions functions, unsigned features) {
   Functions seen = {0};
   EACH (function, functions)
-    if (is_met((*function)->needs, features))
+    if (!((*function)->needs & ~features))
       PUSH(arena, seen, *function);
   return seen;
 }
@@ -120,16 +87,15 @@ static bool has_functions(const Api *api, const char *space) {
   return false;
 }
 
-// An object or an enum is seen with the functions that use it. One that none uses goes by its home.
-static bool is_name_seen(Arena *arena, const Api *api, const char *name, Home home,
-                         Strings features) {
+// An object is seen with the functions that use it, or else wherever its namespace is.
+static bool is_object_seen(const Api *api, const char *name, Home home, unsigned features) {
   EACH (type, api->types)
-    if (!(*type)->depth && (*type)->needs.count && same((*type)->name, name))
-      return is_type_seen(arena, *type, features);
-  return is_home_seen(home, features);
+    if (!(*type)->depth && (*type)->seen_with && same((*type)->name, name))
+      return (*type)->seen_with >> features & 1;
+  return !home.space || features & NEEDS_NAMESPACES;
 }
 
-Api with_features(Arena *arena, const Api *api, Strings features) {
+Api with_features(Arena *arena, const Api *api, unsigned features) {
   Api view = {.version = api->version,
               .operators = seen_functions(arena, api->operators, features),
               .runtime = seen_functions(arena, api->runtime, features),
@@ -137,13 +103,13 @@ Api with_features(Arena *arena, const Api *api, Strings features) {
               .parts = api->parts,
               .abi = api->abi};
   EACH (type, api->types)
-    if (is_type_seen(arena, *type, features))
+    if ((*type)->seen_with >> features & 1)
       PUSH(arena, view.types, *type);
   EACH (each, api->enums)
-    if (!(*each)->home.feature || is_name_seen(arena, api, (*each)->name, (*each)->home, features))
+    if (!(*each)->home.space || features & NEEDS_NAMESPACES)
       PUSH(arena, view.enums, *each);
   EACH (object, api->objects)
-    if (is_name_seen(arena, api, (*object)->name, (*object)->home, features))
+    if (is_object_seen(api, (*object)->name, (*object)->home, features))
       PUSH(arena, view.objects, *object);
   EACH (space, api->namespaces)
     if (has_functions(&view, space->name))

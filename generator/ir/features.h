@@ -1,13 +1,17 @@
-// What a target sees of the IR. One that lists no features sees what interface 1 began with.
+// What a target sees of the IR: only the functions whose types it says that it can spell.
 #ifndef ATENBIND_IR_FEATURES_H
 #define ATENBIND_IR_FEATURES_H
 
 #include "ir/ir.h"
 
+// As a target lists them. Each is a bit of a function's `needs`, in this order.
+#define FEATURE_NAMES "callbacks namespaces type_trees"
+enum { NEEDS_CALLBACKS = 1, NEEDS_NAMESPACES = 2, NEEDS_TYPE_TREES = 4, ALL_FEATURES = 7 };
+
 // Sets the features that a function needs, and notes them on the types that it uses.
 void note_needs(Arena *arena, Function *function);
 
-Strings features_of(Arena *arena, const Api *api);
-Api with_features(Arena *arena, const Api *api, Strings features);
+Strings feature_names(Arena *arena, unsigned features);
+Api with_features(Arena *arena, const Api *api, unsigned features);
 
 #endif

@@ -37,12 +37,12 @@ typedef struct {
   int value;
 } Member;
 
-// Where a declaration of the runtime belongs. Any of these may be NULL.
+// Where a declaration of the runtime belongs. Any of the names may be NULL.
 typedef struct {
-  const char *feature; // that a target must list to see it
   const char *space;
   const char *part;   // of the shim, which a build may leave out
   const char *header; // that declares its C++
+  bool serves_callbacks;
 } Home;
 
 typedef struct {
@@ -78,7 +78,7 @@ typedef struct Type {
   int depth; // more than that of any type that it refers to
   const char *c_type;
   const char *c_optional_type; // the C type that can also be None or left out
-  Strings needs;               // those of each function that uses it, joined by spaces
+  unsigned seen_with;          // has a bit for each set of features that shows it to a target
 } Type;
 
 typedef enum {
@@ -140,7 +140,7 @@ typedef struct Function {
   Strings python_names;
   const char *plain_schema; // for doc comments: it does not change when an int becomes a SymInt
   Home home;
-  Strings needs; // the features that a target must list to see it
+  unsigned needs; // the features that a target must list to see it
   Role role;
   const char *owner;      // the object that it is a method or a constructor of
   const char *class_name; // `ReLU`, if it stands for a class of Python's

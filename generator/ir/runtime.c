@@ -58,7 +58,7 @@ static const Function *add_half(Context *context, TypeSet *types, const RuntimeE
   *entry = (RuntimeEntry){
       .declaration.schema = schema,
       .origin = ORIGIN_RUNTIME,
-      .home = {.feature = "callbacks", .header = "core/callbacks.h"},
+      .home = {.header = "core/callbacks.h", .serves_callbacks = true},
       .doc = format(arena, "%s of the %s that is running.",
                     is_reply ? "delivers the results" : "returns the arguments", whole->base),
       .kernel = format(arena, "callback_%s", half),
@@ -74,7 +74,7 @@ static const Function *add_half(Context *context, TypeSet *types, const RuntimeE
 }
 
 static void build_callback(Context *context, TypeSet *types, RuntimeEntry *entry) {
-  entry->home = (Home){.feature = "callbacks"};
+  entry->home = (Home){.serves_callbacks = true};
   Callback *callback = NEW(context->arena, Callback);
   *callback = (Callback){entry->declaration.schema->base, entry->doc,
                          .signature = build_entry(context, types, entry),

@@ -41,12 +41,12 @@ static const char *group_at(Loader *loader, const Node *node, const char *key, G
 }
 
 static Home home_at(Loader *loader, const Node *node) {
-  const char *feature = text_at(loader, node, "feature"), *header = text_at(loader, node, "header");
+  const char *header = text_at(loader, node, "header");
   Home outer = loader->home;
-  return (Home){feature ? feature : outer.feature,
-                group_at(loader, node, "namespace", loader->tables->namespaces, outer.space),
-                group_at(loader, node, "part", loader->tables->parts, outer.part),
-                header ? header : outer.header};
+  return (Home){.space =
+                    group_at(loader, node, "namespace", loader->tables->namespaces, outer.space),
+                .part = group_at(loader, node, "part", loader->tables->parts, outer.part),
+                .header = header ? header : outer.header};
 }
 
 // `entry` has what the function's place in the file says about it.
@@ -55,7 +55,7 @@ static void load_function(Loader *loader, const Node *node, RuntimeEntry entry, 
   Context *context = loader->context;
   Arena *arena = context->arena;
   refuse_unknown_keys(context, node,
-                      "func doc method property internal fallback tags feature part header kernel "
+                      "func doc method property internal fallback tags part header kernel "
                       "short_name non_escaping");
   const char *source = text_at(loader, node, "func");
   Schema *schema = parse_schema(context, source ? source : "",
@@ -135,7 +135,7 @@ static void load_groups(Loader *loader, const Node *node, Groups *groups) {
 static void load_file(Context *context, Tables *tables, const char *path) {
   const Node *root = read_yaml(context, path);
   refuse_unknown_keys(context, root,
-                      "namespaces parts feature namespace part header enums callbacks objects "
+                      "namespaces parts namespace part header enums callbacks objects "
                       "classes functions");
   Loader loader = {context, tables, {0}};
   load_groups(&loader, node_get(root, "namespaces"), &tables->namespaces);

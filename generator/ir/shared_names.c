@@ -64,17 +64,8 @@ static bool some_call_fits_both(Arena *arena, const Function *a, const Function 
          (takes_what_it_requires(a, b) && takes_what_it_requires(b, a));
 }
 
-// Two pinned operators settle it as atenbind 0.1.0 did, since programs were written for that: of
-// those that require the same, the name goes to its owner, or to the one that takes the most.
-static bool pinned_yields(Arena *arena, const Function *function, const Claimant *rival) {
-  const Function *other = rival->function;
-  return same(function->family, other->family) && other->variant != VARIANT_OUT &&
-         fits_in_order(arena, function, other) && fits_in_order(arena, other, function) &&
-         (rival->owns || (rival->pinned && other->parameters.count >= function->parameters.count));
-}
-
 // Of two without a pin, the simpler is likelier to have come first.
-static bool unpinned_yields(Arena *arena, const Function *function, const Claimant *rival) {
+static bool must_yield(Arena *arena, const Function *function, const Claimant *rival) {
   const Function *other = rival->function;
   size_t required = count_required(function), other_required = count_required(other);
   bool simpler = required != other_required ? required < other_required
@@ -82,7 +73,7 @@ static bool unpinned_yields(Arena *arena, const Function *function, const Claima
   return (rival->owns || rival->pinned || !simpler) && some_call_fits_both(arena, function, other);
 }
 
-static void rename_newcomers(const Namer *namer, Claimants claimants) {
+static void rename_new_owners(const Namer *namer, Claimants claimants) {
   EACH (owner, claimants)
     EACH (rival, claimants) {
       Function *function = owner->function;
@@ -98,14 +89,13 @@ static void rename_newcomers(const Namer *namer, Claimants claimants) {
 }
 
 static void settle(const Namer *namer, Claimants claimants) {
-  rename_newcomers(namer, claimants);
+  rename_new_owners(namer, claimants);
   bool shared = false;
   EACH (claimant, claimants) {
     bool has_it = !claimant->owns;
     EACH (rival, claimants)
-      if (has_it && rival != claimant)
-        has_it = !(claimant->pinned ? pinned_yields : unpinned_yields)(namer->arena,
-                                                                       claimant->function, rival);
+      if (has_it && rival != claimant && !claimant->pinned)
+        has_it = !must_yield(namer->arena, claimant->function, rival);
     if (has_it) {
       claimant->function->overloadable = shared = true;
       claimant->function->needs_pin |= !claimant->in_table;
@@ -115,14 +105,12 @@ static void settle(const Namer *namer, Claimants claimants) {
     claimant->function->needs_pin |= shared && claimant->owns && !claimant->in_table;
 }
 
-static Claimant claimant_of(const Namer *namer, Pins pins, Function *function, bool owns) {
+static Claimant claimant_of(const Namer *namer, Strings pins, Function *function, bool owns) {
   bool in_table = map_get(&namer->tables->shared_names, function->schema->name);
-  return (Claimant){function, owns, in_table,
-                    .pinned = in_table || contains(pins.names, function->schema->name) ||
-                              (pins.every_extension && function->origin == ORIGIN_EXTENSION)};
+  return (Claimant){function, owns, in_table, in_table || contains(pins, function->schema->name)};
 }
 
-void share_names(const Namer *namer, Pins pins, Functions operators) {
+void share_names(const Namer *namer, Strings pins, Functions operators) {
   Arena *arena = namer->arena;
   Map by_name = {0};
   VECTOR(Claimants *) families = {0};

@@ -5,15 +5,9 @@
 
 #include "ir/names.h"
 
-// What a project pins, besides libtorch-decls/shared_names.yaml.
-typedef struct {
-  Strings names;
-  bool every_extension; // the output is from atenbind 0.1.0, which recorded none
-} Pins;
-
-// Sets `overloadable` and `needs_pin`, and renames a newcomer whose own name is a pinned
+// Sets `overloadable` and `needs_pin`, and renames a new operator whose own name is a pinned
 // operator's shared one. It takes all the operators, so that a subset spells each as the whole
 // does.
-void share_names(const Namer *namer, Pins pins, Functions operators);
+void share_names(const Namer *namer, Strings pins, Functions operators);
 
 #endif

@@ -53,7 +53,7 @@ static const Type *intern(TypeSet *types, Type type) {
     known = NEW(types->arena, Type);
     *known = type;
     known->plain = type.optional ? type.plain : known;
-    known->needs = (Strings){0};
+    known->seen_with = 0;
     name_c_types(types->arena, known);
     map_put(types->arena, &types->by_key, known->key, known);
     PUSH(types->arena, types->api->types, known);

@@ -134,7 +134,7 @@ static bool read_call(const Scope *scope, const Token *word, Call *call) {
   for (size_t i = 0; i < written.labels.count; i++) {
     if (slots[i]->parameter && !can_be(scope, written.values.items[i], slots[i]->parameter->type))
       return false;
-    PUSH(arena, call->given, ((Given){slots[i], written.labels.items[i] != NULL}));
+    PUSH(arena, call->given, ((GivenArgument){slots[i], written.labels.items[i] != NULL}));
   }
   return true;
 }

@@ -198,7 +198,8 @@ Verdict judge_form(Arena *arena, const Language *language, const Form *form) {
       size_t taken = 0;
       EACH (slot, form->arguments)
         if (!may_omit(slot) || taken++ < most)
-          PUSH(arena, call.given, ((Given){slot, slot->label && (labelled || !slot->positional)}));
+          PUSH(arena, call.given,
+               ((GivenArgument){slot, slot->label && (labelled || !slot->positional)}));
       verdict = worse(verdict, judge_call(arena, language, &call));
     }
   return verdict;

@@ -15,11 +15,11 @@ typedef struct {
 typedef struct {
   const Slot *slot;
   bool by_label;
-} Given;
+} GivenArgument;
 
 typedef struct {
   const Form *form;
-  VECTOR(Given) given;
+  VECTOR(GivenArgument) given;
 } Call;
 
 typedef struct {

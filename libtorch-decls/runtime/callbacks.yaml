@@ -1,5 +1,4 @@
 # Calling back into the host. atenbind/abi.h has the protocol.
-feature: callbacks
 header: core/callbacks.h
 
 callbacks:

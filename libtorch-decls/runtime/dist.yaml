@@ -1,6 +1,5 @@
 # Process groups, on libtorch's c10d. Each collective has a form that waits, and a start_ form that
 # returns a Work.
-feature: dist
 part: dist
 namespace: dist
 header: parts/dist/dist.h

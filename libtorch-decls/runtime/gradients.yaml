@@ -1,5 +1,4 @@
 # Gradients that the host defines, watches or recomputes.
-feature: custom_gradients
 header: functions/custom_gradients.h
 
 callbacks:

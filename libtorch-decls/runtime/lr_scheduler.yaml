@@ -1,6 +1,5 @@
 # Schedules for the learning rate, under the names and with the arguments of Python's
 # torch.optim.lr_scheduler. An argument of type Any is a number, or a list with one for each group.
-feature: nn
 part: nn
 namespace: lr_scheduler
 header: parts/nn/optim/optim.h

@@ -1,5 +1,4 @@
 # The one type of every layer and model. Its classes are in nn_layers.yaml and the files beside it.
-feature: nn
 part: nn
 namespace: nn
 header: parts/nn/nn.h

@@ -1,5 +1,4 @@
 # Activations and dropout.
-feature: nn
 part: nn
 namespace: nn
 header: parts/nn/nn.h

@@ -1,5 +1,4 @@
 # Python's nn.init, which fills a tensor in place without autograd, and gradient clipping.
-feature: nn
 part: nn
 namespace: nn
 header: parts/nn/nn.h

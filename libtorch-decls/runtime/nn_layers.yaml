@@ -1,5 +1,4 @@
 # Containers, and the layers that hold weights. A list of one size stands for it in every dimension.
-feature: nn
 part: nn
 namespace: nn
 header: parts/nn/nn.h

@@ -1,5 +1,4 @@
 # Losses and distances. A reduction is "mean", "sum" or "none".
-feature: nn
 part: nn
 namespace: nn
 header: parts/nn/nn.h

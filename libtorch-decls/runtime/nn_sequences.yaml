@@ -1,5 +1,4 @@
 # Recurrent layers, attention and transformers.
-feature: nn
 part: nn
 namespace: nn
 header: parts/nn/nn.h

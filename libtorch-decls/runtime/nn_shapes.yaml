@@ -1,5 +1,4 @@
 # Pooling, padding and reshaping. A list of one size stands for it in every dimension.
-feature: nn
 part: nn
 namespace: nn
 header: parts/nn/nn.h

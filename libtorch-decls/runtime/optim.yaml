@@ -1,5 +1,4 @@
 # Optimisers, under the names and with the arguments of Python's torch.optim.
-feature: nn
 part: nn
 namespace: optim
 header: parts/nn/optim/optim.h

@@ -1,4 +1,3 @@
-feature: profiler
 header: functions/profiler.h
 
 objects:

@@ -1,5 +1,4 @@
 # Tensors over memory that is not libtorch's, and the other way round. Each language wraps these.
-feature: sharing
 header: functions/sharing.h
 
 objects:

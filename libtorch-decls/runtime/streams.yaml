@@ -1,5 +1,4 @@
 # Queues of work on an accelerator.
-feature: streams
 header: functions/streams.h
 
 objects:

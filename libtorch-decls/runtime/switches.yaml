@@ -1,5 +1,4 @@
 # The state of the process that PyTorch users set. Each switch holds for every thread.
-feature: switches
 header: functions/switches.h
 
 enums:

@@ -1,5 +1,4 @@
 # Comparing tensors.
-feature: testing
 header: functions/testing.h
 
 functions:

@@ -1,6 +1,5 @@
 # The rest of TorchScript; runtime.yaml has loading, running and parameters. A name may be dotted,
 # as in layers.0.weight. Whatever changes a module is heavy, since it waits for the calls in progress.
-feature: torchscript
 part: models
 header: parts/models/models.h
 

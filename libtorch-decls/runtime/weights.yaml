@@ -1,5 +1,4 @@
 # Files of weights. docs/weights.md lists the formats and the limits.
-feature: weights
 part: weights
 header: parts/weights/weights.h
 

@@ -5,10 +5,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 CACHE=${ATENBIND_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/atenbind}
 BUILD=${ATENBIND_BUILD:-$ROOT/build}
 ATENBIND=$BUILD/atenbind
-# The suffix of a shared library.
-SO=so
-[ "$(uname -s)" != Darwin ] || SO=dylib
-export ROOT CACHE BUILD ATENBIND SO
+export ATENBIND_BUILD=$BUILD ATENBIND_CACHE=$CACHE
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -18,15 +15,6 @@ die() {
 }
 
 has() { command -v "$1" >/dev/null 2>&1; }
-
-# Ends a test, a step or a toolchain's set-up as skipped, and says why.
-skip() {
-  printf '# skipped: %s\n' "$*" >&2
-  exit 77
-}
-
-# version_at_least HAVE NEED
-version_at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$2" ]; }
 
 # Runs a command while no other script is installing.
 alone() {
@@ -119,13 +107,6 @@ quietly() {
   return $status
 }
 
-# is_fresh FILE INPUT...: is FILE newer than everything in the INPUT files and folders?
-is_fresh() {
-  local file=$1 newer
-  shift
-  [ -e "$file" ] && newer=$(find "$@" -newer "$file" -print -quit) && [ -z "$newer" ]
-}
-
 GENERATOR_PACKAGES=(gcc g++ meson ninja-build pkg-config libyaml-dev libclang-dev liblua5.4-dev libcmocka-dev)
 # What a whole shim needs besides a libtorch.
 # shellcheck disable=SC2034 # the scripts that source this read it
@@ -136,4 +117,11 @@ build_generator() {
   [ -x "$ATENBIND" ] || say "building the generator"
   [ -f "$BUILD/build.ninja" ] || quietly meson setup "$BUILD" "$ROOT" || die "meson setup failed"
   quietly meson compile -C "$BUILD" atenbind:executable || die "the generator did not build"
+}
+
+# Sets PYTHON to one with pytest. The tests that need PyTorch start its Python themselves.
+use_pytest() {
+  conda_install pytest python=3.12 pytest=9 pytest-xdist=3
+  export PYTHON=$CACHE/pytest/bin/python PYTHONDONTWRITEBYTECODE=1
+  unset MALLOC_PERTURB_ # meson's: it would touch pages that the tests of memory count
 }

@@ -1,4 +1,4 @@
--- The names that the hand-written headers of runtime/include/ declare.
+-- The names that the hand-written headers of targets/shim/include/ declare.
 return {
   "atb_bool_value", "atb_bytes", "atb_call", "atb_collected", "atb_complex_value", "atb_data_value",
   "atb_device", "atb_error", "atb_error_backtrace", "atb_error_cause", "atb_error_free", "atb_float_value",
@@ -12,4 +12,8 @@ return {
 
   "atb_exit_on_error", "atb_fill_array", "atb_free_many", "atb_no_grad_begin", "atb_no_grad_end",
   "atb_print_tensor", "atb_collect", "atb_collector", "atb_set_collector", "atb_modes_hold", "atb_modes_release",
+
+  "atb_builder", "atb_builder_call", "atb_builder_count", "atb_builder_free", "atb_builder_integer", "atb_builder_new",
+  "atb_builder_next", "atb_builder_put", "atb_builder_put_data", "atb_builder_put_loan", "atb_builder_put_real",
+  "atb_builder_real",
 }

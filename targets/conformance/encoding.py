@@ -1,11 +1,13 @@
-"""The recording's format, which replay.cpp reads.
+"""The format of the recording and of the relay's pipes, which library/encoding.h reads.
 
 A value is a letter and its little-endian fields. A tensor is its storage and its place in that, so
-strides, offsets and sharing survive. Within one record, each storage is written once.
+strides, offsets and sharing survive. Within one record, each storage is written once. The relay
+answers with a tensor's elements alone, or with a letter that only says that there is one.
 """
 
 import ctypes
 import functools
+import itertools
 import os
 import struct
 
@@ -20,7 +22,8 @@ MEMORY_FORMATS = [
     torch.channels_last_3d,
 ]
 DEVICE = os.environ.get("ATB_DEVICE", "cpu")
-LARGEST_STORAGE = 1 << 16
+LARGEST_STORAGE = 1 << 16  # of a recorded sample
+OPAQUE = "$object"
 
 
 class Unsupported(Exception):
@@ -51,8 +54,6 @@ def check_plain(tensor):
         or tensor._is_zerotensor()
     ):
         raise Unsupported
-    if tensor.untyped_storage().nbytes() > LARGEST_STORAGE or tensor.numel() > LARGEST_STORAGE:
-        raise Unsupported
 
 
 def encode_tensor(tensor, storages):
@@ -65,7 +66,7 @@ def encode_tensor(tensor, storages):
     if is_new:
         host = storage.cpu()
         head += struct.pack("<q", host.nbytes()) + ctypes.string_at(host.data_ptr(), host.nbytes())
-    place = [tensor.storage_offset(), tensor.is_conj(), tensor.is_neg()]
+    place = [tensor.storage_offset(), tensor.is_conj(), tensor.is_neg(), tensor.requires_grad]
     return b"t" + head + integers(tensor.shape) + integers(tensor.stride()) + integers(place)
 
 
@@ -84,7 +85,7 @@ def encode(value, storages=None):
             return b"c" + struct.pack("<dd", value.real, value.imag)
         case str():
             return b"s" + text(value)
-        case torch.device() if value.type in ("cpu", DEVICE):
+        case torch.device():
             return b"d" + text(str(value))
         case torch.dtype():
             return encode(dtype_number(value))
@@ -94,22 +95,57 @@ def encode(value, storages=None):
             return encode(MEMORY_FORMATS.index(value))
         case torch.Tensor():
             return encode_tensor(value, storages)
-        case list() | tuple():
-            return (
-                b"l"
-                + struct.pack("<q", len(value))
-                + b"".join(encode(item, storages) for item in value)
-            )
+        case list() | tuple() | dict():
+            items = [*itertools.chain(*value.items())] if isinstance(value, dict) else value
+            tag = b"m" if isinstance(value, dict) else b"u" if isinstance(value, tuple) else b"l"
+            parts = (encode(item, storages) for item in items)
+            return tag + struct.pack("<q", len(items)) + b"".join(parts)
     raise Unsupported
 
 
+@functools.cache
+def dtypes():
+    known = (each for each in vars(torch).values() if isinstance(each, torch.dtype))
+    return {dtype_number(each): each for each in known if not str(each).startswith("torch.q")}
+
+
+def decode(file):
+    """One of the relay's values. Raises EOFError if there is none."""
+
+    def fields(layout):
+        return struct.unpack(layout, file.read(struct.calcsize(layout)))
+
+    match tag := file.read(1):
+        case b"n" | b"o":
+            return None if tag == b"n" else OPAQUE
+        case b"b" | b"i":
+            return (bool if tag == b"b" else int)(*fields("<q"))
+        case b"f" | b"c":
+            return fields("<d")[0] if tag == b"f" else complex(*fields("<dd"))
+        case b"s":
+            return file.read(*fields("<q")).decode(errors="backslashreplace")
+        case b"e":
+            content, (dtype, shape) = file.read(*fields("<q")), decode(file)
+            tensor = torch.empty(shape, dtype=dtypes()[dtype])
+            ctypes.memmove(tensor.data_ptr(), content, len(content))
+            return tensor
+        case b"l" | b"u" | b"m":
+            items = [decode(file) for _ in range(*fields("<q"))]
+            if tag == b"m":
+                return dict(zip(items[::2], items[1::2]))
+            return items if tag == b"l" else tuple(items)
+    raise EOFError
+
+
 def duplicate(value, storages):
-    """The value as replay.cpp will build it."""
+    """The value as the library will build it."""
     if isinstance(value, list | tuple):
         return [duplicate(item, storages) for item in value]
     if not isinstance(value, torch.Tensor):
         return value
     check_plain(value)
+    if max(value.untyped_storage().nbytes(), value.numel()) > LARGEST_STORAGE:
+        raise Unsupported
     source = value.untyped_storage()
     if source._cdata not in storages:
         storages[source._cdata] = source.clone()

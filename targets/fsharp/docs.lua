@@ -89,4 +89,12 @@ function docs.of_function(fn, brief, receiver, form)
   return text .. table.concat(others) .. options(fn)
 end
 
+-- A documented conversion from each of some types, which semicolons separate.
+function docs.implicit(parameter, from, body)
+  return (from:gsub(" ?([^;]+);?", function(type)
+    return ("\n    /// Lets a plain `%s` stand for it.\n    static member op_Implicit(%s: %s) = %s\n"):format(
+      type, parameter, type, body)
+  end):gsub("\n$", ""))
+end
+
 return docs

@@ -12,10 +12,10 @@ return {
   -- F# compiles files in order.
   files = {
     generated("Enums"), generated("Shim"), generated("Abi"), written("Native"), written("TorchException"),
-    written("Loader"), written("Arguments"), written("Loans"), written("Handle"), written("Collector"),
+    written("Loader"), generated("Arguments"), written("Loans"), written("Handle"), written("Collector"),
     written("Blocks"), written("Call"), written("Slots"), generated("Tensor"), generated("ObjectTypes"),
-    written("Value"), written("Callbacks"), generated("Objects"), written("Elements"), written("HostData"),
-    written("Nested"), written("SharedData"), written("Indexing"), generated("Slices"), written("Safetensors"),
+    generated("Value"), written("Callbacks"), generated("Objects"), written("Elements"), written("HostData"),
+    written("Nested"), written("SharedData"), generated("Indexing"), generated("Slices"),
   },
 
   -- Its types, and its members of the two types that operators extend. tests/targets/fsharp/names checks them.
@@ -26,8 +26,7 @@ return {
       TensorIndex TensorOrNumber TorchException Trampoline Value torch
     ]]),
     torch = set([[
-      autocast enable_grad from_buffer from_dlpack inference_mode load_safetensors load_safetensors_metadata
-      no_autocast no_grad save_safetensors scope tensor unscope
+      autocast enable_grad from_buffer from_dlpack inference_mode no_autocast no_grad scope tensor unscope
     ]]),
     Tensor = set("borrow_data copy_to is_absent to_array to_dlpack to_item tolist"),
   },

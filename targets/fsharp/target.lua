@@ -113,7 +113,8 @@ local function generate()
     sources[#sources + 1] = file.path
     if file.template then
       emit(file.path .. ".fs", render(file.template, {
-        docs = docs, fs = fs, runtime = runtime, wheel = packaging.wheel(),
+        docs = docs, fs = fs, runtime = runtime, wheel = packaging.wheel(), notation = require("../common/notation"),
+        values = require("../common/values"),
       }))
     end
   end

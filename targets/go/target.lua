@@ -94,6 +94,10 @@ local function generate()
   packaging.generate()
   emit_types(false, api.enums)
   emit_structural_types()
+  emit_file(false, "notation.go", {}, function(place)
+    place.imports.cmp = "cmp"
+    return render("notation.go", { notation = require("../common/notation") })
+  end)
   emit_functions("runtime.go", api.runtime)
   for _, namespace in ipairs(api.namespaces) do
     emit_types(namespace.name, namespace.enums, namespace.doc or "is a namespace of libtorch's bindings.")

@@ -25,7 +25,6 @@ return {
     section("Nested lists", "Nested tensor toLists rows"),
     section("Shared memory", "shareForeignPtr withData DLManagedTensor toDLPack fromDLPack"),
     section("Indexing", "Index getItem setItem setItemScalar"),
-    section("Safetensors", "loadSafetensors loadSafetensorsMetadata saveSafetensors"),
   },
   -- The constructors, fields and methods that go with a type or a class.
   members = {
@@ -44,5 +43,5 @@ return {
   -- The objects that only the runtime sees.
   hidden = set("Borrow"),
   -- The hand-written modules that the package exposes.
-  modules = words("Internal Notation Value"),
+  modules = words("Internal Value"),
 }

@@ -10,9 +10,8 @@ local TYPES = [[
 -- The functions and properties that stand where generated ones do.
 local MEMBERS = {
   ["the module"] = [[
-    apply canAllocate checked compared copied dictionary isLoaded lending loadFailure loadLibtorch loadSafetensors
-    loadSafetensorsMetadata naming negativeEnd operatorResult requireLibtorch requireRoom saveSafetensors sliceValue
-    tensor trampoline withAutocast withGrad withInferenceMode withNoGrad
+    canAllocate checked copied isLoaded lending loadFailure loadLibtorch naming negativeEnd requireLibtorch
+    requireRoom sliceValue tensor trampoline withAutocast withGrad withInferenceMode withNoGrad
   ]],
   Handle = "disown free handle isAbsent isFreed",
   Tensor = [[

@@ -70,6 +70,8 @@ local function generate()
     emit_functions(file.key, file.items)
   end
   emit(folder .. "/Types.swift", source("Types", {}))
+  emit(folder .. "/Notation.swift", source("Notation", { notation = require("../common/notation") }))
+  emit(folder .. "/ValueCases.swift", source("ValueCases", { values = require("../common/values") }))
   emit(folder .. "/CallTypes.swift", source("CallTypes", {}))
   emit(folder .. "Private/Private.swift", source("Private", {}))
 end

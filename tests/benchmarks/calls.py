@@ -69,7 +69,7 @@ def main():
     options, works = parse_options(), chosen([*ROWS, "threads"])
     baseline = Conversation([options.baseline])
     references = {OURS: Conversation([options.baseline, options.shim])}
-    bindings = {path.name: Conversation([path.absolute()]) for path in options.programs}
+    bindings = {path.name: Conversation([path.absolute(), "calls"]) for path in options.programs}
     columns = [OURS, *bindings]
     if options.python:
         references["python"] = Conversation([sys.executable, Path(__file__).with_name("works.py")])

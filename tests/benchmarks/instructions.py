@@ -120,7 +120,7 @@ def main(baseline: str, shim: str, *paths: str) -> None:
     plain = [(row.plain_work, row.rounds // 2) for row in rows.values()]
     bound = [(work, row.rounds // 2) for work, row in rows.items()]
     jobs = {"C++": ([baseline], plain), OURS: ([baseline, shim], plain)}
-    jobs |= {Path(path).name: ([path], bound) for path in paths}
+    jobs |= {Path(path).name: ([path, "calls"], bound) for path in paths}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         futures = {name: pool.submit(count_all, *job) for name, job in jobs.items()}
     columns = {}

@@ -38,7 +38,7 @@ def main(model: str, *paths: str) -> None:
     print_header("Peak, MB", "Python", "Aim", *(Path(path).name for path in paths))
     for label, work, count in ROWS:
         reference = measure(python, work, count, has_budget=False)
-        runs = [measure([path, model], work, count, has_budget=True) for path in paths]
+        runs = [measure([path, "memory", model], work, count, has_budget=True) for path in paths]
         for path, run in zip(paths, runs):
             if not math.isclose(run.answer, reference.answer, rel_tol=1e-4):
                 sys.exit(f"{path}: {work} gives {run.answer}, and in Python {reference.answer}")

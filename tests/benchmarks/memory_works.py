@@ -2,8 +2,7 @@
 
 usage: python memory_works.py MODEL [write]
 
-tests/targets/*/memory-bench repeat them call for call, with no scope and no free. Each program
-reads lines of `WORK COUNT`, and answers each with a number that shows what it computed.
+Each language repeats them call for call, with no scope and no free.
 """
 
 import sys

@@ -1,10 +1,6 @@
-"""The works of `scripts/bench models`, in Python.
+"""The works of `scripts/bench models training`, in Python. usage: model_works.py RESULT
 
-usage: python model_works.py RESULT
-
-tests/targets/*/model-bench repeat them layer for layer, and draw the same weights from the same
-seed. Each answers a line "WORK COUNT" with the nanoseconds that COUNT rounds of that work took.
-For a COUNT of 0 it runs one round, and saves what that gave in the safetensors file RESULT.
+Each language repeats them layer for layer, and draws the same weights from the same seed.
 """
 
 import sys
@@ -91,17 +87,50 @@ def pointwise():
     return lambda: x.mul(2).add(x).relu()
 
 
+def training(x, *layers):
+    model, y = nn.Sequential(*layers), torch.randint(10, x.shape[:1])
+    adam, criterion = torch.optim.AdamW(model.parameters()), nn.CrossEntropyLoss()
+
+    def step():
+        adam.zero_grad()
+        loss = criterion(model(x), y)
+        loss.backward()
+        adam.step()
+        return loss
+
+    return step
+
+
+def cnn():
+    def stage(inputs, outputs):
+        conv = nn.Conv2d(inputs, outputs, 3, padding=1)
+        return conv, nn.BatchNorm2d(outputs), nn.ReLU(), nn.MaxPool2d(2)
+
+    x = torch.randn(16, 1, 28, 28)
+    return training(x, *stage(1, 16), *stage(16, 32), nn.Flatten(), nn.Linear(1568, 10))
+
+
+def transformer():
+    def block():
+        return nn.TransformerEncoderLayer(64, 4, dim_feedforward=128, batch_first=True)
+
+    x = torch.randint(100, (8, 32))
+    return training(x, nn.Embedding(100, 64), block(), block(), nn.Flatten(), nn.Linear(2048, 10))
+
+
 def main(result):
     torch.set_num_threads(1)
-    torch.manual_seed(0)
-    works = {"generate": generation(), "resnet": classification(), "pointwise": pointwise()}
+    inference = {"generate": generation, "resnet": classification, "pointwise": pointwise}
     for name, count in map(str.split, sys.stdin):
+        if count == "0":
+            torch.manual_seed(0)
+            work = (inference | {"cnn": cnn, "transformer": transformer})[name]()
         start = time.perf_counter_ns()
-        with torch.inference_mode():
-            for _ in range(int(count)):
-                works[name]()
+        with torch.inference_mode(name in inference):
+            for _ in range(int(count) or 1):
+                work()
             if count == "0":
-                save_file({"result": works[name]()}, result)
+                save_file({"result": work()}, result)
         print(time.perf_counter_ns() - start, flush=True)
 
 

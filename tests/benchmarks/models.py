@@ -1,9 +1,6 @@
-"""Whole models in inference, as a ratio to Python's time. The variable ROWS chooses among the works.
+"""Whole models, as a ratio to Python's time. usage: models.py inference|training|check PROGRAM...
 
-usage: python models.py PROGRAM...
-
-model_works.py describes the programs. Each must give Python's result, bit for bit, both before it
-is timed and after.
+Each program must give Python's result, bit for bit. `check` stops there.
 """
 
 import sys
@@ -15,12 +12,16 @@ from safetensors.numpy import load_file
 from turns import Turn, chosen, compare, print_header, print_ratios
 from usage import Conversation
 
-# The label and the turns. A turn is one round.
-ROWS = {
-    "generate": ("Generating 64 tokens", 31),
-    "resnet": ("ResNet-18 on one image", 41),
-    "pointwise": ("Three pointwise operators on 40 MB", 21),
+# The label, the rounds of a turn, and the turns.
+TABLES = {
+    "inference": {
+        "generate": ("Generating 64 tokens", 1, 31),
+        "resnet": ("ResNet-18 on one image", 1, 41),
+        "pointwise": ("Three pointwise operators on 40 MB", 1, 21),
+    },
+    "training": {"cnn": ("A small CNN", 10, 41), "transformer": ("A small transformer", 10, 41)},
 }
+TABLES["check"] = TABLES["inference"] | TABLES["training"]
 
 
 def check_results(work, python, programs, path):
@@ -35,21 +36,20 @@ def check_results(work, python, programs, path):
         numpy.testing.assert_array_equal(result_of(program), wanted, message, strict=True)
 
 
-def main(result, paths):
-    works = chosen(list(ROWS))
+def main(result, table, paths):
     python = Conversation([sys.executable, Path(__file__).with_name("model_works.py"), result])
-    programs = {path.name: Conversation([path.absolute(), result]) for path in paths}
-    print_header("Inference", "Python", *programs)
-    for work in works:
-        label, turns = ROWS[work]
-        rivals = {name: Turn(program, work, 1) for name, program in programs.items()}
+    programs = {path.name: Conversation([path.absolute(), "models", result]) for path in paths}
+    print_header(table.title(), "Python", *programs)
+    for work in chosen([*TABLES[table]]):
         check_results(work, python, programs, result)
-        # After a long call, Go often goes on in another thread than its main one.
-        time, ratios = compare(Turn(python, work, 1), rivals, turns, all_threads=True)
-        check_results(work, python, programs, result)
-        print_ratios(label, time, ratios, programs)
+        if table != "check":
+            label, rounds, turns = TABLES[table][work]
+            rivals = {name: Turn(program, work, rounds) for name, program in programs.items()}
+            # After a long call, Go often goes on in another thread than its main one.
+            time, ratios = compare(Turn(python, work, rounds), rivals, turns, all_threads=True)
+            print_ratios(label, time, ratios, programs)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder, "result.safetensors"), map(Path, sys.argv[1:]))
+        main(Path(folder, "result.safetensors"), sys.argv[1], map(Path, sys.argv[2:]))

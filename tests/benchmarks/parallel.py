@@ -16,15 +16,13 @@ import tempfile
 import time
 from pathlib import Path
 
+import parallel_twin
 import torch
 import torch._dynamo  # each Python rank would otherwise import it for itself
-from support import shim
-from torch import nn
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "dist"))
-import parallel_twin
-from jobs import LOOPBACK, free_address, join, join_as_python, run_ranks
 from parallel_twin import BATCH, ROWS
+from support import shim
+from support.jobs import LOOPBACK, free_address, join, join_as_python, run_ranks
+from torch import nn
 
 WARM_STEPS, STEPS, DEPTH = 3, 20, 4
 

@@ -1,6 +1,6 @@
 """Trains, serves and generates by turns in one process, which must hold no more at the end.
 
-usage: python soak.py SECONDS PROGRAM MODEL
+usage: python soak.py SECONDS PROGRAM memory MODEL
 
 The time is cut into six periods. The first three warm up and set the level, and the last must keep
 to it. Only at the end of a period is the collector run by hand, to count the live handles.

@@ -1,7 +1,3 @@
-# libFuzzer on each reader of outside data, FUZZ_SECONDS (180) each
-foreach name : ['schema', 'snapshot', 'template', 'safetensors', 'index', 'pickle', 'archive', 'npy', 'weights']
-  checks += {'run': ['fuzz', name]}
-endforeach
 if not get_option('fuzz')
   subdir_done()
 endif
@@ -27,7 +23,7 @@ foreach name : ['schema', 'snapshot', 'template']
   )
 endforeach
 
-# checks.sh builds the fuzzer of the whole loader, which needs libtorch.
+# test_fuzz.py builds the fuzzer of the whole loader, which needs libtorch.
 backend = '../../targets/shim/backend'
 reader_settings = [dependency('nlohmann_json', include_type: 'system'), dependency('zlib')]
 readers = static_library(

@@ -8,8 +8,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "weights"))
-from forms import FORMS
+from cases.forms import FORMS
 
 
 def plant(corpora, name, content):

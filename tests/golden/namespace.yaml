@@ -1,5 +1,4 @@
 # Stands in for libtorch-decls/runtime/, which out/ has in full: one of each kind of declaration.
-feature: nn
 part: nn
 namespace: nn
 header: parts/nn/nn.h

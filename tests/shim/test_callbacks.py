@@ -1,12 +1,13 @@
 """Custom gradients, hooks, checkpoints and warnings."""
 
 import concurrent.futures
+import gc
 import os
 import subprocess
 import sys
 import unittest
-from pathlib import Path
 
+import pytest
 import torch
 from support import ShimError, shim
 
@@ -42,21 +43,22 @@ def copy(context, tensors):
 
 class Case(unittest.TestCase):
     def tearDown(self):
+        gc.collect()  # a caught exception and its frame refer to each other
         call("live_handles")
-        self.assertEqual(shim.loans, {}, "closures were not given back")
+        assert shim.loans == {}, "closures were not given back"
 
 
 class CustomFunctions(Case):
     def test_first_and_second_derivatives(self):
         x = leaf(1.0, -2.0)
         (slope,) = call("autograd_grad", [cube(x).sum()], [x], create_graph=True)
-        self.assertEqual(slope.tolist(), [3, 12])
+        assert slope.tolist() == [3, 12]
         (curve,) = call("autograd_grad", [slope.sum()], [x])
-        self.assertEqual(curve.tolist(), [6, -12])
+        assert curve.tolist() == [6, -12]
 
     def test_pytorch_checks_the_gradient(self):
         x = torch.randn(4, dtype=torch.float64, device=DEVICE, requires_grad=True)
-        self.assertTrue(torch.autograd.gradgradcheck(cube, x))
+        assert torch.autograd.gradgradcheck(cube, x)
 
     def test_an_error_comes_back_as_itself(self):
         error = KeyError("mine")
@@ -65,23 +67,23 @@ class CustomFunctions(Case):
             raise error
 
         for forward, backward in ((throw, copy), (copy, throw)):
-            with self.assertRaises(KeyError) as caught:
+            with pytest.raises(KeyError) as caught:
                 call("backward", call("apply_function", forward, backward, [leaf(1.0)])[0])
-            self.assertIs(caught.exception, error)
+            assert caught.value is error
         error.__traceback__ = None
 
     def test_wrong_gradients_are_refused(self):
         wrong = {"2 gradients for 1": [None, None], "invalid gradient": [leaf(1.0, 2.0, 3.0)]}
         for words, gradients in wrong.items():
             (y,) = call("apply_function", copy, lambda *_, g=gradients: g, [leaf(1.0, 2.0)])
-            with self.assertRaisesRegex(ShimError, words):
+            with pytest.raises(ShimError, match=words):
                 call("backward", y.sum())
 
     def test_a_saved_tensor_that_was_changed_is_refused(self):
         x = leaf(1.0) * 1
         y = cube(x)
         x.add_(1)
-        with self.assertRaisesRegex(ShimError, "modified by an inplace"):
+        with pytest.raises(ShimError, match="modified by an inplace"):
             call("backward", y)
 
     def test_marks_and_needs(self):
@@ -100,19 +102,19 @@ class CustomFunctions(Case):
             seen.append(
                 (call("is_grad_enabled"), call("function_context_needs_input_grad", context))
             )
-            with self.assertRaisesRegex(ShimError, "only while forward"):
+            with pytest.raises(ShimError, match="only while forward"):
                 call("function_context_save_for_backward", context, [])
             return [gradients[0] * 2, None]
 
         x = leaf(3.0)
         doubled, other = call("apply_function", forward, backward, [x * 1, x.detach()])
-        self.assertFalse(other.requires_grad)
+        assert not other.requires_grad
         call("backward", doubled)
-        self.assertEqual((doubled.item(), x.grad.item()), (6, 2))
-        self.assertEqual(seen, [(False, [True, False])] * 2)
+        assert (doubled.item(), x.grad.item()) == (6, 2)
+        assert seen == [(False, [True, False])] * 2
 
     def test_a_failed_call_gives_its_tokens_back(self):
-        with self.assertRaisesRegex(ShimError, "needs a function"):
+        with pytest.raises(ShimError, match="needs a function"):
             call("apply_function", None, copy, [leaf(1.0)])
 
     def test_many_threads(self):
@@ -122,7 +124,7 @@ class CustomFunctions(Case):
             return x.grad.item()
 
         with concurrent.futures.ThreadPoolExecutor(8) as pool:
-            self.assertEqual([*pool.map(work, range(64))], [3 * n * n for n in range(64)])
+            assert [*pool.map(work, range(64))] == [3 * n * n for n in range(64)]
 
 
 class Hooks(Case):
@@ -134,10 +136,10 @@ class Hooks(Case):
         call("hook_remove", doubling)
         call("backward", x.sum())
         call("hook_remove", watching)
-        self.assertEqual((seen, x.grad.tolist()), ([[2, 2], [1, 1]], [3, 3]))
+        assert (seen, x.grad.tolist()) == ([[2, 2], [1, 1]], [3, 3])
 
     def test_a_tensor_with_no_gradient_is_refused(self):
-        with self.assertRaisesRegex(ShimError, "cannot have a hook"):
+        with pytest.raises(ShimError, match="cannot have a hook"):
             call("register_hook", torch.ones(1), print)
 
 
@@ -171,12 +173,12 @@ class Checkpoints(Case):
         x = torch.ones(1 << 18, device=DEVICE, requires_grad=True)
         before = call("memory_stats", DEVICE)[0]
         (y,) = call("checkpoint", segment, [x])
-        self.assertEqual(round((call("memory_stats", DEVICE)[0] - before) / y.nbytes), 1)
+        assert round((call("memory_stats", DEVICE)[0] - before) / y.nbytes) == 1
 
     def test_what_it_cannot_do_is_refused(self):
         x = leaf(1.0)
         (y,) = call("checkpoint", lambda inputs: [op("exp", inputs[0])], [x])
-        with self.assertRaisesRegex(ShimError, "plain backward"):
+        with pytest.raises(ShimError, match="plain backward"):
             call("autograd_grad", [y], [x])
 
 
@@ -191,7 +193,7 @@ class Warnings(Case):
         warn()
         warn()
         call("set_warning_handler", None)
-        self.assertEqual(["degrees of freedom" in message for message in seen], [True, True])
+        assert ["degrees of freedom" in message for message in seen] == [True, True]
 
     def test_a_handler_may_fail_the_call_or_warn_itself(self):
         def throw(message):
@@ -199,18 +201,11 @@ class Warnings(Case):
             raise UserWarning(message)
 
         call("set_warning_handler", throw)
-        with self.assertRaisesRegex(UserWarning, "degrees of freedom"):
+        with pytest.raises(UserWarning, match="degrees of freedom"):
             warn()
         call("set_warning_handler", None)
 
     def test_by_default_each_is_printed_once(self):
         program = "from test_callbacks import warn; warn(); warn()"
-        paths = {"PYTHONPATH": str(Path(__file__).parent)}
-        ran = subprocess.run(
-            [sys.executable, "-c", program], env=os.environ | paths, capture_output=True, check=True
-        )
-        self.assertEqual(ran.stderr.count(b"degrees of freedom"), 1, ran.stderr)
-
-
-if __name__ == "__main__":
-    unittest.main()
+        ran = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+        assert ran.stderr.count(b"degrees of freedom") == 1, ran.stderr

@@ -5,6 +5,7 @@ import math
 import operator
 import unittest
 
+import pytest
 import torch
 from support import ShimError, shim
 
@@ -40,12 +41,12 @@ class Compare(unittest.TestCase):
         tensor = torch.tensor([1.0, 2.0, 3.0, math.nan])
         pairs = [(tensor, 2), (2.0, tensor), (tensor, tensor.flip(0)), (tensor.long(), 1.5)]
         for (symbol, function), pair in itertools.product(SYMBOLS.items(), pairs):
-            self.assertTrue(shim.call("compare", symbol, *pair).equal(function(*pair)), symbol)
+            assert shim.call("compare", symbol, *pair).equal(function(*pair)), symbol
 
     def test_mistakes(self):
-        with self.assertRaisesRegex(ShimError, "no comparison <>"):
+        with pytest.raises(ShimError, match="no comparison <>"):
             shim.call("compare", "<>", torch.ones(1), 1)
-        with self.assertRaisesRegex(ShimError, "argument 'right'"):
+        with pytest.raises(ShimError, match="argument 'right'"):
             shim.call("compare", "<", 1, 2)
 
 
@@ -75,27 +76,23 @@ class AssertClose(unittest.TestCase):
             pairs, [{}, {"equal_nan": True}, {"rtol": 0.0, "atol": 0.0}, {"rtol": 0.01, "atol": 1}]
         ):
             verdict = pytorch_complains(*pair, **options)
-            self.assertEqual(complaint(*pair, **options) is not None, verdict, (pair, options))
+            assert (complaint(*pair, **options) is not None) == verdict, (pair, options)
             verdicts.add(verdict)
-        self.assertEqual(verdicts, {True, False})
+        assert verdicts == {True, False}
 
     def test_it_says_where_they_differ(self):
         expected = torch.arange(6.0).view(2, 3)
         actual = expected + torch.tensor([[0, 0.25, 0], [0, 0, 0.5]])
-        self.assertEqual(
-            complaint(actual, expected),
-            "2 of 6 elements are not close (rtol 1.3e-06, atol 1e-05). "
-            "The largest difference is at [1, 2]: 5.5, but 5 was expected",
+        assert (
+            complaint(actual, expected)
+            == "2 of 6 elements are not close (rtol 1.3e-06, atol 1e-05). "
+            "The largest difference is at [1, 2]: 5.5, but 5 was expected"
         )
-        self.assertIn("at [0]: nan, but 1", complaint(torch.tensor([math.nan, 9]), torch.ones(2)))
+        assert "at [0]: nan, but 1" in complaint(torch.tensor([math.nan, 9]), torch.ones(2))
 
     def test_it_names_what_else_differs(self):
         ones = torch.ones(2)
-        self.assertIn("shape is [2], but [2, 1] was", complaint(ones, ones.view(2, 1)))
-        self.assertIn("dtype is float32, but int64 was", complaint(ones, ones.long()))
-        self.assertIn("device is meta, but cpu was", complaint(ones.to("meta"), ones))
-        self.assertIn("zero or more", complaint(ones, ones, rtol=-1))
-
-
-if __name__ == "__main__":
-    unittest.main()
+        assert "shape is [2], but [2, 1] was" in complaint(ones, ones.view(2, 1))
+        assert "dtype is float32, but int64 was" in complaint(ones, ones.long())
+        assert "device is meta, but cpu was" in complaint(ones.to("meta"), ones)
+        assert "zero or more" in complaint(ones, ones, rtol=-1)

@@ -5,6 +5,7 @@ import threading
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 import torch
 from support import ShimError, shim
 from test_callbacks import op
@@ -49,24 +50,24 @@ class Gradients(unittest.TestCase):
                     return on_a_new_thread(function, *arguments)
                 return function(*arguments)
 
-            self.assertTrue(torch.equal(gradient(run), wanted), chosen)
+            assert torch.equal(gradient(run), wanted), chosen
 
     def test_set_grad(self):
         weight = torch.tensor([2.0, 4.0], requires_grad=True)
         call("set_grad", weight, torch.tensor([10.0, -10.0]))
         call("optim.optimizer_step", call("optim.SGD", [weight], lr=0.125))
-        self.assertEqual(weight.tolist(), [0.75, 5.25])
+        assert weight.tolist() == [0.75, 5.25]
         for wrong in (torch.ones(3), torch.ones(2, dtype=torch.float64), weight):
             self.assertRaises(ShimError, call, "set_grad", weight, wrong)
 
     def test_an_extension_with_no_gradient_fails_only_when_backward_reaches_it(self):
         x = torch.ones(2, requires_grad=True)
         tripled = op("defaults::triple", x)
-        self.assertEqual(tripled.tolist(), [3, 3])
+        assert tripled.tolist() == [3, 3]
         call("backward", op("sum", op("add.Tensor", x, op("detach", tripled))))
-        with self.assertRaisesRegex(ShimError, "defaults::triple") as caught:
+        with pytest.raises(ShimError, match="defaults::triple") as caught:
             call("backward", op("sum", op("add.Tensor", x, tripled)))
-        self.assertEqual(caught.exception.kind, "NotImplemented")
+        assert caught.value.kind == "NotImplemented"
 
     def test_hooks_come_and_go_beside_backward(self):
         weight = torch.ones(4, requires_grad=True)
@@ -76,11 +77,11 @@ class Gradients(unittest.TestCase):
                 hook = call("register_hook", weight, lambda gradient: None)
                 (gradient,) = call("autograd_grad", [op("sum", weight)], [weight])
                 call("hook_remove", hook)
-                self.assertEqual(gradient.tolist(), [1] * 4)
+                assert gradient.tolist() == [1] * 4
 
         at_once(request, request, request)
         shim.take_returned()
-        self.assertFalse([loan for loan, _ in shim.loans.values() if "request" in repr(loan)])
+        assert not [loan for loan, _ in shim.loans.values() if "request" in repr(loan)]
 
     def test_a_checkpoint_and_another_task_do_not_share_random_numbers(self):
         drawn = []
@@ -94,8 +95,8 @@ class Gradients(unittest.TestCase):
         (y,) = call("checkpoint", segment, [x])
         call("backward", op("sum", y))
         drawn.append(op("rand", [1]).item())
-        self.assertTrue(torch.equal(x.grad, y))
-        self.assertEqual(len(set(drawn)), 3)
+        assert torch.equal(x.grad, y)
+        assert len(set(drawn)) == 3
 
 
 class MixedPrecision(unittest.TestCase):
@@ -107,7 +108,7 @@ class MixedPrecision(unittest.TestCase):
         scaler = call("optim.new_grad_scaler")
         call("backward", call("optim.grad_scaler_scale", scaler, loss))
         call("optim.grad_scaler_unscale", scaler, call("optim.SGD", [weight]))
-        self.assertEqual(weight.grad.unique().tolist(), [2.0**-26])
+        assert weight.grad.unique().tolist() == [2.0 ** (-26)]
 
     def test_a_weight_is_cast_once_in_a_block(self):
         weight = torch.eye(512, requires_grad=True)
@@ -115,7 +116,7 @@ class MixedPrecision(unittest.TestCase):
         with shim.modes(autocast=("cpu", torch.bfloat16)):
             for _ in range(40):
                 state = op("linear", state, weight)
-        self.assertLess(allocated() - before, 2 * weight.nbytes)
+        assert allocated() - before < 2 * weight.nbytes
 
     def test_and_again_once_it_has_changed(self):
         weight, x = torch.eye(2, requires_grad=True), torch.ones(1, 2)
@@ -123,7 +124,7 @@ class MixedPrecision(unittest.TestCase):
         with shim.modes(autocast=("cpu", torch.bfloat16)):
             call("backward", op("sum", op("linear", x, weight)))
             call("optim.optimizer_step", sgd)
-            self.assertEqual(op("linear", x, weight).tolist(), [[0.5, 0.5]])
+            assert op("linear", x, weight).tolist() == [[0.5, 0.5]]
 
 
 class Calls(unittest.TestCase):
@@ -137,7 +138,7 @@ class Calls(unittest.TestCase):
     def test_an_error_names_the_layer(self):
         inner = make("Sequential", [make("ReLU"), make("Linear", 7, 1)])
         model = make("Sequential", [make("Linear", 2, 3), inner])
-        with self.assertRaisesRegex(ShimError, r"in the layer '1\.1', of class Linear"):
+        with pytest.raises(ShimError, match=r"in the layer '1\.1', of class Linear"):
             do(model, "forward", torch.ones(2))
 
     def test_no_step_of_a_scheduler_is_lost(self):
@@ -151,9 +152,5 @@ class Calls(unittest.TestCase):
                 call("lr_scheduler.scheduler_step", scheduler)
 
         at_once(steps, steps, steps)
-        self.assertEqual(call("lr_scheduler.scheduler_last_epoch", scheduler), 900)
-        self.assertEqual(call("optim.optimizer_lr", sgd), 0.001 * (1 / 901))
-
-
-if __name__ == "__main__":
-    unittest.main()
+        assert call("lr_scheduler.scheduler_last_epoch", scheduler) == 900
+        assert call("optim.optimizer_lr", sgd) == 0.001 * (1 / 901)

@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import tempfile
 import unittest
 from pathlib import Path
 
+import pytest
 import torch
 from support import ShimError, shim
 
@@ -40,39 +42,39 @@ class Switches(unittest.TestCase):
             usual = ask()
             for value in (not usual, usual):
                 call(f"set_{name}", *arguments, value)
-                self.assertEqual((ask(), call(f"uses_{name}", *arguments)), (value, value), name)
+                assert (ask(), call(f"uses_{name}", *arguments)) == (value, value), name
 
     def test_deterministic_algorithms_refuse_a_kernel(self):
         self.set("set_deterministic_algorithms", True, back=False)
         x, index = torch.ones(2, device=DEVICE), torch.tensor([0, 0], device=DEVICE)
-        with self.assertRaisesRegex(ShimError, "deterministic"):
+        with pytest.raises(ShimError, match="deterministic"):
             op("put_", x, index, x.clone())
 
     def test_anomaly_detection_names_the_operator(self):
         self.set("set_anomaly_detection", True, back=False)
         x = torch.tensor(-1.0, device=DEVICE, requires_grad=True)
-        with self.assertRaisesRegex(ShimError, "SqrtBackward.*nan"):
+        with pytest.raises(ShimError, match="SqrtBackward.*nan"):
             call("backward", op("sqrt", x))
 
     def test_the_host_keeps_its_denormals(self):
         self.set("set_flush_denormal", True, back=False)
         tiny, seen = 1e-310, []
-        self.assertEqual(op("mul.Scalar", torch.tensor(tiny, dtype=torch.float64), 2), 0)
+        assert op("mul.Scalar", torch.tensor(tiny, dtype=torch.float64), 2) == 0
         call("with_stream", call("current_stream", "cpu"), lambda: seen.append(tiny * 2))
-        self.assertEqual((seen, tiny * 2 > 0), ([2e-310], True))
+        assert (seen, tiny * 2 > 0) == ([2e-310], True)
 
     def test_the_generators_state(self):
         state = call("rng_state", DEVICE)
         drawn = torch.rand(4, device=DEVICE)
         call("set_rng_state", state, DEVICE)
-        self.assertTrue(torch.equal(torch.rand(4, device=DEVICE), drawn))
+        assert torch.equal(torch.rand(4, device=DEVICE), drawn)
 
     @on_cuda
     def test_tf32_changes_a_product(self):
         x = torch.randn(256, 256, device=DEVICE)
         exact = op("mm", x, x)
         self.set("set_matmul_precision", "high", back="highest")
-        self.assertGreater((op("mm", x, x) - exact).abs().max(), 1e-3)
+        assert (op("mm", x, x) - exact).abs().max() > 0.001
 
 
 class Streams(unittest.TestCase):
@@ -84,10 +86,10 @@ class Streams(unittest.TestCase):
         call("with_stream", side, lambda: made.append(op("mm", x, x)))
         end = call("stream_record_event", side, timing=True)
         call("stream_wait_event", usual, end)
-        self.assertEqual(made[0].min(), 512)
-        self.assertGreater(call("device_event_milliseconds_to", start, end), 0)
-        self.assertTrue(call("device_event_is_done", end) and call("stream_is_done", side))
-        with self.assertRaisesRegex(ShimError, "timing"):
+        assert made[0].min() == 512
+        assert call("device_event_milliseconds_to", start, end) > 0
+        assert call("device_event_is_done", end) and call("stream_is_done", side)
+        with pytest.raises(ShimError, match="timing"):
             call("device_event_milliseconds_to", start, call("stream_record_event", side))
 
     @on_cuda
@@ -99,13 +101,13 @@ class Streams(unittest.TestCase):
             torch.cuda._sleep(500_000_000)
             raise KeyError
 
-        with self.assertRaises(KeyError):
+        with pytest.raises(KeyError):
             call("with_stream", side, slow_then_fail)
-        self.assertNotEqual(seen[0], usual)
-        self.assertEqual(torch.cuda.current_stream(), usual)
-        self.assertFalse(call("stream_is_done", side))
+        assert seen[0] != usual
+        assert torch.cuda.current_stream() == usual
+        assert not call("stream_is_done", side)
         call("stream_synchronize", side)
-        self.assertTrue(call("stream_is_done", side))
+        assert call("stream_is_done", side)
 
 
 class Profiler(unittest.TestCase):
@@ -121,23 +123,19 @@ class Profiler(unittest.TestCase):
         timeline = call("profile", self.work, record_shapes=True)
         rows = {name: row for name, *row in zip(*call("timeline_totals", timeline), strict=True)}
         for name in ("aten::linear", "aten::mm", "aten::sum", "MmBackward0"):
-            self.assertEqual(rows[name][0], wanted[name], name)
-        self.assertLess(rows["aten::linear"][1], rows["aten::linear"][2])
+            assert rows[name][0] == wanted[name], name
+        assert rows["aten::linear"][1] < rows["aten::linear"][2]
         table = call("timeline_table", timeline, 1000)
-        self.assertRegex(table, r"aten::linear +cpu +3 ")
-        self.assertEqual(" device " in table, DEVICE == "cuda")
+        assert re.search(r"aten::linear +cpu +3 ", table)
+        assert (" device " in table) == (DEVICE == "cuda")
         with tempfile.TemporaryDirectory() as folder:
             call("timeline_save_chrome_trace", timeline, f"{folder}/trace.json")
             events = json.loads(Path(folder, "trace.json").read_text())["traceEvents"]
         shapes = [event["args"]["shapes"] for event in events if event["name"] == "aten::linear"]
-        self.assertEqual(shapes, ["[64, 32], [64, 32], []"] * 3)
+        assert shapes == ["[64, 32], [64, 32], []"] * 3
 
     def test_it_ends_with_a_block_that_fails(self):
-        with self.assertRaisesRegex(ShimError, "another block"):
+        with pytest.raises(ShimError, match="another block"):
             call("profile", lambda: call("profile", self.work))
         names, calls, *_ = call("timeline_totals", call("profile", self.work))
-        self.assertEqual(calls[names.index("aten::linear")], 3)
-
-
-if __name__ == "__main__":
-    unittest.main()
+        assert calls[names.index("aten::linear")] == 3

@@ -2,19 +2,14 @@
 
 import ctypes
 import os
-import sys
-import unittest
-from pathlib import Path
 
 import torch
 import torch._dynamo  # each Python rank would otherwise import it for itself
 from support import abi, shim
+from support.collectives import check_collectives, same
+from support.jobs import Case, Ours, join, join_as_python, run_ranks
+from support.replicas import AveragingRank, OurRank, PythonsRank, parameters_in, train
 from torch.utils.data import DistributedSampler
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "dist"))
-from collectives import check_collectives, same
-from jobs import Case, Ours, join, join_as_python, run_ranks
-from replicas import AveragingRank, OurRank, PythonsRank, parameters_in, train
 
 TRAININGS = [
     {},
@@ -43,7 +38,7 @@ class Collectives(Case):
             ]
             return group.rank(), group.world_size(), [work.wait()[0].item() for work in works]
 
-        self.assertEqual(run_ranks(2, work), [(0, 2, [1, 7, 6]), (1, 2, [1, 7, 6])])
+        assert run_ranks(2, work) == [(0, 2, [1, 7, 6]), (1, 2, [1, 7, 6])]
 
     def test_beside_a_python_rank(self):
         def work(rank):
@@ -62,7 +57,7 @@ class Collectives(Case):
                 torch.distributed.barrier()
             return [each.item() for each in (*gathered, mine)]
 
-        self.assertEqual(run_ranks(2, work), [[1, 2, 3], [1, 2, 6]])
+        assert run_ranks(2, work) == [[1, 2, 3], [1, 2, 6]]
 
     def test_tensors_of_inference_mode(self):
         def work(rank):
@@ -90,12 +85,12 @@ class Collectives(Case):
     def test_no_call_that_waits_on_a_peer_takes_a_heavy_place(self):
         waiting = [fn for name, fn in shim.functions.items() if name.startswith("dist.")]
         waiting = [fn for fn in waiting if "fallible" in fn["tags"]]
-        self.assertEqual(len(waiting), 27)
+        assert len(waiting) == 27
         for function in waiting:
             values = ctypes.addressof(memory := (abi.Value * len(function["parameters"]))())
             frame = abi.Frame(int(function["id"], 16), 0, 0, values, 0, shim.flag.MAY_DECLINE)
-            self.assertFalse(shim.c.atb_call(ctypes.byref(frame)), memory)
-            self.assertTrue(frame.flags & shim.flag.DECLINED and frame.flags & shim.flag.WAITS)
+            assert not shim.c.atb_call(ctypes.byref(frame)), memory
+            assert frame.flags & shim.flag.DECLINED and frame.flags & shim.flag.WAITS
 
 
 class DataParallel(Case):
@@ -126,7 +121,3 @@ class DataParallel(Case):
             kinds = [OurRank] * 3
             kinds[index % 3] = PythonsRank
             self.compare(kinds, **options)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,16 +1,13 @@
 """Process groups on CUDA tensors: NCCL with one rank, and Gloo with two on one GPU."""
 
 import os
-import sys
+import re
 import unittest
-from pathlib import Path
 
 import torch
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "dist"))
-from collectives import check_collectives
-from jobs import LOOPBACK, Case, failure_of, join, run_ranks
-from replicas import OurRank, PythonsRank, parameters_in, train
+from support.collectives import check_collectives
+from support.jobs import LOOPBACK, Case, failure_of, join, run_ranks
+from support.replicas import OurRank, PythonsRank, parameters_in, train
 
 # The ranks are forks, so this process must never start CUDA.
 (HAS_GPU,) = run_ranks(1, lambda _: torch.cuda.is_available())
@@ -39,7 +36,7 @@ class OnCuda(Case):
             group.leave()
             return failure.message
 
-        self.assertIn("a tensor is on cpu, and this group is on cuda:0", run_ranks(1, work)[0])
+        assert "a tensor is on cpu, and this group is on cuda:0" in run_ranks(1, work)[0]
 
     def test_nccl_training(self):
         self.compare([OurRank], backend="nccl", bucket_cap_mb=0.0005)
@@ -55,8 +52,4 @@ class OnCuda(Case):
 class WithoutCuda(Case):
     def test_nccl_says_what_is_missing(self):
         message = failure_of(join, self.address, 0, 1, backend="nccl").message
-        self.assertRegex(message, "built without nccl|needs a GPU")
-
-
-if __name__ == "__main__":
-    unittest.main()
+        assert re.search("needs a libtorch for CUDA|needs a GPU", message)

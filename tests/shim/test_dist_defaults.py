@@ -1,18 +1,14 @@
 """Ranks that are used in the plainest way stay together, or fail and say why."""
 
 import os
+import re
 import subprocess
-import sys
 import time
-import unittest
-from pathlib import Path
 
 import torch
 from support import shim
+from support.jobs import Case, failure_of, free_address, join, run_ranks
 from test_nn import do, make
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "dist"))
-from jobs import Case, failure_of, free_address, join, run_ranks
 
 
 def in_two_ranks(work):
@@ -49,7 +45,7 @@ class Replicas(Case):
             return [{n: g for n, g in it.items() if g is not None} for it in (averaged, alone)]
 
         (first, first_alone), (second, second_alone) = in_two_ranks(work)
-        self.assertEqual(len(first), count)
+        assert len(first) == count
         self.assert_same(first, second)
         mean = {name: (first_alone[name] + second_alone[name]) / 2 for name in first_alone}
         torch.testing.assert_close(first, mean)
@@ -76,7 +72,7 @@ class Replicas(Case):
             return failure_of(gradients_after_backward, model, rank).message
 
         for message in in_two_ranks(work):
-            self.assertRegex(message, "rank 0.*rank 1|rank 1.*rank 0")
+            assert re.search("rank 0.*rank 1|rank 1.*rank 0", message)
 
 
 class Collectives(Case):
@@ -92,7 +88,7 @@ class Collectives(Case):
             lambda group, rank: group.barrier() if rank else group.all_reduce(torch.ones(1)),
         ]:
             for failure in in_two_ranks(lambda *given, f=differing: failure_of(f, *given)):
-                self.assertRegex(failure.message, "rank 0.*rank 1|rank 1.*rank 0")
+                assert re.search("rank 0.*rank 1|rank 1.*rank 0", failure.message)
 
     def test_work_that_is_completed_has_its_result(self):
         def work(group, rank):
@@ -102,7 +98,7 @@ class Collectives(Case):
             group.barrier()
             return x.item(), received.item()
 
-        self.assertEqual(in_two_ranks(work), [(2, 10), (2, 0)])
+        assert in_two_ranks(work) == [(2, 10), (2, 0)]
 
     def test_a_send_that_nobody_waits_for_lets_go_of_its_tensor(self):
         def work(group, rank):
@@ -112,7 +108,7 @@ class Collectives(Case):
                 group.barrier()
             return (shim.call("memory_stats", "cpu")[0] - before) >> 20
 
-        self.assertLess(max(in_two_ranks(work)), 10)
+        assert max(in_two_ranks(work)) < 10
 
     def test_a_child_does_not_hide_that_its_parent_has_died(self):
         def by_exec():
@@ -135,8 +131,4 @@ class Collectives(Case):
                 return failure_of(group.all_reduce, torch.ones(1)).message
 
             address = free_address()
-            self.assertIn("closed its connection", run_ranks(2, work, doomed=[1])[0])
-
-
-if __name__ == "__main__":
-    unittest.main()
+            assert "closed its connection" in run_ranks(2, work, doomed=[1])[0]

@@ -4,17 +4,14 @@ import contextlib
 import os
 import signal
 import socket
-import sys
 import unittest
 from pathlib import Path
 
 import torch
+from programs import resumable
 from support import shim
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "dist"))
-import resumable
-from jobs import Case, Ours, failure_of, free_address, join, run_ranks
-from replicas import SPARES, OurRank, data_set
+from support.jobs import Case, Ours, failure_of, free_address, join, run_ranks
+from support.replicas import SPARES, OurRank, data_set
 
 SHORT = 1.5  # a timeout that is meant to run out
 LATE = 20  # generous, for a busy machine; the usual timeout here is 60
@@ -22,8 +19,8 @@ LATE = 20  # generous, for a busy machine; the usual timeout here is 60
 
 class Faults(Case):
     def assert_says(self, failure, words):
-        self.assertIn(words, failure.message)
-        self.assertLess(failure.seconds, LATE)
+        assert words in failure.message
+        assert failure.seconds < LATE
 
     def joinings(self, *members, timeout=60.0):
         """Each member is a rank and a world size, and must fail to join."""
@@ -32,7 +29,7 @@ class Faults(Case):
             len(members), lambda i: failure_of(join, address, *members[i], timeout)
         )
         for failure in failures:
-            self.assertNotIn("has ended", failure.message, "a guess, though the cause is known")
+            assert "has ended" not in failure.message, "a guess, though the cause is known"
         return failures
 
     def after_losing(self, victim, how):
@@ -92,7 +89,7 @@ class Faults(Case):
     def test_world_sizes_that_differ(self):
         for failure in self.joinings((0, 2), (1, 3)):
             self.assert_says(failure, "the ranks differ in the world size")
-            self.assertIn("3 on rank 1", failure.message)
+            assert "3 on rank 1" in failure.message
 
     def test_one_rank_twice(self):
         for failure in self.joinings((0, 3), (1, 3), (1, 3)):
@@ -115,7 +112,7 @@ class Faults(Case):
         failures = run_ranks(2, work)
         for failure in failures:
             self.assert_says(failure, "the ranks do not have the same module")
-        self.assertTrue(any("parameter of Float [4, 3, 1, 1]" in each.message for each in failures))
+        assert any("parameter of Float [4, 3, 1, 1]" in each.message for each in failures)
 
     def test_a_parameter_with_no_gradient(self):
         def work(rank):
@@ -190,7 +187,7 @@ class Faults(Case):
 
         self.assert_says(job("cut.pt", fatal_epoch=2), "another rank has closed its connection")
         resumed, whole = job("cut.pt"), job("whole.pt")
-        self.assertEqual([resumed[0]["first_epoch"], whole[0]["first_epoch"]], [2, 0])
+        assert [resumed[0]["first_epoch"], whole[0]["first_epoch"]] == [2, 0]
         self.assert_same([rank["model"] for rank in resumed], [whole[0]["model"]] * 2)
 
     @unittest.skipUnless(Path("/proc/net/tcp").exists(), "this reads /proc")
@@ -211,9 +208,5 @@ class Faults(Case):
             }
 
         server, client = run_ranks(2, work)
-        self.assertEqual(server, {"0200007F"})
-        self.assertLessEqual(client, {"0100007F", "0200007F"})
-
-
-if __name__ == "__main__":
-    unittest.main()
+        assert server == {"0200007F"}
+        assert client <= {"0100007F", "0200007F"}

@@ -1,18 +1,15 @@
 """A model that is tied, frozen, moved or reloaded, and the optimiser and scheduler beside it."""
 
 import collections
-import sys
 import tempfile
-import unittest
 from pathlib import Path
 
+import pytest
 import torch
 from support import ShimError, shim
+from support.twins import Case, call, our_scheduler, their_scheduler
 from test_nn import do, make
 from torch import nn, optim
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "optim"))
-from twins import Case, call, our_scheduler, their_scheduler
 
 
 def descend(step, weight):
@@ -26,7 +23,7 @@ class Members(Case):
         model = make("Sequential", [table, head])
         do(table, "freeze")
         do(head, "set_parameter", "weight", do(table, "parameter", "weight"))
-        self.assertEqual([p.requires_grad for p in do(model, "parameters")], [False])
+        assert [p.requires_grad for p in do(model, "parameters")] == [False]
 
     def test_a_computed_tensor_is_no_parameter(self):
         layer, source = make("Linear", 2, 2), torch.ones(2, 2, requires_grad=True)
@@ -42,7 +39,7 @@ class Members(Case):
         weight = do(model, "parameter", "0.weight")
         do(model, "load_state_dict", dict(theirs.state_dict()))
         self.assert_same([do(model, "forward", x), weight], [theirs(x), theirs[0].weight])
-        self.assertTrue(weight.requires_grad)
+        assert weight.requires_grad
 
     def test_a_move_leaves_the_callers_tensor_and_other_models_alone(self):
         table, moved, other = torch.tensor([1.001]), make("new_module"), make("new_module")
@@ -50,21 +47,21 @@ class Members(Case):
         do(other, "add_buffer", "table", table)
         do(moved, "to_dtype", torch.bfloat16)
         dtypes = [each.dtype for each in (own, table, do(other, "buffer", "table"))]
-        self.assertEqual(dtypes, [torch.bfloat16, torch.float32, torch.float32])
+        assert dtypes == [torch.bfloat16, torch.float32, torch.float32]
 
     def test_a_copy_is_only_as_deep_as_it_is(self):
         model = make("Sequential", [make("Tanh")])
         for _ in range(600):
             do(model, "set_child", "0", make("Sequential", [make("Tanh")]))
             model = do(model, "deep_copy")
-        self.assertEqual(len(do(model, "named_modules")), 3)
+        assert len(do(model, "named_modules")) == 3
 
     def test_a_name_that_promises_a_whole_model_is_refused(self):
         with tempfile.TemporaryDirectory() as folder:
             for name, writer in ("m.onnx", "torch.onnx.export"), ("m.pt2", "torch.export"):
-                with self.assertRaisesRegex(ShimError, writer):
+                with pytest.raises(ShimError, match=writer):
                     do(make("Linear", 1, 1), "save", f"{folder}/{name}")
-            self.assertEqual(list(Path(folder).iterdir()), [])
+            assert list(Path(folder).iterdir()) == []
 
 
 class Optimisers(Case):
@@ -105,7 +102,7 @@ class Optimisers(Case):
         weight.grad = torch.full_like(weight, 8)
         call("optimizer_step", muon)
         momentum = call("optimizer_state_dict", muon)["state"][0]["momentum_buffer"]
-        self.assertEqual(momentum.unique().tolist(), [4])
+        assert momentum.unique().tolist() == [4]
 
     def test_what_the_newest_pytorch_refuses(self):
         weight = [torch.ones(1, requires_grad=True)]
@@ -126,14 +123,10 @@ class Schedulers(Case):
         with tempfile.NamedTemporaryFile() as file:
             shim.call("save_checkpoint", file.name, call("scheduler_state_dict", sequence))
             state = torch.load(file.name)
-        self.assertIsInstance(state["_schedulers"][1]["milestones"], collections.Counter)
+        assert isinstance(state["_schedulers"][1]["milestones"], collections.Counter)
         resumed.load_state_dict(state)
         theirs.step()
         for _ in range(6):
             resumed.step()
             call("scheduler_step", sequence)
-            self.assertEqual(call("scheduler_last_lr", sequence), resumed.get_last_lr())
-
-
-if __name__ == "__main__":
-    unittest.main()
+            assert call("scheduler_last_lr", sequence) == resumed.get_last_lr()

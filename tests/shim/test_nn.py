@@ -9,6 +9,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
 import torch
 from support import ShimError, shim
 from torch import nn
@@ -68,16 +69,16 @@ def python_constructor(name):
 @unittest.skipUnless(IS_CURRENT, "the declarations follow a later release of Python's")
 class Signatures(unittest.TestCase):
     def test_each_class_has_pythons_arguments_and_defaults(self):
-        self.assertGreaterEqual(len(CLASSES), 132)
+        assert len(CLASSES) >= 132
         for name, declared in CLASSES.items():
             with self.subTest(name):
-                self.assertEqual(declared_signature(declared), python_constructor(name))
+                assert declared_signature(declared) == python_constructor(name)
 
     def test_each_initialiser_has_pythons_arguments_and_defaults(self):
         for name, declared in shim.functions.items():
             if name.startswith("nn.init_"):
                 python = getattr(nn.init, name[8:] + "_" * ("gain" not in name))
-                self.assertEqual(declared_signature(declared), python_signature(python), name)
+                assert declared_signature(declared) == python_signature(python), name
 
     def test_the_page_gives_a_reason_for_each_class_that_is_left_out(self):
         found = {name: getattr(nn, name) for name in dir(nn)}
@@ -85,13 +86,13 @@ class Signatures(unittest.TestCase):
         section = PAGE.partition("## Left out")[2].partition("\n## ")[0]
         rows = re.findall(r"^\| (`.*`) \| (.+) \|$", section, re.MULTILINE)
         listed = {name for names, _ in rows for name in re.findall(r"`(\w+)`", names)}
-        self.assertEqual(listed, pythons - CLASSES.keys())
-        self.assertIn(f"{len(CLASSES)} of the {len(pythons)} classes", PAGE)
+        assert listed == pythons - CLASSES.keys()
+        assert f"{len(CLASSES)} of the {len(pythons)} classes" in PAGE
 
 
 class Faults(unittest.TestCase):
     def refused(self, words, function, /, *args, **kwargs):
-        with self.subTest(words), self.assertRaisesRegex(ShimError, re.escape(words)):
+        with self.subTest(words), pytest.raises(ShimError, match=re.escape(words)):
             function(*args, **kwargs)
 
     def test_bad_arguments_are_named(self):
@@ -178,9 +179,9 @@ class Faults(unittest.TestCase):
         before = do(layer, "parameter", "weight").clone()
         bits = torch.zeros(2, dtype=torch.uint8).view(torch.bits8)
         for bias in (torch.ones(2, device="meta"), torch.ones(2).to_sparse(), bits):
-            with self.assertRaises(ShimError):
+            with pytest.raises(ShimError):
                 do(layer, "load_state_dict", {"weight": torch.ones(2, 2), "bias": bias})
-            self.assertTrue(do(layer, "parameter", "weight").equal(before))
+            assert do(layer, "parameter", "weight").equal(before)
 
     def test_odd_sizes_fail_and_do_not_crash(self):
         """Each class with small, zero and negative numbers, on inputs of every rank."""
@@ -211,8 +212,8 @@ class Faults(unittest.TestCase):
                     ran += 1
                 except ShimError:
                     pass
-        self.assertGreater(len(made), 125)
-        self.assertGreater(ran, 300)
+        assert len(made) > 125
+        assert ran > 300
 
 
 class Threads(unittest.TestCase):
@@ -226,9 +227,9 @@ class Threads(unittest.TestCase):
             try:
                 with shim.modes(grad=False):
                     y = do(module, "forward", x)
-                self.assertTrue(module is last or y.equal(wanted))
+                assert module is last or y.equal(wanted)
             except ShimError as error:  # the model was in float64 just then
-                self.assertIn("dtype", str(error))
+                assert "dtype" in str(error)
 
         jobs = [
             lambda: run(model),
@@ -240,7 +241,7 @@ class Threads(unittest.TestCase):
         ]
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(lambda job: job(), jobs * 150))
-        self.assertTrue(do(model, "forward", x).equal(wanted))
+        assert do(model, "forward", x).equal(wanted)
 
     def test_two_threads_cannot_close_a_cycle_between_them(self):
         def adds(pair):
@@ -252,8 +253,4 @@ class Threads(unittest.TestCase):
         with ThreadPoolExecutor(2) as pool:
             for _ in range(200):
                 pair = make("new_module"), make("new_module")
-                self.assertEqual(sum(pool.map(adds, (pair, pair[::-1]))), 1)
-
-
-if __name__ == "__main__":
-    unittest.main()
+                assert sum(pool.map(adds, (pair, pair[::-1]))) == 1

@@ -20,10 +20,10 @@ class Behaviour(unittest.TestCase):
         do(model, "tie", "1.weight", "0.weight")
         weight = do(model, "parameter", "0.weight")
         do(model, "to_device", DEVICE)
-        self.assertEqual(weight.device.type, torch.device(DEVICE).type)
+        assert weight.device.type == torch.device(DEVICE).type
         do(model, "to_device", "meta")
         parameters = do(model, "parameters")
-        self.assertEqual([(p.is_meta, p.requires_grad) for p in parameters], [(True, True)] * 3)
+        assert [(p.is_meta, p.requires_grad) for p in parameters] == [(True, True)] * 3
 
     def test_a_recurrent_layer_runs_after_a_move_and_a_copy(self):
         lstm, x = make("LSTM", 3, 4, 2, bidirectional=True), torch.randn(5, 2, 3)
@@ -39,7 +39,7 @@ class Behaviour(unittest.TestCase):
         ours, x = make("TransformerEncoderLayer", 4, 2, 8, 0.0), torch.randn(3, 2, 4)
         do(ours, "add", "activation", make("SiLU"))
         do(ours, "load_state_dict", dict(theirs.state_dict()))
-        self.assertTrue(do(ours, "forward", x).equal(theirs(x)))
+        assert do(ours, "forward", x).equal(theirs(x))
 
     def test_pythons_fused_evaluation_is_close(self):
         theirs, x = (
@@ -60,27 +60,27 @@ class Behaviour(unittest.TestCase):
         with shim.modes(autocast=(kind, torch.bfloat16)):
             got = do(ours, "forward", x)
         with torch.autocast(kind, torch.bfloat16):
-            self.assertTrue(got.equal(theirs(x)))
-        self.assertFalse(got.equal(theirs(x)))
+            assert got.equal(theirs(x))
+        assert not got.equal(theirs(x))
 
     def test_the_counter_of_batches_may_be_missing_as_in_python(self):
         state = dict(nn.BatchNorm1d(2).state_dict())
         del state["num_batches_tracked"]
         nn.BatchNorm1d(2).load_state_dict(state)
-        self.assertEqual(do(make("BatchNorm1d", 2), "load_state_dict", state), ([], []))
+        assert do(make("BatchNorm1d", 2), "load_state_dict", state) == ([], [])
 
     def test_floats_print_as_in_python(self):
         chance = random.Random(0)
         numbers = [chance.uniform(-1, 1) * 10.0 ** chance.randint(-20, 20) for _ in range(200)]
         for number in [*numbers, 0.0, -0.0, 1e-4, 1e-5, 1e15, 1e16, 5e-324, -math.inf, math.nan]:
-            self.assertEqual(do(make("ELU", number), "to_text"), repr(nn.ELU(number)))
+            assert do(make("ELU", number), "to_text") == repr(nn.ELU(number))
 
     def test_a_module_outlives_the_handles_of_its_members(self):
         model, layer = make("new_module"), make("Linear", 2, 2)
         wanted = do(layer, "forward", torch.ones(2))
         do(model, "add", "layer", layer).free()
         layer.free()
-        self.assertTrue(do(do(model, "child", "layer"), "forward", torch.ones(2)).equal(wanted))
+        assert do(do(model, "child", "layer"), "forward", torch.ones(2)).equal(wanted)
 
     def test_layers_warn_where_pythons_do(self):
         x, heard = torch.ones(2, 3, 4), []
@@ -105,8 +105,4 @@ class Behaviour(unittest.TestCase):
                 getattr(nn, name)(*args)(*inputs, **options)
             heard.clear()
             do(make(name, *args), method, *inputs, **options)
-            self.assertEqual((len(heard), len(pythons)), (count, count), name)
-
-
-if __name__ == "__main__":
-    unittest.main()
+            assert (len(heard), len(pythons)) == (count, count), name

@@ -2,17 +2,22 @@
 
 import inspect
 import sys
-import unittest
-from pathlib import Path
 from unittest import mock
 
 import torch
+from cases import optimisers as cases
 from support import shim
-from support.plans import frozen
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "optim"))
-import optim_cases as cases
-from twins import DEVICE, ONE_AT_A_TIME, STEPS, Case, Run, call, leaves, through_file
+from support.twins import (
+    DEVICE,
+    ONE_AT_A_TIME,
+    STEPS,
+    Case,
+    Run,
+    call,
+    frozen,
+    leaves,
+    through_file,
+)
 
 VARIANTS = [(name, given) for name, some in cases.OPTIMISERS.items() for given in [{}, *some]]
 BUSIEST = [(name, some[0]) for name, some in cases.OPTIMISERS.items()]
@@ -44,11 +49,10 @@ class Signatures(Case):
             counts[space] += 1
             theirs = inspect.signature(getattr(spaces[space], name)).parameters.values()
             with self.subTest(name):
-                self.assertEqual(
-                    [(p["name"], declared_default(p["default"])) for p in declared["parameters"]],
-                    [(p.name, p.default) for p in theirs],
-                )
-        self.assertEqual(counts, {"optim": 15, "lr_scheduler": 15})
+                assert [
+                    (p["name"], declared_default(p["default"])) for p in declared["parameters"]
+                ] == [(p.name, p.default) for p in theirs]
+        assert counts == {"optim": 15, "lr_scheduler": 15}
 
 
 class Bits(Case):
@@ -143,7 +147,7 @@ class Closures(Case):
                     ours, theirs = (
                         self.descend(side, arguments, range(steps), dtype) for side in (True, False)
                     )
-                    self.assertTrue(theirs["last"].isfinite())
+                    assert theirs["last"].isfinite()
                     self.assert_same(ours, theirs)
 
     def test_lbfgs_moves_to_python_and_back(self):
@@ -158,12 +162,12 @@ class Closures(Case):
         optimiser, before = call("SGD", [param], lr=1.0), param.detach().clone()
 
         def closure():
-            self.assertTrue(shim.call("is_grad_enabled"))
+            assert shim.call("is_grad_enabled")
             param.sum().backward()
             return torch.tensor(7.0)
 
         with shim.modes(grad=False):
-            self.assertEqual(call("optimizer_step_with_closure", optimiser, closure), 7)
+            assert call("optimizer_step_with_closure", optimiser, closure) == 7
         self.assert_same(param, before - 1)
 
     def test_a_closures_error_comes_back_and_the_probe_is_undone(self):
@@ -180,7 +184,7 @@ class Closures(Case):
             ZeroDivisionError, call, "optimizer_step_with_closure", optimiser, closure
         )
         self.assert_same(param, before)
-        self.assertEqual(call("optimizer_state_dict", optimiser)["state"], {})
+        assert call("optimizer_state_dict", optimiser)["state"] == {}
 
 
 class OurLBFGS:
@@ -211,11 +215,11 @@ class Scaler(Case):
                 call("grad_scaler_unscale", scaler, optimiser)
                 twin.unscale_(reference)
                 torch.nn.utils.clip_grad_value_([ours, theirs], 0.5)
-            self.assertEqual(call("grad_scaler_step", scaler, optimiser), factor < 1e38)
+            assert call("grad_scaler_step", scaler, optimiser) == (factor < 1e38)
             twin.step(reference)
             call("grad_scaler_update", scaler, 77.7 if step == 70 else None)
             twin.update(77.7 if step == 70 else None)
-            self.assertEqual(call("grad_scaler_state_dict", scaler), twin.state_dict())
+            assert call("grad_scaler_state_dict", scaler) == twin.state_dict()
             if step == 50:
                 scaler = call("new_grad_scaler", DEVICE.type)
                 call("grad_scaler_load_state_dict", scaler, twin.state_dict())
@@ -225,14 +229,14 @@ class Scaler(Case):
         (param,) = leaves((2,))
         before, scaler = param.detach().clone(), call("new_grad_scaler", "cpu", enabled=False)
         call("grad_scaler_scale", scaler, param.sum()).backward()
-        self.assertTrue(call("grad_scaler_step", scaler, call("SGD", [param], lr=1.0)))
+        assert call("grad_scaler_step", scaler, call("SGD", [param], lr=1.0))
         call("grad_scaler_update", scaler)
         self.assert_same(param, before - 1)
-        self.assertEqual(call("grad_scaler_state_dict", scaler), {})
+        assert call("grad_scaler_state_dict", scaler) == {}
         usual = call("new_grad_scaler")
         call("grad_scaler_load_state_dict", usual, {})
-        self.assertTrue(call("grad_scaler_is_enabled", usual))
-        self.assertEqual(call("grad_scaler_state_dict", usual)["scale"], 65536)
+        assert call("grad_scaler_is_enabled", usual)
+        assert call("grad_scaler_state_dict", usual)["scale"] == 65536
 
     def test_calls_out_of_order(self):
         (param,) = leaves((2,))
@@ -251,7 +255,3 @@ class Scaler(Case):
         )
         self.assert_fails("Value", "scale", call, "grad_scaler_load_state_dict", scaler, {"a": 1})
         self.assert_fails("Value", "above 1", call, "new_grad_scaler", growth_factor=1.0)
-
-
-if __name__ == "__main__":
-    unittest.main()

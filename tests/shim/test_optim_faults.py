@@ -1,18 +1,12 @@
 """What the optimisers do with wrong arguments, spoilt states, odd modes and many threads."""
 
 import inspect
-import sys
 import threading
-import unittest
-from pathlib import Path
 
 import torch
+from cases import optimisers as cases
 from support import shim
-from support.plans import frozen
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "optim"))
-import optim_cases as cases
-from twins import DEVICE, Case, Run, call, leaves
+from support.twins import DEVICE, Case, Run, call, frozen, leaves
 
 REFUSED_FROM_2_16 = [
     ("RMSprop", "alpha", 1.5),
@@ -51,7 +45,7 @@ class Faults(Case):
                             self.assert_fails("Value", argument, call, name, **given)
                         else:
                             call(name, **given)
-        self.assertGreater(refused, 70)
+        assert refused > 70
 
     def test_wrong_arguments(self):
         (p,) = leaves((2,))
@@ -86,7 +80,7 @@ class Faults(Case):
         ]:
             with self.subTest(words):
                 self.assert_fails(kind, words, call, f"optimizer_{method}", *arguments)
-        self.assertEqual(call("optimizer_state_dict", adam), before)
+        assert call("optimizer_state_dict", adam) == before
 
     def test_a_refused_gradient_changes_nothing(self):
         run = Run(True, "Adam", {}).train([1])
@@ -150,7 +144,3 @@ class Faults(Case):
             for thread in threads:
                 action(thread)
         self.assert_same(run.outcome(), alone.outcome())
-
-
-if __name__ == "__main__":
-    unittest.main()

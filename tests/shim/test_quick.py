@@ -4,6 +4,8 @@ import ctypes
 import unittest
 from unittest import mock
 
+import ir
+import pytest
 import torch
 from support import ShimError, shim
 from support.abi import Handle
@@ -12,7 +14,7 @@ from support.abi import Handle
 def flags_of(name, *arguments, flags=0, **keywords):
     """The flags that come back. The results are dropped."""
     function, kept = shim.functions[name], []
-    values = shim.encode_all(function, shim.bind(name, arguments, keywords), kept)
+    values = shim.encode_all(function, ir.bind(name, arguments, keywords), kept)
     with mock.patch.object(shim, "flags_seen", 0):
         for result in shim.send(function, values, 0, flags):
             if result.tag == shim.tag.HANDLE:
@@ -37,10 +39,10 @@ def own(*shape):
 
 class Quick(unittest.TestCase):
     def test_tiny_calls_run(self):
-        self.assertTrue(is_quick("add.Tensor", own(3), own(3), alpha=1e9))
-        self.assertTrue(is_quick("cat", [own(2), own(2)], 0))
-        self.assertTrue(is_quick("sum.dim_IntList", own(2, 3), [0, -1], True))
-        self.assertTrue(is_quick("arithmetic", "*", own(4), 2.5))
+        assert is_quick("add.Tensor", own(3), own(3), alpha=1000000000.0)
+        assert is_quick("cat", [own(2), own(2)], 0)
+        assert is_quick("sum.dim_IntList", own(2, 3), [0, -1], True)
+        assert is_quick("arithmetic", "*", own(4), 2.5)
 
     def test_whatever_may_take_long_is_declined(self):
         many = 10**9
@@ -59,34 +61,34 @@ class Quick(unittest.TestCase):
             ("backward", own(1)),
             ("call_operator", "aten::add.Tensor", [own(1), own(1)]),
         ):
-            self.assertFalse(is_quick(name, *arguments), name)
+            assert not is_quick(name, *arguments), name
 
     def test_a_tensor_that_has_grown_is_no_longer_tiny(self):
         kept = []
         shim.encode(own(1), None, kept)
-        self.assertTrue(is_quick("neg", kept[0]))
+        assert is_quick("neg", kept[0])
         flags_of("resize_", kept[0], [100_000])
-        self.assertFalse(is_quick("neg", kept[0]))
+        assert not is_quick("neg", kept[0])
 
     def test_nothing_is_quick_while_a_warning_could_call_the_host(self):
         shim.call("set_warning_handler", print)
-        self.assertFalse(is_quick("neg", own(1)))
+        assert not is_quick("neg", own(1))
         shim.call("set_warning_handler", None)
-        self.assertTrue(is_quick("neg", own(1)))
+        assert is_quick("neg", own(1))
 
     def test_a_quick_call_still_reports_errors(self):
-        with self.assertRaisesRegex(ShimError, "must match"):
+        with pytest.raises(ShimError, match="must match"):
             is_quick("add.Tensor", own(2), own(3))
 
 
 class Small(unittest.TestCase):
     def test_only_what_holds_little(self):
-        self.assertTrue(is_small("neg", own(1024)))
-        self.assertFalse(is_small("neg", own(1025)))
-        self.assertFalse(is_small("select.int", own(100_000), 0, 0))
-        self.assertFalse(is_small("sum", own(100_000).requires_grad_()))
-        self.assertFalse(is_small("neg", torch.ones(1, device="meta")))
-        self.assertFalse(is_small("new_generator", 1))
+        assert is_small("neg", own(1024))
+        assert not is_small("neg", own(1025))
+        assert not is_small("select.int", own(100000), 0, 0)
+        assert not is_small("sum", own(100000).requires_grad_())
+        assert not is_small("neg", torch.ones(1, device="meta"))
+        assert not is_small("new_generator", 1)
 
     def test_many_handles_are_freed_at_once(self):
         kept = []
@@ -95,8 +97,4 @@ class Small(unittest.TestCase):
         before = shim.call("live_handles")
         batch = (ctypes.c_uint64 * 4)(numbers[0], 0, numbers[0], numbers[2])
         shim.c.atb_free_many(batch, ctypes.c_int64(4))
-        self.assertEqual(shim.call("live_handles"), before - 2)
-
-
-if __name__ == "__main__":
-    unittest.main()
+        assert shim.call("live_handles") == before - 2

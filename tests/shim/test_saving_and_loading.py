@@ -3,16 +3,17 @@
 import io
 import multiprocessing
 import os
+import re
 import resource
 import time
-import unittest
 import zipfile
 
 import numpy
+import pytest
 import safetensors.torch
 import torch
+from comparing import difference
 from support import ShimError, shim
-from support.plans import difference
 from test_nn import do, make
 from test_weight_faults import Case
 from torch import nn
@@ -64,7 +65,7 @@ class Loading(Case):
             loaded = [shim.call(f, str(self.path)) for f in ("load_tensors", "load_checkpoint")]
             self.path.chmod(0o644)
             self.path.write_bytes(b"")
-            self.assertIsNone(difference(loaded, [{"w": PATTERN}] * 2))
+            assert difference(loaded, [{"w": PATTERN}] * 2) is None
 
     def test_one_flipped_bit_is_found(self):
         for write, functions in [
@@ -77,14 +78,14 @@ class Loading(Case):
             content[content.index(PATTERN[777:779].numpy().tobytes())] ^= 1
             for function in functions:
                 self.refused("checksum", content, function=function)
-                with self.assertRaisesRegex(ShimError, "checksum"):
+                with pytest.raises(ShimError, match="checksum"):
                     shim.call(f"{function}_from_bytes", content)
 
     def test_a_file_that_was_saved_with_no_checksums_loads(self):
         self.addCleanup(torch.serialization.set_crc32_options, True)
         torch.serialization.set_crc32_options(False)
         write_torch(self.path)
-        self.assertIsNone(difference(shim.call("load_tensors", str(self.path)), {"w": PATTERN}))
+        assert difference(shim.call("load_tensors", str(self.path)), {"w": PATTERN}) is None
 
     def test_a_whole_pickled_model_has_the_keys_of_its_state_dict(self):
         model = nn.ModuleDict({"gru": nn.GRU(2, 3, 2), "norm": nn.BatchNorm1d(3)})
@@ -92,17 +93,17 @@ class Loading(Case):
         model.plain = torch.zeros(1)
         torch.save(model, self.path)
         loaded = shim.call("load_tensors", str(self.path))
-        self.assertIsNone(difference(loaded, dict(model.state_dict())))
+        assert difference(loaded, dict(model.state_dict())) is None
 
     def test_a_tied_weight_needs_only_one_of_its_names(self):
         table = torch.randn(4, 2)
         for stored in "0.weight", "1.weight":
             model = make("Sequential", [make("Embedding", 4, 2), make("Linear", 2, 4, bias=False)])
-            with self.assertRaisesRegex(ShimError, "missing"):
+            with pytest.raises(ShimError, match="missing"):
                 do(model, "load_state_dict", {stored: table})
             do(model, "tie", "1.weight", "0.weight")
             do(model, "load_state_dict", {stored: table})
-            self.assertIsNone(difference(do(model, "parameters"), [table]))
+            assert difference(do(model, "parameters"), [table]) is None
 
 
 class Saving(Case):
@@ -112,8 +113,8 @@ class Saving(Case):
 
     def test_an_unsigned_seed(self):
         value = {"seed": 2**64 - 3}
-        self.assertEqual(self.round_trip(value), value)
-        self.assertEqual(torch.load(self.path), value)
+        assert self.round_trip(value) == value
+        assert torch.load(self.path) == value
 
     def test_at_every_depth_a_value_loads_or_is_not_saved(self):
         value, refused = torch.ones(1), 0
@@ -124,8 +125,8 @@ class Saving(Case):
             except ShimError:
                 refused += 1
             loaded = shim.call("load_checkpoint", str(self.path))
-            self.assertEqual(difference(loaded, value) is None, not refused)
-        self.assertIn(refused, range(1, 30))
+            assert (difference(loaded, value) is None) == (not refused)
+        assert refused in range(1, 30)
 
     def test_a_killed_save_leaves_only_the_old_file(self):
         value = {"w": torch.ones(8 << 20)}
@@ -141,9 +142,9 @@ class Saving(Case):
             time.sleep(pause)
             child.kill()
             child.join()
-            self.assertIsNone(difference(shim.call("load_checkpoint", str(self.path)), value))
+            assert difference(shim.call("load_checkpoint", str(self.path)), value) is None
         self.round_trip(value)
-        self.assertEqual(os.listdir(self.folder), [self.path.name])
+        assert os.listdir(self.folder) == [self.path.name]
 
 
 class Limits(Case):
@@ -165,20 +166,16 @@ class Limits(Case):
     def test_a_long_list_takes_memory_in_proportion(self):
         self.write_list(5_000_000)
         loaded, megabytes = in_a_child(self.load)
-        self.assertNotIn("limit", loaded)
-        self.assertLess(megabytes, 200)
+        assert "limit" not in loaded
+        assert megabytes < 200
 
     def test_a_header_past_the_limit_is_named(self):
         self.path.write_bytes((10**8 + 8).to_bytes(8, "little") + b"{")
         os.truncate(self.path, 2 * 10**8)
-        self.assertRegex(self.load(), f"{self.path}.*limit is 100 MB")
+        assert re.search(f"{self.path}.*limit is 100 MB", self.load())
 
     def test_a_file_past_the_limit_is_refused_in_little_more_than_its_size(self):
         self.write_list(40_000_000)
         message, megabytes = in_a_child(self.load)
-        self.assertRegex(message, f"{self.path}.*limit")
-        self.assertLess(megabytes, 200)
-
-
-if __name__ == "__main__":
-    unittest.main()
+        assert re.search(f"{self.path}.*limit", message)
+        assert megabytes < 200

@@ -1,15 +1,19 @@
 """The schedulers against Python's: every rate on the way, their state both ways, and faults."""
 
-import sys
-import unittest
 import warnings
-from pathlib import Path
 
-from support.plans import frozen
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "optim"))
-import optim_cases as cases
-from twins import STEPS, Case, Run, call, leaves, our_scheduler, their_scheduler, through_file
+from cases import optimisers as cases
+from support.twins import (
+    STEPS,
+    Case,
+    Run,
+    call,
+    frozen,
+    leaves,
+    our_scheduler,
+    their_scheduler,
+    through_file,
+)
 
 VARIANTS = [
     (name, arguments)
@@ -116,8 +120,8 @@ class Schedulers(Case):
         scheduler = our_scheduler("LambdaLR", optimiser, {"lr_lambda": factor})
         call("scheduler_step", scheduler)
         self.assertRaises(ZeroDivisionError, call, "scheduler_step", scheduler)
-        self.assertEqual(call("scheduler_last_epoch", scheduler), 1)
-        self.assertEqual(call("optimizer_option", optimiser, "momentum"), 0.5)
+        assert call("scheduler_last_epoch", scheduler) == 1
+        assert call("optimizer_option", optimiser, "momentum") == 0.5
 
     def test_wrong_arguments_leave_the_optimiser_alone(self):
         run = Run(True, "Adagrad", {})
@@ -170,7 +174,7 @@ class Schedulers(Case):
                     self.assert_fails("Value", "has gained a group", ours.advance, range(12))
                 else:
                     self.assert_same(ours.advance(range(12)), wanted)
-        self.assertIn(refused, range(1, len(VARIANTS)))
+        assert refused in range(1, len(VARIANTS))
 
     def test_a_failed_load_changes_nothing(self):
         arguments = cases.SCHEDULERS["SequentialLR"][0]
@@ -191,7 +195,3 @@ class Schedulers(Case):
                     "Value", words, call, "scheduler_load_state_dict", ours.scheduler, state
                 )
                 self.assert_same(ours.state(), before)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -11,8 +11,8 @@ import warnings
 from pathlib import Path
 
 import torch
+from comparing import difference
 from support import ShimError
-from support.plans import difference
 
 try:
     import hypothesis
@@ -29,9 +29,7 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "nn"))
-from sequence_sides import OPTIMISERS, SCHEDULERS, WEIGHTS, Ours, Pythons
+from support.sequence_sides import OPTIMISERS, SCHEDULERS, WEIGHTS, Ours, Pythons
 
 KINDS = {TypeError: "Type", ValueError: "Value", IndexError: "Index", RuntimeError: "Runtime"}
 
@@ -189,7 +187,3 @@ class Sequences(unittest.TestCase):
         )
         seeded = hypothesis.seed(int(os.environ.get("ATB_SEED", "0")))(Training)
         run_state_machine_as_test(seeded, settings=settings)
-
-
-if __name__ == "__main__":
-    unittest.main()

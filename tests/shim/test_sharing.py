@@ -7,6 +7,7 @@ import unittest
 import weakref
 
 import numpy
+import pytest
 import torch
 from support import ShimError, shim
 
@@ -43,26 +44,26 @@ class Buffers(unittest.TestCase):
         row = call("from_buffer", data, data, torch.float32, [2, 2])[1]
         row.mul_(2)
         call("live_handles")
-        self.assertEqual((struct.unpack("4f", data), len(shim.loans)), ((1, 2, 6, 8), 1))
+        assert (struct.unpack("4f", data), len(shim.loans)) == ((1, 2, 6, 8), 1)
         del row
         call("live_handles")
-        self.assertEqual(shim.loans, {})
+        assert shim.loans == {}
 
     def test_growing_leaves_the_buffer(self):
         data = bytearray(struct.pack("2f", 1, 2))
         tensor = call("from_buffer", data, data, torch.float32, [2]).resize_(100000)
-        self.assertEqual(tensor[:2].tolist(), [1, 2])
+        assert tensor[:2].tolist() == [1, 2]
         tensor.fill_(7)
-        self.assertEqual(struct.unpack("2f", data), (1, 2))
+        assert struct.unpack("2f", data) == (1, 2)
 
     def test_faults(self):
         for words, data, dtype, shape in (
             ("do not fill", bytes(8), torch.float32, [3]),
             ("only 0 and 1", b"\2", torch.bool, [1]),
         ):
-            with self.assertRaisesRegex(ShimError, words):
+            with pytest.raises(ShimError, match=words):
                 call("from_buffer", data, data, dtype, shape)
-        self.assertEqual(shim.loans, {})
+        assert shim.loans == {}
 
 
 class Borrows(unittest.TestCase):
@@ -72,13 +73,13 @@ class Borrows(unittest.TestCase):
         address, count, borrow = call("borrow_data", tensor[1:], torch.int32)
         data = (ctypes.c_int32 * count).from_address(address)
         data[0] = -5
-        self.assertEqual(tensor[1], -5)
+        assert tensor[1] == -5
         tensor.resize_(1 << 22).zero_()
         del tensor
-        self.assertEqual((data[0], data[-1]), (-5, count))
-        self.assertEqual(round((call("memory_stats", "cpu")[0] - before) / (4 << 20)), 1)
+        assert (data[0], data[-1]) == (-5, count)
+        assert round((call("memory_stats", "cpu")[0] - before) / (4 << 20)) == 1
         borrow.free()
-        self.assertEqual(round((call("memory_stats", "cpu")[0] - before) / (4 << 20)), 0)
+        assert round((call("memory_stats", "cpu")[0] - before) / (4 << 20)) == 0
 
     def test_faults(self):
         for words, tensor in (
@@ -87,7 +88,7 @@ class Borrows(unittest.TestCase):
             ("resolve_conj", torch.ones(2, dtype=torch.complex64).conj()),
             ("meta", torch.ones(2, device="meta")),
         ):
-            with self.assertRaisesRegex(ShimError, words):
+            with pytest.raises(ShimError, match=words):
                 call("borrow_data", tensor, torch.complex64)
 
 
@@ -97,33 +98,29 @@ class DLPack(unittest.TestCase):
         array = numpy.from_dlpack(Exported(tensor))
         tensor.mul_(2)
         del tensor
-        self.assertEqual(array.tolist(), [[8, 12], [16, 20]])
+        assert array.tolist() == [[8, 12], [16, 20]]
 
     def test_we_read_numpys_and_let_it_go(self):
         array = numpy.arange(12, dtype=numpy.int16).reshape(3, 4).copy()
         tensor, alive = imported(array.T[1:]), weakref.ref(array)
         array[0, 1] = 99
         del array
-        self.assertEqual((tensor[0].tolist(), tensor.dtype), ([99, 5, 9], torch.int16))
-        self.assertIsNotNone(alive())
+        assert (tensor[0].tolist(), tensor.dtype) == ([99, 5, 9], torch.int16)
+        assert alive() is not None
         del tensor
-        self.assertIsNone(alive())
+        assert alive() is None
 
     def test_both_ways_on_the_device(self):
         tensor = torch.arange(6.0, device=os.environ.get("ATB_DEVICE", "cpu"))
         for other in (imported(tensor), torch.from_dlpack(Exported(tensor))):
-            self.assertEqual((other.data_ptr(), other.device), (tensor.data_ptr(), tensor.device))
+            assert (other.data_ptr(), other.device) == (tensor.data_ptr(), tensor.device)
 
     def test_faults(self):
-        with self.assertRaisesRegex(ShimError, "resolve_conj"):
+        with pytest.raises(ShimError, match="resolve_conj"):
             call("to_dlpack", torch.ones(1, dtype=torch.complex64).conj())
-        with self.assertRaisesRegex(ShimError, "detach"):
+        with pytest.raises(ShimError, match="detach"):
             call("to_dlpack", torch.ones(1, requires_grad=True))
-        with self.assertRaisesRegex(ShimError, "negative"):
+        with pytest.raises(ShimError, match="negative"):
             imported(numpy.arange(3)[::-1])
-        with self.assertRaisesRegex(ShimError, "null"):
+        with pytest.raises(ShimError, match="null"):
             call("from_dlpack", 0)
-
-
-if __name__ == "__main__":
-    unittest.main()

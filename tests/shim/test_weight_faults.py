@@ -6,7 +6,6 @@ import os
 import pickle
 import random
 import struct
-import sys
 import tarfile
 import tempfile
 import unittest
@@ -14,11 +13,10 @@ import zipfile
 from pathlib import Path
 
 import numpy
+import pytest
 import torch
+from cases.forms import FORMS, repack
 from support import ShimError, shim
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "weights"))
-from forms import FORMS, repack
 
 MUTANTS = int(os.environ.get("WEIGHT_MUTANTS", "60"))  # of each form
 
@@ -50,7 +48,7 @@ class Case(unittest.TestCase):
     def refused(self, words, content=None, path=None, function="load_tensors"):
         if content is not None:
             self.path.write_bytes(content)
-        with self.subTest(words), self.assertRaisesRegex(ShimError, f"{self.folder}.*{words}"):
+        with self.subTest(words), pytest.raises(ShimError, match=f"{self.folder}.*{words}"):
             shim.call(function, str(path or self.path))
 
     def refused_value(self, words, value):
@@ -162,7 +160,7 @@ class Damage(Case):
                     for tensor in loaded.values():  # PyTorch checks a view as it makes one
                         if tensor.layout == torch.strided and not tensor.is_quantized:
                             tensor.as_strided(tensor.shape, tensor.stride())
-        self.assertEqual(outcomes, {"refused", "loaded"})
+        assert outcomes == {"refused", "loaded"}
 
 
 class Limits(Case):
@@ -170,9 +168,7 @@ class Limits(Case):
         def nested(depth):
             return b"\x80\x02" + b"N" + b"\x85" * depth + b"."
 
-        self.assertEqual(
-            shim.call("load_checkpoint_from_bytes", nested(64)), pickle.loads(nested(64))
-        )
+        assert shim.call("load_checkpoint_from_bytes", nested(64)) == pickle.loads(nested(64))
         self.refused("more than 64 deep", nested(65))
         self.refused("more than 64 deep", nested(200_000))
         chain = [()]
@@ -187,7 +183,7 @@ class Limits(Case):
         self.refused("expand to more than", pickle.dumps(doubled))
         self.refused("expand to more than", pickle.dumps(["x" * 100_000] * 10_000))
         modest = [[0] * 100] * 100
-        self.assertEqual(shim.call("load_checkpoint_from_bytes", pickle.dumps(modest)), modest)
+        assert shim.call("load_checkpoint_from_bytes", pickle.dumps(modest)) == modest
 
     def test_names(self):
         x = torch.ones(1)
@@ -200,7 +196,7 @@ class Limits(Case):
         self.refused("chosen to collide", pickle.dumps(dict.fromkeys(keys)))
         for step in 1, 1000, 2**32, 6765:
             spaced = dict.fromkeys(range(0, 3000 * step, step))
-            self.assertEqual(shim.call("load_checkpoint_from_bytes", pickle.dumps(spaced)), spaced)
+            assert shim.call("load_checkpoint_from_bytes", pickle.dumps(spaced)) == spaced
 
     def test_an_endless_integer(self):
         self.refused("the limit is 1024", pickle.dumps([2**9000]))
@@ -258,12 +254,8 @@ class OtherKinds(Case):
     def test_other_loaders_point_here(self):
         for form in "lone_tensor", "legacy_protocol_0", "npy_f4", "npz":
             FORMS[form](self.path)
-            for function in "read_safetensors", "load_script_module":
+            for function in "load_safetensors", "load_script_module":
                 self.refused("load_tensors", function=function)
             for loader in "safetensors", "script_module", "exported_model":
-                with self.assertRaisesRegex(ShimError, "the data is .*load_tensors"):
+                with pytest.raises(ShimError, match="the data is .*load_tensors"):
                     shim.call(f"load_{loader}_from_bytes", self.path.read_bytes())
-
-
-if __name__ == "__main__":
-    unittest.main()

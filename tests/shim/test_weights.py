@@ -14,12 +14,11 @@ import unittest
 from pathlib import Path
 
 import numpy
+import pytest
 import safetensors.torch
 import torch
+from cases.forms import DEVICE, FORMS, bits
 from support import ShimError, shim
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "weights"))
-from forms import DEVICE, FORMS, bits
 
 Pair = collections.namedtuple("Pair", "left right")
 
@@ -94,50 +93,50 @@ class Values(Case):
             for given, wanted in [*zip(same, same, strict=True), *changed]:
                 with self.subTest(protocol=protocol, value=repr(given)[:40]):
                     got = self.reload(given, pickle_protocol=protocol)
-                    self.assertEqual(repr(got), repr(wanted))
+                    assert repr(got) == repr(wanted)
 
     def test_bytes_are_tensors_but_not_weights(self):
         value = [b"", bytes(range(256)), bytearray(b"\xff")]
         for protocol in range(6):
             got = self.reload(value, pickle_protocol=protocol)
-            self.assertEqual([bytes(tensor.tolist()) for tensor in got], value)
-            self.assertEqual(shim.call("load_tensors", str(self.path)), {})
+            assert [bytes(tensor.tolist()) for tensor in got] == value
+            assert shim.call("load_tensors", str(self.path)) == {}
 
     def test_python_2(self):
         text = b"(dp0\nS'a\\n'\np1\n(iold\nClass\n(dp2\nU\x01bL5L\nsbsS'raw'\nS'\\xff'\ns."
         got = shim.call("load_checkpoint_from_bytes", text)
-        self.assertEqual(got.pop("raw").tolist(), [255])
-        self.assertEqual(got, {"a\n": {"__class__": "old.Class", "b": 5}})
+        assert got.pop("raw").tolist() == [255]
+        assert got == {"a\n": {"__class__": "old.Class", "b": 5}}
 
     def test_unknown_classes_keep_their_tensors(self):
         x = torch.ones(1)
         value = [argparse.Namespace(w=x), Slotted(x), Pair(1, x), Table(w=x), Rows([x]), Mode.FAST]
         names = ["0.w", "1.weight", "2.__args__.1", "3.w", "4.__items__.0"]
         for protocol in 2, 5:
-            self.assertEqual([*self.reload(value, "load_tensors", pickle_protocol=protocol)], names)
+            assert [*self.reload(value, "load_tensors", pickle_protocol=protocol)] == names
         mode = {"__class__": f"{__name__}.Mode", "__args__": (1,)}
-        self.assertEqual(self.reload(Mode.FAST), mode)
+        assert self.reload(Mode.FAST) == mode
 
     def test_nothing_is_called(self):
         got = self.reload({"trap": Trap(self.folder / "made"), "weight": torch.ones(1)})
-        self.assertEqual(got["trap"]["__class__"], "posix.mkdir")
-        self.assertEqual([*self.folder.iterdir()], [self.path])
+        assert got["trap"]["__class__"] == "posix.mkdir"
+        assert [*self.folder.iterdir()] == [self.path]
 
     def test_a_cycle_is_cut(self):
         parent = argparse.Namespace(weight=torch.ones(1))
         parent.child = argparse.Namespace(parent=parent)
-        self.assertIsNone(self.reload(parent)["child"]["parent"])
+        assert self.reload(parent)["child"]["parent"] is None
 
     def test_a_whole_optimiser(self):
         (weight := torch.ones(2, requires_grad=True)).sum().backward()
         (optimizer := torch.optim.SGD([weight], momentum=0.9)).step()
-        self.assertIn("state.#0.momentum_buffer", self.reload(optimizer, "load_tensors"))
+        assert "state.#0.momentum_buffer" in self.reload(optimizer, "load_tensors")
 
     def test_a_frozen_module_gives_its_constants(self):
         layer = torch.nn.Linear(2, 3, bias=False).eval()
         torch.jit.freeze(torch.jit.script(layer)).save(self.path)
         got = shim.call("load_tensors", str(self.path))
-        self.assertEqual({n: bits(t) for n, t in got.items()}, {"constants.0": bits(layer.weight)})
+        assert {n: bits(t) for n, t in got.items()} == {"constants.0": bits(layer.weight)}
 
 
 class Tensors(Case):
@@ -146,7 +145,7 @@ class Tensors(Case):
             form = [(t.stride(), t.storage_offset(), t.requires_grad) for t in (got[name], tensor)]
             self.assertEqual(*form, name)
         shared = "base", "tied", "transposed", "slice", "expanded", "scalar"
-        self.assertEqual(len({got[name].untyped_storage().data_ptr() for name in shared}), 1)
+        assert len({got[name].untyped_storage().data_ptr() for name in shared}) == 1
 
     def test_views_and_sharing_survive_both_ways(self):
         for form in "zip_protocol_2", "legacy_protocol_2":
@@ -154,7 +153,7 @@ class Tensors(Case):
             self.check_views(shim.call("load_checkpoint", str(self.path), DEVICE), wanted)
         shim.call("save_checkpoint", str(self.path), wanted)
         self.check_views(torch.load(self.path), wanted)
-        self.assertEqual(torch.load(self.path)["base"].device.type, DEVICE.type)
+        assert torch.load(self.path)["base"].device.type == DEVICE.type
 
     def test_the_target_device(self):
         for form in "from_gpu", "legacy_protocol_2", "npz_compressed", "safetensors_file", "sparse":
@@ -162,55 +161,53 @@ class Tensors(Case):
             for device in None, DEVICE, torch.device("meta"):
                 with self.subTest(form=form, device=device):
                     got = shim.call("load_tensors", str(self.path), device).values()
-                    self.assertEqual(
-                        {t.device.type for t in got}, {device.type if device else "cpu"}
-                    )
-                    self.assertFalse(any(t.requires_grad for t in got))
+                    assert {t.device.type for t in got} == {device.type if device else "cpu"}
+                    assert not any(t.requires_grad for t in got)
 
     def test_meta_tensors(self):
         shim.call("save_checkpoint", str(self.path), torch.empty(2, 3, device="meta").t())
         for got in torch.load(self.path), shim.call("load_checkpoint", str(self.path)):
-            self.assertEqual((got.is_meta, got.shape, got.stride()), (True, (3, 2), (1, 3)))
+            assert (got.is_meta, got.shape, got.stride()) == (True, (3, 2), (1, 3))
 
     def test_one_storage_with_two_dtypes_is_saved(self):
         x = torch.ones(2)
         shim.call("save_checkpoint", str(self.path), value := [x, x.view(torch.int32)])
-        self.assertEqual([*map(bits, torch.load(self.path))], [*map(bits, value)])
+        assert [*map(bits, torch.load(self.path))] == [*map(bits, value)]
 
     def test_a_tensor_that_several_threads_read(self):
         self.addCleanup(torch.set_num_threads, torch.get_num_threads())
         shim.call("set_num_threads", 3)
         x = torch.arange(2_000_003, dtype=torch.int32)
-        self.assertTrue(torch.equal(self.reload(x), x))
+        assert torch.equal(self.reload(x), x)
 
     def test_odd_bools_become_one(self):
         odd = torch.tensor([0, 2, 255], dtype=torch.uint8).view(torch.bool)
-        self.assertEqual(self.reload(odd, "map_checkpoint").view(torch.uint8).tolist(), [0, 1, 1])
+        assert self.reload(odd, "map_checkpoint").view(torch.uint8).tolist() == [0, 1, 1]
 
 
 @unittest.skipUnless(sys.platform == "linux", "it reads /proc")
 class Mapping(Case):
     def test_a_writable_file_may_be_truncated(self):
         got = self.reload(torch.arange(9000))
-        self.assertFalse(is_mapped(self.path))
+        assert not is_mapped(self.path)
         self.path.write_bytes(b"")
-        self.assertTrue(torch.equal(got, torch.arange(9000)))
+        assert torch.equal(got, torch.arange(9000))
 
     def test_a_file_is_mapped_while_its_tensors_live(self):
         for form in "zip_protocol_2", "safetensors_file", "npy_f4":
             FORMS[form](path := self.folder / form)
             got = shim.call("map_tensors", str(path))
-            self.assertTrue(is_mapped(path), form)
+            assert is_mapped(path), form
             del got
-            self.assertFalse(is_mapped(path), form)
+            assert not is_mapped(path), form
 
     def test_a_mapped_tensor_can_be_changed_and_saved_over_its_file(self):
         got = self.reload(torch.arange(9000), "map_checkpoint")
         got[0] = -1
-        self.assertEqual(torch.load(self.path)[0], 0)
+        assert torch.load(self.path)[0] == 0
         shim.call("save_checkpoint", str(self.path), got[:2].clone())
-        self.assertEqual(torch.load(self.path).tolist(), [-1, 1])
-        self.assertTrue(torch.equal(got.resize_(20000)[1:9000], torch.arange(1, 9000)))
+        assert torch.load(self.path).tolist() == [-1, 1]
+        assert torch.equal(got.resize_(20000)[1:9000], torch.arange(1, 9000))
 
 
 @unittest.skipUnless(sys.platform == "linux", "it reads /proc")
@@ -241,9 +238,9 @@ class Memory(Case):
 class Saving(Case):
     def test_what_cannot_be_saved_is_located(self):
         value = {"state": [0, shim.call("new_generator", 1)]}
-        with self.assertRaisesRegex(ShimError, "'state.1'.*save its state"):
+        with pytest.raises(ShimError, match="'state.1'.*save its state"):
             shim.call("save_checkpoint", str(self.path), value)
-        self.assertEqual([*self.folder.iterdir()], [])
+        assert [*self.folder.iterdir()] == []
 
     def test_a_failed_write_keeps_the_old_file(self):
         script = self.folder / "script"
@@ -258,15 +255,11 @@ class Saving(Case):
             ("save_checkpoint", str(self.path), torch.ones(90000)),
             ("script_module_save", module, str(self.path)),
         ):
-            with self.assertRaisesRegex(ShimError, f"{self.path}: File too large"):
+            with pytest.raises(ShimError, match=f"{self.path}: File too large"):
                 try:
                     resource.setrlimit(resource.RLIMIT_FSIZE, (10000, limits[1]))
                     shim.call(*call)
                 finally:
                     resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        self.assertEqual(shim.call("load_checkpoint", str(self.path)), "old")
-        self.assertEqual({*self.folder.iterdir()}, {self.path, script})
-
-
-if __name__ == "__main__":
-    unittest.main()
+        assert shim.call("load_checkpoint", str(self.path)) == "old"
+        assert {*self.folder.iterdir()} == {self.path, script}

@@ -1,6 +1,3 @@
-# the generator's cmocka tests, plain and under AddressSanitizer and UBSan; needs no libtorch
-checks += {'run': 'under_sanitizers', 'long': true}
-
 cmocka = dependency('cmocka', required: get_option('tests'), include_type: 'system')
 if not cmocka.found()
   test('unit', find_program('sh'), args: ['-c', 'echo "skipped: this build has no cmocka"; exit 77'], suite: 'unit', verbose: true)

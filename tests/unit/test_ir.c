@@ -156,7 +156,7 @@ static const char *sharers(const char *schemas, BuildOptions options) {
   return join(arena, names, " ");
 }
 
-TEST(a_newcomer_takes_no_shared_name) {
+TEST(a_new_overload_takes_no_shared_name) {
   static const char *const rows[][3] = {
       // The table pins add.Scalar and sum.dim_IntList.
       {"add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> ()\n"
@@ -175,11 +175,8 @@ TEST(a_newcomer_takes_no_shared_name) {
   };
   for (size_t i = 0; i < COUNT(rows); i++)
     assert_string_equal(
-        sharers(rows[i][0], (BuildOptions){.pins.names = split(arena, rows[i][1], " ")}),
+        sharers(rows[i][0], (BuildOptions){.pins = split(arena, rows[i][1], " ")}),
         rows[i][2]);
-  assert_string_equal(sharers("x::f.a(int n, int m=1) -> ()\nx::f.b(int n) -> ()",
-                              (BuildOptions){.pins.every_extension = true}),
-                      "x::f.a");
 }
 
 TEST(an_id_follows_the_signature_alone) {
@@ -193,15 +190,15 @@ TEST(a_target_sees_only_what_it_lists) {
   const Api *api = api_of("x::flat(int[] a) -> Tensor?\nx::nested(int[][] a) -> ()\n"
                           "x::absent() -> int?\nx::packed(__torch__.torch.classes.x.Y a) -> ()",
                           PLAIN);
-  Api plain = with_features(arena, api, (Strings){0});
+  Api plain = with_features(arena, api, 0);
   assert_int_equal(plain.operators.count, 1);
   assert_int_equal(plain.namespaced.count + plain.namespaces.count, 0);
   EACH (type, plain.types)
     assert_false((*type)->items.count || (*type)->callback || same((*type)->key, "int_list_list"));
   EACH (object, plain.objects)
-    assert_null((*object)->home.feature);
-  assert_int_equal(with_features(arena, api, split(arena, "type_trees", " ")).operators.count, 3);
-  Api whole = with_features(arena, api, features_of(arena, api));
+    assert_null((*object)->home.space);
+  assert_int_equal(with_features(arena, api, NEEDS_TYPE_TREES).operators.count, 4);
+  Api whole = with_features(arena, api, ALL_FEATURES);
   assert_int_equal(whole.operators.count, 4);
   assert_int_equal(whole.namespaced.count, api->namespaced.count);
 }
@@ -215,7 +212,7 @@ TEST(a_second_name_is_used_only_where_the_first_is_taken) {
 
 RUN(CASE(a_target_sees_only_what_it_lists),
     CASE(a_second_name_is_used_only_where_the_first_is_taken),
-    CASE(a_newcomer_takes_no_shared_name), CASE(types_and_defaults_are_decoded),
+    CASE(a_new_overload_takes_no_shared_name), CASE(types_and_defaults_are_decoded),
     CASE(what_cannot_be_expressed_is_located), CASE(keep_going_lists_what_it_skips),
     CASE(names_follow_the_rule_and_the_table), CASE(collisions_name_both_sides),
     CASE(an_operator_replaces_a_fallback), CASE(receivers_and_results),

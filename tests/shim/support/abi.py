@@ -3,7 +3,6 @@
 import contextlib
 import ctypes
 import itertools
-import json
 import os
 import struct
 import sys
@@ -11,6 +10,7 @@ import threading
 import types
 from pathlib import Path
 
+import ir
 import torch
 
 WORD = ctypes.c_int64
@@ -82,24 +82,13 @@ operators.impl("give", lambda t: setattr(place, "crossing", t), "CompositeImplic
 
 
 class Shim:
-    def __init__(self, prefix, ir):
+    def __init__(self, prefix):
         self.c = ctypes.CDLL(str(next(Path(prefix, "lib").glob("libatenbind.*")).resolve()))
         self.c.atb_call.restype = ctypes.POINTER(Error)
         for name in ("error_cause", "modes_with_grad", "modes_with_inference"):
             getattr(self.c, "atb_" + name).restype = ctypes.c_uint64
-        self.ir = ir = json.loads(Path(ir).read_text())
-        spaces = [{"functions": ir["runtime"] + ir["operators"], "enums": ir["enums"]}]
-        spaces += ir["namespaces"]
-        self.functions = {fn["name"]: fn for space in spaces for fn in space["functions"]}
-        self.enums = {
-            enum["name"]: {member["short_name"]: member["value"] for member in enum["members"]}
-            for space in spaces
-            for enum in space["enums"]
-        }
-        self.types = {type["key"]: type for type in ir["types"]}
-        self.tag, self.flag = constants(ir["abi"]["tags"]), constants(ir["abi"]["flags"])
-        (kinds,) = (enum for enum in ir["enums"] if enum["name"] == "ErrorKind")
-        self.kinds = [member["name"] for member in kinds["members"]]
+        self.ir, self.functions, self.enums, self.types = ir.IR, ir.FUNCTIONS, ir.ENUMS, ir.TYPES
+        self.tag, self.flag = (constants(self.ir["abi"][name]) for name in ("tags", "flags"))
         self.loans, self.tokens = {}, itertools.count(1)
         self.flags_seen = 0  # of every frame since a test last cleared it
         self.trampoline = TRAMPOLINE(self.run_callback)
@@ -203,6 +192,10 @@ class Shim:
                 kept.append(Handle(self.c, self.cross("crossing::take")))
                 place.crossing = None
                 return Value(tag.HANDLE, kept[-1].number)
+            case slice():
+                return self.encode((value.start, value.stop, value.step), None, kept)
+            case types.EllipsisType():
+                return self.encode("...", None, kept)
             case dict():
                 return items_of(tag.DICT, [*itertools.chain(*value.items())])
             case list() | tuple():
@@ -253,7 +246,7 @@ class Shim:
                 failure = self.loans[cause][0]
             else:
                 message = error[0].message.decode(errors="backslashreplace")
-                failure = ShimError(self.kinds[error[0].kind], message)
+                failure = ShimError(ir.ERROR_KINDS[error[0].kind], message)
             self.c.atb_error_free(error)
         self.flags_seen |= frame.flags
         if failure or frame.flags & self.flag.RETURNED:
@@ -261,14 +254,6 @@ class Shim:
         if failure:
             raise failure
         return results
-
-    def bind(self, name, arguments, keywords):
-        """The arguments by their parameters' names."""
-        names = [parameter["name"] for parameter in self.functions[name]["parameters"]]
-        given = dict(zip(names, arguments, strict=False))
-        if len(arguments) > len(names) or not keywords.keys() <= set(names) - given.keys():
-            raise TypeError(f"{self.functions[name]['schema']} cannot take {[*keywords]}")
-        return given | keywords
 
     def encode_all(self, function, given, kept):
         return [
@@ -281,7 +266,7 @@ class Shim:
     def results(self, name, /, *arguments, **keywords):
         """All that the function returns, as a list."""
         function, kept = self.functions[name], []
-        values = self.encode_all(function, self.bind(name, arguments, keywords), kept)
+        values = self.encode_all(function, ir.bind(name, arguments, keywords), kept)
         results = self.send(function, values, place.modes)
         outputs = [result for result in function["results"] if not result["is_argument"]]
         decoded = [
@@ -298,4 +283,4 @@ class Shim:
         return results[0] if len(results) == 1 else tuple(results) or None
 
 
-shim = Shim(os.environ["ATB_SHIM"], os.environ["ATB_IR"])
+shim = Shim(os.environ["ATB_SHIM"])

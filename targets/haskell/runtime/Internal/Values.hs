@@ -1,5 +1,5 @@
 -- | The plain values that operators take and return.
-module Torch.Internal.Values (Scalar (..), Device (..), cpu, cuda, mps, xpu, Value (..), scalarValue, toComplex) where
+module Torch.Internal.Values (Scalar (..), Device (..), cpu, cuda, mps, xpu, Value (..), scalarValue) where
 
 import Control.Exception (ArithException (Overflow), throw)
 import Data.Bits (Bits, toIntegralSized)

@@ -93,32 +93,6 @@ void errors_of_callbacks(void) {
   FAILS(atb_block_reply(), RUNTIME, "no callback is running");
 }
 
-static atb_error *count_warning(void *count, const char *message) {
-  *(int *)count += strstr(message, "resized") != NULL;
-  return NULL;
-}
-
-static atb_error *make_ones(void *tensor) {
-  return atb_ones(tensor, ATB_INT_LIST(2), NULL);
-}
-
-void blocks_and_warnings(void) {
-  int warnings = 0;
-  OK(atb_set_warning_handler((atb_warning_handler){count_warning, &warnings, NULL}));
-  OK(atb_neg_out(ONES(2), ONES(3)));
-  OK(atb_set_warning_handler((atb_warning_handler){0}));
-  REQUIRE(warnings == 1);
-
-  atb_tensor made;
-  atb_timeline timeline;
-  const char *table;
-  OK(atb_profile(&timeline, (atb_block){make_ones, &made, NULL}, NULL));
-  HAS_SHAPE(made, 2);
-  OK(atb_timeline_table(&table, timeline, NULL));
-  REQUIRE(strstr(table, "aten::ones"));
-  atb_memory_free(table);
-}
-
 void shared_memory(void) {
   float data[] = {1, 2};
   int released = 0;

@@ -33,21 +33,17 @@ int64_t live_handles(void);
 // Ends the case as skipped if there is no device.
 void require_cuda(void);
 
-// Both last until the next call.
+// It lasts until the next call.
 const char *fixture(const char *name);
-const char *scratch(const char *name);
 
 void values(void);
 void failures(void);
-void files(void);
-void scripts(void);
 void checks(void);
 void threads(void);
 void lifetimes(void);
 void custom_functions(void);
 void custom_functions_on_cuda(void);
 void errors_of_callbacks(void);
-void blocks_and_warnings(void);
 void shared_memory(void);
 
 #endif

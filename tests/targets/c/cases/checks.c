@@ -9,17 +9,6 @@
 #define LIST(...) atb_data_value(ATB_LIST, VALUES(__VA_ARGS__).items, VALUES(__VA_ARGS__).count)
 #define INT atb_int_value
 
-static void gradients(void) {
-  atb_tensor y, z, x = ONES(3, 1);
-  OK(atb_set_requires_grad(x, NULL));
-  OK(atb_neg(&y, x));
-  FAILS(atb_backward(y, &(atb_backward_options){.gradient = ONES(3, 3)}), RUNTIME, "[3, 3]");
-  atb_autograd_grad_options wide = {.grad_outputs = ATB_SOME(ATB_ITEMS(atb_handle, ONES(3, 3)))};
-  FAILS(atb_autograd_grad(NULL, ATB_TENSOR_LIST(y), ATB_TENSOR_LIST(x), &wide), RUNTIME, "[3, 1]");
-  OK(atb_to_dtype(&z, ONES(3, 1), ATB_DTYPE_COMPLEX64, NULL));
-  FAILS(atb_backward(y, &(atb_backward_options){.gradient = z}), RUNTIME, "complex");
-}
-
 static void enums_and_numbers(void) {
   atb_tensor t;
   atb_value item;
@@ -58,17 +47,6 @@ static void lists_as_indices(void) {
   FAILS(atb_index_get(&t, grid(), VALUES(BOOLS(true, false, true))), INDEX, "mask");
 }
 
-static void printing(void) {
-  atb_tensor t;
-  OK(atb_to_sparse(&t, FLOATS(0, 7.5), NULL));
-  PRINTS(t,
-         "tensor(indices=tensor([[1]]), values=tensor([7.5000]), shape=[2], nnz=1, layout=Sparse)");
-  OK(atb_private_nested_tensor_from_tensor_list(&t, ATB_TENSOR_LIST(INTS(1, 2), INTS(3)), NULL));
-  PRINTS(t, "nested_tensor([ tensor([1, 2]), tensor([3]) ])");
-  OK(atb_quantize_per_tensor(&t, FLOATS(1.5), 0.5, 3, ATB_DTYPE_QINT8));
-  PRINTS(t, "tensor([1.5000], dtype=qint8, scale=0.5, zero_point=3)");
-}
-
 static void state_in_a_call(char state[256]) {
   atb_any_list results;
   OK(atb_call_operator(&results, "probes::thread_state", (atb_any_list){0}, NULL));
@@ -102,10 +80,8 @@ static void *thread_state(void *library) {
 }
 
 void checks(void) {
-  gradients();
   enums_and_numbers();
   lists_as_indices();
-  printing();
   OK(atb_load_library(fixture("libmyops.so")));
   pthread_t thread;
   pthread_create(&thread, NULL, thread_state, dlopen(fixture("libmyops.so"), RTLD_NOW));

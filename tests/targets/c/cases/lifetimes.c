@@ -38,24 +38,10 @@ static void *mix_calls(void *argument) {
   return NULL;
 }
 
-static void *race_with_free(void *argument) {
-  const Worker *worker = argument;
-  atb_error *error = NULL;
-  for (int round = 0; !error; round++) {
-    if (round == 20)
-      atb_free(worker->shared);
-    error = atb_sum(NULL, worker->shared, NULL);
-  }
-  FAILS(error, HANDLE, "freed");
-  return NULL;
-}
-
 void threads(void) {
   atb_tensor x = ONES(2);
   OK(atb_set_requires_grad(x, NULL));
   run_workers(64, mix_calls, x);
-  for (int round = 0; round < 200; round++)
-    run_workers(4, race_with_free, ONES(1000));
 }
 
 static uint64_t flags_after(uint64_t function, const atb_value *arguments) {

@@ -1,24 +1,21 @@
-// The cases that other bindings got wrong, against the shim itself. C has no garbage collector, so
-// where the other languages collect, these check that the shim asks for it.
+// What only C can get wrong, and the frames of the ABI. C has no garbage collector, so where the
+// other languages collect, these check that the shim asks for it.
 //
-// usage: cases FIXTURES SCRATCH [PATTERN]. It leaves SCRATCH/written.safetensors for PyTorch to
-// read.
+// usage: FIXTURES=FOLDER cases [PATTERN]
 #include "cases.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
-static atomic_int right, wrong;
-static char **folders;
+static atomic_int wrong;
 
 void require(bool condition, const char *text, const char *file, int line) {
-  if (condition)
-    right++;
-  else if (wrong++ < 20)
+  if (!condition && wrong++ < 20)
     printf("FAILED %s:%d: %s\n", file, line, text);
 }
 
@@ -77,18 +74,10 @@ int64_t live_handles(void) {
   return count;
 }
 
-static const char *path_in(const char *folder, const char *name) {
-  static char path[4096];
-  snprintf(path, sizeof path, "%s/%s", folder, name);
-  return path;
-}
-
 const char *fixture(const char *name) {
-  return path_in(folders[1], name);
-}
-
-const char *scratch(const char *name) {
-  return path_in(folders[2], name);
+  static char path[4096];
+  snprintf(path, sizeof path, "%s/%s", getenv("FIXTURES"), name);
+  return path;
 }
 
 void require_cuda(void) {
@@ -128,11 +117,8 @@ static void run_case(void **state) {
   }
 
 int main(int argc, char **argv) {
-  if (argc < 3)
-    return 2;
-  folders = argv;
-  if (argc > 3)
-    cmocka_set_test_filter(argv[3]);
+  if (argc > 1)
+    cmocka_set_test_filter(argv[1]);
   if (!fails_with(atb_init(ATB_ABI_VERSION, ATB_LIBTORCH_VERSION), -1, "") ||
       !fails_with(atb_set_num_threads(1), -1, ""))
     return 1;
@@ -141,17 +127,12 @@ int main(int argc, char **argv) {
       CASE(values),
       CASE(failures),
       CASE(checks),
-      CASE(files),
-      CASE(scripts),
       CASE(threads),
       CASE(lifetimes),
       CASE(custom_functions),
       CASE(custom_functions_on_cuda),
       CASE(errors_of_callbacks),
-      CASE(blocks_and_warnings),
       CASE(shared_memory),
   };
-  int failed = cmocka_run_group_tests(cases, NULL, NULL);
-  printf("# %d checks\n", right);
-  return failed != 0;
+  return cmocka_run_group_tests(cases, NULL, NULL) != 0;
 }

@@ -1,75 +1,25 @@
-// Answers each line "WORK COUNT" with the nanoseconds that COUNT rounds of that work took.
-// tests/benchmarks/baseline.cpp does the same works in C++.
+// The benchmark program. tests/benchmarks/README.md has its requests and answers.
 open System
 open System.Diagnostics
-open System.Threading
 open Atenbind
 
-let inline times ([<InlineIfLambda>] round: unit -> 'T) count =
-    for _ in 1..count do
-        round () |> ignore
-
-/// Gives each scope 100 rounds, as a step of a real model might have.
-let inline inScopes ([<InlineIfLambda>] round: unit -> Tensor) count =
-    for _ in 1 .. count / 100 do
-        use _ = torch.scope ()
-        times round 100
-
-let inThreads threads count =
-    let work () =
-        let a, b = torch.ones [ 1 ], torch.ones [ 1 ]
-        times (fun () -> a.add(b).Dispose()) count
-
-    let workers = Array.init threads (fun _ -> Thread work)
-    workers |> Array.iter _.Start()
-    workers |> Array.iter _.Join()
-
-let trainingStep () =
-    let x, y = torch.ones [ 64; 128 ], torch.ones [ 64; 10 ]
-
-    let weights =
-        [| for size in [ [ 128; 256 ]; [ 256 ]; [ 256; 10 ]; [ 10 ] ] -> torch.full(size, 0.01).set_requires_grad () |]
-
-    fun () ->
-        use _ = torch.scope ()
-        x.matmul(weights[0]).add(weights[1]).relu().matmul(weights[2]).add(weights[3]).mse_loss(y).backward ()
-        use _ = torch.no_grad ()
-
-        for weight in weights do
-            weight.sub_(weight.grad().Value, alpha = 1e-6).clear_grad ()
+let timed _ (work: int -> unit) count =
+    let start = Stopwatch.GetTimestamp()
+    work count
+    (Stopwatch.GetElapsedTime start).TotalNanoseconds
 
 [<EntryPoint>]
-let main _ =
+let main arguments =
     torch.set_num_threads 1
-    let a, b, grid = torch.ones [ 1 ], torch.ones [ 1 ], torch.ones [ 2; 3; 4 ]
-    let image, kernel = torch.ones [ 1; 1; 4; 4 ], torch.ones [ 1; 1; 2; 2 ]
-    let large = torch.ones [ 25_000_000 ]
-    let host = large.to_array<float32> ()
-    let step = trainingStep ()
-
-    let addLeavingGarbage count =
-        times (fun () -> a.add b) count
-        GC.Collect()
-        GC.WaitForPendingFinalizers()
 
     let works =
-        Map [ "add_scope", inScopes (fun () -> a.add b)
-              "add_free", times (fun () -> a.add(b).Dispose())
-              "add_gc", addLeavingGarbage
-              "conv2d", inScopes (fun () -> image.conv2d (kernel, stride = [ 2; 2 ], padding = [ 1; 1 ]))
-              "cat", inScopes (fun () -> torch.cat ([ grid; grid; grid ], dim = 1))
-              "sum", inScopes (fun () -> grid.sum ([ 0; 2 ], keepdim = true))
-              "train", times step
-              "threads_1", inThreads 1
-              "threads_2", inThreads 2
-              "copy_in", times (fun () -> torch.tensor(host).Dispose())
-              "copy_out", times (fun () -> large.to_array<float32> ()) ]
+        match arguments[0] with
+        | "calls" -> Map.map timed (Calls.works ())
+        | "models" -> Map.map timed (Models.works arguments[1])
+        | _ -> Memory.works arguments[1]
 
     for line in Seq.initInfinite (fun _ -> Console.ReadLine()) |> Seq.takeWhile (isNull >> not) do
         let words = line.Split ' '
-        let work, count = works[words[0]], int words[1]
-        let start = Stopwatch.GetTimestamp()
-        work count
-        Console.WriteLine(int64 (Stopwatch.GetElapsedTime start).TotalNanoseconds)
+        Console.WriteLine(string (Map.find words[0] works (int words[1])))
 
     0

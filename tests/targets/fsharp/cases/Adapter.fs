@@ -14,9 +14,6 @@ let private groups () =
     [ "values", Values.run
       "everyday", Everyday.run
       "errors", Errors.run
-      "runtime", Functions.run
-      "files", Functions.files
-      "scripts", Scripts.run
       "layers", Layers.run
       "callbacks", Callbacks.run
       "sharing", Sharing.run

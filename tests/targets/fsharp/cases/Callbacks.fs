@@ -43,49 +43,6 @@ let private watched (lend: obj -> unit) : unit -> bool =
         GC.Collect()
         reference.IsAlive
 
-let private gradients () =
-    test "a custom function has a second derivative" <| fun () ->
-        let x = leaf 2.0
-        let first = torch.autograd_grad ([ cube x ], [ x ], create_graph = true)
-        first[0] |> holds [ 1 ] [ 12.0 ]
-        torch.autograd_grad (first, [ x ]) |> Array.exactlyOne |> holds [ 1 ] [ 12.0 ]
-
-    test "a hook, until it is removed" <| fun () ->
-        let x = leaf 1.0
-        let hook = x.register_hook (fun gradient -> Some(gradient * 10))
-        x.register_hook (fun _ -> None) |> ignore
-        (x * 2).backward ()
-        x.grad().Value |> holds [ 1 ] [ 20.0 ]
-        hook.remove ()
-        (x * 2).backward ()
-        x.grad().Value |> holds [ 1 ] [ 22.0 ]
-
-    test "checkpointing runs a segment again" <| fun () ->
-        let x, runs = leaf 3.0, ref 0
-
-        let segment (inputs: Tensor[]) =
-            runs.Value <- runs.Value + 1
-            [| inputs[0] * inputs[0] |]
-
-        (torch.checkpoint (segment, [ x ]) |> Array.exactlyOne).backward ()
-        x.grad().Value |> holds [ 1 ] [ 6.0 ]
-        runs.Value |> equal 2
-
-    test "modes inside a callback" <| fun () ->
-        let seen = ResizeArray()
-        let note () = seen.Add(torch.is_grad_enabled (), torch.is_autocast_enabled DeviceType.CPU)
-
-        let forward _ (inputs: Tensor[]) =
-            note ()
-            using (torch.enable_grad ()) (fun _ -> note ())
-            torch.no_grad () |> ignore // never ended
-            [ inputs[0] * 1 ]
-
-        use _ = torch.autocast (DeviceType.CPU, ScalarType.BFloat16)
-        torch.apply_function (forward, (fun _ gradients -> Array.map Some gradients), [ leaf 1.0 ]) |> ignore
-        note ()
-        List.ofSeq seen |> equal [ false, true; true, true; true, true ]
-
 let private errors () =
     test "an exception comes back as itself, with its stack" <| fun () ->
         let x, own = leaf 1.0, Own 7
@@ -144,26 +101,9 @@ let private lifetimes () =
         settled () |> equal before
 
 let run () =
-    gradients ()
+    test "a mode that a callback never ends stays inside it" <| fun () ->
+        torch.profile (fun () -> torch.no_grad () |> ignore) |> ignore
+        torch.is_grad_enabled () |> equal true
+
     errors ()
     lifetimes ()
-
-    test "the warning handler" <| fun () ->
-        let messages = ResizeArray<string>()
-        let warn () = torch.ones([ 1 ]).std ()
-
-        try
-            torch.set_warning_handler (fun message -> messages.Add message)
-            warn () |> ignore
-            require (Seq.exactlyOne(messages).Contains "degrees of freedom") messages[0]
-            torch.set_warning_handler (fun _ -> raise (Own 2))
-            caught warn |> equal (Own 2)
-        finally
-            torch.set_warning_handler ()
-
-    test "the profiler's block runs in the caller's scope" <| fun () ->
-        use _ = torch.scope ()
-        let x, made = torch.ones [ 2; 2 ], ResizeArray()
-        let profile = torch.profile (fun () -> made.Add(x.mm x))
-        require (profile.table().Contains "aten::mm") (profile.table ())
-        made[0] |> holds [ 2; 2 ] [ 2f; 2f; 2f; 2f ]

@@ -23,21 +23,10 @@ let casesOf (group: unit -> unit) =
 
 let skipUnless condition reason = if not condition then raise (Skipped reason)
 
-let fixture name =
-    let folder = Environment.GetEnvironmentVariable "ATB_FIXTURES"
-    skipUnless (not (isNull folder)) "ATB_FIXTURES does not name what tests/reference/make_fixtures.py wrote"
-    Path.Combine(folder, name)
-
-let scratch name =
-    match Environment.GetEnvironmentVariable "ATB_SCRATCH" with
-    | null -> Path.Combine(AppContext.BaseDirectory, name)
-    | folder -> Path.Combine(folder, name)
-
-let numbersIn name = File.ReadAllLines(fixture name) |> Array.map float
+let fixture name = Path.Combine(Environment.GetEnvironmentVariable "FIXTURES", name)
 
 let require condition (problem: string) = if not condition then failwith problem
 let equal<'T when 'T: equality> (want: 'T) (got: 'T) = if got <> want then failwith $"got %A{got}, want %A{want}"
-let near (want: float) tolerance got = require (abs (got - want) <= tolerance) $"got {got}, want {want}"
 let shaped (shape: int list) (tensor: Tensor) = equal shape [ for size in tensor.shape -> int size ]
 
 let holds shape (data: 'T list) (tensor: Tensor) =

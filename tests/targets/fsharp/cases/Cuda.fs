@@ -8,21 +8,7 @@ let private onDevice name (body: Device -> unit) =
         skipUnless (torch.device_available DeviceType.CUDA) "there is no CUDA device"
         body (Device(DeviceType.CUDA, 0))
 
-let private lossAfterStep (device: Device) =
-    use _ = torch.scope ()
-    torch.manual_seed 0
-    let model = nn.Sequential [ nn.Linear(8, 16); nn.Tanh(); nn.Linear(16, 1) ]
-    let x, y = torch.randn([ 32; 8 ]).to_device device, torch.randn([ 32; 1 ]).to_device device
-    model.to_device device
-    let sgd = optim.SGD(model.parameters (), lr = 0.1)
-    model.forward(x).mse_loss(y).backward ()
-    sgd.step ()
-    float (model.forward(x).mse_loss y)
-
 let run () =
-    onDevice "a training step equals the CPU's" <| fun device ->
-        lossAfterStep device |> near (lossAfterStep Device.CPU) 1e-4
-
     onDevice "backward runs on libtorch's own thread" <| fun device ->
         let x = torch.tensor([ 2.0 ]).to_device(device).set_requires_grad ()
         let thread, own = ref Environment.CurrentManagedThreadId, Exception "own"

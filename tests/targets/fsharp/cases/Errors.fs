@@ -10,19 +10,6 @@ let run () =
         require (error.Reason.Contains "Bool" && error.Reason.Length < 200) error.Reason
         require (error.Backtrace.Length > error.Message.Length) "no backtrace"
 
-    test "linear algebra" <| fun () -> fails ErrorKind.LinearAlgebra "singular" (torch.zeros [ 2; 2 ]).linalg_inv
-    test "index" <| fun () -> fails ErrorKind.Index "index 9" (fun () -> torch.zeros([ 2 ]).select (0, 9))
-    test "out of memory" <| fun () -> fails ErrorKind.OutOfMemory "allocate" (fun () -> torch.empty [ 1L <<< 45 ])
-
-    test "missing backend" <| fun () ->
-        for kind in List.filter (torch.device_available >> not) [ DeviceType.CUDA; DeviceType.MPS ] do
-            fails ErrorKind.MissingBackend "built without" (fun () -> torch.zeros ([ 1 ], device = kind))
-
-    test "second backward" <| fun () ->
-        let y = torch.ones([ 1 ]).set_requires_grad().exp ()
-        y.backward ()
-        fails ErrorKind.Runtime "second time" (fun () -> y.backward ())
-
     test "bad host copies" <| fun () ->
         let x = torch.ones [ 3 ]
         fails ErrorKind.Value "room for 2" (fun () -> x.copy_to [| 0f; 0f |])
@@ -50,8 +37,6 @@ let run () =
         failsIn "-" (fun () -> -(x.eq 1))
         failsIn "add.Tensor" (fun () -> x.add y)
         failsIn "load_safetensors" (fun () -> torch.load_safetensors "")
-        failsIn "load_safetensors_metadata" (fun () -> torch.load_safetensors_metadata "")
-        failsIn "save_safetensors" (fun () -> torch.save_safetensors ("/no such folder/file", Map.empty))
         failsIn "backward" (fun () -> torch.ones([ 3; 1 ]).set_requires_grad().neg().backward (torch.ones [ 3; 3 ]))
 
     test "bad arguments" <| fun () ->
@@ -62,7 +47,6 @@ let run () =
         fails ErrorKind.Value "7" (fun () -> x.mse_loss (x, enum<Reduction> 7))
         fails ErrorKind.Type "None" (fun () -> torch.zeros (null: int[]))
         fails ErrorKind.Type "string" (fun () -> x.gelu (approximate = null))
-        fails ErrorKind.Value "3 items" <| fun () -> x.native_layer_norm_backward (x, [ 1 ], x, x, x, x, [ true ])
 
     test "freed and null handles" <| fun () ->
         let x, freed = torch.ones [ 1 ], torch.ones [ 1 ]

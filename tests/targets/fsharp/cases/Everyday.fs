@@ -1,4 +1,4 @@
-/// The short spellings, and the older calls that they must leave alone.
+/// The short spellings, and the other calls that they must leave alone.
 module Everyday
 
 open Atenbind
@@ -13,7 +13,7 @@ let private nested () =
         torch.tensor List.empty<int list> |> holds [ 0; 0 ] List.empty<int>
 
     test "bad nested literals" <| fun () ->
-        fails ErrorKind.Value "data[1][0] has 1 items, but data[0][0] has 2" <| fun () ->
+        fails ErrorKind.Value "[1, 0] has length 1, but those before it have 2" <| fun () ->
             torch.tensor [ [ [ 1; 2 ] ]; [ [ 3 ] ] ]
 
         fails ErrorKind.Value "data[1] is null" (fun () -> torch.tensor [ [| 1 |]; null ])
@@ -37,7 +37,7 @@ let private nested () =
             row[0] <- 9
 
         x |> holds [ 2; 3 ] [ 9L; 1L; 2L; 9L; 4L; 5L ]
-        fails ErrorKind.Index "no dimensions" (fun () -> [ for row in x.sum () -> row ])
+        fails ErrorKind.Type "no rows" (fun () -> [ for row in x.sum () -> row ])
 
 let private numbers () =
     test "sizes with no list" <| fun () ->
@@ -87,13 +87,6 @@ let private comparing () =
         (2 .> x) |> holds [ 3 ] [ true; false; false ]
         (x * 2 .>= x + 2) |> holds [ 3 ] [ false; true; true ]
         (errorOf (fun () -> x .< torch.ones 2)).Operator |> equal "<"
-
-    test "assert_close" <| fun () ->
-        let x = torch.tensor [ 1f; 2f; 3f ]
-        torch.assert_close (x + 1e-7, x)
-        torch.assert_close (x + 0.1, x, rtol = 0, atol = 0.2)
-        let error = errorOf (fun () -> torch.assert_close (torch.tensor [ 1f; 2.5f; 3f ], x))
-        require (error.Reason.Contains "1 of 3" && error.Reason.Contains "[1]: 2.5, but 2") error.Message
 
 let run () =
     nested ()

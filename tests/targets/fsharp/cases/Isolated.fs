@@ -42,16 +42,6 @@ let private threads count (body: unit -> unit) =
 
 let private workers count body = threads count body |> List.iter _.Join()
 
-/// Each result is one number, whose graph holds 16 MB.
-let private graphs () =
-    let logits, target = torch.ones([ 512; 8192 ]).set_requires_grad (), torch.tensor (Array.create 512 1L)
-    growsBy 800L (fun () -> repeat 120 (fun () -> logits.cross_entropy_loss target |> ignore))
-
-let private modelResults () =
-    let model, image = torch.load_script_module (fixture "cnn.pt"), Value.Tensor(torch.ones [ 1; 3; 224; 224 ])
-    use _ = torch.no_grad ()
-    growsBy 500L (fun () -> Array.init 200 (fun _ -> model.run [ image ]) |> GC.KeepAlive)
-
 let private scopedWorkers () =
     growsBy 500L <| fun () ->
         workers 32 (fun () -> repeat 100 (fun () -> using (torch.scope ()) (fun _ -> drop 4)))
@@ -116,10 +106,7 @@ let private finalizersThatCall () =
         left.Wait()
 
 let private bounds () =
-    [ "graphs", graphs
-      "a model's results", modelResults
-      "many workers", (fun () -> growsBy 1000L (fun () -> workers 16 (fun () -> repeat 30 (fun () -> drop 16))))
-      "scoped workers", scopedWorkers
+    [ "scoped workers", scopedWorkers
       "no needless collections", noNeedlessCollections
       "full memory", fullMemory
       "hooks that capture their layer's input", capturingHooks
@@ -175,7 +162,6 @@ let runChild name =
 
 /// The time limit only turns a hang into a failure.
 let private inChild name =
-    fixture "" |> ignore // the child could not skip
     let arguments = [ Reflection.Assembly.GetExecutingAssembly().Location; name ]
     use child = Process.Start(Environment.ProcessPath, arguments)
 

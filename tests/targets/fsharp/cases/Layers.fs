@@ -1,4 +1,4 @@
-/// How F# spells namespaces, objects and checkpoints. tests/plans checks their numbers.
+/// How F# spells namespaces, objects and checkpoints. The conformance kit checks their numbers.
 module Layers
 
 open System.IO
@@ -32,33 +32,13 @@ let run () =
         nn.Conv2d(1, 1, [ 3 ], padding = [ 0; 2 ]).forward x |> shaped [ 1; 1; 2; 6 ]
         nn.Conv2d(1, 1, [ 3 ], padding = "same").forward x |> shaped [ 1; 1; 4; 4 ]
 
-    test "training outlives each step's scope" <| fun () ->
-        torch.manual_seed 0
-        let model, x = model (), torch.randn [ 16; 3 ]
-        let sgd = optim.SGD(model.parameters (), lr = 0.1, momentum = 0.5)
-        let schedule = lr_scheduler.LambdaLR(sgd, fun epoch -> if epoch < 20L then 1.0 else 0.5)
-
-        let step _ =
-            use _ = torch.scope ()
-            sgd.zero_grad ()
-            let loss = model.forward(x).mse_loss (torch.ones [ 16; 1 ])
-            loss.backward ()
-            sgd.step ()
-            schedule.step ()
-            float loss
-
-        let before = settled ()
-        let losses = List.init 30 step
-        require (losses[29] < losses[0] / 4.0) $"%A{losses}"
-        sgd.lr () |> equal 0.05
-        torch.live_handles () |> equal before
-
     test "a checkpoint is built and taken apart" <| fun () ->
-        let saved, restored, path = model (), model (), scratch "checkpoint.pt"
+        let saved, restored, path = model (), model (), Path.GetTempFileName()
         let history = Value.Of [ Value.Of 0.5; Value.Of "done" ]
         let entries = [ "model", Value.Of(saved.state_dict ()); "epoch", Value.Of 3; "history", history ]
         torch.save_checkpoint (path, Value.Of entries)
         let read = torch.load_checkpoint_from_bytes (File.ReadAllBytes path)
+        File.Delete path
         restored.load_state_dict read["model"].AsTensors |> ignore
         require (restored.parameter("2.weight").equal (saved.parameter "2.weight")) "the weights differ"
         (read["epoch"].AsInt, read["history"].[0].AsFloat, read["history"].[1].AsString) |> equal (3L, 0.5, "done")

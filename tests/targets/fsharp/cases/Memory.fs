@@ -8,55 +8,6 @@ let private residentMB () = Environment.WorkingSet >>> 20
 let private grewLessThan limit start =
     require (residentMB () - start < limit) $"grew from {start} to {residentMB ()} MB"
 
-let private scopes before =
-    let kept, unscoped =
-        use outer = torch.scope ()
-
-        let kept, dropped, unscoped =
-            use inner = torch.scope ()
-            inner.keep (torch.ones [ 1 ]), torch.ones [ 1 ], torch.unscope (torch.ones [ 1 ])
-
-        torch.live_handles () |> equal (before + 2L)
-        fails ErrorKind.Handle "freed" dropped.relu
-        outer.keep kept, unscoped
-
-    fails ErrorKind.Index "" <| fun () ->
-        use _ = torch.scope ()
-        torch.ones([ 1 ]).select (0, 9)
-
-    settled () |> equal (before + 2L)
-    List.iter (holds [ 1 ] [ 1f ]) [ kept; unscoped ]
-
-/// Follows tests/reference/make_fixtures.py.
-let private training () =
-    use _ = torch.scope ()
-    torch.manual_seed 0
-    let x, y = torch.randn [ 64; 8 ], torch.randn [ 64; 1 ]
-
-    let weights =
-        [ torch.randn [ 8; 16 ] * 0.1; torch.zeros [ 16 ]; torch.randn [ 16; 1 ] * 0.1; torch.zeros [ 1 ] ]
-        |> List.map _.set_requires_grad()
-
-    let step want =
-        use _ = torch.scope ()
-        let loss = ((x.matmul weights[0] + weights[1]).relu().matmul weights[2] + weights[3]).mse_loss y
-        loss.backward ()
-        use _ = torch.no_grad ()
-
-        for weight in weights do
-            weight.sub_(weight.grad().Value, alpha = 0.05).clear_grad ()
-
-        float loss |> near want 1e-5
-
-    let losses = numbersIn "losses.txt"
-    losses.Length |> equal 1000
-    let before = settled (), torch.live_bytes ()
-    Array.iter step losses[..99]
-    let resident = residentMB ()
-    Array.iter step losses[100..]
-    (torch.live_handles (), torch.live_bytes ()) |> equal before
-    grewLessThan 8L resident
-
 let private millionCalls () =
     let x, freed, wrong = torch.ones [ 2 ], torch.ones [ 2 ], torch.ones [ 3 ]
     freed.Dispose()
@@ -76,18 +27,6 @@ let private millionCalls () =
     grewLessThan 16L start
 
 let run () =
-    test "in-place, then free" <| fun () ->
-        let before = settled ()
-        let x = torch.ones [ 3 ]
-        require (obj.ReferenceEquals(x.add_ 1, x)) "an in-place operator made a new handle"
-        x.Dispose()
-        torch.live_handles () |> equal before
-
-    test "scopes" <| fun () ->
-        let before = settled ()
-        inOwnFrame (fun () -> scopes before)
-        settled () |> equal before
-
     test "the collector frees what is unreachable, and only that" <| fun () ->
         let before = settled ()
         Array.init 200 (fun _ -> torch.ones [ 1 ]) |> Array.iter _.Dispose() // their weak references get used again
@@ -114,24 +53,6 @@ let run () =
         settled () |> ignore
         torch.cat made |> holds [ 200 ] (List.replicate 200 1f)
 
-    test "views are not copies" <| fun () ->
-        settled () |> ignore
-        let before = torch.live_bytes ()
-
-        using (torch.scope ()) <| fun _ ->
-            torch.zeros([ 1000 ]).view([ 10; 100 ]).t().detach () |> ignore
-            torch.live_bytes () |> equal (before + 4000L)
-
-        torch.live_bytes () |> equal before
-
-    test "out of memory collects, also where the call cannot be repeated" <| fun () ->
-        let before = settled ()
-
-        for tooLarge in [ (fun () -> torch.empty [ 1L <<< 45 ]); (fun () -> torch.rand [ 1L <<< 45 ]) ] do
-            inOwnFrame (fun () -> torch.ones [ 1 ] |> ignore)
-            fails ErrorKind.OutOfMemory "" tooLarge
-            torch.live_handles () |> equal before
-
     test "state that a loop replaces" <| fun () ->
         use _ = torch.scope ()
         let constant = torch.tensor [ 7 ]
@@ -149,7 +70,6 @@ let run () =
         fails ErrorKind.Handle "freed" count.relu
         torch.live_handles () |> equal before
 
-    test "1,000 training steps" training
     test "a million calls, half of them failing" millionCalls
 
     test "4 MB tensors never freed" <| fun () ->

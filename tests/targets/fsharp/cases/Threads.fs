@@ -1,7 +1,6 @@
 module Threads
 
 open System
-open System.Threading
 open System.Threading.Tasks
 open Atenbind
 
@@ -12,7 +11,7 @@ let private workers count (work: int -> Task) =
 
 let private records (x: Tensor) = (x * 2).requires_grad
 
-let private modes () =
+let run () =
     let leaf () = torch.ones([ 2; 2 ]).set_requires_grad ()
 
     let enter worker : IDisposable =
@@ -115,75 +114,3 @@ let private modes () =
 
         torch.inference_mode (fun () -> x.neg().is_inference ()) |> equal true
         torch.no_grad (fun () -> torch.enable_grad (fun () -> records x)) |> equal true
-
-    test "modes nest, and end on any exit" <| fun () ->
-        let x = leaf ()
-
-        let failInside (enter: unit -> IDisposable) =
-            fails ErrorKind.Index "" <| fun () ->
-                use _ = enter ()
-                x.select (0, 9)
-
-        using (torch.no_grad ()) <| fun _ ->
-            using (torch.no_grad ()) ignore
-            records x |> equal false
-            using (torch.enable_grad ()) (fun _ -> records x) |> equal true
-            failInside torch.enable_grad
-            records x |> equal false
-
-        failInside (fun () -> torch.inference_mode ())
-        records x |> equal true
-        use _ = torch.autocast (DeviceType.CPU, ScalarType.BFloat16)
-        using (torch.no_autocast DeviceType.CPU) (fun _ -> torch.is_autocast_enabled DeviceType.CPU) |> equal false
-        torch.is_autocast_enabled DeviceType.CPU |> equal true
-
-let run () =
-    test "each worker gets its own errors" <| fun () ->
-        let x = torch.tensor [ 10; 20 ]
-
-        workers 64 <| fun worker ->
-            task {
-                for _ in 1..50 do
-                    fails ErrorKind.Index $"index {100 + worker} " (fun () -> x.select (0, int64 (100 + worker)))
-                    x + worker |> holds [ 2 ] [ 10 + worker; 20 + worker ]
-                    do! Task.Yield()
-            }
-
-    modes ()
-
-    test "a free races with uses" <| fun () ->
-        let rec useUntilFreed (x: Tensor) frees round =
-            task {
-                do! Task.Yield()
-
-                if frees && round = 3 then
-                    x.Dispose()
-
-                try
-                    x.sum().to_item<float32> () |> equal 1000f
-                    return! useUntilFreed x frees (round + 1)
-                with :? TorchException as error ->
-                    require (error.Kind = ErrorKind.Handle && error.Reason.Contains "freed") error.Message
-            }
-
-        for _ in 1..200 do
-            let x = torch.ones [ 1000 ]
-            workers 4 (fun worker -> useUntilFreed x (worker < 2) 0)
-
-    test "a long call does not stall the others" <| fun () ->
-        let big = torch.ones [ 2500; 2500 ]
-        let long = Task.Run(fun () -> big.mm(big).Dispose())
-        let mutable rounds = 0
-
-        while not long.IsCompleted do
-            GC.Collect 0 // which would wait for a call that kept its thread in managed mode
-            rounds <- rounds + 1
-            Thread.Sleep 1
-
-        wait long
-        require (rounds > 5) $"only {rounds} rounds ran during the call"
-
-    test "the thread count reaches every worker" <| fun () ->
-        for count in [ 2L; 1L ] do
-            torch.set_num_threads count
-            workers 8 (fun _ -> task { torch.num_threads () |> equal count })

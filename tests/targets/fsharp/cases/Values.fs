@@ -3,19 +3,8 @@ module Values
 open System
 open System.Numerics
 open Atenbind
-open Atenbind.Private
 
 let private arguments () =
-    test "defaulted Scalar" <| fun () -> torch.tensor([ -1.0 ]).leaky_relu 0.2 |> holds [ 1 ] [ -0.2 ]
-
-    test "no operator excluded" <| fun () ->
-        torch.tensor([ 3.0; 4.0 ]).linalg_vector_norm (ord = 1) |> holds [] [ 7.0 ]
-
-    test "zero is not unset" <| fun () ->
-        torch.add (torch.tensor [ 1.0 ], torch.tensor [ 1.0 ], alpha = 0) |> holds [ 1 ] [ 1.0 ]
-
-    test "empty-list default" <| fun () -> torch.zeros([ 1; 1; 28; 28 ]).max_pool2d [ 2; 2 ] |> shaped [ 1; 1; 14; 14 ]
-
     test "omitted is not None" <| fun () ->
         torch.randint(5, [ 2 ]).dtype |> equal ScalarType.Int64
         torch.randint(5, [ 2 ], dtype = Optional.None).dtype |> equal ScalarType.Float32
@@ -26,12 +15,6 @@ let private arguments () =
         grid().any_dims () |> shaped []
         grid().any_dims [] |> shaped [ 2; 3 ]
         grid().sum_dim Optional.None |> holds [] [ 15L ]
-
-    test "optional Scalar" <| fun () -> torch.tensor([ -1; 5 ]).clamp (max = 2) |> holds [ 2 ] [ -1; 2 ]
-
-    test "empty list" <| fun () ->
-        torch.zeros [] |> shaped []
-        grid().roll [ 1 ] |> holds [ 2; 3 ] [ 5L; 0L; 1L; 2L; 3L; 4L ]
 
     test "every kind of integer list" <| fun () ->
         let sizes = [ 2; 3 ]
@@ -45,9 +28,6 @@ let private arguments () =
 
     test "a lazy sequence that calls operators" <| fun () ->
         torch.cat (seq { for number in 1..3 -> torch.full ([ 1 ], number) }, dim = 0) |> holds [ 3 ] [ 1L; 2L; 3L ]
-
-    test "list of optionals" <| fun () ->
-        grid().index [ None; Some(torch.tensor [ 2L ]) ] |> holds [ 2; 1 ] [ 2L; 5L ]
 
     test "Scalar width" <| fun () ->
         torch.tensor([ 0L ]).add((1L <<< 53) + 1L).item () |> equal (Scalar.Int 9007199254740993L)
@@ -70,14 +50,6 @@ let private arguments () =
         torch.tensor([ 1e30 ]).clamp (max = most) |> holds [ 1 ] [ 2.0 ** 64.0 ]
         torch.full([ 1 ], 5UL).item () |> equal (Scalar.Int 5L)
         (try Some(int64 x) with :? OverflowException -> None) |> equal None
-
-    test "receiver is not first" <| fun () ->
-        torch.tensor([ 1; 2 ]).where (torch.tensor [ true; false ], torch.tensor [ 8; 9 ]) |> holds [ 2 ] [ 1; 9 ]
-
-    test "escapes in a default" <| fun () ->
-        torch._test_string_default (torch.ones [ 1 ]) |> ignore // the kernel checks both
-        torch._test_string_default (torch.ones [ 1 ], "\"'\\", "\"'\\") |> ignore
-        fails ErrorKind.Runtime "Default B failed" <| fun () -> torch._test_string_default (torch.ones [ 1 ], b = "x")
 
     test "overloads" <| fun () ->
         let x = torch.tensor ([ 1.0; 2.0; 3.0; 5.0 ], [ 2; 2 ])
@@ -105,12 +77,6 @@ let private results () =
         fails ErrorKind.Handle "absent" (fun () -> input[ofWeight])
         input.conv2d (weight, bias = ofBias) |> holds [ 1; 1; 2; 2 ] [ 4f; 4f; 4f; 4f ]
 
-    test "many results" <| fun () ->
-        let state = [ torch.zeros [ 1; 2; 4 ]; torch.zeros [ 1; 2; 4 ] ]
-        let weights = [ torch.ones [ 16; 3 ]; torch.ones [ 16; 4 ] ]
-        let output, h, c = torch.ones([ 5; 2; 3 ]).lstm (state, weights, false, 1, 0.0, false, false, false)
-        List.iter2 shaped [ [ 5; 2; 4 ]; [ 1; 2; 4 ]; [ 1; 2; 4 ] ] [ output; h; c ]
-
 let private syntax () =
     test "slices" <| fun () ->
         let x, y = torch.arange 5, grid ()
@@ -125,7 +91,9 @@ let private syntax () =
         y[TensorIndex.Ellipsis, TensorIndex.NewAxis, TensorIndex.Slice(1, -1)] |> holds [ 2; 1; 1 ] [ 1L; 4L ]
         y[-1, [ 2; 0 ]] |> holds [ 2 ] [ 5L; 3L ]
 
-    test "a format for numbers" <| fun () ->
+    test "printing, and a format for numbers" <| fun () ->
+        $"%A{torch.tensor [ 0.5; -2.0 ]}" |> equal "tensor([ 0.5000, -2.0000], dtype=float64)"
+        string (Device(DeviceType.CUDA, 1)) |> equal "cuda:1"
         $"{torch.tensor [ 0.25 ]:F3} {torch.tensor [ 7L ]:D3} {torch.arange 2}" |> equal "0.250 007 tensor([0, 1])"
 
     test "keys of a long dict" <| fun () ->

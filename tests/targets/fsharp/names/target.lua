@@ -2,10 +2,10 @@
 local HOME = "../fsharp/"
 local runtime = require(HOME .. "runtime")
 
--- Of the templates, only Tensor's spells out names of its own.
+-- Only these templates spell out names of their own.
 local function source_of(file)
-  if file.template == "Tensor.fs" then
-    return read(HOME .. "../../templates/fsharp/Tensor.fs.tmpl")
+  if set("Arguments.fs Indexing.fs Tensor.fs Value.fs")[file.template or ""] then
+    return read(HOME .. "../../templates/fsharp/" .. file.template .. ".tmpl")
   end
   return file.template and "" or read(HOME .. "runtime/" .. file.path .. ".fs")
 end

@@ -56,82 +56,6 @@ func nested(depth int, innermost func()) {
 
 const pastReentrantLimit = 70
 
-func TestCallbacks(t *testing.T) {
-	useDevice(t)
-	one := []int{1}
-	test(t, "a custom function, and its second derivative", func() {
-		x := leaf(2)
-		y := cube(x, func() {})
-		first := must(torch.AutogradGrad(tensors{y}, tensors{x}, torch.AutogradGradOptions{CreateGraph: torch.Some(true)}))
-		holds(y, one, 8.0)
-		holds(first[0], one, 12.0)
-		holds(must(torch.AutogradGrad(tensors{first[0].Square()}, tensors{x}))[0], one, 288.0)
-	})
-	test(t, "a hook changes, watches and goes", func() {
-		x, seen := leaf(1), 0
-		doubling := x.RegisterHook(func(gradient *torch.Tensor) *torch.Tensor { return gradient.MulScalar(2) })
-		x.RegisterHook(func(*torch.Tensor) *torch.Tensor { seen++; return nil })
-		x.MulScalar(5).Backward()
-		holds(x.Grad(), one, 10.0)
-		check(doubling.Remove())
-		x.MulScalar(5).Backward()
-		holds(x.Grad(), one, 15.0)
-		equal(seen, 2)
-	})
-	test(t, "checkpointing runs the segment again", func() {
-		x, runs := leaf(3), 0
-		y := must(torch.Checkpoint(func(inputs tensors) tensors { runs++; return tensors{inputs[0].Square()} }, tensors{x}))
-		equal(runs, 1)
-		y[0].Backward()
-		holds(x.Grad(), one, 6.0)
-		equal(runs, 2)
-	})
-	test(t, "modes inside are libtorch's, and those outside come back", func() {
-		x := leaf(1)
-		same := func(_ *torch.FunctionContext, values tensors) tensors {
-			equal(records(x), false)
-			torch.EnableGrad(func() { equal(records(x), true) })
-			equal(must(torch.IsAutocastEnabled(torch.DeviceCpu)), true)
-			return tensors{values[0].Clone()}
-		}
-		torch.Autocast(torch.DeviceCpu, torch.Bfloat16, func() {
-			must(torch.ApplyFunction(same, same, tensors{x}))
-			equal([]bool{records(x), must(torch.IsAutocastEnabled(torch.DeviceCpu))}, []bool{true, true})
-		})
-	})
-	test(t, "what a callback makes is released after it", func() {
-		var dropped, kept *torch.Tensor
-		cube(leaf(1), func() { dropped, kept = ones(1), ones(1).Unscope() }).Backward()
-		fails(torch.KindHandle, "freed", func() { dropped.Neg() })
-		holds(kept, one, float32(1))
-	})
-	test(t, "a nil callback", func() {
-		_, err := torch.RegisterHook(leaf(1), nil)
-		require(err != nil && strings.Contains(err.Error(), "'hook'"), "got %v", err)
-	})
-	test(t, "the warning handler", func() {
-		var warnings []string
-		check(torch.SetWarningHandler(func(message string) { warnings = append(warnings, message) }))
-		defer func() { check(torch.SetWarningHandler(nil)) }()
-		ones(1).Std()
-		require(len(warnings) == 1 && strings.Contains(warnings[0], "degrees of freedom"), "got %q", warnings)
-	})
-	test(t, "a block is in its caller's scope and modes", func() {
-		x, stream := leaf(1), must(torch.CurrentStream(device))
-		var y *torch.Tensor
-		torch.WithScope(func(torch.Scope) {
-			torch.NoGrad(func() { check(torch.WithStream(stream, func() { y = x.Neg() })) })
-			equal(y.RequiresGrad(), false)
-		})
-		fails(torch.KindHandle, "freed", func() { y.Neg() })
-	})
-	test(t, "the profiler sees its block", func() {
-		x := ones(2, 2)
-		table := must(must(torch.Profile(func() { runtime.Gosched(); x.Mm(x) })).Table())
-		require(strings.Contains(table, "aten::mm"), "got %s", table)
-	})
-}
-
 func TestCallbackFailures(t *testing.T) {
 	useDevice(t)
 	backward := func(inside func()) error { return torch.Backward(cube(leaf(1), inside)) }
@@ -139,6 +63,10 @@ func TestCallbackFailures(t *testing.T) {
 		require(backward(func() { panic(io.EOF) }) == io.EOF, "another error")
 		require(panicOf(func() { cube(leaf(1), func() { panic(io.EOF) }).Backward() }) == io.EOF, "another panic")
 		equal(hasKind(backward(func() { ones(1).Select(0, 9) }), torch.KindIndex, "index 9").Operator, "select.int")
+	})
+	test(t, "a nil callback", func() {
+		_, err := torch.RegisterHook(leaf(1), nil)
+		require(err != nil && strings.Contains(err.Error(), "'hook'"), "got %v", err)
 	})
 	test(t, "any other panic goes on in the caller", func() {
 		own := &struct{ code int }{7}

@@ -34,7 +34,6 @@ func TestCUDA(t *testing.T) {
 		t.Skip("there is no CUDA device")
 	}
 	moveTo(t, torch.CUDA(0))
-	test(t, "a model learns", learns)
 	test(t, "a custom gradient runs on libtorch's own thread", func() {
 		x := leaf(2)
 		own, other := threadOf(func(inside func()) { cube(x, inside).Backward() })

@@ -14,6 +14,11 @@ func TestEveryday(t *testing.T) {
 		equal(fmt.Sprintf("%.3f|%6.1e|%03d|%.1f", tensor(0.25), tensor[float32](1500), tensor(7), tensor(7)), "0.250|1.5e+03|007|7.0")
 		equal(fmt.Sprintf("%.1f|%v|%s", tensor[float32](0.25, 1.5), tensor(1), tensor(2)), "tensor([0.2, 1.5])|tensor([1])|tensor([2])")
 	})
+	test(t, "a tensor prints, and a map is passed in the order of its keys", func() {
+		equal(grid().String(), "tensor([[0, 1, 2],\n        [3, 4, 5]])")
+		given, echo := map[string]any{"user": ones(1), "item": ones(1)}, torch.ScriptModuleRunOptions{Method: torch.Some("echo")}
+		equal(must(must(torch.LoadScriptModule(fixture("methods.pt"))).Run([]any{given}, echo)).(torch.Dict)[0].Key, any("item"))
+	})
 	test(t, "keys of a long dict, which may change", func() {
 		var long torch.Dict
 		for i := range 200 {
@@ -35,7 +40,7 @@ func TestEveryday(t *testing.T) {
 		equal(torch.TensorOf([]torch.Float16Bits{0}).Dtype(), torch.Float16)
 	})
 	test(t, "what is no literal", func() {
-		ragged := fails(torch.KindValue, "[1 0] has length 1, but the first has 2", func() {
+		ragged := fails(torch.KindValue, "[1, 0] has length 1, but those before it have 2", func() {
 			torch.TensorOf([][][]int{{{1, 2}}, {{3}}})
 		})
 		equal(ragged.Operator, "TensorOf")
@@ -95,9 +100,5 @@ func TestEveryday(t *testing.T) {
 			for range x.Sum().Rows() {
 			}
 		})
-	})
-	test(t, "a failed AssertClose says where", func() {
-		check(torch.AssertClose(tensor(1.0, 2), tensor(1.0, 2+1e-9)))
-		hasKind(torch.AssertClose(tensor(1.0, 2), tensor(1.0, 2.5)), torch.KindValue, "[1]")
 	})
 }

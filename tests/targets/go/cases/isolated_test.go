@@ -55,24 +55,6 @@ func forcedCollections() uint32 {
 
 // These are about the memory and the threads of a whole process, so each has one of its own.
 var isolatedCases = map[string]func(){
-	"bytes that only graphs hold": func() {
-		x := megabytes(8).SetRequiresGrad()
-		peakWithin(350, 1, 150, func() {
-			torch.WithScope(func(scope torch.Scope) { scope.Keep(x.Exp().Sum()) })
-		})
-	},
-	"a model's small results": func() {
-		model := must(torch.LoadScriptModule(fixture("cnn.pt")))
-		image, results := must(torch.Ones([]int{1, 3, 224, 224})), []any{}
-		torch.NoGrad(func() { results = append(results, must(model.Run([]any{image}))) })
-		peakWithin(100, 1, 150, func() {
-			torch.NoGrad(func() { results = append(results, must(model.Run([]any{image}))) })
-		})
-	},
-	"many workers": func() {
-		check(torch.SetHeavyCallLimit(4))
-		peakWithin(550, 100, 5, func() { megabytes(16) })
-	},
 	"many workers in scopes": func() {
 		peakWithin(200, 32, 30, func() { torch.WithScope(func(torch.Scope) { megabytes(4) }) })
 	},
@@ -220,28 +202,12 @@ var isolatedCases = map[string]func(){
 		x := must(torch.Ones([]int{400, 400}))
 		peakWithin(400, 200, 3, func() { x.Mm(x) })
 	},
-	"a small call passes long ones": func() {
-		check(torch.SetHeavyCallLimit(1))
-		endless := must(torch.Ones([]int{1})).Expand([]int{1 << 48})
-		for range 3 {
-			go endless.Sum()
-		}
-		time.Sleep(200 * time.Millisecond)
-		require(endless.Select(0, 5).AddScalar(1).Item() == 2.0 && endless.Dim() == 1, "a wrong result")
-	},
 }
 
-const isolatedVariable, skipStatus = "ATB_ISOLATED_CASE", 77
+const isolatedVariable = "ATB_ISOLATED_CASE"
 
 func runIsolated(name string) {
 	time.AfterFunc(5*time.Minute, func() { log.Fatal("it hangs") })
-	defer func() {
-		if problem := recover(); problem == noFixtures {
-			os.Exit(skipStatus)
-		} else if problem != nil {
-			panic(problem)
-		}
-	}()
 	isolatedCases[name]()
 }
 
@@ -254,9 +220,6 @@ func TestIsolated(t *testing.T) {
 			child := exec.Command(must(os.Executable()))
 			child.Env = append(os.Environ(), isolatedVariable+"="+name)
 			output, err := child.CombinedOutput()
-			if child.ProcessState.ExitCode() == skipStatus {
-				panic(noFixtures)
-			}
 			require(err == nil, "%v\n%s", err, output)
 		})
 	}

@@ -2,42 +2,17 @@ package cases
 
 import (
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"atenbind/torch"
-	"atenbind/torch/lrscheduler"
 	"atenbind/torch/nn"
 	"atenbind/torch/optim"
 )
 
-// learns trains a small model on the device, each step in a scope.
-func learns() {
-	check(torch.ManualSeed(0))
-	model := nn.Sequential([]*nn.Module{nn.Linear(4, 16), nn.Tanh(), nn.Linear(16, 1)})
-	model.ToDevice(device)
-	x := placed(must(torch.Randn([]int{32, 4})))
-	y := x.SumDim([]int{1}, torch.SumDimOptions{Keepdim: torch.Some(true)})
-	adam := optim.AdamW(model.Parameters(), optim.AdamWOptions{Lr: torch.Some(0.03), Betas: []float64{0.9, 0.99}})
-	var losses []float64
-	for range 100 {
-		torch.WithScope(func(torch.Scope) {
-			adam.ZeroGrad()
-			loss := model.Forward(x).MseLoss(y)
-			loss.Backward()
-			adam.Step()
-			losses = append(losses, loss.Item().(float64))
-		})
-	}
-	require(losses[99] < losses[0]/20, "the loss went from %v to %v", losses[0], losses[99])
-	equal(model.Parameter("0.weight").Device(), device)
-}
-
 func TestLayers(t *testing.T) {
 	useDevice(t)
-	test(t, "a model learns", learns)
 	test(t, "a model's names, printing and files", func() {
 		model := nn.NewModule()
 		embed := model.Add("embed", nn.Embedding(50, 16))
@@ -72,19 +47,5 @@ func TestLayers(t *testing.T) {
 		equal(must(torch.Lookup[[]torch.Opt[float64]](factored.Option("eps"))), eps)
 		factored.AddParamGroup(tensors{leaf(1)}, optim.OptimizerAddParamGroupOptions{Options: map[string]any{"lr": 0.25}})
 		equal(factored.Lr(optim.OptimizerLrOptions{Group: torch.Some(1)}), 0.25)
-	})
-	test(t, "a schedule keeps its function", func() {
-		sgd := optim.SGD(tensors{leaf(1)}, optim.SGDOptions{Lr: torch.Some(1.0)})
-		schedule := lrscheduler.LambdaLR(sgd, func(epoch int) float64 {
-			if epoch == 2 {
-				panic(io.EOF)
-			}
-			return 1 / float64(epoch+1)
-		})
-		torch.Collect()
-		sgd.Step()
-		schedule.Step()
-		equal(schedule.LastLr(), []float64{0.5})
-		require(panicOf(schedule.Step) == io.EOF, "another panic")
 	})
 }

@@ -1,20 +1,17 @@
-// The cases that other bindings got wrong, and all that a program needs besides operators.
+// What only Go can get wrong. The conformance kit has the cases that every language shares.
 //
-// ATB_FIXTURES is the folder that tests/reference/make_fixtures.py wrote, without which the cases
-// that read it are skipped. ATB_OUTPUT is where written.safetensors is left for PyTorch to read.
-// ATB_DEVICE, such as cuda:0, is the device of the groups that can run on any.
+// FIXTURES is the folder of files that PyTorch wrote, and ATB_DEVICE, such as cuda:0, is the device
+// of the groups that can run on any.
 package cases
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"reflect"
 	"runtime/debug"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -30,18 +27,11 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// skipped is what a case panics with to be skipped.
-type skipped string
-
 // test runs one case, which fails by panicking, as the binding's methods do.
 func test(t *testing.T, name string, body func()) {
 	t.Run(name, func(t *testing.T) {
 		defer func() {
-			switch problem := recover().(type) {
-			case nil:
-			case skipped:
-				t.Skip(problem)
-			default:
+			if problem := recover(); problem != nil {
 				t.Fatalf("%v\n%s", problem, debug.Stack())
 			}
 		}()
@@ -49,21 +39,7 @@ func test(t *testing.T, name string, body func()) {
 	})
 }
 
-const noFixtures skipped = "ATB_FIXTURES is not set"
-
-func needFixtures(t *testing.T) {
-	if os.Getenv("ATB_FIXTURES") == "" {
-		t.Skip(noFixtures)
-	}
-}
-
-func fixture(name string) string {
-	folder := os.Getenv("ATB_FIXTURES")
-	if folder == "" {
-		panic(noFixtures)
-	}
-	return filepath.Join(folder, name)
-}
+func fixture(name string) string { return filepath.Join(os.Getenv("FIXTURES"), name) }
 
 // device is where tensor, grid, zeros and ones put what they make.
 var device = torch.CPU
@@ -110,10 +86,6 @@ func equal[T any](got, want T) {
 	require(reflect.DeepEqual(got, want), "got %v, want %v", got, want)
 }
 
-func near(got, want, tolerance float64) {
-	require(math.Abs(got-want) <= tolerance, "got %v, want %v", got, want)
-}
-
 func holds[T torch.Element](t *torch.Tensor, shape []int, data ...T) {
 	equal(t.Shape(), append([]int{}, shape...))
 	equal(must(torch.ToSlice[T](t)), append([]T{}, data...))
@@ -128,11 +100,4 @@ func hasKind(err error, kind torch.ErrorKind, phrase string) *torch.Error {
 
 func fails(kind torch.ErrorKind, phrase string, body func()) *torch.Error {
 	return hasKind(torch.Try(body), kind, phrase)
-}
-
-func numbersIn(name string) (numbers []float64) {
-	for _, word := range strings.Fields(string(must(os.ReadFile(fixture(name))))) {
-		numbers = append(numbers, must(strconv.ParseFloat(word, 64)))
-	}
-	return numbers
 }

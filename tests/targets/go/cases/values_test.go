@@ -4,22 +4,12 @@ import (
 	"testing"
 
 	"atenbind/torch"
-	"atenbind/torch/private"
 )
 
 func TestValues(t *testing.T) {
 	useDevice(t)
 	one := []int{1}
-	test(t, "defaulted Scalar", func() {
-		holds(tensor(-1.0).LeakyRelu(torch.LeakyReluOptions{NegativeSlope: 0.2}), one, -0.2)
-	})
-	test(t, "no operator excluded", func() {
-		holds(tensor(3.0, 4.0).LinalgVectorNorm(torch.LinalgVectorNormOptions{Ord: 1}), nil, 7.0)
-	})
 	test(t, "zero is not unset", func() { holds(tensor(1.0).Add(tensor(1.0), torch.AddOptions{Alpha: 0}), one, 1.0) })
-	test(t, "empty-list default", func() {
-		equal(zeros(1, 1, 28, 28).MaxPool2d([]int{2, 2}).Shape(), []int{1, 1, 14, 14})
-	})
 	test(t, "omitted is not None", func() {
 		equal(must(torch.Randint(5, []int{2})).Dtype(), torch.Int64)
 		equal(must(torch.Randint(5, []int{2}, torch.RandintOptions{Dtype: torch.None[torch.ScalarType]()})).Dtype(), torch.Float32)
@@ -28,12 +18,6 @@ func TestValues(t *testing.T) {
 		equal(grid().AnyDims().Shape(), []int{})
 		equal(grid().AnyDims(torch.AnyDimsOptions{Dim: []int{}}).Shape(), []int{2, 3})
 	})
-	test(t, "optional Scalar", func() { holds(tensor(-1, 5).Clamp(torch.ClampOptions{Max: 2}), []int{2}, -1, 2) })
-	test(t, "empty list", func() {
-		equal(zeros().Shape(), []int{})
-		holds(grid().Roll(one), []int{2, 3}, 5, 0, 1, 2, 3, 4)
-	})
-	test(t, "list of optionals", func() { holds(grid().Index([]*torch.Tensor{nil, tensor(2)}), []int{2, 1}, 2, 5) })
 	test(t, "Scalar width", func() { equal[any](tensor(0).AddScalar(1<<53+1).Item(), 9007199254740993) })
 	test(t, "Scalar kind", func() {
 		for value, dtype := range map[any]torch.ScalarType{1: torch.Int64, 1.0: torch.Float32, true: torch.Bool, 1i: torch.Complex64} {
@@ -46,17 +30,6 @@ func TestValues(t *testing.T) {
 			pair, []int{0, 0}, pair, false, []int{0, 0}, 1, []bool{true, false, false})
 		equal(input.Shape(), []int{1, 1, 3, 3})
 		require(weight == nil && bias == nil, "got %v and %v", weight, bias)
-	})
-	test(t, "receiver is not first", func() { holds(tensor(1, 2).Where(tensor(true, false), tensor(8, 9)), []int{2}, 1, 9) })
-	test(t, "escapes in a default", func() {
-		must(private.TestStringDefault(ones(1))) // the kernel checks both
-		_, err := private.TestStringDefault(ones(1), private.TestStringDefaultOptions{B: torch.Some("x")})
-		hasKind(err, torch.KindRuntime, "Default B failed")
-	})
-	test(t, "many results", func() {
-		state, weights := []*torch.Tensor{zeros(1, 2, 4), zeros(1, 2, 4)}, []*torch.Tensor{ones(16, 3), ones(16, 4)}
-		output, h, c := ones(5, 2, 3).Lstm(state, weights, false, 1, 0, false, false, false)
-		equal([][]int{output.Shape(), h.Shape(), c.Shape()}, [][]int{{5, 2, 4}, {1, 2, 4}, {1, 2, 4}})
 	})
 	test(t, "slices", func() {
 		holds(must(torch.Arange(5)).At(torch.From(0).Step(4)), []int{2}, 0, 4)
@@ -95,21 +68,6 @@ func TestErrors(t *testing.T) {
 		require(len(failure.Backtrace()) > len(failure.Message), "no backtrace")
 		require(len(failure.Error()) < 200, "the message holds the backtrace")
 	})
-	test(t, "linear algebra", func() { fails(torch.KindLinearAlgebra, "singular", func() { zeros(2, 2).LinalgInv() }) })
-	test(t, "index", func() { fails(torch.KindIndex, "index 9", func() { zeros(2).Select(0, 9) }) })
-	test(t, "out of memory", func() { fails(torch.KindOutOfMemory, "allocate", func() { must(torch.Empty([]int{1 << 45})) }) })
-	test(t, "missing backend", func() {
-		for _, device := range []torch.Device{torch.CUDA(0), torch.MPS} {
-			if _, err := torch.Zeros([]int{1}, torch.ZerosOptions{Device: torch.Some(device)}); !must(torch.DeviceAvailable(device.Type)) {
-				hasKind(err, torch.KindMissingBackend, "built without")
-			}
-		}
-	})
-	test(t, "second backward", func() {
-		y := ones(1).SetRequiresGrad().Exp()
-		y.Backward()
-		fails(torch.KindRuntime, "second time", func() { y.Backward() })
-	})
 	test(t, "bad host copies", func() {
 		hasKind(torch.CopyToSlice(ones(3), make([]float32, 2)), torch.KindValue, "room for 2")
 		hasKind(torch.CopyToSlice(ones(3), make([]int32, 3)), torch.KindValue, "float32 elements, not int32")
@@ -119,9 +77,6 @@ func TestErrors(t *testing.T) {
 	test(t, "bad arguments", func() {
 		fails(torch.KindValue, "99", func() { ones(1).ToDtype(99) })
 		fails(torch.KindType, "number", func() { ones(1).AddScalar("one") })
-		fails(torch.KindValue, "3 items", func() {
-			ones(1).NativeLayerNormBackward(ones(1), []int{1}, ones(1), ones(1), nil, nil, []bool{true})
-		})
 	})
 	test(t, "freed, nil and zero handles", func() {
 		freed := ones(1)

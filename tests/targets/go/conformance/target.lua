@@ -3,10 +3,12 @@ local go = require("../go/spelling")
 
 return {
   interface = 1,
+  features = "all",
+  settings = { module = { default = "atenbind/torch" }, package = { default = "torch" } },
   name = go.name,
   signature = go.name,
   generate = function()
     copy("runtime", "")
-    emit("adapters.go", render("adapters.go", { go = go }))
+    emit("adapters.go", render("adapters.go", { go = go, types = require("types") }))
   end,
 }

@@ -6,7 +6,6 @@ import Control.Concurrent
 import Control.Exception (try)
 import Control.Monad
 import Data.IORef (mkWeakIORef, newIORef)
-import Data.Maybe (isNothing)
 import GHC.Stats (getRTSStats, major_gcs)
 import System.Environment (getExecutablePath)
 import System.Exit (ExitCode (..), exitWith)
@@ -21,7 +20,7 @@ import qualified Torch as T
 
 boundCases :: FilePath -> [Case]
 boundCases fixtures =
-  [(name, onLinux (child fixtures [] ExitSuccess name)) | (name, _) <- bounds fixtures]
+  [(name, onLinux (child fixtures [] ExitSuccess name)) | (name, _) <- bounds]
     ++ [ (name ++ ", with the non-moving collector", onLinux (child fixtures ["-xn"] ExitSuccess name))
          | name <- ["old garbage", "many workers", "workers killed while they wait"]
        ]
@@ -35,7 +34,7 @@ exitCases fixtures =
     twice = inParallel . replicate 2
 
 runChild :: FilePath -> String -> IO ()
-runChild fixtures name = maybe (fail ("no case " ++ name)) id (lookup name (bounds fixtures ++ exits fixtures))
+runChild fixtures name = maybe (fail ("no case " ++ name)) id (lookup name (bounds ++ exits fixtures))
 
 -- | The time limit only turns a hang into a failure.
 child :: FilePath -> [String] -> ExitCode -> String -> IO ()
@@ -45,11 +44,9 @@ child fixtures options expected name = do
   outcome <- timeout 180000000 (readProcessWithExitCode program arguments "")
   holds ("it ended with " ++ show outcome) (fmap (\(status, _, _) -> status) outcome == Just expected)
 
-bounds :: FilePath -> [Case]
-bounds fixtures =
-  [ ("graphs", graphs),
-    ("a model's results", modelResults fixtures),
-    ("many workers", growsBy 1000 (workers 16 (replicateM_ 30 (dropped 16)))),
+bounds :: [Case]
+bounds =
+  [ ("many workers", growsBy 1000 (workers 16 (replicateM_ 30 (dropped 16)))),
     ("scoped workers", growsBy 500 (workers 32 (replicateM_ 100 (T.scope (dropped 4))))),
     ("old garbage", growsBy 600 (replicateM_ 25 (replicateM 4 (T.ones [4 * mega]) >>= \xs -> performGC >> T.cat xs))),
     ("small tensors that grow", growsBy 500 (replicateM_ 40 (T.ones [1] >>= (`T.resizeInPlace` [16 * mega]) >>= T.zeroInPlace))),
@@ -60,8 +57,7 @@ bounds fixtures =
     ("hooks that wait for another thread", waitingHooks),
     ("finalizers that call", finalizersThatCall),
     ("workers killed while they wait", killedWorkers),
-    ("heavy calls hold few threads", fewThreads),
-    ("a small call passes a long one", smallCallPasses)
+    ("heavy calls hold few threads", fewThreads)
   ]
 
 mega :: Int
@@ -85,20 +81,6 @@ growsBy limit action = do
   before <- T.ones [1] >>= T.free >> processStatus "VmRSS:"
   peak <- action >> processStatus "VmHWM:"
   holds ("memory grew by " ++ show ((peak - before) `div` 1024) ++ " MB") (peak - before <= limit * 1024)
-
--- Each result is one number, whose graph holds 16 MB.
-graphs :: IO ()
-graphs = do
-  logits <- T.ones [512, 8192] >>= T.setRequiresGrad
-  target <- ints (replicate 512 1)
-  growsBy 800 (replicateM_ 120 (T.crossEntropyLoss logits target))
-
-modelResults :: FilePath -> IO ()
-modelResults fixtures = do
-  model <- T.loadScriptModule (fixtures </> "cnn.pt")
-  image <- T.TensorValue <$> T.ones [1, 3, 224, 224]
-  growsBy 500 . T.noGrad $ replicateM 200 (T.scriptModuleRun model [image]) >>= \results ->
-    forM_ [result | T.TensorValue result <- results] $ \result -> pure result `hasShape` [1, 10]
 
 noNeedlessCollections :: IO ()
 noNeedlessCollections = do
@@ -166,15 +148,6 @@ fewThreads = do
   x <- T.ones [400, 400]
   counts <- inParallel (replicate 200 (T.scope (T.mm x x) >> processStatus "Threads:"))
   holds (show (maximum counts) ++ " threads") (maximum counts < 50)
-
-smallCallPasses :: IO ()
-smallCallPasses = do
-  T.setHeavyCallLimit 1
-  x <- T.ones [mega]
-  _ <- forkIO endlessOperator
-  let untilQueued = timeout 200000 (T.sum x) >>= \total -> unless (isNothing total) untilQueued
-  untilQueued >> threadDelay 200000 >> untilQueued
-  floats [1, 2] >>= T.sum `hasElements` [3 :: Float]
 
 -- | Takes hours, and no memory.
 endlessOperator :: IO ()

@@ -6,16 +6,12 @@ import Control.Concurrent
 import Control.Exception
 import Control.Monad
 import Data.IORef
-import Data.List (isInfixOf)
 import System.Timeout (timeout)
 import qualified Torch as T
 
 cases :: [Case]
 cases =
-  [ ("a custom function and its second derivative", secondDerivative),
-    ("a hook", hook),
-    ("checkpointing", checkpointing),
-    ("an exception comes back as itself", ownException),
+  [ ("an exception comes back as itself", ownException),
     ("an error of libtorch comes back as itself", torchError),
     ("exceptions that are hard to pass on", awkwardExceptions),
     ("killing the caller waits for the callback", killedCaller),
@@ -23,10 +19,7 @@ cases =
     ("a failed call lets go of its closure and exception", failedCalls),
     ("killed callers leak nothing", killedCallers),
     ("many threads, under collection", manyThreads),
-    ("calls in a callback do not queue", noQueue),
-    ("modes inside a callback", modes),
-    ("the warning handler", warnings),
-    ("the profiler's block", profiler)
+    ("calls in a callback do not queue", noQueue)
   ]
 
 unthreadedCases :: [Case]
@@ -57,35 +50,6 @@ gradientIs x expected = T.grad x >>= traverse T.toList `is` Just expected
 -- | Runs an action as a callback.
 inCallback :: IO () -> IO ()
 inCallback action = T.scope (T.enableGrad (variable [1] >>= cube action) >>= T.backward)
-
-secondDerivative :: IO ()
-secondDerivative = do
-  x <- variable [5]
-  y <- cube (pure ()) x
-  pure y `hasElements` [125 :: Float]
-  first <- T.autogradGradWith T.autogradGradOptions {T.autogradGradCreateGraph = True} [y] [x]
-  mapM T.toList first `is` [[75 :: Float]]
-  T.autogradGrad first [x] >>= mapM T.toList `is` [[30 :: Float]]
-
-hook :: IO ()
-hook = do
-  (x, seen) <- (,) <$> variable [1] <*> newIORef []
-  doubling <- T.registerHook x (\gradient -> Just <$> T.mulScalar gradient 2)
-  _ <- T.registerHook x (\gradient -> Nothing <$ (number gradient >>= \n -> modifyIORef seen (n :)))
-  T.mulScalar x 3 >>= T.backward
-  x `gradientIs` [6]
-  T.hookRemove doubling >> T.clearGrad x
-  T.mulScalar x 3 >>= T.backward
-  readIORef seen `is` [3, 6]
-
-checkpointing :: IO ()
-checkpointing = do
-  (x, runs) <- (,) <$> variable [3] <*> newIORef (0 :: Int)
-  [y] <- T.checkpoint (\inputs -> modifyIORef runs (+ 1) >> mapM T.square inputs) [x]
-  readIORef runs `is` 1
-  T.backward y
-  readIORef runs `is` 2
-  x `gradientIs` [6]
 
 ownException :: IO ()
 ownException = do
@@ -165,32 +129,3 @@ manyThreads = leavesNoHandles $ do
 -- The time limit only turns a hang into a failure. It is inside, since it cannot reach the caller.
 noQueue :: IO ()
 noQueue = withOnePlace (inCallback (timeout 60000000 (inCallback (pure ())) `is` Just ()))
-
-modes :: IO ()
-modes = do
-  x <- T.ones [2, 2] >>= T.setRequiresGrad
-  let observe = (,) <$> T.isGradEnabled <*> (T.mm x x >>= T.dtype)
-      forward _ inputs = do
-        observe `is` (False, T.Bfloat16)
-        T.enableGrad observe `is` (True, T.Bfloat16)
-        T.noAutocast T.DeviceCpu observe `is` (False, T.Float32)
-        mapM T.neg inputs
-  T.autocast T.DeviceCpu T.Bfloat16 $ do
-    length <$> T.applyFunction forward (\_ _ -> pure [Nothing]) [x] `is` 1
-    observe `is` (True, T.Bfloat16)
-  observe `is` (True, T.Float32)
-
-warnings :: IO ()
-warnings = do
-  heard <- newIORef []
-  (x, out) <- (,) <$> T.ones [2] <*> T.ones [3]
-  bracket_ (T.setWarningHandler (Just (\message -> modifyIORef heard (message :)))) (T.setWarningHandler Nothing) $
-    void (T.addOut x x out)
-  map ("resized" `isInfixOf`) <$> readIORef heard `is` [True]
-
-profiler :: IO ()
-profiler = do
-  x <- T.ones [2, 2]
-  table <- T.profile (void (T.mm x x)) >>= T.timelineTable
-  holds table ("aten::mm" `isInfixOf` table)
-  try (void (T.profile (throwIO (Stop 1)))) `is` Left (Stop 1)

@@ -4,7 +4,6 @@ module Check
     skip,
     is,
     holds,
-    near,
     hasShape,
     hasElements,
     fails,
@@ -15,7 +14,6 @@ module Check
     grid,
     variable,
     number,
-    numbersIn,
     inParallel,
     leavesNoHandles,
     residentBytes,
@@ -27,7 +25,6 @@ import Control.Exception (throwIO, try)
 import Control.Monad (forM, unless)
 import Data.List (isInfixOf)
 import GHC.Stack (HasCallStack)
-import System.IO (readFile')
 import System.Process (getCurrentPid, readProcess)
 import Test.Hspec (expectationFailure, pendingWith, shouldReturn)
 import qualified Torch as T
@@ -44,11 +41,6 @@ holds complaint condition = unless condition (expectationFailure complaint)
 
 is :: (HasCallStack, Eq a, Show a) => IO a -> a -> IO ()
 is = shouldReturn
-
-near :: HasCallStack => Double -> [Double] -> [Double] -> IO ()
-near tolerance actual expected =
-  holds ("got " ++ show actual ++ ", not " ++ show expected) $
-    length actual == length expected && and (zipWith (\x y -> abs (x - y) <= tolerance) actual expected)
 
 hasShape :: HasCallStack => IO T.Tensor -> [Int] -> IO ()
 action `hasShape` expected = action >>= T.shape `is` expected
@@ -84,9 +76,6 @@ variable elements = floats elements >>= T.setRequiresGrad
 
 number :: T.Tensor -> IO Double
 number tensor = realToFrac <$> (T.itemAs tensor :: IO Float)
-
-numbersIn :: FilePath -> IO [Double]
-numbersIn path = map read . words <$> readFile' path
 
 inParallel :: [IO a] -> IO [a]
 inParallel actions = do

@@ -5,21 +5,16 @@ import Callbacks (cube)
 import Check
 import Control.Concurrent (runInBoundThread)
 import Control.Exception (ErrorCall (..), finally, throwIO, try)
-import Control.Monad (forM, replicateM, replicateM_)
+import Control.Monad (replicateM_)
 import Data.IORef (newIORef, readIORef, writeIORef)
 import Foreign.Ptr (Ptr)
 import qualified Torch as T
-import qualified Torch.NN as NN
-import qualified Torch.NN.Module as Module
-import qualified Torch.Optim as Optim
-import qualified Torch.Optim.Optimizer as Optimizer
 
 cases :: [Case]
 cases =
   map
     (fmap withCuda)
-    [ ("a training step equals the CPU's", trainingStep),
-      ("a custom gradient on libtorch's own thread", customGradient),
+    [ ("a custom gradient on libtorch's own thread", customGradient),
       ("garbage on the device makes room", garbage)
     ]
   where
@@ -27,20 +22,6 @@ cases =
 
 gpu :: T.Device
 gpu = T.cuda 0
-
-trainingStep :: IO ()
-trainingStep = do
-  [expected, actual] <- forM [T.cpu, gpu] $ \device -> T.scope $ do
-    model <- T.manualSeed 0 >> sequence [NN.linear 8 16, NN.relu, NN.linear 16 1] >>= NN.sequential
-    Module.toDevice model device
-    [x, y] <- forM [[32, 8], [32, 1]] $ \shape -> T.randn shape >>= (`T.toDevice` device)
-    adam <- Module.parameters model >>= Optim.adam
-    replicateM 5 . T.scope $ do
-      loss <- Module.forward model x >>= (`T.mseLoss` y)
-      T.deviceOf loss `is` device
-      Optimizer.zeroGrad adam >> T.backward loss >> Optimizer.step adam
-      number loss
-  near 1e-4 actual expected
 
 foreign import ccall unsafe "pthread_self" osThread :: IO (Ptr ())
 

@@ -3,7 +3,6 @@ module Errors (cases) where
 
 import Check
 import Control.Exception (try)
-import Control.Monad (forM_, unless)
 import Data.List (isInfixOf)
 import Foreign.Marshal (allocaArray)
 import Foreign.Ptr (Ptr, nullPtr)
@@ -12,30 +11,11 @@ import Torch.Notation
 
 cases :: [Case]
 cases =
-  [ ("not implemented", fails T.KindNotImplemented (T.fromList [1, 1] [True] >>= \x -> T.mm x x)),
-    ("linear algebra", failsSaying T.KindLinearAlgebra "singular" (T.zeros [2, 2] >>= T.linalgInv)),
-    ("an index out of range", failsSaying T.KindIndex "out of range" (grid >>= \x -> T.select x 0 9)),
-    ("out of memory", fails T.KindOutOfMemory (T.empty [2 ^ (45 :: Int)])),
-    ("a missing backend", missingBackend),
-    ("a second backward", secondBackward),
-    ("bad host copies", badHostCopies),
+  [ ("bad host copies", badHostCopies),
     ("an error names what the caller called", callersNames),
-    ("a gradient of the wrong shape", gradientShape),
     ("the parts of an error", partsOfAnError),
-    ("text that is not ASCII", failsSaying T.KindRuntime "naïve 日本 🙂" (T.parseDevice "naïve 日本 🙂")),
-    ("autocast to a wide type", fails T.KindValue (T.autocast T.DeviceCpu T.Int64 (pure ())))
+    ("text that is not ASCII", failsSaying T.KindRuntime "naïve 日本 🙂" (T.parseDevice "naïve 日本 🙂"))
   ]
-
-missingBackend :: IO ()
-missingBackend = forM_ [(T.cuda 0, T.hasCuda), (T.mps, T.hasMps)] $ \(device, built) -> do
-  present <- built
-  unless present $ fails T.KindMissingBackend (T.zerosWith T.zerosOptions {T.zerosDevice = Just device} [1])
-
-secondBackward :: IO ()
-secondBackward = do
-  loss <- variable [2] >>= \x -> T.mul x x
-  T.backward loss
-  failsSaying T.KindRuntime "second time" (T.backward loss)
 
 badHostCopies :: IO ()
 badHostCopies = do
@@ -64,15 +44,7 @@ callersNames = do
   failsIn "setItemScalar" (T.setItemScalar x [T.At 9] 0)
   failsIn "(.+)" (x .+ y)
   failsIn "select.int" (x .+ T.select x 0 9)
-  failsIn "loadSafetensors" (T.loadSafetensors "")
-  failsIn "loadSafetensorsMetadata" (T.loadSafetensorsMetadata "")
-  failsIn "saveSafetensors" (T.saveSafetensors "/no such folder/file" mempty mempty)
-
-gradientShape :: IO ()
-gradientShape = do
-  y <- T.ones [3, 1] >>= T.setRequiresGrad >>= T.neg
-  gradient <- T.ones [3, 3]
-  failsIn "backward" (T.backwardWith T.backwardOptions {T.backwardGradient = Just gradient} y)
+  failsIn "load_safetensors" (T.loadSafetensors "")
 
 partsOfAnError :: IO ()
 partsOfAnError = do

@@ -3,32 +3,25 @@ module Lifetimes (cases, memoryCases) where
 
 import Check
 import Control.Concurrent (forkFinally, killThread, newEmptyMVar, putMVar, takeMVar, threadDelay)
-import Control.Exception (ErrorCall (..), evaluate, throwIO, try)
+import Control.Exception (evaluate)
 import Control.Monad (foldM, forM, forM_, forever, replicateM, replicateM_)
 import qualified Data.ByteString as Bytes
-import System.FilePath ((</>))
 import qualified Torch as T
 
 cases :: [Case]
 cases =
   [ ("use after free", useAfterFree),
-    ("a free that races with a use", racingFree),
     ("in-place and out results", handedBack),
-    ("scopes", scopes),
     ("state that a loop replaces", replacedState),
-    ("a scope left by an exception", scopeAndException),
     ("killed threads", killedThreads),
     ("the garbage collector", collector),
-    ("small tensors that are freed, dropped or held", smallTensors),
-    ("running out of memory collects", outOfMemory),
-    ("views are not copies", views)
+    ("small tensors that are freed, dropped or held", smallTensors)
   ]
 
 -- | These measure the process, which a sanitizer would distort.
-memoryCases :: FilePath -> [Case]
-memoryCases fixtures =
-  [ ("1,000 training steps", training fixtures),
-    ("a million calls, half of them failing", millionCalls),
+memoryCases :: [Case]
+memoryCases =
+  [ ("a million calls, half of them failing", millionCalls),
     ("4 MB tensors never freed", neverFreed)
   ]
 
@@ -42,12 +35,6 @@ useAfterFree = do
   fails T.KindHandle (T.generatorSeed generator)
   T.scope (T.keep x >>= T.unscope) >>= fails T.KindHandle . T.shape
 
-racingFree :: IO ()
-racingFree = forM_ [1 .. 300] $ \round' -> do
-  x <- T.ones [1000]
-  let use = forever (T.scope (T.sum x `hasElements` [1000 :: Float]))
-  inParallel [fails T.KindHandle use, threadDelay round' >> T.free x]
-
 handedBack :: IO ()
 handedBack = leavesNoHandles $ do
   (x, out) <- (,) <$> T.ones [2] <*> T.zeros [2]
@@ -56,17 +43,6 @@ handedBack = leavesNoHandles $ do
   pure out `hasElements` [4, 4 :: Float]
   T.free same >> T.free written
   fails T.KindHandle (T.shape x)
-
-scopes :: IO ()
-scopes = leavesNoHandles $ do
-  (inner, escaped) <- T.scope $ do
-    (dropped, kept, escaped) <- T.scope $ (,,) <$> T.ones [1] <*> (T.ones [2] >>= T.keep) <*> (T.ones [3] >>= T.unscope)
-    fails T.KindHandle (T.shape dropped)
-    pure kept `hasShape` [2]
-    pure (kept, escaped)
-  fails T.KindHandle (T.shape inner)
-  pure escaped `hasShape` [3]
-  T.free escaped
 
 replacedState :: IO ()
 replacedState = leavesNoHandles . T.scope $ do
@@ -81,11 +57,6 @@ replacedState = leavesNoHandles . T.scope $ do
   T.scope (T.neg same >>= T.replace same) `hasElements` [-57 :: Int]
   fails T.KindHandle (T.shape count)
   T.liveHandles `is` before
-
-scopeAndException :: IO ()
-scopeAndException = leavesNoHandles $ do
-  Left (ErrorCall message) <- try (T.scope (T.ones [4] >>= (`T.split` 1) >> throwIO (ErrorCall "stop")))
-  pure message `is` "stop"
 
 -- An exception from another thread can arrive at any point of a call.
 killedThreads :: IO ()
@@ -121,37 +92,6 @@ smallTensors = leavesNoHandles $ do
   T.collect
   forM_ held $ \tensors -> T.cat tensors `hasElements` [1 .. 1000 :: Int]
   T.collect
-
-outOfMemory :: IO ()
-outOfMemory = leavesNoHandles $ T.ones [1] >> fails T.KindOutOfMemory (T.empty [2 ^ (45 :: Int)])
-
-views :: IO ()
-views = T.scope $ do
-  before <- T.collect >> T.liveBytes
-  x <- T.zeros [1000]
-  replicateM_ 10 (T.view x [10, 100])
-  T.liveBytes `is` before + 4000
-
--- Follows tests/reference/make_fixtures.py, call for call.
-training :: FilePath -> IO ()
-training fixtures = T.scope $ do
-  T.manualSeed 0
-  [x, y] <- mapM T.randn [[64, 8], [64, 1]]
-  let small shape = T.randn shape >>= (`T.mulScalar` 0.1)
-  weights@[w1, b1, w2, b2] <- mapM (>>= T.setRequiresGrad) [small [8, 16], T.zeros [16], small [16, 1], T.zeros [1]]
-  let step expected = T.scope $ do
-        hidden <- T.matmul x w1 >>= (`T.add` b1) >>= T.relu
-        loss <- T.matmul hidden w2 >>= (`T.add` b2) >>= (`T.mseLoss` y)
-        T.backward loss
-        T.noGrad . forM_ weights $ \weight -> do
-          Just gradient <- T.grad weight
-          T.subInPlaceWith T.subInPlaceOptions {T.subInPlaceAlpha = 0.05} weight gradient >>= T.clearGrad
-        number loss >>= \actual -> near 1e-5 [actual] [expected]
-  (early, late) <- splitAt 100 <$> numbersIn (fixtures </> "losses.txt")
-  pure (length late) `is` 900
-  before <- mapM_ step early >> residentBytes
-  leavesNoHandles (mapM_ step late)
-  before `grewLessThan` 8
 
 millionCalls :: IO ()
 millionCalls = do

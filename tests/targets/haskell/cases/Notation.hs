@@ -21,8 +21,7 @@ cases =
     ("arithmetic with plain numbers", arithmetic),
     ("comparisons", comparisons),
     ("the left operand runs first", order),
-    ("brackets", brackets),
-    ("assertClose", closeness)
+    ("brackets", brackets)
   ]
 
 bareLiterals :: IO ()
@@ -47,7 +46,7 @@ typedLiterals = do
 
 badLiterals :: IO ()
 badLiterals = do
-  failsSaying T.KindValue "at [1,0] has length 1, but those before it have 2" (T.tensor [[[1, 2]], [[3]]])
+  failsSaying T.KindValue "at [1, 0] has length 1, but those before it have 2" (T.tensor [[[1, 2]], [[3]]])
   failsSaying T.KindValue "does not fit" (T.tensor [18446744073709551615])
   failsIn "tensor" (T.tensor [[1], []])
 
@@ -104,10 +103,3 @@ brackets = do
   grid .! [T.All, T.From 1] `hasElements` [1, 2, 4, 5 :: Int]
   grid .! [T.UpTo 1] .! [T.At 0, T.Between 1 (-1)] .* 10 `hasElements` [10 :: Int]
   failsIn "(.!)" (grid .! [T.At 2])
-
-closeness :: IO ()
-closeness = do
-  [x, y] <- mapM floats [[1, 2, 3], [1, 2.5, 3]]
-  x .+ 1e-7 >>= T.assertClose x
-  T.assertCloseWith T.assertCloseOptions {T.assertCloseRtol = Just 0, T.assertCloseAtol = Just 0.5} x y
-  failsSaying T.KindValue "1 of 3" (T.assertClose x y)

@@ -1,7 +1,6 @@
--- | The cases that other bindings got wrong, and all that a program needs besides operators.
+-- | What only Haskell can get wrong. The conformance kit has the cases that every language shares.
 --
--- The environment names two folders: FIXTURES, and SCRATCH, where @written.safetensors@ is left for
--- PyTorch to read. The arguments are hspec's: @--match /callbacks/@ runs one group.
+-- FIXTURES is the folder of files that PyTorch wrote. The arguments are hspec's.
 module Suite (main) where
 
 import qualified Alone
@@ -12,12 +11,8 @@ import Control.Concurrent (rtsSupportsBoundThreads)
 import Control.Monad (forM_)
 import qualified Cuda
 import qualified Errors
-import qualified Files
-import qualified Layers
 import qualified Lifetimes
 import qualified Notation
-import qualified Runtime
-import qualified Scripts
 import qualified Sharing
 import System.Environment (getArgs, getEnv)
 import System.IO (hSetEncoding, stdout, utf8)
@@ -34,7 +29,7 @@ main = do
     _ -> do
       hSetEncoding stdout utf8
       T.setNumThreads 1
-      chosen <- groups <$> getEnv "FIXTURES" <*> getEnv "SCRATCH"
+      chosen <- groups <$> getEnv "FIXTURES" <*> getEnv "TMPDIR"
       hspec . forM_ chosen $ \(name, cases) -> describe name (mapM_ (uncurry it) cases)
 
 -- | Without @-threaded@, only the groups that it could change.
@@ -47,14 +42,10 @@ groups fixtures scratch =
         [ ("values", Values.cases),
           ("notation", Notation.cases),
           ("errors", Errors.cases),
-          ("runtime", Runtime.cases fixtures),
-          ("files", Files.cases fixtures scratch),
           ("checkpoints", Checkpoints.cases scratch),
-          ("scripts", Scripts.cases fixtures),
           ("callbacks", Callbacks.cases),
-          ("layers", Layers.cases),
           ("cuda", Cuda.cases),
-          ("memory", Lifetimes.memoryCases fixtures),
+          ("memory", Lifetimes.memoryCases),
           ("bounds", Alone.boundCases fixtures),
           ("exit", Alone.exitCases fixtures)
         ]

@@ -12,28 +12,20 @@ import Data.Word (Word16, Word32, Word64, Word8)
 import Foreign.Marshal (allocaArray, peekArray, withArrayLen)
 import System.Timeout (timeout)
 import qualified Torch as T
+import qualified Torch.NN as NN
 import Torch.Notation
 import qualified Torch.Private as Private
 
 cases :: [Case]
 cases =
-  [ ("a defaulted scalar", defaultedScalar),
-    ("an operator that others exclude", vectorNorm),
-    ("zero is not unset", zeroAlpha),
-    ("an empty list as a default", (T.zeros [1, 1, 28, 28] >>= (`T.maxPool2d` [2, 2])) `hasShape` [1, 1, 14, 14]),
-    ("omitted is not None", omittedIsNotNone),
+  [ ("omitted is not None", omittedIsNotNone),
     ("None is not empty", noneIsNotEmpty),
-    ("an optional scalar", optionalScalar),
-    ("empty lists", emptyLists),
-    ("a list of optionals", listOfOptionals),
     ("the width of a scalar", scalarWidth),
     ("the kind of a scalar", scalarKind),
     ("arithmetic on scalars", scalarArithmetic),
     ("integers above the signed range", wideIntegers),
     ("undefined results", undefinedResults),
-    ("a receiver that is not first", whereOrder),
     ("escapes in a default", escapedDefaults),
-    ("many results", manyResults),
     ("lists of tensors", tensorLists),
     ("slices", slices),
     ("mixed indices", mixedIndices),
@@ -43,41 +35,17 @@ cases =
     ("host copies are logical", logicalCopies),
     ("every element type", elementTypes),
     ("bytes and pointers", bytesAndPointers),
-    ("properties", properties),
     ("printing", printing),
     ("a timeout during show", interruptedShow)
   ]
 
-defaultedScalar, vectorNorm, zeroAlpha, omittedIsNotNone, noneIsNotEmpty, optionalScalar :: IO ()
-defaultedScalar =
-  floats [-1] >>= T.leakyReluWith T.leakyReluOptions {T.leakyReluNegativeSlope = 0.2} `hasElements` [-0.2 :: Float]
-vectorNorm =
-  floats [3, 4] >>= T.linalgVectorNormWith T.linalgVectorNormOptions {T.linalgVectorNormOrd = 1}
-    `hasElements` [7 :: Float]
-zeroAlpha = do
-  one <- floats [1]
-  T.addWith T.addOptions {T.addAlpha = 0} one one `hasElements` [1 :: Float]
-  T.add one one `hasElements` [2 :: Float]
+omittedIsNotNone, noneIsNotEmpty :: IO ()
 omittedIsNotNone = do
   T.randint 5 [2] >>= T.dtype `is` T.Int64
   T.randintWith T.randintOptions {T.randintDtype = Nothing} 5 [2] >>= T.dtype `is` T.Float32
 noneIsNotEmpty = do
   grid >>= T.anyDimsWith T.anyDimsOptions {T.anyDimsDim = Nothing} `hasShape` []
   grid >>= T.anyDimsWith T.anyDimsOptions {T.anyDimsDim = Just []} `hasShape` [2, 3]
-optionalScalar =
-  ints [-1, 5] >>= T.clampWith T.clampOptions {T.clampMax' = Just 2} `hasElements` [-1, 2 :: Int]
-
-emptyLists :: IO ()
-emptyLists = do
-  T.zeros [] `hasShape` []
-  grid >>= (`T.roll` [1]) `hasElements` [5, 0, 1, 2, 3, 4 :: Int]
-
-listOfOptionals :: IO ()
-listOfOptionals = do
-  places <- ints [2]
-  column <- grid >>= (`T.index` [Nothing, Just places])
-  pure column `hasShape` [2, 1]
-  pure column `hasElements` [2, 5 :: Int]
 
 scalarWidth :: IO ()
 scalarWidth = do
@@ -150,26 +118,8 @@ undefinedResults = do
   fails T.KindHandle (T.getItem x [T.ByTensor weight])
   pure (show weight) `is` "<absent tensor>"
 
-whereOrder :: IO ()
-whereOrder = do
-  (condition, self, other) <- (,,) <$> T.vector [True, False] <*> ints [1, 2] <*> ints [8, 9]
-  T.where' condition self other `hasElements` [1, 9 :: Int]
-
--- The operator throws unless it gets those three characters.
 escapedDefaults :: IO ()
-escapedDefaults = do
-  let options = Private.testStringDefaultOptions
-  pure [Private.testStringDefaultA options, Private.testStringDefaultB options] `is` replicate 2 "\"'\\"
-  floats [1] >>= Private.testStringDefault `hasShape` [1]
-  fails T.KindRuntime (floats [1] >>= Private.testStringDefaultWith options {Private.testStringDefaultB = "x"})
-
-manyResults :: IO ()
-manyResults = do
-  input <- T.ones [5, 2, 3]
-  state <- mapM T.zeros [[1, 2, 4], [1, 2, 4]]
-  weights <- mapM T.ones [[16, 3], [16, 4]]
-  (output, hidden, cell) <- T.lstm input state weights False 1 0 False False False
-  mapM T.shape [output, hidden, cell] `is` [[5, 2, 4], [1, 2, 4], [1, 2, 4]]
+escapedDefaults = pure (Private.testStringDefaultB Private.testStringDefaultOptions) `is` "\"'\\"
 
 tensorLists :: IO ()
 tensorLists = do
@@ -246,23 +196,13 @@ bytesAndPointers = do
   y <- withArrayLen [1, 2, 3 :: Double] (\count pointer -> T.fromPtr [3] pointer count)
   allocaArray 4 (\pointer -> T.copyToPtr y pointer 4 >> peekArray 3 pointer) `is` [1, 2, 3 :: Double]
 
-properties :: IO ()
-properties = do
-  x <- grid >>= T.t
-  T.strides x `is` [1, 3]
-  T.deviceOf x `is` T.cpu
-  T.layoutOf x `is` T.LayoutStrided
-  T.storageOf x >>= T.storageBytes `is` 48
-  (,) <$> T.isCpu x <*> T.isContiguous x `is` (True, False)
-
 printing :: IO ()
 printing = do
   x <- grid
   let text = "tensor([[0, 1, 2],\n        [3, 4, 5]])"
   T.toText x `is` text
   pure (show (T.ListValue [T.TensorValue x])) `is` "ListValue [TensorValue " ++ text ++ "]"
-  sparse <- floats [7.5] >>= T.toSparse
-  holds (show sparse) ("7.5" `isInfixOf` show sparse)
+  show <$> NN.linear 3 4 `is` "Linear(in_features=3, out_features=4, bias=True)"
   freed <- grid
   T.free freed
   holds "a freed tensor does not say so" ("freed" `isInfixOf` show freed)

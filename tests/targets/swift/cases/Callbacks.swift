@@ -1,55 +1,7 @@
-import Synchronization
 import Torch
 import XCTest
 
 final class CallbackTests: Cases {
-  func testACustomFunctionHasASecondDerivative() throws {
-    let x = try leaf(3)
-    let first = try autogradGrad([customSquare(customSquare(x))], [x], createGraph: true)
-    try holds(first[0], [1], [108.0])
-    try holds(autogradGrad(first, [x])[0], [1], [108.0])
-  }
-
-  func testAGradientMayBeAbsent() throws {
-    let (x, y) = try (leaf(2), leaf(5))
-    try applyFunction([x, y]) { _, inputs in
-      try [inputs[0] + inputs[1]]
-    } backward: { _, gradients in
-      try [nil, gradients[0] * 7]
-    }[0].backward()
-    try require(x.grad() == nil, "a gradient from nil")
-    try holds(y.grad(), [1], [7.0])
-  }
-
-  func testAHook() throws {
-    let x = try leaf(1)
-    let calls = Counter()
-    try x.registerHook { _ in
-      calls.raise()
-      return nil
-    }
-    let hook = try x.registerHook { try $0 * 10 }
-    try (x * 2).backward()
-    try holds(x.grad(), [1], [20.0])
-    try hook.remove()
-    try (x * 2).backward()
-    try holds(x.grad(), [1], [22.0])
-    try equal(calls.value, 2)
-  }
-
-  func testCheckpointingRunsASegmentAgain() throws {
-    let x = try leaf(2)
-    let calls = Counter()
-    let outputs = try checkpoint([x]) { inputs in
-      calls.raise()
-      return try [inputs[0].pow(3)]
-    }
-    try equal(calls.value, 1)
-    try outputs[0].backward()
-    try equal(calls.value, 2)
-    try holds(x.grad(), [1], [12.0])
-  }
-
   func testAnErrorComesBackAsItself() throws {
     let x = try leaf(1)
     try throwsOwn(1) {
@@ -117,34 +69,6 @@ final class CallbackTests: Cases {
     }
     try settle()
     try equal(released.value, 16 * 50)
-  }
-
-  func testModesInsideACallback() throws {
-    let x = try leaf(1)
-    try withAutocast(.cpu, dtype: .bfloat16) {
-      _ = try applyFunction([x]) { _, inputs in
-        try equal([isGradEnabled(), isAutocastEnabled(.cpu)], [false, true])
-        try equal(withGrad { try isGradEnabled() }, true)
-        return try [inputs[0] + 1]
-      } backward: { _, gradients in
-        gradients
-      }
-      try equal([isGradEnabled(), isAutocastEnabled(.cpu)], [true, true])
-    }
-    for createGraph in [false, true] {
-      let y = try customSquare(x) { try equal(isGradEnabled(), createGraph) }
-      _ = try autogradGrad([y], [x], createGraph: createGraph)
-    }
-  }
-
-  func testTheWarningHandler() throws {
-    final class Heard: Sendable { let messages = Mutex<[String]>([]) }
-    let heard = Heard()
-    try setWarningHandler { message in heard.messages.withLock { $0.append(message) } }
-    _ = try ones([1]).std()
-    try setWarningHandler(nil)
-    let messages = heard.messages.withLock { $0 }
-    try require(messages.count == 1 && messages[0].contains("degrees of freedom"), "\(messages)")
   }
 
   // It changes a local variable, so it compiles only if the block need not escape.

@@ -8,17 +8,6 @@ final class CudaTests: Cases {
     try XCTSkipUnless(deviceAvailable(.cuda), "there is no CUDA device")
   }
 
-  func testATrainingStep() throws {
-    let model = try NN.Linear(inFeatures: 2, outFeatures: 1, bias: false)
-    try model.loadStateDict(["weight": ones([1, 2])])
-    try model.toDevice(device)
-    let sgd = try Optim.SGD(model.parameters(), lr: 0.25)
-    try model(Tensor([1, 2] as [Float]).toDevice(device: device)).sum().backward()
-    try sgd.step()
-    try equal(model.parameter("weight").device, device)
-    try holds(model.parameter("weight"), [1, 2], [0.75, 0.5] as [Float])
-  }
-
   func testBackwardRunsOnLibtorchsThread() throws {
     let x = try doubles(3).toDevice(device: device).setRequiresGrad()
     let caller = ObjectIdentifier(Thread.current)

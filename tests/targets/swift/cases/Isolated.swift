@@ -1,24 +1,9 @@
-// Cases that need a process to themselves: bounds on memory, and the way that it ends.
+// Cases that need a process to themselves: the way that it ends.
 
 import Torch
 import XCTest
 
 private let ownStatus: Int32 = 7
-
-private func statusKB(_ key: String) throws -> Int {
-  let lines = try String(contentsOfFile: "/proc/self/status", encoding: .utf8).split(
-    separator: "\n")
-  return Int(lines.first { $0.hasPrefix(key) }!.filter(\.isNumber))!
-}
-
-/// The body must raise the peak of resident memory by at most that many megabytes.
-private func grows(by limit: Int, _ body: () throws -> Void) throws {
-  _ = try ones([1])
-  let before = try statusKB("VmRSS")
-  try body()
-  let growth = try (statusKB("VmHWM") - before) / 1024
-  try require(growth <= limit, "memory grew by \(growth) MB")
-}
 
 /// Starts threads, and waits until each has called the function that it is given.
 private func threads(_ count: Int, _ body: @escaping @Sendable (() -> Void) throws -> Void) {
@@ -83,29 +68,8 @@ final class IsolatedTests: XCTestCase {
 
   override func setUpWithError() throws {
     #if !os(Linux)
-      throw XCTSkip("these read /proc, and run the test bundle as a program")
+      throw XCTSkip("these run the test bundle as a program")
     #endif
-  }
-
-  func testAModelsResults() throws {
-    let path = try fixture("cnn.pt")
-    try alone {
-      let (model, image) = try (loadScriptModule(path), ones([1, 3, 224, 224]))
-      try grows(by: 500) {
-        _ = try withNoGrad { try (0..<200).map { _ in try model.run([.tensor(image)]) } }
-      }
-    }
-  }
-
-  func testManyWorkers() throws {
-    try alone {
-      try grows(by: 500) {
-        threads(32) { finished in
-          for _ in 0..<100 { _ = try ones([1 << 20]) }
-          finished()
-        }
-      }
-    }
   }
 
   func testExitDuringShortOperators() throws {

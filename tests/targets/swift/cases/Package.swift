@@ -1,11 +1,11 @@
 // swift-tools-version: 6.0
-// The cases that other bindings got wrong, and all that a program needs besides operators.
+// What only Swift can get wrong. The conformance kit has the cases that every language shares.
 //
 //     [FIXTURES=FOLDER] swift test [--filter CallbackTests/testAHook]
 
 import PackageDescription
 
-// ../toolchain.sh has compiled the binding already, and gives the flags that find it.
+// ../toolchain.py has compiled the binding already, and gives the flags that find it.
 let isBuilt = Context.environment["TORCH_IS_BUILT"] != nil
 
 let package = Package(
@@ -15,7 +15,7 @@ let package = Package(
   targets: [
     .testTarget(
       name: "CaseTests",
-      dependencies: isBuilt ? [] : ["Torch", .product(name: "TorchPrivate", package: "Torch")],
+      dependencies: isBuilt ? [] : ["Torch"],
       path: ".")
   ]
 )

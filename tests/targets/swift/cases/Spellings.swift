@@ -13,6 +13,11 @@ final class SpellingTests: Cases {
     try equal(tensor([1], device: .meta).device, .meta)
   }
 
+  func testPrinting() throws {
+    try equal("\(Tensor([0.5, -2]))", "tensor([ 0.5000, -2.0000])")
+    try equal("\(Device.cuda(1)) \(ScalarType.float32)", "cuda:1 float32")
+  }
+
   func testALiteralFollowsTheDefaultDtype() throws {
     try setDefaultDtype(.float64)
     defer { try? setDefaultDtype(.float32) }
@@ -46,11 +51,11 @@ final class SpellingTests: Cases {
   }
 
   func testRaggedRowsAreRefused() throws {
-    let error = try fails(.value, "dimension 1 has rows of lengths 2 and 1") {
+    let error = try fails(.value, "[1] has length 1, but those before it have 2") {
       try tensor([[1, 2], [3], [4, 5, 6]])
     }
     try equal(error.operatorName, "tensor")
-    try fails(.value, "dimension 2 has rows of lengths 1 and 0") { try Tensor([[[1]], [[]]]) }
+    try fails(.value, "[1, 0] has length 0") { try Tensor([[[1]], [[]]]) }
   }
 
   func testReadingNestedArrays() throws {
@@ -98,13 +103,6 @@ final class SpellingTests: Cases {
     for row in try x.rows { try row.assign(9, at: 0) }
     try holds(x, [2, 3], [9, 1, 2, 9, 4, 5])
     try equal(zeros(0, 3).rows.count, 0)
-    try equal(fails(.index, "") { try tensor(1).rows }.operatorName, "rows")
-  }
-
-  func testAssertCloseSaysWhatDiffers() throws {
-    let (x, y) = try (tensor([1.0, 2.0, 3.0]), tensor([1.0, 2.5, 3.0]))
-    try assertClose(x.sqrt().square(), x)
-    try assertClose(x, y, rtol: 0, atol: 0.5)
-    try fails(.value, "1 of 3") { try assertClose(x, y) }
+    try equal(fails(.type, "no rows") { try tensor(1).rows }.operatorName, "rows")
   }
 }

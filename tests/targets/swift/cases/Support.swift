@@ -22,11 +22,6 @@ func equal<T: Equatable>(_ got: T, _ want: T, line: Int = #line) throws {
   try require(got == want, "got \(got), want \(want)", line: line)
 }
 
-func near(_ got: Tensor, _ want: Double, _ tolerance: Double, line: Int = #line) throws {
-  let value = Double(try got.toValue(of: Float.self))
-  try require(abs(value - want) <= tolerance, "got \(value), want \(want)", line: line)
-}
-
 func holds<T: TensorElement & Equatable>(
   _ tensor: Tensor?, _ shape: [Int], _ elements: [T], line: Int = #line
 ) throws {
@@ -50,17 +45,12 @@ func fails(
 
 func grid() throws -> Tensor { try arange(6).view([2, 3]) }
 
-/// A file that tests/reference/make_fixtures.py wrote.
+/// A file that PyTorch wrote.
 func fixture(_ name: String) throws -> String {
   guard let folder = ProcessInfo.processInfo.environment["FIXTURES"] else {
     throw XCTSkip("FIXTURES does not name the folder of PyTorch's files")
   }
   return "\(folder)/\(name)"
-}
-
-/// A path to write to.
-func scratch(_ name: String) -> String {
-  "\(ProcessInfo.processInfo.environment["SCRATCH"] ?? NSTemporaryDirectory())/\(name)"
 }
 
 /// Runs them all at once, and passes on an error of any.
@@ -121,9 +111,4 @@ func customSquare(_ x: Tensor, inBackward: @escaping @Sendable () throws -> Void
     try inBackward()
     return try [2 * context.savedTensors()[0] * gradients[0]]
   }[0]
-}
-
-func numbers(in name: String) throws -> [Double] {
-  try String(contentsOfFile: fixture(name), encoding: .utf8)
-    .split(whereSeparator: \.isWhitespace).compactMap { Double($0) }
 }

@@ -1,13 +1,7 @@
-// How layers, optimisers and checkpoints are spelled. The plans compare their numbers with Python's.
+// How layers, optimisers and checkpoints are spelled. The conformance kit checks their numbers.
 
 import Torch
 import XCTest
-
-#if os(macOS)
-  private let loopback = "lo0"
-#else
-  private let loopback = "lo"
-#endif
 
 private func network() throws -> NN.Module {
   let model = try NN.Module()
@@ -50,7 +44,7 @@ final class TrainingTests: Cases {
   }
 
   func testACheckpointIsBuiltAndTakenApart() throws {
-    let (model, path) = try (network(), scratch("checkpoint.pth"))
+    let (model, path) = try (network(), NSTemporaryDirectory() + "/checkpoint.pth")
     let sgd = try Optim.SGD(model.parameters(), lr: 0.5)
     try saveCheckpoint(
       path: path,
@@ -100,21 +94,6 @@ final class TrainingTests: Cases {
       return loss
     }
     try require(calls > 1, "\(calls) calls")
-    try near(x.to(dtype: .float32), 3, 1e-6)
-  }
-
-  func testAGroupOfOne() throws {
-    try XCTSkipUnless(Dist.isBackendAvailable("gloo"), "this libtorch has no Gloo")
-    let store = scratch("store-\(UUID())")
-    defer { try? FileManager.default.removeItem(atPath: store) }
-    let group = try Dist.initProcessGroup(
-      initMethod: "file://\(store)", rank: 0, worldSize: 1, networkInterface: loopback)
-    let x = try doubles(1, 2)
-    try group.startAllReduce(x, op: .max).wait()
-    try holds(group.allGather(x)[0], [2], [1.0, 2.0])
-    let layer = try NN.Linear(inFeatures: 2, outFeatures: 1)
-    try Dist.DataParallel(group, layer).backward(layer(ones([2])))
-    try holds(layer.parameter("weight").grad(), [1, 2], [1, 1] as [Float])
-    try group.leave()
+    try assertClose(x, doubles(3))
   }
 }

@@ -3,7 +3,7 @@ local TARGET = "../swift/"
 local runtime = require(TARGET .. "runtime")
 
 local function declared()
-  local types, members = {}, {}
+  local types, members = { Value = true }, {} -- which is a template's
   for _, path in ipairs(files(TARGET .. "runtime")) do
     local owner
     for line in (path:find("%.swift$") and read(path) or ""):gmatch("[^\n]+") do

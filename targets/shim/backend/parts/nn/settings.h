@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../core/convert.h"
-#include "words.h"
+#include "formatting.h"
 
 namespace atb::nn {
 

@@ -1,4 +1,4 @@
-// Between the driver's loop and its generated adapters.
+// Between the driver's loop, its values and its generated adapters.
 #ifndef DRIVER_H
 #define DRIVER_H
 
@@ -6,25 +6,40 @@
 #include <atenbind.h>
 
 typedef struct {
+  atb_value arguments, results[32];
+  int64_t count; // of results
+} Request;
+
+typedef struct {
   const char *name;
-  atb_error *(*call)(void);
+  atb_error *(*call)(Request *request);
 } Adapter;
 
-// Sorted by name.
-extern const Adapter ADAPTERS[];
-extern const size_t ADAPTER_COUNT;
+extern const Adapter ADAPTERS[]; // ends with a NULL name
 
-// The current request's argument, which is ATB_OMITTED if it is left out.
-atb_value argument(const char *name);
+void check(atb_error *error);
 
-// Lasts until the next request.
-void *scratch(size_t size);
+// Runs a callback, whose body the kit gives.
+atb_error *serve(int64_t token, const atb_value *arguments, int64_t count, atb_value *result);
 
-atb_generator make_generator(atb_value seed);
-atb_storage make_storage(atb_value tensor);
-atb_stream make_stream(atb_value device);
+// For the actions $start and $join. A request's memory must last while any task is running.
+extern int running_tasks;
+void start_task(Request *request);
+void join_task(Request *request);
 
-// `memory` is what the result owns, or NULL.
-void add_result(atb_value result, const void *memory);
+// It is ATB_OMITTED if it is left out.
+atb_value argument(const Request *request, const char *name);
+atb_value resolved(atb_value value);
+atb_value reported(atb_value value, bool holds);
+atb_bytes bytes_of(atb_value tensor);
+atb_handle object_of(atb_value value, const char *type);
+
+// This memory lasts until free_memory, which also frees what was given to the other two. They take
+// nothing while `is_borrowing`.
+extern _Thread_local bool is_borrowing;
+void *allocate(size_t size);
+const void *owned(const void *memory);
+atb_value owned_tree(atb_value value);
+void free_memory(void);
 
 #endif

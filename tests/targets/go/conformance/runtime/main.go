@@ -19,59 +19,70 @@ type adapter struct {
 	receiver, required, defaulted, fields string // the lists are separated by spaces
 }
 
+var (
+	own       = &torch.Error{Message: "$raise"}
+	innermost torch.Scope
+	tasks     []chan [2][]any
+)
+
+func inScope(body func()) {
+	defer func(outer torch.Scope) { innermost = outer }(innermost)
+	torch.WithScope(func(scope torch.Scope) { innermost = scope; body() })
+}
+
+func start(count int, name string, arguments map[string]any) int {
+	done := make(chan [2][]any, 1)
+	go func() {
+		var results, messages []any
+		for style := range count {
+			var failure *torch.Error
+			err := torch.Try(func() { results = adapters[name].run(arguments, style) })
+			if errors.As(err, &failure) && !slices.Contains(messages, any(failure.Message)) {
+				messages = append(messages, failure.Message)
+			}
+		}
+		done <- [2][]any{results, messages}
+	}()
+	tasks = append(tasks, done)
+	return len(tasks) - 1
+}
+
+func init() {
+	offer[func()]()
+	offer[map[string]any]()
+	for name, action := range map[string]adapter{
+		"echo":           {function: func(value any) any { return value }, required: "value"},
+		"free":           {function: func(object any) { object.(interface{ Free() }).Free() }, required: "object"},
+		"keep":           {function: func(t *torch.Tensor) { innermost.Keep(t) }, required: "object"},
+		"unscope":        {function: func(t *torch.Tensor) { t.Unscope() }, required: "object"},
+		"start":          {function: start, required: "count name arguments"},
+		"join":           {function: func(task int) ([]any, []any) { done := <-tasks[task]; return done[0], done[1] }, required: "task"},
+		"collect":        {function: torch.Collect},
+		"scope":          {function: inScope, required: "body"},
+		"no_grad":        {function: torch.NoGrad, required: "body"},
+		"enable_grad":    {function: torch.EnableGrad, required: "body"},
+		"inference_mode": {function: torch.InferenceMode, required: "body"},
+		"autocast":       {function: torch.Autocast, required: "device_type dtype body"},
+		"no_autocast":    {function: torch.NoAutocast, required: "device_type body"},
+	} {
+		adapters["$"+name] = action
+	}
+}
+
 func call(name string, arguments ...any) []any {
 	return torch.Must(torch.CallOperator("conformance::"+name, arguments))
 }
 
-// option converts to an Opt[T], and tells whether that is the type.
-func option[T any](value any, to reflect.Type) (reflect.Value, bool) {
-	if to != reflect.TypeFor[torch.Opt[T]]() {
-		return reflect.Value{}, false
-	}
-	if value == nil {
-		return reflect.ValueOf(torch.None[T]()), true
-	}
-	return reflect.ValueOf(torch.Some(convert(value, reflect.TypeFor[T]()).Interface().(T))), true
-}
-
-func convert(value any, to reflect.Type) reflect.Value {
-	options := []func(any, reflect.Type) (reflect.Value, bool){
-		option[bool], option[int], option[float64], option[string], option[torch.Device],
-		option[torch.ScalarType], option[torch.Layout], option[torch.MemoryFormat], option[torch.Reduction],
-	}
-	for _, option := range options {
-		if converted, ok := option(value, to); ok {
-			return converted
-		}
-	}
-	switch {
-	case value == nil:
-		return reflect.Zero(to)
-	case to == reflect.TypeFor[*torch.Generator]():
-		value = torch.Must(torch.NewGenerator(value.(int)))
-	case to == reflect.TypeFor[*torch.Storage]():
-		value = value.(*torch.Tensor).Storage()
-	case to == reflect.TypeFor[*torch.Stream]():
-		value = torch.Must(torch.CurrentStream(value.(torch.Device)))
-	case to.Kind() == reflect.Slice:
-		list := reflect.MakeSlice(to, 0, 0)
-		for _, item := range value.([]any) {
-			list = reflect.Append(list, convert(item, to.Elem()))
-		}
-		return list
-	}
-	return reflect.ValueOf(value).Convert(to)
-}
-
-func (a adapter) run(arguments map[string]any, asMethod bool) (results []any) {
+func (a adapter) run(arguments map[string]any, style int) []any {
 	function, names := reflect.ValueOf(a.function), strings.Fields(a.required)
-	if asMethod {
+	if a.function == nil || a.method != nil && style%2 == 1 {
 		function = reflect.ValueOf(a.method)
 		names = append([]string{a.receiver}, slices.DeleteFunc(names, func(name string) bool { return name == a.receiver })...)
 	}
+	signature := function.Type()
 	var in []reflect.Value
 	for i, name := range names {
-		in = append(in, convert(arguments[name], function.Type().In(i)))
+		in = append(in, convert(arguments[name], signature.In(i)))
 	}
 	for i, name := range strings.Fields(a.defaulted) {
 		value, given := arguments[name]
@@ -79,19 +90,17 @@ func (a adapter) run(arguments map[string]any, asMethod bool) (results []any) {
 			continue
 		}
 		if len(in) == len(names) {
-			in = append(in, reflect.New(function.Type().In(len(names)).Elem()).Elem())
+			in = append(in, reflect.New(signature.In(len(names)).Elem()).Elem())
 		}
 		field := in[len(names)].FieldByName(strings.Fields(a.fields)[i])
 		field.Set(convert(value, field.Type()))
 	}
-	for _, out := range function.Call(in) {
-		results = append(results, out.Interface())
+	results := values(function.Call(in))
+	if last := len(results) - 1; last >= 0 && signature.Out(last) == reflect.TypeFor[error]() {
+		err, _ := results[last].(error)
+		return torch.Must(results[:last], err)
 	}
-	if asMethod {
-		return results
-	}
-	err, _ := results[len(results)-1].(error)
-	return torch.Must(results[:len(results)-1], err)
+	return results
 }
 
 func step(name string, arguments map[string]any, style int) {
@@ -102,11 +111,31 @@ func step(name string, arguments map[string]any, style int) {
 	}
 	var results []any
 	var failure *torch.Error
-	if errors.As(torch.Try(func() { results = a.run(arguments, a.method != nil && style%2 == 1) }), &failure) {
+	if errors.As(torch.Try(func() { results = a.run(arguments, style) }), &failure) {
 		call("report_error", failure.Kind, failure.Message)
 	} else {
-		call("report", results)
+		call("report", reported(results, arguments["$hold"] != nil))
 	}
+}
+
+// loop makes the calls that the kit asks for, until it ends the run or a callback.
+func loop() any {
+	for {
+		next := call("next")
+		name, arguments := next[0].(string), torch.Must(torch.Lookup[map[string]any](resolved(next[1])))
+		switch name {
+		case "", "$return":
+			return arguments["value"]
+		case "$raise":
+			panic(own)
+		}
+		step(name, arguments, next[2].(int))
+	}
+}
+
+func serve(token int, arguments []any) any {
+	call("report_callback", token, reported(arguments, true))
+	return loop()
 }
 
 func main() {
@@ -114,13 +143,6 @@ func main() {
 	if err := torch.LoadLibrary(os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
-	for more := true; more; {
-		torch.WithScope(func(torch.Scope) {
-			next := call("next")
-			if more = next[0] != ""; more {
-				step(next[0].(string), next[1].(map[string]any), next[2].(int))
-			}
-		})
-	}
+	loop()
 	os.Exit(call("finish")[0].(int))
 }

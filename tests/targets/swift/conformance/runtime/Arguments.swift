@@ -37,15 +37,29 @@ final class Arguments {
 extension Value {
   private func unexpected() -> Never { fatalError("the value \(self) has the wrong type") }
 
-  var asBool: Bool { if case .bool(let value) = self { value } else { unexpected() } }
-  var asInt: Int { if case .int(let value) = self { value } else { unexpected() } }
-  var asDouble: Double { if case .float(let value) = self { value } else { unexpected() } }
-  var asString: String { if case .string(let value) = self { value } else { unexpected() } }
-  var asDevice: Device { if case .device(let value) = self { value } else { unexpected() } }
-  var asTensor: Tensor { if case .tensor(let value) = self { value } else { unexpected() } }
-  var asGenerator: Generator { made { try newGenerator(asInt) } }
-  var asStorage: Storage { made { try asTensor.storage() } }
-  var asStream: Stream { made { try currentStream(asDevice) } }
+  func read<T: ValueConvertible>() -> T { made { try get() } }
+
+  var entries: [(key: Value, value: Value)] {
+    if case .dictionary(let entries) = self { entries } else { unexpected() }
+  }
+
+  func asObject<T: Handle>() -> T {
+    switch self {
+    case .tensor(let object as T), .object(let object as T): object
+    case .int(let seed): made { try newGenerator(seed) as! T }
+    case .tensor(let tensor): made { try tensor.storage() as! T }
+    case .device(let device): made { try currentStream(device) as! T }
+    default: unexpected()
+    }
+  }
+
+  /// The copy lasts until the driver ends.
+  var asBytes: UnsafeRawBufferPointer {
+    let bytes = made { try (read() as Tensor).toArray(of: UInt8.self) }
+    let copy = UnsafeMutableRawBufferPointer.allocate(byteCount: bytes.count, alignment: 16)
+    copy.copyBytes(from: bytes)
+    return UnsafeRawBufferPointer(copy)
+  }
 
   var asScalar: any ScalarConvertible {
     switch self {
@@ -59,5 +73,16 @@ extension Value {
 
   private func made<T>(_ make: () throws -> T) -> T {
     do { return try make() } catch { fatalError("\(error)") }
+  }
+
+  /// Rebuilds a value, with whatever `replacement` gives for any part of it.
+  func replacing(_ replacement: (Value) -> Value?) -> Value {
+    if let replaced = replacement(self) { return replaced }
+    return switch self {
+    case .list(let items): .list(items.map { $0.replacing(replacement) })
+    case .tuple(let items): .tuple(items.map { $0.replacing(replacement) })
+    case .dictionary(let pairs): .dictionary(pairs.map { ($0, $1.replacing(replacement)) })
+    default: self
+    }
   }
 }

@@ -1,0 +1,172 @@
+"""Records real calls, with what PyTorch gives for each.
+
+usage: python -m samples.record OPERATORS RECORDING UNRUN
+
+OPERATORS has one schema a line. UNRUN gets the names of those that had no successful call.
+"""
+
+import fnmatch
+import sys
+import warnings
+from pathlib import Path
+
+import torch
+from encoding import DEVICE, LARGEST_STORAGE, Unsupported, duplicate, encode
+from torch.utils._pytree import tree_map_only
+
+from .collect import collect
+
+# By atenbind's ErrorKind, the most specific first.
+ERROR_KINDS = [
+    (torch.linalg.LinAlgError, 5),
+    (NotImplementedError, 4),
+    (TypeError, 3),
+    (IndexError, 2),
+    (ValueError, 1),
+    (RuntimeError, 0),
+]
+
+
+def read_exceptions():
+    lines = Path(__file__).with_name("exceptions.txt").read_text().splitlines()
+    return [line.split()[0] for line in lines if line and not line.startswith("#")]
+
+
+def name_of(func):
+    return func.name().removeprefix("aten::")
+
+
+def as_declared(func, given):
+    """Python takes a number for a tensor and one int for a list. A typed binding does not."""
+    declared = {}
+    for argument in func._schema.arguments:
+        if argument.name in given:
+            value, kind = given[argument.name], str(argument.type)
+            if kind in ("Tensor", "Optional[Tensor]") and isinstance(value, int | float | complex):
+                value = torch.tensor(value)
+            elif "List[" in kind and isinstance(value, int):
+                value = [value] * (argument.N or 1)
+            elif kind == "Tensor" and value is None or kind == "List[Tensor]" and None in value:
+                raise Unsupported
+            declared[argument.name] = value
+    return declared
+
+
+def run(func, given):
+    """Returns the error's kind and first line, and the results."""
+    (torch.default_generator if DEVICE == "cpu" else torch).manual_seed(0)
+    try:
+        returned = func(**given)
+    except Exception as error:
+        kinds = [kind for error_type, kind in ERROR_KINDS if isinstance(error, error_type)]
+        if not kinds or "Expected a value of type" in str(error):  # it never left Python
+            raise Unsupported from error
+        return (
+            kinds[0],
+            str(error).partition("\n")[0].replace("torch.", "\0").partition("\0")[0][:40],
+            [],
+        )
+    count = len(func._schema.returns)
+    return -1, "", [returned] if count == 1 else list(returned or [])
+
+
+def out_variants(func, given, results):
+    """The samples seldom use `out=`, so each call is also made that way, into zeroed tensors."""
+
+    def inputs(schema):
+        return [
+            (argument.name, str(argument.type))
+            for argument in schema.arguments
+            if not argument.is_out
+        ]
+
+    packet = func.overloadpacket
+    for other in (getattr(packet, overload) for overload in packet.overloads()):
+        outs = [argument.name for argument in other._schema.arguments if argument.is_out]
+        if (
+            other is not func
+            and outs
+            and len(outs) == len(results)
+            and inputs(other._schema) == inputs(func._schema)
+        ):
+            if None not in results:
+                yield (
+                    other,
+                    given | dict(zip(outs, tree_map_only(torch.Tensor, torch.zeros_like, results))),
+                )
+
+
+def as_recorded(value):
+    """Sequences are lists, and no tensor is large or has a graph."""
+    if isinstance(value, list | tuple):
+        return [as_recorded(item) for item in value]
+    if isinstance(value, torch.Tensor) and value.layout == torch.strided and not value.is_nested:
+        if max(value.untyped_storage().nbytes(), value.numel()) > LARGEST_STORAGE:
+            raise Unsupported
+        return value.detach()
+    return value
+
+
+def is_repeatable(func, given):
+    """Some kernels add with atomics, in an order that changes from run to run."""
+
+    def outcome():
+        values = duplicate(list(given.values()), {})
+        results = run(func, dict(zip(given, values)))[2]
+        return encode(tree_map_only(torch.Tensor, torch.clone, [results, values]))
+
+    return len({outcome() for _ in range(4)}) == 1
+
+
+class Recorder:
+    def __init__(self, operators, file):
+        self.operators, self.file = operators, file
+        self.exceptions = read_exceptions()
+        self.succeeded = set()
+
+    def record(self, func, given):
+        """Returns the results, or None if there were none to record."""
+        name = name_of(func)
+        if name not in self.operators:
+            return None
+        try:
+            given = as_declared(func, given)
+            values = duplicate(list(given.values()), {})
+            call = encode([name, list(given), values])
+            kind, message, results = run(func, dict(zip(given, values)))
+            results = as_recorded(results)
+            with_values = not any(fnmatch.fnmatchcase(name, pattern) for pattern in self.exceptions)
+            if DEVICE != "cpu":
+                with_values = with_values and is_repeatable(func, given)
+            self.file.write(
+                call
+                + encode(
+                    [kind, message, results, as_recorded(values) if kind < 0 else [], with_values]
+                )
+            )
+        except Unsupported:
+            return None
+        if kind >= 0:
+            return None
+        self.succeeded.add(name)
+        return results
+
+
+def main(operators_path, recording_path, unrun_path):
+    warnings.simplefilter("ignore")
+    torch.set_num_threads(1)
+    operators = {line.partition("(")[0] for line in Path(operators_path).read_text().splitlines()}
+    calls = collect()
+    with open(recording_path, "wb") as file:
+        recorder = Recorder(operators, file)
+        for func, given in calls:
+            if results := recorder.record(func, given):
+                for other, arguments in out_variants(func, given, results):
+                    recorder.record(other, arguments)
+    Path(unrun_path).write_text(
+        "".join(f"{name}\n" for name in sorted(operators - recorder.succeeded))
+    )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

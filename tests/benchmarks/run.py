@@ -1,0 +1,147 @@
+"""Measures the bindings and the generator, and prints tables. Run it on an idle machine.
+
+TARGETS limits the languages, and ROWS the rows of calls, instructions, models and training:
+
+    TARGETS=go ROWS='add_free threads' scripts/bench calls
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+
+import pytest
+from harness.commands import (
+    ATENBIND,
+    ROOT,
+    SO,
+    TESTS,
+    WORK,
+    apt_install,
+    conda_install,
+    emptied,
+    made,
+    run,
+    write,
+)
+from harness.libtorch import bundled
+from harness.package import LANGUAGES, bundled_package, toolchain_of
+
+BENCH = made(WORK / "bench")
+
+
+def script(name, *words):
+    command = [libtorch.interpreter, TESTS / f"benchmarks/{name}.py", *words]
+    subprocess.run([*map(str, command)], check=True, cwd=ROOT)
+
+
+def for_each_language(step):
+    """Leaves out those that lack a compiler or the program."""
+    for language in LANGUAGES:
+        try:
+            yield step(language)
+        except pytest.skip.Exception as reason:
+            print(f"skipped {language}: {reason}")
+
+
+def programs(folder="tests/targets/{}/bench"):
+    """Each is named after its language, as its column will be."""
+
+    def build(language):
+        link = made(BENCH / "programs") / language
+        link.unlink(missing_ok=True)
+        link.symlink_to(bundled_package(language).program(ROOT / folder.format(language)))
+        return link
+
+    return [*for_each_language(build)]
+
+
+def calls():
+    chart = ["--python", "--chart", BENCH / "calls.svg"]
+    script("calls", *chart, libtorch.build_native("baseline"), library, *programs())
+
+
+def instructions():
+    apt_install("valgrind")
+    script("instructions", libtorch.build_native("baseline"), library, *programs())
+
+
+def models():
+    script("models", "inference", *programs())
+
+
+def training():
+    script("models", "training", *programs())
+
+
+def parallel():
+    script("parallel", *programs("examples/{}/parallel"))
+
+
+def loading():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("OMP_NUM_THREADS")
+        script("loading", BENCH)
+
+
+def scaling():
+    script("scaling", BENCH)
+
+
+def memory():
+    script("memory_works", BENCH / "model.pt", "write")
+    script("memory", BENCH / "model.pt", *(path for path in programs() if path.name != "c"))
+
+
+def allocators():
+    apt_install("libmimalloc2.0")
+    newer = conda_install("mimalloc", "mimalloc=3.4") / f"lib/libmimalloc.{SO}"
+    rivals = [f"the shim's={library}", "mimalloc 2.0=libmimalloc.so.2", f"mimalloc 3.4={newer}"]
+    script("allocators", libtorch.build_native("allocators"), BENCH, *rivals)
+
+
+def generator():
+    script("generator", ATENBIND, libtorch.folder, BENCH / "generator")
+
+
+def cpu_seconds(step):
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    step()
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def builds():
+    def row(language):
+        package = toolchain_of(language)(ROOT / "out" / language, emptied(BENCH / "cold"))
+        cold = cpu_seconds(package.build)
+        (package.work / "built").unlink(missing_ok=True)  # it would keep the tool from running
+        return f"| {language} | {cold:.1f} s | {cold / base:.2f}x | {cpu_seconds(package.build):.1f} s |"
+
+    source = write(BENCH / "torch.cpp", "#include <torch/torch.h>")
+    base = cpu_seconds(
+        lambda: run("c++", "-std=c++20", "-O2", "-c", source, *libtorch.includes, cwd=BENCH)
+    )
+    print("\n| Cold build | CPU time | Ratio | Again, unchanged |\n|---|---|---|---|")
+    print(f"| torch/torch.h | {base:.1f} s | 1 | |")
+    print(
+        *(line for line in for_each_language(row) if not line.startswith("| c ")),
+        sep="\n",
+        flush=True,
+    )
+    script("shim_build", ATENBIND, libtorch.folder, BENCH / "cold-shim", base)
+
+
+if __name__ == "__main__":
+    parts = "calls instructions models training parallel loading scaling memory allocators generator builds"
+    parser = argparse.ArgumentParser(
+        "scripts/bench", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"all by default: {parts}")
+    chosen = parser.parse_args().parts or parts.split()
+    if unknown := set(chosen) - set(parts.split()):
+        parser.error(f"there is no benchmark '{unknown.pop()}'; there are: {parts}")
+    os.environ["CCACHE_DISABLE"] = "1"  # a cold build must be cold
+    libtorch = bundled()
+    library = libtorch.use_shim() / f"lib/libatenbind.{SO}"
+    for part in chosen:
+        globals()[part]()

@@ -1,0 +1,29 @@
+"""Starts the tests that run inside PyTorch's Python. Each file changes its process, so it has its own."""
+
+import os
+
+import pytest
+from harness.commands import TESTS
+
+SHIM = TESTS / "shim"
+
+
+@pytest.mark.shim
+@pytest.mark.parametrize("file", sorted(SHIM.glob("test_*.py")), ids=lambda file: file.stem[5:])
+def test_shim(libtorch, shim, file):
+    libtorch.pytest(file)
+
+
+@pytest.mark.weights
+def test_models_in_use(libtorch, shim, fixtures):
+    libtorch.pytest(SHIM / "on_request/test_models_in_use.py")
+
+
+@pytest.mark.differential
+@pytest.mark.long
+def test_the_runtime_equals_python(libtorch, shim, fixtures, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(TESTS / "bindings/conversions"), prepend=":")
+    seed = os.environ.get("SEED", 0)
+    libtorch.python(
+        SHIM / "differential/compare.py", fixtures, ".", seed, env={"RUST_BACKTRACE": 0}
+    )

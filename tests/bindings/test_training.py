@@ -1,0 +1,46 @@
+"""Whole models in each language, against the same programs in Python."""
+
+from pathlib import Path
+
+import pytest
+from harness.commands import CACHE, RUN, TESTS, attempt, emptied, made, run, shared
+
+HERE = TESTS / "bindings"
+
+
+@shared
+def finetuned_in_python(libtorch):
+    folder, weights = made(RUN / "finetune"), CACHE / "resnet18.a1_in1k.safetensors"
+    return folder, run(
+        libtorch.interpreter, HERE / "nn/judge_finetune.py", "prepare", folder, weights
+    )
+
+
+@pytest.mark.nn
+def test_finetuning_resumes_with_pythons_bits(package, libtorch):
+    """One epoch, and then a second from its checkpoint, must equal Python's two in one run."""
+    program, (folder, _) = package.example("finetune"), finetuned_in_python(libtorch)
+    files = [folder / "weights.safetensors", folder / "data.safetensors", "checkpoint.pt"]
+    Path("progress").write_text(run(program, *files, 1) + run(program, *files, 2))
+    libtorch.python(HERE / "nn/judge_finetune.py", "judge", folder, "checkpoint.pt", "progress")
+
+
+@pytest.mark.nn
+def test_the_benchmarks_models_give_pythons_bits(package, libtorch):
+    libtorch.python(TESTS / "benchmarks/models.py", "check", package.program("bench"))
+
+
+@pytest.mark.weights
+@pytest.mark.languages("go")
+@pytest.mark.long
+def test_gpt2_equals_transformers(package, libtorch):
+    """It is installed beside the environment of libtorch, which other tests share as it is."""
+    folder, wanted = CACHE / "transformers", "transformers==5.27.1"
+    stamp, specs = folder / ".atenbind-specs", f"{wanted} for {libtorch.python('--version')}"
+    if not stamp.exists() or stamp.read_text() != specs:
+        pip = [libtorch.interpreter, "-m", "pip", "install", "--retries=1", "--no-compile"]
+        if attempt(*pip, "--target", emptied(folder), wanted).returncode:
+            pytest.skip("the reference is transformers, which pip could not install")
+        stamp.write_text(specs)
+    words = [HERE / "nn/gpt2.py", package.example("gpt2"), Path.cwd(), CACHE / "hub"]
+    libtorch.python(*words, env={"PYTHONPATH": folder})

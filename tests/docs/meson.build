@@ -1,2 +1,0 @@
-# each language's documentation tool builds its package with no warning
-checks += {'run': 'docs_build', 'targets': languages, 'long': true}

@@ -1,0 +1,108 @@
+"""What `show` says, and what an editor's hover does."""
+
+import re
+
+import pytest
+from harness.cli import gives
+from harness.commands import ROOT, TESTS, atenbind, read, text_in
+from harness.libtorch import ir_file
+
+
+@pytest.mark.cli
+def test_show_takes_pythons_names():
+    for name, functions in {
+        "torch.nn.functional.cross_entropy": "cross_entropy_loss",
+        "cross_entropy": "cross_entropy_loss",
+        "F.relu": "relu relu.out",
+        "Tensor.relu": "relu",
+        "Tensor.relu_": "relu_",
+        "Tensor.view": "view view.dtype",
+        "F.unfold": "im2col im2col.out",
+        "torch.linalg.norm": "linalg_norm linalg_norm.ord_str linalg_norm.ord_str_out linalg_norm.out",
+        "torch.nn.Linear": "nn.Linear",
+        "AdamW": "optim.AdamW",
+        "nn.init.xavier_uniform_": "nn.init_xavier_uniform",
+        "torch.save": "save_checkpoint",
+        "Module.zeroGrad": "nn.module_zero_grad",
+        "ScriptModule.run": "script_module_run",
+        "nn.Module": "nn.new_module",
+    }.items():
+        shown = re.findall(r"^([^ (\n]+)\(", atenbind("show", name, "--target", "c"), re.M)
+        assert shown == functions.split(), name
+
+
+@pytest.mark.cli
+def test_show_describes_and_searches():
+    for status, name, text in [
+        (0, "nn.Linear", "  options   bias = true"),
+        (0, "lr_scheduler.StepLR", "generated/torch.optim.lr_scheduler.StepLR.html"),
+        (0, "special.erfcx", "special.html#torch.special.erfcx"),
+        (0, "add.Tensor", "  tags      core, pointwise"),
+        (2, "F.gellu", "did you mean 'F.gelu'?"),
+        (0, "torch.optim.Optimizer", "class optim.Optimizer\n  summary "),
+        (0, "Optimizer", " optim.AdamW,"),
+        (0, "ScriptModule", "made by   load_script_module"),
+        (0, "ScriptModule", " run_with_keywords "),
+        (0, "nn.Module", " zero_grad "),
+        (0, "ScalarType", " bfloat16 "),
+        (2, "nn.Optimizer", "there is no operator"),
+        (2, "torch.no_grad", "docs/coming-from-pytorch.md"),
+        (2, "Tensor.tolist", "docs/coming-from-pytorch.md"),
+        (0, "Running total", "  cumsum finds the running total along a dimension."),
+        (0, "eigenvec", "  linalg_eigh "),
+        (2, "running giraffe", "there is no operator 'running giraffe'"),
+        (2, " ", "there is no operator"),
+    ]:
+        gives(status, text, "show", name)
+
+
+@pytest.mark.cli
+def test_the_readme_shows_real_output():
+    shown = re.search(
+        r"^\$ build/atenbind show .*?\n(.*?)^```", read(ROOT / "README.md"), re.M | re.S
+    )
+    assert atenbind("show", "softmax.int") == shown[1]
+
+
+@pytest.mark.hover
+@pytest.mark.parametrize("name", ["summaries", "options"])
+def test_the_sentences_against_python(libtorch, name):
+    libtorch.pytest(TESTS / f"generator/hover/test_{name}.py", env={"ATB_IR": ir_file()})
+
+
+GELU = [
+    "each element by the standard normal probability",
+    "generated/torch.nn.functional.gelu.html",
+]
+LAYER = ["a layer that multiplies", "generated/torch.nn.Linear.html"]
+
+
+@pytest.mark.hover
+def test_every_language_shows_a_sentence_and_a_link():
+    atenbind("generate", "--only", "gelu", "--only", "gelu_backward")
+    for language, declaration, *texts in [
+        ("c", "*atb_gelu(atb_tensor *result", *GELU, "approximate='none'"),
+        ("c", "atb_optional_string approximate;", "for the exact curve", 'Default: "none"'),
+        ("c", "typedef atb_handle atb_generator;", "a source of random numbers"),
+        ("go", "func Gelu(", *GELU, "approximate='none'"),
+        ("go", "Tensor) Gelu(", *GELU, 'approximate = "none"'),
+        ("go", "func GeluOut(", *GELU, "writes into"),
+        ("go", "func GeluBackward(", "is the operator", "gelu_backward(Tensor grad_output"),
+        ("go", "func Linear(", *LAYER),
+        ("haskell", "gelu ::", *GELU, "approximate='none'"),
+        ("haskell", "geluWith ::", *GELU),
+        ("haskell", "geluApproximate ::", "Default", "none"),
+        ("haskell", "linear ::", *LAYER),
+        ("fsharp", "static member gelu(self: Tensor, ?", *GELU, "approximate='none'"),
+        ("fsharp", "member self.gelu(?", *GELU, 'approximate = "none"'),
+        ("fsharp", "static member Linear", *LAYER),
+        ("swift", "func gelu(_ input: Tensor, approximate", *GELU),
+        ("swift", "func gelu(approximate", *GELU),
+        ("swift", "static func Linear(", *LAYER),
+    ]:
+        found, comment = "", ""  # the comments right above that declaration
+        for line in text_in(f"out/{language}").splitlines():
+            words = re.match(r"[ {]*(?://|--)[/-]* *(.*)", line)
+            found += comment if not words and declaration in line else ""
+            comment = f"{comment} {words[1]}" if words else ""
+        assert not [text for text in texts if text not in found], (language, declaration, found)

@@ -1,0 +1,254 @@
+"""Portable packages from local feeds, the shim's wheel on PyPI's torch, and a deployed folder."""
+
+import platform
+import re
+import shutil
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from harness import libtorch as libtorches
+from harness.commands import (
+    ATENBIND,
+    RUN,
+    TESTS,
+    apt_install,
+    atenbind,
+    attempt,
+    conda_install,
+    copy,
+    doc_blocks,
+    install,
+    locked,
+    made,
+    run,
+    shared,
+    write,
+)
+from harness.package import LANGUAGES, shim_flags, toolchain_of
+
+pytestmark = pytest.mark.publish
+HERE, PUBLISH = TESTS / "shipping", RUN / "publish"
+CONSUMERS = [language for language in LANGUAGES if language != "c"]
+in_each_consumer = pytest.mark.languages(*CONSUMERS)
+# Each release of torch, and the two packages of NVIDIA's that its CPU library needs. The rest of
+# them are gigabytes, so they are left out, and the programs run with ATENBIND_CPU_ONLY.
+OLD, NEW = "2.5.1", "2.14.1"
+NEEDS = {
+    OLD: ["nvidia-cuda-runtime-cu12==12.4.127", "nvidia-cuda-cupti-cu12==12.4.127"],
+    NEW: ["cuda-toolkit[cudart,cupti]==13.0.3"],
+}
+
+
+@shared
+def packages():
+    install('apt_install "${SHIM_PACKAGES[@]}" zip')
+    atenbind("generate", "--config", shutil.copy(HERE / "published.yaml", made(PUBLISH)))
+    for name in ("README.md", "LICENSE"):
+        assert len([*PUBLISH.glob(f"out/*/{name}")]) == 5
+    return PUBLISH / "out"
+
+
+@shared
+def pythons_loss():
+    return libtorches.bundled().python(HERE / "published_loss.py")
+
+
+def portable(language):
+    return toolchain_of(language)(packages() / language, PUBLISH / language)
+
+
+@shared
+def consumer(language):
+    """It is built where no shim can be found."""
+    program = made(PUBLISH / "programs") / language
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PKG_CONFIG_PATH", "")
+        patch.setenv("PKG_CONFIG_LIBDIR", str(made(PUBLISH / "home")))
+        portable(language).publish_and_consume(program)
+    return program
+
+
+def clean(program, cwd=None, status=0, **variables):
+    usual = {
+        "HOME": PUBLISH / "home",
+        "PATH": "/usr/bin:/bin",
+        "ATENBIND_CPU_ONLY": 1,
+        "OMP_NUM_THREADS": 1,
+    }
+    settings = (f"{name}={value}" for name, value in (usual | variables).items())
+    return run("env", "-i", *settings, program, cwd=cwd, status=status)
+
+
+def trains(release, program, **variables):
+    assert clean(program, **variables) == f"libtorch {release}, loss {pythons_loss()}"
+
+
+def refuses(pattern, program, **variables):
+    """The programs give 3 after a Load error."""
+    assert re.search(pattern, clean(program, status=3, **variables))
+
+
+def site_of(virtualenv):
+    return next(virtualenv.glob("lib/python3*/site-packages"))
+
+
+def pip_builds(folder, verb, *options):
+    setup = (f"-Csetup-args={each}" for each in [*libtorches.QUICK, "-Dwerror=true", *options])
+    flags = ["--no-build-isolation", "--no-deps", "--no-cache-dir", *setup]
+    with locked("shim"):
+        run(folder / "bin/pip", *verb, *flags, packages() / "c")
+
+
+@shared
+def virtualenv(release):
+    """The older gets the shim from its source, and the newer from a wheel. Each is then moved."""
+    if (sys.platform, platform.machine()) != ("linux", "x86_64"):
+        pytest.skip("this installs PyPI's torch for Linux on x86-64")
+    folder = packages().parent / release
+    apt_install("python3-venv")
+    run("/usr/bin/python3", "-m", "venv", folder)
+    pip = [folder / "bin/pip", "install", "-q", "--no-compile"]
+    if attempt(*pip, "--retries=1", "--no-deps", f"torch=={release}").returncode:
+        pytest.skip(f"PyPI gave no torch {release}")
+    run(*pip, "--no-warn-conflicts", "meson-python", "ninja", *NEEDS[release])
+    if release == OLD:
+        pip_builds(folder, ["install"], *libtorches.without_parts(packages() / "c"))
+    else:
+        pip_builds(folder, ["wheel", "-w", PUBLISH / "wheels"])
+        wheels = ["--no-index", "--no-deps", "-f", PUBLISH / "wheels"]
+        run(*pip, *wheels, "example-shim==1.2.3.*", env={"PATH": "/nothing"})
+    return folder.rename(PUBLISH / f"moved-{release}")
+
+
+@pytest.mark.long(4)
+def test_the_wheel_says_what_it_needs():
+    virtualenv(NEW)
+    with zipfile.ZipFile(
+        PUBLISH / f"wheels/example_shim-1.2.3.{NEW}-py3-none-linux_x86_64.whl"
+    ) as wheel:
+        content = b"".join(map(wheel.read, wheel.namelist()))
+    assert f"\nRequires-Dist: torch=={NEW}\n".encode() in content
+    assert b"\nLicense-Expression: Apache-2.0\n" in content
+    assert bytes(PUBLISH / NEW / "lib") not in content
+
+
+def test_an_isolated_build_is_explained():
+    command = [sys.executable, "-SBc", 'import build_shim; build_shim.build_wheel(".")']
+    assert "--no-build-isolation" in run(
+        *command, cwd=packages() / "c/wheel", status=..., merged=True
+    )
+
+
+@pytest.mark.long
+@in_each_consumer
+def test_a_missing_shim_is_explained_as_doctor_does(language, libtorch):
+    def places(text):
+        """They differ only in the executable's own folder."""
+        text = re.sub(r"(beside the executable: ).*/(libatenbind)", r"\1\2", text.strip())
+        return re.sub(r"(?m)^ *(not found)? *", "", text)
+
+    empty = made("empty/lib/python3.14t").resolve()
+    variables = {"VIRTUAL_ENV": empty.parents[1], "CONDA_PREFIX": "relative"}
+    settings = (f"{name}={value}" for name, value in variables.items())
+    said = attempt(
+        "env", "-i", *settings, ATENBIND, "doctor", "--libtorch", libtorch.folder, cwd=None
+    )
+    expected = places(re.search(r".*cannot load the shim(.+\n)+", said.stdout)[0])
+    assert f"VIRTUAL_ENV: {empty}/site-packages/atenbind/lib/libatenbind" in expected
+    assert "CONDA_PREFIX: it is not an absolute path" in expected
+    assert "pip install 'example-shim==1.2.3.*'" in expected
+    assert places(clean(consumer(language), status=3, **variables)) == expected
+
+
+@in_each_consumer
+def test_one_program_trains_on_both_and_the_search_keeps_its_order(language, monkeypatch):
+    program, old, new = consumer(language), virtualenv(OLD), virtualenv(NEW)
+    trains(OLD, program, VIRTUAL_ENV=old)
+    trains(NEW, program, VIRTUAL_ENV=new)
+    shim = site_of(old) / "atenbind/lib"
+    monkeypatch.chdir(shim)
+    trains(OLD, program, ATENBIND_LIBRARY=shim / "libatenbind.so", VIRTUAL_ENV=new)
+    refuses("ATENBIND_LIBRARY: /nothing", program, ATENBIND_LIBRARY="/nothing", VIRTUAL_ENV=new)
+    trains(NEW, program, VIRTUAL_ENV=new, CONDA_PREFIX=old)
+    trains(NEW, program, CONDA_PREFIX=new, LD_LIBRARY_PATH=shim)
+    trains(OLD, program, LD_LIBRARY_PATH=shim)
+    refuses("the system's loader", program, VIRTUAL_ENV="../../../../..")
+    refuses("would use the current folder", program, LD_LIBRARY_PATH="/nothing:")
+
+
+def test_doctor_finds_the_wheels_shim():
+    settings = {"VIRTUAL_ENV": virtualenv(NEW), "ATENBIND_CPU_ONLY": 1, "PKG_CONFIG_PATH": ""}
+    said = atenbind("doctor", "--libtorch", virtualenv(NEW), env=settings)
+    assert f"works, and gives libtorch {NEW}" in said
+
+
+def twin_of_new(folder):
+    """A virtualenv that a test may change. Its files are hard links."""
+    run("cp", "-al", virtualenv(NEW), folder)
+    return folder
+
+
+@pytest.mark.languages("go")
+def test_torch_and_cudas_libraries_are_found_or_named(language, tmp_path):
+    """Where torch's own run path misses them, as in a virtualenv that borrows torch from another."""
+    program, new, borrower = (
+        consumer(language),
+        twin_of_new(tmp_path / "new"),
+        tmp_path / "borrower",
+    )
+    refuses(
+        "lacks one of CUDA's libraries.*pip install", program, VIRTUAL_ENV=new, ATENBIND_CPU_ONLY=0
+    )
+    site = copy(
+        site_of(new) / "atenbind", borrower / "lib/python3.14t/site-packages/atenbind"
+    ).parent
+    refuses(f"cannot find libtorch {NEW}", program, VIRTUAL_ENV=borrower)
+    write(site / "torch.pth", site_of(virtualenv(OLD)))
+    refuses(f"built for libtorch {NEW}, but .* libtorch {OLD}", program, VIRTUAL_ENV=borrower)
+    write(site / "torch.pth", site_of(new))
+    shutil.move(site_of(new) / "nvidia", site)
+    trains(NEW, program, VIRTUAL_ENV=borrower)
+
+
+@pytest.mark.languages("fsharp")
+def test_a_nuget_package_carries_the_shim(language, tmp_path):
+    consumer(language)
+    site, program = site_of(virtualenv(NEW)), tmp_path / "carrier"
+    script = portable(language).publish_with_shim(site / "atenbind/lib", program)
+    (made(tmp_path / "lib/python3.12/site-packages") / "torch").symlink_to(site / "torch")
+    trains(NEW, program, VIRTUAL_ENV=tmp_path)
+    said = run(
+        "dotnet",
+        "fsi",
+        script,
+        cwd=script.parent,
+        env={"VIRTUAL_ENV": tmp_path, "ATENBIND_CPU_ONLY": 1},
+    )
+    assert f"libtorch {NEW}, loss {pythons_loss()}" in said
+
+
+def test_a_bundle_runs_after_its_virtualenv_has_gone(language, tmp_path):
+    apt_install("patchelf")
+    new = twin_of_new(tmp_path / "new")
+    if language == "c":
+        libtorches.use(site_of(new) / "atenbind")
+        run("cc", TESTS / "targets/c/consumer/main.c", *shim_flags(), "-o", "c")
+    program = Path("c") if language == "c" else consumer(language)
+    published = Path(f"{program}.published")  # F#'s program is a script beside such a folder
+    run(
+        new / "bin/atenbind-bundle", "--cpu", published if published.exists() else program, "bundle"
+    )
+    shutil.rmtree(new)
+    moved = Path("bundle").rename("deployed.published").resolve()
+    program = (
+        Path(shutil.copy(program, "deployed")).resolve() if published.exists() else moved / language
+    )
+    said = clean(program, ATENBIND_CPU_ONLY=0, VIRTUAL_ENV=virtualenv(OLD))
+    assert said == f"libtorch {NEW}" + ("\n" if language == "c" else f", loss {pythons_loss()}")
+
+
+def test_the_workflow_is_valid():
+    write("wheels.yml", doc_blocks("docs/publishing.md", "A workflow for the wheels", "yaml"))
+    run(conda_install("actionlint", "actionlint") / "bin/actionlint", "wheels.yml")
