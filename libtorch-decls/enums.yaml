@@ -1,5 +1,5 @@
 # What each enum and each of its members stands for. A sentence completes one that starts with the
-# name. They are model-written, and are not PyTorch's. tests/hover checks that none is missing or unused.
+# name. They are model-written, and are not PyTorch's. The suite `hover` checks that none is missing or unused.
 AttentionBackend:
   doc: is a way to compute scaled_dot_product_attention.
   members:

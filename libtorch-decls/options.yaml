@@ -1,5 +1,5 @@
 # What each option does. An option is a parameter with a default, of a public operator, runtime function
-# or class. The sentences are model-written, and are not PyTorch's. tests/hover checks that none is
+# or class. The sentences are model-written, and are not PyTorch's. The suite `hover` checks that none is
 # missing and none unused.
 #
 # A key is the option's name in the schema, and its sentence completes one that starts with that name.

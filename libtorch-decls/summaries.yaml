@@ -1,5 +1,5 @@
 # What each family of operators does, and what Python calls it. The sentences are model-written, and
-# are not PyTorch's. tests/hover checks the names against Python.
+# are not PyTorch's. The suite `hover` checks the names against Python.
 manual: https://docs.pytorch.org/docs/stable/
 
 # A name has a page of its own, unless it starts with one of these.

@@ -8,8 +8,9 @@ import pytest
 pytest.register_assert_rewrite("harness", "targets")
 
 from harness import libtorch as libtorches
-from harness.commands import ROOT, locked
 from harness.package import LANGUAGES, bundled_package, toolchain_of
+from harness.places import ROOT
+from harness.workers import locked
 
 
 @pytest.fixture(autouse=True)

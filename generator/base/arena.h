@@ -1,6 +1,5 @@
 // Memory for one run: a pool that is freed at once, and growable arrays that live in it.
-#ifndef ATENBIND_BASE_ARENA_H
-#define ATENBIND_BASE_ARENA_H
+#pragma once
 
 #include <stddef.h>
 
@@ -49,5 +48,3 @@ void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size
 #define SORT(vector, compare)                                                                      \
   ((vector).count ? qsort((vector).items, (vector).count, sizeof *(vector).items, compare)         \
                   : (void)0)
-
-#endif

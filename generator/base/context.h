@@ -1,7 +1,6 @@
 // One run of the generator: its memory, its streams, and the diagnostics that it has collected.
 // Stages report an error and carry on, so that one run shows several.
-#ifndef ATENBIND_BASE_CONTEXT_H
-#define ATENBIND_BASE_CONTEXT_H
+#pragma once
 
 #include "base/text.h"
 
@@ -38,5 +37,3 @@ void list_skipped(Context *context);
 
 // Shows `line` under the last diagnostic, with a caret at `offset`.
 void show_caret(Context *context, const char *line, size_t offset);
-
-#endif

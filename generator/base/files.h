@@ -1,6 +1,5 @@
 // Paths, and whole files in and out.
-#ifndef ATENBIND_BASE_FILES_H
-#define ATENBIND_BASE_FILES_H
+#pragma once
 
 #include "base/context.h"
 
@@ -48,5 +47,3 @@ bool commit_file(Context *context, const char *path);
 
 // Both steps at once. A file that already holds `content` is left alone.
 bool write_file(Context *context, const char *path, const char *content);
-
-#endif

@@ -1,6 +1,5 @@
 // Writes indented JSON to a stream. `key` is NULL for an array's item and for the top value.
-#ifndef ATENBIND_BASE_JSON_H
-#define ATENBIND_BASE_JSON_H
+#pragma once
 
 #include "base/text.h"
 
@@ -23,5 +22,3 @@ void json_bool(Json *json, const char *key, bool value);
 
 // `spelling` is a number, as JSON spells it.
 void json_number(Json *json, const char *key, const char *spelling);
-
-#endif

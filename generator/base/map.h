@@ -1,6 +1,5 @@
 // A hash table from strings to pointers. It has no iteration, so no output can depend on its order.
-#ifndef ATENBIND_BASE_MAP_H
-#define ATENBIND_BASE_MAP_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -14,5 +13,3 @@ void *map_get(const Map *map, const char *key);
 
 // Stores `value` and returns the value that it replaced, if any. The key is not copied.
 void *map_put(Arena *arena, Map *map, const char *key, const void *value);
-
-#endif

@@ -1,6 +1,5 @@
 // Asks another program a question.
-#ifndef ATENBIND_BASE_PROCESS_H
-#define ATENBIND_BASE_PROCESS_H
+#pragma once
 
 #include "base/text.h"
 
@@ -10,5 +9,3 @@ const char *first_line_of(Arena *arena, const char *const *arguments);
 
 // The same, for all that it writes to either stream. `succeeded` tells how it ended.
 const char *output_of(Arena *arena, const char *const *arguments, bool *succeeded);
-
-#endif

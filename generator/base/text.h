@@ -1,6 +1,5 @@
 // Strings in an arena: building, comparing, splitting and respelling them.
-#ifndef ATENBIND_BASE_TEXT_H
-#define ATENBIND_BASE_TEXT_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -82,5 +81,3 @@ uint64_t hash_string(const char *string);
 
 // Returns "; did you mean 'x'?" if a candidate is close to `word`, and "" otherwise.
 const char *near_miss(Arena *arena, const char *word, Strings candidates);
-
-#endif

@@ -1,6 +1,5 @@
 // The commands. Each returns the process's exit status.
-#ifndef ATENBIND_CLI_COMMANDS_H
-#define ATENBIND_CLI_COMMANDS_H
+#pragma once
 
 #include "cli/options.h"
 
@@ -17,5 +16,3 @@ int run_show(Context *context, const Options *options);
 int run_new_target(Context *context, const Options *options);
 int run_conform(Context *context, const Options *options);
 int run_doctor(Context *context, const Options *options);
-
-#endif

@@ -1,7 +1,6 @@
 // The folders of targets that a configuration has had, and has no longer. Those in its `output`
 // are found by their manifests. Any other is recorded in `.atenbind-folders`, beside it.
-#ifndef ATENBIND_CLI_DROPPED_H
-#define ATENBIND_CLI_DROPPED_H
+#pragma once
 
 #include "cli/options.h"
 #include "emit/output.h"
@@ -10,5 +9,3 @@
 void add_dropped(Context *context, const Options *options, Outputs *outputs);
 
 void record_folders(Context *context, const Options *options, Outputs outputs);
-
-#endif

@@ -1,6 +1,5 @@
 // What the user asked for: the command line, laid over the project's atenbind.yaml.
-#ifndef ATENBIND_CLI_OPTIONS_H
-#define ATENBIND_CLI_OPTIONS_H
+#pragma once
 
 #include "emit/project.h"
 #include "ir/shared_names.h"
@@ -61,5 +60,3 @@ const char *chosen_format(Context *context, const Options *options, const char *
 
 // Reads the configuration's `package`, whose paths are relative to `folder`.
 void read_package(Context *context, const Node *package, const char *folder, Project *project);
-
-#endif

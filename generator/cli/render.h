@@ -1,6 +1,5 @@
 // From the options to the files of every chosen target, in memory.
-#ifndef ATENBIND_CLI_RENDER_H
-#define ATENBIND_CLI_RENDER_H
+#pragma once
 
 #include "cli/targets.h"
 
@@ -11,5 +10,3 @@ Outputs render_targets(Context *context, const Options *options, ChosenTargets c
 const Api *render(Context *context, const Options *options, Outputs *outputs);
 
 const char *folders_of(Arena *arena, Outputs outputs);
-
-#endif

@@ -1,6 +1,5 @@
 // Which functions `atenbind show NAME` means.
-#ifndef ATENBIND_CLI_SHOW_FIND_H
-#define ATENBIND_CLI_SHOW_FIND_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -15,5 +14,3 @@ const char *near_function(Arena *arena, const Api *api, const char *name);
 
 // The schema's name without an operator's overload.
 const char *family_of(Arena *arena, const Function *function);
-
-#endif

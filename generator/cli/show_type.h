@@ -1,6 +1,5 @@
 // What `atenbind show` says of a class of handles or an enum.
-#ifndef ATENBIND_CLI_SHOW_TYPE_H
-#define ATENBIND_CLI_SHOW_TYPE_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -9,5 +8,3 @@ void add_labelled(Text *text, const char *label, const char *lines);
 
 // Its sentence, and its methods or members. NULL if no type has that name.
 const char *describe_type(Arena *arena, const Api *api, const char *name);
-
-#endif

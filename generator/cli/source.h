@@ -1,6 +1,5 @@
 // From the SOURCE flags to declarations, and on to the IR.
-#ifndef ATENBIND_CLI_SOURCE_H
-#define ATENBIND_CLI_SOURCE_H
+#pragma once
 
 #include "cli/options.h"
 #include "ir/ir.h"
@@ -19,5 +18,3 @@ Api *load_operand(Context *context, const Options *options, const char *operand)
 
 // The releases that have a bundled snapshot, oldest first.
 Strings bundled_releases(Context *context);
-
-#endif

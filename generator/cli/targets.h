@@ -1,6 +1,5 @@
 // Which targets a command works with, and where each one writes.
-#ifndef ATENBIND_CLI_TARGETS_H
-#define ATENBIND_CLI_TARGETS_H
+#pragma once
 
 #include "cli/options.h"
 #include "emit/target.h"
@@ -19,5 +18,3 @@ ChosenTargets choose_targets(Context *context, const Options *options);
 
 // The configuration's pins, and those that the targets' earlier output has recorded.
 Strings remembered_pins(Context *context, const Options *options, ChosenTargets chosen);
-
-#endif

@@ -1,6 +1,5 @@
 // How the folders differ from what would be written there.
-#ifndef ATENBIND_EMIT_DIFFERENCES_H
-#define ATENBIND_EMIT_DIFFERENCES_H
+#pragma once
 
 #include "emit/output.h"
 
@@ -19,5 +18,3 @@ typedef struct {
 
 // Writes nothing.
 Differences find_differences(Context *context, Outputs outputs);
-
-#endif

@@ -1,7 +1,6 @@
 // What a target's Lua can see and do. It has no `io` or `os`: it hands files to C, which writes
 // them.
-#ifndef ATENBIND_EMIT_HOST_H
-#define ATENBIND_EMIT_HOST_H
+#pragma once
 
 #include "emit/syntax.h"
 #include "emit/target.h"
@@ -32,5 +31,3 @@ bool call_protected(lua_State *lua, Host *host, lua_CFunction work, void *argume
 
 // Ends call_protected after an error that has been reported already.
 int give_up(lua_State *lua);
-
-#endif

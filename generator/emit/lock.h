@@ -1,6 +1,5 @@
 // Keeps two runs from working in one folder at once. The system drops a killed run's locks.
-#ifndef ATENBIND_EMIT_LOCK_H
-#define ATENBIND_EMIT_LOCK_H
+#pragma once
 
 #include "emit/output.h"
 
@@ -9,5 +8,3 @@ typedef VECTOR(int) Locks;
 // Waits for each output's folder. A writer makes the folder first, and readers share it.
 Locks lock_outputs(Arena *arena, Outputs outputs, bool writing);
 void unlock_outputs(Locks locks);
-
-#endif

@@ -1,6 +1,5 @@
 // The IR as Lua tables. An absent value is `false`, so that an unknown field can be an error.
-#ifndef ATENBIND_EMIT_LUA_IR_H
-#define ATENBIND_EMIT_LUA_IR_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -25,5 +24,3 @@ const char *function_name_at(lua_State *lua, int index);
 // Makes reading an unknown key of the table on top of the stack an error. `noun` completes
 // "unknown ...": `global`, `setting`.
 void make_strict(lua_State *lua, Arena *arena, const char *noun);
-
-#endif

@@ -1,7 +1,6 @@
 // A folder's `.atenbind-files`. It lists what atenbind has written there, so that it never removes
 // anything else, and says which version wrote that, and from what.
-#ifndef ATENBIND_EMIT_MANIFEST_H
-#define ATENBIND_EMIT_MANIFEST_H
+#pragma once
 
 #include "base/files.h"
 
@@ -17,5 +16,3 @@ typedef struct {
 
 Manifest read_manifest(Context *context, const char *folder, bool warn);
 const char *print_manifest(Arena *arena, Manifest manifest);
-
-#endif

@@ -1,6 +1,5 @@
 // Telling people, linters and git that a file is generated.
-#ifndef ATENBIND_EMIT_MARKS_H
-#define ATENBIND_EMIT_MARKS_H
+#pragma once
 
 #include "emit/output.h"
 #include "emit/syntax.h"
@@ -17,5 +16,3 @@ void spare_own_files(Context *context, Output *output);
 // Adds a .gitattributes, which keeps git from changing line endings and folds the files in a
 // review. It names each file, as the folder may hold hand-written ones too.
 void add_attributes(Context *context, Output *output);
-
-#endif

@@ -1,6 +1,5 @@
 // The files of one target, and the folder that they go to.
-#ifndef ATENBIND_EMIT_OUTPUT_H
-#define ATENBIND_EMIT_OUTPUT_H
+#pragma once
 
 #include "base/map.h"
 #include "emit/manifest.h"
@@ -38,5 +37,3 @@ Strings stale_paths(Arena *arena, const Output *output, Strings listed);
 // Writes the files that changed and removes the stale ones. Nothing is replaced until all is
 // written, so a failure leaves the folders as they were, and a kill leaves only whole files.
 bool write_outputs(Context *context, Outputs outputs, Tally *tally);
-
-#endif

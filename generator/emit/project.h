@@ -1,6 +1,5 @@
 // What a project says about the packages that it generates. Targets see it as `project`.
-#ifndef ATENBIND_EMIT_PROJECT_H
-#define ATENBIND_EMIT_PROJECT_H
+#pragma once
 
 #include "base/text.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 } Project;
 
 void push_project(struct lua_State *lua, Arena *arena, const Project *project);
-
-#endif

@@ -1,6 +1,5 @@
 // How each kind of file writes a comment, as the targets' files.yaml say.
-#ifndef ATENBIND_EMIT_SYNTAX_H
-#define ATENBIND_EMIT_SYNTAX_H
+#pragma once
 
 #include "base/context.h"
 
@@ -25,5 +24,3 @@ const char *suffix_of(const char *path);
 
 // NULL for a kind of file that is unknown, or that cannot hold a comment.
 const Syntax *syntax_of(Arena *arena, Syntaxes syntaxes, const char *path);
-
-#endif

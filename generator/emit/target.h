@@ -1,7 +1,6 @@
 // A target: a folder whose target.lua spells the IR in one language. Each runs in a Lua state of
 // its own. docs/targets-reference.md describes the interface.
-#ifndef ATENBIND_EMIT_TARGET_H
-#define ATENBIND_EMIT_TARGET_H
+#pragma once
 
 #include "emit/output.h"
 #include "emit/project.h"
@@ -63,5 +62,3 @@ const Api *target_view(const Target *target);
 
 Callers target_callers(const Target *target);
 void close_target(Target *target);
-
-#endif

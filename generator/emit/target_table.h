@@ -1,6 +1,5 @@
 // Reads the table that a target.lua returns, at the index `table`. A mistake raises a Lua error.
-#ifndef ATENBIND_EMIT_TARGET_TABLE_H
-#define ATENBIND_EMIT_TARGET_TABLE_H
+#pragma once
 
 #include "emit/host.h"
 
@@ -10,5 +9,3 @@ unsigned read_features(lua_State *lua, Arena *arena, int table);
 
 // Fills the global `settings` from the table's defaults and the configuration.
 void apply_settings(lua_State *lua, const Host *host, int table);
-
-#endif

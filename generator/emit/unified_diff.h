@@ -1,9 +1,6 @@
 // The first hunk of a unified diff: enough to see what kind of change it is.
-#ifndef ATENBIND_EMIT_UNIFIED_DIFF_H
-#define ATENBIND_EMIT_UNIFIED_DIFF_H
+#pragma once
 
 #include "base/text.h"
 
 const char *short_diff(Arena *arena, const char *path, const char *found, const char *expected);
-
-#endif

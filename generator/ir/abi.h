@@ -1,6 +1,5 @@
 // The C ABI of each type and function, which is the same for every language.
-#ifndef ATENBIND_IR_ABI_H
-#define ATENBIND_IR_ABI_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -8,5 +7,3 @@ void name_c_types(Arena *arena, Type *type);
 
 // Sets a function's id, symbol and C signature. Its name and parameters must be final.
 void define_abi(Arena *arena, Function *function);
-
-#endif

@@ -1,6 +1,5 @@
 // Builds the IR from the facts about a libtorch and the checked-in tables.
-#ifndef ATENBIND_IR_BUILD_H
-#define ATENBIND_IR_BUILD_H
+#pragma once
 
 #include "ir/shared_names.h"
 #include "read/yaml.h"
@@ -20,5 +19,3 @@ bool is_chosen(Strings globs, const Schema *schema);
 
 // Returns NULL after reporting errors.
 Api *build_api(Context *context, const Decls *decls, BuildOptions options);
-
-#endif

@@ -1,6 +1,5 @@
 // What differs between two releases.
-#ifndef ATENBIND_IR_COMPARE_H
-#define ATENBIND_IR_COMPARE_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -30,5 +29,3 @@ bool same_default(const Default *a, const Default *b);
 // What a result stands for: its name, or that of the argument that it is. NULL if it has neither.
 const char *role_of(const Result *result);
 bool has_result(const Function *function, const char *role);
-
-#endif

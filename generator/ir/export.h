@@ -1,6 +1,5 @@
 // The one description of the IR's fields, which both `atenbind ir` and the targets receive.
-#ifndef ATENBIND_IR_EXPORT_H
-#define ATENBIND_IR_EXPORT_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -32,5 +31,3 @@ void export_enum(Sink *sink, const Enum *enumeration);
 void export_type(Sink *sink, const Type *type);
 void export_function(Arena *arena, Sink *sink, const Function *function);
 void export_json(Arena *arena, const Api *api, FILE *stream);
-
-#endif

@@ -1,6 +1,5 @@
 // What a target sees of the IR: only the functions whose types it says that it can spell.
-#ifndef ATENBIND_IR_FEATURES_H
-#define ATENBIND_IR_FEATURES_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -13,5 +12,3 @@ void note_needs(Arena *arena, Function *function);
 
 Strings feature_names(Arena *arena, unsigned features);
 Api with_features(Arena *arena, const Api *api, unsigned features);
-
-#endif

@@ -1,8 +1,7 @@
 // The IR: every function that a binding offers, with all that is the same in every language
 // already decided. A target only spells it. Records are in a fixed order and never change once
 // build_api has returned. docs/ir.md describes each field as targets see it.
-#ifndef ATENBIND_IR_IR_H
-#define ATENBIND_IR_IR_H
+#pragma once
 
 #include "read/decls.h"
 #include "read/variant.h"
@@ -196,5 +195,3 @@ typedef struct {
   Groups namespaces, parts;
   Abi abi;
 } Api;
-
-#endif

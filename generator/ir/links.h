@@ -1,6 +1,5 @@
 // How operators relate to each other: their variants, and their families of overloads.
-#ifndef ATENBIND_IR_LINKS_H
-#define ATENBIND_IR_LINKS_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -8,5 +7,3 @@
 void link_operators(Arena *arena, Functions operators);
 
 void drop_operator(Arena *arena, Api *api, const Function *dropped);
-
-#endif

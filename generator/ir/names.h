@@ -1,7 +1,6 @@
 // Short names. One depends on the operator's own name and overload and on the table, and never
 // on which other operators exist, so an upgrade renames nothing.
-#ifndef ATENBIND_IR_NAMES_H
-#define ATENBIND_IR_NAMES_H
+#pragma once
 
 #include "ir/tables.h"
 
@@ -33,5 +32,3 @@ void check_collisions(Context *context, Api *api, bool keep_going, const Decls *
 
 // Renames the operators of second_names.yaml whose names another operator has too.
 void give_second_names(const Namer *namer, Functions operators);
-
-#endif

@@ -1,7 +1,6 @@
 // Which overloads may also be called by their family's name, as F# and Swift offer. An operator
 // that has the name is pinned, and one that is not yields wherever a call could fit both.
-#ifndef ATENBIND_IR_SHARED_NAMES_H
-#define ATENBIND_IR_SHARED_NAMES_H
+#pragma once
 
 #include "ir/names.h"
 
@@ -9,5 +8,3 @@
 // operator's shared one. It takes all the operators, so that a subset spells each as the whole
 // does.
 void share_names(const Namer *namer, Strings pins, Functions operators);
-
-#endif

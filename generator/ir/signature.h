@@ -1,11 +1,8 @@
 // From a schema to a function's parameters and results.
-#ifndef ATENBIND_IR_SIGNATURE_H
-#define ATENBIND_IR_SIGNATURE_H
+#pragma once
 
 #include "ir/types.h"
 
 // Completes a function that has its declaration, home and role. Returns NULL, or what is wrong
 // with the argument or result that it points `culprit` at.
 const char *build_signature(TypeSet *types, Function *function, const Argument **culprit);
-
-#endif

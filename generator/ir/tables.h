@@ -1,6 +1,5 @@
 // The checked-in tables of libtorch-decls/: types, names, shared names and the runtime.
-#ifndef ATENBIND_IR_TABLES_H
-#define ATENBIND_IR_TABLES_H
+#pragma once
 
 #include "ir/ir.h"
 #include "read/yaml.h"
@@ -47,5 +46,3 @@ const char *table_path(Context *context, const char *name);
 
 // Adds the has*() queries and is_*() predicates of a libtorch to the runtime's functions.
 void add_header_functions(Context *context, Tables *tables, const Decls *decls);
-
-#endif

@@ -1,6 +1,5 @@
 // From the types and defaults of a schema to those of the IR.
-#ifndef ATENBIND_IR_TYPES_H
-#define ATENBIND_IR_TYPES_H
+#pragma once
 
 #include "ir/tables.h"
 
@@ -23,5 +22,3 @@ const Type *resolve_type(TypeSet *types, const Argument *argument, bool is_resul
 // The second also returns NULL, with no problem, if callers must give the argument themselves.
 const Default *decode_default(TypeSet *types, const Parameter *parameter, const Literal *literal,
                               const char **problem);
-
-#endif

@@ -1,6 +1,5 @@
 // The facts about one libtorch, whichever source they came from. A snapshot stores exactly this.
-#ifndef ATENBIND_READ_DECLS_H
-#define ATENBIND_READ_DECLS_H
+#pragma once
 
 #include "base/map.h"
 #include "read/schema.h"
@@ -50,5 +49,3 @@ bool merge_sources(Context *context, Decls *headers, const Decls *yaml, const ch
 // Is this a YAML of extension operators alone?
 bool is_extension(const Decls *decls);
 void add_extension(Context *context, Decls *decls, const Decls *extension);
-
-#endif

@@ -1,10 +1,7 @@
 // Reads libtorch's headers with libclang, whose types go no further than this stage.
-#ifndef ATENBIND_READ_HEADERS_H
-#define ATENBIND_READ_HEADERS_H
+#pragma once
 
 #include "read/decls.h"
 
 // `include` is the folder that holds ATen/. Reports errors to the context.
 Decls *read_headers(Context *context, const char *include);
-
-#endif

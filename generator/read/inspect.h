@@ -1,6 +1,5 @@
 // What an installed libtorch's files say about it, without parsing or loading any of them.
-#ifndef ATENBIND_READ_INSPECT_H
-#define ATENBIND_READ_INSPECT_H
+#pragma once
 
 #include "read/locate.h"
 
@@ -12,5 +11,3 @@ typedef struct {
 } Inspection;
 
 Inspection inspect_libtorch(Context *context, Libtorch libtorch);
-
-#endif

@@ -1,6 +1,5 @@
 // Finds the parts of a libtorch, however it was installed.
-#ifndef ATENBIND_READ_LOCATE_H
-#define ATENBIND_READ_LOCATE_H
+#pragma once
 
 #include "base/context.h"
 
@@ -16,5 +15,3 @@ Libtorch find_libtorch(Arena *arena, const char *folder);
 // As find_libtorch, but reports a failure. With a NULL `folder` it tries LIBTORCH, CONDA_PREFIX
 // and the current Python, and says which it chose.
 Libtorch require_libtorch(Context *context, const char *folder);
-
-#endif

@@ -1,10 +1,7 @@
 // Reads libtorch's native_functions.yaml, or an extension's file of the same form.
-#ifndef ATENBIND_READ_NATIVE_FUNCTIONS_H
-#define ATENBIND_READ_NATIVE_FUNCTIONS_H
+#pragma once
 
 #include "read/decls.h"
 
 // Reports errors to the context, and returns the entries that had none.
 Decls *read_native_functions(Context *context, const char *path);
-
-#endif

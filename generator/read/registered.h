@@ -1,7 +1,6 @@
 // Asks a libtorch which operators it has registered. Only running its C++ can tell, so this
 // compiles and runs a small program against it.
-#ifndef ATENBIND_READ_REGISTERED_H
-#define ATENBIND_READ_REGISTERED_H
+#pragma once
 
 #include "read/locate.h"
 
@@ -11,5 +10,3 @@ typedef struct {
 } Registered;
 
 Registered read_registered(Context *context, Libtorch libtorch, Strings libraries);
-
-#endif

@@ -1,8 +1,7 @@
 // An operator's schema as it is written: `add.Tensor(Tensor self, Tensor other) -> Tensor`.
 // Nothing here knows what a type means. Every name is an ASCII identifier, every string is UTF-8
 // with no raw control character, and printing a schema and parsing it again changes nothing.
-#ifndef ATENBIND_READ_SCHEMA_H
-#define ATENBIND_READ_SCHEMA_H
+#pragma once
 
 #include "base/context.h"
 
@@ -62,5 +61,3 @@ const char *print_type(Arena *arena, SchemaType type);
 
 // The operator's struct in libtorch's `at::_ops`: `add_Tensor`.
 const char *kernel_name(Arena *arena, const Schema *schema);
-
-#endif

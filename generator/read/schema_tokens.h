@@ -1,6 +1,5 @@
 // The tokens of a schema, for the rules of schema_parse.c.
-#ifndef ATENBIND_READ_SCHEMA_TOKENS_H
-#define ATENBIND_READ_SCHEMA_TOKENS_H
+#pragma once
 
 #include "read/schema.h"
 
@@ -28,5 +27,3 @@ LiteralKind scan_number(Parser *parser);
 void skip_digits(Parser *parser);
 
 const char *text_since(Parser *parser, const char *start);
-
-#endif

@@ -1,7 +1,6 @@
 // A snapshot: the facts about one libtorch as sorted lines of text, in FOLDER/snapshot.txt.
 // docs/commands.md describes the format.
-#ifndef ATENBIND_READ_SNAPSHOT_H
-#define ATENBIND_READ_SNAPSHOT_H
+#pragma once
 
 #include "read/decls.h"
 
@@ -13,5 +12,3 @@ const char *print_snapshot(Arena *arena, const Decls *decls);
 // Both report errors to the context. `path` names the text in messages.
 Decls *parse_snapshot(Context *context, const char *text, const char *path);
 Decls *read_snapshot(Context *context, const char *path);
-
-#endif

@@ -1,7 +1,6 @@
 // The variants of one computation (`add.Tensor`, `add_.Tensor`, `add.out`), told from their
 // schemas.
-#ifndef ATENBIND_READ_VARIANT_H
-#define ATENBIND_READ_VARIANT_H
+#pragma once
 
 #include "read/schema.h"
 
@@ -29,5 +28,3 @@ bool is_tensor_option(Arguments arguments, size_t index);
 
 // A string that is equal for all the variants of one computation.
 const char *variant_group(Arena *arena, const Schema *schema);
-
-#endif

@@ -1,7 +1,6 @@
 // A YAML file as a tree whose nodes know their place. Every YAML input is read through this, so
 // all have the same limits and the same messages.
-#ifndef ATENBIND_READ_YAML_H
-#define ATENBIND_READ_YAML_H
+#pragma once
 
 #include "base/context.h"
 
@@ -44,5 +43,3 @@ const Node *node_get(const Node *map, const char *key);
 
 // Reports each key of `map` that is not among the space-separated `known`.
 void refuse_unknown_keys(Context *context, const Node *map, const char *known);
-
-#endif

@@ -1,7 +1,6 @@
 // The report in the order that a person reads it: what breaks silently, then what breaks, and
 // private operators last. Each section has one entry for each cause.
-#ifndef ATENBIND_UPGRADE_OUTLINE_H
-#define ATENBIND_UPGRADE_OUTLINE_H
+#pragma once
 
 #include "upgrade/report.h"
 
@@ -25,5 +24,3 @@ Sections outline(Arena *arena, const Report *report);
 
 // The verdict in one language: of the item's uses in it, if the sources were searched.
 Verdict verdict_in(const Report *report, const Item *item, size_t language);
-
-#endif

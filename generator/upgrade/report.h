@@ -1,6 +1,5 @@
 // The report of `atenbind diff`: a comparison, with what it means in each language.
-#ifndef ATENBIND_UPGRADE_REPORT_H
-#define ATENBIND_UPGRADE_REPORT_H
+#pragma once
 
 #include "ir/compare.h"
 #include "upgrade/verdict.h"
@@ -53,5 +52,3 @@ Verdict verdict_of(const Item *item);
 
 void print_json_report(Context *context, const Report *report);
 void print_prose_report(Context *context, const Report *report, bool markdown);
-
-#endif

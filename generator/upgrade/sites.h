@@ -1,6 +1,5 @@
 // Which forms a word in a user's source can be a call of.
-#ifndef ATENBIND_UPGRADE_SITES_H
-#define ATENBIND_UPGRADE_SITES_H
+#pragma once
 
 #include "upgrade/tokens.h"
 #include "upgrade/verdict.h"
@@ -23,5 +22,3 @@ typedef VECTOR(Reading) Readings;
 
 // `namesakes` are the forms that are called by that word.
 Readings read_site(const Scope *scope, const Token *word, Forms namesakes);
-
-#endif

@@ -1,7 +1,6 @@
 // A user's source file as words, literals and punctuation, without its comments. This is no
 // parser: it knows only what the languages have in common, and how each writes a comment.
-#ifndef ATENBIND_UPGRADE_TOKENS_H
-#define ATENBIND_UPGRADE_TOKENS_H
+#pragma once
 
 #include "emit/syntax.h"
 
@@ -23,5 +22,3 @@ Tokens tokenize(Arena *arena, const char *text, const Syntax *syntax);
 static inline bool is_mark(const Token *token, const char *text) {
   return token->kind == TOKEN_MARK && same(token->text, text);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // How programs in one language can call one release: what `atenbind diff` judges by.
-#ifndef ATENBIND_UPGRADE_USAGE_H
-#define ATENBIND_UPGRADE_USAGE_H
+#pragma once
 
 #include "emit/target.h"
 
@@ -51,5 +50,3 @@ Usage read_usage(Context *context, const TargetSpec *spec, const Api *api);
 
 // The forms of a function in a target that has no `usage`.
 Forms guess_forms(Arena *arena, Target *target, const Function *function, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 // What becomes of a call that was written for the old release, when it meets the new one.
-#ifndef ATENBIND_UPGRADE_VERDICT_H
-#define ATENBIND_UPGRADE_VERDICT_H
+#pragma once
 
 #include "emit/syntax.h"
 #include "upgrade/usage.h"
@@ -39,5 +38,3 @@ Verdict judge_function(Arena *arena, const Language *language, const char *name)
 // Puts arguments, each with a label or NULL, in a form's slots as its compiler would. Returns
 // false if they do not go, or leave out one that is required.
 bool place_arguments(const Form *form, Strings labels, const Slot **slots);
-
-#endif

@@ -1,4 +1,4 @@
-"""A binding, called from Python through its driver. README.md has the protocol."""
+"""A binding, called from Python through its driver. The manual's conformance.md has the protocol."""
 
 import contextlib
 import functools

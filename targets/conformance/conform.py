@@ -31,12 +31,8 @@ class Row(NamedTuple):
 
 def run_session(session: str, driver: list[str]) -> Row:
     """Lets the library ask and judge by itself."""
-    done = subprocess.run(
-        driver,
-        env=os.environ | {"ATB_CONFORMANCE": session},
-        capture_output=True,
-        errors="replace",
-    )
+    environment = os.environ | {"ATB_CONFORMANCE": session}
+    done = subprocess.run(driver, env=environment, capture_output=True, errors="replace")
     lines = done.stdout.splitlines()
     summary = next((line for line in reversed(lines) if line[:1].isdigit()), "")
     problems = tuple(line for line in lines if line.startswith("MISMATCH"))
@@ -52,9 +48,7 @@ def check_operators(schemas: list[str], driver: list[str]) -> Row:
         row = run_session(f"arguments:{file.name}", driver)
     if row.problems or row.detail.startswith(f"{len(schemas)} of {len(schemas)} "):
         return row
-    return Row(
-        "failed", row.detail, (f"the driver did not report on all {len(schemas)} operators",)
-    )
+    return Row("failed", row.detail, (f"the driver did not report on {len(schemas)} operators",))
 
 
 def check_samples(kit: Preparer, driver: list[str]) -> Row:
@@ -62,9 +56,7 @@ def check_samples(kit: Preparer, driver: list[str]) -> Row:
     recorded = len(kit.schemas) - len((kit.folder / "unrun.txt").read_text().splitlines())
     if row.problems or sum(map(int, re.findall(r"\d+", row.detail)[:2])) == recorded:
         return row
-    return Row(
-        "failed", row.detail, (f"not all of the {recorded} recorded operators were replayed",)
-    )
+    return Row("failed", row.detail, (f"not all {recorded} recorded operators were replayed",))
 
 
 def check_part(kit: Preparer, part: str, driver: list[str]) -> Row:

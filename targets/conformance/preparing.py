@@ -24,18 +24,16 @@ class CannotRun(Exception):
 
 def origins(python: Path | str, packages: list[str]) -> list[str]:
     """The file of each package, or "" for one that is not installed."""
-    return subprocess.run(
-        [python, "-c", FIND, *packages], capture_output=True, text=True
-    ).stdout.splitlines()
+    done = subprocess.run([python, "-c", FIND, *packages], capture_output=True, text=True)
+    return done.stdout.splitlines()
 
 
 class Preparer:
     def __init__(self, atenbind: Path, libtorch: Path, folder: Path | None) -> None:
         self.atenbind, self.libtorch = atenbind, libtorch.resolve()
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        usual = (
-            cache / f"atenbind/conformance-{hashlib.sha256(bytes(self.libtorch)).hexdigest()[:8]}"
-        )
+        key = hashlib.sha256(bytes(self.libtorch)).hexdigest()[:8]
+        usual = cache / f"atenbind/conformance-{key}"
         self.folder = (folder or usual).resolve()
         self.folder.mkdir(parents=True, exist_ok=True)
         self.library = self.folder / "atenbind-library/libconformance.so"
@@ -69,15 +67,10 @@ class Preparer:
 
     def unless_done(self, step: Callable[[], None], files: list[Path]) -> None:
         """Runs the step, unless it has succeeded with this libtorch and these files."""
-        parts = [
-            bytes(self.libtorch),
-            str(self.schemas).encode(),
-            *map(Path.read_bytes, sorted(files)),
-        ]
-        wanted, stamp = (
-            hashlib.sha256(b"".join(parts)).hexdigest(),
-            self.folder / f"{step.__name__}.done",
-        )
+        parts = [bytes(self.libtorch), str(self.schemas).encode()]
+        parts += map(Path.read_bytes, sorted(files))
+        wanted = hashlib.sha256(b"".join(parts)).hexdigest()
+        stamp = self.folder / f"{step.__name__}.done"
         if not stamp.exists() or stamp.read_text() != wanted:
             stamp.unlink(missing_ok=True)
             step()
@@ -98,9 +91,7 @@ class Preparer:
                 done = subprocess.run(["meson", *words], capture_output=True, errors="replace")
                 if done.returncode:
                     raise CannotRun(f"the library did not build:\n{done.stdout}{done.stderr}")
-            (self.folder / "operators.txt").write_text(
-                "".join(f"{each}\n" for each in self.schemas)
-            )
+            (self.folder / "operators.txt").write_text("\n".join([*self.schemas, ""]))
 
         self.unless_done(build, [*KIT.glob("library/*"), *KIT.parent.glob("shim/libtorch/*")])
         staged = self.folder / f"ir.{os.getpid()}"  # several runs may share the folder
@@ -112,9 +103,7 @@ class Preparer:
             print(f"Recording PyTorch's samples with {self.python}", file=sys.stderr)
             files = (self.folder / name for name in ("operators.txt", "recording.bin", "unrun.txt"))
             if (done := self.run_python("samples.record", *files)).returncode:
-                advice = (
-                    "PyTorch's samples could not be recorded; --no-samples goes on without them"
-                )
+                advice = "PyTorch's samples could not be recorded; --no-samples goes on without"
                 raise CannotRun(f"{advice}:\n{done.stderr}")
 
         self.unless_done(record, [KIT / "encoding.py", *KIT.glob("samples/*.*")])

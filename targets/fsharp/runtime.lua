@@ -18,7 +18,7 @@ return {
     written("Nested"), written("SharedData"), generated("Indexing"), generated("Slices"),
   },
 
-  -- Its types, and its members of the two types that operators extend. tests/targets/fsharp/names checks them.
+  -- Its types, and its members of the two types that operators extend. The suite `lint` checks them.
   names = {
     ["the F# namespace"] = set([[
       BFloat16 Block Call Callback Collector CollectorRound Complex64 DataReader Device Entry ErrorFields Frame Handle

@@ -1,5 +1,5 @@
 -- What the hand-written runtime exports, so that no generated name collides with it.
--- tests/targets/go/names checks these lists against the source.
+-- The suite `lint` checks these lists against the source.
 return {
   package = [[
     At Autocast Between Bfloat16Bits CPU CUDA Collect CopyToSlice Device Dict DictEntry Element Ellipsis EnableGrad

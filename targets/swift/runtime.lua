@@ -1,4 +1,4 @@
--- What the generated code must know of the hand-written runtime. tests/targets/swift/names checks
+-- What the generated code must know of the hand-written runtime. The suite `lint` checks
 -- the names against the sources.
 
 local TYPES = [[

@@ -80,11 +80,9 @@ def pythons_step(file, rank, width):
 def time_wide(make_step, width):
     def work(rank):
         torch.manual_seed(rank)
-        step, x, times = (
-            make_step(f"file://{folder}/store", rank, width),
-            torch.randn(32, width),
-            [],
-        )
+        step = make_step(f"file://{folder}/store", rank, width)
+        x = torch.randn(32, width)
+        times = []
         for _ in range(WARM_STEPS + STEPS):
             start, loss = time.perf_counter(), step(x).item()
             times.append(time.perf_counter() - start)

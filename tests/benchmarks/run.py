@@ -11,21 +11,11 @@ import resource
 import subprocess
 
 import pytest
-from harness.commands import (
-    ATENBIND,
-    ROOT,
-    SO,
-    TESTS,
-    WORK,
-    apt_install,
-    conda_install,
-    emptied,
-    made,
-    run,
-    write,
-)
+from harness.commands import apt_install, conda_install, run
+from harness.files import emptied, made, write
 from harness.libtorch import bundled
 from harness.package import LANGUAGES, bundled_package, toolchain_of
+from harness.places import ATENBIND, ROOT, SO, TESTS, WORK
 
 BENCH = made(WORK / "bench")
 
@@ -118,24 +108,18 @@ def builds():
         return f"| {language} | {cold:.1f} s | {cold / base:.2f}x | {cpu_seconds(package.build):.1f} s |"
 
     source = write(BENCH / "torch.cpp", "#include <torch/torch.h>")
-    base = cpu_seconds(
-        lambda: run("c++", "-std=c++20", "-O2", "-c", source, *libtorch.includes, cwd=BENCH)
-    )
+    base = cpu_seconds(lambda: run("c++ -std=c++20 -O2 -c", source, *libtorch.includes, cwd=BENCH))
     print("\n| Cold build | CPU time | Ratio | Again, unchanged |\n|---|---|---|---|")
     print(f"| torch/torch.h | {base:.1f} s | 1 | |")
-    print(
-        *(line for line in for_each_language(row) if not line.startswith("| c ")),
-        sep="\n",
-        flush=True,
-    )
+    for line in for_each_language(row):
+        print(end="" if line.startswith("| c ") else f"{line}\n", flush=True)
     script("shim_build", ATENBIND, libtorch.folder, BENCH / "cold-shim", base)
 
 
 if __name__ == "__main__":
     parts = "calls instructions models training parallel loading scaling memory allocators generator builds"
-    parser = argparse.ArgumentParser(
-        "scripts/bench", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    layout = argparse.RawTextHelpFormatter
+    parser = argparse.ArgumentParser("scripts/bench", description=__doc__, formatter_class=layout)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"all by default: {parts}")
     chosen = parser.parse_args().parts or parts.split()
     if unknown := set(chosen) - set(parts.split()):

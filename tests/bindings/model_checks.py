@@ -6,6 +6,7 @@ from pathlib import Path
 
 import safetensors.torch
 import torch
+from checks.threads import megabytes
 from torch import ones, tensor
 
 
@@ -64,9 +65,8 @@ def test_objects_pass_both_ways(b):
     b.expect(b.script_object_attribute(run("other", 1), "name"), "BLUE")
     with b.fails("no member of", "Value"):
         run("other", 2)
-    b.expect(
-        [run("later", x), b.generator_seed(run("generator", 7)), run("length", [])], [-x, 7, 0]
-    )
+    b.expect([run("later", x), run("length", [])], [-x, 0])
+    b.expect(b.generator_seed(run("generator", 7)), 7)
 
 
 def test_an_extension(b):
@@ -100,9 +100,7 @@ def test_exported_models(b):
     with b.fails("freed", "Handle"):
         b.exported_model_run(freed, [ones(1, 4)])
 
-    run = exported(
-        b, "sourceless.pt2"
-    )  # with no source in the package, the model's own checks are on
+    run = exported(b, "sourceless.pt2")  # with no source, the model's own checks are on
     with b.fails("", "Runtime"):
         run(ones(2, 3))
     b.expect(run(ones(2, 4)), ones(2, 4) * 3)
@@ -177,3 +175,15 @@ def test_saving_over_links_and_pipes(b):
     reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
     b.save_safetensors(str(pipe), {"x": ones(1)})
     b.expect(safetensors.torch.load(os.read(reader, 1000)), {"x": ones(1)})
+
+
+def test_a_million_calls_half_of_them_failing(b):
+    x, wrong, freed = b.ones([2]), b.ones([3]), b.ones([2])
+    b.act("free", object=freed)
+    sizes = []
+    for _ in range(100):
+        for count, other in ((5000, x), (4500, freed), (500, wrong)):
+            b.expect(len(b.join(b.start(count, "add.Tensor", x, other))[1]), int(other != x))
+        b.settle()
+        sizes.append(megabytes(b, "VmRSS"))
+    b.require(sizes[-1] - sizes[20] >= 16 and f"memory grew: {sizes}")

@@ -4,8 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
-from harness.commands import SO, TESTS, atenbind, copy_data, edit, read, run
+from harness.commands import atenbind, run
+from harness.files import copy_data, edit, read
 from harness.libtorch import build_front
+from harness.places import SO, TESTS
 
 pytestmark = pytest.mark.conformance
 
@@ -30,9 +32,7 @@ def test_models_and_extensions(package, libtorch, fixtures):
 
 
 FUNCTIONS = "templates/c/functions.c.tmpl"
-SWAP = (
-    'local p = concat(fn.parameters); if fn.name == "add.Tensor" then p[1], p[2] = p[2], p[1] end'
-)
+SWAP = 'local p = concat(fn.parameters) if fn.name == "add.Tensor" then p[1], p[2] = p[2], p[1] end'
 # What the kit must say, and an edit to the C target.
 FAULTS = {
     "none": None,
@@ -68,12 +68,11 @@ def test_a_seeded_fault_is_caught(libtorch, shim, fault):
     data, only = copy_data("data"), ["--only=add.Tensor", "--only=any.dims", "--only=max.dim"]
     if fault:
         edit(data / fault[1][0], *fault[1][1:])
-    atenbind("generate", "--target", "c", *only, env={"ATENBIND_DATA": data})
-    atenbind("generate", "--target", TESTS / "targets/c/conformance", *only, "-o", ".")
-    front = build_front(
-        Path("out/c"), shim / f"lib/libatenbind_backend.{SO}", Path("lib").resolve()
-    )
-    run("cc", "-Iout/c/include", *Path("conformance").glob("*.c"), front, "-o", "driver")
+    atenbind("generate --target c", *only, env={"ATENBIND_DATA": data})
+    atenbind("generate --target", TESTS / "targets/c/conformance", *only, "-o", ".")
+    backend = shim / f"lib/libatenbind_backend.{SO}"
+    front = build_front(Path("out/c"), backend, Path("lib").resolve())
+    run("cc -Iout/c/include", *Path("conformance").glob("*.c"), front, "-o", "driver")
     libtorch.kit()
     said = libtorch.conform(*only, "--", "./driver", status=1 if fault else 0)
     assert (f"MISMATCH {fault[0]}" if fault else "3 of 3 operators") in said
@@ -82,12 +81,10 @@ def test_a_seeded_fault_is_caught(libtorch, shim, fault):
 @pytest.mark.languages("go")
 def test_a_binding_that_leaks_fails(toolchain, libtorch, shim):
     """This one releases nothing that its collector finds dead."""
-    data, only = (
-        copy_data("data"),
-        ["--only=ones", "--only=clone", "--only=neg", "--only=add.Tensor"],
-    )
+    data = copy_data("data")
+    only = ["--only=ones", "--only=clone", "--only=neg", "--only=add.Tensor"]
     edit(data / "targets/go/runtime/internal/abi/abi.go", r"^\tC.atb_free_many\(.*", "")
-    atenbind("generate", "--target", "go", *only, env={"ATENBIND_DATA": data})
+    atenbind("generate --target go", *only, env={"ATENBIND_DATA": data})
     driver = toolchain(Path("out/go").resolve(), Path("work").resolve()).driver(*only)
     libtorch.kit()
     said = libtorch.conform("--part", "memory", "--", driver, status=1)

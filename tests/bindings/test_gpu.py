@@ -7,9 +7,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness.commands import ROOT, TESTS, attempt, locked, read, shared, write
+from harness.commands import attempt
+from harness.files import read, write
 from harness.libtorch import ir_file, of_interpreter
 from harness.package import bundled_package
+from harness.places import ROOT, TESTS
+from harness.workers import locked, shared
 
 pytestmark = [pytest.mark.gpu, pytest.mark.long]
 PROBE = "import sys, torch; assert torch.cuda.is_available(); print(torch.__path__[0])"

@@ -1,16 +1,18 @@
 """Jobs of several processes, which run each language's example `parallel`."""
 
-import os
 import re
 import shutil
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
-from harness.commands import RUN, TESTS, apt_install, attempt, locked, run, shared, show_notes
+from harness.commands import apt_install, attempt, run, show_notes
 from harness.libtorch import release
 from harness.package import LANGUAGES, bundled_package
+from harness.places import RUN, TESTS
+from harness.workers import locked, shared
 
 pytestmark = pytest.mark.dist
 HERE = TESTS / "bindings/dist"
@@ -89,15 +91,13 @@ def test_two_machines_train_together(package, libtorch, isolated):
 @pytest.mark.skipif("go" not in LANGUAGES, reason="TARGETS leaves out go")
 def test_three_languages_train_together(package, libtorch):
     with locked("package-go"):
-        go = shutil.copy(bundled_package("go").example("parallel"), os.getcwd())
+        go = Path(shutil.copy(bundled_package("go").example("parallel"), Path.cwd()))
     found = checksums(run_job([go], [package.example("parallel")], python_rank(libtorch)))
     assert found == found[:1] * 3 != []
 
 
 def test_torchrun_restarts_from_the_checkpoint(shim, torchrun):
-    output = run(
-        *torchrun, "--max-restarts", 1, TESTS / "shim/programs/resumable.py", "checkpoint.pt"
-    )
+    output = run(*torchrun, "--max-restarts=1", TESTS / "shim/programs/resumable.py", "saved.pt")
     assert sorted(output.splitlines()) == [f"rank {rank} went on from epoch 2" for rank in (0, 1)]
 
 

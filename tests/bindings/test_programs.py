@@ -5,9 +5,11 @@ import re
 import sys
 
 import pytest
-from harness.commands import ROOT, TESTS, read, run
+from harness.commands import run
 from harness.examples import JUDGES
+from harness.files import read
 from harness.manual import extract_programs
+from harness.places import ROOT, TESTS
 
 HERE = TESTS / "bindings"
 
@@ -39,10 +41,8 @@ def test_example(package, fixtures, name):
 
 @pytest.mark.bindings
 def test_conversions_agree(language, package, libtorch):
-    program, folder = (
-        package.program("conversions"),
-        libtorch.recorded("bindings/conversions/record.py"),
-    )
+    program = package.program("conversions")
+    folder = libtorch.recorded("bindings/conversions/record.py")
     output = run(program, folder / "tensors.pt")
     libtorch.python(HERE / "conversions/judge.py", language, folder, input=output)
 
@@ -67,7 +67,9 @@ def meaning(text):
     """
     if text.startswith("tensor("):
         return (
-            text.rstrip().replace("=torch.", "=").replace("True", "true").replace("False", "false")
+            re.sub("True|False", lambda word: word[0].lower(), text)
+            .replace("=torch.", "=")
+            .rstrip()
         )
     tokens = re.findall(r"(-?\d+\.?\d*)[Lf]?|(\w+)", text)
     return [float(number) if number else word.lower() for number, word in tokens]
@@ -86,10 +88,8 @@ def test_lines_match_python(package, libtorch):
 @pytest.mark.tour
 def test_the_page_shows_the_lines():
     """ACCEPT=1 writes the page anew."""
-    page, text = (
-        ROOT / "docs/coming-from-pytorch.md",
-        run(sys.executable, HERE / "tour/page.py", cwd=ROOT),
-    )
+    page = ROOT / "docs/coming-from-pytorch.md"
+    text = run(sys.executable, HERE / "tour/page.py", cwd=ROOT)
     if os.environ.get("ACCEPT"):
         page.write_text(text)
     assert read(page) == text

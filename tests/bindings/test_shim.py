@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from harness.commands import TESTS
+from harness.places import TESTS
 
 SHIM = TESTS / "shim"
 
@@ -24,6 +24,5 @@ def test_models_in_use(libtorch, shim, fixtures):
 def test_the_runtime_equals_python(libtorch, shim, fixtures, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(TESTS / "bindings/conversions"), prepend=":")
     seed = os.environ.get("SEED", 0)
-    libtorch.python(
-        SHIM / "differential/compare.py", fixtures, ".", seed, env={"RUST_BACKTRACE": 0}
-    )
+    monkeypatch.setenv("RUST_BACKTRACE", "0")
+    libtorch.python(SHIM / "differential/compare.py", fixtures, ".", seed)

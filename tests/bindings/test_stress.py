@@ -19,8 +19,10 @@ SEED chooses other weights, versions and pauses.
 import os
 
 import pytest
-from harness.commands import ROOT, TESTS, made, run
+from harness.commands import run
+from harness.files import made
 from harness.libtorch import QUICK, use, without_parts
+from harness.places import ROOT, TESTS
 
 pytestmark = pytest.mark.stress
 HERE = TESTS / "bindings/stress"

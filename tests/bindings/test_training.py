@@ -3,7 +3,10 @@
 from pathlib import Path
 
 import pytest
-from harness.commands import CACHE, RUN, TESTS, attempt, emptied, made, run, shared
+from harness.commands import attempt, run
+from harness.files import emptied, made
+from harness.places import CACHE, RUN, TESTS
+from harness.workers import shared
 
 HERE = TESTS / "bindings"
 
@@ -11,15 +14,14 @@ HERE = TESTS / "bindings"
 @shared
 def finetuned_in_python(libtorch):
     folder, weights = made(RUN / "finetune"), CACHE / "resnet18.a1_in1k.safetensors"
-    return folder, run(
-        libtorch.interpreter, HERE / "nn/judge_finetune.py", "prepare", folder, weights
-    )
+    libtorch.python(HERE / "nn/judge_finetune.py", "prepare", folder, weights)
+    return folder
 
 
 @pytest.mark.nn
 def test_finetuning_resumes_with_pythons_bits(package, libtorch):
     """One epoch, and then a second from its checkpoint, must equal Python's two in one run."""
-    program, (folder, _) = package.example("finetune"), finetuned_in_python(libtorch)
+    program, folder = package.example("finetune"), finetuned_in_python(libtorch)
     files = [folder / "weights.safetensors", folder / "data.safetensors", "checkpoint.pt"]
     Path("progress").write_text(run(program, *files, 1) + run(program, *files, 2))
     libtorch.python(HERE / "nn/judge_finetune.py", "judge", folder, "checkpoint.pt", "progress")

@@ -8,21 +8,10 @@ from pathlib import Path
 
 import pytest
 from harness.cli import has_line
-from harness.commands import (
-    ATENBIND,
-    ROOT,
-    TESTS,
-    WORK,
-    atenbind,
-    attempt,
-    copy,
-    files_in,
-    read,
-    run,
-    text_in,
-    write,
-)
+from harness.commands import atenbind, attempt, run
 from harness.examples import JUDGES
+from harness.files import copy, files_in, read, text_in, write
+from harness.places import ATENBIND, ROOT, TESTS, WORK
 
 pytestmark = pytest.mark.compat
 HERE = TESTS / "compat"
@@ -46,9 +35,8 @@ def lost_entries(listing, today, changelog=None):
         name = text.rpartition("=> ")[2].split()[0] if name == "instance" else name
         return any(f".{each}." in f".{name}." for each in accepted)
 
-    released = set(
-        gzip.decompress((HERE / f"names/{listing}.gz").read_bytes()).decode().splitlines()
-    )
+    with gzip.open(HERE / f"names/{listing}.gz", "rt") as file:
+        released = set(file.read().splitlines())
     gone = released - set(today.splitlines())
     assert released
     if not changelog:
@@ -60,9 +48,8 @@ def lost_entries(listing, today, changelog=None):
 @pytest.mark.parametrize("listing", ["commands", "json", "ids"])
 def test_the_generator_keeps(listing):
     lister = [sys.executable, HERE / "listers/generator.py", listing]
-    assert not lost_entries(
-        listing, run(*lister, ATENBIND, RELEASES[0] / "project/decls", cwd=ROOT)
-    )
+    today = run(*lister, ATENBIND, RELEASES[0] / "project/decls", cwd=ROOT)
+    assert not lost_entries(listing, today)
 
 
 def test_names_keep_their_signatures(language, package):
@@ -77,15 +64,11 @@ def test_a_rename_is_caught(toolchain):
         return any(line.startswith("atb_add\t") for line in lost_entries("c", today, changelog))
 
     write("atenbind.yaml", "names: {add.Tensor: plus}")
-    atenbind("generate", "--target", "c")
-    today, changelog = (
-        toolchain(Path("out/c").resolve(), "work").public_names(),
-        read(ROOT / "CHANGELOG.md"),
-    )
+    atenbind("generate --target c")
+    today = toolchain(Path("out/c").resolve(), "work").public_names()
+    changelog = read(ROOT / "CHANGELOG.md")
     assert is_caught(changelog)
-    assert not is_caught(
-        re.sub("### Removed and changed names", "\\g<0>\n| `atb_add` | |", changelog)
-    )
+    assert not is_caught(re.sub("### Removed and changed.*", r"\g<0>\n| `atb_add` | |", changelog))
 
 
 def test_the_project_generates(libtorch, monkeypatch):
@@ -104,20 +87,18 @@ def test_the_project_generates(libtorch, monkeypatch):
         assert Path("generated", path).exists()
     Path("libtorch").symlink_to(libtorch.folder)
     Path(libtorch.yaml.name).symlink_to(libtorch.yaml)
-    atenbind("generate", "--config", "libtorch.yaml")
+    atenbind("generate --config libtorch.yaml")
     assert has_line("from-libtorch/go/operators_r.go", r"func Relu\(")
-    atenbind(
-        *"check --no-config --decls 2.14.1 --only relu --target=go --output from-libtorch".split()
-    )
-    atenbind("show", "add.Tensor")
-    atenbind("diff", "decls", "2.10.0", "--no-config", "--format", "markdown")
-    atenbind("generate", "--no-such-flag", status=2)
-    atenbind("ir", "--decls", "no-such-folder", status=2)
+    atenbind("check --no-config --decls 2.14.1 --only relu --target=go --output from-libtorch")
+    atenbind("show add.Tensor")
+    atenbind("diff decls 2.10.0 --no-config --format markdown")
+    atenbind("generate --no-such-flag", status=2)
+    atenbind("ir --decls no-such-folder", status=2)
 
 
 def test_the_starter_generates():
     """Each function that it writes is listed with its id and its body."""
-    atenbind("generate", "--decls", "2.14.1", "--target", RELEASES[0] / "targets/starter")
+    atenbind("generate --decls 2.14.1 --target", RELEASES[0] / "targets/starter")
     lines = [
         "runtime." * (file.stem == "runtime") + f"{name}\t" + text.replace("\n", "")
         for file in Path("out/starter").glob("*.starter")
@@ -136,7 +117,7 @@ def test_checkpoints_open(libtorch, shim, folder):
 def upgraded(package, name, sources):
     """A program of an earlier release, built after the changelog's upgrade steps."""
     for file, text in sources.items():
-        write(Path(name, file), run("sed", "-E", "-f", HERE / "upgrade.sed", input=text))
+        write(Path(name, file), run("sed -E -f", HERE / "upgrade.sed", input=text))
     return package.program(Path(name).resolve())
 
 
@@ -152,16 +133,13 @@ def test_the_documented_programs_run(language, package):
 
 @pytest.mark.parametrize("commit", COMMITS)
 def test_the_examples_run(language, package, fixtures, commit):
-    listing = attempt(
-        "git", "ls-tree", "-r", "--name-only", commit, f"examples/{language}", cwd=ROOT
-    )
+    listing = attempt("git ls-tree -r --name-only", commit, f"examples/{language}", cwd=ROOT)
     if listing.returncode:
         pytest.skip("the examples of a release are in git's history, which this checkout lacks")
-    found = re.findall(
-        rf"^(.*/({'|'.join(JUDGES)})/(?:\w+/)*((?i:main|program)\.\w+))$", listing.stdout, re.M
-    )
+    example = rf"^(.*/({'|'.join(JUDGES)})/(?:\w+/)*((?i:main|program)\.\w+))$"
+    found = re.findall(example, listing.stdout, re.M)
     if not found:
         pytest.skip("that release had no such example")
     for path, name, file in {example[1]: example for example in found}.values():
-        sources = {file: run("git", "show", f"{commit}:{path}", cwd=ROOT)}
+        sources = {file: run("git show", f"{commit}:{path}", cwd=ROOT)}
         JUDGES[name](upgraded(package, f"{name}{commit}", sources), fixtures)

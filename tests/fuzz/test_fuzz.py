@@ -6,19 +6,10 @@ import struct
 
 import pytest
 from harness import libtorch as libtorches
-from harness.commands import (
-    ROOT,
-    SO,
-    TESTS,
-    WORK,
-    apt_install,
-    copy,
-    made,
-    read,
-    run,
-    shared,
-    write,
-)
+from harness.commands import apt_install, run
+from harness.files import copy, made, read, text_in, write
+from harness.places import ROOT, SO, TESTS, WORK
+from harness.workers import shared
 
 pytestmark = pytest.mark.fuzz
 FUZZ, BACKEND = WORK / "fuzz", ROOT / "targets/shim/backend"
@@ -30,8 +21,8 @@ def build_fuzzers():
     apt_install("clang", "libclang-rt-dev", "nlohmann-json3-dev", "zlib1g-dev")
     if not (FUZZ / "build.ninja").exists():
         options = ["-Dfuzz=true", "-Dtests=disabled", "-Doptimization=1", "-Db_lundef=false"]
-        run("meson", "setup", FUZZ, ROOT, *options, env={"CC": "clang", "CXX": "clang++"})
-    run("meson", "compile", "-C", FUZZ)
+        run("meson setup", FUZZ, ROOT, *options, env={"CC": "clang", "CXX": "clang++"})
+    run("meson compile -C", FUZZ)
 
 
 @shared
@@ -39,21 +30,14 @@ def plant_seeds():
     snapshot = read(libtorches.SNAPSHOT)
     for index, schema in enumerate(re.findall("^operator (.*)", snapshot, re.M)[::30]):
         write(CORPUS / f"schema/{index}", schema)
-    fixtures = "".join(
-        read(TESTS / f"golden/fixtures/{name}.yaml") for name in ("types", "defaults")
-    )
+    fixtures = text_in(*(TESTS / f"golden/fixtures/{name}.yaml" for name in ("types", "defaults")))
     operators = [f"operator {each}" for each in re.findall("^- func: ([a-z].*)", fixtures, re.M)]
-    write(
-        CORPUS / "snapshot/seed",
-        *re.findall("^(?! |operator|end).+", snapshot, re.M),
-        *operators,
-        "end",
-    )
+    head = re.findall("^(?! |operator|end).+", snapshot, re.M)
+    write(CORPUS / "snapshot/seed", *head, *operators, "end")
     copy(ROOT / "templates/starter/templates", CORPUS / "template")
     header = b'{"__metadata__":{"a":"b"},"x":{"dtype":"F16","shape":[1,2],"data_offsets":[0,4]}}'
-    (made(CORPUS / "safetensors") / "seed").write_bytes(
-        struct.pack("<Q", len(header)) + header + b"data"
-    )
+    content = struct.pack("<Q", len(header)) + header + b"data"
+    (made(CORPUS / "safetensors") / "seed").write_bytes(content)
     kit = {"PYTHONPATH": ROOT / "targets/conformance"}
     libtorches.bundled().python(TESTS / "fuzz/seeds.py", CORPUS, env=kit)
 
@@ -62,9 +46,8 @@ def build_loader_fuzzer(libtorch):
     """The loader's readers come built already."""
     loader = "folders items load names numpy rebuild_torch storage_ids torch_formats values"
     sources = [TESTS / "fuzz/entry.cpp", TESTS / "fuzz/weights.cpp"]
-    sources += [
-        BACKEND / f"functions/{name}.cpp" for name in ("file_kinds", "files", "stored_tensors")
-    ]
+    functions = ("file_kinds", "files", "stored_tensors")
+    sources += [BACKEND / f"functions/{name}.cpp" for name in functions]
     sources += [BACKEND / f"parts/weights/{name}.cpp" for name in loader.split()]
     lib = libtorch.folder / "lib"
     run(

@@ -5,21 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness.commands import (
-    ROOT,
-    WORK,
-    append,
-    apt_install,
-    atenbind,
-    commit,
-    conda_install,
-    copy,
-    doc_blocks,
-    made,
-    read,
-    run,
-    write,
-)
+from harness.commands import apt_install, atenbind, commit, conda_install, run
+from harness.files import append, copy, doc_blocks, made, read, write
+from harness.places import ROOT, WORK
 
 
 @pytest.mark.unit
@@ -27,16 +15,8 @@ from harness.commands import (
 def test_the_unit_tests_under_sanitizers():
     folder = WORK / "sanitized"
     if not (folder / "build.ninja").exists():
-        run("meson", "setup", folder, ROOT, "-Db_sanitize=address,undefined", "-Doptimization=0")
-    output = run(
-        "meson",
-        "test",
-        "-C",
-        folder,
-        "--suite=unit",
-        "-v",
-        env={"UBSAN_OPTIONS": "halt_on_error=1"},
-    )
+        run("meson setup", folder, ROOT, "-Db_sanitize=address,undefined", "-Doptimization=0")
+    output = run("env UBSAN_OPTIONS=halt_on_error=1 meson test --suite=unit -v -C", folder)
     assert (count := len(re.findall(r"\[ +OK \]", output))), "it was set up without cmocka"
     print(count, "tests")
 
@@ -45,12 +25,12 @@ def test_the_unit_tests_under_sanitizers():
 @pytest.mark.long
 def test_lua_5_5_writes_the_same():
     lua = conda_install("lua-5.5", "lua=5.5")
-    run("meson", "setup", "build", ROOT, "-Doptimization=0", "-Ddebug=false", f"-Dlua={lua}")
-    run("meson", "test", "-C", "build", "emit", "compare")
-    run("ninja", "-C", "build", "atenbind")
+    run("meson setup build", ROOT, "-Doptimization=0", "-Ddebug=false", f"-Dlua={lua}")
+    run("meson test -C build emit compare")
+    run("ninja -C build atenbind")
     assert re.search(rb"liblua\.(so\.)?5\.5", Path("build/atenbind").read_bytes())
     atenbind("generate")
-    run("build/atenbind", "check")
+    run("build/atenbind check")
 
 
 @pytest.mark.upgrade
@@ -64,18 +44,18 @@ def test_the_hook_guards_a_commit_and_the_action_annotates(tmp_path, monkeypatch
             shutil.copy(path, repository)
         elif path.name in "docs generator libtorch-decls scripts targets templates tests".split():
             copy(path, repository / path.name)
-    run("git", "init", "-q", cwd=repository)
+    run("git init -q", cwd=repository)
     commit("atenbind", cwd=repository)
-    run("git", "tag", "v" + atenbind("--version").split()[1], cwd=repository)
+    run("git tag", "v" + atenbind("--version").split()[1], cwd=repository)
 
-    run("git", "init", "-q")
+    run("git init -q")
     write("atenbind.yaml", "targets: [go]", "only: [add]")
     atenbind("generate")
     hook = doc_blocks("docs/ci.md", "The pre-commit hook", "yaml")
     write(".pre-commit-config.yaml", re.sub("repo: .*", f"repo: file://{repository}", hook))
     monkeypatch.setenv("PRE_COMMIT_HOME", f"{tmp_path}/pre-commit")
     monkeypatch.setenv("CFLAGS", "-O0")
-    run("pre-commit", "install")
+    run("pre-commit install")
     assert re.search("atenbind check.*Passed", commit("up to date"))
     write("atenbind.yaml", "targets: [go]", "only: [add, mul]")
     assert "To mend that, run: atenbind generate" in commit("out of date", status=1)
@@ -84,7 +64,7 @@ def test_the_hook_guards_a_commit_and_the_action_annotates(tmp_path, monkeypatch
     action, (clone,) = read(ROOT / "action.yml"), tmp_path.glob("pre-commit/repo*")
     settings = {"ARGS": re.search("default: (check.*)", action)[1], "GITHUB_ACTION_PATH": clone}
     step = action.partition("      run: |\n")[2]
-    said = run("bash", "-eo", "pipefail", "-c", step, cwd=made("src"), env=settings, status=1)
+    said = run("bash -eo pipefail -c", step, cwd=made("src"), env=settings, status=1)
     assert "::error file=out/go/operators_m.go,title=missing::" in said
 
 
@@ -92,11 +72,10 @@ def test_the_hook_guards_a_commit_and_the_action_annotates(tmp_path, monkeypatch
 def test_the_action_is_valid():
     """actionlint reads an action only through a workflow that uses it."""
     actionlint = conda_install("actionlint", "actionlint") / "bin/actionlint"
-    run("git", "init", "-q")
+    run("git init -q")
     shutil.copy(ROOT / "action.yml", ".")
-    text = re.sub(
-        "uses: .*/atenbind@.*", "uses: ./", doc_blocks("docs/ci.md", "The GitHub Action", "yaml")
-    )
+    documented = doc_blocks("docs/ci.md", "The GitHub Action", "yaml")
+    text = re.sub("uses: .*/atenbind@.*", "uses: ./", documented)
     workflow = write(".github/workflows/check.yml", text.rstrip())
     run(actionlint)
     append(workflow, "        with:\n          argz: check")

@@ -8,22 +8,9 @@ from pathlib import Path
 
 import pytest
 from harness.cli import completions, gives, has_line, schemas, two_operators
-from harness.commands import (
-    ATENBIND,
-    BUILD,
-    ROOT,
-    append,
-    atenbind,
-    copy,
-    doc_blocks,
-    edit,
-    files_in,
-    made,
-    put_on_path,
-    read,
-    run,
-    write,
-)
+from harness.commands import atenbind, put_on_path, run
+from harness.files import append, copy, doc_blocks, edit, files_in, made, read, write
+from harness.places import ATENBIND, BUILD, ROOT
 
 pytestmark = pytest.mark.cli
 COMMANDS = "import schemas generate check diff ir show new-target conform doctor".split()
@@ -51,13 +38,13 @@ def test_usage_is_explained():
         assert f"\n.BR {command} " in manual
         assert not [flag for flag in flags_of(command) if flag not in manual]
     gives(2, "did you mean 'generate'?", "genrate")
-    gives(2, "did you mean '--target'?", "generate", "--taget", "go")
-    gives(2, "did you mean 'haskell'?", "generate", "--target", "haskel")
-    gives(2, "did you mean 'softmax'?", "show", "softmx")
-    gives(2, "matches no operator; did you mean 'matmul'?", "generate", "--only", "matmull")
-    gives(2, "--only takes GLOB", "generate", "--only")
+    gives(2, "did you mean '--target'?", "generate --taget go")
+    gives(2, "did you mean 'haskell'?", "generate --target haskel")
+    gives(2, "did you mean 'softmax'?", "show softmx")
+    gives(2, "matches no operator; did you mean 'matmul'?", "generate --only matmull")
+    gives(2, "--only takes GLOB", "generate --only")
     gives(2, "needs -o DIR", "import")
-    gives(0, "func (t *Tensor) SumDim(dim []int, options ...SumDimOptions) *Tensor", "show", "sum")
+    gives(0, "func (t *Tensor) SumDim(dim []int, options ...SumDimOptions) *Tensor", "show sum")
     assert not [*Path().iterdir()]
 
 
@@ -86,7 +73,7 @@ def test_bad_input_leaves_the_output():
     gives(0, "operators skipped (1): novel", *generate, "--keep-going")
     assert contents("out") == before
     Path("huge.yaml").write_bytes(bytes(34_000_000))
-    gives(2, "over the limit of 32 MiB", "ir", "--yaml", "huge.yaml")
+    gives(2, "over the limit of 32 MiB", "ir --yaml huge.yaml")
 
 
 def test_check_tells_what_to_run():
@@ -109,19 +96,17 @@ def test_a_full_disk_is_harmless():
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (65536, 65536))
 
-    atenbind("generate", "--target", "c", "--only", "add")
+    atenbind("generate --target c --only add")
     before = contents("out")
-    gives(2, "cannot write this file", "generate", "--target", "c", preexec_fn=limit)
+    gives(2, "cannot write this file", "generate --target c", preexec_fn=limit)
     assert contents("out") == before
 
 
 @pytest.mark.parametrize("name", ["operators_a_to_b.c", "operators_s.c", "private_g_to_z.c"])
 def test_a_run_that_is_killed_is_harmless(name):
     """Writing takes milliseconds, so a run may be over before the signal comes."""
-    small, staged = (
-        ["generate", "--target", "c", "--only", "add"],
-        Path(f"out/c/generated/.{name}.atenbind-new"),
-    )
+    small = ["generate", "--target", "c", "--only", "add"]
+    staged = Path(f"out/c/generated/.{name}.atenbind-new")
     atenbind(*small)
     before = contents("out")
     for _ in range(400):
@@ -149,21 +134,13 @@ def test_a_project_file_is_followed(monkeypatch):
         "settings:\n  go: {output: pkg, module: a.org/b, package: b}\n",
         newline="\r\n",
     )
-    gives(
-        0,
-        "2 operators in project/gen/c, project/pkg",
-        "generate",
-        "--config",
-        "project/atenbind.yaml",
-    )
+    gives(0, "2 operators in project/gen/c, project/pkg", "generate --config project/atenbind.yaml")
     monkeypatch.chdir("project")
     gives(0, "up to date", "check")
     assert has_line("pkg/go.mod", "module a.org/b // mine")
     assert has_line("pkg/operators_o.go", "func Omega")
     assert has_line("pkg/operators_a.go", "func AcmeTwist")
-    gives(
-        0, "1 operators in elsewhere/go", *"generate --target go --only alpha -o elsewhere".split()
-    )
+    gives(0, "1 operators in elsewhere/go", "generate --target go --only alpha -o elsewhere")
     for text, message in {
         'settings: {go: {module: "a b"}}': "atenbind.yaml:1:26: error: 'a b' is not a valid module",
         "target: go": "unknown key 'target'; did you mean 'targets'?",
@@ -175,8 +152,8 @@ def test_a_project_file_is_followed(monkeypatch):
 
 
 def test_a_new_target_generates():
-    gives(0, "Wrote targets/zig", "new-target", "zig", "-o", "targets")
-    gives(0, "3103 operators in out/zig", "generate", "--target", "targets/zig")
+    gives(0, "Wrote targets/zig", "new-target zig -o targets")
+    gives(0, "3103 operators in out/zig", "generate --target targets/zig")
     for file, start in {
         "operators_a_to_e": "add(self: Tensor, other: Tensor, alpha: Scalar = omitted) -> (Tensor)",
         "nn/functions": "Nn.linear(inFeatures: Int, outFeatures: Int, ",
@@ -184,15 +161,15 @@ def test_a_new_target_generates():
     }.items():
         assert f"\nfunction {start}" in read(f"out/zig/{file}.zig")
     assert has_line("out/zig/runtime.zig", r"function loadTensors\(.*-> \(Dict<String, Tensor>\)")
-    gives(2, "exists already", "new-target", "zig", "-o", "targets")
+    gives(2, "exists already", "new-target zig -o targets")
     edit("targets/zig/templates/functions.tmpl", "fn.plain_schema", "fn.shema")
     message = "functions.tmpl:7:1: error: unknown function field 'shema'"
-    gives(2, message, "generate", "--target", "targets/zig")
+    gives(2, message, "generate --target targets/zig")
 
 
 def test_the_documented_configuration_works():
     put_on_path(BUILD)
-    run("sh", "-ec", doc_blocks("docs/adding-a-target.md", "1. Generate something", "sh"))
+    run("sh -ec", doc_blocks("docs/adding-a-target.md", "1. Generate something", "sh"))
     write("atenbind.yaml", doc_blocks("docs/commands.md", "Configuration", "yaml"))
     write("myops.yaml", doc_blocks("docs/extensions.md", "Declaring them", "yaml"))
     write("LICENSE", read(ROOT / "LICENSE"))
@@ -220,24 +197,14 @@ def test_targets_do_not_see_each_other():
     gives(0, "one\ntwo\nthree\n", *generate, *chosen, "-o", "together")
     assert contents("together") == contents("alone")
     edit("two/target.lua", "print", "prnt")
-    gives(
-        2,
-        "two/target.lua:2:1: error: unknown name 'prnt'",
-        *generate,
-        *chosen[:2],
-        "-o",
-        "together",
-    )
+    message = "two/target.lua:2:1: error: unknown name 'prnt'"
+    gives(2, message, *generate, *chosen[:2], "-o", "together")
     assert contents("together") == contents("alone")
 
 
 # The record that a field of the IR holds, alone or in a list, unless that is its singular.
-RECORDS = {
-    "operators": "function",
-    "runtime": "function",
-    "classes": "function",
-    "items": "default",
-}
+RECORDS = {"operators": "function", "runtime": "function", "classes": "function"}
+RECORDS["items"] = "default"
 RECORDS |= {"object_types": "object", "variants": "variants"}
 RECORDS |= dict.fromkeys(["tags", "flags", "object_kinds"], "constant")
 
@@ -254,5 +221,5 @@ def test_the_reference_lists_every_field():
     for section in read(ROOT / "docs/ir.md").split("\n## ")[1:]:
         cells = " ".join(re.findall(r"^\|(.*?)\|", section, re.M))
         documented |= {(section.partition("\n")[0], name) for name in re.findall("`(.*?)`", cells)}
-    ir = json.loads(atenbind("ir", "--only", "max.dim", "--only", "mse_loss"))
+    ir = json.loads(atenbind("ir --only max.dim --only mse_loss"))
     assert set(fields_of("api", ir)) == documented

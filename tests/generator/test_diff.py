@@ -6,19 +6,19 @@ from pathlib import Path
 
 import pytest
 from harness.cli import gives, schemas, two_operators
-from harness.commands import ROOT, atenbind, edit, read, write
+from harness.commands import atenbind
+from harness.files import edit, read, write
+from harness.places import ROOT
 
 pytestmark = pytest.mark.cli
 DECLS = ROOT / "libtorch-decls"
 
 
 def test_the_bundled_releases_differ():
-    report = json.loads(atenbind("diff", "2.10.0", "2.14.1", "--format", "json"))
+    report = json.loads(atenbind("diff 2.10.0 2.14.1 --format json"))
     assert [len(report[key]) for key in ("added", "removed", "changed")] == [39, 120, 7]
-    gives(
-        0, "### Private operators removed", "diff", "2.10.0", DECLS / "2.14.1", "--format=markdown"
-    )
-    gives(0, "0 added, 0 removed, 0 changed", "diff", "2.14.1", "2.14.1")
+    gives(0, "### Private operators removed", "diff 2.10.0", DECLS / "2.14.1", "--format=markdown")
+    gives(0, "0 added, 0 removed, 0 changed", "diff 2.14.1 2.14.1")
 
 
 def test_harmless_and_breaking_changes():
@@ -55,10 +55,8 @@ def test_markdown_fits_a_pull_request():
         assert len(report.encode()) <= 65536
         assert report.count("\n<details>") == report.count("\n</details>") > 0
     assert "cut short" in report
-    pair = (
-        schemas("old.yaml", 'f(str s="a") -> ()'),
-        schemas("new.yaml", 'f(str s="</b>|@me") -> ()'),
-    )
+    old = schemas("old.yaml", 'f(str s="a") -> ()')
+    pair = old, schemas("new.yaml", 'f(str s="</b>|@me") -> ()')
     gives(0, r'"\</b\>\|\@me"', "diff", *pair, "--format", "markdown")
 
 
@@ -68,23 +66,21 @@ def test_diff_follows_the_configuration():
     edit(snapshot, "^end$", "operator acme::gone(Tensor x) -> Tensor\nend")
     chosen = ["extensions: [acme.yaml]", 'only: ["acme::*", qr]']
     write("atenbind.yaml", *chosen, "names: {qr: factor}", "targets: [go]")
-    report = gives(0, "0 added, 3 removed, 0 changed", "diff", "decls", "2.14.1")
+    report = gives(0, "0 added, 3 removed, 0 changed", "diff decls 2.14.1")
     assert "qr: go Factor" in report and "twist" not in report
     other = write("other.yaml", "only: [acme::twist]", "yaml: acme.yaml")
-    gives(0, "0 added, 0 removed, 0 changed", "diff", "2.10.0", "2.14.1", "--config", other)
+    gives(0, "0 added, 0 removed, 0 changed", "diff 2.10.0 2.14.1 --config", other)
 
 
 def test_sources_choose_the_changes():
     diff, used = ["diff", "2.10.0", "2.14.1"], ["--used-in", "src", "--fail-on-break"]
     write("src/Fine.hs", "import qualified Torch as T\r", "f x = T.matmul x x\r")
     write("src/.hidden/Old.hs", "g = T.qr")
-    atenbind(*"generate --decls 2.10.0 --only qr --target haskell -o src/out".split())
+    atenbind("generate --decls 2.10.0 --only qr --target haskell -o src/out")
     gives(0, "(1 source file): 0 added, 0 removed, 0 changed", *diff, *used)
-    write(
-        "src/sub folder/Broken.hs", "\ufeffimport qualified Torch as T\r", "\r", "f qr = T.qr qr\r"
-    )
+    write("src/sub folder/Broken.hs", "\ufeffimport qualified Torch as T\r\n\r\nf qr = T.qr qr\r")
     gives(1, "src/sub folder/Broken.hs:3: qr (breaks)", *diff, *used)
     write("src/kind.go", "var kind = torch.Bcomplex32")
     entry = "src/kind.go:1: ScalarType.BComplex32 (breaks)"
-    gives(1, entry, "diff", "2.14.1", "2.10.0", *used, "--target", "go")
+    gives(1, entry, "diff 2.14.1 2.10.0", *used, "--target", "go")
     gives(2, "there is no such folder of sources", *diff, "--used-in", Path("nowhere"))

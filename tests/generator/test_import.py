@@ -7,21 +7,10 @@ from pathlib import Path
 
 import pytest
 from harness.cli import gives
-from harness.commands import (
-    ATENBIND,
-    BUILD,
-    ROOT,
-    atenbind,
-    attempt,
-    doc_blocks,
-    edit,
-    made,
-    put_on_path,
-    read,
-    run,
-    write,
-)
+from harness.commands import atenbind, attempt, put_on_path, run
+from harness.files import doc_blocks, edit, made, read, write
 from harness.libtorch import RELEASE, SNAPSHOT
+from harness.places import ATENBIND, BUILD, ROOT
 
 pytestmark = getattr(pytest.mark, "import")
 
@@ -36,9 +25,8 @@ def signatures(*flags, note=""):
     done = attempt(ATENBIND, "ir", *flags)
     assert done.returncode == 0 and note in done.stderr
     operators = done.stdout.partition('\n  "operators"')[2].partition('\n  "runtime"')[0]
-    return re.findall(
-        '"(?:name|schema|short_name|overloadable|type|text|id|c_signature)":.*', operators
-    )
+    fields = "name|schema|short_name|overloadable|type|text|id|c_signature"
+    return re.findall(f'"(?:{fields})":.*', operators)
 
 
 def test_each_source_is_enough(libtorch):
@@ -52,15 +40,12 @@ def test_each_source_is_enough(libtorch):
 def test_order_does_not_matter(libtorch):
     entries = re.split("(?m)^(?=- func)", read(libtorch.yaml) + "\n")
     shuffled = write("shuffled.yaml", *random.Random(1).sample(entries, len(entries)))
-    atenbind("check", "--libtorch", libtorch.folder, "--yaml", shuffled.resolve(), cwd=ROOT)
+    atenbind("check --libtorch", libtorch.folder, "--yaml", shuffled.resolve(), cwd=ROOT)
 
 
 def test_mixed_sources_are_refused(libtorch):
-    edit(
-        shutil.copy(libtorch.yaml, "other.yaml"),
-        r"^- func: relu\(Tensor self",
-        r"\g<0>, int novel=0",
-    )
+    shutil.copy(libtorch.yaml, "other.yaml")
+    edit("other.yaml", r"^- func: relu\(Tensor self", r"\g<0>, int novel=0")
     flags = ["--libtorch", libtorch.folder, "--yaml", "other.yaml", "-o", "mixed"]
     assert gives(2, "different release", "import", *flags).count("error:") == 1
     assert not Path("mixed").exists()
@@ -71,7 +56,7 @@ def test_the_environment_is_searched(libtorch):
         unset = {"LIBTORCH": None, "CONDA_PREFIX": None}
         return attempt(ATENBIND, "doctor", env=unset | variables, merged=True).stdout
 
-    gives(0, "from LIBTORCH", "import", "-o", "found")
+    gives(0, "from LIBTORCH", "import -o found")
     assert "from CONDA_PREFIX" in doctor(CONDA_PREFIX=libtorch.folder)
     put_on_path(libtorch.interpreter.parent)
     assert "from the current Python" in doctor()
@@ -80,16 +65,12 @@ def test_the_environment_is_searched(libtorch):
 def test_the_upgrade_guide_works(libtorch):
     """Its project starts on the older bundled release. Other suites build the shim."""
     made("src")
-    run("git", "init", "-q")
+    run("git init -q")
     Path(".venv").symlink_to(libtorch.interpreter.parents[1])
     put_on_path(BUILD)
-    run("sh", "-ec", doc_blocks("docs/upgrading.md", "Setting up", "sh"))
+    run("sh -ec", doc_blocks("docs/upgrading.md", "Setting up", "sh"))
     shutil.copy(ROOT / "libtorch-decls/2.10.0/snapshot.txt", "decls")
     atenbind("check", status=1)
-    run(
-        "sh",
-        "-ec",
-        re.sub(".*install.sh.*", "", doc_blocks("docs/upgrading.md", "Upgrading", "sh")),
-    )
+    run("sh -ec", re.sub(".*install.sh.*", "", doc_blocks("docs/upgrading.md", "Upgrading", "sh")))
     assert f"## libtorch 2.10.0 to {RELEASE}" in read("pull-request.md")
     atenbind("check")

@@ -4,8 +4,10 @@ import re
 
 import pytest
 from harness.cli import gives
-from harness.commands import ROOT, TESTS, atenbind, read, text_in
+from harness.commands import atenbind
+from harness.files import read, text_in
 from harness.libtorch import ir_file
+from harness.places import ROOT, TESTS
 
 
 @pytest.mark.cli
@@ -58,10 +60,8 @@ def test_show_describes_and_searches():
 
 @pytest.mark.cli
 def test_the_readme_shows_real_output():
-    shown = re.search(
-        r"^\$ build/atenbind show .*?\n(.*?)^```", read(ROOT / "README.md"), re.M | re.S
-    )
-    assert atenbind("show", "softmax.int") == shown[1]
+    shown = re.search(r"(?ms)^\$ build/atenbind show .*?\n(.*?)^```", read(ROOT / "README.md"))
+    assert atenbind("show softmax.int") == shown[1]
 
 
 @pytest.mark.hover
@@ -70,16 +70,13 @@ def test_the_sentences_against_python(libtorch, name):
     libtorch.pytest(TESTS / f"generator/hover/test_{name}.py", env={"ATB_IR": ir_file()})
 
 
-GELU = [
-    "each element by the standard normal probability",
-    "generated/torch.nn.functional.gelu.html",
-]
+GELU = ["each element by the standard normal probability", "/torch.nn.functional.gelu.html"]
 LAYER = ["a layer that multiplies", "generated/torch.nn.Linear.html"]
 
 
 @pytest.mark.hover
 def test_every_language_shows_a_sentence_and_a_link():
-    atenbind("generate", "--only", "gelu", "--only", "gelu_backward")
+    atenbind("generate --only gelu --only gelu_backward")
     for language, declaration, *texts in [
         ("c", "*atb_gelu(atb_tensor *result", *GELU, "approximate='none'"),
         ("c", "atb_optional_string approximate;", "for the exact curve", 'Default: "none"'),

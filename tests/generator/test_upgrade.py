@@ -6,20 +6,11 @@ import shutil
 
 import pytest
 from harness.cli import schemas
-from harness.commands import (
-    ROOT,
-    RUN,
-    TESTS,
-    WORK,
-    atenbind,
-    attempt,
-    copy,
-    edit,
-    read,
-    shared,
-    write,
-)
+from harness.commands import atenbind, attempt
+from harness.files import copy, edit, read
 from harness.package import BUNDLED, LANGUAGES
+from harness.places import ROOT, RUN, TESTS, WORK
+from harness.workers import shared
 
 pytestmark = pytest.mark.upgrade
 DATA, OLD, NEW = TESTS / "generator/upgrade", RUN / "upgrade-old", RUN / "upgrade-new"
@@ -52,7 +43,7 @@ def upgrade():
         "kinds": report("kinds.yaml", "next.yaml"),
         "used": report("kinds.yaml", "next.yaml", "--used-in", "kinds"),
         "app": report("decls", "2.14.1", "--used-in", ".", "--fail-on-break", status=1),
-        "text": atenbind("diff", "decls", "2.14.1", "--used-in", ".", cwd=NEW),
+        "text": atenbind("diff decls 2.14.1 --used-in .", cwd=NEW),
     }
     shutil.copy(ROOT / "libtorch-decls/2.14.1/snapshot.txt", NEW / "decls")
     shutil.move(NEW / "next.yaml", NEW / "kinds.yaml")
@@ -71,9 +62,7 @@ def test_the_text_names_the_same_lines_as_the_data():
 def test_verdicts_agree_with_the_compiler(language, toolchain):
     reports, package = upgrade(), toolchain(None, WORK / "upgrade" / language)
     assert not package.refusals(OLD).strip()
-    places = re.findall(
-        r"^(?:\./)?((?:app|kinds)/\w+\.\w+)[:(](\d+)[:,]", package.refusals(NEW), re.M
-    )
+    places = re.findall(r"(?m)^(?:\./)?((?:app|kinds)/[\w.]+)[:(](\d+)[:,]", package.refusals(NEW))
     refused = {(file, int(line)) for file, line in places}
     in_app = {line for line in refused if line[0].startswith("app/")}
     assert in_app and lines_in(reports["app"], language) == in_app
@@ -92,9 +81,7 @@ def test_verdicts_agree_with_the_compiler(language, toolchain):
         # A silent break is one that the compiler lets through.
         proven = {"-": not calls & refused, "x": calls & refused, "s": calls - refused}
         assert not old or (calls and proven[verdict]), name
-    print(
-        f"{len(KINDS)} verdicts agree, and the report names just the {len(in_app)} lines that break"
-    )
+    print(f"{len(KINDS)} verdicts agree, and the report names the {len(in_app)} lines that break")
 
 
 def test_an_outside_target_is_judged():
@@ -112,18 +99,14 @@ def test_an_outside_target_is_judged():
 
 @pytest.mark.parametrize("has_older_habits", [False, True])
 def test_few_hunks_change_only_comments(has_older_habits):
-    snapshot = write(
-        "decls/snapshot.txt", read(ROOT / "libtorch-decls/2.10.0/snapshot.txt").rstrip()
-    )
+    snapshot = copy(ROOT / "libtorch-decls/2.10.0", "decls") / "snapshot.txt"
     if has_older_habits:  # older releases differ from newer ones above all in these
         edit(snapshot, "SymInt", "int")
         edit(snapshot, "^ *(tags|backends|module) .*\n", "")
-    atenbind("generate", "--decls", "decls", "-o", "old")
-    atenbind("generate", "--decls", "2.14.1", "-o", "new")
+    atenbind("generate --decls decls -o old")
+    atenbind("generate --decls 2.14.1 -o new")
     for language in LANGUAGES:
-        diff = attempt(
-            "diff", "-ruN", "-x", ".atenbind-files", f"old/{language}", f"new/{language}"
-        )
+        diff = attempt("diff -ruN -x .atenbind-files", f"old/{language}", f"new/{language}")
         hunks = re.sub(r"(?m)^(diff|\+\+\+|---) (?![|>]).*\n", "", diff.stdout).split("\n@@")
         comments = sum(not re.search(r"(?m)^[-+](?![ \t]*($|//|--|# ))", hunk) for hunk in hunks)
         assert len(hunks) > 50 and comments * 10 < len(hunks), language

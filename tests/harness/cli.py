@@ -2,7 +2,8 @@
 
 import re
 
-from .commands import atenbind, read, run, write
+from .commands import atenbind, run
+from .files import read, write
 
 
 def gives(status, text, *words, **options):
@@ -28,4 +29,4 @@ def has_line(path, pattern):
 def completions(script, program, *words):
     """What bash offers for the last word."""
     body = 'source "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _atenbind "$1"; echo "${COMPREPLY[@]}"'
-    return run("bash", "-c", body, script, program, *words).split()
+    return run("bash -c", body, script, program, *words).split()

@@ -4,7 +4,9 @@ import re
 
 import pytest
 
-from .commands import ROOT, read, run
+from .commands import run
+from .files import read
+from .places import ROOT
 
 NUMBER = r"-?\d+\.\d*(?:e[-+]?\d+)?"
 
@@ -23,9 +25,8 @@ def lstm(program, fixtures):
 
 def attention(program, fixtures):
     got = numbers(run(program, fixtures / "attention.safetensors"))
-    assert got == pytest.approx(
-        [*map(float, read(fixtures / "attention.txt").split())], abs=1e-6, rel=0
-    )
+    wanted = [*map(float, read(fixtures / "attention.txt").split())]
+    assert got == pytest.approx(wanted, abs=1e-6, rel=0)
 
 
 def serve(program, fixtures):

@@ -9,28 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from .commands import (
-    ATENBIND,
-    ROOT,
-    SO,
-    STRICT,
-    TESTS,
-    WORK,
-    atenbind,
-    attempt,
-    conda_install,
-    copy,
-    emptied,
-    install,
-    is_fresh,
-    locked,
-    made,
-    read,
-    run,
-    shared,
-    show_notes,
-    write,
-)
+from .commands import STRICT, atenbind, attempt, conda_install, install, run, show_notes
+from .files import copy, emptied, is_fresh, made, read, write
+from .places import ATENBIND, ROOT, SO, TESTS, WORK
+from .workers import locked, shared
 
 RELEASE = "2.14.1"
 SNAPSHOT = ROOT / "libtorch-decls" / RELEASE / "snapshot.txt"
@@ -90,11 +72,9 @@ class Libtorch:
     def imported(self):
         """A folder with its snapshot, whose schemas print back as libtorch lists them."""
         folder = emptied(self.work / "decls")
-        atenbind("import", "--libtorch", self.folder, "-o", folder)
-        assert (
-            sorted(re.findall("^operator (.*)", read(folder / "snapshot.txt"), re.M))
-            == self.schemas()
-        )
+        atenbind("import --libtorch", self.folder, "-o", folder)
+        printed = re.findall("^operator (.*)", read(folder / "snapshot.txt"), re.M)
+        assert sorted(printed) == self.schemas()
         return folder
 
     def install_shim(self, source, prefix, *options):
@@ -129,9 +109,9 @@ class Libtorch:
             copy(ROOT / "targets/shim/libtorch", project / "libtorch")
             if not self.has_made(folder):
                 options = [f"-Dlibtorch={self.folder}", f"-Dtests={TESTS}"]
-                run("meson", "setup", folder, project, *options)
+                run("meson setup", folder, project, *options)
                 write(folder / "made-with", self.folder)
-            run("ninja", "-C", folder, name)
+            run("ninja -C", folder, name)
         return folder / name
 
     def has_made(self, folder, *inputs):
@@ -178,10 +158,8 @@ class Libtorch:
     def run_checks(self, module, driver):
         """Runs one module of checks in the kit's manner, and returns how many it had."""
         library = self.kit() / "atenbind-library/libconformance.so"
-        settings = {
-            "PYTHONPATH": f"{ROOT}/targets/conformance:{TESTS}/bindings:{TESTS}/shipping",
-            "ATB_IR": ir_file(),
-        }
+        paths = f"{ROOT}/targets/conformance:{TESTS}/bindings:{TESTS}/shipping"
+        settings = {"PYTHONPATH": paths, "ATB_IR": ir_file()}
         output = self.python("-m", "run_checks", module, driver, library, env=settings)
         row = json.loads(output.splitlines()[-1])
         assert row["checks"] and not row["missing"] + row["problems"], "\n".join(row["problems"])
@@ -190,9 +168,8 @@ class Libtorch:
     def check_whole(self, table, *not_offered):
         """Every other part must pass, on every operator."""
         rows = re.findall(r"^(\w+)  +(passed|skipped|\w+ offered)", table, re.M)
-        assert len(rows) > 15 and [part for part, result in rows if result != "passed"] == [
-            *not_offered
-        ], table
+        others = tuple(part for part, result in rows if result != "passed")
+        assert len(rows) > 15 and others == not_offered, table
         assert f" {len(self.schemas())} of {len(self.schemas())} operators" in table
         # 1,677 are replayed on x86-64, two of them only where PyTorch picks oneDNN.
         assert int(re.search(r"(\d+) overloads replayed bit for bit", table)[1]) >= 1675
@@ -210,9 +187,7 @@ def use(prefix):
 
 
 def without_parts(source, *kept):
-    parts = re.findall(
-        r"^option\('(\w+)', type: 'feature'", read(source / "meson_options.txt"), re.M
-    )
+    parts = re.findall(r"option\('(\w+)', type: 'feature'", read(source / "meson_options.txt"))
     return [f"-D{part}=disabled" for part in parts if part not in kept]
 
 
@@ -231,9 +206,7 @@ FRONT_FLAGS = ["-D_GNU_SOURCE", f'-DATB_BUILT_FOR="{RELEASE}"', '-DATB_LIBTORCH_
 
 def backend_sources(backend):
     """Those of a backend that has every part, without the module for NCCL."""
-    return sorted(
-        file for file in backend.rglob("*.cpp") if file.name not in ("no_c10d.cpp", "module.cpp")
-    )
+    return sorted(f for f in backend.rglob("*.cpp") if f.stem not in ("no_c10d", "module"))
 
 
 def as_one_unit(path, sources):
@@ -244,7 +217,7 @@ def as_one_unit(path, sources):
 
 @shared
 def ir_file():
-    return write(WORK / "ir.json", atenbind("ir", "--config", ROOT / "atenbind.yaml"))
+    return write(WORK / "ir.json", atenbind("ir --config", ROOT / "atenbind.yaml"))
 
 
 def of_interpreter(name, interpreter, *others):

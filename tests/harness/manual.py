@@ -11,8 +11,9 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-from .commands import ROOT, emptied, files_in, made, read
+from .files import emptied, files_in, made, read
 from .package import BUNDLED
+from .places import ROOT
 
 FENCED = re.compile(r"^(?: *<!-- (\w+): (\S+) -->\n)? *```(\S*).*\n((?:.*\n)*?) *```$", re.M)
 

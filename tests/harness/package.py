@@ -6,7 +6,10 @@ import shlex
 
 import pytest
 
-from .commands import ROOT, TESTS, WORK, atenbind, made, read, run, shared, write
+from .commands import atenbind, run
+from .files import made, read, write
+from .places import ROOT, TESTS, WORK
+from .workers import shared
 
 BUNDLED = sorted(file.parent.name for file in ROOT.glob("targets/*/target.lua"))
 LANGUAGES = os.environ.get("TARGETS", "").split() or BUNDLED
@@ -65,15 +68,8 @@ class Package:
 
     def driver(self, *flags):
         """The conformance driver. The flags choose the operators."""
-        atenbind(
-            "generate",
-            "--no-config",
-            "--target",
-            self.here / "conformance",
-            "-o",
-            self.work,
-            *flags,
-        )
+        target = self.here / "conformance"
+        atenbind("generate --no-config --target", target, "-o", self.work, *flags)
         return self.program(self.work / "conformance", "driver")
 
     def check_smoke(self):
@@ -108,7 +104,7 @@ def shim_variable(name):
 
 
 def shim_flags():
-    return shlex.split(run("pkg-config", "--cflags", "--libs", "atenbind"))
+    return shlex.split(run("pkg-config --cflags --libs atenbind"))
 
 
 def write_script(path, command):

@@ -4,19 +4,10 @@ import os
 import re
 
 import pytest
-from harness.commands import (
-    BUILD,
-    ROOT,
-    TESTS,
-    apt_install,
-    atenbind,
-    conda_install,
-    files_in,
-    install,
-    read,
-    run,
-)
+from harness.commands import apt_install, atenbind, conda_install, install, run
+from harness.files import files_in, read
 from harness.libtorch import FRONT_FLAGS, as_one_unit, backend_sources
+from harness.places import BUILD, ROOT, TESTS
 
 pytestmark = pytest.mark.lint
 BACKEND, FIX = ROOT / "targets/shim/backend", os.environ.get("FIX")
@@ -25,7 +16,7 @@ BACKEND, FIX = ROOT / "targets/shim/backend", os.environ.get("FIX")
 def written(pattern):
     """The hand-written files that match."""
     listing = ["--cached", "--others", "--exclude-standard", ".", ":!out", ":!tests/compat/[0-9]*"]
-    names = run("git", "ls-files", *listing, cwd=ROOT).splitlines()
+    names = run("git ls-files", *listing, cwd=ROOT).splitlines()
     assert (found := [ROOT / name for name in names if re.search(pattern, name)])
     return [file for file in found if file.exists()]
 
@@ -63,12 +54,8 @@ def test_ruff():
 def test_mypy(libtorch):
     """On the kit's own code. Its checks and cases are tests."""
     mypy = conda_install("mypy", "mypy") / "bin/mypy"
-    flags = [
-        "--disallow-untyped-defs",
-        "--follow-imports=silent",
-        "--cache-dir",
-        libtorch.work / "mypy",
-    ]
+    flags = ["--disallow-untyped-defs", "--follow-imports=silent"]
+    flags += ["--cache-dir", libtorch.work / "mypy"]
     sources = written(r"^targets/conformance/\w+\.py$")
     run(mypy, *flags, "--python-executable", libtorch.interpreter, *sources)
 
@@ -80,19 +67,15 @@ def test_tidy_generator(half):
 
 
 def test_tidy_fuzzers():
-    lua = run("pkg-config", "--variable=includedir", "lua5.4").strip() + "/lua5.4"
+    lua = run("pkg-config --variable=includedir lua5.4").strip() + "/lua5.4"
     flags = ["-isystem", lua, "-Igenerator", "-D_XOPEN_SOURCE=700", '-DSOURCE_ROOT=""']
     tidy(*written(r"^tests/fuzz/.*\.c$"), "--", *flags)
 
 
 @pytest.mark.long
 def test_tidy_c_programs(tmp_path):
-    extensions = [
-        TESTS / "bindings" / name for name in ("extension/myops.yaml", "registered/linted.yaml")
-    ]
-    atenbind(
-        "generate", "--target", "c", *(f"--yaml={path}" for path in extensions), "-o", tmp_path
-    )
+    extensions = TESTS / "bindings/extension/myops.yaml", TESTS / "bindings/registered/linted.yaml"
+    atenbind("generate --target c", *(f"--yaml={path}" for path in extensions), "-o", tmp_path)
     sources = written(r"^(targets/shim|tests/(targets/c|shipping|bindings))/.*\.c$")
     tidy(*sources, "--", "-std=gnu11", "-I", tmp_path / "c/include", *FRONT_FLAGS)
 
@@ -106,14 +89,8 @@ def test_tidy_cpp(libtorch, tmp_path, part):
         sources = written(r"^(targets/conformance|tests)/.*\.cpp$")
     flags = ["-std=c++20", "-I.", "-Itargets/shim", "-Iout/c/include", "-DUSE_C10D_GLOO"]
     stand_ins = BACKEND / "parts/dist/stand_ins"
-    tidy(
-        as_one_unit(tmp_path / "unit.cpp", sources),
-        "--",
-        *flags,
-        "-I",
-        stand_ins,
-        *libtorch.includes,
-    )
+    unit = as_one_unit(tmp_path / "unit.cpp", sources)
+    tidy(unit, "--", *flags, "-I", stand_ins, *libtorch.includes)
 
 
 def test_the_shims_layers_depend_one_way():

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
-from harness.commands import ROOT, read, text_in, write
+from harness.files import read, text_in, write
 from harness.manual import faults, read_blocks
+from harness.places import ROOT
 
 pytestmark = pytest.mark.manual
 

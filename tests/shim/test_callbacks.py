@@ -49,28 +49,9 @@ class Case(unittest.TestCase):
 
 
 class CustomFunctions(Case):
-    def test_first_and_second_derivatives(self):
-        x = leaf(1.0, -2.0)
-        (slope,) = call("autograd_grad", [cube(x).sum()], [x], create_graph=True)
-        assert slope.tolist() == [3, 12]
-        (curve,) = call("autograd_grad", [slope.sum()], [x])
-        assert curve.tolist() == [6, -12]
-
     def test_pytorch_checks_the_gradient(self):
         x = torch.randn(4, dtype=torch.float64, device=DEVICE, requires_grad=True)
         assert torch.autograd.gradgradcheck(cube, x)
-
-    def test_an_error_comes_back_as_itself(self):
-        error = KeyError("mine")
-
-        def throw(*_):
-            raise error
-
-        for forward, backward in ((throw, copy), (copy, throw)):
-            with pytest.raises(KeyError) as caught:
-                call("backward", call("apply_function", forward, backward, [leaf(1.0)])[0])
-            assert caught.value is error
-        error.__traceback__ = None
 
     def test_wrong_gradients_are_refused(self):
         wrong = {"2 gradients for 1": [None, None], "invalid gradient": [leaf(1.0, 2.0, 3.0)]}
@@ -128,16 +109,6 @@ class CustomFunctions(Case):
 
 
 class Hooks(Case):
-    def test_a_hook_replaces_watches_and_goes(self):
-        x, seen = leaf(1.0, 2.0), []
-        doubling = call("register_hook", x, lambda gradient: gradient * 2)
-        watching = call("register_hook", x, lambda gradient: seen.append(gradient.tolist()))
-        call("backward", x.sum())
-        call("hook_remove", doubling)
-        call("backward", x.sum())
-        call("hook_remove", watching)
-        assert (seen, x.grad.tolist()) == ([[2, 2], [1, 1]], [3, 3])
-
     def test_a_tensor_with_no_gradient_is_refused(self):
         with pytest.raises(ShimError, match="cannot have a hook"):
             call("register_hook", torch.ones(1), print)

@@ -99,32 +99,33 @@ class Gradients(unittest.TestCase):
         assert len(set(drawn)) == 3
 
 
-class MixedPrecision(unittest.TestCase):
-    def test_the_usual_scaler_saves_small_gradients_on_the_cpu(self):
-        weight = torch.ones(5, 5, requires_grad=True)
-        with shim.modes(autocast=("cpu", torch.float16)):
-            y = op("linear", torch.ones(2, 5), weight)
-        loss = op("mul.Scalar", op("sum", op("to.dtype", y, torch.float32)), 2.0**-27)
-        scaler = call("optim.new_grad_scaler")
-        call("backward", call("optim.grad_scaler_scale", scaler, loss))
-        call("optim.grad_scaler_unscale", scaler, call("optim.SGD", [weight]))
-        assert weight.grad.unique().tolist() == [2.0 ** (-26)]
+def test_the_usual_scaler_saves_small_gradients_on_the_cpu():
+    weight = torch.ones(5, 5, requires_grad=True)
+    with shim.modes(autocast=("cpu", torch.float16)):
+        y = op("linear", torch.ones(2, 5), weight)
+    loss = op("mul.Scalar", op("sum", op("to.dtype", y, torch.float32)), 2.0**-27)
+    scaler = call("optim.new_grad_scaler")
+    call("backward", call("optim.grad_scaler_scale", scaler, loss))
+    call("optim.grad_scaler_unscale", scaler, call("optim.SGD", [weight]))
+    assert weight.grad.unique().tolist() == [2.0 ** (-26)]
 
-    def test_a_weight_is_cast_once_in_a_block(self):
-        weight = torch.eye(512, requires_grad=True)
-        before, state = allocated(), torch.ones(1, 512)
-        with shim.modes(autocast=("cpu", torch.bfloat16)):
-            for _ in range(40):
-                state = op("linear", state, weight)
-        assert allocated() - before < 2 * weight.nbytes
 
-    def test_and_again_once_it_has_changed(self):
-        weight, x = torch.eye(2, requires_grad=True), torch.ones(1, 2)
-        sgd = call("optim.SGD", [weight], lr=0.25)
-        with shim.modes(autocast=("cpu", torch.bfloat16)):
-            call("backward", op("sum", op("linear", x, weight)))
-            call("optim.optimizer_step", sgd)
-            assert op("linear", x, weight).tolist() == [[0.5, 0.5]]
+def test_a_weight_is_cast_once_in_a_block():
+    weight = torch.eye(512, requires_grad=True)
+    before, state = allocated(), torch.ones(1, 512)
+    with shim.modes(autocast=("cpu", torch.bfloat16)):
+        for _ in range(40):
+            state = op("linear", state, weight)
+    assert allocated() - before < 2 * weight.nbytes
+
+
+def test_and_again_once_it_has_changed():
+    weight, x = torch.eye(2, requires_grad=True), torch.ones(1, 2)
+    sgd = call("optim.SGD", [weight], lr=0.25)
+    with shim.modes(autocast=("cpu", torch.bfloat16)):
+        call("backward", op("sum", op("linear", x, weight)))
+        call("optim.optimizer_step", sgd)
+        assert op("linear", x, weight).tolist() == [[0.5, 0.5]]
 
 
 class Calls(unittest.TestCase):

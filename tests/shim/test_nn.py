@@ -216,41 +216,41 @@ class Faults(unittest.TestCase):
         assert ran > 300
 
 
-class Threads(unittest.TestCase):
-    def test_a_model_runs_while_others_move_change_and_copy_it(self):
-        model = make("Sequential", [make("Linear", 64, 64), make("ReLU"), make("Linear", 64, 64)])
-        do(model, "tie", "2.weight", "0.weight")
-        x, last = torch.randn(16, 64), do(model, "child", "2")
-        wanted = do(model, "forward", x)
+def test_a_model_runs_while_others_move_change_and_copy_it():
+    model = make("Sequential", [make("Linear", 64, 64), make("ReLU"), make("Linear", 64, 64)])
+    do(model, "tie", "2.weight", "0.weight")
+    x, last = torch.randn(16, 64), do(model, "child", "2")
+    wanted = do(model, "forward", x)
 
-        def run(module):
-            try:
-                with shim.modes(grad=False):
-                    y = do(module, "forward", x)
-                assert module is last or y.equal(wanted)
-            except ShimError as error:  # the model was in float64 just then
-                assert "dtype" in str(error)
+    def run(module):
+        try:
+            with shim.modes(grad=False):
+                y = do(module, "forward", x)
+            assert module is last or y.equal(wanted)
+        except ShimError as error:  # the model was in float64 just then
+            assert "dtype" in str(error)
 
-        jobs = [
-            lambda: run(model),
-            lambda: run(last),
-            lambda: [do(model, "to_dtype", dtype) for dtype in (torch.float64, torch.float32)],
-            lambda: do(model, "set_child", "1", make("ReLU")),
-            lambda: do(do(model, "deep_copy"), "to_text"),
-            lambda: do(model, "state_dict"),
-        ]
-        with ThreadPoolExecutor(8) as pool:
-            list(pool.map(lambda job: job(), jobs * 150))
-        assert do(model, "forward", x).equal(wanted)
+    jobs = [
+        lambda: run(model),
+        lambda: run(last),
+        lambda: [do(model, "to_dtype", dtype) for dtype in (torch.float64, torch.float32)],
+        lambda: do(model, "set_child", "1", make("ReLU")),
+        lambda: do(do(model, "deep_copy"), "to_text"),
+        lambda: do(model, "state_dict"),
+    ]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda job: job(), jobs * 150))
+    assert do(model, "forward", x).equal(wanted)
 
-    def test_two_threads_cannot_close_a_cycle_between_them(self):
-        def adds(pair):
-            try:
-                return bool(do(pair[0], "append", pair[1]))
-            except ShimError:
-                return False
 
-        with ThreadPoolExecutor(2) as pool:
-            for _ in range(200):
-                pair = make("new_module"), make("new_module")
-                assert sum(pool.map(adds, (pair, pair[::-1]))) == 1
+def test_two_threads_cannot_close_a_cycle_between_them():
+    def adds(pair):
+        try:
+            return bool(do(pair[0], "append", pair[1]))
+        except ShimError:
+            return False
+
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(200):
+            pair = make("new_module"), make("new_module")
+            assert sum(pool.map(adds, (pair, pair[::-1]))) == 1

@@ -6,7 +6,6 @@ A failure shrinks to a short program. ATB_SEED and ATB_SEQUENCES choose other se
 import os
 import sys
 import tempfile
-import unittest
 import warnings
 from pathlib import Path
 
@@ -175,15 +174,14 @@ class Training(RuleBasedStateMachine):
                     side.load_training(part, folder / "training.pt")
 
 
-class Sequences(unittest.TestCase):
-    def test_the_sides_agree_after_each_step(self):
-        warnings.simplefilter("ignore")
-        settings = hypothesis.settings(
-            max_examples=int(os.environ.get("ATB_SEQUENCES", "120")),
-            stateful_step_count=20,
-            database=None,
-            deadline=None,
-            suppress_health_check=list(hypothesis.HealthCheck),
-        )
-        seeded = hypothesis.seed(int(os.environ.get("ATB_SEED", "0")))(Training)
-        run_state_machine_as_test(seeded, settings=settings)
+def test_the_sides_agree_after_each_step():
+    warnings.simplefilter("ignore")
+    settings = hypothesis.settings(
+        max_examples=int(os.environ.get("ATB_SEQUENCES", "120")),
+        stateful_step_count=20,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    seeded = hypothesis.seed(int(os.environ.get("ATB_SEED", "0")))(Training)
+    run_state_machine_as_test(seeded, settings=settings)

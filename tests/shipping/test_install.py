@@ -6,30 +6,18 @@ from pathlib import Path
 
 import pytest
 from harness.cli import completions, gives
-from harness.commands import (
-    ROOT,
-    RUN,
-    TESTS,
-    WORK,
-    apt_install,
-    atenbind,
-    copy,
-    install,
-    made,
-    needs_linux,
-    run,
-    shared,
-    text_in,
-    version,
-)
+from harness.commands import apt_install, atenbind, install, needs_linux, put_on_path, run, version
+from harness.files import copy, made, text_in
 from harness.libtorch import RELEASE, release, use
 from harness.package import SMOKE, shim_flags
+from harness.places import ROOT, RUN, TESTS, WORK
+from harness.workers import shared
 
 pytestmark = pytest.mark.install
 
 
 def clone(folder):
-    run("git", "clone", "-q", f"file://{ROOT}", folder)
+    run("git clone -q", f"file://{ROOT}", folder)
     return Path(folder).resolve()
 
 
@@ -39,17 +27,8 @@ def committed():
 
 
 def install_from(source, prefix):
-    run(
-        "meson",
-        "setup",
-        "build",
-        "--prefix",
-        prefix,
-        "-Dtests=disabled",
-        "-Doptimization=0",
-        cwd=source,
-    )
-    run("meson", "install", "-C", source / "build")
+    run("meson setup build --prefix", prefix, "-Dtests=disabled", "-Doptimization=0", cwd=source)
+    run("meson install -C", source / "build")
     return prefix
 
 
@@ -58,7 +37,7 @@ def installed():
     """A prefix and an archive, whose sources are gone."""
     source = clone(RUN / "source")
     prefix = install_from(source, RUN / "prefix é")
-    run("meson", "dist", "-C", source / "build", "--no-tests", "--formats", "gztar")
+    run("meson dist -C", source / "build", "--no-tests", "--formats", "gztar")
     archive = shutil.move(*source.glob("build/meson-dist/*.tar.gz"), RUN)
     shutil.rmtree(source)
     return prefix, archive
@@ -67,7 +46,7 @@ def installed():
 def check_installation(prefix):
     program = prefix / "bin/atenbind"
     run(program, "generate")
-    run("diff", "-r", "out", committed() / "out")
+    run("diff -r out", committed() / "out")
     assert "39 added" in run(program, "diff", "2.10.0", "2.14.1")
     run(program, "new-target", "mine")
     run(program, "generate", "--target", "./mine", "--only", "add")
@@ -87,7 +66,7 @@ def test_from_a_clone():
 
 
 def test_from_the_archive(tmp_path):
-    run("tar", "-xf", installed()[1], "-C", made(tmp_path / "unpacked"), "--strip-components", 1)
+    run("tar -xf", installed()[1], "-C", made(tmp_path / "unpacked"), "--strip-components", 1)
     prefix = install_from(tmp_path / "unpacked", tmp_path / "prefix")
     shutil.rmtree(tmp_path / "unpacked")
     check_installation(prefix)
@@ -99,8 +78,8 @@ def test_from_a_debian_package(tmp_path):
     run(clone("source") / "scripts/package", tmp_path)
     shutil.rmtree("source")
     (package,) = tmp_path.glob("atenbind_*.deb")
-    assert "libclang" in run("dpkg-deb", "-f", package, "Depends")
-    run("dpkg-deb", "-x", package, tmp_path / "system")
+    assert "libclang" in run("dpkg-deb -f", package, "Depends")
+    run("dpkg-deb -x", package, tmp_path / "system")
     check_installation(tmp_path / "system/usr")
 
 
@@ -110,41 +89,19 @@ def test_the_installed_kit_proves_a_binding(libtorch, shim):
     prefix, recorded = installed()[0], libtorch.kit_with_samples()
     for name in ("recording.bin", "unrun.txt", "record.done"):  # recording takes minutes
         shutil.copy(recorded / name, made("kit"))
-    examples, program = (
-        copy(prefix / "share/atenbind/targets/conformance/examples", "."),
-        prefix / "bin/atenbind",
-    )
-    run(
-        program,
-        "generate",
-        "--target",
-        examples / "go/conformance",
-        "--only",
-        "abs",
-        "-o",
-        "go-driver",
-    )
-    run(program, "generate", "--target", examples / "c/conformance", "-o", ".")
+    copy(prefix / "share/atenbind/targets/conformance/examples", "examples")
+    put_on_path(prefix / "bin")
+    run("atenbind generate --target examples/go/conformance --only abs -o go-driver")
+    run("atenbind generate --target examples/c/conformance -o .")
     run("cc", *Path("conformance").glob("*.c"), *shim_flags(), "-o", "driver")
-    table = run(
-        program,
-        "conform",
-        "--libtorch",
-        libtorch.folder,
-        "-o",
-        "kit",
-        "--",
-        "./driver",
-        merged=True,
-    )
-    assert "Recording" not in table, (
-        "the installed kit is not the checkout's: commit targets/conformance"
-    )
+    command = ["atenbind conform -o kit --libtorch", libtorch.folder, "--", "./driver"]
+    table = run(*command, merged=True)
+    assert "Recording" not in table, "the installed kit is another: commit targets/conformance"
     libtorch.check_whole(table)
 
 
 def doctor_says(status, pattern, folder, **variables):
-    assert re.search(pattern, gives(status, "", "doctor", "--libtorch", folder, env=variables))
+    assert re.search(pattern, gives(status, "", "doctor --libtorch", folder, env=variables))
 
 
 @pytest.mark.long
@@ -153,7 +110,7 @@ def test_doctor_sees_a_moved_libtorch(libtorch):
     link = made(WORK / "moving") / "libtorch"
     link.unlink(missing_ok=True)
     link.symlink_to(libtorch.folder)
-    atenbind("generate", "--target", "c", "--only", "add.Tensor", "-o", link.parent)
+    atenbind("generate --target c --only add.Tensor -o", link.parent)
     use(type(libtorch)("moving", link).install_small_shim(link.parent / "c", link.parent / "shim"))
     doctor_says(0, f"works, and gives libtorch {RELEASE}", link)
     link.unlink()
@@ -173,10 +130,9 @@ def test_doctor_sees_another_release_on_the_path(libtorch, shim):
 
 @needs_linux
 def test_doctor_sees_an_old_libstdcxx(libtorch, shim):
-    system = Path(run("c++", "-print-file-name=libstdc++.so.6").strip())
-    needed = re.findall(
-        r"GLIBCXX_3[\d.]*", run("objdump", "-p", libtorch.folder / "lib/libtorch_cpu.so")
-    )
+    system = Path(run("c++ -print-file-name=libstdc++.so.6").strip())
+    headers = run("objdump -p", libtorch.folder / "lib/libtorch_cpu.so")
+    needed = re.findall(r"GLIBCXX_3[\d.]*", headers)
     if max(needed, key=version).encode() in system.read_bytes():
         pytest.skip("the system's libstdc++ is new enough for this libtorch")
     doctor_says(0, "caution.*LD_PRELOAD=", libtorch.folder)
@@ -188,7 +144,7 @@ def test_a_free_threaded_prefix_is_found(libtorch, tmp_path):
     torch = made(tmp_path / "lib/python3.14t/site-packages/torch")
     for name in ("include", "lib", "share"):
         (torch / name).symlink_to(libtorch.folder / name)
-    said = run("meson", "setup", "build", ROOT / "out/c", f"-Dlibtorch={tmp_path}")
+    said = run("meson setup build", ROOT / "out/c", f"-Dlibtorch={tmp_path}")
     assert f"{RELEASE} in {torch}" in said
 
 
@@ -204,10 +160,7 @@ def test_a_bundle_runs_alone(libtorch, shim, tmp_path):
     apt_install("patchelf")
     run("cc", TESTS / "targets/c/smoke/main.c", *shim_flags(), "-o", "smoke")
     run(shim / "bin/atenbind-bundle", "smoke", tmp_path / "bundle")
-    assert (
-        run("env", "-i", "LD_DEBUG=libs", "LD_DEBUG_OUTPUT=loaded", tmp_path / "bundle/smoke")
-        == SMOKE
-    )
+    assert run("env -i LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded", tmp_path / "bundle/smoke") == SMOKE
     loaded = re.findall("calling init: (.*)", text_in(*Path().glob("loaded.*")))
     assert any(path.startswith(f"{tmp_path}/bundle/libtorch_cpu") for path in loaded)
     assert not [path for path in loaded if path.startswith((str(libtorch.folder), str(shim)))]

@@ -5,19 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness.commands import (
-    ROOT,
-    STRICT,
-    WORK,
-    atenbind,
-    conda_install,
-    install,
-    made,
-    needs_linux,
-    run,
-    write,
-)
+from harness.commands import STRICT, atenbind, conda_install, install, needs_linux, run
+from harness.files import made, write
 from harness.libtorch import FRONT_FLAGS, as_one_unit, backend_sources
+from harness.places import ROOT, WORK
 
 pytestmark = pytest.mark.portability
 SHIM = ROOT / "out/c"
@@ -29,18 +20,16 @@ def zig(platform, file, *flags, **options):
     compiler = ["cc", "-std=c11"] if Path(file).suffix == ".c" else ["c++", "-std=c++20"]
     caches = dict.fromkeys(["ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR"], WORK / "zig")
     flags = ["-target", platform, "-O0", "-g0", *STRICT, "-I", SHIM / "include", *flags]
-    return run(
-        program, *compiler, *flags, "-c", file, "-o", "out.o", env=caches, merged=True, **options
-    )
+    flags += ["-c", file, "-o", "out.o"]
+    return run(program, *compiler, *flags, env=caches, merged=True, **options)
 
 
 @pytest.fixture
 def cpp_flags(libtorch):
     """Only these of the headers: the others are for this machine."""
     install('apt_install "${SHIM_PACKAGES[@]}"')
-    own = [
-        libtorch.folder / "include" / name for name in "ATen c10 caffe2 fmt kineto torch".split()
-    ]
+    folders = "ATen c10 caffe2 fmt kineto torch".split()
+    own = [libtorch.folder / "include" / name for name in folders]
     prefixes, names = ["/usr", "/usr/local", "/opt/homebrew"], ["nlohmann", "zlib.h", "zconf.h"]
     others = [Path(prefix, "include", name) for prefix, name in itertools.product(prefixes, names)]
     for name, path in {path.name: path for path in own + others if path.exists()}.items():
@@ -60,7 +49,7 @@ def test_the_backend_compiles(platform, cpp_flags):
 def test_the_front_and_the_loader_compile(platform):
     for file in [*SHIM.glob("front/*.c"), *SHIM.glob("generated/*.c")]:
         zig(platform, file, *FRONT_FLAGS)
-    atenbind("generate", "--portable", "--target", "go", "--only", "abs")
+    atenbind("generate --portable --target go --only abs")
     zig(platform, "out/go/internal/abi/loader.c")
 
 
@@ -73,10 +62,8 @@ def test_these_builds_tell_long_from_int64(cpp_flags):
 
 def test_the_header_compiles_for_windows():
     head = ["#define ATB_WITH_PRIVATE", "#include <windows.h>", "#include <atenbind.h>"]
-    zig(
-        "x86_64-windows-gnu",
-        write("windows.c", *head, '_Static_assert(sizeof(atb_value) == 24, "");'),
-    )
+    write("windows.c", *head, '_Static_assert(sizeof(atb_value) == 24, "");')
+    zig("x86_64-windows-gnu", "windows.c")
 
 
 def test_the_generator_compiles_for_macos():

@@ -9,24 +9,11 @@ from pathlib import Path
 
 import pytest
 from harness import libtorch as libtorches
-from harness.commands import (
-    ATENBIND,
-    RUN,
-    TESTS,
-    apt_install,
-    atenbind,
-    attempt,
-    conda_install,
-    copy,
-    doc_blocks,
-    install,
-    locked,
-    made,
-    run,
-    shared,
-    write,
-)
+from harness.commands import apt_install, atenbind, attempt, conda_install, install, run
+from harness.files import copy, doc_blocks, made, write
 from harness.package import LANGUAGES, shim_flags, toolchain_of
+from harness.places import ATENBIND, RUN, TESTS
+from harness.workers import locked, shared
 
 pytestmark = pytest.mark.publish
 HERE, PUBLISH = TESTS / "shipping", RUN / "publish"
@@ -44,7 +31,7 @@ NEEDS = {
 @shared
 def packages():
     install('apt_install "${SHIM_PACKAGES[@]}" zip')
-    atenbind("generate", "--config", shutil.copy(HERE / "published.yaml", made(PUBLISH)))
+    atenbind("generate --config", shutil.copy(HERE / "published.yaml", made(PUBLISH)))
     for name in ("README.md", "LICENSE"):
         assert len([*PUBLISH.glob(f"out/*/{name}")]) == 5
     return PUBLISH / "out"
@@ -71,14 +58,10 @@ def consumer(language):
 
 
 def clean(program, cwd=None, status=0, **variables):
-    usual = {
-        "HOME": PUBLISH / "home",
-        "PATH": "/usr/bin:/bin",
-        "ATENBIND_CPU_ONLY": 1,
-        "OMP_NUM_THREADS": 1,
-    }
+    usual = {"HOME": PUBLISH / "home", "PATH": "/usr/bin:/bin"}
+    usual |= {"ATENBIND_CPU_ONLY": 1, "OMP_NUM_THREADS": 1}
     settings = (f"{name}={value}" for name, value in (usual | variables).items())
-    return run("env", "-i", *settings, program, cwd=cwd, status=status)
+    return run("env -i", *settings, program, cwd=cwd, status=status)
 
 
 def trains(release, program, **variables):
@@ -108,7 +91,7 @@ def virtualenv(release):
         pytest.skip("this installs PyPI's torch for Linux on x86-64")
     folder = packages().parent / release
     apt_install("python3-venv")
-    run("/usr/bin/python3", "-m", "venv", folder)
+    run("/usr/bin/python3 -m venv", folder)
     pip = [folder / "bin/pip", "install", "-q", "--no-compile"]
     if attempt(*pip, "--retries=1", "--no-deps", f"torch=={release}").returncode:
         pytest.skip(f"PyPI gave no torch {release}")
@@ -136,9 +119,8 @@ def test_the_wheel_says_what_it_needs():
 
 def test_an_isolated_build_is_explained():
     command = [sys.executable, "-SBc", 'import build_shim; build_shim.build_wheel(".")']
-    assert "--no-build-isolation" in run(
-        *command, cwd=packages() / "c/wheel", status=..., merged=True
-    )
+    said = run(*command, cwd=packages() / "c/wheel", status=..., merged=True)
+    assert "--no-build-isolation" in said
 
 
 @pytest.mark.long
@@ -152,9 +134,7 @@ def test_a_missing_shim_is_explained_as_doctor_does(language, libtorch):
     empty = made("empty/lib/python3.14t").resolve()
     variables = {"VIRTUAL_ENV": empty.parents[1], "CONDA_PREFIX": "relative"}
     settings = (f"{name}={value}" for name, value in variables.items())
-    said = attempt(
-        "env", "-i", *settings, ATENBIND, "doctor", "--libtorch", libtorch.folder, cwd=None
-    )
+    said = attempt("env -i", *settings, ATENBIND, "doctor", "--libtorch", libtorch.folder, cwd=None)
     expected = places(re.search(r".*cannot load the shim(.+\n)+", said.stdout)[0])
     assert f"VIRTUAL_ENV: {empty}/site-packages/atenbind/lib/libatenbind" in expected
     assert "CONDA_PREFIX: it is not an absolute path" in expected
@@ -180,30 +160,25 @@ def test_one_program_trains_on_both_and_the_search_keeps_its_order(language, mon
 
 def test_doctor_finds_the_wheels_shim():
     settings = {"VIRTUAL_ENV": virtualenv(NEW), "ATENBIND_CPU_ONLY": 1, "PKG_CONFIG_PATH": ""}
-    said = atenbind("doctor", "--libtorch", virtualenv(NEW), env=settings)
+    said = atenbind("doctor --libtorch", virtualenv(NEW), env=settings)
     assert f"works, and gives libtorch {NEW}" in said
 
 
 def twin_of_new(folder):
     """A virtualenv that a test may change. Its files are hard links."""
-    run("cp", "-al", virtualenv(NEW), folder)
+    run("cp -al", virtualenv(NEW), folder)
     return folder
 
 
 @pytest.mark.languages("go")
 def test_torch_and_cudas_libraries_are_found_or_named(language, tmp_path):
     """Where torch's own run path misses them, as in a virtualenv that borrows torch from another."""
-    program, new, borrower = (
-        consumer(language),
-        twin_of_new(tmp_path / "new"),
-        tmp_path / "borrower",
-    )
-    refuses(
-        "lacks one of CUDA's libraries.*pip install", program, VIRTUAL_ENV=new, ATENBIND_CPU_ONLY=0
-    )
-    site = copy(
-        site_of(new) / "atenbind", borrower / "lib/python3.14t/site-packages/atenbind"
-    ).parent
+    program = consumer(language)
+    new = twin_of_new(tmp_path / "new")
+    borrower = tmp_path / "borrower"
+    refuses("one of CUDA's libraries.*pip install", program, VIRTUAL_ENV=new, ATENBIND_CPU_ONLY=0)
+    site = borrower / "lib/python3.14t/site-packages"
+    copy(site_of(new) / "atenbind", site / "atenbind")
     refuses(f"cannot find libtorch {NEW}", program, VIRTUAL_ENV=borrower)
     write(site / "torch.pth", site_of(virtualenv(OLD)))
     refuses(f"built for libtorch {NEW}, but .* libtorch {OLD}", program, VIRTUAL_ENV=borrower)
@@ -219,13 +194,8 @@ def test_a_nuget_package_carries_the_shim(language, tmp_path):
     script = portable(language).publish_with_shim(site / "atenbind/lib", program)
     (made(tmp_path / "lib/python3.12/site-packages") / "torch").symlink_to(site / "torch")
     trains(NEW, program, VIRTUAL_ENV=tmp_path)
-    said = run(
-        "dotnet",
-        "fsi",
-        script,
-        cwd=script.parent,
-        env={"VIRTUAL_ENV": tmp_path, "ATENBIND_CPU_ONLY": 1},
-    )
+    settings = {"VIRTUAL_ENV": tmp_path, "ATENBIND_CPU_ONLY": 1}
+    said = run("dotnet fsi", script, cwd=script.parent, env=settings)
     assert f"libtorch {NEW}, loss {pythons_loss()}" in said
 
 
@@ -237,13 +207,12 @@ def test_a_bundle_runs_after_its_virtualenv_has_gone(language, tmp_path):
         run("cc", TESTS / "targets/c/consumer/main.c", *shim_flags(), "-o", "c")
     program = Path("c") if language == "c" else consumer(language)
     published = Path(f"{program}.published")  # F#'s program is a script beside such a folder
-    run(
-        new / "bin/atenbind-bundle", "--cpu", published if published.exists() else program, "bundle"
-    )
+    bundled = published if published.exists() else program
+    run(new / "bin/atenbind-bundle", "--cpu", bundled, "bundle")
     shutil.rmtree(new)
     moved = Path("bundle").rename("deployed.published").resolve()
-    program = (
-        Path(shutil.copy(program, "deployed")).resolve() if published.exists() else moved / language
+    program = Path.cwd() / (
+        shutil.copy(program, "deployed") if published.exists() else moved / language
     )
     said = clean(program, ATENBIND_CPU_ONLY=0, VIRTUAL_ENV=virtualenv(OLD))
     assert said == f"libtorch {NEW}" + ("\n" if language == "c" else f", loss {pythons_loss()}")

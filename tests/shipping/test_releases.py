@@ -5,28 +5,18 @@ import re
 from pathlib import Path
 
 import pytest
-from harness.commands import (
-    ROOT,
-    TESTS,
-    WORK,
-    atenbind,
-    attempt,
-    needs_linux,
-    read,
-    run,
-    shared,
-    text_in,
-    write,
-)
+from harness.commands import atenbind, attempt, needs_linux, run
+from harness.files import read, text_in, write
 from harness.libtorch import QUICK, RELEASE, SNAPSHOT, Libtorch, build_front, release, use
 from harness.package import SMOKE, small_package, toolchain_of
+from harness.places import ROOT, TESTS, WORK
+from harness.workers import shared
 
 NUMBERS = os.environ.get("RELEASES", "2.1.0 2.5.1 2.10.0").split()
 OLDEST = NUMBERS[0]
 on_each = pytest.mark.parametrize("number", NUMBERS)
-SMOKE_FLAGS = [
-    f"--only={name}" for name in "requires_grad_ matmul transpose detach sum select".split()
-]
+SMOKE_OPERATORS = "requires_grad_ matmul transpose detach sum select"
+SMOKE_FLAGS = [f"--only={name}" for name in SMOKE_OPERATORS.split()]
 # What the oldest release has and the newest lacks or declares otherwise: named tensors, for one.
 OLD = "rename *.dimname *.Dimname can_cast fbgemm_* scaled_dot_product_attention stft pad_sequence set_"
 
@@ -42,7 +32,7 @@ def shim_on(number):
 def test_a_release_imports(number):
     decls, bundled = release(number).imported(), ROOT / "libtorch-decls" / number
     assert not bundled.exists() or read(decls / "snapshot.txt") == read(bundled / "snapshot.txt")
-    atenbind("generate", "--decls", decls)
+    atenbind("generate --decls", decls)
     print(len(release(number).schemas()), "schemas print back as libtorch lists them")
 
 
@@ -58,16 +48,12 @@ def test_every_operator_works_or_a_program_can_tell(libtorch, number):
     fallbacks = [entry.partition("(")[0] for entry in entries if "fallback: true" in entry]
     declared = re.findall(r"^operator (([^(]*).*)", read(SNAPSHOT), re.M)
     bound = {name: schema for schema, name in declared if name not in fallbacks}
-    log = other.replay(
-        package.driver(), f"adapted:{write('binding.txt', RELEASE, *bound.values())}"
-    )
+    listing = write("binding.txt", RELEASE, *bound.values())
+    log = other.replay(package.driver(), f"adapted:{listing}")
     working, _, public, *_ = log.splitlines()[-1].split()
     assert int(working) >= 0.96 * int(public)
     print(*re.findall(r"^\d.*", log, re.M), sep="\n")
-    told = run(
-        package.program(TESTS / "shipping/availability"),
-        input="".join(f"{name}\n" for name in bound),
-    )
+    told = run(package.program(TESTS / "shipping/availability"), input="\n".join([*bound, ""]))
     assert told.splitlines() == re.findall("^REFUSED.*", log, re.M)
 
 
@@ -89,15 +75,13 @@ def test_what_the_shim_assumes_holds(libtorch, fixtures, number):
     package = toolchain_of("c")(ROOT / "out/c", Path.cwd())
     release(number).run_checks("assumption_checks", package.driver())
     done = attempt(package.program("exits"), fixtures, "long", timeout=60)  # core/exit.cpp
-    assert (done.returncode, done.stdout) == (
-        7,
-        "ended\n",
-    ) and "handlers are skipped" in done.stderr
+    assert (done.returncode, done.stdout) == (7, "ended\n")
+    assert "handlers are skipped" in done.stderr
 
 
 def smoke_program(language, out):
     """The subset that it needs builds much faster, and runs on the whole shim."""
-    atenbind("generate", "--target", language, *SMOKE_FLAGS, "-o", out)
+    atenbind("generate --target", language, *SMOKE_FLAGS, "-o", out)
     program = small_package(language, out).program("smoke")
     assert run(program) == SMOKE
     return program
@@ -107,11 +91,8 @@ def smoke_program(language, out):
 @needs_linux
 def test_one_program_runs_on_the_newest_and_the_oldest(language, shim):
     program = smoke_program(language, WORK / "smoke")
-    settings = {
-        "LD_LIBRARY_PATH": shim_on(OLDEST) / "lib",
-        "LD_DEBUG": "libs",
-        "LD_DEBUG_OUTPUT": "loaded",
-    }
+    settings = {"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": "loaded"}
+    settings["LD_LIBRARY_PATH"] = shim_on(OLDEST) / "lib"
     assert run(program, env=settings) == SMOKE
     loaded = text_in(*Path().glob("loaded.*"))
     assert re.search(f"calling init: {release(OLDEST).folder}/.*/libtorch_cpu", loaded)
@@ -120,7 +101,7 @@ def test_one_program_runs_on_the_newest_and_the_oldest(language, shim):
 def own_driver(other, name, *flags):
     """A shim from a release's own declarations runs, and its driver is built."""
     out, flags = other.work / name, ["--decls", other.imported(), *flags]
-    atenbind("generate", "--target", "c", *flags, "-o", out)
+    atenbind("generate --target c", *flags, "-o", out)
     install = other.install_small_shim if flags[2:] else other.install_shim
     use(install(out / "c", out / "shim", *[] if flags[2:] else QUICK))
     package = small_package("c", out)
@@ -144,17 +125,15 @@ def test_the_oldest_releases_own_declarations(libtorch, shim):
     assert "Dimname" in "".join(schemas)
     front = build_front(out / "c", shim / "lib/libatenbind_backend.so", Path("later").resolve())
     session = f"adapted:{write('binding.txt', RELEASE, *schemas)}"
-    assert "\nREFUSED rename\n" in libtorch.replay(
-        driver, session, env={"LD_LIBRARY_PATH": front.parent}
-    )
+    said = libtorch.replay(driver, session, env={"LD_LIBRARY_PATH": front.parent})
+    assert "\nREFUSED rename\n" in said
 
     for path, message in {
         out / "shim/lib": f"generated for libtorch {RELEASE} .* the shim for libtorch {OLDEST}",
         f"{shim}/lib:{old.folder}/lib": f"built for libtorch {RELEASE}, but .* libtorch {OLDEST}",
     }.items():
-        assert re.search(
-            message, run(newer_program, env={"LD_LIBRARY_PATH": path}, status=..., merged=True)
-        )
+        said = run(newer_program, env={"LD_LIBRARY_PATH": path}, status=..., merged=True)
+        assert re.search(message, said)
 
 
 @pytest.mark.releases

@@ -1,6 +1,5 @@
 // A context whose diagnostics a test can read, and a folder for its files.
-#ifndef ATENBIND_TESTS_SUPPORT_H
-#define ATENBIND_TESTS_SUPPORT_H
+#pragma once
 
 #include "base/files.h"
 #include "ir/build.h"
@@ -39,5 +38,3 @@ const char *file(const char *path, const char *content);
 // The IR of schemas, one a line, with the bundled enums. Returns NULL after an error.
 Api *api_of(const char *schemas, BuildOptions options);
 const Function *function_named(const Api *api, const char *name);
-
-#endif

@@ -1,5 +1,5 @@
 // What differs between two releases, and the verdicts for a target that has only a signature.
-// tests/upgrade/checks.sh proves those of the bundled targets with their compilers.
+// tests/generator/test_upgrade.py proves those of the bundled targets with their compilers.
 #include "support.h"
 
 #include "upgrade/report.h"

@@ -1,4 +1,4 @@
-// Three small PyTorch programs in C. Their originals are in tests/tour.
+// Three small PyTorch programs in C. Their originals are in tests/bindings/tour.
 #include "basics.h"
 
 #include <atenbind/everyday.h>

@@ -117,8 +117,10 @@ def test_a_gradient_may_be_absent_and_has_a_graph_if_asked(b):
         return [None, times(b, gradients[0], 7)]
 
     for create_graph in (False, True):
-        (total,) = b.apply_function(
-            lambda _, inputs: [b.call("add.Tensor", *inputs)], backward, [x, y]
-        )
+
+        def forward(_, inputs):
+            return [b.call("add.Tensor", *inputs)]
+
+        (total,) = b.apply_function(forward, backward, [x, y])
         b.backward(total, create_graph=create_graph)
     b.expect([b.grad(x), b.grad(y), seen], [None, number(14), [False, True]])

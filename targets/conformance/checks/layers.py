@@ -60,9 +60,8 @@ def run_in_python(module, method, inputs, options):
         return run_recurrent(module, *inputs, **options)
     if isinstance(module, nn.TransformerEncoderLayer):
         options = {"src_mask" if key == "mask" else key: item for key, item in options.items()}
-    return getattr(module, method if method in ("log_prob", "predict") else "forward")(
-        *inputs, **options
-    )
+    name = method if method in ("log_prob", "predict") else "forward"
+    return getattr(module, name)(*inputs, **options)
 
 
 def flattened(results):
@@ -180,9 +179,8 @@ def python_classes():
 
 def test_layers(b):
     torch.manual_seed(0)
-    cases = [
-        case for family in simple_layers.FAMILIES + compound_layers.FAMILIES for case in family()
-    ]
+    families = simple_layers.FAMILIES + compound_layers.FAMILIES
+    cases = [case for family in families for case in family()]
     firsts = {case.name: case for case in reversed(cases)}
     cases += [in_double(case) for name, case in firsts.items() if "dtype" in DECLARED[name]]
     tried = {(case.name, argument) for case in cases for argument in ["", *arguments_of(case)]}
@@ -191,8 +189,6 @@ def test_layers(b):
     cases = list(filter(python_has, cases))
     for number, case in enumerate(cases):
         check(b, case, f"case {number}, {case.name}")
-    b.notes.append(
-        f"{len(DECLARED)} of torch.nn's {len(python_classes())} classes, {len(cases)} cases"
-    )
+    b.notes.append(f"{len(DECLARED)} of {len(python_classes())} classes, {len(cases)} cases")
     if not IS_CURRENT:
         b.notes.append(f"printed forms skipped, since they changed after {torch.__version__}")

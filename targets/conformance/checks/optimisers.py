@@ -187,6 +187,4 @@ def test_optimisers(b):
     check_groups(b)
     check_closures(b)
     check_scaler(b)
-    b.notes.append(
-        f"{len(declared('optim'))} optimisers, {len(declared('lr_scheduler'))} schedulers"
-    )
+    b.notes += [f"{len(declared(space))} classes of {space}" for space in ("optim", "lr_scheduler")]

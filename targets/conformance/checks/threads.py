@@ -14,9 +14,7 @@ def test_each_task_gets_its_own_errors_and_results(b):
     failing = [b.start(50, "select.int", x, 0, 100 + task) for task in range(64)]
     adding = [b.start(50, "add.Scalar", x, task) for task in range(64)]
     for task in range(64):
-        b.expect(
-            [f"index {100 + task} " in message for message in b.join(failing[task])[1]], [True]
-        )
+        b.expect([f"index {100 + task} " in said for said in b.join(failing[task])[1]], [True])
         b.expect(b.join(adding[task]), [[torch.tensor([10, 20]) + task], []])
 
 

@@ -122,19 +122,16 @@ def test_torchscript(b):
     b.expect(call("is_training"), False, "evaluation")
 
     look(call, b.expect, python)
-    b.expect(
-        call("run_with_keywords", [x], {"shift": 2}), python(x, shift=2), "keywords", TOLERANCE
-    )
+    shifted = call("run_with_keywords", [x], {"shift": 2})
+    b.expect(shifted, python(x, shift=2), "keywords", TOLERANCE)
     described = call("run_with_keywords", [], {"suffix": "!", "prefix": "<"}, "describe")
     b.expect(described, python.describe(suffix="!", prefix="<"), "only keywords")
     with b.fails("keyword"):
         call("run_with_keywords", [x], {"scal": 1.0})
     change(b, ours, call, python, x)
 
-    frozen, theirs = (
-        call("freeze", ["describe", "gain"]),
-        torch.jit.freeze(python, ["describe", "gain"]),
-    )
+    frozen = call("freeze", ["describe", "gain"])
+    theirs = torch.jit.freeze(python, ["describe", "gain"])
     b.expect(b.script_module_run(frozen, [x]), theirs(x), "frozen", TOLERANCE)
     b.expect(b.script_module_state_dict(frozen), {}, "frozen weights")
     b.expect(b.script_module_attribute(frozen, "gain"), theirs.gain, "preserved")

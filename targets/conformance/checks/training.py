@@ -72,10 +72,8 @@ def test_training(b):
         return x
 
     parameters = b.call("nn.module_parameters", model)
-    criterion, adam = (
-        b.call("nn.CrossEntropyLoss"),
-        b.call("optim.AdamW", parameters, lr=0.01),
-    )
+    criterion = b.call("nn.CrossEntropyLoss")
+    adam = b.call("optim.AdamW", parameters, lr=0.01)
     for step, wanted in enumerate(losses):
         b.call("nn.module_zero_grad", model)
         scores = b.operator("aten::flatten.using_ints", forward(TOKENS), 0, 1)

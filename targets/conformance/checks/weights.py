@@ -57,10 +57,8 @@ def test_safetensors(b):
 
 
 def test_safetensors_files(b):
-    path, names = (
-        b.folder / "é.safetensors",
-        "bool uint8 int16 int64 float16 bfloat16 complex64".split(),
-    )
+    path = b.folder / "é.safetensors"
+    names = "bool uint8 int16 int64 float16 bfloat16 complex64".split()
     tensors = {name: torch.arange(6).view(2, 3).to(getattr(torch, name)) for name in names}
     tensors |= {"empty": torch.zeros(0, 3), "scalar é": torch.tensor(7.0)}
     safetensors.torch.save_file(tensors, path, {"format": "pt"})

@@ -8,7 +8,7 @@ from pathlib import Path
 PAGE = Path("docs/coming-from-pytorch.md")
 MARK = "<!-- The rest is made from the programs, by `ACCEPT=1 scripts/test tour`. -->\n"
 SOURCES = {
-    "Python": "tests/tour/lines.py",
+    "Python": "tests/bindings/tour/lines.py",
     "Go": "tests/targets/go/lines/main.go",
     "Haskell": "tests/targets/haskell/lines/Main.hs",
     "F#": "tests/targets/fsharp/lines/Program.fs",

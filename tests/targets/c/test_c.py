@@ -4,36 +4,14 @@ import re
 import shutil
 
 import pytest
-from harness.commands import (
-    ROOT,
-    TESTS,
-    apt_install,
-    atenbind,
-    attempt,
-    needs_linux,
-    read,
-    run,
-    text_in,
-    write,
-)
+from harness.commands import apt_install, atenbind, attempt, needs_linux, run
+from harness.files import read, text_in, write
 from harness.libtorch import QUICK, use
 from harness.package import SMOKE, shim_flags
+from harness.places import ROOT, TESTS
 
 pytestmark = pytest.mark.languages("c")
 HERE = TESTS / "targets/c"
-HEADERS = ROOT / "targets/shim/include/atenbind"
-
-
-@pytest.mark.bindings
-def test_runtime_lua_lists_the_names_of_the_written_headers(language):
-    def names(text):
-        return set(re.findall(r"\batb_[a-z_]*\b", text))
-
-    whole = text_in(*(HEADERS / name for name in ("abi.h", "values.h", "builder.h")))
-    # everyday.h also uses generated names, so only its definitions count.
-    defined = re.findall(r"^static inline [^(]*", read(HEADERS / "everyday.h"), re.M)
-    written = names(re.sub("//.*", "", whole) + " ".join(defined))
-    assert written == names(read(ROOT / "targets/c/runtime.lua"))
 
 
 @pytest.mark.bindings
@@ -91,10 +69,8 @@ def test_the_budget_follows_a_containers_limit(package, fixtures):
 @needs_linux
 def test_the_shim_exports_each_function_and_lacks_no_symbol(language, shim):
     front, backend = shim / "lib/libatenbind.so", shim / "lib/libatenbind_backend.so"
-    assert not re.findall(
-        ".*(?:undefined|not found).*", run("ldd", "-r", front, backend, merged=True)
-    )
-    exported = re.findall(r"^\w+ (.*)", run("nm", "-D", "--defined-only", front), re.M)
+    assert not re.findall(".*(?:undefined|not found).*", run("ldd -r", front, backend, merged=True))
+    exported = re.findall(r"^\w+ (.*)", run("nm -D --defined-only", front), re.M)
     declared = re.findall(r"^ATB_API [^(]*(atb_\w*)\(", text_in(ROOT / "out/c/include"), re.M)
     assert sorted(exported) == sorted(f"T {name}" for name in declared)
 
@@ -113,7 +89,7 @@ def test_the_cases_under_address_sanitizer_and_ubsan(toolchain, libtorch, fixtur
     monkeypatch.setenv("LSAN_OPTIONS", f"suppressions={HERE}/leaks.txt")
     flags = ["-g", "-fsanitize=address,undefined", *libtorch.own_cpp_library]
     assert package.run_cases(*flags)[0]
-    atenbind("generate", "--target", HERE / "conformance", "-o", package.work)
+    atenbind("generate --target", HERE / "conformance", "-o", package.work)
     driver = package.compile(package.work / "conformance", package.work / "driver", *flags)
     for module in ("checks.values", "checks.errors", "checks.callbacks", "model_checks"):
         libtorch.run_checks(module, driver)
@@ -145,6 +121,6 @@ def test_a_cmake_project(language, shim):
         "add_executable(app main.c)",
         "target_link_libraries(app atenbind::atenbind)",
     )
-    run("cmake", "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={shim}")
-    run("cmake", "--build", "build")
+    run("cmake -B build -G Ninja", f"-DCMAKE_PREFIX_PATH={shim}")
+    run("cmake --build build")
     assert run("build/app") == SMOKE

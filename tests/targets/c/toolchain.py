@@ -3,8 +3,10 @@
 import re
 import sys
 
-from harness.commands import STRICT, TESTS, apt_install, attempt, is_fresh, read, run, write
+from harness.commands import STRICT, apt_install, attempt, run
+from harness.files import is_fresh, read, write
 from harness.package import Package, shim_flags
+from harness.places import TESTS
 
 
 class Toolchain(Package):

@@ -4,28 +4,25 @@ import re
 import resource
 
 import pytest
-from harness.commands import ROOT, SO, TESTS, atenbind, files_in, read, run
+from harness.commands import atenbind, run
+from harness.files import files_in, read
 from harness.package import SMOKE
+from harness.places import ROOT, SO, TESTS
 
 pytestmark = pytest.mark.languages("fsharp")
 HERE = TESTS / "targets/fsharp"
 
 
 @pytest.mark.bindings
-def test_runtime_lua_declares_the_runtimes_names(language):
-    atenbind("generate", "--only", "add", "--target", HERE / "names")
-
-
-@pytest.mark.bindings
 def test_plain_literals_choose_the_right_overload(package):
-    atenbind("generate", "--target", HERE / "overloads", "-o", package.work)
+    atenbind("generate --target", HERE / "overloads", "-o", package.work)
     run(package.program(package.work / "overloads"))
 
 
 @pytest.mark.bindings
 def test_fsi_prints_a_tensor(package):
     typed = f'#r "{package.assembly}";;\nopen Atenbind;;\ntorch.arange 3 * 2;;\n#quit;;\n'
-    assert "val it: Tensor = tensor([0, 2, 4])" in run("dotnet", "fsi", "--nologo", input=typed)
+    assert "val it: Tensor = tensor([0, 2, 4])" in run("dotnet fsi --nologo", input=typed)
 
 
 @pytest.mark.bindings
@@ -51,9 +48,9 @@ def test_a_fresh_project_a_script_and_the_examples(toolchain, shim, tmp_path):
     package = toolchain(ROOT / "out/fsharp", tmp_path)
     package.pack()
     app = package.new_project(HERE / "smoke")
-    run("dotnet", "add", "package", "Atenbind", "--source", tmp_path / "feed", cwd=app)
-    assert run("dotnet", "run", "--disable-build-servers", cwd=app) == SMOKE
-    assert run("dotnet", "fsi", package.script(HERE / "smoke", "Atenbind"), cwd=tmp_path) == SMOKE
+    run("dotnet add package Atenbind --source", tmp_path / "feed", cwd=app)
+    assert run("dotnet run --disable-build-servers", cwd=app) == SMOKE
+    assert run("dotnet fsi", package.script(HERE / "smoke", "Atenbind"), cwd=tmp_path) == SMOKE
     for example in ROOT.glob("examples/fsharp/*/*.fsproj"):
         package.msbuild("build", example)
 

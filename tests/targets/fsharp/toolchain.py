@@ -8,20 +8,10 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from harness.commands import (
-    CACHE,
-    SO,
-    TESTS,
-    attempt,
-    conda_install,
-    is_fresh,
-    made,
-    put_on_path,
-    read,
-    run,
-    write,
-)
+from harness.commands import attempt, conda_install, put_on_path, run
+from harness.files import is_fresh, made, read, write
 from harness.package import Package, write_script
+from harness.places import CACHE, SO, TESTS
 
 SDK = CACHE / "dotnet/lib/dotnet"
 # The compiler is a short-lived process, so the JIT's profiling and a heap per core only cost time.
@@ -43,9 +33,8 @@ class Toolchain(Package):
         """Always conda's SDK: any other loads a libstdc++ that is too old for conda's libtorch."""
         conda_install("dotnet", "dotnet-sdk=10")
         put_on_path(SDK)
-        quiet = (
-            "DOTNET_CLI_TELEMETRY_OPTOUT DOTNET_NOLOGO DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE"
-        )
+        quiet = "DOTNET_CLI_TELEMETRY_OPTOUT DOTNET_NOLOGO"
+        quiet += " DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE"
         os.environ.update(dict.fromkeys([*quiet.split(), "MSBUILDDISABLENODEREUSE"], "1"))
         os.environ.update(DOTNET_ROOT=str(SDK), DOTNET_GENERATE_ASPNET_CERTIFICATE="false")
 
@@ -77,13 +66,11 @@ class Toolchain(Package):
         write_script(output, shlex.join([f"{SDK}/dotnet", f"{folder}/program.dll"]))
 
     def run_cases(self):
-        report, settings = (
-            Path("report.trx").resolve(),
-            [f"-p:Binding={self.assembly}", "-p:Optimize=false"],
-        )
+        report = Path("report.trx").resolve()
+        settings = [f"-p:Binding={self.assembly}", "-p:Optimize=false"]
         places = ["--disable-build-servers", "--artifacts-path", self.work / "cases"]
         loggers = ["--logger", "console;verbosity=normal", "--logger", f"trx;LogFileName={report}"]
-        run("dotnet", "test", self.here / "cases", "-c", "Release", *places, *settings, *loggers)
+        run("dotnet test", self.here / "cases", "-c", "Release", *places, *settings, *loggers)
         outcomes = re.findall(r'<UnitTestResult .*outcome="(\w+)"', read(report))
         return outcomes.count("Passed"), outcomes.count("NotExecuted")
 
@@ -105,7 +92,7 @@ class Toolchain(Package):
 
     def new_project(self, source):
         app = made(self.work / "app")
-        run("dotnet", *"new console -lang F# --no-restore --no-update-check".split(), cwd=app)
+        run("dotnet new console -lang 'F#' --no-restore --no-update-check", cwd=app)
         shutil.copy(source / "Program.fs", app)
         return app
 
@@ -115,7 +102,7 @@ class Toolchain(Package):
 
     def publish_project(self, version, program):
         app = self.work / "app"
-        run("dotnet", "add", "package", "Atenbind", "--version", version, cwd=app)
+        run("dotnet add package Atenbind --version", version, cwd=app)
         run(*COMPILING, "publish", "--disable-build-servers", "-o", f"{program}.published", cwd=app)
         write_script(program, f'"{SDK}/dotnet" "$0.published/app.dll"')
 

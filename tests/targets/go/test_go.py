@@ -5,9 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness.commands import ROOT, TESTS, doc_blocks, made, read, run
+from harness.commands import run
+from harness.files import doc_blocks, made, read
 from harness.manual import extract_programs
 from harness.package import SMOKE
+from harness.places import ROOT, TESTS
 
 pytestmark = pytest.mark.languages("go")
 HERE = TESTS / "targets/go"
@@ -15,13 +17,8 @@ HERE = TESTS / "targets/go"
 
 @pytest.mark.bindings
 def test_the_package_passes_gofmt_and_vet(package):
-    assert not run("gofmt", "-l", package.source)
+    assert not run("gofmt -l", package.source)
     package.go("vet", "./...", cwd=package.source)
-
-
-@pytest.mark.bindings
-def test_runtime_lua_lists_what_the_runtime_exports(package):
-    run(package.program("names"), ROOT / "targets/go")
 
 
 @pytest.mark.bindings
@@ -63,14 +60,12 @@ def test_a_fresh_module_the_examples_and_the_readme(toolchain, shim, tmp_path):
     (made(tmp_path / "home") / ".local").symlink_to(shim)
     home = {"HOME": tmp_path / "home", "GOCACHE": tmp_path / "cache", "PKG_CONFIG_PATH": ""}
     command = doc_blocks("README.md", "Run it", "sh").splitlines()[-1]
-    assert run("bash", "-ec", command, cwd=ROOT, env=home) == doc_blocks(
-        "README.md", "Run it", "text"
-    )
+    assert run("bash -ec", command, cwd=ROOT, env=home) == doc_blocks("README.md", "Run it", "text")
 
 
 @pytest.mark.lint
 def test_gofmt_and_vet(package):
-    assert not run("gofmt", "-l", ROOT / "targets/go", HERE, ROOT / "examples/go")
+    assert not run("gofmt -l", ROOT / "targets/go", HERE, ROOT / "examples/go")
     programs = [*HERE.glob("*/*.go"), *ROOT.glob("examples/go/*/*.go")]
     folders = {file.parent for file in programs} | {TESTS / "compat/listers/go"}
     for folder in [*folders, *extract_programs("go", Path("documented"))]:

@@ -4,20 +4,10 @@ import os
 import re
 import shutil
 
-from harness.commands import (
-    TESTS,
-    attempt,
-    conda_install,
-    copy,
-    emptied,
-    made,
-    put_on_path,
-    read,
-    run,
-    version,
-    write,
-)
+from harness.commands import attempt, conda_install, put_on_path, run, version
+from harness.files import copy, emptied, made, read, write
 from harness.package import Package
+from harness.places import TESTS
 
 
 def write_module(folder, name, needed, place):
@@ -30,7 +20,7 @@ class Toolchain(Package):
 
     @staticmethod
     def set_up():
-        if not shutil.which("go") or version(run("go", "env", "GOVERSION")) < (1, 25):
+        if not shutil.which("go") or version(run("go env GOVERSION")) < (1, 25):
             put_on_path(conda_install("go", "go-nocgo=1.26") / "bin")
             os.environ.setdefault("CC", "cc")
         os.environ.update(CGO_ENABLED="1", GOFLAGS="-buildvcs=false -modcacherw")
@@ -70,7 +60,7 @@ class Toolchain(Package):
             shutil.copy(project / name / f"{name}.go", made(project / "go" / name))
         settings = {"PKG_CONFIG": "true", "CGO_CFLAGS": f"-I{project}/out/c/include"}
         settings["GOCACHE"] = self.work / "cache"
-        said = attempt("go", "build", "-gcflags=-e", "./go/...", cwd=project, env=settings).stderr
+        said = attempt("go build -gcflags=-e ./go/...", cwd=project, env=settings).stderr
         return re.sub("^(#.*\n|go/)", "", said, flags=re.M)
 
     def publish_and_consume(self, program):
@@ -80,16 +70,12 @@ class Toolchain(Package):
         write(proxy / "v1.2.3.info", '{"Version": "v1.2.3"}')
         shutil.copy(self.source / "go.mod", proxy / "v1.2.3.mod")
         copy(self.source, self.work / "example.org/torch@v1.2.3")
-        run("zip", "-qrD", proxy / "v1.2.3.zip", "example.org", cwd=self.work)
+        run("zip -qrD", proxy / "v1.2.3.zip", "example.org", cwd=self.work)
         # Unpacking a module checks the proxy's limits on its names and sizes.
         feed = {"GOPROXY": f"file://{self.work}/proxy", "GOSUMDB": "off"}
         feed["GOMODCACHE"] = self.work / "modules"
         app = copy(self.here / "consumer", self.work / "app")
-        steps = [
-            "mod init app",
-            "get example.org/torch@v1.2.3",
-            "vet example.org/torch/...",
-            "mod vendor",
-        ]
+        steps = ["mod init app", "get example.org/torch@v1.2.3"]
+        steps += ["vet example.org/torch/...", "mod vendor"]
         for words in [*map(str.split, steps), ["build", "-o", program]]:
             self.go(*words, cwd=app, env=feed)

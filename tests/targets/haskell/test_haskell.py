@@ -6,20 +6,10 @@ import shutil
 import sys
 
 import pytest
-from harness.commands import (
-    ROOT,
-    TESTS,
-    WORK,
-    apt_install,
-    atenbind,
-    conda_install,
-    copy,
-    put_on_path,
-    read,
-    run,
-    write,
-)
+from harness.commands import apt_install, atenbind, conda_install, put_on_path, run
+from harness.files import copy, read, write
 from harness.package import SMOKE, small_package
+from harness.places import ROOT, TESTS, WORK
 from targets.haskell.toolchain import cabal, write_app
 
 pytestmark = pytest.mark.languages("haskell")
@@ -37,17 +27,15 @@ def test_ghc_9_10_builds_a_subset(language, shim):
     tools = conda_install("ghc-9.10", "ghc-bootstrap=9.10.1", "cabal=3.14")
     # It is set up for conda's Clang, but crashes if that one's sysroot is installed. So it gets GCC.
     (settings,) = tools.glob("ghc-bootstrap/lib/ghc-*/lib/settings")
-    unwanted = (
-        'x86_64-conda-linux-gnu-|(--target=|--sysroot=|-Qunused|-Wno-(invalid-pp|unicode))[^ "\n]*'
-    )
+    unwanted = r'x86_64-conda-linux-gnu-|-(-target=|-sysroot=|Qunused|Wno-(invalid|unicode))[^\s"]*'
     text = re.sub(unwanted, "", read(settings))
     settings.write_text(text.replace('"clang++"', '"g++"').replace('"clang"', '"gcc"'))
     put_on_path(tools / "ghc-bootstrap/bin", tools / "bin")
-    run("ghc-pkg", "recache")
-    assert run("ghc", "--numeric-version").startswith("9.10.")
+    run("ghc-pkg recache")
+    assert run("ghc --numeric-version").startswith("9.10.")
     names = "requires_grad_ transpose matmul detach sum select lstm conv2d randint _foreach_add"
     only = [f"--only={name}" for name in names.split()]
-    atenbind("generate", "--target", language, *only, "-o", WORK / "ghc-9.10")
+    atenbind("generate --target", language, *only, "-o", WORK / "ghc-9.10")
     small_package(language, WORK / "ghc-9.10").check_smoke()
 
 

@@ -5,8 +5,10 @@ import shutil
 import sys
 import zlib
 
-from harness.commands import TESTS, apt_install, attempt, copy, made, read, run, version, write
+from harness.commands import apt_install, attempt, run, version
+from harness.files import copy, made, read, write
 from harness.package import Package
+from harness.places import TESTS
 
 GHC = ["-v0", "-package-env", "-"]
 
@@ -14,7 +16,7 @@ GHC = ["-v0", "-package-env", "-"]
 def cabal(folder, *words, **options):
     """With a home of its own, and no Hackage."""
     home = {"CABAL_DIR": folder / "cabal-home"}
-    return run("cabal", "--config-file=/dev/null", *words, cwd=folder, env=home, **options)
+    return run("cabal --config-file=/dev/null", *words, cwd=folder, env=home, **options)
 
 
 def write_app(folder, needed, *options):
@@ -29,7 +31,7 @@ class Toolchain(Package):
     @staticmethod
     def set_up():
         is_there = shutil.which("ghc") and shutil.which("cabal")
-        if not is_there or version(run("ghc", "--numeric-version")) < (9, 0):
+        if not is_there or version(run("ghc --numeric-version")) < (9, 0):
             apt_install("ghc", "cabal-install")
 
     @property
@@ -38,7 +40,7 @@ class Toolchain(Package):
 
     @property
     def database(self):
-        return self.work / f"dist-newstyle/packagedb/ghc-{run('ghc', '--numeric-version').strip()}"
+        return self.work / f"dist-newstyle/packagedb/ghc-{run('ghc --numeric-version').strip()}"
 
     @property
     def flags(self):
@@ -62,10 +64,10 @@ class Toolchain(Package):
         self.ghc(source, "-threaded", "-rtsopts", "-with-rtsopts=-N2 -qg", "-o", output)
 
     def ghci(self, *lines):
-        return run("ghci", "-ignore-dot-ghci", *self.flags, input="\n".join(lines), merged=True)
+        return run("ghci -ignore-dot-ghci", *self.flags, input="\n".join(lines), merged=True)
 
     def install_hspec(self):
-        if attempt("ghc-pkg", "latest", "hspec").returncode:
+        if attempt("ghc-pkg latest hspec").returncode:
             apt_install("libghc-hspec-dev")
 
     def run_cases(self):
@@ -74,9 +76,7 @@ class Toolchain(Package):
         cases = [f'packages: "{self.here}/cases"', "package cases", "  tests: True"]
         cases += ["  optimization: False", "  test-show-details: direct"]
         write(self.work / "cases.project", read(self.work / "cabal.project"), *cases)
-        output = cabal(
-            self.work, "test", "--project-file=cases.project", "--offline", "-j1", "cases"
-        )
+        output = cabal(self.work, *"test --project-file=cases.project --offline -j1 cases".split())
         runs = re.findall(r"^(\d+) examples?, 0 failures(?:, (\d+) pending)?", output, re.M)
         skipped = sum(int(pending or 0) for _, pending in runs)
         return sum(int(count) for count, _ in runs) - skipped, skipped
@@ -93,24 +93,13 @@ class Toolchain(Package):
     def publish_and_consume(self, program):
         feed, home = made(self.work / "feed"), {"CABAL_DIR": self.work / "home"}
         write(self.work / "home/config", "repository feed", f"  url: file+noindex://{feed}")
-        assert "No errors or warnings" in run("cabal", "check", cwd=self.source, env=home)
-        run(
-            "cabal",
-            "sdist",
-            "--builddir",
-            self.work / "dist",
-            "-o",
-            feed,
-            cwd=self.source,
-            env=home,
-        )
+        assert "No errors or warnings" in run("cabal check", cwd=self.source, env=home)
+        run("cabal sdist --builddir", self.work / "dist", "-o", feed, cwd=self.source, env=home)
         texts = (f"torch-1.2.3/{name}" for name in ("README.md", "LICENSE", "LICENSE-atenbind"))
-        run("tar", "-tf", feed / "torch-1.2.3.tar.gz", *texts)
-        assert "author:        Example & Co. é <torch@example.org>\n" in read(
-            self.source / "torch.cabal"
-        )
+        run("tar -tf", feed / "torch-1.2.3.tar.gz", *texts)
+        assert " Example & Co. é <torch@example.org>\n" in read(self.source / "torch.cabal")
         app = copy(self.here / "consumer", self.work / "app")
         write_app(app, "torch ^>=1.2.3", "-Wall", "-Werror")
         write(app / "cabal.project", "packages: .", "package *", "  optimization: False")
-        run("cabal", "build", "app", cwd=app, env=home)
-        shutil.copy(run("cabal", "list-bin", "app", cwd=app, env=home).strip(), program)
+        run("cabal build app", cwd=app, env=home)
+        shutil.copy(run("cabal list-bin app", cwd=app, env=home).strip(), program)

@@ -8,19 +8,10 @@ import zlib
 from pathlib import Path
 
 import pytest
-from harness.commands import (
-    TESTS,
-    attempt,
-    commit,
-    copy,
-    emptied,
-    is_fresh,
-    read,
-    run,
-    version,
-    write,
-)
+from harness.commands import attempt, commit, run, version
+from harness.files import copy, emptied, is_fresh, read, write
 from harness.package import Package, shim_variable
+from harness.places import TESTS
 
 MANIFEST = """// swift-tools-version: 6.0
 import PackageDescription
@@ -46,15 +37,13 @@ class Toolchain(Package):
     def set_up():
         if not shutil.which("swift"):
             pytest.skip("swift is not installed")
-        if version(run("swift", "--version").partition("Swift version")[2]) < (6, 0):
+        if version(run("swift --version").partition("Swift version")[2]) < (6, 0):
             pytest.skip("swift is older than 6.0")
 
     @property
     def objects(self):
         sources = sorted(self.source.glob("Sources/*/*.swift"))
-        return [
-            self.work / f"build/release/{file.parent.name}.build/{file.name}.o" for file in sources
-        ]
+        return [self.work / f"build/release/{f.parent.name}.build/{f.name}.o" for f in sources]
 
     @property
     def includes(self):
@@ -75,53 +64,35 @@ class Toolchain(Package):
 
     def build(self):
         places = ["--package-path", self.source, "--scratch-path", self.work / "build"]
-        run("swift", "build", "-c", "release", *places, "-Xswiftc", "-warnings-as-errors")
+        run("swift build -c release", *places, "-Xswiftc", "-warnings-as-errors")
 
     def compile(self, source, output):
         if not is_fresh(output, source, self.work / "build/release/Modules", *self.objects):
             sources = [file for file in source.glob("*.swift") if file.name != "Package.swift"]
             flags = ["-O" if source.name == "bench" else "-Onone", "-warnings-as-errors"]
-            run(
-                *self.swiftc("Program"),
-                *flags,
-                *self.includes,
-                *self.linked,
-                *sources,
-                "-o",
-                output,
-            )
+            flags += [*self.includes, *self.linked, "-o", output]
+            run(*self.swiftc("Program"), *flags, *sources)
 
     def run_cases(self):
         # SwiftPM sees that a flag has changed, but not that the binding has.
         binding = zlib.crc32(b"".join(map(Path.read_bytes, self.objects)))
-        flags = each_after(
-            "-Xswiftc", ["-warnings-as-errors", f"-DBINDING_{binding}", *self.includes]
-        )
-        places = [
-            "--package-path",
-            self.here / "cases",
-            "--scratch-path",
-            self.work / "cases-build",
-        ]
+        flags = ["-warnings-as-errors", f"-DBINDING_{binding}", *self.includes]
+        flags = each_after("-Xswiftc", flags)
+        places = ["--package-path", self.here / "cases", "--scratch-path", self.work / "cases"]
         command = ["swift", "test", *places, "--disable-swift-testing", *flags, *self.linked]
         output = run(*command, env={"TORCH_IS_BUILT": 1}, merged=True)
-        count, skipped = re.findall(
-            r"Executed (\d+) tests?(?:, with (\d+) tests? skipped)?", output
-        )[-1]
+        count, skipped = re.findall(r"Executed (\d+) tests?(?:, with (\d+) tests? skip)?", output)[
+            -1
+        ]
         return int(count) - int(skipped or 0), int(skipped or 0)
 
     def symbol_graphs(self, module, *flags):
         folder = emptied(self.work / "graphs" / module)
-        triple = json.loads(run("swiftc", "-print-target-info"))["target"]["triple"]
-        places = [
-            "-output-dir",
-            folder,
-            "-module-cache-path",
-            self.work / "modules",
-            *self.includes,
-        ]
+        triple = json.loads(run("swiftc -print-target-info"))["target"]["triple"]
+        places = ["-output-dir", folder, "-module-cache-path", self.work / "modules"]
+        places += self.includes
         chosen = ["-module-name", module, "-target", triple, "-skip-synthesized-members"]
-        run("swift", "symbolgraph-extract", *chosen, *places, *flags)
+        run("swift symbolgraph-extract", *chosen, *places, *flags)
         return sorted(folder.glob("*.json"))
 
     def public_names(self):
@@ -129,28 +100,19 @@ class Toolchain(Package):
         return run(sys.executable, TESTS / "compat/listers/swift.py", *graphs)
 
     def refusals(self, project):
-        flags = [
-            "-typecheck",
-            "-package-name",
-            "torch",
-            "-Iout/swift/Sources/CTorch",
-            "-Iout/c/include",
-        ]
-        sources = [
-            *project.glob("out/swift/Sources/Torch/*.swift"),
-            "app/App.swift",
-            "kinds/Kinds.swift",
-        ]
+        flags = "-typecheck -package-name torch -Iout/swift/Sources/CTorch -Iout/c/include".split()
+        sources = ["app/App.swift", "kinds/Kinds.swift"]
+        sources += project.glob("out/swift/Sources/Torch/*.swift")
         said = attempt(*self.swiftc("Torch"), *flags, *sources, cwd=project, merged=True).stdout
         return "\n".join(re.findall(r"^\S.* error: .*", said.replace(f"{project}/", ""), re.M))
 
     def publish_and_consume(self, program):
         assert "// License: Apache-2.0" in read(self.source / "Package.swift")
         repository, app = copy(self.source, self.work / "torch"), self.work / "app"
-        run("git", "init", "-q", cwd=repository)
+        run("git init -q", cwd=repository)
         commit("Release", cwd=repository)
-        run("git", "tag", "1.2.3", cwd=repository)
+        run("git tag 1.2.3", cwd=repository)
         copy(self.here / "consumer", app / "Sources/app")
         write(app / "Package.swift", MANIFEST.format(repository))
-        run("swift", "build", "--cache-path", self.work / "cache", "--product", "app", cwd=app)
+        run("swift build --cache-path", self.work / "cache", "--product", "app", cwd=app)
         shutil.copy(app / ".build/debug/app", program)

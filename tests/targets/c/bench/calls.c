@@ -10,73 +10,73 @@ static atb_bytes host;
 
 static atb_tensor ones(atb_int_list shape) {
   atb_tensor t;
-  check(atb_ones(&t, shape, NULL));
+  ATB_CHECK(atb_ones(&t, shape, NULL));
   return t;
 }
 
 static void add(void) {
   atb_tensor t;
-  check(atb_add(&t, a, b, NULL));
+  ATB_CHECK(atb_add(&t, a, b, NULL));
 }
 
 static void add_free(void) {
   atb_tensor t;
-  check(atb_add(&t, a, b, NULL));
+  ATB_CHECK(atb_add(&t, a, b, NULL));
   atb_free(t);
 }
 
 static void conv2d(void) {
   atb_tensor t;
-  check(atb_conv2d(&t, image, kernel,
-                   &(atb_conv2d_options){.stride = ATB_SOME(ATB_ITEMS(int64_t, 2, 2)),
-                                         .padding = ATB_SOME(ATB_ITEMS(int64_t, 1, 1))}));
+  ATB_CHECK(atb_conv2d(&t, image, kernel,
+                       &(atb_conv2d_options){.stride = ATB_SOME(ATB_ITEMS(int64_t, 2, 2)),
+                                             .padding = ATB_SOME(ATB_ITEMS(int64_t, 1, 1))}));
 }
 
 static void cat(void) {
   atb_tensor t;
-  check(atb_cat(&t, ATB_TENSOR_LIST(grid, grid, grid), &(atb_cat_options){ATB_SOME(1)}));
+  ATB_CHECK(atb_cat(&t, ATB_TENSOR_LIST(grid, grid, grid), &(atb_cat_options){ATB_SOME(1)}));
 }
 
 static void sum(void) {
   atb_tensor t;
-  check(atb_sum_dim(&t, grid, (atb_optional_int_list)ATB_SOME(ATB_ITEMS(int64_t, 0, 2)),
-                    &(atb_sum_dim_options){.keepdim = ATB_SOME(true)}));
+  ATB_CHECK(atb_sum_dim(&t, grid, (atb_optional_int_list)ATB_SOME(ATB_ITEMS(int64_t, 0, 2)),
+                        &(atb_sum_dim_options){.keepdim = ATB_SOME(true)}));
 }
 
 static void train(void) {
   atb_scope scope = atb_scope_begin();
   atb_tensor t;
-  check(atb_matmul(&t, x, weights[0]));
-  check(atb_add(&t, t, weights[1], NULL));
-  check(atb_relu(&t, t));
-  check(atb_matmul(&t, t, weights[2]));
-  check(atb_add(&t, t, weights[3], NULL));
-  check(atb_mse_loss(&t, t, y, NULL));
-  check(atb_backward(t, NULL));
+  ATB_CHECK(atb_matmul(&t, x, weights[0]));
+  ATB_CHECK(atb_add(&t, t, weights[1], NULL));
+  ATB_CHECK(atb_relu(&t, t));
+  ATB_CHECK(atb_matmul(&t, t, weights[2]));
+  ATB_CHECK(atb_add(&t, t, weights[3], NULL));
+  ATB_CHECK(atb_mse_loss(&t, t, y, NULL));
+  ATB_CHECK(atb_backward(t, NULL));
   atb_set_thread_modes(atb_modes_with_grad(0, false));
   for (int i = 0; i < 4; i++) {
-    check(atb_grad(&t, weights[i]));
-    check(atb_sub_in_place(weights[i], t, &(atb_sub_in_place_options){atb_float_value(1e-6)}));
-    check(atb_clear_grad(weights[i]));
+    ATB_CHECK(atb_grad(&t, weights[i]));
+    ATB_CHECK(atb_sub_in_place(weights[i], t, &(atb_sub_in_place_options){atb_float_value(1e-6)}));
+    ATB_CHECK(atb_clear_grad(weights[i]));
   }
   atb_set_thread_modes(0);
   atb_scope_end(scope);
 }
 
 static void copy_in(void) {
-  check(atb_from_host(NULL, host, ATB_DTYPE_FLOAT32, ATB_INT_LIST(LARGE)));
+  ATB_CHECK(atb_from_host(NULL, host, ATB_DTYPE_FLOAT32, ATB_INT_LIST(LARGE)));
 }
 
 static void copy_out(void) {
   atb_bytes copy = {malloc(host.size), host.size};
-  check(atb_copy_to_host(large, ATB_DTYPE_FLOAT32, copy));
+  ATB_CHECK(atb_copy_to_host(large, ATB_DTYPE_FLOAT32, copy));
   free(copy.data);
 }
 
 static void *add_in_thread(void *count) {
   atb_tensor left = ones(ATB_INT_LIST(1)), right = ones(ATB_INT_LIST(1)), t;
   for (int64_t round = *(int64_t *)count; round--; atb_free(t))
-    check(atb_add(&t, left, right, NULL));
+    ATB_CHECK(atb_add(&t, left, right, NULL));
   return NULL;
 }
 
@@ -118,12 +118,12 @@ void set_up_calls(void) {
   atb_int_list shapes[] = {ATB_INT_LIST(128, 256), ATB_INT_LIST(256), ATB_INT_LIST(256, 10),
                            ATB_INT_LIST(10)};
   for (int i = 0; i < 4; i++) {
-    check(atb_mul_scalar_in_place(weights[i] = ones(shapes[i]), atb_float_value(0.01)));
-    check(atb_set_requires_grad(weights[i], NULL));
+    ATB_CHECK(atb_mul_scalar_in_place(weights[i] = ones(shapes[i]), atb_float_value(0.01)));
+    ATB_CHECK(atb_set_requires_grad(weights[i], NULL));
   }
   large = ones(ATB_INT_LIST(LARGE));
   host = (atb_bytes){malloc(LARGE * sizeof(float)), LARGE * sizeof(float)};
-  check(atb_copy_to_host(large, ATB_DTYPE_FLOAT32, host));
+  ATB_CHECK(atb_copy_to_host(large, ATB_DTYPE_FLOAT32, host));
 }
 
 bool run_calls(const char *name, int64_t count) {

@@ -11,7 +11,7 @@ static int64_t now(void) {
 }
 
 int main(int argc, char **argv) {
-  check(atb_set_num_threads(1));
+  ATB_CHECK(atb_set_num_threads(1));
   if (argc < 3)
     set_up_calls();
   for (char line[64]; fgets(line, sizeof line, stdin); fflush(stdout)) {

@@ -1,6 +1,5 @@
 // What the cases share. A failed check prints its line, and the program goes on.
-#ifndef CASES_H
-#define CASES_H
+#pragma once
 
 #define ATB_WITH_PRIVATE
 #include <atenbind.h>
@@ -45,5 +44,3 @@ void custom_functions(void);
 void custom_functions_on_cuda(void);
 void errors_of_callbacks(void);
 void shared_memory(void);
-
-#endif

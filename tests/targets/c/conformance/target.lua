@@ -1,4 +1,4 @@
--- C's conformance driver. The conformance kit's README has the protocol.
+-- C's conformance driver. The manual's conformance.md has the protocol.
 local c = require("../c/spelling")
 
 return {

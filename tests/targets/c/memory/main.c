@@ -1,6 +1,6 @@
 // The allocator, the budget and fork(). Each case needs a process of its own.
 //
-// usage: memory LIBRARY CASE, where LIBRARY has tests/extension/probes.cpp
+// usage: memory LIBRARY CASE, where LIBRARY has tests/bindings/extension/probes.cpp
 #include <atenbind.h>
 
 #include <dlfcn.h>

@@ -42,6 +42,11 @@ let private threads count (body: unit -> unit) =
 
 let private workers count body = threads count body |> List.iter _.Join()
 
+let private besideALargeHeap () =
+    let heap = Array.create (100 <<< 20) 1uy
+    growsBy 1024L (fun () -> repeat 20_000 (fun () -> drop 4))
+    GC.KeepAlive heap
+
 let private scopedWorkers () =
     growsBy 500L <| fun () ->
         workers 32 (fun () -> repeat 100 (fun () -> using (torch.scope ()) (fun _ -> drop 4)))
@@ -108,6 +113,7 @@ let private finalizersThatCall () =
 let private bounds () =
     [ "scoped workers", scopedWorkers
       "no needless collections", noNeedlessCollections
+      "garbage beside a large heap", besideALargeHeap
       "full memory", fullMemory
       "hooks that capture their layer's input", capturingHooks
       "state that a loop keeps, inside a scope", keptState

@@ -3,29 +3,6 @@ module Memory
 open System
 open Atenbind
 
-let private residentMB () = Environment.WorkingSet >>> 20
-
-let private grewLessThan limit start =
-    require (residentMB () - start < limit) $"grew from {start} to {residentMB ()} MB"
-
-let private millionCalls () =
-    let x, freed, wrong = torch.ones [ 2 ], torch.ones [ 2 ], torch.ones [ 3 ]
-    freed.Dispose()
-
-    let rounds count =
-        for round in 1..count do
-            x.add(x).Dispose()
-            errorOf (fun () -> x.add (if round % 10 = 0 then wrong else freed)) |> ignore
-
-            // How much garbage .NET lets pile up depends on the processor's cache.
-            if round % 10_000 = 0 then
-                settled () |> ignore
-
-    rounds 100_000
-    let start = residentMB ()
-    rounds 400_000
-    grewLessThan 16L start
-
 let run () =
     test "the collector frees what is unreachable, and only that" <| fun () ->
         let before = settled ()
@@ -69,15 +46,3 @@ let run () =
         next[0] |> holds [ 1 ] [ -57 ]
         fails ErrorKind.Handle "freed" count.relu
         torch.live_handles () |> equal before
-
-    test "a million calls, half of them failing" millionCalls
-
-    test "4 MB tensors never freed" <| fun () ->
-        let heap = Array.create (100 <<< 20) 1uy
-        let start = residentMB ()
-
-        for _ in 1..20_000 do
-            torch.ones([ 1 <<< 20 ]).view [ 1024; 1024 ] |> ignore
-            grewLessThan 1024L start
-
-        GC.KeepAlive heap

@@ -29,9 +29,6 @@ let private arguments () =
     test "a lazy sequence that calls operators" <| fun () ->
         torch.cat (seq { for number in 1..3 -> torch.full ([ 1 ], number) }, dim = 0) |> holds [ 3 ] [ 1L; 2L; 3L ]
 
-    test "Scalar width" <| fun () ->
-        torch.tensor([ 0L ]).add((1L <<< 53) + 1L).item () |> equal (Scalar.Int 9007199254740993L)
-
     test "Scalar kind" <| fun () ->
         torch.full([ 1 ], 1).dtype |> equal ScalarType.Int64
         torch.full([ 1 ], 1.0).dtype |> equal ScalarType.Float32
@@ -120,10 +117,6 @@ let private syntax () =
         x |> holds [ 2; 3 ] [ 9L; 1L; 2L; 3L; 4L; 9L ]
         fails ErrorKind.Type "Char" (fun () -> TensorIndex.List [ 'a' ])
         fails ErrorKind.Type "multidimensional" (fun () -> TensorIndex.List(array2D [ [ 0 ] ]))
-
-    test "mixed indices" <| fun () ->
-        let x, i = torch.zeros [ 2; 3; 4; 5 ], torch.arange 3
-        x[0, 1, i, i] |> shaped [ 3 ]
 
     test "assignment" <| fun () ->
         let x = grid ()

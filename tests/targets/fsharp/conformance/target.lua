@@ -1,4 +1,4 @@
--- F#'s conformance driver. The conformance kit's README has the protocol.
+-- F#'s conformance driver. The manual's conformance.md has the protocol.
 local fs = require("../fsharp/names")
 
 return {

@@ -1,4 +1,4 @@
-// Copies each awkward tensor out and in again. tests/conversions/judge.py reads the lines.
+// Copies each awkward tensor out and in again. tests/bindings/conversions/judge.py reads the lines.
 open System
 open System.Runtime.InteropServices
 open Atenbind

@@ -1,4 +1,4 @@
-// The lines of tests/tour/lines.py. docs/coming-from-pytorch.md shows each paragraph that ends in a report.
+// The lines of tests/bindings/tour/lines.py. docs/coming-from-pytorch.md shows each paragraph that ends in a report.
 open Atenbind
 
 let report (name: string) (value: obj) =

@@ -55,6 +55,11 @@ func forcedCollections() uint32 {
 
 // These are about the memory and the threads of a whole process, so each has one of its own.
 var isolatedCases = map[string]func(){
+	"garbage beside a large heap of Go's": func() {
+		heap := make([]byte, 100<<20)
+		peakWithin(1024, 1, 20_000, func() { ones(1 << 20).View([]int{1024, 1024}) })
+		runtime.KeepAlive(heap)
+	},
 	"many workers in scopes": func() {
 		peakWithin(200, 32, 30, func() { torch.WithScope(func(torch.Scope) { megabytes(4) }) })
 	},

@@ -1,20 +1,10 @@
 package cases
 
 import (
-	"os"
-	"os/exec"
-	"runtime"
-	"strconv"
-	"strings"
 	"testing"
 
 	"atenbind/torch"
 )
-
-func residentMB() int {
-	kilobytes := must(exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(os.Getpid())).Output())
-	return must(strconv.Atoi(strings.TrimSpace(string(kilobytes)))) / 1024
-}
 
 func live() int { return must(torch.LiveHandles()) }
 
@@ -39,30 +29,5 @@ func TestMemory(t *testing.T) {
 			}
 		})
 		equal(live(), before)
-	})
-	test(t, "a million calls, half of them failing", func() {
-		x, freed := ones(2), ones(2)
-		freed.Free()
-		wrong, start := ones(3), 0
-		for round := range 500_000 {
-			x.Add(x).Free()
-			_, err := torch.Add(x, map[bool]*torch.Tensor{true: wrong, false: freed}[round%10 == 0])
-			require(err != nil, "no error")
-			if round == 100_000 {
-				start = residentMB()
-			}
-		}
-		require(residentMB()-start < 16, "grew from %d to %d MB", start, residentMB())
-	})
-	test(t, "4 MB tensors never freed", func() {
-		heap := make([]byte, 100<<20)
-		start := residentMB()
-		for round := range 20_000 {
-			ones(1 << 20).View([]int{1024, 1024})
-			if round%500 == 0 {
-				require(residentMB()-start < 1024, "grew from %d to %d MB in %d rounds", start, residentMB(), round)
-			}
-		}
-		runtime.KeepAlive(heap)
 	})
 }

@@ -14,29 +14,16 @@ func TestValues(t *testing.T) {
 		equal(must(torch.Randint(5, []int{2})).Dtype(), torch.Int64)
 		equal(must(torch.Randint(5, []int{2}, torch.RandintOptions{Dtype: torch.None[torch.ScalarType]()})).Dtype(), torch.Float32)
 	})
-	test(t, "None is not empty", func() {
-		equal(grid().AnyDims().Shape(), []int{})
-		equal(grid().AnyDims(torch.AnyDimsOptions{Dim: []int{}}).Shape(), []int{2, 3})
-	})
-	test(t, "Scalar width", func() { equal[any](tensor(0).AddScalar(1<<53+1).Item(), 9007199254740993) })
 	test(t, "Scalar kind", func() {
 		for value, dtype := range map[any]torch.ScalarType{1: torch.Int64, 1.0: torch.Float32, true: torch.Bool, 1i: torch.Complex64} {
 			equal(must(torch.Full(one, value)).Dtype(), dtype)
 		}
-	})
-	test(t, "undefined results", func() {
-		pair := []int{1, 1}
-		input, weight, bias := ones(1, 1, 2, 2).ConvolutionBackward(ones(1, 1, 3, 3), ones(1, 1, 2, 2), nil,
-			pair, []int{0, 0}, pair, false, []int{0, 0}, 1, []bool{true, false, false})
-		equal(input.Shape(), []int{1, 1, 3, 3})
-		require(weight == nil && bias == nil, "got %v and %v", weight, bias)
 	})
 	test(t, "slices", func() {
 		holds(must(torch.Arange(5)).At(torch.From(0).Step(4)), []int{2}, 0, 4)
 		holds(grid().At(torch.Ellipsis, torch.NewAxis, torch.Between(1, -1)), []int{2, 1, 1}, 1, 4)
 		holds(grid().At(-1, []int{2, 0}), []int{2}, 5, 3)
 	})
-	test(t, "mixed indices", func() { equal(zeros(2, 3, 4, 5).At(0, 1, tensor(0, 1, 2), tensor(0, 1, 2)).Shape(), []int{3}) })
 	test(t, "assignment", func() {
 		x := grid()
 		x.SetAt(9, torch.Whole, 0)

@@ -1,4 +1,4 @@
--- Go's conformance driver. The conformance kit's README has the protocol.
+-- Go's conformance driver. The manual's conformance.md has the protocol.
 local go = require("../go/spelling")
 
 return {

@@ -3,8 +3,9 @@ module Alone (boundCases, exitCases, runChild) where
 
 import Check
 import Control.Concurrent
-import Control.Exception (try)
+import Control.Exception (evaluate, try)
 import Control.Monad
+import qualified Data.ByteString as Bytes
 import Data.IORef (mkWeakIORef, newIORef)
 import GHC.Stats (getRTSStats, major_gcs)
 import System.Environment (getExecutablePath)
@@ -51,6 +52,7 @@ bounds =
     ("old garbage", growsBy 600 (replicateM_ 25 (replicateM 4 (T.ones [4 * mega]) >>= \xs -> performGC >> T.cat xs))),
     ("small tensors that grow", growsBy 500 (replicateM_ 40 (T.ones [1] >>= (`T.resizeInPlace` [16 * mega]) >>= T.zeroInPlace))),
     ("no needless collections", noNeedlessCollections),
+    ("garbage beside a large heap", besideALargeHeap),
     ("full memory", fullMemory),
     ("hooks that capture their layer's input", capturingHooks),
     ("state that a loop keeps, inside a scope", keptState),
@@ -81,6 +83,12 @@ growsBy limit action = do
   before <- T.ones [1] >>= T.free >> processStatus "VmRSS:"
   peak <- action >> processStatus "VmHWM:"
   holds ("memory grew by " ++ show ((peak - before) `div` 1024) ++ " MB") (peak - before <= limit * 1024)
+
+besideALargeHeap :: IO ()
+besideALargeHeap = do
+  heap <- forM [1 .. 100] (evaluate . Bytes.replicate mega)
+  growsBy 1024 (replicateM_ 20000 (dropped 4))
+  pure (map Bytes.last heap) `is` [1 .. 100]
 
 noNeedlessCollections :: IO ()
 noNeedlessCollections = do

@@ -16,7 +16,6 @@ module Check
     number,
     inParallel,
     leavesNoHandles,
-    residentBytes,
   )
 where
 
@@ -25,7 +24,6 @@ import Control.Exception (throwIO, try)
 import Control.Monad (forM, unless)
 import Data.List (isInfixOf)
 import GHC.Stack (HasCallStack)
-import System.Process (getCurrentPid, readProcess)
 import Test.Hspec (expectationFailure, pendingWith, shouldReturn)
 import qualified Torch as T
 
@@ -89,9 +87,3 @@ leavesNoHandles :: HasCallStack => IO a -> IO ()
 leavesNoHandles action = do
   before <- T.collect >> T.liveHandles
   action >> T.liveHandles `is` before
-
-residentBytes :: IO Int
-residentBytes = do
-  process <- getCurrentPid
-  kilobytes <- readProcess "ps" ["-o", "rss=", "-p", show process] ""
-  pure $! 1024 * read kilobytes

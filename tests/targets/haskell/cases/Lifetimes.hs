@@ -1,11 +1,9 @@
 -- | The three ways to release: 'T.free', scopes and the garbage collector.
-module Lifetimes (cases, memoryCases) where
+module Lifetimes (cases) where
 
 import Check
 import Control.Concurrent (forkFinally, killThread, newEmptyMVar, putMVar, takeMVar, threadDelay)
-import Control.Exception (evaluate)
 import Control.Monad (foldM, forM, forM_, forever, replicateM, replicateM_)
-import qualified Data.ByteString as Bytes
 import qualified Torch as T
 
 cases :: [Case]
@@ -16,13 +14,6 @@ cases =
     ("killed threads", killedThreads),
     ("the garbage collector", collector),
     ("small tensors that are freed, dropped or held", smallTensors)
-  ]
-
--- | These measure the process, which a sanitizer would distort.
-memoryCases :: [Case]
-memoryCases =
-  [ ("a million calls, half of them failing", millionCalls),
-    ("4 MB tensors never freed", neverFreed)
   ]
 
 useAfterFree :: IO ()
@@ -92,30 +83,3 @@ smallTensors = leavesNoHandles $ do
   T.collect
   forM_ held $ \tensors -> T.cat tensors `hasElements` [1 .. 1000 :: Int]
   T.collect
-
-millionCalls :: IO ()
-millionCalls = do
-  [x, freed, misfit] <- mapM T.ones [[2], [2], [3]]
-  T.free freed
-  let pair kind other = T.add x x >>= T.free >> fails kind (T.add x other)
-      twenty = pair T.KindRuntime misfit >> replicateM_ 9 (pair T.KindHandle freed)
-  before <- replicateM_ 5000 twenty >> residentBytes
-  replicateM_ 45000 twenty
-  before `grewLessThan` 16
-
-neverFreed :: IO ()
-neverFreed = do
-  heap <- forM [1 .. 100] (evaluate . Bytes.replicate megabyte)
-  before <- residentBytes
-  replicateM_ 80 $ do
-    replicateM_ 250 (T.ones [megabyte] >>= (`T.view` [1024, 1024]))
-    before `grewLessThan` 1024
-  pure (map Bytes.last heap) `is` [1 .. 100]
-
-grewLessThan :: Int -> Int -> IO ()
-before `grewLessThan` megabytes = do
-  after <- residentBytes
-  holds ("memory grew by " ++ show (after - before) ++ " bytes") (after - before < megabytes * megabyte)
-
-megabyte :: Int
-megabyte = 1024 * 1024

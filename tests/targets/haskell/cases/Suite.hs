@@ -45,7 +45,6 @@ groups fixtures scratch =
           ("checkpoints", Checkpoints.cases scratch),
           ("callbacks", Callbacks.cases),
           ("cuda", Cuda.cases),
-          ("memory", Lifetimes.memoryCases),
           ("bounds", Alone.boundCases fixtures),
           ("exit", Alone.exitCases fixtures)
         ]

@@ -1,4 +1,4 @@
--- Haskell's conformance driver. The conformance kit's README has the protocol.
+-- Haskell's conformance driver. The manual's conformance.md has the protocol.
 local hs = require("../haskell/spelling")
 
 return {

@@ -2,7 +2,7 @@
 {-# LANGUAGE ScopedTypeVariables #-}
 {-# LANGUAGE TypeApplications #-}
 
--- | Copies each awkward tensor out and in again. tests/conversions/judge.py reads the lines.
+-- | Copies each awkward tensor out and in again. tests/bindings/conversions/judge.py reads the lines.
 module Main (main) where
 
 import Control.Exception (try)

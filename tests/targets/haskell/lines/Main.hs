@@ -1,6 +1,6 @@
 {-# LANGUAGE TypeApplications #-}
 
--- | The everyday lines of tests/tour/lines.py, which explains the layout.
+-- | The everyday lines of tests/bindings/tour/lines.py, which explains the layout.
 module Main (main) where
 
 import Control.Monad ((>=>))

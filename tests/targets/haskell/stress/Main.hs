@@ -1,4 +1,4 @@
--- | usage: stress SEED FOLDER. tests/stress/checks.sh describes it.
+-- | usage: stress SEED FOLDER. tests/bindings/test_stress.py describes it.
 module Main (main) where
 
 import Control.Concurrent (forkFinally, newEmptyMVar, putMVar, takeMVar, threadDelay)

@@ -8,6 +8,17 @@ private func buffer(_ elements: [Float]) -> UnsafeMutableBufferPointer<Float> {
 }
 
 final class SharingTests: Cases {
+  func testTheLastReferenceReleases() throws {
+    let before = try liveHandles()
+    var parts = try (ones([4]) + 1).unbind()
+    try equal(liveHandles(), before + 4)
+    try fails(.runtime, "") { try cat(parts + [ones([2, 2])]) }
+    parts.removeLast(3)
+    try equal(liveHandles(), before + 1)
+    try equal(parts.removeLast().item(), 2.0)
+    try equal(liveHandles(), before)
+  }
+
   func testAViewKeepsABufferAlive() throws {
     let (memory, released) = (buffer([1, 2, 3, 4]), Counter())
     var row: Tensor? = try Tensor(sharing: memory, shape: [2, 2]) {

@@ -7,15 +7,6 @@ final class ValueTests: Cases {
     try equal(randint(high: 5, size: [2], dtype: nil).dtype, .float32)
   }
 
-  func testNoneIsNotEmpty() throws {
-    try equal(grid().anyDims(dim: nil).shape, [])
-    try equal(grid().anyDims(dim: []).shape, [2, 3])
-  }
-
-  func testScalarWidth() throws {
-    try equal(Tensor([0]).add(1 << 53 + 1).item(), 9_007_199_254_740_993)
-  }
-
   func testScalarKind() throws {
     try equal(full([1], 1).dtype, .int64)
     try equal(full([1], 1.0).dtype, .float32)
@@ -90,11 +81,6 @@ final class ValueTests: Cases {
     try x.assign(9, at: [[true, false, false], [false, false, true]], .ellipsis)
     try x.assign(Tensor(7), at: [false, true], .slice(to: 1))
     try holds(x, [2, 3], [9, 1, 2, 7, 4, 9])
-  }
-
-  func testMixedIndices() throws {
-    let i = try Tensor([0, 1, 2])
-    try equal(zeros([2, 3, 4, 5])[0, 1, i, i].shape, [3])
   }
 
   func testAssignment() throws {

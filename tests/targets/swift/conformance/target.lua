@@ -1,4 +1,4 @@
--- Swift's conformance driver. The conformance kit's README has the protocol.
+-- Swift's conformance driver. The manual's conformance.md has the protocol.
 local swift = require("../swift/spelling")
 
 local function name(fn)

@@ -1,4 +1,4 @@
-// The lines of tests/tour/lines.py, which docs/coming-from-pytorch.md shows.
+// The lines of tests/bindings/tour/lines.py, which docs/coming-from-pytorch.md shows.
 
 import Torch
 

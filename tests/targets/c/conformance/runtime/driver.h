@@ -1,6 +1,5 @@
 // Between the driver's loop, its values and its generated adapters.
-#ifndef DRIVER_H
-#define DRIVER_H
+#pragma once
 
 #define ATB_WITH_PRIVATE
 #include <atenbind.h>
@@ -41,5 +40,3 @@ void *allocate(size_t size);
 const void *owned(const void *memory);
 atb_value owned_tree(atb_value value);
 void free_memory(void);
-
-#endif
