@@ -45,6 +45,7 @@ loaded_later_by() {
       set -- "$folder"/libmkl_{core,intel_lp64,intel_thread,gnu_thread,sequential,def,mc,avx,vml_}*.so.* \
         "$folder"/libiomp5.so ;;
     libtorch_cuda.so) set -- "$folder"/lib{torch_cuda_linalg,caffe2_nvrtc}.so ;;
+    libatenbind_backend.so) [ -z "${ATENBIND_CPU_ONLY:-}" ] && set -- "$folder/libatenbind_nccl.so" || return 0 ;;
     libcudnn.so.*) set -- "$folder"/libcudnn_*.so.* ;;
     *) return ;;
   esac

@@ -80,6 +80,7 @@ backend = shared_library(
 
 front_sources = files(
   'front/abi.c',
+  'front/builder.c',
   'front/lending.c',
   'front/libtorch.c',
   'front/load.c',

@@ -57,9 +57,6 @@ func Autocast(deviceType DeviceType, dtype ScalarType, body func()) {
 // NoAutocast runs body in full precision on one type of device, even inside [Autocast].
 func NoAutocast(deviceType DeviceType, body func()) { abi.WithAutocast(int(deviceType), -1, body) }
 
-// WithOrderedDicts runs body with each dict in a dynamic result as a [Dict], and not a map.
-func WithOrderedDicts(body func()) { abi.WithOrderedDicts(body) }
-
 func init() {
 	abi.Hooks.HeavyCallLimit = func() int { return Must(HeavyCallLimit()) }
 	abi.Hooks.CallbackCallLimit = func() int { return Must(callbackCallLimit()) }

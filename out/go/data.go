@@ -3,7 +3,6 @@
 package torch
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -97,44 +96,4 @@ func (t *Tensor) String() string {
 		return "tensor(invalid: " + err.Error() + ")"
 	}
 	return text
-}
-
-func zip[V any](keys []string, values []V, err error) (map[string]V, error) {
-	if err != nil {
-		return nil, err
-	}
-	zipped := make(map[string]V, len(keys))
-	for i, key := range keys {
-		zipped[key] = values[i]
-	}
-	return zipped, nil
-}
-
-func unzip[V any](zipped map[string]V) ([]string, []V) {
-	keys := slices.Sorted(maps.Keys(zipped))
-	values := make([]V, len(keys))
-	for i, key := range keys {
-		values[i] = zipped[key]
-	}
-	return keys, values
-}
-
-// LoadSafetensors reads the tensors of a safetensors file onto the CPU.
-func LoadSafetensors(path string) (map[string]*Tensor, error) {
-	tensors, err := zip(readSafetensors(path))
-	return tensors, blame("LoadSafetensors", err)
-}
-
-// LoadSafetensorsMetadata reads the metadata of a safetensors file.
-func LoadSafetensorsMetadata(path string) (map[string]string, error) {
-	metadata, err := zip(readSafetensorsMetadata(path))
-	return metadata, blame("LoadSafetensorsMetadata", err)
-}
-
-// SaveSafetensors writes a safetensors file, which replaces an old one only once it is whole.
-// The metadata may be nil.
-func SaveSafetensors(path string, tensors map[string]*Tensor, metadata map[string]string) error {
-	names, ordered := unzip(tensors)
-	keys, values := unzip(metadata)
-	return blame("SaveSafetensors", writeSafetensors(path, names, ordered, keys, values))
 }

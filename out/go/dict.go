@@ -10,8 +10,8 @@ import (
 	"weak"
 )
 
-// A Dict is a dict with an order of its own, where a map's entries are passed sorted by key.
-// Inside [WithOrderedDicts], results have these in place of maps.
+// A Dict is a dict among dynamic values. It has an order of its own, where a map's entries are
+// passed sorted by key. [Lookup] converts one to a map.
 type Dict []DictEntry
 
 // A DictEntry is one key of a [Dict], and its value.

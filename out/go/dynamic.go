@@ -15,8 +15,7 @@ import (
 // A Tuple is a tuple among the dynamic values of [CallOperator] and [ScriptModule.Run]. Their
 // arguments may be nil, scalars, strings, devices, enums, tensors and other objects, and tuples,
 // dicts, slices and maps of those. In a result a list is a []any, a script's own class or enum is a
-// [*ScriptObject], and a dict is a map[string]any, or a map[any]any if some key is no string.
-// One with a key that no map can have, such as a tuple, is a [Dict].
+// [*ScriptObject], and a dict is a [Dict].
 type Tuple []any
 
 type enum interface{ isEnum() }
@@ -174,10 +173,7 @@ func takeAny(f *abi.Frame, slot *abi.Value) any {
 	case abi.TagTuple:
 		return Tuple(takeItems(f, slot))
 	case abi.TagDict:
-		if abi.WantsOrderedDicts() {
-			return makeDict(takeItems(f, slot))
-		}
-		return makeMap(takeItems(f, slot))
+		return makeDict(takeItems(f, slot))
 	}
 	return nil
 }
@@ -215,21 +211,4 @@ func takeItems(f *abi.Frame, slot *abi.Value) []any {
 		values[i] = takeAny(f, &slot.Items()[i])
 	}
 	return values
-}
-
-func makeMap(flat []any) any {
-	byName, byKey := map[string]any{}, map[any]any{}
-	for i := 0; i < len(flat); i += 2 {
-		if flat[i] != nil && !reflect.TypeOf(flat[i]).Comparable() {
-			return makeDict(flat)
-		}
-		if name, ok := flat[i].(string); ok {
-			byName[name] = flat[i+1]
-		}
-		byKey[flat[i]] = flat[i+1]
-	}
-	if len(byName) == len(byKey) {
-		return byName
-	}
-	return byKey
 }

@@ -17,7 +17,7 @@ func (t *Tensor) Format(state fmt.State, verb rune) {
 		if !strings.ContainsRune("bdeEfFgGoOxX", verb) {
 			return fmt.Sprintf(fmt.FormatString(state, stringVerb(verb)), t.String()), nil
 		}
-		if number, isOne := t.onlyElement(); isOne {
+		if number, err := onlyElement(t); err == nil {
 			if whole, ok := number.(int); ok && strings.ContainsRune("eEfFgG", verb) {
 				number = float64(whole)
 			}
@@ -37,13 +37,4 @@ func stringVerb(verb rune) rune {
 		return verb
 	}
 	return 's'
-}
-
-// It calls by name, because a package that was generated for a subset may lack the operator.
-func (t *Tensor) onlyElement() (any, bool) {
-	results, err := CallOperator("aten::item", []any{t})
-	if err != nil {
-		return nil, false
-	}
-	return results[0], true
 }

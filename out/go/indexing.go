@@ -65,13 +65,9 @@ func (t *Tensor) SetAt(value any, indices ...any) { check(SetAt(t, value, indice
 // enumerate(t) does. It panics on an error, as for a tensor with no dimensions.
 func (t *Tensor) Rows() iter.Seq2[int, *Tensor] {
 	return func(yield func(int, *Tensor) bool) {
-		shape, err := Shape(t)
-		if err == nil && len(shape) == 0 {
-			err = errorf(KindType, "a tensor with no dimensions has no rows")
-		}
-		check(blame("Rows", err))
-		for i := range shape[0] {
-			if !yield(i, t.At(i)) {
+		rows, err := rowsOf(t)
+		for i, row := range Must(rows, blame("Rows", err)) {
+			if !yield(i, row) {
 				return
 			}
 		}

@@ -11,14 +11,13 @@ import (
 // FromNested copies slices or arrays of any depth, such as a [][]float32, into a new CPU tensor.
 // The innermost type must be an [Element], and gives the dtype. A lone element has no dimensions.
 func FromNested(nested any) (*Tensor, error) {
-	depth, element, err := nesting(reflect.TypeOf(nested))
+	fallback, element, err := nesting(reflect.TypeOf(nested))
 	if err != nil {
 		return nil, blame("FromNested", err)
 	}
-	value := reflect.ValueOf(nested)
-	shape := firstLengths(value, depth)
 	flat := reflect.New(reflect.SliceOf(element)).Elem()
-	if err := flatten(value, shape, make([]int, 0, depth), flat); err != nil {
+	shape, err := nestedShape(flatten(reflect.ValueOf(nested), flat, nil), fallback)
+	if err != nil {
 		return nil, blame("FromNested", err)
 	}
 	t, err := fromHost(bytesOfSlice(flat), dtypeOf(element), shape)
@@ -43,7 +42,7 @@ func ToNested[T any](t *Tensor) (nested T, err error) {
 }
 
 func readNested(t *Tensor, into reflect.Value) error {
-	depth, element, err := nesting(into.Type())
+	levels, element, err := nesting(into.Type())
 	if err != nil {
 		return err
 	}
@@ -51,7 +50,7 @@ func readNested(t *Tensor, into reflect.Value) error {
 	if err != nil {
 		return err
 	}
-	if len(shape) != depth {
+	if len(shape) != len(levels) {
 		return errorf(KindValue, "a tensor of shape %v does not fit a %v", shape, into.Type())
 	}
 	length, err := hostLength(t, dtypeOf(element))
@@ -68,50 +67,35 @@ func readNested(t *Tensor, into reflect.Value) error {
 // As many dimensions as libtorch's operators take. It also ends a type that contains itself.
 const deepestNesting = 64
 
-// nesting counts the levels of slices and arrays in a type, and finds the element inside them.
-func nesting(nested reflect.Type) (depth int, element reflect.Type, err error) {
-	for element = nested; element != nil && depth <= deepestNesting; depth++ {
+// nesting finds the element inside a type's slices and arrays, and the length that each level's type fixes, or 0.
+func nesting(nested reflect.Type) (levels []int, element reflect.Type, err error) {
+	for element = nested; element != nil && len(levels) <= deepestNesting; element = element.Elem() {
 		if slices.Contains(elementTypes, element) {
-			return depth, element, nil
+			return levels, element, nil
 		}
 		if element.Kind() != reflect.Slice && element.Kind() != reflect.Array {
 			break
 		}
-		element = element.Elem()
+		levels = append(levels, reflect.Zero(element).Len())
 	}
-	return 0, nil, errorf(KindType, "%v is not slices or arrays of one element type, as [][]float32 is", nested)
+	return nil, nil, errorf(KindType, "%v is not slices or arrays of one element type, as [][]float32 is", nested)
 }
 
-// firstLengths is the shape that the first item of each level sets.
-func firstLengths(value reflect.Value, depth int) []int {
-	shape := make([]int, depth)
-	for level := range shape {
-		if shape[level] = value.Len(); shape[level] > 0 {
-			value = value.Index(0)
-		} else if level < depth-1 {
-			value = reflect.Zero(value.Type().Elem()) // an array still has its length
-		}
+// flatten appends the elements of an item to flat, and the length of each list in it to lengths.
+func flatten(item, flat reflect.Value, lengths []int) []int {
+	if item.Type() == flat.Type().Elem() {
+		flat.Set(reflect.Append(flat, item))
+		return lengths
 	}
-	return shape
-}
-
-// flatten appends the elements of the item at an index.
-func flatten(item reflect.Value, shape, index []int, flat reflect.Value) error {
-	if len(shape) == 0 {
-		flat.Grow(1)
-		flat.SetLen(flat.Len() + 1)
-		flat.Index(flat.Len() - 1).Set(item)
-		return nil
+	lengths = append(lengths, item.Len())
+	if item.Type() == flat.Type() {
+		flat.Set(reflect.AppendSlice(flat, item))
+		return lengths
 	}
-	if item.Len() != shape[0] {
-		return errorf(KindValue, "the item at %v has length %d, but the first has %d", index, item.Len(), shape[0])
+	for i := range item.Len() {
+		lengths = flatten(item.Index(i), flat, lengths)
 	}
-	for i := range shape[0] {
-		if err := flatten(item.Index(i), shape[1:], append(index, i), flat); err != nil {
-			return err
-		}
-	}
-	return nil
+	return lengths
 }
 
 func unflatten(flat reflect.Value, shape []int, into reflect.Value) error {

@@ -427,6 +427,60 @@ func copyToHost(self *Tensor, dtype ScalarType, buffer []byte) error {
 	return c.End()
 }
 
+// nestedShape returns the shape of nested lists, and fails if they are ragged. The fallback has a
+// size for each level, which counts only inside an empty list.
+//
+//	nested_shape(int[] lengths, int[] fallback) -> int[]
+func nestedShape(lengths []int, fallback []int) ([]int, error) {
+	c := call.Begin(0x43eb2690cc874091)
+	call.PutInts(c, lengths)
+	call.PutInts(c, fallback)
+	c.Run()
+	return call.TakeInts(c), c.End()
+}
+
+// fromNumbers makes a tensor of the dtype that Python's torch.tensor chooses for these numbers.
+//
+//	from_numbers(Scalar[] numbers, int[] shape) -> Tensor
+func fromNumbers(numbers []Scalar, shape []int) (*Tensor, error) {
+	c := call.Begin(0xe8ead3a836eb4d77)
+	call.Put(c, numbers)
+	call.PutInts(c, shape)
+	c.Run()
+	return call.TakeObject[Tensor](c), c.End()
+}
+
+// converted is Python's self.to(dtype).
+//
+//	converted(Tensor self, ScalarType dtype) -> Tensor
+func converted(self *Tensor, dtype ScalarType) (*Tensor, error) {
+	c := call.Begin(0xeecc1dd6544328fc)
+	call.PutObject(c, self)
+	call.PutInt(c, dtype)
+	c.Run()
+	return call.TakeObject[Tensor](c), c.End()
+}
+
+// rowsOf returns the views along the first dimension, as Python's list(self) does.
+//
+//	rows_of(Tensor self) -> Tensor[]
+func rowsOf(self *Tensor) ([]*Tensor, error) {
+	c := call.Begin(0x46c806c81d88efab)
+	call.PutObject(c, self)
+	c.Run()
+	return call.TakeObjects[Tensor](c), c.End()
+}
+
+// onlyElement returns the element of a tensor that has just one.
+//
+//	only_element(Tensor self) -> Scalar
+func onlyElement(self *Tensor) (Scalar, error) {
+	c := call.Begin(0x4fdd9a9466095163)
+	call.PutObject(c, self)
+	c.Run()
+	return call.TakeAny(c), c.End()
+}
+
 // indexGet is Python's self[indices].
 //
 //	index_get(Tensor self, Any[] indices) -> Tensor
@@ -1000,41 +1054,6 @@ func (o *Stream) Device() (Device, error) {
 	return StreamDevice(o)
 }
 
-// readSafetensors reads the tensors of a safetensors file onto the CPU.
-//
-//	read_safetensors(str path) -> (str[] names, Tensor[] tensors)
-func readSafetensors(path string) (names []string, tensors []*Tensor, err error) {
-	c := call.Begin(0x61d3d2c2c67e7611)
-	call.PutString(c, path)
-	c.Run()
-	return call.Take[[]string](c), call.TakeObjects[Tensor](c), c.End()
-}
-
-// readSafetensorsMetadata reads the metadata of a safetensors file.
-//
-//	read_safetensors_metadata(str path) -> (str[] keys, str[] values)
-func readSafetensorsMetadata(path string) (keys []string, values []string, err error) {
-	c := call.Begin(0x2bef9dc85edb569f)
-	call.PutString(c, path)
-	c.Run()
-	return call.Take[[]string](c), call.Take[[]string](c), c.End()
-}
-
-// writeSafetensors writes tensors and metadata to a safetensors file, replacing it only once that
-// is done.
-//
-//	write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
-func writeSafetensors(path string, names []string, tensors []*Tensor, keys []string, values []string) error {
-	c := call.Begin(0xa05b92679a569950)
-	call.PutString(c, path)
-	call.Put(c, names)
-	call.PutObjects(c, tensors)
-	call.Put(c, keys)
-	call.Put(c, values)
-	c.Run()
-	return c.End()
-}
-
 // LoadScriptModuleOptions holds the arguments of [LoadScriptModule] that have a default.
 type LoadScriptModuleOptions struct {
 	// Device is where the tensors go. Default: None.
@@ -1473,6 +1492,59 @@ func Profile(body Block, options ...ProfileOptions) (*Timeline, error) {
 	call.PutBoolOpt(c, o.RecordShapes)
 	c.Run()
 	return call.TakeObject[Timeline](c), c.End()
+}
+
+// LoadSafetensorsOptions holds the arguments of [LoadSafetensors] that have a default.
+type LoadSafetensorsOptions struct {
+	// Device is where the tensors go. Default: None.
+	Device Opt[Device]
+}
+
+// LoadSafetensors reads the tensors of a safetensors file, and refuses any other format.
+//
+//	load_safetensors(str path, Device? device=None) -> Dict(str, Tensor)
+func LoadSafetensors(path string, options ...LoadSafetensorsOptions) (map[string]*Tensor, error) {
+	c := call.Begin(0x9e6d7eae067727be)
+	var o LoadSafetensorsOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutString(c, path)
+	call.PutDeviceOpt(c, o.Device)
+	c.Run()
+	return call.Take[map[string]*Tensor](c), c.End()
+}
+
+// LoadSafetensorsMetadata reads the metadata of a safetensors file.
+//
+//	load_safetensors_metadata(str path) -> Dict(str, str)
+func LoadSafetensorsMetadata(path string) (map[string]string, error) {
+	c := call.Begin(0x7d92dbb164a9cd75)
+	call.PutString(c, path)
+	c.Run()
+	return call.Take[map[string]string](c), c.End()
+}
+
+// SaveSafetensorsOptions holds the arguments of [SaveSafetensors] that have a default.
+type SaveSafetensorsOptions struct {
+	// Metadata is text to keep in the file's header. Default: None.
+	Metadata map[string]string
+}
+
+// SaveSafetensors writes a safetensors file, which replaces an old one only once it is whole.
+//
+//	save_safetensors(str path, Dict(str, Tensor) tensors, Dict(str, str)? metadata=None) -> ()
+func SaveSafetensors(path string, tensors map[string]*Tensor, options ...SaveSafetensorsOptions) error {
+	c := call.Begin(0x74f81d5e5e7a55ce)
+	var o SaveSafetensorsOptions
+	if c.HasOptions(len(options)) {
+		o = options[0]
+	}
+	call.PutString(c, path)
+	call.Put(c, tensors)
+	call.PutOrNil(c, o.Metadata)
+	c.Run()
+	return c.End()
 }
 
 // LoadSafetensorsFromBytesOptions holds the arguments of [LoadSafetensorsFromBytes] that have a default.

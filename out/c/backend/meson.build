@@ -30,6 +30,7 @@ calls = files(
   'functions/arithmetic.cpp',
   'functions/host_data.cpp',
   'functions/indexing.cpp',
+  'functions/literals.cpp',
   'functions/source.cpp',
   'functions/stored_tensors.cpp',
   'functions/tensors.cpp',

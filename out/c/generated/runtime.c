@@ -200,6 +200,44 @@ atb_error *atb_copy_to_host(atb_tensor self, atb_scalar_type dtype, atb_bytes bu
   return atb_invoke(0x47776ca36db1fdf0, arguments, "", NULL);
 }
 
+atb_error *atb_nested_shape(atb_int_list *result, atb_int_list lengths, atb_int_list fallback) {
+  const atb_value arguments[] = {
+      DATA(ATB_INTS, lengths.items, lengths.count),
+      DATA(ATB_INTS, fallback.items, fallback.count),
+  };
+  return atb_invoke(0x43eb2690cc874091, arguments, "I", (void *[]){result});
+}
+
+atb_error *atb_from_numbers(atb_tensor *result, atb_scalar_list numbers, atb_int_list shape) {
+  const atb_value arguments[] = {
+      DATA(ATB_LIST, numbers.items, numbers.count),
+      DATA(ATB_INTS, shape.items, shape.count),
+  };
+  return atb_invoke_for_handle(0xe8ead3a836eb4d77, arguments, result);
+}
+
+atb_error *atb_converted(atb_tensor *result, atb_tensor self, atb_scalar_type dtype) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      INTEGER(ATB_INT, dtype),
+  };
+  return atb_invoke_for_handle(0xeecc1dd6544328fc, arguments, result);
+}
+
+atb_error *atb_rows_of(atb_tensor_list *result, atb_tensor self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x46c806c81d88efab, arguments, "H", (void *[]){result});
+}
+
+atb_error *atb_only_element(atb_scalar *result, atb_tensor self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0x4fdd9a9466095163, arguments, "v", (void *[]){result});
+}
+
 atb_error *atb_index_get(atb_tensor *result, atb_tensor self, atb_any_list indices) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
@@ -484,31 +522,6 @@ atb_error *atb_stream_device(atb_device *result, atb_stream self) {
   return atb_invoke(0xb488d1854544a13c, arguments, "d", (void *[]){result});
 }
 
-atb_error *atb_read_safetensors(atb_string_list *names, atb_tensor_list *tensors, const char *path) {
-  const atb_value arguments[] = {
-      STRING(ATB_STRING, path),
-  };
-  return atb_invoke(0x61d3d2c2c67e7611, arguments, "SH", (void *[]){names, tensors});
-}
-
-atb_error *atb_read_safetensors_metadata(atb_string_list *keys, atb_string_list *values, const char *path) {
-  const atb_value arguments[] = {
-      STRING(ATB_STRING, path),
-  };
-  return atb_invoke(0x2bef9dc85edb569f, arguments, "SS", (void *[]){keys, values});
-}
-
-atb_error *atb_write_safetensors(const char *path, atb_string_list names, atb_tensor_list tensors, atb_string_list keys, atb_string_list values) {
-  const atb_value arguments[] = {
-      STRING(ATB_STRING, path),
-      DATA(ATB_STRINGS, names.items, names.count),
-      DATA(ATB_HANDLES, tensors.items, tensors.count),
-      DATA(ATB_STRINGS, keys.items, keys.count),
-      DATA(ATB_STRINGS, values.items, values.count),
-  };
-  return atb_invoke(0xa05b92679a569950, arguments, "", NULL);
-}
-
 atb_error *atb_load_script_module(atb_script_module *result, const char *path, const atb_load_script_module_options *options) {
   static const atb_load_script_module_options omitted;
   options = options ? options : &omitted;
@@ -739,6 +752,34 @@ atb_error *atb_profile(atb_timeline *result, atb_block body, const atb_profile_o
       INTEGER(IF_GIVEN(options->record_shapes, ATB_BOOL), options->record_shapes.value),
   };
   return atb_invoke_for_handle(0x621a8f3adda84748, arguments, result);
+}
+
+atb_error *atb_load_safetensors(atb_value *result, const char *path, const atb_load_safetensors_options *options) {
+  static const atb_load_safetensors_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      STRING(ATB_STRING, path),
+      DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
+  };
+  return atb_invoke(0x9e6d7eae067727be, arguments, "v", (void *[]){result});
+}
+
+atb_error *atb_load_safetensors_metadata(atb_value *result, const char *path) {
+  const atb_value arguments[] = {
+      STRING(ATB_STRING, path),
+  };
+  return atb_invoke(0x7d92dbb164a9cd75, arguments, "v", (void *[]){result});
+}
+
+atb_error *atb_save_safetensors(const char *path, atb_value tensors, const atb_save_safetensors_options *options) {
+  static const atb_save_safetensors_options omitted;
+  options = options ? options : &omitted;
+  const atb_value arguments[] = {
+      STRING(ATB_STRING, path),
+      tensors,
+      options->metadata,
+  };
+  return atb_invoke(0x74f81d5e5e7a55ce, arguments, "", NULL);
 }
 
 atb_error *atb_load_safetensors_from_bytes(atb_value *result, atb_bytes data, const atb_load_safetensors_from_bytes_options *options) {
@@ -1534,6 +1575,11 @@ const atb_function atb_table_runtime[] = {
     {0x6b7b9017e293e082, "from_host", "data dtype shape", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED | ATB_IS_BOUNDED, NULL},
     {0xbadf098deacc7bd1, "host_length", "self dtype", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_BOUNDED, NULL},
     {0x47776ca36db1fdf0, "copy_to_host", "self dtype buffer", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED | ATB_IS_BOUNDED, NULL},
+    {0x43eb2690cc874091, "nested_shape", "lengths fallback", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xe8ead3a836eb4d77, "from_numbers", "numbers shape", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
+    {0xeecc1dd6544328fc, "converted", "self dtype", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
+    {0x46c806c81d88efab, "rows_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE, NULL},
+    {0x4fdd9a9466095163, "only_element", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x8302da87c725e366, "index_get", "self indices", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE, NULL},
     {0xbc5a2a30325027d4, "index_set", "self indices value", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_SIZED, NULL},
     {0xc489f0ece62edd8a, "arithmetic", "symbol left right", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED | ATB_IS_BOUNDED, NULL},
@@ -1576,9 +1622,6 @@ const atb_function atb_table_runtime[] = {
     {0x2f0e86f434b10d10, "memory_stats", "device", NULL, NULL, 1, 4, false, ATB_IS_RUNTIME, NULL},
     {0x2ed3a23eaafac5cf, "current_stream", "device", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0xb488d1854544a13c, "stream_device", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
-    {0x61d3d2c2c67e7611, "read_safetensors", "path", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},
-    {0x2bef9dc85edb569f, "read_safetensors_metadata", "path", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME, NULL},
-    {0xa05b92679a569950, "write_safetensors", "path names tensors keys values", NULL, NULL, 5, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0xabdc556a023ae1fb, "load_script_module", "path device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0xce2c6dc546bb88f3, "script_module_run", "self inputs method", (const atb_value[]){{0}, {0}, DATA(ATB_STRING, "forward", 7)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x7077fdc25e7257a5, "script_module_set_training", "self training", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
@@ -1607,6 +1650,9 @@ const atb_function atb_table_runtime[] = {
     {0xa180e6511bd3b7c5, "timeline_totals", "self", NULL, NULL, 1, 4, false, ATB_IS_RUNTIME, NULL},
     {0xba7584b823acf582, "timeline_save_chrome_trace", "self path", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x621a8f3adda84748, "profile", "body record_shapes", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_BORROWER, NULL},
+    {0x9e6d7eae067727be, "load_safetensors", "path device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},
+    {0x7d92dbb164a9cd75, "load_safetensors_metadata", "path", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x74f81d5e5e7a55ce, "save_safetensors", "path tensors metadata", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
     {0x1762e24cd58a78fa, "load_safetensors_from_bytes", "data device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},
     {0xc619ff2402f34e72, "safetensors_metadata_from_bytes", "data", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0x7025356c73a9ca93, "from_buffer", "data owner dtype shape", NULL, NULL, 4, 1, false, ATB_IS_RUNTIME | ATB_IS_BORROWER, NULL},

@@ -102,6 +102,11 @@ extern const Kernel runtime_kernels[] = {
     ATB_KERNEL("from_host", runtime::from_host),
     ATB_KERNEL("host_length", runtime::host_length),
     ATB_KERNEL("copy_to_host", runtime::copy_to_host),
+    ATB_KERNEL("nested_shape", runtime::nested_shape),
+    ATB_KERNEL("from_numbers", runtime::from_numbers),
+    ATB_KERNEL("converted", runtime::converted),
+    ATB_KERNEL("rows_of", runtime::rows_of),
+    ATB_KERNEL("only_element", runtime::only_element),
     ATB_KERNEL("index_get", runtime::index_get),
     ATB_KERNEL("index_set", runtime::index_set),
     ATB_KERNEL("arithmetic", runtime::arithmetic),
@@ -926,15 +931,15 @@ extern const Kernel runtime_kernels[] = {
     ATB_KERNEL("lr_scheduler.ChainedScheduler", lr_scheduler::construct),
 #endif
 #ifdef ATB_WITHOUT_SAFETENSORS
-    ATB_LEFT_OUT("read_safetensors", part_safetensors),
-    ATB_LEFT_OUT("read_safetensors_metadata", part_safetensors),
-    ATB_LEFT_OUT("write_safetensors", part_safetensors),
+    ATB_LEFT_OUT("load_safetensors", part_safetensors),
+    ATB_LEFT_OUT("load_safetensors_metadata", part_safetensors),
+    ATB_LEFT_OUT("save_safetensors", part_safetensors),
     ATB_LEFT_OUT("load_safetensors_from_bytes", part_safetensors),
     ATB_LEFT_OUT("safetensors_metadata_from_bytes", part_safetensors),
 #else
-    ATB_KERNEL("read_safetensors", runtime::read_safetensors),
-    ATB_KERNEL("read_safetensors_metadata", runtime::read_safetensors_metadata),
-    ATB_KERNEL("write_safetensors", runtime::write_safetensors),
+    ATB_KERNEL("load_safetensors", runtime::load_safetensors),
+    ATB_KERNEL("load_safetensors_metadata", runtime::load_safetensors_metadata),
+    ATB_KERNEL("save_safetensors", runtime::save_safetensors),
     ATB_KERNEL("load_safetensors_from_bytes", runtime::load_safetensors_from_bytes),
     ATB_KERNEL("safetensors_metadata_from_bytes", runtime::safetensors_metadata_from_bytes),
 #endif

@@ -925,6 +925,34 @@ module Functions =
         static member profile(body: (unit -> unit), ?record_shapes: bool) : Timeline =
             Call.Start(0x621a8f3adda84748UL).Block(body).BoolOrDefault(record_shapes).Run(1).TakeTimeline()
 
+        /// <summary>Reads the tensors of a safetensors file, and refuses any other format.
+        /// <c>load_safetensors(str path, Device? device=None) -> Dict(str, Tensor)</c></summary>
+        /// <param name="path"/>
+        /// <param name="device">Is where the tensors go. By default None.</param>
+        static member load_safetensors(path: string, ?device: Device) : OrderedDictionary<string, Tensor> =
+            Call.Start(0x9e6d7eae067727beUL).String(path).DeviceOrDefault(device).Run(1).TakeStringTensorDict()
+
+        /// <summary>Reads the metadata of a safetensors file.
+        /// <c>load_safetensors_metadata(str path) -> Dict(str, str)</c></summary>
+        static member load_safetensors_metadata(path: string) : OrderedDictionary<string, string> =
+            Call.Start(0x7d92dbb164a9cd75UL).String(path).Run(1).TakeStringStringDict()
+
+        /// <summary>Writes a safetensors file, which replaces an old one only once it is whole.
+        /// <c>save_safetensors(str path, Dict(str, Tensor) tensors, Dict(str, str)? metadata=None) -> ()</c></summary>
+        /// <param name="path"/><param name="tensors"/>
+        /// <param name="metadata">Is text to keep in the file's header. By default None.</param>
+        static member save_safetensors
+            (
+                path: string,
+                tensors: seq<KeyValuePair<string, Tensor>>,
+                ?metadata: seq<KeyValuePair<string, string>>
+            ) : unit =
+            Call.Start(0x74f81d5e5e7a55ceUL)
+                .String(path)
+                .StringTensorDict(tensors)
+                .StringStringDictOrDefault(metadata)
+                .Run()
+
         /// <summary>Reads the tensors in the contents of a safetensors file, and refuses any other format. The tensors
         /// are copies.
         /// <c>load_safetensors_from_bytes(Bytes data, Device? device=None) -> Dict(str, Tensor)</c></summary>

@@ -109,6 +109,26 @@ let HostLength = 0xbadf098deacc7bd1UL
 [<Literal>]
 let CopyToHost = 0x47776ca36db1fdf0UL
 
+/// nested_shape(int[] lengths, int[] fallback) -> int[]
+[<Literal>]
+let NestedShape = 0x43eb2690cc874091UL
+
+/// from_numbers(Scalar[] numbers, int[] shape) -> Tensor
+[<Literal>]
+let FromNumbers = 0xe8ead3a836eb4d77UL
+
+/// converted(Tensor self, ScalarType dtype) -> Tensor
+[<Literal>]
+let Converted = 0xeecc1dd6544328fcUL
+
+/// rows_of(Tensor self) -> Tensor[]
+[<Literal>]
+let RowsOf = 0x46c806c81d88efabUL
+
+/// only_element(Tensor self) -> Scalar
+[<Literal>]
+let OnlyElement = 0x4fdd9a9466095163UL
+
 /// index_get(Tensor self, Any[] indices) -> Tensor
 [<Literal>]
 let IndexGet = 0x8302da87c725e366UL
@@ -128,22 +148,6 @@ let ArithmeticNegate = 0x33bc14eec9fbd69bUL
 /// callback_call_limit() -> int
 [<Literal>]
 let CallbackCallLimit = 0xc47ef8bb6707481aUL
-
-/// read_safetensors(str path) -> (str[] names, Tensor[] tensors)
-[<Literal>]
-let ReadSafetensors = 0x61d3d2c2c67e7611UL
-
-/// read_safetensors_metadata(str path) -> (str[] keys, str[] values)
-[<Literal>]
-let ReadSafetensorsMetadata = 0x2bef9dc85edb569fUL
-
-/// write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
-[<Literal>]
-let WriteSafetensors = 0xa05b92679a569950UL
-
-/// call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
-[<Literal>]
-let CallOperator = 0x5f2dc6303b77da5aUL
 
 /// callback_fail(Loan error, str message) -> ()
 [<Literal>]

@@ -226,218 +226,207 @@ type Tensor internal (id: uint64, scoped: bool) =
     /// Raises each element to a power.
     static member Pow(left: Tensor, right: float) = Tensor.Apply(Shim.Arithmetic, "**", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is equal to that on the right.
+    /// Gives a mask of where the left side is equal to the right.
     static member (.=)(left: Tensor, right: Tensor) = Tensor.Apply(Shim.Compare, "==", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is equal to that on the right.
+    /// Gives a mask of where the left side is equal to the right.
     static member (.=)(left: Tensor, right: int) = Tensor.Apply(Shim.Compare, "==", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is equal to that on the right.
+    /// Gives a mask of where the left side is equal to the right.
     static member (.=)(left: Tensor, right: int64) = Tensor.Apply(Shim.Compare, "==", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is equal to that on the right.
+    /// Gives a mask of where the left side is equal to the right.
     static member (.=)(left: Tensor, right: uint64) = Tensor.Apply(Shim.Compare, "==", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is equal to that on the right.
+    /// Gives a mask of where the left side is equal to the right.
     static member (.=)(left: Tensor, right: float32) = Tensor.Apply(Shim.Compare, "==", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is equal to that on the right.
+    /// Gives a mask of where the left side is equal to the right.
     static member (.=)(left: Tensor, right: float) = Tensor.Apply(Shim.Compare, "==", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is equal to that on the right.
+    /// Gives a mask of where the left side is equal to the right.
     static member (.=)(left: int, right: Tensor) = Tensor.Apply(Shim.Compare, "==", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is equal to that on the right.
+    /// Gives a mask of where the left side is equal to the right.
     static member (.=)(left: int64, right: Tensor) = Tensor.Apply(Shim.Compare, "==", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is equal to that on the right.
+    /// Gives a mask of where the left side is equal to the right.
     static member (.=)(left: uint64, right: Tensor) = Tensor.Apply(Shim.Compare, "==", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is equal to that on the right.
+    /// Gives a mask of where the left side is equal to the right.
     static member (.=)(left: float32, right: Tensor) = Tensor.Apply(Shim.Compare, "==", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is equal to that on the right.
+    /// Gives a mask of where the left side is equal to the right.
     static member (.=)(left: float, right: Tensor) = Tensor.Apply(Shim.Compare, "==", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is different from that on the right.
+    /// Gives a mask of where the left side is different from the right.
     static member (.<>)(left: Tensor, right: Tensor) = Tensor.Apply(Shim.Compare, "!=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is different from that on the right.
+    /// Gives a mask of where the left side is different from the right.
     static member (.<>)(left: Tensor, right: int) = Tensor.Apply(Shim.Compare, "!=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is different from that on the right.
+    /// Gives a mask of where the left side is different from the right.
     static member (.<>)(left: Tensor, right: int64) = Tensor.Apply(Shim.Compare, "!=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is different from that on the right.
+    /// Gives a mask of where the left side is different from the right.
     static member (.<>)(left: Tensor, right: uint64) = Tensor.Apply(Shim.Compare, "!=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is different from that on the right.
+    /// Gives a mask of where the left side is different from the right.
     static member (.<>)(left: Tensor, right: float32) = Tensor.Apply(Shim.Compare, "!=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is different from that on the right.
+    /// Gives a mask of where the left side is different from the right.
     static member (.<>)(left: Tensor, right: float) = Tensor.Apply(Shim.Compare, "!=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is different from that on the right.
+    /// Gives a mask of where the left side is different from the right.
     static member (.<>)(left: int, right: Tensor) = Tensor.Apply(Shim.Compare, "!=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is different from that on the right.
+    /// Gives a mask of where the left side is different from the right.
     static member (.<>)(left: int64, right: Tensor) = Tensor.Apply(Shim.Compare, "!=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is different from that on the right.
+    /// Gives a mask of where the left side is different from the right.
     static member (.<>)(left: uint64, right: Tensor) = Tensor.Apply(Shim.Compare, "!=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is different from that on the right.
+    /// Gives a mask of where the left side is different from the right.
     static member (.<>)(left: float32, right: Tensor) = Tensor.Apply(Shim.Compare, "!=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is different from that on the right.
+    /// Gives a mask of where the left side is different from the right.
     static member (.<>)(left: float, right: Tensor) = Tensor.Apply(Shim.Compare, "!=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is less than that on the right.
+    /// Gives a mask of where the left side is less than the right.
     static member (.<)(left: Tensor, right: Tensor) = Tensor.Apply(Shim.Compare, "<", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is less than that on the right.
+    /// Gives a mask of where the left side is less than the right.
     static member (.<)(left: Tensor, right: int) = Tensor.Apply(Shim.Compare, "<", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is less than that on the right.
+    /// Gives a mask of where the left side is less than the right.
     static member (.<)(left: Tensor, right: int64) = Tensor.Apply(Shim.Compare, "<", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is less than that on the right.
+    /// Gives a mask of where the left side is less than the right.
     static member (.<)(left: Tensor, right: uint64) = Tensor.Apply(Shim.Compare, "<", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is less than that on the right.
+    /// Gives a mask of where the left side is less than the right.
     static member (.<)(left: Tensor, right: float32) = Tensor.Apply(Shim.Compare, "<", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is less than that on the right.
+    /// Gives a mask of where the left side is less than the right.
     static member (.<)(left: Tensor, right: float) = Tensor.Apply(Shim.Compare, "<", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is less than that on the right.
+    /// Gives a mask of where the left side is less than the right.
     static member (.<)(left: int, right: Tensor) = Tensor.Apply(Shim.Compare, "<", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is less than that on the right.
+    /// Gives a mask of where the left side is less than the right.
     static member (.<)(left: int64, right: Tensor) = Tensor.Apply(Shim.Compare, "<", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is less than that on the right.
+    /// Gives a mask of where the left side is less than the right.
     static member (.<)(left: uint64, right: Tensor) = Tensor.Apply(Shim.Compare, "<", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is less than that on the right.
+    /// Gives a mask of where the left side is less than the right.
     static member (.<)(left: float32, right: Tensor) = Tensor.Apply(Shim.Compare, "<", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is less than that on the right.
+    /// Gives a mask of where the left side is less than the right.
     static member (.<)(left: float, right: Tensor) = Tensor.Apply(Shim.Compare, "<", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at most that on the right.
+    /// Gives a mask of where the left side is at most the right.
     static member (.<=)(left: Tensor, right: Tensor) = Tensor.Apply(Shim.Compare, "<=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at most that on the right.
+    /// Gives a mask of where the left side is at most the right.
     static member (.<=)(left: Tensor, right: int) = Tensor.Apply(Shim.Compare, "<=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at most that on the right.
+    /// Gives a mask of where the left side is at most the right.
     static member (.<=)(left: Tensor, right: int64) = Tensor.Apply(Shim.Compare, "<=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at most that on the right.
+    /// Gives a mask of where the left side is at most the right.
     static member (.<=)(left: Tensor, right: uint64) = Tensor.Apply(Shim.Compare, "<=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at most that on the right.
+    /// Gives a mask of where the left side is at most the right.
     static member (.<=)(left: Tensor, right: float32) = Tensor.Apply(Shim.Compare, "<=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at most that on the right.
+    /// Gives a mask of where the left side is at most the right.
     static member (.<=)(left: Tensor, right: float) = Tensor.Apply(Shim.Compare, "<=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at most that on the right.
+    /// Gives a mask of where the left side is at most the right.
     static member (.<=)(left: int, right: Tensor) = Tensor.Apply(Shim.Compare, "<=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at most that on the right.
+    /// Gives a mask of where the left side is at most the right.
     static member (.<=)(left: int64, right: Tensor) = Tensor.Apply(Shim.Compare, "<=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at most that on the right.
+    /// Gives a mask of where the left side is at most the right.
     static member (.<=)(left: uint64, right: Tensor) = Tensor.Apply(Shim.Compare, "<=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at most that on the right.
+    /// Gives a mask of where the left side is at most the right.
     static member (.<=)(left: float32, right: Tensor) = Tensor.Apply(Shim.Compare, "<=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at most that on the right.
+    /// Gives a mask of where the left side is at most the right.
     static member (.<=)(left: float, right: Tensor) = Tensor.Apply(Shim.Compare, "<=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is greater than that on the right.
+    /// Gives a mask of where the left side is greater than the right.
     static member (.>)(left: Tensor, right: Tensor) = Tensor.Apply(Shim.Compare, ">", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is greater than that on the right.
+    /// Gives a mask of where the left side is greater than the right.
     static member (.>)(left: Tensor, right: int) = Tensor.Apply(Shim.Compare, ">", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is greater than that on the right.
+    /// Gives a mask of where the left side is greater than the right.
     static member (.>)(left: Tensor, right: int64) = Tensor.Apply(Shim.Compare, ">", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is greater than that on the right.
+    /// Gives a mask of where the left side is greater than the right.
     static member (.>)(left: Tensor, right: uint64) = Tensor.Apply(Shim.Compare, ">", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is greater than that on the right.
+    /// Gives a mask of where the left side is greater than the right.
     static member (.>)(left: Tensor, right: float32) = Tensor.Apply(Shim.Compare, ">", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is greater than that on the right.
+    /// Gives a mask of where the left side is greater than the right.
     static member (.>)(left: Tensor, right: float) = Tensor.Apply(Shim.Compare, ">", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is greater than that on the right.
+    /// Gives a mask of where the left side is greater than the right.
     static member (.>)(left: int, right: Tensor) = Tensor.Apply(Shim.Compare, ">", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is greater than that on the right.
+    /// Gives a mask of where the left side is greater than the right.
     static member (.>)(left: int64, right: Tensor) = Tensor.Apply(Shim.Compare, ">", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is greater than that on the right.
+    /// Gives a mask of where the left side is greater than the right.
     static member (.>)(left: uint64, right: Tensor) = Tensor.Apply(Shim.Compare, ">", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is greater than that on the right.
+    /// Gives a mask of where the left side is greater than the right.
     static member (.>)(left: float32, right: Tensor) = Tensor.Apply(Shim.Compare, ">", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is greater than that on the right.
+    /// Gives a mask of where the left side is greater than the right.
     static member (.>)(left: float, right: Tensor) = Tensor.Apply(Shim.Compare, ">", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at least that on the right.
+    /// Gives a mask of where the left side is at least the right.
     static member (.>=)(left: Tensor, right: Tensor) = Tensor.Apply(Shim.Compare, ">=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at least that on the right.
+    /// Gives a mask of where the left side is at least the right.
     static member (.>=)(left: Tensor, right: int) = Tensor.Apply(Shim.Compare, ">=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at least that on the right.
+    /// Gives a mask of where the left side is at least the right.
     static member (.>=)(left: Tensor, right: int64) = Tensor.Apply(Shim.Compare, ">=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at least that on the right.
+    /// Gives a mask of where the left side is at least the right.
     static member (.>=)(left: Tensor, right: uint64) = Tensor.Apply(Shim.Compare, ">=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at least that on the right.
+    /// Gives a mask of where the left side is at least the right.
     static member (.>=)(left: Tensor, right: float32) = Tensor.Apply(Shim.Compare, ">=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at least that on the right.
+    /// Gives a mask of where the left side is at least the right.
     static member (.>=)(left: Tensor, right: float) = Tensor.Apply(Shim.Compare, ">=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at least that on the right.
+    /// Gives a mask of where the left side is at least the right.
     static member (.>=)(left: int, right: Tensor) = Tensor.Apply(Shim.Compare, ">=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at least that on the right.
+    /// Gives a mask of where the left side is at least the right.
     static member (.>=)(left: int64, right: Tensor) = Tensor.Apply(Shim.Compare, ">=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at least that on the right.
+    /// Gives a mask of where the left side is at least the right.
     static member (.>=)(left: uint64, right: Tensor) = Tensor.Apply(Shim.Compare, ">=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at least that on the right.
+    /// Gives a mask of where the left side is at least the right.
     static member (.>=)(left: float32, right: Tensor) = Tensor.Apply(Shim.Compare, ">=", left, right)
 
-    /// Gives a tensor of bools: whether each element on the left is at least that on the right.
+    /// Gives a mask of where the left side is at least the right.
     static member (.>=)(left: float, right: Tensor) = Tensor.Apply(Shim.Compare, ">=", left, right)
 
-    // By name, because a binding for a subset of the operators may lack `item`.
-    member private tensor.Ask(name: string, operator: string) : Scalar =
-        let call = Call.Start(Shim.CallOperator).As(name).String operator
-        let operands = Slot.ofItems call Tag.List [| tensor |] call.OfHandle
-        call.Add(operands).Omitted().Run(1).TakeScalarList()[0]
-
     member private tensor.ToScalar(name: string) : Scalar =
-        try
-            tensor.Ask(name, "aten::item")
-        with :? TorchException as error when error.Kind = ErrorKind.Runtime ->
-            match tensor.Ask(name, "aten::numel") with
-            | Scalar.Int count when count <> 1L ->
-                raise (TorchException(ErrorKind.Value, name, "the tensor has " + string count + " elements, not one"))
-            | _ -> reraise ()
+        let call = Call.Start(Shim.OnlyElement).As name
+        call.Add(call.OfHandle tensor).Run(1).TakeScalar()
 
     // So `$"{loss:F3}"` prints the element of a tensor that has one.
     interface System.IFormattable with

@@ -26,31 +26,23 @@ let rec private levelsOf (outer: Type) : Type list * Type =
 let private refuse kind name (reason: string) = raise (TorchException(kind, name, reason))
 
 /// Returns the size of each level, and the elements in row-major order.
-let private flatten (depth: int) (data: IEnumerable) : int[] * ArrayList =
-    let sizes, elements = Array.create depth -1, ArrayList()
+let private flatten (depth: int) (data: IEnumerable) : int64[] * ArrayList =
+    let lengths, elements = ResizeArray<int64>(), ArrayList()
 
-    let rec visit (level: int) (place: string) (items: IEnumerable) =
+    let rec visit (level: int) (items: IEnumerable) =
         if isNull items then
-            refuse ErrorKind.Value "tensor" $"data{place} is null"
+            refuse ErrorKind.Value "tensor" "the data has a null in place of a list"
 
-        let mutable count = 0
+        let place = lengths.Count
+        lengths.Add 0L
 
         for item in items do
-            if level = depth - 1 then
-                elements.Add item |> ignore
-            else
-                visit (level + 1) $"{place}[{count}]" (downcast item)
+            lengths[place] <- lengths[place] + 1L
+            if level = depth then elements.Add item |> ignore else visit (level + 1) (downcast item)
 
-            count <- count + 1
-
-        if sizes[level] >= 0 && sizes[level] <> count then
-            let first = String.replicate level "[0]"
-            refuse ErrorKind.Value "tensor" $"data{place} has {count} items, but data{first} has {sizes[level]}"
-
-        sizes[level] <- count
-
-    visit 0 "" data
-    Array.map (max 0) sizes, elements
+    visit 1 data
+    let call = Call.Start(Shim.NestedShape).As("tensor").IntArray(lengths.ToArray())
+    call.Repeated(0L, depth).Run(1).TakeIntList(), elements
 
 /// Makes a list or an array of its items.
 let private builderOf (collection: Type) : obj[] -> obj =
@@ -101,7 +93,4 @@ type Tensor with
 
     /// Lets `for row in tensor do` go along the first dimension. Each row is a view.
     member tensor.GetEnumerator() : IEnumerator<Tensor> =
-        // By name, because a binding for a subset of the operators may lack it.
-        let call = Call.Start(Shim.CallOperator).As("for").String "aten::unbind.int"
-        let rows = call.AnyList([ Value.Tensor tensor ]).Omitted().Run(1).TakeAnyList()[0]
-        (Seq.map (fun (row: Value) -> row.AsTensor) rows.AsList).GetEnumerator()
+        (Call.Start(Shim.RowsOf).As("for").Tensor(tensor).Run(1).TakeTensorList() :> seq<Tensor>).GetEnumerator()

@@ -116,11 +116,6 @@ module Torch
     setItem,
     setItemScalar,
 
-    -- * Safetensors
-    loadSafetensors,
-    loadSafetensorsMetadata,
-    saveSafetensors,
-
     -- * Enumerations
     DeviceType (..),
     Layout (..),
@@ -173,9 +168,8 @@ import Torch.Internal.Instances ()
 import Torch.Internal.Lists
 import Torch.Internal.ObjectTypes
 import Torch.Internal.Objects (Object (free), isAbsent)
-import Torch.Internal.Safetensors
 import Torch.Internal.Sharing
-import Torch.Internal.Values hiding (scalarValue, toComplex)
+import Torch.Internal.Values hiding (scalarValue)
 import Torch.Operators.A
 import Torch.Operators.B
 import Torch.Operators.C

@@ -42,6 +42,13 @@ void copy_to_host(const Tensor &self, at::ScalarType dtype, Bytes buffer);
 int64_t live_handles();
 int64_t live_bytes();
 
+// literals.cpp
+std::vector<int64_t> nested_shape(at::IntArrayRef lengths, at::IntArrayRef fallback);
+Tensor from_numbers(at::ArrayRef<at::Scalar> numbers, at::IntArrayRef shape);
+Tensor converted(const Tensor &self, at::ScalarType dtype);
+std::vector<Tensor> rows_of(const Tensor &self);
+at::Scalar only_element(const Tensor &self);
+
 // printing.cpp
 std::string to_text(const Tensor &self, int64_t precision, int64_t threshold);
 

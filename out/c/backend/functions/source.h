@@ -13,10 +13,10 @@
 namespace atb {
 
 // For what is wrong inside a file. The loader that catches this adds the file's name.
-template <class... Words> [[noreturn]] void refuse_content(const Words &...words) {
+template <class... Parts> [[noreturn]] void refuse_content(const Parts &...parts) {
   std::ostringstream text;
   text.imbue(std::locale::classic());
-  (text << ... << words);
+  (text << ... << parts);
   throw std::invalid_argument(text.str());
 }
 

@@ -185,6 +185,33 @@ ATB_API atb_error *atb_host_length(int64_t *result, atb_tensor self, atb_scalar_
 /// ``copy_to_host(Tensor self, ScalarType dtype, Bytes buffer) -> ()``
 ATB_API atb_error *atb_copy_to_host(atb_tensor self, atb_scalar_type dtype, atb_bytes buffer);
 
+/// atb_nested_shape returns the shape of nested lists, and fails if they are ragged. The fallback
+/// has a size for each level, which counts only inside an empty list.
+///
+/// ``nested_shape(int[] lengths, int[] fallback) -> int[]``
+ATB_API atb_error *atb_nested_shape(atb_int_list *result, atb_int_list lengths, atb_int_list fallback);
+
+/// atb_from_numbers makes a tensor of the dtype that Python's torch.tensor chooses for these
+/// numbers.
+///
+/// ``from_numbers(Scalar[] numbers, int[] shape) -> Tensor``
+ATB_API atb_error *atb_from_numbers(atb_tensor *result, atb_scalar_list numbers, atb_int_list shape);
+
+/// atb_converted is Python's self.to(dtype).
+///
+/// ``converted(Tensor self, ScalarType dtype) -> Tensor``
+ATB_API atb_error *atb_converted(atb_tensor *result, atb_tensor self, atb_scalar_type dtype);
+
+/// atb_rows_of returns the views along the first dimension, as Python's list(self) does.
+///
+/// ``rows_of(Tensor self) -> Tensor[]``
+ATB_API atb_error *atb_rows_of(atb_tensor_list *result, atb_tensor self);
+
+/// atb_only_element returns the element of a tensor that has just one.
+///
+/// ``only_element(Tensor self) -> Scalar``
+ATB_API atb_error *atb_only_element(atb_scalar *result, atb_tensor self);
+
 /// atb_index_get is Python's self[indices].
 ///
 /// ``index_get(Tensor self, Any[] indices) -> Tensor``
@@ -447,22 +474,6 @@ ATB_API atb_error *atb_current_stream(atb_stream *result, atb_device device);
 /// ``stream_device(Stream self) -> Device``
 ATB_API atb_error *atb_stream_device(atb_device *result, atb_stream self);
 
-/// atb_read_safetensors reads the tensors of a safetensors file onto the CPU.
-///
-/// ``read_safetensors(str path) -> (str[] names, Tensor[] tensors)``
-ATB_API atb_error *atb_read_safetensors(atb_string_list *names, atb_tensor_list *tensors, const char *path);
-
-/// atb_read_safetensors_metadata reads the metadata of a safetensors file.
-///
-/// ``read_safetensors_metadata(str path) -> (str[] keys, str[] values)``
-ATB_API atb_error *atb_read_safetensors_metadata(atb_string_list *keys, atb_string_list *values, const char *path);
-
-/// atb_write_safetensors writes tensors and metadata to a safetensors file, replacing it only once
-/// that is done.
-///
-/// ``write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()``
-ATB_API atb_error *atb_write_safetensors(const char *path, atb_string_list names, atb_tensor_list tensors, atb_string_list keys, atb_string_list values);
-
 /// The arguments of atb_load_script_module() that have a default.
 typedef struct {
   /// device is where the tensors go. Default: None.
@@ -656,6 +667,33 @@ typedef struct {
 ///
 /// ``profile(Block body, bool record_shapes=False) -> Timeline``
 ATB_API atb_error *atb_profile(atb_timeline *result, atb_block body, const atb_profile_options *options);
+
+/// The arguments of atb_load_safetensors() that have a default.
+typedef struct {
+  /// device is where the tensors go. Default: None.
+  atb_optional_device device;
+} atb_load_safetensors_options;
+
+/// atb_load_safetensors reads the tensors of a safetensors file, and refuses any other format.
+///
+/// ``load_safetensors(str path, Device? device=None) -> Dict(str, Tensor)``
+ATB_API atb_error *atb_load_safetensors(atb_value *result, const char *path, const atb_load_safetensors_options *options);
+
+/// atb_load_safetensors_metadata reads the metadata of a safetensors file.
+///
+/// ``load_safetensors_metadata(str path) -> Dict(str, str)``
+ATB_API atb_error *atb_load_safetensors_metadata(atb_value *result, const char *path);
+
+/// The arguments of atb_save_safetensors() that have a default.
+typedef struct {
+  /// metadata is text to keep in the file's header. Default: None.
+  atb_value metadata;
+} atb_save_safetensors_options;
+
+/// atb_save_safetensors writes a safetensors file, which replaces an old one only once it is whole.
+///
+/// ``save_safetensors(str path, Dict(str, Tensor) tensors, Dict(str, str)? metadata=None) -> ()``
+ATB_API atb_error *atb_save_safetensors(const char *path, atb_value tensors, const atb_save_safetensors_options *options);
 
 /// The arguments of atb_load_safetensors_from_bytes() that have a default.
 typedef struct {

@@ -12,26 +12,19 @@ import (
 	"strings"
 )
 
-type callback struct {
-	serve        func()
-	orderedDicts bool
-}
-
 // PutCallback lends a function that receives its arguments and replies, or else panics.
-func (f *Frame) PutCallback(slot *Value, serve func()) {
-	f.PutLoan(slot, callback{serve, WantsOrderedDicts()})
-}
+func (f *Frame) PutCallback(slot *Value, serve func()) { f.PutLoan(slot, serve) }
 
 // The shim calls this for every callback, on any thread.
 //
 //export serve_atenbind_torch
 func serve_atenbind_torch(token, scope, modes C.uint64_t) {
-	lent := loanOf(uint64(token)).value.(callback)
+	serve := loanOf(uint64(token)).value.(func())
 	heavyPermits.lendDuring(func() {
 		cause := contain(func() {
 			inBlock(func(s *settings) {
-				*s = settings{uint64(scope), uint64(modes), lent.orderedDicts, true}
-				lent.serve()
+				*s = settings{uint64(scope), uint64(modes), true}
+				serve()
 			})
 		})
 		if cause != nil {

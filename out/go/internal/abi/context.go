@@ -12,7 +12,6 @@ import (
 // What the blocks around a call have set.
 type settings struct {
 	scope, modes uint64
-	orderedDicts bool
 	inCallback   bool
 }
 
@@ -128,18 +127,4 @@ func WithAutocast(deviceType, dtype int, body func()) {
 		defer releaseModes(s.modes)
 		body()
 	})
-}
-
-// WithOrderedDicts runs body with WantsOrderedDicts true.
-func WithOrderedDicts(body func()) {
-	inBlock(func(s *settings) {
-		s.orderedDicts = true
-		body()
-	})
-}
-
-// WantsOrderedDicts tells whether the caller is inside WithOrderedDicts.
-func WantsOrderedDicts() bool {
-	around, _ := caller()
-	return around.orderedDicts
 }

@@ -111,6 +111,15 @@ module Torch.Runtime
     profileWith,
     profileOptions,
     ProfileOptions (profileRecordShapes),
+    loadSafetensors,
+    loadSafetensorsWith,
+    loadSafetensorsOptions,
+    LoadSafetensorsOptions (loadSafetensorsDevice),
+    loadSafetensorsMetadata,
+    saveSafetensors,
+    saveSafetensorsWith,
+    saveSafetensorsOptions,
+    SaveSafetensorsOptions (saveSafetensorsMetadata),
     loadSafetensorsFromBytes,
     loadSafetensorsFromBytesWith,
     loadSafetensorsFromBytesOptions,
@@ -1204,6 +1213,76 @@ profileWith (ProfileOptions recordShapes) body =
 -- > profile(Block body, bool record_shapes=False) -> Timeline
 profile :: Block -> IO Timeline
 profile = profileWith profileOptions
+
+-- | The arguments that 'loadSafetensors' leaves at their defaults.
+data LoadSafetensorsOptions = LoadSafetensorsOptions
+  { -- | @device@ is where the tensors go.
+    -- Default: @Nothing@.
+    loadSafetensorsDevice :: Maybe Device
+  }
+
+-- | The defaults of 'loadSafetensors', to update for 'loadSafetensorsWith'.
+loadSafetensorsOptions :: LoadSafetensorsOptions
+loadSafetensorsOptions =
+  LoadSafetensorsOptions
+    { loadSafetensorsDevice = Nothing
+    }
+
+-- | 'loadSafetensors' with options, such as 'loadSafetensorsOptions'.
+-- It reads the tensors of a safetensors file, and refuses any other format.
+loadSafetensorsWith :: LoadSafetensorsOptions -> String -> IO [(String, Tensor)]
+loadSafetensorsWith (LoadSafetensorsOptions device) path =
+  Shim.call
+    0x9e6d7eae067727be
+    [Arg.String path, Arg.Maybe Arg.Device device]
+    (Result.dict Result.string Result.tensor)
+
+-- | @loadSafetensors@ reads the tensors of a safetensors file, and refuses any other format.
+-- 'loadSafetensorsWith' changes the defaults in its schema:
+--
+-- > load_safetensors(str path, Device? device=None) -> Dict(str, Tensor)
+loadSafetensors :: String -> IO [(String, Tensor)]
+loadSafetensors = loadSafetensorsWith loadSafetensorsOptions
+
+-- | @loadSafetensorsMetadata@ reads the metadata of a safetensors file.
+--
+-- > load_safetensors_metadata(str path) -> Dict(str, str)
+loadSafetensorsMetadata :: String -> IO [(String, String)]
+loadSafetensorsMetadata path =
+  Shim.call 0x7d92dbb164a9cd75 [Arg.String path] (Result.dict Result.string Result.string)
+
+-- | The arguments that 'saveSafetensors' leaves at their defaults.
+data SaveSafetensorsOptions = SaveSafetensorsOptions
+  { -- | @metadata@ is text to keep in the file\'s header.
+    -- Default: @Nothing@.
+    saveSafetensorsMetadata :: Maybe [(String, String)]
+  }
+
+-- | The defaults of 'saveSafetensors', to update for 'saveSafetensorsWith'.
+saveSafetensorsOptions :: SaveSafetensorsOptions
+saveSafetensorsOptions =
+  SaveSafetensorsOptions
+    { saveSafetensorsMetadata = Nothing
+    }
+
+-- | 'saveSafetensors' with options, such as 'saveSafetensorsOptions'.
+-- It writes a safetensors file, which replaces an old one only once it is whole.
+saveSafetensorsWith :: SaveSafetensorsOptions -> String -> [(String, Tensor)] -> IO ()
+saveSafetensorsWith (SaveSafetensorsOptions metadata) path tensors =
+  Shim.call
+    0x74f81d5e5e7a55ce
+    [ Arg.String path,
+      Arg.Dict Arg.String Arg.Tensor tensors,
+      Arg.Maybe (Arg.Dict Arg.String Arg.String) metadata
+    ]
+    Result.none
+
+-- | @saveSafetensors@ writes a safetensors file, which replaces an old one only once it is whole.
+-- 'saveSafetensorsWith' changes the defaults in its schema:
+--
+-- > save_safetensors(str path, Dict(str, Tensor) tensors, Dict(str, str)? metadata=None) -> ()
+saveSafetensors :: String -> [(String, Tensor)] -> IO ()
+saveSafetensors = saveSafetensorsWith saveSafetensorsOptions
 
 -- | The arguments that 'loadSafetensorsFromBytes' leaves at their defaults.
 data LoadSafetensorsFromBytesOptions = LoadSafetensorsFromBytesOptions

@@ -155,22 +155,4 @@ package struct Call {
     arena.pointee.keep(object)
     return atb_value(object)
   }
-
-  func encode(_ value: Value) -> atb_value {
-    switch value {
-    case .none: atb_value(ATB_NONE, 0)
-    case .bool(let value): atb_value(Scalar.bool(value))
-    case .int(let value): atb_value(Scalar.int(value))
-    case .unsigned(let value): atb_value(Scalar.unsigned(value))
-    case .float(let value): atb_value(Scalar.float(value))
-    case .complex(let value): atb_value(Scalar.complex(value))
-    case .string(let text): encode(text: text)
-    case .device(let device): atb_value(device)
-    case .tensor(let tensor): encode(keeping: tensor)
-    case .object(let object): encode(keeping: object)
-    case .list(let items): encode(items) { encode($0) }
-    case .tuple(let items): encode(items, tag: ATB_TUPLE) { encode($0) }
-    case .dictionary(let pairs): encode(entries: pairs, key: encode, value: encode)
-    }
-  }
 }

@@ -711,6 +711,16 @@ extension Call {
   }
 
   @inline(never)
+  package func putOptionalStringStringDict(_ argument: Dict<String, String>?) -> Call {
+    put(encode(optional: argument) { encode(entries: $0) { encode(text: $0) } value: { encode(text: $0) } })
+  }
+
+  @inline(never)
+  package func takeOptionalStringStringDict() -> Dict<String, String>? {
+    take { $0.optional { Dict(returned: $0.entries { $0.text } value: { $0.text }) } }
+  }
+
+  @inline(never)
   package func putOptionalTensorList(_ argument: [Tensor]?) -> Call {
     put(encode(optional: argument) { encode($0) { encode(keeping: $0) } })
   }

@@ -82,26 +82,12 @@ extension atb_value {
     }
   }
 
-  private var otherObject: Handle {
+  var otherObject: Handle {
     switch Int(count) {
     case ATB_OBJECT_GENERATOR: Generator(owning: handle)
     case ATB_OBJECT_STORAGE: Storage(owning: handle)
     case ATB_OBJECT_STREAM: Stream(owning: handle)
     default: ScriptObject(owning: handle)
-    }
-  }
-
-  var dynamic: Value {
-    switch Int(tag) {
-    case ATB_BOOL, ATB_INT, ATB_UNSIGNED, ATB_FLOAT, ATB_COMPLEX: Value(scalar)
-    case ATB_HANDLE: .tensor(Tensor(owning: handle))
-    case ATB_OBJECT: .object(otherObject)
-    case ATB_DEVICE: .device(device)
-    case ATB_STRING: .string(text)
-    case ATB_LIST: .list(items.map(\.dynamic))
-    case ATB_TUPLE: .tuple(items.map(\.dynamic))
-    case ATB_DICT: .dictionary(entries(key: \.dynamic, value: \.dynamic))
-    default: .none
     }
   }
 }

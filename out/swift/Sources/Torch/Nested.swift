@@ -8,19 +8,14 @@ public protocol NestedElements {
   associatedtype TensorLeaf: TensorElement
 
   static var _rank: Int { get }
-  /// The lengths of the first item at each depth.
-  var _shape: [Int] { get }
-  func _flatten(into elements: inout [TensorLeaf], shape: ArraySlice<Int>) throws
+  func _flatten(into elements: inout [TensorLeaf], lengths: inout [Int])
   static func _take(from elements: inout ArraySlice<TensorLeaf>, shape: ArraySlice<Int>) -> Self
 }
 
 extension NestedElements where Self: TensorElement {
   public static var _rank: Int { 0 }
-  public var _shape: [Int] { [] }
 
-  public func _flatten(into elements: inout [Self], shape: ArraySlice<Int>) {
-    elements.append(self)
-  }
+  public func _flatten(into elements: inout [Self], lengths: inout [Int]) { elements.append(self) }
 
   public static func _take(from elements: inout ArraySlice<Self>, shape: ArraySlice<Int>) -> Self {
     elements.removeFirst()
@@ -32,17 +27,10 @@ extension Array: NestedElements where Element: NestedElements {
   public typealias TensorLeaf = Element.TensorLeaf
 
   public static var _rank: Int { Element._rank + 1 }
-  public var _shape: [Int] {
-    [count] + (first?._shape ?? [Int](repeating: 0, count: Element._rank))
-  }
 
-  public func _flatten(into elements: inout [TensorLeaf], shape: ArraySlice<Int>) throws {
-    let dimension = shape.startIndex
-    guard count == shape[dimension] else {
-      throw TorchError(
-        .value, "dimension \(dimension) has rows of lengths \(shape[dimension]) and \(count)")
-    }
-    for item in self { try item._flatten(into: &elements, shape: shape.dropFirst()) }
+  public func _flatten(into elements: inout [TensorLeaf], lengths: inout [Int]) {
+    lengths.append(count)
+    for item in self { item._flatten(into: &elements, lengths: &lengths) }
   }
 
   public static func _take(from elements: inout ArraySlice<TensorLeaf>, shape: ArraySlice<Int>)
@@ -55,9 +43,10 @@ extension Array: NestedElements where Element: NestedElements {
 }
 
 private func copied<Data: NestedElements>(_ data: Data) throws -> Tensor {
-  var elements: [Data.TensorLeaf] = []
-  let shape = data._shape
-  try data._flatten(into: &elements, shape: shape[...])
+  var (elements, lengths): ([Data.TensorLeaf], [Int]) = ([], [])
+  data._flatten(into: &elements, lengths: &lengths)
+  let shape = try Internal.nestedShape(
+    lengths: lengths, fallback: Array(repeating: 0, count: Data._rank))
   return try Tensor(elements, shape: shape)
 }
 
@@ -74,19 +63,9 @@ public func tensor<Data: NestedElements>(
   try naming("tensor") {
     let own = Data.TensorLeaf.dtype
     let dtype = try dtype ?? (own == .float64 ? defaultDtype() : own)
-    var made = try copied(data)
-    if dtype != own {
-      made = try operatorResult("to.dtype", [.tensor(made), .int(dtype.rawValue)])
-    }
+    let made = try Internal.converted(copied(data), dtype: dtype)
     return try device.map { try made.toDevice(device: $0) } ?? made
   }
-}
-
-/// By name, because a package that was generated for a subset may lack the operator.
-private func operatorResult<Result: ValueConvertible>(_ name: String, _ arguments: [Value]) throws
-  -> Result
-{
-  try callOperator(name: "aten::\(name)", arguments)[0].get()
 }
 
 extension Tensor {
@@ -118,6 +97,6 @@ extension Tensor {
 
   /// The views along the first dimension, as Python's `for row in x` gives them.
   public var rows: [Tensor] {
-    get throws { try naming("rows") { try operatorResult("unbind.int", [.tensor(self)]) } }
+    get throws { try naming("rows") { try Internal.rowsOf(self) } }
   }
 }

@@ -740,6 +740,44 @@ public func profile(recordShapes: Bool = false, body: () throws -> Void) throws 
   }
 }
 
+/// Reads the tensors of a safetensors file, and refuses any other format.
+///
+///     load_safetensors(str path, Device? device=None) -> Dict(str, Tensor)
+///
+/// - `device` is where the tensors go. The default is `nil`.
+public func loadSafetensors(_ path: String, device: Device? = nil) throws -> Dict<String, Tensor> {
+  try Call(0x9e6d7eae067727be, arguments: 2, results: 1)
+    .putString(path)
+    .putOptionalDevice(device)
+    .run().takeStringTensorDict()
+}
+
+/// Reads the metadata of a safetensors file.
+///
+///     load_safetensors_metadata(str path) -> Dict(str, str)
+public func loadSafetensorsMetadata(_ path: String) throws -> Dict<String, String> {
+  try Call(0x7d92dbb164a9cd75, arguments: 1, results: 1)
+    .putString(path)
+    .run().takeStringStringDict()
+}
+
+/// Writes a safetensors file, which replaces an old one only once it is whole.
+///
+///     save_safetensors(str path, Dict(str, Tensor) tensors, Dict(str, str)? metadata=None) -> ()
+///
+/// - `metadata` is text to keep in the file's header. The default is `nil`.
+public func saveSafetensors(
+  path: String,
+  tensors: Dict<String, Tensor>,
+  metadata: Dict<String, String>? = nil
+) throws {
+  try Call(0x74f81d5e5e7a55ce, arguments: 3, results: 0)
+    .putString(path)
+    .putStringTensorDict(tensors)
+    .putOptionalStringStringDict(metadata)
+    .run()
+}
+
 /// Reads the tensors in the contents of a safetensors file, and refuses any other format. The
 /// tensors are copies.
 ///
@@ -1822,6 +1860,55 @@ extension Internal {
       .run()
   }
 
+  /// Returns the shape of nested lists, and fails if they are ragged. The fallback has a size for
+  /// each level, which counts only inside an empty list.
+  ///
+  ///     nested_shape(int[] lengths, int[] fallback) -> int[]
+  static func nestedShape(lengths: [Int], fallback: [Int]) throws -> [Int] {
+    try Call(0x43eb2690cc874091, arguments: 2, results: 1)
+      .putIntList(lengths)
+      .putIntList(fallback)
+      .run().takeIntList()
+  }
+
+  /// Makes a tensor of the dtype that Python's torch.tensor chooses for these numbers.
+  ///
+  ///     from_numbers(Scalar[] numbers, int[] shape) -> Tensor
+  static func fromNumbers(_ numbers: [any ScalarConvertible], shape: [Int]) throws -> Tensor {
+    try Call(0xe8ead3a836eb4d77, arguments: 2, results: 1)
+      .putScalarList(numbers)
+      .putIntList(shape)
+      .runForTensor()
+  }
+
+  /// Is Python's self.to(dtype).
+  ///
+  ///     converted(Tensor self, ScalarType dtype) -> Tensor
+  static func converted(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
+    try Call(0xeecc1dd6544328fc, arguments: 2, results: 1)
+      .putTensor(input)
+      .putScalarType(dtype)
+      .runForTensor()
+  }
+
+  /// Returns the views along the first dimension, as Python's list(self) does.
+  ///
+  ///     rows_of(Tensor self) -> Tensor[]
+  static func rowsOf(_ input: Tensor) throws -> [Tensor] {
+    try Call(0x46c806c81d88efab, arguments: 1, results: 1)
+      .putTensor(input)
+      .run().takeTensorList()
+  }
+
+  /// Returns the element of a tensor that has just one.
+  ///
+  ///     only_element(Tensor self) -> Scalar
+  static func onlyElement(_ input: Tensor) throws -> Scalar {
+    try Call(0x4fdd9a9466095163, arguments: 1, results: 1)
+      .putTensor(input)
+      .run().takeScalar()
+  }
+
   /// Is Python's self\[indices].
   ///
   ///     index_get(Tensor self, Any[] indices) -> Tensor
@@ -1870,45 +1957,6 @@ extension Internal {
   static func callbackCallLimit() throws -> Int {
     try Call(0xc47ef8bb6707481a, arguments: 0, results: 1)
       .run().takeInt()
-  }
-
-  /// Reads the tensors of a safetensors file onto the CPU.
-  ///
-  ///     read_safetensors(str path) -> (str[] names, Tensor[] tensors)
-  static func readSafetensors(_ path: String) throws -> (names: [String], tensors: [Tensor]) {
-    let call = try Call(0x61d3d2c2c67e7611, arguments: 1, results: 2)
-      .putString(path)
-      .run()
-    return (call.takeStringList(), call.takeTensorList())
-  }
-
-  /// Reads the metadata of a safetensors file.
-  ///
-  ///     read_safetensors_metadata(str path) -> (str[] keys, str[] values)
-  static func readSafetensorsMetadata(_ path: String) throws -> (keys: [String], values: [String]) {
-    let call = try Call(0x2bef9dc85edb569f, arguments: 1, results: 2)
-      .putString(path)
-      .run()
-    return (call.takeStringList(), call.takeStringList())
-  }
-
-  /// Writes tensors and metadata to a safetensors file, replacing it only once that is done.
-  ///
-  ///     write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
-  static func writeSafetensors(
-    path: String,
-    names: [String],
-    _ tensors: [Tensor],
-    keys: [String],
-    values: [String]
-  ) throws {
-    try Call(0xa05b92679a569950, arguments: 5, results: 0)
-      .putString(path)
-      .putStringList(names)
-      .putTensorList(tensors)
-      .putStringList(keys)
-      .putStringList(values)
-      .run()
   }
 
   /// Ends the callback that is running with an error of the host's.

@@ -52,48 +52,12 @@ extension Value {
     default: "\(self)"
     }
   }
-
-  private var kind: String {
-    switch self {
-    case .none: "None"
-    case .bool: "a Bool"
-    case .int: "an integer"
-    case .unsigned: "an integer above Int.max"
-    case .float: "a float"
-    case .complex: "a complex number"
-    case .string: "a string"
-    case .device: "a device"
-    case .tensor: "a tensor"
-    case .object: "an object"
-    case .list: "a list"
-    case .tuple: "a tuple"
-    case .dictionary: "a dictionary"
-    }
-  }
 }
 
 extension Value: ValueConvertible {
   public var torchValue: Value { self }
 
   public init?(torchValue: Value) { self = torchValue }
-}
-
-extension Bool: ValueConvertible {
-  public var torchValue: Value { .bool(self) }
-
-  public init?(torchValue: Value) {
-    guard case .bool(let value) = torchValue else { return nil }
-    self = value
-  }
-}
-
-extension Int: ValueConvertible {
-  public var torchValue: Value { .int(self) }
-
-  public init?(torchValue: Value) {
-    guard case .int(let value) = torchValue else { return nil }
-    self = value
-  }
 }
 
 extension Double: ValueConvertible {
@@ -106,24 +70,6 @@ extension Double: ValueConvertible {
     case .int(let value): self = Double(value)
     default: return nil
     }
-  }
-}
-
-extension String: ValueConvertible {
-  public var torchValue: Value { .string(self) }
-
-  public init?(torchValue: Value) {
-    guard case .string(let value) = torchValue else { return nil }
-    self = value
-  }
-}
-
-extension Device: ValueConvertible {
-  public var torchValue: Value { .device(self) }
-
-  public init?(torchValue: Value) {
-    guard case .device(let value) = torchValue else { return nil }
-    self = value
   }
 }
 

@@ -108,7 +108,8 @@ c10::Device choose_gpu(const Settings &settings, Optional<c10::Device> device) {
 bool is_backend_available(const std::string &backend) {
   if (backend != "gloo" && backend != "nccl")
     fail(ATB_KIND_VALUE, "backend must be gloo or nccl, but is \"" + backend + "\"");
-  return backend == "gloo" ? has_gloo() : has_nccl() && runtime::device_count(c10::kCUDA) > 0;
+  return backend == "gloo" ? has_gloo()
+                           : why_no_nccl().empty() && runtime::device_count(c10::kCUDA) > 0;
 }
 
 ProcessGroup init_process_group(const std::string &backend, const std::string &init_method,
@@ -116,10 +117,10 @@ ProcessGroup init_process_group(const std::string &backend, const std::string &i
                                 double timeout, const Optional<std::string> &network_interface,
                                 Optional<c10::Device> device) {
   if (!is_backend_available(backend))
-    fail(ATB_KIND_MISSING_BACKEND,
-         backend == "nccl" && has_nccl()
-             ? "nccl needs a GPU, and there is none"
-             : "this libtorch (" TORCH_VERSION ") was built without " + backend);
+    fail(ATB_KIND_MISSING_BACKEND, backend == "gloo" ? "this libtorch (" TORCH_VERSION
+                                                       ") was built without gloo"
+                                   : why_no_nccl().empty() ? "nccl needs a GPU, and there is none"
+                                                           : why_no_nccl());
   if (!(timeout >= 0.001 && timeout <= kLongestTimeout))
     fail(ATB_KIND_VALUE,
          c10::str("timeout must be from a millisecond to 24 days, but is ", timeout, " s"));

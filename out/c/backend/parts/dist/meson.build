@@ -34,6 +34,9 @@ if has_class['TCPStore']
     'c10d/sockets.cpp',
     'c10d/transport.cpp',
   )
+  if fs.is_file(libtorch_root / 'lib/libtorch_cuda.so')
+    subdir('nccl')
+  endif
 else
   dist_glue += files('no_c10d.cpp')
 endif

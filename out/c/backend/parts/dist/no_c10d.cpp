@@ -9,8 +9,8 @@ bool has_gloo() {
   return false;
 }
 
-bool has_nccl() {
-  return false;
+std::string why_no_nccl() {
+  return "this libtorch was built without process groups";
 }
 
 std::shared_ptr<Transport> connect(const Settings &) {

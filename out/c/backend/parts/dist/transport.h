@@ -74,7 +74,7 @@ public:
 };
 
 bool has_gloo();
-bool has_nccl();
+std::string why_no_nccl(); // empty if there is one
 std::shared_ptr<Transport> connect(const Settings &settings);
 
 // Such as "2.5 s".

@@ -9,17 +9,15 @@
 
 #if ATB_LIBTORCH_AT_LEAST(2, 6)
 
+#include "package_internals.h"
+
 #include <ATen/ops/empty.h>
 #include <c10/core/GradMode.h>
-#include <c10/util/ScopeExit.h>
-#include <torch/csrc/inductor/aoti_package/model_package_loader.h>
 
 #include <filesystem>
 #include <fstream>
 
 namespace atb {
-
-using Package = torch::inductor::AOTIModelPackageLoader;
 
 struct Exported : Package {
   using Package::Package;
@@ -27,37 +25,10 @@ struct Exported : Package {
   std::atomic<bool> has_run{false};
 };
 
-// The loader does not tell where it unpacked a package. An explicit instantiation may name a
-// private member.
-std::string &unpacked_folder(Package &package);
-
-template <std::string Package::*Member> struct ExposeFolder {
-  friend std::string &unpacked_folder(Package &package) { return package.*Member; }
-};
-template struct ExposeFolder<&Package::temp_dir_>;
-
 namespace runtime {
 namespace {
 
 namespace fs = std::filesystem;
-
-// A model whose rules cannot be read needs its own checks, and each model reads this variable on
-// its first run. Changing the environment is unsafe once there are threads, so it is put there as
-// the shim loads, and after that only its last character changes. A user's own setting stays.
-char checks_setting[] = "AOTI_RUNTIME_CHECK_INPUTS=1";
-[[maybe_unused]] const int is_set =
-    getenv("AOTI_RUNTIME_CHECK_INPUTS") ? 0 : putenv(checks_setting);
-
-std::vector<Tensor> run_first(Exported &model, const std::vector<Tensor> &inputs) {
-  static std::mutex &mutex = *new std::mutex;
-  std::lock_guard<std::mutex> lock(mutex);
-  char &digit = checks_setting[sizeof checks_setting - 2];
-  digit = model.rules.inputs.empty() ? '1' : '0';
-  auto put_back = c10::make_scope_exit([&] { digit = '1'; });
-  std::vector<Tensor> outputs = model.run(inputs);
-  model.has_run = true;
-  return outputs;
-}
 
 InputRules rules_in(const fs::path &folder, const std::string &name) {
   for (const fs::path &file : fs::recursive_directory_iterator(folder))
@@ -142,7 +113,10 @@ std::vector<Tensor> exported_model_run(const ExportedModel &self, at::TensorList
     if (!fitted[i].is_same(inputs[i]))
       copies.emplace_back(i, bytes_of(fitted[i]).clone());
   Drawing drawing;
-  std::vector<Tensor> outputs = self->has_run ? self->run(fitted) : run_first(*self, fitted);
+  // A model whose rules cannot be read needs its own checks.
+  std::vector<Tensor> outputs =
+      self->has_run ? self->run(fitted) : run_first(*self, fitted, self->rules.inputs.empty());
+  self->has_run = true;
   for (const auto &[i, before] : copies)
     if (!before.equal(bytes_of(fitted[i])))
       inputs[i].copy_(fitted[i]);

@@ -9,8 +9,8 @@
 namespace atb::runtime {
 namespace {
 
-template <class... Words> [[noreturn]] void refuse_input(size_t index, const Words &...words) {
-  fail(ATB_KIND_RUNTIME, c10::str("input ", index, " ", words...));
+template <class... Parts> [[noreturn]] void refuse_input(size_t index, const Parts &...parts) {
+  fail(ATB_KIND_RUNTIME, c10::str("input ", index, " ", parts...));
 }
 
 void check_kind(size_t index, const Tensor &input, const InputRule &rule) {

@@ -51,8 +51,8 @@ Tensor clip_grad_norm(at::TensorList parameters, double max_norm, double norm_ty
     }
   Tensor total = at::linalg_vector_norm(at::stack(norms), norm_type);
   if (error_if_nonfinite && !std::isfinite(total.item<double>()))
-    fail(ATB_KIND_RUNTIME, say({"the norm of the gradients is ", total.item<double>(),
-                                ", so they cannot be scaled to ", max_norm}));
+    fail(ATB_KIND_RUNTIME, format_text({"the norm of the gradients is ", total.item<double>(),
+                                        ", so they cannot be scaled to ", max_norm}));
   // A factor of 1 is applied too, since asking whether it is 1 would wait for the device.
   Tensor factor = total.add(1e-6).reciprocal().mul(max_norm).clamp_max(1.0);
   if (scattered)

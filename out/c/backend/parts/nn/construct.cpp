@@ -30,12 +30,12 @@ const Class &class_called(std::string_view name, int64_t &dims) {
       if (is_called(kind.name, name, dims))
         return kind;
   fail(ATB_KIND_NOT_IMPLEMENTED,
-       say({"the class ", name, " is declared, but has no row in a table"}));
+       format_text({"the class ", name, " is declared, but has no row in a table"}));
 }
 
 } // namespace
 
-Tensor Given::tensor(const char *name) const {
+Tensor ClassArguments::tensor(const char *name) const {
   if (!call || !call->has(name))
     return {};
   Any given = call->named(name);
@@ -43,14 +43,14 @@ Tensor Given::tensor(const char *name) const {
   return is_none(given.value) ? Tensor() : as<Tensor>(given).detach();
 }
 
-Module Given::module(const char *name) const {
+Module ClassArguments::module(const char *name) const {
   if (!call)
     return {};
   Any given = call->named(name);
   return is_none(given.value) ? Module() : as<Module>(given);
 }
 
-Module make_layer(std::string_view name, const Settings &settings, const Given &given) {
+Module make_layer(std::string_view name, const Settings &settings, const ClassArguments &given) {
   int64_t dims = 0;
   const Class &kind = class_called(name, dims);
   auto layer = std::make_shared<Layer>(kind, name);
@@ -62,7 +62,7 @@ Module make_layer(std::string_view name, const Settings &settings, const Given &
   return layer;
 }
 
-Module make_linear(int64_t in, int64_t out, bool bias, const Given &given) {
+Module make_linear(int64_t in, int64_t out, bool bias, const ClassArguments &given) {
   Settings settings;
   settings.set_integer("in_features", in).set_integer("out_features", out).set_flag("bias", bias);
   return make_layer("Linear", settings, {given.options});
@@ -71,7 +71,7 @@ Module make_linear(int64_t in, int64_t out, bool bias, const Given &given) {
 Module construct_layer(Call &call) {
   Settings settings;
   settings.read_all(call);
-  Given given{{}, &call};
+  ClassArguments given{{}, &call};
   if (call.has("device")) {
     if (auto device = as<Optional<c10::Device>>(call.named("device")))
       given.options = given.options.device(runtime::resolve_device(*device));

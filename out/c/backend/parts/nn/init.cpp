@@ -221,7 +221,7 @@ void init_sparse(const Tensor &tensor, double sparsity, double std,
         0, at::randperm(rows, at::kLong).narrow(0, 0, zeros).to(tensor.device()), 0);
 }
 
-void init_weight_and_bias(Self layer) {
+void init_weight_and_bias(const Layer &layer) {
   const Tensor &weight = layer.tensor("weight"), &bias = layer.tensor("bias");
   init_kaiming_uniform(weight, std::sqrt(5.0), "fan_in", "leaky_relu", {});
   double fan = fans_of(weight).in, bound = fan > 0 ? 1 / std::sqrt(fan) : 0;

@@ -14,11 +14,11 @@ thread_local const Running *innermost_run = nullptr;
 
 // Some operators take a weight on meta beside an input that has data, and return whatever was in
 // their result's memory.
-Tensor checked_against_meta(Self layer, Tensor output) {
+Tensor checked_against_meta(const Layer &layer, Tensor output) {
   for (const Member &member : layer.parameters)
     if (member.tensor.is_meta() && !output.is_meta())
       fail(ATB_KIND_RUNTIME,
-           say({"'", member.name, "' is on meta, and has no values. Load them first"}));
+           format_text({"'", member.name, "' is on meta, and has no values. Load them first"}));
   return output;
 }
 
@@ -76,7 +76,7 @@ void Layer::require_free(const std::string &member) const {
 }
 
 [[gnu::noinline]] Tensor Layer::new_parameter(std::string_view member, at::IntArrayRef shape,
-                                              const Given &given) {
+                                              const ClassArguments &given) {
   Tensor made = as_parameter(at::empty(shape, given.options), true);
   keep_parameter(member, made);
   return made;
@@ -94,15 +94,17 @@ void Layer::require_free(const std::string &member) const {
   places[std::string(member)] = buffers.size() - 1;
 }
 
-[[gnu::noinline]] void Layer::refuse(Words problem) const {
-  reject({name, ": ", say(problem)});
+[[gnu::noinline]] void Layer::refuse(TextParts problem) const {
+  reject({name, ": ", format_text(problem)});
 }
 
 [[gnu::noinline]] void Layer::require_dims(const Tensor &input, int64_t least, int64_t most,
                                            const char *what) const {
   if (input.dim() >= least && input.dim() <= most)
     return;
-  std::string others = most == least ? "" : most == least + 1 ? say({" or ", most}) : " or more";
+  std::string others = most == least       ? ""
+                       : most == least + 1 ? format_text({" or ", most})
+                                           : " or more";
   refuse({what, " needs ", least, others, " dimensions, but has the shape ", input.sizes()});
 }
 
@@ -112,19 +114,21 @@ void Layer::require_free(const std::string &member) const {
     refuse({what, " needs the shape ", shape, ", not ", given.sizes()});
 }
 
-[[gnu::noinline]] void require_method(Self layer, std::string_view method) {
+[[gnu::noinline]] void require_method(const Layer &layer, std::string_view method) {
   const Class &kind = layer.kind;
   if (method == "forward" ? kind.forward != nullptr : method == kind.method)
     return;
   if (!kind.forward && !*kind.method)
-    fail(ATB_KIND_TYPE, say({layer.name, " has no ", method,
-                             ": it only holds its members, which the program's own code runs"}));
+    fail(ATB_KIND_TYPE,
+         format_text({layer.name, " has no ", method,
+                      ": it only holds its members, which the program's own code runs"}));
   fail(ATB_KIND_TYPE,
-       say({layer.name, " is run with ", kind.forward ? "forward" : "",
-            kind.forward && *kind.method ? " or " : "", kind.method, ", not ", method}));
+       format_text({layer.name, " is run with ", kind.forward ? "forward" : "",
+                    kind.forward && *kind.method ? " or " : "", kind.method, ", not ", method}));
 }
 
-Running::Running(Self layer, std::string_view method) : layer_(layer), outer_(innermost_run) {
+Running::Running(const Layer &layer, std::string_view method)
+    : layer_(layer), outer_(innermost_run) {
   require_method(layer, method);
   layer.claimed();
   if ((layer.training && !layer.buffers.empty()) || (layer.has("inplace") && layer.flag("inplace")))
@@ -137,13 +141,14 @@ Running::~Running() {
   if (std::uncaught_exceptions() == exceptions_)
     return;
   note_error_place([&] {
-    std::string path = path_of(layer_, [&](Self parent) {
+    std::string path = path_of(layer_, [&](const Layer &parent) {
       const Running *run = outer_;
       while (run && &run->layer_ != &parent)
         run = run->outer_;
       return run != nullptr;
     });
-    return path.empty() ? layer_.name : say({"the layer '", path, "', of class ", layer_.name});
+    return path.empty() ? layer_.name
+                        : format_text({"the layer '", path, "', of class ", layer_.name});
   });
 }
 

@@ -15,7 +15,7 @@ namespace atb::nn {
 using at::Tensor;
 
 // The arguments of a constructor that are no settings. A layer's own children have no call.
-struct Given {
+struct ClassArguments {
   at::TensorOptions options;
   Call *call = nullptr;
 
@@ -24,7 +24,6 @@ struct Given {
   Module module(const char *name) const;
 };
 
-using Self = const Layer &;
 using Input = Tensor &; // not the caller's own variable, so that an in-place operator can take it
 
 struct Class {
@@ -33,13 +32,13 @@ struct Class {
   // The settings that it prints: `name` as name=value, `$name` as the value, `'name` with quotes,
   // and `name?x` unless the value is x, or a list of x.
   const char *printed = "";
-  Tensor (*forward)(Self, Input) = nullptr;
+  Tensor (*forward)(const Layer &, Input) = nullptr;
   // Checks the settings, and makes the members.
-  void (*build)(Layer &, const Given &) = nullptr;
+  void (*build)(Layer &, const ClassArguments &) = nullptr;
   // The method that runs it, besides forward if it has that.
   const char *method = "";
   // For the methods that take only tensors and give one.
-  Tensor (*combine)(Self, at::TensorList) = nullptr;
+  Tensor (*combine)(const Layer &, at::TensorList) = nullptr;
 };
 
 using Classes = at::ArrayRef<Class>;
@@ -87,12 +86,12 @@ public:
   const Child *find_child(std::string_view member) const;
   const Module &child(std::string_view member) const;
   void require_free(const std::string &member) const;
-  Tensor new_parameter(std::string_view member, at::IntArrayRef shape, const Given &given);
+  Tensor new_parameter(std::string_view member, at::IntArrayRef shape, const ClassArguments &given);
   void keep_parameter(std::string_view member, const Tensor &parameter);
   void keep_buffer(std::string_view member, const Tensor &buffer); // unless it is undefined
 
   // These fail with the class's name, since a model has many layers.
-  [[noreturn]] void refuse(Words problem) const;
+  [[noreturn]] void refuse(TextParts problem) const;
   void require_dims(const Tensor &input, int64_t least, int64_t most,
                     const char *what = "the input") const;
   void require_shape(const Tensor &given, at::IntArrayRef shape, const char *what) const;
@@ -113,23 +112,24 @@ public:
 class Running {
 public:
   // Fails with the name of the method that the layer needs, if that is another.
-  Running(Self layer, std::string_view method);
+  Running(const Layer &layer, std::string_view method);
   ~Running();
   Running(const Running &) = delete;
   Running &operator=(const Running &) = delete;
 
 private:
-  Self layer_;
+  const Layer &layer_;
   const Running *outer_;
   int exceptions_ = std::uncaught_exceptions();
 };
 
-void require_method(Self layer, std::string_view method);
+void require_method(const Layer &layer, std::string_view method);
 Tensor combine(const Module &module, std::string_view method, at::TensorList inputs);
 
 // construct.cpp
-Module make_layer(std::string_view name, const Settings &settings, const Given &given = {});
-Module make_linear(int64_t in, int64_t out, bool bias, const Given &given);
+Module make_layer(std::string_view name, const Settings &settings,
+                  const ClassArguments &given = {});
+Module make_linear(int64_t in, int64_t out, bool bias, const ClassArguments &given);
 
 // members.cpp. This is for a parent that is being built. An empty name stands for the next index.
 void adopt(Layer &parent, const std::string &name, const Module &child);
@@ -146,16 +146,16 @@ SharedBuffers find_shared_buffers(const Named<Module> &modules);
 void note_edit(Layer &layer);
 
 // text.cpp
-std::string summarise(Self layer);
+std::string summarise(const Layer &layer);
 
 // init.cpp: as Linear and the convolutions start.
-void init_weight_and_bias(Self layer);
+void init_weight_and_bias(const Layer &layer);
 
 // layers/recurrent.cpp: lays a recurrent layer's weights out as cuDNN wants them. Others are left.
-void pack_recurrent_weights(Self layer);
+void pack_recurrent_weights(const Layer &layer);
 
 // layers/attention.cpp: a mask of bools as one to add to the scores.
-MaybeTensor additive_mask(Self layer, const MaybeTensor &mask, const Tensor &like);
+MaybeTensor additive_mask(const Layer &layer, const MaybeTensor &mask, const Tensor &like);
 void warn_of_mixed_masks(const MaybeTensor &mask, const MaybeTensor &padding_mask);
 
 inline bool is_given(const MaybeTensor &tensor) {

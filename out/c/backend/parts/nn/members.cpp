@@ -23,7 +23,7 @@ template <class T>
   constexpr size_t kMostListed = 20;
   std::string listed;
   for (size_t i = 0; i < std::min(members.size(), kMostListed); i++)
-    listed += say({i ? ", " : "", members[i].name});
+    listed += format_text({i ? ", " : "", members[i].name});
   reject({"there is no ", what, " '", name, "'; that place has ", members.empty() ? "none" : "",
           listed, members.size() > kMostListed ? " and more" : ""});
 }
@@ -84,7 +84,7 @@ bool is_marked_parameter(const Tensor &tensor) {
 } // namespace
 
 void adopt(Layer &parent, const std::string &name, const Module &child) {
-  std::string word = name.empty() ? say({parent.children.size()}) : name;
+  std::string word = name.empty() ? format_text({parent.children.size()}) : name;
   parent.require_free(word);
   link_child(parent, parent.children.size(), {word, child});
 }
@@ -103,8 +103,8 @@ Tensor as_parameter(const Tensor &tensor, bool requires_grad) {
   if (!tensor.requires_grad() && is_marked_parameter(tensor))
     return tensor;
   if (requires_grad && !tensor.is_floating_point() && !tensor.is_complex())
-    fail(ATB_KIND_TYPE, say({"a parameter of ", runtime::dtype_name(tensor.scalar_type()),
-                             " cannot have gradients"}));
+    fail(ATB_KIND_TYPE, format_text({"a parameter of ", runtime::dtype_name(tensor.scalar_type()),
+                                     " cannot have gradients"}));
   Tensor parameter = requires_grad && tensor.requires_grad() ? tensor : tensor.detach();
   if (requires_grad && !parameter.requires_grad())
     parameter.set_requires_grad(true);
@@ -186,7 +186,8 @@ Module module_child_at(const Module &self, int64_t index) {
   claim_reads(ClaimKey{self.get()});
   auto count = static_cast<int64_t>(self->children.size());
   if (index < -count || index >= count)
-    fail(ATB_KIND_INDEX, say({self->name, " has ", count, " children, and none at ", index}));
+    fail(ATB_KIND_INDEX,
+         format_text({self->name, " has ", count, " children, and none at ", index}));
   return self->children[index < 0 ? index + count : index].module;
 }
 

@@ -34,7 +34,7 @@ runtime_glue += files(
   'text.cpp',
   'tree.cpp',
   'walks.cpp',
-  'words.cpp',
+  'formatting.cpp',
 )
 parts_glue += files(
   'optim/algorithms.cpp',

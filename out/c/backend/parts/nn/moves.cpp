@@ -118,7 +118,7 @@ struct Copier {
     return outcome.second;
   }
 
-  Module copy_of(Self layer) {
+  Module copy_of(const Layer &layer) {
     Module &copy = modules[&layer];
     if (copy)
       return copy;
@@ -149,8 +149,8 @@ void module_to_device(const Module &self, c10::Device device) {
 
 void module_to_dtype(const Module &self, at::ScalarType dtype) {
   if (!at::isFloatingType(dtype) && !at::isComplexType(dtype))
-    fail(ATB_KIND_TYPE, say({"a module takes a floating-point or complex dtype, not ",
-                             runtime::dtype_name(dtype)}));
+    fail(ATB_KIND_TYPE, format_text({"a module takes a floating-point or complex dtype, not ",
+                                     runtime::dtype_name(dtype)}));
   move_module(self, {{}, dtype});
 }
 

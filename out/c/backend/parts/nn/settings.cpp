@@ -32,21 +32,23 @@ std::string Setting::spelled() const {
   case kFlag:
     return integer ? "True" : "False";
   case kInteger:
-    return say({integer});
+    return format_text({integer});
   case kReal:
-    return say({real});
+    return format_text({real});
   case kText:
     return text;
   default:
     break;
   }
-  auto item = [&](size_t i) { return kind == kSizes ? say({sizes[i]}) : say({reals[i]}); };
+  auto item = [&](size_t i) {
+    return kind == kSizes ? format_text({sizes[i]}) : format_text({reals[i]});
+  };
   if (bare)
     return item(0);
   std::string items;
   for (size_t i = 0; i < reals.size(); i++)
-    items += say({i ? ", " : "", item(i)});
-  return say({"(", items, reals.size() == 1 ? ",)" : ")"});
+    items += format_text({i ? ", " : "", item(i)});
+  return format_text({"(", items, reals.size() == 1 ? ",)" : ")"});
 }
 
 void Settings::read_all(Call &call) {
@@ -84,7 +86,7 @@ void Settings::read_all(Call &call) {
   bool widens = (kind == Setting::kReal && found.kind == Setting::kInteger) ||
                 (kind == Setting::kReals && found.kind == Setting::kSizes);
   if (found.kind != kind && !widens)
-    fail(ATB_KIND_TYPE, say({"argument '", name, "' needs ", expected}));
+    fail(ATB_KIND_TYPE, format_text({"argument '", name, "' needs ", expected}));
   return found;
 }
 
@@ -193,10 +195,10 @@ void Settings::repeat_as_tuple(std::string_view name, size_t count) {
       return &each - choices.begin();
   std::string listed;
   for (const std::string_view &each : choices)
-    listed += say({listed.empty()               ? ""
-                   : &each + 1 == choices.end() ? " or "
-                                                : ", ",
-                   "\"", each, "\""});
+    listed += format_text({listed.empty()               ? ""
+                           : &each + 1 == choices.end() ? " or "
+                                                        : ", ",
+                           "\"", each, "\""});
   reject({"argument '", name, "' must be ", listed, ", not \"", given, "\""});
 }
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "../../core/convert.h"
-#include "words.h"
+#include "formatting.h"
 
 namespace atb::nn {
 

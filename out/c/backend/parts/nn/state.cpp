@@ -18,14 +18,14 @@ namespace {
 using State = Dict<std::string, Tensor>;
 
 // A tied tensor is there under each of its names.
-void list_state(Self layer, const std::string &prefix, State &state) {
+void list_state(const Layer &layer, const std::string &prefix, State &state) {
   layer.claimed();
   for (const auto *members : {&layer.parameters, &layer.buffers})
     for (const Member &member : *members)
       if (member.persistent)
         state.emplace_back(prefix + member.name, member.tensor);
   for (const Child &child : layer.children)
-    list_state(*child.module, say({prefix, child.name, "."}), state);
+    list_state(*child.module, format_text({prefix, child.name, "."}), state);
 }
 
 bool has_suffix(std::string_view text, std::string_view suffix) {
@@ -46,7 +46,7 @@ std::string obstacle(const Tensor &own, const Tensor &given) {
     return "is laid out in another way than the module's";
   bool is_old_scalar = own.dim() == 0 && given.dim() == 1 && given.numel() == 1;
   if (given.sizes() != own.sizes() && !is_old_scalar)
-    return say({"has the shape ", given.sizes(), ", but the module's has ", own.sizes()});
+    return format_text({"has the shape ", given.sizes(), ", but the module's has ", own.sizes()});
   if (own.is_inference() && !c10::InferenceMode::is_enabled())
     return "was made in inference mode, and can be loaded only there";
   if (own.layout() == at::kStrided && at::has_internal_overlap(own) == at::MemOverlap::Yes)
@@ -57,7 +57,7 @@ std::string obstacle(const Tensor &own, const Tensor &given) {
 std::string line_of_keys(const char *label, const Keys &keys) {
   std::string line;
   for (const std::string &key : keys)
-    line += say({line.empty() ? label : ", ", key});
+    line += format_text({line.empty() ? label : ", ", key});
   return line;
 }
 
@@ -69,7 +69,8 @@ void try_conversion(const Tensor &own, const Tensor &given) {
 
 // The files belong to other parts, which a build may leave out.
 [[maybe_unused, noreturn]] void fail_for_lack_of(const char *part, const std::string &path) {
-  fail(ATB_KIND_NOT_IMPLEMENTED, say({path, " needs a shim built with -D", part, "=enabled"}));
+  fail(ATB_KIND_NOT_IMPLEMENTED,
+       format_text({path, " needs a shim built with -D", part, "=enabled"}));
 }
 
 #ifdef ATB_WITHOUT_WEIGHTS
@@ -99,13 +100,7 @@ void save_as_safetensors(const std::string &path, const State &) {
 }
 #else
 void save_as_safetensors(const std::string &path, const State &state) {
-  Keys names;
-  std::vector<Tensor> tensors;
-  for (const auto &[key, tensor] : state) {
-    names.push_back(key);
-    tensors.push_back(tensor);
-  }
-  runtime::write_safetensors(path, names, tensors, Keys{"format"}, Keys{"pt"});
+  runtime::save_safetensors(path, state, {{{"format", "pt"}}});
 }
 #endif
 
@@ -147,7 +142,7 @@ std::tuple<Keys, Keys> load_state(const Module &self, const State &state, bool s
     }
     std::string problem = obstacle(own, *found->second);
     if (!problem.empty())
-      problems += say({"\n  ", key, " ", problem});
+      problems += format_text({"\n  ", key, " ", problem});
     copies.emplace_back(own, *found->second);
     unused.erase(found);
   }
@@ -155,8 +150,8 @@ std::tuple<Keys, Keys> load_state(const Module &self, const State &state, bool s
     if (unused.erase(entry.first))
       unexpected.push_back(entry.first);
   if (strict)
-    problems = say({line_of_keys("\n  missing keys: ", missing),
-                    line_of_keys("\n  unexpected keys: ", unexpected), problems});
+    problems = format_text({line_of_keys("\n  missing keys: ", missing),
+                            line_of_keys("\n  unexpected keys: ", unexpected), problems});
   if (!problems.empty())
     reject({"the state does not fit ", self->name, ", which is unchanged:", problems});
 

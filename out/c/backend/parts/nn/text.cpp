@@ -13,11 +13,11 @@ bool is_at_default(const Setting &setting, std::string_view usual) {
   if (setting.kind != Setting::kSizes)
     return setting.spelled() == usual;
   return std::all_of(setting.sizes.begin(), setting.sizes.end(),
-                     [&](int64_t size) { return say({size}) == usual; });
+                     [&](int64_t size) { return format_text({size}) == usual; });
 }
 
 // A word of Class::printed.
-std::string print_setting(Self layer, std::string_view word) {
+std::string print_setting(const Layer &layer, std::string_view word) {
   bool unnamed = word[0] == '$';
   const char *quote = word[0] == '\'' ? "'" : "";
   word.remove_prefix(unnamed || *quote);
@@ -26,23 +26,25 @@ std::string print_setting(Self layer, std::string_view word) {
   const Setting &setting = layer.setting(name);
   if (mark != std::string_view::npos && is_at_default(setting, word.substr(mark + 1)))
     return "";
-  return say({unnamed ? "" : name, unnamed ? "" : "=", quote, setting.spelled(), quote});
+  return format_text({unnamed ? "" : name, unnamed ? "" : "=", quote, setting.spelled(), quote});
 }
 
 std::string describe_parameter(const Member &member, bool by_class) {
   const Tensor &tensor = member.tensor;
   std::string shape;
   for (int64_t size : tensor.sizes())
-    shape += say({shape.empty() ? "" : "x", size});
+    shape += format_text({shape.empty() ? "" : "x", size});
   std::string backend =
       tensor.is_cpu() ? "" : c10::DeviceTypeName(tensor.device().type(), true) + ".";
-  std::string type = by_class ? say({backend, c10::toString(tensor.scalar_type()), "Tensor"})
-                              : runtime::dtype_name(tensor.scalar_type());
-  return say({"  (", member.name, "): Parameter containing: [torch.", type, " of size ", shape,
-              tensor.is_cuda() ? say({" (", tensor.device().str(), ")"}) : "", "]"});
+  std::string type = by_class
+                         ? format_text({backend, c10::toString(tensor.scalar_type()), "Tensor"})
+                         : runtime::dtype_name(tensor.scalar_type());
+  return format_text(
+      {"  (", member.name, "): Parameter containing: [torch.", type, " of size ", shape,
+       tensor.is_cuda() ? format_text({" (", tensor.device().str(), ")"}) : "", "]"});
 }
 
-std::string print_module(Self layer, const std::string &margin) {
+std::string print_module(const Layer &layer, const std::string &margin) {
   layer.claimed();
   std::string_view kind = layer.kind.name;
   std::vector<std::string> lines;
@@ -52,7 +54,7 @@ std::string print_module(Self layer, const std::string &margin) {
     for (const Member &member : layer.parameters)
       lines.push_back(describe_parameter(member, kind == "ParameterDict"));
   if (lines.size() <= 1 && layer.children.empty())
-    return say({layer.name, "(", lines.empty() ? "" : lines[0].c_str(), ")"});
+    return format_text({layer.name, "(", lines.empty() ? "" : lines[0].c_str(), ")"});
 
   std::string inner = margin + "  ";
   std::vector<std::string> texts;
@@ -63,25 +65,25 @@ std::string print_module(Self layer, const std::string &margin) {
     while (kind == "ModuleList" && end < texts.size() && texts[end] == texts[first])
       end++;
     const std::string &name = layer.children[first].name, &last = layer.children[end - 1].name;
-    lines.push_back(end - first == 1
-                        ? say({"(", name, "): ", texts[first]})
-                        : say({"(", name, "-", last, "): ", end - first, " x ", texts[first]}));
+    lines.push_back(end - first == 1 ? format_text({"(", name, "): ", texts[first]})
+                                     : format_text({"(", name, "-", last, "): ", end - first, " x ",
+                                                    texts[first]}));
   }
   std::string body;
   for (const std::string &line : lines)
-    body += say({inner, line, "\n"});
-  return say({layer.name, "(\n", body, margin, ")"});
+    body += format_text({inner, line, "\n"});
+  return format_text({layer.name, "(\n", body, margin, ")"});
 }
 
 } // namespace
 
-std::string summarise(Self layer) {
+std::string summarise(const Layer &layer) {
   std::string summary;
   for (std::string_view rest = layer.kind.printed; !rest.empty();) {
     std::string_view word = rest.substr(0, rest.find(' '));
     rest.remove_prefix(std::min(word.size() + 1, rest.size()));
     std::string item = print_setting(layer, word);
-    summary += say({summary.empty() || item.empty() ? "" : ", ", item});
+    summary += format_text({summary.empty() || item.empty() ? "" : ", ", item});
   }
   return summary;
 }

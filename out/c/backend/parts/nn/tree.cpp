@@ -20,7 +20,7 @@ std::mutex &tree_mutex() {
 
 using Distances = std::unordered_map<const Layer *, int>;
 
-int levels_above(Self layer, Distances &known) {
+int levels_above(const Layer &layer, Distances &known) {
   if (auto found = known.find(&layer); found != known.end())
     return found->second;
   int most = 0;
@@ -29,7 +29,7 @@ int levels_above(Self layer, Distances &known) {
   return known[&layer] = most;
 }
 
-int levels_below(Self layer, Distances &known) {
+int levels_below(const Layer &layer, Distances &known) {
   if (layer.children.empty())
     return 0;
   if (auto found = known.find(&layer); found != known.end())
@@ -72,7 +72,7 @@ void unlink_children(Layer &parent) noexcept {
     forget_parent(*child.module, parent);
 }
 
-std::string path_of(Self layer, c10::function_ref<bool(Self)> prefers) {
+std::string path_of(const Layer &layer, c10::function_ref<bool(const Layer &)> prefers) {
   std::lock_guard<std::mutex> guard(tree_mutex());
   std::string path;
   for (const Layer *inner = &layer, *outer = nullptr; !inner->parents.empty(); inner = outer) {
@@ -81,7 +81,7 @@ std::string path_of(Self layer, c10::function_ref<bool(Self)> prefers) {
       outer = prefers(*parent.first) ? parent.first : outer;
     auto child = std::find_if(outer->children.begin(), outer->children.end(),
                               [&](const Child &each) { return each.module.get() == inner; });
-    path = say({child->name, path.empty() ? "" : ".", path});
+    path = format_text({child->name, path.empty() ? "" : ".", path});
   }
   return path;
 }
@@ -100,7 +100,7 @@ WholeModule::WholeModule(const Module &root) {
     listed = revisions();
     runtime::ModelKeys all;
     for (const auto &each : modules_) {
-      Self layer = *std::get<Module>(each);
+      const Layer &layer = *std::get<Module>(each);
       all.keys.add(&layer);
       for (const auto *members : {&layer.parameters, &layer.buffers})
         for (const Member &member : *members)

@@ -15,7 +15,7 @@ void link_child(Layer &parent, size_t place, Child child);
 void unlink_children(Layer &parent) noexcept;
 
 // Its dotted name in the outermost module that holds it. `prefers` chooses among several parents.
-std::string path_of(Self layer, c10::function_ref<bool(Self)> prefers);
+std::string path_of(const Layer &layer, c10::function_ref<bool(const Layer &)> prefers);
 
 // Holds a module and all below it alone, with their tensors.
 class WholeModule {

@@ -12,7 +12,7 @@ namespace {
 using Seen = std::unordered_set<const void *>;
 
 std::string dotted(const std::string &prefix, const std::string &name) {
-  return say({prefix, prefix.empty() ? "" : ".", name});
+  return format_text({prefix, prefix.empty() ? "" : ".", name});
 }
 
 void list_modules(const Module &module, const std::string &name, Seen &seen, Named<Module> &found) {

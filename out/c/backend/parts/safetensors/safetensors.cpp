@@ -10,8 +10,6 @@
 
 #include <c10/core/GradMode.h>
 
-#include <numeric>
-
 namespace atb::runtime {
 namespace {
 
@@ -72,8 +70,10 @@ std::pair<Header, uint64_t> read_header(const Source &source) {
   return {parse_header(source.text(kLengthBytes, length), source.size() - start), start};
 }
 
-std::map<std::string, std::string> metadata_in(const Source &source) {
-  return reading(source, FileKind::Safetensors, [&] { return read_header(source).first.metadata; });
+Dict<std::string, std::string> metadata_in(const Source &source) {
+  auto metadata =
+      reading(source, FileKind::Safetensors, [&] { return read_header(source).first.metadata; });
+  return {metadata.begin(), metadata.end()};
 }
 
 bool write_contents(FILE *file, const std::string &header, const std::vector<Tensor> &tensors) {
@@ -98,53 +98,38 @@ Dict<std::string, Tensor> safetensors_in(const Source &source, c10::Device devic
   });
 }
 
-NamedTensors read_safetensors(const std::string &path) {
-  NamedTensors found;
-  for (auto &[name, tensor] : safetensors_in(open_source(path), at::kCPU)) {
-    std::get<0>(found).push_back(name);
-    std::get<1>(found).push_back(std::move(tensor));
-  }
-  return found;
+Dict<std::string, Tensor> load_safetensors(const std::string &path, Optional<c10::Device> device) {
+  return safetensors_in(open_source(path), target_device(device));
 }
 
 Dict<std::string, Tensor> load_safetensors_from_bytes(Bytes data, Optional<c10::Device> device) {
   return safetensors_in(Source(data.data, data.size), target_device(device));
 }
 
-std::tuple<Strings, Strings> read_safetensors_metadata(const std::string &path) {
-  std::tuple<Strings, Strings> found;
-  for (const auto &[key, value] : metadata_in(open_source(path))) {
-    std::get<0>(found).push_back(key);
-    std::get<1>(found).push_back(value);
-  }
-  return found;
+Dict<std::string, std::string> load_safetensors_metadata(const std::string &path) {
+  return metadata_in(open_source(path));
 }
 
 Dict<std::string, std::string> safetensors_metadata_from_bytes(Bytes data) {
-  auto metadata = metadata_in(Source(data.data, data.size));
-  return {metadata.begin(), metadata.end()};
+  return metadata_in(Source(data.data, data.size));
 }
 
-void write_safetensors(const std::string &path, StringList names, at::TensorList tensors,
-                       StringList keys, StringList values) {
+void save_safetensors(const std::string &path, Dict<std::string, Tensor> tensors,
+                      const Optional<Dict<std::string, std::string>> &metadata) {
   refuse_misleading_name(path, FileKind::Safetensors);
-  if (names.size() != tensors.size() || keys.size() != values.size())
-    fail(ATB_KIND_VALUE, "each tensor needs a name, and each key a value");
   // Wide elements go first, which aligns every tensor; the names then fix the order.
-  std::vector<size_t> order(names.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), [&](size_t a, size_t b) {
-    return std::make_pair(tensors[b].element_size(), names[a]) <
-           std::make_pair(tensors[a].element_size(), names[b]);
+  std::sort(tensors.begin(), tensors.end(), [](const auto &a, const auto &b) {
+    return std::make_pair(b.second.element_size(), a.first) <
+           std::make_pair(a.second.element_size(), b.first);
   });
   Header header;
   std::vector<Tensor> ordered;
-  for (size_t i : order) {
+  for (const auto &[name, tensor] : tensors) {
     uint64_t begin = header.entries.empty() ? 0 : header.entries.back().end;
-    header.entries.push_back(make_entry(names[i], ordered.emplace_back(tensors[i]), begin));
+    header.entries.push_back(make_entry(name, ordered.emplace_back(tensor), begin));
   }
-  for (size_t i = 0; i < keys.size(); i++)
-    header.metadata[keys[i]] = values[i];
+  if (metadata)
+    header.metadata.insert(metadata->begin(), metadata->end());
   c10::NoGradGuard no_grad;
   try {
     std::string text = print_header(header);

@@ -11,11 +11,10 @@ class Source;
 
 namespace atb::runtime {
 
-NamedTensors read_safetensors(const std::string &path);
-std::tuple<Strings, Strings> read_safetensors_metadata(const std::string &path);
-void write_safetensors(const std::string &path, StringList names, at::TensorList tensors,
-                       StringList keys, StringList values);
-
+Dict<std::string, Tensor> load_safetensors(const std::string &path, Optional<c10::Device> device);
+Dict<std::string, std::string> load_safetensors_metadata(const std::string &path);
+void save_safetensors(const std::string &path, Dict<std::string, Tensor> tensors,
+                      const Optional<Dict<std::string, std::string>> &metadata);
 Dict<std::string, Tensor> load_safetensors_from_bytes(Bytes data, Optional<c10::Device> device);
 Dict<std::string, std::string> safetensors_metadata_from_bytes(Bytes data);
 

@@ -29,10 +29,10 @@ public:
   }
 
 private:
-  template <class... Words> [[noreturn]] void refuse(const Words &...words) const {
+  template <class... Parts> [[noreturn]] void refuse(const Parts &...parts) const {
     fail(ATB_KIND_VALUE,
          c10::str("cannot save ", trail_.empty() ? "the value" : "'" + c10::Join(".", trail_) + "'",
-                  ": ", words...));
+                  ": ", parts...));
   }
 
   Pickler &op(Opcode code) { return number(static_cast<uint8_t>(code), 1); }

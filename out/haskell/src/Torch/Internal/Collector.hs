@@ -15,7 +15,7 @@ import System.IO.Unsafe (unsafePerformIO)
 import Torch.Internal.Abi (atbCollect, atbSetCollector)
 import Torch.Internal.Backstop (releaseDead)
 import Torch.Internal.Loans (dropReturned)
-import Torch.Internal.Newcomers (attachWaitingBackstops)
+import Torch.Internal.PendingBackstops (attachWaitingBackstops)
 
 foreign import capi unsafe "Rts.h value TRACED_BYTES" tracedBytes :: IO Int64
 

@@ -8,14 +8,16 @@ module Torch.Internal.Primitives
   ( fromHost,
     hostLength,
     copyToHost,
+    nestedShape,
+    fromNumbers,
+    converted,
+    rowsOf,
+    onlyElement,
     indexGet,
     indexSet,
     arithmetic,
     arithmeticNegate,
     callbackCallLimit,
-    readSafetensors,
-    readSafetensorsMetadata,
-    writeSafetensors,
     raiseError,
     fromBuffer,
     borrowData,
@@ -53,6 +55,43 @@ hostLength self dtype =
 copyToHost :: Tensor -> ScalarType -> ByteString -> IO ()
 copyToHost self dtype buffer =
   Shim.call 0x47776ca36db1fdf0 [Arg.Tensor self, Arg.Enum dtype, Arg.Bytes buffer] Result.none
+
+-- | @nestedShape@ returns the shape of nested lists, and fails if they are ragged. The fallback has
+-- a size for each level, which counts only inside an empty list.
+--
+-- > nested_shape(int[] lengths, int[] fallback) -> int[]
+nestedShape :: [Int] -> [Int] -> IO [Int]
+nestedShape lengths fallback =
+  Shim.call 0x43eb2690cc874091 [Arg.Ints lengths, Arg.Ints fallback] (Result.list Result.int)
+
+-- | @fromNumbers@ makes a tensor of the dtype that Python\'s torch.tensor chooses for these
+-- numbers.
+--
+-- > from_numbers(Scalar[] numbers, int[] shape) -> Tensor
+fromNumbers :: [Scalar] -> [Int] -> IO Tensor
+fromNumbers numbers shape =
+  Shim.call 0xe8ead3a836eb4d77 [Arg.List Arg.Scalar numbers, Arg.Ints shape] Result.tensor
+
+-- | @converted@ is Python\'s self.to(dtype).
+--
+-- > converted(Tensor self, ScalarType dtype) -> Tensor
+converted :: Tensor -> ScalarType -> IO Tensor
+converted self dtype =
+  Shim.call 0xeecc1dd6544328fc [Arg.Tensor self, Arg.Enum dtype] Result.tensor
+
+-- | @rowsOf@ returns the views along the first dimension, as Python\'s list(self) does.
+--
+-- > rows_of(Tensor self) -> Tensor[]
+rowsOf :: Tensor -> IO [Tensor]
+rowsOf self =
+  Shim.call 0x46c806c81d88efab [Arg.Tensor self] (Result.list Result.tensor)
+
+-- | @onlyElement@ returns the element of a tensor that has just one.
+--
+-- > only_element(Tensor self) -> Scalar
+onlyElement :: Tensor -> IO Scalar
+onlyElement self =
+  Shim.call 0x4fdd9a9466095163 [Arg.Tensor self] Result.scalar
 
 -- | @indexGet@ is Python\'s self[indices].
 --
@@ -92,42 +131,6 @@ arithmeticNegate operand =
 callbackCallLimit :: IO Int
 callbackCallLimit =
   Shim.call 0xc47ef8bb6707481a [] Result.int
-
--- | @readSafetensors@ reads the tensors of a safetensors file onto the CPU.
---
--- > read_safetensors(str path) -> (str[] names, Tensor[] tensors)
-readSafetensors :: String -> IO ([String], [Tensor])
-readSafetensors path =
-  Shim.call
-    0x61d3d2c2c67e7611
-    [Arg.String path]
-    ((,) <$> Result.list Result.string <*> Result.list Result.tensor)
-
--- | @readSafetensorsMetadata@ reads the metadata of a safetensors file.
---
--- > read_safetensors_metadata(str path) -> (str[] keys, str[] values)
-readSafetensorsMetadata :: String -> IO ([String], [String])
-readSafetensorsMetadata path =
-  Shim.call
-    0x2bef9dc85edb569f
-    [Arg.String path]
-    ((,) <$> Result.list Result.string <*> Result.list Result.string)
-
--- | @writeSafetensors@ writes tensors and metadata to a safetensors file, replacing it only once
--- that is done.
---
--- > write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
-writeSafetensors :: String -> [String] -> [Tensor] -> [String] -> [String] -> IO ()
-writeSafetensors path names tensors keys values =
-  Shim.call
-    0xa05b92679a569950
-    [ Arg.String path,
-      Arg.List Arg.String names,
-      Arg.List Arg.Tensor tensors,
-      Arg.List Arg.String keys,
-      Arg.List Arg.String values
-    ]
-    Result.none
 
 -- | @raiseError@ always fails, with this kind and message.
 --

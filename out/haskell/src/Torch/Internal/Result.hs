@@ -37,7 +37,7 @@ import Torch.Internal.Abi
 import Torch.Internal.Backstop (attachBackstop)
 import Torch.Internal.Enums (Enumeration, ErrorKind (KindValue))
 import Torch.Internal.Error (findMember, refusal)
-import Torch.Internal.Newcomers (attachBackstopSoon)
+import Torch.Internal.PendingBackstops (attachBackstopSoon)
 import Torch.Internal.Objects
 import qualified Torch.Internal.Utf8 as Utf8
 import Torch.Internal.Values

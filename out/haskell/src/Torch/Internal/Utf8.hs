@@ -3,9 +3,8 @@
 -- | Text to and from the shim, which is UTF-8 whatever the locale.
 module Torch.Internal.Utf8 (write, decode, decodeTerminated) where
 
-import Control.Monad (foldM)
-import Data.ByteString.Builder.Prim (charUtf8, condB, liftFixedToBounded, word8, (>$<))
-import Data.ByteString.Builder.Prim.Internal (runB)
+import Data.ByteString.Builder.Extra (runBuilder)
+import Data.ByteString.Builder.Prim (charUtf8, condB, liftFixedToBounded, primMapListBounded, word8, (>$<))
 import Data.Char (ord)
 import Foreign
 import Foreign.C (CString, CStringLen)
@@ -16,8 +15,9 @@ import GHC.IO.Encoding.UTF8 (mkUTF8)
 
 -- | Writes at most four bytes for each character, and returns their end.
 write :: Ptr Word8 -> String -> IO (Ptr Word8)
-write = foldM (flip (runB (condB isEscape lowByte charUtf8)))
+write start text = plusPtr start . fst <$> runBuilder encoded start (4 * length text)
   where
+    encoded = primMapListBounded (condB isEscape lowByte charUtf8) text
     -- GHC puts a byte of a path here when the locale cannot decode it.
     isEscape character = character >= '\xDC80' && character <= '\xDCFF'
     lowByte = liftFixedToBounded (fromIntegral . ord >$< word8)

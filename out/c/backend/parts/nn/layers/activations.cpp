@@ -26,35 +26,35 @@
 namespace atb::nn {
 namespace {
 
-bool in_place(Self self) {
+bool in_place(const Layer &self) {
   return self.flag("inplace");
 }
 
-template <Tensor (*Plain)(const Tensor &)> Tensor run_plain(Self, Input x) {
+template <Tensor (*Plain)(const Tensor &)> Tensor run_plain(const Layer &, Input x) {
   return Plain(x);
 }
 
 template <Tensor (*Plain)(const Tensor &), Tensor &(*InPlace)(Tensor &)>
-Tensor run_either(Self self, Input x) {
+Tensor run_either(const Layer &self, Input x) {
   return in_place(self) ? InPlace(x) : Plain(x);
 }
 
-Tensor clamp_between(Self self, Input x, double low, double high) {
+Tensor clamp_between(const Layer &self, Input x, double low, double high) {
   return in_place(self) ? at::hardtanh_(x, low, high) : at::hardtanh(x, low, high);
 }
 
-void build_hardtanh(Layer &self, const Given &) {
+void build_hardtanh(Layer &self, const ClassArguments &) {
   if (self.real("max_val") <= self.real("min_val"))
     reject({"max_val is ", self.real("max_val"), ", which is not above min_val, ",
             self.real("min_val")});
 }
 
-Tensor run_leaky_relu(Self self, Input x) {
+Tensor run_leaky_relu(const Layer &self, Input x) {
   double slope = self.real("negative_slope");
   return in_place(self) ? at::leaky_relu_(x, slope) : at::leaky_relu(x, slope);
 }
 
-Tensor run_rrelu(Self self, Input x) {
+Tensor run_rrelu(const Layer &self, Input x) {
   double lower = self.real("lower"), upper = self.real("upper");
   bool training = self.training;
   Drawing drawing(training);
@@ -62,25 +62,25 @@ Tensor run_rrelu(Self self, Input x) {
                         : at::rrelu(x, lower, upper, training);
 }
 
-Tensor run_elu(Self self, Input x) {
+Tensor run_elu(const Layer &self, Input x) {
   return in_place(self) ? at::elu_(x, self.real("alpha")) : at::elu(x, self.real("alpha"));
 }
 
-Tensor run_celu(Self self, Input x) {
+Tensor run_celu(const Layer &self, Input x) {
   return in_place(self) ? at::celu_(x, self.real("alpha")) : at::celu(x, self.real("alpha"));
 }
 
-Tensor run_threshold(Self self, Input x) {
+Tensor run_threshold(const Layer &self, Input x) {
   double limit = self.real("threshold"), value = self.real("value");
   return in_place(self) ? at::threshold_(x, limit, value) : at::threshold(x, limit, value);
 }
 
-void build_prelu(Layer &self, const Given &given) {
+void build_prelu(Layer &self, const ClassArguments &given) {
   init_constant(self.new_parameter("weight", {self.count("num_parameters")}, given),
                 self.real("init"));
 }
 
-int64_t softmax_dim(Self self, const Tensor &x) {
+int64_t softmax_dim(const Layer &self, const Tensor &x) {
   if (self.has("dim"))
     return self.integer("dim");
   int64_t guess = x.dim() <= 1 || x.dim() == 3 ? 0 : 1;
@@ -88,13 +88,13 @@ int64_t softmax_dim(Self self, const Tensor &x) {
   return guess;
 }
 
-Tensor run_softmax2d(Self self, Input x) {
+Tensor run_softmax2d(const Layer &self, Input x) {
   self.require_dims(x, 3, 4);
   return x.softmax(-3);
 }
 
 constexpr Class kActivations[] = {
-    {"Identity", "", [](Self, Input x) { return x; }},
+    {"Identity", "", [](const Layer &, Input x) { return x; }},
     {"ReLU", "inplace?False", run_either<at::relu, at::relu_>},
     {"SELU", "inplace?False", run_either<at::selu, at::selu_>},
     {"SiLU", "inplace?False", run_either<at::silu, at::silu_>},
@@ -104,35 +104,41 @@ constexpr Class kActivations[] = {
     {"Sigmoid", "", run_plain<at::sigmoid>},
     {"LogSigmoid", "", run_plain<at::log_sigmoid>},
     {"Tanh", "", run_plain<at::tanh>},
-    {"Tanhshrink", "", [](Self, Input x) { return x.sub(x.tanh()); }},
-    {"Softsign", "", [](Self, Input x) { return x.div(x.abs().add(1)); }},
-    {"ReLU6", "inplace?False", [](Self self, Input x) { return clamp_between(self, x, 0, 6); }},
+    {"Tanhshrink", "", [](const Layer &, Input x) { return x.sub(x.tanh()); }},
+    {"Softsign", "", [](const Layer &, Input x) { return x.div(x.abs().add(1)); }},
+    {"ReLU6", "inplace?False",
+     [](const Layer &self, Input x) { return clamp_between(self, x, 0, 6); }},
     {"Hardtanh", "min_val max_val inplace?False",
-     [](Self self, Input x) {
+     [](const Layer &self, Input x) {
        return clamp_between(self, x, self.real("min_val"), self.real("max_val"));
      },
      build_hardtanh},
     {"LeakyReLU", "negative_slope inplace?False", run_leaky_relu},
     {"RReLU", "lower upper inplace?False", run_rrelu},
-    {"PReLU", "num_parameters", [](Self self, Input x) { return x.prelu(self.tensor("weight")); },
-     build_prelu},
+    {"PReLU", "num_parameters",
+     [](const Layer &self, Input x) { return x.prelu(self.tensor("weight")); }, build_prelu},
     {"ELU", "alpha inplace?False", run_elu},
     {"CELU", "alpha inplace?False", run_celu},
     {"Threshold", "threshold value inplace?False", run_threshold},
     {"GELU", "'approximate",
-     [](Self self, Input x) { return at::gelu(x, self.text("approximate")); },
-     [](Layer &self, const Given &) {
+     [](const Layer &self, Input x) { return at::gelu(x, self.text("approximate")); },
+     [](Layer &self, const ClassArguments &) {
        self.choice("approximate", {"none", "tanh"});
      }},
-    {"GLU", "dim", [](Self self, Input x) { return at::glu(x, self.integer("dim")); }},
-    {"Hardshrink", "$lambd", [](Self self, Input x) { return x.hardshrink(self.real("lambd")); }},
+    {"GLU", "dim", [](const Layer &self, Input x) { return at::glu(x, self.integer("dim")); }},
+    {"Hardshrink", "$lambd",
+     [](const Layer &self, Input x) { return x.hardshrink(self.real("lambd")); }},
     {"Softshrink", "$lambd",
-     [](Self self, Input x) { return at::softshrink(x, self.real("lambd")); }},
+     [](const Layer &self, Input x) { return at::softshrink(x, self.real("lambd")); }},
     {"Softplus", "beta threshold",
-     [](Self self, Input x) { return at::softplus(x, self.real("beta"), self.real("threshold")); }},
-    {"Softmax", "dim", [](Self self, Input x) { return x.softmax(softmax_dim(self, x)); }},
-    {"Softmin", "dim", [](Self self, Input x) { return x.neg().softmax(softmax_dim(self, x)); }},
-    {"LogSoftmax", "dim", [](Self self, Input x) { return x.log_softmax(softmax_dim(self, x)); }},
+     [](const Layer &self, Input x) {
+       return at::softplus(x, self.real("beta"), self.real("threshold"));
+     }},
+    {"Softmax", "dim", [](const Layer &self, Input x) { return x.softmax(softmax_dim(self, x)); }},
+    {"Softmin", "dim",
+     [](const Layer &self, Input x) { return x.neg().softmax(softmax_dim(self, x)); }},
+    {"LogSoftmax", "dim",
+     [](const Layer &self, Input x) { return x.log_softmax(softmax_dim(self, x)); }},
     {"Softmax2d", "", run_softmax2d},
 };
 

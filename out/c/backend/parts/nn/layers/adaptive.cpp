@@ -17,7 +17,7 @@ double floor_divide(double dividend, double divisor) {
   return std::round((dividend - std::fmod(dividend, divisor)) / divisor);
 }
 
-void build_clusters(Layer &self, const Given &given) {
+void build_clusters(Layer &self, const ClassArguments &given) {
   int64_t features = self.count("in_features"), classes = self.positive("n_classes");
   std::vector<int64_t> ends = self.sizes("cutoffs").vec();
   ends.push_back(classes);
@@ -41,11 +41,11 @@ void build_clusters(Layer &self, const Given &given) {
   adopt(self, "tail", tails);
 }
 
-Tensor within_cluster(Self self, int64_t cluster, const Tensor &x) {
+Tensor within_cluster(const Layer &self, int64_t cluster, const Tensor &x) {
   return module_forward(module_child_at(self.child("tail"), cluster), x).log_softmax(1);
 }
 
-Tensor all_log_probabilities(Self self, const Tensor &x, const Tensor &scores) {
+Tensor all_log_probabilities(const Layer &self, const Tensor &x, const Tensor &scores) {
   at::IntArrayRef ends = self.sizes("ends");
   Tensor head = scores.log_softmax(1);
   std::vector<Tensor> parts{head.narrow(1, 0, ends[0])};
@@ -66,7 +66,7 @@ Classes adaptive_classes() {
 }
 
 TwoTensors module_forward_adaptive(const Module &self, const Tensor &input, const Tensor &target) {
-  Self layer = *self;
+  const Layer &layer = *self;
   Running run(layer, kByClusters);
   layer.require_dims(input, 1, 2);
   layer.require_shape(target, input.sizes().slice(0, input.dim() - 1), "the target");

@@ -22,13 +22,13 @@ using Triple = std::array<Tensor, 3>;
 
 constexpr const char *kOwnProjections[] = {"q_proj_weight", "k_proj_weight", "v_proj_weight"};
 
-std::array<int64_t, 3> widths_of(Self self) {
+std::array<int64_t, 3> widths_of(const Layer &self) {
   int64_t width = self.integer("embed_dim");
   return {width, self.has("kdim") ? self.count("kdim") : width,
           self.has("vdim") ? self.count("vdim") : width};
 }
 
-void build_attention(Layer &self, const Given &given) {
+void build_attention(Layer &self, const ClassArguments &given) {
   int64_t width = self.positive("embed_dim"), heads = self.positive("num_heads");
   if (width % heads)
     reject({"a width of ", width, " cannot be split among ", heads, " heads"});
@@ -53,7 +53,7 @@ void build_attention(Layer &self, const Given &given) {
 }
 
 // Gives each the shape [length, batch, width]. Those that were one tensor still are.
-Triple by_time(Self self, const Triple &given) {
+Triple by_time(const Layer &self, const Triple &given) {
   Triple x;
   for (size_t i = 0; i < 3; i++)
     if (given[i].dim() == 2)
@@ -67,7 +67,7 @@ Triple by_time(Self self, const Triple &given) {
   return x;
 }
 
-void check_inputs(Self self, const Triple &given) {
+void check_inputs(const Layer &self, const Triple &given) {
   constexpr const char *kNames[] = {"the query", "the key", "the value"};
   self.require_dims(given[0], 2, 3, kNames[0]);
   std::array<int64_t, 3> widths = widths_of(self);
@@ -88,7 +88,7 @@ Tensor project_together(const Tensor &x, const Tensor &weight, const MaybeTensor
   return all.unsqueeze(0).transpose(0, -2).squeeze(-2).contiguous();
 }
 
-Triple project_inputs(Self self, const Triple &x) {
+Triple project_inputs(const Layer &self, const Triple &x) {
   const Tensor &packed = self.tensor("in_proj_weight"), &bias = self.tensor("in_proj_bias");
   int64_t width = x[0].size(-1);
   if (packed.defined() && x[1].is_same(x[2]) && x[0].is_same(x[1])) {
@@ -116,7 +116,7 @@ Triple project_inputs(Self self, const Triple &x) {
 }
 
 // Gives each the shape [batch * heads, length, head's width], with the extra keys and values.
-Triple split_heads(Self self, Triple x) {
+Triple split_heads(const Layer &self, Triple x) {
   int64_t batch = x[0].size(1), heads = self.integer("num_heads");
   int64_t width = self.integer("embed_dim") / heads;
   for (size_t i = 0; i < 3; i++) {
@@ -130,7 +130,7 @@ Triple split_heads(Self self, Triple x) {
 }
 
 // The sum of both masks, for the scores of [batch * heads, queries, keys]. `x` is by time.
-MaybeTensor merge_masks(Self self, const Triple &x, bool batched, MaybeTensor mask,
+MaybeTensor merge_masks(const Layer &self, const Triple &x, bool batched, MaybeTensor mask,
                         const MaybeTensor &padding_mask) {
   int64_t queries = x[0].size(0), batch = x[0].size(1), keys = x[1].size(0);
   int64_t heads = self.integer("num_heads");
@@ -181,7 +181,7 @@ Classes attention_classes() {
   return kAttention;
 }
 
-MaybeTensor additive_mask(Self layer, const MaybeTensor &mask, const Tensor &like) {
+MaybeTensor additive_mask(const Layer &layer, const MaybeTensor &mask, const Tensor &like) {
   if (!is_given(mask))
     return {};
   if (mask->is_floating_point())
@@ -202,7 +202,7 @@ module_forward_attention(const Module &self, const Tensor &query, const Tensor &
                          const Tensor &value, const MaybeTensor &key_padding_mask,
                          bool need_weights, const MaybeTensor &attn_mask, bool average_attn_weights,
                          bool is_causal) {
-  Self layer = *self;
+  const Layer &layer = *self;
   Running run(layer, "forward_attention");
   Triple given{query, key, value};
   check_inputs(layer, given);

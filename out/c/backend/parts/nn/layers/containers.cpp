@@ -7,14 +7,14 @@ namespace atb::nn {
 namespace {
 
 // Calls `keep` with each item of the only argument, and its name: a pair's first, or the index.
-void keep_each(const Given &given, bool paired, Layer &self,
+void keep_each(const ClassArguments &given, bool paired, Layer &self,
                void (*keep)(Layer &, const std::string &, const Any &)) {
   if (!given.call || is_none(given.call->argument(0)))
     return;
   List items(*given.call, given.call->argument(0));
   for (size_t i = 0; i < items.size(); i++) {
     if (!paired) {
-      keep(self, say({i}), items[i]);
+      keep(self, format_text({i}), items[i]);
       continue;
     }
     List pair(*given.call, items[i].value);
@@ -26,19 +26,19 @@ void keep_each(const Given &given, bool paired, Layer &self,
   }
 }
 
-template <bool Paired> void build_modules(Layer &self, const Given &given) {
+template <bool Paired> void build_modules(Layer &self, const ClassArguments &given) {
   keep_each(given, Paired, self, [](Layer &parent, const std::string &name, const Any &item) {
     adopt(parent, name, as<Module>(item));
   });
 }
 
-template <bool Paired> void build_parameters(Layer &self, const Given &given) {
+template <bool Paired> void build_parameters(Layer &self, const ClassArguments &given) {
   keep_each(given, Paired, self, [](Layer &parent, const std::string &name, const Any &item) {
     parent.keep_parameter(name, as_parameter(as<Tensor>(item), true));
   });
 }
 
-Tensor run_in_order(Self self, Input x) {
+Tensor run_in_order(const Layer &self, Input x) {
   for (const Child &child : self.children)
     x = module_forward(child.module, x);
   return x;

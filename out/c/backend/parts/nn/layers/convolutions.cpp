@@ -14,7 +14,7 @@
 namespace atb::nn {
 namespace {
 
-bool pads_by_name(Self self) {
+bool pads_by_name(const Layer &self) {
   return self.setting("padding").kind == Setting::kText;
 }
 
@@ -33,7 +33,7 @@ void plan_edges(Layer &self) {
   self.set_sizes("edges", edges);
 }
 
-void build_convolution(Layer &self, const Given &given) {
+void build_convolution(Layer &self, const ClassArguments &given) {
   bool transposed = self.has("output_padding");
   int64_t in = self.count("in_channels"), out = self.count("out_channels");
   int64_t groups = self.positive("groups");
@@ -65,7 +65,7 @@ void build_convolution(Layer &self, const Given &given) {
   init_weight_and_bias(self);
 }
 
-template <class Padding> Tensor convolve(Self self, const Tensor &x, Padding padding) {
+template <class Padding> Tensor convolve(const Layer &self, const Tensor &x, Padding padding) {
   const Tensor &weight = self.tensor("weight");
   MaybeTensor bias = self.maybe("bias");
   at::IntArrayRef stride = self.sizes("stride"), dilation = self.sizes("dilation");
@@ -77,7 +77,7 @@ template <class Padding> Tensor convolve(Self self, const Tensor &x, Padding pad
   return at::conv3d(x, weight, bias, stride, padding, dilation, groups);
 }
 
-Tensor run_convolution(Self self, Input x) {
+Tensor run_convolution(const Layer &self, Input x) {
   constexpr int64_t kNoPadding[] = {0, 0, 0};
   const std::string &mode = self.text("padding_mode");
   if (mode != "zeros")
@@ -88,7 +88,7 @@ Tensor run_convolution(Self self, Input x) {
   return convolve(self, x, self.sizes("padding"));
 }
 
-Tensor convolve_transposed(Self self, const Tensor &x, at::IntArrayRef extra) {
+Tensor convolve_transposed(const Layer &self, const Tensor &x, at::IntArrayRef extra) {
   const Tensor &weight = self.tensor("weight");
   MaybeTensor bias = self.maybe("bias");
   at::IntArrayRef stride = self.sizes("stride"), padding = self.sizes("padding");
@@ -101,7 +101,7 @@ Tensor convolve_transposed(Self self, const Tensor &x, at::IntArrayRef extra) {
   return at::conv_transpose3d(x, weight, bias, stride, padding, extra, groups, dilation);
 }
 
-Tensor run_transposed(Self self, Input x) {
+Tensor run_transposed(const Layer &self, Input x) {
   return convolve_transposed(self, x, self.sizes("output_padding"));
 }
 
@@ -124,7 +124,7 @@ Classes convolution_classes() {
 
 Tensor module_forward_to_size(const Module &self, const Tensor &input,
                               at::IntArrayRef output_size) {
-  Self layer = *self;
+  const Layer &layer = *self;
   Running run(layer, "forward_to_size");
   layer.require_dims(input, layer.dims + 1, layer.dims + 2);
   int64_t leading = input.dim() - layer.dims;

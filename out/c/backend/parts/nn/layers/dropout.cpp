@@ -11,18 +11,18 @@
 namespace atb::nn {
 namespace {
 
-void build_dropout(Layer &self, const Given &) {
+void build_dropout(Layer &self, const ClassArguments &) {
   self.probability("p");
 }
 
-Tensor run_dropout(Self self, Input x) {
+Tensor run_dropout(const Layer &self, Input x) {
   double p = self.real("p");
   Drawing drawing(self.training);
   return self.flag("inplace") ? at::dropout_(x, p, self.training)
                               : at::dropout(x, p, self.training);
 }
 
-Tensor run_channel_dropout(Self self, Input x) {
+Tensor run_channel_dropout(const Layer &self, Input x) {
   int64_t batched = self.dims + 2;
   if (self.dims == 1)
     self.require_dims(x, 2, 3);
@@ -45,13 +45,13 @@ constexpr Class kDropouts[] = {
     {"Dropout", "p inplace", run_dropout, build_dropout},
     {"Dropout#d", "p inplace", run_channel_dropout, build_dropout},
     {"AlphaDropout", "p inplace",
-     [](Self self, Input x) {
+     [](const Layer &self, Input x) {
        Drawing drawing(self.training);
        return at::alpha_dropout(x, self.real("p"), self.training);
      },
      build_dropout},
     {"FeatureAlphaDropout", "p inplace",
-     [](Self self, Input x) {
+     [](const Layer &self, Input x) {
        Drawing drawing(self.training);
        return at::feature_alpha_dropout(x, self.real("p"), self.training);
      },

@@ -12,7 +12,7 @@
 namespace atb::nn {
 namespace {
 
-void build_embedding(Layer &self, const Given &given) {
+void build_embedding(Layer &self, const ClassArguments &given) {
   int64_t rows = self.count("num_embeddings"), width = self.count("embedding_dim");
   Optional<int64_t> padding = self.maybe_integer("padding_idx");
   if (padding && (*padding < -rows || *padding >= rows))
@@ -33,14 +33,14 @@ void build_embedding(Layer &self, const Given &given) {
 }
 
 // Shortens the rows that are looked up, in place.
-void limit_norms(Self self, const Tensor &indices) {
+void limit_norms(const Layer &self, const Tensor &indices) {
   if (!self.has("max_norm"))
     return;
   Tensor table = self.tensor("weight").detach();
   at::embedding_renorm_(table, indices.contiguous(), self.real("max_norm"), self.real("norm_type"));
 }
 
-Tensor run_embedding(Self self, Input x) {
+Tensor run_embedding(const Layer &self, Input x) {
   limit_norms(self, x);
   return at::embedding(self.tensor("weight"), x, self.maybe_integer("padding_idx").value_or(-1),
                        self.flag("scale_grad_by_freq"), self.flag("sparse"));
@@ -48,17 +48,18 @@ Tensor run_embedding(Self self, Input x) {
 
 enum BagMode { kBagSum, kBagMean, kBagMax };
 
-int64_t bag_mode(Self self) {
+int64_t bag_mode(const Layer &self) {
   return self.choice("mode", {"sum", "mean", "max"});
 }
 
-void build_bags(Layer &self, const Given &given) {
+void build_bags(Layer &self, const ClassArguments &given) {
   if (bag_mode(self) == kBagMax && (self.flag("scale_grad_by_freq") || self.flag("sparse")))
     reject({"the mode \"max\" goes with neither scale_grad_by_freq nor sparse"});
   build_embedding(self, given);
 }
 
-Tensor reduce_bags(Self self, Tensor indices, const MaybeTensor &offsets, MaybeTensor weights) {
+Tensor reduce_bags(const Layer &self, Tensor indices, const MaybeTensor &offsets,
+                   MaybeTensor weights) {
   self.require_dims(indices, 1, 2);
   self.require_dims(self.tensor("weight"), 2, 2, "the weight");
   if (is_given(weights)) {
@@ -90,7 +91,8 @@ constexpr Class kEmbeddings[] = {
     {"EmbeddingBag",
      "$num_embeddings $embedding_dim max_norm?None norm_type?2.0 scale_grad_by_freq?False 'mode "
      "padding_idx?None",
-     [](Self self, Input x) { return reduce_bags(self, x, {}, {}); }, build_bags, "forward_bags"},
+     [](const Layer &self, Input x) { return reduce_bags(self, x, {}, {}); }, build_bags,
+     "forward_bags"},
 };
 
 } // namespace

@@ -13,7 +13,7 @@
 namespace atb::nn {
 namespace {
 
-void build_linear(Layer &self, const Given &given) {
+void build_linear(Layer &self, const ClassArguments &given) {
   int64_t in = self.count("in_features"), out = self.count("out_features");
   self.new_parameter("weight", {out, in}, given);
   if (self.flag("bias"))
@@ -21,11 +21,11 @@ void build_linear(Layer &self, const Given &given) {
   init_weight_and_bias(self);
 }
 
-Tensor run_linear(Self self, Input x) {
+Tensor run_linear(const Layer &self, Input x) {
   return at::linear(x, self.tensor("weight"), self.maybe("bias"));
 }
 
-void build_bilinear(Layer &self, const Given &given) {
+void build_bilinear(Layer &self, const ClassArguments &given) {
   int64_t first = self.positive("in1_features"), out = self.count("out_features");
   self.new_parameter("weight", {out, first, self.count("in2_features")}, given);
   if (self.flag("bias"))
@@ -35,15 +35,15 @@ void build_bilinear(Layer &self, const Given &given) {
     init_uniform(member.tensor, -bound, bound, {});
 }
 
-Tensor run_bilinear(Self self, at::TensorList x) {
+Tensor run_bilinear(const Layer &self, at::TensorList x) {
   return at::bilinear(x[0], x[1], self.tensor("weight"), self.maybe("bias"));
 }
 
-Tensor run_cosine(Self self, at::TensorList x) {
+Tensor run_cosine(const Layer &self, at::TensorList x) {
   return at::cosine_similarity(x[0], x[1], self.integer("dim"), self.real("eps"));
 }
 
-Tensor run_distance(Self self, at::TensorList x) {
+Tensor run_distance(const Layer &self, at::TensorList x) {
   return at::pairwise_distance(x[0], x[1], self.real("p"), self.real("eps"), self.flag("keepdim"));
 }
 

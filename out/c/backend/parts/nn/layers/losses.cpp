@@ -35,55 +35,55 @@ namespace {
 using Tensors = at::TensorList;
 
 // In libtorch's numbers.
-int64_t reduction_of(Self self) {
+int64_t reduction_of(const Layer &self) {
   return self.choice("reduction", {"none", "mean", "sum"});
 }
 
-Tensor reduced(Self self, const Tensor &losses) {
+Tensor reduced(const Layer &self, const Tensor &losses) {
   int64_t reduction = reduction_of(self);
   return reduction == at::Reduction::Mean  ? losses.mean()
          : reduction == at::Reduction::Sum ? losses.sum()
                                            : losses;
 }
 
-void build_loss(Layer &self, const Given &given) {
+void build_loss(Layer &self, const ClassArguments &given) {
   reduction_of(self);
   for (const char *name : {"weight", "pos_weight"})
     self.keep_buffer(name, given.tensor(name));
 }
 
-std::vector<Tensor> broadcast_with_warning(Self self, Tensors x) {
+std::vector<Tensor> broadcast_with_warning(const Layer &self, Tensors x) {
   if (x[0].sizes() != x[1].sizes())
     warn({self.name, " broadcasts an input of ", x[0].sizes(), " against a target of ",
           x[1].sizes(), ", which is seldom what is meant"});
   return at::broadcast_tensors(x);
 }
 
-Tensor absolute_loss(Self self, Tensors given) {
+Tensor absolute_loss(const Layer &self, Tensors given) {
   std::vector<Tensor> x = broadcast_with_warning(self, given);
   if (self.has("beta") && self.real("beta") != 0)
     return at::smooth_l1_loss(x[0], x[1], reduction_of(self), self.real("beta"));
   return at::l1_loss(x[0], x[1], reduction_of(self));
 }
 
-Tensor squared_loss(Self self, Tensors given) {
+Tensor squared_loss(const Layer &self, Tensors given) {
   std::vector<Tensor> x = broadcast_with_warning(self, given);
   if (self.has("delta"))
     return at::huber_loss(x[0], x[1], reduction_of(self), self.real("delta"));
   return at::mse_loss(x[0], x[1], reduction_of(self));
 }
 
-Tensor cross_entropy(Self self, Tensors x) {
+Tensor cross_entropy(const Layer &self, Tensors x) {
   return at::cross_entropy_loss(x[0], x[1], self.maybe("weight"), reduction_of(self),
                                 self.integer("ignore_index"), self.real("label_smoothing"));
 }
 
-Tensor likelihood_loss(Self self, Tensors x) {
+Tensor likelihood_loss(const Layer &self, Tensors x) {
   return at::nll_loss_nd(x[0], x[1], self.maybe("weight"), reduction_of(self),
                          self.integer("ignore_index"));
 }
 
-Tensor binary_loss(Self self, Tensors x) {
+Tensor binary_loss(const Layer &self, Tensors x) {
   self.require_shape(x[1], x[0].sizes(), "the target");
   MaybeTensor weight = self.maybe("weight");
   if (weight)
@@ -91,17 +91,17 @@ Tensor binary_loss(Self self, Tensors x) {
   return at::binary_cross_entropy(x[0], x[1], weight, reduction_of(self));
 }
 
-Tensor binary_loss_of_logits(Self self, Tensors x) {
+Tensor binary_loss_of_logits(const Layer &self, Tensors x) {
   self.require_shape(x[1], x[0].sizes(), "the target");
   return at::binary_cross_entropy_with_logits(x[0], x[1], self.maybe("weight"),
                                               self.maybe("pos_weight"), reduction_of(self));
 }
 
-void build_divergence(Layer &self, const Given &) {
+void build_divergence(Layer &self, const ClassArguments &) {
   self.choice("reduction", {"none", "mean", "sum", "batchmean"});
 }
 
-Tensor divergence(Self self, Tensors x) {
+Tensor divergence(const Layer &self, Tensors x) {
   bool by_batch = self.text("reduction") == "batchmean";
   if (self.text("reduction") == "mean")
     warn({"KLDivLoss's \"mean\" divides by all the elements; the divergence itself is "
@@ -111,13 +111,13 @@ Tensor divergence(Self self, Tensors x) {
   return by_batch && x[0].dim() ? loss.div(x[0].size(0)) : loss;
 }
 
-Tensor poisson_loss(Self self, Tensors x) {
+Tensor poisson_loss(const Layer &self, Tensors x) {
   return at::poisson_nll_loss(x[0], x[1], self.flag("log_input"), self.flag("full"),
                               self.real("eps"), reduction_of(self));
 }
 
 // The variance has the input's shape, but for one size that is 1, or a last that is missing.
-Tensor fitted_variance(Self self, const Tensor &input, const Tensor &variance) {
+Tensor fitted_variance(const Layer &self, const Tensor &input, const Tensor &variance) {
   if (input.dim() && variance.sizes() == input.sizes().slice(0, input.dim() - 1))
     return variance.unsqueeze(-1);
   int64_t others = 0;
@@ -128,7 +128,7 @@ Tensor fitted_variance(Self self, const Tensor &input, const Tensor &variance) {
   return variance;
 }
 
-Tensor gaussian_loss(Self self, Tensors x) {
+Tensor gaussian_loss(const Layer &self, Tensors x) {
   if (x[2].lt(0).any().item<bool>())
     self.refuse({"a variance is negative"});
   Tensor variance = fitted_variance(self, x[0], x[2]).clone();
@@ -141,12 +141,12 @@ Tensor gaussian_loss(Self self, Tensors x) {
   return reduced(self, self.flag("full") ? losses.add_(0.5 * std::log(2 * M_PI)) : losses);
 }
 
-Tensor alignment_loss(Self self, Tensors x) {
+Tensor alignment_loss(const Layer &self, Tensors x) {
   return at::ctc_loss(x[0], x[1], x[2], x[3], self.integer("blank"), reduction_of(self),
                       self.flag("zero_infinity"));
 }
 
-void build_multi_margin(Layer &self, const Given &given) {
+void build_multi_margin(Layer &self, const ClassArguments &given) {
   build_loss(self, given);
   if (self.integer("p") != 1 && self.integer("p") != 2)
     reject({"argument 'p' must be 1 or 2, not ", self.integer("p")});
@@ -154,12 +154,12 @@ void build_multi_margin(Layer &self, const Given &given) {
     self.require_dims(self.tensor("weight"), 1, 1, "the weight");
 }
 
-Tensor multi_margin(Self self, Tensors x) {
+Tensor multi_margin(const Layer &self, Tensors x) {
   return at::multi_margin_loss(x[0], x[1], self.integer("p"), self.real("margin"),
                                self.maybe("weight"), reduction_of(self));
 }
 
-Tensor labels_loss(Self self, Tensors x) {
+Tensor labels_loss(const Layer &self, Tensors x) {
   Tensor present = x[1].mul(at::log_sigmoid(x[0]));
   Tensor losses = present.add(at::rsub(x[1], 1).mul(at::log_sigmoid(x[0].neg()))).neg();
   if (self.tensor("weight").defined())
@@ -167,33 +167,33 @@ Tensor labels_loss(Self self, Tensors x) {
   return reduced(self, losses.sum(x[0].dim() - 1).div(x[0].size(-1)));
 }
 
-void require_one_rank(Self self, Tensors x) {
+void require_one_rank(const Layer &self, Tensors x) {
   if (x[0].dim() != x[1].dim() || x[0].dim() != x[2].dim())
     self.refuse({"the tensors need as many dimensions each, but have the shapes ", x[0].sizes(),
                  ", ", x[1].sizes(), " and ", x[2].sizes()});
 }
 
-Tensor ranking_loss(Self self, Tensors x) {
+Tensor ranking_loss(const Layer &self, Tensors x) {
   require_one_rank(self, x);
   return at::margin_ranking_loss(x[0], x[1], x[2], self.real("margin"), reduction_of(self));
 }
 
-Tensor cosine_loss(Self self, Tensors x) {
+Tensor cosine_loss(const Layer &self, Tensors x) {
   return at::cosine_embedding_loss(x[0], x[1], x[2], self.real("margin"), reduction_of(self));
 }
 
-void build_triplet(Layer &self, const Given &) {
+void build_triplet(Layer &self, const ClassArguments &) {
   reduction_of(self);
   if (!(self.real("margin") > 0))
     reject({"argument 'margin' must be positive, not ", self.real("margin")});
 }
 
-Tensor triplet_loss(Self self, Tensors x) {
+Tensor triplet_loss(const Layer &self, Tensors x) {
   return at::triplet_margin_loss(x[0], x[1], x[2], self.real("margin"), self.real("p"),
                                  self.real("eps"), self.flag("swap"), reduction_of(self));
 }
 
-void build_triplet_with_distance(Layer &self, const Given &given) {
+void build_triplet_with_distance(Layer &self, const ClassArguments &given) {
   build_triplet(self, given);
   Module distance = given.module("distance_function");
   if (!distance)
@@ -204,7 +204,7 @@ void build_triplet_with_distance(Layer &self, const Given &given) {
   adopt(self, "distance_function", distance);
 }
 
-Tensor triplet_loss_with_distance(Self self, Tensors x) {
+Tensor triplet_loss_with_distance(const Layer &self, Tensors x) {
   require_one_rank(self, x);
   const Module &distance = self.child("distance_function");
   Tensor near = module_forward_pair(distance, x[0], x[1]);
@@ -214,9 +214,9 @@ Tensor triplet_loss_with_distance(Self self, Tensors x) {
   return reduced(self, near.add(self.real("margin")).sub(far).clamp_min(0));
 }
 
-constexpr Class loss(const char *name, Tensor (*compute)(Self, Tensors),
+constexpr Class loss(const char *name, Tensor (*compute)(const Layer &, Tensors),
                      const char *method = "forward_loss",
-                     void (*build)(Layer &, const Given &) = build_loss) {
+                     void (*build)(Layer &, const ClassArguments &) = build_loss) {
   return {name, "", nullptr, build, method, compute};
 }
 
@@ -234,14 +234,16 @@ constexpr Class kLosses[] = {
     loss("GaussianNLLLoss", gaussian_loss, "forward_gaussian"),
     loss("CTCLoss", alignment_loss, "forward_ctc"),
     loss("HingeEmbeddingLoss",
-         [](Self self, Tensors x) {
+         [](const Layer &self, Tensors x) {
            return at::hinge_embedding_loss(x[0], x[1], self.real("margin"), reduction_of(self));
          }),
     loss("SoftMarginLoss",
-         [](Self self, Tensors x) { return at::soft_margin_loss(x[0], x[1], reduction_of(self)); }),
+         [](const Layer &self, Tensors x) {
+           return at::soft_margin_loss(x[0], x[1], reduction_of(self));
+         }),
     loss("MultiMarginLoss", multi_margin, "forward_loss", build_multi_margin),
     loss("MultiLabelMarginLoss",
-         [](Self self, Tensors x) {
+         [](const Layer &self, Tensors x) {
            return at::multilabel_margin_loss(x[0], x[1], reduction_of(self));
          }),
     loss("MultiLabelSoftMarginLoss", labels_loss),

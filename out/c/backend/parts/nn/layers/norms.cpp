@@ -29,7 +29,8 @@ bool uses_cudnn() {
   return at::globalContext().userEnabledCuDNN();
 }
 
-void make_affine(Layer &self, const char *switch_name, at::IntArrayRef shape, const Given &given) {
+void make_affine(Layer &self, const char *switch_name, at::IntArrayRef shape,
+                 const ClassArguments &given) {
   bool affine = self.flag(switch_name);
   self.set_flag("bias", affine && self.has("bias") && self.flag("bias"));
   if (affine)
@@ -38,7 +39,7 @@ void make_affine(Layer &self, const char *switch_name, at::IntArrayRef shape, co
     init_zeros(self.new_parameter("bias", shape, given));
 }
 
-void build_with_statistics(Layer &self, const Given &given) {
+void build_with_statistics(Layer &self, const ClassArguments &given) {
   int64_t features = self.count("num_features");
   make_affine(self, "affine", {features}, given);
   if (!self.flag("track_running_stats"))
@@ -55,12 +56,12 @@ int64_t positions_in(const Tensor &x) {
   return product;
 }
 
-void require_spread(Self self, int64_t values, const Tensor &x) {
+void require_spread(const Layer &self, int64_t values, const Tensor &x) {
   if (values == 1)
     self.refuse({"a variance needs more than 1 value, but the input has the shape ", x.sizes()});
 }
 
-Tensor run_batch_norm(Self self, Input x) {
+Tensor run_batch_norm(const Layer &self, Input x) {
   self.require_dims(x, self.dims == 1 ? 2 : self.dims + 2, self.dims + 2);
   bool training = self.training, tracks = self.flag("track_running_stats");
   bool measures = training || !tracks;
@@ -78,14 +79,15 @@ Tensor run_batch_norm(Self self, Input x) {
                         self.maybe("running_var"), measures, momentum, eps, uses_cudnn());
 }
 
-Tensor run_instance_norm(Self self, Input x) {
+Tensor run_instance_norm(const Layer &self, Input x) {
   self.require_dims(x, self.dims + 1, self.dims + 2);
   bool batched = x.dim() == self.dims + 2;
   if (!batched)
     x = x.unsqueeze(0);
   int64_t features = self.integer("num_features");
   if (x.size(1) != features) {
-    std::string problem = say({"it has ", features, " features, but the input has ", x.size(1)});
+    std::string problem =
+        format_text({"it has ", features, " features, but the input has ", x.size(1)});
     if (self.flag("affine"))
       self.refuse({problem});
     warn({self.name, ": ", problem});
@@ -100,14 +102,14 @@ Tensor run_instance_norm(Self self, Input x) {
   return batched ? y : y.squeeze(0);
 }
 
-void build_group_norm(Layer &self, const Given &given) {
+void build_group_norm(Layer &self, const ClassArguments &given) {
   int64_t channels = self.count("num_channels"), groups = self.positive("num_groups");
   if (channels % groups)
     reject({"num_channels is ", channels, ", which is no multiple of ", groups, " groups"});
   make_affine(self, "affine", {channels}, given);
 }
 
-Tensor run_group_norm(Self self, Input x) {
+Tensor run_group_norm(const Layer &self, Input x) {
   self.require_dims(x, 2, kAnyDims);
   int64_t groups = self.integer("num_groups");
   require_spread(self, x.size(0) * x.size(1) / groups * positions_in(x), x);
@@ -115,18 +117,18 @@ Tensor run_group_norm(Self self, Input x) {
                         uses_cudnn());
 }
 
-void build_over_shape(Layer &self, const Given &given) {
+void build_over_shape(Layer &self, const ClassArguments &given) {
   std::vector<int64_t> shape = self.sizes("normalized_shape").vec();
   self.set_sizes("normalized_shape", shape);
   make_affine(self, "elementwise_affine", shape, given);
 }
 
-Tensor run_layer_norm(Self self, Input x) {
+Tensor run_layer_norm(const Layer &self, Input x) {
   return at::layer_norm(x, self.sizes("normalized_shape"), self.maybe("weight"), self.maybe("bias"),
                         self.real("eps"), uses_cudnn());
 }
 
-Tensor run_rms_norm(Self self, Input x) {
+Tensor run_rms_norm(const Layer &self, Input x) {
   at::IntArrayRef shape = self.sizes("normalized_shape");
   Optional<double> eps = self.has("eps") ? self.real("eps") : Optional<double>();
 #if ATB_LIBTORCH_AT_LEAST(2, 4)
@@ -147,7 +149,7 @@ Tensor run_rms_norm(Self self, Input x) {
 }
 
 // The mean over neighbouring channels is an average pooling, with the channels as a height.
-Tensor run_local_response_norm(Self self, Input x) {
+Tensor run_local_response_norm(const Layer &self, Input x) {
   self.require_dims(x, 3, kAnyDims);
   if (!x.numel())
     return x;
@@ -175,7 +177,7 @@ constexpr Class kNorms[] = {
      build_over_shape},
     {"RMSNorm", "$normalized_shape eps elementwise_affine", run_rms_norm, build_over_shape},
     {"LocalResponseNorm", "$size alpha beta k", run_local_response_norm,
-     [](Layer &self, const Given &) { self.positive("size"); }},
+     [](Layer &self, const ClassArguments &) { self.positive("size"); }},
 };
 
 } // namespace

@@ -29,14 +29,14 @@
 namespace atb::nn {
 namespace {
 
-void build_windows(Layer &self, const Given &) {
+void build_windows(Layer &self, const ClassArguments &) {
   if (!self.has("stride"))
     self.set_like("stride", self.setting("kernel_size"));
   for (const char *name : {"kernel_size", "stride", "padding", "dilation"})
     self.repeat(name, self.dims);
 }
 
-void build_window_tuples(Layer &self, const Given &given) {
+void build_window_tuples(Layer &self, const ClassArguments &given) {
   build_windows(self, given);
   for (const char *name : {"kernel_size", "stride", "padding"})
     self.repeat_as_tuple(name, self.dims);
@@ -48,7 +48,7 @@ struct Windows {
 };
 
 // LPPool has no padding, and prints a stride that was left out as None.
-Windows windows_of(Self self) {
+Windows windows_of(const Layer &self) {
   static constexpr int64_t kZeros[] = {0, 0, 0}, kOnes[] = {1, 1, 1};
   return {self.sizes("kernel_size"), self.sizes(self.has("stride") ? "stride" : "kernel_size"),
           self.has("padding") ? self.sizes("padding") : at::IntArrayRef(kZeros, self.dims),
@@ -56,13 +56,13 @@ Windows windows_of(Self self) {
           self.flag("ceil_mode")};
 }
 
-Tensor pool_maxima(Self self, const Tensor &x) {
+Tensor pool_maxima(const Layer &self, const Tensor &x) {
   Windows w = windows_of(self);
   auto *pool = self.dims == 1 ? at::max_pool1d : self.dims == 2 ? at::max_pool2d : at::max_pool3d;
   return pool(x, w.size, w.stride, w.padding, w.dilation, w.ceil_mode);
 }
 
-TwoTensors locate_maxima(Self self, const Tensor &x) {
+TwoTensors locate_maxima(const Layer &self, const Tensor &x) {
   Windows w = windows_of(self);
   auto *pool = self.dims == 1   ? at::max_pool1d_with_indices
                : self.dims == 2 ? at::max_pool2d_with_indices
@@ -70,7 +70,7 @@ TwoTensors locate_maxima(Self self, const Tensor &x) {
   return pool(x, w.size, w.stride, w.padding, w.dilation, w.ceil_mode);
 }
 
-Tensor run_average_pool(Self self, Input x) {
+Tensor run_average_pool(const Layer &self, Input x) {
   Windows w = windows_of(self);
   bool counts_padding = !self.has("count_include_pad") || self.flag("count_include_pad");
   if (self.dims == 1)
@@ -80,14 +80,14 @@ Tensor run_average_pool(Self self, Input x) {
               self.maybe_integer("divisor_override"));
 }
 
-void build_power_pool(Layer &self, const Given &) {
+void build_power_pool(Layer &self, const ClassArguments &) {
   if (self.real("norm_type") == 0)
     reject({"argument 'norm_type' cannot be 0"});
   self.repeat("kernel_size", self.dims);
   self.repeat("stride", self.dims);
 }
 
-Tensor run_power_pool(Self self, Input x) {
+Tensor run_power_pool(const Layer &self, Input x) {
   double power = self.real("norm_type");
   if (std::isinf(power))
     return power > 0 ? pool_maxima(self, x.abs()) : pool_maxima(self, x.abs().neg()).neg();
@@ -99,7 +99,7 @@ Tensor run_power_pool(Self self, Input x) {
   return mean.sign().mul(mean.abs().relu()).mul(volume).pow(1 / power);
 }
 
-void build_adaptive_pool(Layer &self, const Given &) {
+void build_adaptive_pool(Layer &self, const ClassArguments &) {
   self.repeat("output_size", self.dims);
   for (int64_t size : self.sizes("output_size"))
     if (size < -1)
@@ -110,7 +110,7 @@ void build_adaptive_pool(Layer &self, const Given &) {
   self.set_like("sizes", self.setting("output_size")).set_text("output_size", printed);
 }
 
-at::DimVector adaptive_size(Self self, const Tensor &x) {
+at::DimVector adaptive_size(const Layer &self, const Tensor &x) {
   self.require_dims(x, self.dims + 1, self.dims + 2);
   at::DimVector size(self.sizes("sizes"));
   for (int64_t d = 0; d < self.dims; d++)
@@ -118,21 +118,21 @@ at::DimVector adaptive_size(Self self, const Tensor &x) {
   return size;
 }
 
-Tensor run_adaptive_average(Self self, Input x) {
+Tensor run_adaptive_average(const Layer &self, Input x) {
   at::DimVector size = adaptive_size(self, x);
   return self.dims == 1   ? at::adaptive_avg_pool1d(x, size)
          : self.dims == 2 ? at::adaptive_avg_pool2d(x, size)
                           : at::adaptive_avg_pool3d(x, size);
 }
 
-TwoTensors locate_adaptive_maxima(Self self, const Tensor &x) {
+TwoTensors locate_adaptive_maxima(const Layer &self, const Tensor &x) {
   auto *pool = self.dims == 1   ? at::adaptive_max_pool1d
                : self.dims == 2 ? at::adaptive_max_pool2d
                                 : at::adaptive_max_pool3d;
   return pool(x, adaptive_size(self, x));
 }
 
-void build_fractional_pool(Layer &self, const Given &given) {
+void build_fractional_pool(Layer &self, const ClassArguments &given) {
   for (const char *name : {"kernel_size", "output_size", "output_ratio"})
     self.repeat(name, self.dims);
   for (int64_t size : self.sizes("kernel_size"))
@@ -147,7 +147,7 @@ void build_fractional_pool(Layer &self, const Given &given) {
   self.keep_buffer("_random_samples", given.tensor("_random_samples"));
 }
 
-TwoTensors locate_fractional_maxima(Self self, const Tensor &x) {
+TwoTensors locate_fractional_maxima(const Layer &self, const Tensor &x) {
   self.require_dims(x, self.dims + 1, self.dims + 2);
   at::DimVector size;
   for (int64_t d = 0; d < self.dims; d++)
@@ -163,21 +163,22 @@ TwoTensors locate_fractional_maxima(Self self, const Tensor &x) {
   return pool(x, self.sizes("kernel_size"), size, samples);
 }
 
-TwoTensors locate_any_maxima(Self self, const Tensor &x) {
+TwoTensors locate_any_maxima(const Layer &self, const Tensor &x) {
   if (self.has("ceil_mode"))
     return locate_maxima(self, x);
   return self.has("kernel_size") ? locate_fractional_maxima(self, x)
                                  : locate_adaptive_maxima(self, x);
 }
 
-Tensor run_max_pool(Self self, Input x) {
+Tensor run_max_pool(const Layer &self, Input x) {
   if (self.flag("return_indices"))
     fail(ATB_KIND_TYPE,
-         say({self.name, " with return_indices is run with forward_with_indices, not forward"}));
+         format_text(
+             {self.name, " with return_indices is run with forward_with_indices, not forward"}));
   return self.has("ceil_mode") ? pool_maxima(self, x) : std::get<0>(locate_any_maxima(self, x));
 }
 
-at::DimVector unpooled_size(Self self, const Tensor &x, at::OptionalIntArrayRef asked) {
+at::DimVector unpooled_size(const Layer &self, const Tensor &x, at::OptionalIntArrayRef asked) {
   auto dims = static_cast<size_t>(self.dims);
   if (asked && asked->size() != dims && asked->size() != dims + 2)
     self.refuse({"output_size needs ", dims, " or ", dims + 2, " items, not ", *asked});
@@ -205,7 +206,7 @@ constexpr Class kPools[] = {
     {"FractionalMaxPool#d", "", run_max_pool, build_fractional_pool, kWithIndices},
     {"MaxUnpool#d", "kernel_size stride padding", nullptr, build_window_tuples, "forward_unpool"},
     {"AvgPool#d", "kernel_size stride padding", run_average_pool,
-     [](Layer &self, const Given &given) {
+     [](Layer &self, const ClassArguments &given) {
        (self.dims == 1 ? build_window_tuples : build_windows)(self, given);
      }},
     {"AdaptiveAvgPool#d", "output_size", run_adaptive_average, build_adaptive_pool},
@@ -225,7 +226,7 @@ TwoTensors module_forward_with_indices(const Module &self, const Tensor &input) 
 
 Tensor module_forward_unpool(const Module &self, const Tensor &input, const Tensor &indices,
                              at::OptionalIntArrayRef output_size) {
-  Self layer = *self;
+  const Layer &layer = *self;
   Running run(layer, "forward_unpool");
   layer.require_dims(input, layer.dims + 1, layer.dims + 2);
   at::DimVector size = unpooled_size(layer, input, output_size);

@@ -29,7 +29,7 @@ namespace {
 // In cuDNN's numbers.
 enum Recurrence { kRelu, kTanh, kLstm, kGru };
 
-Recurrence recurrence_of(Self self) {
+Recurrence recurrence_of(const Layer &self) {
   if (self.has("nonlinearity"))
     return static_cast<Recurrence>(self.choice("nonlinearity", {"relu", "tanh"}));
   return self.kind.name[0] == 'L' ? kLstm : kGru;
@@ -37,7 +37,7 @@ Recurrence recurrence_of(Self self) {
 
 // The sizes of a layer, or of a cell as of one layer in one direction.
 struct Extent {
-  explicit Extent(Self self)
+  explicit Extent(const Layer &self)
       : recurrence(recurrence_of(self)), input(self.count("input_size")),
         hidden(self.count("hidden_size")), projection(self.maybe_integer("proj_size").value_or(0)),
         output(projection ? projection : hidden),
@@ -68,7 +68,7 @@ struct Extent {
 };
 
 // libtorch trusts the shapes, and set_parameter may have changed them.
-std::vector<Tensor> checked_weights(Self self, const Extent &extent) {
+std::vector<Tensor> checked_weights(const Layer &self, const Extent &extent) {
   std::vector<Tensor> all;
   for (int64_t i = 0; i < extent.layers * extent.directions; i++)
     for (const Extent::Weight &weight : extent.weights_of(i / extent.directions)) {
@@ -79,13 +79,13 @@ std::vector<Tensor> checked_weights(Self self, const Extent &extent) {
   return all;
 }
 
-void build_cell(Layer &self, const Given &given) {
+void build_cell(Layer &self, const ClassArguments &given) {
   Extent extent(self);
   for (int64_t i = 0; i < extent.layers * extent.directions; i++) {
     int64_t layer = i / extent.directions;
-    std::string suffix = say({"_l", layer, i % extent.directions ? "_reverse" : ""});
+    std::string suffix = format_text({"_l", layer, i % extent.directions ? "_reverse" : ""});
     for (const Extent::Weight &weight : extent.weights_of(layer))
-      self.new_parameter(say({weight.name, self.has("num_layers") ? suffix.c_str() : ""}),
+      self.new_parameter(format_text({weight.name, self.has("num_layers") ? suffix.c_str() : ""}),
                          weight.shape, given);
   }
   pack_recurrent_weights(self);
@@ -94,7 +94,7 @@ void build_cell(Layer &self, const Given &given) {
     init_uniform(member.tensor, -bound, bound, {});
 }
 
-void build_recurrent(Layer &self, const Given &given) {
+void build_recurrent(Layer &self, const ClassArguments &given) {
   self.positive("input_size");
   int64_t hidden = self.positive("hidden_size"), layers = self.positive("num_layers");
   if (self.has("proj_size") && self.count("proj_size") >= hidden)
@@ -104,13 +104,13 @@ void build_recurrent(Layer &self, const Given &given) {
   build_cell(self, given);
 }
 
-void require_features(Self self, const Tensor &x, const Extent &extent) {
+void require_features(const Layer &self, const Tensor &x, const Extent &extent) {
   if (x.size(-1) != extent.input)
     self.refuse({"input_size is ", extent.input, ", but the input has the shape ", x.sizes()});
 }
 
 // The state before the first step: hidden, and an LSTM's cell. `shape` ends with the batch.
-std::vector<Tensor> first_state(Self self, const Tensor &x, const Extent &extent,
+std::vector<Tensor> first_state(const Layer &self, const Tensor &x, const Extent &extent,
                                 at::DimVector shape, bool batched, const MaybeTensor &hidden,
                                 const MaybeTensor &cell) {
   auto dim = static_cast<int64_t>(shape.size()) - 1;
@@ -135,8 +135,8 @@ std::vector<Tensor> listed(const TwoTensors &results) {
 }
 
 // The output, and then the last state. `steps` is defined if the input is packed.
-std::vector<Tensor> recur(Self self, const Extent &extent, const Tensor &x, const Tensor &steps,
-                          at::TensorList state) {
+std::vector<Tensor> recur(const Layer &self, const Extent &extent, const Tensor &x,
+                          const Tensor &steps, at::TensorList state) {
   std::vector<Tensor> weights = checked_weights(self, extent);
   double p = self.real("dropout");
   bool biased = extent.biased, training = self.training, both = extent.directions == 2;
@@ -158,7 +158,7 @@ std::vector<Tensor> recur(Self self, const Extent &extent, const Tensor &x, cons
 }
 
 // Packs the sequences, longest first, and puts the results back in the caller's order.
-std::vector<Tensor> recur_to_lengths(Self self, const Extent &extent, const Tensor &x,
+std::vector<Tensor> recur_to_lengths(const Layer &self, const Extent &extent, const Tensor &x,
                                      std::vector<Tensor> state, at::IntArrayRef lengths) {
   bool first = self.flag("batch_first");
   int64_t batch_dim = first ? 0 : 1, batch = x.size(batch_dim), longest = x.size(1 - batch_dim);
@@ -182,7 +182,7 @@ std::vector<Tensor> recur_to_lengths(Self self, const Extent &extent, const Tens
   return results;
 }
 
-std::vector<Tensor> run_sequences(Self self, const char *method, const Tensor &input,
+std::vector<Tensor> run_sequences(const Layer &self, const char *method, const Tensor &input,
                                   const MaybeTensor &hidden, const MaybeTensor &cell,
                                   at::OptionalIntArrayRef lengths) {
   Running run(self, method);
@@ -202,7 +202,7 @@ std::vector<Tensor> run_sequences(Self self, const char *method, const Tensor &i
   return results;
 }
 
-std::vector<Tensor> take_step(Self self, const Tensor &input, const MaybeTensor &hidden,
+std::vector<Tensor> take_step(const Layer &self, const Tensor &input, const MaybeTensor &hidden,
                               const MaybeTensor &cell) {
   Extent extent(self);
   self.require_dims(input, 1, 2);
@@ -225,7 +225,7 @@ std::vector<Tensor> take_step(Self self, const Tensor &input, const MaybeTensor 
   return state;
 }
 
-Tensor run_cell(Self self, Input x) {
+Tensor run_cell(const Layer &self, Input x) {
   return take_step(self, x, {}, {})[0];
 }
 
@@ -253,7 +253,7 @@ Classes recurrent_classes() {
   return kRecurrent;
 }
 
-void pack_recurrent_weights(Self layer) {
+void pack_recurrent_weights(const Layer &layer) {
   if (layer.kind.build != build_recurrent || !layer.parameters[0].tensor.is_cuda() ||
       !at::globalContext().userEnabledCuDNN() || !at::Context::hasCuDNN() ||
       !at::_use_cudnn_rnn_flatten_weight())

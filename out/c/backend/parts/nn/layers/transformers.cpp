@@ -18,7 +18,7 @@ struct Masks {
   bool causal;
 };
 
-Module make_layer_norm(Self self, const Given &given) {
+Module make_layer_norm(const Layer &self, const ClassArguments &given) {
   Settings settings;
   settings.set_sizes("normalized_shape", {self.count("d_model")})
       .set_real("eps", self.real("layer_norm_eps"));
@@ -27,7 +27,7 @@ Module make_layer_norm(Self self, const Given &given) {
 }
 
 // A decoder's layer has a second attention, and so one more norm and dropout.
-void build_block(Layer &self, const Given &given, int attentions) {
+void build_block(Layer &self, const ClassArguments &given, int attentions) {
   self.choice("activation", {"relu", "gelu"});
   int64_t width = self.positive("d_model"), inner = self.count("dim_feedforward");
   Settings attention = self, dropout;
@@ -41,23 +41,23 @@ void build_block(Layer &self, const Given &given, int attentions) {
   adopt(self, "dropout", make_layer("Dropout", dropout));
   adopt(self, "linear2", make_linear(inner, width, self.flag("bias"), given));
   for (int i = 1; i <= attentions + 1; i++)
-    adopt(self, say({"norm", i}), make_layer_norm(self, given));
+    adopt(self, format_text({"norm", i}), make_layer_norm(self, given));
   for (int i = 1; i <= attentions + 1; i++)
-    adopt(self, say({"dropout", i}), make_layer("Dropout", dropout));
+    adopt(self, format_text({"dropout", i}), make_layer("Dropout", dropout));
 }
 
-Tensor run_child(Self self, const char *name, const Tensor &x) {
+Tensor run_child(const Layer &self, const char *name, const Tensor &x) {
   return module_forward(self.child(name), x);
 }
 
-Tensor attend(Self self, const char *name, const Tensor &x, const Tensor &source,
+Tensor attend(const Layer &self, const char *name, const Tensor &x, const Tensor &source,
               const Masks &masks) {
   return std::get<0>(module_forward_attention(self.child(name), x, source, source, masks.padding,
                                               false, masks.attention, true, masks.causal));
 }
 
 // A child called activation stands for a module given as Python's argument of that name.
-Tensor feed_forward(Self self, const Tensor &x) {
+Tensor feed_forward(const Layer &self, const Tensor &x) {
   Tensor y = run_child(self, "linear1", x);
   if (self.find_child("activation"))
     y = run_child(self, "activation", y);
@@ -67,7 +67,7 @@ Tensor feed_forward(Self self, const Tensor &x) {
 }
 
 // Self-attention, attention to the memory if there is one, and feed-forward, each as a residual.
-Tensor run_block(Self self, Tensor x, const Masks &own, const Tensor &memory,
+Tensor run_block(const Layer &self, Tensor x, const Masks &own, const Tensor &memory,
                  const Masks &of_memory) {
   constexpr const char *kNormNames[] = {"norm1", "norm2", "norm3"};
   constexpr const char *kDropoutNames[] = {"dropout1", "dropout2", "dropout3"};
@@ -97,26 +97,26 @@ void fill_stack(Layer &self, const Module &layer, const Module &norm, const char
     adopt(self, "norm", norm);
 }
 
-template <bool Decodes> void build_stack(Layer &self, const Given &given) {
+template <bool Decodes> void build_stack(Layer &self, const ClassArguments &given) {
   if (given.call)
     fill_stack(self, given.module(Decodes ? "decoder_layer" : "encoder_layer"),
                given.module("norm"), Decodes ? "forward_decoder" : "forward_encoder");
 }
 
-bool is_stack(Self self) {
+bool is_stack(const Layer &self) {
   return self.has("num_layers");
 }
 
-const std::vector<Child> &layers_of(Self stack) {
+const std::vector<Child> &layers_of(const Layer &stack) {
   return stack.child("layers")->claimed().children;
 }
 
-Tensor finish_stack(Self self, const Tensor &x) {
+Tensor finish_stack(const Layer &self, const Tensor &x) {
   return self.find_child("norm") ? run_child(self, "norm", x) : x;
 }
 
 // A stack looks at the mask if the caller does not say, since a causal one takes faster kernels.
-bool is_causal_for(Self self, const MaybeTensor &mask, Optional<bool> said) {
+bool is_causal_for(const Layer &self, const MaybeTensor &mask, Optional<bool> said) {
   if (said || !is_stack(self) || !is_given(mask))
     return said.value_or(false);
   if (mask->dim() != 2 || mask->size(0) != mask->size(1) || mask->is_meta())
@@ -126,7 +126,7 @@ bool is_causal_for(Self self, const MaybeTensor &mask, Optional<bool> said) {
   return mask->equal(causal_mask(mask->size(0), mask->device(), mask->scalar_type()));
 }
 
-Tensor encode(Self self, Tensor x, const MaybeTensor &mask, const MaybeTensor &padding,
+Tensor encode(const Layer &self, Tensor x, const MaybeTensor &mask, const MaybeTensor &padding,
               Optional<bool> causal) {
   warn_of_mixed_masks(mask, padding);
   Masks masks{additive_mask(self, mask, x), additive_mask(self, padding, x),
@@ -138,11 +138,11 @@ Tensor encode(Self self, Tensor x, const MaybeTensor &mask, const MaybeTensor &p
   return finish_stack(self, x);
 }
 
-Tensor run_encoder(Self self, Input x) {
+Tensor run_encoder(const Layer &self, Input x) {
   return encode(self, x, {}, {}, {});
 }
 
-Module make_half(Self self, const Given &given, bool decodes) {
+Module make_half(const Layer &self, const ClassArguments &given, bool decodes) {
   const char *method = decodes ? "forward_decoder" : "forward_encoder";
   if (Module custom = given.module(decodes ? "custom_decoder" : "custom_encoder")) {
     require_method(*custom, method);
@@ -158,7 +158,7 @@ Module make_half(Self self, const Given &given, bool decodes) {
   return stack;
 }
 
-void build_transformer(Layer &self, const Given &given) {
+void build_transformer(Layer &self, const ClassArguments &given) {
   adopt(self, "encoder", make_half(self, given, false));
   adopt(self, "decoder", make_half(self, given, true));
   for (const Child &half : self.children)
@@ -169,9 +169,11 @@ void build_transformer(Layer &self, const Given &given) {
 
 constexpr Class kTransformers[] = {
     {"TransformerEncoderLayer", "", run_encoder,
-     [](Layer &self, const Given &given) { build_block(self, given, 1); }, "forward_encoder"},
+     [](Layer &self, const ClassArguments &given) { build_block(self, given, 1); },
+     "forward_encoder"},
     {"TransformerDecoderLayer", "", nullptr,
-     [](Layer &self, const Given &given) { build_block(self, given, 2); }, "forward_decoder"},
+     [](Layer &self, const ClassArguments &given) { build_block(self, given, 2); },
+     "forward_decoder"},
     {"TransformerEncoder", "", run_encoder, build_stack<false>, "forward_encoder"},
     {"TransformerDecoder", "", nullptr, build_stack<true>, "forward_decoder"},
     {"Transformer", "", nullptr, build_transformer, "forward_transformer"},
@@ -222,7 +224,7 @@ Tensor module_forward_transformer(const Module &self, const Tensor &src, const T
                                   const MaybeTensor &memory_key_padding_mask,
                                   Optional<bool> src_is_causal, Optional<bool> tgt_is_causal,
                                   bool memory_is_causal) {
-  Self layer = *self;
+  const Layer &layer = *self;
   Running run(layer, "forward_transformer");
   layer.require_dims(src, 2, 3, "src");
   layer.require_dims(tgt, src.dim(), src.dim(), "tgt");

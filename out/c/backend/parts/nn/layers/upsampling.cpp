@@ -22,16 +22,16 @@ namespace {
 
 enum Resizing { kNearest, kNearestExact, kArea, kLinear1d, kBilinear, kBicubic, kTrilinear };
 
-Resizing resizing_of(Self self) {
+Resizing resizing_of(const Layer &self) {
   return static_cast<Resizing>(self.choice(
       "mode", {"nearest", "nearest-exact", "area", "linear", "bilinear", "bicubic", "trilinear"}));
 }
 
-bool is_on(Self self, const char *name) {
+bool is_on(const Layer &self, const char *name) {
   return self.has(name) && self.flag(name);
 }
 
-void build_upsample(Layer &self, const Given &) {
+void build_upsample(Layer &self, const ClassArguments &) {
   if (self.has("size") == self.has("scale_factor"))
     reject({"exactly one of size and scale_factor is needed"});
   if (resizing_of(self) <= kArea && self.has("align_corners"))
@@ -44,17 +44,17 @@ void build_upsample(Layer &self, const Given &) {
         reject({"argument 'scale_factor' cannot be ", factor});
 }
 
-void build_nearest(Layer &self, const Given &given) {
+void build_nearest(Layer &self, const ClassArguments &given) {
   self.set_text("mode", "nearest");
   build_upsample(self, given);
 }
 
-void build_aligned_bilinear(Layer &self, const Given &given) {
+void build_aligned_bilinear(Layer &self, const ClassArguments &given) {
   self.set_text("mode", "bilinear").set_flag("align_corners", true);
   build_upsample(self, given);
 }
 
-Tensor resize(Self self, const Tensor &x, at::OptionalIntArrayRef size,
+Tensor resize(const Layer &self, const Tensor &x, at::OptionalIntArrayRef size,
               Optional<at::ArrayRef<double>> factors) {
   int64_t dims = x.dim() - 2;
   bool aligned = is_on(self, "align_corners");
@@ -86,7 +86,7 @@ Tensor resize(Self self, const Tensor &x, at::OptionalIntArrayRef size,
   }
 }
 
-Tensor run_upsample(Self self, Input x) {
+Tensor run_upsample(const Layer &self, Input x) {
   if (x.dim() < 3 || x.dim() > 5)
     self.refuse({"the input needs 3 to 5 dimensions, but has the shape ", x.sizes()});
   bool sized = self.has("size");
