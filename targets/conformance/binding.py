@@ -123,7 +123,7 @@ class Binding:
             return token, values
         if message == "$raise":
             raise OwnError
-        if ir.ERROR_KINDS[kind] == "Load" or "=enabled" in message:
+        if (ir.ERROR_KINDS[kind] == "Load" and name != "load_library") or "=enabled" in message:
             raise NotOffered(name)
         raise BindingError(ir.ERROR_KINDS[kind], message)
 

@@ -134,7 +134,10 @@ def test_keep_going_skips_what_cannot_be_bound():
     said = gives(0, "3 operators in", "generate", *flags)
     assert "operators skipped (4): odd, wrong, mat_mul, shape" in said
     assert "operators skipped (2): sum_options, unscope" in said
-    assert set(re.findall(r"atb_sum\w*\(", text_in("out/c/include"))) == {"atb_sum("}
+    assert set(re.findall(r"atb_sum\w*\(", text_in("out/c/include"))) == {
+        "atb_sum(",
+        "atb_sum_dim(",
+    }
     gives(0, "up to date", "check", *flags)
     gives(0, "0 added, 2 removed", "diff ops.yaml", schemas("less.yaml", plain[-1]), "--keep-going")
 

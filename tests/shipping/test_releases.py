@@ -75,7 +75,7 @@ def test_what_the_shim_assumes_holds(libtorch, fixtures, number):
     package = toolchain_of("c")(ROOT / "out/c", Path.cwd())
     release(number).run_checks("assumption_checks", package.driver())
     done = attempt(package.program("exits"), fixtures, "long", timeout=60)  # core/exit.cpp
-    assert (done.returncode, done.stdout) == (7, "ended\n")
+    assert (done.returncode, done.stdout) == (7, "ended")
     assert "handlers are skipped" in done.stderr
 
 

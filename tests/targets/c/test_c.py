@@ -36,7 +36,7 @@ def test_main_returns_while_workers_are_inside_operators(package, fixtures):
     program = package.program("exits")
     for manner in ["short", "elsewhere"] * 15 + ["long"] * 3 + ["joined"]:
         done = attempt(program, fixtures, manner, timeout=60)
-        assert (done.returncode, done.stdout) == (7, "ended\n"), f"{manner}: {done.stderr}"
+        assert (done.returncode, done.stdout) == (7, "ended"), f"{manner}: {done.stderr}"
         assert manner != "long" or "exit handlers are skipped" in done.stderr
 
 

@@ -69,7 +69,7 @@ class Toolchain(Package):
         report = Path("report.trx").resolve()
         settings = [f"-p:Binding={self.assembly}", "-p:Optimize=false"]
         places = ["--disable-build-servers", "--artifacts-path", self.work / "cases"]
-        loggers = ["--logger", "console;verbosity=normal", "--logger", f"trx;LogFileName={report}"]
+        loggers = ["--logger", "console;verbosity=minimal", "--logger", f"trx;LogFileName={report}"]
         run("dotnet test", self.here / "cases", "-c", "Release", *places, *settings, *loggers)
         outcomes = re.findall(r'<UnitTestResult .*outcome="(\w+)"', read(report))
         return outcomes.count("Passed"), outcomes.count("NotExecuted")

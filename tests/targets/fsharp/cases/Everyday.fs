@@ -16,7 +16,7 @@ let private nested () =
         fails ErrorKind.Value "[1, 0] has length 1, but those before it have 2" <| fun () ->
             torch.tensor [ [ [ 1; 2 ] ]; [ [ 3 ] ] ]
 
-        fails ErrorKind.Value "data[1] is null" (fun () -> torch.tensor [ [| 1 |]; null ])
+        fails ErrorKind.Value "the list at [1] is null" (fun () -> torch.tensor [ [| 1 |]; null ])
         fails ErrorKind.Value "Char" (fun () -> torch.tensor [ "text" ])
 
     test "tolist" <| fun () ->

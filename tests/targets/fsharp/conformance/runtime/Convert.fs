@@ -42,7 +42,7 @@ let rec ofResult (result: obj) : Value =
     | _ -> Value.Tuple [ for item in FSharpValue.GetTupleFields result -> ofResult item ]
 
 let rec toArgument (target: Type) (value: Value) : obj =
-    let inner () = target.GenericTypeArguments[0]
+    let inner () = if target.IsArray then target.GetElementType() else target.GenericTypeArguments[0]
     let isOptional target = isA typedefof<Optional<_>> target
 
     match value with
