@@ -10,7 +10,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { MOST_ARGUMENTS = 64, MOST_RESULTS = 32, DEEPEST = 256 };
+enum { ARGUMENT_SLOTS = 64, RESULT_SLOTS = 32, DEEPEST = 256 };
 
 // The rest of one list that is being written or read.
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 
 struct atb_builder {
   uint64_t function;
-  atb_value arguments[MOST_ARGUMENTS], results[MOST_RESULTS], current;
+  atb_value arguments[ARGUMENT_SLOTS], results[RESULT_SLOTS], current;
   Cursor cursors[DEEPEST];
   int depth;
   bool has_failed, has_lent;
@@ -29,14 +29,14 @@ atb_builder *atb_builder_new(uint64_t function) {
   atb_builder *builder = calloc(1, sizeof *builder);
   if (builder) {
     builder->function = function;
-    builder->cursors[0] = (Cursor){builder->arguments, builder->arguments + MOST_ARGUMENTS};
+    builder->cursors[0] = (Cursor){builder->arguments, builder->arguments + ARGUMENT_SLOTS};
   }
   return builder;
 }
 
 void atb_builder_free(atb_builder *builder) {
-  for (int i = 0; builder && i < MOST_ARGUMENTS + MOST_RESULTS; i++)
-    atb_value_free(i < MOST_RESULTS ? &builder->results[i] : &builder->arguments[i - MOST_RESULTS]);
+  for (int i = 0; builder && i < ARGUMENT_SLOTS + RESULT_SLOTS; i++)
+    atb_value_free(i < RESULT_SLOTS ? &builder->results[i] : &builder->arguments[i - RESULT_SLOTS]);
   free(builder);
 }
 
@@ -140,7 +140,7 @@ atb_error *atb_builder_call(atb_builder *builder) {
   if (error)
     memset(builder->results, 0, sizeof builder->results);
   builder->depth = 0;
-  builder->cursors[0] = (Cursor){builder->results, builder->results + MOST_RESULTS};
+  builder->cursors[0] = (Cursor){builder->results, builder->results + RESULT_SLOTS};
   return error;
 }
 

@@ -30,13 +30,10 @@ let private flatten (depth: int) (data: IEnumerable) : int64[] * ArrayList =
     let lengths, elements = ResizeArray<int64>(), ArrayList()
 
     let rec visit (level: int) (items: IEnumerable) =
-        if isNull items then
-            refuse ErrorKind.Value "tensor" "the data has a null in place of a list"
-
         let place = lengths.Count
-        lengths.Add 0L
+        lengths.Add(if isNull items then -1L else 0L)
 
-        for item in items do
+        for item in (if isNull items then [||] :> IEnumerable else items) do
             lengths[place] <- lengths[place] + 1L
             if level = depth then elements.Add item |> ignore else visit (level + 1) (downcast item)
 

@@ -26,6 +26,8 @@ private:
     if (next_ == lengths_.size())
       fail(ATB_KIND_VALUE, "there are more lists than lengths");
     int64_t length = lengths_[next_++];
+    if (length < 0)
+      fail(ATB_KIND_VALUE, c10::str("the list at ", at::IntArrayRef(place_), " is null"));
     if (depth == known_)
       shape[known_++] = length;
     if (length != shape[depth])
@@ -67,6 +69,8 @@ Tensor from_numbers(at::ArrayRef<at::Scalar> numbers, at::IntArrayRef shape) {
   else if (numbers.empty() ||
            any([](const at::Scalar &number) { return number.isFloatingPoint(); }))
     flat = filled<double>(numbers).to(c10::get_default_dtype());
+  else if (any([](const at::Scalar &n) { return !n.isBoolean() && n.type() != at::kLong; }))
+    fail(ATB_KIND_VALUE, "an integer does not fit in int64");
   else if (any([](const at::Scalar &number) { return !number.isBoolean(); }))
     flat = filled<int64_t>(numbers);
   else
