@@ -6,7 +6,6 @@ from pathlib import Path
 
 import safetensors.torch
 import torch
-from checks.threads import megabytes
 from torch import ones, tensor
 
 
@@ -175,15 +174,3 @@ def test_saving_over_links_and_pipes(b):
     reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
     b.save_safetensors(str(pipe), {"x": ones(1)})
     b.expect(safetensors.torch.load(os.read(reader, 1000)), {"x": ones(1)})
-
-
-def test_a_million_calls_half_of_them_failing(b):
-    x, wrong, freed = b.ones([2]), b.ones([3]), b.ones([2])
-    b.act("free", object=freed)
-    sizes = []
-    for _ in range(100):
-        for count, other in ((5000, x), (4500, freed), (500, wrong)):
-            b.expect(len(b.join(b.start(count, "add.Tensor", x, other))[1]), int(other != x))
-        b.settle()
-        sizes.append(megabytes(b, "VmRSS"))
-    b.require(sizes[-1] - sizes[20] >= 16 and f"memory grew: {sizes}")

@@ -27,8 +27,9 @@ def test_the_binding_conforms(package, libtorch):
     print(re.sub(" +passed +", ": ", table))
 
 
-def test_models_and_extensions(package, libtorch, fixtures):
-    print(libtorch.run_checks("model_checks", package.driver()), "checks")
+@pytest.mark.parametrize("module", ["model_checks", "leak_checks"])
+def test_more_checks(package, libtorch, fixtures, module):
+    print(libtorch.run_checks(module, package.driver()), "checks")
 
 
 FUNCTIONS = "templates/c/functions.c.tmpl"

@@ -28,16 +28,17 @@ def shared(step):
     def get(*arguments):
         __tracebackhide__ = True
         name = re.sub(r"[^\w.]+", "-", " ".join([step.__qualname__, *map(str, arguments)]))
+        record = RUN / f"{name}.result"
         with locked(name):
-            if not (RUN / name).exists():
+            if not record.exists():
                 ending = pytest.fail, f"the shared step {name} has failed in another test"
                 try:
                     ending = None, step(*arguments)
                 except pytest.skip.Exception as reason:
                     ending = pytest.skip, str(reason)
                 finally:
-                    (RUN / name).write_bytes(pickle.dumps(ending))
-            end, value = pickle.loads((RUN / name).read_bytes())
+                    record.write_bytes(pickle.dumps(ending))
+            end, value = pickle.loads(record.read_bytes())
         return end(value) if end else value
 
     return get

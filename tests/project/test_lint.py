@@ -53,7 +53,7 @@ def test_ruff():
 @pytest.mark.long
 def test_mypy(libtorch):
     """On the kit's own code. Its checks and cases are tests."""
-    mypy = conda_install("mypy", "mypy") / "bin/mypy"
+    mypy = conda_install("mypy", "mypy", "python=3.13") / "bin/mypy"
     flags = ["--disallow-untyped-defs", "--follow-imports=silent"]
     flags += ["--cache-dir", libtorch.work / "mypy"]
     sources = written(r"^targets/conformance/\w+\.py$")
@@ -77,7 +77,8 @@ def test_tidy_c_programs(tmp_path):
     extensions = TESTS / "bindings/extension/myops.yaml", TESTS / "bindings/registered/linted.yaml"
     atenbind("generate --target c", *(f"--yaml={path}" for path in extensions), "-o", tmp_path)
     sources = written(r"^(targets/shim|tests/(targets/c|shipping|bindings))/.*\.c$")
-    tidy(*sources, "--", "-std=gnu11", "-I", tmp_path / "c/include", *FRONT_FLAGS)
+    for source in sources:  # one at a time, since its analysis of va_list fails on a second
+        tidy(source, "--", "-std=gnu11", "-I", tmp_path / "c/include", *FRONT_FLAGS)
 
 
 @pytest.mark.long

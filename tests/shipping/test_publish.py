@@ -31,7 +31,9 @@ NEEDS = {
 @shared
 def packages():
     install('apt_install "${SHIM_PACKAGES[@]}" zip')
-    atenbind("generate --config", shutil.copy(HERE / "published.yaml", made(PUBLISH)))
+    atenbind(
+        "generate --config", shutil.copy(HERE / "published.yaml", made(PUBLISH) / "atenbind.yaml")
+    )
     for name in ("README.md", "LICENSE"):
         assert len([*PUBLISH.glob(f"out/*/{name}")]) == 5
     return PUBLISH / "out"
@@ -90,8 +92,7 @@ def virtualenv(release):
     if (sys.platform, platform.machine()) != ("linux", "x86_64"):
         pytest.skip("this installs PyPI's torch for Linux on x86-64")
     folder = packages().parent / release
-    apt_install("python3-venv")
-    run("/usr/bin/python3 -m venv", folder)
+    run(Path(sys.executable), "-m", "venv", folder)
     pip = [folder / "bin/pip", "install", "-q", "--no-compile"]
     if attempt(*pip, "--retries=1", "--no-deps", f"torch=={release}").returncode:
         pytest.skip(f"PyPI gave no torch {release}")
@@ -134,7 +135,15 @@ def test_a_missing_shim_is_explained_as_doctor_does(language, libtorch):
     empty = made("empty/lib/python3.14t").resolve()
     variables = {"VIRTUAL_ENV": empty.parents[1], "CONDA_PREFIX": "relative"}
     settings = (f"{name}={value}" for name, value in variables.items())
-    said = attempt("env -i", *settings, ATENBIND, "doctor", "--libtorch", libtorch.folder, cwd=None)
+    said = attempt(
+        "env -i",
+        *settings,
+        ATENBIND,
+        "doctor",
+        "--libtorch",
+        libtorch.folder,
+        cwd=packages().parent,
+    )
     expected = places(re.search(r".*cannot load the shim(.+\n)+", said.stdout)[0])
     assert f"VIRTUAL_ENV: {empty}/site-packages/atenbind/lib/libatenbind" in expected
     assert "CONDA_PREFIX: it is not an absolute path" in expected

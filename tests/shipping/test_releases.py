@@ -1,5 +1,6 @@
 """out/c on other releases of libtorch, and generating from each of them."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -120,8 +121,8 @@ def test_the_oldest_releases_own_declarations(libtorch, shim):
     old.conform(*flags, "--", driver)
 
     # The other way round: that shim's front, with its old schemas, before the newest backend.
-    bound = re.findall(r'^    \{"([^"]*)", call', read(out / "c-work/conformance/adapters.c"), re.M)
-    schemas = [schema for schema in old.schemas() if schema.partition("(")[0] in bound]
+    ir = json.loads(atenbind("ir --decls", old.imported(), *flags))
+    schemas = sorted({function["schema"] for function in ir["operators"]} & set(old.schemas()))
     assert "Dimname" in "".join(schemas)
     front = build_front(out / "c", shim / "lib/libatenbind_backend.so", Path("later").resolve())
     session = f"adapted:{write('binding.txt', RELEASE, *schemas)}"

@@ -38,10 +38,6 @@ def test_freed_handles(b):
             b.relu(freed)
         with b.fails("'tensors'", "Handle"):
             b.cat([ONE, freed])
-    layer = b.call("nn.Linear", 2, 2)
-    b.act("free", object=layer)
-    with b.fails("freed", "Handle"):
-        b.call("nn.module_forward", layer, ones(2))
 
 
 def test_gradients_must_fit(b):

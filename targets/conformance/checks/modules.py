@@ -142,3 +142,10 @@ def test_modules(b):
     theirs.body[1], theirs.head.weight = nn.ReLU(), nn.Parameter(torch.ones(7, 3))
     theirs.steps = torch.tensor([9])
     compare(b, ours, theirs, "with members replaced")
+
+
+def test_a_freed_layer(b):
+    layer = b.call("nn.Linear", 2, 2)
+    b.act("free", object=layer)
+    with b.fails("freed", "Handle"):
+        b.call("nn.module_forward", layer, torch.ones(2))

@@ -20,6 +20,7 @@ def signature(symbol: dict) -> str:
         if fragment["kind"] != "internalParam"
     ]
     text = re.sub(r"@(?!escaping)\w+(\(\w+\))?", "", "".join(shown))
+    text = text.replace("Value.Value", "Value")  # an alias, which is shown for it in some files
     return " ".join(text.split()).replace(" :", ":")
 
 

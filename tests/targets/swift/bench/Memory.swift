@@ -34,7 +34,8 @@ func serve(requests: Int) throws -> Double {
     }
   }
   // Threads, since tasks would run no more at once than there are cores.
-  let (total, finished) = (Mutex(0.0), DispatchSemaphore(value: 0))
+  let total = Mutex(0.0)
+  let finished = DispatchSemaphore(value: 0)
   for _ in 0..<workers {
     Thread.detachNewThread {
       let sum = (try? work()) ?? .nan

@@ -130,7 +130,9 @@ func rounds(_ make: @escaping () throws -> Round, isInference: Bool = true) -> W
     }
     try withInferenceMode(isInference) {
       for _ in 0..<max(count, 1) { _ = try round() }
-      if count == 0 { try saveSafetensors(path: CommandLine.arguments[2], ["result": round()]) }
+      if count == 0 {
+        try saveSafetensors(path: CommandLine.arguments[2], tensors: ["result": round()])
+      }
     }
   }
 }
