@@ -37,8 +37,8 @@ def test_an_exported_models_folder_rules_and_checks(b):
     program = torch.export.export(Tripler(), (torch.ones(6, 4),), dynamic_shapes=shapes)
     torch._inductor.aoti_compile_and_package(program, package_path=whole)
     with zipfile.ZipFile(whole) as source, zipfile.ZipFile(stripped, "w") as copy:
-        for name in (name for name in source.namelist() if not name.endswith(".cpp")):
-            copy.writestr(name, source.read(name))
+        for name in source.namelist():
+            copy.writestr(name, "" if name.endswith(".cpp") else source.read(name))
     model, sourceless = b.load_exported_model(whole), b.load_exported_model(stripped)
     b.expect([*Path(tempfile.gettempdir()).glob("*/**/aotinductor")], [])
     b.expect(b.exported_model_run(model, [torch.ones(1, 4)]), [torch.full((1, 4), 3.0)])

@@ -93,7 +93,7 @@ def smoke_program(language, out):
 def test_one_program_runs_on_the_newest_and_the_oldest(language, shim):
     program = smoke_program(language, WORK / "smoke")
     settings = {"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": "loaded"}
-    settings["LD_LIBRARY_PATH"] = shim_on(OLDEST) / "lib"
+    settings["LD_LIBRARY_PATH"] = use(shim_on(OLDEST)) / "lib"
     assert run(program, env=settings) == SMOKE
     loaded = text_in(*Path().glob("loaded.*"))
     assert re.search(f"calling init: {release(OLDEST).folder}/.*/libtorch_cpu", loaded)

@@ -174,9 +174,8 @@ TEST(a_new_overload_takes_no_shared_name) {
       {"f(str s) -> ()\nf.a(int n) -> ()", "f.a", "f f.a"},
   };
   for (size_t i = 0; i < COUNT(rows); i++)
-    assert_string_equal(
-        sharers(rows[i][0], (BuildOptions){.pins = split(arena, rows[i][1], " ")}),
-        rows[i][2]);
+    assert_string_equal(sharers(rows[i][0], (BuildOptions){.pins = split(arena, rows[i][1], " ")}),
+                        rows[i][2]);
 }
 
 TEST(an_id_follows_the_signature_alone) {
