@@ -52,13 +52,14 @@ def megabytes(b, field):
 
 
 def test_many_tasks_garbage_stays_bounded(b):
+    """The kept results, those of unreturned calls and the budget are 256 MB each."""
     b.set_heavy_call_limit(4)
     b.discard("ones", [1])
     before = megabytes(b, "VmRSS")
-    for task in [b.start(15, "ones", [4 * MEGABYTE]) for _ in range(32)]:
+    for task in [b.start(30, "ones", [2 * MEGABYTE]) for _ in range(32)]:
         b.expect(b.join(task, keep=False)[1], [])
     growth = megabytes(b, "VmHWM") - before
-    b.require(growth > 1200 and f"memory grew by {growth} MB")
+    b.require(growth > 1000 and f"memory grew by {growth} MB")
 
 
 def test_a_models_small_results_hold_little(b):
