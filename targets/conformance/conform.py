@@ -119,8 +119,8 @@ def conform(options: argparse.Namespace) -> int:
 
     driver, rows = [*options.driver, str(kit.library)], {}
     for part in parts:
-        if reason := reasons.get(part):
-            rows[part] = Row("skipped", reason)
+        if why := reasons.get(part):
+            rows[part] = Row("skipped", why)
         elif part == "operators":
             rows[part] = check_operators(schemas, driver)
         else:

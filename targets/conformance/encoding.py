@@ -10,6 +10,8 @@ import functools
 import itertools
 import os
 import struct
+from collections.abc import Sequence
+from typing import IO, Any
 
 import torch
 
@@ -30,21 +32,21 @@ class Unsupported(Exception):
     """A value that the format has no place for, such as a sparse tensor."""
 
 
-def integers(numbers):
+def integers(numbers: Sequence[int | torch.SymInt]) -> bytes:
     return struct.pack(f"<{len(numbers) + 1}q", len(numbers), *numbers)
 
 
-def text(string):
+def text(string: str) -> bytes:
     content = string.encode()
     return struct.pack("<q", len(content)) + content
 
 
 @functools.cache
-def dtype_number(dtype):
+def dtype_number(dtype: torch.dtype) -> int:
     return torch.ops.prim.dtype(torch.empty(0, dtype=dtype))
 
 
-def check_plain(tensor):
+def check_plain(tensor: torch.Tensor) -> None:
     plain = type(tensor) in (torch.Tensor, torch.nn.Parameter) and tensor.layout == torch.strided
     if (
         not plain
@@ -56,7 +58,7 @@ def check_plain(tensor):
         raise Unsupported
 
 
-def encode_tensor(tensor, storages):
+def encode_tensor(tensor: torch.Tensor, storages: dict[int, int]) -> bytes:
     check_plain(tensor)
     storage = tensor.untyped_storage()
     is_new = storage._cdata not in storages
@@ -70,7 +72,7 @@ def encode_tensor(tensor, storages):
     return b"t" + head + integers(tensor.shape) + integers(tensor.stride()) + integers(place)
 
 
-def encode(value, storages=None):
+def encode(value: object, storages: dict[int, int] | None = None) -> bytes:
     storages = {} if storages is None else storages
     match value:
         case None:
@@ -104,15 +106,15 @@ def encode(value, storages=None):
 
 
 @functools.cache
-def dtypes():
+def dtypes() -> dict[int, torch.dtype]:
     known = (each for each in vars(torch).values() if isinstance(each, torch.dtype))
     return {dtype_number(each): each for each in known if not str(each).startswith("torch.q")}
 
 
-def decode(file):
+def decode(file: IO[bytes]) -> Any:
     """One of the relay's values. Raises EOFError if there is none."""
 
-    def fields(layout):
+    def fields(layout: str) -> tuple[Any, ...]:
         return struct.unpack(layout, file.read(struct.calcsize(layout)))
 
     match tag := file.read(1):
@@ -137,7 +139,7 @@ def decode(file):
     raise EOFError
 
 
-def duplicate(value, storages):
+def duplicate(value: Any, storages: dict[int, Any]) -> Any:
     """The value as the library will build it."""
     if isinstance(value, list | tuple):
         return [duplicate(item, storages) for item in value]

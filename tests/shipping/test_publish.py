@@ -148,7 +148,7 @@ def test_a_missing_shim_is_explained_as_doctor_does(language, libtorch):
     assert f"VIRTUAL_ENV: {empty}/site-packages/atenbind/lib/libatenbind" in expected
     assert "CONDA_PREFIX: it is not an absolute path" in expected
     assert "pip install 'example-shim==1.2.3.*'" in expected
-    assert places(clean(consumer(language), status=3, **variables)) == expected
+    assert places(clean(consumer(language), status=3, LANG="C.UTF-8", **variables)) == expected
 
 
 @in_each_consumer
