@@ -26,6 +26,7 @@ if has_nccl
     install_dir: library_folder,
   )
 else
-  warning('The shim will lack NCCL, since the headers of CUDA or NCCL were not found. CXXFLAGS can name them.')
+  warning('The shim will lack NCCL, since the headers of CUDA or NCCL were not found.',
+          'With pip, install cuda-toolkit[cccl] beside torch. Otherwise CXXFLAGS can name them.')
 endif
 summary({'nccl': has_nccl})
