@@ -65,6 +65,7 @@ def training():
 
 
 def parallel():
+    os.environ["PYTHONPATH"] += f":{TESTS}/bindings/dist"  # for the example's twin in Python
     script("parallel", *programs("examples/{}/parallel"))
 
 
