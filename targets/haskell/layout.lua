@@ -92,6 +92,8 @@ function layout.imports(functions, heading)
       map(type.bare.items, visit)
     elseif type.kind == "callback" then
       need(false, "Callbacks", "import qualified %s as Callbacks")
+    elseif type.kind == "any" then
+      need(false, "Dynamic", "import qualified %s as Dynamic")
     elseif type.namespace then
       need(type.namespace, DEFINED_IN[type.kind])
     end

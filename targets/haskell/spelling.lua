@@ -120,21 +120,21 @@ end
 
 hs.tuple = tuple
 
--- For each kind: its type, its constructor in the Arg module, and its reader in the Result module.
+-- For each kind: its type, the function that makes an Arg of it, and its reader.
 local KINDS = {
-  any = { type = "Value", argument = "Value", result = "value" },
-  bool = { type = "Bool", argument = "Bool", result = "bool" },
-  bytes = { type = "ByteString", argument = "Bytes", result = "bytes" },
+  any = { type = "Value", argument = "Dynamic.fromValue", result = "Dynamic.value" },
+  bool = { type = "Bool", argument = "Arg.Bool", result = "Result.bool" },
+  bytes = { type = "ByteString", argument = "Arg.Bytes", result = "Result.bytes" },
   callback = {},
-  device = { type = "Device", argument = "Device", result = "device" },
-  enum = { argument = "Enum", result = "enum" },
-  float = { type = "Double", argument = "Double", result = "double" },
-  int = { type = "Int", argument = "Int", result = "int" },
-  loan = { type = "Shim.Loan", argument = "Loan" },
-  object = { argument = "Object", result = "object" },
-  scalar = { type = "Scalar", argument = "Scalar", result = "scalar" },
-  string = { type = "String", argument = "String", result = "string" },
-  tensor = { type = "Tensor", argument = "Tensor", result = "tensor" },
+  device = { type = "Device", argument = "Arg.Device", result = "Result.device" },
+  enum = { argument = "Arg.Enum", result = "Result.enum" },
+  float = { type = "Double", argument = "Arg.Double", result = "Result.double" },
+  int = { type = "Int", argument = "Arg.Int", result = "Result.int" },
+  loan = { type = "Shim.Loan", argument = "Arg.Loan" },
+  object = { argument = "Arg.Object", result = "Result.object" },
+  scalar = { type = "Scalar", argument = "Arg.Scalar", result = "Result.scalar" },
+  string = { type = "String", argument = "Arg.String", result = "Result.string" },
+  tensor = { type = "Tensor", argument = "Arg.Tensor", result = "Result.tensor" },
 }
 
 local function tuple_type(types, nested)
@@ -181,7 +181,7 @@ local function writer(type, nested, variable_name)
   elseif type.kind == "callback" then
     return "Callbacks." .. hs.callback_argument(type.callback)
   end
-  return "Arg." .. lookup(KINDS, type).argument
+  return lookup(KINDS, type).argument
 end
 
 function hs.argument(type)
@@ -208,7 +208,7 @@ local function reader(type, nested)
   elseif type.kind == "tuple" then
     return applied(nested, "Result.tuple", readers(type.items, reader))
   end
-  return "Result." .. lookup(KINDS, type).result
+  return lookup(KINDS, type).result
 end
 
 function hs.results(fn, locals)

@@ -76,6 +76,7 @@ local function generate()
   for _, name in ipairs({ "Callbacks", "CallbackTypes", "Constants", "Element", "Ids" }) do
     emit_module("Internal." .. name, name, {})
   end
+  emit_module("Internal.Dynamic", "Dynamic", { values = require("../common/values") })
   emit_module("Notation", "Notation", { notation = require("../common/notation") }, true)
   emit_types(false, api.enums)
   for _, namespace in ipairs(api.namespaces) do

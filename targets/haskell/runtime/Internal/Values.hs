@@ -1,5 +1,5 @@
 -- | The plain values that operators take and return.
-module Torch.Internal.Values (Scalar (..), Device (..), cpu, cuda, mps, xpu, Value (..), scalarValue) where
+module Torch.Internal.Values (Scalar (..), Device (..), cpu, cuda, mps, xpu) where
 
 import Control.Exception (ArithException (Overflow), throw)
 import Data.Bits (Bits, toIntegralSized)
@@ -7,7 +7,6 @@ import Data.Complex (Complex (..), magnitude, realPart)
 import Data.Maybe (fromMaybe)
 import Data.Word (Word64)
 import Torch.Internal.Enums (DeviceType (..))
-import Torch.Internal.ObjectTypes
 
 -- | A number that knows its kind, which can decide the type of a result. The literal @1@ is an
 -- 'IntScalar' and @1.0@ is a 'FloatScalar'. Arithmetic widens as Python's does, but throws
@@ -104,45 +103,3 @@ cuda = Device DeviceCuda . Just
 -- | The Intel GPU with an index.
 xpu :: Int -> Device
 xpu = Device DeviceXpu . Just
-
--- | An argument or result of no fixed type, for TorchScript and for operators called by name.
-data Value
-  = -- | Python's @None@.
-    NoneValue
-  | -- | Python's @True@ or @False@.
-    BoolValue Bool
-  | -- | An integer, or an enumeration's member by its @enumValue@.
-    IntValue Int
-  | -- | A real number.
-    FloatValue Double
-  | -- | A complex number.
-    ComplexValue (Complex Double)
-  | -- | A text.
-    StringValue String
-  | -- | A device.
-    DeviceValue Device
-  | -- | A tensor.
-    TensorValue Tensor
-  | -- | A source of random numbers.
-    GeneratorValue Generator
-  | -- | The memory behind a tensor.
-    StorageValue Storage
-  | -- | A device's queue of work.
-    StreamValue Stream
-  | -- | Python's list.
-    ListValue [Value]
-  | -- | Python's tuple.
-    TupleValue [Value]
-  | -- | Python's dict, in the order of its entries.
-    DictValue [(Value, Value)]
-  | -- | A result is this only if it is too large for 'IntValue'.
-    UnsignedValue Word64
-  | -- | An object of a script's class, or of a C++ class that is registered with libtorch.
-    ScriptObjectValue ScriptObject
-
-scalarValue :: Scalar -> Value
-scalarValue (UnsignedScalar number) = UnsignedValue number
-scalarValue (BoolScalar flag) = BoolValue flag
-scalarValue (IntScalar number) = IntValue number
-scalarValue (FloatScalar number) = FloatValue number
-scalarValue (ComplexScalar number) = ComplexValue number
