@@ -159,6 +159,7 @@ where
 import Torch.Internal.CallbackTypes
 import Torch.Internal.Collector (collect)
 import Torch.Internal.Context hiding (Context (..), currentContext, ensureLoaded, inCallback)
+import Torch.Internal.Dynamic (Value (..))
 import Torch.Internal.Element (Bfloat16Bits (..), Element, Float16Bits (..), Nested, StorableElement)
 import Torch.Internal.Enums
 import Torch.Internal.Error (TorchError (errorKind, errorMessage, errorOperator), errorBacktrace)
@@ -169,7 +170,7 @@ import Torch.Internal.Lists
 import Torch.Internal.ObjectTypes
 import Torch.Internal.Objects (Object (free), isAbsent)
 import Torch.Internal.Sharing
-import Torch.Internal.Values hiding (scalarValue)
+import Torch.Internal.Values
 import Torch.Operators.A
 import Torch.Operators.B
 import Torch.Operators.C

@@ -75,6 +75,7 @@ where
 import qualified Torch.Internal.Arg as Arg
 import qualified Torch.Internal.Call as Shim
 import qualified Torch.Internal.Callbacks as Callbacks
+import qualified Torch.Internal.Dynamic as Dynamic
 import Torch.Internal.LRScheduler.Instances ()
 import Torch.Internal.LRScheduler.ObjectTypes
 import Torch.Internal.Optim.ObjectTypes
@@ -540,8 +541,8 @@ cyclicLrWith (CyclicLROptions stepSizeUp stepSizeDown mode gamma scaleFn scaleMo
   Shim.callLending
     0xece6ff9154e4cfc8
     [ Arg.Object optimizer,
-      Arg.Value baseLr,
-      Arg.Value maxLr,
+      Dynamic.fromValue baseLr,
+      Dynamic.fromValue maxLr,
       Arg.Int stepSizeUp,
       Arg.Maybe Arg.Int stepSizeDown,
       Arg.String mode,
@@ -549,8 +550,8 @@ cyclicLrWith (CyclicLROptions stepSizeUp stepSizeDown mode gamma scaleFn scaleMo
       Arg.Maybe Callbacks.cycleScale scaleFn,
       Arg.String scaleMode,
       Arg.Bool cycleMomentum,
-      Arg.Value baseMomentum,
-      Arg.Value maxMomentum,
+      Dynamic.fromValue baseMomentum,
+      Dynamic.fromValue maxMomentum,
       Arg.Int lastEpoch
     ]
     Result.object
@@ -653,15 +654,15 @@ oneCycleLrWith (OneCycleLROptions totalSteps epochs stepsPerEpoch pctStart annea
   Shim.call
     0x2b7776848f175e9c
     [ Arg.Object optimizer,
-      Arg.Value maxLr,
+      Dynamic.fromValue maxLr,
       Arg.Maybe Arg.Int totalSteps,
       Arg.Maybe Arg.Int epochs,
       Arg.Maybe Arg.Int stepsPerEpoch,
       Arg.Double pctStart,
       Arg.String annealStrategy,
       Arg.Bool cycleMomentum,
-      Arg.Value baseMomentum,
-      Arg.Value maxMomentum,
+      Dynamic.fromValue baseMomentum,
+      Dynamic.fromValue maxMomentum,
       Arg.Double divFactor,
       Arg.Double finalDivFactor,
       Arg.Bool threePhase,
@@ -750,7 +751,7 @@ reduceLrOnPlateauWith (ReduceLROnPlateauOptions mode factor patience threshold t
       Arg.Double threshold,
       Arg.String thresholdMode,
       Arg.Int cooldown,
-      Arg.Value minLr,
+      Dynamic.fromValue minLr,
       Arg.Double eps
     ]
     Result.object

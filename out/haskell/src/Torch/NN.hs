@@ -549,6 +549,7 @@ where
 
 import qualified Torch.Internal.Arg as Arg
 import qualified Torch.Internal.Call as Shim
+import qualified Torch.Internal.Dynamic as Dynamic
 import Torch.Internal.NN.Instances ()
 import Torch.Internal.NN.ObjectTypes
 import Torch.Internal.Prelude
@@ -2747,7 +2748,7 @@ conv1dWith (Conv1dOptions stride padding dilation groups bias paddingMode device
       Arg.Int outChannels,
       Arg.Ints kernelSize,
       Arg.Ints stride,
-      Arg.Value padding,
+      Dynamic.fromValue padding,
       Arg.Ints dilation,
       Arg.Int groups,
       Arg.Bool bias,
@@ -2837,7 +2838,7 @@ conv2dWith (Conv2dOptions stride padding dilation groups bias paddingMode device
       Arg.Int outChannels,
       Arg.Ints kernelSize,
       Arg.Ints stride,
-      Arg.Value padding,
+      Dynamic.fromValue padding,
       Arg.Ints dilation,
       Arg.Int groups,
       Arg.Bool bias,
@@ -2927,7 +2928,7 @@ conv3dWith (Conv3dOptions stride padding dilation groups bias paddingMode device
       Arg.Int outChannels,
       Arg.Ints kernelSize,
       Arg.Ints stride,
-      Arg.Value padding,
+      Dynamic.fromValue padding,
       Arg.Ints dilation,
       Arg.Int groups,
       Arg.Bool bias,

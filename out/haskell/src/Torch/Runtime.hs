@@ -285,6 +285,7 @@ where
 import qualified Torch.Internal.Arg as Arg
 import qualified Torch.Internal.Call as Shim
 import qualified Torch.Internal.Callbacks as Callbacks
+import qualified Torch.Internal.Dynamic as Dynamic
 import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
@@ -901,8 +902,8 @@ scriptModuleRunWith :: ScriptModuleRunOptions -> ScriptModule -> [Value] -> IO V
 scriptModuleRunWith (ScriptModuleRunOptions method) self inputs =
   Shim.call
     0xce2c6dc546bb88f3
-    [Arg.Object self, Arg.List Arg.Value inputs, Arg.String method]
-    Result.value
+    [Arg.Object self, Arg.List Dynamic.fromValue inputs, Arg.String method]
+    Dynamic.value
 
 -- | @scriptModuleRun@ calls a method of a TorchScript module. With forward, the module\'s hooks run
 -- too.
@@ -950,7 +951,7 @@ scriptObjectAttributeNames self =
 -- > script_object_attribute(ScriptObject self, str name) -> Any
 scriptObjectAttribute :: ScriptObject -> String -> IO Value
 scriptObjectAttribute self name =
-  Shim.call 0xea1a93de1a586238 [Arg.Object self, Arg.String name] Result.value
+  Shim.call 0xea1a93de1a586238 [Arg.Object self, Arg.String name] Dynamic.value
 
 -- | @scriptObjectRun@ calls a method of a script\'s object.
 --
@@ -959,8 +960,8 @@ scriptObjectRun :: ScriptObject -> String -> [Value] -> IO Value
 scriptObjectRun self method inputs =
   Shim.call
     0x5847de3bee7e7b25
-    [Arg.Object self, Arg.String method, Arg.List Arg.Value inputs]
-    Result.value
+    [Arg.Object self, Arg.String method, Arg.List Dynamic.fromValue inputs]
+    Dynamic.value
 
 -- | The arguments that 'loadExportedModel' leaves at their defaults.
 -- By default name = \"model\", runners = 1.
@@ -1038,8 +1039,8 @@ callOperatorWith :: CallOperatorOptions -> String -> [Value] -> IO [Value]
 callOperatorWith (CallOperatorOptions keywords) name arguments =
   Shim.call
     0x5f2dc6303b77da5a
-    [Arg.String name, Arg.List Arg.Value arguments, Arg.List Arg.String keywords]
-    (Result.list Result.value)
+    [Arg.String name, Arg.List Dynamic.fromValue arguments, Arg.List Arg.String keywords]
+    (Result.list Dynamic.value)
 
 -- | @callOperator@ calls a registered operator, such as aten::add.Tensor. The keywords name the
 -- last arguments.
@@ -1761,11 +1762,11 @@ scriptModuleRunWithKeywordsWith (ScriptModuleRunWithKeywordsOptions method) self
   Shim.call
     0xc1147e8dcffd1eae
     [ Arg.Object self,
-      Arg.List Arg.Value inputs,
-      Arg.Dict Arg.String Arg.Value keywords,
+      Arg.List Dynamic.fromValue inputs,
+      Arg.Dict Arg.String Dynamic.fromValue keywords,
       Arg.String method
     ]
-    Result.value
+    Dynamic.value
 
 -- | @scriptModuleRunWithKeywords@ is run, with some arguments given by name.
 -- 'scriptModuleRunWithKeywordsWith' changes the defaults in its schema:
@@ -1887,7 +1888,7 @@ scriptModuleAttributeNames self =
 -- > script_module_attribute(ScriptModule self, str name) -> Any
 scriptModuleAttribute :: ScriptModule -> String -> IO Value
 scriptModuleAttribute self name =
-  Shim.call 0xd9a88dc367c6cb7e [Arg.Object self, Arg.String name] Result.value
+  Shim.call 0xd9a88dc367c6cb7e [Arg.Object self, Arg.String name] Dynamic.value
 
 -- | @scriptModuleSetAttribute@ replaces a parameter, a buffer or another attribute, with a value of
 -- its declared type.
@@ -1895,7 +1896,10 @@ scriptModuleAttribute self name =
 -- > script_module_set_attribute(ScriptModule self, str name, Any value) -> ()
 scriptModuleSetAttribute :: ScriptModule -> String -> Value -> IO ()
 scriptModuleSetAttribute self name value =
-  Shim.call 0xfa79cfe859cdce72 [Arg.Object self, Arg.String name, Arg.Value value] Result.none
+  Shim.call
+    0xfa79cfe859cdce72
+    [Arg.Object self, Arg.String name, Dynamic.fromValue value]
+    Result.none
 
 -- | @scriptModuleSubmoduleNames@ lists the submodules at every depth, each before its own.
 --
@@ -2011,7 +2015,7 @@ scriptModuleFreeze = scriptModuleFreezeWith scriptModuleFreezeOptions
 -- > script_module_extra_files(ScriptModule self) -> Dict(str, Any)
 scriptModuleExtraFiles :: ScriptModule -> IO [(String, Value)]
 scriptModuleExtraFiles self =
-  Shim.call 0xdfb2fa919325fd81 [Arg.Object self] (Result.dict Result.string Result.value)
+  Shim.call 0xdfb2fa919325fd81 [Arg.Object self] (Result.dict Result.string Dynamic.value)
 
 -- | The arguments that 'scriptModuleSave' leaves at their defaults.
 data ScriptModuleSaveOptions = ScriptModuleSaveOptions
@@ -2034,7 +2038,7 @@ scriptModuleSaveWith :: ScriptModuleSaveOptions -> ScriptModule -> String -> IO 
 scriptModuleSaveWith (ScriptModuleSaveOptions extraFiles) self path =
   Shim.call
     0x5b8ba099fce31acd
-    [Arg.Object self, Arg.String path, Arg.Maybe (Arg.Dict Arg.String Arg.Value) extraFiles]
+    [Arg.Object self, Arg.String path, Arg.Maybe (Arg.Dict Arg.String Dynamic.fromValue) extraFiles]
     Result.none
 
 -- | @scriptModuleSave@ writes a TorchScript file, with these extra files (strings or uint8 tensors)
@@ -2211,7 +2215,7 @@ loadCheckpointOptions =
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.load.html>.
 loadCheckpointWith :: LoadCheckpointOptions -> String -> IO Value
 loadCheckpointWith (LoadCheckpointOptions device) path =
-  Shim.call 0xc9d80d43ca630c1b [Arg.String path, Arg.Maybe Arg.Device device] Result.value
+  Shim.call 0xc9d80d43ca630c1b [Arg.String path, Arg.Maybe Arg.Device device] Dynamic.value
 
 -- | @loadCheckpoint@ reads the whole nested value of any file that load_tensors reads. An instance
 -- of an unknown class becomes a dict of its attributes. Nothing in the file is run.
@@ -2241,7 +2245,7 @@ loadCheckpointFromBytesOptions =
 -- It is load_checkpoint for a file\'s contents. The tensors are copies.
 loadCheckpointFromBytesWith :: LoadCheckpointFromBytesOptions -> ByteString -> IO Value
 loadCheckpointFromBytesWith (LoadCheckpointFromBytesOptions device) data' =
-  Shim.call 0xe58eeafbfc6ff3ab [Arg.Bytes data', Arg.Maybe Arg.Device device] Result.value
+  Shim.call 0xe58eeafbfc6ff3ab [Arg.Bytes data', Arg.Maybe Arg.Device device] Dynamic.value
 
 -- | @loadCheckpointFromBytes@ is load_checkpoint for a file\'s contents. The tensors are copies.
 -- 'loadCheckpointFromBytesWith' changes the defaults in its schema:
@@ -2256,7 +2260,7 @@ loadCheckpointFromBytes = loadCheckpointFromBytesWith loadCheckpointFromBytesOpt
 -- > map_checkpoint(str path) -> Any
 mapCheckpoint :: String -> IO Value
 mapCheckpoint path =
-  Shim.call 0x73ae2ad06c98ef96 [Arg.String path] Result.value
+  Shim.call 0x73ae2ad06c98ef96 [Arg.String path] Dynamic.value
 
 -- | @saveCheckpoint@ writes tensors, numbers, strings and devices, in any nesting of lists, tuples
 -- and dicts, for load_checkpoint or Python\'s torch.load. The old file is replaced only once the
@@ -2267,7 +2271,7 @@ mapCheckpoint path =
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.save.html>.
 saveCheckpoint :: String -> Value -> IO ()
 saveCheckpoint path value =
-  Shim.call 0x7bf71ec22049b404 [Arg.String path, Arg.Value value] Result.none
+  Shim.call 0x7bf71ec22049b404 [Arg.String path, Dynamic.fromValue value] Result.none
 
 -- | @hasCuda@ tells whether libtorch can use CUDA.
 --

@@ -13,6 +13,7 @@ import Control.Monad (zipWithM)
 import Data.List (intercalate)
 import Data.Map (Map)
 import qualified Data.Map as Map
+import Torch.Internal.Dynamic (Value (..), kindOf, scalarValue)
 import Torch.Internal.Enums (ErrorKind (..))
 import Torch.Internal.Error (TorchError (errorMessage), refusal)
 import Torch.Internal.Instances ()
@@ -108,7 +109,7 @@ instance FromValue Int where
 instance FromValue Double where
   fromValue (FloatValue number) = pure number
   fromValue (IntValue number) = pure (fromIntegral number)
-  fromValue other = expected "a float" other
+  fromValue other = expected "a real number" other
 
 instance FromValue Scalar where
   fromValue value = case value of
@@ -161,19 +162,3 @@ keyText :: Value -> String
 keyText (StringValue text) = show text
 keyText (IntValue number) = show number
 keyText other = kindOf other
-
-kindOf :: Value -> String
-kindOf value = case value of
-  UnsignedValue _ -> "an integer above the signed range"
-  NoneValue -> "None"
-  BoolValue _ -> "a bool"
-  IntValue _ -> "an integer"
-  FloatValue _ -> "a float"
-  ComplexValue _ -> "a complex number"
-  StringValue _ -> "a string"
-  DeviceValue _ -> "a device"
-  TensorValue _ -> "a tensor"
-  ListValue items -> "a list of " ++ show (length items)
-  TupleValue items -> "a tuple of " ++ show (length items)
-  DictValue _ -> "a dict"
-  _ -> "an object"

@@ -19,7 +19,7 @@ import Torch.Internal.Enums (Enumeration (..))
 import Torch.Internal.Loans (Loan)
 import Torch.Internal.Objects (Object (..), Tensor, handleOf)
 import qualified Torch.Internal.Utf8 as Utf8
-import Torch.Internal.Values (Device, Scalar (..), Value (..), deviceIndex, deviceType)
+import Torch.Internal.Values (Device, Scalar (..), deviceIndex, deviceType)
 
 -- | The fields are lazy so that generated code builds a list of these with no closures, which is
 -- most of what makes it quick to compile.
@@ -34,7 +34,6 @@ data Arg
   | Device Device
   | Tensor Tensor
   | Ints [Int]
-  | Value Value
   | forall a. Enumeration a => Enum a
   | forall a. Object a => Object a
   | forall a. Maybe (a -> Arg) (Maybe a)
@@ -52,25 +51,6 @@ loans arguments = [(place, loan) | (place, Loan loan) <- zip [0 ..] (map present
 
 keysAndValues :: (k -> Arg) -> (v -> Arg) -> [(k, v)] -> [Arg]
 keysAndValues onKey onValue entries = concat [[onKey key, onValue value] | (key, value) <- entries]
-
-fromValue :: Value -> Arg
-fromValue value = case value of
-  UnsignedValue number -> Scalar (UnsignedScalar number)
-  ScriptObjectValue object -> Object object
-  NoneValue -> None
-  BoolValue flag -> Bool flag
-  IntValue number -> Int number
-  FloatValue number -> Double number
-  ComplexValue number -> Scalar (ComplexScalar number)
-  StringValue text -> String text
-  DeviceValue device -> Device device
-  TensorValue tensor -> Tensor tensor
-  GeneratorValue generator -> Object generator
-  StorageValue storage -> Object storage
-  StreamValue stream -> Object stream
-  ListValue items -> List Value items
-  TupleValue items -> Tuple (map Value items)
-  DictValue entries -> Dict Value Value entries
 
 -- | How much memory some arguments need: their number, and the bytes that their slots point to.
 data Size = Size !Int !Int
@@ -93,7 +73,6 @@ spareForOther :: Arg -> Int
 spareForOther argument = case argument of
   String text -> stringRoom text
   Ints numbers -> 8 * length numbers
-  Value value -> spareFor (fromValue value)
   Maybe convert (Just value) -> spareFor (convert value)
   List convert items -> room convert items
   Dict onKey onValue entries -> room id (keysAndValues onKey onValue entries)
@@ -140,7 +119,6 @@ write !slot !spare argument = case argument of
     count <- foldM (\index number -> (index + 1) <$ pokeWord spare index number) 0 numbers
     fill slot TagInts spare count
     pure $! spare `plusPtr` (8 * count)
-  Value value -> write slot spare (fromValue value)
   Maybe convert value -> write slot spare $! maybe None convert value
   List convert items -> writeItems TagList convert items
   Dict onKey onValue entries -> writeItems TagDict id (keysAndValues onKey onValue entries)

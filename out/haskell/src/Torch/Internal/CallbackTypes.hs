@@ -5,6 +5,7 @@
 module Torch.Internal.CallbackTypes where
 
 import Data.ByteString (ByteString)
+import Torch.Internal.Dynamic (Value)
 import Torch.Internal.Enums
 import Torch.Internal.ObjectTypes
 import Torch.Internal.Values

@@ -5,6 +5,7 @@
 -- | Python's brackets, through libtorch's own indexing.
 module Torch.Internal.Indexing (Index (.., From, UpTo, Between), getItem, setItem, setItemScalar) where
 
+import Torch.Internal.Dynamic (Value (..), scalarValue)
 import Torch.Internal.Error (naming)
 import Torch.Internal.Objects (Tensor)
 import Torch.Internal.Primitives (indexGet, indexSet)

@@ -6,9 +6,9 @@
 module Torch.Internal.Instances () where
 
 import Torch.Internal.ObjectTypes
+import Torch.Internal.Dynamic (Value (..))
 import Torch.Internal.Objects (isAbsent)
 import Torch.Internal.Printing (described)
-import Torch.Internal.Values (Value (..))
 import qualified Torch.Runtime as Runtime
 
 deriving instance Show Value

@@ -12,7 +12,7 @@ import qualified Data.Map as Map
 import System.IO.Unsafe (unsafePerformIO)
 import System.Mem.StableName (StableName, hashStableName, makeStableName)
 import System.Mem.Weak (Weak, deRefWeak, mkWeak)
-import Torch.Internal.Values (Value (..))
+import Torch.Internal.Dynamic (Value (..))
 
 type Entries = [(Value, Value)]
 

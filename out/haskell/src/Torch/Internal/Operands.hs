@@ -11,6 +11,7 @@ module Torch.Internal.Operands (AsTensor (..), AsOperand (..), Operands (..)) wh
 
 import Data.Word (Word64)
 import GHC.Float (float2Double)
+import Torch.Internal.Dynamic (Value (..), scalarValue)
 import Torch.Internal.Objects (Tensor)
 import Torch.Internal.Values
 

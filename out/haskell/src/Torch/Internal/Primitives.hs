@@ -29,6 +29,7 @@ where
 
 import qualified Torch.Internal.Arg as Arg
 import qualified Torch.Internal.Call as Shim
+import qualified Torch.Internal.Dynamic as Dynamic
 import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
@@ -98,7 +99,7 @@ onlyElement self =
 -- > index_get(Tensor self, Any[] indices) -> Tensor
 indexGet :: Tensor -> [Value] -> IO Tensor
 indexGet self indices =
-  Shim.call 0x8302da87c725e366 [Arg.Tensor self, Arg.List Arg.Value indices] Result.tensor
+  Shim.call 0x8302da87c725e366 [Arg.Tensor self, Arg.List Dynamic.fromValue indices] Result.tensor
 
 -- | @indexSet@ is Python\'s self[indices] = value, for a tensor or a number.
 --
@@ -107,7 +108,7 @@ indexSet :: Tensor -> [Value] -> Value -> IO ()
 indexSet self indices value =
   Shim.call
     0xbc5a2a30325027d4
-    [Arg.Tensor self, Arg.List Arg.Value indices, Arg.Value value]
+    [Arg.Tensor self, Arg.List Dynamic.fromValue indices, Dynamic.fromValue value]
     Result.none
 
 -- | @arithmetic@ is Python\'s left + right, or the same with one of - * \/ % ** \@.
@@ -115,7 +116,10 @@ indexSet self indices value =
 -- > arithmetic(str symbol, Any left, Any right) -> Tensor
 arithmetic :: String -> Value -> Value -> IO Tensor
 arithmetic symbol left right =
-  Shim.call 0xc489f0ece62edd8a [Arg.String symbol, Arg.Value left, Arg.Value right] Result.tensor
+  Shim.call
+    0xc489f0ece62edd8a
+    [Arg.String symbol, Dynamic.fromValue left, Dynamic.fromValue right]
+    Result.tensor
 
 -- | @arithmeticNegate@ is Python\'s -operand.
 --
@@ -181,4 +185,7 @@ fromDlpack address =
 -- > compare(str symbol, Any left, Any right) -> Tensor
 compare :: String -> Value -> Value -> IO Tensor
 compare symbol left right =
-  Shim.call 0x471902e2157e5f31 [Arg.String symbol, Arg.Value left, Arg.Value right] Result.tensor
+  Shim.call
+    0x471902e2157e5f31
+    [Arg.String symbol, Dynamic.fromValue left, Dynamic.fromValue right]
+    Result.tensor

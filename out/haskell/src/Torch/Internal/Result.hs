@@ -8,10 +8,13 @@ module Torch.Internal.Result
     ownerOf,
     slotCount,
     readAll,
+    byWord,
     none,
     bool,
     int,
+    unsigned,
     double,
+    complex,
     scalar,
     enum,
     device,
@@ -19,7 +22,6 @@ module Torch.Internal.Result
     bytes,
     object,
     tensor,
-    value,
     maybe,
     list,
     tuple,
@@ -156,29 +158,6 @@ object = Slots 1 $ \owner slot -> do
 tensor :: Result Tensor
 tensor = object
 {-# NOINLINE tensor #-}
-
-value :: Result Value
-value = byTag $ \tag -> case tag of
-  TagBool -> BoolValue <$> bool
-  TagInt -> IntValue <$> int
-  TagUnsigned -> UnsignedValue <$> unsigned
-  TagFloat -> FloatValue <$> double
-  TagComplex -> ComplexValue <$> complex
-  TagHandle -> TensorValue <$> tensor
-  TagObject -> otherObject
-  TagDevice -> DeviceValue <$> device
-  TagString -> StringValue <$> string
-  TagList -> ListValue <$> list value
-  TagTuple -> TupleValue <$> list value
-  TagDict -> DictValue <$> dict value value
-  _ -> Same NoneValue
-
-otherObject :: Result Value
-otherObject = byWord 2 $ \kind -> case kind of
-  ObjectGenerator -> GeneratorValue <$> object
-  ObjectStorage -> StorageValue <$> object
-  ObjectStream -> StreamValue <$> object
-  _ -> ScriptObjectValue <$> object
 
 maybe :: Result a -> Result (Maybe a)
 maybe present = byTag $ \tag -> if tag == TagNone then Same Nothing else Just <$> present

@@ -19,6 +19,7 @@ where
 
 import qualified Torch.Internal.Arg as Arg
 import qualified Torch.Internal.Call as Shim
+import qualified Torch.Internal.Dynamic as Dynamic
 import Torch.Internal.LRScheduler.ObjectTypes
 import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
@@ -65,7 +66,7 @@ lastEpoch self =
 -- > lr_scheduler.scheduler_state_dict(Scheduler self) -> Any
 stateDict :: Scheduler -> IO Value
 stateDict self =
-  Shim.call 0x6a9aa4fbf381ceda [Arg.Object self] Result.value
+  Shim.call 0x6a9aa4fbf381ceda [Arg.Object self] Dynamic.value
 
 -- | @loadStateDict@ takes what state_dict returned, here or in Python. If it fails, nothing has
 -- changed.
@@ -73,4 +74,4 @@ stateDict self =
 -- > lr_scheduler.scheduler_load_state_dict(Scheduler self, Any state) -> ()
 loadStateDict :: Scheduler -> Value -> IO ()
 loadStateDict self state =
-  Shim.call 0x07a461796d8297fa [Arg.Object self, Arg.Value state] Result.none
+  Shim.call 0x07a461796d8297fa [Arg.Object self, Dynamic.fromValue state] Result.none

@@ -24,6 +24,7 @@ where
 
 import qualified Torch.Internal.Arg as Arg
 import qualified Torch.Internal.Call as Shim
+import qualified Torch.Internal.Dynamic as Dynamic
 import Torch.Internal.Optim.ObjectTypes
 import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
@@ -99,7 +100,7 @@ isEnabled self =
 -- > optim.grad_scaler_state_dict(GradScaler self) -> Any
 stateDict :: GradScaler -> IO Value
 stateDict self =
-  Shim.call 0x8f1aea85effda9b9 [Arg.Object self] Result.value
+  Shim.call 0x8f1aea85effda9b9 [Arg.Object self] Dynamic.value
 
 -- | @loadStateDict@ takes what state_dict returned, here or in Python. If it fails, nothing has
 -- changed.
@@ -107,4 +108,4 @@ stateDict self =
 -- > optim.grad_scaler_load_state_dict(GradScaler self, Any state) -> ()
 loadStateDict :: GradScaler -> Value -> IO ()
 loadStateDict self state =
-  Shim.call 0x953e842adaa8b075 [Arg.Object self, Arg.Value state] Result.none
+  Shim.call 0x953e842adaa8b075 [Arg.Object self, Dynamic.fromValue state] Result.none

@@ -46,6 +46,7 @@ where
 import qualified Torch.Internal.Arg as Arg
 import qualified Torch.Internal.Call as Shim
 import qualified Torch.Internal.Callbacks as Callbacks
+import qualified Torch.Internal.Dynamic as Dynamic
 import Torch.Internal.Optim.ObjectTypes
 import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
@@ -129,7 +130,10 @@ addParamGroupWith :: AddParamGroupOptions -> Optimizer -> [Tensor] -> IO ()
 addParamGroupWith (AddParamGroupOptions options) self params =
   Shim.call
     0x737711d70f88c62e
-    [Arg.Object self, Arg.List Arg.Tensor params, Arg.Maybe (Arg.Dict Arg.String Arg.Value) options]
+    [ Arg.Object self,
+      Arg.List Arg.Tensor params,
+      Arg.Maybe (Arg.Dict Arg.String Dynamic.fromValue) options
+    ]
     Result.none
 
 -- | @addParamGroup@ adds parameters whose options, such as lr, differ from those that the optimiser
@@ -260,7 +264,7 @@ optionOptions =
 -- By default group = 0.
 optionWith :: OptionOptions -> Optimizer -> String -> IO Value
 optionWith (OptionOptions group) self name =
-  Shim.call 0x9db4ba9e13d10fd0 [Arg.Object self, Arg.String name, Arg.Int group] Result.value
+  Shim.call 0x9db4ba9e13d10fd0 [Arg.Object self, Arg.String name, Arg.Int group] Dynamic.value
 
 -- | @option@ returns an option of a group, such as weight_decay.
 -- 'optionWith' changes the defaults in its schema:
@@ -289,7 +293,7 @@ setOptionWith :: SetOptionOptions -> Optimizer -> String -> Value -> IO ()
 setOptionWith (SetOptionOptions group) self name value =
   Shim.call
     0x2881438a9360b587
-    [Arg.Object self, Arg.String name, Arg.Value value, Arg.Maybe Arg.Int group]
+    [Arg.Object self, Arg.String name, Dynamic.fromValue value, Arg.Maybe Arg.Int group]
     Result.none
 
 -- | @setOption@ sets an option of one group, or of all.
@@ -307,7 +311,7 @@ setOption = setOptionWith setOptionOptions
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.state_dict.html>.
 stateDict :: Optimizer -> IO Value
 stateDict self =
-  Shim.call 0x071eda15574862b5 [Arg.Object self] Result.value
+  Shim.call 0x071eda15574862b5 [Arg.Object self] Dynamic.value
 
 -- | @loadStateDict@ copies in what state_dict returned, here or in Python. If it fails, nothing has
 -- changed.
@@ -317,4 +321,4 @@ stateDict self =
 -- See <https://docs.pytorch.org/docs/stable/generated/torch.optim.Optimizer.load_state_dict.html>.
 loadStateDict :: Optimizer -> Value -> IO ()
 loadStateDict self state =
-  Shim.call 0x3e6ce5d95aac964d [Arg.Object self, Arg.Value state] Result.none
+  Shim.call 0x3e6ce5d95aac964d [Arg.Object self, Dynamic.fromValue state] Result.none
