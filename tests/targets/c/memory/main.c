@@ -207,7 +207,7 @@ static void forks(void) {
   use_everything();
   REQUIRE(!pthread_create(&threads[0], NULL, keep_busy, NULL));
   REQUIRE(!pthread_create(&threads[1], NULL, keep_busy, threads));
-  for (int round = 0, status; round < 100; round++) {
+  for (int round = 0, status; round < 400; round++) {
     pid_t child = fork();
     if (child == 0) {
       alarm(60);
