@@ -45,6 +45,7 @@ parts:
   safetensors: {doc: Read and write safetensors; needs nlohmann-json}
   models: {doc: Load TorchScript and AOTInductor models}
   weights: {doc: "Read torch.save, NumPy and sharded files, and write checkpoints"}
+  export: {doc: Run and write the models of torch.export; needs nlohmann-json, needs: weights}
   nn: {doc: "Layers, optimisers and schedulers"}
   dist: {doc: Process groups and data-parallel training, needs: nn}
 
@@ -62,7 +63,7 @@ enums:
     - Load
 
 objects:
-  ExportedModel: {doc: is a model that AOTInductor compiled.}
+  ExportedModel: {doc: "is a model that torch.export or export_model recorded, or that AOTInductor compiled."}
   Generator: {doc: is a source of random numbers.}
   ScriptModule: {doc: is a TorchScript module.}
   ScriptObject: {doc: "is an instance of a script's class or of a C++ class, or a member of a script's enum."}
@@ -307,15 +308,17 @@ functions:
     doc: calls a method of a script's object.
     method: run
     tags: heavy
-  - func: load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
-    doc: loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine code, so load only one that you trust.
-    part: models
-    header: parts/models/models.h
+  - func: load_exported_model(str path, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel
+    doc: loads a .pt2 file. One from torch.export.save is data, goes to the CPU unless a device is given, and may use files or the network only through the operators in allow. One from AOTInductor serves up to runners calls at once, and holds machine code, so load only one that you trust.
+    header: functions/exported_models.h
     tags: heavy
+  - func: load_exported_model_from_bytes(Bytes data, str name="model", int runners=1, Device? device=None, str[] allow=[]) -> ExportedModel
+    doc: is load_exported_model for a file's contents.
+    header: functions/exported_models.h
+    tags: [heavy, fallible]
   - func: exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
     doc: runs an exported model on its flattened inputs.
-    part: models
-    header: parts/models/models.h
+    header: functions/exported_models.h
     method: run
     tags: heavy
   - func: load_library(str path) -> ()

@@ -58,6 +58,3 @@ functions:
   - func: load_script_module_from_bytes(Bytes data, Device? device=None) -> ScriptModule
     doc: is load_script_module for a file's contents. They are a program, so load only what you trust.
     tags: [heavy, fallible]
-  - func: load_exported_model_from_bytes(Bytes data, str name="model", int runners=1) -> ExportedModel
-    doc: is load_exported_model for a file's contents. They hold machine code, so load only what you trust.
-    tags: [heavy, fallible]

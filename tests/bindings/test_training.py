@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import pytest
-from harness.commands import attempt, run
-from harness.files import emptied, made
+from harness.commands import run
+from harness.files import made
+from harness.packages import HUB_CACHE, beside
 from harness.places import CACHE, RUN, TESTS
 from harness.workers import shared
 
@@ -36,13 +37,5 @@ def test_the_benchmarks_models_give_pythons_bits(package, libtorch):
 @pytest.mark.languages("go")
 @pytest.mark.long
 def test_gpt2_equals_transformers(package, libtorch):
-    """It is installed beside the environment of libtorch, which other tests share as it is."""
-    folder, wanted = CACHE / "transformers", "transformers==5.27.1"
-    stamp, specs = folder / ".atenbind-specs", f"{wanted} for {libtorch.python('--version')}"
-    if not stamp.exists() or stamp.read_text() != specs:
-        pip = [libtorch.interpreter, "-m", "pip", "install", "--retries=1", "--no-compile"]
-        if attempt(*pip, "--target", emptied(folder), wanted).returncode:
-            pytest.skip("the reference is transformers, which pip could not install")
-        stamp.write_text(specs)
-    words = [HERE / "nn/gpt2.py", package.example("gpt2"), Path.cwd(), CACHE / "hub"]
-    libtorch.python(*words, env={"PYTHONPATH": folder})
+    words = [HERE / "nn/gpt2.py", package.example("gpt2"), Path.cwd(), HUB_CACHE]
+    libtorch.python(*words, env={"PYTHONPATH": beside(libtorch, "transformers")})

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from harness.cli import has_line
 from harness.commands import atenbind, attempt, run
-from harness.examples import JUDGES
+from harness.examples import RELEASED_JUDGES
 from harness.files import copy, files_in, read, text_in, write
 from harness.places import ATENBIND, ROOT, TESTS, WORK
 
@@ -136,10 +136,10 @@ def test_the_examples_run(language, package, fixtures, commit):
     listing = attempt("git ls-tree -r --name-only", commit, f"examples/{language}", cwd=ROOT)
     if listing.returncode:
         pytest.skip("the examples of a release are in git's history, which this checkout lacks")
-    example = rf"^(.*/({'|'.join(JUDGES)})/(?:\w+/)*((?i:main|program)\.\w+))$"
+    example = rf"^(.*/({'|'.join(RELEASED_JUDGES)})/(?:\w+/)*((?i:main|program)\.\w+))$"
     found = re.findall(example, listing.stdout, re.M)
     if not found:
         pytest.skip("that release had no such example")
     for path, name, file in {example[1]: example for example in found}.values():
         sources = {file: run("git show", f"{commit}:{path}", cwd=ROOT)}
-        JUDGES[name](upgraded(package, f"{name}{commit}", sources), fixtures)
+        RELEASED_JUDGES[name](upgraded(package, f"{name}{commit}", sources), fixtures)

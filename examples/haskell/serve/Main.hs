@@ -1,6 +1,7 @@
--- | Serves an exported model to 32 workers at once. Every fourth sends a request of the wrong size.
+-- | Serves sentence embeddings to 32 workers at once. Every fourth sends a text that is too long.
+-- docs/models.md shows how Python exports the model.
 --
--- > cabal run serve model.pt2
+-- > cabal run serve encoder.pt2
 module Main (main) where
 
 import Control.Concurrent (forkFinally, newChan, readChan, writeChan)
@@ -10,27 +11,29 @@ import System.Exit (die)
 import Text.Printf (printf)
 import qualified Torch as T
 
-predict :: T.ExportedModel -> [Float] -> IO Float
-predict model features = T.scope $ do
-  input <- T.fromList [1, length features] features
-  [score] <- T.exportedModelRun model [input]
-  T.itemAs score
+embed :: T.ExportedModel -> [Int] -> IO [Float]
+embed model tokens = T.scope . T.noGrad $ do
+  ids <- T.fromList [1, length tokens] tokens
+  mask <- T.onesLike ids
+  [embedding] <- T.exportedModelRun model [ids, mask]
+  T.toList embedding
 
-request :: Int -> [Float]
-request worker = replicate (if worker `mod` 4 == 3 then 100 + worker else 8) (fromIntegral worker)
+-- | Stands in for a tokenizer.
+request :: Int -> [Int]
+request worker = take (if worker `mod` 4 == 3 then 600 + worker else 3 + worker) [1000 + 7 * worker ..]
 
 main :: IO ()
 main = do
   arguments <- getArgs
   model <- case arguments of
-    [path] -> T.loadExportedModelWith T.loadExportedModelOptions {T.loadExportedModelRunners = 4} path
+    [path] -> T.loadExportedModel path
     _ -> die "usage: serve MODEL.pt2"
   answers <- newChan
   forM_ [0 .. 31] $ \worker ->
-    forkFinally (predict model (request worker)) (\answer -> writeChan answers (worker, answer))
+    forkFinally (embed model (request worker)) (\answer -> writeChan answers (worker, answer))
   replicateM_ 32 $ do
     (worker, answer) <- readChan answers
     case answer of
       Left failure -> printf "worker %d: error: %s\n" worker (show (show failure))
-      Right score -> printf "worker %d: %.6f\n" worker score
+      Right embedding -> printf "worker %d: %s\n" worker (show embedding)
   T.free model

@@ -69,6 +69,15 @@ struct Counter : torch::CustomClassHolder {
   int64_t count = 0;
 };
 
+// An object that a file can hold.
+struct Gain : torch::CustomClassHolder {
+  Gain(at::Tensor weights, int64_t repeats) : weights(std::move(weights)), repeats(repeats) {}
+  at::Tensor weights;
+  int64_t repeats;
+};
+using HeldGain = c10::intrusive_ptr<Gain>;
+using GainState = std::tuple<at::Tensor, int64_t>;
+
 struct OwnAllocator : c10::Allocator {
   c10::DataPtr allocate(size_t size) override {
     return c10::GetDefaultCPUAllocator()->allocate(size);
@@ -87,6 +96,18 @@ TORCH_LIBRARY(probes, library) {
   library.class_<Counter>("Counter").def(
       "add", [](const c10::intrusive_ptr<Counter> &self, int64_t by) { return self->count += by; });
   library.def("new_counter", [] { return c10::make_intrusive<Counter>(); });
+  library.class_<Gain>("Gain")
+      .def(torch::init<at::Tensor, int64_t>())
+      .def("apply", [](const HeldGain &self,
+                       const at::Tensor &x) { return x.mul(self->weights).mul(self->repeats); })
+      .def("__obj_flatten__",
+           [](const HeldGain &self) {
+             return std::make_tuple(std::make_tuple(std::string("repeats"), self->repeats));
+           })
+      .def_pickle([](const HeldGain &self) { return GainState(self->weights, self->repeats); },
+                  [](GainState state) {
+                    return c10::make_intrusive<Gain>(std::get<0>(state), std::get<1>(state));
+                  });
 }
 
 // These run outside any call of the shim.

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import models
+import sentences
 import torch
 from safetensors.torch import save_file
 from torch.nn import functional
@@ -118,5 +119,5 @@ if __name__ == "__main__":
     destination = Path(sys.argv[1])
     destination.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
-    for make in (safetensors, torchscript, attention, exported, *models.MAKERS):
+    for make in (safetensors, torchscript, attention, exported, sentences.write, *models.MAKERS):
         make(destination)

@@ -68,6 +68,7 @@ def constants(rows):
 
 class Place(threading.local):
     scope = modes = 0
+    base = 0  # the modes of the callback that is running
     crossing = None
 
 
@@ -96,7 +97,7 @@ class Shim:
     @contextlib.contextmanager
     def modes(self, grad=True, inference=False, autocast=None):
         """Python's own modes do not reach the shim. `autocast` is a device type and a dtype."""
-        modes = ctypes.c_uint64(self.c.atb_modes_with_grad(WORD(0), grad))
+        modes = ctypes.c_uint64(self.c.atb_modes_with_grad(ctypes.c_uint64(place.base), grad))
         if inference:
             modes.value = self.c.atb_modes_with_inference(modes, True)
         if autocast:
@@ -115,7 +116,8 @@ class Shim:
 
     def run_callback(self, token, scope, modes):
         function, callback = self.loans[token]
-        outer, place.scope, place.modes = (place.scope, place.modes), scope, modes
+        outer = place.scope, place.modes, place.base
+        place.scope, place.modes, place.base = scope, modes, modes
         try:
             result = function(*self.results(callback["receive"]))
             count = len(callback["results"])
@@ -123,7 +125,7 @@ class Shim:
         except BaseException as error:
             self.call("callback_fail", error, str(error))
         finally:
-            place.scope, place.modes = outer
+            place.scope, place.modes, place.base = outer
 
     def take_returned(self):
         token = ctypes.c_uint64()

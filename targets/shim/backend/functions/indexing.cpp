@@ -1,7 +1,9 @@
 // Python's brackets.
+#include "../core/recording.h"
 #include "helpers.h"
 
 #include <ATen/TensorIndexing.h>
+#include <ATen/ops/scalar_tensor.h>
 
 namespace atb::runtime {
 namespace {
@@ -100,7 +102,10 @@ void assign_to_nested(const Tensor &self, const std::vector<TensorIndex> &indice
 
 } // namespace
 
+// libtorch skips a slice that takes everything, which a recording would need at another size.
 Tensor index_get(const Tensor &self, List indices) {
+  if (is_recording())
+    return at::indexing::get_item(self, to_indices(self, indices), true);
   return self.index(to_indices(self, indices));
 }
 
@@ -109,6 +114,12 @@ void index_set(const Tensor &self, List indices, Any value) {
     fail(ATB_KIND_TYPE, "a sparse tensor cannot be assigned to");
   if (self.is_nested())
     return assign_to_nested(self, to_indices(self, indices), value);
+  if (is_recording())
+    return at::indexing::set_item(
+        self, to_indices(self, indices),
+        is_tensor(value) ? operand<Tensor>(value, 2)
+                         : at::scalar_tensor(operand<at::Scalar>(value, 2), self.options()),
+        true);
   Tensor target = self;
   if (is_tensor(value))
     target.index_put_(to_indices(self, indices), operand<Tensor>(value, 2));

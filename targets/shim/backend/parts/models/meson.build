@@ -1,5 +1,5 @@
 parts_glue += files(
-  'exported_models.cpp',
+  'compiled_models.cpp',
   'fit_inputs.cpp',
   'input_rules.cpp',
   'script_files.cpp',
