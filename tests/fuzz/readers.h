@@ -18,6 +18,7 @@ void read_index(const Source &source);
 void read_pickle(const Source &source);
 void read_archive(const Source &source);
 void read_npy(const Source &source);
+void read_program(const Source &source);
 void read_weights(const Source &source);
 
 } // namespace atb::fuzz

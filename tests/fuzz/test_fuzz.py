@@ -40,34 +40,47 @@ def plant_seeds():
     (made(CORPUS / "safetensors") / "seed").write_bytes(content)
     kit = {"PYTHONPATH": ROOT / "targets/conformance"}
     libtorches.bundled().python(TESTS / "fuzz/seeds.py", CORPUS, env=kit)
+    libtorches.bundled().python(TESTS / "fuzz/program_seeds.py", made(CORPUS / "program"))
 
 
-def build_loader_fuzzer(libtorch):
+def build_loader_fuzzer(libtorch, reader):
     """The loader's readers come built already."""
     loader = "folders items load names numpy rebuild_torch storage_ids torch_formats values"
-    sources = [TESTS / "fuzz/entry.cpp", TESTS / "fuzz/weights.cpp"]
-    functions = ("file_kinds", "files", "stored_tensors")
+    sources = [TESTS / f"fuzz/{name}.cpp" for name in ("entry", "stand_ins", reader)]
+    functions = ("file_kinds", "files", "model_tensors", "stored_tensors")
     sources += [BACKEND / f"functions/{name}.cpp" for name in functions]
     sources += [BACKEND / f"parts/weights/{name}.cpp" for name in loader.split()]
+    flags = ["-DATB_WITHOUT_EXPORT"]
+    if reader == "program":
+        part = "control_flow expression inputs link numbers operators parse_expression port_names"
+        part += " read_graph read_package read_program run schema text wrappers"
+        sources += [BACKEND / f"parts/export/{name}.cpp" for name in part.split()]
+        flags = ["-Wl,--unresolved-symbols=ignore-all", "-no-pie"]
     lib = libtorch.folder / "lib"
     run(
         *"clang++ -std=c++20 -gline-tables-only -fsanitize=fuzzer,address,undefined".split(),
-        *"-fno-sanitize=vptr -fno-sanitize-recover=all -DHARNESS=read_weights".split(),
+        *f"-fno-sanitize=vptr -fno-sanitize-recover=all -DNDEBUG -DHARNESS=read_{reader}".split(),
+        *flags,
         *["-DATB_WITHOUT_SAFETENSORS", "-I", ROOT / "out/c/include", *libtorch.includes],
-        *[libtorches.as_one_unit(FUZZ / "loader.cpp", sources), PROGRAMS / "libreaders.a", "-lz"],
+        *[
+            libtorches.as_one_unit(FUZZ / f"{reader}.cpp", sources),
+            PROGRAMS / "libreaders.a",
+            "-lz",
+        ],
         *[lib / f"libc10.{SO}", lib / f"libtorch_cpu.{SO}", f"-Wl,-rpath,{lib}"],
-        *["-Wl,--allow-shlib-undefined", "-o", PROGRAMS / "fuzz_weights"],
+        *["-Wl,--allow-shlib-undefined", "-o", PROGRAMS / f"fuzz_{reader}"],
     )
 
 
 @pytest.mark.parametrize(
-    "reader", "schema snapshot template safetensors index pickle archive npy weights".split()
+    "reader",
+    "schema snapshot template safetensors index pickle archive npy weights program".split(),
 )
 def test_fuzz(libtorch, reader):
     build_fuzzers()
     plant_seeds()
-    if reader == "weights":
-        build_loader_fuzzer(libtorch)
+    if reader in ("weights", "program"):
+        build_loader_fuzzer(libtorch, reader)
     limits = [f"-max_total_time={os.environ.get('FUZZ_SECONDS', 180)}", "-timeout=10"]
     command = [PROGRAMS / f"fuzz_{reader}", CORPUS / reader, f"-artifact_prefix={FUZZ}/{reader}-"]
     print(re.search("^Done (.*)", run(*command, *limits, merged=True, timeout=None), re.M)[1])

@@ -1,26 +1,8 @@
 // The whole loader, with libtorch: from any bytes to tensors.
 #include "../../targets/shim/backend/parts/weights/weights.h"
-#include "../../targets/shim/backend/functions/helpers.h"
 #include "readers.h"
 
 namespace atb {
-
-// What the loader needs of the rest of the shim, which is not linked.
-void fail(atb_error_kind, const std::string &message) {
-  throw std::runtime_error(message);
-}
-
-std::string runtime::dtype_name(at::ScalarType dtype) {
-  try {
-    return std::string(c10::getDtypeNames(dtype).first);
-  } catch (const std::exception &) {
-    return "";
-  }
-}
-
-c10::Device runtime::resolve_device(c10::Device device) {
-  return device;
-}
 
 // The last element of each view is read, so that the sanitiser sees one that leaves its storage.
 void fuzz::read_weights(const Source &source) {
@@ -44,8 +26,3 @@ void fuzz::read_weights(const Source &source) {
 }
 
 } // namespace atb
-
-// OpenMP keeps a little until the process ends.
-extern "C" const char *__lsan_default_suppressions() { // NOLINT(bugprone-reserved-identifier)
-  return "leak:___kmp_allocate";
-}

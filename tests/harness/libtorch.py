@@ -4,14 +4,15 @@ import json
 import os
 import platform
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-from .commands import STRICT, atenbind, attempt, conda_install, install, run, show_notes
+from .commands import STRICT, atenbind, attempt, conda_install, install, run, show_notes, version
 from .files import copy, emptied, is_fresh, made, read, write
-from .places import ATENBIND, ROOT, SO, TESTS, WORK
+from .places import ATENBIND, CACHE, ROOT, SO, TESTS, WORK
 from .workers import locked, shared
 
 RELEASE = "2.14.1"
@@ -90,9 +91,9 @@ class Libtorch:
     def build_shim(self):
         return self.install_shim(ROOT / "out/c", self.work / "shim")
 
-    def use_shim(self):
+    def use_shim(self, given=None):
         """ATB_SHIM may name the prefix of a shim that is built already."""
-        given = os.environ.get("ATB_SHIM")
+        given = given or os.environ.get("ATB_SHIM")
         prefix = use(ROOT / given if given else self.build_shim())
         paths = f"{TESTS / 'shim'}:{ROOT / 'targets/conformance'}"
         os.environ.update(ATB_SHIM=str(prefix), ATB_IR=str(ir_file()), PYTHONPATH=paths)
@@ -256,6 +257,27 @@ def bundled():
     return libtorch
 
 
+@shared
+def from_pypi(number):
+    """Its Python needs all of CUDA's libraries, even on a machine with no GPU."""
+    folder, wanted = (
+        CACHE / f"pypi-{number}",
+        [f"torch=={number}", "numpy", "pytest", "safetensors"],
+    )
+    stamp = folder / ".atenbind-specs"
+    if not stamp.exists() or read(stamp).split() != wanted:
+        run(Path(sys.executable), "-m", "venv", emptied(folder))
+        if attempt(
+            folder / "bin/pip", "install", "--retries=1", "--no-compile", *wanted
+        ).returncode:
+            pytest.skip(f"PyPI gave no torch {number}")
+        write(stamp, *wanted)
+    return of_interpreter(number, folder / "bin/python")
+
+
 def release(number):
+    """conda-forge has none that is newer than the bundled one."""
+    if version(number) > version(RELEASE):
+        return from_pypi(number)
     prefix = conda_install(f"libtorch-{number}", f"pytorch={number}=cpu_generic*")
     return Libtorch(number, prefix, prefix / "bin/python")

@@ -6,14 +6,14 @@ import re
 from pathlib import Path
 
 import pytest
-from harness.commands import atenbind, attempt, needs_linux, run
+from harness.commands import atenbind, attempt, needs_linux, run, version
 from harness.files import read, text_in, write
 from harness.libtorch import QUICK, RELEASE, SNAPSHOT, Libtorch, build_front, release, use
 from harness.package import SMOKE, small_package, toolchain_of
 from harness.places import ROOT, TESTS, WORK
 from harness.workers import shared
 
-NUMBERS = os.environ.get("RELEASES", "2.1.0 2.5.1 2.10.0").split()
+NUMBERS = os.environ.get("RELEASES", "2.1.0 2.5.1 2.10.0 2.16.0").split()
 OLDEST = NUMBERS[0]
 on_each = pytest.mark.parametrize("number", NUMBERS)
 SMOKE_OPERATORS = "requires_grad_ matmul transpose detach sum select"
@@ -78,6 +78,46 @@ def test_what_the_shim_assumes_holds(libtorch, fixtures, number):
     done = attempt(package.program("exits"), fixtures, "long", timeout=60)  # core/exit.cpp
     assert (done.returncode, done.stdout) == (7, "ended")
     assert "handlers are skipped" in done.stderr
+
+
+@pytest.mark.releases
+@pytest.mark.long
+@on_each
+def test_the_runtime_equals_the_releases_python(libtorch, number):
+    """An earlier Python has other formulas for some layers and optimisers."""
+    parts = ["exported"]
+    if version(number) > version(RELEASE):
+        parts += "layers initialisers modules optimisers training weights torchscript".split()
+    use(shim_on(number))
+    driver = toolchain_of("c")(ROOT / "out/c", Path.cwd()).driver()
+    release(number).kit()
+    table = release(number).conform(*(f"--part={part}" for part in parts), "--", driver)
+    print(re.sub(" +(passed +)?", " ", table))
+    assert set(re.findall("not offered: (.*)", table)) <= {
+        f"{each}, by this PyTorch" for each in ("TorchScript", "torch.export")
+    }
+    assert "skipped" not in table
+
+
+@pytest.mark.releases
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "number", [number for number in NUMBERS if version(number) > version(RELEASE)]
+)
+def test_a_later_releases_programs(libtorch, number):
+    release(number).use_shim(shim_on(number))
+    os.environ["FIXTURES"] = str(release(number).build_native("libmyops.so").parent)
+    for name in ("nodes", "models", "recording"):
+        release(number).pytest(TESTS / f"shim/exported/test_{name}.py")
+
+
+@pytest.mark.releases
+@pytest.mark.parametrize("number", ["2.9.1", NUMBERS[-1]])
+def test_programs_pass_between_releases(libtorch, shim, number):
+    script = TESTS / "shim/programs/other_exports.py"
+    release(number).python(script, "write")
+    libtorch.python(script, "exchange")
+    release(number).python(script, "read")
 
 
 def smoke_program(language, out):

@@ -23,26 +23,20 @@ static Model new_model(void) {
   return m;
 }
 
-// Maps [batch, length] digits to [batch, length, digits] scores. export_model also tries sizes that
-// may be too large, so this returns its errors.
-static atb_error *forward(atb_tensor *scores, const Model *m, atb_tensor rows) {
+// Maps [batch, length] digits to [batch, length, digits] scores.
+static atb_tensor forward(const Model *m, atb_tensor rows) {
   int64_t length = ATB_GET(int64_t, atb_size, rows, 1);
-  atb_tensor places;
-  atb_error *error =
-      atb_nn_module_forward(&places, m->place, ATB_NEW(atb_arange, atb_int_value(length), NULL));
-  if (error)
-    return error;
+  atb_tensor places =
+      ATB_NEW(atb_nn_module_forward, m->place, ATB_NEW(atb_arange, atb_int_value(length), NULL));
   atb_tensor x = ATB_NEW(atb_add, ATB_NEW(atb_nn_module_forward, m->embed, rows), places, NULL);
   atb_nn_module_forward_encoder_options options = {.mask =
                                                        ATB_NEW(atb_nn_causal_mask, length, NULL)};
-  return atb_nn_module_forward(scores, m->head,
-                               ATB_NEW(atb_nn_module_forward_encoder, m->block, x, &options));
+  return ATB_NEW(atb_nn_module_forward, m->head,
+                 ATB_NEW(atb_nn_module_forward_encoder, m->block, x, &options));
 }
 
 static atb_error *forward_for_export(void *model, atb_tensor_list inputs) {
-  atb_tensor scores;
-  atb_error *error = forward(&scores, model, inputs.items[0]);
-  return error ? error : atb_tensor_function_reply(ATB_TENSOR_LIST(scores));
+  return atb_tensor_function_reply(ATB_TENSOR_LIST(forward(model, inputs.items[0])));
 }
 
 static atb_tensor random_rows(int64_t batch, int64_t length) {
@@ -57,7 +51,7 @@ static void train(const Model *m) {
   for (int step = 0; step < 150; step++) {
     atb_scope scope = atb_scope_begin();
     atb_tensor rows = random_rows(32, LONGEST), largest = ATB_NEW(atb_cummax, NULL, rows, 1);
-    atb_tensor scores = ATB_NEW(atb_transpose, ATB_NEW(forward, m, rows), 1, 2);
+    atb_tensor scores = ATB_NEW(atb_transpose, forward(m, rows), 1, 2);
     ATB_CHECK(atb_optim_optimizer_zero_grad(adam, NULL));
     ATB_CHECK(atb_backward(ATB_NEW(atb_cross_entropy_loss, scores, largest, NULL), NULL));
     ATB_CHECK(atb_optim_optimizer_step(adam));
@@ -84,7 +78,7 @@ int main(int argc, char **argv) {
   ATB_CHECK(atb_exported_model_save(exported, argv[1]));
 
   float scores[4 * DIGITS];
-  ATB_READ(float, &scores, ATB_NEW(forward, &model, ATB_TENSOR(int64_t, (1, 4), 3, 1, 4, 1)));
+  ATB_READ(float, &scores, forward(&model, ATB_TENSOR(int64_t, (1, 4), 3, 1, 4, 1)));
   for (int i = 0; i < 4 * DIGITS; i++)
     printf("%.9g ", scores[i]);
   puts("");

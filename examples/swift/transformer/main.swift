@@ -24,7 +24,7 @@ struct Model {
   func scores(_ rows: Tensor) throws -> Tensor {
     let length = try rows.shape[1]
     let x = try embed(rows) + place(arange(length))
-    return try head(block.forwardEncoder(x, mask: NN.causalMask(size: length)))
+    return try head(block.forwardEncoder(x, mask: NN.causalMask(length)))
   }
 
   func train() throws {
@@ -51,5 +51,5 @@ try model.train()
 // The batch size and the length differ between the examples, so both are dynamic.
 let examples = try [[2, 5], [3, 8]].map { [try randint(high: digits, size: $0)] }
 let exported = try exportModel(examples) { try $0.map(model.scores) }
-try exported.save(CommandLine.arguments[1])
+try exported.save(path: CommandLine.arguments[1])
 print(try model.scores(Tensor([[3, 1, 4, 1]])).toArray(of: Float.self))

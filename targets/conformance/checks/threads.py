@@ -63,6 +63,8 @@ def test_many_tasks_garbage_stays_bounded(b):
 
 
 def test_a_models_small_results_hold_little(b):
+    if not hasattr(torch.jit, "script"):
+        raise NotOffered("TorchScript, by this PyTorch")
     layers = torch.nn.Conv2d(3, 32, 3), torch.nn.ReLU(), torch.nn.AdaptiveMaxPool2d(1)
     torch.jit.script(torch.nn.Sequential(*layers).requires_grad_(False)).save(b.folder / "cnn.pt")
     model, image = b.load_script_module(str(b.folder / "cnn.pt")), b.ones([1, 3, 224, 224])

@@ -130,13 +130,15 @@ def test_sizes_that_follow_from_others():
 
 
 def test_sizes_that_are_multiples_or_limited():
-    table = torch.randn(20, 4)
+    table, failures = torch.randn(20, 4), []
 
     def function(x):
         length = shape(x)[0]
+        assert length <= 20 or failures.append(length)
         return op("view", op("add.Tensor", x, op("narrow", table, 0, 0, length)), [length // 4, 16])
 
     check(function, [normal((8, 4)), normal((12, 4))], [normal((20, 4)), normal((4, 4))])
+    assert not failures, "it was run on sizes that its own recording fails on"
 
 
 def test_a_size_of_one_that_is_treated_apart_is_not_taken():

@@ -80,11 +80,23 @@ def tar(path):
     return torch.load(path, weights_only=False)
 
 
-@form
 def torchscript(path):
     net = model()
     torch.jit.script(net).save(path)
     return net.state_dict()
+
+
+def exported_program(path):
+    net = torch.nn.Linear(3, 2)
+    with open(path, "wb") as file:
+        torch.export.save(torch.export.export(net, (torch.ones(3),)), file)
+    return net.state_dict()
+
+
+if hasattr(torch.jit, "script"):
+    form(torchscript)
+if torch.__version__ >= (2, 9):
+    form(exported_program)
 
 
 @form

@@ -23,6 +23,7 @@ export_glue += files(
   'recording/export_model.cpp',
   'recording/fitting.cpp',
   'recording/recorder.cpp',
+  'recording/runs.cpp',
   'recording/sizes.cpp',
   'recording/steps.cpp',
   'recording/tapes.cpp',

@@ -1,5 +1,6 @@
 #include "steps.h"
 
+#include <numeric>
 #include <set>
 
 namespace atb::program {
@@ -49,10 +50,10 @@ struct Steps {
   }
 };
 
-// The sizes that split the candidates most evenly come first.
-Series telling_sizes(const std::vector<Steps> &candidates) {
+// Among the multiples of `step`. The sizes that split the candidates most evenly come first.
+Series telling_sizes(const std::vector<Steps> &candidates, int64_t step) {
   std::set<std::pair<size_t, int64_t>> by_imbalance;
-  for (int64_t size = 2; size <= 2 * candidates.back().divisor + 1; size++) {
+  for (int64_t size = step; size <= 2 * kLargestDivisor + 1; size += step) {
     auto agrees = [&](const Steps &each) { return each.at(size) == candidates[0].at(size); };
     auto agreeing =
         static_cast<size_t>(std::count_if(candidates.begin(), candidates.end(), agrees));
@@ -81,8 +82,18 @@ Optional<StepFit> fit_steps(const Expression &term, const Series &sizes, const S
           candidates.push_back(steps);
   if (candidates.empty())
     return {};
+  std::stable_partition(candidates.begin(), candidates.end(),
+                        [](const Steps &each) { return !each.rest; });
+  std::stable_partition(candidates.begin(), candidates.end(),
+                        [](const Steps &each) { return !each.rest && !each.offset; });
   const Steps &best = candidates[0];
-  Series telling = telling_sizes(candidates);
+  // The function may take only multiples of something.
+  Series telling = telling_sizes(candidates, 1);
+  if (int64_t common = std::accumulate(sizes.begin(), sizes.end(), int64_t{0},
+                                       [](int64_t a, int64_t b) { return std::gcd(a, b); });
+      common > 1)
+    for (int64_t size : telling_sizes(candidates, common))
+      telling.push_back(size);
   int64_t step = 2 * best.divisor - best.offset;
   return StepFit{best.formula(term),
                  telling.empty() ? std::vector<Series>{{step - 1}, {step}}
